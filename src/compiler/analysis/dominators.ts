@@ -1,0 +1,120 @@
+/** Dominators, by the iteration of Cooper, Harvey and Kennedy. */
+import type { Block } from '../ir/function';
+import type { Instruction, Value } from '../ir/values';
+import { cachedByControlFlow, type Graph, type GraphBlock, reversePostOrder } from './graph';
+
+export class DominatorTree<B extends GraphBlock<B> = Block> {
+  /** The reachable blocks in reverse post-order. */
+  readonly order: readonly B[];
+  /** By block id: the place in `order`, or -1. The other arrays go by that place. */
+  private readonly ranks: Int32Array;
+  private readonly parents: Int32Array;
+  private readonly childLists: B[][];
+  /** A subtree takes up `sizes` places of a pre-order walk, from `starts`. */
+  private readonly starts: Int32Array;
+  private readonly sizes: Int32Array;
+
+  constructor(graph: Graph<B>) {
+    this.order = reversePostOrder(graph);
+    const count = this.order.length;
+    this.ranks = new Int32Array(graph.blockIdLimit).fill(-1);
+    this.order.forEach((block, rank) => {
+      this.ranks[block.id] = rank;
+    });
+    this.parents = new Int32Array(count).fill(-1);
+    this.findParents();
+
+    this.childLists = this.order.map(() => []);
+    this.sizes = new Int32Array(count).fill(1);
+    this.starts = new Int32Array(count);
+    for (let rank = count - 1; rank > 0; rank--) this.sizes[this.parents[rank]] += this.sizes[rank];
+    const taken = new Int32Array(count).fill(1);
+    for (let rank = 1; rank < count; rank++) {
+      const parent = this.parents[rank];
+      this.childLists[parent].push(this.order[rank]);
+      this.starts[rank] = this.starts[parent] + taken[parent];
+      taken[parent] += this.sizes[rank];
+    }
+  }
+
+  /** The block's place in `order`, or -1 if it is unreachable or newer than the tree. */
+  rank(block: B): number {
+    return this.ranks[block.id] ?? -1;
+  }
+
+  isReachable(block: B): boolean {
+    return this.rank(block) >= 0;
+  }
+
+  immediateDominator(block: B): B | undefined {
+    const rank = this.rank(block);
+    return rank > 0 ? this.order[this.parents[rank]] : undefined;
+  }
+
+  children(block: B): readonly B[] {
+    return this.childLists[this.rank(block)] ?? [];
+  }
+
+  /** A block dominates itself, and every block dominates an unreachable one. */
+  dominates(above: B, below: B): boolean {
+    const high = this.rank(above);
+    const low = this.rank(below);
+    if (low < 0 || high < 0) return low < 0;
+    const distance = this.starts[low] - this.starts[high];
+    return distance >= 0 && distance < this.sizes[high];
+  }
+
+  commonDominator(a: B, b: B): B {
+    return this.order[this.meet(this.rank(a), this.rank(b))];
+  }
+
+  /** The reachable blocks, each followed at once by all that it dominates. */
+  preOrder(): B[] {
+    const walk = new Array<B>(this.order.length);
+    this.order.forEach((block, rank) => {
+      walk[this.starts[rank]] = block;
+    });
+    return walk;
+  }
+
+  private findParents(): void {
+    // Latest first, so that the meet of a long ladder of predecessors climbs it only once.
+    const sources = this.order.map((block) =>
+      block.predecessors.map((predecessor) => this.ranks[predecessor.id]).sort((a, b) => b - a),
+    );
+    this.parents[0] = 0;
+    for (let changed = true; changed; ) {
+      changed = false;
+      for (let rank = 1; rank < this.order.length; rank++) {
+        let parent = -1;
+        for (const source of sources[rank]) {
+          if (source >= 0 && this.parents[source] >= 0) parent = parent < 0 ? source : this.meet(parent, source);
+        }
+        changed ||= parent !== this.parents[rank];
+        this.parents[rank] = parent;
+      }
+    }
+  }
+
+  private meet(first: number, second: number): number {
+    let a = first;
+    let b = second;
+    while (a !== b) {
+      if (a > b) a = this.parents[a];
+      else b = this.parents[b];
+    }
+    return a;
+  }
+}
+
+const cached = cachedByControlFlow<unknown>();
+
+export function dominatorsOf<B extends GraphBlock<B>>(graph: Graph<B>): DominatorTree<B> {
+  return cached(graph, () => new DominatorTree(graph)) as DominatorTree<B>;
+}
+
+/** Whether `value` is defined on every path to `point`, before it. For a phi's operand, pass the incoming terminator. */
+export function isAvailableAt(value: Value, point: Instruction, tree = dominatorsOf(point.block.parent)): boolean {
+  if (value.kind !== 'instruction') return true;
+  return value.block === point.block ? value.precedes(point) : tree.dominates(value.block, point.block);
+}

@@ -1,0 +1,110 @@
+/** The hierarchy of natural loops. */
+import type { Block } from '../ir/function';
+import { type DominatorTree, dominatorsOf } from './dominators';
+import { cachedByControlFlow, type Graph, type GraphBlock } from './graph';
+
+export class Loop<B extends GraphBlock<B> = Block> {
+  parent: Loop<B> | undefined = undefined;
+  readonly children: Loop<B>[] = [];
+  /** In reverse post-order, so the header is first. Includes the blocks of inner loops. */
+  readonly blocks: B[] = [];
+  /** 1 for an outermost loop. */
+  depth = 1;
+
+  constructor(
+    readonly header: B,
+    /** The blocks that branch back to the header. */
+    readonly latches: readonly B[],
+    private readonly forest: LoopForest<B>,
+  ) {}
+
+  contains(block: B): boolean {
+    let loop = this.forest.loopOf(block);
+    while (loop && loop.depth > this.depth) loop = loop.parent;
+    return loop === this;
+  }
+
+  /** The only way in, if that block has no other successor. */
+  get preheader(): B | undefined {
+    const entries = this.header.predecessors.filter((block) => !this.contains(block));
+    return entries.length === 1 && entries[0].successors.length === 1 ? entries[0] : undefined;
+  }
+
+  /** The blocks inside that can leave. */
+  exitingBlocks(): B[] {
+    return this.blocks.filter((block) => block.successors.some((successor) => !this.contains(successor)));
+  }
+
+  /** The blocks outside that it can leave to. */
+  exitBlocks(): B[] {
+    return [...new Set(this.blocks.flatMap((block) => block.successors.filter((next) => !this.contains(next))))];
+  }
+}
+
+export class LoopForest<B extends GraphBlock<B> = Block> {
+  readonly roots: Loop<B>[] = [];
+  /** Every loop, after the loops inside it; siblings in program order. */
+  readonly innerToOuter: Loop<B>[] = [];
+  /** Edges that close a cycle with several entries. Such a cycle is no `Loop`. */
+  readonly irreducibleEdges: { readonly from: B; readonly to: B }[] = [];
+  private readonly innermost: (Loop<B> | undefined)[];
+
+  constructor(graph: Graph<B>) {
+    const tree = dominatorsOf(graph);
+    this.innermost = new Array(graph.blockIdLimit).fill(undefined);
+    for (let rank = tree.order.length - 1; rank >= 0; rank--) this.discover(tree.order[rank], tree);
+
+    for (const block of tree.order) {
+      const own = this.loopOf(block);
+      if (own?.header === block) {
+        own.depth = (own.parent?.depth ?? 0) + 1;
+        (own.parent?.children ?? this.roots).push(own);
+      }
+      for (let loop = own; loop; loop = loop.parent) loop.blocks.push(block);
+    }
+    const stack = this.roots.slice();
+    for (let loop = stack.pop(); loop; loop = stack.pop()) {
+      this.innerToOuter.push(loop);
+      for (const child of loop.children) stack.push(child);
+    }
+    this.innerToOuter.reverse();
+  }
+
+  /** The innermost loop that holds `block`. */
+  loopOf(block: B): Loop<B> | undefined {
+    return this.innermost[block.id];
+  }
+
+  depthOf(block: B): number {
+    return this.loopOf(block)?.depth ?? 0;
+  }
+
+  /** Walks back from the latches, adopting the loops found before, which are inner ones. */
+  private discover(header: B, tree: DominatorTree<B>): void {
+    const latches: B[] = [];
+    for (const from of header.predecessors) {
+      if (tree.rank(from) < tree.rank(header)) continue;
+      if (tree.dominates(header, from)) latches.push(from);
+      else this.irreducibleEdges.push({ from, to: header });
+    }
+    if (latches.length === 0) return;
+
+    const loop = new Loop(header, latches, this);
+    this.innermost[header.id] = loop;
+    const pending = latches.slice();
+    for (let block = pending.pop(); block; block = pending.pop()) {
+      let owner = this.loopOf(block);
+      while (owner?.parent) owner = owner.parent;
+      if (owner === loop || !tree.isReachable(block)) continue;
+      if (owner) owner.parent = loop;
+      else this.innermost[block.id] = loop;
+      for (const predecessor of (owner?.header ?? block).predecessors) pending.push(predecessor);
+    }
+  }
+}
+
+const cached = cachedByControlFlow<unknown>();
+
+export function loopsOf<B extends GraphBlock<B>>(graph: Graph<B>): LoopForest<B> {
+  return cached(graph, () => new LoopForest(graph)) as LoopForest<B>;
+}

@@ -1,0 +1,25 @@
+import type { Type } from './types';
+
+/** One attribute of a function, parameter or result. Groups (`#0`) are resolved by the reader. */
+export interface Attribute {
+  /** `noalias`, `align`, or a string attribute's key with its quotes. */
+  readonly name: string;
+  /** The whole attribute, as LLVM 22 spells it. */
+  readonly text: string;
+  /** For `align 16`, `dereferenceable(8)` and their kind. */
+  readonly number?: number;
+  /** For `byval(T)`, `sret(T)` and their kind. */
+  readonly type?: Type;
+}
+
+export type Attributes = readonly Attribute[];
+
+export const noAttributes: Attributes = [];
+
+export function findAttribute(attributes: Attributes | undefined, name: string): Attribute | undefined {
+  return attributes?.find((attribute) => attribute.name === name);
+}
+
+export function hasAttribute(attributes: Attributes | undefined, name: string): boolean {
+  return findAttribute(attributes, name) !== undefined;
+}

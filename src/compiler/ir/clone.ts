@@ -1,0 +1,82 @@
+import { poison } from './constants';
+import { type Block, IrFunction } from './function';
+import type { Instruction, Value } from './values';
+
+/** Where each original went. Seed it to substitute values or to redirect edges. */
+export class CloneMap {
+  readonly values = new Map<Value, Value>();
+  readonly blocks = new Map<Block, Block>();
+
+  readonly value = (original: Value): Value => this.values.get(original) ?? original;
+  readonly block = (original: Block): Block => this.blocks.get(original) ?? original;
+}
+
+/**
+ * Copies `blocks` into `fn`, before `anchor` or at the end. References among them go to the copies, and others
+ * stay unless `map` says otherwise. Phis outside the copies are the caller's to mend.
+ */
+export function cloneBlocks(
+  blocks: readonly Block[],
+  fn: IrFunction,
+  { map = new CloneMap(), suffix = '', anchor }: { map?: CloneMap; suffix?: string; anchor?: Block } = {},
+): CloneMap {
+  for (const block of blocks) {
+    map.blocks.set(block, fn.addBlock(block.name && block.name + suffix, anchor));
+  }
+  const unresolved: [copy: Instruction, index: number, operand: Value][] = [];
+  for (const block of blocks) {
+    const into = map.block(block);
+    for (let original = block.first; original; original = original.next) {
+      const edges = original.opcode === 'phi' ? original.incoming : original.targets;
+      const copy = original.copy([], original.type, edges.length > 0 ? edges.map(map.block) : edges);
+      for (const operand of original.operands) {
+        const mapped = map.values.get(operand);
+        if (!mapped && operand.kind === 'instruction') {
+          // It may be defined further down. A placeholder keeps the original's use list untouched.
+          unresolved.push([copy, copy.operands.length, operand]);
+          copy.addOperand(poison(operand.type));
+        } else copy.addOperand(mapped ?? operand);
+      }
+      if (copy.name) copy.name += suffix;
+      map.values.set(original, into.insert(copy));
+    }
+  }
+  for (const [copy, index, operand] of unresolved) copy.setOperand(index, map.value(operand));
+  return map;
+}
+
+/** A copy that prints the same and keeps instruction ids. It belongs to the module but is not among its globals. */
+export function cloneFunction(original: IrFunction): IrFunction {
+  const fn = new IrFunction(original.name, original.signature, original.module);
+  fn.linkage = original.linkage;
+  fn.convention = original.convention;
+  fn.attributes = original.attributes;
+  fn.resultAttributes = original.resultAttributes;
+  fn.trailer = original.trailer;
+  fn.metadata = original.metadata;
+  fn.line = original.line;
+  fn.endLine = original.endLine;
+
+  const map = new CloneMap();
+  for (const argument of original.args) {
+    const copy = fn.args[argument.index];
+    copy.name = argument.name;
+    copy.attributes = argument.attributes;
+    map.values.set(argument, copy);
+  }
+  const blocks = original.blocks();
+  cloneBlocks(blocks, fn, { map });
+  for (const block of blocks) {
+    const into = map.block(block);
+    into.addressTaken = block.addressTaken;
+    for (let from = block.first, copy = into.first; from && copy; from = from.next, copy = copy.next) {
+      copy.id = from.id;
+      if (from.debugRecords.length === 0) continue;
+      copy.debugRecords = from.debugRecords.map(({ kind, pieces }) => ({
+        kind,
+        pieces: pieces.map((piece) => (typeof piece === 'string' ? piece : map.value(piece))),
+      }));
+    }
+  }
+  return fn;
+}

@@ -1,0 +1,232 @@
+/** Constants. Those made only of bits are interned, so `===` compares them. None has a use list. */
+import type { GlobalValue } from './module';
+import type { Opcode, Predicate } from './opcodes';
+import {
+  type ArrayType,
+  elementOf,
+  type FloatType,
+  type IntType,
+  i1,
+  type ScalarType,
+  type StructType,
+  type Type,
+  type VectorType,
+  vectorType,
+} from './types';
+import type { Value } from './values';
+
+export interface IntConstant {
+  readonly kind: 'int';
+  readonly type: IntType;
+  /** The bit pattern, as an unsigned number. */
+  readonly bits: bigint;
+}
+
+export interface FloatConstant {
+  readonly kind: 'float';
+  readonly type: FloatType;
+  /** The bit pattern in the type's own format. */
+  readonly bits: bigint;
+}
+
+/** `zero` is `null`, `none` or an aggregate's `zeroinitializer`; numbers and vectors have their own forms. */
+export interface UniformConstant {
+  readonly kind: 'zero' | 'undef' | 'poison';
+  readonly type: Type;
+}
+
+/** A vector with the same lane everywhere, fixed or scalable. Such a vector has no other form. */
+export interface SplatConstant {
+  readonly kind: 'splat';
+  readonly type: VectorType;
+  readonly element: Constant;
+}
+
+export interface VectorConstant {
+  readonly kind: 'vector';
+  readonly type: VectorType;
+  readonly elements: readonly Constant[];
+}
+
+export interface AggregateConstant {
+  readonly kind: 'aggregate';
+  readonly type: ArrayType | StructType;
+  readonly elements: readonly Constant[];
+}
+
+/** `c"…"`. */
+export interface BytesConstant {
+  readonly kind: 'bytes';
+  readonly type: ArrayType;
+  readonly bytes: Uint8Array;
+}
+
+export interface ConstantExpression {
+  readonly kind: 'expression';
+  readonly type: Type;
+  readonly opcode: Opcode;
+  readonly operands: readonly Constant[];
+  readonly flags: number;
+  readonly elementType?: Type;
+  readonly predicate?: Predicate;
+}
+
+/** Named, not linked, because passes work on a copy of the function. See `Block.addressTaken`. */
+export interface BlockAddress {
+  readonly kind: 'blockaddress';
+  readonly type: Type;
+  readonly function: string;
+  readonly block: string;
+}
+
+/** An operand that is only ever printed: inline assembly, or a metadata argument. */
+export interface VerbatimConstant {
+  readonly kind: 'asm' | 'metadata';
+  readonly type: Type;
+  readonly text: string;
+}
+
+export type Constant =
+  | IntConstant
+  | FloatConstant
+  | UniformConstant
+  | SplatConstant
+  | VectorConstant
+  | AggregateConstant
+  | BytesConstant
+  | ConstantExpression
+  | BlockAddress
+  | VerbatimConstant
+  | GlobalValue;
+
+const pools = new WeakMap<Type | Constant, Map<bigint | string | Type, Constant>>();
+
+function intern<C extends Constant>(owner: Type | Constant, key: bigint | string | Type, create: () => C): C {
+  let pool = pools.get(owner);
+  if (!pool) {
+    pool = new Map();
+    pools.set(owner, pool);
+  }
+  let constant = pool.get(key);
+  if (!constant) {
+    constant = create();
+    pool.set(key, constant);
+  }
+  return constant as C;
+}
+
+export function isConstant(value: Value): value is Constant {
+  return value.kind !== 'instruction' && value.kind !== 'argument';
+}
+
+/** Wraps `value` to the type's width. */
+export function intConstant(type: IntType, value: bigint | number): IntConstant {
+  const bits = BigInt.asUintN(type.bits, BigInt(value));
+  return intern(type, bits, () => ({ kind: 'int', type, bits }));
+}
+
+export function floatConstant(type: FloatType, bits: bigint): FloatConstant {
+  return intern(type, bits, () => ({ kind: 'float', type, bits }));
+}
+
+export function booleanConstant(value: boolean): IntConstant {
+  return intConstant(i1, value ? 1n : 0n);
+}
+
+export function poison(type: Type): UniformConstant {
+  return intern(type, 'poison', () => ({ kind: 'poison', type }));
+}
+
+export function undef(type: Type): UniformConstant {
+  return intern(type, 'undef', () => ({ kind: 'undef', type }));
+}
+
+export function zero(type: Type): Constant {
+  if (type.kind === 'int') return intConstant(type, 0n);
+  if (type.kind === 'float') return floatConstant(type, 0n);
+  if (type.kind === 'vector') return splatConstant(type, zero(type.element));
+  return intern(type, 'zero', () => ({ kind: 'zero', type }));
+}
+
+/** `element` in every lane of `type`, or `element` itself if `type` is a scalar. */
+export function splatConstant(type: Type, element: Constant): Constant {
+  if (type.kind !== 'vector') return element;
+  if (element.kind === 'poison') return poison(type);
+  if (element.kind === 'undef') return undef(type);
+  return intern(element, type, () => ({ kind: 'splat', type, element }));
+}
+
+/** An integer, in every lane if `type` is a vector. */
+export function intOrSplat(type: Type, value: bigint | number): Constant {
+  return splatConstant(type, intConstant(elementOf(type) as IntType, value));
+}
+
+export function vectorConstant(elements: readonly Constant[]): Constant {
+  const type = vectorType(elements[0].type as ScalarType, elements.length);
+  if (elements.every((element) => element === elements[0])) return splatConstant(type, elements[0]);
+  const create = (): VectorConstant => ({ kind: 'vector', type, elements });
+  let key = '';
+  for (const element of elements) {
+    if (element.kind === 'int' || element.kind === 'float') key += `${element.bits},`;
+    else if (isUndefined(element) || element.kind === 'zero') key += `${element.kind},`;
+    else return create();
+  }
+  return intern(type, key, create);
+}
+
+export function isUndefined(value: Value): boolean {
+  return value.kind === 'undef' || value.kind === 'poison';
+}
+
+export function signedValue(constant: IntConstant): bigint {
+  return BigInt.asIntN(constant.type.bits, constant.bits);
+}
+
+/** The integer that `value` is, or that it has in every lane. */
+export function uniformInt(value: Value): IntConstant | undefined {
+  const scalar = value.kind === 'splat' ? value.element : value;
+  return scalar.kind === 'int' ? scalar : undefined;
+}
+
+/** Whether every bit is zero, which excludes -0.0. */
+export function isZero(value: Value): boolean {
+  const scalar = value.kind === 'splat' ? value.element : value;
+  return scalar.kind === 'zero' || ((scalar.kind === 'int' || scalar.kind === 'float') && scalar.bits === 0n);
+}
+
+export function isAllOnes(value: Value): boolean {
+  const constant = uniformInt(value);
+  return constant !== undefined && signedValue(constant) === -1n;
+}
+
+/** One lane, field or element of a constant, unless only the linker could tell. */
+export function constantMember(value: Value, index: number): Constant | undefined {
+  const { type } = value;
+  if (type.kind !== 'vector' && type.kind !== 'array' && type.kind !== 'struct') return undefined;
+  const member = type.kind === 'struct' ? type.fields[index] : type.element;
+  switch (value.kind) {
+    case 'splat':
+      return value.element;
+    case 'vector':
+    case 'aggregate':
+      return value.elements[index];
+    case 'bytes':
+      return intConstant(member as IntType, value.bytes[index]);
+    case 'zero':
+      return zero(member);
+    case 'undef':
+      return undef(member);
+    case 'poison':
+      return poison(member);
+    default:
+      return undefined;
+  }
+}
+
+/** The lanes of a constant fixed vector. */
+export function constantLanes(value: Value): readonly Constant[] | undefined {
+  if (value.kind === 'vector') return value.elements;
+  if (value.type.kind !== 'vector' || value.type.scalable) return undefined;
+  const element = constantMember(value, 0);
+  return element && new Array<Constant>(value.type.lanes).fill(element);
+}

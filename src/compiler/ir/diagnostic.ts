@@ -1,0 +1,24 @@
+/** A message about a place in the source. Lines and columns count from 1. */
+export interface Diagnostic {
+  readonly severity: 'error' | 'warning' | 'note';
+  readonly line: number;
+  readonly column: number;
+  /** One past the last column of the offending text, where it is known. */
+  readonly endColumn?: number;
+  readonly message: string;
+  /** The function that this stops or concerns. */
+  readonly function?: string;
+}
+
+/** One printed line of IR or machine code. */
+export interface ListingLine {
+  readonly text: string;
+  /** The instruction's id, the same in every snapshot that has it. */
+  readonly id?: number;
+  /** The instruction's source lines, counted from the function's `define`. */
+  readonly origin?: readonly number[];
+  /** For a machine instruction, what it does. */
+  readonly doc?: string;
+  /** An assembler directive, which the page can hide. */
+  readonly isDirective?: boolean;
+}

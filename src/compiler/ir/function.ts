@@ -1,0 +1,236 @@
+/** Functions and their blocks. */
+import { type Attributes, noAttributes } from './attributes';
+import { poison } from './constants';
+import { defaultLinkage, type Linkage, type Module } from './module';
+import { isExceptionPad, type Opcode } from './opcodes';
+import { type FunctionType, ptr, type Type } from './types';
+import { Argument, type Instruction, type MetadataAttachment } from './values';
+
+const POSITION_GAP = 1024;
+
+export class Block {
+  first: Instruction | undefined = undefined;
+  last: Instruction | undefined = undefined;
+  previous: Block | undefined = undefined;
+  next: Block | undefined = undefined;
+  /** A `blockaddress` names this block, so it must keep its name and may not be merged, copied or erased. */
+  addressTaken = false;
+  isErased = false;
+  private isNumbered = true;
+  private readonly sources: Block[] = [];
+
+  constructor(
+    readonly parent: IrFunction,
+    /** Unique in the function, and small enough to index an array. */
+    readonly id: number,
+    /** A hint without `%`, or empty. The printer makes names unique. */
+    public name: string,
+  ) {}
+
+  /** Each predecessor once, however many edges come from it. */
+  get predecessors(): readonly Block[] {
+    return this.sources;
+  }
+
+  /** Each successor once. */
+  get successors(): readonly Block[] {
+    const targets = this.last?.targets ?? [];
+    if (targets.length < 2 || (targets.length === 2 && targets[0] !== targets[1])) return targets;
+    return [...new Set(targets)];
+  }
+
+  get terminator(): Instruction {
+    if (!this.last?.isTerminator) throw new Error(`%${this.name} has no terminator`);
+    return this.last;
+  }
+
+  /** The first instruction that others may be inserted before: past the phis and any exception pad. */
+  get insertionPoint(): Instruction | undefined {
+    let instruction = this.first;
+    while (instruction?.opcode === 'phi') instruction = instruction.next;
+    return instruction?.next && isExceptionPad(instruction.opcode) ? instruction.next : instruction;
+  }
+
+  /** A copy, so the caller may rewrite as it goes. */
+  instructions(): Instruction[] {
+    const instructions: Instruction[] = [];
+    for (let instruction = this.first; instruction; instruction = instruction.next) instructions.push(instruction);
+    return instructions;
+  }
+
+  phis(): Instruction[] {
+    const phis: Instruction[] = [];
+    for (let phi = this.first; phi?.opcode === 'phi'; phi = phi.next) phis.push(phi);
+    return phis;
+  }
+
+  /** Inserts a detached instruction before `anchor`, or at the end. */
+  insert(instruction: Instruction, anchor?: Instruction): Instruction {
+    const previous = anchor ? anchor.previous : this.last;
+    instruction.parent = this;
+    instruction.previous = previous;
+    instruction.next = anchor;
+    if (previous) previous.next = instruction;
+    else this.first = instruction;
+    if (anchor) anchor.previous = instruction;
+    else this.last = instruction;
+
+    const low = previous?.position ?? 0;
+    instruction.position = anchor ? (low + anchor.position) >> 1 : low + POSITION_GAP;
+    if (instruction.position <= low) this.isNumbered = false;
+
+    this.parent.revision++;
+    if (instruction.targets.length > 0) {
+      for (const target of new Set(instruction.targets)) target.linkPredecessor(this);
+      this.parent.touchControlFlow();
+    }
+    return instruction;
+  }
+
+  /** For `Instruction.detach`. */
+  remove(instruction: Instruction): void {
+    const { previous, next } = instruction;
+    if (previous) previous.next = next;
+    else this.first = next;
+    if (next) next.previous = previous;
+    else this.last = previous;
+    instruction.parent = instruction.previous = instruction.next = undefined;
+
+    this.parent.revision++;
+    if (instruction.targets.length > 0) {
+      for (const target of new Set(instruction.targets)) target.unlinkPredecessor(this);
+      this.parent.touchControlFlow();
+    }
+  }
+
+  /** Makes `position` rise along the block. */
+  number(): void {
+    if (this.isNumbered) return;
+    let position = 0;
+    for (let instruction = this.first; instruction; instruction = instruction.next) {
+      position += POSITION_GAP;
+      instruction.position = position;
+    }
+    this.isNumbered = true;
+  }
+
+  linkPredecessor(block: Block): void {
+    this.sources.push(block);
+  }
+
+  unlinkPredecessor(block: Block): void {
+    this.sources.splice(this.sources.lastIndexOf(block), 1);
+  }
+
+  /** Erases the block and its entries in its successors' phis. Remaining uses of its values become poison. */
+  erase(): void {
+    for (const successor of this.successors) for (const phi of successor.phis()) phi.removeIncoming(this);
+    while (this.last) this.last.replaceWith(poison(this.last.type));
+    this.parent.unlinkBlock(this);
+    this.isErased = true;
+  }
+}
+
+export class IrFunction {
+  readonly kind = 'function';
+  /** As a value, a function is its address. */
+  readonly type: Type = ptr;
+  readonly args: readonly Argument[];
+  linkage: Linkage = defaultLinkage;
+  convention: string | undefined = undefined;
+  attributes: Attributes = noAttributes;
+  resultAttributes: Attributes = noAttributes;
+  /** What follows the attributes, as text: `personality …`, `gc "…"`. */
+  trailer = '';
+  metadata: readonly MetadataAttachment[] = [];
+  /** The first and last source lines. Origins count from `line`. */
+  line = 0;
+  endLine = 0;
+
+  /** Rises with every change but one to an instruction's plain fields, such as its flags. */
+  revision = 0;
+  /** Rises when blocks or edges change, which outdates dominators and loops. */
+  controlFlowRevision = 0;
+  /** One more than the highest block id. */
+  blockIdLimit = 0;
+  private firstBlock: Block | undefined = undefined;
+  private lastBlock: Block | undefined = undefined;
+
+  constructor(
+    /** Unescaped, without `@`. */
+    readonly name: string,
+    readonly signature: FunctionType,
+    readonly module: Module,
+  ) {
+    this.args = signature.parameters.map((type, index) => new Argument(type, '', index));
+  }
+
+  get isDeclaration(): boolean {
+    return this.firstBlock === undefined;
+  }
+
+  get entry(): Block {
+    if (!this.firstBlock) throw new Error(`@${this.name} has no body`);
+    return this.firstBlock;
+  }
+
+  /** A copy, in the order of the text. */
+  blocks(): Block[] {
+    const blocks: Block[] = [];
+    for (let block = this.firstBlock; block; block = block.next) blocks.push(block);
+    return blocks;
+  }
+
+  instructions(): Instruction[] {
+    const instructions: Instruction[] = [];
+    for (let block = this.firstBlock; block; block = block.next) {
+      for (let instruction = block.first; instruction; instruction = instruction.next) instructions.push(instruction);
+    }
+    return instructions;
+  }
+
+  /** Skips those that are erased while the caller iterates. */
+  *instructionsOf(opcode: Opcode): Generator<Instruction> {
+    for (const instruction of this.instructions()) {
+      if (instruction.opcode === opcode && instruction.parent) yield instruction;
+    }
+  }
+
+  /** Adds an empty block before `anchor`, or at the end. */
+  addBlock(name: string, anchor?: Block): Block {
+    const block = new Block(this, this.blockIdLimit++, name);
+    this.linkBlock(block, anchor);
+    return block;
+  }
+
+  /** Moves a block before `anchor`, or to the end. */
+  moveBlock(block: Block, anchor?: Block): void {
+    if (block === anchor) return;
+    this.unlinkBlock(block);
+    this.linkBlock(block, anchor);
+  }
+
+  touchControlFlow(): void {
+    this.revision++;
+    this.controlFlowRevision++;
+  }
+
+  /** For `Block.erase`. */
+  unlinkBlock({ previous, next }: Block): void {
+    if (previous) previous.next = next;
+    else this.firstBlock = next;
+    if (next) next.previous = previous;
+    else this.lastBlock = previous;
+    this.touchControlFlow();
+  }
+
+  private linkBlock(block: Block, anchor: Block | undefined): void {
+    block.previous = anchor ? anchor.previous : this.lastBlock;
+    block.next = anchor;
+    if (block.previous) block.previous.next = block;
+    else this.firstBlock = block;
+    if (anchor) anchor.previous = block;
+    else this.lastBlock = block;
+    this.touchControlFlow();
+  }
+}

@@ -1,0 +1,66 @@
+/** Names and declarations of LLVM's intrinsics. Calls are always in LLVM 22's form; the reader upgrades older ones. */
+import { IrFunction } from './function';
+import type { Module } from './module';
+import type { FunctionType, Type } from './types';
+import type { Value } from './values';
+
+const TYPE_SUFFIXES = /(\.((nxv|v)\d+)?(i\d+|f\d+|bf16|ppcf128|p\d+\w*))+$/;
+const baseNames = new WeakMap<IrFunction, string>();
+
+/** `vector.reduce.add` for a call of `llvm.vector.reduce.add.v4i32`. Undefined for anything but a call of an intrinsic. */
+export function intrinsicName(value: Value): string | undefined {
+  if (value.kind !== 'instruction' || value.opcode !== 'call') return undefined;
+  const { callee } = value;
+  if (callee.kind !== 'function' || !callee.name.startsWith('llvm.')) return undefined;
+  let name = baseNames.get(callee);
+  if (name === undefined) {
+    name = callee.name.slice('llvm.'.length).replace(TYPE_SUFFIXES, '');
+    baseNames.set(callee, name);
+  }
+  return name;
+}
+
+const RESULT = -1;
+
+/** The parameters whose types the name spells. An intrinsic that is not listed spells only its result's. */
+const overloads: readonly [name: RegExp, parameters: readonly number[]][] = [
+  [/^vector\.reduce\.f(add|mul)$/, [1]],
+  [/^(vector\.reduce\.|[su](add|sub|mul)\.with\.overflow$|lifetime\.|is\.fpclass$|vector\.deinterleave|va_)/, [0]],
+  [/^vector\.(partial\.reduce\.add|insert)$/, [RESULT, 1]],
+  [/^(masked\.(load|gather)|get\.active\.lane\.mask|vector\.extract|[su]cmp|fpto[su]i\.sat)$/, [RESULT, 0]],
+  [/^masked\.(store|scatter)$/, [0, 1]],
+  [/^mem(cpy|move)$/, [0, 1, 2]],
+  [/^memset$/, [0, 2]],
+  [/^(assume|trap|x86\.|ppc\.)/, []],
+];
+
+function mangle(type: Type): string {
+  if (type.kind === 'vector') return `${type.scalable ? 'nxv' : 'v'}${type.lanes}${mangle(type.element)}`;
+  if (type.kind === 'pointer') return `p${type.addressSpace}`;
+  if (type.kind === 'float')
+    return type.text === 'bfloat' ? 'bf16' : type.text === 'ppc_fp128' ? 'ppcf128' : `f${type.bits}`;
+  return type.text;
+}
+
+export function mangledIntrinsicName(name: string, signature: FunctionType): string {
+  const spelled = overloads.find(([pattern]) => pattern.test(name))?.[1] ?? [RESULT];
+  const types = spelled.map((index) => (index === RESULT ? signature.result : signature.parameters[index]));
+  return ['llvm', name].concat(types.map(mangle)).join('.');
+}
+
+const addedDeclarations = new WeakMap<Module, Map<string, IrFunction>>();
+
+/** The module's function of this name, or a declaration outside its globals, which the printer adds where it is used. */
+export function declareFunction(module: Module, name: string, signature: FunctionType): IrFunction {
+  const existing = module.globals.get(name);
+  if (existing?.kind === 'function' && existing.signature === signature) return existing;
+  const added = addedDeclarations.get(module) ?? new Map<string, IrFunction>();
+  addedDeclarations.set(module, added);
+  const declaration = added.get(name) ?? new IrFunction(name, signature, module);
+  added.set(name, declaration);
+  return declaration;
+}
+
+export function declareIntrinsic(module: Module, name: string, signature: FunctionType): IrFunction {
+  return declareFunction(module, mangledIntrinsicName(name, signature), signature);
+}

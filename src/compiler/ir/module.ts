@@ -1,0 +1,94 @@
+/** A module and its globals. Passes never change one: each works on a copy of one function. */
+import type { Constant } from './constants';
+import { DataLayout } from './data-layout';
+import type { IrFunction } from './function';
+import type { StructType, Type } from './types';
+import type { MetadataAttachment } from './values';
+
+/** How the linker sees a global. */
+export interface Linkage {
+  readonly kind:
+    | 'external'
+    | 'private'
+    | 'internal'
+    | 'available_externally'
+    | 'linkonce'
+    | 'linkonce_odr'
+    | 'weak'
+    | 'weak_odr'
+    | 'common'
+    | 'appending'
+    | 'extern_weak';
+  readonly dsoLocal?: boolean;
+  readonly visibility?: 'hidden' | 'protected';
+  readonly dllStorage?: 'dllimport' | 'dllexport';
+  readonly unnamedAddress?: 'unnamed_addr' | 'local_unnamed_addr';
+  readonly section?: string;
+  readonly comdat?: string;
+  readonly align?: number;
+}
+
+export const defaultLinkage: Linkage = { kind: 'external' };
+
+export interface GlobalVariable {
+  readonly kind: 'variable';
+  /** As a value, a variable is its address. */
+  readonly type: Type;
+  /** Unescaped, without `@`. */
+  readonly name: string;
+  valueType: Type;
+  initializer: Constant | undefined;
+  isConstant: boolean;
+  /** `thread_local`, with its model if it has one. */
+  threadLocal: string | undefined;
+  linkage: Linkage;
+  metadata: readonly MetadataAttachment[];
+  line: number;
+}
+
+export interface GlobalAlias {
+  readonly kind: 'alias' | 'ifunc';
+  readonly type: Type;
+  readonly name: string;
+  valueType: Type;
+  aliasee: Constant;
+  linkage: Linkage;
+  line: number;
+}
+
+export type GlobalValue = IrFunction | GlobalVariable | GlobalAlias;
+
+export class Module {
+  sourceFilename: string | undefined = undefined;
+  triple: string | undefined = undefined;
+  layout = new DataLayout('');
+  readonly structs = new Map<string, StructType>();
+  /** In the order of the text. */
+  readonly globals = new Map<string, GlobalValue>();
+  /** Each node's text by its name, such as `!7` or `!llvm.ident`. */
+  readonly metadata = new Map<string, string>();
+  /** Each comdat's selection kind, by name. */
+  readonly comdats = new Map<string, string>();
+  readonly moduleAsm: string[] = [];
+
+  /** The functions that have a body. */
+  definitions(): IrFunction[] {
+    return [...this.globals.values()].filter(
+      (global): global is IrFunction => global.kind === 'function' && !global.isDeclaration,
+    );
+  }
+}
+
+export function isGlobal(value: { readonly kind: string }): value is GlobalValue {
+  return value.kind === 'function' || value.kind === 'variable' || value.kind === 'alias' || value.kind === 'ifunc';
+}
+
+/** Whether only this module can name the global. */
+export function isLocal({ linkage }: GlobalValue): boolean {
+  return linkage.kind === 'private' || linkage.kind === 'internal';
+}
+
+/** Whether the linker may replace this definition by one that behaves differently. */
+export function isInterposable({ linkage: { kind } }: GlobalValue): boolean {
+  return kind === 'weak' || kind === 'linkonce' || kind === 'common' || kind === 'extern_weak';
+}

@@ -1,0 +1,334 @@
+/** Arguments and instructions, and the intrusive lists that link each to its uses. */
+import { type Attributes, noAttributes } from './attributes';
+import type { Constant } from './constants';
+import type { Block } from './function';
+import { type AtomicOrdering, isTerminator, type Opcode, type Predicate } from './opcodes';
+import { functionOrigin, mergeOrigins, type Origin } from './origin';
+import type { FunctionType, Type } from './types';
+
+export type Value = Instruction | Argument | Constant;
+
+export interface Use {
+  readonly user: Instruction;
+  index: number;
+  previous: Use | undefined;
+  next: Use | undefined;
+}
+
+abstract class LocalValue {
+  firstUse: Use | undefined = undefined;
+
+  constructor(
+    readonly type: Type,
+    /** A hint without `%`, or empty. The printer makes names unique. */
+    public name: string,
+  ) {}
+
+  get isUsed(): boolean {
+    return this.firstUse !== undefined;
+  }
+
+  get hasOneUse(): boolean {
+    return this.firstUse !== undefined && this.firstUse.next === undefined;
+  }
+
+  /** A copy, so the caller may rewrite as it goes. */
+  uses(): Use[] {
+    const uses: Use[] = [];
+    for (let use = this.firstUse; use; use = use.next) uses.push(use);
+    return uses;
+  }
+
+  /** One entry for each use, so a user may repeat. */
+  users(): Instruction[] {
+    const users: Instruction[] = [];
+    for (let use = this.firstUse; use; use = use.next) users.push(use.user);
+    return users;
+  }
+
+  replaceAllUsesWith(value: Value): void {
+    if ((value as unknown) === this) return;
+    while (this.firstUse) this.firstUse.user.setOperand(this.firstUse.index, value);
+  }
+}
+
+export class Argument extends LocalValue {
+  readonly kind = 'argument';
+  attributes: Attributes = noAttributes;
+
+  constructor(
+    type: Type,
+    name: string,
+    readonly index: number,
+  ) {
+    super(type, name);
+  }
+}
+
+export interface OperandBundle {
+  readonly tag: string;
+  /** How many operands it has. They sit between the arguments and the callee. */
+  readonly count: number;
+}
+
+export interface CallSite {
+  readonly type: FunctionType;
+  readonly tail?: 'tail' | 'musttail' | 'notail';
+  readonly convention?: string;
+  readonly attributes?: Attributes;
+  readonly resultAttributes?: Attributes;
+  readonly argumentAttributes?: readonly Attributes[];
+  readonly bundles?: readonly OperandBundle[];
+}
+
+export interface Atomicity {
+  readonly ordering: AtomicOrdering;
+  readonly failureOrdering?: AtomicOrdering;
+  /** For `atomicrmw`: `add`, `xchg` and so on. */
+  readonly operation?: string;
+  readonly scope?: string;
+  readonly weak?: boolean;
+}
+
+/** `!kind node`, where `node` is text such as `!7`. `Module.metadata` has the numbered nodes. */
+export interface MetadataAttachment {
+  readonly kind: string;
+  readonly node: string;
+}
+
+/** A `#dbg_` record. Its values are not uses: one that has been erased prints as poison. */
+export interface DebugRecord {
+  readonly kind: string;
+  /** The text between the brackets, with the values that it mentions left as values. */
+  readonly pieces: readonly (string | Value)[];
+}
+
+const none: readonly never[] = [];
+let nextInstructionId = 1;
+
+/** `Opcode` gives the order of the operands. */
+export class Instruction extends LocalValue {
+  readonly kind = 'instruction';
+  /** Never reused. `cloneFunction` keeps it, so it names the same instruction in every snapshot. */
+  id = nextInstructionId++;
+  origin: Origin = functionOrigin;
+  flags = 0;
+  predicate: Predicate | undefined = undefined;
+  /** In bytes, on every memory access and `alloca`. */
+  align = 0;
+  /** What an `alloca` allocates, or what a `getelementptr` indexes. */
+  elementType: Type | undefined = undefined;
+  /** A shuffle's mask, with -1 for poison; or the path of `extractvalue` and `insertvalue`. */
+  indices: readonly number[] = none;
+  call: CallSite | undefined = undefined;
+  atomic: Atomicity | undefined = undefined;
+  /** Words that only the printer needs, such as a `landingpad`'s `cleanup` and `catch`. */
+  keywords: readonly string[] = none;
+  metadata: readonly MetadataAttachment[] = none;
+  /** The records just above this instruction. */
+  debugRecords: readonly DebugRecord[] = none;
+
+  parent: Block | undefined = undefined;
+  previous: Instruction | undefined = undefined;
+  next: Instruction | undefined = undefined;
+  /** Rises along the block while `Block.isNumbered`. */
+  position = 0;
+
+  private readonly values: Value[] = [];
+  private readonly links: Use[] = [];
+  /** A terminator's targets, or a phi's incoming blocks. */
+  private blocks: Block[] = none as never[];
+
+  constructor(
+    readonly opcode: Opcode,
+    type: Type,
+    operands: readonly Value[] = none,
+    targets: readonly Block[] = none,
+  ) {
+    super(type, '');
+    for (const operand of operands) this.addOperand(operand);
+    if (targets.length > 0 || opcode === 'phi') this.blocks = targets.slice();
+  }
+
+  get block(): Block {
+    if (!this.parent) throw new Error(`This ${this.opcode} is in no block`);
+    return this.parent;
+  }
+
+  get operands(): readonly Value[] {
+    return this.values;
+  }
+
+  get targets(): readonly Block[] {
+    return this.opcode === 'phi' ? none : this.blocks;
+  }
+
+  /** A phi's predecessors, in step with its operands. */
+  get incoming(): readonly Block[] {
+    return this.opcode === 'phi' ? this.blocks : none;
+  }
+
+  get isTerminator(): boolean {
+    return isTerminator(this.opcode);
+  }
+
+  get callee(): Value {
+    return this.values[this.values.length - 1];
+  }
+
+  get args(): readonly Value[] {
+    const bundled = this.call?.bundles?.reduce((sum, bundle) => sum + bundle.count, 0) ?? 0;
+    return this.values.slice(0, -1 - bundled);
+  }
+
+  /** Whether any of `flags` is set. */
+  has(flags: number): boolean {
+    return (this.flags & flags) !== 0;
+  }
+
+  addOperand(value: Value): void {
+    const use: Use = { user: this, index: this.values.length, previous: undefined, next: undefined };
+    this.values.push(value);
+    this.links.push(use);
+    link(use, value);
+    this.touch();
+  }
+
+  setOperand(index: number, value: Value): void {
+    if (this.values[index] === value) return;
+    unlink(this.links[index], this.values[index]);
+    this.values[index] = value;
+    link(this.links[index], value);
+    this.touch();
+  }
+
+  /** Keeps predecessor lists right. The phis of both blocks are the caller's to mend. */
+  setTarget(index: number, target: Block): void {
+    const old = this.blocks[index];
+    if (old === target) return;
+    const isNew = !this.blocks.includes(target);
+    this.blocks[index] = target;
+    if (!this.parent) return;
+    if (!this.blocks.includes(old)) old.unlinkPredecessor(this.parent);
+    if (isNew) target.linkPredecessor(this.parent);
+    this.parent.parent.touchControlFlow();
+  }
+
+  replaceTarget(old: Block, target: Block): void {
+    this.targets.forEach((block, index) => {
+      if (block === old) this.setTarget(index, target);
+    });
+  }
+
+  addIncoming(value: Value, from: Block): void {
+    this.addOperand(value);
+    this.blocks.push(from);
+  }
+
+  incomingFrom(from: Block): Value {
+    const index = this.blocks.indexOf(from);
+    if (index < 0) throw new Error(`This phi has no value from %${from.name}`);
+    return this.values[index];
+  }
+
+  setIncomingFrom(from: Block, value: Value): void {
+    this.setOperand(this.blocks.indexOf(from), value);
+  }
+
+  replaceIncomingBlock(old: Block, from: Block): void {
+    const index = this.blocks.indexOf(old);
+    if (index >= 0) this.blocks[index] = from;
+    this.touch();
+  }
+
+  removeIncoming(from: Block): void {
+    const index = this.blocks.lastIndexOf(from);
+    if (index < 0) return;
+    unlink(this.links[index], this.values[index]);
+    this.blocks.splice(index, 1);
+    this.values.splice(index, 1);
+    this.links.splice(index, 1);
+    for (let later = index; later < this.links.length; later++) this.links[later].index = later;
+    this.touch();
+  }
+
+  /** Takes this out of its block, with its operands and uses intact, so that it can be inserted elsewhere. */
+  detach(): void {
+    this.parent?.remove(this);
+  }
+
+  moveBefore(anchor: Instruction): void {
+    this.detach();
+    anchor.block.insert(this, anchor);
+  }
+
+  /** Removes this for good. Whatever still uses it must go too. */
+  erase(): void {
+    this.detach();
+    for (let index = 0; index < this.values.length; index++) unlink(this.links[index], this.values[index]);
+    this.values.length = 0;
+    this.links.length = 0;
+  }
+
+  /** Hands this instruction's uses and origin to `value`, and erases it. */
+  replaceWith(value: Value): void {
+    if (value === this) return;
+    if (value.kind === 'instruction') {
+      value.origin = mergeOrigins(value.origin, this.origin);
+      if (value.name === '' && value.id > this.id) value.name = this.name;
+    }
+    this.replaceAllUsesWith(value);
+    this.erase();
+  }
+
+  /** Whether this comes before `other`, which is in the same block. */
+  precedes(other: Instruction): boolean {
+    this.block.number();
+    return this.position < other.position;
+  }
+
+  /** A detached copy with a new id. `blocks` are its targets or, for a phi, its incoming blocks. */
+  copy(
+    operands: readonly Value[] = this.values,
+    type = this.type,
+    blocks: readonly Block[] = this.blocks,
+  ): Instruction {
+    const copy = new Instruction(this.opcode, type, operands, blocks);
+    copy.name = this.name;
+    copy.origin = this.origin;
+    copy.flags = this.flags;
+    copy.predicate = this.predicate;
+    copy.align = this.align;
+    copy.elementType = this.elementType;
+    copy.indices = this.indices;
+    copy.call = this.call;
+    copy.atomic = this.atomic;
+    copy.keywords = this.keywords;
+    copy.metadata = this.metadata;
+    return copy;
+  }
+
+  private touch(): void {
+    if (this.parent) this.parent.parent.revision++;
+  }
+}
+
+function link(use: Use, value: Value): void {
+  if (value.kind !== 'instruction' && value.kind !== 'argument') return;
+  use.previous = undefined;
+  use.next = value.firstUse;
+  if (use.next) use.next.previous = use;
+  value.firstUse = use;
+}
+
+function unlink(use: Use, value: Value): void {
+  if (value.kind !== 'instruction' && value.kind !== 'argument') return;
+  if (use.previous) use.previous.next = use.next;
+  else value.firstUse = use.next;
+  if (use.next) use.next.previous = use.previous;
+}
+
+/** `value`, if it is an instruction with this opcode. */
+export function asOpcode(value: Value, opcode: Opcode): Instruction | undefined {
+  return value.kind === 'instruction' && value.opcode === opcode ? value : undefined;
+}

@@ -1,0 +1,74 @@
+import type { Builder } from '../ir/builder';
+import type { ScalarType, Type } from '../ir/types';
+import type { Value } from '../ir/values';
+
+/**
+ * Vector operations that some machines have and others lack. `sad` and `dot` are asked about by the narrow
+ * element type of their inputs; the rest by the type of their lanes.
+ */
+export const vectorFeatures = [
+  'mul',
+  'sdiv',
+  'udiv',
+  'fdiv',
+  'sqrt',
+  'fma',
+  'abs',
+  'smin',
+  'umin',
+  'shl',
+  'lshr',
+  'ashr',
+  'shl.uniform',
+  'lshr.uniform',
+  'ashr.uniform',
+  'avg.floor.s',
+  'avg.floor.u',
+  'avg.ceil.s',
+  'avg.ceil.u',
+  'sadd.sat',
+  'uadd.sat',
+  'sad.s',
+  'sad.u',
+  'dot.s',
+  'dot.u',
+  'masked.load',
+  'masked.store',
+  'gather',
+  'scatter',
+  'reduce.fadd.ordered',
+] as const;
+
+export type VectorFeature = (typeof vectorFeatures)[number];
+
+export interface Price {
+  /** Machine instructions, weighted by their rows' costs. Constants are free, since loops hoist them. */
+  readonly cost: number;
+  /** Whether some vector operation had to be done lane by lane. */
+  readonly scalarised: boolean;
+}
+
+/** All that a pass may know about the target. The answers are derived from its lowering rules. */
+export interface Capabilities {
+  /** For messages only. */
+  readonly name: string;
+  /** The width of the widest fixed vector register. */
+  readonly vectorBits: number;
+  /** Whether it has scalable vectors (`vscale` times 128 bits) and predicate registers. */
+  readonly scalable: boolean;
+  readonly vectorRegisters: number;
+  /** Whether misaligned vector accesses cost enough to be worth peeling for. */
+  readonly prefersAlignment: boolean;
+  has(feature: VectorFeature, element: ScalarType, scalable?: boolean): boolean;
+  /**
+   * Compiles the straight-line code that `build` makes from arguments of the given types, and prices it.
+   * The answer is remembered under `key` and the types. Undefined if it cannot be compiled.
+   */
+  price(
+    key: string,
+    parameters: readonly Type[],
+    build: (builder: Builder, args: readonly Value[]) => Value | undefined,
+  ): Price | undefined;
+  /** Every target, this one included, so that a remark can name one that would do better. */
+  allTargets(): readonly Capabilities[];
+}
