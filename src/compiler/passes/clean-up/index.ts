@@ -1,0 +1,7 @@
+import type { FunctionPass } from '../pass';
+
+export const cleanUp: FunctionPass = {
+  name: 'clean-up',
+  description: 'Does nothing yet.',
+  run() {},
+};

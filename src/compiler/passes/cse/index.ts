@@ -1,0 +1,7 @@
+import type { FunctionPass } from '../pass';
+
+export const cse: FunctionPass = {
+  name: 'cse',
+  description: 'Does nothing yet.',
+  run() {},
+};

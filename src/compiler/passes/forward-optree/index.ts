@@ -1,0 +1,7 @@
+import type { FunctionPass } from '../pass';
+
+export const forwardOptree: FunctionPass = {
+  name: 'forward-optree',
+  description: 'Does nothing yet.',
+  run() {},
+};

@@ -1,0 +1,7 @@
+import type { FunctionPass } from '../pass';
+
+export const inline: FunctionPass = {
+  name: 'inline',
+  description: 'Does nothing yet.',
+  run() {},
+};

@@ -1,0 +1,7 @@
+import type { FunctionPass } from '../pass';
+
+export const licm: FunctionPass = {
+  name: 'licm',
+  description: 'Does nothing yet.',
+  run() {},
+};

@@ -1,0 +1,7 @@
+import type { FunctionPass } from '../pass';
+
+export const loopDistribute: FunctionPass = {
+  name: 'loop-distribute',
+  description: 'Does nothing yet.',
+  run() {},
+};

@@ -1,0 +1,7 @@
+import type { FunctionPass } from '../pass';
+
+export const loopInduction: FunctionPass = {
+  name: 'loop-induction',
+  description: 'Does nothing yet.',
+  run() {},
+};

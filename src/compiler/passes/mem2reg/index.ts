@@ -1,0 +1,7 @@
+import type { FunctionPass } from '../pass';
+
+export const mem2reg: FunctionPass = {
+  name: 'mem2reg',
+  description: 'Does nothing yet.',
+  run() {},
+};

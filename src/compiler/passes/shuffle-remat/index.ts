@@ -1,0 +1,7 @@
+import type { FunctionPass } from '../pass';
+
+export const shuffleRemat: FunctionPass = {
+  name: 'shuffle-remat',
+  description: 'Does nothing yet.',
+  run() {},
+};

@@ -1,0 +1,7 @@
+import type { FunctionPass } from '../pass';
+
+export const simplifyCfg: FunctionPass = {
+  name: 'simplify-cfg',
+  description: 'Does nothing yet.',
+  run() {},
+};

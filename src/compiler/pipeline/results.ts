@@ -1,0 +1,143 @@
+/** What the compiler is asked and what it answers. All of it is plain data, so it can cross to and from a worker. */
+import type { Diagnostic, ListingLine } from '../ir/diagnostic';
+import type { Insights, OptionSpec, OptionValue, PassInfo } from '../passes/pass';
+
+export type { Diagnostic, Insights, ListingLine, OptionSpec, OptionValue, PassInfo };
+
+export interface Settings {
+  /** By default from the module's triple, else `ppc64le-pwr8`. */
+  readonly target?: string;
+  /** The optional passes, in order; by default all. A machine pass runs at its own place, wherever it is listed. */
+  readonly passes?: readonly string[];
+  /** Passes to leave out. A trace still lists them, as off. */
+  readonly disable?: readonly string[];
+  /** By `PASS.OPTION`. */
+  readonly options?: Readonly<Record<string, OptionValue>>;
+}
+
+export interface FunctionOutline {
+  /** Unescaped, without `@`. */
+  readonly name: string;
+  /** The line of its `define`. Add it to a `ListingLine`'s origin to get a source line. */
+  readonly line: number;
+  readonly endLine: number;
+}
+
+/** What reading the source gives, before any function is compiled. */
+export interface ModuleOutline {
+  readonly diagnostics: readonly Diagnostic[];
+  /** The definitions that were read without error, in the order of the text. */
+  readonly functions: readonly FunctionOutline[];
+  readonly triple: string | undefined;
+  readonly defaultTarget: string;
+}
+
+/** Puts `text` before this column of this line. Both count from 1. */
+export interface TextInsertion {
+  readonly line: number;
+  readonly column: number;
+  readonly text: string;
+}
+
+/** A one-click change. `title` is its button's text, such as "Add noalias to %a". */
+export type Fix = { readonly title: string } & (
+  | { readonly kind: 'edit'; readonly insertions: readonly TextInsertion[] }
+  | { readonly kind: 'target'; readonly target: string }
+  | { readonly kind: 'enable-pass'; readonly pass: string }
+  | { readonly kind: 'option' /** `PASS.OPTION` */; readonly option: string; readonly value: OptionValue }
+);
+
+export interface Remark {
+  readonly pass: string;
+  readonly function: string;
+  readonly kind: 'applied' | 'missed' | 'note';
+  readonly code: string;
+  /** In the source, from 1. */
+  readonly line: number;
+  readonly column: number;
+  readonly message: string;
+  readonly fix?: Fix;
+}
+
+/** By pass, then by counter. */
+export type Counters = Readonly<Record<string, Readonly<Record<string, number>>>>;
+
+/** One function, compiled for one target. */
+export interface FunctionResult extends FunctionOutline {
+  readonly target: string;
+  /** False if one of `diagnostics` is an error. */
+  readonly compiled: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The pass or stage in which Lanewise itself failed, if it did. */
+  readonly internalErrorIn?: string;
+  readonly remarks: readonly Remark[];
+  /** Those above zero. */
+  readonly counters: Counters;
+  /** Empty unless `compiled`. An instruction's line has an `id`; labels, comments and directives have none. */
+  readonly assembly: readonly ListingLine[];
+  /** The unsound options in force, as `PASS.OPTION`. If there are any, the output may be wrong on purpose. */
+  readonly forcedBy: readonly string[];
+}
+
+/** What a pass gave to `explain`. */
+export type Insight = {
+  [Kind in keyof Insights]: { readonly kind: Kind; readonly data: Insights[Kind] };
+}[keyof Insights];
+
+export interface Stage {
+  /** `input`, an optional pass, or a step of code generation. The last of a whole trace is `assembly`. */
+  readonly name: string;
+  readonly description: string;
+  readonly form: 'ir' | 'machine';
+  /** Whether it can be switched off. */
+  readonly optional: boolean;
+  readonly status: 'changed' | 'unchanged' | 'off' | 'failed';
+  /** The function after this stage. Unless it changed, this is the very array of the stage before. */
+  readonly lines: readonly ListingLine[];
+  readonly insights: readonly Insight[];
+}
+
+/** Every stage of one function, up to the first that fails. */
+export interface Trace {
+  readonly result: FunctionResult;
+  readonly stages: readonly Stage[];
+}
+
+/** A whole module as text: its optimised IR or its assembly. */
+export interface ModuleOutput {
+  readonly target: string;
+  /** False if one of `diagnostics` is an error. `text` then has just the functions that compiled. */
+  readonly ok: boolean;
+  readonly text: string;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly report: Report;
+}
+
+export interface Report {
+  readonly version: 1;
+  readonly target: string;
+  readonly functions: readonly { readonly name: string; readonly compiled: boolean }[];
+  /** Every counter of every pass that was switched on, summed over the module. */
+  readonly stats: Counters;
+  readonly remarks: readonly Omit<Remark, 'column' | 'fix'>[];
+}
+
+export interface CataloguePass extends PassInfo {
+  readonly form: 'ir' | 'machine';
+  /** For a machine pass, the targets that have it. */
+  readonly targets?: readonly string[];
+}
+
+export interface CatalogueTarget {
+  readonly name: string;
+  readonly description: string;
+  /** How to ask LLVM for the same machine, such as `-mtriple=… -mcpu=pwr8`. */
+  readonly llvmFlags: string;
+}
+
+export interface Catalogue {
+  /** The optional passes in their default order. */
+  readonly passes: readonly CataloguePass[];
+  readonly orderingReasons: readonly { readonly first: string; readonly later: string; readonly because: string }[];
+  readonly targets: readonly CatalogueTarget[];
+}
