@@ -1,0 +1,63 @@
+/**
+ * The one serialisable document. A permalink, a workspace file, an autosave and a lesson step all hold it.
+ * Every field but `source` has a default, so a field can be added without a new format version.
+ */
+import * as z from 'zod/mini';
+
+const names = z.array(z.string());
+
+/** What decides the compiler's output, besides the source. */
+const settingsSchema = z.object({
+  /** The targets shown in columns. With none, the module's triple decides. */
+  targets: z._default(names, []),
+  /** The target whose pipeline the pass list shows. The first, if this is not one of `targets`. */
+  focus: z.optional(z.string()),
+  /** Just these optional passes, in this order. Without it, the default pipeline. */
+  passes: z.optional(z.array(z.string()).check(z.maxLength(256))),
+  disabled: z._default(names, []),
+  /** By `PASS.OPTION`. */
+  options: z._default(z.record(z.string(), z.union([z.boolean(), z.number(), z.string()])), {}),
+});
+
+const selectionSchema = z.object({
+  function: z.optional(z.string()),
+  stage: z.optional(z.string()),
+  /** The diff's older side. Without it, the stage before `stage`. */
+  against: z.optional(z.string()),
+  /** Source lines, counted from 1, that are marked in every pane. */
+  lines: z.optional(z.array(z.int())),
+});
+
+const viewSchema = z.object({
+  hideUnchanged: z._default(z.boolean(), false),
+  ignoreRenumbering: z._default(z.boolean(), true),
+  showMetadata: z._default(z.boolean(), false),
+  showAttributes: z._default(z.boolean(), false),
+  showDebugRecords: z._default(z.boolean(), false),
+  showDirectives: z._default(z.boolean(), false),
+});
+
+export const documentSchema = z.object({
+  source: z.string(),
+  title: z.optional(z.string()),
+  settings: z.prefault(settingsSchema, {}),
+  selection: z.prefault(selectionSchema, {}),
+  view: z.prefault(viewSchema, {}),
+  /** What the assembly is compared with. */
+  baseline: z.optional(z.object({ source: z.string(), settings: settingsSchema })),
+  /** Panes to bring to the front, by id. It lets an example or a lesson point at a pane in any layout. */
+  front: z.optional(names),
+  /** The docking layout. Without it, or if it cannot be restored, the default. */
+  layout: z.optional(z.unknown()),
+  /** Each pane's own state, by pane id. The pane validates it. */
+  panes: z._default(z.record(z.string(), z.unknown()), {}),
+});
+
+export type LanewiseDocument = z.output<typeof documentSchema>;
+/** A document whose defaults are not filled in yet. */
+export type DocumentDraft = z.input<typeof documentSchema>;
+export type DocumentSettings = LanewiseDocument['settings'];
+
+export function createDocument(draft: DocumentDraft): LanewiseDocument {
+  return documentSchema.parse(draft);
+}

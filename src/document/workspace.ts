@@ -1,0 +1,60 @@
+/** A document as JSON text: the content of a workspace file, and of a permalink before it is deflated. */
+import * as z from 'zod/mini';
+import { documentSchema, type LanewiseDocument } from './document';
+
+export const FORMAT_VERSION = 1;
+export const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
+/** Room for a source and a baseline at the limit, and for JSON's escapes. */
+export const MAX_WORKSPACE_BYTES = 3 * MAX_SOURCE_BYTES;
+
+/** Why a link or a file cannot be opened, in a sentence for the user. */
+export class DocumentError extends Error {}
+
+/** What is being opened, as the messages call it. */
+export type Carrier = 'link' | 'file';
+
+export function tooLarge(carrier: Carrier): DocumentError {
+  return new DocumentError(`This ${carrier} holds more than the limit of 16 MB of source.`);
+}
+
+export function tooNew(carrier: Carrier, version: number): DocumentError {
+  return new DocumentError(
+    `This ${carrier} was made by a newer Lanewise (format ${version}; this one reads format ${FORMAT_VERSION}). ` +
+      'Update Lanewise to open it.',
+  );
+}
+
+export function damaged(carrier: Carrier): DocumentError {
+  return new DocumentError(`This ${carrier} is damaged or was cut short. Ask for the whole ${carrier} again.`);
+}
+
+export function checkSourceSize(source: string, carrier: Carrier): void {
+  if (new Blob([source]).size > MAX_SOURCE_BYTES) throw tooLarge(carrier);
+}
+
+export function writeWorkspace(document: LanewiseDocument, indent = 0): string {
+  return JSON.stringify({ lanewise: FORMAT_VERSION, ...document }, null, indent);
+}
+
+const headerSchema = z.object({ lanewise: z.int().check(z.positive()) });
+
+/** Throws a `DocumentError`. */
+export function readWorkspace(text: string, carrier: Carrier = 'file'): LanewiseDocument {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    throw damaged(carrier);
+  }
+  const header = headerSchema.safeParse(json);
+  if (!header.success) throw new DocumentError(`This ${carrier} does not hold a Lanewise workspace.`);
+  if (header.data.lanewise > FORMAT_VERSION) throw tooNew(carrier, header.data.lanewise);
+
+  const parsed = documentSchema.safeParse(json);
+  if (!parsed.success) {
+    const field = parsed.error.issues[0].path.join('.');
+    throw new DocumentError(`This ${carrier} is damaged: its field "${field}" is missing or has the wrong type.`);
+  }
+  checkSourceSize(parsed.data.source, carrier);
+  return parsed.data;
+}
