@@ -1,0 +1,130 @@
+/** Real LLVM and qemu, as judges of our output. A tool's refusal is thrown, with what it said. */
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+interface Machine {
+  readonly triple: string;
+  readonly cpuFlags: readonly string[];
+  /** Each way of running a program: an emulator's command line, or nothing for the host. */
+  readonly launchers: readonly (readonly string[])[];
+}
+
+const power = (generation: number): Machine => ({
+  triple: 'powerpc64le-unknown-linux-gnu',
+  cpuFlags: [`-mcpu=pwr${generation}`],
+  launchers: [['qemu-ppc64le', '-cpu', `power${generation}`]],
+});
+
+const x86 = (cpu: string): Machine => ({
+  triple: 'x86_64-unknown-linux-gnu',
+  cpuFlags: [`-mcpu=${cpu}`],
+  launchers: [process.arch === 'x64' ? [] : ['qemu-x86_64', '-cpu', 'max']],
+});
+
+export const machines: Readonly<Record<string, Machine>> = {
+  'ppc64le-pwr8': power(8),
+  'ppc64le-pwr9': power(9),
+  'aarch64-neon': {
+    triple: 'aarch64-unknown-linux-gnu',
+    cpuFlags: ['-mattr=+v8a,+neon'],
+    launchers: [['qemu-aarch64', '-cpu', 'cortex-a57']],
+  },
+  'aarch64-sve': {
+    triple: 'aarch64-unknown-linux-gnu',
+    cpuFlags: ['-mattr=+v8.2a,+neon,+sve'],
+    launchers: [16, 32, 64].map((bytes) => ['qemu-aarch64', '-cpu', `max,sve-default-vector-length=${bytes}`]),
+  },
+  'x86_64-sse4': x86('x86-64-v2'),
+  'x86_64-avx2': x86('x86-64-v3'),
+};
+
+const limits = { maxBuffer: 1 << 28, timeout: 60_000 };
+
+export function runTool(command: string, args: readonly string[], input?: string): Buffer {
+  const { status, stdout, stderr, error } = spawnSync(command, args, { input, ...limits });
+  if (status !== 0) throw new Error(`${command}: ${stderr?.toString().slice(0, 2000) || error?.message}`);
+  return stdout;
+}
+
+const toolsFound = new Map<string, boolean>();
+
+/** Whether all these programs are installed. Says so, once, of one that is not. */
+export function hasTools(...commands: string[]): boolean {
+  return commands.every((command) => {
+    if (!toolsFound.has(command)) {
+      toolsFound.set(command, !spawnSync(command, ['--version']).error);
+      if (!toolsFound.get(command)) console.warn(`Skipping the tests that need ${command}, which is not installed.`);
+    }
+    return toolsFound.get(command);
+  });
+}
+
+export function canRun(target: string): boolean {
+  return hasTools('llvm-mc-22', 'llc-22', 'clang-22', 'ld.lld-22', ...machines[target].launchers[0].slice(0, 1));
+}
+
+/** Throws unless LLVM takes the text as valid IR. */
+export function checkIr(ir: string): void {
+  runTool('llvm-as-22', ['--disable-output'], ir);
+}
+
+/** Assembly to an object file. */
+export function assemble(target: string, assembly: string): Buffer {
+  const { triple, cpuFlags } = machines[target];
+  return runTool('llvm-mc-22', [`-triple=${triple}`, ...cpuFlags, '-filetype=obj'], assembly);
+}
+
+/** IR to an object file, by LLVM. */
+export function compileWithLlvm(target: string, ir: string, level = '-O0'): Buffer {
+  const { triple, cpuFlags } = machines[target];
+  return runTool('llc-22', [`-mtriple=${triple}`, ...cpuFlags, level, '-relocation-model=pic', '-filetype=obj'], ir);
+}
+
+const runtimes = new Map<string, Buffer>();
+
+function runtimeFor(triple: string): Buffer {
+  const source = fileURLToPath(new URL('runtime.c', import.meta.url));
+  const flags = [`--target=${triple}`, '-O1', '-ffreestanding', '-c', source, '-o', '-'];
+  const runtime = runtimes.get(triple) ?? runTool('clang-22', flags);
+  runtimes.set(triple, runtime);
+  return runtime;
+}
+
+export interface Outcome {
+  /** The low byte of what `main` returned, or the signal that ended it. */
+  readonly status: number | string;
+  readonly stdout: Buffer;
+}
+
+/** Links objects, of which one defines `main`, and runs the program in each of the target's ways until one fails. */
+export function linkAndRun(target: string, objects: readonly Buffer[]): Outcome {
+  const { triple, launchers } = machines[target];
+  const directory = mkdtempSync(join(tmpdir(), 'lanewise-test-'));
+  try {
+    const paths = objects.concat(runtimeFor(triple)).map((object, index) => {
+      const path = join(directory, `${index}.o`);
+      writeFileSync(path, object);
+      return path;
+    });
+    const program = join(directory, 'program');
+    runTool('ld.lld-22', ['-static', '--gc-sections', '-o', program, ...paths]);
+    let outcome: Outcome = { status: 0, stdout: Buffer.alloc(0) };
+    for (const launcher of launchers) {
+      const [command, ...args] = [...launcher, program];
+      const { status, signal, stdout } = spawnSync(command, args, { cwd: directory, ...limits });
+      outcome = { status: status ?? String(signal), stdout };
+      if (status !== 0) break;
+    }
+    return outcome;
+  } finally {
+    rmSync(directory, { recursive: true });
+  }
+}
+
+/** The exit status of assembly that defines `main`. */
+export function runAssembly(target: string, assembly: string): Outcome['status'] {
+  return linkAndRun(target, [assemble(target, assembly)]).status;
+}

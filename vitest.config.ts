@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    // The compiler keeps no state between modules, so one load of it can serve every test file.
+    isolate: false,
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+  },
+});
