@@ -1,0 +1,249 @@
+/** What an instruction may do besides giving a value: touch memory, trap, or not come back. */
+import { isLanewiseIntrinsic } from './arithmetic/lanes';
+import { type Attributes, findAttribute, hasAttribute } from './attributes';
+import { constantLanes, signedValue, uniformInt } from './constants';
+import { intrinsicName } from './intrinsics';
+import { Flag, isDivision, isExceptionPad } from './opcodes';
+import type { Instruction, Value } from './values';
+
+export interface CallEffects {
+  readonly reads: boolean;
+  readonly writes: boolean;
+  /** It touches only the memory that its pointer arguments point into. */
+  readonly onlyArguments: boolean;
+  /** It always comes back: it neither unwinds, exits nor runs for ever. */
+  readonly returns: boolean;
+  /** It changes state that the program cannot address, so it must stay although it writes no memory. */
+  readonly hiddenEffects: boolean;
+  /** It is defined for all arguments, so it may run where the program would not have run it. */
+  readonly speculatable: boolean;
+}
+
+const pure: CallEffects = {
+  reads: false,
+  writes: false,
+  onlyArguments: true,
+  returns: true,
+  hiddenEffects: false,
+  speculatable: true,
+};
+const hidden: CallEffects = { ...pure, hiddenEffects: true, speculatable: false };
+const readsArguments: CallEffects = { ...pure, reads: true, speculatable: false };
+const writesArguments: CallEffects = { ...pure, writes: true, speculatable: false };
+
+const intrinsicEffects: readonly [name: RegExp, effects: CallEffects][] = [
+  [/^(vector\.|[su](add|sub|mul)\.with\.overflow$|(vscale|stepvector|get\.active\.lane\.mask)$)/, pure],
+  [/^(sin|cos|tan|exp|exp2|exp10|log|log2|log10|pow|powi|ldexp|threadlocal\.address|is\.constant|objectsize)$/, pure],
+  [/^(x86\.\w+\.(p?movmsk|p?blendv)|experimental\.cttz\.elts$)/, pure],
+  [/^(masked\.(load|expandload)$|x86\.avx2?\.maskload\.|ppc\.(vsx\.lxv|altivec\.lvx))/, readsArguments],
+  [/^(masked\.(store|compressstore)$|x86\.avx2?\.maskstore\.|ppc\.(vsx\.stxv|altivec\.stvx))/, writesArguments],
+  [/^(memset(\.inline)?|lifetime\.(start|end))$/, writesArguments],
+  [/^mem(cpy|move)(\.inline)?$/, { ...writesArguments, reads: true }],
+  [/^masked\.gather$/, { ...readsArguments, onlyArguments: false }],
+  [/^masked\.scatter$/, { ...writesArguments, onlyArguments: false }],
+  [/^(assume|sideeffect|prefetch|experimental\.noalias\.scope\.decl|dbg\.\w+)$/, hidden],
+  [/^(trap|ubsantrap|debugtrap)$/, { ...hidden, returns: false }],
+];
+
+const knownEffects = new Map<string, CallEffects | undefined>();
+
+function effectsOfIntrinsic(name: string): CallEffects | undefined {
+  if (!knownEffects.has(name)) {
+    const listed = intrinsicEffects.find(([pattern]) => pattern.test(name))?.[1];
+    knownEffects.set(name, isLanewiseIntrinsic(name) ? pure : listed);
+  }
+  return knownEffects.get(name);
+}
+
+/** The access that `memory(…)`, or its older spellings, allows to each kind of memory. */
+function allowedAccess(attributes: Attributes): { argument: string; inaccessible: string; other: string } {
+  const has = (name: string) => hasAttribute(attributes, name);
+  const memory = findAttribute(attributes, 'memory')?.text;
+  if (memory !== undefined) {
+    const other = /\(\s*(\w+)\s*[,)]/.exec(memory)?.[1] ?? 'none';
+    const named = [...memory.matchAll(/(\w+):\s*(\w+)/g)];
+    const accessTo = (place: string) => named.find((match) => match[1] === place)?.[2] ?? other;
+    const unknownPlaces = named.filter((match) => !/^(argmem|inaccessiblemem|target_mem\d)$/.test(match[1]));
+    return {
+      argument: accessTo('argmem'),
+      inaccessible: accessTo('inaccessiblemem') + accessTo('target_mem0') + accessTo('target_mem1'),
+      other: other + unknownPlaces.map((match) => match[2]).join(),
+    };
+  }
+  const access = has('readnone') ? 'none' : has('readonly') ? 'read' : has('writeonly') ? 'write' : 'readwrite';
+  const both = has('inaccessiblemem_or_argmemonly');
+  return {
+    argument: has('inaccessiblememonly') ? 'none' : access,
+    inaccessible: has('argmemonly') ? 'none' : access,
+    other: both || has('argmemonly') || has('inaccessiblememonly') ? 'none' : access,
+  };
+}
+
+function effectsOfAttributes(attributes: Attributes): CallEffects {
+  const { argument, inaccessible, other } = allowedAccess(attributes);
+  // Hidden state that is read counts as memory, so that two such calls are not taken for one.
+  const reads = /read/.test(argument + other + inaccessible);
+  const writes = /write/.test(argument + other);
+  const hiddenEffects = /write/.test(inaccessible) || hasAttribute(attributes, 'convergent');
+  const returns = hasAttribute(attributes, 'willreturn') && hasAttribute(attributes, 'nounwind');
+  return {
+    reads,
+    writes,
+    onlyArguments: !/read|write/.test(other + inaccessible),
+    returns,
+    hiddenEffects,
+    speculatable: !reads && !writes && !hiddenEffects && returns && hasAttribute(attributes, 'speculatable'),
+  };
+}
+
+const effectsByAttributes = new WeakMap<Attributes, CallEffects>();
+const unknownEffects = effectsOfAttributes([]);
+
+function cachedEffects(attributes: Attributes | undefined): CallEffects {
+  if (!attributes || attributes.length === 0) return unknownEffects;
+  const effects = effectsByAttributes.get(attributes) ?? effectsOfAttributes(attributes);
+  effectsByAttributes.set(attributes, effects);
+  return effects;
+}
+
+export const SAFEPOINT_NAME = 'lanewise.safepoint';
+
+export function isSafepoint(instruction: Instruction): boolean {
+  if (instruction.opcode !== 'call') return false;
+  const { callee } = instruction;
+  return callee.kind === 'function' && callee.name === SAFEPOINT_NAME;
+}
+
+/** For a `call`, `invoke` or `callbr`. */
+export function callEffects(call: Instruction): CallEffects {
+  const { callee } = call;
+  const name = intrinsicName(call);
+  const known = name === undefined ? undefined : effectsOfIntrinsic(name);
+  if (known) return isVolatile(call) ? { ...known, hiddenEffects: true } : known;
+  if (isSafepoint(call)) return hidden;
+  if (callee.kind === 'asm' || call.call?.bundles?.length) return unknownEffects;
+  const site = cachedEffects(call.call?.attributes);
+  const declared = cachedEffects(callee.kind === 'function' ? callee.attributes : undefined);
+  const copiesArgument = call.call?.argumentAttributes?.some((attributes) => hasAttribute(attributes, 'byval'));
+  if (site === unknownEffects && !copiesArgument) return declared;
+  return {
+    reads: (site.reads && declared.reads) || copiesArgument === true,
+    writes: site.writes && declared.writes,
+    onlyArguments: site.onlyArguments || declared.onlyArguments,
+    returns: site.returns || declared.returns,
+    hiddenEffects: site.hiddenEffects && declared.hiddenEffects,
+    speculatable: declared.speculatable,
+  };
+}
+
+/** A volatile access, or a volatile `memcpy`, `memmove` or `memset`. */
+export function isVolatile(instruction: Instruction): boolean {
+  if (instruction.opcode !== 'call') return instruction.has(Flag.volatile);
+  if (!intrinsicName(instruction)?.startsWith('mem')) return false;
+  return uniformInt(instruction.operands[instruction.operands.length - 2])?.bits !== 0n;
+}
+
+/** A load or store that is neither volatile nor atomic. */
+export function isSimpleAccess(instruction: Instruction): boolean {
+  const { opcode } = instruction;
+  return (opcode === 'load' || opcode === 'store') && !instruction.atomic && !instruction.has(Flag.volatile);
+}
+
+export function isLifetimeMarker(instruction: Instruction): boolean {
+  return intrinsicName(instruction)?.startsWith('lifetime.') === true;
+}
+
+/** A volatile or atomic access counts as both a read and a write, which keeps others from crossing it. */
+function mayAccessMemory(instruction: Instruction, access: 'reads' | 'writes'): boolean {
+  switch (instruction.opcode) {
+    case 'load':
+      return access === 'reads' || !isSimpleAccess(instruction);
+    case 'store':
+      return access === 'writes' || !isSimpleAccess(instruction);
+    case 'call':
+    case 'invoke':
+    case 'callbr':
+      return callEffects(instruction)[access];
+    case 'fence':
+    case 'cmpxchg':
+    case 'atomicrmw':
+    case 'va_arg':
+    case 'catchpad':
+    case 'catchret':
+      return true;
+    default:
+      return false;
+  }
+}
+
+export function mayReadMemory(instruction: Instruction): boolean {
+  return mayAccessMemory(instruction, 'reads');
+}
+
+export function mayWriteMemory(instruction: Instruction): boolean {
+  return mayAccessMemory(instruction, 'writes');
+}
+
+/** Whether control may fail to reach the next instruction, undefined behaviour aside. */
+export function mayNotReturn(instruction: Instruction): boolean {
+  return instruction.opcode === 'call' ? !callEffects(instruction).returns : instruction.has(Flag.volatile);
+}
+
+/** Whether it must run even if nothing uses its value. True of terminators and exception pads. */
+export function hasSideEffects(instruction: Instruction): boolean {
+  if (instruction.opcode === 'call') {
+    const { writes, returns, hiddenEffects } = callEffects(instruction);
+    return writes || !returns || hiddenEffects || instruction.call?.tail === 'musttail';
+  }
+  return mayWriteMemory(instruction) || instruction.isTerminator || isExceptionPad(instruction.opcode);
+}
+
+/** Whether its value depends on its operands alone, and it does nothing else. It may still trap, as a division does. */
+export function isPure(instruction: Instruction): boolean {
+  const { opcode } = instruction;
+  return opcode !== 'phi' && opcode !== 'alloca' && !hasSideEffects(instruction) && !mayReadMemory(instruction);
+}
+
+/**
+ * Whether it may run on paths where it did not: it is pure and cannot trap, though it may give poison.
+ * Loads never are; `isDereferenceable` answers for them. After moving one, call `dropGuardedFacts`.
+ */
+export function isSpeculatable(instruction: Instruction): boolean {
+  const { opcode, operands } = instruction;
+  if (opcode === 'call') return callEffects(instruction).speculatable;
+  if (!isDivision(opcode)) return isPure(instruction);
+  return (constantLanes(operands[1]) ?? [operands[1]]).every((lane) => {
+    const divisor = uniformInt(lane);
+    return divisor !== undefined && divisor.bits !== 0n && (opcode[0] === 'u' || signedValue(divisor) !== -1n);
+  });
+}
+
+/** Drops the metadata and attributes that may have held only under the conditions that guarded the instruction. */
+export function dropGuardedFacts(instruction: Instruction): void {
+  const { metadata, call } = instruction;
+  if (metadata.length > 0) instruction.metadata = metadata.filter(({ kind }) => kind === 'dbg');
+  if (!call) return;
+  const { resultAttributes: _result, argumentAttributes: _arguments, ...unguarded } = call;
+  if (intrinsicName(instruction) !== undefined) instruction.call = unguarded;
+}
+
+export function isTriviallyDead(instruction: Instruction): boolean {
+  return !instruction.isUsed && !hasSideEffects(instruction);
+}
+
+/**
+ * Erases `value` if it is a trivially dead instruction, and then whatever that leaves trivially dead.
+ * `onErase` sees each one while it is still whole. Gives the number erased.
+ */
+export function eraseDeadTree(value: Value, onErase?: (instruction: Instruction) => void): number {
+  let erased = 0;
+  const pending = [value];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if (next.kind !== 'instruction' || !next.parent || !isTriviallyDead(next)) continue;
+    onErase?.(next);
+    for (const operand of next.operands) pending.push(operand);
+    next.erase();
+    erased++;
+  }
+  return erased;
+}
