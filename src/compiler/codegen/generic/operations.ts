@@ -1,0 +1,221 @@
+/**
+ * The operations of generic machine code, which targets write rules for.
+ *
+ * A rule is keyed by the result's type, or by the first input's where the comment says "by input". Each target needs
+ * rules for those marked *required*, on every type that they apply to. Without a rule for any other, the legaliser
+ * builds it from simpler ones: by halves if it is 256 bits wide, and lane by lane as a last resort.
+ *
+ * A boolean is an `i32` that is 0 or 1. A mask is an integer vector whose lanes are 0 or -1. Pointers are `i64`.
+ * Lanes past the end of a short IR vector hold anything, so no vector operation may trap.
+ */
+export type Operation =
+  // Handled by the selector itself. `bitcast` between an integer and a float scalar is the exception: it is *required*.
+  | 'undefined'
+  | 'phi'
+  | 'register'
+  | 'trunc'
+  | 'half.low'
+  | 'bitcast'
+
+  // *Required* for every type. `bits` is the whole register's pattern.
+  | 'constant'
+  // *Required*: the address of `symbol`; of the thread's own `symbol`; of `slot`.
+  | 'symbol'
+  | 'symbol.thread'
+  | 'slot'
+
+  // *Required* for scalars and vectors.
+  | 'add'
+  | 'sub'
+  | 'and'
+  | 'or'
+  | 'xor'
+  | 'fadd'
+  | 'fsub'
+  | 'fmul'
+  | 'fdiv'
+  | 'sqrt'
+  // *Required* for scalars. A shift's amount has the type of its value; past the width, the result is unspecified.
+  | 'mul'
+  | 'sdiv'
+  | 'udiv'
+  | 'shl'
+  | 'lshr'
+  | 'ashr'
+  // The high half of the product. *Required* for `i64`.
+  | 'mulh.s'
+  | 'mulh.u'
+  // Vector shifts by `immediate`, and by an `i32` input.
+  | 'shl.immediate'
+  | 'lshr.immediate'
+  | 'ashr.immediate'
+  | 'shl.uniform'
+  | 'lshr.uniform'
+  | 'ashr.uniform'
+  // As LLVM's. Counts of zero give the width. `rotl` takes its amount modulo the width. `abd` is |a - b|.
+  | 'srem'
+  | 'urem'
+  | 'abs'
+  | 'smin'
+  | 'smax'
+  | 'umin'
+  | 'umax'
+  | 'ctpop'
+  | 'ctlz'
+  | 'cttz'
+  | 'bswap'
+  | 'rotl'
+  | 'sadd.sat'
+  | 'uadd.sat'
+  | 'ssub.sat'
+  | 'usub.sat'
+  | 'abd.s'
+  | 'abd.u'
+  | 'avg.floor.s'
+  | 'avg.floor.u'
+  | 'avg.ceil.s'
+  | 'avg.ceil.u'
+  | 'fneg'
+  | 'fabs'
+  | 'copysign'
+  | 'fma'
+  | 'minnum'
+  | 'maxnum'
+  | 'floor'
+  | 'ceil'
+  | 'ftrunc'
+  | 'round'
+  | 'roundeven'
+  // [sum, a, b]: adds |a - b| or a * b of narrow lanes into the wide lanes of `sum`, in any arrangement. Give `from`.
+  | 'sad.s'
+  | 'sad.u'
+  | 'dot.s'
+  | 'dot.u'
+
+  // By input, with `predicate` (never `true` or `false`). *Required*: for scalars, every predicate; for vectors, `eq`
+  // and `sgt`, and `oeq`, `ogt` and `oge`, or their mirror images. Say which others exist with `when`.
+  | 'icmp'
+  | 'fcmp'
+  // [boolean, ifTrue, ifFalse]. *Required* for integer scalars. Rules fuse it with the compare that gives the boolean.
+  | 'select'
+  // [mask, ifOn, ifOff], where the mask's lanes are as wide as the values'.
+  | 'blend'
+
+  // *Required*: the low `immediate` bits (8, 16 or 32) of an `i32` or `i64`, extended to the result.
+  | 'sext'
+  | 'zext'
+  // *Required* between each integer and each float scalar, but the unsigned ones, and between `f32` and `f64`.
+  // For vectors, the first four keep the width of the lanes; `fpext` takes the lanes from `immediate` on; and
+  // `fptrunc` joins [low, high] in one register of the same size.
+  | 'sitofp'
+  | 'uitofp'
+  | 'fptosi'
+  | 'fptoui'
+  | 'fpext'
+  | 'fptrunc'
+  // 32-bit integer lanes from `immediate` on, to doubles; and doubles [low, high] to 32-bit integer lanes.
+  | 'sitofp.widen'
+  | 'fptosi.narrow'
+  // The input's lanes from `immediate` on, extended to fill the result. Say with `when` which input types (of either
+  // size) and starting lanes exist. The legaliser composes the rest, with shuffles if need be.
+  | 'widen.s'
+  | 'widen.u'
+  // [low, high]: their lanes, truncated to half the width, in one register of the same size.
+  | 'narrow'
+
+  // *Required*. `extract` (by input) and `insert` [vector, scalar] have the lane in `immediate`. A narrow lane is
+  // extracted zero-extended to an `i32`. `shuffle` takes [a, b] of the result's type, and any `mask`; -1 is any lane.
+  // With one source, `b` is `undefined` and the mask does not mention it.
+  | 'splat'
+  | 'extract'
+  | 'insert'
+  | 'shuffle'
+  // One scalar input for each lane, of which some may be `undefined`.
+  | 'build'
+  // *Required* for 256 bits: [low, high] joined, where `high` may be `undefined`; and the upper 128 bits.
+  | 'concat'
+  | 'half.high'
+  // By input: all lanes combined into a scalar. Bits above a narrow lane's width are unspecified. Floats in any order.
+  | 'reduce.add'
+  | 'reduce.smin'
+  | 'reduce.smax'
+  | 'reduce.umin'
+  | 'reduce.umax'
+  | 'reduce.fadd'
+  // By input, of a mask: one bit a lane, as an `i32`; and whether any or all lanes are on, as a boolean.
+  | 'mask.bits'
+  | 'mask.any'
+  | 'mask.all'
+
+  // *Required*. `load` takes [address], and `store` (by input) takes [value, address]. An integer scalar may move fewer
+  // `bytes` (1, 2 or 4) than its type has; the load then extends as `signed` says. Any `align` may occur.
+  | 'load'
+  | 'store'
+  // The low `bytes` (4 or 8, or as `when` says) of a 128-bit vector. The load leaves the others unspecified.
+  | 'load.low'
+  | 'store.low'
+  // [address, mask], with zero in the lanes that are off; and, by input, [value, address, mask].
+  | 'masked.load'
+  | 'masked.store'
+  // [base, indices, mask, passThrough]; and, by input, [value, base, indices, mask]. Each address is `base` plus a
+  // signed index times `immediate`. Indices and mask have the shape of the values.
+  | 'gather'
+  | 'scatter'
+
+  // *Required*, with `ordering` and `bytes`. Loads and old values are zero-extended. `atomic.store` is by input.
+  // `atomic.cmpxchg` takes [address, expected, new], where `expected` is zero-extended, and gives the old value.
+  | 'fence'
+  | 'atomic.load'
+  | 'atomic.store'
+  | 'atomic.cmpxchg'
+  // [address, value], giving the old value.
+  | 'atomic.xchg'
+  | 'atomic.add'
+
+  // *Required*. `stack.allocate` takes a multiple of 16 bytes, and gives memory aligned to 16.
+  | 'stack.allocate'
+  | 'stack.save'
+  | 'stack.restore'
+  // *Required*: fills the `va_list` at its input. `Selector.variadic` tells it what the named parameters took.
+  | 'va.start'
+
+  // *Required*, keyed by `void`. `call` has `call`; the selector moves arguments and results, and the rule emits the
+  // rest. `branch` takes [boolean] and `targets` [ifTrue, ifFalse], and emits the final jump too. `jump.table` takes
+  // an `i64` that is in range for its `targets`. `jump.indirect` takes an address.
+  | 'call'
+  | 'return'
+  | 'jump'
+  | 'branch'
+  | 'jump.table'
+  | 'jump.indirect'
+  | 'trap'
+  // Like `call`, but its row has `control: 'exit'`, and the epilogue goes before it.
+  | 'tail.call'
+
+  // A target's own intrinsic, by the name in `intrinsicName`; and the operations on scalable vectors.
+  | `intrinsic.${string}`
+  | `scalable.${string}`;
+
+const keyedByInput: ReadonlySet<Operation> = new Set<Operation>([
+  'icmp',
+  'fcmp',
+  'extract',
+  'store',
+  'store.low',
+  'masked.store',
+  'scatter',
+  'atomic.store',
+  'reduce.add',
+  'reduce.smin',
+  'reduce.smax',
+  'reduce.umin',
+  'reduce.umax',
+  'reduce.fadd',
+  'mask.bits',
+  'mask.any',
+  'mask.all',
+]);
+
+export function isKeyedByInput(op: Operation): boolean {
+  return keyedByInput.has(op);
+}

@@ -1,0 +1,88 @@
+/**
+ * The IR that the legaliser accepts. The expansion stage turns everything else into this, or refuses it.
+ *
+ * - Integers, pointers, `float`, `double`, and fixed vectors and aggregates of them, of any size. `half` and `bfloat`
+ *   may be moved (loaded, stored, passed, selected, shuffled, bit-cast) but not computed with.
+ * - Scalable vectors, on a target that has them. Instructions that touch them are the scalable lowering's to judge.
+ * - Constants, but no constant expressions or `blockaddress` inside vectors and aggregates. A thread-local variable
+ *   as an operand stands for the running thread's address.
+ * - Every instruction but exception handling, `callbr`, `va_arg` and `frem`; and but division, remainder and
+ *   conversion to or from floats for integers wider than 64 bits.
+ * - A `switch` only as a jump table: on an `i64` known to be in range, with the cases 0 to N - 1 in order. Its default
+ *   is never taken, and is one of the cases' targets.
+ * - Atomics of 1, 2, 4 or 8 bytes on integers and pointers; `atomicrmw` only where `lowersAtomic` says so.
+ * - The intrinsics for which `lowersIntrinsic` holds.
+ */
+import { intrinsicName } from '../../ir/intrinsics';
+import { elementOf } from '../../ir/types';
+import type { Instruction } from '../../ir/values';
+import { vectorOf } from '../machine-types';
+import { rulesOf } from '../rule-table';
+import type { Target } from '../target';
+
+const alwaysLowered: ReadonlySet<string> = new Set([
+  'abs',
+  'smin',
+  'smax',
+  'umin',
+  'umax',
+  'sadd.sat',
+  'uadd.sat',
+  'ssub.sat',
+  'usub.sat',
+  'ctpop',
+  'ctlz',
+  'cttz',
+  'bswap',
+  'fshl',
+  'fshr',
+  'fabs',
+  'copysign',
+  'sqrt',
+  'fma',
+  'fmuladd',
+  'minnum',
+  'maxnum',
+  'floor',
+  'ceil',
+  'trunc',
+  'round',
+  'roundeven',
+  'rint',
+  'nearbyint',
+  ...['add', 'mul', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax', 'fadd', 'fmul', 'fmin', 'fmax'].map(
+    (operation) => `vector.reduce.${operation}`,
+  ),
+  'vector.partial.reduce.add',
+  'stacksave',
+  'stackrestore',
+  'trap',
+  'va_start',
+]);
+
+const maskedOperations = {
+  'masked.load': 'masked.load',
+  'masked.store': 'masked.store',
+  'masked.gather': 'gather',
+  'masked.scatter': 'scatter',
+} as const;
+
+/** For a call of an intrinsic on fixed types. */
+export function lowersIntrinsic(call: Instruction, target: Target): boolean {
+  const name = intrinsicName(call) ?? '';
+  if (alwaysLowered.has(name) || rulesOf(target).knows(`intrinsic.${name}`)) return true;
+  if (!Object.hasOwn(maskedOperations, name)) return false;
+
+  const element = elementOf(call.type.kind === 'void' ? call.operands[0].type : call.type);
+  const bits = element.kind === 'pointer' ? 64 : element.bits;
+  if (bits !== 32 && bits !== 64) return false;
+  const type = vectorOf(128, bits, element.kind === 'float');
+  return rulesOf(target).has(maskedOperations[name as keyof typeof maskedOperations], type, undefined, {
+    immediate: 1,
+  });
+}
+
+export function lowersAtomic(rmw: Instruction, target: Target): boolean {
+  const operation = rmw.atomic?.operation;
+  return (operation === 'add' || operation === 'xchg') && rulesOf(target).knows(`atomic.${operation}`);
+}

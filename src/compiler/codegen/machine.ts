@@ -1,0 +1,228 @@
+/** Machine code. It is in SSA form, on virtual registers, from selection until allocation. */
+import { functionOrigin, type Origin } from '../ir/origin';
+import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from './registers';
+import { instruction, type Row } from './row';
+
+export interface GlobalSymbol {
+  readonly kind: 'global';
+  /** The IR name, unescaped. The emitter quotes it, and prefixes a private one. */
+  readonly name: string;
+  readonly isFunction: boolean;
+  /** Whether it is known to end up in the same executable or library, so that it needs no GOT or PLT. */
+  readonly isNear: boolean;
+  readonly align: number;
+}
+
+/** Read-only data, aligned to its size. The emitter pools equal ones. */
+export interface ConstantSymbol {
+  readonly kind: 'constant';
+  readonly bits: bigint;
+  readonly bytes: number;
+  /** How the listing groups it. */
+  readonly laneBits: number;
+  readonly isFloat?: boolean;
+}
+
+/** A read-only table of signed 32-bit distances from its own start to each block. */
+export interface TableSymbol {
+  readonly kind: 'table';
+  readonly targets: MachineBlock[];
+}
+
+/** The address of an IR block whose address is taken. See `MachineBlock.addressName`. */
+export interface BlockSymbol {
+  readonly kind: 'block';
+  readonly function: string;
+  readonly block: string;
+}
+
+export type MachineSymbol = GlobalSymbol | ConstantSymbol | TableSymbol | BlockSymbol;
+
+export interface Slot {
+  readonly area: 'local' | 'incoming' | 'outgoing';
+  readonly bytes: number;
+  readonly align: number;
+  /** Whether `bytes` and `offset` are multiplied by `vscale`. Such slots have an area of their own. */
+  readonly scalable?: boolean;
+  /** From the low end of its area. The ABI gives an argument's; frame layout sets a local's. */
+  offset: number;
+}
+
+export interface Address {
+  readonly kind: 'address';
+  readonly base: Reg;
+  readonly index: Reg;
+  readonly scale: number;
+  readonly offset: number;
+  readonly symbol: MachineSymbol | undefined;
+  /** Stands in for `base` until the frame is laid out. */
+  readonly slot: Slot | undefined;
+}
+
+export function address(parts: Partial<Address>): Address {
+  const { base = NO_REG, index = NO_REG, scale = 1, offset = 0, symbol, slot } = parts;
+  return { kind: 'address', base, index, scale, offset, symbol, slot };
+}
+
+/** The row's spec says which: a number is a register or an immediate. */
+export type Operand = Reg | bigint | Address | MachineSymbol | MachineBlock;
+
+const none: readonly never[] = [];
+let nextMachineId = 1;
+
+export class MachineInstruction {
+  /** Never reused. */
+  id = nextMachineId++;
+  /** Physical registers that a call or return reads, beyond its operands. */
+  implicitUses: readonly Reg[] = none;
+  /** Physical registers that hold a call's results. What else it overwrites is `Abi.preservedBytes`' to say. */
+  implicitDefs: readonly Reg[] = none;
+  /** Shown beside it in listings. */
+  comment: string | undefined = undefined;
+
+  constructor(
+    public row: Row,
+    /** In the order of `row.specs`. */
+    public operands: Operand[],
+    public origin: Origin = functionOrigin,
+  ) {}
+
+  operand<T extends Operand>(name: string): T {
+    return this.operands[this.row.names.indexOf(name)] as T;
+  }
+
+  /** Visits the registers that its operands read, those in addresses included. */
+  forEachUse(visit: (reg: Reg, registers: RegisterClass) => void): void {
+    const { specs, defCount } = this.row;
+    for (let index = defCount; index < specs.length; index++) {
+      const spec = specs[index];
+      if (spec.role === 'use') visit(this.operands[index] as Reg, spec.class);
+      else if (spec.role === 'address') {
+        const operand = this.operands[index] as Address;
+        if (operand.base !== NO_REG) visit(operand.base, spec.base);
+        if (operand.index !== NO_REG) visit(operand.index, spec.index);
+      }
+    }
+  }
+
+  /** Replaces each register that its operands read. */
+  mapUses(rename: (reg: Reg, registers: RegisterClass) => Reg): void {
+    const { specs, defCount } = this.row;
+    for (let position = defCount; position < specs.length; position++) {
+      const spec = specs[position];
+      if (spec.role === 'use') this.operands[position] = rename(this.operands[position] as Reg, spec.class);
+      else if (spec.role === 'address') {
+        const old = this.operands[position] as Address;
+        const base = old.base === NO_REG ? NO_REG : rename(old.base, spec.base);
+        const index = old.index === NO_REG ? NO_REG : rename(old.index, spec.index);
+        if (base !== old.base || index !== old.index) this.operands[position] = { ...old, base, index };
+      }
+    }
+  }
+}
+
+/** For frame hooks and machine passes, which name every operand themselves. */
+export function machine(row: Row, ...operands: Operand[]): MachineInstruction {
+  return new MachineInstruction(row, operands);
+}
+
+/** The class of a pseudo-instruction's operands: it constrains nothing. */
+export const anyRegister: RegisterClass = { name: 'any', file: 'any', members: [], bytes: 256, spell: String };
+
+/** Within one register file. It becomes `Target.frame.copy`, or nothing. */
+export const COPY = instruction({
+  asm: 'copy {d}, {a}',
+  operands: { d: { role: 'def', class: anyRegister }, a: { role: 'use', class: anyRegister } },
+  doc: 'Copies a register. The allocator removes it if both get the same one.',
+  lanes: 'independent',
+  run: ({ a }) => a,
+});
+
+export const UNDEFINED = instruction({
+  asm: 'undefined {d}',
+  operands: { d: { role: 'def', class: anyRegister } },
+  doc: 'Names a value whose bits do not matter. It becomes no instruction.',
+  lanes: 'independent',
+  run: () => 0n,
+});
+
+export interface MachinePhi {
+  readonly id: number;
+  def: Reg;
+  /** In step with the block's predecessors. */
+  sources: Reg[];
+  readonly origin: Origin;
+}
+
+export function machinePhi(def: Reg, sources: Reg[], origin: Origin): MachinePhi {
+  return { id: nextMachineId++, def, sources, origin };
+}
+
+/**
+ * Until layout, nothing falls through: a block ends in a jump, after any conditional branches, or in an indirect
+ * jump, a return or an exit; or in none of those, if its end is unreachable.
+ */
+export class MachineBlock {
+  readonly kind = 'label';
+  phis: MachinePhi[] = [];
+  instructions: MachineInstruction[] = [];
+  /** Each once. */
+  predecessors: MachineBlock[] = [];
+  successors: MachineBlock[] = [];
+  /** The IR block's name, if a `blockaddress` refers to it. */
+  addressName: string | undefined = undefined;
+
+  constructor(
+    readonly id: number,
+    /** The IR block's name, for comments. */
+    readonly name: string,
+  ) {}
+}
+
+export class MachineFunction {
+  /** The entry is first, and has no predecessor. */
+  blocks: MachineBlock[] = [];
+  blockIdLimit = 0;
+  /** Raise it after changing edges, to outdate dominators and loops. */
+  controlFlowRevision = 0;
+  /** The local slots. */
+  readonly slots: Slot[] = [];
+  /** The largest `Assignment.stackBytes` of its calls. */
+  outgoingBytes = 0;
+  hasDynamicAllocas = false;
+  /** Physical registers that hold arguments on entry. */
+  liveIn: Reg[] = [];
+  private readonly classes: RegisterClass[] = [];
+
+  constructor(readonly name: string) {}
+
+  get entry(): MachineBlock {
+    return this.blocks[0];
+  }
+
+  /** One more than the highest virtual register. */
+  get registerLimit(): Reg {
+    return FIRST_VIRTUAL + this.classes.length;
+  }
+
+  /** The caller puts it in `blocks`. */
+  newBlock(name: string): MachineBlock {
+    this.controlFlowRevision++;
+    return new MachineBlock(this.blockIdLimit++, name);
+  }
+
+  newRegister(registers: RegisterClass): Reg {
+    return FIRST_VIRTUAL + this.classes.push(registers) - 1;
+  }
+
+  /** The class that a virtual register was defined in. It gives the file and the bytes to keep. */
+  classOf(reg: Reg): RegisterClass {
+    return this.classes[reg - FIRST_VIRTUAL];
+  }
+
+  newSlot(bytes: number, align: number, scalable = false): Slot {
+    const slot: Slot = { area: 'local', bytes, align, scalable, offset: 0 };
+    this.slots.push(slot);
+    return slot;
+  }
+}

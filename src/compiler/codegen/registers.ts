@@ -1,0 +1,32 @@
+/** Registers. None overlaps another: `eax` and `rax`, or `xmm0` and `ymm0`, are one register under two names. */
+
+/** Physical registers are numbered from 0 by the target. Virtual ones start at `FIRST_VIRTUAL`. */
+export type Reg = number;
+
+export const NO_REG: Reg = -1;
+export const FIRST_VIRTUAL: Reg = 128;
+
+export function isVirtual(reg: Reg): boolean {
+  return reg >= FIRST_VIRTUAL;
+}
+
+/**
+ * The registers that an operand may be, and how it spells them. A virtual register gets one that is in the class of
+ * every operand that mentions it; where there is none, the allocator copies.
+ */
+export interface RegisterClass {
+  readonly name: string;
+  /** Classes of one file hold the same kind of register, and `Target.frame.copy` moves between any two of them. */
+  readonly file: string;
+  /** What the allocator may choose from, best first. Fixed code may also name others, such as the stack pointer. */
+  readonly members: readonly Reg[];
+  /** How much of the register a value defined in this class needs kept. Times `vscale` if scalable. */
+  readonly bytes: number;
+  readonly scalable?: boolean;
+  spell(reg: Reg): string;
+}
+
+/** `count` registers from `first`. */
+export function registerRange(first: Reg, count: number): Reg[] {
+  return Array.from({ length: count }, (_, index) => first + index);
+}

@@ -1,0 +1,49 @@
+import { functionOrigin } from '../ir/origin';
+import { Node, type NodeFields } from './generic/node';
+import type { Operation } from './generic/operations';
+import type { MachineType } from './machine-types';
+import type { Rule } from './rules';
+import type { Target } from './target';
+
+const noRules: readonly Rule[] = [];
+
+/** A target's rules by operation and type. What is legal is whatever has one. */
+export class RuleTable {
+  private readonly rules = new Map<Operation, Map<MachineType, Rule[]>>();
+
+  constructor(rules: readonly Rule[]) {
+    for (const rule of rules) {
+      const byType = this.rules.get(rule.op) ?? new Map<MachineType, Rule[]>();
+      this.rules.set(rule.op, byType);
+      for (const type of rule.types) byType.set(type, (byType.get(type) ?? []).concat(rule));
+    }
+  }
+
+  candidates(node: Node): readonly Rule[] {
+    return this.rules.get(node.op)?.get(node.keyType) ?? noRules;
+  }
+
+  accepts(node: Node): boolean {
+    return this.candidates(node).some((rule) => !rule.isPattern && (rule.when?.(node) ?? true));
+  }
+
+  /** Whether `op` is legal with a result and inputs of these types. By default it has two inputs like its result. */
+  has(op: Operation, type: MachineType, inputs: readonly MachineType[] = [type, type], fields?: NodeFields): boolean {
+    if (!this.rules.has(op)) return false;
+    const samples = inputs.map((input) => new Node('register', input, [], functionOrigin));
+    return this.accepts(new Node(op, type, samples, functionOrigin, fields));
+  }
+
+  /** Whether any type has a rule for `op`. */
+  knows(op: Operation): boolean {
+    return this.rules.has(op);
+  }
+}
+
+const tables = new WeakMap<Target, RuleTable>();
+
+export function rulesOf(target: Target): RuleTable {
+  const table = tables.get(target) ?? new RuleTable(target.rules());
+  tables.set(target, table);
+  return table;
+}

@@ -1,0 +1,178 @@
+/** A target is data: registers, rows, rules, an ABI and frame hooks. Shared code never tests its name. */
+import type { Builder } from '../ir/builder';
+import type { Type } from '../ir/types';
+import type { Value } from '../ir/values';
+import type { PassContext, PassInfo } from '../passes/pass';
+import type { Address, MachineBlock, MachineFunction, MachineInstruction } from './machine';
+import type { MachineType } from './machine-types';
+import type { Reg, RegisterClass } from './registers';
+import type { Row } from './row';
+import type { Rule, Selector } from './rules';
+
+/** One argument or result. */
+export interface AbiValue {
+  readonly type: Type;
+  /** The registers that it takes: aggregates flattened, wide integers as `i64` limbs from the low end, vectors split. */
+  readonly parts: readonly MachineType[];
+  /** For each part, the IR scalar or vector that it is from. */
+  readonly leaves: readonly Type[];
+  /** The pointer's target is passed by copy. */
+  readonly byval?: { readonly bytes: number; readonly align: number };
+  /** The pointer is where the result goes. */
+  readonly sret?: boolean;
+  /** It is passed for a `...`. */
+  readonly unnamed?: boolean;
+}
+
+/** Where one part goes. A caller fills all of a part's locations, and a callee reads the first. */
+export interface Location {
+  readonly part: number;
+  readonly reg?: Reg;
+  /** Without `reg`: the offset in the argument area. */
+  readonly offset?: number;
+  /** The part travels as `i64` words of its bits, and this is word number `word`. */
+  readonly word?: number;
+}
+
+export interface Placement {
+  readonly locations: readonly Location[];
+  /** For `byval`: the copy's offset in the argument area, and the registers that carry its first words instead. */
+  readonly copy?: { readonly offset: number; readonly registers: readonly Reg[] };
+}
+
+export interface Assignment {
+  readonly placements: readonly Placement[];
+  /** The size of the argument area, which may be none. */
+  readonly stackBytes: number;
+  /** What the arguments used up, by the target's own count, for `va_start`. */
+  readonly used: { readonly general: number; readonly vector: number; readonly stack: number };
+}
+
+export interface VariadicEntry {
+  readonly named: Assignment;
+  /** What `Abi.saveVariadicRegisters` returned. */
+  readonly saveArea: Address;
+}
+
+export interface Abi {
+  assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assignment;
+  /** One register for each part, or undefined if the result must go through a hidden `sret` pointer. */
+  assignResult(value: AbiValue): readonly Reg[] | undefined;
+  /** Where a function hands its `sret` pointer back, if it must. */
+  readonly sretResult?: Reg;
+  /** How far `signext` and `zeroext` extend an integer. */
+  readonly extendsTo: 32 | 64;
+  /** How many low bytes of a register survive a call: 0, or Infinity for all. Some functions keep more than others. */
+  preservedBytes(reg: Reg, takesScalableVectors: boolean): number;
+  readonly stackPointer: Reg;
+  /** How far above the stack pointer the argument area starts, at a call. */
+  readonly argumentAreaOffset: number;
+  /** What a call pushes. */
+  readonly returnAddressBytes: number;
+  readonly vaListBytes: number;
+  /** On entry to a function that calls `va_start`: stores the registers that may hold unnamed arguments. */
+  saveVariadicRegisters(m: Selector, named: Assignment): Address;
+  /** Builds `va_arg` as straight-line IR: steps the `va_list` at `list`, and gives the address of the argument. */
+  nextVariadicAddress(builder: Builder, list: Value, type: Type): Value;
+}
+
+export interface FrameNeeds {
+  readonly fn: MachineFunction;
+  /** The size and alignment of the area with the fixed local slots. */
+  readonly localBytes: number;
+  readonly localAlign: number;
+  /** The size of the area with the scalable slots, to be multiplied by `vscale`. */
+  readonly scalableBytes: number;
+  /** The callee-saved registers that the function writes, in ascending order. */
+  readonly savedRegisters: readonly Reg[];
+  /** Tail calls do not count. */
+  readonly makesCalls: boolean;
+}
+
+export interface FramePlan {
+  readonly prologue: readonly MachineInstruction[];
+  /** Goes before each return and tail call. */
+  epilogue(): MachineInstruction[];
+  /** Replaces an instruction whose operand number `operand` is an address in a slot. It may not change the flags. */
+  resolve(instruction: MachineInstruction, operand: number): MachineInstruction[];
+  /** Lines after the function's label, such as a global entry point. `name` is spelled, and `unique` suits a label. */
+  readonly entryLines?: (name: string, unique: string) => string[];
+}
+
+/** These work on physical registers, and may not change the flags. */
+export interface FrameHooks {
+  /** `registers` is the class that the value was defined in, or the widest of them. */
+  copy(to: Reg, from: Reg, registers: RegisterClass): MachineInstruction[];
+  spill(reg: Reg, registers: RegisterClass, slot: Address): MachineInstruction[];
+  reload(reg: Reg, registers: RegisterClass, slot: Address): MachineInstruction[];
+  /** Members of classes that this function may not allocate, such as a frame pointer. Asked before allocation. */
+  reserved(fn: MachineFunction): readonly Reg[];
+  plan(needs: FrameNeeds): FramePlan;
+}
+
+export interface Branches {
+  /** An unconditional jump, whose only operand is a label. */
+  readonly jump: Row;
+  /** The branch on the opposite condition, to `target`. */
+  invert(branch: MachineInstruction, target: MachineBlock): MachineInstruction | undefined;
+}
+
+export interface Syntax {
+  readonly comment: string;
+  /** Lines at the top of a file. */
+  readonly header: readonly string[];
+  /** As powers of two. */
+  readonly functionAlign: number;
+  readonly loopAlign: number;
+  /** Wraps a symbol that needs quotes, where the assembler wants more than the quotes in an operand. */
+  readonly quotedOperand?: (quoted: string) => string;
+}
+
+/** What an access can add to a base register for free, for strength reduction. */
+export interface AddressingModes {
+  /** The scales of an index register. Empty if there is no indexed form. */
+  readonly scales: readonly number[];
+  /** Whether `base + offset` encodes. A scalable type's offset is in bytes at `vscale` = 1. */
+  fitsOffset(offset: number): boolean;
+  /** Whether an index and an offset combine. */
+  readonly indexAndOffset: boolean;
+}
+
+/** An optional pass on machine code in SSA form, before allocation. */
+export interface MachinePass extends PassInfo {
+  run(fn: MachineFunction, context: PassContext): void;
+}
+
+export interface Target {
+  readonly name: string;
+  /** For people: `POWER8`. */
+  readonly title: string;
+  readonly description: string;
+  readonly triple: string;
+  /** Matches the triples of its architecture. The first target that matches is a module's default. */
+  readonly triples: RegExp;
+  /** The flags that make `llc` compile for the same instruction set. */
+  readonly llcFlags: readonly string[];
+
+  readonly vectorBits: 128 | 256;
+  readonly scalable: boolean;
+  readonly prefersAlignment: boolean;
+  /** Whether `widen` of a `load.low` is one instruction, so that a load is best split to suit its extension. */
+  readonly widensFromMemory: boolean;
+  classOf(type: MachineType): RegisterClass;
+  /** A physical register's widest class, which also names it in listings and in the simulator. */
+  classOfPhysical(reg: Reg): RegisterClass;
+  addressing(type: Type): AddressingModes;
+
+  /** Every row that it can emit. */
+  rows(): readonly Row[];
+  /** Called once, on first use. */
+  rules(): readonly Rule[];
+  readonly abi: Abi;
+  readonly frame: FrameHooks;
+  readonly branches: Branches;
+  readonly syntax: Syntax;
+  readonly machinePasses: readonly MachinePass[];
+  /** Last touches after allocation and frame layout, before blocks are laid out: pairing loads, dropping a compare. */
+  readonly polish?: (fn: MachineFunction) => void;
+}

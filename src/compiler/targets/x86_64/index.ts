@@ -1,0 +1,3 @@
+import type { Target } from '../../codegen/target';
+
+export const x8664Targets: readonly Target[] = [];
