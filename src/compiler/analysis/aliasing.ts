@@ -1,0 +1,272 @@
+/**
+ * Whether two pointers can reach the same bytes.
+ *
+ * They are told apart by the objects that they point into (`noalias` arguments, globals, allocas), or by a constant
+ * offset from one address. Types prove nothing: `!tbaa` is ignored.
+ */
+import { type Attributes, findAttribute, hasAttribute } from '../ir/attributes';
+import { signedValue, uniformInt } from '../ir/constants';
+import type { DataLayout } from '../ir/data-layout';
+import { callEffects, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../ir/effects';
+import type { IrFunction } from '../ir/function';
+import { gepOffset } from '../ir/gep';
+import { intrinsicName } from '../ir/intrinsics';
+import { isInterposable } from '../ir/module';
+import { Flag } from '../ir/opcodes';
+import { elementBits, isScalable, type Type } from '../ir/types';
+import { type Argument, asOpcode, type Instruction, type Use, type Value } from '../ir/values';
+
+export interface MemoryLocation {
+  readonly pointer: Value;
+  /** In bytes. Without one, any part of the object, before the pointer or after it. */
+  readonly size: number | undefined;
+}
+
+/** `must` means the same address and the same size. */
+export type AliasResult = 'no' | 'may' | 'must';
+
+/** `base + offset + Σ index × stride`. */
+interface Address {
+  readonly base: Value;
+  readonly offset: bigint;
+  readonly strides: ReadonlyMap<Value, bigint>;
+}
+
+const MAX_GEP_CHAIN = 16;
+const MAX_OBJECT_SEARCH = 64;
+
+export function accessedPointer(access: Instruction): Value {
+  return access.operands[access.opcode === 'store' ? 1 : 0];
+}
+
+export function accessedType(access: Instruction): Type {
+  return access.opcode === 'store' ? access.operands[0].type : access.type;
+}
+
+/** The bytes that a `load` or `store` touches. */
+export function accessedLocation(access: Instruction): MemoryLocation {
+  const type = accessedType(access);
+  const size = isScalable(type) ? undefined : access.block.parent.module.layout.storeSize(type);
+  return { pointer: accessedPointer(access), size };
+}
+
+/** The objects that `pointer` may point into, or undefined if there are too many to list. */
+export function underlyingObjects(pointer: Value): readonly Value[] | undefined {
+  const objects: Value[] = [];
+  const seen = new Set<Value>([pointer]);
+  for (const value of seen) {
+    if (seen.size > MAX_OBJECT_SEARCH) return undefined;
+    const sources = sourcesOf(value);
+    if (!sources) objects.push(value);
+    else for (const source of sources) seen.add(source);
+  }
+  return objects;
+}
+
+/** The pointers that `value` merely offsets or chooses between. */
+function sourcesOf(value: Value): readonly Value[] | undefined {
+  if (value.kind !== 'instruction' && value.kind !== 'expression') return undefined;
+  switch (value.opcode) {
+    case 'getelementptr':
+    case 'bitcast':
+    case 'addrspacecast':
+      return [value.operands[0]];
+    case 'select':
+      return value.operands.slice(1);
+    case 'phi':
+      return value.operands;
+    default:
+      return undefined;
+  }
+}
+
+/** Answers are remembered, and stay right while the function is only rewritten into an equivalent one. */
+export class Aliasing {
+  private readonly layout: DataLayout;
+  private readonly addresses = new Map<Value, Address>();
+  private readonly objects = new Map<Value, readonly Value[] | undefined>();
+  private readonly escapes = new Map<Value, boolean>();
+
+  constructor(fn: IrFunction) {
+    this.layout = fn.module.layout;
+  }
+
+  /** Compares the pointers as they are at one moment. Across the iterations of a loop, one must be invariant. */
+  alias(a: MemoryLocation, b: MemoryLocation): AliasResult {
+    if (a.size !== undefined && b.size !== undefined) {
+      const distance = this.distance(a.pointer, b.pointer);
+      if (distance === 0n && a.size === b.size) return 'must';
+      if (distance !== undefined) return distance >= a.size || -distance >= b.size ? 'no' : 'may';
+    }
+    return this.areDistinctObjects(a.pointer, b.pointer) ? 'no' : 'may';
+  }
+
+  /** The bytes from `from` up to `to`, if that is a constant. */
+  distance(from: Value, to: Value): bigint | undefined {
+    if (from === to) return 0n;
+    const low = this.addressOf(from);
+    const high = this.addressOf(to);
+    if (low.base !== high.base || low.strides.size !== high.strides.size) return undefined;
+    for (const [index, stride] of low.strides) if (high.strides.get(index) !== stride) return undefined;
+    return BigInt.asIntN(this.indexBits(from), high.offset - low.offset);
+  }
+
+  /** Whether the pointers never point into the same object, whenever each is computed. */
+  areDistinctObjects(a: Value, b: Value): boolean {
+    const left = this.objectsOf(a);
+    const right = this.objectsOf(b);
+    if (!left || !right) return false;
+    return left.every((one) => right.every((other) => this.differ(one, other)));
+  }
+
+  mayWrite(instruction: Instruction, location: MemoryLocation): boolean {
+    if (!mayWriteMemory(instruction) || this.objectsOf(location.pointer)?.every(isConstantVariable)) return false;
+    return this.mayTouch(instruction, location, 'writes');
+  }
+
+  mayRead(instruction: Instruction, location: MemoryLocation): boolean {
+    return mayReadMemory(instruction) && this.mayTouch(instruction, location, 'reads');
+  }
+
+  /** Whether only this function can reach the memory: an alloca or `noalias` argument whose address never escapes. */
+  isPrivate(pointer: Value): boolean {
+    return this.objectsOf(pointer)?.every((object) => this.isPrivateObject(object)) === true;
+  }
+
+  objectsOf(pointer: Value): readonly Value[] | undefined {
+    if (!this.objects.has(pointer)) this.objects.set(pointer, underlyingObjects(pointer));
+    return this.objects.get(pointer);
+  }
+
+  private mayTouch(instruction: Instruction, location: MemoryLocation, how: 'reads' | 'writes'): boolean {
+    if (isSimpleAccess(instruction)) return this.alias(accessedLocation(instruction), location) !== 'no';
+    const isCall = instruction.opcode === 'call';
+    if (!(isCall && callEffects(instruction).onlyArguments) && !this.isPrivate(location.pointer)) return true;
+    const touched = (isCall && blockOperationLocations(instruction, how)) || pointedAtBy(instruction);
+    return touched.some((other) => this.alias(other, location) !== 'no');
+  }
+
+  private differ(a: Value, b: Value): boolean {
+    if (a === b) return false;
+    if (isIdentified(a) && isIdentified(b)) return true;
+    const excludes = (own: Value, other: Value) =>
+      isFunctionLocal(own) && (other.kind !== 'instruction' || this.isPrivateObject(own));
+    return excludes(a, b) || excludes(b, a);
+  }
+
+  private isPrivateObject(object: Value): boolean {
+    if (!isFunctionLocal(object)) return false;
+    if (!this.escapes.has(object)) this.escapes.set(object, escapes(object as Instruction | Argument));
+    return !this.escapes.get(object);
+  }
+
+  private indexBits({ type }: Value): number {
+    return this.layout.indexType(type.kind === 'pointer' ? type.addressSpace : 0).bits;
+  }
+
+  private addressOf(pointer: Value): Address {
+    const known = this.addresses.get(pointer);
+    if (known) return known;
+    let base = pointer;
+    let offset = 0n;
+    const strides = new Map<Value, bigint>();
+    for (let depth = 0; depth < MAX_GEP_CHAIN; depth++) {
+      if ((base.kind !== 'instruction' && base.kind !== 'expression') || base.opcode !== 'getelementptr') break;
+      const gep = gepOffset(base, this.layout);
+      if (base.type.kind !== 'pointer' || gep.terms.some((term) => term.scalable)) break;
+      offset += gep.offset;
+      for (const term of gep.terms) {
+        const [index, addend] = splitIndex(term.index, this.indexBits(pointer));
+        offset += addend * term.stride;
+        strides.set(index, (strides.get(index) ?? 0n) + term.stride);
+      }
+      base = base.operands[0];
+    }
+    const address = { base, offset, strides };
+    this.addresses.set(pointer, address);
+    return address;
+  }
+}
+
+/** `[x, c]` such that the index, sign-extended to `bits`, is `x` sign-extended plus `c`. */
+function splitIndex(whole: Value, bits: number): [Value, bigint] {
+  const index = asOpcode(whole, 'sext')?.operands[0] ?? whole;
+  if (index.kind !== 'instruction') return [index, 0n];
+  const isExactSum =
+    (index.opcode === 'add' && (index.has(Flag.nsw) || elementBits(index.type) >= bits)) ||
+    (index.opcode === 'or' && index.has(Flag.disjoint));
+  const addend = isExactSum ? uniformInt(index.operands[1]) : undefined;
+  return addend ? [index.operands[0], signedValue(addend)] : [index, 0n];
+}
+
+function pointedAtBy({ operands }: Instruction): MemoryLocation[] {
+  return operands
+    .filter(
+      ({ kind, type }) => kind !== 'function' && (type.kind === 'vector' ? type.element : type).kind === 'pointer',
+    )
+    .map((pointer) => ({ pointer, size: undefined }));
+}
+
+/** What a `memset`, `memcpy` or `memmove` reads or writes. */
+function blockOperationLocations(call: Instruction, how: 'reads' | 'writes'): MemoryLocation[] | undefined {
+  if (!/^mem(set|cpy|move)$/.test(intrinsicName(call) ?? '')) return undefined;
+  const length = uniformInt(call.operands[2]);
+  return [{ pointer: call.operands[how === 'writes' ? 0 : 1], size: length && Number(length.bits) }];
+}
+
+function isConstantVariable(object: Value): boolean {
+  return object.kind === 'variable' && object.isConstant && !isInterposable(object);
+}
+
+/** An object that no argument, global or constant can point into. */
+function isFunctionLocal(object: Value): boolean {
+  if (object.kind === 'argument') {
+    return hasAttribute(object.attributes, 'noalias') || hasAttribute(object.attributes, 'byval');
+  }
+  if (object.kind !== 'instruction') return false;
+  if (object.opcode !== 'call') return object.opcode === 'alloca';
+  const { callee, call } = object;
+  return (
+    hasAttribute(call?.resultAttributes, 'noalias') ||
+    (callee.kind === 'function' && hasAttribute(callee.resultAttributes, 'noalias'))
+  );
+}
+
+function isIdentified(object: Value): boolean {
+  return object.kind === 'variable' || object.kind === 'function' || isFunctionLocal(object);
+}
+
+/** Whether a pointer into the object could turn up other than through `sourcesOf`. */
+function escapes(object: Instruction | Argument): boolean {
+  const derived = new Set([object]);
+  for (const pointer of derived) {
+    for (let use = pointer.firstUse; use; use = use.next) {
+      if (sourcesOf(use.user) && use.user.type.kind === 'pointer') derived.add(use.user);
+      else if (captures(use)) return true;
+    }
+  }
+  return false;
+}
+
+function captures({ user, index }: Use): boolean {
+  switch (user.opcode) {
+    case 'load':
+    case 'icmp':
+      return false;
+    case 'store':
+      return index === 0;
+    case 'call': {
+      if (/^(mem(set|cpy|move)|lifetime\.\w+|masked\.(load|store))$/.test(intrinsicName(user) ?? '')) return false;
+      const { callee } = user;
+      const declared = callee.kind === 'function' ? callee.args[index]?.attributes : undefined;
+      return !isNotCaptured(user.call?.argumentAttributes?.[index]) && !isNotCaptured(declared);
+    }
+    default:
+      return true;
+  }
+}
+
+function isNotCaptured(attributes: Attributes | undefined): boolean {
+  if (hasAttribute(attributes, 'returned')) return false;
+  return hasAttribute(attributes, 'nocapture') || findAttribute(attributes, 'captures')?.text === 'captures(none)';
+}
