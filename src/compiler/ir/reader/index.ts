@@ -1,0 +1,59 @@
+/** Reads the text of LLVM 3.x to 22, as compilers write it and as people paste it. */
+import type { Diagnostic } from '../diagnostic';
+import { limits } from '../limits';
+import { Module } from '../module';
+import { quoteDemangledNames } from './demangled';
+import { describeBinary, describeLanguage } from './foreign';
+import { ENTITY_LINE, type ReadResult, readText } from './module';
+import { blankSurroundings, isPassDump } from './pasted';
+
+export type { ReadResult };
+
+/**
+ * Never throws. A function with an error stays in the module as a declaration, and its diagnostic names it.
+ * This checks syntax and the types of names only: `readAndVerify` also runs the verifier.
+ */
+export function readModule(source: string): ReadResult {
+  const refusal = isTooLong(source)
+    ? `The source is larger than the limit of ${limits.sourceBytes / 2 ** 20} MB.`
+    : describeBinary(source);
+  if (refusal) return refuse(refusal);
+
+  const plain = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const notes: Diagnostic[] = [];
+  const text = blankSurroundings(plain, Math.max(0, plain.search(ENTITY_LINE)), notes);
+  let result = readText(text, isPassDump(text));
+
+  if (errorCount(result) > 0) {
+    const language = /^\s*(define|declare) .*@/m.test(text) ? undefined : describeLanguage(text);
+    if (language) return refuse(language);
+    result = retryDemangled(text, result, notes);
+  }
+  const diagnostics = notes.concat(result.diagnostics).sort((a, b) => a.line - b.line);
+  return { module: result.module, diagnostics };
+}
+
+function isTooLong(source: string): boolean {
+  if (source.length * 3 <= limits.sourceBytes) return false;
+  return source.length > limits.sourceBytes || new TextEncoder().encode(source).length > limits.sourceBytes;
+}
+
+function refuse(message: string): ReadResult {
+  return { module: new Module(), diagnostics: [{ severity: 'error', line: 1, column: 1, message }] };
+}
+
+function errorCount({ diagnostics }: ReadResult): number {
+  return diagnostics.filter(({ severity }) => severity === 'error').length;
+}
+
+/** Valid IR never comes here, so guessing where names end cannot harm it. */
+function retryDemangled(text: string, first: ReadResult, notes: Diagnostic[]): ReadResult {
+  const quoted = quoteDemangledNames(text);
+  if (quoted === text) return first;
+  const second = readText(quoted, true);
+  if (errorCount(second) >= errorCount(first)) return first;
+  const line = first.diagnostics.find(({ severity }) => severity === 'error')?.line ?? 1;
+  const message = 'Some names are demangled, as Compiler Explorer shows them. They are read as if they were in quotes.';
+  notes.push({ severity: 'note', line, column: 1, message });
+  return second;
+}

@@ -1,0 +1,117 @@
+/** The top level of a module. */
+import { DataLayout } from '../data-layout';
+import type { Diagnostic } from '../diagnostic';
+import { limits } from '../limits';
+import type { Module } from '../module';
+import { assumedLayout, unescapeText } from '../syntax';
+import { readAttributeGroup } from './attributes';
+import { readFunction } from './functions';
+import { readGlobal } from './globals';
+import { readComdat } from './linkage';
+import { dropBrokenNodes, readMetadataDefinition } from './metadata';
+import { diagnosticAt, Reader } from './reader';
+import { takenLabelName } from './scope';
+import { findUnboundedStructs, readTypeDefinition, requireBody } from './types';
+
+export interface ReadResult {
+  readonly module: Module;
+  /** In the order of the text. */
+  readonly diagnostics: Diagnostic[];
+}
+
+/** A line that starts something at the top level. */
+export const ENTITY_LINE =
+  /^[^\S\n]*(?:(?:define|declare|attributes|target|source_filename|module asm)[ \t]|[@$!^][^\n=]{1,4000}=|%[^\n=]{1,4000}=[ \t]*type\b)/gm;
+
+export function readText(text: string, repeatsDefinitions: boolean): ReadResult {
+  const reader = new Reader(text, repeatsDefinitions);
+  const { module, diagnostics } = reader;
+  module.layout = assumedLayout;
+  reader.next();
+  const top = reader.mark();
+  while (!reader.at('end')) {
+    const start = reader.mark();
+    const name = reader.atWord('define') ? definedName(text, start.start) : undefined;
+    if (reader.attempt(() => readEntity(reader), name)) continue;
+    reader.rewind(start);
+    ENTITY_LINE.lastIndex = reader.end;
+    reader.skipTo(ENTITY_LINE.exec(text)?.index ?? text.length);
+  }
+
+  reader.isFirstRound = false;
+  for (const [struct, at] of reader.undefinedStructs) requireBody(reader, struct, at);
+  for (const struct of findUnboundedStructs(module.structs.values()).slice(0, 1)) {
+    const message = `${struct.text} contains itself, or is nested deeper than the limit of ${limits.nesting} levels.`;
+    diagnostics.push(diagnosticAt(reader.structDefinitions.get(struct) ?? top, 'error', message));
+  }
+  dropBrokenNodes(reader);
+  reader.runSecondRound();
+  markTakenBlocks(reader);
+  if (module.layout === assumedLayout && reader.definedFunctions.size > 0) {
+    reader.assume(
+      'layout',
+      "There is no 'target datalayout', so that of a 64-bit little-endian machine is assumed.",
+      top,
+    );
+  }
+  return { module, diagnostics };
+}
+
+/** The name on a `define` line, to blame even if the line has an error before it. */
+function definedName(text: string, start: number): string | undefined {
+  const pattern = /[^@\n]*@(?:"([^"\n]*)"|([-\w$.]+))/y;
+  pattern.lastIndex = start;
+  const match = pattern.exec(text);
+  return match ? (match[2] ?? unescapeText(match[1])) : undefined;
+}
+
+function readEntity(reader: Reader): void {
+  if (reader.at('global')) readGlobal(reader);
+  else if (reader.at('metadata')) readMetadataDefinition(reader);
+  else if (reader.at('local')) readTypeDefinition(reader);
+  else if (reader.at('comdat')) readComdat(reader);
+  else if (reader.atWord('define') || reader.atWord('declare')) readFunction(reader);
+  else if (reader.atWord('attributes')) readAttributeGroup(reader);
+  else if (reader.acceptWord('target')) readTarget(reader);
+  else if (reader.acceptWord('source_filename')) reader.module.sourceFilename = readSetting(reader);
+  else if (reader.acceptWord('module')) {
+    reader.expectWord('asm');
+    reader.module.moduleAsm.push(unescapeText(reader.take('string', 'a string')));
+  } else if (reader.acceptOneOf(['deplibs', 'uselistorder', 'uselistorder_bb']) || atSummary(reader)) {
+    do reader.next();
+    while (reader.continuesLine);
+  } else reader.unexpected("'define', 'declare', a global or a type");
+}
+
+/** ThinLTO's `^0 = …` */
+function atSummary(reader: Reader): boolean {
+  return reader.source[reader.start] === '^';
+}
+
+function readTarget(reader: Reader): void {
+  if (reader.acceptWord('triple')) reader.module.triple = readSetting(reader);
+  else if (reader.acceptWord('datalayout')) {
+    const text = readSetting(reader);
+    reader.module.layout = text === '' ? assumedLayout : new DataLayout(text);
+  } else reader.expected("'triple' or 'datalayout'");
+}
+
+function readSetting(reader: Reader): string {
+  reader.expect('=');
+  return unescapeText(reader.take('string', 'a string'));
+}
+
+function markTakenBlocks(reader: Reader): void {
+  for (const [name, labels] of reader.takenLabels) {
+    const fn = reader.module.globals.get(name);
+    if (fn?.kind === 'function' && fn.isDeclaration && reader.definedFunctions.has(name)) continue;
+    for (const block of fn?.kind === 'function' ? fn.blocks() : []) {
+      if (!labels.delete(block.name)) continue;
+      block.addressTaken = true;
+      block.name = takenLabelName(block.name);
+    }
+    for (const [label, at] of labels) {
+      reader.diagnostics.push(diagnosticAt(at, 'error', `@${name} has no block labelled %${label}.`));
+    }
+  }
+}

@@ -1,0 +1,65 @@
+/** Text that surrounds IR when it is copied: banners, code fences and pass dumps. It is blanked, so lines keep their numbers. */
+import type { Diagnostic } from '../diagnostic';
+import type { Mark } from './lexer';
+import type { Reader } from './reader';
+
+const DUMP_BANNER = /^[;# \t]*\*\*\* IR (?:Dump|Pass) .*$/gm;
+const FENCE = /^[ \t]*```\w*[ \t]*$/gm;
+const TRUNCATION = /^\[truncated; too many lines\]/m;
+
+export function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  return line;
+}
+
+const blank = (text: string): string => text.replace(/[^\n]+/g, '');
+
+export function isPassDump(text: string): boolean {
+  return text.includes('*** IR Dump ');
+}
+
+/** `firstEntity` is where the first line that is surely IR starts. */
+export function blankSurroundings(source: string, firstEntity: number, diagnostics: Diagnostic[]): string {
+  const say = (severity: 'note' | 'warning', offset: number, message: string): void => {
+    diagnostics.push({ severity, line: lineAt(source, offset), column: 1, message });
+  };
+
+  let text = source;
+  const above = source.slice(0, firstEntity);
+  const banner = above.search(/^[^\S\n]*(?!```|\*\*\* IR|\/\*)[^;\s]/m);
+  // A line that mentions a value is more likely IR with a mistake in it, which deserves an error.
+  if (banner >= 0 && !/^[^;\n]*(@[\w.]+[ \t]*\(|%[\w.]+ =|\/\*)/m.test(above)) {
+    say('note', banner, 'The text above the first line of IR is skipped.');
+    text = blank(above) + source.slice(firstEntity);
+  }
+  if (text.includes('```')) text = text.replace(FENCE, '');
+  if (text.includes('[truncated;') && TRUNCATION.test(text)) {
+    say('warning', source.search(TRUNCATION), 'Compiler Explorer cut its output here, so the rest is missing.');
+    text = text.replace(TRUNCATION, '');
+  }
+  if (!isPassDump(text)) return text;
+
+  // After a loop pass, LLVM prints some blocks with no function around them.
+  const banners = text.match(DUMP_BANNER) ?? [];
+  const [head, ...sections] = text.split(DUMP_BANNER);
+  const isWhole = (section: string): boolean => /^define /m.test(section);
+  if (sections.some((section) => !isWhole(section) && /^\s+[^;\s]/m.test(section))) {
+    say('note', source.indexOf('*** IR Dump '), 'Parts of this dump that hold no whole function are skipped.');
+  }
+  return (
+    head + sections.map((section, index) => `;${banners[index]}${isWhole(section) ? section : blank(section)}`).join('')
+  );
+}
+
+/** A later copy of `@f` in a dump becomes `@f.after.PASS`. */
+export function nameRepeatedFunction(reader: Reader, name: string, at: Mark): string {
+  const banner = reader.source.lastIndexOf('*** IR Dump ', at.start);
+  const pass = banner < 0 ? null : /(After|Before) (\w+)/.exec(reader.source.slice(banner, banner + 200));
+  const stem = pass ? `${name}.${pass[1].toLowerCase()}.${pass[2]}` : name;
+  let unique = stem;
+  for (let copy = 2; reader.module.globals.has(unique); copy++) unique = `${stem}.${copy}`;
+  const message = `@${name} is defined more than once, so each later copy gets a name of its own, such as @${unique}.`;
+  reader.assume('repeats', message, at);
+  return unique;
+}
