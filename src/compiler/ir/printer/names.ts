@@ -4,6 +4,7 @@
  * A number from the source stays, since LLVM allows gaps. LLVM does want numbers to rise, so one that has moved out
  * of order gets a dot: `%7` becomes `%.7`. A value without a name is called after its operation and source line.
  */
+import { isConstant } from '../constants';
 import { Block, type IrFunction } from '../function';
 import { intrinsicName } from '../intrinsics';
 import type { Opcode } from '../opcodes';
@@ -39,8 +40,8 @@ function wantedName(local: Local): string {
 
 /** A value or block as a remark mentions it, such as `%x`, `@f` or `7`. Where two share a name, a listing tells them apart. */
 export function nameOf(subject: Value | Block): string {
-  const isLocal = subject instanceof Block || subject.kind === 'instruction' || subject.kind === 'argument';
-  return isLocal ? `%${spellName(wantedName(subject))}` : printConstant(subject);
+  if (subject instanceof Block || !isConstant(subject)) return `%${spellName(wantedName(subject))}`;
+  return printConstant(subject);
 }
 
 /** Of two that want one name, the older keeps it. */

@@ -89,12 +89,8 @@ function readBaseType(reader: Reader): Type {
   let type: Type;
   if (reader.accept('[')) type = readArrayType(reader);
   else if (reader.accept('{')) type = structType(reader.list('}', () => readValueType(reader)));
-  else if (!reader.accept('<')) reader.expected('a type');
-  else if (reader.accept('{')) {
-    const fields = reader.list('}', () => readValueType(reader));
-    reader.expect('>');
-    type = structType(fields, true);
-  } else type = readVectorType(reader);
+  else if (reader.accept('<')) type = reader.accept('{') ? readPackedType(reader) : readVectorType(reader);
+  else reader.expected('a type');
   reader.leaveNesting();
   return type;
 }
@@ -115,6 +111,12 @@ function readWordType(reader: Reader): Type {
   if (!type) reader.expected('a type');
   reader.next();
   return type === ptr && reader.atWord('addrspace') ? pointerType(readAddressSpace(reader)) : type;
+}
+
+function readPackedType(reader: Reader): Type {
+  const fields = reader.list('}', () => readValueType(reader));
+  reader.expect('>');
+  return structType(fields, true);
 }
 
 function readArrayType(reader: Reader): Type {

@@ -1,0 +1,44 @@
+/** Checks that a function is well formed: on input, and after every pass in tests. */
+import type { Diagnostic } from '../../ir/diagnostic';
+import type { IrFunction } from '../../ir/function';
+import { type ReadResult, readModule } from '../../ir/reader';
+import { dropBody } from '../../ir/reader/body';
+import type { Instruction } from '../../ir/values';
+import { dominatorsOf } from '../dominators';
+import { intrinsicProblem } from './intrinsics';
+import { checkBlocks, dominanceProblem, linkProblem } from './structure';
+import { typeProblem } from './types';
+
+const MAX_ERRORS = 20;
+
+export function verifyFunction(fn: IrFunction): Diagnostic[] {
+  const diagnostics: Diagnostic[] = [];
+  if (fn.isDeclaration) return diagnostics;
+  const report = (at: Instruction | undefined, message: string | undefined): void => {
+    if (message === undefined || diagnostics.length >= MAX_ERRORS) return;
+    const line = fn.line + (at?.origin.lines[0] ?? 0);
+    diagnostics.push({ severity: 'error', line, column: at?.origin.column ?? 1, message, function: fn.name });
+  };
+
+  const instructions = fn.instructions();
+  checkBlocks(fn, report);
+  for (const instruction of instructions) {
+    report(instruction, linkProblem(instruction, fn) ?? typeProblem(instruction) ?? intrinsicProblem(instruction));
+  }
+  // Dominators mean nothing on a broken graph.
+  if (diagnostics.length > 0) return diagnostics;
+  const tree = dominatorsOf(fn);
+  for (const instruction of instructions) report(instruction, dominanceProblem(instruction, tree));
+  return diagnostics;
+}
+
+/** Like `readModule`, but a function that the verifier refuses also becomes a declaration, with its errors. */
+export function readAndVerify(source: string): ReadResult {
+  const { module, diagnostics } = readModule(source);
+  for (const fn of module.definitions()) {
+    const errors = verifyFunction(fn);
+    for (const error of errors) diagnostics.push(error);
+    if (errors.length > 0) dropBody(fn);
+  }
+  return { module, diagnostics: diagnostics.sort((a, b) => a.line - b.line) };
+}
