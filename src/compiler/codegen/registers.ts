@@ -23,6 +23,11 @@ export interface RegisterClass {
   /** How much of the register a value defined in this class needs kept. Times `vscale` if scalable. */
   readonly bytes: number;
   readonly scalable?: boolean;
+  /**
+   * The byte of the register at which a value of this class starts: POWER keeps scalars in the upper half of a vector
+   * register. Semantics see and give the value shifted down, and `COPY` moves the whole register.
+   */
+  readonly offset?: number;
   spell(reg: Reg): string;
 }
 

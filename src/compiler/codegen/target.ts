@@ -159,6 +159,8 @@ export interface Target {
   readonly prefersAlignment: boolean;
   /** Whether `widen` of a `load.low` is one instruction, so that a load is best split to suit its extension. */
   readonly widensFromMemory: boolean;
+  /** Whether an `f32` in a register is in double format. */
+  readonly singlesAsDoubles?: boolean;
   classOf(type: MachineType): RegisterClass;
   /** A physical register's widest class, which also names it in listings and in the simulator. */
   classOfPhysical(reg: Reg): RegisterClass;

@@ -19,6 +19,8 @@ export interface ListingLine {
   readonly origin?: readonly number[];
   /** For a machine instruction, what it does. */
   readonly doc?: string;
+  /** On the first line of each block of machine code. */
+  readonly block?: { readonly name: string; readonly successors: readonly string[] };
   /** An assembler directive, which the page can hide. */
   readonly isDirective?: boolean;
 }

@@ -121,6 +121,7 @@ export type Operation =
   | 'widen.s'
   | 'widen.u'
   // [low, high]: their lanes, truncated to half the width, in one register of the same size.
+  // `signed` promises that each already fits as a signed number, as a mask's do.
   | 'narrow'
 
   // *Required*. `extract` (by input) and `insert` [vector, scalar] have the lane in `immediate`. A narrow lane is

@@ -19,6 +19,7 @@ import type { Instruction } from '../../ir/values';
 import { vectorOf } from '../machine-types';
 import { rulesOf } from '../rule-table';
 import type { Target } from '../target';
+import { indexedAddresses } from './masked';
 
 const alwaysLowered: ReadonlySet<string> = new Set([
   'abs',
@@ -76,6 +77,8 @@ export function lowersIntrinsic(call: Instruction, target: Target): boolean {
   const element = elementOf(call.type.kind === 'void' ? call.operands[0].type : call.type);
   const bits = element.kind === 'pointer' ? 64 : element.bits;
   if (bits !== 32 && bits !== 64) return false;
+  const pointer = call.operands[call.type.kind === 'void' ? 1 : 0];
+  if (pointer.type.kind === 'vector' && !indexedAddresses(call, pointer, bits)) return false;
   const type = vectorOf(128, bits, element.kind === 'float');
   return rulesOf(target).has(maskedOperations[name as keyof typeof maskedOperations], type, undefined, {
     immediate: 1,

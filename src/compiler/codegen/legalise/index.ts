@@ -1,9 +1,90 @@
-import type { IrFunction } from '../../ir/function';
-import { functionOrigin } from '../../ir/origin';
-import { CompileError } from '../compile-error';
+/** Turns the IR that `accepted.ts` describes into generic machine code that the target has rules for. */
+import { reversePostOrder } from '../../analysis/graph';
+import type { Block, IrFunction } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
+import type { Instruction } from '../../ir/values';
 import type { GenericFunction } from '../generic/function';
+import type { Node } from '../generic/node';
 import type { Target } from '../target';
+import { lowerCall } from './calls';
+import { lowerEntry, lowerReturn, ownSignature } from './entry';
+import { lowerInstruction } from './instructions';
+import { Lowering } from './lowering';
+import { Phis } from './phis';
+import type { Signature } from './signature';
 
 export function legalise(fn: IrFunction, target: Target): GenericFunction {
-  throw new CompileError(functionOrigin, `@${fn.name} cannot be legalised for ${target.name} yet`);
+  const order = reversePostOrder<Block>(fn);
+  const l = new Lowering(fn, target, order);
+  const phis = new Phis(l);
+  const signature = ownSignature(l);
+  for (const block of order) {
+    l.g.enter(l.blocks[block.id]);
+    if (block === fn.entry) lowerEntry(l, signature);
+    phis.open(block);
+    const reachesEnd = lowerBody(block, l);
+    phis.feedSuccessors(block);
+    if (reachesEnd) lowerTerminator(block.terminator, l, signature);
+  }
+  phis.close();
+  return finishLowering(l);
+}
+
+/** Gives false if a tail call has taken the terminator's place. */
+export function lowerBody(block: Block, l: Lowering): boolean {
+  for (
+    let instruction = block.insertionPoint;
+    instruction && !instruction.isTerminator;
+    instruction = instruction.next
+  ) {
+    l.g.origin = instruction.origin;
+    const intrinsic = intrinsicName(instruction);
+    if (intrinsic === 'trap') {
+      l.g.effect('trap', 'void', []);
+    } else if (instruction.opcode === 'call' && intrinsic === undefined) {
+      const result = lowerCall(instruction, l);
+      if (!result) return false;
+      l.define(instruction, result);
+    } else {
+      const parts = lowerInstruction(instruction, l);
+      if (parts) l.define(instruction, parts);
+    }
+  }
+  return true;
+}
+
+function lowerTerminator(terminator: Instruction, l: Lowering, signature: Signature): void {
+  const { g } = l;
+  g.origin = terminator.origin;
+  const [first] = terminator.operands;
+  const targets = terminator.targets.map((target) => l.blocks[target.id]);
+  switch (terminator.opcode) {
+    case 'ret':
+      lowerReturn(terminator, l, signature);
+      break;
+    case 'br':
+      if (first && targets[0] !== targets[1]) g.effect('branch', 'void', [l.node(first)], { targets });
+      else g.effect('jump', 'void', [], { targets: targets.slice(0, 1) });
+      break;
+    case 'switch':
+      g.effect('jump.table', 'void', [l.node(first)], { targets: targets.slice(1) });
+      break;
+    case 'indirectbr':
+      g.effect('jump.indirect', 'void', [l.node(first)], { targets });
+      break;
+    case 'unreachable':
+      break;
+    default:
+      throw new Error(`${terminator.opcode} was neither expanded nor refused`);
+  }
+}
+
+/** Counts uses, and drops the nodes that no effect needs. */
+export function finishLowering({ g, machine, variadic }: Lowering): GenericFunction {
+  const pending: Node[] = g.nodes.flatMap((nodes) => nodes.filter((node) => node.hasEffect));
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    for (const input of node.inputs) if (input.useCount++ === 0 && !input.hasEffect) pending.push(input);
+  }
+  const nodes = g.nodes.map((all) => all.filter((node) => node.hasEffect || node.useCount > 0));
+  return { machine, nodes, nodeLimit: g.nodeLimit, variadic };
 }

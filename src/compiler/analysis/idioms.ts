@@ -1,0 +1,142 @@
+/**
+ * Vector idioms in plain IR, so that LLVM can judge them. The vectoriser builds these spellings, and the code
+ * generator finds them again, along with the widened ones that clang writes.
+ */
+import type { Builder } from '../ir/builder';
+import { intOrSplat, signedValue, uniformInt } from '../ir/constants';
+import { intrinsicName } from '../ir/intrinsics';
+import type { Opcode } from '../ir/opcodes';
+import { elementBits, elementOf, type Type, withElement } from '../ir/types';
+import { asOpcode, type Instruction, type Value } from '../ir/values';
+
+/** Two narrow operands, both signed or both not. */
+export interface Pair {
+  readonly a: Value;
+  readonly b: Value;
+  readonly signed: boolean;
+}
+
+export interface Average extends Pair {
+  readonly rounding: 'floor' | 'ceil';
+}
+
+/** `(a|b) - ((a^b) >> 1)` rounds up, and `(a&b) + ((a^b) >> 1)` down. Neither overflows. */
+export function buildAverage(builder: Builder, { a, b, signed, rounding }: Average): Value {
+  const common = rounding === 'ceil' ? builder.or(a, b) : builder.and(a, b);
+  const half = builder.binary(signed ? 'ashr' : 'lshr', builder.xor(a, b), 1);
+  return builder.binary(rounding === 'ceil' ? 'sub' : 'add', common, half);
+}
+
+export function matchAverage(instruction: Instruction): Average | undefined {
+  const [left, right] = instruction.operands;
+  if (instruction.opcode === 'sub') return matchNarrowAverage(left, right, 'ceil');
+  if (instruction.opcode === 'add')
+    return matchNarrowAverage(left, right, 'floor') ?? matchNarrowAverage(right, left, 'floor');
+  if (instruction.opcode !== 'trunc') return undefined;
+
+  const sum = shiftedRight(left, 1)?.operands[0];
+  const terms = sum ? addends(sum).flatMap((term) => (isExtension(term) ? [term] : addends(term))) : [];
+  const wide = terms.filter((term) => uniformInt(term)?.bits !== 1n);
+  if (wide.length !== 2 || terms.length > 3 || !sum) return undefined;
+  // The top bit of the sum must be there to be shifted in.
+  const pair = elementBits(sum.type) > elementBits(instruction.type) + 1 ? matchExtended(wide[0], wide[1]) : undefined;
+  return pair?.a.type === instruction.type ? { ...pair, rounding: terms.length === 3 ? 'ceil' : 'floor' } : undefined;
+}
+
+function matchNarrowAverage(common: Value, half: Value, rounding: Average['rounding']): Average | undefined {
+  const both = asOpcode(common, rounding === 'ceil' ? 'or' : 'and');
+  const shift = shiftedRight(half, 1);
+  const differ = shift && asOpcode(shift.operands[0], 'xor');
+  if (!both || !shift || !differ || !haveSameOperands(both.operands, differ.operands)) return undefined;
+  return { a: both.operands[0], b: both.operands[1], signed: shift.opcode === 'ashr', rounding };
+}
+
+/** `max(a, b) - min(a, b)`, which is |a - b| as an unsigned number. */
+export function buildAbsoluteDifference(builder: Builder, { a, b, signed }: Pair): Value {
+  const extreme = (name: string): Value => builder.intrinsic(`${signed ? 's' : 'u'}${name}`, a.type, [a, b]);
+  return builder.sub(extreme('max'), extreme('min'));
+}
+
+/** Finds it in the narrow type, or zero-extended, or as `abs` of a wide difference. */
+export function matchAbsoluteDifference(value: Value): Pair | undefined {
+  if (value.kind !== 'instruction') return undefined;
+  const [left, right] = value.operands;
+  if (value.opcode === 'zext')
+    return left.kind === 'instruction' && left.opcode !== 'zext' ? matchAbsoluteDifference(left) : undefined;
+  if (intrinsicName(value) === 'abs') {
+    const difference = asOpcode(left, 'sub');
+    return difference && matchExtended(difference.operands[0], difference.operands[1]);
+  }
+  if (value.opcode !== 'sub' || left.kind !== 'instruction' || right.kind !== 'instruction') return undefined;
+  const names = `${intrinsicName(left)} ${intrinsicName(right)}`;
+  if ((names !== 'smax smin' && names !== 'umax umin') || !haveSameOperands(left.operands, right.operands))
+    return undefined;
+  return { a: left.operands[0], b: left.operands[1], signed: names[0] === 's' };
+}
+
+/** Adds all of `terms` into the fewer lanes of `sum`. Only the total of the result's lanes is defined. */
+export function buildPartialSum(builder: Builder, sum: Value, terms: Value): Value {
+  return builder.intrinsic('vector.partial.reduce.add', sum.type, [sum, terms]);
+}
+
+export function buildSumOfDifferences(builder: Builder, sum: Value, pair: Pair): Value {
+  const wide = withElement(pair.a.type, elementOf(sum.type));
+  return buildPartialSum(builder, sum, builder.cast('zext', buildAbsoluteDifference(builder, pair), wide));
+}
+
+export function buildDotProduct(builder: Builder, sum: Value, { a, b, signed }: Pair): Value {
+  const wide = withElement(a.type, elementOf(sum.type));
+  return buildPartialSum(builder, sum, builder.mul(builder.resize(a, wide, signed), builder.resize(b, wide, signed)));
+}
+
+/** A product of two extended values. A lone extended value counts as times one. */
+export function matchWideProduct(value: Value): Pair | undefined {
+  if (isExtension(value)) return matchExtended(value, intOrSplat(value.type, 1));
+  const product = asOpcode(value, 'mul');
+  return product && matchExtended(product.operands[0], product.operands[1]);
+}
+
+/** `trunc((ext a * ext b) >> width)`. */
+export function matchHighProduct(instruction: Instruction): Pair | undefined {
+  if (instruction.opcode !== 'trunc') return undefined;
+  const width = elementBits(instruction.type);
+  const product = shiftedRight(instruction.operands[0], width)?.operands[0];
+  const pair = product && elementBits(product.type) >= 2 * width ? matchWideProduct(product) : undefined;
+  return pair?.a.type === instruction.type ? pair : undefined;
+}
+
+function isExtension(value: Value): boolean {
+  return value.kind === 'instruction' && (value.opcode === 'sext' || value.opcode === 'zext');
+}
+
+/** Both extended in the same way from one type, or the second a constant that fits it. */
+function matchExtended(left: Value, right: Value): Pair | undefined {
+  if (left.kind !== 'instruction' || !isExtension(left)) return undefined;
+  const [a] = left.operands;
+  const b = narrowed(right, left.opcode, a.type);
+  return b && elementBits(a.type) > 1 ? { a, b, signed: left.opcode === 'sext' } : undefined;
+}
+
+function narrowed(value: Value, extension: Opcode, type: Type): Value | undefined {
+  const constant = uniformInt(value);
+  if (!constant) {
+    const source = asOpcode(value, extension)?.operands[0];
+    return source?.type === type ? source : undefined;
+  }
+  const wide = signedValue(constant);
+  const fits = (extension === 'sext' ? BigInt.asIntN : BigInt.asUintN)(elementBits(type), wide) === wide;
+  return fits ? intOrSplat(type, wide) : undefined;
+}
+
+function shiftedRight(value: Value, amount: number): Instruction | undefined {
+  const shift = asOpcode(value, 'lshr') ?? asOpcode(value, 'ashr');
+  return shift && uniformInt(shift.operands[1])?.bits === BigInt(amount) ? shift : undefined;
+}
+
+function addends(value: Value): readonly Value[] {
+  return asOpcode(value, 'add')?.operands ?? [value];
+}
+
+function haveSameOperands([a, b]: readonly Value[], [c, d]: readonly Value[]): boolean {
+  return (a === c && b === d) || (a === d && b === c);
+}

@@ -1,0 +1,221 @@
+import type { Predicate } from '../../ir/opcodes';
+import { functionOrigin, mergeOrigins, type Origin } from '../../ir/origin';
+import { Node, type NodeFields } from '../generic/node';
+import type { Operation } from '../generic/operations';
+import { repeatLane } from '../lanes';
+import type { MachineBlock } from '../machine';
+import { intTypeOf, type MachineType, shapeOf, vectorOf } from '../machine-types';
+import { type RuleTable, rulesOf } from '../rule-table';
+import type { Target } from '../target';
+import { foldNode } from './fold';
+import { rewrite } from './rewrites';
+
+/** A number stands for a constant of the other input's type, in every lane. */
+export type NodeOrNumber = Node | number | bigint;
+
+/** Appends generic code to one block at a time. Whatever `op` is asked for, it emits only what the target has rules for. */
+export class GenericBuilder {
+  readonly rules: RuleTable;
+  readonly nodes: Node[][] = [];
+  nodeLimit = 0;
+  origin: Origin = functionOrigin;
+  /** How many effects the block has so far. */
+  epoch = 0;
+  /** The block's pure nodes by a hash. A collision only loses a chance to share. */
+  private readonly recent = new Map<number, Node>();
+  private readonly constants = new Map<bigint, Node[]>();
+
+  constructor(
+    readonly target: Target,
+    public block: MachineBlock,
+    /** Calls a C library function that takes and gives one float type. */
+    readonly callLibrary: (name: string, args: readonly Node[]) => Node,
+  ) {
+    this.rules = rulesOf(target);
+  }
+
+  enter(block: MachineBlock): void {
+    this.block = block;
+    this.nodes[block.id] = [];
+    this.epoch = 0;
+    this.recent.clear();
+    this.constants.clear();
+  }
+
+  /** Appends a node as it is: unfolded, unshared and unchecked. */
+  append(op: Operation, type: MachineType, inputs: readonly Node[], fields?: NodeFields): Node {
+    return this.place(new Node(op, type, inputs, this.origin, fields));
+  }
+
+  place(node: Node): Node {
+    node.id = this.nodeLimit++;
+    node.block = this.block;
+    node.epoch = this.epoch;
+    this.nodes[this.block.id].push(node);
+    return node;
+  }
+
+  /** Appends a node that must run even if its value is not used. */
+  effect(op: Operation, type: MachineType, inputs: readonly Node[], fields?: NodeFields): Node {
+    const node = this.append(op, type, inputs, fields);
+    node.hasEffect = true;
+    this.epoch++;
+    return node;
+  }
+
+  /** A pure operation, built from others if the target lacks it. */
+  op(op: Operation, type: MachineType, inputs: readonly Node[], fields?: NodeFields): Node {
+    const node = new Node(op, type, inputs, this.origin, fields);
+    return foldNode(this, node) ?? (this.rules.accepts(node) ? this.share(node) : rewrite(this, node));
+  }
+
+  /** A pure operation, if the target has it. */
+  native(op: Operation, type: MachineType, inputs: readonly Node[], fields?: NodeFields): Node | undefined {
+    const node = new Node(op, type, inputs, this.origin, fields);
+    return this.rules.accepts(node) ? (foldNode(this, node) ?? this.share(node)) : undefined;
+  }
+
+  /** Places a pure node, unless the block has its equal. */
+  share(node: Node): Node {
+    let hash = node.op.length * 131 + node.op.charCodeAt(1) + node.immediate * 8191;
+    for (const input of node.inputs) hash = (Math.imul(hash, 92821) + input.id) & 0x3fffffff;
+    const twin = this.recent.get(hash);
+    if (twin && isSame(twin, node)) {
+      twin.origin = mergeOrigins(twin.origin, node.origin);
+      return twin;
+    }
+    this.recent.set(hash, node);
+    return this.place(node);
+  }
+
+  /** `bits` is the whole register's pattern. */
+  bits(type: MachineType, pattern: bigint): Node {
+    const bits = BigInt.asUintN(shapeOf[type].bits, pattern);
+    const known = this.constants.get(bits) ?? [];
+    let node = known.find((constant) => constant.type === type);
+    if (!node) {
+      node = this.append('constant', type, [], { bits });
+      this.constants.set(bits, [...known, node]);
+    }
+    return node;
+  }
+
+  /** `lane` in every lane. */
+  constant(type: MachineType, lane: number | bigint): Node {
+    const { laneBits, lanes } = shapeOf[type];
+    return this.bits(type, lanes === 1 ? BigInt(lane) : repeatLane(BigInt(lane), laneBits, lanes));
+  }
+
+  undefined(type: MachineType): Node {
+    return this.append('undefined', type, []);
+  }
+
+  unary(op: Operation, a: Node): Node {
+    return this.op(op, a.type, [a]);
+  }
+
+  binary(op: Operation, a: Node, b: NodeOrNumber): Node {
+    return this.op(op, a.type, [a, this.like(a, b)]);
+  }
+
+  not(a: Node): Node {
+    return this.binary('xor', a, -1);
+  }
+
+  negate(a: Node): Node {
+    return this.binary('sub', this.constant(a.type, 0), a);
+  }
+
+  /** Of a scalar or a vector, by a constant or by a value of its own type. */
+  shift(op: 'shl' | 'lshr' | 'ashr', a: Node, amount: NodeOrNumber): Node {
+    const { isVector, laneBits } = shapeOf[a.type];
+    if (!isVector) return this.binary(op, a, amount);
+    const known = typeof amount === 'object' ? amount.constant : amount;
+    if (known === undefined) {
+      const lanes = amount as Node;
+      const uniform = lanes.op === 'splat' && this.uniformShift(op, a, lanes.inputs[0]);
+      return uniform || this.binary(op, a, lanes);
+    }
+    const immediate = Number(BigInt(known) & BigInt(laneBits - 1));
+    return immediate === 0 ? a : this.op(`${op}.immediate`, a.type, [a], { immediate });
+  }
+
+  /** A boolean for scalars, and a mask for vectors. */
+  compare(predicate: Predicate, a: Node, b: NodeOrNumber): Node {
+    const { isVector, isFloat } = shapeOf[a.type];
+    const type = isVector ? intTypeOf(a.type) : 'i32';
+    if (predicate === 'true') return this.constant(type, isVector ? -1 : 1);
+    if (predicate === 'false') return this.constant(type, 0);
+    return this.op(isFloat ? 'fcmp' : 'icmp', type, [a, this.like(a, b)], { predicate });
+  }
+
+  /** By a boolean or a mask, as `compare` gives them. */
+  pick(condition: Node, ifTrue: Node, ifFalse: NodeOrNumber): Node {
+    const op = shapeOf[condition.type].isVector ? 'blend' : 'select';
+    return this.op(op, ifTrue.type, [condition, ifTrue, this.like(ifTrue, ifFalse)]);
+  }
+
+  bitcast(a: Node, type: MachineType): Node {
+    if (a.type === type) return a;
+    if (a.op === 'bitcast') return this.bitcast(a.inputs[0], type);
+    if (a.op === 'constant') return this.bits(type, a.bits);
+    if (a.op === 'undefined') return this.undefined(type);
+    return this.share(new Node('bitcast', type, [a], this.origin));
+  }
+
+  /** The low 32 bits of an `i32` or `i64`. */
+  low32(a: Node): Node {
+    if (a.type === 'i32') return a;
+    if (a.op === 'constant') return this.bits('i32', a.bits);
+    if ((a.op === 'zext' || a.op === 'sext') && a.immediate === 32) return this.low32(a.inputs[0]);
+    return this.share(new Node('trunc', 'i32', [a], this.origin));
+  }
+
+  /** One 128-bit half of a 256-bit vector. */
+  half(a: Node, which: number): Node {
+    const { laneBits, isFloat } = shapeOf[a.type];
+    const type = vectorOf(128, laneBits, isFloat);
+    if (a.op === 'concat') return a.inputs[which];
+    if (a.op === 'constant') return this.bits(type, a.bits >> BigInt(128 * which));
+    if (a.op === 'undefined') return this.undefined(type);
+    return this.share(new Node(which === 0 ? 'half.low' : 'half.high', type, [a], this.origin));
+  }
+
+  concat(low: Node, high: Node): Node {
+    const { laneBits, isFloat } = shapeOf[low.type];
+    return this.op('concat', vectorOf(256, laneBits, isFloat), [low, high]);
+  }
+
+  shuffle(a: Node, b: Node | undefined, mask: readonly number[]): Node {
+    return this.op('shuffle', a.type, [a, b ?? this.undefined(a.type)], { mask });
+  }
+
+  private like(model: Node, input: NodeOrNumber): Node {
+    return typeof input === 'object' ? input : this.constant(model.type, input);
+  }
+
+  private uniformShift(op: 'shl' | 'lshr' | 'ashr', a: Node, amount: Node): Node | undefined {
+    if (!this.rules.has(`${op}.uniform`, a.type, [a.type, 'i32'])) return undefined;
+    const { laneBits } = shapeOf[a.type];
+    // The bits of a scalar above the lane's width hold anything.
+    const count = laneBits < 32 ? this.binary('and', amount, laneBits - 1) : this.low32(amount);
+    return this.op(`${op}.uniform`, a.type, [a, count]);
+  }
+}
+
+function isSame(a: Node, b: Node): boolean {
+  return (
+    a.op === b.op &&
+    a.type === b.type &&
+    a.immediate === b.immediate &&
+    a.predicate === b.predicate &&
+    a.flags === b.flags &&
+    a.signed === b.signed &&
+    a.bits === b.bits &&
+    a.symbol === b.symbol &&
+    a.slot === b.slot &&
+    a.inputs.length === b.inputs.length &&
+    a.inputs.every((input, index) => input === b.inputs[index]) &&
+    a.mask.every((lane, index) => lane === b.mask[index])
+  );
+}

@@ -1,0 +1,110 @@
+/** Idioms that reach one instruction, found in the IR before its vectors are split. */
+import {
+  matchAbsoluteDifference,
+  matchAverage,
+  matchHighProduct,
+  matchWideProduct,
+  type Pair,
+} from '../../analysis/idioms';
+import { elementBits, type VectorType } from '../../ir/types';
+import type { Instruction, Value } from '../../ir/values';
+import type { Node } from '../generic/node';
+import type { Operation } from '../generic/operations';
+import { shapeOf, vectorOf } from '../machine-types';
+import { isMask, isPacked } from './forms';
+import type { Lowering, Parts } from './lowering';
+import { laneBitsOfParts, resizeLanes } from './resize';
+import { shuffleParts } from './shuffles';
+
+const sign = ({ signed }: Pair): 's' | 'u' => (signed ? 's' : 'u');
+
+function onParts(l: Lowering, op: Operation, { a, b }: Pair): Parts {
+  const right = l.parts(b);
+  return l.parts(a).map((part, index) => l.g.binary(op, part, right[index]));
+}
+
+/** For an instruction on packed vectors. */
+export function lowerIdiom(instruction: Instruction, l: Lowering): Parts | undefined {
+  const type = instruction.type as VectorType;
+  if (type.element.kind !== 'int' || elementBits(type) === 1) return undefined;
+  const average = matchAverage(instruction);
+  if (average) return onParts(l, `avg.${average.rounding}.${sign(average)}`, average);
+
+  const product = matchHighProduct(instruction);
+  const highProduct = product && (`mulh.${sign(product)}` as const);
+  if (product && highProduct && l.g.rules.has(highProduct, l.partTypes(type)[0]))
+    return onParts(l, highProduct, product);
+
+  const difference = matchAbsoluteDifference(instruction);
+  if (!difference || !isPacked(difference.a.type) || isMask(difference.a.type)) return undefined;
+  return resizeLanes(l.g, onParts(l, `abd.${sign(difference)}`, difference), type.lanes, elementBits(type), false);
+}
+
+/** `llvm.vector.partial.reduce.add` on packed vectors. */
+export function lowerPartialSum(l: Lowering, sum: Value, terms: Value): Parts {
+  const { g } = l;
+  const { lanes } = sum.type as VectorType;
+  const total = [...l.parts(sum)];
+  const fillsRegisters = lanes % shapeOf[total[0].type].lanes === 0;
+  if (fillsRegisters) {
+    const difference = matchAbsoluteDifference(terms);
+    if (difference && accumulate(l, total, 'sad', difference)) return total;
+    const product = difference ? undefined : matchWideProduct(terms);
+    if (product && accumulate(l, total, 'dot', product)) return total;
+  }
+  const parts = l.parts(terms);
+  const count = (terms.type as VectorType).lanes;
+  for (let first = 0; first < count; first += lanes) {
+    const slice = shuffleParts(
+      l,
+      parts,
+      [],
+      count,
+      Array.from({ length: lanes }, (_, lane) => first + lane),
+    );
+    slice.forEach((part, index) => {
+      total[index] = g.binary('add', total[index], part);
+    });
+  }
+  return total;
+}
+
+/** Adds the pair's products or differences to `total`, if the target has an instruction for that. */
+function accumulate(l: Lowering, total: Node[], kind: 'sad' | 'dot', pair: Pair): boolean {
+  const { g } = l;
+  if (!isPacked(pair.a.type) || isMask(pair.a.type)) return false;
+  const { lanes } = pair.a.type as VectorType;
+  const { type } = total[0];
+  const { bits, laneBits: sumBits } = shapeOf[type];
+  let inputs = [l.parts(pair.a), l.parts(pair.b)];
+  const has = (op: Operation, laneBits: number): boolean => {
+    const narrow = vectorOf(bits, laneBits);
+    return g.rules.has(op, type, [type, narrow, narrow]);
+  };
+
+  const narrowBits = laneBitsOfParts(inputs[0]);
+  let op: Operation = `${kind}.${sign(pair)}`;
+  if (!has(op, narrowBits)) {
+    if (kind === 'sad' && pair.signed && has('sad.u', narrowBits)) {
+      // Flipping the sign bits keeps the distance, and makes the order unsigned.
+      inputs = inputs.map((parts) => parts.map((part) => g.binary('xor', part, 1n << BigInt(narrowBits - 1))));
+      op = 'sad.u';
+    } else if (kind === 'dot' && 2 * narrowBits < sumBits && has('dot.s', 2 * narrowBits)) {
+      inputs = inputs.map((parts) => resizeLanes(g, parts, lanes, 2 * narrowBits, pair.signed));
+      op = 'dot.s';
+    } else return false;
+  }
+
+  const [a, b] = inputs.map((parts) =>
+    l.padded(parts, lanes, 0n).flatMap((part) => {
+      const size = shapeOf[part.type].bits;
+      if (size === bits) return [part];
+      return size < bits ? [g.concat(part, g.constant(part.type, 0))] : [g.half(part, 0), g.half(part, 1)];
+    }),
+  );
+  a.forEach((part, index) => {
+    const into = index % total.length;
+    total[into] = g.op(op, type, [total[into], part, b[index]]);
+  });
+  return true;
+}

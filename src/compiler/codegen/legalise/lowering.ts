@@ -1,0 +1,249 @@
+import { type Constant, constantMember, isUndefined } from '../../ir/constants';
+import type { DataLayout } from '../../ir/data-layout';
+import type { Block, IrFunction } from '../../ir/function';
+import { type GlobalValue, isGlobal, isInterposable, isLocal } from '../../ir/module';
+import { isAggregate, isScalable, laneCount, type ScalarType, type Type, type VectorType } from '../../ir/types';
+import type { Value } from '../../ir/values';
+import { CompileError } from '../compile-error';
+import type { Node } from '../generic/node';
+import { joinLanes } from '../lanes';
+import { type GlobalSymbol, type MachineBlock, MachineFunction, type Slot } from '../machine';
+import { laneTypeOf, type MachineType, shapeOf } from '../machine-types';
+import type { Assignment, Target } from '../target';
+import { GenericBuilder } from './builder';
+import { callLibrary } from './calls';
+import {
+  bitsOf,
+  isMachineFloat,
+  isMask,
+  isPacked,
+  laneBitsOf,
+  leafCount,
+  membersOf,
+  POINTER,
+  packedPartTypes,
+  partTypes,
+} from './forms';
+import { intConstantParts, resizeInt } from './integers';
+import { laneBitsOfParts, resizeLanes } from './resize';
+import { extractLane } from './rewrites/vectors';
+import { scalableConstant } from './scalable';
+
+/** The registers that hold one IR value. `forms.ts` says how. */
+export type Parts = readonly Node[];
+
+/** An aggregate is a list of registers, so a huge one would never finish. */
+const MAX_AGGREGATE_MEMBERS = 16_384;
+
+/** The state of legalising one function: where each IR value went. */
+export class Lowering {
+  readonly g: GenericBuilder;
+  readonly machine: MachineFunction;
+  readonly layout: DataLayout;
+  /** By the IR block's id. */
+  readonly blocks: MachineBlock[] = [];
+  /** Static allocas. Like constants, their addresses are made where they are used, so that they fold. */
+  readonly slots = new Map<Value, Slot>();
+  /** The hidden or declared `sret` pointer. */
+  resultPointer: Node | undefined = undefined;
+  variadic: Assignment | undefined = undefined;
+  /** Whether some vector operation had to go lane by lane. */
+  scalarised = false;
+  /** Loads whose IR value has one use, so that an extension may take them over. */
+  readonly soleUseLoads = new Set<Node>();
+  private readonly values = new Map<Value, Parts>();
+  private readonly symbols = new Map<GlobalValue, GlobalSymbol>();
+
+  constructor(
+    readonly fn: IrFunction,
+    readonly target: Target,
+    order: readonly Block[],
+  ) {
+    this.layout = fn.module.layout;
+    this.machine = new MachineFunction(fn.name);
+    for (const block of order) {
+      const created = this.machine.newBlock(block.name);
+      if (block.addressTaken) created.addressName = block.name;
+      this.blocks[block.id] = created;
+      this.machine.blocks.push(created);
+    }
+    for (const block of order) {
+      const from = this.blocks[block.id];
+      from.successors = block.successors.map((successor) => this.blocks[successor.id]);
+      for (const successor of from.successors) successor.predecessors.push(from);
+    }
+    this.g = new GenericBuilder(target, this.machine.entry, (name, args) => callLibrary(this, name, args));
+  }
+
+  partTypes(type: Type): MachineType[] {
+    if (isAggregate(type) && leafCount(type) > MAX_AGGREGATE_MEMBERS) {
+      throw new CompileError(
+        this.g.origin,
+        `a value of ${leafCount(type)} members is past the limit of ${MAX_AGGREGATE_MEMBERS} for one held in registers; copy it with llvm.memcpy`,
+      );
+    }
+    return partTypes(this.target, type);
+  }
+
+  define(value: Value, parts: Parts): void {
+    this.values.set(value, parts);
+  }
+
+  /** A mask comes with lanes of whatever width it has. */
+  parts(value: Value): Parts {
+    if (value.kind !== 'instruction' && value.kind !== 'argument') return this.constant(value);
+    const parts = this.values.get(value);
+    if (parts) return parts;
+    const slot = this.slots.get(value);
+    if (!slot) throw new Error(`%${value.name} is used before it is lowered`);
+    return [this.slotAddress(slot)];
+  }
+
+  /** The value of a scalar that takes one register. */
+  node(value: Value): Node {
+    return this.parts(value)[0];
+  }
+
+  /** A mask with lanes of the given width. */
+  mask(value: Value, laneBits: number): Parts {
+    const type = value.type as VectorType;
+    if (value.kind !== 'instruction' && value.kind !== 'argument') return this.packedConstant(value, laneBits);
+    return resizeLanes(this.g, this.parts(value), type.lanes, laneBits, true);
+  }
+
+  /** Parts of exactly the types that `partTypes` gives. */
+  canonical(value: Value): Parts {
+    return isPacked(value.type) && isMask(value.type) ? this.mask(value, laneBitsOf(value.type)) : this.parts(value);
+  }
+
+  /** An integer index, sign-extended or truncated to the width of a pointer. */
+  index(value: Value, signed = true): Node {
+    return resizeInt(this.g, this.parts(value), bitsOf(value.type as ScalarType), shapeOf[POINTER].bits, signed)[0];
+  }
+
+  slotAddress(slot: Slot): Node {
+    return this.g.op('slot', POINTER, [], { slot });
+  }
+
+  /** One lane of a fixed vector, as a scalar. */
+  lane(type: VectorType, parts: Parts, lane: number): Parts {
+    const size = parts.length / type.lanes;
+    if (!isPacked(type)) return parts.slice(lane * size, (lane + 1) * size);
+    const perPart = shapeOf[parts[0].type].lanes;
+    const scalar = extractLane(this.g, parts[Math.floor(lane / perPart)], lane % perPart);
+    return [isMask(type) ? this.g.binary('and', this.g.low32(scalar), 1) : scalar];
+  }
+
+  lanes(type: VectorType, parts: Parts): Parts[] {
+    return Array.from({ length: type.lanes }, (_, lane) => this.lane(type, parts, lane));
+  }
+
+  /** What `insert` and `splat` need to put a scalar in a lane of `laneBits`. */
+  laneValue(type: VectorType, [scalar]: Parts, laneBits: number): Node {
+    return isMask(type) && scalar.op !== 'undefined' ? resizeInt(this.g, [scalar], 1, laneBits, true)[0] : scalar;
+  }
+
+  /** A fixed vector from its lanes. */
+  fromLanes(type: VectorType, lanes: readonly Parts[], laneBits = laneBitsOf(type)): Parts {
+    const { lanes: count, element } = type;
+    if (!isPacked(type)) return lanes.flat();
+    const { g } = this;
+    return packedPartTypes(this.target, count, laneBits, isMachineFloat(element)).map((partType, index) => {
+      const perPart = shapeOf[partType].lanes;
+      const inputs = Array.from({ length: perPart }, (_, lane) => {
+        const scalar = lanes[index * perPart + lane];
+        return scalar ? this.laneValue(type, scalar, laneBits) : g.undefined(laneTypeOf(partType));
+      });
+      const defined = inputs.filter((input) => input.op !== 'undefined');
+      if (defined.length === 0) return g.undefined(partType);
+      const isUniform = defined.every((input) => input === defined[0]);
+      if (isUniform && (defined.length > 1 || defined[0].op === 'constant'))
+        return g.op('splat', partType, [defined[0]]);
+      if (defined.some((input) => input.op !== 'constant')) return g.op('build', partType, inputs);
+      return g.bits(
+        partType,
+        joinLanes(
+          inputs.map((input) => input.bits),
+          laneBits,
+        ),
+      );
+    });
+  }
+
+  /** Fills the lanes past a packed vector's end with `lane`. */
+  padded(parts: Parts, lanes: number, lane: bigint): Parts {
+    const last = parts[parts.length - 1];
+    const perPart = shapeOf[last.type].lanes;
+    const used = lanes % perPart;
+    if (used === 0) return parts;
+    const mask = Array.from({ length: perPart }, (_, index) => (index < used ? index : index + perPart));
+    return parts.with(-1, this.g.shuffle(last, this.g.constant(last.type, lane), mask));
+  }
+
+  /** The width of the lanes that a mask has now. Constants have none of their own. */
+  maskBits(value: Value): number | undefined {
+    const parts = this.values.get(value);
+    return parts && laneBitsOfParts(parts);
+  }
+
+  symbolOf(global: GlobalValue): GlobalSymbol {
+    let symbol = this.symbols.get(global);
+    if (!symbol) {
+      const { linkage } = global;
+      const isNear = isLocal(global) || linkage.dsoLocal === true || linkage.visibility !== undefined;
+      const natural = global.kind === 'variable' && !isInterposable(global) ? this.layout.alignOf(global.valueType) : 1;
+      symbol = {
+        kind: 'global',
+        name: global.name,
+        isFunction: global.kind === 'function',
+        isNear: isNear && linkage.kind !== 'extern_weak',
+        align: linkage.align ?? natural,
+      };
+      this.symbols.set(global, symbol);
+    }
+    return symbol;
+  }
+
+  private constant(constant: Constant): Parts {
+    const { g } = this;
+    const { type } = constant;
+    if (isScalable(type)) return scalableConstant(constant, this);
+    if (isGlobal(constant)) {
+      const op = constant.kind === 'variable' && constant.threadLocal ? 'symbol.thread' : 'symbol';
+      return [g.op(op, POINTER, [], { symbol: this.symbolOf(constant) })];
+    }
+    if (constant.kind === 'blockaddress') {
+      return [
+        g.op('symbol', POINTER, [], { symbol: { kind: 'block', function: constant.function, block: constant.block } }),
+      ];
+    }
+    if (constant.kind === 'int') return intConstantParts(g, constant.type.bits, constant.bits);
+    if (constant.kind === 'float') return [g.bits(this.partTypes(type)[0], constant.bits)];
+    if (isPacked(type)) return this.packedConstant(constant, laneBitsOf(type));
+    const partTypes = this.partTypes(type);
+    if (constant.kind === 'zero') return partTypes.map((part) => g.constant(part, 0));
+    if (isUndefined(constant)) {
+      // A boolean must be 0 or 1 even when undefined: `freeze` costs nothing, and code relies on the other bits.
+      return partTypes.map((part) => (part === 'i32' ? g.constant(part, 0) : g.undefined(part)));
+    }
+    const count = isAggregate(type) ? membersOf(type).length : laneCount(type);
+    if (constant.kind === 'expression') throw new Error('A constant expression was not expanded');
+    return Array.from({ length: count }, (_, index) => this.canonical(memberOf(constant, index))).flat();
+  }
+
+  private packedConstant(constant: Constant, laneBits: number): Parts {
+    const type = constant.type as VectorType;
+    const lanes = Array.from({ length: type.lanes }, (_, lane) => {
+      const element = memberOf(constant, lane);
+      const isFree = isUndefined(element) && !isMask(type);
+      return isFree ? [this.g.undefined(this.partTypes(element.type)[0])] : this.constant(element);
+    });
+    return this.fromLanes(type, lanes, laneBits);
+  }
+}
+
+function memberOf(constant: Constant, index: number): Constant {
+  const member = constantMember(constant, index);
+  if (!member) throw new Error(`A constant of kind ${constant.kind} was not expanded`);
+  return member;
+}

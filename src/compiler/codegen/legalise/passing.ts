@@ -1,0 +1,65 @@
+/** Turns values into the parts that the ABI passes, and back. */
+import { type Attributes, hasAttribute } from '../../ir/attributes';
+import type { Node, NodeFields } from '../generic/node';
+import { type MachineType, shapeOf, vectorOf } from '../machine-types';
+import type { AbiValue } from '../target';
+import { isMask, isPacked } from './forms';
+import { resizeInt } from './integers';
+import type { Lowering, Parts } from './lowering';
+import { extractLane } from './rewrites/vectors';
+
+/** Whether the caller extends it, if it is an integer narrower than `extendsTo`. */
+function extensionOf(
+  l: Lowering,
+  { type }: AbiValue,
+  attributes: Attributes | undefined,
+): { bits: number; signed: boolean } | undefined {
+  const signed = hasAttribute(attributes, 'signext');
+  if (type.kind !== 'int' || type.bits >= l.target.abi.extendsTo) return undefined;
+  return signed || hasAttribute(attributes, 'zeroext') ? { bits: type.bits, signed } : undefined;
+}
+
+export function outgoingParts(l: Lowering, value: AbiValue, attributes: Attributes | undefined, parts: Parts): Parts {
+  const extension = extensionOf(l, value, attributes);
+  if (extension) return resizeInt(l.g, parts, extension.bits, l.target.abi.extendsTo, extension.signed);
+  return parts.map((part, index) => l.g.bitcast(part, value.parts[index]));
+}
+
+/** The type and fields of the `register` node that receives a part. They record an extension that can be relied on. */
+export function arrival(
+  l: Lowering,
+  value: AbiValue,
+  attributes: Attributes | undefined,
+  part: number,
+): { type: MachineType; fields: NodeFields } {
+  const extension = extensionOf(l, value, attributes);
+  if (!extension || extension.bits % 8 !== 0) return { type: value.parts[part], fields: {} };
+  const type = l.target.abi.extendsTo === 64 ? 'i64' : 'i32';
+  return { type, fields: { bytes: extension.bits / 8, signed: extension.signed } };
+}
+
+/** Only the lowest bit of a boolean, or of a mask's lane, is defined on arrival. */
+export function incomingParts(l: Lowering, value: AbiValue, arrived: Parts): Parts {
+  const { g } = l;
+  return arrived.map((part, index) => {
+    const leaf = value.leaves[index];
+    if (leaf.kind === 'float' && leaf.bits === 16) return g.bitcast(part, 'i32');
+    if (leaf.kind === 'int' && leaf.bits <= 32) return resizeInt(g, [part], 32, leaf.bits, false)[0];
+    return isPacked(leaf) && isMask(leaf) ? g.compare('eq', g.binary('and', part, 1), 1) : part;
+  });
+}
+
+/** One 64-bit word of a part's bits. */
+export function wordOf(l: Lowering, part: Node, word: number): Node {
+  const { g } = l;
+  const { isVector, bits } = shapeOf[part.type];
+  if (isVector) return extractLane(g, g.bitcast(part, vectorOf(bits, 64)), word);
+  return bits === 64 ? g.bitcast(part, 'i64') : resizeInt(g, [g.bitcast(part, 'i32')], 32, 64, false)[0];
+}
+
+export function fromWords(l: Lowering, words: Parts, type: MachineType): Node {
+  const { g } = l;
+  const { isVector, bits } = shapeOf[type];
+  if (isVector) return g.bitcast(g.op('build', vectorOf(bits, 64), words), type);
+  return g.bitcast(bits === 64 ? words[0] : g.low32(words[0]), type);
+}

@@ -1,0 +1,60 @@
+/** Vector compares from the few predicates that a target has, and selects from logic. */
+import {
+  type FloatPredicate,
+  type IntPredicate,
+  invertFloatPredicate,
+  invertIntPredicate,
+  type Predicate,
+  swapPredicate,
+} from '../../../ir/opcodes';
+import type { Node } from '../../generic/node';
+import { intTypeOf, shapeOf, vectorOf } from '../../machine-types';
+import type { GenericBuilder } from '../builder';
+import type { Rewrites } from '.';
+
+function eitherWay(g: GenericBuilder, { op, type, inputs: [a, b] }: Node, predicate: Predicate): Node | undefined {
+  return (
+    g.native(op, type, [a, b], { predicate }) ?? g.native(op, type, [b, a], { predicate: swapPredicate(predicate) })
+  );
+}
+
+export const compareRewrites: Rewrites = {
+  icmp: (g, node, a, b) => {
+    const predicate = node.predicate as IntPredicate;
+    const mirrored = eitherWay(g, node, predicate);
+    if (mirrored) return mirrored;
+    if (predicate === 'ule' || predicate === 'uge') {
+      const bound = g.native(predicate === 'ule' ? 'umin' : 'umax', a.type, [a, b]);
+      if (bound) return g.compare('eq', bound, a);
+    }
+    const inverse = eitherWay(g, node, invertIntPredicate(predicate));
+    if (inverse) return g.not(inverse);
+    if (predicate[0] !== 'u') return undefined;
+    const sign = 1n << BigInt(shapeOf[a.type].laneBits - 1);
+    return g.compare(`s${predicate.slice(1)}` as IntPredicate, g.binary('xor', a, sign), g.binary('xor', b, sign));
+  },
+
+  fcmp: (g, node, a, b) => {
+    const predicate = node.predicate as FloatPredicate;
+    const mirrored = eitherWay(g, node, predicate);
+    if (mirrored || !shapeOf[a.type].isVector) return mirrored;
+    if (predicate === 'one') return g.binary('or', g.compare('ogt', a, b), g.compare('olt', a, b));
+    if (predicate === 'ord') return g.binary('and', g.compare('oeq', a, a), g.compare('oeq', b, b));
+    return predicate[0] === 'u' ? g.not(g.compare(invertFloatPredicate(predicate), a, b)) : undefined;
+  },
+
+  select: (g, { type }, condition, a, b) => {
+    const { isVector, isFloat, bits } = shapeOf[type];
+    if (isVector) {
+      const mask = g.op('splat', vectorOf(bits, 32), [g.negate(condition)]);
+      return g.pick(g.bitcast(mask, intTypeOf(type)), a, b);
+    }
+    if (!isFloat) return undefined;
+    return g.bitcast(g.pick(condition, g.bitcast(a, intTypeOf(type)), g.bitcast(b, intTypeOf(type))), type);
+  },
+
+  blend: (g, { type }, mask, ifOn, ifOff) => {
+    const [on, off] = [ifOn, ifOff].map((input) => g.bitcast(input, mask.type));
+    return g.bitcast(g.binary('xor', off, g.binary('and', g.binary('xor', on, off), mask)), type);
+  },
+};

@@ -1,0 +1,216 @@
+/** Moves between lanes: `shufflevector`, `insertelement` and `extractelement`. */
+import { isUndefined } from '../../ir/constants';
+import { nextPowerOfTwo } from '../../ir/data-layout';
+import type { VectorType } from '../../ir/types';
+import { asOpcode, type Instruction, type Value } from '../../ir/values';
+import type { Node } from '../generic/node';
+import { joinLanes } from '../lanes';
+import { laneTypeOf, type MachineType, shapeOf } from '../machine-types';
+import { type Mask, maskOf, splatLane } from '../select/shuffle-masks';
+import type { GenericBuilder } from './builder';
+import { isMask, isPacked, laneBitsOf, packedPartTypes } from './forms';
+import { pickParts, resizeInt } from './integers';
+import type { Lowering, Parts } from './lowering';
+import { laneBitsOfParts } from './resize';
+
+export function lowerShuffle(shuffle: Instruction, l: Lowering): Parts {
+  const [left, right] = shuffle.operands;
+  const source = left.type as VectorType;
+  const type = shuffle.type as VectorType;
+  const mask = shuffle.indices;
+  const sourceLanes = source.lanes;
+
+  const insert = asOpcode(left, 'insertelement');
+  const lane = splatLane(mask);
+  if (insert && lane !== undefined && constantLane(insert.operands[2], source) === lane) {
+    return l.fromLanes(type, new Array<Parts>(type.lanes).fill(l.parts(insert.operands[1])));
+  }
+  if (!isPacked(source)) {
+    const lanes = l.lanes(source, l.parts(left)).concat(l.lanes(source, l.parts(right)));
+    return mask.flatMap((index) => lanes[Math.max(index, 0)]);
+  }
+  if (!isMask(source)) return shuffleParts(l, l.parts(left), l.parts(right), sourceLanes, mask);
+  const laneBits = l.maskBits(left) ?? l.maskBits(right) ?? laneBitsOf(source);
+  // Every lane of a mask must be 0 or -1, also one that is poison.
+  const total = mask.map((index) => Math.max(index, 0));
+  return shuffleParts(l, l.mask(left, laneBits), l.mask(right, laneBits), sourceLanes, total);
+}
+
+/** Shuffles two packed vectors of `sourceLanes` each, one result register at a time. */
+export function shuffleParts(l: Lowering, left: Parts, right: Parts, sourceLanes: number, mask: Mask): Parts {
+  const { g } = l;
+  const { laneBits, isFloat, lanes: perSource, bits: sourceBits } = shapeOf[left[0].type];
+  const sources = left.concat(right);
+  const rightStart = left.length * perSource;
+  const positions = mask.map((lane) => (lane < sourceLanes ? lane : lane - sourceLanes + rightStart));
+
+  return packedPartTypes(l.target, mask.length, laneBits, isFloat).map((type, index) => {
+    const { lanes, bits } = shapeOf[type];
+    const wanted = maskOf(lanes, (lane) => positions[index * lanes + lane] ?? -1);
+    if (bits === sourceBits) return gather(g, type, (part) => sources[part], wanted);
+    if (bits > sourceBits) {
+      const usesRight = wanted.some((lane) => lane >= perSource);
+      return g.shuffle(g.concat(sources[0], usesRight ? sources[1] : g.undefined(sources[0].type)), undefined, wanted);
+    }
+    if (partsUsed(wanted).length <= 2) return gather(g, type, (half) => g.half(sources[half >> 1], half & 1), wanted);
+    const padded = maskOf(perSource, (lane) => wanted[lane] ?? -1);
+    return g.half(
+      gather(g, left[0].type, (part) => sources[part], padded),
+      0,
+    );
+  });
+}
+
+function partsUsed(wanted: Mask): number[] {
+  const parts = wanted.filter((lane) => lane >= 0).map((lane) => Math.floor(lane / wanted.length));
+  return [...new Set(parts)].sort((a, b) => a - b);
+}
+
+/** One register from lanes of any number of others. */
+function gather(g: GenericBuilder, type: MachineType, source: (part: number) => Node, wanted: Mask): Node {
+  const lanes = wanted.length;
+  const used = partsUsed(wanted);
+  if (used.length === 0) return g.undefined(type);
+  const partOf = (lane: number): number => Math.floor(lane / lanes);
+  if (used.length <= 2) {
+    const mask = wanted.map((lane) => (lane < 0 ? -1 : (lane % lanes) + (partOf(lane) === used[0] ? 0 : lanes)));
+    return g.shuffle(source(used[0]), used.length > 1 ? source(used[1]) : undefined, mask);
+  }
+
+  // Every fourth lane is the even or odd lanes twice over, and machines have an instruction for those.
+  const first = wanted[0];
+  if (first >= 0 && first % (2 * lanes) < 4 && wanted.every((lane, index) => lane === first + 4 * index)) {
+    const alternate = (start: number): Mask => maskOf(lanes, (lane) => start + 2 * lane);
+    const base = first - (first % (2 * lanes));
+    const [low, high] = [0, 2 * lanes].map((offset) => gather(g, type, source, alternate(base + offset + (first & 1))));
+    return g.shuffle(low, high, alternate((first >> 1) & 1));
+  }
+
+  const limit = used[nextPowerOfTwo(used.length) / 2];
+  const isLow = (lane: number): boolean => partOf(lane) < limit;
+  const low = gather(
+    g,
+    type,
+    source,
+    wanted.map((lane) => (isLow(lane) ? lane : -1)),
+  );
+  const rest = used.filter((part) => part >= limit);
+  const high =
+    rest.length === 1
+      ? source(limit)
+      : gather(
+          g,
+          type,
+          source,
+          wanted.map((lane) => (isLow(lane) ? -1 : lane)),
+        );
+  const merge = wanted.map((lane, index) => {
+    if (lane < 0) return -1;
+    return isLow(lane) ? index : lanes + (rest.length === 1 ? lane % lanes : index);
+  });
+  return g.shuffle(low, high, merge);
+}
+
+/** An index past the end gives poison, so any lane will do for it. */
+function constantLane(index: Value, type: VectorType): number | undefined {
+  if (isUndefined(index)) return 0;
+  return index.kind === 'int' ? Number(index.bits % BigInt(type.lanes)) : undefined;
+}
+
+export function lowerExtract({ operands: [vector, index] }: Instruction, l: Lowering): Parts {
+  const { g } = l;
+  const type = vector.type as VectorType;
+  const parts = l.parts(vector);
+  const lane = constantLane(index, type);
+  if (lane !== undefined) return l.lane(type, parts, lane);
+
+  const position = l.index(index, false);
+  if (!isPacked(type)) {
+    return l.lanes(type, parts).reduce((others, here, at) => pickParts(g, g.compare('eq', position, at), here, others));
+  }
+  const { bits, laneBits } = shapeOf[parts[0].type];
+  const slot = l.machine.newSlot((nextPowerOfTwo(parts.length) * bits) / 8, 16);
+  parts.forEach((part, at) => {
+    const pointer = g.binary('add', l.slotAddress(slot), (at * bits) / 8);
+    g.effect('store', 'void', [part, pointer], { bytes: bits / 8, align: 16 });
+  });
+  // Wrapping keeps an index that is out of range inside the slot.
+  const offset = g.binary('mul', g.binary('and', position, nextPowerOfTwo(type.lanes) - 1), laneBits / 8);
+  const pointer = g.binary('add', l.slotAddress(slot), offset);
+  const scalar = g.append('load', laneTypeOf(parts[0].type), [pointer], { bytes: laneBits / 8, align: laneBits / 8 });
+  return isMask(type) ? resizeInt(g, [scalar], laneBits, 1, false) : [scalar];
+}
+
+/** Whether this insert is left for the last of its chain to lower. */
+export function isInsideInsertChain(insert: Instruction): boolean {
+  const user = insert.hasOneUse ? insert.firstUse?.user : undefined;
+  const type = insert.type as VectorType;
+  return (
+    user?.opcode === 'insertelement' &&
+    user.parent === insert.parent &&
+    constantLane(insert.operands[2], type) !== undefined &&
+    constantLane(user.operands[2], type) !== undefined
+  );
+}
+
+export function lowerInsert(last: Instruction, l: Lowering): Parts {
+  const type = last.type as VectorType;
+  if (constantLane(last.operands[2], type) === undefined) return insertAtVariableLane(last, l);
+
+  const written = new Map<number, Parts>();
+  let base: Value = last;
+  for (let insert: Instruction | undefined = last; insert; ) {
+    const lane = constantLane(insert.operands[2], type) ?? 0;
+    if (!written.has(lane)) written.set(lane, l.parts(insert.operands[1]));
+    base = insert.operands[0];
+    const previous = asOpcode(base, 'insertelement');
+    insert = previous && isInsideInsertChain(previous) ? previous : undefined;
+  }
+
+  const parts = [...l.parts(base)];
+  const isKnown = base.kind !== 'instruction' && base.kind !== 'argument';
+  if (isKnown || written.size === type.lanes || !isPacked(type)) {
+    const kept = (lane: number): Parts =>
+      isUndefined(base) && isPacked(type) && !isMask(type)
+        ? [l.g.undefined(laneTypeOf(parts[0].type))]
+        : l.lane(type, parts, lane);
+    return l.fromLanes(
+      type,
+      Array.from({ length: type.lanes }, (_, lane) => written.get(lane) ?? kept(lane)),
+    );
+  }
+  const { lanes, laneBits } = shapeOf[parts[0].type];
+  for (const [lane, scalar] of [...written].reverse()) {
+    const at = Math.floor(lane / lanes);
+    const inputs = [parts[at], l.laneValue(type, scalar, laneBits)];
+    parts[at] = l.g.op('insert', parts[at].type, inputs, { immediate: lane % lanes });
+  }
+  return parts;
+}
+
+/** Compares the index with every lane's number, and blends. */
+function insertAtVariableLane({ operands: [vector, element, index] }: Instruction, l: Lowering): Parts {
+  const { g } = l;
+  const type = vector.type as VectorType;
+  const parts = l.parts(vector);
+  const scalar = l.parts(element);
+  const position = l.index(index, false);
+  if (!isPacked(type)) {
+    return l.lanes(type, parts).flatMap((old, lane) => pickParts(g, g.compare('eq', position, lane), scalar, old));
+  }
+  const laneBits = laneBitsOfParts(parts);
+  const { lanes } = shapeOf[parts[0].type];
+  const [maskType] = packedPartTypes(l.target, type.lanes, laneBits);
+  const numbers = g.bits(maskType, joinLanes(maskOf(lanes, (lane) => lane).map(BigInt), laneBits));
+  return parts.map((part, at) => {
+    const relative = g.binary('sub', position, at * lanes);
+    // Narrow lanes could wrap a far index onto a near one.
+    const clamped = parts.length > 1 ? g.binary('umin', relative, lanes) : relative;
+    const wanted = g.op('splat', maskType, [laneBits === 64 ? clamped : g.low32(clamped)]);
+    return g.pick(
+      g.compare('eq', wanted, numbers),
+      g.op('splat', part.type, [l.laneValue(type, scalar, laneBits)]),
+      part,
+    );
+  });
+}

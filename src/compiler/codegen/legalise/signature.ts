@@ -1,0 +1,58 @@
+/** How a function's parameters and result look to the ABI. */
+import { type Attributes, findAttribute, hasAttribute } from '../../ir/attributes';
+import type { DataLayout } from '../../ir/data-layout';
+import { ptr, type Type } from '../../ir/types';
+import type { Reg } from '../registers';
+import type { AbiValue, Assignment, Target } from '../target';
+import { leavesOf, partTypes } from './forms';
+
+export interface Parameter {
+  readonly type: Type;
+  readonly attributes: Attributes | undefined;
+  readonly unnamed?: boolean;
+}
+
+export interface Signature {
+  /** With the hidden result pointer first, if there is one. */
+  readonly values: readonly AbiValue[];
+  readonly assignment: Assignment;
+  readonly result: AbiValue;
+  /** Undefined if the result goes through a hidden pointer. */
+  readonly resultRegisters: readonly Reg[] | undefined;
+}
+
+/** A 16-bit float is held as an integer, but passed in the low bits of a float register. */
+export function abiValue(target: Target, layout: DataLayout, { type, attributes, unnamed }: Parameter): AbiValue {
+  const split = leavesOf(type).flatMap((leaf) =>
+    partTypes(target, leaf).map(
+      (part) => ({ leaf, part: leaf.kind === 'float' && leaf.bits === 16 ? 'f32' : part }) as const,
+    ),
+  );
+  const copied = findAttribute(attributes, 'byval')?.type;
+  return {
+    type,
+    parts: split.map(({ part }) => part),
+    leaves: split.map(({ leaf }) => leaf),
+    byval: copied && {
+      bytes: layout.allocSize(copied),
+      align: findAttribute(attributes, 'align')?.number ?? layout.alignOf(copied),
+    },
+    sret: hasAttribute(attributes, 'sret'),
+    unnamed,
+  };
+}
+
+export function signatureOf(
+  target: Target,
+  layout: DataLayout,
+  parameters: readonly Parameter[],
+  resultType: Type,
+  isVariadic: boolean,
+): Signature {
+  const result = abiValue(target, layout, { type: resultType, attributes: undefined });
+  const resultRegisters = result.parts.length === 0 ? [] : target.abi.assignResult(result);
+  const values = parameters.map((parameter) => abiValue(target, layout, parameter));
+  if (!resultRegisters)
+    values.unshift({ ...abiValue(target, layout, { type: ptr, attributes: undefined }), sret: true });
+  return { values, assignment: target.abi.assignArguments(values, isVariadic), result, resultRegisters };
+}
