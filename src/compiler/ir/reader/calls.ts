@@ -54,6 +54,8 @@ export function readCall(
     }
     upgradeArguments(upgrade, args, argumentAttributes);
     reader.hasOldLifetimeMarkers ||= upgrade.dropped?.aligns.length === 0;
+    // An assumed variable shows here that it is thread-local.
+    if (name.startsWith('llvm.threadlocal.') && args[0]?.kind === 'variable') args[0].threadLocal ??= 'thread_local';
     callee = upgrade.callee;
     type = upgrade.callee.signature;
   } else if (name !== undefined) callee = reader.module.globals.get(name) ?? assumeFunction(reader, name, type, at);

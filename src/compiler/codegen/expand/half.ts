@@ -1,0 +1,129 @@
+/**
+ * `half` and `bfloat`, which the targets only move. Arithmetic is done in `float` and rounded back: with more than
+ * twice the precision, rounding twice gives the same result as rounding once.
+ */
+import type { Builder } from '../../ir/builder';
+import { intOrSplat } from '../../ir/constants';
+import { intrinsicName } from '../../ir/intrinsics';
+import { isFloatBinary } from '../../ir/opcodes';
+import { elementBits, f32, f64, laneCount, structType, type Type, withElement } from '../../ir/types';
+import type { Instruction, Value } from '../../ir/values';
+import {
+  asBits,
+  type Expansion,
+  exponentBiasOf,
+  floatLike,
+  formatOf,
+  fractionBitsOf,
+  integersLike,
+  laneOf,
+  pair,
+  range,
+} from './expansion';
+import { integerToFloat } from './wide-integers';
+
+const SIGN = 0x8000;
+/** These only move bits or look at them, or are rewritten in terms of others first. */
+const KEEPS_BITS = /^(masked\.|is\.fpclass|vector\.(?!reduce)|x86\.|ppc\.|aarch64\.)/;
+
+function isHalf(type: Type): boolean {
+  const lane = type.kind === 'vector' ? type.element : type;
+  return lane.kind === 'float' && lane.bits === 16;
+}
+
+export function halfExpansion(instruction: Instruction, name: string | undefined): Expansion | undefined {
+  const { opcode, type, operands } = instruction;
+  if (!isHalf(type) && !(operands.length > 0 && isHalf(operands[0].type))) return undefined;
+  if (name !== undefined) return KEEPS_BITS.test(name) ? undefined : (specialIntrinsics.get(name) ?? promote);
+  switch (opcode) {
+    case 'fpext':
+      return (b) => b.cast('fpext', widen(b, operands[0]), type);
+    case 'fptrunc':
+      return (b) => narrow(b, operands[0], type);
+    case 'fneg':
+      return (b) => b.cast('bitcast', b.xor(asBits(b, operands[0]), SIGN), type);
+    case 'sitofp':
+    case 'uitofp':
+      // Every integer that is finite as a half is exact as a float. That is not so for bfloat.
+      return formatOf(type) === 'half' || elementBits(operands[0].type) <= 24 ? promote : integerToFloat;
+    default:
+      return isFloatBinary(opcode) || opcode === 'fcmp' || opcode === 'fptosi' || opcode === 'fptoui'
+        ? promote
+        : undefined;
+  }
+}
+
+const promote: Expansion = (b, instruction) => {
+  const name = intrinsicName(instruction);
+  // A fused product needs more room than a float has.
+  const promoted = (type: Type): Type => (isHalf(type) ? withElement(type, name === 'fma' ? f64 : f32) : type);
+  const operands = (name ? instruction.args : instruction.operands).map((value) =>
+    b.cast('fpext', value, promoted(value.type)),
+  );
+  const { type, flags } = instruction;
+  if (name && type.kind === 'struct') {
+    const both = b.intrinsic(name, structType(type.fields.map(promoted)), operands, flags);
+    const [first, second] = type.fields.map((field, index) => b.cast('fptrunc', b.extractValue(both, [index]), field));
+    return pair(b, type, first, second);
+  }
+  const wide = name
+    ? b.intrinsic(name, promoted(type), operands, flags)
+    : b.insert(instruction.copy(operands, promoted(type)));
+  return b.cast('fptrunc', wide, type);
+};
+
+function orderedReduction(opcode: 'fadd' | 'fmul'): Expansion {
+  return (b, { operands: [start, vector] }) =>
+    range(laneCount(vector.type)).reduce((total, lane) => b.binary(opcode, total, laneOf(b, vector, lane)), start);
+}
+
+const specialIntrinsics = new Map<string, Expansion>([
+  ['fabs', (b, { type, operands }) => b.cast('bitcast', b.and(asBits(b, operands[0]), SIGN - 1), type)],
+  [
+    'copysign',
+    (b, { type, operands: [magnitude, sign] }) =>
+      b.cast('bitcast', b.or(b.and(asBits(b, magnitude), SIGN - 1), b.and(asBits(b, sign), SIGN)), type),
+  ],
+  ['fmuladd', (b, { operands: [left, right, addend] }) => b.binary('fadd', b.binary('fmul', left, right), addend)],
+  ['vector.reduce.fadd', orderedReduction('fadd')],
+  ['vector.reduce.fmul', orderedReduction('fmul')],
+]);
+
+/** To `float`, exactly. */
+function widen(b: Builder, value: Value): Value {
+  const type = withElement(value.type, f32);
+  const bits = b.cast('zext', asBits(b, value), integersLike(type));
+  if (formatOf(value.type) === 'bfloat') return b.cast('bitcast', b.binary('shl', bits, 16), type);
+  // With its fields in a float's places, a half is too small by the difference of the biases, subnormal or not.
+  const placed = b.binary('shl', b.and(bits, SIGN - 1), 13);
+  const finite = asBits(b, b.binary('fmul', b.cast('bitcast', placed, type), floatLike(type, 2 ** 112)));
+  const magnitude = b.select(b.icmp('sge', placed, 0x7c00 << 13), b.or(placed, 0x7f800000), finite);
+  return b.cast('bitcast', b.or(magnitude, b.binary('shl', b.and(bits, SIGN), 16)), type);
+}
+
+/** From `float` or `double` in one step, to nearest with ties to even. */
+function narrow(b: Builder, value: Value, type: Type): Value {
+  const width = elementBits(value.type);
+  const [wideFraction, fraction] = [value.type, type].map((each) => BigInt(fractionBitsOf(each)));
+  const rebias = BigInt(exponentBiasOf(value.type) - exponentBiasOf(type));
+  const dropped = wideFraction - fraction;
+  const wideSign = 1n << BigInt(width - 1);
+  const infinity = BigInt(SIGN) - (1n << fraction);
+  const bits = asBits(b, value);
+  const magnitude = b.and(bits, wideSign - 1n);
+  const kept = b.binary('lshr', magnitude, dropped);
+
+  const bias = b.add(b.and(kept, 1), (1n << (dropped - 1n)) - 1n - (rebias << wideFraction));
+  const rounded = b.binary('lshr', b.add(magnitude, bias), dropped);
+  let result = b.intrinsic('umin', bits.type, [rounded, intOrSplat(bits.type, infinity)]);
+  if (rebias > 0n) {
+    // Adding a number whose last bit weighs as much as the least subnormal makes the hardware do the rounding.
+    const anchor = intOrSplat(bits.type, (rebias + dropped + 1n) << wideFraction);
+    const sum = b.binary('fadd', b.cast('bitcast', magnitude, value.type), b.cast('bitcast', anchor, value.type));
+    result = b.select(b.icmp('slt', magnitude, (rebias + 1n) << wideFraction), b.sub(asBits(b, sum), anchor), result);
+  }
+  const quietNaN = b.or(b.and(kept, (1n << fraction) - 1n), infinity | (1n << (fraction - 1n)));
+  result = b.select(b.icmp('sgt', magnitude, wideSign - (1n << wideFraction)), quietNaN, result);
+  const signed = b.or(result, b.and(b.binary('lshr', bits, width - 16), SIGN));
+  return b.cast('bitcast', b.cast('trunc', signed, integersLike(type)), type);
+}

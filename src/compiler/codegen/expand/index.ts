@@ -1,0 +1,136 @@
+/**
+ * Rewrites a function into the IR that the legaliser accepts (see `legalise/accepted.ts`), or refuses it.
+ *
+ * An expansion may leave instructions that need expanding in their turn: a `half` remainder becomes a `float` one,
+ * and that a call. So each round looks again at what the last one added.
+ */
+import { dominatorsOf } from '../../analysis/dominators';
+import { Builder } from '../../ir/builder';
+import { type Constant, poison } from '../../ir/constants';
+import { eraseDeadTree } from '../../ir/effects';
+import { expandConstants } from '../../ir/expressions';
+import type { Block, IrFunction } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
+import { isGlobal } from '../../ir/module';
+import type { Instruction, Value } from '../../ir/values';
+import { lowersIntrinsic } from '../legalise/accepted';
+import type { Target } from '../target';
+import { atomicExpansion } from './atomics';
+import type { Expansion } from './expansion';
+import { floatIntrinsics, remainderCall } from './floats';
+import { halfExpansion } from './half';
+import { hintIntrinsics } from './hints';
+import { integerIntrinsics } from './integers';
+import { maskedIntrinsics } from './masked';
+import { memoryIntrinsics, readVariadicArgument } from './memory';
+import { powerIntrinsics } from './power-intrinsics';
+import { expandSwitch } from './switch';
+import { refuseIntrinsic, refuseUnsupported, touchesScalable } from './unsupported';
+import { vectorIntrinsics } from './vectors';
+import { wideIntegerExpansion } from './wide-integers';
+import { x86Expansion } from './x86-intrinsics';
+
+const intrinsics = new Map<string, Expansion>(
+  [
+    hintIntrinsics,
+    integerIntrinsics,
+    floatIntrinsics,
+    vectorIntrinsics,
+    memoryIntrinsics,
+    maskedIntrinsics,
+    powerIntrinsics,
+  ].flatMap(Object.entries),
+);
+
+/** Changes `fn` in place. Throws a `CompileError` for what the target does not support. */
+export function expandForTarget(fn: IrFunction, target: Target): void {
+  eraseUnreachableBlocks(fn);
+  refuseUnsupported(fn, target);
+  gatherFixedAllocas(fn);
+  expandConstants(fn, needsInstructions);
+
+  for (let seen = 0, changed = true; changed; ) {
+    const fresh = fn.instructions().filter(({ id }) => id > seen);
+    seen = fresh.reduce((newest, { id }) => Math.max(newest, id), seen);
+    changed = false;
+    // Last first, so that splitting a long block many times moves each instruction only once.
+    for (const instruction of fresh.reverse()) {
+      const expansion = instruction.parent && expansionOf(instruction, target);
+      if (!expansion) continue;
+      replace(instruction, expansion(Builder.before(instruction), instruction, target));
+      changed = true;
+    }
+  }
+
+  for (const block of fn.blocks()) if (block.terminator.opcode === 'switch') expandSwitch(block.terminator);
+  eraseUnreachableBlocks(fn);
+}
+
+function expansionOf(instruction: Instruction, target: Target): Expansion | undefined {
+  const name = intrinsicName(instruction);
+  if (name !== undefined && Object.hasOwn(hintIntrinsics, name)) return hintIntrinsics[name];
+  if (target.scalable && (name === 'vscale' || touchesScalable(instruction))) return undefined;
+  if (instruction.atomic) return atomicExpansion(instruction, target);
+  const forType = halfExpansion(instruction, name) ?? wideIntegerExpansion(instruction);
+  if (forType) return forType;
+  if (instruction.opcode === 'frem') return remainderCall;
+  if (instruction.opcode === 'va_arg') return readVariadicArgument;
+  if (name === undefined || lowersIntrinsic(instruction, target)) return undefined;
+  return intrinsics.get(name) ?? x86Expansion(name) ?? refuseIntrinsic(instruction, name, target);
+}
+
+function replace(instruction: Instruction, value: Value | undefined): void {
+  const operands = instruction.operands.slice();
+  if (value) instruction.replaceWith(value);
+  else instruction.erase();
+  if (value?.kind === 'instruction' && value.opcode === 'insertvalue') forwardFields(value);
+  for (const operand of operands) eraseDeadTree(operand);
+}
+
+/** Hands each field of a freshly built pair straight to those who extract it. */
+function forwardFields(pair: Instruction): void {
+  for (const user of pair.users()) {
+    if (user.opcode !== 'extractvalue' || user.indices.length !== 1) continue;
+    let source: Value = pair;
+    while (source.kind === 'instruction' && source.opcode === 'insertvalue' && source.indices.length === 1) {
+      if (source.indices[0] === user.indices[0]) {
+        user.replaceWith(source.operands[1]);
+        break;
+      }
+      source = source.operands[0];
+    }
+  }
+  eraseDeadTree(pair);
+}
+
+/** An expression; or a vector or aggregate with an address in it, which no constant pool could hold as plain bits. */
+function needsInstructions(constant: Constant): boolean {
+  const isAddress = (element: Constant): boolean => isGlobal(element) || element.kind === 'blockaddress';
+  if (constant.kind === 'splat') return isAddress(constant.element);
+  if (constant.kind === 'vector' || constant.kind === 'aggregate') return constant.elements.some(isAddress);
+  return constant.kind === 'expression';
+}
+
+/** Only an `alloca` in the entry block gets a fixed slot, and expansions split blocks. */
+function gatherFixedAllocas(fn: IrFunction): void {
+  let anchor: Instruction | undefined;
+  for (const instruction of fn.entry.instructions()) {
+    const isFixed = instruction.opcode === 'alloca' && instruction.operands.every(({ kind }) => kind === 'int');
+    if (!isFixed) anchor ??= instruction;
+    else if (anchor) instruction.moveBefore(anchor);
+  }
+}
+
+function eraseUnreachableBlocks(fn: IrFunction): void {
+  const tree = dominatorsOf(fn);
+  const dead = fn.blocks().filter((block) => !tree.isReachable(block));
+  // A block whose address is taken must still have a label, so it is only emptied.
+  for (const block of dead.filter(({ addressTaken }) => !addressTaken)) block.erase();
+  for (const block of dead.filter(({ addressTaken }) => addressTaken)) emptyBlock(block);
+}
+
+function emptyBlock(block: Block): void {
+  for (const successor of block.successors) for (const phi of successor.phis()) phi.removeIncoming(block);
+  while (block.last) block.last.replaceWith(poison(block.last.type));
+  Builder.atEnd(block).unreachable();
+}

@@ -1,0 +1,107 @@
+/** Block copies and fills, variadic arguments, and intrinsics on pointers. */
+import type { Builder } from '../../ir/builder';
+import { booleanConstant, intConstant, isZero, uniformInt } from '../../ir/constants';
+import { Flag } from '../../ir/opcodes';
+import { i8, i32, i64, intType, ptr, type Type, vectorType, voidType } from '../../ir/types';
+import type { Instruction, Value } from '../../ir/values';
+import type { Target } from '../target';
+import { alignAt, argumentAlign, callLibrary, type Expansion, type Expansions } from './expansion';
+
+/** Past this many registers' worth, the library's loop is as quick and shorter. */
+const MAX_INLINE_REGISTERS = 8;
+const MAX_FORCED_INLINE_BYTES = 1 << 16;
+
+interface Piece {
+  readonly offset: number;
+  readonly bytes: number;
+}
+
+/** The accesses that cover a call's bytes, if it is small enough. The last may overlap the one before: 7 is 4 + 4. */
+function piecesOf(call: Instruction, target: Target, isForced: boolean): Piece[] | undefined {
+  const size = Number(uniformInt(call.operands[2])?.bits ?? Number.POSITIVE_INFINITY);
+  let bytes = target.vectorBits / 8;
+  if (size > (isForced ? MAX_FORCED_INLINE_BYTES : MAX_INLINE_REGISTERS * bytes)) return undefined;
+  const pieces: Piece[] = [];
+  for (let offset = 0; offset < size; offset += bytes) {
+    const mayOverlap = offset > 0 && !isVolatile(call);
+    while (mayOverlap ? bytes / 2 >= size - offset : bytes > size - offset) bytes /= 2;
+    pieces.push({ offset: Math.min(offset, size - bytes), bytes });
+  }
+  return pieces;
+}
+
+function isVolatile(call: Instruction): boolean {
+  return !isZero(call.operands[3]);
+}
+
+function storePiece(b: Builder, call: Instruction, value: Value, { offset }: Piece): void {
+  const store = b.store(value, b.offset(call.operands[0], offset), alignAt(argumentAlign(call, 0) ?? 1, offset));
+  if (isVolatile(call)) store.flags = Flag.volatile;
+}
+
+function copy(name: 'memcpy' | 'memmove', isForced = false): Expansion {
+  return (b, call, target) => {
+    const [to, from, size] = call.operands;
+    const pieces = piecesOf(call, target, isForced);
+    if (!pieces) {
+      callLibrary(b, name, ptr, [to, from, b.resize(size, i64, false)]);
+      return undefined;
+    }
+    const load = ({ offset, bytes }: Piece): Value => {
+      const type: Type = bytes <= 8 ? intType(8 * bytes) : vectorType(i64, bytes / 8);
+      const value = b.load(type, b.offset(from, offset), alignAt(argumentAlign(call, 1) ?? 1, offset));
+      if (isVolatile(call)) value.flags = Flag.volatile;
+      return value;
+    };
+    // The two may overlap in a move, so it loads everything first.
+    const loaded = name === 'memmove' ? pieces.map(load) : [];
+    pieces.forEach((piece, index) => {
+      storePiece(b, call, loaded[index] ?? load(piece), piece);
+    });
+    return undefined;
+  };
+}
+
+function fill(isForced: boolean): Expansion {
+  return (b, call, target) => {
+    const [to, byte, size] = call.operands;
+    const pieces = piecesOf(call, target, isForced);
+    if (!pieces) callLibrary(b, 'memset', ptr, [to, b.cast('zext', byte, i32), b.resize(size, i64, false)]);
+    const patterns = new Map<number, Value>();
+    for (const piece of pieces ?? []) {
+      const pattern = patterns.get(piece.bytes) ?? repeatByte(b, byte, piece.bytes);
+      patterns.set(piece.bytes, pattern);
+      storePiece(b, call, pattern, piece);
+    }
+    return undefined;
+  };
+}
+
+function repeatByte(b: Builder, byte: Value, count: number): Value {
+  if (count > 8) return b.splat(byte, count);
+  const type = intType(8 * count);
+  const ones = BigInt(`0x${'01'.repeat(count)}`);
+  if (byte.kind === 'int') return intConstant(type, byte.bits * ones);
+  return type === i8 ? byte : b.mul(b.cast('zext', byte, type), ones);
+}
+
+export const readVariadicArgument: Expansion = (b, { type, operands: [list] }, target) => {
+  const align = Math.min(8, b.fn.module.layout.alignOf(type));
+  return b.load(type, target.abi.nextVariadicAddress(b, list, type), align);
+};
+
+export function maskPointer(b: Builder, pointer: Value, mask: Value): Value {
+  return b.cast('inttoptr', b.and(b.cast('ptrtoint', pointer, mask.type), mask), pointer.type);
+}
+
+export const memoryIntrinsics: Expansions = {
+  memcpy: copy('memcpy'),
+  'memcpy.inline': copy('memcpy', true),
+  memmove: copy('memmove'),
+  memset: fill(false),
+  'memset.inline': fill(true),
+  va_copy: (b, { operands: [to, from] }, { abi }) =>
+    b.intrinsic('memcpy', voidType, [to, from, intConstant(i64, abi.vaListBytes), booleanConstant(false)]),
+  ptrmask: (b, { operands: [pointer, mask] }) => maskPointer(b, pointer, mask),
+  'load.relative': (b, { operands: [table, offset] }) => b.offset(table, b.load(i32, b.offset(table, offset), 4)),
+};

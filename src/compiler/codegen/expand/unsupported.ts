@@ -1,0 +1,82 @@
+/** What no backend compiles. Each refusal names the feature, at the first instruction that needs it. */
+import type { IrFunction } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
+import { isExceptionHandling } from '../../ir/opcodes';
+import { functionOrigin } from '../../ir/origin';
+import { nameOf } from '../../ir/printer';
+import type { Type } from '../../ir/types';
+import type { Instruction } from '../../ir/values';
+import { CompileError } from '../compile-error';
+import type { Target } from '../target';
+
+const TARGET_INTRINSIC =
+  /^(x86|ppc|aarch64|arm|riscv|s390|mips|wasm|nvvm|amdgcn|r600|hexagon|loongarch|bpf|spv|dx|ve)\./;
+
+/** Finds the first scalar or vector in a type that passes `test`, and remembers the answer for aggregates. */
+function leafFinder(test: (leaf: Type) => boolean): (type: Type) => Type | undefined {
+  const found = new WeakMap<Type, Type | undefined>();
+  const find = (type: Type): Type | undefined => {
+    if (type.kind === 'array') return find(type.element);
+    if (type.kind !== 'struct') return test(type) ? type : undefined;
+    if (!found.has(type)) found.set(type, type.fields.map(find).find(Boolean));
+    return found.get(type);
+  };
+  return find;
+}
+
+const findScalable = leafFinder((leaf) => leaf.kind === 'vector' && leaf.scalable);
+const findUnsupported = leafFinder((leaf) => {
+  const scalar = leaf.kind === 'vector' ? leaf.element : leaf;
+  return scalar.kind === 'float' ? scalar.bits > 64 : scalar.kind === 'opaque' && scalar.text !== 'metadata';
+});
+
+function findAmong({ type, operands }: Instruction, find: (type: Type) => Type | undefined): Type | undefined {
+  let leaf = find(type);
+  for (let index = 0; !leaf && index < operands.length; index++) leaf = find(operands[index].type);
+  return leaf;
+}
+
+export function touchesScalable(instruction: Instruction): boolean {
+  const { elementType } = instruction;
+  return (findAmong(instruction, findScalable) ?? (elementType && findScalable(elementType))) !== undefined;
+}
+
+const scalableRefusal = (target: Target): string => `Scalable vectors need SVE, which ${target.name} does not have.`;
+
+function typeRefusal(leaf: Type | undefined): string | undefined {
+  return leaf && `The type ${(leaf.kind === 'vector' ? leaf.element : leaf).text} is not supported.`;
+}
+
+function refusalOf(instruction: Instruction, target: Target): string | undefined {
+  const { opcode } = instruction;
+  if (instruction.call) {
+    if (instruction.callee.kind === 'asm') return 'Inline assembly is not supported.';
+    const name = intrinsicName(instruction);
+    if (name?.startsWith('eh.')) return `Exception handling (${nameOf(instruction.callee)}) is not supported.`;
+    if (name === 'vscale' && !target.scalable) return scalableRefusal(target);
+  }
+  if (opcode === 'callbr') return "Inline assembly ('callbr') is not supported.";
+  if (isExceptionHandling(opcode)) return `Exception handling ('${opcode}') is not supported.`;
+  if (!target.scalable && touchesScalable(instruction)) return scalableRefusal(target);
+  return typeRefusal(findAmong(instruction, findUnsupported));
+}
+
+export function refuseUnsupported(fn: IrFunction, target: Target): void {
+  for (const instruction of fn.instructions()) {
+    const refusal = refusalOf(instruction, target);
+    if (refusal) throw new CompileError(instruction.origin, refusal);
+  }
+  for (const type of fn.signature.parameters.concat(fn.signature.result)) {
+    const refusal =
+      !target.scalable && findScalable(type) ? scalableRefusal(target) : typeRefusal(findUnsupported(type));
+    if (refusal) throw new CompileError(functionOrigin, refusal);
+  }
+}
+
+export function refuseIntrinsic(call: Instruction, name: string, target: Target): never {
+  const callee = nameOf(call.callee);
+  const message = TARGET_INTRINSIC.test(name)
+    ? `${callee} is a target-specific intrinsic that is not supported on ${target.name}.`
+    : `The intrinsic ${callee} is not supported.`;
+  throw new CompileError(call.origin, message);
+}
