@@ -1,6 +1,6 @@
 /** What expansions have in common. */
 
-import { floatFromNumber, formatShapes, type IeeeFormat } from '../../ir/arithmetic';
+import { type FormatShape, floatFromNumber, formatShapes, type IeeeFormat } from '../../ir/arithmetic';
 import { type Attributes, findAttribute, noAttributes } from '../../ir/attributes';
 import { Builder } from '../../ir/builder';
 import { type Constant, constantMember, floatConstant, poison, splatConstant } from '../../ir/constants';
@@ -118,10 +118,6 @@ export function argumentAlign(call: Instruction, index: number): number | undefi
   return findAttribute(call.call?.argumentAttributes?.[index], 'align')?.number;
 }
 
-export function fractionBitsOf(type: Type): number {
-  return Number(formatShapes[formatOf(type)].fractionBits);
-}
-
-export function exponentBiasOf(type: Type): number {
-  return 2 ** (elementBits(type) - 2 - fractionBitsOf(type)) - 1;
+export function shapeOf(type: Type): FormatShape {
+  return formatShapes[formatOf(type)];
 }

@@ -12,11 +12,11 @@ import {
   type Expansions,
   floatLike,
   forEachName,
-  fractionBitsOf,
   laneOf,
   pair,
   range,
   scalarise,
+  shapeOf,
   temporary,
 } from './expansion';
 
@@ -109,10 +109,8 @@ function saturatingConversion(signed: boolean): Expansion {
 const isInClass: Expansion = (b, { type, operands: [value, classes] }) => {
   const mask = Number(uniformInt(classes)?.bits ?? 0n);
   const bits = asBits(b, value);
-  const sign = 1n << BigInt(elementBits(value.type) - 1);
-  const leastNormal = 1n << BigInt(fractionBitsOf(value.type));
-  const infinity = sign - leastNormal;
-  const quiet = infinity + leastNormal / 2n;
+  const { signBit: sign, quietBit, infinity, defaultNaN: quiet } = shapeOf(value.type);
+  const leastNormal = 2n * quietBit;
   const magnitude = b.and(bits, sign - 1n);
   const magnitudes: readonly [negative: number, positive: number, low: bigint, end: bigint][] = [
     [0, 0, infinity + 1n, quiet],

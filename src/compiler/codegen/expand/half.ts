@@ -8,18 +8,7 @@ import { intrinsicName } from '../../ir/intrinsics';
 import { isFloatBinary } from '../../ir/opcodes';
 import { elementBits, f32, f64, laneCount, structType, type Type, withElement } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
-import {
-  asBits,
-  type Expansion,
-  exponentBiasOf,
-  floatLike,
-  formatOf,
-  fractionBitsOf,
-  integersLike,
-  laneOf,
-  pair,
-  range,
-} from './expansion';
+import { asBits, type Expansion, floatLike, formatOf, integersLike, laneOf, pair, range, shapeOf } from './expansion';
 import { integerToFloat } from './wide-integers';
 
 const SIGN = 0x8000;
@@ -104,8 +93,8 @@ function widen(b: Builder, value: Value): Value {
 /** From `float` or `double` in one step, to nearest with ties to even. */
 function narrow(b: Builder, value: Value, type: Type): Value {
   const width = elementBits(value.type);
-  const [wideFraction, fraction] = [value.type, type].map((each) => BigInt(fractionBitsOf(each)));
-  const rebias = BigInt(exponentBiasOf(value.type) - exponentBiasOf(type));
+  const [wideFraction, fraction] = [value.type, type].map((each) => BigInt(shapeOf(each).fractionBits));
+  const rebias = BigInt(shapeOf(value.type).bias - shapeOf(type).bias);
   const dropped = wideFraction - fraction;
   const wideSign = 1n << BigInt(width - 1);
   const infinity = BigInt(SIGN) - (1n << fraction);

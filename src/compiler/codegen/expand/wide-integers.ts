@@ -4,16 +4,7 @@ import { booleanConstant, intOrSplat, zero } from '../../ir/constants';
 import { isDivision } from '../../ir/opcodes';
 import { elementBits, f64, i32, i64, withElement } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
-import {
-  asBits,
-  type Expansion,
-  exponentBiasOf,
-  fractionBitsOf,
-  integersLike,
-  openControlFlow,
-  phiOf,
-  scalarise,
-} from './expansion';
+import { asBits, type Expansion, integersLike, openControlFlow, phiOf, scalarise, shapeOf } from './expansion';
 
 export function wideIntegerExpansion({ opcode, type, operands }: Instruction): Expansion | undefined {
   let expansion: Expansion | undefined;
@@ -111,8 +102,8 @@ export const integerToFloat: Expansion = (b, { opcode, type, operands: [source] 
     top = b.or(b.cast('trunc', b.binary('lshr', normal, width - 64), words), sticky);
   }
 
-  const fraction = fractionBitsOf(type);
-  const bias = exponentBiasOf(type);
+  const fraction = shapeOf(type).fractionBits;
+  const bias = shapeOf(type).bias;
   const significand = b.binary('lshr', top, 63 - fraction);
   const below = b.or(b.binary('shl', top, fraction + 1), b.and(significand, 1));
   const roundsUp = b.cast('zext', b.icmp('ugt', below, 1n << 63n), words);

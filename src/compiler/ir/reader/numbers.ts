@@ -1,4 +1,5 @@
 /** Integer and floating-point literals. */
+import { floatConvert, floatIsNaN, formatShapes, isIeeeFormat } from '../arithmetic';
 import { type Constant, floatConstant, intConstant } from '../constants';
 import type { FloatFormat, FloatType, IntType } from '../types';
 import type { Reader } from './reader';
@@ -6,7 +7,6 @@ import type { Reader } from './reader';
 const DECIMAL_FLOAT = /^[-+]?\d+(\.\d*)?(e[-+]?\d+)?$/i;
 const HEX_FLOAT = /^0x([HRKLM]?)([\dA-Fa-f]+)$/;
 const hexFormats: Record<string, FloatFormat> = { H: 'half', R: 'bfloat', K: 'x86_fp80', L: 'fp128', M: 'ppc_fp128' };
-const fractionBits: Partial<Record<FloatFormat, number>> = { half: 10, bfloat: 7, float: 23 };
 const scratch = new DataView(new ArrayBuffer(8));
 
 export function readInteger(reader: Reader, type: IntType): Constant {
@@ -53,24 +53,16 @@ function wideBits(digits: string, type: FloatType): bigint {
 }
 
 /** The same number in `type`, or the same NaN payload, if no bit is lost. */
-function narrowExactly(double: bigint, type: FloatType): bigint | undefined {
-  if (type.text === 'double' || double === 0n) return double;
-  const fraction = fractionBits[type.text];
-  if (fraction === undefined) return undefined;
-  const maxExponent = 2 ** (type.bits - 1 - fraction) - 1;
-  const sign = (double >> 63n) << BigInt(type.bits - 1);
-  if (BigInt.asUintN(63, double) === 0n) return sign;
-
-  const doubleExponent = Number(BigInt.asUintN(11, double >> 52n));
-  let exponent = doubleExponent === 2047 ? maxExponent : doubleExponent - 1023 + (maxExponent >> 1);
-  if (doubleExponent !== 2047 && exponent >= maxExponent) return undefined;
-  let significand = BigInt.asUintN(52, double);
-  let dropped = 52 - fraction;
-  if (exponent <= 0) {
-    significand |= 1n << 52n;
-    dropped += 1 - exponent;
-    exponent = 0;
+function narrowExactly(double: bigint, { text: format }: FloatType): bigint | undefined {
+  if (format === 'double' || double === 0n) return double;
+  if (!isIeeeFormat(format)) return undefined;
+  if (!floatIsNaN('double', double)) {
+    const bits = floatConvert('double', format, double);
+    return floatConvert(format, 'double', bits) === double ? bits : undefined;
   }
-  if (BigInt.asUintN(dropped, significand) !== 0n) return undefined;
-  return sign | (BigInt(exponent) << BigInt(fraction)) | (significand >> BigInt(dropped));
+  // Converting would quieten a signalling NaN.
+  const { fractionBits, signBit, infinity } = formatShapes[format];
+  const dropped = 52 - fractionBits;
+  if (BigInt.asUintN(dropped, double) !== 0n) return undefined;
+  return (double >> 63n) * signBit + infinity + (BigInt.asUintN(52, double) >> BigInt(dropped));
 }

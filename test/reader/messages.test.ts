@@ -1,0 +1,118 @@
+import { describe, expect, test } from 'vitest';
+import { readAndVerify } from '../../src/compiler/analysis/verifier';
+import { printModule } from '../../src/compiler/ir/printer';
+
+const said = (text, wanted = 'error') =>
+  readAndVerify(text)
+    .diagnostics.filter(({ severity }) => severity === wanted)
+    .map(({ line, column, message }) => `${line}:${column}: ${message}`);
+const inFunction = (body) => `define i32 @f(i32 %a, ptr %p) {\n${body}\n}\n`;
+
+test.each([
+  ['%x = add i32 %a\nret i32 %x', "2:16: Expected ',' and a second operand, but the line ends here."],
+  ['%x = add i32 %a,\nadd i32 1, 2', '2:17: Expected a value of type i32, but the line ends here.'],
+  ['%x = ad i32 %a, 1', "2:6: Expected an instruction, but found 'ad'."],
+  ['%x = add i64 %a, 1', '2:14: %a has type i32, but is used here as i64.'],
+  ['%x = add exact i32 %a, 1', "2:10: 'exact' is not a flag of 'add'."],
+  ['%x = add i32 %a, 1.5', "2:18: Expected an integer of type i32, but found '1.5'."],
+  ['ret i32 %y', '2:9: %y is not defined in this function.'],
+  ['br label %gone', '2:10: No block is labelled %gone.'],
+  ['%a = add i32 1, 1', '2:1: %a is already defined.'],
+  ['%x = add i32 1, 1', "3:1: The block %0 must end with a terminator, such as 'br' or 'ret', before this."],
+  ['%x = getelementptr { i8 }, ptr %p, i32 0, i32 1', '2:1: { i8 } has no field 1.'],
+  [
+    '%x = getelementptr %S, ptr %p, i32 1',
+    "2:1: %S is not defined, so its layout is unknown. Paste its '%S = type' line too.",
+  ],
+  ['ret i64 0', '2:1: @f returns i32, not i64.'],
+  ['%x = fadd i32 %a, %a\nret i32 %x', "2:1: 'fadd' works on floating-point numbers, not on i32."],
+  ['%x = zext i32 %a to i8\nret i32 0', "2:1: 'zext' cannot turn i32 into i8: the result must be wider."],
+  ['%x = add i32 %y, 1\n%y = add i32 %a, 1\nret i32 %x', '2:1: %y is used before it is defined.'],
+  [
+    'br label %b\nb:\n%x = phi i32 [ 1, %0 ]\nbr label %b',
+    '4:1: This phi needs a value from %b, which branches to %b.',
+  ],
+  [
+    'br i1 true, label %b, label %c\nb:\n%x = add i32 %a, 1\nbr label %c\nc:\nret i32 %x',
+    '7:1: %x is not defined on every path to this use: %b does not dominate %c.',
+  ],
+  [
+    'switch i32 %a, label %b [ i32 1, label %b i32 1, label %b ]\nb:\nret i32 0',
+    '2:1: This switch has the case 1 twice.',
+  ],
+  [
+    '%x = call i32 @llvm.smax.i32(i32 %a)\nret i32 %x',
+    "2:1: @llvm.smax.i32 cannot be 'i32 (i32)'. It takes (T, T) and gives T, where T is an integer or a vector of them.",
+  ],
+  ['%x = load i4097, ptr %p', '2:11: i4097 is wider than the limit of 4096 bits.'],
+  ['%x = load <4097 x i8>, ptr %p', '2:12: This vector has more than the limit of 4096 lanes.'],
+  [`%x = alloca ${'{'.repeat(9999)}${'}'.repeat(9999)}`, '2:269: This is nested deeper than the limit of 256 levels.'],
+])('error %#: %.40s', (body, message) => {
+  expect(said(inFunction(body))).toEqual([message]);
+});
+
+test.each([
+  ['#include <stdio.h>\nint main(void) { return 0; }', /looks like C, .*'clang -S -emit-llvm/],
+  ['int square(int x) {\n  return x * x;\n}', /looks like C, /],
+  ['template <class T> T twice(T x) { return x + x; }', /clang\+\+ -S -emit-llvm/],
+  ['pub fn square(x: i32) -> i32 { x * x }', /rustc .*--emit=llvm-ir/],
+  ['square:\n  imul edi, edi\n  mov eax, edi\n  ret', /looks like assembly/],
+  ['BC\uFFFD\uFFFD5\x14\0\0', /bitcode.*'llvm-dis/],
+  ['%T = type { [2 x %T] }', /%T contains itself/],
+  ['%x = add i32 1, 2', /outside any function/],
+  [' '.repeat(2 ** 24 + 1), /limit of 16 MB/],
+])('refusal %#', (text, message) => {
+  expect(said(text)).toEqual([expect.stringMatching(message)]);
+});
+
+describe('recovery', () => {
+  const good = 'define void @g() {\n  call i32 @f(i32 1, ptr null)\n  ret void\n}\n';
+
+  test.each([
+    ['a bad instruction', inFunction('oops')],
+    ['a missing brace', inFunction('ret i32 0').replace('}', '')],
+    ['an open string', inFunction('call void asm "')],
+    ['a bad header', inFunction('ret i32 0').replace('i32 %a', 'int %a')],
+    ['a verifier error', inFunction('ret void')],
+  ])('%s stops only its own function', (_name, bad) => {
+    const { module, diagnostics } = readAndVerify(bad + good);
+    expect(module.definitions().map(({ name }) => name)).toEqual(['g']);
+    expect(diagnostics.filter(({ severity }) => severity === 'error').map((error) => error.function)).toEqual(['f']);
+    expect(module.globals.get('f').isDeclaration).toBe(true);
+  });
+});
+
+describe('pasted text', () => {
+  const clean = inFunction('  %x = add i32 %a, 1\n  ret i32 %x');
+
+  test.each([
+    ['a BOM and CRLF', `\uFEFF${clean.replaceAll('\n', '\r\n')}`],
+    ['tabs', clean.replaceAll(' ', '\t')],
+    ['no-break spaces', clean.replaceAll(' ', '\u00A0')],
+    ['a code fence', `\`\`\`llvm\n${clean}\`\`\`\n`],
+    ['a banner', `$ clang -S -emit-llvm f.c -o -\n${clean}`],
+    ['one line', clean.replaceAll('\n', ' ')],
+  ])('%s changes nothing', (_name, text) => {
+    expect(said(text)).toEqual([]);
+    expect(printModule(readAndVerify(text).module)).toBe(clean);
+  });
+
+  test('each assumption is stated', () => {
+    const text = 'define void @f(int)(i32 %a) optnone noinline #3 {\n  call void @ns::g()(), !tbaa !1\n  ret void\n}';
+    expect(said(text)).toEqual([]);
+    const notes = said(text, 'note').concat(said(text, 'warning')).join('\n');
+    for (const topic of ['demangled', '#3', "'optnone'", '!1', '@"ns::g()" is not declared', 'datalayout']) {
+      expect(notes).toContain(topic);
+    }
+  });
+
+  test('each copy of a function in a pass dump is kept', () => {
+    const dump = ['SROAPass', 'GVNPass', 'GVNPass']
+      .map((pass) => `*** IR Dump After ${pass} on f ***\n${clean}`)
+      .join('');
+    const names = readAndVerify(dump)
+      .module.definitions()
+      .map(({ name }) => name);
+    expect(names).toEqual(['f', 'f.after.GVNPass', 'f.after.GVNPass.2']);
+  });
+});
