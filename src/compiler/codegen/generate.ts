@@ -1,9 +1,15 @@
 /** The code generator, stage by stage. */
 import { cloneFunction } from '../ir/clone';
 import type { IrFunction } from '../ir/function';
+import { isScalable } from '../ir/types';
+import { allocateRegisters } from './allocate';
+import { expandForTarget } from './expand';
+import { layOutFrame } from './finish/frame';
+import { layOutBlocks } from './finish/layout';
 import type { GenericFunction } from './generic/function';
 import { legalise } from './legalise';
 import type { MachineFunction } from './machine';
+import { optimiseMachineCode } from './optimise';
 import { select } from './select';
 import type { MachinePass, Target } from './target';
 
@@ -12,18 +18,50 @@ export type Snapshot =
   | { readonly kind: 'generic'; readonly fn: GenericFunction }
   | { readonly kind: 'machine'; readonly fn: MachineFunction };
 
+/** The stages that always run, in order. The target's own passes come after `machine-optimise`. */
+export const codeStages = {
+  expand: 'Rewrites, in plainer IR, the intrinsics and operations that the target has no instruction for.',
+  legalise: 'Splits, widens and promotes values until each fits one register and each operation has a rule.',
+  select: "Picks the target's instructions, on as many virtual registers as they need.",
+  'machine-optimise': 'Merges equal instructions, hoists constants and invariants out of loops, and drops dead code.',
+  allocate: 'Gives each value a real register, coalescing copies and spilling what does not fit.',
+  frame: 'Lays out the stack frame, and saves the registers that the caller counts on.',
+  polish: "The target's last touches on real registers.",
+  layout: 'Orders the blocks so that most branches fall through, and aligns loops.',
+} as const;
+
 export interface CodeObserver {
+  /** Whether to prove the register allocation. */
+  readonly verify: boolean;
   /** Wraps each stage that always runs. What `run` returns is changed by the stages after it. */
-  stage<S extends Snapshot>(name: string, run: () => S): S;
+  stage<S extends Snapshot>(name: keyof typeof codeStages, run: () => S): S;
   /** Runs one of the target's optional passes, or skips it if it is off. */
-  machinePass(pass: MachinePass, fn: MachineFunction): void;
+  pass(pass: MachinePass, snapshot: Snapshot & { kind: 'machine' }): void;
 }
 
 /** Leaves `source` as it is. Throws a `CompileError` for what the target does not support. */
 export function generateCode(source: IrFunction, target: Target, observer: CodeObserver): MachineFunction {
   const ir = cloneFunction(source);
+  observer.stage('expand', () => {
+    expandForTarget(ir, target);
+    return { kind: 'ir', fn: ir };
+  });
   const generic = observer.stage('legalise', () => ({ kind: 'generic', fn: legalise(ir, target) })).fn;
-  const { fn } = observer.stage('select', () => ({ kind: 'machine', fn: select(generic, target) }));
-  for (const pass of target.machinePasses) observer.machinePass(pass, fn);
+  const snapshot = observer.stage('select', () => ({ kind: 'machine', fn: select(generic, target) }));
+  const { fn } = snapshot;
+  const rewrite = (name: keyof typeof codeStages, run: (fn: MachineFunction, target: Target) => void) =>
+    observer.stage(name, () => {
+      run(fn, target);
+      return snapshot;
+    });
+
+  const { result, parameters } = source.signature;
+  const takesScalableVectors = parameters.concat(result).some(isScalable);
+  rewrite('machine-optimise', optimiseMachineCode);
+  for (const pass of target.machinePasses) observer.pass(pass, snapshot);
+  rewrite('allocate', () => allocateRegisters(fn, target, observer.verify));
+  rewrite('frame', () => layOutFrame(fn, target, takesScalableVectors));
+  if (target.polish) rewrite('polish', target.polish);
+  rewrite('layout', layOutBlocks);
   return fn;
 }

@@ -67,6 +67,12 @@ export function address(parts: Partial<Address>): Address {
 /** The row's spec says which: a number is a register or an immediate. */
 export type Operand = Reg | bigint | Address | MachineSymbol | MachineBlock;
 
+/** The symbol that an operand is, or that its address has. */
+export function symbolOf(operand: Operand): MachineSymbol | undefined {
+  if (typeof operand !== 'object' || operand.kind === 'label') return undefined;
+  return operand.kind === 'address' ? operand.symbol : operand;
+}
+
 const none: readonly never[] = [];
 let nextMachineId = 1;
 
@@ -171,6 +177,8 @@ export class MachineBlock {
   successors: MachineBlock[] = [];
   /** The IR block's name, if a `blockaddress` refers to it. */
   addressName: string | undefined = undefined;
+  /** As a power of two. */
+  align = 0;
 
   constructor(
     readonly id: number,
@@ -192,6 +200,10 @@ export class MachineFunction {
   hasDynamicAllocas = false;
   /** Physical registers that hold arguments on entry. */
   liveIn: Reg[] = [];
+  /** The `addressName`s of blocks that were dropped as unreachable. Data may still refer to them. */
+  readonly strayAddressNames: string[] = [];
+  /** Set by frame layout, from `FramePlan.entryLines`. */
+  entryLines: ((name: string, unique: string) => string[]) | undefined = undefined;
   private readonly classes: RegisterClass[] = [];
 
   constructor(readonly name: string) {}
@@ -218,6 +230,11 @@ export class MachineFunction {
   /** The class that a virtual register was defined in. It gives the file and the bytes to keep. */
   classOf(reg: Reg): RegisterClass {
     return this.classes[reg - FIRST_VIRTUAL];
+  }
+
+  /** No spill asks for more alignment than every ABI gives the stack. */
+  newSpillSlot({ bytes, scalable }: RegisterClass): Slot {
+    return this.newSlot(bytes, Math.min(bytes, 16), scalable);
   }
 
   newSlot(bytes: number, align: number, scalable = false): Slot {

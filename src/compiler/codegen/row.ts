@@ -136,6 +136,7 @@ export interface Row extends RowDefinition {
   readonly names: readonly string[];
   readonly specs: readonly OperandSpec[];
   readonly defCount: number;
+  readonly lineCount: number;
 }
 
 let nextRowId = 0;
@@ -151,6 +152,7 @@ export function instruction<Definition extends RowDefinition>(
     mnemonic: definition.asm.split(/\s/, 1)[0],
     names: Object.keys(definition.operands),
     specs,
+    lineCount: definition.asm.split('\n').length,
     defCount: specs.filter((spec) => spec.role === 'def').length,
   };
 }

@@ -85,6 +85,8 @@ export type Insight = {
 }[keyof Insights];
 
 export interface Stage {
+  /** Unique in the trace: the name, with `#2` and so on where a pass repeats. */
+  readonly key: string;
   /** `input`, an optional pass, or a step of code generation. The last of a whole trace is `assembly`. */
   readonly name: string;
   readonly description: string;
@@ -102,6 +104,8 @@ export interface Trace {
   readonly result: FunctionResult;
   readonly stages: readonly Stage[];
 }
+
+export type OutputForm = 'ir' | 'asm';
 
 /** A whole module as text: its optimised IR or its assembly. */
 export interface ModuleOutput {
@@ -131,8 +135,11 @@ export interface CataloguePass extends PassInfo {
 export interface CatalogueTarget {
   readonly name: string;
   readonly description: string;
-  /** How to ask LLVM for the same machine, such as `-mtriple=… -mcpu=pwr8`. */
-  readonly llvmFlags: string;
+  /** For people: `POWER8`. */
+  readonly title: string;
+  /** These ask `llc` for the same machine. */
+  readonly triple: string;
+  readonly llcFlags: readonly string[];
 }
 
 export interface Catalogue {

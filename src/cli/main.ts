@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { asm } from './commands/asm';
+import { link } from './commands/link';
+import { opt } from './commands/opt';
+import { serve } from './commands/serve';
+import { ExitStatus, Failure } from './failure';
+
+const program = new Command('lanewise')
+  .description(description)
+  .version(version)
+  .showHelpAfterError('Try "lanewise --help".')
+  .exitOverride();
+
+for (const command of [serve, opt, asm, link]) {
+  program.addCommand(command.copyInheritedSettings(program), { isDefault: command === serve });
+}
+
+// A reader that has seen enough, such as `head`, is no error.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') report(new Failure(`cannot write the output: ${error.message}`));
+});
+
+function report(error: unknown): void {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : ExitStatus.usage;
+    return;
+  }
+  const failure = error instanceof Failure ? error : new Failure(`Lanewise itself is at fault: ${String(error)}`);
+  console.error(`lanewise: error: ${failure.message}`);
+  process.exitCode = failure.status;
+}
+
+await program.parseAsync().catch(report);

@@ -1,0 +1,176 @@
+/**
+ * Proves an allocation, after regalloc2's checker. It follows, for every register and slot, the set of names whose
+ * value is surely there, and demands that each operand is found where the instruction now looks for it. It shares
+ * nothing with the allocator's liveness.
+ */
+import { reversePostOrder } from '../../analysis/graph';
+import { tiedUse } from '../effects';
+import {
+  anyRegister,
+  COPY,
+  type MachineBlock,
+  type MachineFunction,
+  MachineInstruction,
+  type Operand,
+} from '../machine';
+import { FIRST_VIRTUAL, isVirtual, type Reg, type RegisterClass, registerRange } from '../registers';
+import type { Abi } from '../target';
+import { isRecipe, type Location, type Move } from './moves';
+import { widthOf } from './register-sets';
+import type { Schedule } from './schedule';
+
+/** A name is a virtual register, or a physical one as the code before allocation meant it. The lists are never changed. */
+type Contents = Map<Location, readonly Reg[]>;
+
+export class AllocationChecker {
+  private readonly originals = new Map<MachineInstruction, Operand[]>();
+
+  /** Takes note of the code before allocation. */
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly abi: Abi,
+    private readonly reserved: readonly Reg[],
+  ) {
+    for (const { instructions } of fn.blocks) {
+      for (const instruction of instructions) this.originals.set(instruction, instruction.operands.slice());
+    }
+  }
+
+  /** Throws if the schedule is wrong. */
+  check({ steps, edges }: Schedule): void {
+    const edgeMoves = new Map(edges.map(({ to, index, moves }) => [`${to.id} ${index}`, moves]));
+    const order = reversePostOrder(this.fn);
+    const atEnd = new Map<MachineBlock, Contents>();
+    const sizes = new Map<MachineBlock, number>();
+
+    const atStart = (block: MachineBlock): Contents => {
+      if (block === this.fn.entry) return new Map(registerRange(0, FIRST_VIRTUAL).map((reg) => [reg, [reg]]));
+      const arriving = block.predecessors.flatMap((predecessor, index) => {
+        if (!atEnd.has(predecessor)) return [];
+        const contents = new Map(atEnd.get(predecessor));
+        for (const move of edgeMoves.get(`${block.id} ${index}`) ?? []) this.move(contents, move);
+        if (block.phis.length > 0)
+          rename(contents, new Map(block.phis.map(({ def, sources }) => [def, sources[index]])));
+        return [contents];
+      });
+      return arriving.reduce(meet);
+    };
+
+    // Sets only shrink, so a fault seen on the way to the fixed point is a real one.
+    for (let changed = true; changed; ) {
+      changed = false;
+      for (const block of order) {
+        const contents = atStart(block);
+        const size = [...contents.values()].reduce((sum, names) => sum + names.length, 0);
+        if (sizes.get(block) === size) continue;
+        changed = true;
+        sizes.set(block, size);
+        for (const step of steps.get(block) ?? []) {
+          if (step instanceof MachineInstruction) this.execute(contents, step);
+          else this.move(contents, step);
+        }
+        atEnd.set(block, contents);
+      }
+    }
+  }
+
+  private fitting(names: readonly Reg[] | undefined, bytes: number): readonly Reg[] {
+    return names?.filter((name) => bytes > 0 && (!isVirtual(name) || widthOf(this.fn.classOf(name)) <= bytes)) ?? [];
+  }
+
+  private move(contents: Contents, { from, to, registers }: Move): void {
+    contents.set(to, isRecipe(from) ? [from.value] : this.fitting(contents.get(from), widthOf(registers)));
+  }
+
+  private execute(contents: Contents, instruction: MachineInstruction): void {
+    const { row, operands } = instruction;
+    const original = new MachineInstruction(row, this.originals.get(instruction) as Operand[]);
+    const names = original.operands as Reg[];
+    if (row === COPY) {
+      rename(contents, new Map([[names[0], names[1]]]));
+      return;
+    }
+
+    const fault = this.faultIn(contents, instruction, original);
+    if (fault && this.faultIn(contents, instruction, exchanged(original))) {
+      throw new Error(`The allocation is wrong at ${row.mnemonic}: ${fault}`);
+    }
+    if (row.control === 'call') {
+      for (const [location, held] of contents) {
+        if (typeof location !== 'number') continue;
+        contents.set(location, this.fitting(held, this.abi.preservedBytes(location, false)));
+      }
+    }
+    // No location has a virtual register's name before its definition, since none has on the way in from the entry.
+    for (let def = 0; def < row.defCount; def++) define(contents, operands[def] as Reg, names[def]);
+    for (const reg of instruction.implicitDefs) define(contents, reg, reg);
+  }
+
+  private faultIn(contents: Contents, now: MachineInstruction, original: MachineInstruction): string | undefined {
+    const names = usesOf(original).map(({ reg }) => reg);
+    const uses = usesOf(now);
+    const mayHave = (reg: Reg, { members }: RegisterClass) => members.includes(reg) && !this.reserved.includes(reg);
+    for (const [index, { reg, registers }] of uses.entries()) {
+      const name = names[index];
+      if (isVirtual(name) && !mayHave(reg, registers)) return `register ${reg} is no ${registers.name}`;
+      if (isVirtual(name) && !contents.get(reg)?.includes(name)) return `%${name - FIRST_VIRTUAL} is not in ${reg}`;
+    }
+    for (const reg of names.filter((name) => !isVirtual(name)).concat(now.implicitUses)) {
+      const held = contents.get(reg) ?? [];
+      if (!held.includes(reg) && held.some(isVirtual)) return `register ${reg} was overwritten`;
+    }
+    const defs = now.operands.slice(0, now.row.defCount) as Reg[];
+    for (const [index, reg] of defs.entries()) {
+      const spec = now.row.specs[index];
+      if (spec.role !== 'def' || !isVirtual(original.operands[index] as Reg)) continue;
+      const tied = tiedUse(now, index);
+      if (spec.class !== anyRegister && !mayHave(reg, spec.class)) return `register ${reg} is no ${spec.class.name}`;
+      if (defs.indexOf(reg) !== defs.lastIndexOf(reg)) return 'two results share a register';
+      if (tied >= 0 && now.operands[tied] !== reg) return 'tied operands differ';
+      const readers = uses.filter((use) => use.reg === reg).length;
+      if (spec.early && readers > (tied >= 0 ? 1 : 0)) return 'an early result overwrites an input';
+    }
+    return undefined;
+  }
+}
+
+function usesOf(instruction: MachineInstruction): { reg: Reg; registers: RegisterClass }[] {
+  const uses: { reg: Reg; registers: RegisterClass }[] = [];
+  instruction.forEachUse((reg, registers) => uses.push({ reg, registers }));
+  return uses;
+}
+
+/** The same with its commuting operands the other way round, if it has any. */
+function exchanged({ row, operands }: MachineInstruction): MachineInstruction {
+  if (!row.commutes) return new MachineInstruction(row, operands);
+  const [a, b] = row.commutes.map((name) => row.names.indexOf(name));
+  return new MachineInstruction(row, operands.with(a, operands[b]).with(b, operands[a]));
+}
+
+function define(contents: Contents, reg: Reg, name: Reg): void {
+  if (!isVirtual(name)) rename(contents, new Map([[name, undefined]]));
+  contents.set(reg, [name]);
+}
+
+/** All at once, each new name goes wherever its source is, and nowhere else. */
+function rename(contents: Contents, sources: ReadonlyMap<Reg, Reg | undefined>): void {
+  const copies = new Map<Reg | undefined, Reg[]>();
+  for (const [name, source] of sources) copies.set(source, (copies.get(source) ?? []).concat(name));
+  for (const [location, names] of contents) {
+    if (!names.some((name) => sources.has(name) || copies.has(name))) continue;
+    const kept = names.filter((name) => !sources.has(name));
+    contents.set(location, kept.concat(names.flatMap((name) => copies.get(name) ?? [])));
+  }
+}
+
+function meet(a: Contents, b: Contents): Contents {
+  for (const [location, names] of a) {
+    const others = b.get(location) ?? [];
+    if (others !== names)
+      a.set(
+        location,
+        names.filter((name) => others.includes(name)),
+      );
+  }
+  return a;
+}

@@ -1,0 +1,30 @@
+/**
+ * Register allocation. Values in SSA form that are joined by moves are coalesced into webs; each web gets a register,
+ * or is split until its parts do; and moves, spills and reloads then join the parts and stand in for the phis.
+ */
+import type { MachineFunction } from '../machine';
+import type { Target } from '../target';
+import { assignRegisters } from './assign';
+import { AllocationChecker } from './checker';
+import { coalesce } from './coalesce';
+import { constrain } from './constraints';
+import { analyseLiveness } from './liveness';
+import { lowerSchedule } from './lower';
+import { scheduleMoves } from './schedule';
+import { resolveTies } from './ties';
+import { Transfers } from './transfers';
+
+/** Every block must be reachable. With `check`, throws unless the result is proved right. */
+export function allocateRegisters(fn: MachineFunction, target: Target, check: boolean): void {
+  const reserved = target.frame.reserved(fn);
+  const allowed = constrain(fn, reserved);
+  const checker = check ? new AllocationChecker(fn, target.abi, reserved) : undefined;
+
+  const liveness = analyseLiveness(fn, allowed);
+  const ties = resolveTies(liveness);
+  assignRegisters(liveness, coalesce(liveness), target.abi);
+  const schedule = scheduleMoves(fn, target, liveness, new Transfers(fn, liveness, ties));
+
+  checker?.check(schedule);
+  lowerSchedule(fn, schedule, target);
+}

@@ -1,0 +1,79 @@
+/** One function's final assembly, with its constants and jump tables. It does not depend on its place in the file. */
+import { loopsOf } from '../../analysis/loops';
+import type { ListingLine } from '../../ir/diagnostic';
+import type { IrFunction } from '../../ir/function';
+import { isLabel } from '../control-flow';
+import { type MachineBlock, type MachineFunction, type MachineSymbol, symbolOf } from '../machine';
+import type { Target } from '../target';
+import { directive, statement, withComment } from './format';
+import { InstructionPrinter } from './instructions';
+import { bindingDirectives, sectionDirective, sections } from './linkage';
+import { Pools } from './pools';
+import { blockSymbol, globalSymbol, LABEL_SUFFIX, linkerName, quoteSymbol } from './symbols';
+
+/** `source` gives the linkage. */
+export function emitFunction(fn: MachineFunction, source: IrFunction, target: Target): ListingLine[] {
+  const { comment, functionAlign, quotedOperand } = target.syntax;
+  const pools = new Pools();
+  const labels = labelBlocks(fn);
+  const label = (block: MachineBlock) => labels.get(block) as string;
+  const asOperand = (spelled: string) => (spelled[0] === '"' && quotedOperand ? quotedOperand(spelled) : spelled);
+  const spellSymbol = (symbol: MachineSymbol) => {
+    if (symbol.kind === 'block') return asOperand(blockSymbol(symbol.function, symbol.block));
+    if (symbol.kind !== 'global') return pools.labelOf(symbol);
+    return asOperand(quoteSymbol(linkerName(symbol.name, source.module.globals.get(symbol.name))));
+  };
+  const slot = () => {
+    throw new Error('A stack slot was left unresolved');
+  };
+  const printer = new InstructionPrinter(target, { label, symbol: spellSymbol, slot });
+
+  const name = globalSymbol(source);
+  const align = Math.max(functionAlign, Math.log2(source.linkage.align ?? 1));
+  const lines = [
+    sectionDirective(sections.text, source, source.linkage.section),
+    ...bindingDirectives(source, true),
+    directive('.p2align', String(align)),
+    directive('.type', `${name},@function`),
+    { text: `${name}:`, origin: [0] },
+  ];
+  for (const text of fn.entryLines?.(name, `${LABEL_SUFFIX}0`) ?? []) lines.push(entryLine(text.trim()));
+
+  const loops = loopsOf(fn);
+  for (const block of fn.blocks) {
+    const loop = loops.loopOf(block);
+    if (block.align > 0) lines.push(directive('.p2align', String(block.align)));
+    if (block.addressName !== undefined) lines.push({ text: `${blockSymbol(fn.name, block.addressName)}:` });
+    if (labels.has(block)) {
+      const notes = [block.name && `%${block.name}`, loop?.header === block && `loop header, depth ${loop.depth}`];
+      lines.push({ text: withComment(`${label(block)}:`, comment, notes.filter(Boolean).join(': ')) });
+    }
+    for (const instruction of block.instructions) printer.print(instruction, lines);
+  }
+  for (const stray of fn.strayAddressNames) lines.push({ text: `${blockSymbol(fn.name, stray)}:` });
+  lines.push(directive('.size', `${name}, .-${name}`));
+  return lines.concat(pools.constantLines(comment), pools.tableLines(source, label));
+}
+
+function entryLine(text: string): ListingLine {
+  if (text.endsWith(':')) return { text, isDirective: true };
+  const [word, operands] = text.split(/\s+(.*)/);
+  if (word[0] === '.') return directive(word, operands);
+  return { text: statement(word, operands), origin: [0], doc: 'Part of the entry point for callers in other modules.' };
+}
+
+/** Numbers the blocks that something names, from the top. */
+function labelBlocks({ blocks }: MachineFunction): Map<MachineBlock, string> {
+  const named = new Set<MachineBlock>();
+  for (const { instructions } of blocks) {
+    for (const { operands } of instructions) {
+      for (const operand of operands) {
+        const symbol = symbolOf(operand);
+        if (isLabel(operand)) named.add(operand);
+        else if (symbol?.kind === 'table') for (const target of symbol.targets) named.add(target);
+      }
+    }
+  }
+  const inOrder = blocks.filter((block) => named.has(block));
+  return new Map(inOrder.map((block, index) => [block, `.LBB${LABEL_SUFFIX}${index + 1}`]));
+}

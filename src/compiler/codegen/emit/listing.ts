@@ -1,0 +1,49 @@
+/** Machine code at any stage, for people. It need not assemble. */
+
+import type { ListingLine } from '../../ir/diagnostic';
+import { spellName } from '../../ir/syntax';
+import { type MachineBlock, type MachineFunction, MachineInstruction, type MachinePhi, type Slot } from '../machine';
+import type { Target } from '../target';
+import { withComment } from './format';
+import { InstructionPrinter, type Names } from './instructions';
+import { Pools } from './pools';
+import { blockSymbol } from './symbols';
+
+/** Blocks and slots keep their numbers from stage to stage, so that a diff shows only real changes. */
+function listingNames(fn: MachineFunction): Names {
+  const pools = new Pools();
+  const slots = new Map<Slot, number>(fn.slots.map((slot, index) => [slot, index]));
+  return {
+    label: (block) => `bb${block.id}`,
+    slot: (slot) => (slot.area === 'local' ? `slot${slots.get(slot)}` : `${slot.area}${slot.offset}`),
+    symbol: (symbol) => {
+      if (symbol.kind === 'global') return spellName(symbol.name);
+      return symbol.kind === 'block' ? blockSymbol(symbol.function, symbol.block) : pools.labelOf(symbol);
+    },
+  };
+}
+
+export function listMachineCode(fn: MachineFunction, target: Target): ListingLine[] {
+  const names = listingNames(fn);
+  const printer = new InstructionPrinter(target, names);
+  const lines: ListingLine[] = [{ text: `${spellName(fn.name)}:`, origin: [0] }];
+  for (const block of fn.blocks) {
+    const name = names.label(block);
+    const text = withComment(`${name}:`, target.syntax.comment, block.name && `%${block.name}`);
+    lines.push({ text, block: { name, successors: block.successors.map(names.label) } });
+    for (const phi of block.phis) lines.push(printer.phi(phi, block));
+    for (const instruction of block.instructions) printer.print(instruction, lines);
+  }
+  return lines;
+}
+
+/** Gives a function that spells one instruction or phi of `fn`, for remarks and graphs. */
+export function instructionSpeller(fn: MachineFunction, target: Target) {
+  const printer = new InstructionPrinter(target, listingNames(fn));
+  return (what: MachineInstruction | MachinePhi, block: MachineBlock): string => {
+    const lines: ListingLine[] = [];
+    if (what instanceof MachineInstruction) printer.print(new MachineInstruction(what.row, what.operands), lines);
+    else lines.push(printer.phi(what, block));
+    return lines.map(({ text }) => text.trim().replace(/ +/, ' ')).join('; ');
+  };
+}

@@ -1,0 +1,107 @@
+/** A whole assembly file: the functions that were compiled, then every other global. */
+import { constantMember } from '../../ir/constants';
+import type { Diagnostic, ListingLine } from '../../ir/diagnostic';
+import { containsConstant } from '../../ir/expressions';
+import { type GlobalAlias, type GlobalValue, type GlobalVariable, isGlobal, type Module } from '../../ir/module';
+import { CompileError } from '../compile-error';
+import type { Target } from '../target';
+import { DataWriter, isAllZero, linkerExpression } from './data';
+import { directive } from './format';
+import { bindingDirectives, type SectionKind, sectionDirective, sections } from './linkage';
+import { globalSymbol, renumberLabels } from './symbols';
+
+const joined = (lines: readonly ListingLine[]): string => lines.map(({ text }) => `${text}\n`).join('');
+
+/** `bodies` holds what `emitFunction` gave, by name. */
+export function emitModule(
+  module: Module,
+  bodies: ReadonlyMap<string, readonly ListingLine[]>,
+  target: Target,
+): { text: string; errors: Diagnostic[] } {
+  const errors: Diagnostic[] = [];
+  const fail = (line: number, message: string) => errors.push({ severity: 'error', line, column: 1, message });
+  if (module.moduleAsm.some((line) => line.trim() !== '')) fail(1, 'Inline assembly ("module asm") is not supported.');
+
+  const code: string[] = [];
+  const data: string[] = [];
+  for (const global of module.globals.values()) {
+    const body = bodies.get(global.name);
+    try {
+      if (global.linkage.kind === 'available_externally') continue;
+      if (body) code.push(renumberLabels(joined(body), code.length));
+      else data.push(joined(linesOf(global, module, target)));
+    } catch (error) {
+      if (!(error instanceof CompileError)) throw error;
+      fail(global.line, `${error.message}.`);
+    }
+  }
+  const header = target.syntax.header.map((line) => `  ${line.trim()}\n`).join('');
+  const footer = joined([directive('.section', '.note.GNU-stack,"",@progbits')]);
+  return { text: [header].concat(code, data, footer).filter(Boolean).join('\n'), errors };
+}
+
+function linesOf(global: GlobalValue, module: Module, target: Target): ListingLine[] {
+  if (global.kind === 'function') return global.isDeclaration ? bindingDirectives(global, false) : [];
+  if (global.kind !== 'variable') return aliasLines(global, module);
+  if (global.name === 'llvm.global_ctors') return startupLines(global, sections.constructors, module);
+  if (global.name === 'llvm.global_dtors') return startupLines(global, sections.destructors, module);
+  return global.name.startsWith('llvm.') ? [] : variableLines(global, module, target);
+}
+
+function aliasLines(alias: GlobalAlias, { layout }: Module): ListingLine[] {
+  const name = globalSymbol(alias);
+  const type =
+    alias.kind === 'ifunc' ? 'gnu_indirect_function' : alias.valueType.kind === 'function' ? 'function' : 'object';
+  return bindingDirectives(alias, true).concat(
+    directive('.type', `${name},@${type}`),
+    directive('.set', `${name}, ${linkerExpression(alias.aliasee, layout)}`),
+  );
+}
+
+const LOWEST_PRIORITY = 65535n;
+
+/** Each entry is a priority, a function, and perhaps the global whose comdat group it goes with. */
+function startupLines({ initializer }: GlobalVariable, section: SectionKind, { layout }: Module): ListingLine[] {
+  return (initializer?.kind === 'aggregate' ? initializer.elements : []).flatMap((entry) => {
+    const [priority, fn, owner] = entry.kind === 'aggregate' ? entry.elements : [constantMember(entry, 0)];
+    if (priority?.kind !== 'int' || !fn || isAllZero(fn)) return [];
+    const name = priority.bits === LOWEST_PRIORITY ? section.name : `${section.name}.${priority.bits}`;
+    return [
+      sectionDirective(section, owner && isGlobal(owner) ? owner : undefined, name),
+      directive('.p2align', '3'),
+      directive('.quad', linkerExpression(fn, layout)),
+    ];
+  });
+}
+
+function variableLines(variable: GlobalVariable, { layout }: Module, target: Target): ListingLine[] {
+  const { initializer, linkage, valueType } = variable;
+  if (!initializer) return bindingDirectives(variable, false);
+  const name = globalSymbol(variable);
+  const size = Math.max(layout.allocSize(valueType), 1);
+  const align = linkage.align ?? layout.alignOf(valueType);
+  const type = directive('.type', `${name},@${variable.threadLocal ? 'tls_object' : 'object'}`);
+  if (linkage.kind === 'common' && !variable.threadLocal) {
+    return bindingDirectives(variable, false).concat(type, directive('.comm', `${name},${size},${align}`));
+  }
+  const data = new DataWriter(layout, target.syntax.comment).write(initializer, size).map((text) => ({ text }));
+  return [sectionDirective(sectionOf(variable), variable, linkage.section), type].concat(
+    bindingDirectives(variable, true),
+    align > 1 ? directive('.p2align', String(Math.log2(align))) : [],
+    { text: `${name}:` },
+    data,
+    directive('.size', `${name}, ${size}`),
+  );
+}
+
+function sectionOf({ initializer, threadLocal, isConstant, linkage: { section } }: GlobalVariable): SectionKind {
+  // The assembler knows what the usual names mean, and refuses other flags for them.
+  const named = Object.values(sections).find(({ name }) => section === name || section?.startsWith(`${name}.`));
+  if (named) return named;
+  const isZeroed = section === undefined && (!initializer || isAllZero(initializer));
+  if (threadLocal) return isZeroed ? sections.threadZeroed : sections.threadData;
+  if (!isConstant) return isZeroed ? sections.zeroed : sections.data;
+  const hasAddress =
+    initializer && containsConstant(initializer, (part) => isGlobal(part) || part.kind === 'blockaddress');
+  return hasAddress ? sections.relocated : sections.readOnly;
+}

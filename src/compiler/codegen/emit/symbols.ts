@@ -1,0 +1,51 @@
+/** How names reach the assembler. Whatever a user wrote stays one symbol, one string or one comment. */
+import type { GlobalValue } from '../../ir/module';
+
+/**
+ * A function is emitted as if it were the first, with labels like `.LBB0_3`, so that its text can be cached.
+ * `renumberLabels` then gives it its place in the file.
+ */
+export const LABEL_SUFFIX = '0_';
+
+const STRING_OR_LABEL = /"(?:[^"\\]|\\.)*"|(?<![\w.$])(\.L[A-Za-z_.]*)0_(?=\d)/g;
+const LOOKS_LIKE_LABEL = /^\.L[A-Za-z_.]*\d+_\d/;
+
+export function renumberLabels(text: string, place: number): string {
+  return place === 0 ? text : text.replace(STRING_OR_LABEL, (whole, stem) => (stem ? `${stem}${place}_` : whole));
+}
+
+/** Assemblers differ over escapes in symbols, so what would need one is written as `%` and its code. */
+export function quoteSymbol(name: string): string {
+  if (/^(?:[A-Za-z_]|\.[A-Za-z_.])[\w.$]*$/.test(name)) return name;
+  return `"${name.replace(/["\\\p{Cc}]/gu, encodeURIComponent)}"`;
+}
+
+/** Unquoted. A first byte of 1 is LLVM's way of saying that a name is not to be mangled. */
+export function linkerName(name: string, global: GlobalValue | undefined): string {
+  const plain = name.startsWith('\x01') ? name.slice(1) : name;
+  const full = global?.linkage.kind === 'private' ? `.L${plain}` : plain;
+  return LOOKS_LIKE_LABEL.test(full) ? `.L$${full}` : full;
+}
+
+export function globalSymbol(global: GlobalValue): string {
+  return quoteSymbol(linkerName(global.name, global));
+}
+
+/** The label of a block whose address is taken. The length keeps two pairs of names from running together. */
+export function blockSymbol(fn: string, block: string): string {
+  return quoteSymbol(`.Laddress.${fn.length}.${fn}.${block}`);
+}
+
+export function commentText(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029]/gu, '?');
+}
+
+export function quoteString(bytes: Uint8Array): string {
+  const escapes: Record<number, string> = { 9: '\\t', 10: '\\n', 34: '\\"', 92: '\\\\' };
+  let text = '"';
+  for (const byte of bytes) {
+    const isPlain = byte >= 32 && byte < 127;
+    text += escapes[byte] ?? (isPlain ? String.fromCharCode(byte) : `\\${byte.toString(8).padStart(3, '0')}`);
+  }
+  return `${text}"`;
+}

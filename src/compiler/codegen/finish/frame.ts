@@ -1,0 +1,92 @@
+/** Places the stack slots, and has the target write the prologue and epilogues and address the slots. */
+import { alignTo } from '../../ir/data-layout';
+import type { MachineFunction, MachineInstruction, Operand, Slot } from '../machine';
+import { FIRST_VIRTUAL, type Reg, registerRange } from '../registers';
+import type { FrameNeeds, FramePlan, Target } from '../target';
+
+const slotOf = (operand: Operand): Slot | undefined =>
+  typeof operand === 'object' && operand.kind === 'address' ? operand.slot : undefined;
+
+export function layOutFrame(fn: MachineFunction, target: Target, takesScalableVectors: boolean): void {
+  const plan = target.frame.plan(needsOf(fn, target, takesScalableVectors));
+  fn.entryLines = plan.entryLines;
+  for (const block of fn.blocks) {
+    const code = block === fn.entry ? plan.prologue.slice() : [];
+    for (const instruction of block.instructions) {
+      if (leavesFunction(instruction)) addInPlaceOf(instruction, plan.epilogue(), code);
+      resolve(instruction, plan, code);
+    }
+    block.instructions = code;
+  }
+}
+
+/** A trap has no operand, and needs no epilogue. */
+function leavesFunction({ row }: MachineInstruction): boolean {
+  return row.control === 'return' || (row.control === 'exit' && row.specs.length > 0);
+}
+
+function addInPlaceOf(original: MachineInstruction, added: readonly MachineInstruction[], code: MachineInstruction[]) {
+  for (const instruction of added) {
+    instruction.origin = original.origin;
+    code.push(instruction);
+  }
+}
+
+function resolve(instruction: MachineInstruction, plan: FramePlan, code: MachineInstruction[]): void {
+  const operand = instruction.operands.findIndex(slotOf);
+  if (operand < 0) {
+    code.push(instruction);
+    return;
+  }
+  const resolved = plan.resolve(instruction, operand);
+  const last = resolved.at(-1);
+  if (last) {
+    last.comment ??= instruction.comment;
+    if (!resolved.includes(instruction)) last.id = instruction.id;
+  }
+  addInPlaceOf(instruction, resolved, code);
+}
+
+function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boolean): FrameNeeds {
+  const isWritten = new Uint8Array(FIRST_VIRTUAL);
+  const used = new Set<Slot | undefined>();
+  let makesCalls = false;
+  for (const { instructions } of fn.blocks) {
+    for (const { row, operands, implicitDefs } of instructions) {
+      makesCalls ||= row.control === 'call';
+      for (let def = 0; def < row.defCount; def++) isWritten[operands[def] as Reg] = 1;
+      for (const reg of implicitDefs) isWritten[reg] = 1;
+      for (const operand of operands) if (typeof operand === 'object') used.add(slotOf(operand));
+    }
+  }
+  const mustSave = (reg: Reg) => {
+    const promised = reg === abi.stackPointer ? 0 : abi.preservedBytes(reg, takesScalableVectors);
+    return isWritten[reg]
+      ? promised > 0
+      : makesCalls && takesScalableVectors && promised > abi.preservedBytes(reg, false);
+  };
+
+  // Small slots go first, where short offsets reach them.
+  const slots = fn.slots.filter((slot) => used.has(slot)).sort((a, b) => a.bytes - b.bytes);
+  const fixed = slots.filter((slot) => !slot.scalable);
+  return {
+    fn,
+    localBytes: pack(fixed),
+    localAlign: fixed.reduce((most, { align }) => Math.max(most, align), 1),
+    scalableBytes: pack(slots.filter((slot) => slot.scalable)),
+    savedRegisters: registerRange(0, FIRST_VIRTUAL).filter(
+      (reg) => (isWritten[reg] || takesScalableVectors) && mustSave(reg),
+    ),
+    makesCalls,
+  };
+}
+
+/** Gives the bytes that they take. */
+function pack(slots: readonly Slot[]): number {
+  let end = 0;
+  for (const slot of slots) {
+    slot.offset = alignTo(end, slot.align);
+    end = slot.offset + slot.bytes;
+  }
+  return end;
+}

@@ -1,0 +1,18 @@
+/** Clean-up on machine code in SSA form. Selection works a block at a time, so it leaves repeats and invariants. */
+import { removeUnreachableBlocks } from '../control-flow';
+import type { MachineFunction } from '../machine';
+import type { Target } from '../target';
+import { Candidates } from './candidates';
+import { removeDeadInstructions } from './dead-code';
+import { addPreheaders, hoistInvariants } from './hoist';
+import { mergeEqualInstructions } from './merge';
+
+export function optimiseMachineCode(fn: MachineFunction, target: Target): void {
+  removeUnreachableBlocks(fn);
+  removeDeadInstructions(fn);
+  addPreheaders(fn, target);
+  const candidates = new Candidates(fn);
+  mergeEqualInstructions(fn, candidates);
+  // Copies from the two arms of a branch meet only in the preheader.
+  if (hoistInvariants(fn, candidates)) mergeEqualInstructions(fn, candidates);
+}

@@ -1,0 +1,122 @@
+/** Takes one function through the passes and the code generator. The module is never changed. */
+
+import { verifyFunction } from '../analysis/verifier';
+import { capabilitiesOf } from '../codegen/capabilities';
+import { CompileError } from '../codegen/compile-error';
+import { emitFunction } from '../codegen/emit/function';
+import { type CodeObserver, generateCode, type Snapshot } from '../codegen/generate';
+import { cloneFunction } from '../ir/clone';
+import type { ListingLine } from '../ir/diagnostic';
+import type { IrFunction } from '../ir/function';
+import { functionOrigin, type Origin } from '../ir/origin';
+import type { PassContext, PassInfo } from '../passes/pass';
+import { type LoggedRemark, PassLog } from './pass-log';
+import { targets } from './pending-targets';
+import type { Counters, Insight, OutputForm } from './results';
+import type { Plan } from './settings';
+
+export interface StageEvent {
+  readonly name: string;
+  /** Set if the stage is optional. */
+  readonly pass: PassInfo | undefined;
+  readonly isOn: boolean;
+  /** Later stages change it, so print, run or clone it at once. */
+  readonly snapshot: Snapshot;
+  readonly insights: readonly Insight[];
+}
+
+export interface DriverOptions {
+  /** Checks the code after every stage, and proves the allocation. An internal error then comes with its stack. */
+  readonly verify?: boolean;
+  /** Called with the input, and after every stage. */
+  readonly observe?: (event: StageEvent) => void;
+}
+
+export interface Failure {
+  readonly stage: string;
+  readonly origin: Origin;
+  readonly message: string;
+  /** Whether Lanewise is at fault, and not the input. */
+  readonly isInternal: boolean;
+}
+
+/** It holds on to no IR, and its lines count from the function's first, so it can outlive the module. */
+export interface Compilation {
+  readonly remarks: readonly LoggedRemark[];
+  readonly counters: Counters;
+  readonly assembly: readonly ListingLine[];
+  readonly failure: Failure | undefined;
+}
+
+class Driver implements CodeObserver {
+  readonly log: PassLog;
+  readonly verify: boolean;
+  /** The stage to blame if something is thrown. */
+  current = 'input';
+  private readonly capabilities;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly options: DriverOptions,
+  ) {
+    this.verify = options.verify ?? false;
+    this.log = new PassLog(options.observe !== undefined, this.verify);
+    this.capabilities = capabilitiesOf(plan.target, targets);
+  }
+
+  stage<S extends Snapshot>(name: string, run: () => S): S {
+    this.current = name;
+    const snapshot = run();
+    this.finish(undefined, true, snapshot);
+    return snapshot;
+  }
+
+  pass<S extends Snapshot>(pass: PassInfo & { run(fn: S['fn'], context: PassContext): void }, snapshot: S): void {
+    this.current = pass.name;
+    const isOn = this.plan.isOn(pass);
+    if (isOn) pass.run(snapshot.fn, this.log.contextFor(pass, this.capabilities, this.plan.optionsOf(pass)));
+    this.finish(pass, isOn, snapshot);
+  }
+
+  private finish(pass: PassInfo | undefined, isOn: boolean, snapshot: Snapshot): void {
+    if (this.verify && isOn && snapshot.kind === 'ir') {
+      const [fault] = verifyFunction(snapshot.fn);
+      if (fault) throw new Error(`it leaves invalid IR (from line ${fault.line}): ${fault.message}`);
+    }
+    this.options.observe?.({ name: this.current, pass, isOn, snapshot, insights: this.log.takeInsights() });
+  }
+}
+
+/** `optimised` is absent if an IR pass failed. */
+export function compileFunction(
+  source: IrFunction,
+  plan: Plan,
+  until: OutputForm,
+  options: DriverOptions = {},
+): { compilation: Compilation; optimised: IrFunction | undefined } {
+  const driver = new Driver(plan, options);
+  let optimised: IrFunction | undefined;
+  let assembly: readonly ListingLine[] = [];
+  let failure: Failure | undefined;
+  try {
+    const snapshot = driver.stage('input', () => ({ kind: 'ir', fn: cloneFunction(source) }));
+    for (const pass of plan.irPasses) driver.pass(pass, snapshot);
+    optimised = snapshot.fn;
+    if (until === 'asm') {
+      const code = generateCode(optimised, plan.target, driver);
+      driver.current = 'assembly';
+      assembly = emitFunction(code, source, plan.target);
+    }
+  } catch (error) {
+    failure = failureFrom(error, driver, source);
+  }
+  const { remarks, counters } = driver.log;
+  return { compilation: { remarks, counters, assembly, failure }, optimised };
+}
+
+function failureFrom(error: unknown, { current: stage, verify }: Driver, fn: IrFunction): Failure {
+  if (error instanceof CompileError) return { stage, origin: error.origin, message: error.message, isInternal: false };
+  const detail = error instanceof Error ? (verify && error.stack) || error.message : String(error);
+  const message = `Lanewise itself failed in ${stage}, on @${fn.name}; your IR is not at fault: ${detail}`;
+  return { stage, origin: functionOrigin, message, isInternal: true };
+}

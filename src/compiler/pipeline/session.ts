@@ -1,0 +1,180 @@
+/** A source text and what has been compiled of it. After an edit, only the functions that it can affect are redone. */
+
+import { readAndVerify } from '../analysis/verifier';
+import { emitModule } from '../codegen/emit/module';
+import type { IrFunction } from '../ir/function';
+import { Module } from '../ir/module';
+import type { Origin } from '../ir/origin';
+import { type PrintOptions, printModule } from '../ir/printer';
+import { type Fingerprint, fingerprintOf, unchangedGlobals } from './changes';
+import { type Compilation, compileFunction } from './driver';
+import { fixFor } from './fixes';
+import { reportOn } from './report';
+import type { Diagnostic, FunctionResult, ModuleOutline, ModuleOutput, OutputForm, Settings, Trace } from './results';
+import { defaultTargetFor, type Plan, planFor } from './settings';
+import { traceFunction } from './trace';
+
+/** Enough for every target, each with a pass on and off. */
+const PLANS_KEPT = 12;
+const TRACES_KEPT = 4;
+
+/** Looks `key` up, or computes it and drops the entry that has gone unused for longest. */
+function remember<T>(cache: Map<string, T>, limit: number, key: string, compute: () => T): T {
+  const value = cache.get(key) ?? compute();
+  cache.delete(key);
+  cache.set(key, value);
+  if (cache.size > limit) cache.delete(cache.keys().next().value as string);
+  return value;
+}
+
+export class Session {
+  private source: string | undefined = undefined;
+  private lines: readonly string[] = [];
+  private parsed = new Module();
+  private outline: ModuleOutline = { diagnostics: [], functions: [], triple: undefined, defaultTarget: '' };
+  /** Made only once there is a second source to compare with. */
+  private fingerprint: Fingerprint | undefined = undefined;
+  /** By plan, then by function. */
+  private readonly compilations = new Map<string, Map<string, Compilation>>();
+  private readonly traces = new Map<string, Trace>();
+
+  constructor(private readonly options: { readonly verify?: boolean } = {}) {}
+
+  /** What was last loaded. It must not be changed. */
+  get module(): Module {
+    return this.parsed;
+  }
+
+  load(source: string): ModuleOutline {
+    if (source === this.source) return this.outline;
+    const { module, diagnostics } = readAndVerify(source);
+    const lines = source.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+    if (this.compilations.size > 0) this.forgetChanged(fingerprintOf(module, lines));
+    this.traces.clear();
+    this.source = source;
+    this.lines = lines;
+    this.parsed = module;
+    this.outline = {
+      diagnostics,
+      functions: module.definitions().map(({ name, line, endLine }) => ({ name, line, endLine })),
+      triple: module.triple,
+      defaultTarget: defaultTargetFor(module.triple),
+    };
+    return this.outline;
+  }
+
+  compile(name: string, settings: Settings = {}): FunctionResult {
+    return this.compileWith(this.definition(name), this.plan(settings));
+  }
+
+  trace(name: string, settings: Settings = {}, print?: PrintOptions): Trace {
+    return remember(this.traces, TRACES_KEPT, JSON.stringify([name, settings, print]), () => {
+      const fn = this.definition(name);
+      const plan = this.plan(settings);
+      const { compilation, stages } = traceFunction(fn, plan, { ...this.options, print });
+      this.compiledWith(plan).set(name, compilation);
+      return { result: this.locate(compilation, fn, plan), stages };
+    });
+  }
+
+  output(form: OutputForm, settings: Settings = {}): ModuleOutput {
+    const plan = this.plan(settings);
+    const { text, results, errors } = form === 'ir' ? this.optimisedIr(plan) : this.assembly(plan);
+    const forced = plan.forcedBy.map((option) => `${option} is set, so this output may be wrong on purpose`);
+    const diagnostics = this.outline.diagnostics.concat(
+      this.targetNotes(plan.target.name),
+      forced.map((message): Diagnostic => ({ severity: 'warning', line: 1, column: 1, message })),
+      errors,
+      results.flatMap((result) => result.diagnostics),
+    );
+    const unread = new Set(this.outline.diagnostics.flatMap((diagnostic) => diagnostic.function ?? []));
+    for (const { name } of results) unread.delete(name);
+    const comment = form === 'ir' ? ';' : plan.target.syntax.comment;
+    return {
+      target: plan.target.name,
+      ok: diagnostics.every(({ severity }) => severity !== 'error'),
+      text: forced.map((message) => `${comment} ${message}.\n`).join('') + text,
+      diagnostics,
+      report: reportOn(results, [...unread], plan),
+    };
+  }
+
+  /** Says so if the module was made for another architecture. */
+  targetNotes(targetName: string): Diagnostic[] {
+    const { triple } = this.parsed;
+    if (!triple || this.plan({ target: targetName }).target.triples.test(triple)) return [];
+    const line = Math.max(1, this.lines.findIndex((text) => /^\s*target\s+triple\b/.test(text)) + 1);
+    const message =
+      `this IR was made for ${triple}. It is compiled for ${targetName} as it stands, ` +
+      "but C code for that machine may lay out and pass data differently from what the IR's front end assumed";
+    return [{ severity: 'note', line, column: 1, message }];
+  }
+
+  plan(settings: Settings): Plan {
+    return planFor(settings, this.parsed.triple);
+  }
+
+  private optimisedIr(plan: Plan) {
+    const replacements = new Map<string, IrFunction>();
+    const results = this.parsed.definitions().map((fn) => {
+      const { compilation, optimised } = compileFunction(fn, plan, 'ir', this.options);
+      if (optimised) replacements.set(fn.name, optimised);
+      return this.locate(compilation, fn, plan);
+    });
+    return { text: printModule(this.parsed, replacements), results, errors: [] };
+  }
+
+  private assembly(plan: Plan) {
+    const results = this.parsed.definitions().map((fn) => this.compileWith(fn, plan));
+    const bodies = new Map(results.filter(({ compiled }) => compiled).map(({ name, assembly }) => [name, assembly]));
+    return { ...emitModule(this.parsed, bodies, plan.target), results };
+  }
+
+  private definition(name: string): IrFunction {
+    const fn = this.parsed.globals.get(name);
+    if (fn?.kind !== 'function' || fn.isDeclaration) throw new RangeError(`The source does not define @${name}`);
+    return fn;
+  }
+
+  private compiledWith(plan: Plan): Map<string, Compilation> {
+    return remember(this.compilations, PLANS_KEPT, plan.key, () => new Map());
+  }
+
+  private compileWith(fn: IrFunction, plan: Plan): FunctionResult {
+    const known = this.compiledWith(plan);
+    const compilation = known.get(fn.name) ?? compileFunction(fn, plan, 'asm', this.options).compilation;
+    known.set(fn.name, compilation);
+    return this.locate(compilation, fn, plan);
+  }
+
+  private forgetChanged(fingerprint: Fingerprint): void {
+    const unchanged = unchangedGlobals(this.fingerprint ?? fingerprintOf(this.parsed, this.lines), fingerprint);
+    this.fingerprint = fingerprint;
+    for (const known of this.compilations.values()) {
+      for (const name of known.keys()) if (!unchanged.has(name)) known.delete(name);
+    }
+  }
+
+  /** Ties a compilation to where its function now stands. */
+  private locate({ remarks, counters, assembly, failure }: Compilation, fn: IrFunction, plan: Plan): FunctionResult {
+    const { name, line, endLine } = fn;
+    const place = (origin: Origin) => ({ function: name, line: line + origin.lines[0], column: origin.column });
+    return {
+      name,
+      line,
+      endLine,
+      target: plan.target.name,
+      compiled: !failure,
+      diagnostics: failure ? [{ severity: 'error', ...place(failure.origin), message: failure.message }] : [],
+      internalErrorIn: failure?.isInternal ? failure.stage : undefined,
+      remarks: remarks.map(({ origin, suggestion, ...remark }) => ({
+        ...remark,
+        ...place(origin),
+        fix: suggestion && fixFor(suggestion, remark.pass, fn, this.lines),
+      })),
+      counters,
+      assembly,
+      forcedBy: plan.forcedBy,
+    };
+  }
+}

@@ -1,0 +1,105 @@
+/** Checks settings as users give them, and works out what they mean. */
+import type { Target } from '../codegen/target';
+import type { FunctionPass, OptionSpec, OptionValue, PassInfo } from '../passes/pass';
+import { catalogue } from './catalogue';
+import { irPasses } from './pass-table';
+import { targets } from './pending-targets';
+import type { Settings } from './results';
+
+const targetNames = targets.map((target) => target.name);
+const passNames = catalogue.passes.map((pass) => pass.name);
+
+const optionSpecs = new Map(
+  catalogue.passes.flatMap((pass) =>
+    Object.entries(pass.options ?? {}).map(([option, spec]) => [`${pass.name}.${option}`, spec]),
+  ),
+);
+
+export interface Plan {
+  readonly target: Target;
+  /** In order, with those that are switched off. */
+  readonly irPasses: readonly FunctionPass[];
+  /** The unsound options in force. */
+  readonly forcedBy: readonly string[];
+  /** Equal for plans that give equal results. */
+  readonly key: string;
+  isOn(pass: PassInfo): boolean;
+  optionsOf(pass: PassInfo): Readonly<Record<string, OptionValue>>;
+}
+
+export function defaultTargetFor(triple: string | undefined): string {
+  return (targets.find((target) => target.triples.test(triple ?? '')) ?? targets[0]).name;
+}
+
+/** Throws a `RangeError` for settings that `checkSettings` refuses. */
+export function planFor(settings: Settings, triple: string | undefined): Plan {
+  const problem = checkSettings(settings);
+  if (problem) throw new RangeError(problem);
+  const { target = defaultTargetFor(triple), passes = passNames, disable = [], options = {} } = settings;
+  const enabled = passes.filter((name) => !disable.includes(name));
+  const isForcing = (option: string) => {
+    const spec = optionSpecs.get(option);
+    return spec?.unsound && options[option] !== spec.default && enabled.includes(option.split('.')[0]);
+  };
+  return {
+    target: targets[targetNames.indexOf(target)],
+    irPasses: passes.flatMap((name) => irPasses.find((pass) => pass.name === name) ?? []),
+    forcedBy: Object.keys(options).filter(isForcing),
+    key: JSON.stringify([target, enabled, Object.entries(options).sort()]),
+    isOn: (pass) => enabled.includes(pass.name),
+    optionsOf: (pass) =>
+      Object.fromEntries(
+        Object.entries(pass.options ?? {}).map(([name, spec]) => [
+          name,
+          options[`${pass.name}.${name}`] ?? spec.default,
+        ]),
+      ),
+  };
+}
+
+/** What is wrong with the settings, if anything. */
+export function checkSettings({ target, passes = [], disable = [], options = {} }: Settings): string | undefined {
+  if (target !== undefined && !targetNames.includes(target)) return unknown('target', target, targetNames);
+  const strangePass = passes.concat(disable).find((name) => !passNames.includes(name));
+  if (strangePass !== undefined) return unknown('pass', strangePass, passNames);
+  for (const [option, value] of Object.entries(options)) {
+    const spec = optionSpecs.get(option);
+    if (!spec) return unknown('option', option, [...optionSpecs.keys()]);
+    const wanted = unmetDemand(spec, value);
+    if (wanted) return `${option} must be ${wanted}, not ${JSON.stringify(value)}`;
+  }
+  return undefined;
+}
+
+function unknown(kind: string, name: string, known: readonly string[]): string {
+  return `there is no ${kind} "${name}"; choose from ${known.join(', ')}`;
+}
+
+function unmetDemand({ default: usual, choices, range }: OptionSpec, value: OptionValue): string | undefined {
+  if (typeof usual === 'boolean') return typeof value === 'boolean' ? undefined : 'true or false';
+  if (typeof usual === 'string') {
+    return typeof value === 'string' && (choices?.includes(value) ?? true)
+      ? undefined
+      : (choices?.join(' or ') ?? 'text');
+  }
+  const [min, max] = range ?? [0, Number.MAX_SAFE_INTEGER];
+  const fits = typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max;
+  return fits ? undefined : `a whole number from ${min} to ${max}`;
+}
+
+/** `a,b` or `none`. */
+export function parsePassList(list: string): string[] {
+  return list.trim() === 'none' ? [] : list.split(/[\s,]+/).filter(Boolean);
+}
+
+/** Each is `PASS.OPTION=VALUE`. A value that does not parse stays text, for `checkSettings` to refuse. */
+export function parseAssignments(assignments: readonly string[]): Record<string, OptionValue> {
+  return Object.fromEntries(
+    assignments.map((assignment) => {
+      const [option, text = ''] = assignment.split(/=(.*)/s);
+      const type = typeof optionSpecs.get(option)?.default;
+      if (type === 'boolean' && (text === 'true' || text === 'false')) return [option, text === 'true'];
+      return [option, type === 'number' && /^-?\d+$/.test(text) ? Number(text) : text];
+    }),
+  );
+}
