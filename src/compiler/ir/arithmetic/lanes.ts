@@ -161,8 +161,8 @@ function saturatingShift(signed: boolean): IntIntrinsic {
 const intIntrinsics = new Map<string, IntIntrinsic>([
   ['smin', (width, a, b) => (int.intCompare('slt', width, a, b) ? a : b)],
   ['smax', (width, a, b) => (int.intCompare('sgt', width, a, b) ? a : b)],
-  ['umin', (_, a, b) => (a < b ? a : b)],
-  ['umax', (_, a, b) => (a > b ? a : b)],
+  ['umin', (width, a, b) => (int.intCompare('ult', width, a, b) ? a : b)],
+  ['umax', (width, a, b) => (int.intCompare('ugt', width, a, b) ? a : b)],
   [
     'abs',
     (width, a, leastIsPoison) => {

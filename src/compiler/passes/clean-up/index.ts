@@ -1,7 +1,22 @@
+/** Runs `simplify`, `simplify-cfg` and `dce` once more, on what the loop passes leave. */
+import { eliminateDeadCode } from '../dce';
 import type { FunctionPass } from '../pass';
+import { simplifyFunction } from '../simplify';
+import { controlFlowCounters, simplifyControlFlow } from '../simplify-cfg';
 
 export const cleanUp: FunctionPass = {
   name: 'clean-up',
-  description: 'Does nothing yet.',
-  run() {},
+  description: 'Simplifies instructions and branches and erases dead code once more, after the loop passes.',
+  counters: {
+    instructionsRewritten: 'Instructions replaced by simpler ones.',
+    instructionsErased: 'Dead instructions erased.',
+    ...controlFlowCounters,
+  },
+  run(fn, { count }) {
+    count('instructionsErased', eliminateDeadCode(fn));
+    const { rewritten, erased } = simplifyFunction(fn);
+    count('instructionsRewritten', rewritten);
+    simplifyControlFlow(fn, count);
+    count('instructionsErased', erased + eliminateDeadCode(fn));
+  },
 };

@@ -1,7 +1,109 @@
+/**
+ * Replaces an instruction by an equal one that dominates it, and a load by the value that memory is known to hold.
+ *
+ *   store %v, %p;  %w = load %p   =>   %v
+ *
+ * After LLVM's EarlyCSE.
+ */
+import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
+import { isPure, isSimpleAccess } from '../../ir/effects';
+import type { Instruction, Value } from '../../ir/values';
 import type { FunctionPass } from '../pass';
+import { isSameOperation, mergeInto } from './identity';
+import { AvailableMemory } from './memory';
+
+/** How many instructions with the same hash to compare with. */
+const MAX_COMPARISONS = 16;
+
+/** The pure instructions that dominate the place that a pre-order walk has reached. */
+class AvailableValues {
+  private readonly buckets = new Map<number, Instruction[]>();
+  private readonly numbers = new Map<Value | string, number>();
+
+  constructor(private readonly tree: DominatorTree) {}
+
+  /** An equal instruction, or else undefined, after making this one available. */
+  findOrAdd(instruction: Instruction): Instruction | undefined {
+    const hash = this.hash(instruction);
+    const bucket = this.buckets.get(hash) ?? [];
+    this.buckets.set(hash, bucket);
+    // The walk never comes back under a block that it has left.
+    while (bucket.length > 0 && !this.tree.dominates(bucket[bucket.length - 1].block, instruction.block)) bucket.pop();
+    for (let index = bucket.length - 1; index >= Math.max(bucket.length - MAX_COMPARISONS, 0); index--) {
+      if (isSameOperation(bucket[index], instruction)) return bucket[index];
+    }
+    bucket.push(instruction);
+    return undefined;
+  }
+
+  /** The same for any order of the operands. */
+  private hash({ opcode, operands, indices }: Instruction): number {
+    let hash = this.number(opcode);
+    for (const index of indices) hash = (Math.imul(hash, 31) + index) | 0;
+    for (const operand of operands) {
+      const mixed = Math.imul(operand.kind === 'instruction' ? operand.id : -this.number(operand), 0x9e3779b1);
+      hash = (hash + (mixed ^ (mixed >>> 15))) | 0;
+    }
+    return hash & 0x3fffffff;
+  }
+
+  private number(key: Value | string): number {
+    const number = this.numbers.get(key) ?? this.numbers.size + 1;
+    this.numbers.set(key, number);
+    return number;
+  }
+}
+
+const heldValue = (access: Instruction) => (access.opcode === 'store' ? access.operands[0] : access);
 
 export const cse: FunctionPass = {
   name: 'cse',
-  description: 'Does nothing yet.',
-  run() {},
+  description: 'Reuses values that were already computed, loaded or stored.',
+  after: 'LLVM',
+  counters: {
+    instructionsMerged: 'Instructions replaced by an equal, earlier one.',
+    loadsRemoved: 'Loads of a value that was loaded or stored before.',
+    storesRemoved: 'Stores that change nothing, or that are overwritten unread.',
+  },
+  run(fn, { count }) {
+    const tree = dominatorsOf(fn);
+    const values = new AvailableValues(tree);
+    const memory = new AvailableMemory(fn, tree);
+    for (const block of tree.preOrder()) {
+      memory.enter(block);
+      for (const instruction of block.instructions()) {
+        if (isSimpleAccess(instruction)) {
+          const removed = removeRedundantAccess(instruction, memory);
+          if (removed) count(removed.opcode === 'load' ? 'loadsRemoved' : 'storesRemoved');
+        } else if (instruction.type.kind !== 'opaque' && (instruction.opcode === 'phi' || isPure(instruction))) {
+          const equal = values.findOrAdd(instruction);
+          if (equal) {
+            mergeInto(equal, instruction);
+            count('instructionsMerged');
+          }
+        }
+        if (instruction.parent) memory.record(instruction);
+      }
+    }
+  },
+};
+
+/** Gives the access that it erased: this one, or a store that this one overwrites. */
+function removeRedundantAccess(access: Instruction, memory: AvailableMemory): Instruction | undefined {
+  const earlier = memory.earlierAccess(access);
+  if (access.opcode === 'load') {
+    if (earlier?.opcode === 'load') mergeInto(earlier, access);
+    else if (earlier) access.replaceWith(heldValue(earlier));
+    return earlier && access;
+  }
+  const useless = earlier && heldValue(earlier) === heldValue(access) ? access : memory.overwrittenStore(access);
+  useless?.erase();
+  return useless;
+}
+
+/** The same pass, run first so that the loads which `-O0` repeats do not hide what the later passes look for. */
+export const earlyCse: FunctionPass = {
+  ...cse,
+  name: 'early-cse',
+  description: 'Reuses values and loads before the other passes look for patterns in them.',
 };

@@ -1,7 +1,79 @@
+/**
+ * Replaces calls of small functions by their bodies, so that the loops around them can be optimised.
+ *
+ * The copy counts as coming from the call's line. `noinline` is ignored, since `-O0` puts it on everything.
+ */
+
+import { isSafepoint } from '../../ir/effects';
+import type { IrFunction } from '../../ir/function';
+import { MOVMSK_NAME } from '../../ir/masked';
+import { nameOf } from '../../ir/printer/names';
+import type { Instruction } from '../../ir/values';
 import type { FunctionPass } from '../pass';
+import { expandCall } from './expand';
+import { type Refusal, refuseInlining, summarise } from './policy';
+
+/** The instructions, as written, that one function may gain. */
+const MAX_GROWTH = 4000;
+const MAX_DEPTH = 12;
+
+interface Site {
+  readonly call: Instruction;
+  /** The names of the caller and of the functions that this call was copied out of. */
+  readonly within: readonly string[];
+}
+
+/** Calls that other passes know by name stay calls. */
+function inlinableCallee(call: Instruction): IrFunction | undefined {
+  const { callee } = call;
+  if (callee.kind !== 'function' || callee.isDeclaration) return undefined;
+  return callee.name === MOVMSK_NAME || isSafepoint(call) ? undefined : callee;
+}
 
 export const inline: FunctionPass = {
   name: 'inline',
-  description: 'Does nothing yet.',
-  run() {},
+  description: 'Replaces calls of small functions by their bodies.',
+  options: {
+    threshold: {
+      default: 40,
+      range: [0, 1000],
+      description: 'The most instructions that a callee may have, not counting those that clean-up removes.',
+    },
+  },
+  counters: { callsInlined: 'Calls replaced by the body of their callee.' },
+  remarkCodes: {
+    inlined: 'A call was replaced by the body of its callee.',
+    'too-large': 'The callee is over the threshold.',
+    recursive: 'The callee calls itself, directly or through others.',
+    interposable: 'The linker may replace the callee by another definition.',
+    unsupported: 'The callee needs its own frame, or does not match the call.',
+    'loses-noalias': 'The callee has loops that are better off with its `noalias` arguments.',
+    'over-budget': 'The caller has grown as much as it may.',
+  },
+  run(fn, { remarks, options, count }) {
+    // Last first, so that splitting a block at each of many calls moves few instructions.
+    const sites = [...fn.instructionsOf('call')].map((call): Site => ({ call, within: [fn.name] }));
+    let growth = 0;
+    for (let site = sites.pop(); site; site = sites.pop()) {
+      const { call, within } = site;
+      const callee = inlinableCallee(call);
+      if (!callee) continue;
+      const { size, length } = summarise(callee);
+      let refusal: Refusal | undefined = refuseInlining(call, callee, Number(options.threshold));
+      if (within.includes(callee.name)) refusal = { code: 'recursive', reason: 'the call comes from inside it' };
+      else if (!refusal && (growth + length > MAX_GROWTH || within.length > MAX_DEPTH)) {
+        refusal = { code: 'over-budget', reason: `${nameOf(fn)} has already gained ${growth} instructions` };
+      }
+      if (refusal) {
+        const fitsOption = refusal.code === 'too-large' && size <= 1000;
+        const suggestion = fitsOption ? ({ kind: 'option', option: 'threshold', value: size } as const) : undefined;
+        remarks.missed(call, refusal.code, `${nameOf(callee)} is not inlined: ${refusal.reason}.`, suggestion);
+        continue;
+      }
+      remarks.applied(call, 'inlined', `${nameOf(callee)} is inlined. It has about ${size} instructions.`);
+      count('callsInlined');
+      growth += length;
+      for (const inner of expandCall(call, callee)) sites.push({ call: inner, within: [...within, callee.name] });
+    }
+  },
 };

@@ -1,7 +1,95 @@
-import type { FunctionPass } from '../pass';
+/**
+ * Removes blocks and branches that are not needed, and turns small conditionals into selects.
+ *
+ *   br %c, %t, %f;  t: br %j;  f: br %j;  j: phi [%a, %t], [%b, %f]   =>   select %c, %a, %b
+ *
+ * Loop headers, preheaders, latches and exit tests stay as they are. After LLVM's SimplifyCFG.
+ */
+import type { Block, IrFunction } from '../../ir/function';
+import type { FunctionPass, PassContext } from '../pass';
+import { simplifyInstructions } from '../simplify';
+import { absorbShortSuccessor, absorbSuccessor, bypassEmptyBlock, foldBranch, trimSwitch } from './branches';
+import { convertToSelects, hoistCommonCode, mergeConditions } from './diamonds';
+import { Sweep, type Transform } from './sweep';
+import { threadJumps } from './threading';
+import { removeUnreachableBlocks } from './unreachable';
+
+export { removeUnreachableBlocks };
+
+export const controlFlowCounters = {
+  branchesFolded: 'Branches and switches that could go only one way, or had needless cases.',
+  blocksRemoved: 'Blocks that were empty or unreachable, or merged into their predecessor.',
+  jumpsThreaded: 'Blocks whose branch some predecessor now skips.',
+  conditionalsFlattened: 'Conditionals turned into selects, or joined by `and` or `or`.',
+  armsFactored: 'Branches whose arms began alike, with that code moved above them.',
+};
+
+type Counter = keyof typeof controlFlowCounters;
+
+/** These go from the entry down, so that a folded branch is seen by what follows it. */
+const downwards: readonly [Transform, Counter][] = [
+  [foldBranch, 'branchesFolded'],
+  [trimSwitch, 'branchesFolded'],
+  [absorbSuccessor, 'blocksRemoved'],
+  [threadJumps, 'jumpsThreaded'],
+];
+
+/** These go from the exits up, so that inner conditionals are flattened before those around them. */
+const upwards: readonly [Transform, Counter][] = [
+  [hoistCommonCode, 'armsFactored'],
+  [convertToSelects, 'conditionalsFlattened'],
+  [mergeConditions, 'conditionalsFlattened'],
+  [absorbShortSuccessor, 'blocksRemoved'],
+  [bypassEmptyBlock, 'blocksRemoved'],
+];
+
+const MAX_SWEEPS = 16;
+
+function eraseOrphans(sweep: Sweep, count: PassContext['count']): void {
+  for (let block = sweep.orphans.pop(); block; block = sweep.orphans.pop()) {
+    if (block.isErased || block.predecessors.length > 0 || block.addressTaken) continue;
+    for (const successor of block.successors) {
+      sweep.orphans.push(successor);
+      sweep.touchPhis(successor);
+    }
+    for (const { operands } of block.instructions()) for (const operand of operands) sweep.touched.push(operand);
+    block.erase();
+    count('blocksRemoved');
+  }
+}
+
+function applyAll(
+  block: Block,
+  transforms: readonly [Transform, Counter][],
+  sweep: Sweep,
+  count: PassContext['count'],
+): void {
+  while (!block.isErased) {
+    const applied = transforms.find(([transform]) => transform(block, sweep));
+    if (!applied) return;
+    count(applied[1]);
+    eraseOrphans(sweep, count);
+    if (sweep.touched.length > 0) simplifyInstructions(sweep.touched.splice(0));
+  }
+}
+
+export function simplifyControlFlow(fn: IrFunction, count: PassContext['count']): void {
+  for (let sweeps = 0, revision = -1; revision !== fn.revision; sweeps++) {
+    const unreachable = removeUnreachableBlocks(fn);
+    count('blocksRemoved', unreachable);
+    if (unreachable > 0) simplifyInstructions(fn.blocks().flatMap((block) => block.phis()));
+    if (sweeps === MAX_SWEEPS) return;
+    revision = fn.revision;
+    const sweep = new Sweep(fn);
+    for (const block of sweep.order) applyAll(block, downwards, sweep, count);
+    for (const block of sweep.order.toReversed()) applyAll(block, upwards, sweep, count);
+  }
+}
 
 export const simplifyCfg: FunctionPass = {
   name: 'simplify-cfg',
-  description: 'Does nothing yet.',
-  run() {},
+  description: 'Folds branches, merges blocks and turns small conditionals into selects.',
+  after: 'LLVM',
+  counters: controlFlowCounters,
+  run: (fn, { count }) => simplifyControlFlow(fn, count),
 };

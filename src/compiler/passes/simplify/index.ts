@@ -1,7 +1,148 @@
+/**
+ * Rewrites instructions, one at a time, into simpler or canonical ones until no rule applies.
+ *
+ *   trunc (select (icmp sgt %sum, 255), 255, %sum)   =>   llvm.uadd.sat(%a, %b)
+ *
+ * No rule adds or removes a block or an edge. After LLVM's InstCombine.
+ */
+import { dominatorsOf } from '../../analysis/dominators';
+import { Builder, type Folder } from '../../ir/builder';
+import { isTriviallyDead } from '../../ir/effects';
+import type { IrFunction } from '../../ir/function';
+import type { Instruction, Value } from '../../ir/values';
 import type { FunctionPass } from '../pass';
+import { castRules } from './cast';
+import { compareRules } from './compare';
+import { floatRules } from './float';
+import { foldInstruction } from './fold';
+import { integerRules } from './integer';
+import { type Rule, ruleKey } from './match';
+import { memoryRules } from './memory';
+import { minMaxRules } from './min-max';
+import { selectRules } from './select';
+import { vectorRules } from './vector';
+
+export { foldInstruction };
+
+const rulesByKey = new Map<string, readonly Rule[]>();
+for (const set of [
+  integerRules,
+  compareRules,
+  minMaxRules,
+  castRules,
+  selectRules,
+  floatRules,
+  vectorRules,
+  memoryRules,
+]) {
+  for (const [key, rules] of Object.entries(set)) rulesByKey.set(key, (rulesByKey.get(key) ?? []).concat(rules));
+}
+
+/** Only unreachable code, where an instruction may use itself, keeps the rules going this long. */
+const MAX_REWRITES_OF_ONE_SOURCE = 64;
+
+class Simplifier {
+  rewritten = 0;
+  erased = 0;
+  private readonly stack: Instruction[] = [];
+  private readonly pending = new Set<Instruction>();
+  private budget = 0;
+  private readonly seen = new Set<Instruction>();
+  private firstNewId = Number.POSITIVE_INFINITY;
+
+  /** Whatever a rule builds is folded at once, and visited next. */
+  private readonly built: Instruction[] = [];
+  private readonly folder: Folder = (instruction, fn) => {
+    const folded = foldInstruction(instruction, fn);
+    if (!folded) this.built.push(instruction);
+    this.firstNewId = Math.min(this.firstNewId, instruction.id);
+    return folded;
+  };
+
+  run(instructions: readonly Value[]): this {
+    for (let index = instructions.length - 1; index >= 0; index--) this.push(instructions[index]);
+    for (let next = this.stack.pop(); next && this.rewritten <= this.budget; next = this.stack.pop()) {
+      this.pending.delete(next);
+      if (next.parent) this.visit(next, next.parent.parent);
+    }
+    return this;
+  }
+
+  private push(value: Value): void {
+    if (value.kind !== 'instruction' || this.pending.has(value)) return;
+    this.pending.add(value);
+    this.stack.push(value);
+    if (value.id >= this.firstNewId || this.seen.has(value)) return;
+    this.seen.add(value);
+    this.budget += MAX_REWRITES_OF_ONE_SOURCE;
+  }
+
+  /** Losing a use may leave an operand dead, or let its one remaining user absorb it. */
+  private releaseOperands(operands: readonly Value[]): void {
+    for (const operand of operands) {
+      if (operand.kind !== 'instruction') continue;
+      if (!operand.firstUse) this.pushNow(operand);
+      else if (operand.hasOneUse) this.push(operand.firstUse.user);
+    }
+  }
+
+  private pushNow(instruction: Instruction): void {
+    this.pending.delete(instruction);
+    this.push(instruction);
+  }
+
+  private visit(instruction: Instruction, fn: IrFunction): void {
+    if (isTriviallyDead(instruction)) {
+      const operands = instruction.operands.slice();
+      instruction.erase();
+      this.releaseOperands(operands);
+      this.erased++;
+      return;
+    }
+    const rules = rulesByKey.get(ruleKey(instruction));
+    const operands = instruction.operands.slice();
+    let result = foldInstruction(instruction, fn);
+    if (result === instruction) return;
+    if (!result && rules) {
+      const builder = Builder.before(instruction).folding(this.folder);
+      for (let index = 0; !result && index < rules.length; index++) result = rules[index](instruction, builder);
+    }
+    if (!result) return;
+
+    this.rewritten++;
+    for (let use = instruction.firstUse; use; use = use.next) this.push(use.user);
+    if (result === instruction) this.push(instruction);
+    else instruction.replaceWith(result);
+    for (let made = this.built.pop(); made; made = this.built.pop()) this.push(made);
+    this.releaseOperands(operands);
+  }
+}
+
+/**
+ * Simplifies these instructions, and those that a change affects, and erases any of them that is dead.
+ * That includes phis with one incoming value. Gives the number of changes.
+ */
+export function simplifyInstructions(worklist: readonly Value[]): number {
+  const { rewritten, erased } = new Simplifier().run(worklist);
+  return rewritten + erased;
+}
+
+/** Simplifies every reachable instruction, definitions before their uses. */
+export function simplifyFunction(fn: IrFunction): { rewritten: number; erased: number } {
+  return new Simplifier().run(dominatorsOf(fn).order.flatMap((block) => block.instructions()));
+}
 
 export const simplify: FunctionPass = {
   name: 'simplify',
-  description: 'Does nothing yet.',
-  run() {},
+  description: 'Folds constants, applies identities, narrows arithmetic and finds min, max, abs and saturation.',
+  after: 'LLVM',
+  counters: {
+    instructionsRewritten: 'Instructions replaced by simpler ones.',
+    instructionsErased: 'Instructions erased because nothing used them.',
+  },
+  run(fn, { count }) {
+    const { rewritten, erased } = simplifyFunction(fn);
+    count('instructionsRewritten', rewritten);
+    count('instructionsErased', erased);
+  },
 };

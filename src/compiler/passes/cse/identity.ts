@@ -1,0 +1,40 @@
+/** When two instructions compute the same thing, and how one then stands in for the other. */
+import type { Attributes } from '../../ir/attributes';
+import { isCommutative } from '../../ir/opcodes';
+import type { CallSite, Instruction } from '../../ir/values';
+
+function sameList<T>(a: readonly T[], b: readonly T[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+const spell = (attributes: Attributes | undefined) => attributes?.map(({ text }) => text).join(' ') ?? '';
+
+function spellSite(site: CallSite | undefined): string {
+  const onArguments = site?.argumentAttributes?.map(spell).join(',').replace(/,+$/, '') ?? '';
+  return `${site?.convention}|${spell(site?.resultAttributes)}|${onArguments}`;
+}
+
+/** Flags, alignment and metadata aside. Whether they may see different memory is the caller's concern. */
+export function isSameOperation(a: Instruction, b: Instruction): boolean {
+  if (a.opcode !== b.opcode || a.type !== b.type || a.predicate !== b.predicate) return false;
+  if (a.elementType !== b.elementType || !sameList(a.indices, b.indices)) return false;
+  if (a.opcode === 'phi' && (a.parent !== b.parent || !sameList(a.incoming, b.incoming))) return false;
+  if (!sameList(a.operands, b.operands)) {
+    return isCommutative(a.opcode) && a.operands[0] === b.operands[1] && a.operands[1] === b.operands[0];
+  }
+  return a.call === b.call || spellSite(a.call) === spellSite(b.call);
+}
+
+/** Leaves `kept` with only the promises that `other` makes too. */
+export function keepCommonPromises(kept: Instruction, other: Instruction): void {
+  kept.flags &= other.flags;
+  if (kept.metadata.length === 0) return;
+  kept.metadata = kept.metadata.filter(
+    ({ kind, node }) => kind === 'dbg' || other.metadata.some((each) => each.kind === kind && each.node === node),
+  );
+}
+
+export function mergeInto(kept: Instruction, duplicate: Instruction): void {
+  keepCommonPromises(kept, duplicate);
+  duplicate.replaceWith(kept);
+}

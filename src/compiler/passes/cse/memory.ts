@@ -1,0 +1,105 @@
+/** What memory is known to hold, along a walk of the dominator tree. */
+import { Aliasing, accessedLocation, accessedPointer, accessedType } from '../../analysis/aliasing';
+import type { DominatorTree } from '../../analysis/dominators';
+import { hasSideEffects, isSimpleAccess, mayNotReturn, mayWriteMemory } from '../../ir/effects';
+import type { Block, IrFunction } from '../../ir/function';
+import type { Instruction, Value } from '../../ir/values';
+
+/** How far to look, in instructions that write and in blocks, before assuming the worst. */
+const MAX_WRITES_CROSSED = 64;
+const MAX_BLOCKS_SEARCHED = 32;
+
+/** The writes that may have run on the way here, latest first. Without a `writer`, anything may have been written. */
+interface History {
+  readonly writer: Instruction | undefined;
+  readonly earlier: History | undefined;
+}
+
+interface Sighting {
+  readonly access: Instruction;
+  /** The history just after it. */
+  readonly history: History;
+}
+
+export class AvailableMemory {
+  private readonly aliasing: Aliasing;
+  private readonly sightings = new Map<Value, Sighting[]>();
+  private readonly historyAtExit = new Map<Block, History>();
+  private readonly writers = new Map<Block, Instruction[]>();
+  private history: History = { writer: undefined, earlier: undefined };
+  private block: Block;
+
+  constructor(
+    fn: IrFunction,
+    private readonly tree: DominatorTree,
+  ) {
+    this.aliasing = new Aliasing(fn);
+    this.block = fn.entry;
+  }
+
+  /** Blocks must come in pre-order. */
+  enter(block: Block): void {
+    this.historyAtExit.set(this.block, this.history);
+    this.block = block;
+    const parent = this.tree.immediateDominator(block);
+    if (!parent) return;
+    this.history = this.historyAtExit.get(parent) as History;
+    const between = new Set(block.predecessors);
+    for (const other of between) {
+      if (other === parent) continue;
+      if (between.size > MAX_BLOCKS_SEARCHED || this.writersOf(other).length > MAX_WRITES_CROSSED) {
+        this.history = { writer: undefined, earlier: undefined };
+        return;
+      }
+      for (const writer of this.writersOf(other)) this.history = { writer, earlier: this.history };
+      for (const predecessor of other.predecessors) between.add(predecessor);
+    }
+  }
+
+  /** To be told of every instruction that stays. */
+  record(instruction: Instruction): void {
+    if (mayWriteMemory(instruction)) this.history = { writer: instruction, earlier: this.history };
+    if (!isSimpleAccess(instruction)) return;
+    const pointer = accessedPointer(instruction);
+    const sightings = this.sightings.get(pointer) ?? [];
+    this.sightings.set(pointer, sightings);
+    sightings.push({ access: instruction, history: this.history });
+  }
+
+  /** An earlier load or store of the same type and place, whose value the memory still holds. */
+  earlierAccess(access: Instruction): Instruction | undefined {
+    const sightings = this.sightings.get(accessedPointer(access)) ?? [];
+    const isStale = ({ access: { parent } }: Sighting) => !parent || !this.tree.dominates(parent, this.block);
+    while (sightings.length > 0 && isStale(sightings[sightings.length - 1])) sightings.pop();
+    const latest = sightings.at(-1);
+    if (!latest || accessedType(latest.access) !== accessedType(access)) return undefined;
+    const location = accessedLocation(access);
+    let history: History | undefined = this.history;
+    for (let crossed = 0; history !== latest.history; crossed++) {
+      if (!history?.writer || crossed > MAX_WRITES_CROSSED) return undefined;
+      if (history.writer.parent && this.aliasing.mayWrite(history.writer, location)) return undefined;
+      history = history.earlier;
+    }
+    return latest.access;
+  }
+
+  /** An earlier store in this block that `store` overwrites before anything can see it. */
+  overwrittenStore(store: Instruction): Instruction | undefined {
+    const earlier = this.sightings.get(accessedPointer(store))?.at(-1)?.access;
+    if (earlier?.opcode !== 'store' || earlier.parent !== store.parent) return undefined;
+    if (accessedType(earlier) !== accessedType(store)) return undefined;
+    const location = accessedLocation(store);
+    let crossed = 0;
+    for (let between = store.previous; between && between !== earlier; between = between.previous) {
+      if (++crossed > MAX_WRITES_CROSSED || this.aliasing.mayRead(between, location)) return undefined;
+      if (mayNotReturn(between) || (between.opcode === 'call' && hasSideEffects(between))) return undefined;
+    }
+    return earlier;
+  }
+
+  private writersOf(block: Block): readonly Instruction[] {
+    const writers = this.writers.get(block) ?? block.instructions().filter(mayWriteMemory);
+    this.writers.set(block, writers);
+    return writers;
+  }
+}

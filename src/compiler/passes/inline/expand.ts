@@ -1,0 +1,74 @@
+/** Replaces a call by a copy of the callee's body. */
+import { findAttribute } from '../../ir/attributes';
+import { Builder } from '../../ir/builder';
+import { CloneMap, cloneBlocks } from '../../ir/clone';
+import { booleanConstant, intConstant, poison } from '../../ir/constants';
+import { splitBlock } from '../../ir/edges';
+import type { IrFunction } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
+import { voidType } from '../../ir/types';
+import type { Argument, Instruction, Value } from '../../ir/values';
+
+/** These speak of one activation of the callee, or of its debug scope, and would be wrong in the caller. */
+const activationMetadata = new Set(['dbg', 'alias.scope', 'noalias', 'llvm.access.group', 'DIAssignID', 'prof']);
+
+/** A `byval` argument is the callee's own copy. */
+function bindArgument(call: Instruction, parameter: Argument): Value {
+  const value = call.operands[parameter.index];
+  const type = findAttribute(parameter.attributes, 'byval')?.type;
+  if (!type) return value;
+  const { entry, module } = call.block.parent;
+  const align = Math.max(findAttribute(parameter.attributes, 'align')?.number ?? 1, module.layout.alignOf(type));
+  const copy = Builder.before(entry.first ?? call, call.origin).alloca(type, align);
+  copy.name = parameter.name;
+  const size = intConstant(module.layout.indexType(), module.layout.storeSize(type));
+  Builder.before(call).intrinsic('memcpy', voidType, [copy, value, size, booleanConstant(false)]);
+  return copy;
+}
+
+function adopt(copy: Instruction, call: Instruction, calleeHasDebugInfo: boolean): void {
+  copy.origin = call.origin;
+  // A loop's hints name debug locations too.
+  const stays = (kind: string) => !activationMetadata.has(kind) && !(calleeHasDebugInfo && kind === 'llvm.loop');
+  const location = copy.opcode === 'alloca' ? [] : call.metadata.filter(({ kind }) => kind === 'dbg');
+  copy.metadata = copy.metadata.filter(({ kind }) => stays(kind)).concat(location);
+  // `tail` promises not to touch the frame, which now holds the caller's variables.
+  if (copy.call?.tail === 'tail') {
+    const { tail: _tail, ...site } = copy.call;
+    copy.call = site;
+  }
+}
+
+/** Gives the calls in the copy. */
+export function expandCall(call: Instruction, callee: IrFunction): Instruction[] {
+  const head = call.block;
+  const fn = head.parent;
+  const map = new CloneMap();
+  for (const parameter of callee.args) map.values.set(parameter, bindArgument(call, parameter));
+  const tail = splitBlock(call, `${callee.name}.exit`);
+  cloneBlocks(callee.blocks(), fn, { map, suffix: '.i', anchor: tail });
+  head.terminator.setTarget(0, map.block(callee.entry));
+
+  const calleeHasDebugInfo = callee.metadata.some(({ kind }) => kind === 'dbg');
+  const calls: Instruction[] = [];
+  const returns: Instruction[] = [];
+  const firstOfCaller = fn.entry.first as Instruction;
+  for (const copy of [...map.blocks.values()].flatMap((block) => block.instructions())) {
+    adopt(copy, call, calleeHasDebugInfo);
+    if (copy.opcode === 'alloca') copy.moveBefore(firstOfCaller);
+    else if (copy.opcode === 'ret') returns.push(copy);
+    else if (/^(dbg\.|experimental\.noalias\.scope\.decl)/.test(intrinsicName(copy) ?? '')) copy.erase();
+    else if (copy.opcode === 'call') calls.push(copy);
+  }
+
+  const phi = returns.length > 1 && call.isUsed ? Builder.before(call).phi(call.type) : undefined;
+  const result = phi ?? returns[0]?.operands[0] ?? poison(call.type);
+  for (const ret of returns) {
+    const { block } = ret;
+    phi?.addIncoming(ret.operands[0], block);
+    ret.erase();
+    Builder.atEnd(block, call.origin).jump(tail);
+  }
+  call.replaceWith(result);
+  return calls;
+}

@@ -1,0 +1,108 @@
+/** Which calls to inline. The callee is as the user wrote it, so its size is estimated as if it had been cleaned up. */
+import { accessedPointer } from '../../analysis/aliasing';
+import { loopsOf } from '../../analysis/loops';
+import { findAttribute, hasAttribute } from '../../ir/attributes';
+import { isConstant } from '../../ir/constants';
+import { isLifetimeMarker, isSimpleAccess } from '../../ir/effects';
+import type { IrFunction } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
+import { isInterposable } from '../../ir/module';
+import { isExceptionHandling } from '../../ir/opcodes';
+import { asOpcode, type Instruction } from '../../ir/values';
+
+export interface Refusal {
+  readonly code: 'too-large' | 'recursive' | 'interposable' | 'unsupported' | 'loses-noalias' | 'over-budget';
+  /** Completes "@f is not inlined: …". */
+  readonly reason: string;
+}
+
+export interface Summary {
+  /** Estimated instructions after clean-up. */
+  readonly size: number;
+  /** Instructions as written. */
+  readonly length: number;
+  readonly hasLoop: boolean;
+  readonly callsItself: boolean;
+  /** What it does that depends on having its own frame. */
+  readonly obstacle: string | undefined;
+}
+
+const CALL_SIZE = 4;
+const frameIntrinsics =
+  /^(va_start|frameaddress|returnaddress|addressofreturnaddress|sponentry|localescape|stacksave|eh\.)/;
+
+function sizeOf(instruction: Instruction): number {
+  const { opcode, operands } = instruction;
+  if (isSimpleAccess(instruction)) return asOpcode(accessedPointer(instruction), 'alloca') ? 0 : 1;
+  if (opcode === 'alloca' || opcode === 'phi' || opcode === 'bitcast' || opcode === 'ret') return 0;
+  if (opcode === 'br' || opcode === 'switch') return operands.length;
+  if (opcode === 'getelementptr') return operands.slice(1).every(isConstant) ? 0 : 1;
+  if (opcode !== 'call') return 1;
+  return isLifetimeMarker(instruction) ? 0 : intrinsicName(instruction) ? 1 : CALL_SIZE;
+}
+
+function obstacleIn(instruction: Instruction, fn: IrFunction): string | undefined {
+  const { opcode, call, callee, operands } = instruction;
+  if (isExceptionHandling(opcode)) return 'it handles exceptions';
+  if (opcode === 'callbr' || instruction.block.addressTaken) return 'it takes the address of a label';
+  if (opcode === 'alloca' && (instruction.block !== fn.entry || !operands.every(isConstant))) {
+    return 'it allocates stack as it runs';
+  }
+  if (opcode !== 'call') return undefined;
+  if (call?.tail === 'musttail') return 'it makes a musttail call';
+  if (frameIntrinsics.test(intrinsicName(instruction) ?? '')) return 'it looks at its own frame';
+  const attributes = (call?.attributes ?? []).concat(callee.kind === 'function' ? callee.attributes : []);
+  return hasAttribute(attributes, 'returns_twice') ? 'it calls a function that returns twice' : undefined;
+}
+
+const summaries = new WeakMap<IrFunction, Summary>();
+
+export function summarise(fn: IrFunction): Summary {
+  let summary = summaries.get(fn);
+  if (!summary) {
+    const instructions = fn.instructions();
+    const marker = ['naked', 'strictfp', 'presplitcoroutine'].find((name) => hasAttribute(fn.attributes, name));
+    summary = {
+      size: instructions.reduce((sum, instruction) => sum + sizeOf(instruction), 0),
+      length: instructions.length,
+      hasLoop: loopsOf(fn).roots.length > 0,
+      callsItself: instructions.some(({ opcode, callee }) => opcode === 'call' && callee === fn),
+      obstacle: marker ? `it is marked ${marker}` : instructions.map((each) => obstacleIn(each, fn)).find(Boolean),
+    };
+    summaries.set(fn, summary);
+  }
+  return summary;
+}
+
+function mismatch(call: Instruction, callee: IrFunction): string | undefined {
+  const site = call.call;
+  if (site?.type !== callee.signature) return 'the call gives it other types than it takes';
+  if (site.tail === 'musttail' || site.bundles?.length) return 'the call is musttail or has operand bundles';
+  if (/\bgc\b/.test(callee.trailer)) return 'it names a garbage collector';
+  const features = (fn: IrFunction) =>
+    findAttribute(fn.attributes, '"target-features"')?.text.match(/\+[\w.-]+/g) ?? [];
+  const available = new Set(features(call.block.parent));
+  const missing = available.size > 0 && features(callee).find((feature) => !available.has(feature));
+  return missing ? `it needs the target feature ${missing}, which the caller lacks` : undefined;
+}
+
+export function refuseInlining(call: Instruction, callee: IrFunction, threshold: number): Refusal | undefined {
+  const { size, hasLoop, callsItself, obstacle } = summarise(callee);
+  if (callsItself) return { code: 'recursive', reason: 'it calls itself' };
+  if (isInterposable(callee)) {
+    return {
+      code: 'interposable',
+      reason: `its linkage is ${callee.linkage.kind}, so the linker may pick another body`,
+    };
+  }
+  const reason = obstacle ?? mismatch(call, callee);
+  if (reason) return { code: 'unsupported', reason };
+  if (hasAttribute(callee.attributes, 'alwaysinline')) return undefined;
+  if (size > threshold) {
+    return { code: 'too-large', reason: `it has about ${size} instructions, and the threshold is ${threshold}` };
+  }
+  if (hasLoop && callee.args.some(({ attributes }) => hasAttribute(attributes, 'noalias'))) {
+    return { code: 'loses-noalias', reason: 'its loops would lose what its noalias arguments promise' };
+  }
+  return undefined;
+}

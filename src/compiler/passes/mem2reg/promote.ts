@@ -1,0 +1,124 @@
+/** Builds SSA form for variables that are only loaded and stored whole. After Cytron and others. */
+import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
+import { Builder } from '../../ir/builder';
+import { poison, undef } from '../../ir/constants';
+import type { Block, IrFunction } from '../../ir/function';
+import type { Type } from '../../ir/types';
+import type { Instruction, Value } from '../../ir/values';
+import { foldInstruction } from '../simplify';
+
+interface Variable {
+  readonly alloca: Instruction;
+  readonly type: Type;
+  /** Its value at the place that the walk has reached. */
+  current: Value;
+}
+
+/** By block id, the joins where a definition in that block stops dominating. */
+function dominanceFrontiers(tree: DominatorTree): (Block[] | undefined)[] {
+  const frontiers: (Block[] | undefined)[] = [];
+  for (const join of tree.order) {
+    if (join.predecessors.length < 2) continue;
+    const top = tree.immediateDominator(join);
+    for (const predecessor of join.predecessors) {
+      let block = tree.isReachable(predecessor) ? predecessor : undefined;
+      while (block && block !== top && frontiers[block.id]?.at(-1) !== join) {
+        const frontier = frontiers[block.id] ?? [];
+        frontiers[block.id] = frontier;
+        frontier.push(join);
+        block = tree.immediateDominator(block);
+      }
+    }
+  }
+  return frontiers;
+}
+
+/** The blocks that need a phi. None does if every load follows a store in its own block. */
+function joinsOf(alloca: Instruction, frontiers: readonly (Block[] | undefined)[]): Set<Block> {
+  const users = alloca.users();
+  const firstWrites = new Map<Block, Instruction>();
+  for (const user of users) {
+    const known = firstWrites.get(user.block);
+    if (user.opcode !== 'load' && (!known || user.precedes(known))) firstWrites.set(user.block, user);
+  }
+  const joins = new Set<Block>();
+  if (users.every((user) => user.opcode !== 'load' || firstWrites.get(user.block)?.precedes(user))) return joins;
+  const defining = new Set(firstWrites.keys());
+  for (const block of defining) {
+    for (const join of frontiers[block.id] ?? []) {
+      joins.add(join);
+      defining.add(join);
+    }
+  }
+  return joins;
+}
+
+/** Each alloca's users are loads, stores and lifetime markers. Gives the number of phis that it adds. */
+export function promote(fn: IrFunction, allocas: ReadonlyMap<Instruction, Type>): number {
+  const tree = dominatorsOf(fn);
+  const frontiers = dominanceFrontiers(tree);
+  const variables = new Map<Value, Variable>();
+  const phisByBlock = new Map<Block, [Instruction, Variable][]>();
+  for (const [alloca, type] of allocas) {
+    const variable = { alloca, type, current: undef(type) };
+    variables.set(alloca, variable);
+    for (const join of joinsOf(alloca, frontiers)) {
+      const phis = phisByBlock.get(join) ?? [];
+      phisByBlock.set(join, phis);
+      phis.push([Builder.atEnd(join, alloca.origin).phi(type, alloca.name.replace(/\.addr$/, '')), variable]);
+    }
+  }
+
+  const overwritten: { variable: Variable; old: Value; block: Block }[] = [];
+  const assign = (variable: Variable, value: Value, block: Block) => {
+    overwritten.push({ variable, old: variable.current, block });
+    variable.current = value;
+  };
+  for (const block of tree.preOrder()) {
+    for (let last = overwritten.at(-1); last && !tree.dominates(last.block, block); last = overwritten.at(-1)) {
+      last.variable.current = last.old;
+      overwritten.pop();
+    }
+    for (const [phi, variable] of phisByBlock.get(block) ?? []) assign(variable, phi, block);
+    for (const instruction of block.instructions()) {
+      const { opcode, operands } = instruction;
+      const variable = variables.get(opcode === 'call' ? operands[operands.length - 2] : operands[operands.length - 1]);
+      if (!variable) continue;
+      if (opcode !== 'load') assign(variable, opcode === 'store' ? operands[0] : undef(variable.type), block);
+      instruction.replaceAllUsesWith(variable.current);
+      instruction.erase();
+    }
+    for (const successor of block.successors) {
+      for (const [phi, variable] of phisByBlock.get(successor) ?? []) phi.addIncoming(variable.current, block);
+    }
+  }
+
+  for (const [join, phis] of phisByBlock) {
+    const unreachable = join.predecessors.filter((block) => !tree.isReachable(block));
+    for (const [phi] of phis) for (const block of unreachable) phi.addIncoming(poison(phi.type), block);
+  }
+  for (const alloca of allocas.keys()) {
+    for (const unreachable of alloca.users()) unreachable.replaceWith(poison(unreachable.type));
+    alloca.erase();
+  }
+  return prunePhis(fn, new Set([...phisByBlock.values()].flatMap((phis) => phis.map(([phi]) => phi))));
+}
+
+/** Erases the new phis that only other new phis use, and those that choose nothing. Gives the number left. */
+function prunePhis(fn: IrFunction, phis: ReadonlySet<Instruction>): number {
+  const live = new Set([...phis].filter((phi) => phi.users().some((user) => !phis.has(user))));
+  for (const phi of live) {
+    for (const incoming of phi.operands) if (incoming.kind === 'instruction' && phis.has(incoming)) live.add(incoming);
+  }
+  for (const phi of phis) if (!live.has(phi)) phi.erase();
+
+  const pending = [...live];
+  for (let phi = pending.pop(); phi; phi = pending.pop()) {
+    const only = live.has(phi) && foldInstruction(phi, fn);
+    if (!only) continue;
+    for (const user of phi.users()) pending.push(user);
+    live.delete(phi);
+    phi.replaceWith(only);
+  }
+  return live.size;
+}

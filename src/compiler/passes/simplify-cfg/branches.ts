@@ -1,0 +1,143 @@
+/** Branches that decide nothing, and blocks that do nothing. */
+import { Builder } from '../../ir/builder';
+import { isUndefined } from '../../ir/constants';
+import type { Block } from '../../ir/function';
+import { type IntPredicate, invertIntPredicate } from '../../ir/opcodes';
+import { asOpcode, Instruction, type Value } from '../../ir/values';
+import { jumpTarget, type Transform, twoWayBranch } from './sweep';
+
+const MAX_GUARDS_SEARCHED = 8;
+const MAX_SHORT_BLOCK = 32;
+/** Redirecting one edge of a wide switch, or into a wide join, costs as much as it is wide. */
+const MAX_FAN = 256;
+
+/** Whether `condition` holds, given what `guard` is. */
+function implied(condition: Value, guard: Value, guardHolds: boolean): boolean | undefined {
+  if (condition === guard) return guardHolds;
+  const [asked, known] = [asOpcode(condition, 'icmp'), asOpcode(guard, 'icmp')];
+  if (!asked || !known || asked.operands.some((operand, index) => operand !== known.operands[index])) return undefined;
+  if (asked.predicate === known.predicate) return guardHolds;
+  return asked.predicate === invertIntPredicate(known.predicate as IntPredicate) ? !guardHolds : undefined;
+}
+
+function knownCondition(condition: Value, block: Block): boolean | undefined {
+  if (condition.kind === 'int') return condition.bits === 1n;
+  let below = block;
+  for (let depth = 0; depth < MAX_GUARDS_SEARCHED && below.predecessors.length === 1; depth++) {
+    const [above] = below.predecessors;
+    const guard = above === block ? undefined : twoWayBranch(above);
+    const answer = guard && implied(condition, guard.operands[0], guard.targets[0] === below);
+    if (answer !== undefined) return answer;
+    below = above;
+  }
+  return undefined;
+}
+
+/** The only target that a well-defined run can take. */
+function decidedTarget({ opcode, operands, targets, block }: Instruction): Block | undefined {
+  const [subject] = operands;
+  if (isUndefined(subject)) return targets[0];
+  if (opcode === 'switch' && subject.kind === 'int') return targets[Math.max(operands.indexOf(subject, 1), 0)];
+  const condition = opcode === 'br' ? knownCondition(subject, block) : undefined;
+  if (condition !== undefined) return targets[condition ? 0 : 1];
+  const possible = targets.filter((target) => target.first?.opcode !== 'unreachable');
+  return possible.every((target) => target === possible[0]) ? (possible[0] ?? targets[0]) : undefined;
+}
+
+export const foldBranch: Transform = (block, sweep) => {
+  const { terminator } = block;
+  if ((terminator.opcode !== 'br' && terminator.opcode !== 'switch') || terminator.operands.length === 0) return false;
+  const target = decidedTarget(terminator);
+  if (target) sweep.jump(block, target);
+  return target !== undefined;
+};
+
+/** Drops the cases that go to the default, and makes a switch with one case a branch. */
+export const trimSwitch: Transform = (block, sweep) => {
+  const { terminator } = block;
+  const { opcode, operands, targets } = terminator;
+  if (opcode !== 'switch') return false;
+  const isKept = (_: unknown, index: number) => index === 0 || targets[index] !== targets[0];
+  const [values, blocks] = [operands.filter(isKept), targets.filter(isKept)];
+  if (blocks.length === targets.length && blocks.length !== 2) return false;
+  terminator.erase();
+  const b = Builder.atEnd(block, terminator.origin);
+  const trimmed =
+    blocks.length === 2
+      ? b.branch(b.icmp('eq', values[0], values[1]), blocks[1], blocks[0])
+      : b.insert(new Instruction('switch', terminator.type, values, blocks));
+  trimmed.metadata = terminator.metadata.filter(({ kind }) => kind !== 'prof');
+  sweep.touched.push(trimmed.operands[0]);
+  return true;
+};
+
+export const absorbSuccessor: Transform = (block, sweep) => {
+  const next = jumpTarget(block);
+  if (!next || next === block || next.predecessors.length !== 1 || next.addressTaken) return false;
+  const phis = next.phis();
+  if (phis.some((phi) => asOpcode(phi.operands[0], 'phi')?.parent === next)) return false;
+  for (const phi of phis) {
+    for (const user of phi.users()) sweep.touched.push(user);
+    phi.replaceWith(phi.operands[0]);
+  }
+  block.terminator.erase();
+  for (const successor of next.successors) for (const phi of successor.phis()) phi.replaceIncomingBlock(next, block);
+  for (const instruction of next.instructions()) {
+    instruction.detach();
+    block.insert(instruction);
+  }
+  next.erase();
+  return true;
+};
+
+/** For a walk from the exits up, in which moving a long block again and again would take quadratic time. */
+export const absorbShortSuccessor: Transform = (block, sweep) => {
+  let instruction = jumpTarget(block)?.first;
+  for (let length = 0; instruction && length < MAX_SHORT_BLOCK; length++) instruction = instruction.next;
+  return !instruction && absorbSuccessor(block, sweep);
+};
+
+/** Whether `from` can go straight to `to`, where `incoming` gives what each phi would get. */
+export function canRedirect(from: Block, to: Block, incoming: (phi: Instruction) => Value): boolean {
+  const { opcode, targets } = from.terminator;
+  if ((opcode !== 'br' && opcode !== 'switch') || targets.length > MAX_FAN) return false;
+  if (to.predecessors.length > MAX_FAN && to.first?.opcode === 'phi') return false;
+  return !targets.includes(to) || to.phis().every((phi) => phi.incomingFrom(from) === incoming(phi));
+}
+
+export function redirect(from: Block, via: Block, to: Block, incoming: (phi: Instruction) => Value): void {
+  if (!from.terminator.targets.includes(to)) for (const phi of to.phis()) phi.addIncoming(incoming(phi), from);
+  for (const phi of via.phis()) phi.removeIncoming(from);
+  from.terminator.replaceTarget(via, to);
+}
+
+/** What a phi after `via` receives when control comes into `via` from `from`. */
+export function valueThrough(via: Block, from: Block): (phi: Instruction) => Value {
+  return (phi) => {
+    const value = phi.incomingFrom(via);
+    return value.kind === 'instruction' && value.parent === via ? value.incomingFrom(from) : value;
+  };
+}
+
+/** Whether only the block's own instructions, and phis on its outgoing edges, use `instruction`. */
+export function staysLocal(instruction: Instruction): boolean {
+  const { block } = instruction;
+  return instruction
+    .uses()
+    .every(({ user, index }) => (user.opcode === 'phi' ? user.incoming[index] : user.parent) === block);
+}
+
+/** Sends the predecessors of a block that only jumps to its target. Preheaders and latches stay. */
+export const bypassEmptyBlock: Transform = (block, sweep) => {
+  const target = jumpTarget(block);
+  if (!target || block.insertionPoint !== block.terminator || block.addressTaken || target === block) return false;
+  if (block.terminator.previous && block.terminator.previous.opcode !== 'phi') return false;
+  if (sweep.isLoopHeader(target) || sweep.isLoopHeader(block) || !block.phis().every(staysLocal)) return false;
+  const sources = block.predecessors.slice();
+  if (sources.length === 0 || !sources.every((from) => canRedirect(from, target, valueThrough(block, from))))
+    return false;
+  for (const from of sources) redirect(from, block, target, valueThrough(block, from));
+  block.erase();
+  sweep.touchPhis(target);
+  return true;
+};

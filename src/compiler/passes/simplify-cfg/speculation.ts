@@ -1,0 +1,65 @@
+/** What it costs to run a conditional block's instructions always. */
+import { accessedPointer, accessedType } from '../../analysis/aliasing';
+import { isDereferenceable } from '../../analysis/dereferenceable';
+import { dropGuardedFacts, hasSideEffects, isSimpleAccess, isSpeculatable } from '../../ir/effects';
+import type { Block } from '../../ir/function';
+import { isDivision } from '../../ir/opcodes';
+import { isScalable } from '../../ir/types';
+import type { Instruction } from '../../ir/values';
+import { ruleKey } from '../simplify/match';
+import type { Sweep } from './sweep';
+
+const BUDGET = 3;
+/** Straight-line code is worth more in an innermost loop, which may then be vectorised. */
+const LOOP_BUDGET = 8;
+const MAX_ACCESSES_SEARCHED = 32;
+
+const free = new Set(['getelementptr', 'trunc', 'zext', 'sext', 'bitcast', 'freeze']);
+const cheapIntrinsics = /^llvm\.([su](min|max|(add|sub)\.sat)|f?abs|fsh[lr]|fma|fmuladd|copysign|bswap)$/;
+
+/** Whether the same bytes are read or written just before the end of `head`, so that they must be there. */
+function isAccessedIn(head: Block, load: Instruction): boolean {
+  let earlier = head.terminator.previous;
+  for (let steps = 0; earlier && steps < MAX_ACCESSES_SEARCHED; steps++, earlier = earlier.previous) {
+    if (!isSimpleAccess(earlier)) {
+      if (hasSideEffects(earlier)) return false;
+    } else if (accessedPointer(earlier) === accessedPointer(load) && accessedType(earlier) === load.type) {
+      return earlier.align >= load.align;
+    }
+  }
+  return false;
+}
+
+function isSafeLoad(load: Instruction, head: Block): boolean {
+  if (!isSimpleAccess(load) || isScalable(load.type)) return false;
+  const size = head.parent.module.layout.storeSize(load.type);
+  return isDereferenceable(load.operands[0], size, load.align, head.parent) || isAccessedIn(head, load);
+}
+
+function costOf(instruction: Instruction, head: Block): number {
+  const { opcode } = instruction;
+  if (opcode === 'load') return isSafeLoad(instruction, head) ? 1 : Infinity;
+  if (!isSpeculatable(instruction) || opcode === 'frem') return Infinity;
+  if (opcode === 'call') return cheapIntrinsics.test(ruleKey(instruction)) ? 1 : 6;
+  if (opcode === 'fdiv' || isDivision(opcode)) return 5;
+  return free.has(opcode) ? 0.25 : 1;
+}
+
+/** The instructions of `arm` above `end`, if they are safe and cheap to run at the end of `head` instead. */
+export function speculatableBody(arm: Block, end: Instruction, head: Block, sweep: Sweep): Instruction[] | undefined {
+  const body: Instruction[] = [];
+  let budget = sweep.inInnermostLoop(head) ? LOOP_BUDGET : BUDGET;
+  for (let instruction = arm.first; instruction && instruction !== end; instruction = instruction.next) {
+    budget -= costOf(instruction, head);
+    if (budget < 0) return undefined;
+    body.push(instruction);
+  }
+  return body;
+}
+
+export function speculate(body: readonly Instruction[], head: Block): void {
+  for (const instruction of body) {
+    instruction.moveBefore(head.terminator);
+    dropGuardedFacts(instruction);
+  }
+}

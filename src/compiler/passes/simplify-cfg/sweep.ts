@@ -1,0 +1,84 @@
+import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
+import { type LoopForest, loopsOf } from '../../analysis/loops';
+import { Builder } from '../../ir/builder';
+import { replaceWithJump } from '../../ir/edges';
+import type { Block, IrFunction } from '../../ir/function';
+import type { Instruction, Value } from '../../ir/values';
+
+/** Rewrites one block's branch, and says whether it did. */
+export type Transform = (block: Block, sweep: Sweep) => boolean;
+
+/**
+ * One walk over a function. The transforms add no block and leave loop headers in place, so the loops found at the
+ * start of the walk stay good enough to steer by.
+ */
+export class Sweep {
+  readonly order: readonly Block[];
+  /** Values that a change may have made simpler or dead. */
+  readonly touched: Value[] = [];
+  /** Blocks that lost a predecessor. */
+  readonly orphans: Block[] = [];
+  private readonly loops: LoopForest;
+  private readonly cycleEntries: Set<Block>;
+
+  constructor(fn: IrFunction) {
+    const tree: DominatorTree = dominatorsOf(fn);
+    this.order = tree.order;
+    this.loops = loopsOf(fn);
+    this.cycleEntries = new Set(this.loops.innerToOuter.map(({ header }) => header));
+    for (const { to } of this.loops.irreducibleEdges) this.cycleEntries.add(to);
+  }
+
+  isLoopHeader(block: Block): boolean {
+    return this.cycleEntries.has(block);
+  }
+
+  inSameLoop(a: Block, b: Block): boolean {
+    return this.loops.loopOf(a) === this.loops.loopOf(b);
+  }
+
+  inInnermostLoop(block: Block): boolean {
+    return this.loops.loopOf(block)?.children.length === 0;
+  }
+
+  /** A builder before the block's terminator that has all it makes simplified later. */
+  builderAtEnd(block: Block): Builder {
+    return Builder.atEnd(block).folding((instruction) => {
+      this.touched.push(instruction);
+      return undefined;
+    });
+  }
+
+  touchPhis(block: Block): void {
+    for (const phi of block.phis()) this.touched.push(phi);
+  }
+
+  /** Replaces the block's terminator by a jump, which takes over the loop hints of `hinted`. */
+  jump(block: Block, target: Block, hinted: Instruction = block.terminator): void {
+    for (const operand of block.terminator.operands) this.touched.push(operand);
+    for (const successor of block.successors) {
+      this.touchPhis(successor);
+      this.orphans.push(successor);
+    }
+    const keepsHints = this.isLoopHeader(target);
+    const metadata = hinted.metadata.filter(({ kind }) => kind === 'dbg' || (keepsHints && kind === 'llvm.loop'));
+    replaceWithJump(block, target);
+    block.terminator.metadata = metadata;
+  }
+}
+
+/** Where the block goes, if it ends in a plain jump. */
+export function jumpTarget({ terminator }: Block): Block | undefined {
+  return terminator.opcode === 'br' && terminator.operands.length === 0 ? terminator.targets[0] : undefined;
+}
+
+/** The block's terminator, if it is a branch on a condition to two different blocks. */
+export function twoWayBranch({ terminator }: Block): Instruction | undefined {
+  const { opcode, targets } = terminator;
+  return opcode === 'br' && targets.length === 2 && targets[0] !== targets[1] ? terminator : undefined;
+}
+
+/** Whether only `head` leads to the block, and it has no phi and no name that must stay. */
+export function isPrivateTo(block: Block, head: Block): boolean {
+  return block !== head && block.predecessors.length === 1 && !block.addressTaken && block.first?.opcode !== 'phi';
+}

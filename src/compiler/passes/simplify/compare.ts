@@ -1,0 +1,233 @@
+/** Rules for compares. A constant goes on the right, and an ordering against one is strict. */
+import { isInteger, knownBits, type Range, signedRange, unsignedRange } from '../../analysis/known-bits';
+import { FloatOutcome, fits, floatPredicateOutcomes, interpret, maxValue, minValue } from '../../ir/arithmetic';
+import type { Builder } from '../../ir/builder';
+import { intOrSplat, isConstant, isZero, zero } from '../../ir/constants';
+import {
+  Flag,
+  type FloatPredicate,
+  floatPredicates,
+  type IntPredicate,
+  invertFloatPredicate,
+  invertIntPredicate,
+  isSignedPredicate,
+  type Predicate,
+  swapPredicate,
+} from '../../ir/opcodes';
+import { asOpcode, type Instruction, type Value } from '../../ir/values';
+import {
+  extensionOf,
+  hasOneUse,
+  isBoolean,
+  numberOf,
+  type Rule,
+  type RuleSet,
+  swapOperands,
+  unsignedOf,
+  widthOf,
+  withConstant,
+} from './match';
+
+export function invertedCompare({ opcode, predicate, operands: [x, y], flags }: Instruction, b: Builder): Value {
+  if (opcode === 'icmp') return b.icmp(invertIntPredicate(predicate as IntPredicate), x, y);
+  return b.fcmp(invertFloatPredicate(predicate as FloatPredicate), x, y, flags);
+}
+
+const isEquality = (predicate: Predicate | undefined) => predicate === 'eq' || predicate === 'ne';
+
+const { equal, greater, less } = FloatOutcome;
+const intOutcomes: Readonly<Record<string, number>> = {
+  eq: equal,
+  ne: less | greater,
+  lt: less,
+  le: less | equal,
+  gt: greater,
+  ge: greater | equal,
+};
+
+function outcomesOf(predicate: IntPredicate): number {
+  return intOutcomes[predicate.slice(-2)];
+}
+
+function possibleOutcomes(a: Range, b: Range): number {
+  return (a.min < b.max ? less : 0) | (a.max > b.min ? greater : 0) | (a.min <= b.max && b.min <= a.max ? equal : 0);
+}
+
+/** The answer, if only one is possible. */
+export function decideCompare(predicate: IntPredicate, x: Value, y: Value): boolean | undefined {
+  const accepted = outcomesOf(predicate);
+  if (x === y) return (accepted & equal) !== 0;
+  if (!isInteger(x)) return undefined;
+  const rangeOf = predicate[0] === 'u' ? unsignedRange : signedRange;
+  let possible = possibleOutcomes(rangeOf(x), rangeOf(y));
+  const constant = unsignedOf(y);
+  if (constant !== undefined && isEquality(predicate) && x.kind === 'instruction') {
+    const { zeros, ones } = knownBits(x);
+    if ((constant & zeros) !== 0n || (~constant & ones) !== 0n) possible &= ~equal;
+  }
+  return (possible & accepted) === 0 ? false : (possible & ~accepted) === 0 ? true : undefined;
+}
+
+export function foldCompare({ opcode, predicate, operands: [x, y], type }: Instruction): Value | undefined {
+  let answer: boolean | undefined;
+  if (opcode === 'icmp') answer = decideCompare(predicate as IntPredicate, x, y);
+  else if (predicate === 'true' || predicate === 'false') answer = predicate === 'true';
+  return answer === undefined ? undefined : intOrSplat(type, answer ? 1 : 0);
+}
+
+const constantToRight: Rule = (compare) => {
+  const [left, right] = compare.operands;
+  if (!isConstant(left) || isConstant(right)) return undefined;
+  compare.predicate = swapPredicate(compare.predicate as Predicate);
+  return swapOperands(compare);
+};
+
+/** The folder has decided compares against the ends of the range, so stepping the constant cannot wrap. */
+const strictAgainstConstant: Rule = (compare, b) => {
+  const predicate = compare.predicate as IntPredicate;
+  const [x, y] = compare.operands;
+  const bits = unsignedOf(y);
+  if (bits === undefined || isEquality(predicate)) return undefined;
+  const signed = isSignedPredicate(predicate);
+  const width = widthOf(x);
+  const constant = interpret(width, bits, signed);
+  const upwards = predicate[1] === 'g';
+  if (predicate[2] === 'e') {
+    return b.icmp(`${predicate.slice(0, 2)}t` as IntPredicate, x, upwards ? constant - 1n : constant + 1n);
+  }
+  if (signed) return undefined;
+  if (upwards && constant === 0n) return b.icmp('ne', x, 0);
+  if (!upwards && constant === 1n) return b.icmp('eq', x, 0);
+  if (upwards && constant === maxValue(width, true)) return b.icmp('slt', x, 0);
+  return !upwards && constant === -minValue(width, true) ? b.icmp('sgt', x, -1) : undefined;
+};
+
+/** Extension keeps order, so the narrow values can be compared. Zero-extended ones compare as unsigned. */
+const compareNarrow: Rule = (compare, b) => {
+  const [x, y] = compare.operands;
+  const left = extensionOf(x);
+  if (!left) return undefined;
+  const { source, signed } = left;
+  const predicate = (signed ? compare.predicate : compare.predicate?.replace(/^s/, 'u')) as IntPredicate;
+  const bits = unsignedOf(y);
+  if (bits !== undefined) {
+    const constant = interpret(widthOf(x), bits, signed);
+    return fits(widthOf(source), constant, signed) ? b.icmp(predicate, source, constant) : undefined;
+  }
+  const right = extensionOf(y);
+  return right?.signed === signed && right.source.type === source.type
+    ? b.icmp(predicate, source, right.source)
+    : undefined;
+};
+
+const compareBoolean: Rule = ({ predicate, operands: [x, y] }, b) => {
+  const bits = unsignedOf(y);
+  if (!isBoolean(x.type) || bits === undefined) return undefined;
+  const whenTrue = decideCompare(predicate as IntPredicate, intOrSplat(x.type, 1), y);
+  return whenTrue ? x : b.not(x);
+};
+
+/** Undoes an invertible step on the left of an equality. */
+const solveEquality: Rule = (compare, b) => {
+  const predicate = compare.predicate as IntPredicate;
+  const [x, y] = compare.operands;
+  const constant = unsignedOf(y);
+  if (!isEquality(predicate) || constant === undefined || !hasOneUse(x)) return undefined;
+  const sum = withConstant(x, 'add');
+  if (sum) return b.icmp(predicate, sum.operand, constant - sum.constant);
+  const toggled = withConstant(x, 'xor');
+  if (toggled) return b.icmp(predicate, toggled.operand, constant ^ toggled.constant);
+  const difference = constant === 0n ? (asOpcode(x, 'sub') ?? asOpcode(x, 'xor')) : undefined;
+  return difference && b.icmp(predicate, difference.operands[0], difference.operands[1]);
+};
+
+/** A compare of a choice between two constants is the condition, or its inverse. */
+const compareChoice: Rule = (compare, b) => {
+  const [x, y] = compare.operands;
+  const select = asOpcode(x, 'select');
+  if (!select || !isConstant(y) || select.operands[0].type !== compare.type) return undefined;
+  const [condition, ...arms] = select.operands;
+  const [ifTrue, ifFalse] = arms.map((arm) => decideCompare(compare.predicate as IntPredicate, arm, y));
+  if (ifTrue === undefined || ifFalse === undefined) return undefined;
+  return b.select(condition, intOrSplat(compare.type, Number(ifTrue)), Number(ifFalse));
+};
+
+/** Against itself or any constant, all that `ord` and `uno` ask is whether the operand is a NaN. */
+const testForNaN: Rule = (compare, b) => {
+  const [x, y] = compare.operands;
+  const predicate = compare.predicate as FloatPredicate;
+  if (x !== y) {
+    const isOrderTest = predicate === 'ord' || predicate === 'uno';
+    if (!isOrderTest || isZero(y) || Number.isNaN(numberOf(y) ?? Number.NaN)) return undefined;
+    return b.fcmp(predicate, x, zero(x.type), compare.flags);
+  }
+  const outcomes = floatPredicateOutcomes[predicate];
+  const ordered = outcomes & equal ? equal | less | greater : 0;
+  return b.fcmp(floatPredicates[ordered | (outcomes & FloatOutcome.unordered)], x, zero(x.type), compare.flags);
+};
+
+/** `a < b || a == b`: two compares of the same operands become one. */
+export function mergeCompares(isAnd: boolean, first: Value, second: Value, b: Builder): Value | undefined {
+  if (first.kind !== 'instruction' || second.kind !== 'instruction' || first.opcode !== second.opcode) return undefined;
+  if (first.opcode !== 'icmp' && first.opcode !== 'fcmp') return undefined;
+  const [x, y] = first.operands;
+  if (second.operands[0] !== x) return undefined;
+  if (second.operands[1] !== y) return first.opcode === 'icmp' ? rangeTest(isAnd, first, second, b) : undefined;
+  const join = (p: number, q: number) => (isAnd ? p & q : p | q);
+  if (first.opcode === 'fcmp') {
+    const [p, q] = [first, second].map(({ predicate }) => floatPredicateOutcomes[predicate as FloatPredicate]);
+    return b.fcmp(floatPredicates[join(p, q)], x, y);
+  }
+  const predicates = [first.predicate, second.predicate] as IntPredicate[];
+  const signs = new Set(predicates.filter((each) => !isEquality(each)).map((each) => each[0]));
+  if (signs.size > 1) return undefined;
+  const outcomes = join(outcomesOf(predicates[0]), outcomesOf(predicates[1]));
+  const relation = Object.keys(intOutcomes).find((key) => intOutcomes[key] === outcomes);
+  if (!relation) return intOrSplat(first.type, outcomes === 0 ? 0 : 1);
+  return b.icmp((relation === 'eq' || relation === 'ne' ? relation : [...signs][0] + relation) as IntPredicate, x, y);
+}
+
+/** `x > 4 && x < 9` is `x - 5 <u 4`, and `x < 5 || x > 8` is its inverse. */
+function rangeTest(isAnd: boolean, first: Instruction, second: Instruction, b: Builder): Value | undefined {
+  const [above, below] = first.predicate?.endsWith('gt') ? [first, second] : [second, first];
+  const signed = above.predicate === 'sgt';
+  if (!above.predicate?.endsWith('gt') || below.predicate !== (signed ? 'slt' : 'ult')) return undefined;
+  const [x] = first.operands;
+  const [over, under] = [unsignedOf(above.operands[1]), unsignedOf(below.operands[1])];
+  if (over === undefined || under === undefined || !first.hasOneUse || !second.hasOneUse) return undefined;
+  const read = (bits: bigint) => interpret(widthOf(x), bits, signed);
+  const [low, high] = isAnd ? [read(over) + 1n, read(under) - 1n] : [read(under), read(over)];
+  if (low > high) return intOrSplat(first.type, isAnd ? 0 : 1);
+  return b.icmp(isAnd ? 'ule' : 'ugt', b.add(x, -low), high - low);
+}
+
+const mergeBitwise: Rule = ({ opcode, operands: [first, second] }, b) =>
+  mergeCompares(opcode === 'and', first, second, b);
+
+/** `x + 1 < 5` is `x < 4` if the sum cannot wrap. */
+const moveOffset: Rule = (compare, b) => {
+  const predicate = compare.predicate as IntPredicate;
+  const sum = withConstant(compare.operands[0], 'add');
+  const bits = unsignedOf(compare.operands[1]);
+  const signed = isSignedPredicate(predicate);
+  if (!sum?.instruction.hasOneUse || bits === undefined) return undefined;
+  if (!sum.instruction.has(signed ? Flag.nsw : Flag.nuw)) return undefined;
+  const width = widthOf(sum.operand);
+  const limit = interpret(width, bits, signed) - interpret(width, sum.constant, signed);
+  return fits(width, limit, signed) ? b.icmp(predicate, sum.operand, limit) : undefined;
+};
+
+export const compareRules: RuleSet = {
+  icmp: [
+    constantToRight,
+    compareBoolean,
+    strictAgainstConstant,
+    compareNarrow,
+    solveEquality,
+    moveOffset,
+    compareChoice,
+  ],
+  fcmp: [constantToRight, testForNaN],
+  and: [mergeBitwise],
+  or: [mergeBitwise],
+};

@@ -1,0 +1,120 @@
+/** Rules for addresses, loads from constants, and block operations. */
+import { argumentAlignment, splitConstantOffset } from '../../analysis/dereferenceable';
+import { allOnes } from '../../ir/arithmetic';
+import type { Builder } from '../../ir/builder';
+import { type Constant, constantMember, isAllOnes, poison, vectorConstant, zero } from '../../ir/constants';
+import type { DataLayout } from '../../ir/data-layout';
+import { isSimpleAccess, isVolatile } from '../../ir/effects';
+import { gepOffset } from '../../ir/gep';
+import { isInterposable } from '../../ir/module';
+import { Flag } from '../../ir/opcodes';
+import { elementOf, intType, isScalable, isScalar, type Type, voidType } from '../../ir/types';
+import { asOpcode, type Value } from '../../ir/values';
+import { bitcastConstant } from './fold-constants';
+import { type Rule, type RuleSet, unsignedOf } from './match';
+
+/** What a rule gives to have an instruction without a value erased. */
+const erased = poison(voidType);
+
+const addConstantOffsets: Rule = (outer, b) => {
+  const inner = asOpcode(outer.operands[0], 'getelementptr');
+  if (!inner || outer.type.kind !== 'pointer') return undefined;
+  const { layout } = b.fn.module;
+  const [first, second] = [gepOffset(inner, layout), gepOffset(outer, layout)];
+  if (first.terms.length > 0 || second.terms.length > 0) return undefined;
+  return b.offset(inner.operands[0], first.offset + second.offset, inner.flags & outer.flags & Flag.inbounds);
+};
+
+/** Whether it is a scalar or a fixed vector whose lanes each fill whole bytes, so that memory holds just its bits. */
+export function isWholeBytes(type: Type, layout: DataLayout): boolean {
+  if (!isScalar(type) && (type.kind !== 'vector' || type.scalable)) return false;
+  const element = elementOf(type);
+  return layout.scalarBits(element) % 8 === 0 && element.text !== 'x86_fp80' && element.text !== 'ppc_fp128';
+}
+
+const MAX_FOLDED_LANES = 64;
+
+/** The value that a load of `type` finds `offset` bytes into a constant. */
+function readConstant(whole: Constant, offset: number, type: Type, layout: DataLayout): Constant | undefined {
+  const size = layout.storeSize(type);
+  let part: Constant | undefined = whole;
+  let rest = offset;
+  while (part && rest + size <= layout.storeSize(part.type)) {
+    const container: Type = part.type;
+    if (rest === 0 && container === type) return part;
+    if (part.kind === 'zero') return zero(type);
+    if (container.kind === 'struct') {
+      const { offsets } = layout.structLayout(container);
+      const field = offsets.findLastIndex((start) => start <= rest);
+      rest -= offsets[field];
+      part = constantMember(part, field);
+    } else if (container.kind === 'array') {
+      const stride = layout.allocSize(container.element);
+      part = constantMember(part, Math.floor(rest / stride));
+      rest %= stride;
+    } else {
+      const fits =
+        isWholeBytes(type, layout) && isWholeBytes(container, layout) && layout.storeSize(container) === size;
+      return fits ? bitcastConstant(part, type, layout) : undefined;
+    }
+  }
+  if (type.kind !== 'vector' || type.lanes > MAX_FOLDED_LANES || !isWholeBytes(type, layout)) return undefined;
+  const laneSize = layout.storeSize(type.element);
+  const lanes = Array.from({ length: type.lanes }, (_, lane) =>
+    readConstant(whole, offset + lane * laneSize, type.element, layout),
+  );
+  return lanes.every((lane) => lane !== undefined) ? vectorConstant(lanes) : undefined;
+}
+
+const loadFromConstant: Rule = (load, b) => {
+  const { layout } = b.fn.module;
+  const { base, offset } = splitConstantOffset(load.operands[0], layout);
+  if (base.kind !== 'variable' || !base.isConstant || !base.initializer || isInterposable(base)) return undefined;
+  if (!isSimpleAccess(load) || offset < 0n || isScalable(load.type) || layout.storeSize(load.type) === 0)
+    return undefined;
+  return readConstant(base.initializer, Number(offset), load.type, layout);
+};
+
+/** Leaving memory as it is refines a store of poison. */
+const storeOfPoison: Rule = (store) =>
+  isSimpleAccess(store) && store.operands[0].kind === 'poison' ? erased : undefined;
+
+const isRegisterSize = (size: bigint | undefined) => size === 1n || size === 2n || size === 4n || size === 8n;
+
+const shortCopy: Rule = (call, b) => {
+  const [to, from, length] = call.operands;
+  const size = unsignedOf(length);
+  if (isVolatile(call)) return undefined;
+  if (size === 0n || to === from) return erased;
+  if (!isRegisterSize(size)) return undefined;
+  b.store(b.load(intType(Number(size) * 8), from, argumentAlignment(call, 1)), to, argumentAlignment(call, 0));
+  return erased;
+};
+
+const shortFill: Rule = (call, b) => {
+  const [to, byte, length] = call.operands;
+  const size = unsignedOf(length);
+  if (isVolatile(call)) return undefined;
+  if (size === 0n) return erased;
+  if (!isRegisterSize(size) || byte.kind !== 'int') return undefined;
+  b.store(repeatByte(byte, Number(size), b), to, argumentAlignment(call, 0));
+  return erased;
+};
+
+/** The integer of `size` bytes that `memset` makes of `byte`. */
+export function repeatByte(byte: Value, size: number, b: Builder): Value {
+  return b.mul(b.cast('zext', byte, intType(size * 8)), allOnes(size * 8) / 255n);
+}
+
+const trivialAssumption: Rule = (call) =>
+  isAllOnes(call.operands[0]) && !call.call?.bundles?.length ? erased : undefined;
+
+export const memoryRules: RuleSet = {
+  getelementptr: [addConstantOffsets],
+  load: [loadFromConstant],
+  store: [storeOfPoison],
+  'llvm.memcpy': [shortCopy],
+  'llvm.memmove': [shortCopy],
+  'llvm.memset': [shortFill],
+  'llvm.assume': [trivialAssumption],
+};
