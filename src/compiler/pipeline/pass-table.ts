@@ -1,6 +1,6 @@
 /** The optional IR passes. Any subset in any order gives correct code; the default order gives good code. */
 import { cleanUp } from '../passes/clean-up';
-import { cse } from '../passes/cse';
+import { cse, earlyCse } from '../passes/cse';
 import { dce } from '../passes/dce';
 import { forwardOptree } from '../passes/forward-optree';
 import { inline } from '../passes/inline';
@@ -23,6 +23,7 @@ import { vectorize } from '../passes/vectorize';
 export const irPasses: readonly FunctionPass[] = [
   inline,
   mem2reg,
+  earlyCse,
   shuffleRemat,
   maskSimplify,
   simplify,
@@ -55,6 +56,11 @@ export const orderingReasons: readonly OrderingReason[] = [
   order('mem2reg', 'simplify', 'Folding does not see through loads and stores.'),
   order('mem2reg', 'loop-induction', 'A counter in memory is not an induction.'),
   order('mem2reg', 'vectorize', 'A counter in memory is not an induction.'),
+  order(
+    'early-cse',
+    'simplify',
+    'Output of -O0 loads a[i] anew each time, which hides minimums, maximums and selects.',
+  ),
   order('shuffle-remat', 'simplify', 'Folding would take parts of an insert chain before it is seen whole.'),
   order('mask-simplify', 'simplify-cfg', 'A folded mask query makes branches constant.'),
   order('simplify', 'simplify-cfg', 'A folded condition makes its branch constant.'),

@@ -43,37 +43,41 @@ export class MoveOrderer {
     private readonly target: Target,
   ) {}
 
-  /** `isFree` tells the registers that hold nothing before or after the moves. */
-  order(wanted: readonly WantedMove[], isFree: (reg: Reg) => boolean): Move[] {
+  /** `isLiveAfter` tells the registers that hold something once the moves are done. */
+  order(wanted: readonly WantedMove[], isLiveAfter: (reg: Reg) => boolean): Move[] {
+    const waiting = new Map<Location | Recipe, WantedMove>();
+    const readers = new Map<Location | Recipe, number>();
+    const countReader = ({ from }: WantedMove, change: number) =>
+      readers.set(from.place, (readers.get(from.place) ?? 0) + change);
+    for (const one of wanted) {
+      if (one.from.place === one.to.place) continue;
+      waiting.set(one.to.place, one);
+      countReader(one, 1);
+    }
     this.moves = [];
-    this.isFree = isFree;
-    const waiting = new Map(wanted.filter(({ from, to }) => from.place !== to.place).map((one) => [one.to.place, one]));
-    const readers = new Map<Location | Recipe, Set<WantedMove>>();
-    for (const one of waiting.values())
-      readers.set(one.from.place, (readers.get(one.from.place) ?? new Set()).add(one));
+    this.isFree = (reg) => !readers.get(reg) && (waiting.has(reg) || !isLiveAfter(reg));
 
     /** Does a move whose destination nothing still reads, then the one that this unblocks, and so on. */
-    const drain = (first: WantedMove) => {
-      for (let one: WantedMove | undefined = first; one && !readers.get(one.to.place)?.size; ) {
+    const drain = (first: WantedMove | undefined) => {
+      for (let one = first; one && !readers.get(one.to.place); one = waiting.get(one.from.place)) {
         waiting.delete(one.to.place);
         this.transfer(one.from, one.to);
-        readers.get(one.from.place)?.delete(one);
-        one = waiting.get(one.from.place as Location);
+        countReader(one, -1);
       }
     };
+    // Slots go first, while the registers that are yet to be filled can serve as scratch.
+    for (const one of waiting.values()) if (typeof one.to.place !== 'number') drain(one);
     for (const one of waiting.values()) drain(one);
 
     // Only cycles are left. Setting one value aside opens each.
     for (const one of waiting.values()) {
-      const spare = one.from.allowed.find(isFree);
-      const aside = { ...one.from, place: spare ?? this.temporary('cycle', one.from.registers) };
-      const unblocked = waiting.get(one.from.place as Location) as WantedMove;
-      this.transfer(one.from, aside);
-      readers.delete(one.from.place);
+      const { from } = one;
+      const aside = { ...from, place: from.allowed.find(this.isFree) ?? this.temporary('cycle', from.registers) };
+      this.transfer(from, aside);
+      countReader(one, -1);
       one.from = aside;
-      this.isFree = (reg) => reg !== spare && isFree(reg);
-      drain(unblocked);
-      this.isFree = isFree;
+      countReader(one, 1);
+      drain(waiting.get(from.place));
     }
     return this.moves;
   }

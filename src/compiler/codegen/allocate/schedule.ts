@@ -5,6 +5,7 @@ import { isVirtual, NO_REG, type Reg } from '../registers';
 import type { Target } from '../target';
 import { type BlockSpan, type Liveness, type LiveValue, positionOf } from './model';
 import { type Holder, type Location, type Move, MoveOrderer, type Recipe, type WantedMove } from './moves';
+import { shortenReloads } from './reloads';
 import type { End, Transfer, Transfers } from './transfers';
 
 /** An instruction has physical registers by now, but for a `COPY`, which only marks where its moves were made. */
@@ -18,10 +19,7 @@ export interface Schedule {
 export function scheduleMoves(fn: MachineFunction, target: Target, liveness: Liveness, transfers: Transfers): Schedule {
   const scheduler = new Scheduler(fn, target, liveness, transfers);
   const edges = [...transfers.onEdges].flatMap(([to, byIndex]) =>
-    [...byIndex].map(([index, list]) => {
-      const before = liveness.spanOf[to.predecessors[index].id].to - 1;
-      return { to, index, moves: scheduler.movesFor(list, before, liveness.spanOf[to.id].from) };
-    }),
+    [...byIndex].map(([index, list]) => ({ to, index, moves: scheduler.movesFor(list, liveness.spanOf[to.id].from) })),
   );
   return { steps: new Map(liveness.spans.map((span) => [span.block, scheduler.stepsOf(span)])), edges };
 }
@@ -44,7 +42,7 @@ class Scheduler {
     let position = span.from;
     const addMoves = (at: number) => {
       const list = transfers.inBlocks.get(at);
-      if (list) for (const move of this.movesFor(list, at - 1, at)) steps.push(move);
+      if (list) for (const move of this.movesFor(list, at)) steps.push(move);
     };
     const addStore = (value: LiveValue) => {
       const { reg } = value.segments[0];
@@ -70,20 +68,17 @@ class Scheduler {
         addStore(value);
       }
     });
-    return steps;
+    return transfers.slots.size > 0 ? shortenReloads(steps) : steps;
   }
 
-  /** `before` and `after` are the positions on either side of the moves. */
-  movesFor(list: readonly Transfer[], before: number, after: number): Move[] {
+  /** `after` is the position that follows the moves. */
+  movesFor(list: readonly Transfer[], after: number): Move[] {
     const wanted: WantedMove[] = [];
     for (const { from, to } of list) {
       if (!this.isAlreadyThere(from, to)) wanted.push({ from: this.source(from, to), to: this.holder(to) });
     }
-    const isFree = (reg: Reg) => {
-      const occupied = this.liveness.occupancy[reg];
-      return !occupied.firstIn(before, before + 1) && !occupied.firstIn(after, after + 1);
-    };
-    return wanted.length > 0 ? this.orderer.order(wanted, isFree) : [];
+    const isLiveAfter = (reg: Reg) => this.liveness.occupancy[reg].firstIn(after, after + 1) !== undefined;
+    return wanted.length > 0 ? this.orderer.order(wanted, isLiveAfter) : [];
   }
 
   private isAlreadyThere(from: End, to: End): boolean {

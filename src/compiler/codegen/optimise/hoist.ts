@@ -85,7 +85,7 @@ class Hoister {
         // A constant that finds no register is made or loaded again, which is no worse than leaving it here.
         if (!this.isConstant[result - FIRST_VIRTUAL]) {
           const live = pressure.get(file) ?? 0;
-          if (live + TEMPORARIES >= members.length && (instruction.row.cost ?? 1) <= 1) return true;
+          if (live + TEMPORARIES > members.length && (instruction.row.cost ?? 1) <= 1) return true;
           pressure.set(file, live + 1);
         }
         this.settle(instruction, before);
