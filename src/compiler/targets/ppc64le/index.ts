@@ -1,3 +1,94 @@
-import type { Target } from '../../codegen/target';
+/** Little-endian 64-bit POWER, with VSX. */
+import { MachineInstruction } from '../../codegen/machine';
+import { shapeOf } from '../../codegen/machine-types';
+import type { AddressingModes, Branches, Target } from '../../codegen/target';
+import type { Type } from '../../ir/types';
+import { abi } from './abi';
+import { frameHooks } from './frame';
+import { FPR, GPR, isGeneral, VSX } from './registers';
+import { readers } from './rows/conditions';
+import { b } from './rows/control';
+import { allRows, fitsSigned16 } from './rows/define';
+import { conditionRules } from './rules/conditions';
+import { constantRules } from './rules/constants';
+import { controlRules } from './rules/control';
+import { floatRules } from './rules/float';
+import { integerRules } from './rules/integer';
+import { intrinsicRules } from './rules/intrinsics';
+import { laneRules } from './rules/lanes';
+import { memoryRules } from './rules/memory';
+import { vectorRules } from './rules/vector';
 
-export const ppc64leTargets: readonly Target[] = [];
+const branches: Branches = {
+  jump: b,
+  invert({ row, origin }, target) {
+    for (const { branchIfSet, branchIfClear } of Object.values(readers)) {
+      if (row === branchIfSet) return new MachineInstruction(branchIfClear, [target], origin);
+      if (row === branchIfClear) return new MachineInstruction(branchIfSet, [target], origin);
+    }
+    return undefined;
+  },
+};
+
+/** Every access can add an unscaled index. POWER8's vector accesses have no displacement. */
+function addressing(type: Type, isPower9: boolean): AddressingModes {
+  const isVector = type.kind === 'vector';
+  const hasDisplacement =
+    !isVector || (isPower9 && type.lanes * ('bits' in type.element ? type.element.bits : 64) >= 128);
+  const step = isVector ? 16 : type.kind === 'pointer' || (type.kind === 'int' && type.bits > 32) ? 4 : 1;
+  return {
+    scales: [1],
+    fitsOffset: (offset) => (hasDisplacement ? fitsSigned16(offset) && offset % step === 0 : offset === 0),
+    indexAndOffset: false,
+  };
+}
+
+function power(generation: 8 | 9, description: string): Target {
+  const isPower9 = generation === 9;
+  return {
+    name: `ppc64le-pwr${generation}`,
+    title: `POWER${generation}`,
+    description,
+    triple: 'powerpc64le-unknown-linux-gnu',
+    triples: /^(powerpc|ppc)/,
+    llcFlags: [`-mcpu=pwr${generation}`],
+    vectorBits: 128,
+    scalable: false,
+    prefersAlignment: false,
+    widensFromMemory: false,
+    singlesAsDoubles: true,
+    classOf: (type) => (shapeOf[type].isVector ? VSX : shapeOf[type].isFloat ? FPR : GPR),
+    classOfPhysical: (reg) => (isGeneral(reg) ? GPR : VSX),
+    addressing: (type) => addressing(type, isPower9),
+    rows: () => allRows.filter((row) => isPower9 || !row.power9),
+    // Patterns that fold lanes and loads come before the plain rules for the same operations.
+    rules: () =>
+      [
+        laneRules,
+        memoryRules,
+        constantRules,
+        integerRules,
+        conditionRules,
+        floatRules,
+        vectorRules,
+        controlRules,
+        intrinsicRules,
+      ].flatMap((list) => list(isPower9)),
+    abi,
+    frame: frameHooks(isPower9),
+    branches,
+    syntax: {
+      comment: '#',
+      header: ['\t.abiversion 2'],
+      functionAlign: 4,
+      loopAlign: 4,
+      quotedOperand: (quoted) => `(${quoted})`,
+    },
+    machinePasses: [],
+  };
+}
+
+export const ppc64leTargets: readonly Target[] = [
+  power(8, 'Little-endian POWER8 with VSX. Its vector loads and stores exchange the halves of a register.'),
+  power(9, 'Little-endian POWER9 with VSX. Its lxv and stxv keep lane order, so loads and stores need no swaps.'),
+];

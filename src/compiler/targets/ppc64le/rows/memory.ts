@@ -1,0 +1,216 @@
+/** Addresses, loads and stores. */
+import { repeatLane } from '../../../codegen/lanes';
+import type { RegisterClass } from '../../../codegen/registers';
+import { type AddressSpec, def, type SpelledAddress, symbol, use } from '../../../codegen/row';
+import { reversePieces } from '../../../ir/arithmetic';
+import { FPR, GPR, VR, VSF, VSX } from '../registers';
+import { type Extras, type PowerRow, power9, row, s16, s32 } from './define';
+import { narrowSingle, widenSingle } from './float';
+import { add } from './integer';
+import { swapHalves } from './permute';
+
+// A near symbol is reached from the TOC pointer in r2, in two halves. The simulator takes that pointer to be zero.
+const relocated = ({ symbol, offset }: SpelledAddress, half: string): string =>
+  `${symbol}@toc@${half}${offset > 0 ? '+' : ''}${offset || ''}`;
+const displacement = (address: SpelledAddress): string =>
+  address.symbol ? relocated(address, 'l') : `${address.offset}`;
+
+const addressSpec = (spell: AddressSpec['spell'], evaluate: AddressSpec['evaluate']): AddressSpec => ({
+  role: 'address',
+  base: GPR,
+  index: GPR,
+  spell,
+  evaluate,
+});
+
+const withLowHalf: AddressSpec['evaluate'] = ({ base, offset, symbol }) =>
+  base + (symbol ? s16(symbol + offset) : offset);
+
+export const displacedAddress = addressSpec((address) => `${displacement(address)}(${address.base})`, withLowHalf);
+
+/** A symbol only tells what `base` points at. An offset occurs only with a slot, until the frame is laid out. */
+export const indexedAddress = addressSpec(
+  ({ base, index, offset }) => (index ? `${base}, ${index}` : `0, ${base}${offset ? `+${offset}` : ''}`),
+  ({ base, index, offset }) => base + index + offset,
+);
+
+const addressRow = (asm: string, m: PowerRow['specs'][number], doc: string, extras?: Extras) =>
+  row({ asm, operands: { d: def(GPR), m }, doc, lanes: 'scalar', run: ({ m }) => m, ...extras });
+
+export const tocHigh = addressRow(
+  'addis {d}, %r2, {m}',
+  addressSpec(
+    (address) => relocated(address, 'ha'),
+    ({ symbol, offset }) => symbol + offset - s16(symbol + offset),
+  ),
+  "Adds the high half of a symbol's distance from the TOC pointer.",
+);
+
+export const addressOf = addressRow(
+  'addi {d}, {m}',
+  addressSpec((address) => `${address.base}, ${displacement(address)}`, withLowHalf),
+  "Adds an offset, or the low half of a symbol's distance from the TOC pointer.",
+  { step: 1, indexed: add },
+);
+
+export const gotAddress = addressRow(
+  'addis {d}, %r2, {m}@got@ha\nld {d}, {m}@got@l({d})',
+  symbol,
+  'Loads the address of a symbol that may be in another library from the global offset table.',
+);
+
+export const nearThreadAddress = addressRow(
+  'addis {d}, %r13, {m}@tprel@ha\naddi {d}, {d}, {m}@tprel@l',
+  symbol,
+  "Adds a thread-local variable's offset to the thread pointer.",
+);
+
+export const farThreadAddress = addressRow(
+  'addis {d}, %r2, {m}@got@tprel@ha\nld {d}, {m}@got@tprel@l({d})\nadd {d}, {d}, {m}@tls',
+  symbol,
+  "Loads a thread-local variable's offset from the global offset table, and adds the thread pointer.",
+);
+
+type Convert = (bits: bigint) => bigint;
+const same: Convert = (bits) => bits;
+
+const load = (name: string, registers: RegisterClass, bytes: number, doc: string, convert = same, extras?: Extras) =>
+  row({
+    asm: `${name} {d}, {m}`,
+    operands: { d: def(registers), m: extras?.step ? displacedAddress : indexedAddress },
+    doc,
+    lanes: registers.bytes === 16 ? 'sensitive' : 'scalar',
+    effect: 'load',
+    run: ({ m }, cpu) => convert(cpu.load(m, bytes)),
+    ...extras,
+  });
+
+const store = (name: string, registers: RegisterClass, bytes: number, doc: string, convert = same, extras?: Extras) =>
+  row({
+    asm: `${name} {a}, {m}`,
+    operands: { a: use(registers), m: extras?.step ? displacedAddress : indexedAddress },
+    doc,
+    lanes: registers.bytes === 16 ? 'sensitive' : 'scalar',
+    effect: 'store',
+    run: ({ a, m }, cpu) => cpu.store(m, bytes, BigInt.asUintN(8 * bytes, convert(a))),
+    ...extras,
+  });
+
+/** The form with a displacement, which knows the form with an index. */
+const bothForms =
+  (access: typeof load, step: number, extras?: Extras) =>
+  (name: string, registers: RegisterClass, bytes: number, doc: string, convert = same) => {
+    const indexed = access(`${name}x`, registers, bytes, doc, convert, extras);
+    return access(name, registers, bytes, doc, convert, { ...extras, step, indexed }) as PowerRow & {
+      indexed: PowerRow;
+    };
+  };
+
+const [loads, stores] = [bothForms(load, 1), bothForms(store, 1)];
+
+export const lbz = loads('lbz', GPR, 1, 'Loads a byte, and extends it with zeros.');
+export const lhz = loads('lhz', GPR, 2, 'Loads a halfword, and extends it with zeros.');
+export const lha = loads('lha', GPR, 2, 'Loads a halfword, and extends its sign.', s16);
+export const lwz = loads('lwz', GPR, 4, 'Loads a word, and extends it with zeros.');
+export const lwa = bothForms(load, 4)('lwa', GPR, 4, 'Loads a word, and extends its sign.', s32);
+export const ld = bothForms(load, 4)('ld', GPR, 8, 'Loads a doubleword.');
+export const stb = stores('stb', GPR, 1, 'Stores the low byte.');
+export const sth = stores('sth', GPR, 2, 'Stores the low halfword.');
+export const stw = stores('stw', GPR, 4, 'Stores the low word.');
+export const std = bothForms(store, 4)('std', GPR, 8, 'Stores a doubleword.');
+
+const reversed =
+  (bits: number): Convert =>
+  (value) =>
+    reversePieces(bits, BigInt.asUintN(bits, value), 8);
+
+export const lwbrx = load('lwbrx', GPR, 4, 'Loads a word with its bytes reversed.', reversed(32));
+export const ldbrx = load('ldbrx', GPR, 8, 'Loads a doubleword with its bytes reversed.', reversed(64));
+export const stwbrx = store('stwbrx', GPR, 4, 'Stores a word with its bytes reversed.', reversed(32));
+export const stdbrx = store('stdbrx', GPR, 8, 'Stores a doubleword with its bytes reversed.', reversed(64));
+
+export const lfs = loads('lfs', FPR, 4, 'Loads a float, and widens it to double format.', widenSingle);
+export const lfd = loads('lfd', FPR, 8, 'Loads a double.');
+export const stfs = stores('stfs', FPR, 4, 'Stores a float, narrowed from double format.', narrowSingle);
+export const stfd = stores('stfd', FPR, 8, 'Stores a double.');
+
+export const lxsiwzx = load('lxsiwzx', VSF, 4, 'Loads a word, extended with zeros, into the upper half of a register.');
+export const lxsiwax = load(
+  'lxsiwax',
+  VSF,
+  4,
+  'Loads a word, with its sign extended, into the upper half of a register.',
+  s32,
+);
+export const lxsdx = load('lxsdx', VSF, 8, 'Loads a doubleword into the upper half of a register.');
+export const stxsiwx = store('stxsiwx', VSF, 4, 'Stores the low word of the upper half of a register.');
+export const stxsdx = store('stxsdx', VSF, 8, 'Stores the upper half of a register.');
+
+const splatting: Extras = { lanes: 'independent', symmetric: true };
+
+export const lxvdsx = load(
+  'lxvdsx',
+  VSX,
+  8,
+  'Loads a doubleword into both halves.',
+  (bits) => repeatLane(bits, 64, 2),
+  splatting,
+);
+export const lxvwsx = load('lxvwsx', VSX, 4, 'Loads a word into every lane.', (bits) => repeatLane(bits, 32, 4), {
+  ...splatting,
+  ...power9,
+});
+
+export const lxv = bothForms(load, 16, power9)('lxv', VSX, 16, 'Loads a vector in true lane order.');
+export const stxv = bothForms(store, 16, power9)('stxv', VSX, 16, 'Stores a vector in true lane order.');
+
+export const lvx = load(
+  'lvx',
+  VR,
+  16,
+  'Loads a vector in true lane order, ignoring the low four bits of the address.',
+  same,
+  {
+    run: ({ m }, cpu) => cpu.load(m & ~15n, 16),
+  },
+);
+export const stvx = store(
+  'stvx',
+  VR,
+  16,
+  'Stores a vector in true lane order, ignoring the low four bits of the address.',
+  same,
+  {
+    run: ({ a, m }, cpu) => cpu.store(m & ~15n, 16, a),
+  },
+);
+
+const swappingLoad = (extras?: Extras) =>
+  load(
+    'lxvd2x',
+    VSX,
+    16,
+    'Loads two doublewords in big-endian order, so the halves of the vector arrive exchanged.',
+    swapHalves,
+    extras,
+  );
+const swappingStore = (extras?: Extras) =>
+  store(
+    'stxvd2x',
+    VSX,
+    16,
+    'Stores two doublewords in big-endian order, so the halves of the vector leave exchanged.',
+    swapHalves,
+    extras,
+  );
+
+export const lxvd2x = swappingLoad();
+export const stxvd2x = swappingStore();
+/** The same instructions, where the address is known to be a multiple of 16. */
+export const alignedLxvd2x = swappingLoad({ lanes: 'rewritable', unswapped: lvx });
+export const alignedStxvd2x = swappingStore({ lanes: 'rewritable', unswapped: stvx });
+
+const reverseWords: Convert = (bits) => reversePieces(128, bits, 32);
+
+export const lxvw4x = load('lxvw4x', VSX, 16, 'Loads four words in big-endian order.', reverseWords);
+export const stxvw4x = store('stxvw4x', VSX, 16, 'Stores four words in big-endian order.', reverseWords);

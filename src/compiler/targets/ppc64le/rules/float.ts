@@ -1,0 +1,90 @@
+/** Floating point, scalar and vector. */
+import type { Node } from '../../../codegen/generic/node';
+import type { Operation } from '../../../codegen/generic/operations';
+import { floatTypes, floatVectors128, intTypes, type MachineType } from '../../../codegen/machine-types';
+import type { Reg } from '../../../codegen/registers';
+import type { Row } from '../../../codegen/row';
+import { direct, from, type Input, type Rule, rule, type Selector } from '../../../codegen/rules';
+import * as rows from '../rows/float';
+import { sldi, srdi } from '../rows/integer';
+import { lfd, lxsiwax, lxsiwzx } from '../rows/memory';
+import { mergeRows, vmrgew } from '../rows/permute';
+import { isFoldableLoad, loadWith } from './memory';
+
+const allFloats = [...floatTypes, ...floatVectors128] as const;
+
+/** The rule's own type is the one that it was listed under. */
+const rowFor = <Type extends MachineType>(byType: Readonly<Record<Type, Row>>, type: MachineType): Row =>
+  byType[type as Type];
+
+function fuse(m: Selector, a: Node, b: Node, c: Node): Reg {
+  const { type } = m.node;
+  const [forms, addend] = c.op === 'fneg' ? [rows.multiplySubtract, c.inputs[0]] : [rows.multiplyAdd, c];
+  if (type === 'f32' || type === 'f64') return m.emit(forms.scalar[type], a, b, addend);
+  // Overwrite a value that ends here, and for choice a running sum.
+  const endsHere = (node: Node): boolean => m.isSole(node, node.op) && node.op !== 'constant';
+  if (endsHere(addend) || addend.op === 'phi' || !(endsHere(a) || endsHere(b)))
+    return m.emit(rowFor(forms.intoAddend, type), a, b, addend);
+  return m.emit(rowFor(forms.intoFactor, type), ...(endsHere(a) ? [a, b] : [b, a]), addend);
+}
+
+/** Brings an integer, extended to a doubleword, to the floating-point unit. */
+function toFloatUnit(m: Selector, value: Node, signed: boolean): Reg {
+  const isWord = value.type === 'i32';
+  if (isFoldableLoad(m, value)) return loadWith(m, isWord ? (signed ? lxsiwax : lxsiwzx) : lfd, value.inputs[0]);
+  return m.emit(isWord ? (signed ? rows.mtvsrwa : rows.mtvsrwz) : rows.mtvsrd, value);
+}
+
+function conversionRules(toFloat: Operation, toInt: Operation, signed: boolean): Rule[] {
+  const conversions = signed ? rows.signedConversions : rows.unsignedConversions;
+  const { v4f32, v2f64 } = conversions.toFloat;
+  const { v4i32, v2i64 } = conversions.toInt;
+  return [
+    rule(toFloat, floatTypes, (m, a) => m.emit(rowFor(conversions.toFloat, m.node.type), toFloatUnit(m, a, signed))),
+    rule(toInt, intTypes, (m, a) =>
+      m.emit(m.node.type === 'i32' ? rows.mfvsrwz : rows.mfvsrd, m.emit(rowFor(conversions.toInt, m.node.type), a)),
+    ),
+    direct(toFloat, { v4f32, v2f64 }),
+    direct(toInt, { v4i32, v2i64 }),
+  ].flat();
+}
+
+/** The instructions that widen words read lanes 1 and 3. */
+const widening = (op: Operation, row: Row, source: MachineType): Rule[] =>
+  rule(
+    op,
+    'v2f64',
+    (m, a) => m.emit(row, m.emit(m.node.immediate === 0 ? mergeRows[32].low : mergeRows[32].high, a, a)),
+    (node) => from(source)(node) && node.immediate % 2 === 0,
+  );
+
+/** Those that narrow to words write lanes 1 and 3, so one gets the even doubles and the other the odd. */
+const narrowing = (op: Operation, row: Row, result: MachineType): Rule[] =>
+  rule(op, result, (m, low, high) => {
+    const gather = (merge: Row): Input => m.emit(row, m.emit(merge, high.op === 'undefined' ? low : high, low));
+    return m.emit(vmrgew, gather(mergeRows[64].high), gather(mergeRows[64].low));
+  });
+
+export const floatRules = (): Rule[] =>
+  [
+    ...Object.entries(rows.floatRows).map(([op, byType]) => direct(op as Operation, byType)),
+    rule('copysign', allFloats, (m, magnitude, sign) => m.emit(rowFor(rows.copySign, m.node.type), sign, magnitude)),
+    rule('fma', allFloats, fuse),
+    ...Object.entries(rows.floatComparisons).map(([name, byType]) =>
+      direct('fcmp', byType, ({ predicate }) => predicate === name),
+    ),
+
+    conversionRules('sitofp', 'fptosi', true),
+    conversionRules('uitofp', 'fptoui', false),
+    rule('fpext', 'f64', (_, a) => a),
+    direct('fptrunc', { f32: rows.frsp }),
+    widening('fpext', rows.xvcvspdp, 'v4f32'),
+    widening('sitofp.widen', rows.xvcvsxwdp, 'v4i32'),
+    narrowing('fptrunc', rows.xvcvdpsp, 'v4f32'),
+    narrowing('fptosi.narrow', rows.xvcvdpsxws, 'v4i32'),
+
+    direct('bitcast', { i64: rows.mfvsrd, f64: rows.mtvsrd }),
+    // A float's bits are the top word of a register, and a general register's word is the one after it.
+    rule('bitcast', 'i32', (m, a) => m.emit(srdi, m.emit(rows.mfvsrd, m.emit(rows.xscvdpspn, a)), 32)),
+    rule('bitcast', 'f32', (m, a) => m.emit(rows.xscvspdpn, m.emit(rows.mtvsrd, m.emit(sldi, a, 32)))),
+  ].flat();
