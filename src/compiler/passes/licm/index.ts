@@ -1,7 +1,101 @@
-import type { FunctionPass } from '../pass';
+/**
+ * Moves out of a loop what is the same in every iteration, and keeps invariant memory cells in registers.
+ *
+ *   for (…) { *sum += a[i] * (x + y); }   =>   t = x + y; s = *sum; for (…) { s += a[i] * t; } *sum = s;
+ *
+ * What might trap moves only if the loop is certain to run it.
+ */
+import { accessedLocation, accessedPointer } from '../../analysis/aliasing';
+import type { Evolution } from '../../analysis/induction';
+import type { Loop } from '../../analysis/loops';
+import { dropGuardedFacts, isPure, isSimpleAccess } from '../../ir/effects';
+import { nameOf } from '../../ir/printer';
+import type { Instruction } from '../../ir/values';
+import { ensurePreheader, establishForm, structuralRemarkCodes, transformLoops } from '../loops';
+import { suggestNoalias } from '../loops/suggest-noalias';
+import type { FunctionPass, Remarks } from '../pass';
+import { findCells, promoteCell } from './promote';
 
 export const licm: FunctionPass = {
   name: 'licm',
-  description: 'Does nothing yet.',
-  run() {},
+  description: 'Hoists loop-invariant code, and keeps invariant memory cells in registers.',
+  after: 'ART',
+  counters: {
+    instructionsHoisted: 'Instructions moved out of a loop, once for each loop that they leave.',
+    cellsPromoted: 'Memory cells kept in a register during a loop.',
+  },
+  remarkCodes: {
+    ...structuralRemarkCodes,
+    hoisted: 'Invariant instructions moved to before the loop.',
+    promoted: 'A memory cell is loaded before the loop and stored after it.',
+    'load-clobbered': 'A load from an invariant address stays, because the loop may write there.',
+    'may-trap': 'An invariant instruction stays, because it could trap and the loop may not reach it.',
+    'cell-aliased': 'A cell stays in memory, because something else in the loop may touch it.',
+    'cell-conditional': 'A cell stays in memory, because the loop may never write it.',
+  },
+  run(fn, context) {
+    const { remarks } = context;
+    transformLoops(fn, context, {
+      plan(loop, evolution) {
+        const cells = findCells(loop, evolution, ({ at, code, message }, store) => {
+          if (evolution.loops.loopOf(store.block) === loop) remarks.missed(at, code, message, suggestNoalias(store, at));
+        });
+        const promoted = new Set(cells.flatMap((cell) => cell.accesses));
+        const invariants = findInvariants(loop, evolution, promoted, remarks);
+        if (invariants.length === 0 && cells.length === 0) return undefined;
+
+        context.count('instructionsHoisted', invariants.length);
+        context.count('cellsPromoted', cells.length);
+        if (invariants.length > 0) remarks.applied(invariants[0], 'hoisted', describeHoisting(invariants));
+        for (const { store } of cells) {
+          const message = `The value at ${nameOf(accessedPointer(store))} stays in a register until the loop ends.`;
+          remarks.applied(store, 'promoted', message);
+        }
+        const invariance = evolution.invarianceIn(loop);
+        return () => {
+          const form = cells.length > 0 ? establishForm(loop) : undefined;
+          const preheader = form?.preheader ?? ensurePreheader(loop);
+          for (const instruction of invariants) {
+            if (!invariance.isCertainToRun(instruction)) dropGuardedFacts(instruction);
+            instruction.moveBefore(preheader.terminator);
+          }
+          if (!form) return undefined;
+          for (const cell of cells) promoteCell(cell, form);
+          return form.exits.concat(preheader);
+        };
+      },
+    });
+  },
 };
+
+/** In program order, so each comes after its operands. */
+function findInvariants(loop: Loop, evolution: Evolution, promoted: Set<Instruction>, remarks: Remarks): Instruction[] {
+  const invariance = evolution.invarianceIn(loop);
+  const invariants: Instruction[] = [];
+  for (const block of loop.blocks) {
+    const isOwn = evolution.loops.loopOf(block) === loop;
+    for (let instruction = block.first; instruction; instruction = instruction.next) {
+      if (invariance.isInvariant(instruction)) {
+        invariants.push(instruction);
+        continue;
+      }
+      const isLoad = instruction.opcode === 'load' && isSimpleAccess(instruction) && !promoted.has(instruction);
+      const isCandidate = isOwn && (isLoad || (isPure(instruction) && instruction.opcode !== 'freeze'));
+      if (!isCandidate || !instruction.operands.every((operand) => invariance.isInvariant(operand))) continue;
+      const clobber = isLoad ? invariance.clobberOf(accessedLocation(instruction)) : undefined;
+      if (clobber) {
+        const message = `${nameOf(instruction)} is loaded in every iteration, because this ${clobber.opcode} may change it.`;
+        remarks.missed(clobber, 'load-clobbered', message, suggestNoalias(instruction, clobber));
+      } else {
+        const message = `This ${instruction.opcode} is invariant, but it could trap, and the loop may not reach it.`;
+        remarks.missed(instruction, 'may-trap', message);
+      }
+    }
+  }
+  return invariants;
+}
+
+function describeHoisting([first, ...others]: readonly Instruction[]): string {
+  const subject = others.length === 0 ? `${nameOf(first)} is` : `${nameOf(first)} and ${others.length} more are`;
+  return `${subject} the same in every iteration, and now computed before the loop.`;
+}

@@ -1,7 +1,135 @@
+/**
+ * Moves a loop's test from its top to its bottom, behind a guard.
+ *
+ *   while (c) body;   =>   if (c) do body; while (c);
+ *
+ * That saves a branch in each iteration, and whatever enters the loop is then certain to run its body.
+ */
+import type { Loop } from '../../analysis/loops';
+import { Builder } from '../../ir/builder';
+import { CloneMap } from '../../ir/clone';
+import { replaceWithJump, splitEdge } from '../../ir/edges';
+import { isPure } from '../../ir/effects';
+import type { Block } from '../../ir/function';
+import type { Value } from '../../ir/values';
+import {
+  anchorOf,
+  blockOfUse,
+  derivedName,
+  establishForm,
+  type LoopForm,
+  moveHints,
+  structuralRemarkCodes,
+  transformLoops,
+} from '../loops';
 import type { FunctionPass } from '../pass';
+import { foldInstruction } from '../simplify';
 
 export const loopRotate: FunctionPass = {
   name: 'loop-rotate',
-  description: 'Does nothing yet.',
-  run() {},
+  description: 'Turns loops that test at the top into guarded loops that test at the bottom.',
+  after: 'LLVM',
+  options: {
+    'max-header': { default: 16, range: [0, 1000], description: 'The most instructions to copy into the guard.' },
+  },
+  counters: { loopsRotated: 'Loops that now test at the bottom.' },
+  remarkCodes: {
+    ...structuralRemarkCodes,
+    rotated: 'The test moved to the bottom of the loop.',
+    'header-too-large': 'Too much comes before the test to copy it into a guard.',
+    'no-test-at-top': 'The loop tests neither in its first block nor in its last.',
+  },
+  run(fn, context) {
+    const { remarks, options } = context;
+    transformLoops(fn, context, {
+      plan(loop) {
+        const { header, latches } = loop;
+        if (latches.every((latch) => canLeave(latch, loop))) return undefined;
+        const test = header.terminator;
+        const landing = latches.length === 1 ? emptyLatchSource(latches[0], loop) : undefined;
+        if (!landing && (test.opcode !== 'br' || !canLeave(header, loop))) {
+          const message = 'The first block does not end in a two-way branch out of the loop, so there is no test to move.';
+          remarks.missed(anchorOf(loop), 'no-test-at-top', message);
+          return undefined;
+        }
+        const size = header.instructions().length - header.phis().length - 1;
+        if (!landing && size > Number(options['max-header'])) {
+          const message = `The guard would need a copy of the ${size} instructions before this test.`;
+          remarks.missed(test, 'header-too-large', message, { kind: 'option', option: 'max-header', value: size });
+          return undefined;
+        }
+        context.count('loopsRotated');
+        const result = landing ? 'The test now branches straight back to the top.' : 'The test now ends the loop.';
+        remarks.applied(landing?.terminator ?? test, 'rotated', result);
+        return () => (landing ? bypassLatch(latches[0], landing, header) : rotate(establishForm(loop)));
+      },
+    });
+  },
 };
+
+function canLeave(block: Block, loop: Loop): boolean {
+  return block.successors.some((successor) => !loop.contains(successor));
+}
+
+/** The exit test that is already last, but for a latch that only jumps. */
+function emptyLatchSource(latch: Block, loop: Loop): Block | undefined {
+  const [source, other] = latch.predecessors;
+  const isEmpty = latch.first === latch.last && latch.terminator.operands.length === 0;
+  return isEmpty && !other && canLeave(source, loop) && source.terminator.opcode === 'br' ? source : undefined;
+}
+
+function bypassLatch(latch: Block, source: Block, header: Block): undefined {
+  for (const phi of header.phis()) phi.replaceIncomingBlock(latch, source);
+  moveHints(latch.terminator, source.terminator);
+  source.terminator.replaceTarget(latch, header);
+  latch.erase();
+}
+
+function rotate({ preheader, header, latch, exits }: LoopForm): Block[] {
+  const test = header.terminator;
+  const exit = test.targets.find((target) => exits.includes(target)) as Block;
+  let body = test.targets.find((target) => target !== exit) as Block;
+  if (body.predecessors.length > 1) body = splitEdge(header, body, derivedName(header, 'body'));
+  for (const phi of body.phis()) phi.replaceWith(phi.operands[0]);
+
+  const first = copyIntoGuard(header, preheader);
+  for (const value of header.instructions()) {
+    const uses = value.uses().filter((use) => blockOfUse(use) !== header);
+    if (uses.length === 0) continue;
+    const phi = Builder.atEnd(body, value.origin).phi(value.type, value.name);
+    for (const { user, index } of uses) user.setOperand(index, phi);
+    phi.addIncoming(first.value(value), preheader);
+    phi.addIncoming(value, header);
+  }
+  for (const phi of exit.phis()) phi.addIncoming(first.value(phi.incomingFrom(header)), preheader);
+  for (const phi of header.phis()) {
+    phi.replaceAllUsesWith(phi.incomingFrom(latch));
+    phi.erase();
+  }
+
+  const condition = first.value(test.operands[0]);
+  const [ifTrue, ifFalse] = test.targets.map((target) => (target === exit ? exit : body));
+  preheader.terminator.erase();
+  Builder.atEnd(preheader, test.origin).branch(condition, ifTrue, ifFalse);
+  if (condition.kind === 'int') replaceWithJump(preheader, condition.bits === 1n ? ifTrue : ifFalse);
+  moveHints(latch.terminator, test);
+  header.parent.moveBlock(header, latch.next);
+  return [preheader, header, body, exit];
+}
+
+/** Runs the header once in the preheader. What is invariant moves there, so that guard and loop speak of one value. */
+function copyIntoGuard(header: Block, preheader: Block): CloneMap {
+  const first = new CloneMap();
+  const builder = Builder.atEnd(preheader).folding(foldInstruction);
+  const isLocal = (value: Value) => value.kind === 'instruction' && value.block === header;
+  for (const instruction of header.instructions().slice(0, -1)) {
+    if (instruction.opcode === 'phi') first.values.set(instruction, instruction.incomingFrom(preheader));
+    else if (isPure(instruction) && !instruction.operands.some(isLocal)) {
+      instruction.moveBefore(preheader.terminator);
+    } else {
+      builder.origin = instruction.origin;
+      first.values.set(instruction, builder.fold(instruction.copy(instruction.operands.map(first.value))));
+    }
+  }
+  return first;
+}

@@ -1,0 +1,143 @@
+/** Whether two loads or stores of one loop can touch the same bytes, and how many iterations apart. */
+import type { Instruction, Value } from '../ir/values';
+import { accessedLocation } from './aliasing';
+import { type Evolution, type Expander, Expr, type IntFormat, type Recurrence } from './induction';
+import { abs, divideUp, greater, lesser } from './induction/bounds';
+import type { Loop } from './loops';
+
+/** Something to test before the loop, with `Expander.fits`. */
+export interface Assumption {
+  readonly expr: Expr;
+  readonly format: IntFormat;
+}
+
+export interface Access {
+  readonly instruction: Instruction;
+  readonly isWrite: boolean;
+  readonly pointer: Value;
+  /** In bytes. Undefined for a scalable vector. */
+  readonly size: number | undefined;
+  /** The address in bytes, if it moves by an invariant step. */
+  readonly address: Recurrence | undefined;
+  /** The pointer that `address` is an offset from. */
+  readonly base: Value;
+  /** `address` is right only if these hold: they say that a narrow index does not wrap around. */
+  readonly assumptions: readonly Assumption[];
+}
+
+export type Dependence =
+  | { readonly kind: 'independent' }
+  /** What `first` touches in iteration `i`, `second` touches in iterations `i + least` to `i + most`, and no others. */
+  | { readonly kind: 'distance'; readonly least: bigint; readonly most: bigint }
+  /** `gap` is the second address less the first, where that is the same in every iteration. */
+  | { readonly kind: 'unknown'; readonly gap: Expr | undefined };
+
+/** The bytes from `low` up to, but not including, `high`. */
+export interface AddressRange {
+  readonly base: Value;
+  readonly low: Expr;
+  readonly high: Expr;
+}
+
+const independent: Dependence = { kind: 'independent' };
+/** With more than this, the addresses could wrap around and meet again. */
+const MAX_STRIDE = 1n << 30n;
+
+/** For a `load` or `store`. With `mayAssume`, an index that might wrap is taken not to, behind a run-time test. */
+export function describeAccess(instruction: Instruction, loop: Loop, evolution: Evolution, mayAssume = false): Access {
+  const { pointer, size } = accessedLocation(instruction);
+  const written = evolution.of(pointer, loop.header);
+  const assumptions: Assumption[] = [];
+  const address = evolution.split(mayAssume ? unwrap(written, loop, evolution, assumptions) : written, loop);
+  return {
+    instruction,
+    isWrite: instruction.opcode === 'store',
+    pointer,
+    size,
+    address,
+    base: evolution.baseOf(pointer, loop.header),
+    assumptions: address ? assumptions : [],
+  };
+}
+
+/** A counter moves one way, so it does not wrap if its last value fits. */
+function unwrap(expr: Expr, loop: Loop, evolution: Evolution, assumptions: Assumption[]): Expr {
+  return expr.substitute((atom) => {
+    if (atom.kind !== 'wrap' || atom.format.bits > 32 || !evolution.varies(atom, loop)) return undefined;
+    const { backEdges, max = 0n } = evolution.tripCount(loop);
+    const index = evolution.split(atom.operands[0].modulo(atom.format.bits), loop);
+    const step = index?.step.constant;
+    if (!backEdges || max > 1n << 64n || !index || step === undefined || abs(step) > MAX_STRIDE) return undefined;
+    if (max > 1n << 32n) assumptions.push({ expr: backEdges, format: { bits: 32, signed: false } });
+    const start = evolution.wrap(index.start, atom.format, loop.header);
+    assumptions.push({ expr: start.plus(backEdges.times(step)), format: atom.format });
+    return start.plus(evolution.atoms.iteration(loop).times(step));
+  });
+}
+
+/** Two loads are compared like any other pair, so that their distance can be asked for too. */
+export function dependenceBetween(first: Access, second: Access, loop: Loop, evolution: Evolution): Dependence {
+  if (evolution.aliasing.areDistinctObjects(first.pointer, second.pointer)) return independent;
+  const { address: a } = first;
+  const { address: b } = second;
+  if (!a || !b || first.size === undefined || second.size === undefined) return { kind: 'unknown', gap: undefined };
+  const [firstSize, secondSize] = [BigInt(first.size), BigInt(second.size)];
+  const apart = b.start.minus(a.start).modulo(evolution.bitsOf(first.pointer));
+  const gap = a.step.equals(b.step) ? apart : undefined;
+  const step = a.step.constant;
+
+  if (gap?.constant !== undefined && step !== undefined && abs(step) <= MAX_STRIDE) {
+    // They overlap when -secondSize < gap + step × distance < firstSize.
+    const [low, high] = [1n - secondSize - gap.constant, firstSize - 1n - gap.constant];
+    if (step === 0n) return low <= 0n && high >= 0n ? { kind: 'unknown', gap } : independent;
+    let least = divideUp(step > 0n ? low : -high, abs(step));
+    let most = -divideUp(step > 0n ? -high : low, abs(step));
+    const { max } = evolution.tripCount(loop);
+    if (max !== undefined) [least, most] = [greater(least, 1n - max), lesser(most, max - 1n)];
+    return least > most ? independent : { kind: 'distance', least, most };
+  }
+
+  // Every difference of the two addresses leaves the same remainder by a power of two that divides all its terms.
+  const coefficients = apart.terms
+    .map((term) => term.coefficient)
+    .concat([a.step, b.step].flatMap(({ offset, terms }) => terms.map((term) => term.coefficient).concat(offset)));
+  const union = coefficients.reduce((bits, coefficient) => bits | coefficient, 0n);
+  const unit = union & -union;
+  const remainder = apart.offset & (unit - 1n);
+  if (unit > 0n && remainder >= firstSize && unit - remainder >= secondSize) return independent;
+  return first.base === second.base && areRangesApart(first, second, loop, evolution)
+    ? independent
+    : { kind: 'unknown', gap };
+}
+
+function areRangesApart(first: Access, second: Access, loop: Loop, evolution: Evolution): boolean {
+  // Ordering needs the true addresses, and not only their low bits.
+  const [a, b] = [first, second].map((access) => {
+    const address = evolution.split(evolution.exact(access.pointer, false, loop.header), loop);
+    return addressRange({ ...access, address }, loop, evolution);
+  });
+  const bounds = evolution.boundsAt(loop.header);
+  return !!a && !!b && (bounds.isAtLeast(b.low.minus(a.high), 0n) || bounds.isAtLeast(a.low.minus(b.high), 0n));
+}
+
+/** All that the access would touch if it ran in every iteration. */
+export function addressRange({ address, size, base }: Access, loop: Loop, evolution: Evolution): AddressRange | undefined {
+  if (!address || size === undefined) return undefined;
+  const { start, step } = address;
+  const backEdges = step.constant === 0n ? Expr.of(0n) : evolution.tripCount(loop).backEdges;
+  if (!backEdges) return undefined;
+  const last = start.plus(step.times(backEdges));
+  const bounds = evolution.boundsAt(loop.header);
+  if (bounds.isAtLeast(step, 0n) && bounds.isAtMost(step, MAX_STRIDE << 8n)) {
+    return { base, low: start, high: last.plus(BigInt(size)) };
+  }
+  const isFalling = bounds.isAtMost(step, 0n) && bounds.isAtLeast(step, -MAX_STRIDE << 8n);
+  return isFalling ? { base, low: last, high: start.plus(BigInt(size)) } : undefined;
+}
+
+/** An `i1` that is true when the ranges share a byte. They must be in one address space. */
+export function buildOverlapTest(a: AddressRange, b: AddressRange, expander: Expander): Value {
+  const startsBelow = (one: AddressRange, other: AddressRange) =>
+    expander.builder.icmp('ult', expander.pointer(one.low, one.base), expander.pointer(other.high, other.base));
+  return expander.builder.and(startsBelow(a, b), startsBelow(b, a));
+}

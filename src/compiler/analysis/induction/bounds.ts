@@ -1,0 +1,162 @@
+/** Constant bounds of an expression, from the ranges of its atoms and the conditions that guard a block. */
+import { signedRange } from '../known-bits';
+import type { Loop } from '../loops';
+import {
+  type Atom,
+  compareFactors,
+  Expr,
+  type Interval,
+  type IntFormat,
+  isWithin,
+  limitsOf,
+} from './expression';
+
+/** What is known at one place. Each fact is an expression that is not negative there. */
+export interface Knowledge {
+  guards(): readonly Expr[];
+  /** Expressions that the loop's iteration number does not exceed. */
+  iterationLimits(loop: Loop): readonly Expr[];
+}
+
+/** No loop runs for this long. */
+const ENDLESS = 1n << 128n;
+/** How many facts one proof may chain, and how many it may try. */
+const MAX_CHAIN = 3;
+const MAX_TRIES = 48;
+
+export class Bounds {
+  private readonly intervals = new Map<Atom, Interval>();
+
+  constructor(private readonly knowledge: Knowledge) {}
+
+  lower(expr: Expr): bigint {
+    return this.search(expr, MAX_CHAIN, { tries: MAX_TRIES });
+  }
+
+  upper(expr: Expr): bigint {
+    return -this.lower(expr.times(-1n));
+  }
+
+  of(expr: Expr): Interval {
+    return { min: this.lower(expr), max: this.upper(expr) };
+  }
+
+  isAtLeast(expr: Expr, least: bigint): boolean {
+    return this.floor(expr) >= least || this.lower(expr) >= least;
+  }
+
+  isAtMost(expr: Expr, most: bigint): boolean {
+    return this.isAtLeast(expr.times(-1n), -most);
+  }
+
+  fits(expr: Expr, format: IntFormat): boolean {
+    const { min, max } = limitsOf(format);
+    return this.isAtLeast(expr, min) && this.isAtMost(expr, max);
+  }
+
+  /** Cancels a term against a fact: if `f ≥ 0`, then `a·e ≥ a·e − b·f` for positive `a` and `b`. */
+  private search(expr: Expr, chain: number, budget: { tries: number }): bigint {
+    let best = this.floor(expr);
+    if (chain === 0 || expr.terms.length === 0) return best;
+    for (const fact of this.factsAbout(expr)) {
+      for (const term of fact.terms) {
+        const own = expr.terms.find(({ factors }) => compareFactors(factors, term.factors) === 0);
+        if (!own || own.coefficient > 0n !== term.coefficient > 0n) continue;
+        if (budget.tries-- <= 0) return best;
+        const scale = abs(term.coefficient);
+        const rest = expr.times(scale).minus(fact.times(abs(own.coefficient)));
+        const bound = divideUp(this.search(rest, chain - 1, budget), scale);
+        if (bound > best) best = bound;
+        break;
+      }
+    }
+    return best;
+  }
+
+  private factsAbout(expr: Expr): readonly Expr[] {
+    const limits = expr.terms.flatMap(({ coefficient, factors: [atom, other] }) =>
+      atom.kind === 'iteration' && !other && coefficient < 0n
+        ? this.knowledge.iterationLimits(atom.loop).map((limit) => limit.minus(Expr.of(atom)))
+        : [],
+    );
+    return limits.concat(this.knowledge.guards());
+  }
+
+  /** A lower bound that takes each term by itself. */
+  private floor({ offset, terms }: Expr): bigint {
+    let floor = offset;
+    for (const { coefficient, factors } of terms) {
+      const { min, max } =
+        factors.length === 1
+          ? this.intervalOf(factors[0])
+          : factors.map((atom) => this.guardedInterval(atom)).reduce(multiply);
+      floor += coefficient * (coefficient > 0n ? min : max);
+    }
+    return floor;
+  }
+
+  /** A fact cannot cancel one factor of a product, so each factor is narrowed first. */
+  private guardedInterval(atom: Atom): Interval {
+    let { min, max } = this.intervalOf(atom);
+    for (const { offset, terms } of this.knowledge.guards()) {
+      if (terms.length !== 1 || compareFactors(terms[0].factors, [atom]) !== 0) continue;
+      if (terms[0].coefficient === 1n && -offset > min) min = -offset;
+      if (terms[0].coefficient === -1n && offset < max) max = offset;
+    }
+    return { min, max };
+  }
+
+  private intervalOf(atom: Atom): Interval {
+    const known = this.intervals.get(atom);
+    if (known) return known;
+    // A fact may mention the atom again.
+    this.intervals.set(atom, atom.kind === 'iteration' ? { min: 0n, max: ENDLESS } : limitsOf(atom.format));
+    const interval = this.measure(atom);
+    this.intervals.set(atom, interval);
+    return interval;
+  }
+
+  private measure(atom: Atom): Interval {
+    if (atom.kind === 'value') return atom.format.signed ? signedRange(atom.value) : limitsOf(atom.format);
+    if (atom.kind === 'iteration') {
+      const maxima = this.knowledge.iterationLimits(atom.loop).map((limit) => this.upper(limit));
+      return { min: 0n, max: greater(0n, maxima.reduce(lesser, ENDLESS)) };
+    }
+    const limits = limitsOf(atom.format);
+    const [a, b] = atom.operands.map((operand) => {
+      const interval = this.of(operand);
+      return isWithin(interval, limits) ? interval : limits;
+    });
+    if (atom.kind === 'wrap') return a;
+    if (atom.kind === 'div') return { min: a.min / b.min, max: a.max / b.min };
+    const pick = atom.kind === 'min' ? lesser : greater;
+    return { min: pick(a.min, b.min), max: pick(a.max, b.max) };
+  }
+}
+
+function multiply(a: Interval, b: Interval): Interval {
+  const corners = [a.min * b.min, a.min * b.max, a.max * b.min, a.max * b.max];
+  return { min: corners.reduce(lesser), max: corners.reduce(greater) };
+}
+
+export function lesser(a: bigint, b: bigint): bigint {
+  return a < b ? a : b;
+}
+
+export function greater(a: bigint, b: bigint): bigint {
+  return a > b ? a : b;
+}
+
+export function abs(number: bigint): bigint {
+  return number < 0n ? -number : number;
+}
+
+/** For a positive divisor. */
+export function divideUp(dividend: bigint, divisor: bigint): bigint {
+  return dividend > 0n ? (dividend + divisor - 1n) / divisor : dividend / divisor;
+}
+
+/** The exponent, if `number` is a power of two. */
+export function exactLog2(number: bigint): number | undefined {
+  return number > 0n && (number & (number - 1n)) === 0n ? number.toString(2).length - 1 : undefined;
+}

@@ -1,0 +1,68 @@
+/** Reads the comparisons out of branch conditions. */
+import { isAllOnes, isZero } from '../../ir/constants';
+import type { Block } from '../../ir/function';
+import { Flag, type IntPredicate, invertIntPredicate, isSignedPredicate } from '../../ir/opcodes';
+import type { Value } from '../../ir/values';
+import type { Evolution } from './evolution';
+import type { Expr } from './expression';
+
+export interface Comparison {
+  readonly predicate: IntPredicate;
+  readonly left: Value;
+  readonly right: Value;
+  /** The signed and the unsigned comparison agree. */
+  readonly isSameSign: boolean;
+}
+
+const MAX_NESTING = 4;
+
+/** Comparisons that all hold when `condition` has the given truth. `isWhole` if together they also imply it. */
+export function comparisonsOf(
+  condition: Value,
+  truth: boolean,
+  depth = 0,
+): { comparisons: Comparison[]; isWhole: boolean } {
+  const unknown = { comparisons: [], isWhole: false };
+  if (condition.kind !== 'instruction' || depth > MAX_NESTING) return unknown;
+  const { opcode, operands } = condition;
+  if (opcode === 'icmp') {
+    const written = condition.predicate as IntPredicate;
+    const predicate = truth ? written : invertIntPredicate(written);
+    const [left, right] = operands;
+    return { comparisons: [{ predicate, left, right, isSameSign: condition.has(Flag.samesign) }], isWhole: true };
+  }
+  if (opcode === 'xor' && isAllOnes(operands[1])) return comparisonsOf(operands[0], !truth, depth + 1);
+  let parts: readonly Value[];
+  if (opcode === (truth ? 'and' : 'or')) parts = operands;
+  else if (opcode === 'select' && truth && isZero(operands[2])) parts = [operands[0], operands[1]];
+  else if (opcode === 'select' && !truth && isAllOnes(operands[1])) parts = [operands[0], operands[2]];
+  else return unknown;
+  const [first, second] = parts.map((part) => comparisonsOf(part, truth, depth + 1));
+  return { comparisons: first.comparisons.concat(second.comparisons), isWhole: first.isWhole && second.isWhole };
+}
+
+/** The comparisons that hold on the edge from `from` to `to`. */
+export function comparisonsOnEdge(from: Block, to: Block): ReturnType<typeof comparisonsOf> {
+  const { opcode, operands, targets } = from.terminator;
+  const isConditional = opcode === 'br' && targets.length === 2 && targets[0] !== targets[1];
+  return isConditional ? comparisonsOf(operands[0], targets[0] === to) : { comparisons: [], isWhole: false };
+}
+
+/** Expressions that are not negative when the comparison, made in `at`, holds. */
+export function factsOf({ predicate, left, right, isSameSign }: Comparison, at: Block, evolution: Evolution): Expr[] {
+  const difference = (signed: boolean) => evolution.exact(right, signed, at).minus(evolution.exact(left, signed, at));
+  const isAddress = left.type.kind === 'pointer';
+  if (predicate === 'eq') return [difference(!isAddress), difference(!isAddress).times(-1n)];
+  if (predicate === 'ne') {
+    // Unequal says something only where one side is already known not to be below the other.
+    const bounds = evolution.boundsAt(at);
+    const gaps = (isAddress ? [false] : [false, true]).map(difference).flatMap((gap) => [gap, gap.times(-1n)]);
+    return gaps.filter((gap) => bounds.isAtLeast(gap, 0n)).map((gap) => gap.minus(1n));
+  }
+  const views = isSameSign && !isAddress ? [true, false] : [isSignedPredicate(predicate)];
+  return views.map((signed) =>
+    difference(signed)
+      .times(predicate[1] === 'l' ? 1n : -1n)
+      .minus(predicate[2] === 't' ? 1n : 0n),
+  );
+}

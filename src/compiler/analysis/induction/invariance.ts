@@ -1,0 +1,88 @@
+/** Which values are the same in every iteration of a loop, and could be computed before it. */
+import { isPure, isSimpleAccess, isSpeculatable, mayNotReturn, mayWriteMemory } from '../../ir/effects';
+import type { Block } from '../../ir/function';
+import type { Instruction, Value } from '../../ir/values';
+import { type Aliasing, accessedLocation, type MemoryLocation } from '../aliasing';
+import { isDereferenceable } from '../dereferenceable';
+import type { DominatorTree } from '../dominators';
+import { mustProgress } from '../loop-hints';
+import type { Loop } from '../loops';
+
+const MAX_DEPTH = 32;
+/** Each load is compared with each write, so a loop with more writes than this keeps its loads. */
+const MAX_WRITES = 256;
+
+export class Invariance {
+  /** In program order, inner loops included. */
+  readonly writes: Instruction[] = [];
+  /** The first instruction that may unwind, exit or never come back. */
+  readonly interruption: Instruction | undefined;
+  private readonly answers = new Map<Instruction, boolean>();
+  private readonly certain = new Set<Instruction>();
+
+  constructor(
+    private readonly loop: Loop,
+    private readonly aliasing: Aliasing,
+    dominators: DominatorTree,
+  ) {
+    const ends = loop.exitingBlocks().concat(loop.latches);
+    const lastCertain = ends.reduce((a: Block, b: Block) => dominators.commonDominator(a, b));
+    const mayHang = new Set(loop.children.filter((child) => !alwaysProgresses(child)).map((child) => child.header));
+    let isReached = true;
+    for (const block of loop.blocks) {
+      isReached &&= !mayHang.has(block);
+      const isCertain = dominators.dominates(block, lastCertain);
+      for (let instruction = block.first; instruction; instruction = instruction.next) {
+        if (isReached && isCertain) this.certain.add(instruction);
+        if (mayWriteMemory(instruction)) this.writes.push(instruction);
+        if (!mayNotReturn(instruction)) continue;
+        this.interruption ??= instruction;
+        isReached = false;
+      }
+    }
+  }
+
+  /** Whether the instruction runs at least once whenever the loop is entered. */
+  isCertainToRun(instruction: Instruction): boolean {
+    return this.certain.has(instruction);
+  }
+
+  /** A write in the loop that may change `location`, whose pointer is invariant. */
+  clobberOf(location: MemoryLocation): Instruction | undefined {
+    if (this.writes.length > MAX_WRITES) return this.writes[0];
+    return this.writes.find((write) => this.aliasing.mayWrite(write, location));
+  }
+
+  /** Whether `value` is defined outside the loop, or could safely be computed just before it. */
+  isInvariant(value: Value, depth = 0): boolean {
+    if (value.kind !== 'instruction' || !this.loop.contains(value.block)) return true;
+    let answer = this.answers.get(value);
+    if (answer === undefined) {
+      answer =
+        depth < MAX_DEPTH &&
+        value.opcode !== 'phi' &&
+        value.operands.every((operand) => this.isInvariant(operand, depth + 1)) &&
+        this.isMovable(value);
+      this.answers.set(value, answer);
+    }
+    return answer;
+  }
+
+  private isMovable(instruction: Instruction): boolean {
+    // A copy of a freeze may choose another value.
+    if (instruction.opcode === 'freeze' || instruction.type.kind === 'opaque') return false;
+    if (isSpeculatable(instruction)) return true;
+    if (isPure(instruction)) return this.isCertainToRun(instruction);
+    if (instruction.opcode !== 'load' || !isSimpleAccess(instruction)) return false;
+    const location = accessedLocation(instruction);
+    const isSafe =
+      this.isCertainToRun(instruction) ||
+      (location.size !== undefined &&
+        isDereferenceable(location.pointer, location.size, instruction.align, instruction.block.parent));
+    return isSafe && !this.clobberOf(location);
+  }
+}
+
+function alwaysProgresses(loop: Loop): boolean {
+  return loop.children.length === 0 && mustProgress(loop);
+}

@@ -1,0 +1,151 @@
+/** The expression for one instruction, given those of its operands. */
+import { signedValue, uniformInt } from '../../ir/constants';
+import type { Block } from '../../ir/function';
+import { gepOffset } from '../../ir/gep';
+import { intrinsicName } from '../../ir/intrinsics';
+import { Flag } from '../../ir/opcodes';
+import type { Instruction, Value } from '../../ir/values';
+import { exactLog2 } from './bounds';
+import type { Evolution } from './evolution';
+import { Expr } from './expression';
+import { wrapFlags } from './linear-cycle';
+
+/** How a value's bits are read. A `modular` expression need only have the right low bits. */
+export type View = 'modular' | 'signed' | 'unsigned';
+
+/** `expr` has the instruction's low bits. If `isExact`, it is also the number that the view asks for. */
+export interface Translation {
+  readonly expr: Expr;
+  readonly isExact: boolean;
+}
+
+function promises(flags: number, view: View): boolean {
+  return view !== 'modular' && (flags & (view === 'signed' ? Flag.nsw : Flag.nuw)) !== 0;
+}
+
+export function translate(instruction: Instruction, view: View, evolution: Evolution): Translation | undefined {
+  const { opcode, operands, block } = instruction;
+  const isExact = promises(wrapFlags(instruction), view);
+  const operand = (index: number) => readOperand(operands[index], view, isExact, block, evolution);
+  const constant = operands.length === 2 ? uniformInt(operands[1]) : undefined;
+  switch (opcode) {
+    case 'add':
+      return { expr: operand(0).plus(operand(1)), isExact };
+    case 'sub':
+      return { expr: operand(0).minus(operand(1)), isExact };
+    case 'mul':
+      return { expr: operand(0).times(operand(1)), isExact };
+    case 'shl':
+      if (!constant || constant.bits >= constant.type.bits) return undefined;
+      return { expr: operand(0).times(1n << constant.bits), isExact };
+    case 'or': {
+      const span = constant && 1n << BigInt(constant.bits.toString(2).length);
+      const isSum = instruction.has(Flag.disjoint) || (span && evolution.of(operands[0], block).dividedExactly(span));
+      return isSum ? { expr: operand(0).plus(operand(1)), isExact } : undefined;
+    }
+    case 'xor':
+      if (!constant || signedValue(constant) !== -1n) return undefined;
+      return { expr: operand(0).times(-1n).minus(1n), isExact: view === 'signed' };
+    case 'trunc':
+      return { expr: operand(0), isExact };
+    case 'sext':
+      return { expr: evolution.exact(operands[0], true, block), isExact: view === 'signed' };
+    case 'zext':
+      return { expr: zeroExtended(instruction, evolution), isExact: true };
+    case 'getelementptr':
+      return translateAddress(instruction, view, evolution);
+    case 'bitcast':
+      return operands[0].type.kind === 'pointer' ? { expr: operand(0), isExact: true } : undefined;
+    case 'phi':
+      return translatePhi(instruction, view, evolution);
+    default: {
+      const expr = translateNonLinear(instruction, evolution);
+      return expr && { expr, isExact: false };
+    }
+  }
+}
+
+/** Where a sum may wrap, adding 0xffffffff is better read as subtracting one. */
+function readOperand(value: Value, view: View, isExact: boolean, at: Block, evolution: Evolution): Expr {
+  return evolution.read(value, value.kind === 'int' && !isExact ? 'signed' : view, at);
+}
+
+function zeroExtended(extension: Instruction, evolution: Evolution): Expr {
+  const read = (signed: boolean) => evolution.exact(extension.operands[0], signed, extension.block);
+  if (!extension.has(Flag.nneg)) return read(false);
+  const signed = read(true);
+  return signed.atom?.kind === 'wrap' ? read(false) : signed;
+}
+
+function translateAddress(gep: Instruction, view: View, evolution: Evolution): Translation | undefined {
+  const { offset, terms } = gepOffset(gep, evolution.layout);
+  const bits = evolution.bitsOf(gep);
+  if (terms.some((term) => term.scalable || evolution.bitsOf(term.index) > bits)) return undefined;
+  let expr = evolution.read(gep.operands[0], view, gep.block).plus(offset);
+  for (const { index, stride } of terms) {
+    const isModular = view === 'modular' && evolution.bitsOf(index) === bits;
+    expr = expr.plus(evolution.read(index, isModular ? 'modular' : 'signed', gep.block).times(stride));
+  }
+  return { expr, isExact: promises(wrapFlags(gep), view) };
+}
+
+function translatePhi(phi: Instruction, view: View, evolution: Evolution): Translation | undefined {
+  const { block, operands } = phi;
+  const loop = evolution.loops.loopOf(block);
+  if (loop?.header !== block) {
+    const [source] = operands;
+    const isCopy = operands.length === 1 && !evolution.hasLeftLoop(source, block);
+    return isCopy ? { expr: evolution.read(source, view, block), isExact: true } : undefined;
+  }
+  const cycle = evolution.cycleOf(phi, loop);
+  if (!cycle) return undefined;
+  const isExact = promises(cycle.flags, view);
+  const stepView = view === 'unsigned' && isExact && phi.type.kind === 'int' ? view : 'signed';
+  const step = cycle.addends.reduce(
+    (sum, { value, scale }) => sum.plus(evolution.read(value, stepView, block).times(scale)),
+    Expr.of(cycle.offset),
+  );
+  const advance = (isExact ? step : step.modulo(evolution.bitsOf(phi))).times(evolution.atoms.iteration(loop));
+  return { expr: evolution.read(cycle.start, view, block).plus(advance), isExact };
+}
+
+/** Divisions and masks by constants, minima and maxima. */
+function translateNonLinear(instruction: Instruction, evolution: Evolution): Expr | undefined {
+  const { opcode, operands, block } = instruction;
+  const bits = evolution.bitsOf(instruction);
+  const extreme = /^([su])(min|max)$/.exec(intrinsicName(instruction) ?? '');
+  if (extreme) {
+    const format = { bits, signed: extreme[1] === 's' };
+    const [a, b] = [0, 1].map((index) => evolution.exact(operands[index], format.signed, block));
+    return evolution.atoms.operation(extreme[2] as 'min' | 'max', [a, b], format);
+  }
+
+  const constant = opcode !== 'call' && operands.length === 2 ? uniformInt(operands[1]) : undefined;
+  if (!constant || constant.bits === 0n || operands[0].type !== instruction.type) return undefined;
+  const signed = opcode === 'sdiv';
+  if (signed && signedValue(constant) < 0n) return undefined;
+  const dividend = () => evolution.exact(operands[0], signed, block);
+  const quotient = (divisor: bigint) => evolution.quotient(dividend(), divisor, { bits, signed });
+  switch (opcode) {
+    case 'udiv':
+    case 'sdiv':
+      return quotient(constant.bits);
+    case 'lshr':
+      return constant.bits < bits ? quotient(1n << constant.bits) : undefined;
+    case 'ashr': {
+      if (constant.bits >= bits) return undefined;
+      const shifted = evolution.of(operands[0], block).dividedExactly(1n << constant.bits);
+      return shifted && evolution.wrap(shifted, { bits: bits - Number(constant.bits), signed: true }, block);
+    }
+    case 'and': {
+      // A run of ones from bit `low` up to bit `high` keeps those bits: 2^low × ((x mod 2^high) / 2^low).
+      const unit = constant.bits & -constant.bits;
+      const high = exactLog2(constant.bits + unit);
+      if (high === undefined) return undefined;
+      const kept = evolution.wrap(dividend(), { bits: high, signed: false }, block);
+      return evolution.quotient(kept, unit, { bits, signed: false }).times(unit);
+    }
+    default:
+      return undefined;
+  }
+}

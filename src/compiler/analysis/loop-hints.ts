@@ -1,0 +1,47 @@
+/** The `llvm.loop` hints on a loop's back edge. */
+import { hasAttribute } from '../ir/attributes';
+import type { Module } from '../ir/module';
+import type { Instruction } from '../ir/values';
+import type { Loop } from './loops';
+
+/** By name, without `llvm.loop.`: `unroll.count` → 4. True is 1 and false 0; a hint without a value is 1. */
+export type LoopHints = ReadonlyMap<string, number>;
+
+export const LOOP_METADATA = 'llvm.loop';
+
+const HINT = /!"llvm\.loop\.([\w.]+)"\s*(?:,\s*i\d+\s+(\w+)\s*)?\}/g;
+
+export function hintsOfBranch(branch: Instruction, module: Module): LoopHints {
+  const hints = new Map<string, number>();
+  const node = branch.metadata.find(({ kind }) => kind === LOOP_METADATA)?.node;
+  if (node === undefined) return hints;
+  const text = (module.metadata.get(node) ?? node).replace(/!\d+/g, (name) => module.metadata.get(name) ?? '');
+  for (const [, name, value = 'true'] of text.matchAll(HINT)) {
+    hints.set(name, value === 'true' ? 1 : Number(value) || 0);
+  }
+  return hints;
+}
+
+export function hintsOf(loop: Loop): LoopHints {
+  const { module } = loop.header.parent;
+  return new Map(loop.latches.flatMap((latch) => [...hintsOfBranch(latch.terminator, module)]));
+}
+
+/** Replaces the hints on a back edge. The module cannot gain a node, so they are written inline. */
+export function setHints(branch: Instruction, hints: LoopHints): void {
+  const nodes = [...hints].map(([name, value]) => {
+    if (/(^mustprogress|\.disable|\.full|^unroll\.enable|^disable_nonforced)$/.test(name)) {
+      return `!{!"llvm.loop.${name}"}`;
+    }
+    return `!{!"llvm.loop.${name}", ${name.endsWith('.enable') ? `i1 ${value !== 0}` : `i32 ${value}`}}`;
+  });
+  const others = branch.metadata.filter(({ kind }) => kind !== LOOP_METADATA);
+  // The first operand is where LLVM keeps a loop's identity.
+  const attachment = { kind: LOOP_METADATA, node: `!{!{}, ${nodes.join(', ')}}` };
+  branch.metadata = nodes.length > 0 ? others.concat(attachment) : others;
+}
+
+/** Whether the language promises that the loop ends, unless it does I/O or synchronises. */
+export function mustProgress(loop: Loop): boolean {
+  return hasAttribute(loop.header.parent.attributes, 'mustprogress') || hintsOf(loop).has('mustprogress');
+}

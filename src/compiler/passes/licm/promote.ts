@@ -1,0 +1,102 @@
+/** Keeps a memory cell in a register while a loop runs: one load before it, and one store at each exit. */
+import { accessedLocation, accessedPointer, accessedType, underlyingObjects } from '../../analysis/aliasing';
+import { isDereferenceable } from '../../analysis/dereferenceable';
+import type { Evolution } from '../../analysis/induction';
+import type { Loop } from '../../analysis/loops';
+import { Builder } from '../../ir/builder';
+import { isSimpleAccess, mayReadMemory, mayWriteMemory } from '../../ir/effects';
+import type { Block } from '../../ir/function';
+import { nameOf } from '../../ir/printer';
+import type { Instruction, Value } from '../../ir/values';
+import { type LoopForm, type Obstacle, SsaUpdater } from '../loops';
+
+/** Loads and stores of one type at one invariant address, and nothing else in the loop can touch it. */
+export interface Cell {
+  /** The store that shows that the cell may be written. */
+  readonly store: Instruction;
+  /** In program order. */
+  readonly accesses: readonly Instruction[];
+}
+
+/** Each candidate is compared with every access, so larger loops are left alone. */
+const MAX_ACCESSES = 256;
+
+export function findCells(
+  loop: Loop,
+  evolution: Evolution,
+  refuse: (obstacle: Obstacle, other: Instruction) => void,
+): Cell[] {
+  const { aliasing } = evolution;
+  const invariance = evolution.invarianceIn(loop);
+  const isCandidate = (write: Instruction) => isSimpleAccess(write) && invariance.isInvariant(accessedPointer(write));
+  const candidates = new Set(invariance.writes.filter(isCandidate));
+  if (candidates.size === 0 || loop.exitBlocks().length === 0) return [];
+  const touching = loop.blocks
+    .flatMap((block) => block.instructions())
+    .filter((instruction) => mayReadMemory(instruction) || mayWriteMemory(instruction));
+  if (touching.length > MAX_ACCESSES) return [];
+
+  const cells: Cell[] = [];
+  for (const first of candidates) {
+    const location = accessedLocation(first);
+    const related = touching.filter((other) => aliasing.mayRead(other, location) || aliasing.mayWrite(other, location));
+    const isSame = (other: Instruction) =>
+      isSimpleAccess(other) &&
+      accessedType(other) === accessedType(first) &&
+      aliasing.alias(accessedLocation(other), location) === 'must';
+    const accesses = related.filter(isSame);
+    for (const access of accesses) candidates.delete(access);
+    const stores = accesses.filter((access) => access.opcode === 'store');
+    const store = stores.find((one) => isCandidate(one) && (invariance.isCertainToRun(one) || isOwnStack(one, evolution)));
+    const other = related.find((access) => !isSame(access)) ?? invariance.interruption;
+    const subject = `The value at ${nameOf(location.pointer)} stays in memory`;
+    if (other) {
+      const message = `${subject}: this ${other.opcode} may see or change it while the loop runs.`;
+      refuse({ at: other, code: 'cell-aliased', message }, first);
+    } else if (!store) {
+      const message = `${subject}: this store may never run, and a store after the loop always would.`;
+      refuse({ at: first, code: 'cell-conditional', message }, first);
+    } else cells.push({ store, accesses });
+  }
+  return cells;
+}
+
+/** No other thread can see a store added here, and it cannot fault. */
+function isOwnStack(store: Instruction, { aliasing, fn }: Evolution): boolean {
+  const { pointer, size } = accessedLocation(store);
+  const isStack = underlyingObjects(pointer)?.every((object) => object.kind === 'instruction');
+  return !!isStack && aliasing.isPrivate(pointer) && !!size && isDereferenceable(pointer, size, store.align, fn);
+}
+
+/** The cell's address must have been hoisted. */
+export function promoteCell({ store, accesses }: Cell, form: LoopForm): void {
+  const type = accessedType(store);
+  const { align, origin } = store;
+  const builder = Builder.atEnd(form.preheader, origin);
+  const pointer = accessedPointer(store);
+  const initial = builder.named('promoted', builder.load(type, pointer, align));
+
+  const lastStores = new Map<Block, Instruction>();
+  const previousStores = new Map<Instruction, Instruction | undefined>();
+  for (const access of accesses) {
+    if (access.opcode === 'store') lastStores.set(access.block, access);
+    else previousStores.set(access, lastStores.get(access.block));
+  }
+  const updater = new SsaUpdater({ type, origin, name: 'promoted' }, (block): Value | undefined =>
+    block === form.preheader ? initial : lastStores.get(block)?.operands[0],
+  );
+  // A store may store one of these loads, so a stand-in use holds each value until the phis are complete.
+  const reads = [...previousStores].map(([load, previous]) => {
+    const read = Builder.before(load).freeze(previous?.operands[0] ?? updater.atStart(load.block));
+    return { load, read: read as Instruction };
+  });
+  for (const exit of form.exits) {
+    Builder.before(exit.insertionPoint as Instruction, origin).store(updater.atStart(exit), pointer, align);
+  }
+  updater.finish();
+  for (const { load, read } of reads) {
+    load.replaceWith(read.operands[0]);
+    read.erase();
+  }
+  for (const access of accesses) if (access.parent) access.erase();
+}

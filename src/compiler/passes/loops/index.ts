@@ -1,0 +1,14 @@
+export { cloneLoop, decideExit, type LoopCopy, peelIteration, repeatBody, unrollCompletely } from './clone-loop';
+export { derivedName, ensurePreheader, establishForm, type LoopForm, mergeEdges, moveHints } from './form';
+export {
+  anchorOf,
+  findRealCall,
+  growthObstacle,
+  growthRemarkCodes,
+  type Obstacle,
+  sizeOf,
+  structuralObstacle,
+  structuralRemarkCodes,
+} from './obstacles';
+export { blockOfUse, SsaUpdater } from './ssa-updater';
+export { type LoopVisitor, type Rewrite, transformLoops } from './transform-loops';

@@ -1,0 +1,117 @@
+/** The reasons for which every loop pass leaves a loop alone. */
+import type { Loop, LoopForest } from '../../analysis/loops';
+import { hasAttribute } from '../../ir/attributes';
+import { isSafepoint } from '../../ir/effects';
+import { intrinsicName } from '../../ir/intrinsics';
+import { isExceptionHandling } from '../../ir/opcodes';
+import type { Instruction } from '../../ir/values';
+
+export interface Obstacle {
+  readonly at: Instruction;
+  readonly code: string;
+  readonly message: string;
+}
+
+/** For the `remarkCodes` of any pass that uses `transformLoops`. */
+export const structuralRemarkCodes = {
+  irreducible: 'A cycle can be entered at more than one block, so it has no header and no iterations to count.',
+  'exception-handling': 'The loop can throw to a handler, or is part of one.',
+  'indirect-branch': 'The loop is entered or steered by a computed jump, whose edges cannot be changed.',
+  'not-copyable': 'The loop has an instruction that may not be duplicated.',
+};
+
+export function irreducibleObstacles(forest: LoopForest): Obstacle[] {
+  return forest.irreducibleEdges.map(({ from }) => ({
+    at: from.terminator,
+    code: 'irreducible',
+    message: 'This branch closes a cycle that has several entries, so it is not a loop that can be analysed.',
+  }));
+}
+
+export function structuralObstacle(loop: Loop, forest: LoopForest): Obstacle | undefined {
+  const tangle = forest.irreducibleEdges.find(({ from, to }) => loop.contains(from) && loop.contains(to));
+  if (tangle) {
+    const message = 'The loop around this branch holds a cycle that has several entries.';
+    return { at: tangle.from.terminator, code: 'irreducible', message };
+  }
+  const indirect = (at: Instruction) => ({
+    at,
+    code: 'indirect-branch',
+    message: 'A computed jump leads into this loop or through it, and its edges cannot be redirected.',
+  });
+  const entry = loop.header.predecessors.find((block) => isIndirect(block.terminator));
+  if (entry) return indirect(entry.terminator);
+  for (const block of loop.blocks) {
+    if (block.addressTaken || isIndirect(block.terminator)) return indirect(block.terminator);
+    for (let at = block.first; at; at = at.next) {
+      if (isExceptionHandling(at.opcode)) {
+        const message = `The loop takes part in exception handling, through this ${at.opcode}.`;
+        return { at, code: 'exception-handling', message };
+      }
+      if (isUncopyable(at)) {
+        return { at, code: 'not-copyable', message: 'This call may not be duplicated or moved between paths.' };
+      }
+    }
+  }
+  return undefined;
+}
+
+function isIndirect({ opcode }: Instruction): boolean {
+  return opcode === 'indirectbr' || opcode === 'callbr';
+}
+
+function isUncopyable(instruction: Instruction): boolean {
+  if (instruction.opcode !== 'call') return false;
+  const { callee, call, type } = instruction;
+  const declared = callee.kind === 'function' ? callee.attributes : undefined;
+  const has = (name: string) => hasAttribute(call?.attributes, name) || hasAttribute(declared, name);
+  return type.text === 'token' || has('noduplicate') || has('convergent');
+}
+
+/** ART's size of a loop. It has no phis to count, and its array accesses include their address arithmetic. */
+export function sizeOf(loop: Loop): number {
+  let size = 0;
+  for (const block of loop.blocks) {
+    for (let instruction = block.first; instruction; instruction = instruction.next) if (!isFree(instruction)) size++;
+  }
+  return size;
+}
+
+function isFree(instruction: Instruction): boolean {
+  const { opcode } = instruction;
+  if (opcode === 'phi' || opcode === 'getelementptr') return true;
+  return (opcode === 'sext' || opcode === 'zext') && instruction.firstUse?.user.opcode === 'getelementptr';
+}
+
+/** A call that is neither an intrinsic nor a safepoint. */
+export function findRealCall(loop: Loop): Instruction | undefined {
+  return loop.blocks
+    .flatMap((block) => block.instructions())
+    .find((call) => call.opcode === 'call' && intrinsicName(call) === undefined && !isSafepoint(call));
+}
+
+const MAX_COPIED_SIZE = 40;
+const MAX_COPIED_BLOCKS = 8;
+
+export const growthRemarkCodes = {
+  'has-call': 'The loop makes a call, which costs far more than a copy of the body could save.',
+  'too-large': `The loop has at least ${MAX_COPIED_SIZE} instructions or ${MAX_COPIED_BLOCKS} blocks.`,
+};
+
+/** Why copying the body would not pay. The limits are those of ART on arm64. */
+export function growthObstacle(loop: Loop): Obstacle | undefined {
+  const call = findRealCall(loop);
+  if (call) return { at: call, code: 'has-call', message: 'This call costs far more than copying the loop could save.' };
+  const size = sizeOf(loop);
+  if (size < MAX_COPIED_SIZE && loop.blocks.length < MAX_COPIED_BLOCKS) return undefined;
+  const excess =
+    size >= MAX_COPIED_SIZE
+      ? `${size} instructions, and only loops under ${MAX_COPIED_SIZE}`
+      : `${loop.blocks.length} blocks, and only loops under ${MAX_COPIED_BLOCKS}`;
+  return { at: anchorOf(loop), code: 'too-large', message: `The loop has ${excess} are copied.` };
+}
+
+/** The instruction that a remark about the whole loop points at: its back edge. */
+export function anchorOf(loop: Loop): Instruction {
+  return loop.latches[0].terminator;
+}

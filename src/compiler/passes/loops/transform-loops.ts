@@ -1,0 +1,73 @@
+/**
+ * Visits loops from inner to outer, and transforms many of them on one analysis.
+ *
+ * Each round first plans for loops that do not contain one another, without touching the function. The plans then run
+ * from the last loop to the first. A plan mentions only values in or above its own loop, which are still as they
+ * were analysed. So a function takes as many rounds as its nests are deep, however many loops it has.
+ */
+import { Evolution } from '../../analysis/induction';
+import { type Loop, loopsOf } from '../../analysis/loops';
+import type { Block, IrFunction } from '../../ir/function';
+import type { PassContext } from '../pass';
+import { irreducibleObstacles, type Obstacle, structuralObstacle } from './obstacles';
+import { tidy } from './tidy';
+
+/**
+ * Changes one loop, its exits and its entry edges. It may expand expressions, but asks the analysis nothing new and
+ * erases nothing above the loop. It returns the older blocks in which it has left something to fold or delete; with
+ * the new ones, they are tidied when the round ends. To have nothing tidied, it returns undefined.
+ */
+export type Rewrite = () => readonly Block[] | undefined;
+
+export interface LoopVisitor {
+  /** Leave out loops that have others inside. */
+  readonly innermostOnly?: boolean;
+  /** Must not change the function. */
+  plan(loop: Loop, evolution: Evolution): Rewrite | undefined;
+  /** Hears of loops with a `structuralObstacle`, and of irreducible cycles. By default each gets a remark. */
+  refuse?(obstacle: Obstacle, loop: Loop | undefined): void;
+}
+
+/** Each loop is visited once. Loops that a rewrite makes are not visited. */
+export function transformLoops(fn: IrFunction, { remarks }: PassContext, visitor: LoopVisitor): void {
+  const refuse = visitor.refuse ?? (({ at, code, message }) => remarks.missed(at, code, message));
+  for (const obstacle of irreducibleObstacles(loopsOf(fn))) refuse(obstacle, undefined);
+  if (loopsOf(fn).roots.length === 0) return;
+
+  const visited = new Uint8Array(fn.blockIdLimit);
+  for (let isWaiting = true; isWaiting; ) {
+    isWaiting = false;
+    const evolution = new Evolution(fn);
+    const { loops, dominators } = evolution;
+    const plans: { rank: number; rewrite: Rewrite }[] = [];
+    const outdated = new Set<Loop | undefined>();
+    for (const loop of loops.innerToOuter) {
+      if (outdated.has(loop)) {
+        outdated.add(loop.parent);
+        isWaiting = true;
+        continue;
+      }
+      if (visited[loop.header.id] !== 0 || (visitor.innermostOnly && loop.children.length > 0)) continue;
+      for (const block of loop.blocks) if (block.id < visited.length) visited[block.id] = 1;
+      const obstacle = structuralObstacle(loop, loops);
+      if (obstacle) refuse(obstacle, loop);
+      const rewrite = obstacle ? undefined : visitor.plan(loop, evolution);
+      if (!rewrite) continue;
+      plans.push({ rank: dominators.rank(loop.header), rewrite });
+      outdated.add(loop.parent);
+    }
+
+    const untidy = new Set<Block>();
+    const fresh: [from: number, to: number][] = [];
+    for (const { rewrite } of plans.sort((a, b) => b.rank - a.rank)) {
+      const firstId = fn.blockIdLimit;
+      const blocks = rewrite();
+      for (const block of blocks ?? []) untidy.add(block);
+      if (blocks) fresh.push([firstId, fn.blockIdLimit]);
+    }
+    if (fresh.length === 0) continue;
+    const isFresh = new Uint8Array(fn.blockIdLimit);
+    for (const [from, to] of fresh) isFresh.fill(1, from, to);
+    tidy(fn, (block) => untidy.has(block) || isFresh[block.id] === 1);
+  }
+}
