@@ -121,7 +121,11 @@ function areRangesApart(first: Access, second: Access, loop: Loop, evolution: Ev
 }
 
 /** All that the access would touch if it ran in every iteration. */
-export function addressRange({ address, size, base }: Access, loop: Loop, evolution: Evolution): AddressRange | undefined {
+export function addressRange(
+  { address, size, base }: Access,
+  loop: Loop,
+  evolution: Evolution,
+): AddressRange | undefined {
   if (!address || size === undefined) return undefined;
   const { start, step } = address;
   const backEdges = step.constant === 0n ? Expr.of(0n) : evolution.tripCount(loop).backEdges;

@@ -1,15 +1,7 @@
 /** Constant bounds of an expression, from the ranges of its atoms and the conditions that guard a block. */
 import { signedRange } from '../known-bits';
 import type { Loop } from '../loops';
-import {
-  type Atom,
-  compareFactors,
-  Expr,
-  type Interval,
-  type IntFormat,
-  isWithin,
-  limitsOf,
-} from './expression';
+import { type Atom, compareFactors, Expr, type Interval, type IntFormat, isWithin, limitsOf } from './expression';
 
 /** What is known at one place. Each fact is an expression that is not negative there. */
 export interface Knowledge {

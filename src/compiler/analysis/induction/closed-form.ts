@@ -203,6 +203,7 @@ class Solver {
 
 function power(base: bigint, exponent: bigint, bits: number): bigint {
   let result = 1n;
-  for (const digit of exponent.toString(2)) result = BigInt.asUintN(bits, result * result * (digit === '1' ? base : 1n));
+  for (const digit of exponent.toString(2))
+    result = BigInt.asUintN(bits, result * result * (digit === '1' ? base : 1n));
   return result;
 }

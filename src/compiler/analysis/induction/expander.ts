@@ -130,7 +130,9 @@ export class Expander {
     const [a, b] = operands.map((operand) => this.int(operand, own));
     if (kind !== 'div') return builder.intrinsic(`${format.signed ? 's' : 'u'}${kind}`, own, [a, b]);
     const shift = format.signed ? undefined : exactLog2(operands[1].offset);
-    return shift === undefined ? builder.binary(format.signed ? 'sdiv' : 'udiv', a, b) : builder.binary('lshr', a, shift);
+    return shift === undefined
+      ? builder.binary(format.signed ? 'sdiv' : 'udiv', a, b)
+      : builder.binary('lshr', a, shift);
   }
 
   /** Reuses an extension that the program already has. */

@@ -118,7 +118,8 @@ export class Expr {
   /** The same for equal expressions of one analysis. */
   get key(): string {
     let key = `${this.offset}`;
-    for (const { coefficient, factors } of this.terms) key += `+${coefficient}*${factors.map(({ id }) => id).join('*')}`;
+    for (const { coefficient, factors } of this.terms)
+      key += `+${coefficient}*${factors.map(({ id }) => id).join('*')}`;
     return key;
   }
 

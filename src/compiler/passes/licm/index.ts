@@ -38,7 +38,8 @@ export const licm: FunctionPass = {
     transformLoops(fn, context, {
       plan(loop, evolution) {
         const cells = findCells(loop, evolution, ({ at, code, message }, store) => {
-          if (evolution.loops.loopOf(store.block) === loop) remarks.missed(at, code, message, suggestNoalias(store, at));
+          if (evolution.loops.loopOf(store.block) === loop)
+            remarks.missed(at, code, message, suggestNoalias(store, at));
         });
         const promoted = new Set(cells.flatMap((cell) => cell.accesses));
         const invariants = findInvariants(loop, evolution, promoted, remarks);

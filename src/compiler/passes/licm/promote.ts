@@ -47,7 +47,9 @@ export function findCells(
     const accesses = related.filter(isSame);
     for (const access of accesses) candidates.delete(access);
     const stores = accesses.filter((access) => access.opcode === 'store');
-    const store = stores.find((one) => isCandidate(one) && (invariance.isCertainToRun(one) || isOwnStack(one, evolution)));
+    const store = stores.find(
+      (one) => isCandidate(one) && (invariance.isCertainToRun(one) || isOwnStack(one, evolution)),
+    );
     const other = related.find((access) => !isSame(access)) ?? invariance.interruption;
     const subject = `The value at ${nameOf(location.pointer)} stays in memory`;
     if (other) {

@@ -57,7 +57,11 @@ function planOneTrip(loop: Loop, evolution: Evolution, context: PassContext): Re
   const exits = constantExits(evolution.tripCount(loop));
   if (![...exits.values()].includes(0n)) return undefined;
   context.count('oneTripLoops');
-  context.remarks.applied(anchorOf(loop), 'one-trip', 'The loop leaves in its first iteration, so it is no longer a loop.');
+  context.remarks.applied(
+    anchorOf(loop),
+    'one-trip',
+    'The loop leaves in its first iteration, so it is no longer a loop.',
+  );
   return () => {
     const form = establishForm(loop);
     unrollCompletely(form, 1, exits);
@@ -158,7 +162,8 @@ function leavesAlike(loop: Loop): boolean {
 function operandClosure(roots: readonly Instruction[], loop: Loop): Set<Value> {
   const closure = new Set(roots);
   for (const { operands } of closure) {
-    for (const operand of operands) if (operand.kind === 'instruction' && loop.contains(operand.block)) closure.add(operand);
+    for (const operand of operands)
+      if (operand.kind === 'instruction' && loop.contains(operand.block)) closure.add(operand);
   }
   return closure;
 }

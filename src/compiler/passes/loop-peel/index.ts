@@ -43,13 +43,18 @@ export const loopPeel: FunctionPass = {
         });
         const removable = invariant.filter((block) => {
           if (loop.latches.every((latch) => evolution.dominators.dominates(block, latch))) return true;
-          const message = 'This exit tests an invariant condition, but the first iteration may go round without testing it.';
+          const message =
+            'This exit tests an invariant condition, but the first iteration may go round without testing it.';
           remarks.missed(block.terminator, 'exit-conditional', message);
           return false;
         });
         if (removable.length === 0) return undefined;
         const obstacle = hintsOf(loop).has('disable_nonforced')
-          ? { at: removable[0].terminator, code: 'hint-disables', message: 'The hint disable_nonforced forbids peeling.' }
+          ? {
+              at: removable[0].terminator,
+              code: 'hint-disables',
+              message: 'The hint disable_nonforced forbids peeling.',
+            }
           : growthObstacle(loop);
         if (obstacle) {
           remarks.missed(obstacle.at, obstacle.code, obstacle.message);

@@ -48,7 +48,8 @@ export const loopRotate: FunctionPass = {
         const test = header.terminator;
         const landing = latches.length === 1 ? emptyLatchSource(latches[0], loop) : undefined;
         if (!landing && (test.opcode !== 'br' || !canLeave(header, loop))) {
-          const message = 'The first block does not end in a two-way branch out of the loop, so there is no test to move.';
+          const message =
+            'The first block does not end in a two-way branch out of the loop, so there is no test to move.';
           remarks.missed(anchorOf(loop), 'no-test-at-top', message);
           return undefined;
         }

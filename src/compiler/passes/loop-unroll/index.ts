@@ -40,7 +40,11 @@ export const loopUnroll: FunctionPass = {
       range: [0, MAX_UNROLLED_SIZE],
       description: 'A loop is unrolled completely if its trip count times its size is below this.',
     },
-    factor: { default: 2, range: [1, 16], description: 'Iterations for each test, where the trip count is a multiple.' },
+    factor: {
+      default: 2,
+      range: [1, 16],
+      description: 'Iterations for each test, where the trip count is a multiple.',
+    },
   },
   counters: { fullyUnrolled: 'Loops replaced by straight code.', partlyUnrolled: 'Loops whose body was repeated.' },
   remarkCodes: {
@@ -74,7 +78,11 @@ function decide(loop: Loop, count: TripCount, hints: LoopHints, context: PassCon
   const asked = hints.get('unroll.count');
   const wantsAll = hints.has('unroll.full') || hints.has('unroll.enable');
   const isForced = wantsAll || asked !== undefined;
-  if (hints.has('unroll.disable') || (asked !== undefined && asked <= 1) || (hints.has('disable_nonforced') && !isForced)) {
+  if (
+    hints.has('unroll.disable') ||
+    (asked !== undefined && asked <= 1) ||
+    (hints.has('disable_nonforced') && !isForced)
+  ) {
     return refusal('hint-disables', 'An llvm.loop hint says not to unroll this loop.');
   }
 
@@ -103,7 +111,8 @@ function decide(loop: Loop, count: TripCount, hints: LoopHints, context: PassCon
     return refusal('unknown-trip-count', `The loop is too long to unroll completely, and ${count.obstacle.reason}.`);
   }
   if (trips === factor) return unrollFully(loop, count, trips, source, context);
-  if (factor > 1 && (count.constant ?? 1n) % BigInt(factor) === 0n) return unrollPartly(loop, count, factor, '', context);
+  if (factor > 1 && (count.constant ?? 1n) % BigInt(factor) === 0n)
+    return unrollPartly(loop, count, factor, '', context);
   const why = factor > 1 ? `${count.constant} is no multiple of ${factor}` : 'the factor is 1';
   return refusal('uneven-trip-count', `${count.constant} copies of ${size} instructions are too many, and ${why}.`);
 }
@@ -121,7 +130,11 @@ function unrollFully(loop: Loop, count: TripCount, trips: number, source: string
 
 function unrollPartly(loop: Loop, count: TripCount, factor: number, source: string, context: PassContext): Rewrite {
   context.count('partlyUnrolled');
-  context.remarks.applied(anchorOf(loop), 'partly-unrolled', `Each trip round the loop runs ${factor} iterations${source}.`);
+  context.remarks.applied(
+    anchorOf(loop),
+    'partly-unrolled',
+    `Each trip round the loop runs ${factor} iterations${source}.`,
+  );
   const hints = new Map([...hintsOf(loop)].filter(([name]) => !name.startsWith('unroll.')));
   return () => {
     const form = establishForm(loop);

@@ -2,8 +2,9 @@
  * The form that every loop transformation starts from: one preheader, one latch, exits that only the loop reaches,
  * and phis in those exits for every value that is used afterwards.
  */
-import type { Loop } from '../../analysis/loops';
+
 import { LOOP_METADATA } from '../../analysis/loop-hints';
+import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import type { Block } from '../../ir/function';
 import type { Instruction } from '../../ir/values';

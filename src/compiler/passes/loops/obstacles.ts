@@ -101,7 +101,8 @@ export const growthRemarkCodes = {
 /** Why copying the body would not pay. The limits are those of ART on arm64. */
 export function growthObstacle(loop: Loop): Obstacle | undefined {
   const call = findRealCall(loop);
-  if (call) return { at: call, code: 'has-call', message: 'This call costs far more than copying the loop could save.' };
+  if (call)
+    return { at: call, code: 'has-call', message: 'This call costs far more than copying the loop could save.' };
   const size = sizeOf(loop);
   if (size < MAX_COPIED_SIZE && loop.blocks.length < MAX_COPIED_BLOCKS) return undefined;
   const excess =
