@@ -1,11 +1,11 @@
 /** A document as JSON text: the content of a workspace file, and of a permalink before it is deflated. */
 import * as z from 'zod/mini';
+import { limits } from '../compiler/ir/limits';
 import { documentSchema, type LanewiseDocument } from './document';
 
 export const FORMAT_VERSION = 1;
-export const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
 /** Room for a source and a baseline at the limit, and for JSON's escapes. */
-export const MAX_WORKSPACE_BYTES = 3 * MAX_SOURCE_BYTES;
+export const MAX_WORKSPACE_BYTES = 3 * limits.sourceBytes;
 
 /** Why a link or a file cannot be opened, in a sentence for the user. */
 export class DocumentError extends Error {}
@@ -14,7 +14,9 @@ export class DocumentError extends Error {}
 export type Carrier = 'link' | 'file';
 
 export function tooLarge(carrier: Carrier): DocumentError {
-  return new DocumentError(`This ${carrier} holds more than the limit of 16 MB of source.`);
+  return new DocumentError(
+    `This ${carrier} holds more than the limit of ${limits.sourceBytes / 2 ** 20} MB of source.`,
+  );
 }
 
 export function tooNew(carrier: Carrier, version: number): DocumentError {
@@ -29,7 +31,7 @@ export function damaged(carrier: Carrier): DocumentError {
 }
 
 export function checkSourceSize(source: string, carrier: Carrier): void {
-  if (new Blob([source]).size > MAX_SOURCE_BYTES) throw tooLarge(carrier);
+  if (new Blob([source]).size > limits.sourceBytes) throw tooLarge(carrier);
 }
 
 export function writeWorkspace(document: LanewiseDocument, indent = 0): string {

@@ -1,0 +1,20 @@
+/** Showing panes, whichever layout is on screen. */
+import { create } from 'zustand';
+import { useDocument } from '../state/document';
+
+/** A new object for each request to move the keyboard's focus into a pane. */
+export const useFocusRequest = create<{ pane?: string }>(() => ({}));
+
+/** Brings a pane to the front, opening it if need be. */
+export function showPane(id: string): void {
+  useDocument.setState(({ front = [] }) => ({ front: [...front.filter((each) => each !== id), id] }));
+}
+
+export function focusPane(id: string): void {
+  showPane(id);
+  useFocusRequest.setState({ pane: id }, true);
+}
+
+export function resetLayout(): void {
+  useDocument.setState({ layout: undefined, front: [] });
+}

@@ -1,0 +1,181 @@
+/** Lines of IR or machine code, or a diff of them. Each line can be followed, and explains itself on hover. */
+import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, useId, useMemo, useState } from 'react';
+import type { DiffLine } from '../../listing/diff';
+import type { Language } from '../../listing/tokens';
+import { useDocument } from '../state/document';
+import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines, useMarks } from '../state/marks';
+import { useCodeFont } from '../state/preferences';
+import { classes } from '../ui/controls';
+import { Code } from './Code';
+import { explainLine, hideExplanation } from './explain';
+import { useRowWindow } from './row-window';
+import './listing.css';
+
+export interface ListingProps {
+  /** Its accessible name, which also tells it from other listings. */
+  readonly label: string;
+  readonly lines: readonly DiffLine[];
+  /** The source line of the function's `define`. */
+  readonly defineLine: number;
+  readonly language: Language | ((line: DiffLine) => Language);
+  /** The machine that its instructions are for. */
+  readonly target?: string;
+  /** Makes room for `+` and `−`. */
+  readonly isDiff?: boolean;
+  /** When this changes the listing is of something else: it scrolls to its first change, or else to its top. */
+  readonly subject?: string;
+  /** A line to point at and keep in view, such as the next to run. */
+  readonly pointer?: number;
+  onLineClick?(index: number): void;
+}
+
+export function Listing(props: ListingProps): ReactNode {
+  const { label, lines, defineLine, language, target, isDiff, subject, pointer, onLineClick } = props;
+  const id = useId();
+  const { size, lineHeight } = useCodeFont();
+  const rows = useRowWindow(lines.length, lineHeight);
+  const marked = useMarkedLines();
+  const [current, setCurrent] = useState(0);
+  const columns = useMemo(() => lines.reduce((widest, { text }) => Math.max(widest, text.length), 0), [lines]);
+
+  const originOf = (index: number) => sourceLines(lines[index]?.origin, defineLine);
+  const languageOf = (line: DiffLine) => (typeof language === 'string' ? language : language(line));
+  const explain = (index: number) => {
+    const row = document.getElementById(id + index);
+    const left = rows.element?.getBoundingClientRect().left ?? 0;
+    if (!row) return;
+    const { top, bottom } = row.getBoundingClientRect();
+    explainLine({ ...lines[index], language: languageOf(lines[index]), target }, { left: left + 24, top, bottom });
+  };
+  const choose = (index: number) => {
+    setCurrent(index);
+    followLines(originOf(index), label);
+  };
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: an edit changes the lines, but must not scroll them
+  useEffect(() => {
+    const firstChange = lines.findIndex(({ change }) => change);
+    setCurrent(Math.max(firstChange, 0));
+    rows.scrollTo(firstChange);
+  }, [subject, rows.element]);
+
+  useEffect(() =>
+    useMarks.subscribe(({ reveal }, before) => {
+      if (reveal === before.reveal || reveal.from === label) return;
+      const followed = useDocument.getState().selection.lines ?? [];
+      const first = lines.findIndex((_, index) => overlaps(originOf(index), followed));
+      if (first >= 0) rows.reveal(first, 'centre');
+    }),
+  );
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new pointer scrolls
+  useEffect(() => {
+    if (pointer !== undefined) rows.reveal(pointer, 'centre');
+  }, [pointer, rows.element]);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === 'Enter') {
+      explain(current);
+      onLineClick?.(current);
+    }
+    const page = rows.visibleCount - 1;
+    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }[
+      event.key
+    ];
+    if (step === undefined || event.altKey) return;
+    event.preventDefault();
+    const next = Math.min(Math.max(current + step, 0), lines.length - 1);
+    hideExplanation();
+    choose(next);
+    rows.reveal(next, 'edge');
+  };
+  const indexAt = (event: MouseEvent) => {
+    const row = (event.target as HTMLElement).closest<HTMLElement>('[data-index]');
+    return row ? Number(row.dataset.index) : undefined;
+  };
+  const leave = () => {
+    hoverLines();
+    hideExplanation();
+  };
+
+  return (
+    <div
+      ref={rows.attach}
+      className="listing code"
+      style={{ fontSize: size, lineHeight: `${lineHeight}px` }}
+      role="listbox"
+      aria-label={label}
+      aria-activedescendant={current >= rows.first && current < rows.end ? id + current : undefined}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+      onBlur={hideExplanation}
+      onMouseLeave={leave}
+      onMouseMove={(event) => {
+        const index = indexAt(event);
+        if (index === undefined) return leave();
+        hoverLines(originOf(index));
+        explain(index);
+      }}
+      onClick={(event) => {
+        const index = indexAt(event);
+        if (index === undefined) return;
+        choose(index);
+        onLineClick?.(index);
+      }}
+    >
+      <div className="listing-rows" style={{ height: lines.length * lineHeight, width: `${columns + 6}ch` }}>
+        {lines.slice(rows.first, rows.end).map((line, offset) => {
+          const index = rows.first + offset;
+          return (
+            <Row
+              key={index}
+              id={id + index}
+              index={index}
+              top={index * lineHeight}
+              text={line.text}
+              language={languageOf(line)}
+              change={isDiff ? (line.change ?? 'none') : undefined}
+              isMarked={overlaps(originOf(index), marked)}
+              isCurrent={index === current}
+              isPointedAt={index === pointer}
+            />
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+interface RowProps {
+  readonly id: string;
+  readonly index: number;
+  readonly top: number;
+  readonly text: string;
+  readonly language: Language;
+  readonly change: DiffLine['change'] | 'none';
+  readonly isMarked: boolean;
+  readonly isCurrent: boolean;
+  readonly isPointedAt: boolean;
+}
+
+const signs = { added: ['+', 'good'], removed: ['−', 'bad'], none: [' ', undefined] } as const;
+
+const Row = memo(function Row(props: RowProps): ReactNode {
+  const { id, index, top, text, language, change, isMarked, isCurrent, isPointedAt } = props;
+  return (
+    // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus, and names its active row
+    <div
+      id={id}
+      className={classes('listing-row', change, isMarked && 'marked', isCurrent && 'current', isPointedAt && 'pointer')}
+      style={{ top }}
+      role="option"
+      aria-selected={isMarked}
+      aria-current={isPointedAt || undefined}
+      aria-label={text.trim() === '' ? 'Blank line' : undefined}
+      data-index={index}
+    >
+      {change && <span className={classes('listing-sign', signs[change][1])}>{signs[change][0]}</span>}
+      <Code text={text || ' '} language={language} />
+    </div>
+  );
+});

@@ -1,0 +1,103 @@
+import { Pin, PinOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { BaselineComparison, ComparedSide, Measures } from '../../../worker/protocol';
+import { useCompilerAnswer } from '../../client/hooks';
+import { Listing } from '../../listing/Listing';
+import { useDocument } from '../../state/document';
+import { pinBaseline } from '../../state/pipeline';
+import { useFocusResult } from '../../state/results';
+import { Badge, Button, Empty, Toolbar } from '../../ui/controls';
+import { NoFunction, ResultBanners } from '../../ui/ResultState';
+import './baseline.css';
+
+const measureNames: Record<keyof Measures, string> = {
+  instructions: 'Instructions',
+  swaps: 'Swaps',
+  vectorisedLoops: 'Vectorised loops',
+};
+
+export default function BaselinePane(): ReactNode {
+  const baseline = useDocument((document) => document.baseline);
+  const result = useFocusResult();
+  const comparison = useCompilerAnswer(
+    async (compiler, subject) => baseline && compiler.compareWithBaseline(subject, baseline),
+    [baseline],
+  );
+  if (!baseline) {
+    return (
+      <Empty title="No baseline yet">
+        <p className="baseline-hint">
+          Pin the assembly as it is. Then change a pass, an option, the target or the source.
+        </p>
+        <Button look="outlined" icon={Pin} onClick={pinBaseline}>
+          Pin a baseline
+        </Button>
+      </Empty>
+    );
+  }
+  if (!comparison || !result) return <NoFunction />;
+
+  return (
+    <>
+      <Toolbar>
+        <div className="baseline-sides spacer">
+          <p>
+            <span className="code bad">−</span> Baseline: {describe(comparison.baseline)}
+            {!comparison.sameSource && ', earlier source'}
+          </p>
+          <p>
+            <span className="code good">+</span> Now: {describe(comparison.current)}
+          </p>
+        </div>
+        <Button icon={Pin} label="Pin again" onClick={pinBaseline} />
+        <Button icon={PinOff} label="Unpin" onClick={() => useDocument.setState({ baseline: undefined })} />
+      </Toolbar>
+      <Changes comparison={comparison} />
+      <ResultBanners />
+      <Listing
+        label="Changes since the baseline"
+        lines={comparison.diff.lines}
+        defineLine={result.line}
+        language="machine"
+        target={comparison.current.settings.target}
+        subject={JSON.stringify([comparison.function, comparison.current.settings])}
+        isDiff
+      />
+    </>
+  );
+}
+
+/** From the settings that made the result, which may lag the document's. */
+function describe({ settings: { target, passes, disable = [], options = {} }, measures }: ComparedSide): string {
+  const without = disable.length > 3 ? `${disable.length} passes` : disable.join(', ');
+  const parts = [
+    target,
+    passes && 'own pass order',
+    without && `without ${without}`,
+    ...Object.entries(options).map(([name, value]) => `${name}=${value}`),
+  ].filter(Boolean);
+  if (parts.length === 1) parts.push('default passes');
+  if (!measures) parts.push('no assembly for this function');
+  return parts.join(', ');
+}
+
+function Changes({ comparison: { baseline, current } }: { comparison: BaselineComparison }): ReactNode {
+  const [before, after] = [baseline.measures, current.measures];
+  if (!before || !after) return null;
+  return (
+    <ul className="plain-list baseline-changes" aria-label="Measures">
+      {(Object.keys(measureNames) as (keyof Measures)[]).map((name) => {
+        const change = after[name] - before[name];
+        return (
+          <li key={name}>
+            <span className="muted">{measureNames[name]} </span>
+            <div>
+              {before[name]} → {after[name]}{' '}
+              {change !== 0 && <Badge tone="accent">{change > 0 ? `+${change}` : `−${-change}`}</Badge>}
+            </div>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

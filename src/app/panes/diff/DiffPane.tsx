@@ -1,0 +1,67 @@
+import { ArrowRight, Download, Eye } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { StageDiff, StageSummary } from '../../../worker/protocol';
+import { Listing } from '../../listing/Listing';
+import { viewSwitches } from '../../shell/view-switches';
+import { select, selectStage, toggleView, useDocument } from '../../state/document';
+import { useCompilation, useFocusResult, useResults } from '../../state/results';
+import { downloadStage } from '../../storage/exports';
+import { Banner, Button, ChangeCounts, Select, Toolbar } from '../../ui/controls';
+import { Menu, MenuItem } from '../../ui/overlays';
+import { NoFunction, ResultBanners } from '../../ui/ResultState';
+import './diff.css';
+
+export function DiffPane(): ReactNode {
+  const diff = useResults((results) => results.diff);
+  const stages = useCompilation()?.stages;
+  const result = useFocusResult();
+  const view = useDocument((document) => document.view);
+  if (!diff || !stages || !result) return <NoFunction />;
+
+  const choices = stages.map(({ key }) => ({ value: key, label: key }));
+  const [before, after] = [diff.before, diff.after].map((wanted) => stages.find(({ key }) => key === wanted));
+  const isOneStep = !before || !after || stages.indexOf(after) - stages.indexOf(before) === 1;
+  const changeAfter = (stage: string) => (isOneStep ? selectStage(stage) : select({ stage }));
+  return (
+    <>
+      <Toolbar className="diff-toolbar">
+        <Select
+          label="Older stage"
+          value={diff.before ?? diff.after}
+          choices={choices}
+          onChange={(against) => select({ against, stage: diff.after })}
+        />
+        <ArrowRight className="muted" />
+        <Select label="Newer stage" value={diff.after} choices={choices} onChange={changeAfter} />
+        <span className="spacer" />
+        <ChangeCounts added={diff.added} removed={diff.removed} />
+        <Menu name="Listing options" button={{ icon: Eye, label: 'Listing options' }}>
+          {viewSwitches.map(({ name, title }) => (
+            <MenuItem key={name} checked={view[name]} onSelect={() => toggleView(name)}>
+              {title}
+            </MenuItem>
+          ))}
+        </Menu>
+        <Button icon={Download} label="Download this stage" onClick={downloadStage} />
+      </Toolbar>
+      <ResultBanners />
+      {after && isOneStep && <Banner>{captionOf(after, diff)}</Banner>}
+      <Listing
+        label="Changes"
+        lines={diff.lines}
+        defineLine={result.line}
+        language={({ change }) => (change === 'removed' ? before?.form : after?.form) ?? diff.form}
+        target={result.target}
+        subject={`${result.name} ${diff.before} ${diff.after}`}
+        isDiff
+      />
+    </>
+  );
+}
+
+function captionOf({ name, status, description }: StageSummary, { before, added, removed }: StageDiff): string {
+  if (status === 'off') return `${name} is off.`;
+  if (status === 'failed') return `${name} failed. This is the function before it.`;
+  if (before === undefined || added + removed > 0) return description;
+  return status === 'changed' ? `${name} changed only what is hidden here.` : `${name} changed nothing.`;
+}

@@ -1,0 +1,68 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { useDocument } from '../../state/document';
+import { followLines } from '../../state/marks';
+import { useCompilation } from '../../state/results';
+import { Button, Empty, ScrollArea, Toolbar } from '../../ui/controls';
+import { type OutlineItem, outlineOf } from '../source/symbols';
+import './outline.css';
+
+const PAGE = 200;
+
+/** The module's functions, globals and types, and the blocks of the function on screen. */
+export default function OutlinePane(): ReactNode {
+  const source = useDocument((document) => document.source);
+  const selected = useCompilation()?.function;
+  const [filter, setFilter] = useState('');
+  const [limit, setLimit] = useState(PAGE);
+  const items = useMemo(() => outlineOf(source.split(/\r\n?|\n/)), [source]);
+  const matching = items.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+  const isSelected = ({ name }: OutlineItem) => name === `@${selected}` || name === `@"${selected}"`;
+  return (
+    <>
+      <Toolbar>
+        <input
+          className="field spacer"
+          type="search"
+          aria-label="Filter the outline"
+          placeholder="Filter"
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+        />
+      </Toolbar>
+      {matching.length === 0 ? (
+        <Empty title="Nothing to list" />
+      ) : (
+        <ScrollArea>
+          <ul className="plain-list outline">
+            {matching.slice(0, limit).map((item) => (
+              <li key={item.line}>
+                <Entry item={item} />
+                {isSelected(item) && item.blocks.length > 0 && (
+                  <ul className="plain-list">
+                    {item.blocks.slice(0, limit).map((block) => (
+                      <li key={block.line}>
+                        <Entry item={block} />
+                      </li>
+                    ))}
+                  </ul>
+                )}
+              </li>
+            ))}
+          </ul>
+          {matching.length > limit && <Button onClick={() => setLimit(limit + PAGE)}>Show more</Button>}
+        </ScrollArea>
+      )}
+    </>
+  );
+}
+
+function Entry({ item: { name, kind, line } }: { item: OutlineItem }): ReactNode {
+  return (
+    <button type="button" className="menu-item" onClick={() => followLines([line])}>
+      <span className="code truncate">{name}</span>
+      <small>
+        {kind}, line {line}
+      </small>
+    </button>
+  );
+}

@@ -1,0 +1,118 @@
+import { ArrowDown, ArrowUp, RotateCcw } from 'lucide-react';
+import { type ReactNode, useId } from 'react';
+import type { CataloguePass, OptionSpec, OptionValue } from '../../../worker/protocol';
+import { setOption, useDocument } from '../../state/document';
+import { Badge, Button, Select } from '../../ui/controls';
+
+interface PassOptionsProps {
+  readonly pass: CataloguePass;
+  /** Absent for a pass with a fixed place. */
+  readonly onMove: ((step: -1 | 1) => void) | undefined;
+}
+
+export function PassOptions({ pass, onMove }: PassOptionsProps): ReactNode {
+  const values = useDocument(({ settings }) => settings.options);
+  const options = Object.entries(pass.options ?? {}).map(([name, spec]) => ({
+    name,
+    spec,
+    key: `${pass.name}.${name}`,
+  }));
+  const isChanged = options.some(({ key }) => key in values);
+  return (
+    <div className="pass-form">
+      <p>
+        <strong>{pass.name}</strong> {pass.after && <Badge>after {pass.after}</Badge>}
+        <span className="muted pass-about">{pass.description}</span>
+      </p>
+      {options.map(({ name, spec, key }) => (
+        <Option
+          key={key}
+          name={name}
+          spec={spec}
+          value={values[key] ?? spec.default}
+          onChange={(value) => setOption(key, value === spec.default ? undefined : value)}
+        />
+      ))}
+      <div className="row">
+        {onMove && (
+          <>
+            <Button look="outlined" icon={ArrowUp} onClick={() => onMove(-1)}>
+              Earlier
+            </Button>
+            <Button look="outlined" icon={ArrowDown} onClick={() => onMove(1)}>
+              Later
+            </Button>
+          </>
+        )}
+        {options.length > 0 && (
+          <Button
+            look="outlined"
+            icon={RotateCcw}
+            disabled={!isChanged}
+            onClick={() => {
+              for (const { key } of options) setOption(key, undefined);
+            }}
+          >
+            Defaults
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+interface OptionProps {
+  readonly name: string;
+  readonly spec: OptionSpec;
+  readonly value: OptionValue;
+  onChange(value: OptionValue): void;
+}
+
+function Option(props: OptionProps): ReactNode {
+  const id = useId();
+  const { name, spec } = props;
+  return (
+    <div className="pass-option">
+      <label htmlFor={id}>
+        <code>{name}</code> {spec.unsound && <Badge tone="bad">wrong on purpose</Badge>}
+        <span className="muted pass-about">{spec.description}</span>
+      </label>
+      <OptionField id={id} {...props} />
+    </div>
+  );
+}
+
+function OptionField({ id, name, spec, value, onChange }: OptionProps & { id: string }): ReactNode {
+  if (typeof spec.default === 'boolean') {
+    return (
+      <input
+        id={id}
+        type="checkbox"
+        aria-label={name}
+        checked={value === true}
+        onChange={(e) => onChange(e.target.checked)}
+      />
+    );
+  }
+  if (spec.choices) {
+    const choices = spec.choices.map((choice) => ({ value: choice, label: choice }));
+    return <Select label={name} value={String(value)} choices={choices} onChange={onChange} />;
+  }
+  const isNumber = typeof spec.default === 'number';
+  return (
+    <input
+      // What is half typed stays in the field, until the option returns to its default.
+      ref={(field) => {
+        if (field && field !== document.activeElement) field.value = String(value);
+      }}
+      id={id}
+      className="field"
+      type={isNumber ? 'number' : 'text'}
+      aria-label={name}
+      min={spec.range?.[0]}
+      max={spec.range?.[1]}
+      required
+      onChange={({ target }) => target.validity.valid && onChange(isNumber ? target.valueAsNumber : target.value)}
+    />
+  );
+}

@@ -1,0 +1,105 @@
+import { CircleCheck, CircleSlash, Info, Wand2 } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { Remark } from '../../../worker/protocol';
+import { selectStage } from '../../state/document';
+import { useModuleRemarks } from '../../state/findings';
+import { followLines, hoverLines, useMarkedLines, useMarks } from '../../state/marks';
+import { applyFix } from '../../state/pipeline';
+import { useFocusResult, useResults, useSelectedStage } from '../../state/results';
+import { Button, classes, counted, Empty, ScrollArea, Select, Toolbar } from '../../ui/controls';
+import { NoFunction, ResultBanners } from '../../ui/ResultState';
+import './remarks.css';
+
+const scopes = [
+  { value: 'function', label: 'This function' },
+  { value: 'pass', label: 'Selected pass' },
+  { value: 'module', label: 'Whole module' },
+] as const;
+
+const kinds = [
+  { value: 'all', label: 'All kinds' },
+  { value: 'missed', label: 'Missed' },
+  { value: 'applied', label: 'Applied' },
+  { value: 'note', label: 'Notes' },
+] as const;
+
+const looks = {
+  applied: { Icon: CircleCheck, tone: 'good' },
+  missed: { Icon: CircleSlash, tone: 'warn' },
+  note: { Icon: Info, tone: 'muted' },
+};
+
+const PAGE = 100;
+
+export function RemarksPane(): ReactNode {
+  const [scope, setScope] = useState<(typeof scopes)[number]['value']>('function');
+  const [kind, setKind] = useState<(typeof kinds)[number]['value']>('all');
+  const [limit, setLimit] = useState(PAGE);
+  const result = useFocusResult();
+  const everywhere = useModuleRemarks();
+  const pass = useSelectedStage()?.replace(/#.*/, '');
+  const marked = useMarkedLines();
+  const list = useRef<HTMLUListElement>(null);
+
+  const reveal = useMarks((marks) => marks.reveal);
+  useEffect(() => {
+    if (reveal.from !== 'remarks') list.current?.querySelector('.marked')?.scrollIntoView({ block: 'nearest' });
+  }, [reveal]);
+
+  if (!result) return <NoFunction />;
+  const remarks = (scope === 'module' ? everywhere : result.remarks).filter(
+    (remark) => (scope !== 'pass' || remark.pass === pass) && (kind === 'all' || remark.kind === kind),
+  );
+  return (
+    <>
+      <Toolbar>
+        <Select label="Remarks about" value={scope} choices={scopes} onChange={setScope} />
+        <Select label="Kind of remark" value={kind} choices={kinds} onChange={setKind} />
+        <span className="spacer" />
+        <span className="muted truncate">{counted(remarks.length, 'remark')}</span>
+      </Toolbar>
+      <ResultBanners />
+      {remarks.length === 0 ? (
+        <Empty title="No remarks">Passes say here what they did, and why they left something alone.</Empty>
+      ) : (
+        <ScrollArea>
+          <ul ref={list} className="plain-list" onMouseLeave={() => hoverLines()}>
+            {remarks.slice(0, limit).map((remark, index) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: remarks have no identity, and rows no state
+              <Row key={index} remark={remark} isMarked={marked.includes(remark.line)} inModule={scope === 'module'} />
+            ))}
+          </ul>
+          {remarks.length > limit && <Button onClick={() => setLimit(limit + PAGE)}>Show more</Button>}
+        </ScrollArea>
+      )}
+    </>
+  );
+}
+
+function Row({ remark, isMarked, inModule }: { remark: Remark; isMarked: boolean; inModule: boolean }): ReactNode {
+  const { kind, pass, line, message, fix } = remark;
+  const { Icon, tone } = looks[kind];
+  const isOutdated = useResults(({ outdated }) => outdated !== undefined);
+  const show = () => {
+    selectStage(pass);
+    followLines([line], 'remarks');
+  };
+  return (
+    <li className={classes('remark', isMarked && 'marked')} onMouseMove={() => hoverLines([line])}>
+      <button type="button" className="remark-body" title={remark.code} onClick={show}>
+        <Icon className={tone} />
+        <span>
+          {message}
+          <small>
+            {pass} · {kind} · {inModule && `@${remark.function}, `}line {line}
+          </small>
+        </span>
+      </button>
+      {fix && (
+        <Button look="outlined" icon={Wand2} disabled={isOutdated} onClick={() => applyFix(fix)}>
+          {fix.title}
+        </Button>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,10 @@
+import type { PaneDefinition } from '../registry';
+import { RemarksPane } from './RemarksPane';
+
+export default {
+  id: 'remarks',
+  title: 'Remarks',
+  component: RemarksPane,
+  slot: 'notes',
+  order: 0,
+} satisfies PaneDefinition;

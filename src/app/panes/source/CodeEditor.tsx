@@ -1,0 +1,164 @@
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { explainLine, hideExplanation } from '../../listing/explain';
+import { setSource, useDocument, useOpening } from '../../state/document';
+import { followLines, hoverLines, markLines, useMarks } from '../../state/marks';
+import { useCodeFont, useTheme } from '../../state/preferences';
+import { useMarkedLineDecorations, useMarkers, useRemarkDecorations } from './annotations';
+import { LANGUAGE } from './language';
+import { editor, KeyCode, Range } from './monaco';
+import { applyTheme } from './theme';
+
+type Editor = editor.IStandaloneCodeEditor;
+
+/** The text and its undo history outlive the editor, which goes when its pane is hidden. */
+const model = editor.createModel(useDocument.getState().source, LANGUAGE);
+let viewState: editor.ICodeEditorViewState | null = null;
+connectModel();
+
+function connectModel(): void {
+  let agreed = useDocument.getState().source;
+  let opening = useOpening.getState().count;
+  let isFollowing = false;
+  model.onDidChangeContent(() => {
+    if (isFollowing) return;
+    agreed = model.getValue();
+    setSource(agreed);
+  });
+  useDocument.subscribe(({ source }) => {
+    const isOtherDocument = opening !== useOpening.getState().count;
+    opening = useOpening.getState().count;
+    if (source === agreed) return;
+    agreed = source;
+    isFollowing = true;
+    if (isOtherDocument) {
+      model.setValue(source);
+      viewState = null;
+    } else replaceUndoably(source);
+    isFollowing = false;
+  });
+}
+
+/** Replaces only the part that differs, as one step to undo. */
+function replaceUndoably(text: string): void {
+  const old = model.getValue();
+  const shorter = Math.min(old.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && old[head] === text[head]) head++;
+  while (head + tail < shorter && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
+  const range = Range.fromPositions(model.getPositionAt(head), model.getPositionAt(old.length - tail));
+  model.pushStackElement();
+  model.pushEditOperations(null, [{ range, text: text.slice(head, text.length - tail) }], () => null);
+  model.pushStackElement();
+}
+
+const options: editor.IStandaloneEditorConstructionOptions = {
+  ariaLabel: 'LLVM IR',
+  automaticLayout: true,
+  editContext: false,
+  tabSize: 2,
+  minimap: { enabled: false },
+  glyphMargin: true,
+  lineNumbersMinChars: 2,
+  lineDecorationsWidth: 0,
+  padding: { top: 4, bottom: 4 },
+  scrollBeyondLastLine: false,
+  renderLineHighlight: 'none',
+  guides: { indentation: false },
+  bracketPairColorization: { enabled: false },
+  scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
+  overviewRulerBorder: false,
+  fixedOverflowWidgets: true,
+  wordBasedSuggestions: 'off',
+  acceptSuggestionOnEnter: 'smart',
+  quickSuggestions: { other: 'on', comments: 'off', strings: 'off' },
+};
+
+/** The selection of the plain editor that this one replaces, if that had the focus. */
+export type Handover = { readonly start: number; readonly end: number } | undefined;
+
+export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
+  const container = useRef<HTMLDivElement>(null);
+  const [instance, setInstance] = useState<Editor>();
+  const theme = useTheme();
+  const { size, lineHeight } = useCodeFont();
+  useEffect(() => applyTheme(theme), [theme]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the rest matter only as the editor is made
+  useLayoutEffect(() => {
+    if (!container.current) return;
+    applyTheme(theme);
+    const { fontFamily } = getComputedStyle(container.current);
+    const created = editor.create(container.current, { ...options, model, fontFamily, fontSize: size, lineHeight });
+    if (viewState) created.restoreViewState(viewState);
+    revealFollowed(created);
+    if (handover) {
+      created.setSelection(Range.fromPositions(model.getPositionAt(handover.start), model.getPositionAt(handover.end)));
+      created.focus();
+    }
+    const disconnect = connectEditor(created);
+    setInstance(created);
+    return () => {
+      viewState = created.saveViewState();
+      disconnect();
+      created.dispose();
+    };
+  }, []);
+  useEffect(() => instance?.updateOptions({ fontSize: size, lineHeight }), [instance, size, lineHeight]);
+
+  useMarkers(instance);
+  useMarkedLineDecorations(instance);
+  useRemarkDecorations(instance);
+  return <div ref={container} className="source-editor code" />;
+}
+
+function revealFollowed(instance: Editor): void {
+  const line = useDocument.getState().selection.lines?.[0];
+  if (line === undefined || line === instance.getPosition()?.lineNumber) return;
+  instance.setPosition({ lineNumber: line, column: 1 });
+  instance.revealLineNearTop(line);
+}
+
+/** Joins the editor to the marks of the other panes. Returns the function that undoes this. */
+function connectEditor(instance: Editor): () => void {
+  instance.onDidChangeCursorPosition(({ position, reason, source }) => {
+    if (source === 'api' || reason === editor.CursorChangeReason.ContentFlush) return;
+    // While the user types, the outline lags the text, and would name the wrong function.
+    if (reason === editor.CursorChangeReason.Explicit) followLines([position.lineNumber], 'source');
+    else if (instance.hasTextFocus()) markLines([position.lineNumber]);
+  });
+  const leave = () => {
+    hoverLines();
+    hideExplanation();
+  };
+  instance.onMouseLeave(leave);
+  instance.onMouseMove(({ target }) => {
+    const line = target.position?.lineNumber;
+    const isOverCode = target.type === editor.MouseTargetType.CONTENT_TEXT;
+    if (line === undefined) return leave();
+    hoverLines([line]);
+    const frame = instance.getContainerDomNode().getBoundingClientRect();
+    const place = instance.getScrolledVisiblePosition({ lineNumber: line, column: 1 });
+    if (!isOverCode || !place) return hideExplanation();
+    const top = frame.top + place.top;
+    explainLine(
+      { text: model.getLineContent(line), language: 'ir' },
+      { left: frame.left + 48, top, bottom: top + place.height },
+    );
+  });
+  // Tab indents here, so the keyboard needs another way out.
+  const nothingToDismiss =
+    '!suggestWidgetVisible && !findWidgetVisible && !referenceSearchVisible && !renameInputVisible && !markersNavigationVisible && !editorHasSelection && !editorHasMultipleSelections';
+  instance.addCommand(
+    KeyCode.Escape,
+    () =>
+      instance.getContainerDomNode().closest<HTMLElement>('.pane')?.querySelector<HTMLElement>('.source-exit')?.focus(),
+    nothingToDismiss,
+  );
+
+  return useMarks.subscribe(({ reveal }, before) => {
+    const line = useDocument.getState().selection.lines?.[0];
+    if (reveal === before.reveal || reveal.from === 'source' || line === undefined) return;
+    instance.setPosition({ lineNumber: line, column: 1 });
+    instance.revealRangeNearTopIfOutsideViewport(new Range(line, 1, line, 1));
+  });
+}

@@ -1,0 +1,83 @@
+import { CircleX, Info, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useDocument } from '../../state/document';
+import { useDiagnostics } from '../../state/findings';
+import { followLines } from '../../state/marks';
+import { useIsNarrow } from '../../state/preferences';
+import { useResults } from '../../state/results';
+import { counted, Empty } from '../../ui/controls';
+import type { CodeEditor, Handover } from './CodeEditor';
+import { PlainEditor } from './PlainEditor';
+import './source.css';
+
+/** The plain editor renders every line, which is slow past this many characters. */
+const MAX_PLAIN_LENGTH = 120_000;
+/** The first result goes first, unless it takes this long. */
+const MONACO_DELAY_MS = 1500;
+
+let loadedEditor: typeof CodeEditor | undefined;
+
+export function SourcePane(): ReactNode {
+  const isLong = useDocument(({ source }) => source.length > MAX_PLAIN_LENGTH);
+  const wantsMonaco = !useIsNarrow() || isLong;
+  const hasResult = useResults(({ shown }) => shown !== undefined);
+  const [handover, setHandover] = useState<{ selection: Handover }>();
+  const plain = useRef<HTMLTextAreaElement>(null);
+
+  useEffect(() => {
+    if (!wantsMonaco || loadedEditor) return;
+    const load = async () => {
+      loadedEditor = (await import('./CodeEditor')).CodeEditor;
+      const area = plain.current;
+      const hasFocus = area !== null && area === document.activeElement;
+      setHandover({ selection: hasFocus ? { start: area.selectionStart, end: area.selectionEnd } : undefined });
+    };
+    // If Monaco cannot be fetched, the plain editor stays.
+    const timer = setTimeout(() => load().catch(() => {}), hasResult || isLong ? 0 : MONACO_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [wantsMonaco, hasResult, isLong]);
+
+  const Editor = wantsMonaco ? loadedEditor : undefined;
+  return (
+    <>
+      {Editor && <Editor handover={handover?.selection} />}
+      {!Editor && (isLong ? <Empty title="Loading the editor…" /> : <PlainEditor ref={plain} />)}
+      <p className="source-exit" tabIndex={-1}>
+        You have left the editor. Tab goes on.
+      </p>
+      <Problems />
+    </>
+  );
+}
+
+const icons = { error: CircleX, warning: TriangleAlert, note: Info };
+const tones = { error: 'bad', warning: 'warn', note: 'muted' };
+const MAX_PROBLEMS = 50;
+
+function Problems(): ReactNode {
+  const diagnostics = useDiagnostics();
+  if (diagnostics.length === 0) return null;
+  return (
+    <ul className="plain-list source-problems" aria-label="Problems">
+      {diagnostics.slice(0, MAX_PROBLEMS).map(({ severity, line, column, message }) => {
+        const Icon = icons[severity];
+        return (
+          <li key={`${line}:${column}:${message}`}>
+            <button type="button" className="menu-item" onClick={() => followLines([line])}>
+              <Icon className={tones[severity]} />
+              <span>
+                <b className={tones[severity]}>
+                  {line}:{column}: {severity}:
+                </b>{' '}
+                {message}
+              </span>
+            </button>
+          </li>
+        );
+      })}
+      {diagnostics.length > MAX_PROBLEMS && (
+        <li className="menu-heading">And {counted(diagnostics.length - MAX_PROBLEMS, 'other')}</li>
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,39 @@
+import { syntaxColours } from '../../listing/syntax';
+import { editor } from './monaco';
+
+/** Monaco takes colours only in hex. */
+function resolve(variable: string): string {
+  const probe = document.body.appendChild(document.createElement('span'));
+  probe.style.color = `var(${variable})`;
+  const channels = getComputedStyle(probe).color.match(/\d+/g) ?? [];
+  probe.remove();
+  return `#${channels
+    .slice(0, 3)
+    .map((channel) => Number(channel).toString(16).padStart(2, '0'))
+    .join('')}`;
+}
+
+/** Gives Monaco the page's present colours. */
+export function applyTheme(scheme: 'light' | 'dark'): void {
+  const colours = {
+    'editor.background': '--surface',
+    'editor.foreground': '--text',
+    'editorLineNumber.foreground': '--syntax-comment',
+    'editorLineNumber.activeForeground': '--text',
+    'editorCodeLens.foreground': '--accent',
+    'editorWidget.background': '--surface-raised',
+    'editorWidget.border': '--border',
+    'editorError.foreground': '--bad',
+    focusBorder: '--accent',
+  };
+  editor.defineTheme('lanewise', {
+    base: scheme === 'dark' ? 'vs-dark' : 'vs',
+    inherit: false,
+    rules: Object.entries({ '': '--text', ...syntaxColours }).map(([token, name]) => ({
+      token,
+      foreground: resolve(name),
+    })),
+    colors: Object.fromEntries(Object.entries(colours).map(([key, name]) => [key, resolve(name)])),
+  });
+  editor.setTheme('lanewise');
+}

@@ -1,0 +1,217 @@
+import {
+  BookOpen,
+  ChevronDown,
+  ChevronLeft,
+  ChevronRight,
+  Cpu,
+  Ellipsis,
+  ExternalLink,
+  Link,
+  Search,
+  X,
+} from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useMemo } from 'react';
+import { showPane } from '../layout/panes';
+import { allPanes } from '../panes/registry';
+import { changeSettings } from '../state/document';
+import { selectFunction } from '../state/marks';
+import { toggleTarget, useChosenTargets } from '../state/pipeline';
+import { isEmbedded, useIsNarrow, usePreferences } from '../state/preferences';
+import { useCompilation, useResults, useSelectedStage } from '../state/results';
+import { Button, Select } from '../ui/controls';
+import { Menu, MenuHeading, MenuItem, Popover } from '../ui/overlays';
+import { type Command, spellShortcut } from './command';
+import { commands } from './commands';
+import { permalink } from './share';
+
+const ExampleItems = lazy(() => import('./ExampleItems'));
+
+export function TopBar(): ReactNode {
+  const isNarrow = useIsNarrow();
+  const isPresenting = usePreferences(({ presenting }) => presenting);
+  const isFull = !isEmbedded && !isPresenting;
+  return (
+    <header className="top-bar">
+      <h1>
+        <img src="icon.svg" alt="" />
+        <span className={isNarrow ? 'visually-hidden' : undefined}>Lanewise</span>
+      </h1>
+      {isFull && (
+        <>
+          {!isNarrow && (
+            <>
+              <Menu name="File" button={{ children: 'File' }}>
+                <FileItems />
+              </Menu>
+              <Menu name="View" button={{ children: 'View' }}>
+                <ViewItems />
+              </Menu>
+            </>
+          )}
+          <Menu name="Examples" button={isNarrow ? { icon: BookOpen, label: 'Examples' } : { children: 'Examples' }}>
+            <Suspense>
+              <ExampleItems />
+            </Suspense>
+          </Menu>
+          {allPanes().map(({ id, topBarItem: Item }) => (
+            <Suspense key={id}>{Item && <Item />}</Suspense>
+          ))}
+        </>
+      )}
+      {!isNarrow && <span className="top-bar-rule" />}
+      <FunctionPicker />
+      <TargetPicker isCompact={isNarrow} />
+      {!isNarrow && <span className="spacer" />}
+      {isPresenting && !isNarrow && <StageStepper />}
+      {isPresenting && (
+        <Button icon={X} look="outlined" onClick={commands.present.run}>
+          Exit presentation
+        </Button>
+      )}
+      {isEmbedded && (
+        <Button icon={ExternalLink} look="outlined" onClick={async () => open(await permalink(), '_blank', 'noopener')}>
+          Open in Lanewise
+        </Button>
+      )}
+      {isFull && !isNarrow && (
+        <>
+          <Button icon={Search} className="muted" onClick={commands.palette.run}>
+            Commands <kbd>{spellShortcut('Mod+K')}</kbd>
+          </Button>
+          <Button icon={Link} look="primary" title="Copy a link to this document" onClick={commands.share.run}>
+            Share
+          </Button>
+        </>
+      )}
+      {isFull && isNarrow && (
+        <>
+          <Button icon={Link} label="Share" onClick={commands.share.run} />
+          <Menu name="More" button={{ icon: Ellipsis, label: 'More' }}>
+            <FileItems />
+            <hr />
+            <Items
+              of={[commands.larger, commands.smaller, commands.light, commands.dark, commands.palette, commands.about]}
+            />
+          </Menu>
+        </>
+      )}
+    </header>
+  );
+}
+
+function Items({ of }: { of: readonly Command[] }): ReactNode {
+  return of.map(({ title, shortcut, run }) => (
+    <MenuItem key={title} shortcut={shortcut && spellShortcut(shortcut)} onSelect={run}>
+      {title}
+    </MenuItem>
+  ));
+}
+
+function FileItems(): ReactNode {
+  const { downloadSource, downloadStage, downloadIr, downloadAssembly, downloadWorkspace } = commands;
+  return (
+    <>
+      <Items of={[commands.new, commands.open, commands.recent]} />
+      <hr />
+      <Items of={[downloadSource, downloadStage, downloadIr, downloadAssembly, downloadWorkspace]} />
+      <hr />
+      <Items of={[commands.share, commands.embed]} />
+    </>
+  );
+}
+
+function ViewItems(): ReactNode {
+  const theme = usePreferences((preferences) => preferences.theme);
+  return (
+    <>
+      {(['light', 'dark', 'system'] as const).map((each) => (
+        <MenuItem key={each} checked={theme === each} onSelect={commands[each].run}>
+          {commands[each].title}
+        </MenuItem>
+      ))}
+      <hr />
+      <Items of={[commands.present, commands.larger, commands.smaller, commands.shortcuts]} />
+      <hr />
+      <MenuHeading>Show a pane</MenuHeading>
+      {allPanes().map(({ id, title }) => (
+        <MenuItem key={id} onSelect={() => showPane(id)}>
+          {title}
+        </MenuItem>
+      ))}
+      <hr />
+      <Items of={[commands.resetLayout]} />
+    </>
+  );
+}
+
+function FunctionPicker(): ReactNode {
+  const functions = useResults(({ shown }) => shown?.outline.functions);
+  const selected = useCompilation()?.function;
+  // Most edits leave the names as they were, and thousands of options need not render again.
+  const names = JSON.stringify(functions?.map(({ name }) => name) ?? []);
+  return useMemo(() => {
+    const choices = (JSON.parse(names) as string[]).map((name) => ({ value: name, label: `@${name}` }));
+    if (selected === undefined) return <span className="function-picker muted truncate">No function</span>;
+    return (
+      <Select
+        className="function-picker code"
+        label="Function"
+        value={selected}
+        choices={choices}
+        onChange={selectFunction}
+      />
+    );
+  }, [names, selected]);
+}
+
+function TargetPicker({ isCompact }: { isCompact: boolean }): ReactNode {
+  const compilation = useCompilation();
+  const chosen = useChosenTargets();
+  if (!compilation) return null;
+  const { catalogue, settings, targets } = compilation;
+  const others = targets.length > 1 ? ` +${targets.length - 1}` : '';
+  const summary = isCompact ? undefined : (
+    <>
+      {settings.target + others} <ChevronDown />
+    </>
+  );
+  return (
+    <Popover
+      name="Targets"
+      button={{ icon: Cpu, look: 'outlined', label: `Targets: ${settings.target}${others}`, children: summary }}
+    >
+      <MenuHeading>Each target gets a column of assembly</MenuHeading>
+      {catalogue.targets.map(({ name, description }) => (
+        <div key={name} className="row target-choice">
+          <label className="menu-item">
+            <input
+              type="checkbox"
+              aria-label={name}
+              checked={chosen.includes(name)}
+              onChange={() => toggleTarget(name)}
+            />
+            <span>
+              {name}
+              <small>{description}</small>
+            </span>
+          </label>
+          <Button className="muted" label={`Only ${name}`} onClick={() => changeSettings({ targets: [name] })}>
+            Only
+          </Button>
+        </div>
+      ))}
+    </Popover>
+  );
+}
+
+export function StageStepper(): ReactNode {
+  const stage = useSelectedStage();
+  const { previousStage, nextStage } = commands;
+  return (
+    <div className="row stage-stepper">
+      <Button icon={ChevronLeft} label={previousStage.title} onClick={previousStage.run} />
+      <span className="truncate">{stage}</span>
+      <Button icon={ChevronRight} label={nextStage.title} onClick={nextStage.run} />
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+/** Changes to which passes run, in what order, and for which targets. */
+import type { DocumentSettings } from '../../document/document';
+import type { Catalogue, Fix } from '../../worker/protocol';
+import { changeSettings, setOption, setSource, useDocument } from './document';
+import { dismiss, notify } from './notices';
+import { useResults } from './results';
+
+/** Every optional pass, on or off. One that the document leaves out stands after its default predecessor. */
+export function passOrder({ passes }: DocumentSettings, catalogue: Catalogue): string[] {
+  const defaults = catalogue.passes.map(({ name }) => name);
+  if (!passes) return defaults;
+  const order = passes.filter((name) => defaults.includes(name));
+  defaults.forEach((name, index) => {
+    if (!order.includes(name)) order.splice(order.indexOf(defaults[index - 1]) + 1, 0, name);
+  });
+  return order;
+}
+
+export function isPassOn({ passes, disabled }: DocumentSettings, name: string): boolean {
+  return !disabled.includes(name) && (passes?.includes(name) ?? true);
+}
+
+/** Rewrites the settings as a whole order and the passes that are off, after `edit` has changed those. */
+function editPasses(edit: (order: string[], off: Set<string>) => void): void {
+  const catalogue = useResults.getState().shown?.compilation.catalogue;
+  if (!catalogue) return;
+  const { settings } = useDocument.getState();
+  const order = passOrder(settings, catalogue);
+  const off = new Set(order.filter((name) => !isPassOn(settings, name)));
+  edit(order, off);
+  const isDefaultOrder = String(order) === String(catalogue.passes.map(({ name }) => name));
+  changeSettings({ passes: isDefaultOrder ? undefined : order, disabled: [...off] });
+}
+
+export function switchPass(name: string, on: boolean): void {
+  editPasses((_, off) => (on ? off.delete(name) : off.add(name)));
+}
+
+/** Both are indices into `passOrder`. */
+export function movePass(from: number, to: number): void {
+  editPasses((order) => order.splice(to, 0, ...order.splice(from, 1)));
+}
+
+function chosenTargets(): readonly string[] {
+  const { targets } = useDocument.getState().settings;
+  return targets.length > 0 ? targets : (useResults.getState().shown?.compilation.targets ?? []);
+}
+
+/** Follows the document at once, without waiting for the compiler. */
+export function useChosenTargets(): readonly string[] {
+  const chosen = useDocument(({ settings }) => settings.targets);
+  const compiled = useResults(({ shown }) => shown?.compilation.targets);
+  return chosen.length > 0 ? chosen : (compiled ?? []);
+}
+
+/** The last target stays. */
+export function toggleTarget(target: string): void {
+  const chosen = chosenTargets();
+  const targets = chosen.includes(target) ? chosen.filter((each) => each !== target) : [...chosen, target];
+  if (targets.length > 0) changeSettings({ targets });
+}
+
+/** Adds the target's column if need be. */
+export function focusTarget(target: string): void {
+  changeSettings({ targets: [...new Set([...chosenTargets(), target])], focus: target });
+}
+
+export function pinBaseline(): void {
+  const { source, settings } = useDocument.getState();
+  useDocument.setState({ baseline: { source: useResults.getState().shown?.source ?? source, settings } });
+}
+
+/** Applies a remark's suggestion, and offers to undo it until the next change. */
+export function applyFix(fix: Fix): void {
+  const { source, settings } = useDocument.getState();
+  switch (fix.kind) {
+    case 'edit':
+      // Its places are in the text that was compiled.
+      if (source !== useResults.getState().shown?.source) return;
+      setSource(withInsertions(source, fix));
+      break;
+    case 'target':
+      focusTarget(fix.target);
+      break;
+    case 'enable-pass':
+      switchPass(fix.pass, true);
+      break;
+    case 'option':
+      setOption(fix.option, fix.value);
+      break;
+  }
+  const undo = () => useDocument.setState({ source, settings });
+  notify({ id: 'fix', tone: 'info', text: `Applied: ${fix.title}`, actions: [{ label: 'Undo', run: undo }] });
+  const stop = useDocument.subscribe((now, before) => {
+    if (now.source === before.source && now.settings === before.settings) return;
+    stop();
+    dismiss('fix');
+  });
+}
+
+function withInsertions(source: string, { insertions }: Extract<Fix, { kind: 'edit' }>): string {
+  const lines = source.split('\n');
+  for (const { line, column, text } of insertions.toSorted((a, b) => b.column - a.column)) {
+    lines[line - 1] = lines[line - 1].slice(0, column - 1) + text + lines[line - 1].slice(column - 1);
+  }
+  return lines.join('\n');
+}

@@ -1,0 +1,60 @@
+/** What the compiler last said. Only the driver writes here. */
+import { create } from 'zustand';
+import type {
+  Compilation,
+  Diagnostic,
+  FunctionResult,
+  ModuleOutline,
+  Remark,
+  StageDiff,
+  Subject,
+} from '../../worker/protocol';
+
+/** The result on screen. While an edit is broken, it is of the last text that was not. */
+export interface Shown {
+  readonly source: string;
+  readonly outline: ModuleOutline;
+  readonly compilation: Compilation;
+  /** Absent if the module defines no function. */
+  readonly subject: Subject | undefined;
+}
+
+export interface Results {
+  readonly shown: Shown | undefined;
+  readonly diff: StageDiff | undefined;
+  /** Of the text in the editor, even if that is broken. */
+  readonly outline: ModuleOutline | undefined;
+  /** Why `shown` is not of the document as it stands. */
+  readonly outdated: 'broken' | 'stopped' | undefined;
+  /** From every function of `shown`, for the focus target. It follows the function on screen after a moment. */
+  readonly module: { readonly diagnostics: readonly Diagnostic[]; readonly remarks: readonly Remark[] };
+  /** How many functions the survey of the module has done, while it runs. */
+  readonly surveyed: number | undefined;
+}
+
+export const useResults = create<Results>(() => ({
+  shown: undefined,
+  diff: undefined,
+  outline: undefined,
+  outdated: undefined,
+  module: { diagnostics: [], remarks: [] },
+  surveyed: undefined,
+}));
+
+export function useCompilation(): Compilation | undefined {
+  return useResults(({ shown }) => shown?.compilation);
+}
+
+export function focusResult(compilation: Compilation | undefined): FunctionResult | undefined {
+  return compilation?.results.find(({ target }) => target === compilation.settings.target);
+}
+
+/** The function on screen, compiled for the focus target. Its `line` turns origins into source lines. */
+export function useFocusResult(): FunctionResult | undefined {
+  return useResults(({ shown }) => focusResult(shown?.compilation));
+}
+
+/** The key of the stage whose diff is shown. */
+export function useSelectedStage(): string | undefined {
+  return useResults(({ diff }) => diff?.after);
+}

@@ -1,0 +1,32 @@
+import { checkSourceSize, DocumentError, MAX_WORKSPACE_BYTES, readWorkspace, tooLarge } from '../../document/workspace';
+import { openDocument, useDocument } from '../state/document';
+import { dismiss, notify } from '../state/notices';
+import { keepDocument, openSaved } from './autosave';
+
+/** A workspace replaces everything. Any other file is source, which keeps the passes that are set. */
+export async function openFile(file: File): Promise<void> {
+  try {
+    if (file.size > MAX_WORKSPACE_BYTES) throw tooLarge('file');
+    const text = await file.text();
+    if (file.name.endsWith('.json') || /^\s*\{\s*"/.test(text)) {
+      openSaved(readWorkspace(text));
+    } else {
+      checkSourceSize(text, 'file');
+      const { settings, view, selection } = useDocument.getState();
+      openDocument({ source: text, title: file.name, settings, view, selection: { stage: selection.stage } });
+    }
+    keepDocument();
+    dismiss('file');
+  } catch (error) {
+    const reason = error instanceof DocumentError ? error.message : 'It could not be read.';
+    notify({ id: 'file', tone: 'error', text: `${file.name} was not opened. ${reason}` });
+  }
+}
+
+/** Shows the browser's file picker. */
+export function chooseFile(onChosen: (file: File) => void = openFile): void {
+  const input = document.createElement('input');
+  input.type = 'file';
+  input.addEventListener('change', () => input.files?.length && onChosen(input.files[0]));
+  input.click();
+}

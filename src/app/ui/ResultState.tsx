@@ -1,0 +1,50 @@
+/** What panes say about the result that they show, or lack. */
+import { History, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { FunctionResult } from '../../worker/protocol';
+import { followLines } from '../state/marks';
+import { useFocusResult, useResults } from '../state/results';
+import { Banner, Button, Empty } from './controls';
+
+/** Put it above a pane's result. It says when that is outdated, or wrong on purpose. */
+export function ResultBanners(): ReactNode {
+  const outdated = useResults((results) => results.outdated);
+  const forcedBy = useFocusResult()?.forcedBy ?? [];
+  return (
+    <>
+      {outdated && (
+        <Banner tone="warn">
+          <History /> Outdated: {outdated === 'broken' ? 'the source has an error.' : 'compiling was stopped.'}
+        </Banner>
+      )}
+      {forcedBy.length > 0 && (
+        <Banner tone="bad">
+          <TriangleAlert /> Wrong on purpose: {forcedBy.join(', ')}
+        </Banner>
+      )}
+    </>
+  );
+}
+
+/** For a pane that has no function to show. */
+export function NoFunction(): ReactNode {
+  const outline = useResults((results) => results.outline);
+  const isStopped = useResults(({ outdated }) => outdated === 'stopped');
+  if (isStopped) return <Empty title="Compiling was stopped" />;
+  if (!outline || outline.functions.length > 0) return <Empty title="Compiling…" />;
+  if (outline.diagnostics.some(({ severity }) => severity === 'error')) {
+    return <Empty title="Nothing to show yet">The source has an error.</Empty>;
+  }
+  return <Empty title="No function yet">Paste LLVM IR into the source, drop a file, or open an example.</Empty>;
+}
+
+/** Why a function has no assembly. */
+export function NotCompiled({ result }: { result: FunctionResult }): ReactNode {
+  const error = result.diagnostics.find(({ severity }) => severity === 'error');
+  return (
+    <Empty title={result.internalErrorIn ? `Lanewise failed in ${result.internalErrorIn}` : 'Not compiled'}>
+      <p>{error?.message}</p>
+      {error && <Button onClick={() => followLines([error.line])}>Go to line {error.line}</Button>}
+    </Empty>
+  );
+}

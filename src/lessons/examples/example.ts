@@ -1,0 +1,19 @@
+import type { DocumentDraft } from '../../document/document';
+
+export interface Example {
+  /** Stable: lessons and tests refer to it. */
+  readonly id: string;
+  /** The idea that it is listed under. */
+  readonly group: string;
+  readonly title: string;
+  /** What to look at, in one sentence. */
+  readonly summary: string;
+  /** The C that it stands for. */
+  readonly c: string;
+  readonly document: DocumentDraft;
+}
+
+/** Gives the document the example's title. */
+export function example(fields: Example): Example {
+  return { ...fields, document: { title: fields.title, ...fields.document } };
+}

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { CompilerService } from './service';
+
+expose(new CompilerService());

@@ -1,0 +1,201 @@
+/**
+ * The lane diagram of a line of machine code. No row states one: it is found by running the row's semantics on sample
+ * registers, changing one input byte at a time and seeing which output bytes follow.
+ */
+import { uniformInt } from 'pure-rand/distribution/uniformInt';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { joinLanes, splitLanes } from '../compiler/codegen/lanes';
+import type { Cpu, OperandSpec, Row } from '../compiler/codegen/row';
+import { targetNamed } from '../compiler/targets';
+import { type LaneFlow, type LaneSource, upTo } from '../listing/lane-flow';
+
+const MEMORY = 'memory';
+const SAMPLES = 24;
+const MAX_LANE_BYTES = 8;
+
+interface Vector {
+  /** The operand's name in the row, or `MEMORY`. */
+  readonly operand: string;
+  /** As the line spells it. */
+  readonly name: string;
+  readonly bytes: number;
+}
+
+export function machineLaneFlow(target: string, line: string): LaneFlow | undefined {
+  const text = line.replace(/\s+(?:;|\/\/|#\s).*/, '').trim();
+  for (const row of targetNamed(target)?.rows() ?? []) {
+    const spelled = row.lanes === 'scalar' ? undefined : operandsIn(row, text);
+    const flow = spelled && probe(row, spelled);
+    if (flow) return flow;
+  }
+  return undefined;
+}
+
+/** The text of each operand, if `text` is an instance of the row. */
+function operandsIn(row: Row, text: string): Map<string, string> | undefined {
+  if (!text.startsWith(row.mnemonic.replace(/\{.*/, ''))) return undefined;
+  const order: string[] = [];
+  const pattern = row.asm.replace(/\{(\w+)\}|\s+|[^\w\s]/g, (match, name) => {
+    if (!row.names.includes(name)) return match.trim() === '' ? '\\s+' : match.replace(/[^\w]/g, '\\$&');
+    order.push(name);
+    return row.operands[name].role === 'address' ? '(.*[[(,].*)' : '([^,([]+?)';
+  });
+  const match = new RegExp(`^${pattern}$`).exec(text);
+  if (!match) return undefined;
+  const spelled = new Map(order.map((name, index) => [name, match[index + 1]]));
+  const fits = ([name, spelling]: [string, string]) => couldBe(row.operands[name], spelling);
+  return [...spelled].every(fits) ? spelled : undefined;
+}
+
+function couldBe(spec: OperandSpec, text: string): boolean {
+  if (spec.role === 'immediate') return immediateValue(spec, text) !== undefined;
+  if (spec.role !== 'def' && spec.role !== 'use') return true;
+  const isVirtual = /^%\d/.test(text);
+  return isVirtual || spec.class.members.some((member) => spec.class.spell(member) === text);
+}
+
+function immediateValue(spec: Extract<OperandSpec, { role: 'immediate' }>, text: string): bigint | undefined {
+  const example = spec.examples.find((value) => spec.spell?.(BigInt(value)) === text);
+  if (example !== undefined) return BigInt(example);
+  const digits = /^[#$]?(-?\d+|0x[\da-f]+)$/i.exec(text)?.[1];
+  return digits === undefined ? undefined : BigInt(digits);
+}
+
+function probe(row: Row, spelled: Map<string, string>): LaneFlow | undefined {
+  const fixed: Record<string, bigint> = {};
+  const inputs: Vector[] = [];
+  let output: Vector | undefined;
+  for (const [operand, spec] of Object.entries(row.operands)) {
+    const name = spelled.get(operand) ?? '';
+    if (spec.role === 'def') output ??= { operand, name, bytes: spec.class.bytes };
+    else if (spec.role === 'use') inputs.push({ operand, name: name || (output?.name ?? ''), bytes: spec.class.bytes });
+    else fixed[operand] = spec.role === 'immediate' ? (immediateValue(spec, name) ?? 0n) : 0n;
+  }
+  // The registers of a memory access make its address, and are no part of the picture.
+  const drawn = row.effect ? inputs.filter(({ bytes }) => bytes > 8) : inputs;
+  const widest = Math.max(output?.bytes ?? 0, ...drawn.map(({ bytes }) => bytes));
+  if (widest < 16) return undefined;
+  const memory = { operand: MEMORY, name: MEMORY, bytes: widest };
+  for (const { operand, bytes } of inputs) fixed[operand] = bytes < 8 ? -1n : 0n;
+  if (row.effect === 'load') drawn.push(memory);
+  const result = output ?? memory;
+
+  try {
+    const run = (values: bigint[][]) => execute(row, fixed, drawn, values, result);
+    return summarise(drawn, result, observe(drawn, run));
+  } catch {
+    // The row refused the samples, as a division by zero would.
+    return undefined;
+  }
+}
+
+/** Takes and gives bytes. Memory starts at address 0. */
+function execute(row: Row, fixed: Record<string, bigint>, inputs: Vector[], values: bigint[][], output: Vector) {
+  const operands = { ...fixed };
+  inputs.forEach(({ operand }, index) => {
+    operands[operand] = joinLanes(values[index], 8);
+  });
+  let stored = 0n;
+  const refuse = () => {
+    throw new RangeError('Not a lane operation');
+  };
+  const bitOffset = (address: bigint) => 8n * (address >= 0n && address < 256n ? address : refuse());
+  const cpu: Cpu = {
+    flags: 0,
+    vscale: 1,
+    load: (address, bytes) => BigInt.asUintN(8 * bytes, operands[MEMORY] >> bitOffset(address)),
+    store: (address, bytes, value) => {
+      stored |= BigInt.asUintN(8 * bytes, value) << bitOffset(address);
+    },
+    read: () => 0n,
+    write: () => {},
+    jump: refuse,
+    call: refuse,
+    return: refuse,
+    trap: refuse,
+  };
+  const result = row.run(operands, cpu);
+  return splitLanes(typeof result === 'object' ? result[output.operand] : (result ?? stored), 8, output.bytes);
+}
+
+interface Observed {
+  /** For each output byte, the input bytes that can change it. */
+  readonly sources: LaneSource[][];
+  /** Whether every output byte is a copy of one input byte, or of none. */
+  readonly onlyMoves: boolean;
+}
+
+function observe(inputs: Vector[], run: (values: bigint[][]) => bigint[]): Observed {
+  const random = xoroshiro128plus(1);
+  // Extremes make carries travel, small numbers escape saturation, and bytes near 0x40 make floats of like size.
+  const palettes = [upTo(256), [0, 255], [0, 0, 0, 1, 2], [63, 64, 65], [0], [255]];
+  const found = new Map<string, [byte: number, source: LaneSource]>();
+  let onlyMoves = true;
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    const palette = palettes[sample % palettes.length];
+    const draw = () => BigInt(palette[uniformInt(random, 0, palette.length - 1)]);
+    const values = inputs.map(({ bytes }) => upTo(bytes).map(draw));
+    const before = run(values);
+    values.forEach((bytes, input) => {
+      bytes.forEach((value, at) => {
+        const changed = value ^ BigInt(sample % 2 === 0 ? uniformInt(random, 1, 255) : 1);
+        run(values.with(input, bytes.with(at, changed))).forEach((after, byte) => {
+          if (after === before[byte]) return;
+          found.set(`${byte} ${input} ${at}`, [byte, [input, at]]);
+          onlyMoves &&= after === changed;
+        });
+      });
+    });
+  }
+  const sources = run(inputs.map(({ bytes }) => upTo(bytes).map(() => 0n))).map((): LaneSource[] => []);
+  for (const [byte, source] of found.values()) sources[byte].push(source);
+  return { sources, onlyMoves };
+}
+
+function summarise(inputs: Vector[], output: Vector, { sources, onlyMoves }: Observed): LaneFlow | undefined {
+  if (sources.every((from) => from.length === 0)) return undefined;
+  const [inputLane, outputLane] = onlyMoves ? [movedLane(sources), movedLane(sources)] : computedLanes(inputs, sources);
+  const laneBytes = ({ bytes }: Vector, size: number) => (bytes <= 8 ? bytes : size);
+  const operandOf = (vector: Vector, size: number) => ({
+    name: vector.name,
+    lanes: vector.bytes / laneBytes(vector, size),
+  });
+  const size = laneBytes(output, outputLane);
+  return {
+    inputs: inputs.map((input) => operandOf(input, inputLane)),
+    output: operandOf(output, outputLane),
+    sources: upTo(output.bytes / size).map((lane) => {
+      const lanes = sources
+        .slice(lane * size, (lane + 1) * size)
+        .flat()
+        .map(([input, at]): LaneSource => [input, Math.floor(at / laneBytes(inputs[input], inputLane))]);
+      return [...new Map(lanes.map((source) => [String(source), source])).values()];
+    }),
+  };
+}
+
+/** The largest lane that moves whole. */
+function movedLane(sources: LaneSource[][]): number {
+  const movesWhole = (size: number) =>
+    sources.every(([source], byte) => {
+      const [first] = sources[byte - (byte % size)];
+      if (!source || !first) return source === first;
+      return source[0] === first[0] && first[1] % size === 0 && source[1] === first[1] + (byte % size);
+    });
+  return [MAX_LANE_BYTES, 4, 2].find(movesWhole) ?? 1;
+}
+
+/** An input lane holds the bytes that make one output byte, and an output lane those that one input byte reaches. */
+function computedLanes(inputs: Vector[], sources: LaneSource[][]): [input: number, output: number] {
+  const laneHolding = (groups: number[][]) =>
+    [1, 2, 4].find((size) => groups.every((bytes) => new Set(bytes.map((at) => Math.floor(at / size))).size <= 1)) ??
+    MAX_LANE_BYTES;
+  const vectors = upTo(inputs.length).filter((input) => inputs[input].bytes > 8);
+  const made = vectors.flatMap((input) => sources.map((from) => from.filter(([i]) => i === input).map(([, at]) => at)));
+  const reached = vectors.flatMap((input) =>
+    upTo(inputs[input].bytes).map((at) =>
+      upTo(sources.length).filter((byte) => sources[byte].some(([i, from]) => i === input && from === at)),
+    ),
+  );
+  return [laneHolding(made), laneHolding(reached)];
+}

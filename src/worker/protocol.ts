@@ -1,0 +1,115 @@
+/** What the page asks the compiler's worker, and what it hears back. The page imports the compiler's types from here. */
+import type {
+  Catalogue,
+  Diagnostic,
+  FunctionResult,
+  ListingLine,
+  Remark,
+  Settings,
+  Stage,
+} from '../compiler/pipeline/results';
+import type { DocumentSettings, LanewiseDocument } from '../document/document';
+import type { Diff } from '../listing/diff';
+
+export type * from '../compiler/pipeline/results';
+
+/** One function of the loaded source, compiled one way. */
+export interface Subject {
+  readonly function: string;
+  readonly settings: Settings & { readonly target: string };
+  /** How its listings are printed and compared. */
+  readonly view: View;
+}
+
+export type View = LanewiseDocument['view'];
+
+export interface StageSummary extends Omit<Stage, 'lines' | 'insights'> {
+  /** The name, with `#2` and so on for a pass that runs again. */
+  readonly key: string;
+  readonly added: number;
+  readonly removed: number;
+}
+
+export interface CompileRequest {
+  readonly settings: DocumentSettings;
+  readonly function: string | undefined;
+  readonly view: View;
+}
+
+/** The function on screen, compiled for every chosen target. */
+export interface Compilation {
+  readonly catalogue: Catalogue;
+  readonly targets: readonly string[];
+  /** For the focus target. Whatever the document asked for and this version lacks is left out. */
+  readonly settings: Subject['settings'];
+  /** Why each of those was left out. */
+  readonly ignored: readonly string[];
+  /** Absent if the module defines no function. */
+  readonly function: string | undefined;
+  /** Of the focus target. */
+  readonly stages: readonly StageSummary[];
+  /** One for each of `targets`, if there is a function. */
+  readonly results: readonly FunctionResult[];
+}
+
+export interface DiffRequest {
+  readonly stage: string | undefined;
+  readonly against: string | undefined;
+}
+
+export interface StageDiff extends Diff {
+  /** The keys of the stages that were really compared. The input has nothing before it. */
+  readonly before: string | undefined;
+  readonly after: string;
+  readonly form: Stage['form'];
+}
+
+/** What the rest of the module has to say, gathered a slice at a time. */
+export interface Survey {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly remarks: readonly Remark[];
+  /** The index of the first function that is still to do. */
+  readonly next: number;
+}
+
+/** A stage that changed what some source lines became. */
+export interface Touch {
+  readonly stage: string;
+  readonly effect: 'rewritten' | 'removed';
+}
+
+export interface ControlFlowBlock {
+  readonly name: string;
+  readonly lines: readonly ListingLine[];
+  /** Indices of blocks. */
+  readonly successors: readonly number[];
+  /** The index of the header of the innermost loop that holds it. */
+  readonly loop: number | undefined;
+}
+
+export interface ControlFlow {
+  readonly stage: string;
+  readonly form: Stage['form'];
+  readonly blocks: readonly ControlFlowBlock[];
+  readonly loops: readonly { readonly header: number; readonly parent: number | undefined }[];
+}
+
+export interface Measures {
+  readonly instructions: number;
+  readonly swaps: number;
+  readonly vectorisedLoops: number;
+}
+
+export interface ComparedSide {
+  readonly settings: Subject['settings'];
+  /** Absent if the function is missing on this side, or does not compile. */
+  readonly measures: Measures | undefined;
+}
+
+export interface BaselineComparison {
+  readonly function: string;
+  readonly baseline: ComparedSide;
+  readonly current: ComparedSide;
+  readonly sameSource: boolean;
+  readonly diff: Diff;
+}

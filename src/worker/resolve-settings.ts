@@ -1,0 +1,26 @@
+import { checkSettings } from '../compiler/pipeline/settings';
+import type { DocumentSettings } from '../document/document';
+import type { Compilation, Settings } from './protocol';
+
+/** Turns a document's settings into the compiler's. A link may name what this version lacks: that is left out. */
+export function resolveSettings(
+  wanted: DocumentSettings,
+  defaultTarget: string,
+): Pick<Compilation, 'targets' | 'settings' | 'ignored'> {
+  const ignored = new Set<string>();
+  const isValid = (settings: Settings) => {
+    const problem = checkSettings(settings);
+    if (problem) ignored.add(problem);
+    return !problem;
+  };
+  const chosen = [...new Set(wanted.targets)].filter((target) => isValid({ target }));
+  const targets = chosen.length > 0 ? chosen : [defaultTarget];
+  const options = Object.entries(wanted.options).filter(([name, value]) => isValid({ options: { [name]: value } }));
+  const settings = {
+    target: targets.find((target) => target === wanted.focus) ?? targets[0],
+    passes: wanted.passes?.filter((pass) => isValid({ passes: [pass] })),
+    disable: wanted.disabled.filter((pass) => isValid({ disable: [pass] })),
+    options: Object.fromEntries(options),
+  };
+  return { targets, settings, ignored: [...ignored] };
+}

@@ -1,0 +1,168 @@
+/** Everything that the page asks of the compiler. Each answer is about the source that was last loaded. */
+import { catalogue } from '../compiler/pipeline/catalogue';
+import { Session } from '../compiler/pipeline/session';
+import type { LanewiseDocument } from '../document/document';
+import { diffListings } from '../listing/diff';
+import type { LaneFlow } from '../listing/lane-flow';
+import { joinLines, withoutDirectives } from '../listing/lines';
+import { controlFlow } from './control-flow';
+import { machineLaneFlow } from './machine-lanes';
+import { measure } from './measures';
+import type {
+  BaselineComparison,
+  Compilation,
+  CompileRequest,
+  ControlFlow,
+  Diagnostic,
+  DiffRequest,
+  FunctionResult,
+  Insight,
+  ModuleOutline,
+  ModuleOutput,
+  Remark,
+  StageDiff,
+  Subject,
+  Survey,
+  Touch,
+  Trace,
+} from './protocol';
+import { resolveSettings } from './resolve-settings';
+import { findStage, history, stageDiff, summarise } from './stages';
+
+/** How long a survey may keep an edit waiting. */
+const SURVEY_SLICE_MS = 12;
+
+/** A session that reads a text only when it differs from the last. */
+class LoadedSource {
+  readonly session = new Session();
+  text = '';
+  outline = this.session.load('');
+
+  load(text: string): void {
+    if (text === this.text) return;
+    this.outline = this.session.load(text);
+    this.text = text;
+  }
+
+  defines(name: string): boolean {
+    return this.outline.functions.some((fn) => fn.name === name);
+  }
+}
+
+export class CompilerService {
+  readonly #current = new LoadedSource();
+  readonly #baseline = new LoadedSource();
+
+  load(source: string): void {
+    this.#current.load(source);
+  }
+
+  outline(): ModuleOutline {
+    return this.#current.outline;
+  }
+
+  compile(request: CompileRequest): Compilation {
+    const { outline, session } = this.#current;
+    const resolved = resolveSettings(request.settings, outline.defaultTarget);
+    const name = request.function;
+    const module = { catalogue, ...resolved, function: name };
+    if (name === undefined) return { ...module, stages: [], results: [] };
+
+    const { settings, targets } = resolved;
+    const trace = this.trace({ function: name, settings, view: request.view });
+    const results = targets.map((target) => {
+      const result = target === settings.target ? trace.result : session.compile(name, { ...settings, target });
+      return { ...result, diagnostics: result.diagnostics.concat(session.targetNotes(target)) };
+    });
+    return { ...module, stages: summarise(trace, request.view), results };
+  }
+
+  /** Every stage in full. Prefer a narrower question: this one is large. */
+  trace({ function: name, settings, view }: Subject): Trace {
+    return this.#current.session.trace(name, settings, {
+      hideMetadata: !view.showMetadata,
+      hideAttributes: !view.showAttributes,
+      hideDebugRecords: !view.showDebugRecords,
+    });
+  }
+
+  result(subject: Subject): FunctionResult {
+    return this.#current.session.compile(subject.function, subject.settings);
+  }
+
+  insights(subject: Subject, kind: string): Insight[] {
+    const all = this.trace(subject).stages.flatMap((stage) => stage.insights);
+    return all.filter((insight: { kind: string }) => insight.kind === kind);
+  }
+
+  diff(subject: Subject, request: DiffRequest): StageDiff {
+    return stageDiff(this.trace(subject), request, subject.view);
+  }
+
+  history(subject: Subject, sourceLines: readonly number[]): Touch[] {
+    return history(this.trace(subject), sourceLines);
+  }
+
+  stageText(subject: Subject, stage: string | undefined): string {
+    return joinLines(findStage(this.trace(subject), stage).stage.lines);
+  }
+
+  controlFlow(subject: Subject, stageKey: string | undefined): ControlFlow {
+    const { key, stage } = findStage(this.trace(subject), stageKey);
+    return { stage: key, form: stage.form, ...controlFlow(stage.lines, stage.form) };
+  }
+
+  laneFlow(target: string, instruction: string): LaneFlow | undefined {
+    return machineLaneFlow(target, instruction);
+  }
+
+  /** Compiles functions from the index `from` on, for a moment. */
+  survey(settings: Subject['settings'], from: number): Survey {
+    const { outline, session } = this.#current;
+    const deadline = performance.now() + SURVEY_SLICE_MS;
+    const results: FunctionResult[] = [];
+    let next = from;
+    while (next < outline.functions.length && (next === from || performance.now() < deadline)) {
+      results.push(session.compile(outline.functions[next++].name, settings));
+    }
+    const diagnostics: Diagnostic[] = results.flatMap((result) => result.diagnostics);
+    const remarks: Remark[] = results.flatMap((result) => result.remarks);
+    return { diagnostics, remarks, next };
+  }
+
+  moduleText(form: 'ir' | 'asm', settings: Subject['settings']): Pick<ModuleOutput, 'ok' | 'text'> {
+    const { ok, text } = this.#current.session.output(form, settings);
+    return { ok, text };
+  }
+
+  /** The module's instructions and labels, for reading rather than for an assembler. */
+  bareAssembly(settings: Subject['settings']): Pick<ModuleOutput, 'ok' | 'text'> {
+    const results = this.#current.outline.functions.map(({ name }) => this.#current.session.compile(name, settings));
+    const compiled = results.filter((result) => result.compiled);
+    const text = compiled.map(({ assembly }) => joinLines(withoutDirectives(assembly))).join('\n');
+    return { ok: compiled.length === results.length, text };
+  }
+
+  compareWithBaseline(subject: Subject, baseline: NonNullable<LanewiseDocument['baseline']>): BaselineComparison {
+    const { view } = subject;
+    const sameSource = baseline.source === this.#current.text;
+    const pinned = sameSource ? this.#current : this.#baseline;
+    pinned.load(baseline.source);
+    const { settings } = resolveSettings(baseline.settings, pinned.outline.defaultTarget);
+    const before = pinned.defines(subject.function) ? pinned.session.compile(subject.function, settings) : undefined;
+    const after = this.result(subject);
+
+    const measures = (result: FunctionResult | undefined) => (result?.compiled ? measure(result) : undefined);
+    const shown = (result: FunctionResult | undefined) =>
+      withoutDirectives(result?.assembly ?? [], view.showDirectives);
+    // Another text's lines are not this one's, so they must not take part in following a value.
+    const older = sameSource ? shown(before) : shown(before).map((line) => ({ ...line, origin: undefined }));
+    return {
+      function: subject.function,
+      baseline: { settings, measures: measures(before) },
+      current: { settings: subject.settings, measures: measures(after) },
+      sameSource,
+      diff: diffListings(older, shown(after), { ignoreRenumbering: view.ignoreRenumbering, sameSource: false }),
+    };
+  }
+}
