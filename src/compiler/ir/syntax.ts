@@ -32,13 +32,13 @@ export function unescapeText(text: string): string {
   return text.includes('\\') ? decoder.decode(unescapeBytes(text)) : text;
 }
 
+const byteSpellings = Array.from({ length: 256 }, (_, byte) => {
+  const isPlain = byte >= 32 && byte < 127 && byte !== BACKSLASH && byte !== QUOTE;
+  return isPlain ? String.fromCharCode(byte) : `\\${byte.toString(16).toUpperCase().padStart(2, '0')}`;
+});
+
 export function quoteBytes(bytes: Uint8Array): string {
-  let text = '"';
-  for (const byte of bytes) {
-    const isPlain = byte >= 32 && byte < 127 && byte !== BACKSLASH && byte !== QUOTE;
-    text += isPlain ? String.fromCharCode(byte) : `\\${byte.toString(16).toUpperCase().padStart(2, '0')}`;
-  }
-  return `${text}"`;
+  return `"${Array.from(bytes, (byte) => byteSpellings[byte]).join('')}"`;
 }
 
 export function quoteText(text: string): string {

@@ -25,7 +25,7 @@ export function readModule(source: string): ReadResult {
   let result = readText(text, isPassDump(text));
 
   if (errorCount(result) > 0) {
-    const language = /^\s*(define|declare) .*@/m.test(text) ? undefined : describeLanguage(text);
+    const language = /^[^\S\n]*(define|declare)\s.*@/m.test(text) ? undefined : describeLanguage(text);
     if (language) return refuse(language);
     result = retryDemangled(text, result, notes);
   }

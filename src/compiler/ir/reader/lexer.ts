@@ -46,6 +46,7 @@ const SEMICOLON = code(';');
 const COLON = code(':');
 const SLASH = code('/');
 const BANG = code('!');
+const PERCENT = code('%');
 const PLUS = code('+');
 const MINUS = code('-');
 const CLOSE_BRACE = code('}');
@@ -61,14 +62,14 @@ for (const mark of ['(', ')', '[', ']', '{', '}', '<', '>', ',', '=', '*', '!', 
   punctuation[code(mark)] = mark;
 }
 const sigils = new Array<TokenKind | undefined>(128).fill(undefined);
-sigils[code('%')] = 'local';
+sigils[PERCENT] = 'local';
 sigils[code('@')] = 'global';
 sigils[code('$')] = 'comdat';
 sigils[code('!')] = 'metadata';
 sigils[code('#')] = 'hash';
 
 const closers: Partial<Record<TokenKind, Punctuation>> = { '(': ')', '[': ']', '{': '}', '<': '>' };
-const MODULE_LEVEL_LINE = /define |declare |attributes #|![\w.]+ = /y;
+const MODULE_LEVEL_LINE = /\t*(?:de(?:fine|clare)\s|attributes\s+#|[!@][\w.]+\s=)/y;
 
 export class Lexer implements Mark {
   kind: TokenKind = 'end';
@@ -80,7 +81,7 @@ export class Lexer implements Mark {
   lineStart = 0;
   previousEnd = 0;
   previousLine = 1;
-  private previousLineStart = 0;
+  previousLineStart = 0;
 
   constructor(readonly source: string) {}
 
@@ -235,7 +236,8 @@ export class Lexer implements Mark {
       else if (character === NEWLINE) {
         this.line++;
         this.lineStart = position;
-        if (source.charCodeAt(position) === SPACE) continue;
+        while (source.charCodeAt(position) === SPACE) position++;
+        if (source.charCodeAt(position) === PERCENT) continue;
         MODULE_LEVEL_LINE.lastIndex = position;
         if (MODULE_LEVEL_LINE.test(source)) break;
       }
@@ -327,6 +329,8 @@ export class Lexer implements Mark {
       return true;
     }
     this.end = this.nameEnd(from);
+    // A metadata name has escapes where others would have quotes.
+    while (kind === 'metadata' && this.source[this.end] === '\\') this.end = this.nameEnd(this.end + 1);
     this.kind = kind;
     this.text = this.source.slice(from, this.end);
     if (kind === 'comdat' && this.acceptLabelColon()) this.text = `$${this.text}`;

@@ -98,8 +98,7 @@ export function isComplete(reader: Reader, text: string): boolean {
   if (metadata.has(text)) return true;
   const missing = referencedNodes(text).find((node) => !metadata.has(node));
   if (missing && !reader.isFirstRound) {
-    const { previousEnd: end, previousLine: line } = reader;
-    const lineStart = reader.source.lastIndexOf('\n', end - 1) + 1;
+    const { previousEnd: end, previousLine: line, previousLineStart: lineStart } = reader;
     const at = { start: Math.max(lineStart, end - text.length), end, line, lineStart };
     reader.assume('metadata', `Metadata that is missing or in a retired form, such as ${missing}, is left out.`, at);
   }

@@ -23,17 +23,25 @@ export interface ReadResult {
 export const ENTITY_LINE =
   /^[^\S\n]*(?:(?:define|declare|attributes|target|source_filename|module asm)[ \t]|[@$!^][^\n=]{1,4000}=|%[^\n=]{1,4000}=[ \t]*type\b)/gm;
 
+const LAYOUT_SPECIFIER = /^(m:\w|[a-z]{1,3}\d*(\(\w+\))?(:\d{1,8})*)$/i;
+/** Outside function bodies. */
+const MAX_MODULE_ERRORS = 200;
+
 export function readText(text: string, repeatsDefinitions: boolean): ReadResult {
   const reader = new Reader(text, repeatsDefinitions);
   const { module, diagnostics } = reader;
   module.layout = assumedLayout;
   reader.next();
   const top = reader.mark();
-  while (!reader.at('end')) {
+  for (let errors = 0; !reader.at('end'); ) {
     const start = reader.mark();
     const name = reader.atWord('define') ? definedName(text, start.start) : undefined;
     if (reader.attempt(() => readEntity(reader), name)) continue;
     reader.rewind(start);
+    if (++errors === MAX_MODULE_ERRORS) {
+      diagnostics.push(diagnosticAt(start, 'error', `After ${errors} errors, the rest of the text is not read.`));
+      break;
+    }
     ENTITY_LINE.lastIndex = reader.end;
     reader.skipTo(ENTITY_LINE.exec(text)?.index ?? text.length);
   }
@@ -91,7 +99,10 @@ function atSummary(reader: Reader): boolean {
 function readTarget(reader: Reader): void {
   if (reader.acceptWord('triple')) reader.module.triple = readSetting(reader);
   else if (reader.acceptWord('datalayout')) {
+    const at = reader.mark();
     const text = readSetting(reader);
+    const stray = text.split('-').find((specifier) => !LAYOUT_SPECIFIER.test(specifier));
+    if (stray) reader.fail(`'${stray}' is not part of a data layout, as 'i64:64' is.`, at);
     reader.module.layout = text === '' ? assumedLayout : new DataLayout(text);
   } else reader.expected("'triple' or 'datalayout'");
 }

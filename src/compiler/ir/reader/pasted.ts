@@ -29,7 +29,7 @@ export function blankSurroundings(source: string, firstEntity: number, diagnosti
   const above = source.slice(0, firstEntity);
   const banner = above.search(/^[^\S\n]*(?!```|\*\*\* IR|\/\*)[^;\s]/m);
   // A line that mentions a value is more likely IR with a mistake in it, which deserves an error.
-  if (banner >= 0 && !/^[^;\n]*(@[\w.]+[ \t]*\(|%[\w.]+ =|\/\*)/m.test(above)) {
+  if (banner >= 0 && !/^[^;\n]{0,500}(@[\w.]+[ \t]*\(|%[\w.]+ =|\/\*)/m.test(above)) {
     say('note', banner, 'The text above the first line of IR is skipped.');
     text = blank(above) + source.slice(firstEntity);
   }
@@ -43,8 +43,8 @@ export function blankSurroundings(source: string, firstEntity: number, diagnosti
   // After a loop pass, LLVM prints some blocks with no function around them.
   const banners = text.match(DUMP_BANNER) ?? [];
   const [head, ...sections] = text.split(DUMP_BANNER);
-  const isWhole = (section: string): boolean => /^define /m.test(section);
-  if (sections.some((section) => !isWhole(section) && /^\s+[^;\s]/m.test(section))) {
+  const isWhole = (section: string): boolean => /^[ \t]*define\s/m.test(section);
+  if (sections.some((section) => !isWhole(section) && /^[ \t]+[^;\s]/m.test(section))) {
     say('note', source.indexOf('*** IR Dump '), 'Parts of this dump that hold no whole function are skipped.');
   }
   return (
@@ -58,7 +58,9 @@ export function nameRepeatedFunction(reader: Reader, name: string, at: Mark): st
   const pass = banner < 0 ? null : /(After|Before) (\w+)/.exec(reader.source.slice(banner, banner + 200));
   const stem = pass ? `${name}.${pass[1].toLowerCase()}.${pass[2]}` : name;
   let unique = stem;
-  for (let copy = 2; reader.module.globals.has(unique); copy++) unique = `${stem}.${copy}`;
+  let copy = reader.repeatCounts.get(stem) ?? 1;
+  while (reader.module.globals.has(unique)) unique = `${stem}.${++copy}`;
+  reader.repeatCounts.set(stem, copy);
   const message = `@${name} is defined more than once, so each later copy gets a name of its own, such as @${unique}.`;
   reader.assume('repeats', message, at);
   return unique;

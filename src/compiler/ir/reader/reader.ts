@@ -30,6 +30,7 @@ export class Reader extends Lexer {
   pointee: Type | undefined = undefined;
 
   readonly attributeGroups = new Map<string, Attributes>();
+  readonly repeatCounts = new Map<string, number>();
   readonly definedFunctions = new Set<string>();
   /** Every named type so far. Old versions allow names for types other than structs. */
   readonly namedTypes = new Map<string, Type>();

@@ -180,6 +180,10 @@ export function readTypeDefinition(reader: Reader): void {
   }
   const struct = namedType(reader, name);
   if (struct.kind !== 'struct' || (body && body.kind !== 'struct')) {
+    // Such a name stands for its whole text, so a chain of them could nest or grow without bound.
+    if (body && body.text.length > 4 * limits.nesting) {
+      reader.fail(`%${name} is nested deeper than the limit of ${limits.nesting} levels allows.`, at);
+    }
     reader.namedTypes.set(name, body ?? struct);
     return;
   }
