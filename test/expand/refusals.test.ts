@@ -45,6 +45,15 @@ test('an alloca stays in the entry block when an expansion above it branches', (
   expect(fn.entry.first.opcode).toBe('alloca');
 });
 
+test('indirect branches become comparisons only where there are several', () => {
+  const body = (last) => `store ptr blockaddress(@f, %a), ptr %p\nindirectbr ptr %p, [label %a, label %b]
+    a:\n${last}\nb:\n%x = phi i8 [ 0, %0 ], [ 1, %a ]`;
+  expect(expandModule(inFunction(body('br label %b')))).toContain('indirectbr');
+  const expanded = expandModule(inFunction(body('indirectbr ptr %p, [label %a, label %b]')));
+  expect(expanded).not.toContain('indirectbr');
+  expect(expanded.match(/icmp eq ptr %p, blockaddress\(@f, %a\)/g)).toHaveLength(2);
+});
+
 describe('a switch', () => {
   const lower = (values, destinations) => {
     const cases = values.map((value, index) => `i32 ${value}, label %d${index % destinations}`).join(' ');

@@ -4,15 +4,16 @@
  * An expansion may leave instructions that need expanding in their turn: a `half` remainder becomes a `float` one,
  * and that a call. So each round looks again at what the last one added.
  */
-import { dominatorsOf } from '../../analysis/dominators';
+
 import { Builder } from '../../ir/builder';
-import { type Constant, poison } from '../../ir/constants';
+import type { Constant } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
 import { expandConstants } from '../../ir/expressions';
-import type { Block, IrFunction } from '../../ir/function';
+import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isGlobal } from '../../ir/module';
 import type { Instruction, Value } from '../../ir/values';
+import { removeUnreachableBlocks } from '../../passes/simplify-cfg/unreachable';
 import { lowersIntrinsic } from '../legalise/accepted';
 import type { Target } from '../target';
 import { atomicExpansion } from './atomics';
@@ -20,6 +21,7 @@ import type { Expansion } from './expansion';
 import { floatIntrinsics, remainderCall } from './floats';
 import { halfExpansion } from './half';
 import { hintIntrinsics } from './hints';
+import { expandIndirectBranches } from './indirect-branch';
 import { integerIntrinsics } from './integers';
 import { maskedIntrinsics } from './masked';
 import { memoryIntrinsics, readVariadicArgument } from './memory';
@@ -44,7 +46,7 @@ const intrinsics = new Map<string, Expansion>(
 
 /** Changes `fn` in place. Throws a `CompileError` for what the target does not support. */
 export function expandForTarget(fn: IrFunction, target: Target): void {
-  eraseUnreachableBlocks(fn);
+  removeUnreachableBlocks(fn);
   refuseUnsupported(fn, target);
   gatherFixedAllocas(fn);
   expandConstants(fn, needsInstructions);
@@ -62,8 +64,9 @@ export function expandForTarget(fn: IrFunction, target: Target): void {
     }
   }
 
+  expandIndirectBranches(fn);
   for (const block of fn.blocks()) if (block.terminator.opcode === 'switch') expandSwitch(block.terminator);
-  eraseUnreachableBlocks(fn);
+  removeUnreachableBlocks(fn);
 }
 
 function expansionOf(instruction: Instruction, target: Target): Expansion | undefined {
@@ -119,18 +122,4 @@ function gatherFixedAllocas(fn: IrFunction): void {
     if (!isFixed) anchor ??= instruction;
     else if (anchor) instruction.moveBefore(anchor);
   }
-}
-
-function eraseUnreachableBlocks(fn: IrFunction): void {
-  const tree = dominatorsOf(fn);
-  const dead = fn.blocks().filter((block) => !tree.isReachable(block));
-  // A block whose address is taken must still have a label, so it is only emptied.
-  for (const block of dead.filter(({ addressTaken }) => !addressTaken)) block.erase();
-  for (const block of dead.filter(({ addressTaken }) => addressTaken)) emptyBlock(block);
-}
-
-function emptyBlock(block: Block): void {
-  for (const successor of block.successors) for (const phi of successor.phis()) phi.removeIncoming(block);
-  while (block.last) block.last.replaceWith(poison(block.last.type));
-  Builder.atEnd(block).unreachable();
 }
