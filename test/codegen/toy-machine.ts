@@ -91,7 +91,7 @@ export function execute(fn) {
     },
   };
 
-  for (let block = fn.entry, previous; block; previous = block, block = next) {
+  for (let block = fn.entry, previous = fn.entry; block; previous = block, block = next) {
     const edge = block.predecessors.indexOf(previous);
     const incoming = block.phis.map(({ sources }) => read(registers, sources[edge]));
     for (const [index, phi] of block.phis.entries()) registers.set(phi.def, incoming[index]);
