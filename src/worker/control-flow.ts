@@ -65,7 +65,7 @@ function machineBlocks(lines: readonly ListingLine[]): ListedBlock[] {
   const blocks: ListedBlock[] = [];
   for (const line of lines) {
     if (line.block) blocks.push({ name: line.block.name, lines: [], targets: [...line.block.successors] });
-    if (line.id !== undefined) blocks.at(-1)?.lines.push(line);
+    if (line.origin !== undefined) blocks.at(-1)?.lines.push(line);
   }
   return blocks;
 }

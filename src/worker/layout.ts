@@ -32,6 +32,8 @@ export interface Layout extends Size {
 /** From here on, the best ranking costs seconds. */
 const LARGE_GRAPH = 150;
 
+const SELF_EDGE_REACH = 20;
+
 export function layOut({ direction, nodes, edges, frames }: LayoutRequest): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ compound: true, multigraph: true });
   graph.setGraph({
@@ -39,7 +41,7 @@ export function layOut({ direction, nodes, edges, frames }: LayoutRequest): Layo
     ranker: nodes.length > LARGE_GRAPH ? 'tight-tree' : 'network-simplex',
     nodesep: 20,
     edgesep: 14,
-    ranksep: 30,
+    ranksep: 32,
     marginx: 8,
     marginy: 8,
   });
@@ -55,13 +57,15 @@ export function layOut({ direction, nodes, edges, frames }: LayoutRequest): Layo
       [child, frame] = [key, parents.get(frame)];
     }
   };
-  nodes.forEach(({ width, height, frame }, index) => {
-    graph.setNode(`n${index}`, { width, height });
+  // dagre misplaces an edge from a node to itself, so the node gets a margin, and the edge is drawn there.
+  const looping = new Set(edges.filter(({ from, to }) => from === to).map(({ from }) => from));
+  nodes.forEach(({ id, width, height, frame }, index) => {
+    graph.setNode(`n${index}`, { width: width + (looping.has(id) ? 2 * SELF_EDGE_REACH : 0), height });
     putInFrames(`n${index}`, frame);
   });
   const edgeKeys = edges.map(({ from, to, label }, index) => {
     const key = { v: nodeKeys.get(from) ?? '', w: nodeKeys.get(to) ?? '', name: `e${index}` };
-    graph.setEdge(key, { ...label, labelpos: 'c' });
+    if (from !== to) graph.setEdge(key, { ...label, labelpos: 'c' });
     return key;
   });
 
@@ -71,14 +75,40 @@ export function layOut({ direction, nodes, edges, frames }: LayoutRequest): Layo
     const { x = 0, y = 0, width, height } = graph.node(key);
     return { x: x - width / 2, y: y - height / 2, width, height };
   };
+  const boxes = new Map(
+    nodes.map(({ width }, index) => {
+      const box = boxOf(`n${index}`);
+      return [`n${index}`, { ...box, x: box.x + (box.width - width) / 2, width }];
+    }),
+  );
   return {
     width: graph.graph().width ?? 0,
     height: graph.graph().height ?? 0,
-    nodes: nodes.map((_, index) => boxOf(`n${index}`)),
+    nodes: [...boxes.values()],
     frames: frames.map((_, index) => (graph.hasNode(`f${index}`) ? boxOf(`f${index}`) : undefined)),
     edges: edgeKeys.map((key) => {
-      const { points = [], x, y } = graph.edge(key);
+      const [from, to] = [boxes.get(key.v) as Box, boxes.get(key.w) as Box];
+      if (from === to) return selfEdge(from);
+      const { points: route = [], x, y } = graph.edge(key);
+      const points = route.with(0, onto(from, route[0])).with(-1, onto(to, route[route.length - 1]));
       return { points, middle: x === undefined || y === undefined ? points[points.length >> 1] : { x, y } };
     }),
   };
+}
+
+/** An edge's end may lie in the margin of a node that has one. */
+function onto(box: Box, { x, y }: Point): Point {
+  return { x: Math.min(Math.max(x, box.x), box.x + box.width), y };
+}
+
+function selfEdge({ x, y, width, height }: Box): Layout['edges'][number] {
+  const [side, far] = [x + width, x + width + SELF_EDGE_REACH];
+  const [low, high] = [y + height - 8, y + 8];
+  const points = [
+    { x: side, y: low },
+    { x: far, y: low },
+    { x: far, y: high },
+    { x: side, y: high },
+  ];
+  return { points, middle: { x: far, y: y + height / 2 } };
 }

@@ -14,13 +14,18 @@ interface WorkerState {
 
 export const useWorkerState = create<WorkerState>(() => ({ busy: false, crash: undefined }));
 
+/** A second worker, such as one that runs the user's code, uses the same script, so the compiler is fetched once. */
+export function spawnCompilerWorker(): Worker {
+  return new Worker(new URL('../../worker/compiler.worker.ts', import.meta.url), { type: 'module' });
+}
+
 /** What the present worker has read. A source crosses once, however many questions follow. */
 let loadedSource: string | undefined;
 
 const queue = new WorkerQueue<CompilerService>(
   () => {
     loadedSource = undefined;
-    return new Worker(new URL('../../worker/compiler.worker.ts', import.meta.url), { type: 'module' });
+    return spawnCompilerWorker();
   },
   {
     onBusy: (busy) => useWorkerState.setState({ busy }),

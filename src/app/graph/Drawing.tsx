@@ -65,7 +65,8 @@ const Backdrop = memo(function Backdrop({ drawn: { model, layout } }: { drawn: D
               stroke="var(--accent)"
               strokeDasharray="5 4"
             />
-            <text x={box.x + 9} y={box.y + 12} fill="var(--accent)" fontSize={10}>
+            <rect x={box.x + 8} y={box.y - 7} width={label.length * 6.1 + 8} height={14} rx={4} fill="var(--surface)" />
+            <text x={box.x + 12} y={box.y} fill="var(--accent)" fontSize={10} dominantBaseline="central">
               {label}
             </text>
           </g>

@@ -5,10 +5,10 @@ export const firstExample = example({
   id: 'two-webs',
   group: 'Swaps on POWER8',
   title: 'Two swap webs',
-  summary: 'One web loses its swaps; a call keeps the other’s.',
-  c: `void two_webs(vector int *a, vector int *b, vector int *c) {
+  summary: 'One web loses its swaps; a returned vector keeps the other’s.',
+  c: `vector int webs(vector int *a, vector int *b) {
   *a += *b;
-  show(*c);
+  return *b;
 }`,
   document: {
     settings: { targets: ['ppc64le-pwr8'] },
@@ -18,7 +18,7 @@ export const firstExample = example({
 ; load and store. Untick swap-removal to
 ; see all the swaps come back.
 
-define void @two_webs(ptr %a, ptr %b, ptr %c) {
+define <4 x i32> @webs(ptr %a, ptr %b) {
   ; Adding ignores the order of lanes,
   ; so these swaps can go.
   %x = load <4 x i32>, ptr %a
@@ -26,14 +26,13 @@ define void @two_webs(ptr %a, ptr %b, ptr %c) {
   %sum = add <4 x i32> %x, %y
   store <4 x i32> %sum, ptr %a
 
-  ; A callee expects its lanes in order,
+  ; The caller expects the lanes in order,
   ; so this swap has to stay.
-  %z = load <4 x i32>, ptr %c
-  call void @show(<4 x i32> %z)
-  ret void
+  %z = load <4 x i32>, ptr %b
+  ret <4 x i32> %z
 }
 
-declare void @show(<4 x i32>)
+target datalayout = "e-m:e-i64:64-n32:64"
 `,
   },
 });

@@ -12,6 +12,7 @@ type Editor = editor.IStandaloneCodeEditor;
 
 /** The text and its undo history outlive the editor, which goes when its pane is hidden. */
 const model = editor.createModel(useDocument.getState().source, LANGUAGE);
+model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
 let viewState: editor.ICodeEditorViewState | null = null;
 connectModel();
 
@@ -67,6 +68,8 @@ const options: editor.IStandaloneEditorConstructionOptions = {
   bracketPairColorization: { enabled: false },
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
   overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
+  unicodeHighlight: { ambiguousCharacters: false, invisibleCharacters: false },
   fixedOverflowWidgets: true,
   wordBasedSuggestions: 'off',
   acceptSuggestionOnEnter: 'smart',

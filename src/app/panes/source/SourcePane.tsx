@@ -1,13 +1,11 @@
-import { CircleX, Info, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useDocument } from '../../state/document';
-import { useDiagnostics } from '../../state/findings';
-import { followLines } from '../../state/marks';
 import { useIsNarrow } from '../../state/preferences';
 import { useResults } from '../../state/results';
-import { counted, Empty } from '../../ui/controls';
+import { Empty } from '../../ui/controls';
 import type { CodeEditor, Handover } from './CodeEditor';
 import { PlainEditor } from './PlainEditor';
+import { Problems } from './Problems';
 import './source.css';
 
 /** The plain editor renders every line, which is slow past this many characters. */
@@ -47,37 +45,5 @@ export function SourcePane(): ReactNode {
       </p>
       <Problems />
     </>
-  );
-}
-
-const icons = { error: CircleX, warning: TriangleAlert, note: Info };
-const tones = { error: 'bad', warning: 'warn', note: 'muted' };
-const MAX_PROBLEMS = 50;
-
-function Problems(): ReactNode {
-  const diagnostics = useDiagnostics();
-  if (diagnostics.length === 0) return null;
-  return (
-    <ul className="plain-list source-problems" aria-label="Problems">
-      {diagnostics.slice(0, MAX_PROBLEMS).map(({ severity, line, column, message }) => {
-        const Icon = icons[severity];
-        return (
-          <li key={`${line}:${column}:${message}`}>
-            <button type="button" className="menu-item" onClick={() => followLines([line])}>
-              <Icon className={tones[severity]} />
-              <span>
-                <b className={tones[severity]}>
-                  {line}:{column}: {severity}:
-                </b>{' '}
-                {message}
-              </span>
-            </button>
-          </li>
-        );
-      })}
-      {diagnostics.length > MAX_PROBLEMS && (
-        <li className="menu-heading">And {counted(diagnostics.length - MAX_PROBLEMS, 'other')}</li>
-      )}
-    </ul>
   );
 }

@@ -13,7 +13,7 @@ type Editor = editor.IStandaloneCodeEditor | undefined;
 const APPLY_FIX = 'lanewise.applyFix';
 editor.registerCommand(APPLY_FIX, (_, fix: Fix) => applyFix(fix));
 
-const severities = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, note: MarkerSeverity.Info };
+const severities = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, note: MarkerSeverity.Hint };
 const wholeLine = (line: number) => new Range(line, 1, line, 1);
 
 export function useMarkers(instance: Editor): void {

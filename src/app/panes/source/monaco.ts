@@ -1,4 +1,4 @@
-/** Monaco, with just the features that the page uses. */
+/** Monaco, with just the features that the page uses. None of them needs Monaco's own worker. */
 import 'monaco-editor/features/bracketMatching/register';
 import 'monaco-editor/features/clipboard/register';
 import 'monaco-editor/features/codeEditor/register';
@@ -26,8 +26,5 @@ import 'monaco-editor/features/wordOperations/register';
 import 'monaco-editor/editor/browser/coreCommands';
 import 'monaco-editor/editor/contrib/gotoSymbol/browser/goToCommands';
 import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
-import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 
 export { editor, KeyCode, languages, MarkerSeverity, type Position, Range } from 'monaco-editor/editor';
-
-self.MonacoEnvironment = { getWorker: () => new EditorWorker() };

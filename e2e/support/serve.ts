@@ -1,0 +1,3 @@
+import { serveSite } from './site';
+
+await serveSite(new URL(process.argv[2]));

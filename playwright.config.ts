@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs';
+import { defineConfig } from '@playwright/test';
+
+const port = Number(process.env.LANEWISE_E2E_PORT ?? 4719);
+const baseURL = `http://localhost:${port}/courses/compilers/`;
+
+/** The system's Chromium, or else Playwright's own. */
+const executablePath = process.env.CHROMIUM ?? ['/usr/bin/chromium', '/usr/bin/chromium-browser'].find(existsSync);
+
+export default defineConfig({
+  testDir: 'e2e',
+  fullyParallel: true,
+  workers: 2,
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  reporter: 'list',
+  use: {
+    baseURL,
+    viewport: { width: 1366, height: 768 },
+    actionTimeout: 30_000,
+    permissions: ['clipboard-read', 'clipboard-write'],
+    // Only the offline tests need the site cached.
+    serviceWorkers: 'block',
+    launchOptions: { executablePath, args: ['--disable-gpu', '--disable-quic'] },
+  },
+  webServer: { command: `npx tsx e2e/support/serve.ts ${baseURL}`, url: baseURL },
+});
