@@ -91,6 +91,7 @@ describe('pasted text', () => {
     ['no-break spaces', clean.replaceAll(' ', '\u00A0')],
     ['a code fence', `\`\`\`llvm\n${clean}\`\`\`\n`],
     ['a banner', `$ clang -S -emit-llvm f.c -o -\n${clean}`],
+    ['terminal colours', clean.replace('add', '\u001B[1;32madd\u001B[0m')],
     ['one line', clean.replaceAll('\n', ' ')],
   ])('%s changes nothing', (_name, text) => {
     expect(said(text)).toEqual([]);
@@ -104,6 +105,12 @@ describe('pasted text', () => {
     for (const topic of ['demangled', '#3', "'optnone'", '!1', '@"ns::g()" is not declared', 'datalayout']) {
       expect(notes).toContain(topic);
     }
+  });
+
+  test('a mistake in a demangled function is blamed, and not the name', () => {
+    expect(said('define void @f(int)(i32 %a) {\n  rat void\n}')).toEqual([
+      "2:3: Expected an instruction, but found 'rat'.",
+    ]);
   });
 
   test('each copy of a function in a pass dump is kept', () => {

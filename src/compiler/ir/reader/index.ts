@@ -9,6 +9,9 @@ import { blankSurroundings, isPassDump } from './pasted';
 
 export type { ReadResult };
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with the escape character
+const TERMINAL_COLOUR = /\u001B\[[\d;]*m/g;
+
 /**
  * Never throws. A function with an error stays in the module as a declaration, and its diagnostic names it.
  * This checks syntax and the types of names only: `readAndVerify` also runs the verifier.
@@ -19,7 +22,10 @@ export function readModule(source: string): ReadResult {
     : describeBinary(source);
   if (refusal) return refuse(refusal);
 
-  const plain = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const plain = source
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(TERMINAL_COLOUR, '');
   const notes: Diagnostic[] = [];
   const text = blankSurroundings(plain, Math.max(0, plain.search(ENTITY_LINE)), notes);
   let result = readText(text, isPassDump(text));
@@ -28,6 +34,9 @@ export function readModule(source: string): ReadResult {
     const language = /^[^\S\n]*(define|declare)\s.*@/m.test(text) ? undefined : describeLanguage(text);
     if (language) return refuse(language);
     result = retryDemangled(text, result, notes);
+  }
+  if (errorCount(result) === 0 && result.module.definitions().length === 0) {
+    notes.push({ severity: 'note', line: 1, column: 1, message: 'There is no function definition to compile.' });
   }
   const diagnostics = notes.concat(result.diagnostics).sort((a, b) => a.line - b.line);
   return { module: result.module, diagnostics };
@@ -46,13 +55,21 @@ function errorCount({ diagnostics }: ReadResult): number {
   return diagnostics.filter(({ severity }) => severity === 'error').length;
 }
 
+function firstErrorLine({ diagnostics }: ReadResult): number {
+  const lines = diagnostics.filter(({ severity }) => severity === 'error').map(({ line }) => line);
+  return lines.reduce((first, line) => Math.min(first, line), Number.POSITIVE_INFINITY);
+}
+
 /** Valid IR never comes here, so guessing where names end cannot harm it. */
 function retryDemangled(text: string, first: ReadResult, notes: Diagnostic[]): ReadResult {
-  const quoted = quoteDemangledNames(text);
-  if (quoted === text) return first;
+  const spaced = text.replaceAll('\u00A0', ' ');
+  const quoted = quoteDemangledNames(spaced);
+  if (quoted === spaced) return first;
   const second = readText(quoted, true);
-  if (errorCount(second) >= errorCount(first)) return first;
-  const line = first.diagnostics.find(({ severity }) => severity === 'error')?.line ?? 1;
+  const line = firstErrorLine(first);
+  // With a real mistake in the text as well, the counts may tie, and the better reading is the one that gets further.
+  const gain = errorCount(first) - errorCount(second) || firstErrorLine(second) - line;
+  if (gain <= 0) return first;
   const message = 'Some names are demangled, as Compiler Explorer shows them. They are read as if they were in quotes.';
   notes.push({ severity: 'note', line, column: 1, message });
   return second;
