@@ -11,6 +11,7 @@ import { legalise } from './legalise';
 import type { MachineFunction } from './machine';
 import { optimiseMachineCode } from './optimise';
 import { select } from './select';
+import { reduceStrength } from './strength-reduce';
 import type { MachinePass, Target } from './target';
 
 export type Snapshot =
@@ -21,6 +22,7 @@ export type Snapshot =
 /** The stages that always run, in order. The target's own passes come after `machine-optimise`. */
 export const codeStages = {
   expand: 'Rewrites, in plainer IR, the intrinsics and operations that the target has no instruction for.',
+  'strength-reduce': "Gives each inner loop the counters and pointers that suit the target's addressing modes.",
   legalise: 'Splits, widens and promotes values until each fits one register and each operation has a rule.',
   select: "Picks the target's instructions, on as many virtual registers as they need.",
   'machine-optimise': 'Merges equal instructions, hoists constants and invariants out of loops, and drops dead code.',
@@ -42,10 +44,15 @@ export interface CodeObserver {
 /** Leaves `source` as it is. Throws a `CompileError` for what the target does not support. */
 export function generateCode(source: IrFunction, target: Target, observer: CodeObserver): MachineFunction {
   const ir = cloneFunction(source);
-  observer.stage('expand', () => {
-    expandForTarget(ir, target);
-    return { kind: 'ir', fn: ir };
-  });
+  for (const [name, run] of [
+    ['expand', expandForTarget],
+    ['strength-reduce', reduceStrength],
+  ] as const) {
+    observer.stage(name, () => {
+      run(ir, target);
+      return { kind: 'ir', fn: ir };
+    });
+  }
   const generic = observer.stage('legalise', () => ({ kind: 'generic', fn: legalise(ir, target) })).fn;
   const snapshot = observer.stage('select', () => ({ kind: 'machine', fn: select(generic, target) }));
   const { fn } = snapshot;

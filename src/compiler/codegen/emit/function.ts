@@ -16,7 +16,7 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
   const { comment, functionAlign, quotedOperand } = target.syntax;
   const pools = new Pools();
   const labels = labelBlocks(fn);
-  const label = (block: MachineBlock) => labels.get(block) as string;
+  const label = (block: MachineBlock) => labels.get(block) ?? `bb${block.id}`;
   const asOperand = (spelled: string) => (spelled[0] === '"' && quotedOperand ? quotedOperand(spelled) : spelled);
   const spellSymbol = (symbol: MachineSymbol) => {
     if (symbol.kind === 'block') return asOperand(blockSymbol(symbol.function, symbol.block));
@@ -44,11 +44,14 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     const loop = loops.loopOf(block);
     if (block.align > 0) lines.push(directive('.p2align', String(block.align)));
     if (block.addressName !== undefined) lines.push({ text: `${blockSymbol(fn.name, block.addressName)}:` });
+    const first = lines.length;
     if (labels.has(block)) {
       const notes = [block.name && `%${block.name}`, loop?.header === block && `loop header, depth ${loop.depth}`];
       lines.push({ text: withComment(`${label(block)}:`, comment, notes.filter(Boolean).join(': ')) });
     }
     for (const instruction of block.instructions) printer.print(instruction, lines);
+    if (first === lines.length) lines.push({ text: `${comment} ${label(block)}`, isDirective: true });
+    lines[first] = { ...lines[first], block: { name: label(block), successors: block.successors.map(label) } };
   }
   for (const stray of fn.strayAddressNames) lines.push({ text: `${blockSymbol(fn.name, stray)}:` });
   lines.push(directive('.size', `${name}, .-${name}`));
