@@ -24,9 +24,10 @@ const Cost = {
   /** An existing counter keeps its exit test, so nothing new is computed before the loop. */
   keptCounter: 0.9,
   newIndex: 1.05,
-  register: 0.15,
-  /** Where an offset would do, and might let neighbouring accesses pair up. */
-  avoidableBase: 0.5,
+  /** For an offset that does not encode. Streams share such registers. */
+  constant: 0.1,
+  /** For an offset that cannot join an index. */
+  extraBase: 0.48,
 };
 
 export function chooseAddressing({ streams: all, counters }: Survey, target: Target, evolution: Evolution): Choice {
@@ -74,13 +75,12 @@ function price(stream: Stream, target: Target) {
   stream.accesses.forEach(({ offset }, index) => {
     if (offset !== 0n) offsets.set(offset, modes[index].fitsOffset(Number(offset)) && offsets.get(offset) !== false);
   });
-  const fitting = [...offsets.values()].filter(Boolean).length;
-  const forOthers = (offsets.size - fitting) * Cost.register;
+  const tooLarge = [...offsets.values()].filter((fits) => !fits).length;
   return {
     stream,
     scales: modes[0].scales.filter((scale) => modes.every(({ scales }) => scales.includes(scale))).map(BigInt),
-    withIndex: forOthers + (modes[0].indexAndOffset ? 0 : fitting * Cost.avoidableBase),
-    withPointer: forOthers + Cost.increment,
+    withIndex: (modes[0].indexAndOffset ? tooLarge : offsets.size) * Cost.extraBase,
+    withPointer: Cost.increment + tooLarge * Cost.constant,
   };
 }
 

@@ -126,11 +126,11 @@ export class LoopRewriter {
 
   /** Ends the loop when a new variable reaches its last value. Says whether it could. */
   private replaceTest(): boolean {
-    const { test, backEdges, loop } = this.survey;
+    const { test, lastOf, loop } = this.survey;
     // A step that is not a constant may be zero.
     const variable = this.variables.find(({ step }) => step.constant !== undefined && step.offset ** 2n < 1n << 40n);
-    if (!test || !backEdges || !variable) return false;
-    const end = variable.at(variable.start.plus(variable.step.times(backEdges.plus(1n))));
+    if (!test || !lastOf || !variable) return false;
+    const end = variable.at(lastOf(variable).plus(variable.step));
     const { terminator } = this.latch;
     const predicate = terminator.targets[0] === loop.header ? 'ne' : 'eq';
     const builder = Builder.before(terminator, test.origin);
@@ -170,10 +170,11 @@ export class LoopRewriter {
 
   /** The code after the loop gets last values that are worked out before it. */
   private replaceAfterLoop({ followers }: Counter): void {
-    const { backEdges } = this.survey;
-    for (const { value, start, step } of followers) {
-      if (!backEdges || !value.uses().some(this.isOutside)) continue;
-      const by = this.expander.int(start.plus(step.times(backEdges)), value.type as IntType);
+    const { lastOf } = this.survey;
+    for (const follower of followers) {
+      const { value } = follower;
+      if (!lastOf || !value.uses().some(this.isOutside)) continue;
+      const by = this.expander.int(lastOf(follower), value.type as IntType);
       this.replacements.push({ old: value, by, where: this.isOutside });
     }
   }

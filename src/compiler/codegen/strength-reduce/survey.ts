@@ -3,7 +3,7 @@ import type { Evolution, Expr, Recurrence } from '../../analysis/induction';
 import { lesser } from '../../analysis/induction/bounds';
 import type { Loop } from '../../analysis/loops';
 import { intrinsicName } from '../../ir/intrinsics';
-import { isScalable, type Type } from '../../ir/types';
+import { i64, isScalable, type Type } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 
 export interface Access {
@@ -41,8 +41,8 @@ export interface Survey {
   readonly counters: readonly Counter[];
   /** The comparison at the bottom, if it decides only whether to go round again. */
   readonly test: Instruction | undefined;
-  /** How often the back edge is taken, if `test` may be replaced by another that says the same. */
-  readonly backEdges: Expr | undefined;
+  /** The value of a recurrence in the last trip. Set if `test` may be replaced by another that says the same. */
+  readonly lastOf: ((recurrence: Recurrence) => Expr) | undefined;
 }
 
 /** Bounds the work on a loop that is so long that its counters hardly matter. */
@@ -59,7 +59,7 @@ export function surveyLoop(loop: Loop, evolution: Evolution): Survey | undefined
   const test =
     condition?.hasOneUse && loop.contains(condition.block) && exiting.includes(latch) ? condition : undefined;
   const { backEdges: count, max } = evolution.tripCount(loop);
-  // A scaled counter could come round to its end too soon only in a loop too long ever to finish, so nothing may cut it short.
+  // A scaled counter wraps only in a loop that is too long ever to finish, unless a call cuts it short.
   const cannotWrap = (max !== undefined && max <= 1n << 32n) || !evolution.invarianceIn(loop).interruption;
   const backEdges = test && exiting.length === 1 && cannotWrap ? count : undefined;
 
@@ -87,7 +87,22 @@ export function surveyLoop(loop: Loop, evolution: Evolution): Survey | undefined
     }
     return [{ ...followers[0], isNeeded, isTested, followers }];
   });
-  return { loop, streams, counters, test, backEdges };
+  return { loop, streams, counters, test, lastOf: test && backEdges && lastValues(test, backEdges, loop, evolution) };
+}
+
+/** Where the loop runs until a counter equals a bound, that bound gives last values with no need to count trips. */
+function lastValues(test: Instruction, backEdges: Expr, loop: Loop, evolution: Evolution): Survey['lastOf'] {
+  const [moving, bound] = test.operands;
+  const leavesIfTrue = loop.latches[0].terminator.targets[0] !== loop.header;
+  const isFixed = bound.kind === 'argument' || (bound.kind === 'instruction' && !loop.contains(bound.block));
+  const endsAtBound = isFixed && bound.type === i64 && test.predicate === (leavesIfTrue ? 'eq' : 'ne');
+  const counter = endsAtBound ? evolution.recurrenceOf(moving, loop) : undefined;
+  const stride = counter?.step.constant;
+  return ({ start, step }) => {
+    const ratio = stride ? step.dividedExactly(stride) : undefined;
+    const distance = counter && ratio?.times(evolution.opaque(bound, 'modular').minus(counter.start));
+    return start.plus(distance ?? step.times(backEdges));
+  };
 }
 
 function addressOperand(instruction: Instruction): number | undefined {
