@@ -41,8 +41,19 @@ export const vectorFeatures = [
 
 export type VectorFeature = (typeof vectorFeatures)[number];
 
+/** A loop body to be priced. */
+export interface Sample {
+  readonly builder: Builder;
+  /** A value that differs in each iteration. */
+  varying(type: Type): Value;
+  /** A value from before the loop. Whatever is computed from these alone is free. */
+  invariant(type: Type): Value;
+  /** Marks a value as needed afterwards. */
+  keep(value: Value): void;
+}
+
 export interface Price {
-  /** Machine instructions, weighted by their rows' costs. Constants are free, since loops hoist them. */
+  /** Machine instructions, weighted by their rows' costs. */
   readonly cost: number;
   /** Whether some vector operation had to be done lane by lane. */
   readonly scalarised: boolean;
@@ -60,15 +71,8 @@ export interface Capabilities {
   /** Whether misaligned vector accesses cost enough to be worth peeling for. */
   readonly prefersAlignment: boolean;
   has(feature: VectorFeature, element: ScalarType, scalable?: boolean): boolean;
-  /**
-   * Compiles the straight-line code that `build` makes from arguments of the given types, and prices it.
-   * The answer is remembered under `key` and the types. Undefined if it cannot be compiled.
-   */
-  price(
-    key: string,
-    parameters: readonly Type[],
-    build: (builder: Builder, args: readonly Value[]) => Value | undefined,
-  ): Price | undefined;
+  /** Compiles the straight-line code that `build` makes, and prices it. Undefined if it cannot be compiled. */
+  price(build: (sample: Sample) => void): Price | undefined;
   /** Every target, this one included, so that a remark can name one that would do better. */
   allTargets(): readonly Capabilities[];
 }

@@ -143,6 +143,8 @@ export type Operation =
   | 'reduce.umin'
   | 'reduce.umax'
   | 'reduce.fadd'
+  // By input: [vector, mask, start], adding the lanes that are on, in order.
+  | 'reduce.fadd.ordered'
   // By input, of a mask: one bit a lane, as an `i32`; and whether any or all lanes are on, as a boolean.
   | 'mask.bits'
   | 'mask.any'
@@ -212,6 +214,7 @@ const keyedByInput: ReadonlySet<Operation> = new Set<Operation>([
   'reduce.umin',
   'reduce.umax',
   'reduce.fadd',
+  'reduce.fadd.ordered',
   'mask.bits',
   'mask.any',
   'mask.all',

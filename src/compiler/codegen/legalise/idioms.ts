@@ -6,6 +6,7 @@ import {
   matchWideProduct,
   type Pair,
 } from '../../analysis/idioms';
+import { uniformInt, zero } from '../../ir/constants';
 import { elementBits, type VectorType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
@@ -50,6 +51,9 @@ export function lowerPartialSum(l: Lowering, sum: Value, terms: Value): Parts {
     const difference = matchAbsoluteDifference(terms);
     if (difference && accumulate(l, total, 'sad', difference)) return total;
     const product = difference ? undefined : matchWideProduct(terms);
+    // A plain sum of unsigned lanes is their distance from zero.
+    const isPlain = product && !product.signed && uniformInt(product.b)?.bits === 1n;
+    if (isPlain && accumulate(l, total, 'sad', { ...product, b: zero(product.a.type) })) return total;
     if (product && accumulate(l, total, 'dot', product)) return total;
   }
   const parts = l.parts(terms);

@@ -1,7 +1,154 @@
-import type { FunctionPass } from '../pass';
+/**
+ * Runs several iterations of an innermost loop side by side, one in each lane.
+ *
+ *   for (i = 0; i < n; i++) d[i] = a[i] + k;   =>   for (i = 0; i + 4 <= n; i += 4) d[i:4] = a[i:4] + splat(k);
+ *
+ * `analyse/` finds what the loop does and every obstacle, `plan.ts` prices the ways to do it on the target, `widen/`
+ * builds a vector body, and `skeleton/` the loops around it. After ART's loop optimiser, in both its modes.
+ */
+import type { Evolution } from '../../analysis/induction';
+import { hintsOf, type LoopHints } from '../../analysis/loop-hints';
+import type { Loop } from '../../analysis/loops';
+import { anchorOf, type Rewrite, transformLoops } from '../loops';
+import type { FunctionPass, PassContext } from '../pass';
+import { analyseLoop } from './analyse';
+import { isVectorInstruction } from './analyse/instructions';
+import { explainRefusal, explainSuccess } from './explain';
+import { obstacleCodes, type VectorObstacle } from './obstacles';
+import { decide, type Wishes, wishesFrom } from './plan';
+import { targetObstacles } from './restrictions';
+import { choosePeeling } from './skeleton/peel';
+import { buildPredicated } from './skeleton/predicated';
+import { Surroundings } from './skeleton/surroundings';
+import { buildTraditional } from './skeleton/traditional';
+
+/** Below this, the peeled iterations cost more than aligned accesses save. */
+const MIN_TRIPS_TO_PEEL = 512;
 
 export const vectorize: FunctionPass = {
   name: 'vectorize',
-  description: 'Does nothing yet.',
-  run() {},
+  description: 'Runs several iterations of a loop at once, one in each lane of a vector.',
+  after: 'ART',
+  options: {
+    mode: {
+      default: 'auto',
+      choices: ['auto', 'traditional', 'predicated'],
+      description:
+        'A vector loop with a scalar tail, or one loop under an active-lane mask. `auto` prefers the mask where the target has predicate registers.',
+    },
+    lanes: {
+      default: 0,
+      range: [0, 64],
+      description: 'The lane count, rounded down to a power of two, even where it does not pay. 0 chooses by cost.',
+    },
+    unroll: {
+      default: 0,
+      range: [0, 16],
+      description: 'How many vectors one trip of a traditional loop does. 0 chooses by the size of the body.',
+    },
+    peel: {
+      default: 'auto',
+      choices: ['auto', 'always', 'never'],
+      description:
+        'Run scalar iterations first, to align the accesses. `auto` does so for long loops on targets that prefer alignment.',
+    },
+    'ignore-overlap': { default: false, unsound: true, description: 'Vectorise as if no two accesses could overlap.' },
+    'reorder-floats': { default: false, unsound: true, description: 'Reorder float reductions that lack `reassoc`.' },
+  },
+  counters: {
+    loopsVectorised: 'Loops that now have a vector form.',
+    loopsPredicated: 'Those among them that run under an active-lane mask.',
+    runTimeTests: 'Overlap tests placed before them.',
+  },
+  remarkCodes: {
+    vectorised: 'The loop was vectorised. Gives the lanes, unroll factor, costs, idioms and run-time tests.',
+    peeled: 'Scalar iterations run first, to align the vector accesses.',
+    'run-time-test': 'Two accesses may overlap, so a test chooses between the vector and the scalar loop.',
+    hint: 'An `llvm.loop` hint was followed.',
+    ...obstacleCodes,
+  },
+  run(fn, context) {
+    transformLoops(fn, context, {
+      plan: (loop, evolution) => planLoop(loop, evolution, context),
+      refuse(obstacle, loop) {
+        if (loop) explainRefusal(context, loop, [obstacle]);
+        else context.remarks.missed(obstacle.at, obstacle.code, obstacle.message);
+      },
+    });
+  },
 };
+
+function planLoop(loop: Loop, evolution: Evolution, context: PassContext): Rewrite | undefined {
+  const { target, options } = context;
+  const refuse = (...[obstacles, decision]: [readonly VectorObstacle[], ReturnType<typeof decide>?]): undefined => {
+    explainRefusal(context, loop, obstacles, decision);
+    return undefined;
+  };
+  const hints = hintsOf(loop);
+  const excuse = nothingToDo(loop, hints);
+  if (excuse) return refuse([excuse]);
+  noteHints(loop, hints, context);
+
+  const { facts, obstacles } = analyseLoop(loop, evolution, options['ignore-overlap'] === true);
+  if (!facts) return refuse(obstacles);
+  const settings = { facts, target, reordersFloats: options['reorder-floats'] === true };
+  const wishes = wishesFrom(hints, options.mode as Wishes['mode'], Number(options.lanes), Number(options.unroll));
+  if (obstacles.length > 0) {
+    const predicated = wishes.mode === 'auto' ? target.scalable : wishes.mode === 'predicated';
+    return refuse(obstacles.concat(targetObstacles(settings, predicated)));
+  }
+  const decision = decide(settings, wishes);
+  const { plan } = decision;
+  if (!plan) return refuse(decision.obstacles, decision);
+
+  const [shape] = plan.shapes;
+  const pays = target.prefersAlignment && (facts.constantTrips ?? 0) >= MIN_TRIPS_TO_PEEL;
+  const mayPeel = !shape.predicated && (options.peel === 'auto' ? pays : options.peel === 'always');
+  const peeling = mayPeel ? choosePeeling(facts, shape.lanes, target.vectorBits / 8, evolution) : undefined;
+  explainSuccess(context, facts, decision, plan, peeling);
+  context.count('loopsVectorised');
+  context.count('loopsPredicated', Number(shape.predicated));
+  context.count('runTimeTests', facts.dependences.tests.length);
+  return () => {
+    const surroundings = new Surroundings(facts, evolution);
+    if (shape.predicated) buildPredicated(surroundings, settings, shape);
+    else buildTraditional(surroundings, settings, plan, peeling);
+    return [surroundings.form.preheader, ...surroundings.form.exits];
+  };
+}
+
+function nothingToDo(loop: Loop, hints: LoopHints): VectorObstacle | undefined {
+  const at = anchorOf(loop);
+  if (loop.children.length > 0) {
+    return {
+      at,
+      code: 'outer-loop',
+      message: 'This loop has another inside it, and only the innermost are vectorised.',
+    };
+  }
+  if (loop.blocks.some((block) => block.instructions().some(isVectorInstruction))) {
+    return { at, code: 'already-vector', message: 'This loop already works on vectors.' };
+  }
+  const disabled = (message: string): VectorObstacle => ({ at, code: 'disabled', message });
+  if (hints.get('isvectorized'))
+    return disabled('Its llvm.loop.isvectorized hint says that this is what a vector loop left over.');
+  if (hints.get('vectorize.enable') === 0) return disabled('Its llvm.loop.vectorize.enable hint is false.');
+  if (hints.get('vectorize.width') === 1) return disabled('Its llvm.loop.vectorize.width hint asks for one lane.');
+  const isForced = hints.get('vectorize.enable') === 1;
+  return hints.has('disable_nonforced') && !isForced
+    ? disabled('Its llvm.loop.disable_nonforced hint switches this off.')
+    : undefined;
+}
+
+function noteHints(loop: Loop, hints: LoopHints, { remarks }: PassContext): void {
+  const effects: Record<string, (value: number) => string> = {
+    'vectorize.width': (value) => `asks for ${value} lanes`,
+    'interleave.count': (value) => `sets the unroll factor to ${value}`,
+    'vectorize.enable': () => 'overrides the cost model',
+    'unroll.disable': () => 'keeps the vector loop from being unrolled',
+  };
+  for (const [name, value] of hints) {
+    if (Object.hasOwn(effects, name))
+      remarks.note(anchorOf(loop), 'hint', `The llvm.loop.${name} hint ${effects[name](value)}.`);
+  }
+}

@@ -1,0 +1,89 @@
+/** Prices a loop body by selecting it, so that the vectoriser's costs are those of the real lowering. */
+import { Builder } from '../ir/builder';
+import { eraseDeadTree } from '../ir/effects';
+import { IrFunction } from '../ir/function';
+import { intrinsicName } from '../ir/intrinsics';
+import { Module } from '../ir/module';
+import { functionType, isScalable, type Type, voidType } from '../ir/types';
+import { Argument, Instruction, type Value } from '../ir/values';
+import type { Price, Sample } from '../passes/capabilities';
+import { CompileError } from './compile-error';
+import { finishLowering, lowerBody } from './legalise';
+import { lowersIntrinsic } from './legalise/accepted';
+import { Lowering } from './legalise/lowering';
+import { COPY, type MachineInstruction, UNDEFINED } from './machine';
+import type { Reg } from './registers';
+import { select } from './select';
+import type { Target } from './target';
+
+/** Its empty data layout differs from the targets' only in alignments, which prices do not depend on. */
+const sampleModule = new Module();
+
+export function priceOf(target: Target, build: (sample: Sample) => void): Price | undefined {
+  const fn = new IrFunction('sample', functionType(voidType, []), sampleModule);
+  const block = fn.addBlock('');
+  const varying: Argument[] = [];
+  const invariant: Argument[] = [];
+  const kept = new Instruction('ret', voidType);
+  const addTo = (list: Argument[]) => (type: Type) => list[list.push(new Argument(type, '', 0)) - 1];
+  build({
+    builder: Builder.atEnd(block),
+    varying: addTo(varying),
+    invariant: addTo(invariant),
+    keep: (value: Value) => kept.addOperand(value),
+  });
+  for (const instruction of block.instructions()) if (instruction.parent) eraseDeadTree(instruction);
+  if (!block.instructions().every((instruction) => isAccepted(instruction, target))) return undefined;
+
+  const l = new Lowering(fn, target, [block]);
+  const { g } = l;
+  g.enter(l.machine.entry);
+  try {
+    // Phis without inputs stand for the arguments: they cost nothing, and nothing is known about them.
+    for (const argument of varying.concat(invariant)) {
+      l.define(
+        argument,
+        l.partTypes(argument.type).map((type) => g.append('phi', type, [])),
+      );
+    }
+    lowerBody(block, l);
+    // A bitcast to a vector is no instruction, so this keeps a value alive for free.
+    for (const value of kept.operands) for (const part of l.parts(value)) g.effect('bitcast', 'v2i64', [part]);
+    const generic = finishLowering(l);
+    const varyingCount = varying.flatMap((argument) => l.parts(argument)).filter((phi) => phi.useCount > 0).length;
+    const { phis, instructions } = select(generic, target).entry;
+    return {
+      cost: costOf(instructions, new Set(phis.slice(0, varyingCount).map((phi) => phi.def))),
+      scalarised: l.scalarised,
+    };
+  } catch (error) {
+    if (error instanceof CompileError) return undefined;
+    throw error;
+  }
+}
+
+function isAccepted(instruction: Instruction, target: Target): boolean {
+  const name = intrinsicName(instruction);
+  if (name === 'vscale' || isScalable(instruction.type) || instruction.operands.some(({ type }) => isScalable(type))) {
+    return target.scalable;
+  }
+  return name === undefined || lowersIntrinsic(instruction, target);
+}
+
+const CALL_COST = 20;
+
+function costOf(instructions: readonly MachineInstruction[], varying: Set<Reg>): number {
+  let cost = 0;
+  for (const instruction of instructions) {
+    const { row } = instruction;
+    let varies = row.control !== undefined || row.flags === 'reads' || row.flags === 'both';
+    instruction.forEachUse((reg) => {
+      varies ||= varying.has(reg);
+    });
+    if (!varies) continue;
+    for (const reg of instruction.operands.slice(0, row.defCount)) varying.add(reg as Reg);
+    if (row.control === 'call') cost += CALL_COST;
+    else if (row !== COPY && row !== UNDEFINED) cost += row.cost ?? row.asm.split('\n').length;
+  }
+  return cost;
+}

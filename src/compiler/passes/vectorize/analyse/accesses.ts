@@ -1,0 +1,156 @@
+/** How each load and store moves through memory, and which of them are done together. */
+import { accessedType } from '../../../analysis/aliasing';
+import { type Access, addressRange, dependenceBetween, describeAccess } from '../../../analysis/dependence';
+import { isDereferenceable } from '../../../analysis/dereferenceable';
+import type { Evolution } from '../../../analysis/induction';
+import type { ScalarType } from '../../../ir/types';
+import type { Instruction } from '../../../ir/values';
+import type { Control } from './control';
+
+export const MAX_STRIDE = 4;
+
+/** One vector access, which may stand for several scalar ones. */
+export interface Stream {
+  /**
+   * `uniform` stays at one address. `strided` takes `stride` elements an iteration, its members being some of them.
+   * `scattered` is anything else. The members of the others are stores to one address, on different paths.
+   */
+  readonly kind: 'forward' | 'backward' | 'uniform' | 'strided' | 'scattered';
+  readonly element: ScalarType;
+  readonly isWrite: boolean;
+  readonly stride: number;
+  /** In program order. `field` counts elements from `lowest`. */
+  readonly members: readonly { readonly access: Access; readonly field: number }[];
+  /** The member with the lowest address. */
+  readonly lowest: Access;
+  /** Where in the body it happens: at its first load, or its last store. */
+  readonly at: Instruction;
+  /** Whether it may touch memory only in the lanes where its block runs. */
+  readonly needsMask: boolean;
+}
+
+export function findStreams(control: Control, evolution: Evolution): Stream[] {
+  const { loop } = control;
+  const invariance = evolution.invarianceIn(loop);
+  const accesses = control.instructions
+    .filter((access) => access.opcode === 'store' || (access.opcode === 'load' && !invariance.isInvariant(access)))
+    .map((access) => describeAccess(access, loop, evolution, true));
+  const finder = new StreamFinder(accesses, control, evolution);
+  const streams: Stream[] = [];
+  const taken = new Set<Access>();
+  for (const access of accesses) {
+    if (taken.has(access)) continue;
+    const stream = finder.streamOf(access, taken);
+    for (const member of stream.members) taken.add(member.access);
+    streams.push(stream);
+  }
+  return streams.sort((a, b) => control.positionOf(a.at) - control.positionOf(b.at));
+}
+
+/** The stream of one access alone. */
+export function singleStream(access: Access, kind: Stream['kind'], needsMask: boolean): Stream {
+  const { instruction, isWrite } = access;
+  const element = accessedType(instruction) as ScalarType;
+  return {
+    kind,
+    element,
+    isWrite,
+    stride: 1,
+    members: [{ access, field: 0 }],
+    lowest: access,
+    at: instruction,
+    needsMask,
+  };
+}
+
+class StreamFinder {
+  constructor(
+    private readonly accesses: readonly Access[],
+    private readonly control: Control,
+    private readonly evolution: Evolution,
+  ) {}
+
+  streamOf(access: Access, taken: ReadonlySet<Access>): Stream {
+    const step = access.address?.step.constant;
+    const stride = step === undefined ? Number.NaN : Number(step) / (access.size ?? 1);
+    const kind = stride === 1 ? 'forward' : stride === -1 ? 'backward' : stride === 0 ? 'uniform' : 'scattered';
+    const isConditional = this.control.isConditional(access.instruction);
+    const alone = singleStream(access, kind, isConditional && (access.isWrite || !this.isSafeToLoad(access)));
+    const peers = this.accesses.filter(
+      (other) =>
+        !taken.has(other) && other.isWrite === access.isWrite && accessedType(other.instruction) === alone.element,
+    );
+    if (Number.isInteger(stride) && stride >= 2 && stride <= MAX_STRIDE && !isConditional) {
+      return this.interleaved(alone, stride, peers) ?? alone;
+    }
+    return (access.isWrite && isConditional && Math.abs(stride) === 1 && this.merged(alone, peers)) || alone;
+  }
+
+  /** The bytes from one to the other, if that is the same constant in every iteration. */
+  private gap({ address: from }: Access, { address: to }: Access): number | undefined {
+    const gap = from && to?.step.equals(from.step) ? to.start.minus(from.start).constant : undefined;
+    return gap === undefined ? undefined : Number(gap);
+  }
+
+  /** A store would write the fields that it skips, so stores must cover them all. */
+  private interleaved(first: Stream, stride: number, peers: readonly Access[]): Stream | undefined {
+    let found: { access: Access; field: number }[] = [];
+    for (const access of peers) {
+      const field = (this.gap(first.lowest, access) ?? Number.NaN) / (access.size ?? 1);
+      if (!Number.isInteger(field) || this.control.isConditional(access.instruction)) continue;
+      const fields = found.map((member) => member.field);
+      if (fields.some((other) => Math.abs(other - field) >= stride || (first.isWrite && other === field))) continue;
+      const grown = found.concat({ access, field });
+      if (this.canMoveTogether(grown.map((member) => member.access))) found = grown;
+    }
+    if (first.isWrite && found.length < stride) return undefined;
+    const least = found.reduce((a, b) => (b.field < a.field ? b : a));
+    const members = found.map(({ access, field }) => ({ access, field: field - least.field }));
+    const at = members[first.isWrite ? members.length - 1 : 0].access.instruction;
+    return { ...first, kind: 'strided', stride, members, lowest: least.access, at };
+  }
+
+  /** Stores to one address on every path become one store of a blend. */
+  private merged(first: Stream, peers: readonly Access[]): Stream | undefined {
+    const stores = peers.filter((access) => this.gap(first.lowest, access) === 0);
+    if (!this.control.isUnavoidable(stores.map(({ instruction }) => instruction.block))) return undefined;
+    if (!this.canMoveTogether(stores)) return undefined;
+    const members = stores.map((access) => ({ access, field: 0 }));
+    return { ...first, members, at: stores[stores.length - 1].instruction, needsMask: false };
+  }
+
+  /** Loads move up to the first, and stores down to the last. Overlap that is merely possible gets a range test. */
+  private canMoveTogether(group: readonly Access[]): boolean {
+    const { control, evolution } = this;
+    const place = ({ instruction }: Access): number => control.positionOf(instruction);
+    const [first, last] = [place(group[0]), place(group[group.length - 1])];
+    return this.accesses.every((other) => {
+      if (group.includes(other) || place(other) < first || place(other) > last) return true;
+      return group.every((member) => {
+        const isCrossed = member.isWrite ? place(member) < place(other) : other.isWrite && place(member) > place(other);
+        if (!isCrossed) return true;
+        const dependence = dependenceBetween(member, other, control.loop, evolution);
+        if (dependence.kind !== 'distance') return true;
+        const isSameIteration = dependence.least === 0n && dependence.most === 0n;
+        return isSameIteration && member.isWrite && !control.follows(other.instruction, member.instruction);
+      });
+    });
+  }
+
+  /** Whether a conditional load may run in every lane: its address is used on every path, or is inside a known object. */
+  private isSafeToLoad(load: Access): boolean {
+    const { control, evolution } = this;
+    const twins = this.accesses.filter((other) => other.size === load.size && this.gap(load, other) === 0);
+    if (control.isUnavoidable(twins.map(({ instruction }) => instruction.block))) return true;
+    const range = addressRange(load, control.loop, evolution);
+    if (!range || load.assumptions.length > 0) return false;
+    const base = evolution.opaque(load.base, 'modular');
+    const bounds = evolution.boundsAt(control.header);
+    const end = bounds.upper(range.high.minus(base));
+    return (
+      bounds.isAtLeast(range.low.minus(base), 0n) &&
+      end < 1n << 40n &&
+      isDereferenceable(load.base, Number(end), load.instruction.align, evolution.fn)
+    );
+  }
+}

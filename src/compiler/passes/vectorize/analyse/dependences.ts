@@ -1,0 +1,143 @@
+/** Which reorderings of memory accesses are safe, and which can be made so by a test before the loop. */
+import { type Access, type AddressRange, addressRange, dependenceBetween } from '../../../analysis/dependence';
+import type { Evolution, Expr } from '../../../analysis/induction';
+import { nameOf } from '../../../ir/printer';
+import type { Instruction } from '../../../ir/values';
+import { suggestNoalias } from '../../loops/suggest-noalias';
+import type { VectorObstacle } from '../obstacles';
+import type { Stream } from './accesses';
+import type { Control } from './control';
+
+export type OverlapTest = { readonly description: string; readonly first: Access; readonly second: Access } & (
+  | {
+      /** Both move by `step`. They conflict if the later one is ahead, by less than a vector. */
+      readonly kind: 'gap';
+      readonly gap: Expr;
+      readonly step: bigint;
+    }
+  | { readonly kind: 'ranges'; readonly ranges: readonly [AddressRange, AddressRange] }
+);
+
+export interface Dependences {
+  /** The shortest backward dependence, in iterations. */
+  readonly maxLanes: number;
+  readonly tests: readonly OverlapTest[];
+  readonly obstacles: readonly VectorObstacle[];
+}
+
+const MAX_TESTS = 16;
+
+export function describeAccessInWords({ instruction, isWrite, pointer }: Access): string {
+  return isWrite ? `the store to ${nameOf(pointer)}` : `the load of ${nameOf(instruction)}`;
+}
+
+/** `early` holds the loads that are needed before their place in the body. */
+export function findDependences(
+  streams: readonly Stream[],
+  early: ReadonlySet<Instruction>,
+  control: Control,
+  evolution: Evolution,
+): Dependences {
+  const { loop } = control;
+  const accesses = streams
+    .flatMap((stream) => stream.members.map(({ access }) => ({ access, stream })))
+    .sort((a, b) => control.positionOf(a.access.instruction) - control.positionOf(b.access.instruction));
+  const tests = new Map<string, OverlapTest>();
+  const obstacles: VectorObstacle[] = [];
+  let maxLanes = Number.POSITIVE_INFINITY;
+
+  for (const [index, later] of accesses.entries()) {
+    for (const earlier of accesses.slice(0, index)) {
+      const [first, second] = [earlier.access, later.access];
+      if (earlier.stream === later.stream || (!first.isWrite && !second.isWrite)) continue;
+      const dependence = dependenceBetween(first, second, loop, evolution);
+      if (dependence.kind === 'independent') continue;
+      const isEarly = first.isWrite && later.stream.members.some(({ access }) => early.has(access.instruction));
+
+      if (dependence.kind === 'distance') {
+        const { least, most } = dependence;
+        // Grouping may exchange two accesses, and then a dependence in either direction limits the lanes.
+        const isExchanged = isEarly || control.positionOf(earlier.stream.at) > control.positionOf(later.stream.at);
+        let limit = least < 0n ? Math.max(1, Number(-most)) : Number.POSITIVE_INFINITY;
+        const canMeet = most > 0n || (most === 0n && control.follows(second.instruction, first.instruction));
+        if (isExchanged && canMeet) limit = Math.min(limit, Math.max(1, Number(least)));
+        maxLanes = Math.min(maxLanes, limit);
+        if (limit === 1) obstacles.push(carriedObstacle(first, second));
+        continue;
+      }
+
+      const isInPlace = !isEarly && earlier.stream.members.length === 1 && later.stream.members.length === 1;
+      const test = overlapTest(first, second, isInPlace ? dependence.gap : undefined, control, evolution);
+      if (test) tests.set(keyOf(test), test);
+      else obstacles.push(unknownObstacle(first, second, dependence.gap));
+    }
+  }
+  if (tests.size > MAX_TESTS) {
+    const [{ first, second }] = tests.values();
+    obstacles.push({
+      at: second.instruction,
+      code: 'too-many-tests',
+      message: `${tests.size} pairs of accesses may overlap, and at most ${MAX_TESTS} are tested at run time.`,
+      suggestion: suggestNoalias(second.instruction, first.instruction),
+    });
+  }
+  return { maxLanes, tests: [...tests.values()], obstacles };
+}
+
+function overlapTest(
+  first: Access,
+  second: Access,
+  gap: Expr | undefined,
+  { loop }: Control,
+  evolution: Evolution,
+): OverlapTest | undefined {
+  if (first.pointer.type !== second.pointer.type || gap?.constant !== undefined) return undefined;
+  const step = first.address?.step.constant;
+  const [a, b] = [first, second].map(({ base, pointer }) => nameOf(first.base === second.base ? pointer : base));
+  if (gap && step !== undefined && first.size === second.size && Math.abs(Number(step)) === first.size) {
+    return { kind: 'gap', gap, step, first, second, description: `${b} is not less than a vector ahead of ${a}` };
+  }
+  const [low, high] = [first, second].map((access) => addressRange(access, loop, evolution));
+  return (
+    low && high && { kind: 'ranges', ranges: [low, high], first, second, description: `${a} and ${b} do not overlap` }
+  );
+}
+
+function keyOf(test: OverlapTest): string {
+  if (test.kind === 'gap') return `${test.step} ${test.gap.key}`;
+  return test.ranges
+    .map(({ low, high }) => `${low.key}..${high.key}`)
+    .sort()
+    .join();
+}
+
+function carriedObstacle(first: Access, second: Access): VectorObstacle {
+  const [a, b] = [describeAccessInWords(first), describeAccessInWords(second)];
+  let harm = `${a} would overwrite what ${b} has yet to read`;
+  if (second.isWrite)
+    harm = first.isWrite ? 'the wrong one would be the last to write' : `${a} would read the old value`;
+  return {
+    at: first.instruction,
+    code: 'dependence',
+    message: `In neighbouring iterations, ${a} and ${b} touch the same memory. Done side by side, ${harm}.`,
+  };
+}
+
+function unknownObstacle(first: Access, second: Access, gap: Expr | undefined): VectorObstacle {
+  const pair = `${describeAccessInWords(first)} and ${describeAccessInWords(second)}`;
+  const at = (second.address && !first.address ? first : second).instruction;
+  if (gap?.constant !== undefined && first.address?.step.constant === 0n) {
+    const message = `Every iteration passes a value to the next through memory: ${pair} stay at one address.`;
+    return { at, code: 'dependence', message };
+  }
+  const cause =
+    first.address && second.address
+      ? 'their ranges cannot be computed before the loop'
+      : 'an address depends on the data';
+  return {
+    at,
+    code: 'unknown-dependence',
+    message: `Two lanes could meet at one address in ${pair}, and no test can rule that out, because ${cause}.`,
+    suggestion: suggestNoalias(second.instruction, first.instruction),
+  };
+}

@@ -1,0 +1,116 @@
+/** Which instructions have a vector form at all. */
+import { accessedPointer, accessedType } from '../../../analysis/aliasing';
+import type { Invariance } from '../../../analysis/induction/invariance';
+import { isLifetimeMarker, isSafepoint, isSimpleAccess } from '../../../ir/effects';
+import { intrinsicName } from '../../../ir/intrinsics';
+import { isBinary, isCast, type Opcode } from '../../../ir/opcodes';
+import { nameOf } from '../../../ir/printer';
+import type { Type } from '../../../ir/types';
+import { asOpcode, type Instruction } from '../../../ir/values';
+import type { VectorObstacle } from '../obstacles';
+
+const lanewiseIntrinsics: ReadonlySet<string | undefined> = new Set([
+  'abs',
+  'smin',
+  'smax',
+  'umin',
+  'umax',
+  'sadd.sat',
+  'uadd.sat',
+  'ssub.sat',
+  'usub.sat',
+  'ctpop',
+  'ctlz',
+  'cttz',
+  'bswap',
+  'fshl',
+  'fshr',
+  'fabs',
+  'copysign',
+  'sqrt',
+  'fma',
+  'fmuladd',
+  'minnum',
+  'maxnum',
+  'floor',
+  'ceil',
+  'trunc',
+  'round',
+  'roundeven',
+  'rint',
+  'nearbyint',
+]);
+
+const otherOpcodes: ReadonlySet<Opcode> = new Set<Opcode>([
+  'fneg',
+  'icmp',
+  'fcmp',
+  'select',
+  'freeze',
+  'phi',
+  'getelementptr',
+  'load',
+  'store',
+  'br',
+  'switch',
+]);
+
+/** Promises and markers, which the vector loop does without. */
+function isHint(instruction: Instruction): boolean {
+  const name = intrinsicName(instruction);
+  return name === 'assume' || name === 'experimental.noalias.scope.decl' || name === 'sideeffect';
+}
+
+function fitsLane(type: Type): boolean {
+  if (type.kind === 'int') return type.bits <= 64;
+  return type.kind === 'pointer' || type.text === 'float' || type.text === 'double';
+}
+
+export function isVectorInstruction({ type, operands }: Instruction): boolean {
+  return type.kind === 'vector' || operands.some((operand) => operand.type.kind === 'vector');
+}
+
+export function instructionObstacle(at: Instruction, invariance: Invariance): VectorObstacle | undefined {
+  const { opcode } = at;
+  if (isHint(at) || isSafepoint(at) || (fitsLane(at.type) && invariance.isInvariant(at))) return undefined;
+  const unsupported = (message: string): VectorObstacle => ({ at, code: 'unsupported-instruction', message });
+  if (opcode === 'call' && !lanewiseIntrinsics.has(intrinsicName(at))) return callObstacle(at);
+
+  if (opcode === 'load' || opcode === 'store' || at.atomic) {
+    if (!isSimpleAccess(at)) {
+      const message = `This ${at.atomic ? 'atomic' : 'volatile'} ${opcode} must happen once for each iteration, in order.`;
+      return { at, code: 'ordered-access', message };
+    }
+    const type = accessedType(at);
+    if (type.kind === 'int' && ![8, 16, 32, 64].includes(type.bits)) {
+      return unsupported(`An array of ${type.text} is not laid out as a vector of them is.`);
+    }
+    const variable = asOpcode(accessedPointer(at), 'alloca');
+    if (variable && opcode === 'store' && variable.elementType === type) {
+      const message = `${nameOf(variable)} lives in memory, where its part in the loop cannot be seen.`;
+      return { at, code: 'in-memory', message, suggestion: { kind: 'enable-pass', pass: 'mem2reg' } };
+    }
+  }
+  if (opcode === 'frem' || !(isBinary(opcode) || isCast(opcode) || opcode === 'call' || otherOpcodes.has(opcode))) {
+    return unsupported(`${opcode} has no vector form.`);
+  }
+  const odd = at.operands
+    .map(({ type }) => type)
+    .concat(at.type)
+    .find((type) => type.kind !== 'void' && !fitsLane(type));
+  return odd && unsupported(`No vector register has lanes of ${odd.text}.`);
+}
+
+function callObstacle(at: Instruction): VectorObstacle {
+  const { callee } = at;
+  if (isLifetimeMarker(at)) {
+    const message = 'Each iteration has a local variable in memory, which lanes would have to share.';
+    return { at, code: 'in-memory', message, suggestion: { kind: 'enable-pass', pass: 'mem2reg' } };
+  }
+  const name = callee.kind === 'function' ? nameOf(callee) : 'this function';
+  const hasBody = callee.kind === 'function' && !callee.isDeclaration;
+  const message = hasBody
+    ? `The call to ${name} was not inlined, so it would have to run once for each lane.`
+    : `There is no vector form of ${name}, so it would have to run once for each lane.`;
+  return { at, code: 'call', message };
+}

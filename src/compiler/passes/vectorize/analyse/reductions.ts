@@ -1,0 +1,118 @@
+/** Reductions: header phis that only gather values, in an operation whose order does not matter. */
+import type { Invariance } from '../../../analysis/induction/invariance';
+import { intrinsicName } from '../../../ir/intrinsics';
+import { Flag } from '../../../ir/opcodes';
+import { asOpcode, type Instruction, type Value } from '../../../ir/values';
+import type { Control } from './control';
+
+/** Each is the name of an `llvm.vector.reduce`, but `flag`: a value that some iteration may set to an invariant. */
+export type ReductionKind =
+  'add' | 'mul' | 'and' | 'or' | 'xor' | 'smin' | 'smax' | 'umin' | 'umax' | 'fadd' | 'fmul' | 'fmin' | 'fmax' | 'flag';
+
+const kinds: ReadonlyMap<string, ReductionKind> = new Map([
+  ...(['add', 'mul', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax', 'fadd', 'fmul'] as const).map(
+    (kind) => [kind, kind] as const,
+  ),
+  ['sub', 'add'],
+  ['fsub', 'fadd'],
+  ['fmuladd', 'fadd'],
+  ['minnum', 'fmin'],
+  ['maxnum', 'fmax'],
+]);
+
+/** One step of a reduction that is a plain sequence of steps. It counts in the lanes where its block runs. */
+export interface Step {
+  readonly update: Instruction;
+  /** What it gathers. For `llvm.fmuladd`, the first factor. */
+  readonly term: Value;
+  /** The condition of a select that keeps the step or skips it. */
+  readonly guard?: { readonly condition: Value; readonly holds: boolean };
+}
+
+export interface Reduction {
+  readonly phi: Instruction;
+  readonly next: Instruction;
+  readonly kind: ReductionKind;
+  /** Every instruction that holds a running value. */
+  readonly chain: ReadonlySet<Instruction>;
+  /** The float operations that lack `reassoc`. */
+  readonly strict: readonly Instruction[];
+  readonly steps: readonly Step[] | undefined;
+  /** For a `flag`. */
+  readonly setTo: Value | undefined;
+}
+
+/** Gives the instruction that breaks the pattern, if it is no reduction. */
+export function findReduction(phi: Instruction, control: Control, invariance: Invariance): Reduction | Instruction {
+  const next = phi.incomingFrom(control.latch);
+  const chain = new Set([phi]);
+  for (const link of chain) {
+    for (const user of link.users()) {
+      if (user === phi || !control.has(user)) continue;
+      if (user.type !== phi.type || (user.opcode === 'phi' && user.block === control.header)) return user;
+      chain.add(user);
+    }
+  }
+  if (next.kind !== 'instruction' || !chain.has(next)) return phi;
+
+  const isRunning = (value: Value): boolean => value.kind === 'instruction' && chain.has(value);
+  let kind: ReductionKind | undefined;
+  let setTo: Value | undefined;
+  const strict: Instruction[] = [];
+  for (const link of chain) {
+    if (link === phi) continue;
+    let own: ReductionKind | undefined;
+    if (link.opcode === 'phi' || link.opcode === 'select') {
+      if (link.opcode === 'select' && isRunning(link.operands[0])) return link;
+      const others = link.operands.slice(link.opcode === 'select' ? 1 : 0).filter((choice) => !isRunning(choice));
+      if (others.length === 0) continue;
+      setTo ??= others[0];
+      if (phi.type.kind !== 'int' || !invariance.isInvariant(setTo) || others.some((other) => other !== setTo))
+        return link;
+      own = 'flag';
+    } else {
+      const name = intrinsicName(link) ?? link.opcode;
+      const running = link.operands.flatMap((operand, index) => (isRunning(operand) ? [index] : []));
+      const onlyPlace = name === 'fmuladd' ? 2 : name.endsWith('sub') ? 0 : running[0];
+      own = running.length === 1 && running[0] === onlyPlace ? kinds.get(name) : undefined;
+      if ((own === 'fadd' || own === 'fmul') && !link.has(Flag.reassoc)) strict.push(link);
+    }
+    if (!own || (kind && kind !== own)) return link;
+    kind = own;
+  }
+  if (!kind) return phi;
+  return { phi, next, kind, chain, strict, setTo, steps: kind === 'flag' ? undefined : stepsOf(phi, next, isRunning) };
+}
+
+function stepsOf(phi: Instruction, next: Instruction, isRunning: (value: Value) => boolean): Step[] | undefined {
+  const isMerge = (value: Value): boolean => !!(asOpcode(value, 'phi') ?? asOpcode(value, 'select'));
+  const before = (update: Value): Value | undefined =>
+    update.kind === 'instruction' && !isMerge(update) ? update.operands.find(isRunning) : undefined;
+  const steps: Step[] = [];
+  for (let link = next; link !== phi; ) {
+    let update = link;
+    let guard: Step['guard'];
+    if (isMerge(link)) {
+      const choices = link.operands.slice(link.opcode === 'select' ? 1 : 0);
+      const taken = choices.findIndex((choice) =>
+        choices.every((other) => other === choice || other === before(choice)),
+      );
+      if (taken < 0 || !before(choices[taken])) return undefined;
+      update = choices[taken] as Instruction;
+      if (link.opcode === 'select') {
+        if (update.block !== link.block || choices[0] === choices[1]) return undefined;
+        guard = { condition: link.operands[0], holds: taken === 0 };
+      } else {
+        const runsWhenChosen = link.incoming[taken] === update.block && update.block.successors.length === 1;
+        if (!runsWhenChosen || choices.lastIndexOf(update) !== taken) return undefined;
+      }
+    }
+    steps.push({
+      update,
+      term: update.operands.find((operand) => !isRunning(operand)) as Value,
+      ...(guard && { guard }),
+    });
+    link = before(update) as Instruction;
+  }
+  return steps.reverse();
+}

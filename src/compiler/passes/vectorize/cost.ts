@@ -1,0 +1,97 @@
+/** Prices the scalar and the vector body by lowering samples of them. */
+import { intConstant, isConstant } from '../../ir/constants';
+import { isSimpleAccess } from '../../ir/effects';
+import { i1, i64 } from '../../ir/types';
+import type { Instruction, Value } from '../../ir/values';
+import type { Price, Sample } from '../capabilities';
+import { foldInstruction } from '../simplify';
+import type { LoopFacts } from './analyse';
+import { type BodySettings, VectorBody } from './widen/body';
+import { type Frame, type Shape, vectorOf } from './widen/frame';
+
+/** Stepping the counter, and the branch back. */
+export const LOOP_OVERHEAD = 2;
+/** A branch on the data, with its share of mispredictions. */
+const BRANCH_COST = 3;
+
+function memoised<K>(make: (key: K) => Value): (key: K) => Value {
+  const known = new Map<K, Value>();
+  return (key) => {
+    const value = known.get(key) ?? make(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
+function invariantIn(sample: Sample): (value: Value) => Value {
+  return memoised((value: Value) =>
+    isConstant(value) && value.type.kind !== 'pointer' ? value : sample.invariant(value.type),
+  );
+}
+
+/** The values used after the loop that must come out of its lanes. */
+export function laneResults({ results, inductions }: LoopFacts): Instruction[] {
+  return results.filter((value) => !inductions.has(value));
+}
+
+/** Whether some value used after the loop is a reduction caught halfway, which only a scalar iteration has. */
+export function needsRunningValue({ results, reductions }: LoopFacts): boolean {
+  return reductions.some(({ chain, next }) => results.some((value) => value !== next && chain.has(value)));
+}
+
+export function priceVectorBody(settings: BodySettings, shape: Shape): (Price & { idioms: string[] }) | undefined {
+  const { facts, target } = settings;
+  let idioms: string[] = [];
+  const price = target.price((sample) => {
+    const builder = sample.builder.folding(foldInstruction);
+    const stepOf = (constant: bigint | undefined, type = i64): Value =>
+      constant === undefined ? sample.invariant(type) : intConstant(type, constant);
+    const frame: Frame = {
+      inside: builder,
+      outside: builder,
+      invariant: invariantIn(sample),
+      initial: memoised((phi: Instruction) => sample.invariant(phi.type)),
+      step: (phi) => stepOf(facts.inductions.get(phi)?.step.constant, phi.type.kind === 'int' ? phi.type : i64),
+      address: ({ pointer, address }) => ({
+        pointer: address?.step.constant === 0n ? sample.invariant(pointer.type) : sample.varying(pointer.type),
+        step: stepOf(address?.step.constant),
+      }),
+      carry: (initial) => ({ value: sample.varying(initial.type), close: sample.keep }),
+    };
+    const body = new VectorBody(settings, shape, frame, false);
+    const active = shape.predicated ? sample.varying(vectorOf(shape, i1)) : undefined;
+    body.build(active, needsRunningValue(facts) ? [] : laneResults(facts));
+    body.results.forEach(sample.keep);
+    idioms = [...body.idioms];
+  });
+  return price && { ...price, idioms };
+}
+
+/** Counts both sides of a branch, as the vector loop must, so that a branchy loop is not flattered by guesses. */
+export function priceScalarBody({ facts, target }: BodySettings): number | undefined {
+  const { control, streams, invariants } = facts;
+  const affine = new Set(
+    streams.flatMap(({ members }) => members.flatMap(({ access }) => (access.address ? [access.instruction] : []))),
+  );
+  const price = target.price((sample) => {
+    const invariant = invariantIn(sample);
+    const scalar: (value: Value) => Value = memoised((value: Value) => {
+      if (value.kind !== 'instruction' || !control.has(value) || invariants.has(value)) return invariant(value);
+      if (value.opcode === 'phi') {
+        if (value.block !== control.header) for (const operand of value.operands) sample.keep(scalar(operand));
+        return sample.varying(value.type);
+      }
+      const pointer = affine.has(value) ? value.operands.length - 1 : -1;
+      const operands = value.operands.map((operand, index) => {
+        if (operand.kind === 'function' && value.opcode === 'call') return operand;
+        return index === pointer ? sample.varying(operand.type) : scalar(operand);
+      });
+      return sample.builder.insert(value.copy(operands));
+    });
+    for (const instruction of control.instructions) if (isSimpleAccess(instruction)) scalar(instruction);
+    const carried = facts.reductions.map(({ phi }) => phi).concat(facts.recurrences);
+    const needed = carried.map((phi) => phi.incomingFrom(control.latch)).concat(laneResults(facts));
+    for (const value of needed.concat(control.branches.map(({ operands }) => operands[0]))) sample.keep(scalar(value));
+  });
+  return price && price.cost + LOOP_OVERHEAD + BRANCH_COST * control.branches.length;
+}

@@ -1,0 +1,111 @@
+/** The verdict on one loop, as remarks and as data for the page. */
+import type { Loop } from '../../analysis/loops';
+import { nameOf, printInstruction } from '../../ir/printer';
+import { anchorOf, type Obstacle } from '../loops';
+import { suggestNoalias } from '../loops/suggest-noalias';
+import type { PassContext, Suggestion } from '../pass';
+import type { LoopFacts } from './analyse';
+import type { Decision, Plan } from './plan';
+import type { Peeling } from './skeleton/peel';
+import type { Candidate, GovernedBlock, LoopVerdict } from './verdict';
+
+const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+const lanesText = ({ lanes, scalable }: Candidate): string => `${scalable ? 'vscale × ' : ''}${lanes} lanes`;
+
+function identify(loop: Loop): Pick<LoopVerdict, 'loop' | 'lines' | 'depth'> {
+  return { loop: nameOf(loop.header), lines: anchorOf(loop).origin.lines, depth: loop.depth };
+}
+
+/** These say that there is nothing to do, rather than that something is in the way. */
+const NOT_MISSED = new Set(['outer-loop', 'already-vector', 'disabled']);
+
+export function explainRefusal(
+  { remarks, explain }: PassContext,
+  loop: Loop,
+  all: readonly (Obstacle & { readonly suggestion?: Suggestion | undefined })[],
+  decision?: Decision,
+): void {
+  const obstacles = all.filter(
+    (one, index) => all.findIndex(({ at, message }) => at === one.at && message === one.message) === index,
+  );
+  for (const { at, code, message, suggestion } of obstacles) {
+    if (NOT_MISSED.has(code)) remarks.note(at, code, message);
+    else remarks.missed(at, code, message, suggestion);
+  }
+  explain('loopVerdict', () => ({
+    ...identify(loop),
+    summary: obstacles[0].message,
+    obstacles: obstacles.map(({ at, code, message }) => ({ code, message, lines: at.origin.lines })),
+    ...(decision?.scalarCost !== undefined && { scalarCost: decision.scalarCost }),
+    candidates: decision?.candidates ?? [],
+  }));
+}
+
+export function explainSuccess(
+  { remarks, explain }: PassContext,
+  facts: LoopFacts,
+  { scalarCost = 0, candidates }: Decision,
+  { chosen, shapes, idioms: found }: Plan,
+  peeling: Peeling | undefined,
+): void {
+  const { control, dependences, assumptions, reductions, streams } = facts;
+  const at = anchorOf(control.loop);
+  const [{ unroll }, rest] = shapes;
+  const runTimeTests = dependences.tests
+    .map(({ description }) => description)
+    .concat(assumptions.length > 0 ? ['no index wraps around'] : []);
+  const idioms = [
+    ...new Set([
+      ...found,
+      ...reductions.map(({ kind }) => `${kind} reduction`),
+      ...streams.flatMap(({ kind, stride }) => (kind === 'strided' ? [`stride ${stride}`] : [])),
+      ...(control.branches.length > 0 ? ['branches as masks'] : []),
+    ]),
+  ];
+  const sentences = [
+    `Vectorised${chosen.mode === 'predicated' ? ' under a predicate' : ''} with ${lanesText(chosen)}, ${unroll > 1 ? `unrolled ${unroll} times` : 'not unrolled'}.`,
+    `An iteration costs ${chosen.cost}, against ${scalarCost} in the scalar loop.`,
+    rest && `A second loop of ${rest.lanes} lanes takes most of what is left.`,
+    dependences.maxLanes < 64 && `A dependence allows at most ${dependences.maxLanes} lanes.`,
+    idioms.length > 0 && `Uses: ${idioms.join(', ')}.`,
+    runTimeTests.length > 0 && `${plural(runTimeTests.length, 'run-time test')}: ${runTimeTests.join('; ')}.`,
+  ];
+  const summary = sentences.filter(Boolean).join(' ');
+  remarks.applied(at, 'vectorised', summary);
+
+  if (peeling) {
+    const message =
+      peeling.kind === 'static'
+        ? `${plural(peeling.most, 'scalar iteration')} first, which aligns the most accesses.`
+        : `Up to ${plural(peeling.most, 'scalar iteration')} first, until ${nameOf(peeling.access.pointer)} is aligned to ${peeling.bytes} bytes.`;
+    remarks.applied(at, 'peeled', `The loop runs ${message[0].toLowerCase()}${message.slice(1)}`);
+  }
+  for (const { first, second, description } of dependences.tests) {
+    const [written, other] = second.isWrite ? [second, first] : [first, second];
+    const suggestion = suggestNoalias(written.instruction, other.instruction);
+    const message = `The vector loop runs only if ${description}. Otherwise the scalar loop does all the work.`;
+    if (suggestion) remarks.missed(written.instruction, 'run-time-test', message, suggestion);
+    else remarks.note(written.instruction, 'run-time-test', message);
+  }
+
+  explain('loopVerdict', () => ({
+    ...identify(control.loop),
+    summary,
+    obstacles: [],
+    scalarCost,
+    candidates,
+    chosen: { ...chosen, unroll, idioms, runTimeTests, blocks: governedBlocks(facts, chosen.mode === 'predicated') },
+  }));
+}
+
+function governedBlocks({ control }: LoopFacts, isPredicated: boolean): GovernedBlock[] {
+  if (!isPredicated && control.branches.length === 0) return [];
+  return control.loop.blocks.map((block) => ({
+    name: nameOf(block),
+    predicate: [isPredicated ? 'active' : '', control.describe(block)].filter(Boolean).join(' ∧ ') || 'every lane',
+    instructions: block.instructions().map((instruction) => ({
+      text: printInstruction(instruction).replace(/(, !\w[\w.]* !(\d+|\{.*))+$/, ''),
+      lines: instruction.origin.lines,
+    })),
+  }));
+}

@@ -1,0 +1,184 @@
+/** Chooses the mode, the lanes and the unroll factor, by price. */
+import type { LoopHints } from '../../analysis/loop-hints';
+import { elementBits, type Type } from '../../ir/types';
+import type { Instruction } from '../../ir/values';
+import { anchorOf } from '../loops';
+import type { LoopFacts } from './analyse';
+import { LOOP_OVERHEAD, laneResults, needsRunningValue, priceScalarBody, priceVectorBody } from './cost';
+import type { VectorObstacle } from './obstacles';
+import { targetObstacles } from './restrictions';
+import type { Candidate } from './verdict';
+import type { BodySettings } from './widen/body';
+import type { Shape } from './widen/frame';
+
+export interface Wishes {
+  readonly mode: 'auto' | 'traditional' | 'predicated';
+  /** 0 leaves these two to the cost model. */
+  readonly lanes: number;
+  readonly unroll: number;
+  /** Vectorise even where it does not pay. */
+  readonly force: boolean;
+}
+
+export interface Plan {
+  readonly chosen: Candidate;
+  /** The main loop, and perhaps a narrower one for what it leaves. */
+  readonly shapes: readonly Shape[];
+  readonly idioms: readonly string[];
+  /** Whether the last iteration must be left to the scalar loop. */
+  readonly keepsLastIteration: boolean;
+}
+
+export interface Decision {
+  readonly plan?: Plan;
+  readonly scalarCost?: number;
+  readonly candidates: readonly Candidate[];
+  readonly obstacles: readonly VectorObstacle[];
+}
+
+/** The architecture's limit: 2,048-bit vectors. */
+const MAX_VSCALE = 16;
+/** A value may take this many registers. */
+const MAX_SPLIT = 4;
+/** A predicated loop has no tail, and gains from longer vectors, so it may cost this much more at 128 bits. */
+const PREDICATED_ADVANTAGE = 1.6;
+const EPILOGUE_LANES = 8;
+
+/** Options win over hints. */
+export function wishesFrom(hints: LoopHints, mode: Wishes['mode'], lanes: number, unroll: number): Wishes {
+  const wishedLanes = lanes || (hints.get('vectorize.width') ?? 0);
+  const predicate = hints.get('vectorize.predicate.enable');
+  return {
+    mode: mode === 'auto' && predicate === 0 ? 'traditional' : mode,
+    lanes: wishedLanes && Math.min(64, 2 ** Math.floor(Math.log2(wishedLanes))),
+    unroll: Math.min(16, unroll || (hints.get('interleave.count') ?? (hints.has('unroll.disable') ? 1 : 0))),
+    force: wishedLanes > 0 || hints.get('vectorize.enable') === 1,
+  };
+}
+
+export function decide(settings: BodySettings, wishes: Wishes): Decision {
+  const { facts, target } = settings;
+  const at = anchorOf(facts.control.loop);
+  const modes = wishes.mode === 'auto' ? (target.scalable ? [true, false] : [false]) : [wishes.mode === 'predicated'];
+  const refusals = modes.map((predicated) => targetObstacles(settings, predicated));
+  const open = modes.filter((_, index) => refusals[index].length === 0);
+  if (open.length === 0) return { candidates: [], obstacles: refusals[0] };
+  if (!facts.streams.some(({ isWrite }) => isWrite) && laneResults(facts).length === 0) {
+    const message = 'The loop stores nothing, and no value that it computes lane by lane is used afterwards.';
+    return { candidates: [], obstacles: [{ at, code: 'no-vector-work', message }] };
+  }
+
+  const priced = open
+    .flatMap((predicated) => shapesToTry(settings, predicated, wishes))
+    .flatMap((shape) => {
+      const price = priceVectorBody(settings, shape);
+      if (!price) return [];
+      const { lanes, scalable, predicated } = shape;
+      const cost = Math.round(((price.cost + LOOP_OVERHEAD) / lanes) * 100) / 100;
+      const candidate: Candidate = { mode: predicated ? 'predicated' : 'traditional', lanes, scalable, cost };
+      return [{ shape, price, candidate, rank: rankOf(price.cost, shape) }];
+    });
+  const candidates = priced.map(({ candidate }) => candidate);
+  const scalarCost = priceScalarBody(settings) ?? 0;
+  if (priced.length === 0) return { candidates, scalarCost, obstacles: [noShapeObstacle(facts, wishes, at)] };
+
+  const best = priced.reduce((a, b) => (b.rank < a.rank ? b : a));
+  const margin = best.shape.scalable ? PREDICATED_ADVANTAGE : 1;
+  if (best.candidate.cost >= scalarCost * margin && !wishes.force) {
+    const cause = best.price.scalarised ? ` ${target.name} would do part of it lane by lane.` : '';
+    const message = `With ${best.shape.lanes} lanes an iteration would cost ${best.candidate.cost}, against ${scalarCost} as it is.${cause}`;
+    const suggestion = { kind: 'option', option: 'lanes', value: best.shape.lanes } as const;
+    return { candidates, scalarCost, obstacles: [{ at, code: 'unprofitable', message, suggestion }] };
+  }
+  const keepsLastIteration = !best.shape.predicated && mustKeepLastIteration(facts);
+  const shapes = best.shape.predicated ? [best.shape] : withUnrolling(settings, best.shape, best.price.cost, wishes);
+  return {
+    candidates,
+    scalarCost,
+    obstacles: [],
+    plan: { chosen: best.candidate, shapes, idioms: best.price.idioms, keepsLastIteration },
+  };
+}
+
+/** Unrolling will share out a traditional loop's overhead, so that counts for little. */
+function rankOf(cost: number, { lanes, predicated }: Shape): number {
+  return predicated ? (cost + LOOP_OVERHEAD) / lanes / PREDICATED_ADVANTAGE ** 2 : (cost + LOOP_OVERHEAD / 4) / lanes;
+}
+
+/** A strided load that skips the last field would read past the last element that the program does. */
+function mustKeepLastIteration(facts: LoopFacts): boolean {
+  const overreads = facts.streams.some(
+    ({ kind, members, stride }) => kind === 'strided' && !members.some(({ field }) => field === stride - 1),
+  );
+  return overreads || needsRunningValue(facts);
+}
+
+const laneBitsOf = (type: Type): number => (type.kind === 'pointer' ? 64 : Math.max(8, elementBits(type)));
+
+/** From the lanes that fill a register with the widest element to those that fill it with the narrowest. */
+function shapesToTry({ facts, target }: BodySettings, predicated: boolean, wishes: Wishes): Shape[] {
+  const scalable = predicated && target.scalable;
+  const registerBits = scalable ? 128 : target.vectorBits;
+  const types = facts.streams.map(({ element }): Type => element);
+  const widths = types
+    .concat(
+      facts.reductions.map(({ phi }) => phi.type),
+      laneResults(facts).map(({ type }) => type),
+    )
+    .map(laneBitsOf);
+  const widest = 2 ** Math.ceil(Math.log2(widths.reduce((a, b) => Math.max(a, b))));
+  const narrowest = widths.reduce((a, b) => Math.min(a, b));
+
+  const trips = predicated ? Number.POSITIVE_INFINITY : facts.maxTrips - Number(mustKeepLastIteration(facts));
+  const limit = Math.min(trips, facts.dependences.maxLanes / (scalable ? MAX_VSCALE : 1));
+  const most =
+    2 ** Math.floor(Math.log2(Math.min(limit, wishes.lanes || registerBits / Math.max(narrowest, widest / MAX_SPLIT))));
+  const shapes: Shape[] = [];
+  for (
+    let lanes = wishes.lanes ? most : Math.min(most, registerBits / widest);
+    lanes >= 2 && lanes <= most;
+    lanes *= 2
+  ) {
+    shapes.push({ lanes, scalable, predicated, unroll: 1 });
+  }
+  return shapes;
+}
+
+function noShapeObstacle({ maxTrips, dependences }: LoopFacts, wishes: Wishes, at: Instruction): VectorObstacle {
+  if (wishes.lanes === 1) return { at, code: 'disabled', message: 'One lane was asked for, which is the scalar loop.' };
+  if (maxTrips <= 2) {
+    return {
+      at,
+      code: 'few-iterations',
+      message: `The loop runs at most ${maxTrips === 1 ? 'once' : 'twice'}, too few to fill a vector.`,
+    };
+  }
+  if (dependences.maxLanes < 2 * MAX_VSCALE && wishes.mode === 'predicated') {
+    const message = `A dependence allows at most ${dependences.maxLanes} lanes, and a scalable vector may have more.`;
+    return { at, code: 'not-predicable', message, suggestion: { kind: 'option', option: 'mode', value: 'auto' } };
+  }
+  return {
+    at,
+    code: 'unsupported-instruction',
+    message: 'The target cannot compile the vector form of this loop at any lane count.',
+  };
+}
+
+/** Small bodies are repeated to share out the loop's overhead, and a second loop then takes most of what is left. */
+function withUnrolling({ facts, target }: BodySettings, shape: Shape, cost: number, wishes: Wishes): Shape[] {
+  const { lanes } = shape;
+  const trips = facts.maxTrips - Number(mustKeepLastIteration(facts));
+  const accumulators = facts.reductions.reduce(
+    (sum, { phi }) => sum + Math.ceil((lanes * laneBitsOf(phi.type)) / target.vectorBits),
+    0,
+  );
+  let unroll = wishes.unroll || (cost <= 10 ? 4 : cost <= 24 ? 2 : 1);
+  const isCrowded = (): boolean => !wishes.unroll && accumulators * unroll > target.vectorRegisters;
+  while (unroll > 1 && (lanes * unroll > trips || isCrowded())) unroll = Math.floor(unroll / 2);
+
+  const main = { ...shape, unroll };
+  const left = facts.constantTrips === undefined ? lanes * unroll - 1 : trips % (lanes * unroll);
+  const epilogue = { ...shape, lanes: Math.min(lanes, EPILOGUE_LANES) };
+  const isWorthwhile = !wishes.force && !wishes.unroll && lanes * unroll >= 16 && left >= epilogue.lanes;
+  return isWorthwhile ? [main, epilogue] : [main];
+}

@@ -1,0 +1,59 @@
+/** What stands between a loop and one mode on one target. */
+import { nameOf } from '../../ir/printer';
+import type { ScalarType } from '../../ir/types';
+import type { Capabilities, VectorFeature } from '../capabilities';
+import type { Suggestion } from '../pass';
+import { strictObstacles } from './analyse';
+import type { Stream } from './analyse/accesses';
+import { describeAccessInWords } from './analyse/dependences';
+import { needsRunningValue } from './cost';
+import type { VectorObstacle } from './obstacles';
+import { canStayOrdered } from './widen/accumulators';
+import type { BodySettings } from './widen/body';
+import { needsGather } from './widen/memory';
+
+function featureFor(stream: Stream, predicated: boolean): VectorFeature | undefined {
+  if (needsGather(stream, predicated)) return stream.isWrite ? 'scatter' : 'gather';
+  if (stream.kind === 'uniform' || !(stream.needsMask || predicated)) return undefined;
+  return stream.isWrite ? 'masked.store' : 'masked.load';
+}
+
+function targetWith(target: Capabilities, feature: VectorFeature, element: ScalarType): Suggestion | undefined {
+  const better = target.allTargets().find((other) => other !== target && other.has(feature, element, other.scalable));
+  return better && { kind: 'target', target: better.name };
+}
+
+export function targetObstacles(
+  { facts, target, reordersFloats }: BodySettings,
+  predicated: boolean,
+): VectorObstacle[] {
+  const scalable = predicated && target.scalable;
+  const obstacles: VectorObstacle[] = [];
+  for (const stream of facts.streams) {
+    const feature = featureFor(stream, predicated);
+    if (!feature || target.has(feature, stream.element, scalable)) continue;
+    const access = describeAccessInWords(stream.lowest);
+    const lack = `${target.name} has no ${feature.replace('.', ' ')} of ${stream.element.text}`;
+    const harm = stream.isWrite ? 'write memory that the program leaves alone' : 'read memory that may not exist';
+    obstacles.push({
+      at: stream.at,
+      code: 'no-masked-access',
+      message: stream.needsMask
+        ? `Only some iterations reach ${access}, and ${lack}. Doing it in every lane would ${harm}.`
+        : `The last trip has lanes past the end, so ${access} must be masked, and ${lack}.`,
+      suggestion: targetWith(target, feature, stream.element),
+    });
+  }
+
+  const isOrdered = (element: ScalarType): boolean =>
+    predicated && target.has('reduce.fadd.ordered', element, scalable);
+  const reordered = facts.reductions.filter((sum) => !(canStayOrdered(sum) && isOrdered(sum.phi.type as ScalarType)));
+  if (!reordersFloats) obstacles.push(...strictObstacles(reordered));
+
+  if (predicated && needsRunningValue(facts)) {
+    const { phi } = facts.reductions[0];
+    const message = `A running value of ${nameOf(phi)} is used after the loop, and only a scalar last iteration has it.`;
+    obstacles.push({ at: phi, code: 'not-predicable', message });
+  }
+  return obstacles;
+}

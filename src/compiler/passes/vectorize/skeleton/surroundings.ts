@@ -1,0 +1,203 @@
+/** What every kind of vector loop is built into: the old preheader, the scalar loop and its exit. */
+
+import { accessedType } from '../../../analysis/aliasing';
+import { type Access, buildOverlapTest } from '../../../analysis/dependence';
+import { type Evolution, Expander } from '../../../analysis/induction';
+import { hintsOfBranch, setHints } from '../../../analysis/loop-hints';
+import { Builder } from '../../../ir/builder';
+import { booleanConstant, intConstant } from '../../../ir/constants';
+import type { Block } from '../../../ir/function';
+import type { Origin } from '../../../ir/origin';
+import { i64 } from '../../../ir/types';
+import type { Instruction, Value } from '../../../ir/values';
+import { establishForm, type LoopForm } from '../../loops';
+import { foldInstruction } from '../../simplify';
+import type { LoopFacts } from '../analyse';
+import type { OverlapTest } from '../analyse/dependences';
+import type { Frame } from '../widen/frame';
+
+/** How far the loop has got: the iterations done, and the next value of each header phi that is no induction. */
+export interface Progress {
+  readonly index: Value;
+  readonly phis: ReadonlyMap<Instruction, Value>;
+}
+
+export class Surroundings {
+  readonly form: LoopForm;
+  readonly origin: Origin;
+  /** At the end of the old preheader, which dominates everything that is built. */
+  readonly entry: Builder;
+  readonly expander: Expander;
+  readonly tripCount: Value;
+  /** Reductions and recurrences. */
+  readonly carried: readonly Instruction[];
+
+  constructor(
+    readonly facts: LoopFacts,
+    evolution: Evolution,
+  ) {
+    const { loop } = facts.control;
+    this.form = establishForm(loop);
+    this.origin = this.form.latch.terminator.origin;
+    this.entry = this.builderIn(this.form.preheader);
+    this.expander = Expander.before(loop, evolution, this.entry);
+    this.tripCount = this.entry.named('trips', this.expander.int(facts.backEdges.plus(1n), i64));
+    this.carried = facts.reductions.map(({ phi }) => phi).concat(facts.recurrences);
+  }
+
+  get start(): Progress {
+    const phis = new Map(this.carried.map((phi) => [phi, phi.incomingFrom(this.form.preheader)]));
+    return { index: intConstant(i64, 0), phis };
+  }
+
+  builderIn(block: Block): Builder {
+    return Builder.atEnd(block, this.origin).folding(foldInstruction);
+  }
+
+  /** A new block, just before the scalar loop. */
+  addBlock(name: string): Builder {
+    return this.builderIn(this.form.header.parent.addBlock(name, this.form.header));
+  }
+
+  /** True when the vector loop must not run. `lanes` is the most that any of them has. */
+  buildGuards(lanes: Value): Value {
+    const { entry, expander, facts } = this;
+    const failures = facts.dependences.tests
+      .map((test) => entry.named('overlap', this.buildConflict(test, lanes)))
+      .concat(
+        facts.assumptions.map(({ expr, format }) => entry.named('wraps', entry.not(expander.fits(expr, format)))),
+      );
+    // An address that no iteration uses may be poison.
+    const isGuarded = facts.streams.some(({ members }) =>
+      members.some(({ access }) => facts.control.isConditional(access.instruction)),
+    );
+    const failed = failures.reduce((a, b) => entry.or(a, b), booleanConstant(false));
+    return isGuarded ? entry.freeze(failed) : failed;
+  }
+
+  /** An induction's value in the given iteration. */
+  inductionAt(value: Instruction, iteration: Value, builder: Builder): Value {
+    const { start, base } = this.inductionOf(value);
+    const step = this.stepOf(value);
+    const distance = builder.mul(builder.resize(iteration, step.type, false), step);
+    if (base) return builder.offset(this.expander.pointer(start, base), distance);
+    return builder.add(distance, this.expander.int(start, step.type as typeof i64));
+  }
+
+  /** The frame of a vector loop that goes on from `from`. `index` is its counter. */
+  frame(outside: Builder, inside: Builder, index: Value, from: Progress): Frame {
+    const initials = new Map(from.phis);
+    return {
+      inside,
+      outside,
+      invariant: (value) => this.expander.value(value),
+      initial: (phi) => {
+        const initial = initials.get(phi) ?? this.inductionAt(phi, from.index, outside);
+        initials.set(phi, initial);
+        return initial;
+      },
+      step: (phi) => this.stepOf(phi),
+      address: (access) => this.addressAt(access, index, inside),
+      carry: (initial, name) => {
+        const phi = inside.phi(initial.type, name);
+        phi.addIncoming(initial, outside.block);
+        return { value: phi, close: (next) => phi.addIncoming(next, inside.block) };
+      },
+    };
+  }
+
+  /** Makes the scalar loop go on from whichever of `ways` is taken. The caller ends their blocks, towards the result. */
+  resumeScalarLoop(ways: readonly (Progress & { readonly block: Block })[]): Block {
+    const { header, preheader, latch } = this.form;
+    const builder = this.addBlock('scalar.preheader');
+    const progress = joinProgress(builder, ways);
+    for (const phi of header.phis()) {
+      phi.setIncomingFrom(preheader, progress.phis.get(phi) ?? this.inductionAt(phi, progress.index, builder));
+      phi.replaceIncomingBlock(preheader, builder.block);
+    }
+    builder.jump(header);
+    markVectorised(latch.terminator);
+    return builder.block;
+  }
+
+  /** Lets `builder`'s block go to the exit. `lastValue` gives each value that is no induction. */
+  feedExit(builder: Builder, lastValue: (value: Instruction) => Value): Block {
+    const { facts, form } = this;
+    const [exit] = form.exits;
+    for (const phi of exit.phis()) {
+      let value = phi.incomingFrom(form.latch);
+      if (value.kind === 'instruction' && facts.control.has(value)) {
+        value = facts.inductions.has(value)
+          ? this.inductionAt(value, builder.sub(this.tripCount, 1), builder)
+          : lastValue(value);
+      }
+      phi.addIncoming(value, builder.block);
+    }
+    return exit;
+  }
+
+  /** Ends the old preheader anew. */
+  leavePreheader(useScalar: Value, scalar: Block, vector: Block): void {
+    const { preheader } = this.form;
+    preheader.terminator.erase();
+    this.builderIn(preheader).branch(useScalar, scalar, vector);
+  }
+
+  private inductionOf(value: Instruction) {
+    const induction = this.facts.inductions.get(value);
+    if (!induction) throw new Error(`%${value.name} is no induction`);
+    return induction;
+  }
+
+  private stepOf(value: Instruction): Value {
+    return this.expander.int(this.inductionOf(value).step, value.type.kind === 'int' ? value.type : i64);
+  }
+
+  private addressAt(access: Access, index: Value, builder: Builder): ReturnType<Frame['address']> {
+    const { address, base, instruction, size = 1 } = access;
+    if (!address) throw new Error('This access is not affine');
+    const start = this.expander.pointer(address.start, base);
+    const step = this.expander.int(address.step, i64);
+    if (address.step.constant === 0n) return { pointer: start, step };
+    const elements = address.step.dividedExactly(BigInt(size));
+    const pointer = elements
+      ? builder.gep(accessedType(instruction), start, [builder.mul(index, this.expander.int(elements, i64))])
+      : builder.offset(start, builder.mul(index, step));
+    return { pointer, step };
+  }
+
+  private buildConflict(test: OverlapTest, lanes: Value): Value {
+    const { entry, expander } = this;
+    if (test.kind === 'ranges') return buildOverlapTest(test.ranges[0], test.ranges[1], expander);
+    const isRising = test.step > 0n;
+    const ahead = expander.int(test.gap.times(isRising ? 1n : -1n).minus(1n), i64);
+    return entry.icmp('ult', ahead, entry.sub(entry.mul(lanes, isRising ? test.step : -test.step), 1));
+  }
+}
+
+/** One value from several ways into the builder's block. */
+export function joinValues(builder: Builder, name: string, ways: readonly { block: Block; value: Value }[]): Value {
+  if (ways.every(({ value }) => value === ways[0].value)) return ways[0].value;
+  const phi = builder.phi(ways[0].value.type, name);
+  for (const { block, value } of ways) phi.addIncoming(value, block);
+  return phi;
+}
+
+export function joinProgress(builder: Builder, ways: readonly (Progress & { readonly block: Block })[]): Progress {
+  const join = (name: string, pick: (way: Progress) => Value | undefined): Value =>
+    joinValues(
+      builder,
+      name,
+      ways.map((way) => ({ block: way.block, value: pick(way) as Value })),
+    );
+  const phis = [...ways[0].phis.keys()].map(
+    (phi) => [phi, join(phi.name && `${phi.name}.resume`, (way) => way.phis.get(phi))] as const,
+  );
+  return { index: join('done', (way) => way.index), phis: new Map(phis) };
+}
+
+/** Keeps later passes, and a second run of this one, from working on the loop again. */
+export function markVectorised(backEdge: Instruction): void {
+  const kept = [...hintsOfBranch(backEdge, backEdge.block.parent.module)].filter(([name]) => name === 'mustprogress');
+  setHints(backEdge, new Map([...kept, ['isvectorized', 1]]));
+}

@@ -1,0 +1,50 @@
+/** What the page is told about each loop. Lines count from the function's `define`. */
+
+export interface VerdictObstacle {
+  readonly code: string;
+  readonly message: string;
+  readonly lines: readonly number[];
+}
+
+export interface Candidate {
+  readonly mode: 'traditional' | 'predicated';
+  /** Times `vscale`, if scalable. */
+  readonly lanes: number;
+  readonly scalable: boolean;
+  /** For one iteration of the scalar loop, in weighted machine instructions. */
+  readonly cost: number;
+}
+
+export interface GovernedBlock {
+  readonly name: string;
+  /** A formula over the loop's own conditions, such as `active ∧ %c ∧ ¬%d`. */
+  readonly predicate: string;
+  readonly instructions: readonly { readonly text: string; readonly lines: readonly number[] }[];
+}
+
+export interface LoopVerdict {
+  /** The name of the header, with its `%`. */
+  readonly loop: string;
+  /** The lines of its back edge, which name the same loop on every target. */
+  readonly lines: readonly number[];
+  readonly depth: number;
+  /** One sentence. */
+  readonly summary: string;
+  /** Empty if it was vectorised. */
+  readonly obstacles: readonly VerdictObstacle[];
+  readonly scalarCost?: number;
+  readonly candidates: readonly Candidate[];
+  readonly chosen?: Candidate & {
+    readonly unroll: number;
+    readonly idioms: readonly string[];
+    readonly runTimeTests: readonly string[];
+    /** For a predicated loop, or one with branches inside. */
+    readonly blocks: readonly GovernedBlock[];
+  };
+}
+
+declare module '../pass' {
+  interface Insights {
+    loopVerdict: LoopVerdict;
+  }
+}

@@ -1,0 +1,210 @@
+/** The body of a vector loop: its copies, and what they share and hand on. */
+import type { Access } from '../../../analysis/dependence';
+import type { Builder } from '../../../ir/builder';
+import { intConstant, isConstant, poison, vectorConstant } from '../../../ir/constants';
+import { isSafepoint } from '../../../ir/effects';
+import { type IntType, i8, i32, intType, type ScalarType } from '../../../ir/types';
+import type { Instruction, Value } from '../../../ir/values';
+import type { Capabilities } from '../../capabilities';
+import type { LoopFacts } from '../analyse';
+import type { Stream } from '../analyse/accesses';
+import { type Accumulator, accumulatorFor } from './accumulators';
+import { buildLaneCount, type Carried, type Frame, type Shape, vectorOf } from './frame';
+import { buildStore } from './memory';
+import { Narrower } from './narrowing';
+import { Copy, ownBits } from './values';
+
+export interface BodySettings {
+  readonly facts: LoopFacts;
+  readonly target: Capabilities;
+  /** Treat every float reduction as if it had `reassoc`. */
+  readonly reordersFloats: boolean;
+}
+
+/** 0, 1, 2 and so on. */
+export function buildLaneNumbers(builder: Builder, shape: Shape, type: IntType): Value {
+  if (!shape.scalable) return vectorConstant(Array.from({ length: shape.lanes }, (_, lane) => intConstant(type, lane)));
+  const wide = type.bits < 8 ? i8 : type;
+  return builder.cast('trunc', builder.intrinsic('stepvector', vectorOf(shape, wide), []), vectorOf(shape, type));
+}
+
+export class VectorBody {
+  readonly facts: LoopFacts;
+  readonly target: Capabilities;
+  readonly reordersFloats: boolean;
+  readonly narrower: Narrower;
+  /** An `i64`. */
+  readonly laneCount: Value;
+  /** The names of the idioms that it uses. */
+  readonly idioms = new Set<string>();
+  private readonly streams = new Map<Instruction, Stream>();
+  private readonly addresses = new Map<Access, ReturnType<Frame['address']>>();
+  private readonly splats = new Map<number, Map<Value, Value>>();
+  /** By header phi and lane width: an induction's vector in each copy so far, and its step between copies. */
+  private readonly inductions = new Map<string, { carried: Carried; vectors: Value[]; stride: Value }>();
+  /** The vector of each recurrence's source in the copy before. */
+  private readonly recurrences = new Map<Instruction, { carried: Carried; previous: Value }>();
+  private readonly accumulators = new Map<Instruction, Accumulator>();
+  private readonly lastVectors = new Map<Value, Value>();
+
+  constructor(
+    settings: BodySettings,
+    readonly shape: Shape,
+    readonly frame: Frame,
+    /** False for a sample that is only priced. */
+    readonly isReal: boolean,
+  ) {
+    ({ facts: this.facts, target: this.target, reordersFloats: this.reordersFloats } = settings);
+    this.narrower = new Narrower(this.facts);
+    this.laneCount = buildLaneCount(frame.outside, shape);
+    for (const stream of this.facts.streams)
+      for (const { access } of stream.members) this.streams.set(access.instruction, stream);
+  }
+
+  /** `wanted` are the values whose last lane `lastValue` will be asked for, beyond those that header phis take. */
+  build(active: Value | undefined, wanted: readonly Value[]): void {
+    const { facts, frame, shape } = this;
+    const { latch, instructions } = facts.control;
+    for (const reduction of facts.reductions) this.accumulators.set(reduction.next, accumulatorFor(reduction, this));
+    for (const phi of facts.recurrences) {
+      const lastLane = frame.outside.sub(this.laneCount, 1);
+      const start = frame.outside.insertElement(
+        poison(vectorOf(shape, phi.type as ScalarType)),
+        frame.initial(phi),
+        lastLane,
+      );
+      const carried = frame.carry(start, phi.name && `${phi.name}.before`);
+      this.recurrences.set(phi, { carried, previous: carried.value });
+    }
+    const safepoint = instructions.find(isSafepoint);
+    if (safepoint && this.isReal) frame.inside.insert(safepoint.copy());
+
+    for (let index = 0; index < shape.unroll; index++) {
+      const copy = new Copy(this, index, active);
+      for (const accumulator of this.accumulators.values()) accumulator.open(copy);
+      for (const stream of facts.streams) {
+        frame.inside.origin = stream.at.origin;
+        if (stream.isWrite) buildStore(copy, stream);
+        else copy.vector(stream.at);
+      }
+      for (const [next, accumulator] of this.accumulators) {
+        frame.inside.origin = next.origin;
+        accumulator.update(copy);
+      }
+      const sources = facts.recurrences.map((phi) => phi.incomingFrom(latch));
+      const kept = index === shape.unroll - 1 ? sources.concat(wanted) : sources;
+      for (const value of kept)
+        if (!this.accumulators.has(value as Instruction)) this.lastVectors.set(value, copy.vector(value));
+      for (const [phi, recurrence] of this.recurrences) recurrence.previous = copy.vector(phi.incomingFrom(latch));
+    }
+
+    frame.inside.origin = latch.terminator.origin;
+    for (const { carried, previous } of this.recurrences.values()) carried.close(previous);
+    for (const induction of this.inductions.values()) induction.carried.close(this.advance(induction, shape.unroll));
+  }
+
+  /** After the loop: the value in the last iteration done, which is in `lane` of the last copy. */
+  lastValue(value: Value, builder: Builder, lane: () => Value): Value {
+    if (this.isInvariant(value)) return this.frame.invariant(value);
+    const accumulator = this.accumulators.get(value as Instruction);
+    return accumulator?.finish(builder) ?? builder.extractElement(this.lastVectors.get(value) as Value, lane());
+  }
+
+  /** The vectors that `lastValue` reads. */
+  get results(): Value[] {
+    return [...this.lastVectors.values()];
+  }
+
+  isInvariant(value: Value): boolean {
+    return value.kind !== 'instruction' || !this.facts.control.has(value) || this.facts.invariants.has(value);
+  }
+
+  isRunningValue(instruction: Instruction): boolean {
+    return this.facts.reductions.some(({ chain }) => chain.has(instruction));
+  }
+
+  streamOf(access: Instruction): Stream {
+    return this.streams.get(access) as Stream;
+  }
+
+  address(access: Access): ReturnType<Frame['address']> {
+    const address = this.addresses.get(access) ?? this.frame.address(access);
+    this.addresses.set(access, address);
+    return address;
+  }
+
+  /** The low `bits` of an invariant, in every lane. */
+  splat(value: Value, bits: number): Value {
+    const known = this.splats.get(bits) ?? new Map<Value, Value>();
+    this.splats.set(bits, known);
+    let vector = known.get(value);
+    if (!vector) {
+      const { outside } = this.frame;
+      const scalar = this.frame.invariant(value);
+      const narrow = bits < ownBits(value) ? outside.cast('trunc', scalar, intType(bits)) : scalar;
+      vector = this.broadcast(narrow);
+      if (!isConstant(value)) outside.named(value.name && `${value.name}.splat`, vector);
+      known.set(value, vector);
+    }
+    return vector;
+  }
+
+  /** Nothing in the loop writes there, or the run-time tests would have failed. So it is loaded once. */
+  uniformLoad({ lowest, element, at }: Stream, align: number): Value {
+    const known = this.splats.get(-1) ?? new Map<Value, Value>();
+    this.splats.set(-1, known);
+    const vector =
+      known.get(at) ?? this.broadcast(this.frame.outside.load(element, this.address(lowest).pointer, align));
+    known.set(at, vector);
+    return vector;
+  }
+
+  /** An induction or a recurrence. A reduction's phi is defined when its copy opens. */
+  headerPhi(phi: Instruction, copy: Copy, bits: number): Value {
+    const { builder } = copy;
+    const recurrence = this.recurrences.get(phi);
+    if (recurrence) {
+      this.idioms.add('first-order recurrence');
+      const current = copy.vector(phi.incomingFrom(this.facts.control.latch));
+      const { lanes, scalable } = this.shape;
+      if (scalable)
+        return builder.intrinsic('vector.splice.right', current.type, [
+          recurrence.previous,
+          current,
+          intConstant(i32, 1),
+        ]);
+      return builder.shuffle(
+        recurrence.previous,
+        current,
+        Array.from({ length: lanes }, (_, lane) => lanes - 1 + lane),
+      );
+    }
+    const isPointer = phi.type.kind === 'pointer';
+    const key = `${phi.id} ${bits}`;
+    const induction = this.inductions.get(key) ?? this.startInduction(phi, intType(isPointer ? 64 : bits));
+    this.inductions.set(key, induction);
+    const vector = this.advance(induction, copy.index);
+    return isPointer ? builder.offset(this.frame.initial(phi), vector) : vector;
+  }
+
+  private startInduction(phi: Instruction, type: IntType): { carried: Carried; vectors: Value[]; stride: Value } {
+    const { frame, shape } = this;
+    const { outside } = frame;
+    const step = outside.resize(frame.step(phi), type, true);
+    let start = outside.mul(buildLaneNumbers(outside, shape, type), this.broadcast(step));
+    if (phi.type.kind === 'int')
+      start = outside.add(start, this.broadcast(outside.resize(frame.initial(phi), type, true)));
+    const carried = frame.carry(start, phi.name && `${phi.name}.vec`);
+    const stride = this.broadcast(outside.mul(outside.resize(this.laneCount, type, false), step));
+    return { carried, vectors: [carried.value], stride };
+  }
+
+  private advance({ vectors, stride }: { vectors: Value[]; stride: Value }, copies: number): Value {
+    while (vectors.length <= copies) vectors.push(this.frame.inside.add(vectors[vectors.length - 1], stride));
+    return vectors[copies];
+  }
+
+  private broadcast(scalar: Value): Value {
+    return this.frame.outside.splat(scalar, this.shape.lanes, this.shape.scalable);
+  }
+}

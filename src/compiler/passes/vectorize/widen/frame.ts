@@ -1,0 +1,47 @@
+/** What surrounds a vector body: a real loop, or a sample that is only priced. */
+import type { Access } from '../../../analysis/dependence';
+import type { Builder } from '../../../ir/builder';
+import { intConstant } from '../../../ir/constants';
+import { i64, type ScalarType, type VectorType, vectorType } from '../../../ir/types';
+import type { Instruction, Value } from '../../../ir/values';
+
+export interface Shape {
+  readonly lanes: number;
+  readonly scalable: boolean;
+  /** How many copies of the body one trip runs. */
+  readonly unroll: number;
+  /** Whether an active-lane mask governs the body. */
+  readonly predicated: boolean;
+}
+
+export interface Carried {
+  readonly value: Value;
+  /** Gives its value for the next trip. */
+  close(next: Value): void;
+}
+
+export interface Frame {
+  readonly inside: Builder;
+  /** Runs once, before the vector loop. */
+  readonly outside: Builder;
+  /** An invariant of the scalar loop. */
+  invariant(value: Value): Value;
+  /** A header phi's value in the first iteration that the vector loop does. */
+  initial(phi: Instruction): Value;
+  /** An induction's step. That of a pointer is an `i64` of bytes. */
+  step(phi: Instruction): Value;
+  /** An affine access's address in the first iteration of this trip, and how many bytes it moves in each. */
+  address(access: Access): { readonly pointer: Value; readonly step: Value };
+  /** A value that one trip hands to the next. */
+  carry(initial: Value, name: string): Carried;
+}
+
+export function vectorOf({ lanes, scalable }: Shape, element: ScalarType): VectorType {
+  return vectorType(element, lanes, scalable);
+}
+
+/** The lanes of one vector, as an `i64`. */
+export function buildLaneCount(builder: Builder, { lanes, scalable }: Shape): Value {
+  if (!scalable) return intConstant(i64, lanes);
+  return builder.named('lanes', builder.binary('shl', builder.intrinsic('vscale', i64, []), Math.log2(lanes)));
+}

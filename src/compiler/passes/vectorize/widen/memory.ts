@@ -1,0 +1,206 @@
+/** Vector loads and stores. */
+import type { Access } from '../../../analysis/dependence';
+import type { Builder } from '../../../ir/builder';
+import { intOrSplat, poison, zero } from '../../../ir/constants';
+import { i1, type Type, type VectorType, vectorType, voidType, withElement } from '../../../ir/types';
+import { asOpcode, type Instruction, type Value } from '../../../ir/values';
+import { type Stream, singleStream } from '../analyse/accesses';
+import type { Copy } from './values';
+
+const count = (length: number, lane: (index: number) => number): number[] =>
+  Array.from({ length }, (_, index) => lane(index));
+
+/** The least alignment that any member promises. */
+function alignOf({ members, needsMask }: Stream, copy: Copy): number {
+  const aligns = members.map(({ access }) => Math.min(access.instruction.align, access.size ?? 1));
+  // A load that now runs in lanes where it did not knows nothing about their addresses.
+  const isSpeculated =
+    !needsMask && members.length === 1 && copy.body.facts.control.isConditional(members[0].access.instruction);
+  return isSpeculated ? 1 : aligns.reduce((a, b) => Math.min(a, b));
+}
+
+function maskOf(stream: Stream, copy: Copy): Value | undefined {
+  return stream.needsMask ? copy.masks.of(stream.at.block) : copy.masks.active;
+}
+
+/** The address of the access in one lane of this copy. */
+function addressInLane(copy: Copy, access: Access, lane: Value | number): Value {
+  const { frame, laneCount } = copy.body;
+  const { pointer, step } = copy.body.address(access);
+  const { outside } = frame;
+  const iteration = outside.add(outside.mul(laneCount, copy.index), lane);
+  return copy.builder.offset(pointer, outside.mul(iteration, step));
+}
+
+function startOf(stream: Stream, copy: Copy): Value {
+  const { frame, laneCount } = copy.body;
+  return addressInLane(copy, stream.lowest, stream.kind === 'backward' ? frame.outside.sub(laneCount, 1) : 0);
+}
+
+function reversed(builder: Builder, vector: Value): Value {
+  const { lanes, scalable } = vector.type as VectorType;
+  if (scalable) return builder.intrinsic('vector.reverse', vector.type, [vector]);
+  return builder.shuffle(
+    vector,
+    undefined,
+    count(lanes, (lane) => lanes - 1 - lane),
+  );
+}
+
+function maskedAccess(builder: Builder, name: string, type: Type, args: readonly Value[], align: number): Value {
+  const call = builder.intrinsic(`masked.${name}`, type, args) as Instruction;
+  const attribute = { name: 'align', text: `align ${align}`, number: align };
+  const pointer = type.kind === 'void' ? 1 : 0;
+  if (call.call)
+    call.call = { ...call.call, argumentAttributes: args.map((_, index) => (index === pointer ? [attribute] : [])) };
+  return call;
+}
+
+/** Predicated code reaches strided and uniform elements through their addresses. */
+export function needsGather(stream: Stream, isPredicated: boolean): boolean {
+  if (stream.kind === 'forward' || stream.kind === 'backward') return false;
+  if (stream.kind === 'uniform' && !stream.needsMask && !stream.isWrite) return false;
+  return stream.needsMask || isPredicated;
+}
+
+export function buildLoad(copy: Copy, load: Instruction): Value {
+  const { builder, body } = copy;
+  const stream = body.streamOf(load);
+  const type = copy.typeOf(stream.element) as VectorType;
+  const align = alignOf(stream, copy);
+  const mask = maskOf(stream, copy);
+  if (needsGather(stream, body.shape.predicated)) {
+    const pointers = copy.vector(load.operands[0]);
+    return maskedAccess(builder, 'gather', type, [pointers, mask ?? allLanes(type), poison(type)], align);
+  }
+  switch (stream.kind) {
+    case 'uniform':
+      return body.uniformLoad(stream, align);
+    case 'scattered':
+      return addressesOf(copy, stream.lowest).reduce<Value>(
+        (vector, pointer, lane) => builder.insertElement(vector, builder.load(stream.element, pointer, align), lane),
+        poison(type),
+      );
+    case 'strided': {
+      const whole = builder.load(vectorType(stream.element, type.lanes * stream.stride), startOf(stream, copy), align);
+      const fields = stream.members.map(({ access, field }) => {
+        const lanes = builder.shuffle(
+          whole,
+          undefined,
+          count(type.lanes, (lane) => lane * stream.stride + field),
+        );
+        copy.define(access.instruction, lanes);
+        return lanes;
+      });
+      return fields[stream.members.findIndex(({ access }) => access.instruction === load)];
+    }
+    default: {
+      const order = (vector: Value): Value => (stream.kind === 'backward' ? reversed(builder, vector) : vector);
+      const pointer = startOf(stream, copy);
+      return order(
+        mask
+          ? maskedAccess(builder, 'load', type, [pointer, order(mask), zero(type)], align)
+          : builder.load(type, pointer, align),
+      );
+    }
+  }
+}
+
+export function buildStore(copy: Copy, stream: Stream): void {
+  const { builder, body } = copy;
+  const { lanes } = body.shape;
+  const align = alignOf(stream, copy);
+  const storedBy = ({ access }: Stream['members'][number]): Value => copy.vector(access.instruction.operands[0]);
+  if (needsGather(stream, body.shape.predicated)) {
+    for (const member of stream.members) {
+      const value = storedBy(member);
+      const mask = maskOf(singleStream(member.access, 'scattered', stream.needsMask), copy) ?? allLanes(value.type);
+      maskedAccess(builder, 'scatter', voidType, [value, copy.vector(member.access.pointer), mask], align);
+    }
+    return;
+  }
+  const values = stream.members.map(storedBy);
+  switch (stream.kind) {
+    case 'uniform':
+      builder.store(builder.extractElement(values[0], lanes - 1), startOf(stream, copy), align);
+      return;
+    case 'scattered':
+      for (const [lane, pointer] of addressesOf(copy, stream.lowest).entries()) {
+        builder.store(builder.extractElement(values[0], lane), pointer, align);
+      }
+      return;
+    case 'strided': {
+      const fields = count(stream.stride, (field) => stream.members.findIndex((member) => member.field === field));
+      builder.store(
+        interleave(
+          builder,
+          fields.map((member) => values[member]),
+        ),
+        startOf(stream, copy),
+        align,
+      );
+      return;
+    }
+    default: {
+      const order = (vector: Value): Value => (stream.kind === 'backward' ? reversed(builder, vector) : vector);
+      const value = values.reduce((earlier, later, index) => {
+        const runs = copy.masks.condition(stream.members[index].access.instruction.block);
+        return runs ? builder.select(runs, later, earlier) : later;
+      });
+      const mask = maskOf(stream, copy);
+      if (mask) maskedAccess(builder, 'store', voidType, [order(value), startOf(stream, copy), order(mask)], align);
+      else builder.store(order(value), startOf(stream, copy), align);
+    }
+  }
+}
+
+function allLanes(shape: Type): Value {
+  return intOrSplat(withElement(shape, i1), 1);
+}
+
+/** One scalar address for each lane. */
+function addressesOf(copy: Copy, access: Access): Value[] {
+  const { builder, body } = copy;
+  const lanes = count(body.shape.lanes, (lane) => lane);
+  if (access.address) return lanes.map((lane) => addressInLane(copy, access, lane));
+  const inLane = (value: Value, lane: number): Value => {
+    if (body.isInvariant(value)) return body.frame.invariant(value);
+    // Indices are taken out narrow, and extended one by one.
+    const step = asOpcode(value, 'getelementptr') ?? asOpcode(value, 'sext') ?? asOpcode(value, 'zext');
+    if (!step) return builder.extractElement(copy.vector(value), lane);
+    const scalar = step.copy(step.operands.map((operand) => inLane(operand, lane)));
+    scalar.metadata = [];
+    return builder.insert(scalar);
+  };
+  return lanes.map((lane) => inLane(access.pointer, lane));
+}
+
+/** Lane 0 of each field, then lane 1 of each, and so on. */
+function interleave(builder: Builder, fields: readonly Value[]): Value {
+  const { lanes } = fields[0].type as VectorType;
+  const zip = (a: Value, b: Value): Value => {
+    const { lanes: length } = a.type as VectorType;
+    return builder.shuffle(
+      a,
+      b,
+      count(2 * length, (lane) => (lane >> 1) + (lane & 1) * length),
+    );
+  };
+  if (fields.length === 2) return zip(fields[0], fields[1]);
+  if (fields.length === 4) return zip(zip(fields[0], fields[2]), zip(fields[1], fields[3]));
+  const pair = builder.shuffle(
+    fields[0],
+    fields[1],
+    count(2 * lanes, (lane) => lane),
+  );
+  const third = builder.shuffle(
+    fields[2],
+    undefined,
+    count(2 * lanes, (lane) => (lane < lanes ? lane : -1)),
+  );
+  return builder.shuffle(
+    pair,
+    third,
+    count(3 * lanes, (lane) => (lane % 3) * lanes + Math.floor(lane / 3)),
+  );
+}

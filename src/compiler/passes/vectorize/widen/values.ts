@@ -1,0 +1,169 @@
+/** Builds the vector of any value in one copy of the body, on demand, in the narrowest lanes that will do. */
+import { buildAbsoluteDifference, buildAverage } from '../../../analysis/idioms';
+import type { Builder } from '../../../ir/builder';
+import { booleanConstant, intOrSplat } from '../../../ir/constants';
+import { isSpeculatable } from '../../../ir/effects';
+import { intrinsicName } from '../../../ir/intrinsics';
+import { FAST_MATH_FLAGS, type IntBinaryOpcode, isDivision } from '../../../ir/opcodes';
+import { elementBits, intType, type ScalarType, type Type } from '../../../ir/types';
+import type { Instruction, Value } from '../../../ir/values';
+import type { VectorBody } from './body';
+import { vectorOf } from './frame';
+import { Masks } from './masks';
+import { buildLoad } from './memory';
+
+export class Copy {
+  readonly builder: Builder;
+  readonly masks: Masks;
+  /** By lane width; a value that is no integer counts as 0 wide. */
+  private readonly built = new Map<number, Map<Value, Value>>();
+
+  constructor(
+    readonly body: VectorBody,
+    /** Which copy of the unrolled body this is. */
+    readonly index: number,
+    active: Value | undefined,
+  ) {
+    this.builder = body.frame.inside;
+    this.masks = new Masks(body.facts.control, this.builder, (value) => this.vector(value), active);
+  }
+
+  vector(value: Value): Value {
+    return this.low(value, ownBits(value));
+  }
+
+  /** The low `bits` of an integer in each lane. */
+  low(value: Value, bits: number): Value {
+    const known = this.built.get(bits)?.get(value);
+    if (known) return known;
+    if (value.kind !== 'instruction' || this.body.isInvariant(value)) return this.body.splat(value, bits);
+    const { builder } = this;
+    const outer = builder.origin;
+    builder.origin = value.origin;
+    const vector = bits < ownBits(value) ? this.narrowed(value, bits) : this.whole(value);
+    builder.origin = outer;
+    this.define(value, builder.named(value.name && `${value.name}.vec`, vector), bits);
+    return vector;
+  }
+
+  define(value: Value, vector: Value, bits = ownBits(value)): void {
+    const values = this.built.get(bits) ?? new Map<Value, Value>();
+    this.built.set(bits, values.set(value, vector));
+  }
+
+  typeOf(element: Type): Type {
+    return vectorOf(this.body.shape, element as ScalarType);
+  }
+
+  private whole(instruction: Instruction): Value {
+    const { builder, body } = this;
+    const { opcode, operands } = instruction;
+    const type = this.typeOf(instruction.type);
+    if (opcode === 'load') return buildLoad(this, instruction);
+    if (opcode === 'phi') {
+      const isHeader = instruction.block === body.facts.control.header;
+      return isHeader
+        ? body.headerPhi(instruction, this, ownBits(instruction))
+        : this.blend(instruction, ownBits(instruction));
+    }
+    if (opcode === 'trunc') return this.low(operands[0], ownBits(instruction));
+    const compare = opcode === 'icmp' ? body.narrower.compare(instruction) : undefined;
+    if (compare)
+      return builder.icmp(compare.predicate, this.low(operands[0], compare.bits), this.low(operands[1], compare.bits));
+
+    const name = intrinsicName(instruction);
+    if (name) {
+      if (name.endsWith('.sat')) body.idioms.add(`saturating ${name.slice(1, 4) === 'add' ? 'add' : 'subtract'}`);
+      if (name === 'abs') body.idioms.add('abs');
+      // The flag that says whether an edge case is poison stays a scalar.
+      const hasFlag = name === 'abs' || name === 'ctlz' || name === 'cttz';
+      const args = instruction.args.map((argument, index) =>
+        hasFlag && index === 1 ? argument : this.vector(argument),
+      );
+      return builder.intrinsic(name, type, args, instruction.flags);
+    }
+
+    const keepsScalars = opcode === 'getelementptr' && !operands.every((operand) => body.isInvariant(operand));
+    const vectors = operands.map((operand) =>
+      keepsScalars && body.isInvariant(operand) ? body.frame.invariant(operand) : this.vector(operand),
+    );
+    // A lane that is off divides by one, so that it cannot trap.
+    const mask = isDivision(opcode) && !isSpeculatable(instruction) ? this.masks.of(instruction.block) : undefined;
+    if (mask) vectors[1] = builder.select(mask, vectors[1], intOrSplat(type, 1));
+    const copy = instruction.copy(vectors, type);
+    copy.name = '';
+    copy.metadata = copy.metadata.filter(({ kind }) => kind === 'dbg' && body.isReal);
+    // A lane's partial result may overflow where the whole does not.
+    if (body.isRunningValue(instruction)) copy.flags &= FAST_MATH_FLAGS;
+    return builder.fold(copy);
+  }
+
+  private narrowed(instruction: Instruction, wanted: number): Value {
+    const { builder, body } = this;
+    const { opcode, operands } = instruction;
+    const type = this.typeOf(intType(wanted));
+    const truncated = (): Value => builder.cast('trunc', this.vector(instruction), type);
+    if (wanted < 8 || body.isRunningValue(instruction)) return truncated();
+    if (opcode === 'zext' || opcode === 'sext' || opcode === 'trunc') {
+      const [source] = operands;
+      return ownBits(source) >= wanted ? this.low(source, wanted) : builder.cast(opcode, this.vector(source), type);
+    }
+    if (opcode === 'phi' && instruction.block === body.facts.control.header) {
+      return body.facts.inductions.has(instruction) ? body.headerPhi(instruction, this, wanted) : truncated();
+    }
+
+    const average = body.narrower.average(instruction, wanted);
+    if (average) {
+      body.idioms.add(`${average.rounding === 'ceil' ? 'rounding ' : ''}halving add`);
+      return buildAverage(builder, { ...average, a: this.low(average.a, wanted), b: this.low(average.b, wanted) });
+    }
+    const distance = body.narrower.distance(instruction, wanted);
+    if (distance) {
+      body.idioms.add('absolute difference');
+      return buildAbsoluteDifference(builder, {
+        ...distance,
+        a: this.low(distance.a, wanted),
+        b: this.low(distance.b, wanted),
+      });
+    }
+
+    const narrowing = body.narrower.operation(instruction, wanted);
+    if (!narrowing) return truncated();
+    body.idioms.add('narrow lanes');
+    return builder.cast('trunc', this.operation(instruction, narrowing.operation, narrowing.bits), type);
+  }
+
+  /** Without flags: the narrow operation may wrap where the wide one does not. */
+  private operation(instruction: Instruction, operation: string, bits: number): Value {
+    const { builder } = this;
+    const operand = (index: number): Value => this.low(instruction.operands[index], bits);
+    if (operation === 'phi') return this.blend(instruction, bits);
+    if (operation === 'select') return builder.select(this.vector(instruction.operands[0]), operand(1), operand(2));
+    if (instruction.opcode !== 'call') return builder.binary(operation as IntBinaryOpcode, operand(0), operand(1));
+    if (operation === 'abs') this.body.idioms.add('abs');
+    const first = operand(0);
+    return builder.intrinsic(operation, first.type, [first, operation === 'abs' ? booleanConstant(false) : operand(1)]);
+  }
+
+  /** A phi at a join picks, in each lane, the value from the edge that the lane took. */
+  private blend(phi: Instruction, bits: number): Value {
+    const ways = phi.incoming.map((from, index) => ({ from, value: phi.operands[index] }));
+    // The edge that needs no mask should be the one whose mask costs most: the false side of a branch.
+    const isFalseSide = ({ from }: (typeof ways)[number]): boolean => {
+      const [branch, to] = from.successors.length > 1 ? [from, phi.block] : [from.predecessors[0], from];
+      return branch.terminator.targets[0] !== to;
+    };
+    const fallback = ways.findLast(isFalseSide) ?? ways[0];
+    let blended = this.low(fallback.value, bits);
+    for (const { from, value } of ways) {
+      if (value === fallback.value) continue;
+      const mask = this.masks.edge(from, phi.block);
+      blended = mask ? this.builder.select(mask, this.low(value, bits), blended) : this.low(value, bits);
+    }
+    return blended;
+  }
+}
+
+export function ownBits({ type }: Value): number {
+  return type.kind === 'int' ? elementBits(type) : 0;
+}
