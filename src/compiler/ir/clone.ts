@@ -28,14 +28,15 @@ export function cloneBlocks(
     const into = map.block(block);
     for (let original = block.first; original; original = original.next) {
       const edges = original.opcode === 'phi' ? original.incoming : original.targets;
-      const copy = original.copy([], original.type, edges.length > 0 ? edges.map(map.block) : edges);
-      for (const operand of original.operands) {
-        const mapped = map.values.get(operand);
-        if (!mapped && operand.kind === 'instruction') {
-          // It may be defined further down. A placeholder keeps the original's use list untouched.
-          unresolved.push([copy, copy.operands.length, operand]);
-          copy.addOperand(poison(operand.type));
-        } else copy.addOperand(mapped ?? operand);
+      // An operand may be defined further down. A placeholder keeps the original's use list untouched.
+      const operands = original.operands.map(
+        (operand) => map.values.get(operand) ?? (operand.kind === 'instruction' ? poison(operand.type) : operand),
+      );
+      const copy = original.copy(operands, original.type, edges.length > 0 ? edges.map(map.block) : edges);
+      for (let index = 0; index < operands.length; index++) {
+        const operand = original.operands[index];
+        if (operands[index].kind === 'poison' && operand.kind === 'instruction')
+          unresolved.push([copy, index, operand]);
       }
       if (copy.name) copy.name += suffix;
       map.values.set(original, into.insert(copy));

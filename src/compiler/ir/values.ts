@@ -134,8 +134,8 @@ export class Instruction extends LocalValue {
   /** Rises along the block while `Block.isNumbered`. */
   position = 0;
 
-  private readonly values: Value[] = [];
-  private readonly links: Use[] = [];
+  private readonly values: Value[];
+  private readonly links: Use[];
   /** A terminator's targets, or a phi's incoming blocks. */
   private blocks: Block[] = none as never[];
 
@@ -146,7 +146,13 @@ export class Instruction extends LocalValue {
     targets: readonly Block[] = none,
   ) {
     super(type, '');
-    for (const operand of operands) this.addOperand(operand);
+    // Sized exactly: an array that grows by `push` reserves room for 17.
+    this.values = operands.slice();
+    this.links = operands.map((operand, index) => {
+      const use: Use = { user: this, index, previous: undefined, next: undefined };
+      link(use, operand);
+      return use;
+    });
     if (targets.length > 0 || opcode === 'phi') this.blocks = targets.slice();
   }
 

@@ -78,6 +78,16 @@ export const vectorIntrinsics: Expansions = {
     const start = (laneArgument(call, 2, -lanes, lanes - 1) + lanes) % lanes;
     return pick(b, call.operands[0], call.operands[1], lanes, (lane) => start + lane);
   },
+  'vector.splice.left': (b, call) => {
+    const lanes = laneCount(call.type);
+    const start = laneArgument(call, 2, 0, lanes);
+    return pick(b, call.operands[0], call.operands[1], lanes, (lane) => start + lane);
+  },
+  'vector.splice.right': (b, call) => {
+    const lanes = laneCount(call.type);
+    const start = lanes - laneArgument(call, 2, 0, lanes);
+    return pick(b, call.operands[0], call.operands[1], lanes, (lane) => start + lane);
+  },
   'vector.extract': (b, call) => {
     const [source] = call.operands;
     const lanes = laneCount(call.type);

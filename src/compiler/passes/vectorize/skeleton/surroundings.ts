@@ -15,6 +15,7 @@ import { foldInstruction } from '../../simplify';
 import type { LoopFacts } from '../analyse';
 import type { OverlapTest } from '../analyse/dependences';
 import type { Frame } from '../widen/frame';
+import { nameAfter } from '../widen/frame';
 
 /** How far the loop has got: the iterations done, and the next value of each header phi that is no induction. */
 export interface Progress {
@@ -191,7 +192,7 @@ export function joinProgress(builder: Builder, ways: readonly (Progress & { read
       ways.map((way) => ({ block: way.block, value: pick(way) as Value })),
     );
   const phis = [...ways[0].phis.keys()].map(
-    (phi) => [phi, join(phi.name && `${phi.name}.resume`, (way) => way.phis.get(phi))] as const,
+    (phi) => [phi, join(nameAfter(phi, 'resume'), (way) => way.phis.get(phi))] as const,
   );
   return { index: join('done', (way) => way.index), phis: new Map(phis) };
 }

@@ -4,6 +4,7 @@
  *   guards ─▶ peel loop ─▶ vector loop ─▶ narrower vector loop ─▶ exit
  *      └──────────────────────────────────────────────┴─▶ scalar loop ─┘
  */
+
 import type { Builder } from '../../../ir/builder';
 import { intConstant, poison } from '../../../ir/constants';
 import { Flag } from '../../../ir/opcodes';
@@ -13,6 +14,7 @@ import { laneResults } from '../cost';
 import type { Plan } from '../plan';
 import { type BodySettings, VectorBody } from '../widen/body';
 import type { Shape } from '../widen/frame';
+import { nameAfter } from '../widen/frame';
 import { buildPeelLoop, type Peeling } from './peel';
 import { joinProgress, joinValues, markVectorised, type Progress, type Surroundings } from './surroundings';
 
@@ -121,7 +123,7 @@ function buildVectorLoop(
       { block: before.block, value: earlier },
       { block: after.block, value: lastValue(value) },
     ];
-    return [value, joinValues(next, value.name && `${value.name}.last`, ways)] as const;
+    return [value, joinValues(next, nameAfter(value, 'last'), ways)] as const;
   });
   const progress = joinProgress(next, [
     { ...from, block: before.block },

@@ -1,4 +1,5 @@
 /** Reductions: a partial result in each lane, combined after the loop. */
+
 import { buildDotProduct, buildPartialSum, buildSumOfDifferences, type Pair } from '../../../analysis/idioms';
 import type { Builder } from '../../../ir/builder';
 import { type FloatConstant, floatConstant, intConstant, splatConstant, zero } from '../../../ir/constants';
@@ -9,6 +10,7 @@ import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import type { Reduction, Step } from '../analyse/reductions';
 import type { VectorBody } from './body';
 import type { Carried } from './frame';
+import { nameAfter } from './frame';
 import { bothMasks } from './masks';
 import type { Copy } from './values';
 
@@ -69,7 +71,7 @@ class LaneAccumulator implements Accumulator {
     const { frame, shape } = this.body;
     const { phi } = this.reduction;
     const start = frame.outside.splat(identityOf(this.reduction) ?? frame.initial(phi), this.lanes, shape.scalable);
-    const carried = frame.carry(start, phi.name && `${phi.name}.vec`);
+    const carried = frame.carry(start, nameAfter(phi, 'vec'));
     this.carried.push(carried);
     if (this.lanes === shape.lanes) copy.define(phi, carried.value);
   }

@@ -1,4 +1,5 @@
 /** The body of a vector loop: its copies, and what they share and hand on. */
+
 import type { Access } from '../../../analysis/dependence';
 import type { Builder } from '../../../ir/builder';
 import { intConstant, isConstant, poison, vectorConstant } from '../../../ir/constants';
@@ -9,7 +10,7 @@ import type { Capabilities } from '../../capabilities';
 import type { LoopFacts } from '../analyse';
 import type { Stream } from '../analyse/accesses';
 import { type Accumulator, accumulatorFor } from './accumulators';
-import { buildLaneCount, type Carried, type Frame, type Shape, vectorOf } from './frame';
+import { buildLaneCount, type Carried, type Frame, nameAfter, type Shape, vectorOf } from './frame';
 import { buildStore } from './memory';
 import { Narrower } from './narrowing';
 import { Copy, ownBits } from './values';
@@ -73,7 +74,7 @@ export class VectorBody {
         frame.initial(phi),
         lastLane,
       );
-      const carried = frame.carry(start, phi.name && `${phi.name}.before`);
+      const carried = frame.carry(start, nameAfter(phi, 'before'));
       this.recurrences.set(phi, { carried, previous: carried.value });
     }
     const safepoint = instructions.find(isSafepoint);
@@ -143,7 +144,7 @@ export class VectorBody {
       const scalar = this.frame.invariant(value);
       const narrow = bits < ownBits(value) ? outside.cast('trunc', scalar, intType(bits)) : scalar;
       vector = this.broadcast(narrow);
-      if (!isConstant(value)) outside.named(value.name && `${value.name}.splat`, vector);
+      if (!isConstant(value)) outside.named(nameAfter(value, 'splat'), vector);
       known.set(value, vector);
     }
     return vector;
@@ -194,7 +195,7 @@ export class VectorBody {
     let start = outside.mul(buildLaneNumbers(outside, shape, type), this.broadcast(step));
     if (phi.type.kind === 'int')
       start = outside.add(start, this.broadcast(outside.resize(frame.initial(phi), type, true)));
-    const carried = frame.carry(start, phi.name && `${phi.name}.vec`);
+    const carried = frame.carry(start, nameAfter(phi, 'vec'));
     const stride = this.broadcast(outside.mul(outside.resize(this.laneCount, type, false), step));
     return { carried, vectors: [carried.value], stride };
   }

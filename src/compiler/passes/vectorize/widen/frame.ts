@@ -40,6 +40,11 @@ export function vectorOf({ lanes, scalable }: Shape, element: ScalarType): Vecto
   return vectorType(element, lanes, scalable);
 }
 
+/** `%sum.vec` for `%sum`, and `%v7.vec` for `%7`. */
+export function nameAfter({ name }: { readonly name: string }, suffix: string): string {
+  return name && `${/^\d/.test(name) ? 'v' : ''}${name}.${suffix}`;
+}
+
 /** The lanes of one vector, as an `i64`. */
 export function buildLaneCount(builder: Builder, { lanes, scalable }: Shape): Value {
   if (!scalable) return intConstant(i64, lanes);

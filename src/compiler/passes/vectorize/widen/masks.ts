@@ -1,9 +1,11 @@
 /** Control flow as data: the lanes in which each block of one copy of the body runs. Undefined is all of them. */
+
 import type { Builder } from '../../../ir/builder';
 import { intOrSplat } from '../../../ir/constants';
 import type { Block } from '../../../ir/function';
 import type { Value } from '../../../ir/values';
 import type { Control } from '../analyse/control';
+import { nameAfter } from './frame';
 
 /** A select, not an `and`: in a lane that is off, the second may be poison. */
 export function bothMasks(builder: Builder, first: Value | undefined, second: Value | undefined): Value | undefined {
@@ -37,7 +39,7 @@ export class Masks {
     if (!this.conditions.has(leader)) {
       const edges = leader.predecessors.map((from) => this.edge(from, leader));
       const any = edges.reduce((a, b) => a && b && this.builder.or(a, b));
-      this.conditions.set(leader, any && this.builder.named(leader.name && `${leader.name}.mask`, any));
+      this.conditions.set(leader, any && this.builder.named(nameAfter(leader, 'mask'), any));
     }
     return this.conditions.get(leader);
   }

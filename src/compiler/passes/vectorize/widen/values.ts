@@ -1,4 +1,5 @@
 /** Builds the vector of any value in one copy of the body, on demand, in the narrowest lanes that will do. */
+
 import { buildAbsoluteDifference, buildAverage } from '../../../analysis/idioms';
 import type { Builder } from '../../../ir/builder';
 import { booleanConstant, intOrSplat } from '../../../ir/constants';
@@ -8,7 +9,7 @@ import { FAST_MATH_FLAGS, type IntBinaryOpcode, isDivision } from '../../../ir/o
 import { elementBits, intType, type ScalarType, type Type } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
 import type { VectorBody } from './body';
-import { vectorOf } from './frame';
+import { nameAfter, vectorOf } from './frame';
 import { Masks } from './masks';
 import { buildLoad } from './memory';
 
@@ -42,7 +43,7 @@ export class Copy {
     builder.origin = value.origin;
     const vector = bits < ownBits(value) ? this.narrowed(value, bits) : this.whole(value);
     builder.origin = outer;
-    this.define(value, builder.named(value.name && `${value.name}.vec`, vector), bits);
+    this.define(value, builder.named(nameAfter(value, 'vec'), vector), bits);
     return vector;
   }
 
