@@ -51,6 +51,13 @@ export function retarget(block: MachineBlock, replace: (successor: MachineBlock)
   block.successors = [...new Set(block.successors.map(replace))];
 }
 
+/** For code without phis, whose blocks' predecessors may be in any order. */
+export function relinkPredecessors(fn: MachineFunction): void {
+  for (const block of fn.blocks) block.predecessors = [];
+  for (const block of fn.blocks) for (const successor of block.successors) successor.predecessors.push(block);
+  fn.controlFlowRevision++;
+}
+
 /** The edge into `to` from its predecessor number `index`. */
 export interface Edge {
   readonly to: MachineBlock;

@@ -133,7 +133,7 @@ class RangeTracer {
 
     const segments: Segment[] = [];
     let open: Segment | undefined;
-    for (const index of Int32Array.from(reached).sort()) {
+    for (const index of reached.sort((a, b) => a - b)) {
       const from = index === home.index ? start : this.spans[index].from;
       if (open?.to === from) open.to = ends[index];
       else {

@@ -1,6 +1,6 @@
 /** Orders the blocks, and lets each fall through to the next where it can. */
 import { loopsOf } from '../../analysis/loops';
-import { blockFrequencies, labelOf, loopOrder, type MachineLoop, retarget } from '../control-flow';
+import { blockFrequencies, labelOf, loopOrder, type MachineLoop, relinkPredecessors, retarget } from '../control-flow';
 import { type MachineBlock, type MachineFunction, MachineInstruction } from '../machine';
 import type { Target } from '../target';
 import { invertBranch, relaxBranches } from './relax';
@@ -19,13 +19,9 @@ export function layOutBlocks(fn: MachineFunction, target: Target): void {
 
   const frequencies = blockFrequencies(fn);
   for (const [place, block] of order.entries()) fallThrough(block, order[place + 1], frequencies, target);
-  removeBlocks(fn, (block) => block !== fn.entry && block.predecessors.length === 0 && block.addressName === undefined);
+  relinkPredecessors(fn);
+  fn.blocks = order.filter((block, place) => place === 0 || block.predecessors.length > 0);
   relaxBranches(fn, target);
-}
-
-function removeBlocks(fn: MachineFunction, isGone: (block: MachineBlock) => boolean): void {
-  fn.blocks = fn.blocks.filter((block) => !isGone(block));
-  fn.controlFlowRevision++;
 }
 
 /** Sends branches past the blocks that only jump on. */
@@ -50,12 +46,9 @@ function threadJumps(fn: MachineFunction): void {
   }
   if (forwards.size === 0) return;
 
-  removeBlocks(fn, (block) => forwards.has(block));
-  for (const block of fn.blocks) block.predecessors = [];
-  for (const block of fn.blocks) {
-    retarget(block, destination);
-    for (const successor of block.successors) successor.predecessors.push(block);
-  }
+  fn.blocks = fn.blocks.filter((block) => !forwards.has(block));
+  for (const block of fn.blocks) retarget(block, destination);
+  relinkPredecessors(fn);
 }
 
 /**
@@ -107,5 +100,4 @@ function returnDirectly(block: MachineBlock, destination: MachineBlock): void {
   copy.implicitUses = only.implicitUses;
   block.instructions[block.instructions.length - 1] = copy;
   block.successors = [];
-  destination.predecessors.splice(destination.predecessors.indexOf(block), 1);
 }

@@ -1,5 +1,5 @@
 /** Replaces each conditional branch whose label is out of its reach by a short one and a jump. */
-import { jumpTo, labelOf } from '../control-flow';
+import { jumpTo, labelOf, relinkPredecessors } from '../control-flow';
 import type { MachineBlock, MachineFunction, MachineInstruction } from '../machine';
 import type { Target } from '../target';
 
@@ -20,8 +20,7 @@ export function invertBranch(branch: MachineInstruction, to: MachineBlock, targe
 export function relaxBranches(fn: MachineFunction, target: Target): void {
   for (let far = farBranches(fn); far.size > 0; far = farBranches(fn)) {
     fn.blocks = fn.blocks.flatMap((block, place) => relaxBlock(fn, block, fn.blocks[place + 1], far, target));
-    for (const block of fn.blocks) block.predecessors = [];
-    for (const block of fn.blocks) for (const successor of block.successors) successor.predecessors.push(block);
+    relinkPredecessors(fn);
   }
 }
 
