@@ -1,5 +1,5 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig, type Plugin } from 'vite';
+import { defineConfig, type Plugin, runnerImport } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 
 /** Only the site's own scripts run, and nothing is fetched from anywhere. Monaco needs the inline styles. */
@@ -24,11 +24,23 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+const firstResult: Plugin = {
+  name: 'first-result',
+  resolveId: (id) => (id === 'virtual:first-result' ? `\0${id}` : undefined),
+  async load(id) {
+    if (id !== '\0virtual:first-result') return undefined;
+    if (this.environment.mode === 'dev') return 'export default undefined;';
+    const { module } = await runnerImport<{ firstResult(): Promise<unknown> }>('/src/worker/first-result.ts');
+    return `export default ${JSON.stringify(await module.firstResult())};`;
+  },
+};
+
 export default defineConfig({
   base: './',
   plugins: [
     react(),
     contentSecurityPolicy,
+    firstResult,
     VitePWA({
       registerType: 'prompt',
       injectRegister: false,

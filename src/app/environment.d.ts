@@ -1,1 +1,7 @@
 /// <reference types="vite-plugin-pwa/vanillajs" />
+
+/** Made by `src/worker/first-result.ts`. The development server leaves it out. */
+declare module 'virtual:first-result' {
+  const result: import('../worker/protocol').Presentation | undefined;
+  export default result;
+}

@@ -4,6 +4,7 @@ import type {
   Diagnostic,
   FunctionResult,
   ListingLine,
+  ModuleOutline,
   Remark,
   Settings,
   Stage,
@@ -62,6 +63,20 @@ export interface StageDiff extends Diff {
   readonly before: string | undefined;
   readonly after: string;
   readonly form: Stage['form'];
+}
+
+/** The result on screen. */
+export interface Shown {
+  readonly source: string;
+  readonly outline: ModuleOutline;
+  readonly compilation: Compilation;
+  /** Absent if the module defines no function. */
+  readonly subject: Subject | undefined;
+}
+
+export interface Presentation {
+  readonly shown: Shown;
+  readonly diff: StageDiff | undefined;
 }
 
 /** What the rest of the module has to say, gathered a slice at a time. */

@@ -1,11 +1,13 @@
 /** Keeps the results in step with the document. There is no delay: the latest change cancels whatever came before. */
-import type { LanewiseDocument } from '../../document/document';
-import type { Diagnostic, ModuleOutline, Remark } from '../../worker/protocol';
+import firstResult from 'virtual:first-result';
+import { createDocument, type LanewiseDocument } from '../../document/document';
+import { firstExample } from '../../lessons/examples/first';
+import { present } from '../../worker/present';
+import type { Diagnostic, ModuleOutline, Remark, Shown } from '../../worker/protocol';
 import { useDocument, useOpening } from '../state/document';
 import { dismiss, notify } from '../state/notices';
-import { type Results, type Shown, useResults } from '../state/results';
+import { type Results, useResults } from '../state/results';
 import { askCompiler, cancelAllQuestions } from './compiler';
-import { present } from './present';
 import { ignoreCancelled } from './worker-queue';
 
 /** A pause in typing, after which the functions that are not on screen get their turn. */
@@ -30,7 +32,13 @@ export function startCompiling(): void {
       updateDiff();
     }
   });
-  compile();
+  if (firstResult && JSON.stringify(useDocument.getState()) === JSON.stringify(createDocument(firstExample.document))) {
+    shownOpening = useOpening.getState().count;
+    useResults.setState({ ...firstResult, outline: firstResult.shown.outline });
+    requestAnimationFrame(() => setTimeout(compile));
+  } else {
+    compile();
+  }
 }
 
 export function compile(): void {

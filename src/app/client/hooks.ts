@@ -1,7 +1,7 @@
 /** How a pane asks the compiler about the function on screen. It asks only while it is visible. */
 import { useEffect, useState } from 'react';
-import type { Insights, OptionValue, Subject, Trace } from '../../worker/protocol';
-import { type Shown, useResults } from '../state/results';
+import type { Insights, OptionValue, Shown, Subject, Trace } from '../../worker/protocol';
+import { useResults } from '../state/results';
 import { askCompiler, type Compiler } from './compiler';
 import { ignoreCancelled } from './worker-queue';
 

@@ -6,20 +6,12 @@ import type {
   FunctionResult,
   ModuleOutline,
   Remark,
+  Shown,
   StageDiff,
-  Subject,
 } from '../../worker/protocol';
 
-/** The result on screen. While an edit is broken, it is of the last text that was not. */
-export interface Shown {
-  readonly source: string;
-  readonly outline: ModuleOutline;
-  readonly compilation: Compilation;
-  /** Absent if the module defines no function. */
-  readonly subject: Subject | undefined;
-}
-
 export interface Results {
+  /** While an edit is broken, it is of the last text that was not. */
   readonly shown: Shown | undefined;
   readonly diff: StageDiff | undefined;
   /** Of the text in the editor, even if that is broken. */

@@ -2,7 +2,7 @@ import { ListFilter, TriangleAlert } from 'lucide-react';
 import { Fragment, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { selectStage, toggleView, useDocument } from '../../state/document';
 import { useHistory } from '../../state/history';
-import { movePass } from '../../state/pipeline';
+import { movePass, switchPass } from '../../state/pipeline';
 import { useCompilation, useSelectedStage } from '../../state/results';
 import { Banner, Button, Select, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
@@ -46,6 +46,8 @@ export function PassesPane(): ReactNode {
     announce(`${row.name} now runs ${onto.place < row.place ? 'before' : 'after'} ${onto.name}.`);
   };
   const onKeyDown = (event: KeyboardEvent, row: PassRow) => {
+    if (event.key === ' ' && row.pass && (event.target as Element).matches('.pass-name'))
+      switchPass(row.name, !row.isOn);
     const at = rows.indexOf(row);
     const index = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: rows.length - 1 }[event.key];
     if (index === undefined) return;

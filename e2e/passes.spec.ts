@@ -1,0 +1,152 @@
+import { expect, test } from './support/app';
+import { floatSum, unoptimised, vectorAdd } from './support/sources';
+
+const order = (app) =>
+  app
+    .pane('Passes')
+    .locator('[data-stage]')
+    .evaluateAll((rows) => rows.map((row) => row.dataset.stage));
+
+test('the list says what each pass did, and the arrow keys step through the diffs', async ({ app, page }) => {
+  await app.open({ source: unoptimised });
+  await expect(app.stage('mem2reg')).toContainText('changed +1 −4');
+  await expect(app.stage('inline')).toContainText('unchanged');
+
+  await app.selectStage('inline');
+  await expect(app.pane('Diff')).toContainText('inline changed nothing');
+  await page.keyboard.press('ArrowDown');
+  await expect(app.pane('Diff').getByRole('option', { name: /−.*alloca/ })).toBeVisible();
+  await page.keyboard.press('End');
+  await expect(app.pane('Diff').getByRole('combobox', { name: 'Newer stage' })).toHaveValue('assembly');
+  await app.selectStage('allocate');
+  await expect(
+    app
+      .pane('Diff')
+      .getByRole('option', { name: /\+.*%r3/ })
+      .first(),
+  ).toBeVisible();
+
+  await page.keyboard.press('Alt+[');
+  await expect(app.stage('allocate').locator('[aria-current]')).toHaveCount(0);
+});
+
+test('passes are reordered by keyboard and by drag, and a broken order says why it matters', async ({ app, page }) => {
+  await app.open({ source: unoptimised });
+  await app.selectStage('mem2reg');
+  await page.keyboard.press('Alt+ArrowUp');
+  await expect.poll(async () => (await order(app)).slice(1, 3)).toEqual(['mem2reg', 'inline']);
+  await expect(app.pane('Passes')).toContainText('inline usually runs before mem2reg');
+  await expect(app.pane('Diff').getByRole('combobox', { name: 'Older stage' })).toHaveValue('input');
+
+  await app.stage('simplify').dragTo(app.stage('mem2reg'));
+  await expect.poll(async () => (await order(app)).slice(1, 3)).toEqual(['simplify', 'mem2reg']);
+  await expect(app.pane('Diff').getByRole('combobox', { name: 'Older stage' })).toHaveValue('simplify');
+});
+
+test('presets switch many passes, and idle passes can be hidden', async ({ app }) => {
+  await app.open({ source: unoptimised });
+  const preset = app.pane('Passes').getByRole('combobox', { name: 'Preset' });
+  await expect(app.assembly()).not.toContainText('stw');
+  await preset.selectOption('No passes');
+  await expect(app.pane('Passes').getByRole('checkbox', { checked: true })).toHaveCount(0);
+  await expect(app.assembly()).toContainText('stw');
+  await app.passSwitch('mem2reg').check();
+  await expect(preset).toHaveValue('Custom');
+
+  await preset.selectOption('All passes');
+  await app.pane('Passes').getByRole('button', { name: 'Hide passes that changed nothing' }).click();
+  await expect(app.stage('licm')).toBeHidden();
+  await expect(app.stage('mem2reg')).toBeVisible();
+});
+
+test("a pass's options are edited in place", async ({ app, page }) => {
+  await app.open({ source: vectorAdd });
+  await app.command('Pin a baseline');
+  await app.selectStage('swap-removal');
+  await page.getByRole('button', { name: 'Options of swap-removal' }).click();
+  await page.getByRole('combobox', { name: 'mode' }).selectOption('classic');
+  await expect(app.pane('Baseline')).toContainText('Now: ppc64le-pwr8, swap-removal.mode=classic');
+  await app.expectAccessible();
+  await page.getByRole('button', { name: 'Defaults' }).click();
+  await expect(app.pane('Baseline')).toContainText('Now: ppc64le-pwr8, default passes');
+});
+
+test('any two stages are compared, and renumbering is no change', async ({ app, page }) => {
+  await app.open({ source: unoptimised, selection: { stage: 'mem2reg' } });
+  const diff = app.pane('Diff');
+  await expect(diff.getByRole('option', { name: /xor/ })).toHaveText([/^\s+%\d+ = xor/]);
+
+  await diff.getByRole('combobox', { name: 'Older stage' }).selectOption('input');
+  await expect(diff.getByRole('combobox', { name: 'Older stage' })).toHaveValue('input');
+  await diff.getByRole('combobox', { name: 'Newer stage' }).selectOption('clean-up');
+  await expect(diff.getByRole('option', { name: /−.*alloca/ })).toBeVisible();
+  await expect(diff.getByRole('option', { name: /\+.*shl/ })).toBeVisible();
+
+  const stage = await app.download(() => page.getByRole('button', { name: 'Download this stage' }).click());
+  expect(stage).toEqual({ name: 'scale.clean-up.ll', text: expect.stringContaining('shl') });
+});
+
+test('metadata, attributes and debug records are hidden by what they are', async ({ app, page }) => {
+  const source = `define i32 @"a, !dbg !1 noundef"(ptr noundef %p) {
+  %v = load i32, ptr %p, !range !0
+    #dbg_value(i32 %v, !1, !DIExpression(), !1)
+  ret i32 %v
+}
+!0 = !{i32 0, i32 9}
+!1 = !{}
+`;
+  await app.open({ source, selection: { stage: 'input' } });
+  const listing = app.pane('Diff').getByRole('listbox');
+  await expect(listing).toContainText('@"a, !dbg !1 noundef"(ptr %p)');
+  await expect(listing).not.toContainText(/!range|#dbg_value/);
+
+  await page.getByRole('button', { name: 'Listing options' }).click();
+  await page.getByRole('menuitemcheckbox', { name: 'Show attributes' }).click();
+  await expect(listing).toContainText('(ptr noundef %p)');
+  await page.getByRole('menuitemcheckbox', { name: 'Show debug records' }).click();
+  await expect(listing).toContainText('#dbg_value');
+  await page.getByRole('menuitemcheckbox', { name: 'Show metadata' }).click();
+  await expect(listing).toContainText('!range !0');
+});
+
+test('a pinned baseline shows what a pass and a target change', async ({ app, page }) => {
+  await app.open({ source: vectorAdd });
+  await page.getByRole('button', { name: 'Pin as baseline' }).click();
+  await app.passSwitch('swap-removal').uncheck();
+  const baseline = app.pane('Baseline');
+  await expect(baseline).toContainText('Baseline: ppc64le-pwr8, default passes');
+  await expect(baseline).toContainText('Now: ppc64le-pwr8, without swap-removal');
+  await expect(baseline).toContainText('Instructions 5 → 8 +3');
+  await expect(baseline).toContainText('Swaps 0 → 3 +3');
+  await expect(baseline.getByRole('option', { name: /\+.*xxswapd/ })).toHaveCount(3);
+
+  await app.command('Focus on target aarch64-neon');
+  await expect(baseline).toContainText('Now: aarch64-neon');
+  await expect(baseline.getByRole('option', { name: /−.*vadduwm/ })).toBeVisible();
+});
+
+test('a suggested edit applies in one click, and undoes in one', async ({ app, page }) => {
+  await app.open({ source: floatSum, settings: { targets: ['x86_64-avx2'] } });
+  await app.command('Pin a baseline');
+  await expect(app.pane('Source').locator('.source-remark.missed').first()).toBeVisible();
+  await expect(app.editor).toContainText('vectorize:');
+
+  await app
+    .pane('Remarks')
+    .getByRole('button', { name: /^Add reassoc/ })
+    .click();
+  await expect(app.sourceLine('fadd reassoc')).toBeVisible();
+  await expect(app.assembly('x86_64-avx2')).toContainText('vaddps');
+  await expect(app.pane('Baseline')).toContainText('Vectorised loops 0 → 1');
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(app.assembly('x86_64-avx2')).not.toContainText('vaddps');
+
+  await app
+    .pane('Source')
+    .getByText(/^Add reassoc/)
+    .click();
+  await expect(app.sourceLine('fadd reassoc')).toBeVisible();
+  await app.focusEditor();
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(app.sourceLine('%new = fadd float')).toBeVisible();
+});

@@ -1,0 +1,17 @@
+/**
+ * The first visit's result, compiled as the site is built. The compiler is larger than the rest of the first view
+ * together, so the page shows this while the worker loads, and the worker's own result then replaces it.
+ */
+import { createDocument } from '../document/document';
+import { firstExample } from '../lessons/examples/first';
+import { present } from './present';
+import type { Presentation } from './protocol';
+import { CompilerService } from './service';
+
+export function firstResult(): Promise<Presentation> {
+  const document = createDocument(firstExample.document);
+  const service = new CompilerService();
+  service.load(document.source);
+  const outline = service.outline();
+  return present(service, document, { source: document.source, outline, function: outline.functions.at(0)?.name });
+}
