@@ -1,3 +1,75 @@
-import type { Target } from '../../codegen/target';
+/** x86-64 for Linux, at two levels: SSE4.2, and AVX2 with FMA and BMI. */
+import { MachineInstruction } from '../../codegen/machine';
+import { type MachineType, shapeOf } from '../../codegen/machine-types';
+import type { RegisterClass } from '../../codegen/registers';
+import type { AddressingModes, Branches, Target } from '../../codegen/target';
+import { systemV } from './abi';
+import { frameHooks } from './frame';
+import { applyPeepholes } from './polish/peepholes';
+import { dropNeedlessExtensions, insertVzeroupper } from './polish/upper-halves';
+import { F32, F64, GPR, XMM, XMM0, YMM } from './registers';
+import { jcc, jmp } from './rows/control';
+import { type Level, rowOf, rowsAt } from './rows/family';
+import { conditions } from './rows/flags';
+import { rulesAt } from './rules';
+import { MAX_OFFSET } from './rules/operands';
 
-export const x8664Targets: readonly Target[] = [];
+const scalarClasses: Partial<Record<MachineType, RegisterClass>> = { i32: GPR[4], i64: GPR[8], f32: F32, f64: F64 };
+
+const addressingModes: AddressingModes = {
+  scales: [1, 2, 4, 8],
+  fitsOffset: (offset) => Math.abs(offset) < MAX_OFFSET,
+  indexAndOffset: true,
+};
+
+const branches: Branches = {
+  jump: jmp,
+  invert(branch, target) {
+    const { condition } = rowOf(branch);
+    return condition && new MachineInstruction(jcc(conditions[condition].inverse), [target], branch.origin);
+  },
+};
+
+function targetAt(level: Level, names: Pick<Target, 'name' | 'title' | 'description'>): Target {
+  const hasAvx = level === 'v3';
+  const narrowEncoding = hasAvx ? 'vex128' : 'sse';
+  const widest = hasAvx ? YMM : XMM;
+  return {
+    ...names,
+    triple: 'x86_64-unknown-linux-gnu',
+    triples: /^(x86_64|amd64|i[3-6]86)\b/,
+    llcFlags: [`-mcpu=x86-64-${level}`],
+    vectorBits: hasAvx ? 256 : 128,
+    scalable: false,
+    prefersAlignment: false,
+    widensFromMemory: true,
+    classOf: (type) => scalarClasses[type] ?? (shapeOf[type].bits === 256 ? YMM : XMM),
+    classOfPhysical: (reg) => (reg < XMM0 ? GPR[8] : widest),
+    addressing: () => addressingModes,
+    rows: () => rowsAt(level),
+    rules: () => rulesAt(level),
+    abi: systemV(narrowEncoding),
+    frame: frameHooks(narrowEncoding),
+    branches,
+    syntax: { comment: '#', header: [], functionAlign: 4, loopAlign: 4 },
+    machinePasses: [],
+    polish(fn) {
+      dropNeedlessExtensions(fn);
+      applyPeepholes(fn);
+      if (hasAvx) insertVzeroupper(fn);
+    },
+  };
+}
+
+export const x8664Targets: readonly Target[] = [
+  targetAt('v2', {
+    name: 'x86_64-sse4',
+    title: 'SSE4',
+    description: 'x86-64-v2: 128-bit vectors, with instructions that overwrite one of their sources.',
+  }),
+  targetAt('v3', {
+    name: 'x86_64-avx2',
+    title: 'AVX2',
+    description: 'x86-64-v3: 256-bit vectors, fused multiply-add, masked moves and gathers.',
+  }),
+];

@@ -1,0 +1,246 @@
+/** Integer arithmetic on vectors. */
+import { joinLanes, mapLanes, saturate, signedLanes, splitLanes } from '../../../codegen/lanes';
+import { interpret, wrap } from '../../../ir/arithmetic';
+import { XMM } from '../registers';
+import { tableOf } from './family';
+import {
+  type ByWidth,
+  binary,
+  laneLetters,
+  laneWidths,
+  only128,
+  onlyVex,
+  unary,
+  type VectorDefinition,
+  type VectorFamily,
+  vector,
+} from './vector-family';
+
+type Options = Partial<VectorDefinition> & { readonly signed?: boolean };
+type LaneCompute = (a: bigint, b: bigint, bits: number) => bigint;
+
+function lanewise(name: string, bits: number, doc: string, compute: LaneCompute, options: Options = {}): VectorFamily {
+  const view = { bits, signed: options.signed ?? false };
+  return vector({
+    ...binary,
+    name,
+    doc: doc.replace('lanes', `${bits}-bit lanes`),
+    lanes: 'independent',
+    compute: ({ a, b }, total) => mapLanes(view, total, [a, b], (x, y) => compute(x, y, bits)),
+    ...options,
+  });
+}
+
+function byWidth(
+  stem: string,
+  widths: readonly number[],
+  doc: string,
+  compute: LaneCompute,
+  options?: Options,
+): ByWidth {
+  return tableOf(widths, (bits) => lanewise(stem + laneLetters[bits], bits, doc, compute, options));
+}
+
+const commutes = { commutes: true };
+const signed = { signed: true };
+const signedCommutes = { commutes: true, signed: true };
+const clampSigned = (bits: number, value: bigint): bigint => saturate({ bits, signed: true }, value);
+const clampUnsigned = (bits: number, value: bigint): bigint => saturate({ bits, signed: false }, value);
+
+export const least = (a: bigint, b: bigint): bigint => (a < b ? a : b);
+export const greatest = (a: bigint, b: bigint): bigint => (a > b ? a : b);
+
+export const padd = byWidth('padd', laneWidths, 'Adds lanes.', (a, b) => a + b, commutes);
+export const psub = byWidth('psub', laneWidths, 'Subtracts lanes.', (a, b) => a - b);
+export const padds = byWidth(
+  'padds',
+  [8, 16],
+  'Adds signed lanes, saturating.',
+  (a, b, bits) => clampSigned(bits, a + b),
+  signedCommutes,
+);
+export const paddus = byWidth(
+  'paddus',
+  [8, 16],
+  'Adds unsigned lanes, saturating.',
+  (a, b, bits) => clampUnsigned(bits, a + b),
+  commutes,
+);
+export const psubs = byWidth(
+  'psubs',
+  [8, 16],
+  'Subtracts signed lanes, saturating.',
+  (a, b, bits) => clampSigned(bits, a - b),
+  signed,
+);
+export const psubus = byWidth('psubus', [8, 16], 'Subtracts unsigned lanes, stopping at zero.', (a, b, bits) =>
+  clampUnsigned(bits, a - b),
+);
+export const pavg = byWidth(
+  'pavg',
+  [8, 16],
+  'Averages unsigned lanes, rounding halves up.',
+  (a, b) => (a + b + 1n) >> 1n,
+  commutes,
+);
+export const pmins = byWidth('pmins', [8, 16, 32], 'Keeps the lesser of signed lanes.', least, signedCommutes);
+export const pmaxs = byWidth('pmaxs', [8, 16, 32], 'Keeps the greater of signed lanes.', greatest, signedCommutes);
+export const pminu = byWidth('pminu', [8, 16, 32], 'Keeps the lesser of unsigned lanes.', least, commutes);
+export const pmaxu = byWidth('pmaxu', [8, 16, 32], 'Keeps the greater of unsigned lanes.', greatest, commutes);
+export const pcmpeq = byWidth(
+  'pcmpeq',
+  laneWidths,
+  'Gives all ones where lanes are equal, and zero elsewhere.',
+  (a, b) => (a === b ? -1n : 0n),
+  commutes,
+);
+export const pcmpgt = byWidth(
+  'pcmpgt',
+  laneWidths,
+  'Gives all ones where signed lanes of the second operand exceed those of the first, and zero elsewhere.',
+  (a, b) => (a > b ? -1n : 0n),
+  signed,
+);
+
+export const pabs: ByWidth = tableOf([8, 16, 32], (bits) =>
+  vector({
+    ...unary,
+    name: `pabs${laneLetters[bits]}`,
+    doc: `Takes the absolute value of ${bits}-bit lanes.`,
+    lanes: 'independent',
+    compute: ({ b }, total) => mapLanes({ bits, signed: true }, total, [b], (x) => (x < 0n ? -x : x)),
+  }),
+);
+
+const lowProduct = 'Multiplies lanes, keeping the low half of each product.';
+const highProduct = 'lanes, keeping the high half of each product.';
+const wideProduct = 'low halves of lanes, giving whole products.';
+
+export const pmullw = lanewise('pmullw', 16, lowProduct, (a, b) => a * b, commutes);
+export const pmulld = lanewise('pmulld', 32, lowProduct, (a, b) => a * b, { commutes: true, cost: 2 });
+export const pmulhw = lanewise(
+  'pmulhw',
+  16,
+  `Multiplies signed ${highProduct}`,
+  (a, b) => (a * b) >> 16n,
+  signedCommutes,
+);
+export const pmulhuw = lanewise(
+  'pmulhuw',
+  16,
+  `Multiplies unsigned ${highProduct}`,
+  (a, b) => (a * b) >> 16n,
+  commutes,
+);
+export const pmuludq = lanewise(
+  'pmuludq',
+  64,
+  `Multiplies the unsigned ${wideProduct}`,
+  (a, b) => wrap(32, a) * wrap(32, b),
+  commutes,
+);
+export const pmuldq = lanewise(
+  'pmuldq',
+  64,
+  `Multiplies the signed ${wideProduct}`,
+  (a, b) => interpret(32, a, true) * interpret(32, b, true),
+  commutes,
+);
+
+function sumOver(left: readonly bigint[], right: readonly bigint[], term: (a: bigint, b: bigint) => bigint): bigint {
+  return left.reduce((sum, lane, index) => sum + term(lane, right[index]), 0n);
+}
+
+export const pmaddwd = lanewise(
+  'pmaddwd',
+  32,
+  'Multiplies signed 16-bit values, and adds neighbouring products into lanes.',
+  (a, b) => sumOver(signedLanes(a, 16, 2), signedLanes(b, 16, 2), (x, y) => x * y),
+  commutes,
+);
+export const psadbw = lanewise(
+  'psadbw',
+  64,
+  'Sums the absolute differences of eight unsigned bytes into each of the lanes.',
+  (a, b) => sumOver(splitLanes(a, 8, 8), splitLanes(b, 8, 8), (x, y) => (x > y ? x - y : y - x)),
+  commutes,
+);
+
+export const phminposuw = vector({
+  ...unary,
+  name: 'phminposuw',
+  doc: 'Puts the least unsigned 16-bit lane in lane 0, and its position in lane 1.',
+  encodings: only128,
+  lanes: 'sensitive',
+  compute({ b }) {
+    const lanes = splitLanes(b, 16, 8);
+    const minimum = lanes.reduce(least);
+    return joinLanes([minimum, BigInt(lanes.indexOf(minimum))], 16);
+  },
+});
+
+/** The same bitwise operation for the integer unit and for the float unit: mixing them costs a cycle. */
+export interface Twins {
+  readonly int: VectorFamily;
+  readonly float: VectorFamily;
+}
+
+function bitwise(stem: string, doc: string, compute: LaneCompute, options?: Options): Twins {
+  return {
+    int: lanewise(`p${stem}`, 64, doc, compute, options),
+    float: lanewise(`${stem}ps`, 64, doc, compute, options),
+  };
+}
+
+export const bitAnd = bitwise('and', 'Keeps the bits that are set in both vectors.', (a, b) => a & b, commutes);
+export const bitOr = bitwise('or', 'Keeps the bits that are set in either vector.', (a, b) => a | b, commutes);
+export const bitXor = bitwise('xor', 'Keeps the bits in which the vectors differ.', (a, b) => a ^ b, commutes);
+export const bitAndNot = bitwise(
+  'andn',
+  'Keeps the bits of the first operand that are clear in the second.',
+  (a, b) => ~a & b,
+);
+
+export interface VectorShift {
+  readonly immediate: ByWidth;
+  /** By the low 64 bits of a register. */
+  readonly uniform: ByWidth;
+  /** Each lane by its own count. AVX2 only. */
+  readonly variable: ByWidth;
+}
+
+function shift(
+  stem: string,
+  widths: readonly number[],
+  action: string,
+  isLeft: boolean,
+  isSigned: boolean,
+): VectorShift {
+  const shifted: LaneCompute = (lane, count, bits) => {
+    const limited = count < bits ? count : BigInt(bits);
+    return isLeft ? lane << limited : interpret(bits, lane, isSigned) >> limited;
+  };
+  const allBy = (bits: number, count: 'b' | 'i', operand: Partial<VectorDefinition>): VectorFamily =>
+    vector({
+      name: stem + laneLetters[bits],
+      doc: `Shifts ${bits}-bit lanes ${action}.`,
+      d: 'full',
+      a: 'full',
+      ...operand,
+      lanes: count === 'i' ? 'independent' : 'sensitive',
+      compute: (inputs, total) =>
+        mapLanes({ bits, signed: false }, total, [inputs.a], (lane) => shifted(lane, wrap(64, inputs[count]), bits)),
+    });
+  const variableWidths = widths.filter((bits) => bits >= 32);
+  return {
+    immediate: tableOf(widths, (bits) => allBy(bits, 'i', { i: [1, 5, bits - 1, bits] })),
+    uniform: tableOf(widths, (bits) => allBy(bits, 'b', { b: XMM })),
+    variable: byWidth(`${stem}v`, variableWidths, `Shifts lanes ${action}, each by its own count.`, shifted, {
+      encodings: onlyVex,
+    }),
+  };
+}
+
+export const psll = shift('psll', [16, 32, 64], 'left', true, false);
+export const psrl = shift('psrl', [16, 32, 64], 'right, filling with zeros', false, false);
+export const psra = shift('psra', [16, 32], 'right, filling with the sign', false, true);

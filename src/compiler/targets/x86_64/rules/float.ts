@@ -1,0 +1,121 @@
+/** Floating-point arithmetic, for scalars and vectors alike. */
+import type { Node } from '../../../codegen/generic/node';
+import type { Operation } from '../../../codegen/generic/operations';
+import { intTypeOf, shapeOf } from '../../../codegen/machine-types';
+import type { Reg } from '../../../codegen/registers';
+import { type Input, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { floatFromNumber, type RoundingMode, signBit } from '../../../ir/arithmetic';
+import { Flag } from '../../../ir/opcodes';
+import { neg } from '../rows/integer';
+import { clearUpperHalf } from '../rows/moves';
+import * as rows from '../rows/vector-float';
+import { bitAnd, bitOr, bitXor } from '../rows/vector-integer';
+import { toVectorRegister } from '../rows/vector-shuffle';
+import { blendBySign, blendWithConstant, floatMask, hasFloatCompare, selectAsMinMax } from './masks';
+import { foldableLoad, sizeOf } from './operands';
+import { kindOf, laneBitsOf, registerOf, type Source, type Unit } from './unit';
+
+const QUIET_ROUNDING = 8;
+
+/** Logic has only packed forms, so a scalar's constant fills a vector too. */
+function packedConstant(m: Selector, unit: Unit, lane: bigint): Reg {
+  return m.splat(unit.float(laneBitsOf(m.node)), lane);
+}
+
+const signMask = (m: Selector, unit: Unit): Reg => packedConstant(m, unit, signBit(laneBitsOf(m.node)));
+const magnitudeMask = (m: Selector, unit: Unit): Reg => packedConstant(m, unit, signBit(laneBitsOf(m.node)) - 1n);
+
+/** A scalar form also reads its destination. Naming the source twice avoids waiting for whatever was there. */
+function emitUnary(m: Selector, unit: Unit, families: rows.ByKind, a: Source, ...rest: Input[]): Reg {
+  const family = families[kindOf(m.node.type)];
+  if (shapeOf[m.node.type].isVector) return unit.emit(m, family, a, ...rest);
+  const value = registerOf(m, a);
+  return unit.emit(m, family, value, value, ...rest);
+}
+
+function roundTo(m: Selector, unit: Unit, a: Source, mode: RoundingMode): Reg {
+  return emitUnary(m, unit, rows.fround, a, QUIET_ROUNDING + rows.roundingModes.indexOf(mode));
+}
+
+/** Adding the number just below a half, with the value's sign, and truncating, rounds halves away from zero. */
+function roundHalfAway(unit: Unit): Lowering {
+  return (m, a) => {
+    const value = m.reg(a);
+    const almostHalf = floatFromNumber(laneBitsOf(a) === 32 ? 'float' : 'double', 0.5) - 1n;
+    const sign = unit.emit(m, bitAnd.float, value, signMask(m, unit));
+    const nudge = unit.emit(m, bitOr.float, sign, packedConstant(m, unit, almostHalf));
+    return roundTo(m, unit, unit.emit(m, rows.fadd[kindOf(a.type)], nudge, value), 'zero');
+  };
+}
+
+/** The instruction gives its last source if either is a NaN, so only a NaN there needs mending. */
+function minMax(unit: Unit, families: rows.ByKind): Lowering {
+  return (m, a, b) => {
+    const kind = kindOf(a.type);
+    if (m.node.flags & Flag.nnan) return unit.emit(m, families[kind], a, b);
+    const [left, right] = [m.reg(a), m.reg(b)];
+    const extreme = unit.emit(m, families[kind], right, left);
+    return blendBySign(m, unit, laneBitsOf(a), unit.emit(m, rows.unordered[kind], left, left), right, extreme);
+  };
+}
+
+function fusedMultiplyAdd(unit: Unit): Lowering {
+  return (m, ...inputs) => {
+    const isNegated = inputs.map(({ op }) => op === 'fneg');
+    const [x, y, z] = inputs.map((input, index) => (isNegated[index] ? input.inputs[0] : input));
+    const name = `f${isNegated[0] === isNegated[1] ? '' : 'n'}m${isNegated[2] ? 'sub' : 'add'}` as const;
+    const emit = (order: rows.FusedOrder, a: Node, c: Node, b: Node): Reg =>
+      unit.emit(m, rows.fma[name][order][kindOf(m.node.type)], a, c, b);
+    const isLoad = (node: Node): boolean => foldableLoad(m, node, shapeOf[node.type].bits / 8) !== undefined;
+    const dies = (node: Node): boolean => node.useCount === 1 && node.block === m.node.block && node.op !== 'constant';
+    // The form decides which input is overwritten, and which may be in memory.
+    if (dies(z) && (!isLoad(z) || isLoad(x) || isLoad(y))) return emit('231', z, x, y);
+    const [overwritten, kept] = dies(y) && (!dies(x) || isLoad(x)) ? [y, x] : [x, y];
+    return isLoad(kept) ? emit('132', overwritten, z, kept) : emit('213', overwritten, kept, z);
+  };
+}
+
+function selectScalar(unit: Unit): Lowering {
+  return (m, boolean, ifTrue, ifFalse) => {
+    const { type, block } = m.node;
+    const size = sizeOf(intTypeOf(type));
+    const isLikeCompare = boolean.op === 'fcmp' && boolean.keyType === type && hasFloatCompare(unit, boolean.predicate);
+    const spread = (): Reg => m.emit(neg(size), size === 8 ? m.emit(clearUpperHalf, boolean) : boolean);
+    const mask =
+      isLikeCompare && boolean.block === block
+        ? floatMask(m, unit, boolean)
+        : unit.emit(m, toVectorRegister[size * 8], spread());
+    return blendWithConstant(m, unit, mask, ifTrue, ifFalse) ?? blendBySign(m, unit, size * 8, mask, ifTrue, ifFalse);
+  };
+}
+
+export function floatRules(unit: Unit): Rule[] {
+  const types = unit.floatsAndScalars;
+  const scalars = types.filter((type) => !shapeOf[type].isVector);
+  const binary = (op: Operation, families: rows.ByKind): Rule[] =>
+    rule(op, types, (m, a, b) => unit.emit(m, families[kindOf(a.type)], a, b));
+  const rounding = (op: Operation, mode: RoundingMode): Rule[] => rule(op, types, (m, a) => roundTo(m, unit, a, mode));
+  return [
+    binary('fadd', rows.fadd),
+    binary('fsub', rows.fsub),
+    binary('fmul', rows.fmul),
+    binary('fdiv', rows.fdiv),
+    rule('sqrt', types, (m, a) => emitUnary(m, unit, rows.fsqrt, a)),
+    unit.isAvx ? rule('fma', types, fusedMultiplyAdd(unit)) : [],
+    rounding('floor', 'down'),
+    rounding('ceil', 'up'),
+    rounding('ftrunc', 'zero'),
+    rounding('roundeven', 'even'),
+    rule('round', types, roundHalfAway(unit)),
+    rule('minnum', types, minMax(unit, rows.fmin)),
+    rule('maxnum', types, minMax(unit, rows.fmax)),
+    rule('fneg', types, (m, a) => unit.emit(m, bitXor.float, a, signMask(m, unit))),
+    rule('fabs', types, (m, a) => unit.emit(m, bitAnd.float, a, magnitudeMask(m, unit))),
+    rule('copysign', types, (m, a, b) => {
+      const magnitude = unit.emit(m, bitAnd.float, a, magnitudeMask(m, unit));
+      return unit.emit(m, bitOr.float, magnitude, unit.emit(m, bitAnd.float, b, signMask(m, unit)));
+    }),
+    pattern('select', scalars, selectAsMinMax(unit)),
+    rule('select', scalars, selectScalar(unit)),
+  ].flat();
+}

@@ -1,0 +1,44 @@
+import type { Rule } from '../../../codegen/rules';
+import type { Level } from '../rows/family';
+import { shuffleRules } from '../shuffles';
+import { conditionRules } from './conditions';
+import { controlRules } from './control';
+import { scalarConversionRules, vectorConversionRules } from './conversions';
+import { floatRules } from './float';
+import { idiomRules } from './idioms';
+import { integerRules } from './integer';
+import { laneRules } from './lanes';
+import { maskRules } from './masks';
+import { laneStoreRules, scalarMemoryRules, vectorMemoryRules } from './memory';
+import { narrowingRules } from './narrowing';
+import { Unit } from './unit';
+import { vectorIntegerRules } from './vector-integer';
+import { vectorShiftRules } from './vector-shifts';
+
+const rulesOfEachUnit = [
+  vectorMemoryRules,
+  vectorIntegerRules,
+  vectorShiftRules,
+  idiomRules,
+  floatRules,
+  maskRules,
+  vectorConversionRules,
+  narrowingRules,
+  laneRules,
+  shuffleRules,
+];
+
+/** The first match wins, so a group with patterns for another group's operations comes before it. */
+export function rulesAt(level: Level): Rule[] {
+  const widest = new Unit(level === 'v3' ? 'vex256' : 'sse');
+  const units = widest.isWide ? [widest.narrow, widest] : [widest];
+  return [
+    conditionRules(widest),
+    integerRules(level),
+    laneStoreRules(widest),
+    scalarMemoryRules(),
+    scalarConversionRules(widest.narrow),
+    controlRules(widest),
+    units.flatMap((unit) => rulesOfEachUnit.flatMap((rules) => rules(unit))),
+  ].flat();
+}

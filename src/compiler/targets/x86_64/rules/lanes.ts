@@ -1,0 +1,171 @@
+/** Getting values into and out of lanes: constants, splats, insertions, extractions, extensions and halves. */
+import type { Node } from '../../../codegen/generic/node';
+import { uniformLane } from '../../../codegen/lanes';
+import { address } from '../../../codegen/machine';
+import { type MachineType, shapeOf, vectorOf } from '../../../codegen/machine-types';
+import type { Reg } from '../../../codegen/registers';
+import { type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { maskOf } from '../../../codegen/select/shuffle-masks';
+import { allOnes } from '../../../ir/arithmetic';
+import { inMemory, type X86Row } from '../rows/family';
+import type { VectorFamily } from '../rows/vector-family';
+import { aligned, ones, scalarAccess, zeros } from '../rows/vector-moves';
+import * as rows from '../rows/vector-shuffle';
+import { addressOf, foldableLoad } from './operands';
+import { laneBitsOf, registerOf, type Source, twinFor, type Unit } from './unit';
+
+function halfTypeOf(type: MachineType): MachineType {
+  const { laneBits, isFloat } = shapeOf[type];
+  return vectorOf(128, laneBits, isFloat);
+}
+
+export function broadcastFor(unit: Unit, laneBits: number, isFloat: boolean): VectorFamily {
+  if (!isFloat || laneBits < 32) return rows.vpbroadcast[laneBits];
+  if (laneBits === 32) return rows.vbroadcastss;
+  return unit.isWide ? rows.vbroadcastsd : rows.movddup;
+}
+
+function lowerConstant(unit: Unit): Lowering {
+  return (m) => {
+    const { type, bits } = m.node;
+    const { laneBits, isFloat, isVector, bits: width } = shapeOf[type];
+    const fromPool = (row: X86Row, value: bigint, bytes: number): Reg =>
+      m.emit(row, address({ symbol: { kind: 'constant', bits: value, bytes, laneBits, isFloat } }));
+    if (bits === 0n) return unit.emit(m, twinFor(type, zeros));
+    if (!isVector) return fromPool(scalarAccess[width / 8].load(unit.encoding), bits, width / 8);
+    if (bits === allOnes(width)) return unit.emit(m, ones);
+    // A broadcast from memory costs no more than a load, and keeps the pool small.
+    const period = Math.max(laneBits, 32);
+    const repeated = unit.isWide ? uniformLane(bits, period, width / period) : undefined;
+    if (repeated === undefined)
+      return fromPool(aligned[isFloat ? 'float' : 'int'].load(unit.encoding), bits, width / 8);
+    return fromPool(inMemory(broadcastFor(unit, period, isFloat)(unit.encoding)), repeated, period / 8);
+  };
+}
+
+/** A 128-bit value whose low lanes are those of `vector` from `first` on, as far as the end of their half. */
+export function lanesFrom(m: Selector, vector: Node, first: number): Source {
+  if (first === 0) return vector;
+  const type = halfTypeOf(vector.type);
+  const { lanes } = shapeOf[type];
+  const half = first < lanes ? m.reg(vector) : m.lower('half.high', type, [vector]);
+  const skipped = first % lanes;
+  if (skipped === 0) return half;
+  const mask = maskOf(lanes, (lane) => (lane + skipped < lanes ? lane + skipped : -1));
+  return m.lower('shuffle', type, [half, m.undefined(type)], { mask });
+}
+
+/** A vector register with `scalar` in its lowest lane. */
+function inLowLane(m: Selector, unit: Unit, scalar: Node, laneBits: number): Source {
+  if (shapeOf[scalar.type].isFloat) return scalar;
+  return unit.narrow.emit(m, rows.toVectorRegister[Math.max(laneBits, 32)], scalar);
+}
+
+function lowerSplat(unit: Unit): Lowering {
+  return (m, scalar) => {
+    const { type } = m.node;
+    const { laneBits, lanes, isFloat } = shapeOf[type];
+    if (!unit.isAvx && type !== 'v2f64') {
+      const low = registerOf(m, inLowLane(m, unit, scalar, laneBits));
+      return m.lower('shuffle', type, [low, m.undefined(type)], { mask: maskOf(lanes, () => 0) });
+    }
+    const family = broadcastFor(unit, laneBits, isFloat);
+    const load = foldableLoad(m, scalar, laneBits / 8);
+    if (load) return m.emit(inMemory(family(unit.encoding)), addressOf(m, load.inputs[0]));
+    return unit.emit(m, family, inLowLane(m, unit, scalar, laneBits));
+  };
+}
+
+function lowerExtract({ narrow }: Unit): Lowering {
+  return (m, vector) => {
+    const { laneBits, isFloat } = shapeOf[vector.type];
+    const { immediate } = m.node;
+    if (isFloat) return lanesFrom(m, vector, immediate);
+    const lane = immediate % (128 / laneBits);
+    const half = lanesFrom(m, vector, immediate - lane);
+    if (lane === 0 && laneBits >= 32) return narrow.emit(m, rows.toGeneralRegister[laneBits], half);
+    return narrow.emit(m, rows.pextr[laneBits], half, lane);
+  };
+}
+
+/** Into 128 bits of the vector being selected, or into nothing yet. */
+function insertLane(m: Selector, { narrow }: Unit, into: Source | undefined, scalar: Node, lane: number): Reg {
+  const { laneBits, isFloat } = shapeOf[m.node.type];
+  if (into === undefined && lane === 0) return registerOf(m, inLowLane(m, narrow, scalar, laneBits));
+  const vector = into ?? (isFloat ? m.reg(scalar) : narrow.zero(m));
+  if (!isFloat) return narrow.emit(m, rows.pinsr[laneBits], vector, scalar, lane);
+  if (lane === 0) return narrow.emit(m, rows.blendps, vector, scalar, laneBits === 32 ? 0b1 : 0b11);
+  if (laneBits === 64) return narrow.emit(m, rows.unpackLow[64].float, vector, scalar);
+  return narrow.emit(m, rows.insertpsScalar, vector, scalar, lane << 4);
+}
+
+function lowerInsert(unit: Unit): Lowering {
+  return (m, vector, scalar) => {
+    const { type, immediate } = m.node;
+    const { lanes } = shapeOf[halfTypeOf(type)];
+    const whole = vector.op === 'undefined' ? undefined : m.reg(vector);
+    if (immediate < lanes) {
+      const low = insertLane(m, unit, whole, scalar, immediate);
+      if (!unit.isWide || whole === undefined) return low;
+      return unit.emit(m, shapeOf[type].isFloat ? rows.blendps : rows.vpblendd, whole, low, 0x0f);
+    }
+    const old = whole === undefined ? undefined : lanesFrom(m, vector, lanes);
+    const high = insertLane(m, unit, old, scalar, immediate - lanes);
+    return unit.emit(m, twinFor(type, rows.vinsert128), whole ?? high, high, 1);
+  };
+}
+
+function lowerBuild(unit: Unit): Lowering {
+  return (m, ...scalars) => {
+    const halfType = halfTypeOf(m.node.type);
+    const { lanes } = shapeOf[halfType];
+    const buildHalf = (first: number): Reg => {
+      let built: Reg | undefined;
+      for (const [lane, scalar] of scalars.slice(first, first + lanes).entries()) {
+        if (scalar.op !== 'undefined') built = insertLane(m, unit, built, scalar, lane);
+      }
+      return built ?? m.undefined(halfType);
+    };
+    const low = buildHalf(0);
+    if (scalars.slice(lanes).every(({ op }) => op === 'undefined')) return low;
+    return unit.emit(m, twinFor(m.node.type, rows.vinsert128), low, buildHalf(lanes), 1);
+  };
+}
+
+function halfRules(unit: Unit): Rule[][] {
+  return [
+    rule('concat', unit.vectors, (m, low, high) =>
+      high.op === 'undefined' ? low : unit.emit(m, twinFor(m.node.type, rows.vinsert128), low, high, 1),
+    ),
+    rule('half.high', unit.narrow.vectors, (m, a) => unit.emit(m, twinFor(a.type, rows.vextract128), a, 1)),
+  ];
+}
+
+function lowerWiden(unit: Unit, signed: boolean): Lowering {
+  return (m, a) => {
+    const { immediate } = m.node;
+    const [from, to] = [laneBitsOf(a), laneBitsOf(m.node)];
+    const isUpperHalf = !unit.isWide && to === 2 * from && immediate * from === 64;
+    if (isUpperHalf && !signed) return unit.emit(m, rows.unpackHigh[from].int, a, unit.zero(m));
+    return unit.emit(m, (signed ? rows.pmovsx : rows.pmovzx)[from][to], lanesFrom(m, a, immediate));
+  };
+}
+
+export function widensWithinHalf({ type, immediate, inputs }: Node): boolean {
+  const lanesInHalf = 128 / laneBitsOf(inputs[0]);
+  return (immediate % lanesInHalf) + shapeOf[type].lanes <= lanesInHalf;
+}
+
+export function laneRules(unit: Unit): Rule[] {
+  const widened = unit.ints.slice(1);
+  return [
+    rule('constant', unit.ints.concat(unit.floatsAndScalars), lowerConstant(unit)),
+    rule('splat', unit.vectors, lowerSplat(unit)),
+    rule('extract', unit.vectors, lowerExtract(unit)),
+    rule('insert', unit.vectors, lowerInsert(unit)),
+    rule('build', unit.vectors, lowerBuild(unit)),
+    rule('widen.s', widened, lowerWiden(unit, true), widensWithinHalf),
+    rule('widen.u', widened, lowerWiden(unit, false), widensWithinHalf),
+    ...(unit.isWide ? halfRules(unit) : []),
+  ].flat();
+}

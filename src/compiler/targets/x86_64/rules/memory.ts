@@ -1,0 +1,204 @@
+/** Addresses, loads and stores of every type, and atomic operations. */
+import type { Node } from '../../../codegen/generic/node';
+import type { Operation } from '../../../codegen/generic/operations';
+import { address, type MachineSymbol } from '../../../codegen/machine';
+import { intTypes, type MachineType, shapeOf } from '../../../codegen/machine-types';
+import { NO_REG, type Reg } from '../../../codegen/registers';
+import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { fits, toSigned } from '../../../ir/arithmetic';
+import { alignTo } from '../../../ir/data-layout';
+import type { Size } from '../registers';
+import { type Family, inMemory } from '../rows/family';
+import { type AluForms, add, and, lea, or, sub, xor } from '../rows/integer';
+import * as rows from '../rows/moves';
+import {
+  type Access,
+  aligned,
+  gatherAll,
+  gatherMasked,
+  lowAccess,
+  masked,
+  scalarAccess,
+  storeLane,
+  unaligned,
+} from '../rows/vector-moves';
+import { pinsr, vpbroadcast } from '../rows/vector-shuffle';
+import { signSource } from './masks';
+import { accessBytes, addressOf, foldableLoad, immediateOf } from './operands';
+import { laneBitsOf, type Unit } from './unit';
+
+const accessSize = (m: Selector): Size => accessBytes(m.node) as Size;
+const isSize = (bytes: number): boolean => [1, 2, 4, 8].includes(bytes);
+
+const loadInteger: Lowering = (m, pointer) => {
+  const size = accessSize(m);
+  const from = addressOf(m, pointer);
+  const isExtended = size * 8 < shapeOf[m.node.type].bits;
+  if (size >= 4 && !(isExtended && m.node.signed)) return m.emit(rows.load(size), from);
+  const signed = m.node.type === 'i32' ? rows.movsxTo32 : rows.movsxTo64;
+  return m.emit(inMemory((m.node.signed ? signed : rows.movzx)(size)), from);
+};
+
+/** Skips extensions of bits that a store of `size` bytes does not write. */
+function storedPart(m: Selector, value: Node, size: number): Node {
+  const changesOnlyHighBits = (node: Node): boolean =>
+    m.isSole(node, 'trunc') || ((m.isSole(node, 'zext') || m.isSole(node, 'sext')) && node.immediate >= size * 8);
+  let part = value;
+  while (changesOnlyHighBits(part)) part = part.inputs[0];
+  return part;
+}
+
+/** Any constant whose bits fit an immediate, floats included. */
+const storeConstant: Lowering = (m, value, pointer) => {
+  const size = accessSize(m);
+  const bits = toSigned(size * 8, value.bits);
+  if (value.op !== 'constant' || !fits(32, bits, true)) return undefined;
+  return m.emit(rows.storeImmediate(size), bits, addressOf(m, pointer));
+};
+
+const updates: Partial<Record<Operation, AluForms>> = { add, sub, and, or, xor };
+
+/** `*p = *p + x` is one instruction. */
+const updateInPlace: Lowering = (m, value, pointer) => {
+  const size = accessSize(m);
+  const operation = storedPart(m, value, size);
+  const forms = updates[operation.op];
+  if (!forms || !m.isSole(operation, operation.op)) return undefined;
+  const isOldValue = (input: Node): boolean => foldableLoad(m, input, size)?.inputs[0] === pointer;
+  const [a, b] = operation.inputs;
+  if (!isOldValue(a) && (operation.op === 'sub' || !isOldValue(b))) return undefined;
+  const change = isOldValue(a) ? b : a;
+  const constant = immediateOf(change);
+  if (constant === undefined) return m.emit(forms.update(size), addressOf(m, pointer), change);
+  return m.emit(forms.updateImmediate(size), addressOf(m, pointer), toSigned(size * 8, constant));
+};
+
+const storeInteger: Lowering = (m, value, pointer) =>
+  m.emit(rows.store(accessSize(m)), storedPart(m, value, accessSize(m)), addressOf(m, pointer));
+
+function zeroExtended(m: Selector, value: Reg): Reg {
+  const size = accessSize(m);
+  if (size < 4) return m.emit(rows.movzx(size), value);
+  return size === 4 && m.node.type === 'i64' ? m.emit(rows.clearUpperHalf, value) : value;
+}
+
+function atomically(family: Family<Size>): Lowering {
+  return (m, pointer, ...values) => zeroExtended(m, m.emit(family(accessSize(m)), addressOf(m, pointer), ...values));
+}
+
+/** x86 reorders only a store with a later load, so just the sequentially consistent store and fence cost anything. */
+function atomicRules(): Rule[][] {
+  const isSequential = (m: Selector): boolean => m.node.ordering === 'seq_cst';
+  return [
+    rule('fence', 'void', (m) => (isSequential(m) ? m.emit(rows.mfence) : NO_REG)),
+    rule('atomic.load', intTypes, loadInteger),
+    rule('atomic.store', intTypes, (m, value, pointer) =>
+      isSequential(m)
+        ? m.emit(rows.xchg(accessSize(m)), addressOf(m, pointer), value)
+        : storeInteger(m, value, pointer),
+    ),
+    rule('atomic.xchg', intTypes, atomically(rows.xchg)),
+    rule('atomic.add', intTypes, atomically(rows.xadd)),
+    rule('atomic.cmpxchg', intTypes, atomically(rows.cmpxchg)),
+  ];
+}
+
+export function scalarMemoryRules(): Rule[] {
+  return [
+    rule('symbol', 'i64', (m) => {
+      const { symbol } = m.node;
+      const isFar = symbol?.kind === 'global' && !symbol.isNear;
+      return isFar ? m.emit(rows.loadFromGot, symbol) : m.emit(lea(8), address({ symbol }));
+    }),
+    rule('symbol.thread', 'i64', (m) => m.emit(rows.threadAddress, m.node.symbol as MachineSymbol)),
+    rule('slot', 'i64', (m) => m.emit(lea(8), address({ slot: m.node.slot }))),
+
+    rule('load', intTypes, loadInteger),
+    pattern('store', ['i32', 'i64', 'f32', 'f64'], storeConstant),
+    pattern('store', intTypes, updateInPlace),
+    rule('store', intTypes, storeInteger),
+    ...atomicRules(),
+
+    rule('stack.allocate', 'i64', (m, size) => m.emit(rows.allocateStack, size, alignTo(m.fn.outgoingBytes, 16))),
+    rule('stack.save', 'i64', (m) => m.emit(rows.readStackPointer)),
+    rule('stack.restore', 'void', (m, saved) => m.emit(rows.writeStackPointer, saved)),
+  ].flat();
+}
+
+const domainOf = (type: MachineType): 'int' | 'float' => (shapeOf[type].isFloat ? 'float' : 'int');
+
+function accessFor({ keyType, align }: Node): Access {
+  const { bits, isVector } = shapeOf[keyType];
+  if (!isVector) return scalarAccess[bits / 8];
+  return (align * 8 >= bits ? aligned : unaligned)[domainOf(keyType)];
+}
+
+function partialAccessRules(unit: Unit): Rule[][] {
+  const loadLow: Lowering = (m, pointer) => {
+    const { bytes } = m.node;
+    const from = addressOf(m, pointer);
+    if (bytes >= 4) return unit.emit(m, lowAccess[bytes].load, from);
+    if (unit.isAvx) return m.emit(inMemory(vpbroadcast[bytes * 8](unit.encoding)), from);
+    return m.emit(inMemory(pinsr[bytes * 8](unit.encoding)), unit.zero(m), from, 0);
+  };
+  const storeLow: Lowering = (m, value, pointer) => {
+    const { bytes } = m.node;
+    const to = addressOf(m, pointer);
+    if (bytes < 4) return unit.emit(m, storeLane[bytes * 8], value, 0, to);
+    return unit.emit(m, (shapeOf[value.type].isFloat ? scalarAccess : lowAccess)[bytes].store, value, to);
+  };
+  return [
+    rule('load.low', unit.vectors, loadLow, ({ bytes }) => isSize(bytes)),
+    rule('store.low', unit.vectors, storeLow, ({ bytes }) => isSize(bytes)),
+  ];
+}
+
+/** A lane or a half goes straight from its vector to memory. */
+export function laneStoreRules(unit: Unit): Rule[] {
+  const { narrow } = unit;
+  return [
+    pattern('store', ['i32', 'i64', 'f32'], (m, value, pointer) => {
+      const lane = storedPart(m, value, accessSize(m));
+      const bits = accessSize(m) * 8;
+      if (!m.isSole(lane, 'extract') || laneBitsOf(lane.inputs[0]) !== bits) return undefined;
+      if (lane.immediate * bits >= 128) return undefined;
+      const to = addressOf(m, pointer);
+      if (lane.immediate === 0 && bits >= 32) return narrow.emit(m, lowAccess[bits / 8].store, lane.inputs[0], to);
+      return narrow.emit(m, storeLane[bits], lane.inputs[0], lane.immediate, to);
+    }),
+    pattern('store', narrow.vectors, (m, value, pointer) =>
+      m.isSole(value, 'half.high')
+        ? unit.emit(m, storeLane[128], value.inputs[0], 1, addressOf(m, pointer))
+        : undefined,
+    ),
+  ].flat();
+}
+
+function maskedRules(unit: Unit): Rule[][] {
+  const types = unit.vectors.filter((type) => shapeOf[type].laneBits >= 32);
+  const formFor = <T>(m: Selector, table: Readonly<Record<'int' | 'float', Readonly<Record<number, T>>>>): T =>
+    table[domainOf(m.node.keyType)][shapeOf[m.node.keyType].laneBits];
+  const gather: Lowering = (m, base, indices, mask, otherwise) =>
+    mask.constant === -1n
+      ? unit.emit(m, formFor(m, gatherAll), base, indices, m.node.immediate)
+      : unit.emit(m, formFor(m, gatherMasked), base, indices, m.node.immediate, signSource(mask), otherwise);
+  return [
+    rule('masked.load', types, (m, pointer, mask) =>
+      unit.emit(m, formFor(m, masked).load, addressOf(m, pointer), signSource(mask)),
+    ),
+    rule('masked.store', types, (m, value, pointer, mask) =>
+      unit.emit(m, formFor(m, masked).store, value, addressOf(m, pointer), signSource(mask)),
+    ),
+    rule('gather', types, gather, ({ immediate }) => isSize(immediate)),
+  ];
+}
+
+export function vectorMemoryRules(unit: Unit): Rule[] {
+  const types = unit.ints.concat(unit.floatsAndScalars);
+  return [
+    rule('load', types, (m, pointer) => unit.emit(m, accessFor(m.node).load, addressOf(m, pointer))),
+    rule('store', types, (m, value, pointer) => unit.emit(m, accessFor(m.node).store, value, addressOf(m, pointer))),
+    ...(unit.isWide ? [] : partialAccessRules(unit)),
+    ...(unit.isAvx ? maskedRules(unit) : []),
+  ].flat();
+}

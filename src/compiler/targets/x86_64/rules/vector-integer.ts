@@ -1,0 +1,133 @@
+/** Integer arithmetic on vectors. */
+import type { Node } from '../../../codegen/generic/node';
+import { joinLanes, repeatLane } from '../../../codegen/lanes';
+import { shapeOf } from '../../../codegen/machine-types';
+import type { Reg } from '../../../codegen/registers';
+import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { maskOf } from '../../../codegen/select/shuffle-masks';
+import { countOnes } from '../../../ir/arithmetic';
+import type { VectorFamily } from '../rows/vector-family';
+import * as rows from '../rows/vector-integer';
+import { pblendw, pshufb, pshufd } from '../rows/vector-shuffle';
+import { blendBySign } from './masks';
+import { invertedInput } from './operands';
+import { lanesFit } from './ranges';
+import { Blend, laneBitsOf, Order, type Source, twinFor, type Unit } from './unit';
+
+/** There is no byte multiply: the even and the odd bytes each take a 16-bit one. */
+function multiplyBytes(unit: Unit): Lowering {
+  return (m, a, b) => {
+    const [x, y] = [m.reg(a), m.reg(b)];
+    const lowBytes = unit.splat(m, 16, 0xff);
+    const even = unit.emit(m, rows.bitAnd.int, unit.emit(m, rows.pmullw, x, y), lowBytes);
+    const oddOfX = unit.emit(m, rows.psrl.immediate[16], x, 8);
+    const odd = unit.emit(m, rows.pmullw, oddOfX, unit.emit(m, rows.bitAndNot.int, lowBytes, y));
+    return unit.emit(m, rows.bitOr.int, even, odd);
+  };
+}
+
+/** `pmaddwd` is twice as fast as `pmulld`. It multiplies signed 16-bit values, if one side's upper halves are zero. */
+function multiplyWords(unit: Unit): Lowering {
+  return (m, a, b) => {
+    const suits = (x: Node, y: Node): boolean => lanesFit(x, 15, false) && lanesFit(y, 16, true);
+    return unit.emit(m, suits(a, b) || suits(b, a) ? rows.pmaddwd : rows.pmulld, a, b);
+  };
+}
+
+/** The 32-bit multiplies read only the low half of each lane, so clearing the high half first is needless. */
+function lowHalves(node: Node): Node {
+  return node.op === 'and' && node.inputs[1].constant === 0xffffffffn ? node.inputs[0] : node;
+}
+
+/** There is no 64-bit multiply: it takes up to three of 32 by 32 bits. */
+function multiplyDoublewords(unit: Unit): Lowering {
+  return (m, a, b) => {
+    const isSmall = [a, b].map((side) => lanesFit(side, 32, false));
+    if (isSmall[0] && isSmall[1]) return unit.emit(m, rows.pmuludq, lowHalves(a), lowHalves(b));
+    if (lanesFit(a, 32, true) && lanesFit(b, 32, true)) return unit.emit(m, rows.pmuldq, a, b);
+    const sides = [m.reg(a), m.reg(b)];
+    const crossed = [0, 1]
+      .filter((side) => !isSmall[side])
+      .map((side) =>
+        unit.emit(m, rows.pmuludq, unit.emit(m, rows.psrl.immediate[64], sides[side], 32), sides[1 - side]),
+      )
+      .reduce((sum, product) => unit.emit(m, rows.padd[64], sum, product));
+    const low = unit.emit(m, rows.pmuludq, sides[0], sides[1]);
+    return unit.emit(m, rows.padd[64], low, unit.emit(m, rows.psll.immediate[64], crossed, 32));
+  };
+}
+
+function multiplyHighWords(unit: Unit, multiply: VectorFamily): Lowering {
+  return (m, a, b) => {
+    const [x, y] = [m.reg(a), m.reg(b)];
+    const oddDown = (source: Source): Reg => unit.emit(m, pshufd, source, Order.odd);
+    const odd = unit.emit(m, multiply, oddDown(x), b.constant === undefined ? oddDown(y) : y);
+    return unit.emit(m, pblendw, oddDown(unit.emit(m, multiply, x, y)), odd, Blend.oddWords);
+  };
+}
+
+/** Looks up the count of each four bits in a table, and then adds up the bytes of each lane. */
+function countBits(m: Selector, unit: Unit, a: Node): Reg {
+  const bits = laneBitsOf(a);
+  const value = m.reg(a);
+  const counts = maskOf(16, (nibble) => countOnes(BigInt(nibble))).map(BigInt);
+  const table = m.constant(unit.int(8), repeatLane(joinLanes(counts, 8), 128, unit.bits / 128));
+  const lowNibbles = unit.splat(m, 8, 0x0f);
+  const lookUp = (source: Reg): Reg => unit.emit(m, pshufb, table, unit.emit(m, rows.bitAnd.int, source, lowNibbles));
+  const bytes = unit.emit(m, rows.padd[8], lookUp(value), lookUp(unit.emit(m, rows.psrl.immediate[16], value, 4)));
+  if (bits === 8) return bytes;
+  if (bits === 64) return unit.emit(m, rows.psadbw, bytes, unit.zero(m));
+  const pairs = unit.emit(m, rows.padd[8], unit.emit(m, rows.psll.immediate[16], bytes, 8), bytes);
+  const halves = unit.emit(m, rows.psrl.immediate[16], pairs, 8);
+  return bits === 16 ? halves : unit.emit(m, rows.pmaddwd, halves, unit.splat(m, 16, 1));
+}
+
+function swapBytes(m: Selector, unit: Unit, a: Node): Reg {
+  const type = unit.int(8);
+  const mask = maskOf(shapeOf[type].lanes, (byte) => byte ^ (laneBitsOf(a) / 8 - 1));
+  return m.lower('shuffle', type, [m.reg(a), m.undefined(type)], { mask });
+}
+
+export function vectorIntegerRules(unit: Unit): Rule[] {
+  const logic =
+    (twins: rows.Twins): Lowering =>
+    (m, a, b) =>
+      unit.emit(m, twinFor(m.node.type, twins), a, b);
+  return [
+    unit.direct('add', rows.padd),
+    unit.direct('sub', rows.psub),
+    unit.direct('sadd.sat', rows.padds),
+    unit.direct('uadd.sat', rows.paddus),
+    unit.direct('ssub.sat', rows.psubs),
+    unit.direct('usub.sat', rows.psubus),
+    unit.direct('smin', rows.pmins),
+    unit.direct('smax', rows.pmaxs),
+    unit.direct('umin', rows.pminu),
+    unit.direct('umax', rows.pmaxu),
+    unit.direct('abs', rows.pabs),
+    rule('abs', unit.int(64), (m, a) => {
+      const value = m.reg(a);
+      return blendBySign(m, unit, 64, value, unit.emit(m, rows.psub[64], unit.zero(m), value), value);
+    }),
+
+    pattern('and', unit.ints, (m, a, b) => {
+      const [complemented, other] = invertedInput(a) ? [invertedInput(a), b] : [invertedInput(b), a];
+      return complemented && unit.emit(m, rows.bitAndNot.int, complemented, other);
+    }),
+    rule('and', unit.vectors, logic(rows.bitAnd)),
+    rule('or', unit.vectors, logic(rows.bitOr)),
+    rule('xor', unit.vectors, logic(rows.bitXor)),
+
+    rule('mul', unit.int(8), multiplyBytes(unit)),
+    unit.direct('mul', { 16: rows.pmullw }),
+    rule('mul', unit.int(32), multiplyWords(unit)),
+    rule('mul', unit.int(64), multiplyDoublewords(unit)),
+    unit.direct('mulh.s', { 16: rows.pmulhw }),
+    unit.direct('mulh.u', { 16: rows.pmulhuw }),
+    rule('mulh.s', unit.int(32), multiplyHighWords(unit, rows.pmuldq)),
+    rule('mulh.u', unit.int(32), multiplyHighWords(unit, rows.pmuludq)),
+
+    rule('ctpop', unit.ints, (m, a) => countBits(m, unit, a)),
+    rule('bswap', unit.ints.slice(1), (m, a) => swapBytes(m, unit, a)),
+  ].flat();
+}
