@@ -1,3 +1,93 @@
-import type { Target } from '../../codegen/target';
+/** AArch64 on Linux: Armv8.0-A with NEON, and Armv8.2-A with SVE, whose fixed vectors still use NEON. */
+import type { Rule } from '../../codegen/rules';
+import type { AddressingModes, Target } from '../../codegen/target';
+import type { Type } from '../../ir/types';
+import { elementOf, isScalar, laneCount } from '../../ir/types';
+import { abi } from './abi';
+import { isAccessOffset, isScaledOffset } from './encodings';
+import { frame } from './frame';
+import { polish } from './polish';
+import { classOf, isGeneral, isPredicate, P, V, X, Z } from './registers';
+import { listBaseRows, listSveRows } from './rows/family';
+import { constantRules } from './rules/constants';
+import { branches, controlRules } from './rules/control';
+import { floatRules } from './rules/float';
+import { integerRules } from './rules/integer';
+import { atomicRules, memoryRules } from './rules/memory';
+import { neonIntegerRules } from './rules/neon-integer';
+import { neonLaneRules } from './rules/neon-lanes';
+import { neonResizeRules } from './rules/neon-resize';
+import { sveArithmeticRules } from './rules/sve-arithmetic';
+import { sveLaneRules } from './rules/sve-lanes';
+import { sveLengthRules } from './rules/sve-length';
+import { sveMemoryRules } from './rules/sve-memory';
+import { svePredicateRules } from './rules/sve-predicates';
+import { variadicRules } from './variadic';
 
-export const aarch64Targets: readonly Target[] = [];
+function addressing(type: Type): AddressingModes {
+  const element = isScalar(type) || type.kind === 'vector' ? elementOf(type) : undefined;
+  const laneBytes = !element || element.kind === 'pointer' ? 8 : Math.ceil(element.bits / 8);
+  const bytes = Math.min(16, laneBytes * laneCount(type));
+  if (type.kind === 'vector' && type.scalable) {
+    return { scales: [laneBytes], fitsOffset: (offset) => isScaledOffset(offset, bytes, -8, 7), indexAndOffset: false };
+  }
+  return { scales: [1, bytes], fitsOffset: (offset) => isAccessOffset(offset, bytes), indexAndOffset: false };
+}
+
+/** Patterns that fold more come first. */
+const baseRules = (): Rule[] =>
+  [
+    constantRules,
+    memoryRules,
+    controlRules,
+    neonLaneRules,
+    neonResizeRules,
+    neonIntegerRules,
+    integerRules,
+    floatRules,
+    variadicRules,
+  ].flatMap((rules) => rules());
+
+const sveRules = (): Rule[] =>
+  [sveLengthRules, sveMemoryRules, svePredicateRules, sveLaneRules, sveArithmeticRules].flatMap((rules) => rules());
+
+const syntax = { comment: '//', functionAlign: 2, loopAlign: 2 };
+
+const neon: Target = {
+  name: 'aarch64-neon',
+  title: 'AArch64 NEON',
+  description: 'Armv8.0-A, with 32 vector registers of 128 bits.',
+  triple: 'aarch64-unknown-linux-gnu',
+  triples: /^(aarch64|arm64)/,
+  llcFlags: ['-mattr=+neon'],
+  vectorBits: 128,
+  scalable: false,
+  prefersAlignment: false,
+  widensFromMemory: false,
+  classOf,
+  classOfPhysical: (reg) => (isGeneral(reg) ? X : V),
+  addressing,
+  rows: listBaseRows,
+  rules: () => [...baseRules(), ...atomicRules(false)],
+  abi,
+  frame,
+  branches,
+  syntax: { ...syntax, header: ['.arch armv8-a'] },
+  machinePasses: [],
+  polish,
+};
+
+const sve: Target = {
+  ...neon,
+  name: 'aarch64-sve',
+  title: 'AArch64 SVE',
+  description: 'Armv8.2-A with SVE: vectors whose length the machine chooses, and a predicate for each operation.',
+  llcFlags: ['-mattr=+v8.2a,+sve'],
+  scalable: true,
+  classOfPhysical: (reg) => (isGeneral(reg) ? X : isPredicate(reg) ? P : Z),
+  rows: () => [...listBaseRows(), ...listSveRows()],
+  rules: () => [...sveRules(), ...baseRules(), ...atomicRules(true)],
+  syntax: { ...syntax, header: ['.arch armv8.2-a+sve'] },
+};
+
+export const aarch64Targets: readonly Target[] = [neon, sve];

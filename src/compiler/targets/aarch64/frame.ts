@@ -1,0 +1,262 @@
+/**
+ * Stack frames, from high addresses to low:
+ *
+ *   incoming arguments
+ *   saved registers
+ *   x29 and x30            <- x29, if there is a frame record
+ *   saved scalable registers, then scalable slots
+ *   fixed slots
+ *   outgoing arguments     <- sp, and x19 if dynamic allocas move sp further
+ */
+
+import { CompileError } from '../../codegen/compile-error';
+import {
+  type Address,
+  address,
+  type MachineFunction,
+  MachineInstruction,
+  machine,
+  type Slot,
+} from '../../codegen/machine';
+import type { Reg, RegisterClass } from '../../codegen/registers';
+import type { Row } from '../../codegen/row';
+import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
+import { alignTo } from '../../ir/data-layout';
+import { functionOrigin } from '../../ir/origin';
+import { planMove } from './encodings';
+import {
+  BASE_POINTER,
+  FRAME_POINTER,
+  isGeneral,
+  isPredicate,
+  LINK_REGISTER,
+  P,
+  SCRATCH,
+  STACK_POINTER,
+  Z,
+} from './registers';
+import { fmov } from './rows/float';
+import { binary, move, moveImmediate, movk, withImmediate } from './rows/integer';
+import {
+  type AddressForm,
+  access,
+  addressOfSlot,
+  loadOf,
+  pair,
+  steppingAccess,
+  steppingPair,
+  storeOf,
+} from './rows/memory';
+import { vectorMove } from './rows/neon-permute';
+import { wholeAccess } from './rows/sve-memory';
+import { sveMove } from './rows/sve-permute';
+import { addLengths, predicateMove } from './rows/sve-predicate';
+
+function copyRow({ file, scalable, bytes }: RegisterClass): Row {
+  const width = bytes === 8 ? 64 : 32;
+  if (file === 'general') return move(width);
+  if (scalable) return file === 'predicate' ? predicateMove : sveMove;
+  return bytes === 16 ? vectorMove : fmov(width);
+}
+
+function transferRow(loads: boolean, { file, scalable, bytes }: RegisterClass): Row {
+  return scalable ? wholeAccess(loads, file === 'predicate') : access((loads ? loadOf : storeOf)(file, bytes), 'lsl');
+}
+
+/** `to = from + bytes`. It needs the scratch register only from 16 MiB on, and `from` may not be that one then. */
+function addBytes(to: Reg, from: Reg, bytes: number): MachineInstruction[] {
+  const name = bytes < 0 ? 'sub' : 'add';
+  const magnitude = Math.abs(bytes);
+  if (magnitude >= 2 ** 24) {
+    const { first, patches } = planMove(BigInt(magnitude), 64);
+    return [
+      machine(moveImmediate(64), SCRATCH, first),
+      ...patches.map(({ halfword, shift }) => machine(movk(64), SCRATCH, SCRATCH, halfword, shift)),
+      machine(binary(name, 64), to, from, SCRATCH),
+    ];
+  }
+  const steps = [magnitude & 0xfff000, magnitude & 0xfff].filter((step) => step !== 0);
+  if (steps.length === 0 && to !== from) return [machine(move(64), to, from)];
+  return steps.map((step, index) => machine(withImmediate(name, 64), to, index === 0 ? from : to, step));
+}
+
+/** `to = from + bytes * vscale`, where `bytes` is even. Nothing if it is 0. */
+function addScalableBytes(to: Reg, from: Reg, bytes: number): MachineInstruction[] {
+  if (bytes % P.bytes !== 0)
+    throw new CompileError(functionOrigin, 'an alloca smaller than a predicate is not supported');
+  const steps: MachineInstruction[] = [];
+  for (let rest = bytes; rest !== 0; ) {
+    const unit = Math.abs(rest) >= Z.bytes ? Z.bytes : P.bytes;
+    const times = Math.max(-32, Math.min(31, Math.trunc(rest / unit)));
+    steps.push(machine(addLengths(unit === Z.bytes ? 16 : 2), to, steps.length === 0 ? from : to, times));
+    rest -= times * unit;
+  }
+  return steps;
+}
+
+/** `base + fixed + scaled * vscale`. */
+interface Place {
+  readonly base: Reg;
+  readonly fixed: number;
+  readonly scaled: number;
+}
+
+function addressInto(to: Reg, { base, fixed, scaled }: Place): MachineInstruction[] {
+  if (fixed === 0 && scaled !== 0) return addScalableBytes(to, base, scaled);
+  return addBytes(to, base, fixed).concat(addScalableBytes(to, to, scaled));
+}
+
+/** Points an address operand at `place`, through the scratch register for what the instruction cannot encode. */
+function reach(instruction: MachineInstruction, operand: number, place: Place): MachineInstruction[] {
+  const { row, operands } = instruction;
+  if (row === addressOfSlot) return addressInto(operands[0] as Reg, place);
+
+  const form = row.specs[operand] as AddressForm;
+  const wanted = form.scalable ? place.scaled : place.fixed;
+  const offset = [wanted, form.scalable ? 0 : wanted % 4096, 0].find(form.fits) ?? 0;
+  const rest = form.scalable ? { ...place, scaled: wanted - offset } : { ...place, fixed: wanted - offset };
+  const isThere = rest.fixed === 0 && rest.scaled === 0;
+  operands[operand] = address({ base: isThere ? place.base : SCRATCH, offset });
+  return isThere ? [instruction] : [...addressInto(SCRATCH, rest), instruction];
+}
+
+/** One or two registers of a file, saved side by side. */
+interface SavedGroup {
+  readonly registers: readonly Reg[];
+  readonly offset: number;
+}
+
+function groupSaves(lists: readonly (readonly Reg[])[]): SavedGroup[] {
+  const groups = lists.flatMap((list) =>
+    list.flatMap((_, index) => (index % 2 === 0 ? [list.slice(index, index + 2)] : [])),
+  );
+  return groups.map((registers, index) => ({ registers, offset: 16 * index }));
+}
+
+class Frame implements FramePlan {
+  readonly prologue: MachineInstruction[];
+  readonly entryLines: FramePlan['entryLines'];
+  private readonly fn: MachineFunction;
+  private readonly hasRecord: boolean;
+  private readonly saves: readonly SavedGroup[];
+  private readonly scalableSaves: readonly Reg[];
+  private readonly scalableBytes: number;
+  private readonly localsStart: number;
+  private readonly fixedBytes: number;
+  private readonly localAlign: number;
+
+  constructor(needs: FrameNeeds & { readonly takesScalableVectors?: boolean }) {
+    const { fn, localBytes, localAlign, scalableBytes, savedRegisters, makesCalls } = needs;
+    this.fn = fn;
+    this.localAlign = localAlign;
+    const keepsScalable = needs.takesScalableVectors;
+    const others = savedRegisters.filter((reg) => !isGeneral(reg));
+    this.scalableSaves = keepsScalable ? others : [];
+    this.scalableBytes = alignTo(this.scalableSaveBytes(this.scalableSaves.length), 16) + alignTo(scalableBytes, 16);
+    this.hasRecord = makesCalls || this.losesStackPointer;
+
+    const generals = savedRegisters.filter((reg) => isGeneral(reg) && reg < FRAME_POINTER);
+    this.saves = groupSaves([
+      this.hasRecord ? [FRAME_POINTER, LINK_REGISTER] : [],
+      fn.hasDynamicAllocas ? [...new Set([BASE_POINTER, ...generals])] : generals,
+      keepsScalable ? [] : others,
+    ]);
+    this.localsStart = alignTo(fn.outgoingBytes, Math.max(16, localAlign));
+    this.fixedBytes = alignTo(this.localsStart + localBytes, 16);
+    this.prologue = this.buildPrologue();
+    this.entryLines = keepsScalable ? (name) => [`.variant_pcs ${name}`] : undefined;
+  }
+
+  epilogue(): MachineInstruction[] {
+    const release = this.losesStackPointer
+      ? [machine(move(64), STACK_POINTER, FRAME_POINTER)]
+      : addBytes(STACK_POINTER, STACK_POINTER, this.fixedBytes);
+    return [
+      ...this.moveScalableSaves(true),
+      ...release,
+      ...this.saves.toReversed().map((group) => this.moveSaves(true, group)),
+    ];
+  }
+
+  resolve(instruction: MachineInstruction, operand: number): MachineInstruction[] {
+    const { slot, offset } = instruction.operands[operand] as Address;
+    const place = this.placeOf(slot as Slot);
+    const isScaled = (instruction.row.specs[operand] as AddressForm).scalable;
+    const moved = isScaled ? { ...place, scaled: place.scaled + offset } : { ...place, fixed: place.fixed + offset };
+    const resolved = reach(instruction, operand, moved);
+    for (const step of resolved) step.origin = instruction.origin;
+    return resolved;
+  }
+
+  /** Whether the distance from the stack pointer to the saved registers is unknown until the function runs. */
+  private get losesStackPointer(): boolean {
+    return this.fn.hasDynamicAllocas || this.localAlign > 16 || this.scalableBytes > 0;
+  }
+
+  private get savedBytes(): number {
+    return 16 * this.saves.length;
+  }
+
+  private placeOf({ area, offset, scalable }: Slot): Place {
+    if (scalable) return { base: FRAME_POINTER, fixed: 0, scaled: offset - this.scalableBytes };
+    if (area === 'outgoing') return { base: STACK_POINTER, fixed: offset, scaled: 0 };
+    if (area === 'local') {
+      return {
+        base: this.fn.hasDynamicAllocas ? BASE_POINTER : STACK_POINTER,
+        fixed: this.localsStart + offset,
+        scaled: 0,
+      };
+    }
+    if (this.hasRecord) return { base: FRAME_POINTER, fixed: this.savedBytes + offset, scaled: 0 };
+    return { base: STACK_POINTER, fixed: this.fixedBytes + this.savedBytes + offset, scaled: 0 };
+  }
+
+  private buildPrologue(): MachineInstruction[] {
+    const steps = this.saves.map((group) => this.moveSaves(false, group));
+    if (this.hasRecord) steps.push(machine(move(64), FRAME_POINTER, STACK_POINTER));
+    const allocate =
+      this.localAlign > 16
+        ? [
+            ...addBytes(SCRATCH, STACK_POINTER, -this.fixedBytes),
+            machine(withImmediate('and', 64), STACK_POINTER, SCRATCH, -this.localAlign),
+          ]
+        : addBytes(STACK_POINTER, STACK_POINTER, -this.fixedBytes);
+    return steps.concat(
+      addScalableBytes(STACK_POINTER, STACK_POINTER, -this.scalableBytes),
+      this.moveScalableSaves(false),
+      allocate,
+      this.fn.hasDynamicAllocas ? [machine(move(64), BASE_POINTER, STACK_POINTER)] : [],
+    );
+  }
+
+  /** The lowest group also moves the stack pointer past them all. */
+  private moveSaves(loads: boolean, { registers, offset }: SavedGroup): MachineInstruction {
+    const name = (loads ? loadOf : storeOf)(isGeneral(registers[0]) ? 'general' : 'vector', 8);
+    const isPair = registers.length === 2;
+    if (offset > 0)
+      return machine(isPair ? pair(name) : access(name, 'lsl'), ...registers, address({ base: STACK_POINTER, offset }));
+    const row = (isPair ? steppingPair : steppingAccess)(name, loads ? 'after' : 'before');
+    const data = loads ? [...registers, STACK_POINTER] : [STACK_POINTER, ...registers];
+    return new MachineInstruction(row, [...data, STACK_POINTER, loads ? this.savedBytes : -this.savedBytes]);
+  }
+
+  /** What the first `count` scalable saves take. Vectors come before predicates, so each is aligned. */
+  private scalableSaveBytes(count: number): number {
+    return this.scalableSaves.slice(0, count).reduce((sum, reg) => sum + (isPredicate(reg) ? P : Z).bytes, 0);
+  }
+
+  private moveScalableSaves(loads: boolean): MachineInstruction[] {
+    return this.scalableSaves.map((reg, index) => {
+      const slot = address({ base: FRAME_POINTER, offset: -this.scalableSaveBytes(index + 1) });
+      return machine(wholeAccess(loads, isPredicate(reg)), reg, slot);
+    });
+  }
+}
+
+export const frame: FrameHooks = {
+  copy: (to, from, registers) => [machine(copyRow(registers), to, from)],
+  spill: (reg, registers, slot) => [machine(transferRow(false, registers), reg, slot)],
+  reload: (reg, registers, slot) => [machine(transferRow(true, registers), reg, slot)],
+  reserved: (fn) => (fn.hasDynamicAllocas ? [BASE_POINTER] : []),
+  plan: (needs) => new Frame(needs),
+};

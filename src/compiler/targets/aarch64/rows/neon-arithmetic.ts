@@ -1,0 +1,231 @@
+/** NEON instructions that work on each lane by itself. */
+import { joinLanes, repeatLane, splitLanes } from '../../../codegen/lanes';
+import { def, immediate, type RowDefinition, use } from '../../../codegen/row';
+import { spellVectorImmediate } from '../encodings';
+import { arrangement, laneLetter, type Size, sizes, V, widths } from '../registers';
+import { booleans, family, keysOf } from './family';
+import { floatOperand } from './float';
+import {
+  conversions,
+  costOf,
+  floatBinaries,
+  floatTests,
+  floatUnaries,
+  fusedMultiplyAdd,
+  intOperations,
+  intTests,
+  type LaneOperation,
+} from './lane-operations';
+
+/** Applies `compute` to the unsigned lanes at each position of `inputs`, which are `bits` wide. */
+export function eachLane(
+  size: Size,
+  inputs: readonly bigint[],
+  compute: (...lanes: bigint[]) => bigint,
+  bits = 128,
+): bigint {
+  const split = inputs.map((input) => splitLanes(input, size, bits / size));
+  return joinLanes(
+    split[0].map((_, lane) => compute(...split.map((lanes) => lanes[lane]))),
+    size,
+  );
+}
+
+/** `add {d}.4s, {a}.4s, {b}.4s`. */
+const spelled = (mnemonic: string, size: Size, ...names: string[]): string =>
+  `${mnemonic} ${names.map((name) => `{${name}}.${arrangement(size)}`).join(', ')}`;
+
+function binaryRow(mnemonic: string, size: Size, { doc, compute }: LaneOperation): RowDefinition {
+  return {
+    asm: spelled(mnemonic, size, 'd', 'a', 'b'),
+    operands: { d: def(V), a: use(V), b: use(V) },
+    doc: `${doc}, in each ${size}-bit lane.`,
+    lanes: 'independent',
+    cost: costOf(mnemonic),
+    run: ({ a, b }) => eachLane(size, [a, b], (x, y) => compute(size, x, y)),
+  };
+}
+
+function unaryRow(mnemonic: string, size: Size, { doc, compute }: LaneOperation): RowDefinition {
+  return {
+    asm: spelled(mnemonic, size, 'd', 'a'),
+    operands: { d: def(V), a: use(V) },
+    doc: `${doc}, in each ${size}-bit lane.`,
+    lanes: 'independent',
+    cost: costOf(mnemonic),
+    run: ({ a }) => eachLane(size, [a], (x) => compute(size, x, 0n)),
+  };
+}
+
+const everySize = ['add', 'sub', 'sshl', 'ushl', 'sqadd', 'uqadd', 'sqsub', 'uqsub'] as const;
+const below64 = ['mul', 'smin', 'smax', 'umin', 'umax', 'sabd', 'uabd', 'shadd', 'uhadd', 'srhadd', 'urhadd'] as const;
+
+export const vectorBinary = family([[...everySize, ...below64], sizes], (name, size) =>
+  size === 64 && below64.some((other) => other === name) ? undefined : binaryRow(name, size, intOperations[name]),
+);
+
+export const vectorBitwise = family([['and', 'orr', 'eor', 'bic', 'orn']], (name) => ({
+  ...binaryRow(name, 8, intOperations[name]),
+  doc: `${intOperations[name].doc}.`,
+}));
+
+const widestUnary = { neg: 64, abs: 64, clz: 32, mvn: 8, cnt: 8, rbit: 8 };
+
+export const vectorUnary = family([keysOf(widestUnary), sizes], (name, size) =>
+  size <= widestUnary[name] ? unaryRow(name, size, intOperations[name]) : undefined,
+);
+
+export const vectorFloatBinary = family([keysOf(floatBinaries), widths], (name, size) =>
+  binaryRow(name, size, floatBinaries[name]),
+);
+
+export const vectorFloatUnary = family([keysOf(floatUnaries), widths], (name, size) =>
+  unaryRow(name, size, floatUnaries[name]),
+);
+
+export const vectorConvert = family([keysOf(conversions), widths], (name, size) =>
+  unaryRow(name, size, { doc: conversions[name].doc, compute: (_, a) => conversions[name].convert(size, size, a) }),
+);
+
+const accumulator = { d: def(V, { tiedTo: 'sum' }), sum: use(V) };
+
+export const vectorMultiplyAdd = family(
+  [
+    ['add', 'sub'],
+    [8, 16, 32],
+  ],
+  (name, size) => ({
+    asm: spelled(`ml${name[0]}`, size, 'd', 'a', 'b'),
+    operands: { ...accumulator, a: use(V), b: use(V) },
+    doc: `Multiplies each pair of lanes, and ${name === 'add' ? 'adds the product to' : 'subtracts the product from'} the destination.`,
+    lanes: 'independent',
+    run: ({ sum, a, b }) => eachLane(size, [sum, a, b], (s, x, y) => intOperations[name].compute(size, s, x * y)),
+  }),
+);
+
+export const laneOperand = (size: Size) => immediate([0, 1, 128 / size - 1]);
+export const laneOf = (bits: bigint, size: Size, lane: bigint): bigint =>
+  BigInt.asUintN(size, bits >> (lane * BigInt(size)));
+
+const broadcast = (bits: bigint, size: Size, lane: bigint): bigint =>
+  repeatLane(laneOf(bits, size, lane), size, 128 / size);
+
+/** By whether it subtracts, and whether the second factor is one lane. */
+export const vectorFused = family([booleans, booleans, widths], (subtracts, byLane, size) => ({
+  asm: `${spelled(subtracts ? 'fmls' : 'fmla', size, 'd', 'a')}, {b}.${byLane ? `${laneLetter(size)}[{lane}]` : arrangement(size)}`,
+  operands: { ...accumulator, a: use(V), b: use(V), ...(byLane && { lane: laneOperand(size) }) },
+  doc: `Multiplies floats${byLane ? ' by one lane' : ''}, and ${subtracts ? 'subtracts the products from' : 'adds the products to'} the destination with one rounding.`,
+  lanes: byLane ? 'sensitive' : 'independent',
+  run: ({ sum, a, b, lane }) =>
+    eachLane(size, [sum, a, byLane ? broadcast(b, size, lane) : b], (s, x, y) =>
+      fusedMultiplyAdd(size, [s, x, y], { product: subtracts }),
+    ),
+}));
+
+export const fmulByLane = family([widths], (size) => ({
+  asm: `${spelled('fmul', size, 'd', 'a')}, {b}.${laneLetter(size)}[{lane}]`,
+  operands: { d: def(V), a: use(V), b: use(V), lane: laneOperand(size) },
+  doc: 'Multiplies each float by one lane of another register.',
+  lanes: 'sensitive',
+  run: ({ a, b, lane }) => eachLane(size, [a], (x) => floatBinaries.fmul.compute(size, x, laneOf(b, size, lane))),
+}));
+
+const immediateShifts = { shl: 'lsl', ushr: 'lsr', sshr: 'asr' } as const;
+const shiftAmount = (size: Size) => immediate([1, 3, size - 1]);
+
+export const vectorShift = family([keysOf(immediateShifts), sizes], (name, size) => {
+  const { doc, compute } = intOperations[immediateShifts[name]];
+  return {
+    asm: `${spelled(name, size, 'd', 'a')}, #{amount}`,
+    operands: { d: def(V), a: use(V), amount: shiftAmount(size) },
+    doc: `${doc}, in each ${size}-bit lane.`,
+    lanes: 'independent',
+    run: ({ a, amount }) => eachLane(size, [a], (x) => compute(size, x, amount)),
+  };
+});
+
+export const shiftAndAdd = family([booleans, sizes], (signed, size) => {
+  const { doc, compute } = intOperations[signed ? 'asr' : 'lsr'];
+  return {
+    asm: `${spelled(signed ? 'ssra' : 'usra', size, 'd', 'a')}, #{amount}`,
+    operands: { ...accumulator, a: use(V), amount: shiftAmount(size) },
+    doc: `${doc}, and adds each lane to the destination.`,
+    lanes: 'independent',
+    run: ({ sum, a, amount }) => eachLane(size, [sum, a], (s, x) => s + compute(size, x, amount)),
+  };
+});
+
+function maskDoc({ doc }: LaneOperation): string {
+  return `Sets all the bits of each lane where the first operand is ${doc}, and clears the others.`;
+}
+
+const compareWithZero = (mnemonic: string, size: Size, test: LaneOperation, zero: string): RowDefinition => ({
+  ...unaryRow(mnemonic, size, test),
+  asm: `${spelled(mnemonic, size, 'd', 'a')}, ${zero}`,
+  doc: maskDoc(test),
+});
+
+export const vectorCompare = family([['eq', 'gt', 'ge', 'hi', 'hs', 'tst'], sizes], (name, size) => ({
+  ...binaryRow(`cm${name}`, size, intTests[name]),
+  doc: maskDoc(intTests[name]),
+}));
+
+export const vectorFloatCompare = family([['eq', 'gt', 'ge'], widths], (name, size) => ({
+  ...binaryRow(`fcm${name}`, size, floatTests[name]),
+  doc: maskDoc(floatTests[name]),
+}));
+
+const zeroTests = ['eq', 'gt', 'ge', 'lt', 'le'] as const;
+export type ZeroTest = (typeof zeroTests)[number];
+
+export const vectorCompareZero = family([zeroTests, sizes], (name, size) =>
+  compareWithZero(`cm${name}`, size, intTests[name], '#0'),
+);
+
+export const vectorFloatCompareZero = family([zeroTests, widths], (name, size) =>
+  compareWithZero(`fcm${name}`, size, floatTests[name], '#0.0'),
+);
+
+/** One operation under three names, by which input the result overwrites. */
+const bitSelects = {
+  bsl: {
+    tiedTo: 'mask',
+    others: ['on', 'off'],
+    doc: 'Takes each bit from the first or second source, as the destination says.',
+  },
+  bit: { tiedTo: 'off', others: ['on', 'mask'], doc: 'Copies bits into the destination where the mask is set.' },
+  bif: { tiedTo: 'on', others: ['off', 'mask'], doc: 'Copies bits into the destination where the mask is clear.' },
+};
+
+export const bitSelect = family([keysOf(bitSelects)], (name) => {
+  const { tiedTo, others, doc } = bitSelects[name];
+  return {
+    asm: spelled(name, 8, 'd', ...others),
+    operands: { d: def(V, { tiedTo }), mask: use(V), on: use(V), off: use(V) },
+    doc,
+    lanes: 'independent',
+    run: ({ mask, on, off }) => (on & mask) | (off & ~mask),
+  };
+});
+
+const immediateExamples = { 8: [0, 0xa5], 16: [7, 0xa500], 32: [7, 0xa50000, 0x12ffff], 64: [0, 0xff00ff0000ffff00n] };
+
+/** The operand is the lane that `movi` makes, and that `mvni` inverts. */
+export const vectorImmediate = family([booleans, sizes], (inverts, size) => {
+  if (inverts && (size === 8 || size === 64)) return undefined;
+  return {
+    asm: `${spelled(inverts ? 'mvni' : 'movi', size, 'd')}, #{value}`,
+    operands: { d: def(V), value: immediate(immediateExamples[size], (lane) => `${spellVectorImmediate(lane, size)}`) },
+    doc: `Fills each ${size}-bit lane with ${inverts ? 'the inverse of ' : ''}a constant.`,
+    lanes: 'independent',
+    run: ({ value }) => repeatLane(inverts ? ~value : value, size, 128 / size),
+  };
+});
+
+export const vectorFloatImmediate = family([widths], (size) => ({
+  asm: `${spelled('fmov', size, 'd')}, #{value}`,
+  operands: { d: def(V), value: floatOperand(size) },
+  doc: 'Fills each lane with a float constant.',
+  lanes: 'independent',
+  run: ({ value }) => repeatLane(value, size, 128 / size),
+}));

@@ -1,0 +1,236 @@
+/** SVE instructions that fill, move or combine lanes. */
+import { joinLanes } from '../../../codegen/lanes';
+import { def, immediate, use } from '../../../codegen/row';
+import { formatShapes, maxValue, minValue } from '../../../ir/arithmetic';
+import { formatOf, hex } from '../encodings';
+import { D, GOVERNING, general, narrowSizes, P, type Size, scalar, sizes, twice, widths, Z } from '../registers';
+import { booleans, keysOf, sveFamily, sveSingle } from './family';
+import { floatOperand } from './float';
+import { signLetter, signWord } from './integer';
+import { floatBinaries, intOperations } from './lane-operations';
+import { interleavings, permuted } from './neon-permute';
+import { reductionDocs } from './neon-resize';
+import { activeLanes, buildVector, laneCount, merge, suffixed, vectorLanes } from './sve-lanes';
+
+export const sveMove = sveSingle({
+  asm: 'mov {d}.d, {a}.d',
+  operands: { d: def(Z), a: use(Z) },
+  doc: 'Copies a scalable vector.',
+  lanes: 'independent',
+  run: ({ a }) => a,
+});
+
+const sources = {
+  general: { what: 'a general register', spec: (size: Size) => use(general(size)) },
+  float: { what: 'a float register', spec: (size: Size) => use(scalar(size)) },
+  small: { what: 'a constant', spec: (size: Size) => immediate(size === 8 ? [0, -128, 127] : [0, -128, 127, 0x1200]) },
+  pattern: {
+    what: 'a constant',
+    spec: (size: Size) => immediate([0x3c, -4], (value) => hex(BigInt.asUintN(size, value))),
+  },
+  fraction: { what: 'a float constant', spec: (size: Size) => floatOperand(size === 32 ? 32 : 64) },
+};
+export type FillSource = keyof typeof sources;
+
+function filling(source: FillSource, size: Size) {
+  if ((source === 'float' || source === 'fraction') && size < 32) return undefined;
+  const spec = sources[source].spec(size);
+  const mnemonic = source === 'fraction' ? 'fmov' : source === 'pattern' ? 'dupm' : 'mov';
+  return { spec, head: `${mnemonic} ${suffixed(size, 'd')}`, value: spec.role === 'use' ? '{a}' : '#{a}' };
+}
+
+export const fill = sveFamily([keysOf(sources), sizes], (source, size) => {
+  const form = filling(source, size);
+  return (
+    form && {
+      asm: `${form.head}, ${form.value}`,
+      operands: { d: def(Z), a: form.spec },
+      doc: `Fills every ${size}-bit lane from ${sources[source].what}.`,
+      lanes: 'independent',
+      run: ({ a }, cpu) => buildVector(cpu, size, () => a),
+    }
+  );
+});
+
+export const fillActive = sveFamily([keysOf(sources), sizes], (source, size) => {
+  const form = source === 'pattern' ? undefined : filling(source, size);
+  return (
+    form && {
+      asm: `${form.head}, {p}/m, ${form.value}`,
+      operands: {
+        d: def(Z, { tiedTo: 'old' }),
+        p: use(form.spec.role === 'use' ? GOVERNING : P),
+        old: use(Z),
+        a: form.spec,
+      },
+      doc: `Fills the active lanes from ${sources[source].what}, and keeps the others.`,
+      lanes: 'sensitive',
+      run: ({ p, old, a }, cpu) =>
+        merge(
+          cpu,
+          size,
+          p,
+          buildVector(cpu, size, () => a),
+          old,
+        ),
+    }
+  );
+});
+
+export const fillOrZero = sveFamily([sizes], (size) => ({
+  asm: `mov ${suffixed(size, 'd')}, {p}/z, #{a}`,
+  operands: { d: def(Z), p: use(P), a: sources.small.spec(size) },
+  doc: 'Fills the active lanes with a constant, and the others with zero.',
+  lanes: 'sensitive',
+  run: ({ p, a }, cpu) =>
+    merge(
+      cpu,
+      size,
+      p,
+      buildVector(cpu, size, () => a),
+      0n,
+    ),
+}));
+
+/** By whether the start, and the step, is an immediate. */
+export const index = sveFamily([booleans, booleans, sizes], (startIsKnown, stepIsKnown, size) => {
+  const spec = (isKnown: boolean) => (isKnown ? immediate([-16, 0, 1, 15]) : use(general(size)));
+  return {
+    asm: `index ${suffixed(size, 'd')}, ${startIsKnown ? '#' : ''}{start}, ${stepIsKnown ? '#' : ''}{step}`,
+    operands: { d: def(Z), start: spec(startIsKnown), step: spec(stepIsKnown) },
+    doc: 'Fills the lanes with a sequence: the first operand, rising by the second.',
+    lanes: 'sensitive',
+    run: ({ start, step }, cpu) => buildVector(cpu, size, (lane) => start + BigInt(lane) * step),
+  };
+});
+
+export const sveInterleave = sveFamily([keysOf(interleavings), sizes], (name, size) => ({
+  asm: `${name} ${suffixed(size, 'd', 'a', 'b')}`,
+  operands: { d: def(Z), a: use(Z), b: use(Z) },
+  doc: `${interleavings[name].doc}.`,
+  lanes: 'sensitive',
+  run: ({ a, b }, cpu) => permuted(size, interleavings[name].mask(laneCount(cpu, size)), a, b),
+}));
+
+export const sveReverse = sveFamily([sizes], (size) => ({
+  asm: `rev ${suffixed(size, 'd', 'a')}`,
+  operands: { d: def(Z), a: use(Z) },
+  doc: 'Reverses the order of the lanes.',
+  lanes: 'sensitive',
+  run: ({ a }, cpu) => joinLanes(vectorLanes(cpu, size, a).reverse(), size),
+}));
+
+export const unpack = sveFamily([booleans, booleans, narrowSizes], (signed, upper, size) => ({
+  asm: `${signLetter(signed)}unpk${upper ? 'hi' : 'lo'} ${suffixed(twice(size), 'd')}, ${suffixed(size, 'a')}`,
+  operands: { d: def(Z), a: use(Z) },
+  doc: `Extends the ${upper ? 'upper' : 'lower'} half of the ${signWord(signed)} lanes to twice their width.`,
+  lanes: 'sensitive',
+  run({ a }, cpu) {
+    const lanes = vectorLanes(cpu, size, a).slice(upper ? laneCount(cpu, size) / 2 : 0);
+    return buildVector(cpu, twice(size), (lane) => (signed ? BigInt.asIntN(size, lanes[lane]) : lanes[lane]));
+  },
+}));
+
+export const splice = sveFamily([sizes], (size) => ({
+  asm: `splice ${suffixed(size, 'd')}, {p}, ${suffixed(size, 'd', 'b')}`,
+  operands: { d: def(Z, { tiedTo: 'a' }), p: use(GOVERNING), a: use(Z), b: use(Z) },
+  doc: 'Takes the lanes of the first source from its first active one to its last, and fills up from the second.',
+  lanes: 'sensitive',
+  run({ p, a, b }, cpu) {
+    const active = activeLanes(cpu, size, p);
+    const kept = vectorLanes(cpu, size, a).slice(active.indexOf(true), active.lastIndexOf(true) + 1);
+    const lanes = kept.concat(vectorLanes(cpu, size, b));
+    return buildVector(cpu, size, (lane) => lanes[lane]);
+  },
+}));
+
+/** By whether the result is a float. */
+export const lastb = sveFamily([booleans, sizes], (isFloat, size) =>
+  isFloat && size < 32
+    ? undefined
+    : {
+        asm: `lastb {d}, {p}, ${suffixed(size, 'a')}`,
+        operands: { d: def(isFloat ? scalar(size) : general(size)), p: use(GOVERNING), a: use(Z) },
+        doc: 'Extracts the last active lane, or the very last if none is active.',
+        lanes: 'sensitive',
+        run: ({ p, a }, cpu) => vectorLanes(cpu, size, a).at(activeLanes(cpu, size, p).lastIndexOf(true)),
+      },
+);
+
+interface Reduction {
+  readonly doc: string;
+  combine(size: Size, a: bigint, b: bigint): bigint;
+  /** What an inactive lane counts as. */
+  identity(size: Size): bigint;
+}
+
+const onIntegers = (name: keyof typeof intOperations, doc: string, identity: Reduction['identity']): Reduction => ({
+  doc,
+  combine: intOperations[name].compute,
+  identity,
+});
+
+const onFloats = (name: keyof typeof floatBinaries, doc: string, identity: Reduction['identity']): Reduction => ({
+  doc,
+  combine: floatBinaries[name].compute,
+  identity,
+});
+
+const floatShape = (size: Size) => formatShapes[formatOf(size)];
+
+const reductions = {
+  uaddv: { doc: reductionDocs.add, combine: (_, a, b) => a + b, identity: () => 0n },
+  sminv: onIntegers('smin', reductionDocs.smin, (size) => maxValue(size, true)),
+  smaxv: onIntegers('smax', reductionDocs.smax, (size) => minValue(size, true)),
+  uminv: onIntegers('umin', reductionDocs.umin, () => -1n),
+  umaxv: onIntegers('umax', reductionDocs.umax, () => 0n),
+  andv: onIntegers('and', 'Keeps the bits that are set in all the lanes', () => -1n),
+  orv: onIntegers('orr', 'Sets the bits that are set in any lane', () => 0n),
+  eorv: onIntegers('eor', 'Sets the bits that are set in an odd number of lanes', () => 0n),
+  faddv: onFloats('fadd', 'Adds all the floats, in pairs', () => 0n),
+  fminnmv: onFloats('fminnm', 'Finds the smallest float that is a number', (size) => floatShape(size).defaultNaN),
+  fmaxnmv: onFloats('fmaxnm', 'Finds the largest float that is a number', (size) => floatShape(size).defaultNaN),
+  fminv: onFloats('fmin', 'Finds the smallest float', (size) => floatShape(size).infinity),
+  fmaxv: onFloats('fmax', 'Finds the largest float', (size) => floatShape(size).infinity | floatShape(size).signBit),
+} satisfies Record<string, Reduction>;
+export type ReductionName = keyof typeof reductions;
+
+export const sveReduce = sveFamily([keysOf(reductions), sizes], (name, size) => {
+  if (name.startsWith('f') && size < 32) return undefined;
+  const { doc, combine, identity }: Reduction = reductions[name];
+  const tree = (lanes: readonly bigint[]): bigint =>
+    lanes.length === 1
+      ? lanes[0]
+      : combine(size, tree(lanes.slice(0, lanes.length / 2)), tree(lanes.slice(lanes.length / 2)));
+  return {
+    asm: `${name} {d}, {p}, ${suffixed(size, 'a')}`,
+    operands: { d: def(name === 'uaddv' ? D : scalar(size)), p: use(GOVERNING), a: use(Z) },
+    doc: `${doc}. Only the active lanes count.`,
+    lanes: 'sensitive',
+    cost: 2,
+    run({ p, a }, cpu) {
+      const counted = merge(
+        cpu,
+        size,
+        p,
+        a,
+        buildVector(cpu, size, () => identity(size)),
+      );
+      return BigInt.asUintN(name === 'uaddv' ? 64 : size, tree(vectorLanes(cpu, size, counted)));
+    },
+  };
+});
+
+export const fadda = sveFamily([widths], (size) => ({
+  asm: `fadda {d}, {p}, {d}, ${suffixed(size, 'a')}`,
+  operands: { d: def(scalar(size), { tiedTo: 'sum' }), p: use(GOVERNING), sum: use(scalar(size)), a: use(Z) },
+  doc: 'Adds the active floats to a scalar strictly in order, as a scalar loop would.',
+  lanes: 'sensitive',
+  cost: 128 / size,
+  run({ p, sum, a }, cpu) {
+    const active = activeLanes(cpu, size, p);
+    return vectorLanes(cpu, size, a)
+      .filter((_, lane) => active[lane])
+      .reduce((total, lane) => floatBinaries.fadd.compute(size, total, lane), sum);
+  },
+}));

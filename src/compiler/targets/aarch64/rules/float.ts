@@ -1,0 +1,160 @@
+/** Floats, scalar and in NEON vectors. */
+import type { Node } from '../../../codegen/generic/node';
+import { floatTypes, floatVectors128, intTypes, shapeOf } from '../../../codegen/machine-types';
+import type { Reg } from '../../../codegen/registers';
+import { from, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { Flag } from '../../../ir/opcodes';
+import { type Width, widthOf } from '../registers';
+import { keysOf } from '../rows/family';
+import { convert, fcvt, floatBinary, floatUnary, fmovFromGeneral, fmovToGeneral, fused } from '../rows/float';
+import {
+  bitSelect,
+  fmulByLane,
+  vectorConvert,
+  vectorFloatBinary,
+  vectorFloatUnary,
+  vectorFused,
+} from '../rows/neon-arithmetic';
+import { interleave } from '../rows/neon-permute';
+import { extendLanes, faddp, fcvtl, narrowLanes } from '../rows/neon-resize';
+import { eitherOrder, floatNegated, sized, width } from './matching';
+
+export const floatBinaryNames = {
+  fadd: 'fadd',
+  fsub: 'fsub',
+  fmul: 'fmul',
+  fdiv: 'fdiv',
+  minnum: 'fminnm',
+  maxnum: 'fmaxnm',
+} as const;
+
+export const floatUnaryNames = {
+  fneg: 'fneg',
+  fabs: 'fabs',
+  sqrt: 'fsqrt',
+  floor: 'frintm',
+  ceil: 'frintp',
+  ftrunc: 'frintz',
+  round: 'frinta',
+  roundeven: 'frintn',
+} as const;
+
+export const conversionNames = { sitofp: 'scvtf', uitofp: 'ucvtf', fptosi: 'fcvtzs', fptoui: 'fcvtzu' } as const;
+
+const allFloats = [...floatTypes, ...floatVectors128];
+
+/** The register and lane that a splat repeats. */
+function splatSource(m: Selector, node: Node): readonly [Node, number] | undefined {
+  if (node.op !== 'splat' || node.inputs[0].op === 'constant') return undefined;
+  const [value] = node.inputs;
+  return m.isSole(value, 'extract') && value.inputs[0].type === node.type
+    ? [value.inputs[0], value.immediate]
+    : [value, 0];
+}
+
+/** `addend + a * b`, or with `subtracts`, `addend - a * b`. Negations of the inputs are folded in. */
+function multiplyAdd(m: Selector, a: Node, b: Node, addend: Node, subtracts: boolean): Reg {
+  const [left, right] = [floatNegated(a) ?? a, floatNegated(b) ?? b];
+  const negates = subtracts !== ((left !== a) !== (right !== b));
+  if (!shapeOf[m.node.type].isVector) {
+    const negatedAddend = floatNegated(addend);
+    return m.emit(fused(negates, negatedAddend !== undefined, width(m)), left, right, negatedAddend ?? addend);
+  }
+  const byLane = (x: Node, y: Node): Reg | undefined => {
+    const source = splatSource(m, y);
+    return source && m.emit(vectorFused(negates, true, width(m)), addend, x, ...source);
+  };
+  return eitherOrder(left, right, byLane) ?? m.emit(vectorFused(negates, false, width(m)), addend, left, right);
+}
+
+/** Whether a product may lose its own rounding to the sum that is being selected. */
+export const canContract = (m: Selector, product: Node): boolean =>
+  m.isSole(product, 'fmul') && (product.flags & m.node.flags & Flag.contract) !== 0;
+
+function contract(m: Selector, addend: Node, product: Node, subtracts: boolean): Reg | undefined {
+  return canContract(m, product) ? multiplyAdd(m, product.inputs[0], product.inputs[1], addend, subtracts) : undefined;
+}
+
+const multiplyByLane: Lowering = (m, a, b) =>
+  eitherOrder(a, b, (x, y) => {
+    const source = splatSource(m, y);
+    return source && m.emit(fmulByLane(width(m)), x, ...source);
+  });
+
+const absoluteDifference: Lowering = (m, a) => {
+  const rows = shapeOf[a.type].isVector ? vectorFloatBinary : floatBinary;
+  return m.isSole(a, 'fsub') ? m.emit(rows('fabd', width(m)), ...a.inputs) : undefined;
+};
+
+const copySign: Lowering = (m, magnitude, sign) => {
+  const signs = m.splat(width(m) === 32 ? 'v4i32' : 'v2i64', 1n << BigInt(width(m) - 1));
+  return m.emit(bitSelect('bit'), signs, sign, magnitude);
+};
+
+function conversionRules(op: keyof typeof conversionNames): Rule[] {
+  const name = conversionNames[op];
+  const toFloat = op.endsWith('fp');
+  return [
+    ...rule(op, toFloat ? floatTypes : intTypes, (m, a) => m.emit(convert(name, widthOf(a.type), width(m)), a)),
+    ...sized<Width>(op, toFloat ? floatVectors128 : ['v4i32', 'v2i64'], (size) => vectorConvert(name, size)),
+  ];
+}
+
+const roundToFloats: Lowering = (m, low, high) => {
+  const lower = m.emit(narrowLanes('fcvtn', false, 32), low);
+  return high.op === 'undefined' ? lower : m.emit(narrowLanes('fcvtn', true, 32), lower, high);
+};
+
+/** A double that is out of range gives poison, so truncating the 64-bit results is enough. */
+const doublesToWords: Lowering = (m, low, high) => {
+  const lower = m.emit(vectorConvert('fcvtzs', 64), low);
+  return m.emit(
+    interleave('uzp1', 32),
+    lower,
+    high.op === 'undefined' ? lower : m.emit(vectorConvert('fcvtzs', 64), high),
+  );
+};
+
+const takesHalf = (source: 'v4f32' | 'v4i32') => (node: Node) => from(source)(node) && node.immediate % 2 === 0;
+
+function arithmeticRules(): Rule[] {
+  const binaries = keysOf(floatBinaryNames).flatMap((op) => [
+    ...sized<Width>(op, floatTypes, (size) => floatBinary(floatBinaryNames[op], size)),
+    ...sized<Width>(op, floatVectors128, (size) => vectorFloatBinary(floatBinaryNames[op], size)),
+  ]);
+  const unaries = keysOf(floatUnaryNames).flatMap((op) => [
+    ...sized<Width>(op, floatTypes, (size) => floatUnary(floatUnaryNames[op], size)),
+    ...sized<Width>(op, floatVectors128, (size) => vectorFloatUnary(floatUnaryNames[op], size)),
+  ]);
+  return [...binaries, ...unaries];
+}
+
+export const floatRules = (): Rule[] => [
+  ...pattern('fadd', allFloats, (m, a, b) =>
+    eitherOrder(a, b, (addend, product) => contract(m, addend, product, false)),
+  ),
+  ...pattern('fsub', allFloats, (m, a, b) => contract(m, a, b, true)),
+  ...pattern('fmul', floatVectors128, multiplyByLane),
+  ...pattern('fabs', allFloats, absoluteDifference),
+  ...arithmeticRules(),
+  ...rule('fma', allFloats, (m, a, b, addend) => multiplyAdd(m, a, b, addend, false)),
+  ...rule('copysign', allFloats, copySign),
+
+  ...keysOf(conversionNames).flatMap(conversionRules),
+  ...sized<Width>('fpext', ['f64'], fcvt),
+  ...sized<Width>('fptrunc', ['f32'], fcvt),
+  ...sized<Width>('bitcast', floatTypes, fmovFromGeneral),
+  ...sized<Width>('bitcast', intTypes, fmovToGeneral),
+  ...rule('fpext', 'v2f64', (m, a) => m.emit(fcvtl(m.node.immediate === 2), a), takesHalf('v4f32')),
+  ...rule('fptrunc', 'v4f32', roundToFloats),
+  ...rule('fptosi.narrow', 'v4i32', doublesToWords),
+  ...rule(
+    'sitofp.widen',
+    'v2f64',
+    (m, a) => m.emit(vectorConvert('scvtf', 64), m.emit(extendLanes(false, true, m.node.immediate === 2, 32), a)),
+    takesHalf('v4i32'),
+  ),
+
+  ...rule('reduce.fadd', 'v4f32', (m, a) => m.emit(faddp(true, 32), m.emit(faddp(false, 32), a))),
+  ...rule('reduce.fadd', 'v2f64', (m, a) => m.emit(faddp(true, 64), a)),
+];

@@ -1,0 +1,192 @@
+/** Integer arithmetic, compares and blends on NEON vectors, where all lanes keep their width. */
+import type { Node } from '../../../codegen/generic/node';
+import { floatVectors128, intVectors128, vectors128 } from '../../../codegen/machine-types';
+import type { Reg } from '../../../codegen/registers';
+import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type IntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
+import { intConditions } from '../conditions';
+import { type NarrowSize, narrowSizes, type Size, sizeOf, widthOf } from '../registers';
+import { keysOf } from '../rows/family';
+import { unary } from '../rows/integer';
+import {
+  bitSelect,
+  shiftAndAdd,
+  vectorBinary,
+  vectorBitwise,
+  vectorCompare,
+  vectorCompareZero,
+  vectorFloatCompare,
+  vectorFloatCompareZero,
+  vectorMultiplyAdd,
+  vectorShift,
+  vectorUnary,
+  type ZeroTest,
+} from '../rows/neon-arithmetic';
+import { dupGeneral, reverseWithin } from '../rows/neon-permute';
+import { addPairsLong } from '../rows/neon-resize';
+import { eitherOrder, inverted, laneSize, negated, sized } from './matching';
+
+export const narrowVectors = ['v16i8', 'v8i16', 'v4i32'] as const;
+
+export const saturatingNames = {
+  'sadd.sat': 'sqadd',
+  'uadd.sat': 'uqadd',
+  'ssub.sat': 'sqsub',
+  'usub.sat': 'uqsub',
+} as const;
+
+const everySize = { add: 'add', sub: 'sub', ...saturatingNames } as const;
+
+const below64 = {
+  mul: 'mul',
+  smin: 'smin',
+  smax: 'smax',
+  umin: 'umin',
+  umax: 'umax',
+  'abd.s': 'sabd',
+  'abd.u': 'uabd',
+  'avg.floor.s': 'shadd',
+  'avg.floor.u': 'uhadd',
+  'avg.ceil.s': 'srhadd',
+  'avg.ceil.u': 'urhadd',
+} as const;
+
+function multiplyAdd(m: Selector, name: 'add' | 'sub', sum: Node, product: Node): Reg | undefined {
+  if (!m.isSole(product, 'mul')) return undefined;
+  return m.emit(vectorMultiplyAdd(name, laneSize(m) as NarrowSize), sum, ...product.inputs);
+}
+
+function addShifted(m: Selector, sum: Node, shift: Node): Reg | undefined {
+  const signed = m.isSole(shift, 'ashr.immediate');
+  if (!(signed || m.isSole(shift, 'lshr.immediate')) || shift.immediate === 0) return undefined;
+  return m.emit(shiftAndAdd(signed, laneSize(m)), sum, shift.inputs[0], shift.immediate);
+}
+
+/** Shifts that meet in the middle have no bit in common, so their `or` is a sum. */
+function joinShifts(m: Selector, high: Node, low: Node): Reg | undefined {
+  const meet =
+    high.op === 'shl.immediate' && low.op === 'lshr.immediate' && high.immediate + low.immediate === laneSize(m);
+  return meet ? addShifted(m, high, low) : undefined;
+}
+
+function bitwise(name: 'and' | 'orr', complemented: 'bic' | 'orn'): Lowering {
+  return (m, a, b) =>
+    eitherOrder(a, b, (x, y) => {
+      const source = inverted(y);
+      return source && m.emit(vectorBitwise(complemented), x, source);
+    }) ?? m.emit(vectorBitwise(name), a, b);
+}
+
+const invert = (m: Selector, value: Node | Reg): Reg => m.emit(vectorUnary('mvn', 8), value);
+
+/** There is only a shift left by register, which goes right for a negative amount. */
+function shiftRules(op: 'shl' | 'lshr' | 'ashr', byImmediate: 'shl' | 'ushr' | 'sshr'): Rule[] {
+  const byRegister = (m: Selector, a: Node, amounts: Node | Reg): Reg =>
+    m.emit(vectorBinary(op === 'ashr' ? 'sshl' : 'ushl', laneSize(m)), a, amounts);
+  return [
+    ...rule(`${op}.immediate`, intVectors128, (m, a) => {
+      const amount = m.node.immediate % laneSize(m);
+      return amount === 0 ? a : m.emit(vectorShift(byImmediate, laneSize(m)), a, amount);
+    }),
+    // Only the low byte of each lane counts.
+    ...rule(`${op}.uniform`, intVectors128, (m, a, amount) =>
+      byRegister(m, a, m.emit(dupGeneral(8), op === 'shl' ? amount : m.emit(unary('neg', 32), amount))),
+    ),
+    ...rule(op, intVectors128, (m, a, amounts) =>
+      byRegister(m, a, op === 'shl' ? amounts : (negated(amounts) ?? m.emit(vectorUnary('neg', laneSize(m)), amounts))),
+    ),
+  ];
+}
+
+const countBits: Lowering = (m, a) => {
+  let counts = m.emit(vectorUnary('cnt', 8), a);
+  for (const size of narrowSizes) if (size < laneSize(m)) counts = m.emit(addPairsLong(false, false, size), counts);
+  return counts;
+};
+
+const countTrailingZeros: Lowering = (m, a) => {
+  const size = laneSize(m);
+  const reversed = m.emit(vectorUnary('rbit', 8), size === 8 ? a : m.emit(reverseWithin(size, 8), a));
+  return m.emit(vectorUnary('clz', size), reversed);
+};
+
+const zeroTests: Partial<Record<Predicate, ZeroTest>> = {
+  eq: 'eq',
+  sgt: 'gt',
+  sge: 'ge',
+  slt: 'lt',
+  sle: 'le',
+  oeq: 'eq',
+  ogt: 'gt',
+  oge: 'ge',
+  olt: 'lt',
+  ole: 'le',
+};
+
+function compareIntegers(m: Selector, predicate: IntPredicate, a: Node, b: Node): Reg {
+  const size = sizeOf(a.type);
+  if (predicate === 'ne' && b.constant === 0n) {
+    return m.emit(vectorCompare('tst', size), ...(m.isSole(a, 'and') ? a.inputs : [a, a]));
+  }
+  if (predicate === 'ne') return invert(m, compareIntegers(m, 'eq', a, b));
+  const withZero =
+    b.constant === 0n ? zeroTests[predicate] : b.constant === -1n && predicate === 'sgt' ? 'ge' : undefined;
+  if (withZero) return m.emit(vectorCompareZero(withZero, size), a);
+  const isLess = predicate[1] === 'l';
+  const name = intConditions[isLess ? swapPredicate(predicate) : predicate] as 'eq' | 'gt' | 'ge' | 'hi' | 'hs';
+  return m.emit(vectorCompare(name, size), isLess ? b : a, isLess ? a : b);
+}
+
+const compareFloats: Lowering = (m, a, b) => {
+  const size = widthOf(a.type);
+  const name = zeroTests[m.node.predicate] as ZeroTest;
+  if (b.constant === 0n) return m.emit(vectorFloatCompareZero(name, size), a);
+  if (name === 'lt' || name === 'le') return m.emit(vectorFloatCompare(name === 'lt' ? 'gt' : 'ge', size), b, a);
+  return m.emit(vectorFloatCompare(name, size), a, b);
+};
+
+/** Overwrites an input that dies here, and by choice one that a loop carries, so that no copy is needed. */
+function blend(m: Selector, mask: Node, on: Node, off: Node): Reg {
+  const source = inverted(mask);
+  if (source) return blend(m, source, off, on);
+  if (off.constant === 0n) return m.emit(vectorBitwise('and'), on, mask);
+  if (on.constant === 0n) return m.emit(vectorBitwise('bic'), off, mask);
+  if (m.isSole(mask, 'icmp') && mask.predicate === 'ne' && mask.inputs[1].constant !== 0n) {
+    return m.emit(bitSelect('bsl'), compareIntegers(m, 'eq', mask.inputs[0], mask.inputs[1]), off, on);
+  }
+  const isCarried = (node: Node): boolean => node.op === 'phi' && node.block === m.node.block;
+  const dies = (node: Node): boolean => node.op !== 'constant' && m.isSole(node, node.op);
+  const overwritten = [off, on].find(isCarried) ?? [mask, off, on].find(dies) ?? mask;
+  return m.emit(bitSelect(overwritten === off ? 'bit' : overwritten === on ? 'bif' : 'bsl'), mask, on, off);
+}
+
+export const neonIntegerRules = (): Rule[] => [
+  ...pattern('add', narrowVectors, (m, a, b) =>
+    eitherOrder(a, b, (sum, product) => multiplyAdd(m, 'add', sum, product)),
+  ),
+  ...pattern('add', intVectors128, (m, a, b) => eitherOrder(a, b, (sum, shift) => addShifted(m, sum, shift))),
+  ...pattern('sub', intVectors128, (m, a, b) =>
+    a.constant === 0n ? m.emit(vectorUnary('neg', laneSize(m)), b) : undefined,
+  ),
+  ...pattern('sub', narrowVectors, (m, a, b) => multiplyAdd(m, 'sub', a, b)),
+  ...keysOf(everySize).flatMap((op) => sized(op, intVectors128, (size: Size) => vectorBinary(everySize[op], size))),
+  ...keysOf(below64).flatMap((op) => sized(op, narrowVectors, (size: Size) => vectorBinary(below64[op], size))),
+  ...sized('abs', intVectors128, (size: Size) => vectorUnary('abs', size)),
+
+  ...rule('and', vectors128, bitwise('and', 'bic')),
+  ...pattern('or', intVectors128, (m, a, b) => eitherOrder(a, b, (high, low) => joinShifts(m, high, low))),
+  ...rule('or', vectors128, bitwise('orr', 'orn')),
+  ...rule('xor', vectors128, (m, a, b) => (b.constant === -1n ? invert(m, a) : m.emit(vectorBitwise('eor'), a, b))),
+  ...shiftRules('shl', 'shl'),
+  ...shiftRules('lshr', 'ushr'),
+  ...shiftRules('ashr', 'sshr'),
+
+  ...rule('ctpop', intVectors128, countBits),
+  ...sized('ctlz', narrowVectors, (size: Size) => vectorUnary('clz', size)),
+  ...rule('cttz', narrowVectors, countTrailingZeros),
+  ...sized('bswap', ['v8i16', 'v4i32', 'v2i64'], (size: Size) => reverseWithin(size, 8)),
+
+  ...rule('icmp', intVectors128, (m, a, b) => compareIntegers(m, m.node.predicate as IntPredicate, a, b)),
+  ...rule('fcmp', floatVectors128, compareFloats, ({ predicate }) => predicate in zeroTests),
+  ...rule('blend', vectors128, blend),
+];

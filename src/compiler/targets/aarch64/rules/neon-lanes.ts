@@ -1,0 +1,141 @@
+/** Splats, single lanes and shuffles of NEON vectors. */
+import type { Node } from '../../../codegen/generic/node';
+import { joinLanes } from '../../../codegen/lanes';
+import { intTypes, shapeOf, vectors128 } from '../../../codegen/machine-types';
+import type { Reg } from '../../../codegen/registers';
+import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type Mask, maskOf, narrowMask } from '../../../codegen/select/shuffle-masks';
+import { emitShufflePlan, type Permute, ShuffleSearch } from '../../../codegen/select/shuffle-search';
+import { type NarrowSize, narrowSizes, type Size, sizeOf, sizes, widthOf } from '../registers';
+import { keysOf } from '../rows/family';
+import { fmovFromGeneral, fmovToGeneral } from '../rows/float';
+import {
+  dupGeneral,
+  dupLane,
+  ext,
+  extractFloat,
+  insertGeneral,
+  insertLane,
+  interleave,
+  interleavings,
+  loadAndSplat,
+  loadLane,
+  reversalMask,
+  reverseWithin,
+  smov,
+  tbl,
+  umov,
+} from '../rows/neon-permute';
+import { bytesMoved, laneSize, width } from './matching';
+import { loadLowLane, registerAddress } from './memory';
+
+const range = (count: number): number[] => maskOf(count, (lane) => lane);
+
+/** Those that overwrite an input come last, since they may cost a copy. */
+function permutes(): Permute[] {
+  const widestFirst = sizes.toReversed();
+  const splats = widestFirst.flatMap((size) =>
+    range(128 / size).map(
+      (lane): Permute => ({ mask: maskOf(128 / size, () => lane), emit: (m, x) => m.emit(dupLane(size), x, lane) }),
+    ),
+  );
+  const reversals = widestFirst.flatMap((group) =>
+    narrowSizes
+      .filter((size) => size < group)
+      .map(
+        (size): Permute => ({ mask: reversalMask(group, size), emit: (m, x) => m.emit(reverseWithin(group, size), x) }),
+      ),
+  );
+  const mixes = widestFirst.flatMap((size) =>
+    keysOf(interleavings).map(
+      (name): Permute => ({
+        mask: interleavings[name].mask(128 / size),
+        emit: (m, x, y) => m.emit(interleave(name, size), x, y),
+      }),
+    ),
+  );
+  const windows = range(16)
+    .slice(1)
+    .map(
+      (start): Permute => ({ mask: maskOf(16, (byte) => byte + start), emit: (m, x, y) => m.emit(ext, x, y, start) }),
+    );
+  const insertions = widestFirst.flatMap((size) => {
+    const lanes = range(128 / size);
+    return lanes.flatMap((to) =>
+      lanes.map(
+        (from): Permute => ({
+          mask: lanes.with(to, lanes.length + from),
+          emit: (m, x, y) => m.emit(insertLane(size), x, to, y, from),
+        }),
+      ),
+    );
+  });
+  return [...splats, ...reversals, ...mixes, ...windows, ...insertions];
+}
+
+const search = new ShuffleSearch(permutes);
+
+function lookUp(m: Selector, mask: Mask, a: Node, b: Node): Reg {
+  const bytes = narrowMask(mask, 16 / mask.length);
+  const indices = m.constant('v16i8', joinLanes(bytes.map(BigInt), 8));
+  // An index past the table gives zero, so a source of zeros need not be in it.
+  if (b.op === 'undefined' || b.constant === 0n) return m.emit(tbl(1), a, indices);
+  return m.emit(tbl(2), a, b, indices);
+}
+
+const shuffle: Lowering = (m, a, b) => {
+  const plan = search.find(m.node.mask, (lanes) => (lanes <= 4 ? 3 : 2));
+  return plan ? emitShufflePlan(m, plan, (source) => m.reg(source === 0 ? a : b)) : lookUp(m, m.node.mask, a, b);
+};
+
+/** The vector register and lane where a scalar of `size` bits already is. */
+function laneHolding(value: Node, size: Size): readonly [Node, number] | undefined {
+  if (value.op === 'extract' && sizeOf(value.inputs[0].type) === size) return [value.inputs[0], value.immediate];
+  return shapeOf[value.type].isFloat ? [value, 0] : undefined;
+}
+
+const isLaneLoad = (m: Selector, value: Node): boolean =>
+  value.op === 'load' && 8 * bytesMoved(value, value.type) === laneSize(m) && m.canFoldLoad(value);
+
+const splat: Lowering = (m, value) => {
+  const size = laneSize(m);
+  if (isLaneLoad(m, value)) return m.emit(loadAndSplat(size), registerAddress(m, value.inputs[0]));
+  const held = laneHolding(value, size);
+  return held ? m.emit(dupLane(size), ...held) : m.emit(dupGeneral(size), value);
+};
+
+const insert: Lowering = (m, vector, value) => {
+  const size = laneSize(m);
+  const lane = m.node.immediate;
+  const startsVector = lane === 0 && vector.op === 'undefined';
+  if (isLaneLoad(m, value)) {
+    const [pointer] = value.inputs;
+    return startsVector
+      ? loadLowLane(m, pointer, size / 8)
+      : m.emit(loadLane(size), vector, lane, registerAddress(m, pointer));
+  }
+  const held = laneHolding(value, size);
+  if (held) return startsVector && held[1] === 0 ? held[0] : m.emit(insertLane(size), vector, lane, ...held);
+  return startsVector
+    ? m.emit(fmovFromGeneral(widthOf(value.type)), value)
+    : m.emit(insertGeneral(size), vector, lane, value);
+};
+
+export function extractLane(m: Selector, vector: Node | Reg, size: Size, lane: number): Reg | Node {
+  if (shapeOf[m.node.type].isFloat) return lane === 0 ? vector : m.emit(extractFloat(width(m)), vector, lane);
+  return lane === 0 && size >= 32 ? m.emit(fmovToGeneral(width(m)), vector) : m.emit(umov(size), vector, lane);
+}
+
+const extractSigned: Lowering = (m, value) => {
+  const size = m.node.immediate as NarrowSize;
+  if (!m.isSole(value, 'extract') || sizeOf(value.inputs[0].type) !== size || size === width(m)) return undefined;
+  return m.emit(smov(size, width(m)), value.inputs[0], value.immediate);
+};
+
+export const neonLaneRules = (): Rule[] => [
+  ...rule('splat', vectors128, splat),
+  ...rule('insert', vectors128, insert),
+  ...rule('extract', vectors128, (m, vector) => extractLane(m, vector, sizeOf(vector.type), m.node.immediate)),
+  ...pattern('sext', intTypes, extractSigned),
+  ...rule('shuffle', vectors128, shuffle),
+];

@@ -1,0 +1,134 @@
+/** Filling, moving and combining the lanes of scalable vectors. */
+import type { Node } from '../../../codegen/generic/node';
+import { floatTypes, intTypes, scalableVectors, shapeOf } from '../../../codegen/machine-types';
+import type { Reg } from '../../../codegen/registers';
+import { type Input, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { isBetween, isFloatImmediate, isLogicalImmediate, repeatedLanes } from '../encodings';
+import { halved, type Size, sizeOf, widthOf } from '../registers';
+import { keysOf } from '../rows/family';
+import {
+  type FillSource,
+  fadda,
+  fill,
+  index,
+  lastb,
+  splice,
+  sveInterleave,
+  sveReduce,
+  sveReverse,
+  unpack,
+} from '../rows/sve-permute';
+import { emitInteger } from './constants';
+import { eitherOrder, laneSize, sized } from './matching';
+import { extractLane } from './neon-lanes';
+import { toGeneral } from './neon-resize';
+import { interleavingNames, scalableFloats, scalableInts } from './sve-predicates';
+
+/** A signed byte, or one shifted left by eight. */
+export const isSmallFill = (lane: bigint): boolean =>
+  isBetween(lane, -128, 127) || (lane % 256n === 0n && isBetween(lane / 256n, -128, 127));
+
+/** How a fill gets the one value that `node` has in every lane, if that takes no other instruction. */
+export function fillOperand(node: Node): readonly [FillSource, Input] | undefined {
+  const size = sizeOf(node.type);
+  const { constant } = node;
+  if (node.op === 'splat') return [shapeOf[node.inputs[0].type].isFloat ? 'float' : 'general', node.inputs[0]];
+  if (constant === undefined) return undefined;
+  if (isSmallFill(constant)) return ['small', constant];
+  return (size === 32 || size === 64) && isFloatImmediate(constant, size) ? ['fraction', constant] : undefined;
+}
+
+const fillLanes: Lowering = (m) => {
+  const operand = fillOperand(m.node);
+  if (operand) return m.emit(fill(operand[0], laneSize(m)), operand[1]);
+  const [{ size, lane }] = repeatedLanes(m.node.bits);
+  const signed = BigInt.asIntN(size, lane);
+  if (isSmallFill(signed)) return m.emit(fill('small', size), signed);
+  if (isLogicalImmediate(lane, size)) return m.emit(fill('pattern', size), lane);
+  return m.emit(fill('general', size), emitInteger(m, lane, size));
+};
+
+function emitIndex(m: Selector, start: Node | bigint, step: Node | bigint): Reg {
+  const size = laneSize(m);
+  const operands = [start, step].map((value): Input => {
+    const constant = typeof value === 'bigint' ? value : value.constant;
+    if (isBetween(constant, -16, 15)) return constant;
+    return typeof value === 'bigint' ? emitInteger(m, value, size) : value;
+  });
+  return m.emit(index(typeof operands[0] === 'bigint', typeof operands[1] === 'bigint', size), ...operands);
+}
+
+const uniformValue = (node: Node): Node | bigint | undefined => (node.op === 'splat' ? node.inputs[0] : node.constant);
+
+/** The step of a sequence that starts at zero. */
+function stepFromZero(node: Node): Node | bigint | undefined {
+  const [a, b] = node.inputs;
+  const isUnit = (steps: Node): boolean =>
+    steps.op === 'scalable.index' && steps.inputs[0].constant === 0n && steps.inputs[1].constant === 1n;
+  if (node.op === 'scalable.index') return a.constant === 0n ? b : undefined;
+  if (node.op === 'shl.immediate' && isUnit(a)) return 1n << BigInt(node.immediate);
+  return node.op === 'mul' && isUnit(a) ? uniformValue(b) : undefined;
+}
+
+const scaleIndex: Lowering = (m) => {
+  const step = stepFromZero(m.node);
+  return step === undefined ? undefined : emitIndex(m, 0n, step);
+};
+
+const offsetIndex: Lowering = (m, a, b) =>
+  eitherOrder(a, b, (steps, start) => {
+    const [first, step] = [uniformValue(start), stepFromZero(steps)];
+    return first === undefined || step === undefined ? undefined : emitIndex(m, first, step);
+  });
+
+const intReductions = {
+  add: 'uaddv',
+  smin: 'sminv',
+  smax: 'smaxv',
+  umin: 'uminv',
+  umax: 'umaxv',
+  and: 'andv',
+  or: 'orv',
+  xor: 'eorv',
+} as const;
+
+const floatReductions = {
+  fadd: 'faddv',
+  fmin: 'fminnmv',
+  fmax: 'fmaxnmv',
+  fminimum: 'fminv',
+  fmaximum: 'fmaxv',
+} as const;
+
+export const sveLaneRules = (): Rule[] => [
+  ...rule('constant', scalableVectors, fillLanes),
+  ...rule('splat', scalableVectors, fillLanes),
+  ...rule('scalable.index', scalableInts, emitIndex),
+  ...pattern('mul', scalableInts, scaleIndex),
+  ...pattern('shl.immediate', scalableInts, scaleIndex),
+  ...pattern('add', scalableInts, offsetIndex),
+
+  ...keysOf(interleavingNames).flatMap((op) =>
+    sized(op, scalableVectors, (size: Size) => sveInterleave(interleavingNames[op], size)),
+  ),
+  ...sized('scalable.reverse', scalableVectors, sveReverse),
+  ...sized('scalable.splice', scalableVectors, splice),
+  ...(['widen.s', 'widen.u'] as const).flatMap((op) =>
+    rule(op, scalableInts, (m, a) => m.emit(unpack(op === 'widen.s', m.node.immediate !== 0, halved(laneSize(m))), a)),
+  ),
+
+  // The lanes that every machine has are those of the NEON register.
+  ...rule('extract', scalableVectors, (m, a) => extractLane(m, a, sizeOf(a.type), m.node.immediate)),
+  ...rule('scalable.last', [...intTypes, ...floatTypes], (m, mask, a) =>
+    m.emit(lastb(shapeOf[m.node.type].isFloat, sizeOf(a.type)), mask, a),
+  ),
+  ...keysOf(intReductions).flatMap((name) =>
+    rule(`scalable.reduce.${name}`, intTypes, (m, mask, a) =>
+      toGeneral(m, sizeOf(a.type), m.emit(sveReduce(intReductions[name], sizeOf(a.type)), mask, a)),
+    ),
+  ),
+  ...keysOf(floatReductions).flatMap((name) =>
+    sized(`scalable.reduce.${name}`, floatTypes, (size: Size) => sveReduce(floatReductions[name], size)),
+  ),
+  ...rule('reduce.fadd.ordered', scalableFloats, (m, a, mask, start) => m.emit(fadda(widthOf(a.type)), mask, start, a)),
+];

@@ -1,0 +1,134 @@
+/** Contiguous, interleaved and scattered accesses of scalable vectors. */
+import type { Node } from '../../../codegen/generic/node';
+import { type Address, address, COPY, machine } from '../../../codegen/machine';
+import { scalableVectors } from '../../../codegen/machine-types';
+import { NO_REG, type Reg } from '../../../codegen/registers';
+import type { Row } from '../../../codegen/row';
+import { type Input, type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type Size, sizeOf, widthOf, Z } from '../registers';
+import type { AddressForm } from '../rows/memory';
+import {
+  contiguousLoad,
+  contiguousStore,
+  type GatherMode,
+  gather,
+  scatter,
+  structureAccess,
+  wholeAccess,
+} from '../rows/sve-memory';
+import { laneSize } from './matching';
+import { registerAddress } from './memory';
+import { vscaleMultiple } from './sve-length';
+import { allActive } from './sve-predicates';
+
+const formOf = (row: Row): AddressForm => row.specs.at(-1) as AddressForm;
+
+/** `pointer` as a base plus some vector lengths. */
+function offsetAddress(m: Selector, row: Row, pointer: Node): Address | undefined {
+  const multiple = pointer.op === 'add' ? vscaleMultiple(pointer.inputs[1]) : undefined;
+  const [base, offset] = multiple === undefined ? [pointer, 0] : [pointer.inputs[0], multiple];
+  if (base.slot?.scalable) return address({ slot: base.slot, offset });
+  return offset !== 0 && formOf(row).fits(offset) ? address({ base: m.reg(base), offset }) : undefined;
+}
+
+function indexedAddress(m: Selector, row: Row, pointer: Node): Address | undefined {
+  const { scales } = formOf(row);
+  const shape = m
+    .addressShapes(pointer)
+    .find(({ base, index, scale, offset }) => base && index && offset === 0 && scales.includes(scale));
+  return shape && m.address(shape);
+}
+
+const addressFor = (m: Selector, row: Row, pointer: Node): Address =>
+  offsetAddress(m, row, pointer) ?? indexedAddress(m, row, pointer) ?? registerAddress(m, pointer);
+
+/** The size of a lane in memory. */
+const storedSize = (m: Selector): Size => (8 * m.node.bytes) as Size;
+
+/** `ldr` and `str` need no predicate, but take no index. */
+function emitContiguous(m: Selector, row: Row, pointer: Node, mask: Node, ...values: Node[]): Reg {
+  const whole = wholeAccess(values.length === 0, false);
+  if (mask.constant !== -1n || storedSize(m) !== sizeOf(m.node.keyType)) {
+    return m.emit(row, ...values, mask, addressFor(m, row, pointer));
+  }
+  const offset = offsetAddress(m, whole, pointer);
+  const indexed = offset ? undefined : indexedAddress(m, row, pointer);
+  return indexed
+    ? m.emit(row, ...values, mask, indexed)
+    : m.emit(whole, ...values, offset ?? registerAddress(m, pointer));
+}
+
+/** Its lanes are indices of their own width, unless they are 32 bits that were extended to 64. */
+function scatteredOperands(
+  m: Selector,
+  base: Node,
+  indices: Node,
+  isUnsigned: boolean,
+): readonly [GatherMode, boolean, ...Input[]] {
+  const isScaled = m.node.immediate > 1;
+  if (sizeOf(indices.type) === 32) return [isUnsigned ? 'uxtw' : 'sxtw', isScaled, base, indices];
+  const [inner, mask] = indices.inputs;
+  if (indices.op === 'sext' && indices.immediate === 32) return ['sxtw', isScaled, base, inner];
+  if (indices.op === 'and' && mask.constant === 0xffffffffn) return ['uxtw', isScaled, base, inner];
+  return base.constant === 0n && !isScaled ? ['absolute', false, indices] : ['lsl', isScaled, base, indices];
+}
+
+const gatherLanes: Lowering = (m, base, indices, mask) => {
+  const [mode, isScaled, ...operands] = scatteredOperands(m, base, indices, m.node.op !== 'gather');
+  return m.emit(gather(storedSize(m), widthOf(m.node.type), m.node.signed, mode, isScaled), mask, ...operands);
+};
+
+const scatterLanes: Lowering = (m, value, base, indices, mask) => {
+  const [mode, isScaled, ...operands] = scatteredOperands(m, base, indices, m.node.op !== 'scatter');
+  return m.emit(scatter(storedSize(m), widthOf(value.type), mode, isScaled), value, mask, ...operands);
+};
+
+/** A node has one value, so the members of a structure load are named first, and the load then fills them. */
+const memberRegisters = new WeakMap<Node, (Reg | undefined)[]>();
+
+const nameMember: Lowering = (m, load) => {
+  const registers = memberRegisters.get(load) ?? [];
+  memberRegisters.set(load, registers);
+  registers[m.node.immediate] = m.fn.newRegister(Z);
+  return registers[m.node.immediate];
+};
+
+const loadMembers: Lowering = (m, pointer) => {
+  const row = structureAccess(true, m.node.immediate as 2 | 3 | 4, storedSize(m));
+  const loaded = m.emitAll(row, allActive(m), addressFor(m, row, pointer));
+  memberRegisters.get(m.node)?.forEach((reg, member) => {
+    m.append(machine(COPY, reg as Reg, loaded[member]));
+  });
+  return NO_REG;
+};
+
+const storeMembers: Lowering = (m, pointer, ...members) => {
+  const row = structureAccess(false, members.length as 2 | 3 | 4, storedSize(m));
+  return m.emit(row, ...members, allActive(m), addressFor(m, row, pointer));
+};
+
+const wordVectors = scalableVectors.filter((type) => sizeOf(type) >= 32);
+
+export const sveMemoryRules = (): Rule[] => [
+  ...rule('masked.load', scalableVectors, (m, pointer, mask) =>
+    emitContiguous(m, contiguousLoad(storedSize(m), laneSize(m), m.node.signed), pointer, mask),
+  ),
+  ...rule('masked.store', scalableVectors, (m, value, pointer, mask) =>
+    emitContiguous(m, contiguousStore(storedSize(m), sizeOf(value.type)), pointer, mask, value),
+  ),
+  ...rule('load', 'nxv16i1', (m, pointer) =>
+    m.emit(wholeAccess(true, true), addressFor(m, wholeAccess(true, true), pointer)),
+  ),
+  ...rule('store', 'nxv16i1', (m, value, pointer) =>
+    m.emit(wholeAccess(false, true), value, addressFor(m, wholeAccess(false, true), pointer)),
+  ),
+
+  ...rule('gather', wordVectors, gatherLanes),
+  ...rule('scalable.gather.u', wordVectors, gatherLanes),
+  ...rule('scatter', wordVectors, scatterLanes),
+  ...rule('scalable.scatter.u', 'void', scatterLanes),
+
+  ...rule('scalable.load.members', 'void', loadMembers),
+  ...rule('scalable.member', scalableVectors, nameMember),
+  ...rule('scalable.store.members', 'void', storeMembers),
+];

@@ -1,0 +1,134 @@
+/** Making, combining and testing predicates. The bits between a predicate's lanes may hold anything. */
+import type { Node } from '../../../codegen/generic/node';
+import { predicateTypes, scalableVectors, shapeOf } from '../../../codegen/machine-types';
+import type { Reg } from '../../../codegen/registers';
+import { type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type IntPredicate, invertIntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
+import { type Condition, codeOf, intConditions } from '../conditions';
+import { isBetween } from '../encodings';
+import { type Size, sizeOf, widthOf } from '../registers';
+import { keysOf } from '../rows/family';
+import { conditionalSet } from '../rows/integer';
+import {
+  brkb,
+  cntp,
+  type IntTestName,
+  isUnsignedTest,
+  pfalse,
+  predicateInterleave,
+  predicateLogic,
+  predicateNot,
+  predicateReverse,
+  predicateSelect,
+  predicateUnpack,
+  ptest,
+  ptrue,
+  sveCompare,
+  sveFloatCompare,
+  whilelo,
+} from '../rows/sve-predicate';
+import { eitherOrder, inverted, laneSize, sized } from './matching';
+
+export const scalableInts = scalableVectors.filter((type) => !shapeOf[type].isFloat);
+export const scalableFloats = scalableVectors.filter((type) => shapeOf[type].isFloat);
+
+/** With every bit set it serves lanes of any size, so a function needs only one. */
+export const allActive = (m: Selector): Reg => m.emit(ptrue(false, 8));
+
+const floatTestNames = { oeq: 'eq', une: 'ne', ogt: 'gt', oge: 'ge', olt: 'lt', ole: 'le', uno: 'uo' } as const;
+
+function compareIntegers(m: Selector, governing: Node | Reg, predicate: IntPredicate, a: Node, b: Node): Reg {
+  const size = sizeOf(a.type);
+  const name = intConditions[predicate] as IntTestName;
+  if (isUnsignedTest(name) ? isBetween(b.constant, 0, 127) : isBetween(b.constant, -16, 15)) {
+    return m.emit(sveCompare(name, true, size), governing, a, b.constant as bigint);
+  }
+  if (name[0] !== 'l') return m.emit(sveCompare(name, false, size), governing, a, b);
+  return m.emit(sveCompare(intConditions[swapPredicate(predicate)] as IntTestName, false, size), governing, b, a);
+}
+
+function compareFloats(m: Selector, governing: Node | Reg, predicate: Predicate, a: Node, b: Node): Reg {
+  const size = widthOf(a.type);
+  const name = floatTestNames[predicate as keyof typeof floatTestNames];
+  if (b.constant === 0n && name !== 'uo') return m.emit(sveFloatCompare(name, true, size), governing, a);
+  if (name[0] === 'l') return m.emit(sveFloatCompare(name === 'lt' ? 'gt' : 'ge', false, size), governing, b, a);
+  return m.emit(sveFloatCompare(name, false, size), governing, a, b);
+}
+
+/** `governing & node`, in one instruction if `node` is a compare or a negation. */
+function govern(m: Selector, governing: Node | Reg, node: Node): Reg | undefined {
+  const [a, b] = node.inputs;
+  const isOwn = node === m.node || m.isSole(node, node.op);
+  if (isOwn && node.op === 'icmp') return compareIntegers(m, governing, node.predicate as IntPredicate, a, b);
+  if (isOwn && node.op === 'fcmp') return compareFloats(m, governing, node.predicate, a, b);
+  const source = inverted(node);
+  if (!source) return undefined;
+  if (!isOwn || !m.isSole(source, 'icmp')) return m.emit(predicateNot, governing, source);
+  const inverse = invertIntPredicate(source.predicate as IntPredicate);
+  return compareIntegers(m, governing, inverse, source.inputs[0], source.inputs[1]);
+}
+
+const both: Lowering = (m, a, b) =>
+  eitherOrder(a, b, (x, y) => govern(m, x, y)) ?? m.emit(predicateLogic('and'), a, a, b);
+
+const whileBelow: Lowering = (m, start, end) => {
+  const size = laneSize(m);
+  if (start.constant === 0n && isBetween(end.constant, 1, Math.min(8, 128 / size)))
+    return m.emit(ptrue(true, size), end.constant);
+  const row = whilelo(start.constant === 0n, size, widthOf(end.type));
+  return start.constant === 0n ? m.emit(row, end) : m.emit(row, start, end);
+};
+
+/** Sets the flags for a `scalable.first` or a scalable `mask.any`, and gives the condition under which it holds. */
+export function testPredicate(m: Selector, { op, inputs: [predicate] }: Node): Condition | undefined {
+  if (op !== 'scalable.first' && !(op === 'mask.any' && shapeOf[predicate.type].isScalable)) return undefined;
+  // These set only the bits of lanes, and `whilelo` sets the first if it sets any. Polishing may then drop the test.
+  const isClean =
+    predicate.op === 'scalable.while' || (op === 'mask.any' && (predicate.op === 'icmp' || predicate.op === 'fcmp'));
+  const size = op === 'mask.any' ? sizeOf(predicate.type) : 8;
+  m.emit(ptest, isClean ? predicate : m.emit(ptrue(false, size)), predicate);
+  return op === 'mask.any' ? 'ne' : 'mi';
+}
+
+const testToBoolean: Lowering = (m) =>
+  m.emit(conditionalSet('cset', 32), codeOf(testPredicate(m, m.node) as Condition));
+
+export const interleavingNames = {
+  'scalable.zip.low': 'zip1',
+  'scalable.zip.high': 'zip2',
+  'scalable.even': 'uzp1',
+  'scalable.odd': 'uzp2',
+  narrow: 'uzp1',
+} as const;
+
+export const svePredicateRules = (): Rule[] => [
+  ...rule('constant', predicateTypes, (m) => (m.node.bits === 0n ? m.emit(pfalse) : allActive(m))),
+  ...sized('scalable.all', predicateTypes, (size: Size) => ptrue(false, size)),
+  ...rule('scalable.while', predicateTypes, whileBelow),
+  ...rule('icmp', scalableInts, (m) => govern(m, allActive(m), m.node)),
+  ...rule(
+    'fcmp',
+    scalableFloats,
+    (m) => govern(m, allActive(m), m.node),
+    ({ predicate }) => predicate in floatTestNames,
+  ),
+
+  ...rule('and', predicateTypes, both),
+  ...rule('or', predicateTypes, (m, a, b) => m.emit(predicateLogic('orr'), allActive(m), a, b)),
+  ...rule('xor', predicateTypes, (m, a, b) => {
+    const all = allActive(m);
+    return govern(m, all, m.node) ?? m.emit(predicateLogic('eor'), all, a, b);
+  }),
+  ...sized('blend', predicateTypes, () => predicateSelect),
+
+  ...keysOf(interleavingNames).flatMap((op) =>
+    sized(op, predicateTypes, (size: Size) => predicateInterleave(interleavingNames[op], size)),
+  ),
+  ...sized('scalable.reverse', predicateTypes, predicateReverse),
+  ...rule('widen.u', predicateTypes, (m, a) => m.emit(predicateUnpack(m.node.immediate !== 0), a)),
+  ...rule('scalable.before', predicateTypes, (m, a) => m.emit(brkb, m.emit(ptrue(false, laneSize(m))), a)),
+
+  ...rule('scalable.first', 'i32', testToBoolean),
+  ...rule('mask.any', predicateTypes, testToBoolean),
+  ...rule('scalable.count', 'i64', (m, a) => m.emit(cntp(sizeOf(a.type)), a, a)),
+];
