@@ -7,14 +7,16 @@ import { opt } from './commands/opt';
 import { serve } from './commands/serve';
 import { ExitStatus, Failure } from './failure';
 
+const HINT = 'Try "lanewise --help".';
+
 const program = new Command('lanewise')
   .description(description)
   .version(version)
-  .showHelpAfterError('Try "lanewise --help".')
+  .showHelpAfterError(HINT)
   .exitOverride();
 
 for (const command of [serve, opt, asm, link]) {
-  program.addCommand(command.copyInheritedSettings(program), { isDefault: command === serve });
+  program.addCommand(command.showHelpAfterError(HINT).exitOverride(), { isDefault: command === serve });
 }
 
 // A reader that has seen enough, such as `head`, is no error.

@@ -23,6 +23,7 @@ function appDirectory(): string {
 
 export const serve = new Command('serve')
   .description('serve the app on localhost')
+  .allowExcessArguments()
   .option('--port <n>', 'the port; 0 picks a free one', parsePort, DEFAULT_PORT)
   .action(async ({ port }: { port: number }) => {
     const [{ createServer }, { default: sirv }] = await Promise.all([import('node:http'), import('sirv')]);

@@ -20,7 +20,9 @@ export function layOutBlocks(fn: MachineFunction, target: Target): void {
   const frequencies = blockFrequencies(fn);
   for (const [place, block] of order.entries()) fallThrough(block, order[place + 1], frequencies, target);
   relinkPredecessors(fn);
-  fn.blocks = order.filter((block, place) => place === 0 || block.predecessors.length > 0);
+  fn.blocks = order.filter(
+    (block, place) => place === 0 || block.predecessors.length > 0 || block.addressName !== undefined,
+  );
   relaxBranches(fn, target);
 }
 
