@@ -18,6 +18,7 @@ import { intrinsicRules } from './rules/intrinsics';
 import { laneRules } from './rules/lanes';
 import { memoryRules } from './rules/memory';
 import { vectorRules } from './rules/vector';
+import { swapRemoval } from './swaps';
 
 const branches: Branches = {
   jump: b,
@@ -84,7 +85,7 @@ function power(generation: 8 | 9, description: string): Target {
       loopAlign: 4,
       quotedOperand: (quoted) => `(${quoted})`,
     },
-    machinePasses: [],
+    machinePasses: isPower9 ? [] : [swapRemoval(() => ppc64leTargets[0])],
   };
 }
 

@@ -10,6 +10,8 @@ export interface Facts {
   readonly indexed?: Row;
   /** For a permute: the source of each result byte, given its immediate. Bytes of `b` follow those of `a`. */
   readonly moves?: (immediate: number) => number[];
+  /** The width of the lanes that it works on, for drawing them. */
+  readonly laneBits?: number;
   /** The halves of its result are always equal. */
   readonly symmetric?: boolean;
   /** For a row that reads one half of its input: the row that reads the other. */

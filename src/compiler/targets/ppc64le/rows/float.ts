@@ -68,7 +68,11 @@ const lanewise = (
   doc: string,
   compute: (...lanes: bigint[]) => bigint,
   extras?: Extras,
-) => operation(name, VSX, arity, doc, (...inputs) => mapLanes({ bits, signed: false }, 128, inputs, compute), extras);
+) =>
+  operation(name, VSX, arity, doc, (...inputs) => mapLanes({ bits, signed: false }, 128, inputs, compute), {
+    laneBits: bits,
+    ...extras,
+  });
 
 /** `%` in the name stands for `sp` or `dp`. */
 const vectors = (name: string, arity: number, doc: string, compute: Compute, extras?: Extras) => ({

@@ -63,6 +63,7 @@ function permute(name: string, doc: string, shape: PermuteShape, extras?: Extras
     doc,
     lanes: 'rewritable',
     moves,
+    laneBits: bits,
     run: ({ a, b = 0n, n = 0n }) => moveBytes(moves(Number(n)), a, b),
     ...extras,
   });

@@ -85,7 +85,7 @@ function family(
         arity,
         doc.replace('%', `${unitNames[bits]}s`),
         (...inputs) => mapLanes({ bits, signed }, 128, inputs, (a, b) => compute(a, b, bits)),
-        extras,
+        { laneBits: bits, ...extras },
       ),
     ]),
   );

@@ -4,7 +4,7 @@
  * Scalars enter and leave a vector register at its upper half. An integer sits at the low end of that half, and a
  * float's bits at the top of it.
  */
-import type { Node } from '../../../codegen/generic/node';
+import { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { floatVectors128, intVectors128, type MachineType, shapeOf, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
@@ -23,7 +23,7 @@ import {
   xscvdpspn,
   xscvspdpn,
 } from '../rows/float';
-import { addi, clrldi, rldicl, rldimi } from '../rows/integer';
+import { clrldi, rldicl, rldimi } from '../rows/integer';
 import { lxsdx, lxsiwzx, lxvdsx, lxvwsx, stxsdx, stxsiwx } from '../rows/memory';
 import { insertRows, mergeRows, vsldoi, vspltb, vsplth, xxsldwi, xxspltd, xxspltw, xxswapd } from '../rows/permute';
 import { vadd, vmax, vmin, vsum4shs, vsum4ubs } from '../rows/vector';
@@ -53,6 +53,12 @@ function splat(m: Selector, scalar: Node, isPower9: boolean): Reg {
   if (isPower9 && type === 'v2i64') return m.emit(mtvsrdd, scalar, scalar);
   const { reg, lane } = enter(m, type, scalar);
   return m.emit(splatRows[laneBits], reg, lanes - 1 - lane);
+}
+
+/** Where one lane of a loaded vector is in memory. */
+function laneAddress({ type, inputs: [pointer], origin }: Node, lane: number): Node {
+  const offset = new Node('constant', 'i64', [], origin, { bits: BigInt((lane * shapeOf[type].laneBits) / 8) });
+  return lane === 0 ? pointer : new Node('add', 'i64', [pointer, offset], origin);
 }
 
 /** Moves each word up by some lanes, wrapping round. */
@@ -141,8 +147,12 @@ export function laneRules(isPower9: boolean): Rule[] {
     pattern('shuffle', ['v2i64', 'v2f64'], (m, a) => {
       const lane = splatLane(m.node.mask);
       if (lane === undefined || lane > 1 || m.node.mask.includes(-1) || !isFoldableLoad(m, a)) return undefined;
-      const [pointer] = a.inputs;
-      return loadWith(m, lxvdsx, lane === 0 ? pointer : m.typed(m.emit(addi, pointer, 8), 'i64'));
+      return loadWith(m, lxvdsx, laneAddress(a, lane));
+    }),
+    pattern('extract', vectors128, (m, vector) => {
+      if (!isFoldableLoad(m, vector)) return undefined;
+      const bytes = shapeOf[vector.type].laneBits / 8;
+      return m.lower('load', m.node.type, [laneAddress(vector, m.node.immediate)], { bytes });
     }),
     rule('shuffle', vectors128, (m, ...inputs) => shuffle(m, m.node.mask, (source) => m.reg(inputs[source]))),
     rule('splat', vectors128, (m, scalar) => splat(m, scalar, isPower9)),

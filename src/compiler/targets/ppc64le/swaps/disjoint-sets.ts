@@ -1,0 +1,39 @@
+/** Union-find in which each element also knows whether it is the same way up as the leader of its set. */
+export class DisjointSets {
+  private readonly parents: Int32Array;
+  /** Whether an element is opposite to its parent. */
+  private readonly parities: Uint8Array;
+  private readonly sizes: Int32Array;
+
+  constructor(count: number) {
+    this.parents = Int32Array.from({ length: count }, (_, element) => element);
+    this.parities = new Uint8Array(count);
+    this.sizes = new Int32Array(count).fill(1);
+  }
+
+  /** Joining by size keeps the way up short. */
+  leaderOf(element: number): number {
+    let leader = element;
+    while (this.parents[leader] !== leader) leader = this.parents[leader];
+    return leader;
+  }
+
+  /** 1 if the element is opposite to its leader. */
+  parityOf(element: number): number {
+    let parity = 0;
+    for (let at = element; this.parents[at] !== at; at = this.parents[at]) parity ^= this.parities[at];
+    return parity;
+  }
+
+  /** Records that `a` and `b` differ by `parity`. False if that contradicts what is known. */
+  join(a: number, b: number, parity = 0): boolean {
+    const [first, second] = [this.leaderOf(a), this.leaderOf(b)];
+    const difference = this.parityOf(a) ^ this.parityOf(b) ^ parity;
+    if (first === second) return difference === 0;
+    const [large, small] = this.sizes[first] < this.sizes[second] ? [second, first] : [first, second];
+    this.parents[small] = large;
+    this.parities[small] = difference;
+    this.sizes[large] += this.sizes[small];
+    return true;
+  }
+}
