@@ -8,6 +8,7 @@ import { layOutFrame } from './finish/frame';
 import { layOutBlocks } from './finish/layout';
 import type { GenericFunction } from './generic/function';
 import { legalise } from './legalise';
+import { leavesOf } from './legalise/forms';
 import type { MachineFunction } from './machine';
 import { optimiseMachineCode } from './optimise';
 import { select } from './select';
@@ -63,7 +64,7 @@ export function generateCode(source: IrFunction, target: Target, observer: CodeO
     });
 
   const { result, parameters } = source.signature;
-  const takesScalableVectors = parameters.concat(result).some(isScalable);
+  const takesScalableVectors = parameters.concat(result).flatMap(leavesOf).some(isScalable);
   rewrite('machine-optimise', optimiseMachineCode);
   for (const pass of target.machinePasses) observer.pass(pass, snapshot);
   rewrite('allocate', () => allocateRegisters(fn, target, observer.verify));

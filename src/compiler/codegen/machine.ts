@@ -200,6 +200,8 @@ export class MachineFunction {
   hasDynamicAllocas = false;
   /** Physical registers that hold arguments on entry. */
   liveIn: Reg[] = [];
+  /** The IR name, with its `%`, of the argument in each physical register. For remarks. */
+  readonly argumentNames = new Map<Reg, string>();
   /** The `addressName`s of blocks that were dropped as unreachable. Data may still refer to them. */
   readonly strayAddressNames: string[] = [];
   /** Set by frame layout, from `FramePlan.entryLines`. */

@@ -87,6 +87,8 @@ export interface FrameNeeds {
   readonly savedRegisters: readonly Reg[];
   /** Tail calls do not count. */
   readonly makesCalls: boolean;
+  /** Such a function keeps more of its caller's registers. See `Abi.preservedBytes`. */
+  readonly takesScalableVectors: boolean;
 }
 
 export interface FramePlan {

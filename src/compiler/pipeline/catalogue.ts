@@ -1,6 +1,6 @@
 import type { PassInfo } from '../passes/pass';
+import { targets } from '../targets';
 import { irPasses, orderingReasons } from './pass-table';
-import { targets } from './pending-targets';
 import type { Catalogue, CataloguePass } from './results';
 
 function describe({ name, description, after, options, remarkCodes, counters }: PassInfo): PassInfo {

@@ -10,8 +10,8 @@ import type { ListingLine } from '../ir/diagnostic';
 import type { IrFunction } from '../ir/function';
 import { functionOrigin, type Origin } from '../ir/origin';
 import type { PassContext, PassInfo } from '../passes/pass';
+import { targets } from '../targets';
 import { type LoggedRemark, PassLog } from './pass-log';
-import { targets } from './pending-targets';
 import type { Counters, Insight, OutputForm } from './results';
 import type { Plan } from './settings';
 

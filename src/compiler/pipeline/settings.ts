@@ -1,9 +1,9 @@
 /** Checks settings as users give them, and works out what they mean. */
 import type { Target } from '../codegen/target';
 import type { FunctionPass, OptionSpec, OptionValue, PassInfo } from '../passes/pass';
+import { targets } from '../targets';
 import { catalogue } from './catalogue';
 import { irPasses } from './pass-table';
-import { targets } from './pending-targets';
 import type { Settings } from './results';
 
 const targetNames = targets.map((target) => target.name);

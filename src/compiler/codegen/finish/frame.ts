@@ -4,6 +4,9 @@ import type { MachineFunction, MachineInstruction, Operand, Slot } from '../mach
 import { FIRST_VIRTUAL, type Reg, registerRange } from '../registers';
 import type { FrameNeeds, FramePlan, Target } from '../target';
 
+/** The smallest scalable register, a predicate, is the smallest step that an address can take. */
+const SCALABLE_STEP = 2;
+
 const slotOf = (operand: Operand): Slot | undefined =>
   typeof operand === 'object' && operand.kind === 'address' ? operand.slot : undefined;
 
@@ -78,6 +81,7 @@ function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boo
       (reg) => (isWritten[reg] || takesScalableVectors) && mustSave(reg),
     ),
     makesCalls,
+    takesScalableVectors,
   };
 }
 
@@ -86,7 +90,7 @@ function pack(slots: readonly Slot[]): number {
   let end = 0;
   for (const slot of slots) {
     slot.offset = alignTo(end, slot.align);
-    end = slot.offset + slot.bytes;
+    end = slot.offset + (slot.scalable ? alignTo(slot.bytes, SCALABLE_STEP) : slot.bytes);
   }
   return end;
 }
