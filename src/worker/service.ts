@@ -6,6 +6,7 @@ import { diffListings } from '../listing/diff';
 import type { LaneFlow } from '../listing/lane-flow';
 import { joinLines, withoutDirectives } from '../listing/lines';
 import { controlFlow } from './control-flow';
+import { type LoopRow, loopTable } from './loop-table';
 import { machineLaneFlow } from './machine-lanes';
 import { measure } from './measures';
 import type {
@@ -110,6 +111,10 @@ export class CompilerService {
   controlFlow(subject: Subject, stageKey: string | undefined): ControlFlow {
     const { key, stage } = findStage(this.trace(subject), stageKey);
     return { stage: key, form: stage.form, ...controlFlow(stage.lines, stage.form) };
+  }
+
+  loopTable(subject: Subject): LoopRow[] {
+    return loopTable(this.#current.session, subject);
   }
 
   laneFlow(target: string, instruction: string): LaneFlow | undefined {

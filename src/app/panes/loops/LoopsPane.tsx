@@ -1,0 +1,113 @@
+import type { ReactNode } from 'react';
+import * as z from 'zod/mini';
+import type { LoopRow } from '../../../worker/loop-table';
+import { useCompilerAnswer } from '../../client/hooks';
+import { useDocument } from '../../state/document';
+import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
+import { usePaneState } from '../../state/pane-state';
+import { isPassOn, switchPass } from '../../state/pipeline';
+import { useCompilation, useFocusResult } from '../../state/results';
+import { Button, classes, Empty, ScrollArea } from '../../ui/controls';
+import { NoFunction, NotCompiled, ResultBanners } from '../../ui/ResultState';
+import { glanceAt } from './glance';
+import { VerdictDetail } from './VerdictDetail';
+import './loops.css';
+
+const cellSchema = z.object({ loop: z.optional(z.string()), target: z.optional(z.string()) });
+const noCell: z.infer<typeof cellSchema> = {};
+
+export default function LoopsPane(): ReactNode {
+  const compilation = useCompilation();
+  const result = useFocusResult();
+  const isOn = useDocument(({ settings }) => isPassOn(settings, 'vectorize'));
+  const [cell, setCell] = usePaneState('loops', cellSchema, noCell);
+  const rows = useCompilerAnswer((compiler, subject) => compiler.loopTable(subject), []);
+  const marked = useMarkedLines();
+  if (!compilation || !result || !rows) return <NoFunction />;
+  if (!isOn) {
+    return (
+      <Empty title="vectorize is off">
+        <Button look="outlined" onClick={() => switchPass('vectorize', true)}>
+          Switch on vectorize
+        </Button>
+      </Empty>
+    );
+  }
+  if (rows.length === 0) {
+    if (result.internalErrorIn) return <NotCompiled result={result} />;
+    return (
+      <Empty title={`No loop of @${result.name} reaches the vectoriser`}>
+        Each loop gets a verdict here for every target. If an earlier pass removed one, the remarks say so.
+      </Empty>
+    );
+  }
+
+  const { targets } = compilation.catalogue;
+  const chosenRow = rows.find(({ key }) => key === cell.loop) ?? rows[0];
+  const chosenTarget = targets.find(({ name }) => name === cell.target)?.name ?? result.target;
+  const verdict = chosenRow.verdicts[chosenTarget];
+  const linesOf = (row: LoopRow) => sourceLines(row.lines, result.line);
+  const choose = (row: LoopRow, target: string) => {
+    setCell({ loop: row.key, target });
+    followLines(linesOf(row), 'loops');
+  };
+
+  return (
+    <>
+      <ResultBanners />
+      <div className="loops-table">
+        <table aria-label="Loops by target" onMouseLeave={() => hoverLines()}>
+          <thead>
+            <tr>
+              <th scope="col">Loop</th>
+              {targets.map(({ name, title }) => (
+                <th key={name} scope="col" title={name} className={classes(name === chosenTarget && 'chosen')}>
+                  {title}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <tr key={row.key} className={classes(overlaps(linesOf(row), marked) && 'marked')}>
+                <th scope="row" title={row.loop} onMouseMove={() => hoverLines(linesOf(row))}>
+                  <code className="truncate">{row.loop}</code>
+                  <small>
+                    line {linesOf(row)[0]}
+                    {row.depth > 1 && `, depth ${row.depth}`}
+                  </small>
+                </th>
+                {targets.map(({ name, title }) => {
+                  const { Icon, tone, word, note } = glanceAt(row.verdicts[name]);
+                  return (
+                    <td key={name}>
+                      <button
+                        type="button"
+                        className={classes('loop-cell', tone)}
+                        aria-label={`${row.loop} on ${title}: ${word}, ${note}`}
+                        aria-pressed={row === chosenRow && name === chosenTarget}
+                        onClick={() => choose(row, name)}
+                      >
+                        <span>
+                          <Icon /> {word}
+                        </span>
+                        <small>{note}</small>
+                      </button>
+                    </td>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {verdict ? (
+        <ScrollArea className="loop-detail" role="group" aria-label="Verdict" onMouseLeave={() => hoverLines()}>
+          <VerdictDetail verdict={verdict} target={chosenTarget} defineLine={result.line} />
+        </ScrollArea>
+      ) : (
+        <Empty title="No verdict">On {chosenTarget}, this loop does not reach the vectoriser.</Empty>
+      )}
+    </>
+  );
+}

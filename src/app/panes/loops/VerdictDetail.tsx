@@ -1,0 +1,186 @@
+/** All that the vectoriser says about one loop on one target. */
+import { Wand2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { LoopVerdict } from '../../../worker/loop-table';
+import type { Fix, Remark } from '../../../worker/protocol';
+import { useCompilerAnswer, vary } from '../../client/hooks';
+import { Code } from '../../listing/Code';
+import { selectStage } from '../../state/document';
+import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
+import { applyFix, focusTarget } from '../../state/pipeline';
+import { useResults } from '../../state/results';
+import { Button, classes, counted } from '../../ui/controls';
+import { glanceAt, laneCount } from './glance';
+
+type Chosen = NonNullable<LoopVerdict['chosen']>;
+
+interface VerdictProps {
+  readonly verdict: LoopVerdict;
+  readonly target: string;
+  readonly defineLine: number;
+}
+
+export function VerdictDetail({ verdict, target, defineLine }: VerdictProps): ReactNode {
+  const { loop, chosen, obstacles, candidates } = verdict;
+  const { Icon, tone } = glanceAt(verdict);
+  // Only a remark has its suggestion turned into an edit of the text.
+  const result = useCompilerAnswer((compiler, subject) => compiler.result(vary(subject, { target })), [target]);
+  const remarks = result?.target === target ? result.remarks.filter(({ pass }) => pass === 'vectorize') : [];
+  const showCode = () => {
+    focusTarget(target);
+    selectStage('vectorize');
+  };
+  return (
+    <>
+      <header>
+        <Icon className={tone} />
+        <h3 className="spacer">
+          <code>{loop}</code> {chosen ? 'is vectorised' : 'is left alone'} on {target}
+        </h3>
+        {chosen && (
+          <Button look="outlined" onClick={showCode}>
+            Show the code
+          </Button>
+        )}
+      </header>
+      {obstacles.length > 0 && <Obstacles verdict={verdict} defineLine={defineLine} remarks={remarks} />}
+      {chosen && <Facts chosen={chosen} remarks={remarks} />}
+      {chosen && chosen.blocks.length > 0 && <Predicates chosen={chosen} defineLine={defineLine} />}
+      {candidates.length > 0 && <Costs verdict={verdict} />}
+    </>
+  );
+}
+
+function Obstacles(props: { verdict: LoopVerdict; defineLine: number; remarks: readonly Remark[] }): ReactNode {
+  const { verdict, defineLine, remarks } = props;
+  const source = useResults(({ shown }) => shown?.source ?? '').split(/\r\n?|\n/);
+  return (
+    <ul className="plain-list loop-obstacles" aria-label="Obstacles">
+      {verdict.obstacles.map(({ code, message, lines: origin }, index) => {
+        const lines = sourceLines(origin, defineLine);
+        const fix = remarks.find((remark) => remark.line === lines[0] && remark.message === message)?.fix;
+        return (
+          // biome-ignore lint/suspicious/noArrayIndexKey: obstacles have no identity, and rows no state
+          <li key={index} title={code}>
+            <p>{message}</p>
+            <SourceLine lines={lines} text={source[lines[0] - 1]?.trim() ?? ''} isNumbered />
+            {fix && <FixButton fix={fix} />}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function SourceLine({ lines, text, isNumbered }: { lines: number[]; text: string; isNumbered?: boolean }): ReactNode {
+  const isMarked = overlaps(lines, useMarkedLines());
+  return (
+    <button
+      type="button"
+      className={classes('loop-line code truncate', isMarked && 'marked')}
+      onMouseMove={() => hoverLines(lines)}
+      onMouseLeave={() => hoverLines()}
+      onClick={() => followLines(lines, 'loops')}
+    >
+      {isNumbered && <span className="muted">line {lines[0]} </span>}
+      <Code text={text} language="ir" />
+    </button>
+  );
+}
+
+function FixButton({ fix }: { fix: Fix }): ReactNode {
+  const isOutdated = useResults(({ outdated }) => outdated !== undefined);
+  return (
+    <Button look="outlined" icon={Wand2} disabled={isOutdated} onClick={() => applyFix(fix)}>
+      {fix.title}
+    </Button>
+  );
+}
+
+function Facts({ chosen, remarks }: { chosen: Chosen; remarks: readonly Remark[] }): ReactNode {
+  const { mode, unroll, idioms, runTimeTests } = chosen;
+  return (
+    <dl className="loop-facts">
+      <dt>Lanes</dt>
+      <dd>
+        {laneCount(chosen)}, {mode === 'predicated' ? 'under a mask, with no scalar tail' : 'then a scalar tail'}
+      </dd>
+      <dt>Unrolled</dt>
+      <dd>{unroll > 1 ? `${unroll} times` : 'no'}</dd>
+      <dt>Idioms</dt>
+      <dd>{idioms.join(', ') || 'none'}</dd>
+      <dt>Run-time tests</dt>
+      <dd>
+        {runTimeTests.length === 0 && 'none'}
+        {[...new Set(runTimeTests)].map((test) => {
+          const fix = remarks.find(({ code, message }) => code === 'run-time-test' && message.includes(test))?.fix;
+          return (
+            <p key={test}>
+              {test} {fix && <FixButton fix={fix} />}
+            </p>
+          );
+        })}
+      </dd>
+    </dl>
+  );
+}
+
+function Costs({ verdict: { scalarCost = 0, candidates, chosen } }: { verdict: LoopVerdict }): ReactNode {
+  const rows = [
+    { label: 'scalar', cost: scalarCost, isChosen: !chosen },
+    ...candidates.map((candidate) => ({
+      label: `${laneCount(candidate)} lanes${candidate.mode === 'predicated' ? ', masked' : ''}`,
+      cost: candidate.cost,
+      isChosen: chosen?.mode === candidate.mode && laneCount(chosen) === laneCount(candidate),
+    })),
+  ];
+  const dearest = rows.reduce((most, { cost }) => Math.max(most, cost), 0);
+  return (
+    <table className="loop-costs">
+      <caption>
+        Costs compared <span className="muted">in weighted instructions for one iteration</span>
+      </caption>
+      <tbody>
+        {rows.map(({ label, cost, isChosen }) => (
+          <tr key={label} className={classes(isChosen && 'chosen')}>
+            <th scope="row">{label}</th>
+            <td>
+              <span className="loop-bar" style={{ width: `${(60 * cost) / dearest}%` }} /> {cost}
+              {isChosen && ', chosen'}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Predicates({ chosen: { blocks, mode }, defineLine }: { chosen: Chosen; defineLine: number }): ReactNode {
+  return (
+    <table className="loop-predicates">
+      <caption>
+        Blocks and their predicates{' '}
+        <span className="muted">
+          {counted(blocks.length, 'block')} {blocks.length > 1 ? 'become one. ' : ''}A lane takes part where its
+          predicate holds{mode === 'predicated' && '; active is off past the last iteration'}.
+        </span>
+      </caption>
+      <tbody>
+        {blocks.map(({ name, predicate, instructions }) => (
+          <tr key={name}>
+            <th scope="row">
+              <code>{predicate}</code>
+            </th>
+            <td>
+              <code className="loop-block-name">{name.slice(1)}:</code>
+              {instructions.map(({ text, lines }, index) => (
+                // biome-ignore lint/suspicious/noArrayIndexKey: a line is nothing but its row
+                <SourceLine key={index} lines={sourceLines(lines, defineLine)} text={text.trim()} />
+              ))}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

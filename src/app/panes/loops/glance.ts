@@ -1,0 +1,35 @@
+import { Check, type LucideIcon, Minus, X } from 'lucide-react';
+import type { LoopVerdict } from '../../../worker/loop-table';
+import type { Tone } from '../../ui/controls';
+
+export interface Glance {
+  readonly Icon: LucideIcon;
+  readonly tone: Tone;
+  readonly word: string;
+  readonly note: string;
+}
+
+/** The verdicts that say that there is nothing to do, by code. */
+const idle: Readonly<Record<string, readonly [word: string, note: string]>> = {
+  'outer-loop': ['outer', 'loop'],
+  'already-vector': ['vector', 'already'],
+  disabled: ['off', 'by a hint'],
+};
+
+export function laneCount({ lanes, scalable }: LoopVerdict['candidates'][number]): string {
+  return scalable ? `vscale × ${lanes}` : String(lanes);
+}
+
+/** A verdict in as few words as fit a cell. */
+export function glanceAt(verdict: LoopVerdict | undefined): Glance {
+  if (!verdict) return { Icon: Minus, tone: 'muted', word: 'none', note: 'not seen' };
+  const { chosen, obstacles } = verdict;
+  if (chosen) {
+    const word = chosen.mode === 'predicated' ? 'masked' : 'vector';
+    return { Icon: Check, tone: 'good', word, note: `${chosen.lanes}${chosen.scalable ? '+' : ''} lanes` };
+  }
+  const [{ code }] = obstacles;
+  if (code in idle) return { Icon: Minus, tone: 'muted', word: idle[code][0], note: idle[code][1] };
+  const note = obstacles.length > 1 ? `${obstacles.length} reasons` : code === 'unprofitable' ? 'no gain' : '1 reason';
+  return { Icon: X, tone: 'warn', word: 'scalar', note };
+}

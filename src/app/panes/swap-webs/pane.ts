@@ -1,0 +1,10 @@
+import { lazy } from 'react';
+import type { PaneDefinition } from '../registry';
+
+export default {
+  id: 'swap-webs',
+  title: 'Swap webs',
+  component: lazy(() => import('./SwapWebsPane')),
+  slot: 'graph',
+  order: 0,
+} satisfies PaneDefinition;

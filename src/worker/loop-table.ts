@@ -1,0 +1,45 @@
+/** The vectoriser's verdict on each loop of a function, for every target. */
+import type { IrFunction } from '../compiler/ir/function';
+import { catalogue } from '../compiler/pipeline/catalogue';
+import { compileFunction } from '../compiler/pipeline/driver';
+import type { Session } from '../compiler/pipeline/session';
+import type { Insights, Subject } from './protocol';
+
+export type LoopVerdict = Insights['loopVerdict'];
+
+export interface LoopRow extends Pick<LoopVerdict, 'loop' | 'lines' | 'depth'> {
+  /** Names the same loop on every target. */
+  readonly key: string;
+  /** By target. One is missing if an earlier pass failed there, or removed the loop. */
+  readonly verdicts: Record<string, LoopVerdict | undefined>;
+}
+
+/** In the order of the text. */
+export function loopTable(session: Session, subject: Subject): LoopRow[] {
+  const rows = new Map<string, LoopRow>();
+  for (const { name: target } of catalogue.targets) {
+    // Inlining and distribution make several loops from the same lines.
+    const copies = new Map<string, number>();
+    for (const verdict of verdictsFor(session, subject, target)) {
+      const { loop, lines, depth } = verdict;
+      const copy = (copies.get(String(lines)) ?? 0) + 1;
+      copies.set(String(lines), copy);
+      const key = `${lines}#${copy}`;
+      const row = rows.get(key) ?? { key, loop, lines, depth, verdicts: {} };
+      row.verdicts[target] = verdict;
+      rows.set(key, row);
+    }
+  }
+  return [...rows.values()].sort((a, b) => a.lines[0] - b.lines[0]);
+}
+
+/** Six traces would print every stage and generate code. This runs only the IR passes. */
+function verdictsFor(session: Session, { function: name, settings }: Subject, target: string): LoopVerdict[] {
+  const verdicts: LoopVerdict[] = [];
+  compileFunction(session.module.globals.get(name) as IrFunction, session.plan({ ...settings, target }), 'ir', {
+    observe({ insights }) {
+      for (const insight of insights) if (insight.kind === 'loopVerdict') verdicts.push(insight.data);
+    },
+  });
+  return verdicts;
+}
