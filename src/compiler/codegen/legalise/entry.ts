@@ -1,5 +1,6 @@
 /** A function's own side of the ABI: taking its arguments, and returning. */
 import { intrinsicName } from '../../ir/intrinsics';
+import { nameOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import type { Node } from '../generic/node';
 import { shapeOf } from '../machine-types';
@@ -49,7 +50,11 @@ export function lowerEntry(l: Lowering, signature: Signature): void {
       ? [receiveCopy(l, value, placement.copy, registers)]
       : receive(l, value, placement, registers);
     if (value.sret) [l.resultPointer] = parts;
-    if (index >= hidden) l.define(fn.args[index - hidden], parts);
+    const argument = fn.args[index - hidden];
+    if (!argument) return;
+    l.define(argument, parts);
+    for (const { reg } of placement.locations)
+      if (reg !== undefined) l.machine.argumentNames.set(reg, nameOf(argument));
   });
   if (fn.signature.variadic && fn.instructions().some((call) => intrinsicName(call) === 'va_start'))
     l.variadic = assignment;

@@ -1,5 +1,6 @@
 /** Reductions: header phis that only gather values, in an operation whose order does not matter. */
 import type { Invariance } from '../../../analysis/induction/invariance';
+import { isZero } from '../../../ir/constants';
 import { intrinsicName } from '../../../ir/intrinsics';
 import { Flag } from '../../../ir/opcodes';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
@@ -107,11 +108,14 @@ function stepsOf(phi: Instruction, next: Instruction, isRunning: (value: Value) 
         if (!runsWhenChosen || choices.lastIndexOf(update) !== taken) return undefined;
       }
     }
-    steps.push({
-      update,
-      term: update.operands.find((operand) => !isRunning(operand)) as Value,
-      ...(guard && { guard }),
-    });
+    let term = update.operands.find((operand) => !isRunning(operand)) as Value;
+    // Adding zero is skipping the step.
+    const choice = update.opcode === 'add' && !guard ? asOpcode(term, 'select')?.operands : undefined;
+    if (choice && (isZero(choice[1]) || isZero(choice[2]))) {
+      guard = { condition: choice[0], holds: isZero(choice[2]) };
+      term = choice[guard.holds ? 1 : 2];
+    }
+    steps.push({ update, term, ...(guard && { guard }) });
     link = before(update) as Instruction;
   }
   return steps.reverse();

@@ -1,0 +1,158 @@
+// Loops that must vectorise. Every kernel takes the same arguments, so one driver serves them all.
+// A `uses:` line is part of the remark. A line that starts with a target names an instruction of its assembly.
+// `only:` lists the targets that can vectorise it.
+typedef signed char i8;
+typedef unsigned char u8;
+typedef short i16;
+typedef unsigned short u16;
+typedef int i32;
+typedef unsigned u32;
+typedef long i64;
+typedef unsigned long u64;
+
+#define KERNEL(name, D, S) u64 name(D *restrict d, const S *restrict a, const S *restrict b, i32 k, i32 n)
+#define OVERLAPPING(name, D, S) u64 name(D *d, const S *a, const S *b, i32 k, i32 n)
+#define EACH for (i32 i = 0; i < n; i++)
+#define CLAMP(x, low, high) ((x) < (low) ? (low) : (x) > (high) ? (high) : (x))
+
+// uses: rounding halving add
+// ppc64le: vavgub
+// aarch64-neon: urhadd
+// x86_64: pavgb
+KERNEL(average_up_u8, u8, u8) { EACH d[i] = (a[i] + b[i] + 1) >> 1; return 0; }
+
+// uses: rounding halving add
+// ppc64le: vavgsh
+// aarch64-neon: srhadd
+KERNEL(average_up_i16, i16, i16) { EACH d[i] = (a[i] + 1 + b[i]) >> 1; return 0; }
+
+// uses: halving add
+// aarch64-neon: uhadd
+KERNEL(average_down_u16, u16, u16) { EACH d[i] = (a[i] + b[i]) >> 1; return 0; }
+
+// uses: halving add
+// aarch64-neon: shadd
+KERNEL(average_down_i8, i8, i8) { EACH d[i] = (a[i] + b[i]) >> 1; return 0; }
+
+// uses: saturating add
+// ppc64le: vaddubs
+// aarch64: uqadd
+// x86_64: paddusb
+KERNEL(saturate_add_u8, u8, u8) { EACH { i32 x = a[i] + b[i]; d[i] = x > 255 ? 255 : x; } return 0; }
+
+// uses: saturating add
+// ppc64le: vaddshs
+// aarch64: sqadd
+// x86_64: paddsw
+KERNEL(saturate_add_i16, i16, i16) { EACH { i32 x = a[i] + b[i]; d[i] = CLAMP(x, -32768, 32767); } return 0; }
+
+// uses: saturating subtract
+// ppc64le: vsubuhs
+// aarch64: uqsub
+// x86_64: psubusw
+KERNEL(saturate_sub_u16, u16, u16) { EACH { i32 x = a[i] - b[i]; d[i] = x < 0 ? 0 : x; } return 0; }
+
+// uses: saturating subtract
+// ppc64le: vsubsbs
+// aarch64: sqsub
+// x86_64: psubsb
+KERNEL(saturate_sub_i8, i8, i8) { EACH { i32 x = a[i] - b[i]; d[i] = CLAMP(x, -128, 127); } return 0; }
+
+// uses: abs
+// ppc64le: vmaxsh
+// aarch64: abs
+// x86_64: pabsw
+KERNEL(abs_i16, i16, i16) { EACH d[i] = a[i] < 0 ? -a[i] : a[i]; return 0; }
+
+// uses: sum of absolute differences
+// ppc64le-pwr8: vsum4ubs|vmsumubm
+// ppc64le-pwr9: vabsdub
+// aarch64: uabd
+// x86_64: psadbw
+KERNEL(sad_u8, u8, u8) { i32 s = 0; EACH s += __builtin_abs(a[i] - b[i]); return s; }
+
+// uses: sum of absolute differences
+// aarch64: sabd
+// x86_64: psadbw
+KERNEL(sad_i8, i8, i8) { i32 s = k; EACH s += __builtin_abs(a[i] - b[i]); return s; }
+
+// ppc64le: vmsumshm
+// aarch64-neon: smlal
+// x86_64: pmaddwd
+KERNEL(dot_i16, i16, i16) { u32 s = 0; EACH s += a[i] * b[i]; return s; }
+
+// uses: dot product
+// ppc64le: vmsumubm
+// aarch64-neon: umull
+// aarch64-sve: udot
+// x86_64: pmaddwd
+KERNEL(dot_u8, u8, u8) { u32 s = 0; EACH s += a[i] * b[i]; return s; }
+
+// uses: dot product
+// aarch64-sve: sdot
+KERNEL(dot_if_i8, i8, i8) { i32 s = 0; EACH { i32 x = a[i], y = b[i]; if (x > y) s += x * y; } return s; }
+
+KERNEL(sum_u8, u8, u8) { u32 s = 0; EACH s += a[i]; return s; }
+KERNEL(sum_if_u32, u32, u32) { u32 s = 7; EACH if (a[i] & 1) s += a[i] >> 3; return s; }
+KERNEL(two_sums_u16, u16, u16) { u16 s = 1, t = 2; EACH s += a[i], t -= b[i] ^ a[i]; return s * 65536ul + t; }
+KERNEL(min_i8, i8, i8) { i8 m = 100; EACH if (a[i] < m) m = a[i]; return m; }
+KERNEL(any_i32, i32, i32) { i32 found = 3; EACH if ((a[i] & 63) == k) found = 9; return found; }
+KERNEL(induction_i16, i16, i16) { EACH d[i] = a[i] + i * 3; return 0; }
+KERNEL(induction_float, float, i16) { EACH d[i] = i * 0.5f + a[i]; return 0; }
+KERNEL(last_value, u32, u32) { u32 x = 1; EACH d[i] = x = a[i] * 3 ^ b[i]; return x; }
+KERNEL(count_down_u8, u8, u8) { for (i32 i = n - 1; i >= 0; i--) d[i] = a[i] + b[n - 1 - i]; return 0; }
+KERNEL(unsigned_counter, u32, u32) { for (u32 i = k; i < (u32)n; i++) d[i + 1] = a[i] - b[i + 2]; return 0; }
+KERNEL(pointers, u16, u8) { while (n-- > 0) *d++ = *a++ * *b++; return 0; }
+KERNEL(high_product, i16, i16) { EACH d[i] = a[i] * b[i] >> 16; return 0; }
+KERNEL(divide_by_constant, u16, u16) { EACH d[i] = a[i] / 10 + b[i] % 7; return 0; }
+KERNEL(clamp_to_byte, u8, i16) { EACH d[i] = CLAMP(a[i], 0, 255); return 0; }
+KERNEL(blend_bytes, u8, u8) { EACH d[i] = (a[i] * (k & 255) + b[i] * (255 - (k & 255))) >> 8; return 0; }
+
+// uses: first-order recurrence
+KERNEL(recurrence, u32, u32) { u32 p = 1, q = 2; EACH { d[i] = a[i] + p * q; q = p; p = a[i]; } return q; }
+
+KERNEL(stride_2, u32, u32) { EACH d[i] = a[2 * i] - a[2 * i + 1]; return 0; }
+KERNEL(stride_2_gap, u16, u16) { EACH d[i] = a[2 * i] + 1; return 0; }
+KERNEL(stride_4, u8, u8) { EACH d[i] = a[4 * i] + a[4 * i + 1] - a[4 * i + 3]; return 0; }
+KERNEL(store_stride_2, u16, u16) { EACH d[2 * i] = a[i], d[2 * i + 1] = b[i] + 1; return 0; }
+KERNEL(store_stride_3, u8, u8) { EACH d[3 * i] = a[i], d[3 * i + 2] = b[i], d[3 * i + 1] = a[i] ^ b[i]; return 0; }
+KERNEL(store_stride_4, u8, u8) { EACH d[4 * i] = a[i], d[4 * i + 1] = b[i], d[4 * i + 2] = k, d[4 * i + 3] = 255; return 0; }
+KERNEL(distance_8, u32, u32) { EACH d[i + 8] = d[i] + a[i]; return 0; }
+KERNEL(read_ahead, u32, u32) { EACH d[i] = d[i + 1] + a[i]; return 0; }
+KERNEL(rows, u16, u16) { for (i32 r = 0; r < 3; r++) EACH d[r * n + i] += a[i] * b[r]; return 0; }
+
+KERNEL(if_else_stores, u32, u32) {
+  EACH if (a[i] > b[i]) d[i] = a[i] - b[i]; else if (a[i] & 1) d[i] = 1; else d[i] = b[i] >> 2;
+  return 0;
+}
+
+// uses: run-time test
+OVERLAPPING(overlap_add, u32, u32) { EACH d[i] = a[i] + b[i]; return 0; }
+// uses: run-time test
+OVERLAPPING(overlap_down, u16, u16) { for (i32 i = n; i > 0; i--) d[i] = a[i] + 1; return 0; }
+// uses: run-time test
+OVERLAPPING(overlap_narrow, u8, u16) { EACH d[i] = a[i] >> 3; return 0; }
+
+// only: aarch64-sve x86_64-avx2
+// aarch64-sve: st1w
+// x86_64-avx2: vp?maskmov
+KERNEL(store_if, u32, u32) { EACH if (a[i] & 4) d[i] = b[i]; return 0; }
+
+// only: aarch64-sve x86_64-avx2
+KERNEL(nested_conditions, i32, i32) {
+  u32 s = 0;
+  EACH if (a[i] > 0) { if (b[i] < k) d[i] = 1; else s += b[i]; } else if (a[i] & 1) d[i] ^= b[i];
+  return s;
+}
+
+// only: aarch64-sve
+// aarch64-sve: udiv
+KERNEL(guarded_division, u32, u32) { EACH if (b[i] & 3) d[i] = a[i] / (b[i] & 3); return 0; }
+
+// only: aarch64-sve
+// aarch64-sve: fadda
+KERNEL(strict_sum, float, i16) { float s = 0; EACH s += a[i] * 0.37f; d[0] = s; return 0; }
+
+// only: aarch64-sve
+// aarch64-sve: ld1w.*z\d+\.s, [su]xtw|ld1w.*z\d+\.d
+KERNEL(gather, u32, u32) { EACH if (a[i] & 256) d[i] = b[a[i] & 63]; return 0; }
