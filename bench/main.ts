@@ -1,0 +1,23 @@
+/** `npm run bench [SECTION…]`: measures Lanewise beside LLVM, and prints the table of docs/performance.md. */
+import { existsSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { CONFORMANCE } from './inputs';
+import { printRow, type Row } from './rows';
+
+const sections: Record<string, () => Promise<Iterable<Row> | AsyncIterable<Row>>> = {
+  compile: async () => (await import('./compile')).compileRows(),
+  page: async () => (await import('./page')).pageRows(),
+  scaling: async () => (await import('./scaling')).scalingRows(),
+  'run-time': async () => (await import('./run-time')).runTimeRows(),
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
+const unknown = wanted.find((name) => !Object.hasOwn(sections, name));
+if (unknown || !existsSync(CONFORMANCE)) {
+  console.error(unknown ? `The sections are ${Object.keys(sections).join(', ')}.` : 'The benchmark needs the kernels in ../shared/conformance.');
+  process.exit(2);
+}
+
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n`);
+console.log('| Work | Lanewise | Peer | At most | Holds |\n|---|---|---|---|---|');
+for (const name of wanted) for await (const row of await sections[name]()) console.log(printRow(row));
