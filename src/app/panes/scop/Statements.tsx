@@ -16,7 +16,7 @@ export function Statements({ scop, side, selected }: Props): ReactNode {
   const { statements, arcs, laneCount } = arrange(scop, side);
   const style = { '--lanes': Math.max(laneCount, 1) } as CSSProperties;
   return (
-    <section className="scop-side" aria-label={`${scop.name}, ${side} forwarding`}>
+    <fieldset className="scop-side" aria-label={`${scop.name}, ${side} forwarding`}>
       <h4>{side === 'before' ? 'Before' : 'After'}</h4>
       <div className="scop-grid" style={style}>
         {statements.map((statement, row) => (
@@ -26,7 +26,7 @@ export function Statements({ scop, side, selected }: Props): ReactNode {
           <ArcLine key={`${arc.lane} ${arc.top}`} arc={arc} scop={scop} side={side} selected={selected} />
         ))}
       </div>
-    </section>
+    </fieldset>
   );
 }
 
