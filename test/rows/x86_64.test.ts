@@ -1,0 +1,86 @@
+import { joinLanes, splitLanes } from '../../src/compiler/codegen/lanes';
+import type { Reg } from '../../src/compiler/codegen/registers';
+import type { RegisterSpec } from '../../src/compiler/codegen/row';
+import { floatIsNaN } from '../../src/compiler/ir/arithmetic';
+import { x8664Targets } from '../../src/compiler/targets/x86_64';
+import { calleeSaved, GPR, R15, RSP, vectorRegisters, XMM0 } from '../../src/compiler/targets/x86_64/registers';
+import type { X86Row } from '../../src/compiler/targets/x86_64/rows/family';
+import { ALL_FLAGS } from '../../src/compiler/targets/x86_64/rows/flags';
+import * as moves from '../../src/compiler/targets/x86_64/rows/moves';
+import { type Adapter, layout, type Quirks, TARGET_ADDRESS } from './adapter';
+import { testRows } from './harness';
+
+const saved = calleeSaved.map(GPR[8].spell);
+
+/** Makes the upper half of the dividend small enough for the quotient to fit. */
+const division = (row: X86Row): Quirks => ({
+  adjust({ values, random }) {
+    const isNegative = row.mnemonic[0] === 'i' && BigInt.asIntN(row.mnemonic.endsWith('l') ? 32 : 64, values.low) < 0n;
+    values.high = isNegative ? -1n : 0n;
+    if (random.chance(0.3)) values.b = random.bits(64) | 0x4000_0000_4000_0000n;
+    if (values.b & 0x4000_0000n && random.chance(0.3)) values.high = 5n;
+  },
+});
+
+const gather = (row: X86Row): Quirks => ({
+  adjust({ values, random }) {
+    const bits = /gatherd/.test(row.asm) ? 32 : 64;
+    values.base = TARGET_ADDRESS;
+    values.indices = joinLanes(Array.from({ length: 8 }, () => BigInt(random.int(-20, 20))), bits);
+  },
+});
+
+const usesStack: Quirks = {
+  implicit: [RSP],
+  adjust({ values }) {
+    values[RSP] = TARGET_ADDRESS;
+  },
+};
+
+/** Intel and AMD disagree on which of several NaNs a fused multiply-add gives. */
+const anyNaN = (row: X86Row): Quirks => ({
+  agree(expected, actual) {
+    const [format, bits] = row.mnemonic.endsWith('s') ? (['float', 32] as const) : (['double', 64] as const);
+    const got = splitLanes(actual, bits, 256 / bits);
+    return splitLanes(expected, bits, 256 / bits).every(
+      (lane, index) => lane === got[index] || (floatIsNaN(format, lane) && floatIsNaN(format, got[index])),
+    );
+  },
+});
+
+function quirksOf(row: X86Row): Quirks | undefined {
+  const { mnemonic, asm, control } = row;
+  if (/^i?div[lq]$/.test(mnemonic)) return division(row);
+  if (asm.includes('gather')) return gather(row);
+  if (/^vfn?m(add|sub)/.test(mnemonic)) return anyNaN(row);
+  if (mnemonic === 'vzeroupper') return { implicit: vectorRegisters };
+  if ([moves.push, moves.pop, moves.allocateStack, moves.readStackPointer, moves.writeStackPointer].includes(row)) {
+    return usesStack;
+  }
+  if (control === 'return') return { before: (_, label) => [`pushq $${label}`] };
+  if (control && (row.operands.to as RegisterSpec)?.role === 'use') {
+    return { holdsLabel: ['to'], before: ({ to }, label) => [`leaq ${label}(%rip), ${GPR[8].spell(to)}`] };
+  }
+  return undefined;
+}
+
+function adapterFor(vectorMove: string, vectorPrefix: string): Adapter {
+  const name = (reg: Reg): string => (reg < XMM0 ? GPR[8].spell(reg) : `%${vectorPrefix}${reg - XMM0}`);
+  const move = (reg: Reg): string => (reg < XMM0 ? 'movq' : vectorMove);
+  return {
+    enter: [...saved.map((reg) => `pushq ${reg}`), 'movq %rdi, %r15', `movq %rsp, ${layout.spare}(%r15)`],
+    leave: (result) => [`movl $${result}, %eax`, ...saved.toReversed().map((reg) => `popq ${reg}`), 'retq'],
+    reserved: [R15],
+    load: (reg, offset) => [`${move(reg)} ${offset}(%r15), ${name(reg)}`],
+    store: (reg, offset) => [`${move(reg)} ${name(reg)}, ${offset}(%r15)`],
+    loadFlags: [`pushq ${layout.flags}(%r15)`, 'popfq'],
+    storeFlags: [`movq ${layout.spare}(%r15), %rsp`, 'pushfq', `popq ${layout.flags}(%r15)`],
+    flagBits: ALL_FLAGS,
+    addressForms: (row) => [row.id % 2 ? { scale: 4, offset: -64 } : {}, { symbol: true, offset: 32 }],
+    quirks: (row: X86Row) => ({ definedFlags: row.definedFlags ?? 0, ...quirksOf(row) }),
+  };
+}
+
+const [sse4, avx2] = x8664Targets;
+testRows(sse4, adapterFor('movups', 'xmm'));
+testRows(avx2, adapterFor('vmovups', 'ymm'));
