@@ -64,7 +64,7 @@ export function chooseAddressing({ streams: all, counters }: Survey, target: Tar
       saving += withPointer - withIndex;
     }
     if (saving <= best.saving) continue;
-    best = { index: { stride, counter, start: counter?.start ?? cheapestStart(scales, evolution) }, scales, saving };
+    best = { index: { stride, counter, start: cheapestStart(counter, scales, evolution) }, scales, saving };
   }
   return { index: best.index, scales: best.scales, leaders };
 }
@@ -84,12 +84,14 @@ function price(stream: Stream, target: Target) {
   };
 }
 
-/** Zero; or where the first stream is, if that leaves less to add to the bases, as when a loop resumes another. */
-function cheapestStart(scales: ReadonlyMap<Stream, bigint>, evolution: Evolution): Expr {
+/** The start that leaves least to add to the streams' bases. Any would be right, if it has the counter's low bits. */
+function cheapestStart(counter: Counter | undefined, scales: ReadonlyMap<Stream, bigint>, evolution: Evolution): Expr {
   const [[{ start, base }, scale]] = scales;
-  const zero = Expr.of(0n);
-  const resumed = start.minus(start.offset).minus(evolution.opaque(base, 'modular')).dividedExactly(scale) ?? zero;
+  const usual = counter?.start ?? Expr.of(0n);
+  const resumed = start.minus(start.offset).minus(evolution.opaque(base, 'modular')).dividedExactly(scale);
+  const lag = counter ? resumed && usual.minus(resumed).modulo(evolution.bitsOf(counter.value)).constant : 0n;
+  if (!resumed || lag === undefined) return usual;
   const work = (first: Expr) =>
     [...scales].reduce((sum, [stream, own]) => sum + stream.start.minus(first.times(own)).size, first.size);
-  return work(resumed) < work(zero) ? resumed : zero;
+  return work(resumed) < work(usual) ? resumed.plus(lag) : usual;
 }
