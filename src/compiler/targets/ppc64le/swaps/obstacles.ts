@@ -40,7 +40,7 @@ export function boundaryKind({
 function boundaryClause(member: Member, fn: MachineFunction): string {
   const reg = (member.operands as Reg[]).find((operand) => !isVirtual(operand)) as Reg;
   const place = `${VR.spell(reg).slice(1)} in true lane order`;
-  const name = (fn as { argumentNames?: Map<Reg, string> } & MachineFunction).argumentNames?.get(reg);
+  const name = fn.argumentNames.get(reg);
   return {
     argument: `${name ? `the argument ${name}` : 'an argument'} arrives in ${place}`,
     'call result': `a call gives its result in ${place}`,
