@@ -9,7 +9,6 @@
  *   outgoing arguments     <- sp, and x19 if dynamic allocas move sp further
  */
 
-import { CompileError } from '../../codegen/compile-error';
 import {
   type Address,
   address,
@@ -22,7 +21,6 @@ import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { Row } from '../../codegen/row';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
-import { functionOrigin } from '../../ir/origin';
 import { planMove } from './encodings';
 import {
   BASE_POINTER,
@@ -82,8 +80,6 @@ function addBytes(to: Reg, from: Reg, bytes: number): MachineInstruction[] {
 
 /** `to = from + bytes * vscale`, where `bytes` is even. Nothing if it is 0. */
 function addScalableBytes(to: Reg, from: Reg, bytes: number): MachineInstruction[] {
-  if (bytes % P.bytes !== 0)
-    throw new CompileError(functionOrigin, 'an alloca smaller than a predicate is not supported');
   const steps: MachineInstruction[] = [];
   for (let rest = bytes; rest !== 0; ) {
     const unit = Math.abs(rest) >= Z.bytes ? Z.bytes : P.bytes;
@@ -145,7 +141,7 @@ class Frame implements FramePlan {
   private readonly fixedBytes: number;
   private readonly localAlign: number;
 
-  constructor(needs: FrameNeeds & { readonly takesScalableVectors?: boolean }) {
+  constructor(needs: FrameNeeds) {
     const { fn, localBytes, localAlign, scalableBytes, savedRegisters, makesCalls } = needs;
     this.fn = fn;
     this.localAlign = localAlign;
