@@ -62,7 +62,7 @@ export default function LoopsPane(): ReactNode {
               <th scope="col">Loop</th>
               {targets.map(({ name, title }) => (
                 <th key={name} scope="col" title={name} className={classes(name === chosenTarget && 'chosen')}>
-                  {title}
+                  {title.split(' ').at(-1)}
                 </th>
               ))}
             </tr>

@@ -162,7 +162,7 @@ function Predicates({ chosen: { blocks, mode }, defineLine }: { chosen: Chosen; 
         Blocks and their predicates{' '}
         <span className="muted">
           {counted(blocks.length, 'block')} {blocks.length > 1 ? 'become one. ' : ''}A lane takes part where its
-          predicate holds{mode === 'predicated' && '; active is off past the last iteration'}.
+          predicate holds{mode === 'predicated' && ', and lanes past the last iteration are not “active”'}.
         </span>
       </caption>
       <tbody>

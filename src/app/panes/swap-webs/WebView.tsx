@@ -6,7 +6,7 @@ import { setOption } from '../../state/document';
 import { followLines, sourceLines } from '../../state/marks';
 import { useCompilation } from '../../state/results';
 import { Button, Segmented } from '../../ui/controls';
-import { modelOf, tidy } from './model';
+import { modelOf, textOf } from './model';
 import {
   type Figure,
   type Outcome,
@@ -143,7 +143,7 @@ function Stepper(props: { steps: Outcome['steps']; step: number; onStep(step: nu
 function AboutNode({ figure: { node, change, blame } }: { figure: Figure }): ReactNode {
   return (
     <p>
-      <code>{tidy(node.text)}</code> <span className="muted">{node.doc}</span>{' '}
+      <code>{textOf(node)}</code> <span className="muted">{node.doc}</span>{' '}
       {change && (
         <>
           <strong className="web-fate">{change.fate}:</strong> {change.why}{' '}

@@ -5,7 +5,7 @@ import type { GraphEdge, GraphModel, GraphNode } from '../../graph/model';
 import { clip, NodeBox, NodeText, sizeForText } from '../../graph/shapes';
 import { Code } from '../../listing/Code';
 import { sourceLines } from '../../state/marks';
-import type { Figure, Picture, SwapWebs, WebEdge } from './picture';
+import type { Figure, Picture, SwapWebs, WebEdge, WebNode } from './picture';
 import { fateColours, GLYPH, LaneGlyph, orderWords, SWAPPED, SWAPPED_TINT, SwapShape } from './shapes';
 
 const MAX_COLUMNS = 34;
@@ -27,7 +27,7 @@ export function modelOf(picture: Picture, loops: SwapWebs['loops'], defineLine: 
       lines: sourceLines(node.origin.lines, defineLine),
       ...size,
       content: (
-        <g opacity={isDimmed ? 0.3 : 1}>
+        <g opacity={isDimmed ? 0.4 : 1}>
           {content}
           {blame && <BlameMark x={size.width} />}
         </g>
@@ -40,16 +40,21 @@ export function modelOf(picture: Picture, loops: SwapWebs['loops'], defineLine: 
     frames: loops.map(({ header, parent }, index) => ({
       id: String(index),
       parent: parent?.toString(),
-      label: `loop ${clip(header, 20)}`,
+      label: `loop %${clip(header, 20)}`,
     })),
   };
 }
 
-export const tidy = (text: string): string => text.trim().replace(/\s+/g, ' ');
+const tidy = (text: string): string => text.trim().replace(/\s+/g, ' ');
+
+/** A boundary is only a copy, so its mnemonic says what it stands for. */
+export function textOf({ kind, mnemonic, text }: WebNode): string {
+  return kind === 'boundary' ? `${mnemonic}: ${tidy(text)}` : tidy(text);
+}
 
 function describe({ node, change, blame }: Figure): string {
   const fate = change?.fate === 'rewritten' ? `rewritten as ${tidy(change.text)}` : change?.fate;
-  const head = [tidy(node.text), fate, blame && 'to blame'].filter(Boolean).join(', ');
+  const head = [textOf(node), fate, blame && 'to blame'].filter(Boolean).join(', ');
   const why = blame ?? change?.why;
   return why ? `${head}: ${why.replace(/\.$/, '')}` : head;
 }
@@ -89,7 +94,7 @@ function drawSwap({ node, change }: Figure): Drawing {
 }
 
 function drawInstruction({ node, change, blame, worksOnSwapped }: Figure, isBrief: boolean): Drawing {
-  const text = isBrief ? node.mnemonic : clip(tidy(node.text), MAX_COLUMNS);
+  const text = isBrief ? node.mnemonic : clip(textOf(node), MAX_COLUMNS);
   const isRemoved = change?.fate === 'removed';
   const rewritten = change?.fate === 'rewritten' ? clip(tidy(change.text), MAX_COLUMNS) : undefined;
   const note = change && (rewritten === undefined ? change.fate : clip(change.why, MAX_COLUMNS + 10));

@@ -97,7 +97,8 @@ export function pictureAtStep(web: Web, outcome: Outcome, { phase, nodes }: Step
   const emphasised = new Set(nodes);
   const known = (figure: Figure): Figure => {
     if (phase === 'gather' || phase === 'join') return { node: figure.node };
-    return phase === 'reject' || phase === 'cut' ? { ...figure, change: undefined } : figure;
+    const isDecided = phase === 'rewrite' || (phase === 'mark' && figure.change?.fate !== 'rewritten');
+    return isDecided ? figure : { ...figure, change: undefined };
   };
   const { figures, edges } =
     phase === 'rewrite' ? pictureAfter(web, outcome) : { figures: annotate(web.nodes, outcome), edges: web.edges };

@@ -4,8 +4,8 @@ import type { Size } from '../../../worker/layout';
 import { NodeBox } from '../../graph/shapes';
 import type { Change, WebEdge } from './picture';
 
-export const SWAPPED = 'var(--syntax-number)';
-export const SWAPPED_TINT = `color-mix(in srgb, ${SWAPPED} 13%, var(--surface))`;
+export const SWAPPED = 'var(--swapped)';
+export const SWAPPED_TINT = 'var(--swapped-tint)';
 
 export const GLYPH: Size = { width: 44, height: 13 };
 
