@@ -19,7 +19,7 @@ done:
 }
 
 ; Both exits are affine, so this is a SCoP, but which of them ends the loop is not known.
-; remark: exit-value-unknown: done still gets %f from loop, because the value that %i has when its loop ends is unknown
+; remark: exit-value-unknown: Statement %done still gets %f from %loop, because the value that %i has when its loop ends is unknown
 ; no-ir: .fwd
 ; run: @two_exits(9, 4) == 4.0
 ; run: @two_exits(3, 4) == 2.0

@@ -61,7 +61,7 @@ export default function ScopPane(): ReactNode {
             <Scop key={`${index} ${scop.name}`} scop={scop} sides={view === 'both' ? ['before', 'after'] : [view]} />
           ))}
           {omitted > 0 && <p className="muted">{counted(omitted, 'more SCoP')}: too large or too many to show.</p>}
-          {rejections.length > 0 && <h3>Not modelled</h3>}
+          {rejections.length > 0 && <h2>Not modelled</h2>}
           {rejections.map(({ message, origin }) => (
             <SourceLink key={`${origin.lines} ${message}`} origin={origin} className="scop-verdict">
               <CircleSlash className="warn" /> {message}
@@ -83,7 +83,7 @@ function Scop({ scop, sides }: { scop: ScopView; sides: readonly Side[] }): Reac
   const selected = chosen !== undefined && chosen < forwardings.length ? chosen : firstForwarded;
   return (
     <div className="scop">
-      <h3>{name}</h3>
+      <h2>{name}</h2>
       {forwardings.length === 0 && (
         <p className="muted">No statement uses a value of another, so nothing has to move.</p>
       )}

@@ -11,13 +11,13 @@ interface Props {
   readonly selected: number | undefined;
 }
 
-/** Each statement takes two rows of a grid, its heading and its body. An arc runs from heading to heading. */
+/** Each statement takes two rows of a grid, its heading and its body. An arc joins headings, or loops beside a body. */
 export function Statements({ scop, side, selected }: Props): ReactNode {
   const { statements, arcs, laneCount } = arrange(scop, side);
   const style = { '--lanes': Math.max(laneCount, 1) } as CSSProperties;
   return (
     <fieldset className="scop-side" aria-label={`${scop.name}, ${side} forwarding`}>
-      <h4>{side === 'before' ? 'Before' : 'After'}</h4>
+      <h3>{side === 'before' ? 'Before' : 'After'}</h3>
       <div className="scop-grid" style={style}>
         {statements.map((statement, row) => (
           <StatementRows key={statement.index} statement={statement} row={row} selected={selected} />
@@ -36,6 +36,7 @@ function ArcLine({ arc, scop, side, selected }: Props & { arc: Arc }): ReactNode
   const isGone = isRemoved && side === 'after';
   const route = from === to ? `to the next iteration of ${nameOf(to)}` : `from ${nameOf(from)} to ${nameOf(to)}`;
   const label = `${kind === 'phi' ? 'Phi ' : ''}${value} ${route}${isGone ? ', removed' : ''}`;
+  const rows = from === to ? 2 * top + 2 : `${2 * top + 1} / ${2 * bottom + 2}`;
   const isSelected = selected !== undefined && forwarding === selected;
   return (
     <div
@@ -49,9 +50,9 @@ function ArcLine({ arc, scop, side, selected }: Props & { arc: Arc }): ReactNode
         isGone && 'gone',
         isSelected && 'selected',
       )}
-      style={{ gridRow: `${2 * top + 1} / ${2 * bottom + 2}`, gridColumn: `${-3 - lane} / -2` }}
+      style={{ gridRow: rows, gridColumn: `${-3 - lane} / -2` }}
     >
-      {from !== to && <span>{value}</span>}
+      <span>{isGone ? `× ${value}` : value}</span>
     </div>
   );
 }

@@ -53,7 +53,8 @@ export function arrange(scop: ScopView, side: Side): Arrangement {
 }
 
 export function domainText({ counters, constraints, isDomainExact }: Statement): string {
-  const conditions = isDomainExact ? constraints : [...constraints, 'further conditions'];
+  const unbroken = constraints.map((text) => (text.length < 24 ? text.replaceAll(' ', '\u00a0') : text));
+  const conditions = isDomainExact ? unbroken : [...unbroken, 'further conditions'];
   if (counters.length === 0) return conditions.length > 0 ? `once, if ${conditions.join(' and ')}` : 'once';
   return `[${counters.join(', ')}] : ${conditions.join(' and ')}`;
 }

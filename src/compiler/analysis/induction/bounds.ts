@@ -2,12 +2,13 @@
 import { signedRange } from '../known-bits';
 import type { Loop } from '../loops';
 import { type Atom, compareFactors, Expr, type Interval, type IntFormat, isWithin, limitsOf } from './expression';
+import type { TripCount } from './trip-count';
 
 /** What is known at one place. Each fact is an expression that is not negative there. */
 export interface Knowledge {
   guards(): readonly Expr[];
-  /** Expressions that the loop's iteration number does not exceed. */
-  iterationLimits(loop: Loop): readonly Expr[];
+  /** Undefined while it is being worked out. */
+  tripCount(loop: Loop): TripCount | undefined;
 }
 
 /** No loop runs for this long. */
@@ -68,7 +69,7 @@ export class Bounds {
   private factsAbout(expr: Expr): readonly Expr[] {
     const limits = expr.terms.flatMap(({ coefficient, factors: [atom, other] }) =>
       atom.kind === 'iteration' && !other && coefficient < 0n
-        ? this.knowledge.iterationLimits(atom.loop).map((limit) => limit.minus(Expr.of(atom)))
+        ? (this.knowledge.tripCount(atom.loop)?.limits ?? []).map((limit) => limit.minus(Expr.of(atom)))
         : [],
     );
     return limits.concat(this.knowledge.guards());
@@ -110,10 +111,7 @@ export class Bounds {
 
   private measure(atom: Atom): Interval {
     if (atom.kind === 'value') return atom.format.signed ? signedRange(atom.value) : limitsOf(atom.format);
-    if (atom.kind === 'iteration') {
-      const maxima = this.knowledge.iterationLimits(atom.loop).map((limit) => this.upper(limit));
-      return { min: 0n, max: greater(0n, maxima.reduce(lesser, ENDLESS)) };
-    }
+    if (atom.kind === 'iteration') return { min: 0n, max: (this.knowledge.tripCount(atom.loop)?.max ?? ENDLESS) - 1n };
     const limits = limitsOf(atom.format);
     const [a, b] = atom.operands.map((operand) => {
       const interval = this.of(operand);

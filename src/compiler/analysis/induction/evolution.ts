@@ -149,9 +149,9 @@ export class Evolution {
           guards ??= this.guardsOf(block);
           return guards;
         },
-        iterationLimits: (loop) => {
+        tripCount: (loop) => {
           const isUnavailable = !this.counts.get(loop) && (this.counts.has(loop) || this.depth >= MAX_DEPTH);
-          return isUnavailable ? [] : this.tripCount(loop).limits;
+          return isUnavailable ? undefined : this.tripCount(loop);
         },
       });
       this.bounds.set(block, bounds);

@@ -20,13 +20,17 @@ import type { AccessView, ForwardingView, ScalarDependence, ScopModel, Statement
 import { nodesOf, type TreeNode } from './operand-tree';
 
 export function describeDecision({ value, target, uses, outcome }: Decision, scop: Scop): string {
-  const source = statementName(scop.statementOf(value) as Statement);
-  const [name, place] = [nameOf(value), statementName(target)];
+  const source = mention(scop.statementOf(value) as Statement);
+  const [name, place] = [nameOf(value), `Statement ${mention(target)}`];
   if (outcome.action === 'refuse') return `${place} still gets ${name} from ${source}, because ${outcome.reason}.`;
   const result = uses.length === 0 ? 'so it is no longer a phi' : `and no longer gets it from ${source}`;
   if ('element' in outcome) return `${place} reads ${name} from ${sourceOf(outcome, scop.region)}, ${result}.`;
   const reads = [...nodesOf(outcome)].flatMap((node) => ('element' in node ? sourceOf(node, scop.region) : []));
   return `${place} computes ${name} for itself${reads.length > 0 ? `, from ${reads.join(' and ')}` : ''}, ${result}.`;
+}
+
+function mention({ block, part }: Statement): string {
+  return part === 0 ? nameOf(block) : `${nameOf(block)} (${part + 1})`;
 }
 
 function sourceOf({ element, address }: Extract<TreeNode, { element: unknown }>, region: Region): string {

@@ -8,8 +8,9 @@
  * only memory may have, and that is checked. After Polly's ForwardOpTree.
  */
 import { Evolution } from '../../analysis/induction';
-import { bareName, buildScop, detectScops, Region, Scop, type ScopOptions } from '../../analysis/scop';
+import { buildScop, detectScops, Region, Scop, type ScopOptions } from '../../analysis/scop';
 import type { IrFunction } from '../../ir/function';
+import { nameOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import type { FunctionPass, PassContext } from '../pass';
 import { describeDecision, describeForwarding, describeModel } from './describe';
@@ -149,7 +150,7 @@ function describeAround(
         : [...nodesOf(outcome)].flatMap((node) => (node.action === 'leaf' ? [] : node.value)),
     );
     return {
-      name: loop ? `Loop ${bareName(loop.header)}` : `All of ${bareName(fn)}`,
+      name: loop ? `Loop ${nameOf(loop.header)}` : `All of ${nameOf(fn)}`,
       origin: (blocks[0].first as Instruction).origin,
       before: describeModel(scop, decisions, trees),
       forwardings: decisions.map((decision) => describeForwarding(decision, scop)),
