@@ -2,8 +2,10 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { asm } from './commands/asm';
+import { check } from './commands/check';
 import { link } from './commands/link';
 import { opt } from './commands/opt';
+import { run } from './commands/run';
 import { serve } from './commands/serve';
 import { ExitStatus, Failure } from './failure';
 
@@ -15,7 +17,7 @@ const program = new Command('lanewise')
   .showHelpAfterError(HINT)
   .exitOverride();
 
-for (const command of [serve, opt, asm, link]) {
+for (const command of [serve, opt, asm, run, check, link]) {
   program.addCommand(command.showHelpAfterError(HINT).exitOverride(), { isDefault: command === serve });
 }
 

@@ -2,6 +2,7 @@
 import { isLanewiseIntrinsic } from './arithmetic/lanes';
 import { type Attributes, findAttribute, hasAttribute } from './attributes';
 import { constantLanes, signedValue, uniformInt } from './constants';
+import type { IrFunction } from './function';
 import { intrinsicName } from './intrinsics';
 import { Flag, isDivision, isExceptionPad } from './opcodes';
 import type { Instruction, Value } from './values';
@@ -104,6 +105,11 @@ function cachedEffects(attributes: Attributes | undefined): CallEffects {
   const effects = effectsByAttributes.get(attributes) ?? effectsOfAttributes(attributes);
   effectsByAttributes.set(attributes, effects);
   return effects;
+}
+
+/** What the attributes of a function that is no intrinsic promise. */
+export function declaredEffects(fn: IrFunction): CallEffects {
+  return cachedEffects(fn.attributes);
 }
 
 export const SAFEPOINT_NAME = 'lanewise.safepoint';

@@ -52,7 +52,11 @@ function sameText(a: readonly ListingLine[], b: readonly ListingLine[]): boolean
   return a.length === b.length && a.every((line, index) => line.text === b[index].text);
 }
 
-function printSnapshot({ kind, fn }: Snapshot, target: Target, options: PrintOptions | undefined): ListingLine[] {
+export function printSnapshot(
+  { kind, fn }: Snapshot,
+  target: Target,
+  options: PrintOptions | undefined,
+): ListingLine[] {
   if (kind === 'ir') return printFunctionLines(fn, options);
   return kind === 'generic' ? printGeneric(fn) : listMachineCode(fn, target);
 }

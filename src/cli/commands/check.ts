@@ -1,0 +1,53 @@
+import type { Inputs } from '../../compiler/exec/inputs/inputs';
+import { checkFunction, type FunctionCheck } from '../../compiler/pipeline/check';
+import { ExitStatus } from '../failure';
+import { printDiagnostics } from '../files';
+import { loadForRunning } from '../running';
+import { fileCommand, type SettingsFlags } from '../settings';
+
+const MAX_LANES_SHOWN = 40;
+
+function spellInputs({ args, buffers, vscale, inventsVariables }: Inputs, isScalable: boolean): string[] {
+  const list = (lanes: readonly string[]) =>
+    lanes.slice(0, MAX_LANES_SHOWN).join(', ') + (lanes.length > MAX_LANES_SHOWN ? ', …' : '');
+  return [
+    ...args.map(({ name, type, lanes }) => `${type} ${name} = ${lanes.length === 1 ? lanes[0] : `<${list(lanes)}>`}`),
+    ...buffers.map(({ name, type, lanes }) => `buffer ${name} = [${lanes.length} x ${type}] [${list(lanes)}]`),
+    ...(isScalable ? [`vscale = ${vscale}`] : []),
+    ...(inventsVariables ? ['any writable globals hold made-up values'] : []),
+  ];
+}
+
+function summarise({ stages, error }: FunctionCheck): string {
+  const counts = stages.flatMap((stage) => (stage.verdict === 'same' ? [stage.inputs] : []));
+  const unchecked = stages.findLast(
+    (stage) => stage.verdict === 'not-checked' && (stage.name !== 'legalise' || counts.length === 0),
+  );
+  const gap = unchecked?.verdict === 'not-checked' ? unchecked.reason : error?.message;
+  if (counts.length === 0) return `not checked: ${gap ?? 'no pass ran'}`;
+  const least = counts.reduce((a, b) => Math.min(a, b));
+  const summary = `same results on ${least} input${least === 1 ? '' : 's'}, after each of ${counts.length} stages`;
+  return gap === undefined ? summary : `${summary}; the others are not checked: ${gap}`;
+}
+
+export const check = fileCommand('check')
+  .description('run every function before and after each pass, and name the first that changes behaviour')
+  .action(async (file: string, flags: SettingsFlags) => {
+    const loaded = await loadForRunning(file, flags);
+    if (!loaded) return;
+    const { module, plan } = loaded;
+    for (const fn of module.definitions()) {
+      const result = checkFunction(fn, plan, { verify: flags.verify });
+      const culprit = result.stages.find((stage) => stage.verdict === 'differs');
+      if (culprit) {
+        const { message, inputs } = culprit.counterexample;
+        const lines = [
+          `${culprit.name} changes what @${fn.name} does: ${message}`,
+          ...spellInputs(inputs, plan.target.scalable),
+        ];
+        printDiagnostics(file, [{ severity: 'error', line: fn.line, column: 1, message: lines.join('\n  ') }]);
+      } else if (result.error?.isInternal) printDiagnostics(file, [result.error]);
+      else console.log(`@${fn.name}: ${summarise(result)}`);
+      if (culprit || result.error?.isInternal) process.exitCode = ExitStatus.failed;
+    }
+  });

@@ -1,0 +1,153 @@
+/** Whether a run after a pass did what the run of the original did. It may be more defined, but not otherwise differ. */
+import { floatToNumber, isIeeeFormat, type Lane } from '../ir/arithmetic';
+import { f32, f64, floatTypes, i8, type ScalarType, type Type } from '../ir/types';
+import { flatten } from './data';
+import { spellLane } from './lane-text';
+import { Mark, PAGE_SIZE, type Region } from './memory';
+import { describeStop, type Stop } from './stop';
+import type { World } from './world';
+
+export interface Run {
+  readonly world: World;
+  readonly stop: Stop;
+}
+
+export interface Difference {
+  /** `the result`, a buffer or global such as `%d`, `the output`, a call, or `the run`. */
+  readonly place: string;
+  readonly lane?: number;
+  readonly expected: string;
+  readonly actual: string;
+}
+
+/** `inconclusive`: they differ, but the original took a liberty that may account for it. */
+export type Comparison = 'same' | 'inconclusive' | Difference;
+
+/** How far apart, relatively, floats that may be rounded differently still count as the same. */
+const TOLERANCE = 1e-4;
+
+function lanesAgree(type: ScalarType, expected: Lane, actual: Lane, isLoose: boolean): boolean {
+  if (expected === undefined || expected === actual) return true;
+  if (actual === undefined || !isIeeeFormat(type.text)) return false;
+  const [a, b] = [floatToNumber(type.text, expected), floatToNumber(type.text, actual)];
+  return (Number.isNaN(a) && Number.isNaN(b)) || (isLoose && Math.abs(a - b) <= TOLERANCE * Math.abs(a));
+}
+
+class Comparer {
+  private readonly isLoose: boolean;
+
+  constructor(
+    private readonly before: Run,
+    private readonly after: Run,
+  ) {
+    this.isLoose = before.world.tookLiberty;
+  }
+
+  compare(resultType: Type): Difference | undefined {
+    const [old, now] = [this.before.stop, this.after.stop];
+    if (old.kind !== now.kind) return { place: 'the run', expected: describeStop(old), actual: describeStop(now) };
+    if (old.kind !== 'returned' || now.kind !== 'returned') return this.calls() ?? this.output();
+    const types = resultType.kind === 'void' ? [] : this.before.world.shapes.scalarTypes(resultType);
+    return (
+      this.lanes('the result', types, flatten(old.value), flatten(now.value)) ??
+      this.memory() ??
+      this.calls() ??
+      this.output()
+    );
+  }
+
+  private differs(place: string, lane: number | undefined, type: ScalarType, expected: Lane, actual: Lane): Difference {
+    const { memory } = this.before.world;
+    return { place, lane, expected: spellLane(type, expected, memory), actual: spellLane(type, actual, memory) };
+  }
+
+  private lanes(
+    place: string,
+    types: readonly ScalarType[],
+    expected: readonly Lane[],
+    actual: readonly Lane[],
+  ): Difference | undefined {
+    const lane = types.findIndex((type, index) => !lanesAgree(type, expected[index], actual[index], this.isLoose));
+    return lane < 0
+      ? undefined
+      : this.differs(place, types.length > 1 ? lane : undefined, types[lane], expected[lane], actual[lane]);
+  }
+
+  private calls(): Difference | undefined {
+    const [old, now] = [this.before.world.externalCalls, this.after.world.externalCalls];
+    for (let index = 0; index < Math.max(old.length, now.length); index++) {
+      const place = `external call ${index + 1}`;
+      const [expected, actual] = [old[index], now[index]].map((call) => (call ? `@${call.name}` : 'no call'));
+      if (expected !== actual) return { place, expected, actual };
+      const difference = this.lanes(
+        `the arguments of ${place}, of ${expected}`,
+        old[index].types,
+        old[index].lanes,
+        now[index].lanes,
+      );
+      if (difference) return difference;
+    }
+    return undefined;
+  }
+
+  private output(): Difference | undefined {
+    const [expected, actual] = [this.before.world.output, this.after.world.output];
+    return expected === actual
+      ? undefined
+      : { place: 'the output', expected: JSON.stringify(expected), actual: JSON.stringify(actual) };
+  }
+
+  private memory(): Difference | undefined {
+    for (const old of this.before.world.memory.regions) {
+      const now = this.after.world.memory.regionBelow(old.spec.base);
+      if (!old.spec.isVisible || now?.spec.base !== old.spec.base || old.pages.size + now.pages.size === 0) continue;
+      const dirty = [old, now].flatMap(({ pages }) =>
+        [...pages].filter(([, page]) => page.isDirty).map(([index]) => index),
+      );
+      for (const index of [...new Set(dirty)].sort((a, b) => a - b)) {
+        const difference = this.page(old, now, index * PAGE_SIZE);
+        if (difference) return difference;
+      }
+    }
+    return undefined;
+  }
+
+  private page(old: Region, now: Region, start: number): Difference | undefined {
+    const { memory } = this.before.world;
+    for (let offset = start; offset < Math.min(start + PAGE_SIZE, old.spec.size); offset++) {
+      if (memory.isPoison(old.markAt(offset))) continue;
+      if (old.byteAt(offset) === now.byteAt(offset) && now.markAt(offset) !== Mark.poison) continue;
+      const { type, at } = this.laneAround(old, offset);
+      const size = this.before.world.shapes.storeSize(type);
+      const actual = now.markAt(offset) === Mark.poison ? undefined : now.bitsAt(at, size);
+      if (type.kind === 'float' && lanesAgree(type, old.bitsAt(at, size), actual, this.isLoose)) continue;
+      return this.differs(old.spec.name, Math.floor(at / size), type, old.bitsAt(at, size), actual);
+    }
+    return undefined;
+  }
+
+  /** The float that was stored over a byte, or else the lane of the object's own type. */
+  private laneAround(region: Region, offset: number): { type: ScalarType; at: number } {
+    for (let at = offset; at > offset - 8 && at >= 0; at--) {
+      const size = region.markAt(at) - Mark.float;
+      const type = { 2: floatTypes.half, 4: f32, 8: f64 }[size];
+      if (type && at + size > offset) return { type, at };
+    }
+    const type = region.spec.laneType ?? i8;
+    return { type, at: offset - (offset % this.before.world.shapes.allocSize(type)) };
+  }
+}
+
+/** `before` must be a strict run that returned or exited. */
+export function compareRuns(before: Run, after: Run, resultType: Type): Comparison {
+  if (after.stop.kind === 'unsupported') return 'inconclusive';
+  const difference = new Comparer(before, after).compare(resultType);
+  if (!difference) return 'same';
+  return before.world.tookLiberty ? 'inconclusive' : difference;
+}
+
+/** One sentence, without its full stop. */
+export function describeDifference({ place, lane, expected, actual }: Difference): string {
+  if (place === 'the run') return `before, ${expected}; after, ${actual}`;
+  return `${lane === undefined ? place : `lane ${lane} of ${place}`} should be ${expected}, and is ${actual}`;
+}

@@ -1,0 +1,262 @@
+/** The instructions and intrinsics that touch memory. */
+import { argumentAlignment } from '../../analysis/dereferenceable';
+import { intBinary, type Lane, laneFunction, toSigned, wrap } from '../../ir/arithmetic';
+import { alignTo } from '../../ir/data-layout';
+import { asMaskedCall, type MaskedCall } from '../../ir/masked';
+import type { Opcode } from '../../ir/opcodes';
+import { nameOf } from '../../ir/printer/names';
+import { elementOf, ptr, type Type } from '../../ir/types';
+import type { Instruction } from '../../ir/values';
+import type { Datum, Lanes, Shapes } from '../data';
+import { mathFunction } from '../library';
+import { undefinedBehaviour, unsupported } from '../stop';
+import type { World } from '../world';
+import { laneAt } from './operations';
+import { maskStates } from './pure-intrinsics';
+
+/** What a call knows of its caller beyond its arguments. */
+export interface Activation {
+  readonly world: World;
+  /** Where the arguments for `...` lie, in slots of eight bytes. */
+  readonly unnamedArea: bigint;
+}
+
+export type Action = (args: readonly Datum[], activation: Activation) => Datum;
+
+export function addressIn(pointer: Datum, align = 1): number {
+  if (pointer === undefined) throw undefinedBehaviour('uses a poison address');
+  const address = Number(pointer);
+  if (address % align > 0) throw undefinedBehaviour(`uses an address that is not aligned to ${align} bytes`);
+  return address;
+}
+
+function definedNumber(datum: Datum, role: string): number {
+  if (datum === undefined) throw undefinedBehaviour(`has a poison ${role}`);
+  return Number(datum);
+}
+
+const atomicIntrinsics: Readonly<Record<string, string | undefined>> = {
+  max: 'smax',
+  min: 'smin',
+  fmax: 'maxnum',
+  fmin: 'minnum',
+  fmaximum: 'maximum',
+  fminimum: 'minimum',
+};
+
+function atomicUpdate({ atomic, type }: Instruction, { layout }: Shapes): (old: bigint, operand: bigint) => Lane {
+  const name = atomic?.operation ?? '';
+  const width = layout.scalarBits(elementOf(type));
+  if (name === 'xchg') return (_, operand) => operand;
+  if (name === 'nand') return (old, operand) => wrap(width, ~(old & operand));
+  if (name === 'uinc_wrap') return (old, limit) => (old >= limit ? 0n : old + 1n);
+  if (name === 'udec_wrap') return (old, limit) => (old === 0n || old > limit ? limit : old - 1n);
+  if (name === 'usub_cond') return (old, operand) => (old >= operand ? intBinary('sub', width, old, operand) : old);
+  const compute =
+    mathFunction(atomicIntrinsics[name] ?? name.replace('_', '.'), type, type, 0, layout) ??
+    laneFunction({ opcode: name as Opcode, type, flags: 0, operands: [{ type }, { type }] }, layout);
+  return (old, operand) => {
+    if (!compute || type.kind === 'vector') throw unsupported('is an atomic operation that the interpreter lacks');
+    return compute(old, operand, 0n);
+  };
+}
+
+/** A `va_list` that says the registers are used up, so that every argument is read from the stack area. */
+function variadicList(triple: string): {
+  size: number;
+  areaField: number;
+  counters: [offset: number, value: bigint][];
+} {
+  if (/^(x86_64|amd64)/.test(triple) && !triple.includes('windows')) {
+    return {
+      size: 24,
+      areaField: 8,
+      counters: [
+        [0, 48n],
+        [4, 304n],
+      ],
+    };
+  }
+  if (/^aarch64/.test(triple) && !/apple|windows/.test(triple))
+    return {
+      size: 32,
+      areaField: 0,
+      counters: [
+        [24, 0n],
+        [28, 0n],
+      ],
+    };
+  return { size: 0, areaField: 0, counters: [] };
+}
+
+/** Where an argument for `...` lies, at or after `offset`, and where the next one may. */
+export function variadicSlot(offset: number, type: Type, shapes: Shapes): { start: number; end: number } {
+  const start = alignTo(offset, Math.min(Math.max(shapes.layout.alignOf(type), 8), 16));
+  return { start, end: start + alignTo(shapes.storeSize(type), 8) };
+}
+
+export function memoryInstruction(instruction: Instruction, shapes: Shapes, triple: string): Action | undefined {
+  const { type, align, operands } = instruction;
+  switch (instruction.opcode) {
+    case 'alloca': {
+      const size = shapes.allocSize(instruction.elementType as Type);
+      const name = nameOf(instruction);
+      return (args, { world }) => {
+        const count = args.length > 0 ? definedNumber(args[0], 'count') : 1;
+        return BigInt(world.allocate(world.stack, name, size * count, align).spec.base);
+      };
+    }
+    case 'load':
+      return (args, { world }) => shapes.load(world.memory, addressIn(args[0], align), type);
+    case 'store': {
+      const stored = operands[0].type;
+      return ([value, pointer], { world }) => {
+        // Where the stack lies is each stage's own affair.
+        if (stored.kind === 'pointer' && world.isOnStack(value as Lane) && !world.isOnStack(pointer as Lane))
+          world.tookLiberty = true;
+        shapes.store(world.memory, addressIn(pointer, align), stored, value);
+        return undefined;
+      };
+    }
+    case 'fence':
+      return () => undefined;
+    case 'cmpxchg':
+      return ([pointer, expected, replacement], { world }) => {
+        const old = shapes.load(world.memory, addressIn(pointer, align), operands[1].type);
+        if (old === undefined || expected === undefined) throw undefinedBehaviour('compares poison');
+        if (old === expected) shapes.store(world.memory, Number(pointer), operands[1].type, replacement);
+        return [old, BigInt(old === expected)];
+      };
+    case 'atomicrmw': {
+      const update = atomicUpdate(instruction, shapes);
+      return ([pointer, operand], { world }) => {
+        const old = shapes.load(world.memory, addressIn(pointer, align), type);
+        const isDefined = operand !== undefined && (old !== undefined || instruction.atomic?.operation === 'xchg');
+        shapes.store(
+          world.memory,
+          Number(pointer),
+          type,
+          isDefined ? update(old as bigint, operand as bigint) : undefined,
+        );
+        return old;
+      };
+    }
+    case 'va_arg':
+      return ([list], { world: { memory } }) => {
+        const field = addressIn(list) + variadicList(triple).areaField;
+        const { start, end } = variadicSlot(addressIn(shapes.load(memory, field, ptr)), type, shapes);
+        shapes.store(memory, field, ptr, BigInt(end));
+        return shapes.load(memory, start, type);
+      };
+    default:
+      return undefined;
+  }
+}
+
+function activeLanes(mask: Datum, type: Type, shapes: Shapes): boolean[] {
+  const states = maskStates(mask, type, shapes);
+  if (states.every((on) => on !== undefined)) return states;
+  throw undefinedBehaviour('has a poison lane in its mask');
+}
+
+function maskedAccess(call: Instruction, masked: Extract<MaskedCall, { address: number }>, shapes: Shapes): Action {
+  const element = elementOf('value' in masked ? masked.value.type : call.type);
+  const size = shapes.storeSize(element);
+  const isContiguous = masked.kind === 'load' || masked.kind === 'store';
+  const align = Math.min(argumentAlignment(call, masked.address), size);
+  const addressOf = (args: readonly Datum[], lane: number) =>
+    addressIn(laneAt(args[masked.address], lane), align) + (isContiguous ? lane * size : 0);
+  const maskAt = call.operands.lastIndexOf(masked.mask);
+  const dataAt = call.operands.indexOf('value' in masked ? masked.value : masked.ifOff);
+  return (args, { world: { memory } }) => {
+    const active = activeLanes(args[maskAt], masked.mask.type, shapes);
+    const data = (lane: number) => (dataAt < 0 ? 0n : laneAt(args[dataAt], lane));
+    if ('ifOff' in masked)
+      return active.map((on, lane) => (on ? shapes.load(memory, addressOf(args, lane), element) : data(lane)));
+    for (const [lane, on] of active.entries()) if (on) shapes.store(memory, addressOf(args, lane), element, data(lane));
+    return undefined;
+  };
+}
+
+/** The active lanes lie side by side in memory. */
+function packedAccess({ type, operands }: Instruction, shapes: Shapes): Action {
+  const isLoad = type.kind !== 'void';
+  const element = elementOf(isLoad ? type : operands[0].type);
+  const maskAt = isLoad ? 1 : 2;
+  return (args, { world: { memory } }) => {
+    let next = addressIn(args[isLoad ? 0 : 1]) - shapes.storeSize(element);
+    return activeLanes(args[maskAt], operands[maskAt].type, shapes).map((on, lane) => {
+      if (!on) return isLoad ? (args[2] as Lanes)[lane] : undefined;
+      next += shapes.storeSize(element);
+      if (isLoad) return shapes.load(memory, next, element);
+      shapes.store(memory, next, element, (args[0] as Lanes)[lane]);
+      return undefined;
+    });
+  };
+}
+
+const procedure =
+  (run: (args: readonly Datum[], activation: Activation) => void): Action =>
+  (args, activation) => {
+    run(args, activation);
+    return undefined;
+  };
+
+export function memoryIntrinsic(name: string, call: Instruction, shapes: Shapes, triple: string): Action | undefined {
+  const masked = asMaskedCall(call);
+  if (masked && 'address' in masked) return maskedAccess(call, masked, shapes);
+  const list = variadicList(triple);
+  switch (name.replace(/\.inline$/, '')) {
+    case 'masked.expandload':
+    case 'masked.compressstore':
+      return packedAccess(call, shapes);
+    case 'memcpy':
+    case 'memmove':
+      return procedure(([to, from, length], { world }) => {
+        const size = definedNumber(length, 'length');
+        if (size === 0) return;
+        const [target, source] = [
+          addressIn(to, argumentAlignment(call, 0)),
+          addressIn(from, argumentAlignment(call, 1)),
+        ];
+        if (name !== 'memmove' && target !== source && Math.abs(target - source) < size) {
+          throw undefinedBehaviour('copies between ranges that overlap');
+        }
+        world.memory.copy(target, source, size);
+      });
+    case 'memset':
+      return procedure(([to, byte, length], { world }) => {
+        const size = definedNumber(length, 'length');
+        if (size > 0) world.memory.fill(addressIn(to, argumentAlignment(call, 0)), size, byte as Lane);
+      });
+    case 'lifetime.start':
+    case 'lifetime.end':
+      return procedure(([pointer], { world }) => {
+        if (world.isOnStack(pointer as Lane)) world.memory.regionBelow(Number(pointer))?.forget();
+      });
+    case 'stacksave':
+      return (_, { world }) => BigInt(world.stack.next);
+    case 'stackrestore':
+      return procedure(([mark], { world }) => {
+        if (!world.isOnStack(mark as Lane)) throw undefinedBehaviour('restores a stack that was not saved');
+        world.unwindStack(Number(mark));
+      });
+    case 'load.relative':
+      return ([table, offset], { world }) => {
+        const distance = world.memory.load(addressIn(table) + definedNumber(offset, 'offset'), 4);
+        return distance === undefined ? undefined : (table as bigint) + toSigned(32, distance);
+      };
+    case 'va_start':
+      return procedure(([pointer], { world: { memory }, unnamedArea }) => {
+        if (list.size > 0) memory.fill(addressIn(pointer), list.size, 0n);
+        for (const [offset, value] of list.counters) memory.store(addressIn(pointer) + offset, 4, value);
+        shapes.store(memory, addressIn(pointer) + list.areaField, ptr, unnamedArea);
+      });
+    case 'va_copy':
+      return procedure(([to, from], { world }) =>
+        world.memory.copy(addressIn(to), addressIn(from), list.size || shapes.storeSize(ptr)),
+      );
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,193 @@
+/** A function made ready to run: each value has a slot, and each instruction becomes a closure when it first runs. */
+import { powerIntrinsics } from '../../codegen/expand/power-intrinsics';
+import { x86Expansion } from '../../codegen/expand/x86-intrinsics';
+import type { Target } from '../../codegen/target';
+import { Builder } from '../../ir/builder';
+import { isConstant } from '../../ir/constants';
+import { type Block, IrFunction } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
+import { functionType } from '../../ir/types';
+import type { Instruction, Value } from '../../ir/values';
+import { type Datum, flatten } from '../data';
+import type { Image } from '../image';
+import { Halt, undefinedBehaviour, unsupported } from '../stop';
+import { libertyOf } from './liberties';
+import { type Action, memoryInstruction, memoryIntrinsic } from './memory-operations';
+import { pureOperation } from './operations';
+import { pureIntrinsic } from './pure-intrinsics';
+
+/** What closures depend on besides the function. */
+export interface Setting {
+  readonly image: Image;
+  readonly isStrict: boolean;
+  /** Decides the form of a `va_list`. */
+  readonly triple: string;
+}
+
+/** A slot, or a constant. */
+export type Source = number | { readonly datum: Datum };
+
+export interface Step {
+  readonly instruction: Instruction;
+  readonly slot: number;
+  readonly sources: readonly Source[];
+  /** Absent for branches and for calls of functions, which the interpreter does itself. */
+  readonly action: Action | undefined;
+  readonly isVector: boolean;
+  readonly access: 'loads' | 'stores' | undefined;
+  next: Step | undefined;
+}
+
+/** The phis of a block, as one predecessor sets them, and the block's first step. */
+export interface Edge {
+  readonly slots: readonly number[];
+  readonly sources: readonly Source[];
+  readonly first: Instruction;
+}
+
+export const read = (values: readonly Datum[], source: Source): Datum =>
+  typeof source === 'number' ? values[source] : source.datum;
+
+const hints =
+  /^(dbg\.|(va_end|prefetch|sideeffect|donothing|experimental\.noalias\.scope\.decl|invariant\.end|x86\.avx\.vzeroupper)$)/;
+
+export class Routine {
+  readonly slots = new Map<Value, number>();
+  private readonly steps = new Map<Instruction, Step>();
+  private readonly edges = new Map<number, Edge>();
+
+  constructor(
+    readonly fn: IrFunction,
+    private readonly setting: Setting,
+  ) {
+    for (const argument of fn.args) this.slots.set(argument, argument.index);
+    for (const instruction of fn.instructions()) this.slots.set(instruction, this.slots.size);
+  }
+
+  /** Its step, if it has run before. */
+  readyStep(instruction: Instruction): Step | undefined {
+    return this.steps.get(instruction);
+  }
+
+  /** Throws a `Halt` for an instruction that always stops the run. */
+  stepFor(instruction: Instruction): Step {
+    let step = this.steps.get(instruction);
+    if (!step) {
+      const { opcode, operands, type } = instruction;
+      const key = intrinsicName(instruction) ?? opcode;
+      step = {
+        instruction,
+        slot: this.slots.get(instruction) as number,
+        sources: operands.map((operand) => this.sourceOf(operand)),
+        action: this.watched(instruction, this.actionOf(instruction)),
+        isVector: type.kind === 'vector' || operands.some((operand) => operand.type.kind === 'vector'),
+        access: /load|gather|lxv|lvx/.test(key)
+          ? 'loads'
+          : /(?<!re)store|scatter|stxv|stvx/.test(key)
+            ? 'stores'
+            : undefined,
+        next: undefined,
+      };
+      this.steps.set(instruction, step);
+    }
+    return step;
+  }
+
+  edge(from: Block, to: Block): Edge {
+    const key = from.id * this.fn.blockIdLimit + to.id;
+    let edge = this.edges.get(key);
+    if (!edge) {
+      const phis = to.phis();
+      edge = {
+        slots: phis.map((phi) => this.slots.get(phi) as number),
+        sources: phis.map((phi) => this.sourceOf(phi.incomingFrom(from))),
+        first: (phis.at(-1)?.next ?? to.first) as Instruction,
+      };
+      this.edges.set(key, edge);
+    }
+    return edge;
+  }
+
+  private sourceOf(value: Value): Source {
+    if (!isConstant(value)) return this.slots.get(value) as number;
+    const isIntrinsic = value.kind === 'function' && value.name.startsWith('llvm.');
+    return { datum: isIntrinsic ? 0n : this.setting.image.evaluate<Datum>(value, this.setting.isStrict) };
+  }
+
+  /** Only a strict run is compared with others, so only it pays for noticing liberties. */
+  private watched(instruction: Instruction, action: Action | undefined): Action | undefined {
+    const liberty = this.setting.isStrict && libertyOf(instruction);
+    if (!action || !liberty) return action;
+    return (args, activation) => {
+      const result = action(args, activation);
+      activation.world.tookLiberty ||= liberty(args, result, activation.world);
+      return result;
+    };
+  }
+
+  private actionOf(instruction: Instruction): Action | undefined {
+    const { image, isStrict, triple } = this.setting;
+    const { shapes } = image;
+    const name = intrinsicName(instruction);
+    if (name !== undefined) return this.intrinsic(name, instruction);
+    if (instruction.isTerminator || instruction.opcode === 'call') return undefined;
+    if (instruction.opcode === 'freeze') {
+      return ([value]) => {
+        const lanes = flatten(value).reverse();
+        return isStrict ? value : shapes.build(instruction.type, () => lanes.pop() ?? 0n);
+      };
+    }
+    const action = memoryInstruction(instruction, shapes, triple) ?? pureOperation(instruction, shapes);
+    if (!action)
+      throw unsupported('needs exception handling or a float wider than double, which the interpreter lacks');
+    return action;
+  }
+
+  private intrinsic(name: string, call: Instruction): Action {
+    const { shapes } = this.setting.image;
+    if (hints.test(name)) return () => undefined;
+    if (name === 'assume') {
+      return ([condition]) => {
+        if (!condition) throw undefinedBehaviour('assumes what is not so');
+        return undefined;
+      };
+    }
+    if (name.endsWith('trap')) throw new Halt('exited', 'traps');
+    const action =
+      memoryIntrinsic(name, call, shapes, this.setting.triple) ??
+      pureIntrinsic(name, call, shapes) ??
+      this.portable(name, call);
+    if (!action) throw unsupported('calls an intrinsic that the interpreter lacks');
+    return action;
+  }
+
+  /** Runs an x86 or POWER intrinsic as the straight-line IR that the code generator would make of it. */
+  private portable(name: string, call: Instruction): Action | undefined {
+    const expansion = Object.hasOwn(powerIntrinsics, name) ? powerIntrinsics[name] : x86Expansion(name);
+    if (!expansion) return undefined;
+    const body = new IrFunction(
+      name,
+      functionType(
+        call.type,
+        call.args.map(({ type }) => type),
+      ),
+      this.fn.module,
+    );
+    const b = Builder.atEnd(body.addBlock(''));
+    const copy = call.copy(call.operands.map((operand, index) => (isConstant(operand) ? operand : body.args[index])));
+    // These expansions are the same on every target, and do not look at it.
+    const result = expansion(b, copy, undefined as unknown as Target);
+    const routine = new Routine(body, this.setting);
+    const steps = body.instructions().map((instruction) => routine.stepFor(instruction));
+    const answer = result && routine.sourceOf(result);
+    return (args, activation) => {
+      const values = args.slice(0, body.args.length);
+      for (const { slot, sources, action } of steps)
+        values[slot] = action?.(
+          sources.map((source) => read(values, source)),
+          activation,
+        );
+      return answer === undefined ? undefined : read(values, answer);
+    };
+  }
+}

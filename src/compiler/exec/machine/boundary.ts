@@ -1,0 +1,178 @@
+/** Both sides of a call between machine code and something that takes plain values, by the target's ABI record. */
+import { type Parameter, type Signature, signatureOf } from '../../codegen/legalise/signature';
+import { type MachineType, shapeOf } from '../../codegen/machine-types';
+import type { Reg } from '../../codegen/registers';
+import type { AbiValue, Location, Placement } from '../../codegen/target';
+import { floatConvert, wrap } from '../../ir/arithmetic';
+import { type Attributes, hasAttribute } from '../../ir/attributes';
+import { isScalable, ptr, type Type } from '../../ir/types';
+import type { Datum } from '../data';
+import { undefinedBehaviour } from '../stop';
+import type { World } from '../world';
+import { fromParts, toParts } from './parts';
+import { type RegisterFile, viewed } from './registers';
+
+export interface Prototype {
+  readonly parameters: readonly Parameter[];
+  readonly result: Type;
+  readonly resultAttributes: Attributes | undefined;
+  readonly isVariadic: boolean;
+}
+
+export function takesScalableVectors({ parameters, result }: Prototype): boolean {
+  return isScalable(result) || parameters.some(({ type }) => isScalable(type));
+}
+
+export class Boundary {
+  readonly signature: Signature;
+  /** Where the result goes, if not in registers. */
+  private resultPointer = 0n;
+
+  constructor(
+    private readonly world: World,
+    private readonly registers: RegisterFile,
+    private readonly prototype: Prototype,
+  ) {
+    const { parameters, result, isVariadic } = prototype;
+    this.signature = signatureOf(registers.target, world.shapes.layout, parameters, result, isVariadic);
+  }
+
+  /** As the caller. `area` is the address of the argument area, and `resultPointer` of room for the result. */
+  passArguments(args: readonly Datum[], area: number, resultPointer: bigint): void {
+    const { values, assignment, resultRegisters } = this.signature;
+    const { target } = this.registers;
+    const hidden = resultRegisters ? 0 : 1;
+    this.resultPointer = resultPointer;
+    values.forEach((value, index) => {
+      const datum = index < hidden ? resultPointer : args[index - hidden];
+      const { locations, copy } = assignment.placements[index];
+      if (copy) this.passCopy(value, copy, Number(datum), area);
+      const parts = toParts(
+        target,
+        this.world.shapes,
+        value.type,
+        this.prototype.parameters[index - hidden]?.attributes,
+        datum,
+      );
+      for (const location of locations) this.put(location, value.parts[location.part], parts[location.part], area);
+    });
+  }
+
+  /** As the caller, after the return. */
+  takeResult(): Datum {
+    const { result, resultRegisters } = this.signature;
+    const { shapes, memory } = this.world;
+    if (!resultRegisters) return shapes.load(memory, Number(this.resultPointer), result.type);
+    const parts = resultRegisters.map((reg, part) => this.readRegister(reg, result.parts[part]));
+    const datum = fromParts(this.registers.target, shapes, result.type, parts);
+    this.checkExtension(datum);
+    return datum;
+  }
+
+  /** As the callee. */
+  takeArguments(area: number): Datum[] {
+    const { values, assignment, resultRegisters } = this.signature;
+    const args = values.map((value, index) => {
+      const { locations, copy } = assignment.placements[index];
+      if (copy) return this.takeCopy(value, copy, area);
+      const parts = value.parts.map((type, part) =>
+        this.get(
+          locations.filter((location) => location.part === part),
+          type,
+          area,
+        ),
+      );
+      return fromParts(this.registers.target, this.world.shapes, value.type, parts);
+    });
+    if (!resultRegisters) this.resultPointer = args.shift() as bigint;
+    else if (values[0]?.sret) this.resultPointer = args[0] as bigint;
+    return args;
+  }
+
+  /** As the callee. */
+  giveResult(datum: Datum): void {
+    const { result, resultRegisters } = this.signature;
+    const { target } = this.registers;
+    const { shapes, memory } = this.world;
+    if (!resultRegisters) shapes.store(memory, Number(this.resultPointer), result.type, datum);
+    const { sretResult } = target.abi;
+    if (this.resultPointer !== 0n && sretResult !== undefined) this.registers.values[sretResult] = this.resultPointer;
+    if (!resultRegisters?.length) return;
+    const parts = toParts(target, shapes, result.type, this.prototype.resultAttributes, datum);
+    for (const [part, reg] of resultRegisters.entries()) this.writeRegister(reg, result.parts[part], parts[part]);
+  }
+
+  private checkExtension(datum: Datum): void {
+    const { result, resultAttributes } = this.prototype;
+    const { target, values } = this.registers;
+    const { extendsTo } = target.abi;
+    const promise = ['signext', 'zeroext'].find((name) => hasAttribute(resultAttributes, name));
+    if (!promise || result.kind !== 'int' || result.bits >= extendsTo) return;
+    const [expected] = toParts(target, this.world.shapes, result, resultAttributes, datum);
+    if (wrap(extendsTo, values[this.signature.resultRegisters?.[0] ?? 0] ^ expected) !== 0n) {
+      throw undefinedBehaviour(`returns a ${promise} result that is not extended to ${extendsTo} bits`);
+    }
+  }
+
+  private holdsAsDouble(type: MachineType): boolean {
+    return type === 'f32' && this.registers.target.singlesAsDoubles === true;
+  }
+
+  /** An integer fills its whole register, with noise where it is not extended. */
+  private writeRegister(reg: Reg, type: MachineType, bits: bigint): void {
+    const value = this.holdsAsDouble(type) ? floatConvert('float', 'double', wrap(32, bits)) : bits;
+    const { registers } = this;
+    registers.values[reg] = registers.placed(value, registers.target.classOf(type === 'i32' ? 'i64' : type));
+    registers.writtenAs[reg] = registers.target.classOf(type);
+  }
+
+  private readRegister(reg: Reg, type: MachineType): bigint {
+    const bits = viewed(this.registers.values[reg], this.registers.target.classOf(type));
+    return this.holdsAsDouble(type) ? floatConvert('double', 'float', wrap(64, bits)) : bits;
+  }
+
+  private put({ reg, offset = 0, word }: Location, partType: MachineType, part: bigint, area: number): void {
+    const type = word === undefined ? partType : 'i64';
+    const bits = part >> BigInt(64 * (word ?? 0));
+    if (reg !== undefined) this.writeRegister(reg, type, bits);
+    else {
+      const width = type === 'i32' ? this.registers.target.abi.extendsTo : shapeOf[type].bits;
+      this.world.memory.store(area + offset, width / 8, wrap(width, bits));
+    }
+  }
+
+  private get(locations: readonly Location[], partType: MachineType, area: number): bigint {
+    const sources =
+      locations[0].word === undefined ? [locations[0]] : locations.filter(({ word }) => word !== undefined);
+    return sources.reduce((bits, { reg, offset = 0, word }) => {
+      const type = word === undefined ? partType : 'i64';
+      const piece =
+        reg === undefined
+          ? (this.world.memory.load(area + offset, shapeOf[type].bits / 8) ?? 0n)
+          : this.readRegister(reg, type);
+      return bits | (piece << BigInt(64 * (word ?? 0)));
+    }, 0n);
+  }
+
+  private passCopy({ byval }: AbiValue, copy: NonNullable<Placement['copy']>, from: number, area: number): void {
+    const { memory } = this.world;
+    const bytes = byval?.bytes ?? 0;
+    const inRegisters = Math.min(bytes, 8 * copy.registers.length);
+    const region = memory.access('read', from, bytes);
+    for (const [word, reg] of copy.registers.entries()) {
+      this.writeRegister(reg, 'i64', region.bitsAt(from - region.spec.base + 8 * word, Math.min(8, bytes - 8 * word)));
+    }
+    memory.copy(area + copy.offset + inRegisters, from + inRegisters, bytes - inRegisters);
+  }
+
+  private takeCopy({ byval }: AbiValue, copy: NonNullable<Placement['copy']>, area: number): bigint {
+    const { memory, stack, shapes } = this.world;
+    const inRegisters = 8 * copy.registers.length;
+    const bytes = Math.max(byval?.bytes ?? 0, inRegisters);
+    const { base } = this.world.allocate(stack, 'a byval argument', bytes, 16).spec;
+    for (const [word, reg] of copy.registers.entries())
+      shapes.store(memory, base + 8 * word, ptr, this.readRegister(reg, 'i64'));
+    memory.copy(base + inRegisters, area + copy.offset + inRegisters, bytes - inRegisters);
+    return BigInt(base);
+  }
+}

@@ -1,0 +1,47 @@
+/** A call from machine code of a function that has none: one of the library, or one that the interpreter runs. */
+import type { Type } from '../../ir/types';
+import type { Datum } from '../data';
+import { Interpreter, type IrProgram } from '../ir/interpreter';
+import { callExternal, externalSignature } from '../library';
+import { Halt, unsupported } from '../stop';
+import type { World } from '../world';
+import { Boundary, type Prototype, takesScalableVectors } from './boundary';
+import { prototypeOf } from './program';
+import type { RegisterFile } from './registers';
+
+/** `area` is the address of the argument area. The callee overwrites every register that the ABI lets it. */
+export function callHost(ir: IrProgram, world: World, registers: RegisterFile, name: string, area: number): void {
+  const routine = ir.routine(name);
+  const declared = ir.image.functionNamed(name);
+  const signature = routine?.fn.signature ?? externalSignature(ir.image, name);
+  const plain = (type: Type, unnamed = false) => ({ type, attributes: undefined, unnamed });
+  const prototype: Prototype =
+    declared?.signature === signature
+      ? prototypeOf(declared)
+      : {
+          parameters: signature.parameters.map((type) => plain(type)),
+          result: signature.result,
+          resultAttributes: declared?.resultAttributes,
+          isVariadic: signature.variadic,
+        };
+
+  const stackMark = world.stack.next;
+  const boundary = new Boundary(world, registers, prototype);
+  const args = boundary.takeArguments(area);
+  let result: Datum;
+  if (!routine) {
+    result = callExternal(world, name, signature, args, (types) => {
+      const parameters = prototype.parameters.concat(types.map((type) => plain(type, true)));
+      return new Boundary(world, registers, { ...prototype, parameters }).takeArguments(area).slice(args.length);
+    });
+  } else {
+    if (signature.variadic) throw unsupported(`calls the variadic @${name}, which is not compiled`);
+    const stop = new Interpreter(ir, world, routine, args).finish();
+    if (stop.kind !== 'returned')
+      throw new Halt(stop.kind, `calls @${name}, where \`${stop.at.text}\` ${stop.reason}`, stop.status);
+    result = stop.value;
+  }
+  world.unwindStack(stackMark);
+  registers.merge(registers.values, (reg) => registers.noiseFor(reg), takesScalableVectors(prototype));
+  boundary.giveResult(result);
+}

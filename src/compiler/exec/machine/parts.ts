@@ -1,0 +1,70 @@
+/** Turns values into the register-sized parts that the ABI passes, and back. Bits that it leaves open hold noise. */
+import { joinLanes, splitLanes } from '../../codegen/lanes';
+import { bitsOf, isPacked, leavesOf, partTypes } from '../../codegen/legalise/forms';
+import { type MachineType, shapeOf } from '../../codegen/machine-types';
+import type { Target } from '../../codegen/target';
+import { toSigned, wrap } from '../../ir/arithmetic';
+import { type Attributes, hasAttribute } from '../../ir/attributes';
+import { elementOf, isScalable, type Type, type VectorType } from '../../ir/types';
+import { type Datum, flatten, type Shapes, times } from '../data';
+import { NOISE } from './registers';
+
+/** How many lanes of a vector one part holds, and how far apart. */
+function packing(type: VectorType, part: MachineType, vscale: number): { lanes: number; stride: number } {
+  const { lanes, laneBits } = shapeOf[part];
+  if (!type.scalable) return { lanes, stride: laneBits };
+  const used = Math.min(lanes, type.lanes);
+  return { lanes: used * vscale, stride: (laneBits === 1 ? 16 : 128) / used };
+}
+
+const isInVectorRegisters = (type: Type): type is VectorType => isScalable(type) || isPacked(type);
+
+const withNoiseAbove = (width: number, bits: bigint) => bits | (NOISE << BigInt(width));
+
+export function toParts(
+  target: Target,
+  shapes: Shapes,
+  type: Type,
+  attributes: Attributes | undefined,
+  datum: Datum,
+): bigint[] {
+  const lanes = flatten(datum).map((lane) => lane ?? 0n);
+  const signed = hasAttribute(attributes, 'signext');
+  const { extendsTo } = target.abi;
+  if (type.kind === 'int' && type.bits < extendsTo && (signed || hasAttribute(attributes, 'zeroext'))) {
+    return [withNoiseAbove(extendsTo, signed ? wrap(extendsTo, toSigned(type.bits, lanes[0])) : lanes[0])];
+  }
+  return leavesOf(type).flatMap((leaf) => {
+    const own = lanes.splice(0, shapes.laneCount(leaf));
+    const parts = partTypes(target, leaf);
+    const width = bitsOf(elementOf(leaf));
+    if (!isInVectorRegisters(leaf)) {
+      return own.flatMap((lane) => splitLanes(withNoiseAbove(width, lane), 64, parts.length / own.length));
+    }
+    const { lanes: count, stride } = packing(leaf, parts[0], shapes.vscale);
+    const spread = width === 1 && !leaf.scalable ? own.map((lane) => -lane) : own;
+    return parts.map((_, part) =>
+      joinLanes(
+        times(count, (lane) => spread[part * count + lane] ?? NOISE),
+        stride,
+      ),
+    );
+  });
+}
+
+export function fromParts(target: Target, shapes: Shapes, type: Type, parts: readonly bigint[]): Datum {
+  const rest = parts.slice();
+  const lanes = leavesOf(type).flatMap((leaf) => {
+    const types = partTypes(target, leaf);
+    const own = rest.splice(0, types.length);
+    const count = shapes.laneCount(leaf);
+    if (!isInVectorRegisters(leaf)) {
+      const limbs = own.length / count;
+      return times(count, (lane) => joinLanes(own.slice(lane * limbs, (lane + 1) * limbs), 64));
+    }
+    const { lanes: perPart, stride } = packing(leaf, types[0], shapes.vscale);
+    return own.flatMap((part) => splitLanes(part, stride, perPart)).slice(0, count);
+  });
+  let next = 0;
+  return type.kind === 'void' ? undefined : shapes.build(type, (scalar) => wrap(bitsOf(scalar), lanes[next++]));
+}

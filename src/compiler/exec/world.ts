@@ -1,0 +1,82 @@
+/** All that a run can change, whether it runs IR or machine code. */
+import type { Lane } from '../ir/arithmetic';
+import type { ScalarType } from '../ir/types';
+import type { Shapes } from './data';
+import type { Image, Invent } from './image';
+import { Arena, Memory, type Region, type RegionSpec } from './memory';
+import { Halt } from './stop';
+
+export interface WorldOptions {
+  readonly stepLimit: number;
+  /** Treats undef, uninitialised bytes and frozen poison as poison, so that what is defined depends on none of them. */
+  readonly isStrict?: boolean;
+  /** Makes up what the module leaves out: external variables, and the results of external functions. */
+  readonly invent?: Invent | undefined;
+  /** Also makes up the contents of the module's writable variables. */
+  readonly inventsWritable?: boolean;
+}
+
+export interface ExternalCall {
+  readonly name: string;
+  readonly types: readonly ScalarType[];
+  /** A pointer into the stack counts as poison, since it differs from stage to stage. */
+  readonly lanes: readonly Lane[];
+}
+
+const MAX_OUTPUT = 1 << 20;
+
+export class World {
+  readonly memory: Memory;
+  readonly shapes: Shapes;
+  readonly heap: Arena;
+  readonly stack: Arena;
+  private readonly stackStart: number;
+  steps = 0;
+  /** What the program printed, one character for each byte. */
+  output = '';
+  readonly externalCalls: ExternalCall[] = [];
+  /** Set once a result has been one of several that the language allows, such as a NaN or a `reassoc` sum. */
+  tookLiberty = false;
+
+  constructor(
+    readonly image: Image,
+    readonly options: WorldOptions,
+  ) {
+    const { layout } = image.module;
+    this.shapes = image.shapes;
+    this.memory = new Memory(layout.bigEndian, options.isStrict ?? false);
+    const isWide = layout.pointerBits() >= 48;
+    this.heap = isWide ? new Arena(0x5500_0000_0000, 1 << 24) : new Arena(0x6000_0000, 4096);
+    this.stackStart = isWide ? 0x7f00_0000_0000 : 0xa000_0000;
+    this.stack = new Arena(this.stackStart, 4096);
+    for (const spec of image.regions(options.invent, options.inventsWritable ?? false)) this.memory.add(spec);
+  }
+
+  countStep(): void {
+    if (this.steps >= this.options.stepLimit) {
+      throw new Halt('limit', `is still running after ${this.options.stepLimit} steps`);
+    }
+    this.steps++;
+  }
+
+  isOnStack(address: Lane): boolean {
+    return address !== undefined && address >= this.stackStart && address <= this.stack.next;
+  }
+
+  allocate(arena: Arena, name: string, size: number, align: number, fill?: RegionSpec['fill']): Region {
+    if (size > 2 ** 36) throw new Halt('limit', `asks for ${size} bytes`);
+    return this.memory.add({ name, size, base: arena.take(size, align), isVisible: arena === this.heap, fill });
+  }
+
+  /** Frees what was put on the stack since `stack.next` had this value. */
+  unwindStack(mark: number): void {
+    const { regions } = this.memory;
+    for (let top = regions.at(-1); top && top.spec.base >= mark; top = regions.at(-1)) this.memory.remove(top);
+    this.stack.next = mark;
+  }
+
+  print(text: string): void {
+    this.output += text;
+    if (this.output.length > MAX_OUTPUT) throw new Halt('limit', 'has printed over 1 MB');
+  }
+}

@@ -1,0 +1,86 @@
+/** Turns the stages of a compile into things that run. */
+import { CompileError } from '../codegen/compile-error';
+import type { Snapshot } from '../codegen/generate';
+import type { Target } from '../codegen/target';
+import type { Image } from '../exec/image';
+import type { Launcher } from '../exec/inspect/stepper';
+import { Interpreter, IrProgram } from '../exec/ir/interpreter';
+import type { Routine } from '../exec/ir/routine';
+import { type MachineCode, MachineProgram, type MachineRoutine } from '../exec/machine/program';
+import { Simulator } from '../exec/machine/simulator';
+import type { IrFunction } from '../ir/function';
+import { type Compilation, compileFunction, type DriverOptions, type StageEvent } from './driver';
+import type { OutputForm } from './results';
+import type { Plan } from './settings';
+
+export interface RunnableStage extends StageEvent {
+  /** As in a trace: the name, with `#2` and so on where a pass repeats. */
+  readonly key: string;
+  /** Undefined unless the snapshot is machine code. */
+  readonly code: MachineCode | undefined;
+}
+
+/** Thrown through the driver, to leave a snapshot as it is. It is a refusal, so the driver adds nothing to it. */
+class Enough extends CompileError {}
+
+/** Shows `visit` each stage, until it says that it has seen enough. */
+export function visitStages(
+  fn: IrFunction,
+  plan: Plan,
+  until: OutputForm,
+  visit: (stage: RunnableStage) => 'enough' | undefined,
+  options: DriverOptions = {},
+): Compilation {
+  const seen = new Map<string, number>();
+  const observe = (event: StageEvent) => {
+    const { name, snapshot } = event;
+    const repeat = (seen.get(name) ?? 0) + 1;
+    seen.set(name, repeat);
+    const code = snapshot.kind === 'machine' ? { fn: snapshot.fn, isFramed: seen.has('frame') } : undefined;
+    if (visit({ ...event, key: repeat > 1 ? `${name}#${repeat}` : name, code }))
+      throw new Enough({ lines: [0], column: 1 }, 'stopped');
+  };
+  return compileFunction(fn, plan, until, { ...options, observe }).compilation;
+}
+
+export function irProgram(
+  image: Image,
+  target: Target,
+  isStrict: boolean,
+  versionOf?: (fn: IrFunction) => IrFunction,
+): IrProgram {
+  return new IrProgram({ image, isStrict, triple: image.module.triple ?? target.triple }, versionOf);
+}
+
+export function irLauncher(program: IrProgram, name: string): Launcher {
+  return (world, args) => new Interpreter(program, world, program.routine(name) as Routine, args);
+}
+
+export function machineLauncher(program: MachineProgram, name: string): Launcher {
+  return (world, args) => new Simulator(program, world, program.routine(name) as MachineRoutine, args);
+}
+
+/** Runs one stage of `source`. The functions that it calls run as they were written. Generic code does not run. */
+export function stageLauncher(
+  image: Image,
+  target: Target,
+  source: IrFunction,
+  snapshot: Snapshot,
+  code: MachineCode | undefined,
+): Launcher | undefined {
+  if (snapshot.kind === 'ir') {
+    return irLauncher(
+      irProgram(image, target, false, (fn) => (fn === source ? snapshot.fn : fn)),
+      source.name,
+    );
+  }
+  const codeOf = (fn: IrFunction) => (fn === source ? code : undefined);
+  return code && machineLauncher(new MachineProgram(target, irProgram(image, target, false), codeOf), source.name);
+}
+
+/** Why the simulator cannot run this module's code, if it cannot. Every target is 64-bit and little-endian. */
+export function layoutMismatch({ module: { layout } }: Image): string | undefined {
+  return layout.bigEndian || layout.pointerBits() !== 64
+    ? 'the data layout is not that of a little-endian 64-bit machine'
+    : undefined;
+}
