@@ -18,12 +18,31 @@ let linked: string | undefined;
 /** Without `optnone`, so that the peer optimises them too. */
 function linkedKernels(): string {
   const kernels = join(CONFORMANCE, 'kernels');
-  const flags = ['--target=powerpc64le-linux-gnu', '-mcpu=power8', '-O0', '-Xclang', '-disable-O0-optnone', '-ffp-contract=off'];
-  const files = readdirSync(kernels).sort().map((name) => {
-    const output = join(scratch, `${name}.ll`);
-    execFileSync('clang-22', [...flags, '-w', '-ffreestanding', `-I${CONFORMANCE}/include`, '-S', '-emit-llvm', join(kernels, name), '-o', output]);
-    return output;
-  });
+  const flags = [
+    '--target=powerpc64le-linux-gnu',
+    '-mcpu=power8',
+    '-O0',
+    '-Xclang',
+    '-disable-O0-optnone',
+    '-ffp-contract=off',
+  ];
+  const files = readdirSync(kernels)
+    .sort()
+    .map((name) => {
+      const output = join(scratch, `${name}.ll`);
+      execFileSync('clang-22', [
+        ...flags,
+        '-w',
+        '-ffreestanding',
+        `-I${CONFORMANCE}/include`,
+        '-S',
+        '-emit-llvm',
+        join(kernels, name),
+        '-o',
+        output,
+      ]);
+      return output;
+    });
   return execFileSync('llvm-link-22', ['-S', ...files], { encoding: 'utf8' });
 }
 
@@ -54,7 +73,8 @@ const peerTimes = new Map<string, number>();
 /** `opt-22 -O2 | llc-22 -O2`, in milliseconds. */
 export function peerTime(source: string): number {
   const command = `opt-22 -O2 ${fileOf(source)} | llc-22 -O2 -o /dev/null`;
-  const time = peerTimes.get(source) ?? fastest(lineCount(source) > 20_000 ? 1 : 3, () => execFileSync('sh', ['-c', command]));
+  const time =
+    peerTimes.get(source) ?? fastest(lineCount(source) > 20_000 ? 1 : 3, () => execFileSync('sh', ['-c', command]));
   peerTimes.set(source, time);
   return time;
 }

@@ -14,7 +14,11 @@ const sections: Record<string, () => Promise<Iterable<Row> | AsyncIterable<Row>>
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
 const unknown = wanted.find((name) => !Object.hasOwn(sections, name));
 if (unknown || !existsSync(CONFORMANCE)) {
-  console.error(unknown ? `The sections are ${Object.keys(sections).join(', ')}.` : 'The benchmark needs the kernels in ../shared/conformance.');
+  console.error(
+    unknown
+      ? `The sections are ${Object.keys(sections).join(', ')}.`
+      : 'The benchmark needs the kernels in ../shared/conformance.',
+  );
   process.exit(2);
 }
 

@@ -8,7 +8,11 @@ await build({
   publicDir: false,
   logLevel: 'error',
   ssr: { noExternal: true },
-  build: { ssr: 'bench/worker.ts', outDir: join(scratch, 'worker'), rolldownOptions: { output: { entryFileNames: 'worker.mjs' } } },
+  build: {
+    ssr: 'bench/worker.ts',
+    outDir: join(scratch, 'worker'),
+    rolldownOptions: { output: { entryFileNames: 'worker.mjs' } },
+  },
 });
 
 /** `worker.ts`, ready for Node. */

@@ -11,12 +11,16 @@ const code = (text: unknown): string => `\`${text}\``;
 
 function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
   if (rows.length === 0) return '';
-  const line = (cells: readonly string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |\n`;
+  const line = (cells: readonly string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |\n`;
   return `\n${line(head)}|${'---|'.repeat(head.length)}\n${rows.map(line).join('')}`;
 }
 
 const meanings = (title: string, entries: Readonly<Record<string, string>> = {}): string =>
-  table([title, 'Meaning'], Object.entries(entries).map(([name, meaning]) => [code(name), meaning]));
+  table(
+    [title, 'Meaning'],
+    Object.entries(entries).map(([name, meaning]) => [code(name), meaning]),
+  );
 
 function optionRow([name, { default: value, choices, range, description, unsound }]: [string, OptionSpec]): string[] {
   const values = choices?.map(code).join(', ') ?? range?.join(' to ') ?? '`true`, `false`';
@@ -80,7 +84,10 @@ export function referenceText(): string {
 \`npm run docs\` generates this page from the code. The passes are in their default order. Set an option with \`--set PASS.OPTION=VALUE\`.
 ${passes.map(section).join('')}
 ## Why this order
-${table(['First', 'Later', 'Because'], orderingReasons.map(({ first, later, because }) => [code(first), code(later), because]))}
+${table(
+  ['First', 'Later', 'Because'],
+  orderingReasons.map(({ first, later, because }) => [code(first), code(later), because]),
+)}
 ## Stages that always run
 ${meanings('Stage', codeStages)}`;
 }

@@ -3,7 +3,9 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { referenceText } from '../scripts/reference';
 
-const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((name) => join('docs', name))].filter((path) => path.endsWith('.md'));
+const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((name) => join('docs', name))].filter(
+  (path) => path.endsWith('.md'),
+);
 
 test('the pass reference is what `npm run docs` writes', () => {
   expect(readFileSync('docs/passes/reference.md', 'utf8')).toBe(referenceText());

@@ -19,7 +19,11 @@ const operations = ['add', 'xor', 'mul', 'sub'];
 
 export const shapes: Record<string, (lines: number) => string> = {
   'more functions': (lines) =>
-    repeat(lines / 15, (id) => `define void @f${id}(ptr %a, i64 %n) {\nentry:\n  br label %l0\n${loop(0, 'entry', 'exit')}exit:\n  ret void\n}\n`),
+    repeat(
+      lines / 15,
+      (id) =>
+        `define void @f${id}(ptr %a, i64 %n) {\nentry:\n  br label %l0\n${loop(0, 'entry', 'exit')}exit:\n  ret void\n}\n`,
+    ),
 
   'one long block': (lines) => `define i32 @f(i32 %v0, i32 %v1) {
 ${repeat(lines, (id) => `  %v${id + 2} = ${operations[id % 4]} i32 %v${id + 1}, %v${id}\n`)}  ret i32 %v${Math.round(lines) + 1}

@@ -103,6 +103,9 @@ KERNEL(last_value, u32, u32) { u32 x = 1; EACH d[i] = x = a[i] * 3 ^ b[i]; retur
 KERNEL(count_down_u8, u8, u8) { for (i32 i = n - 1; i >= 0; i--) d[i] = a[i] + b[n - 1 - i]; return 0; }
 KERNEL(unsigned_counter, u32, u32) { for (u32 i = k; i < (u32)n; i++) d[i + 1] = a[i] - b[i + 2]; return 0; }
 KERNEL(pointers, u16, u8) { while (n-- > 0) *d++ = *a++ * *b++; return 0; }
+KERNEL(far_shifts, i8, i8) { EACH d[i] = a[i] << k ^ a[i] >> (k + 4) ^ (u8)b[i] >> (k - 2) ^ b[i] << (k + 3); return 0; }
+KERNEL(stride_3, u8, u8) { EACH d[i] = a[3 * i] - (a[3 * i + 1] ^ a[3 * i + 2]); return 0; }
+KERNEL(stride_3_u32, u32, u32) { EACH d[i] = a[3 * i] - a[3 * i + 2]; return 0; }
 KERNEL(high_product, i16, i16) { EACH d[i] = a[i] * b[i] >> 16; return 0; }
 KERNEL(divide_by_constant, u16, u16) { EACH d[i] = a[i] / 10 + b[i] % 7; return 0; }
 KERNEL(clamp_to_byte, u8, i16) { EACH d[i] = CLAMP(a[i], 0, 255); return 0; }

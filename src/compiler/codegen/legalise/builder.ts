@@ -88,6 +88,13 @@ export class GenericBuilder {
     return this.place(node);
   }
 
+  /** A plain load, unless the block has its equal with no effect in between. */
+  reload(op: Operation, type: MachineType, pointer: Node, fields: NodeFields): Node {
+    const node = new Node(op, type, [pointer], this.origin, fields);
+    node.epoch = this.epoch;
+    return this.share(node);
+  }
+
   /** `bits` is the whole register's pattern. */
   bits(type: MachineType, pattern: bigint): Node {
     const bits = BigInt.asUintN(shapeOf[type].bits, pattern);
@@ -211,6 +218,8 @@ function isSame(a: Node, b: Node): boolean {
     a.predicate === b.predicate &&
     a.flags === b.flags &&
     a.signed === b.signed &&
+    a.bytes === b.bytes &&
+    (a.bytes === 0 || a.epoch === b.epoch) &&
     a.bits === b.bits &&
     a.symbol === b.symbol &&
     a.slot === b.slot &&

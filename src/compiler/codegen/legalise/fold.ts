@@ -39,6 +39,9 @@ export function foldNode(g: GenericBuilder, node: Node): Node | undefined {
   const [a, b, c] = node.inputs;
   switch (node.op) {
     case 'add':
+      if (isNegation(b)) return g.binary('sub', a, b.inputs[1]);
+      if (isNegation(a) && b.op !== 'constant') return g.binary('sub', b, a.inputs[1]);
+      return b.op === 'constant' ? foldConstantOperand(g, node, a, b) : undefined;
     case 'sub':
     case 'mul':
     case 'and':
@@ -70,6 +73,10 @@ export function foldNode(g: GenericBuilder, node: Node): Node | undefined {
     default:
       return undefined;
   }
+}
+
+function isNegation({ op, inputs }: Node): boolean {
+  return op === 'sub' && inputs[0].constant === 0n;
 }
 
 function foldConstantOperand(g: GenericBuilder, node: Node, a: Node, b: Node): Node | undefined {

@@ -123,7 +123,7 @@ export function widenPart(g: GenericBuilder, source: Node, first: number, type: 
 }
 
 /** Loads just those lanes again, where the target can fold such a load into their extension. */
-function reloadLanes(g: GenericBuilder, source: Node, first: number, count: number): Node | undefined {
+export function reloadLanes(g: GenericBuilder, source: Node, first: number, count: number): Node | undefined {
   const isMovable = source.op === 'load' && source.block === g.block && source.epoch === g.epoch;
   if (!g.target.widensFromMemory || !isMovable || source.flags & Flag.volatile) return undefined;
   const { laneBits, isFloat } = shapeOf[source.type];
@@ -132,5 +132,5 @@ function reloadLanes(g: GenericBuilder, source: Node, first: number, count: numb
   const op = bytes === 16 ? 'load' : 'load.low';
   if (!g.rules.has(op, type, ['i64'], { bytes })) return undefined;
   const pointer = g.binary('add', source.inputs[0], (first * laneBits) / 8);
-  return g.append(op, type, [pointer], { bytes, align: Math.min(source.align, bytes) });
+  return g.reload(op, type, pointer, { bytes, align: Math.min(source.align, bytes) });
 }

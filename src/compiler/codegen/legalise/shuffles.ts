@@ -11,7 +11,7 @@ import type { GenericBuilder } from './builder';
 import { isMask, isPacked, laneBitsOf, packedPartTypes } from './forms';
 import { pickParts, resizeInt } from './integers';
 import type { Lowering, Parts } from './lowering';
-import { laneBitsOfParts } from './resize';
+import { laneBitsOfParts, reloadLanes } from './resize';
 
 export function lowerShuffle(shuffle: Instruction, l: Lowering): Parts {
   const [left, right] = shuffle.operands;
@@ -47,7 +47,10 @@ export function shuffleParts(l: Lowering, left: Parts, right: Parts, sourceLanes
   return packedPartTypes(l.target, mask.length, laneBits, isFloat).map((type, index) => {
     const { lanes, bits } = shapeOf[type];
     const wanted = maskOf(lanes, (lane) => positions[index * lanes + lane] ?? -1);
-    if (bits === sourceBits) return gather(g, type, (part) => sources[part], wanted);
+    if (bits === sourceBits) {
+      const inHalves = bits === 256 && partsUsed(wanted).length > 2 && gatherInHalves(g, sources, wanted);
+      return inHalves || gather(g, type, (part) => sources[part], wanted);
+    }
     if (bits > sourceBits) {
       const usesRight = wanted.some((lane) => lane >= perSource);
       return g.shuffle(g.concat(sources[0], usesRight ? sources[1] : g.undefined(sources[0].type)), undefined, wanted);
@@ -64,6 +67,39 @@ export function shuffleParts(l: Lowering, left: Parts, right: Parts, sourceLanes
 function partsUsed(wanted: Mask): number[] {
   const parts = wanted.filter((lane) => lane >= 0).map((lane) => Math.floor(lane / wanted.length));
   return [...new Set(parts)].sort((a, b) => a - b);
+}
+
+/**
+ * Lanes cross between the halves of a 256-bit register only at a price. So the source halves are first paired up as
+ * the result's halves need them, and no lane then has to cross.
+ */
+function gatherInHalves(g: GenericBuilder, sources: Parts, wanted: Mask): Node | undefined {
+  const lanes = wanted.length;
+  const perHalf = lanes / 2;
+  const [low, high] = [0, perHalf].map((first) => partsUsed(wanted.slice(first, first + perHalf)));
+  if (low.length !== high.length || low.length > 4) return undefined;
+  const halfOf = (half: number): Node => {
+    const source = sources[half >> 1];
+    return reloadLanes(g, source, (half & 1) * perHalf, perHalf) ?? g.half(source, half & 1);
+  };
+  const paired = low.map((half, index) => g.concat(halfOf(half), halfOf(high[index])));
+  const moved = wanted.map((lane, index) => {
+    const isHigh = index >= perHalf;
+    const pair = (isHigh ? high : low).indexOf(Math.floor(lane / perHalf));
+    return lane < 0 ? -1 : pair * lanes + (isHigh ? perHalf : 0) + (lane % perHalf);
+  });
+
+  // If no two lanes come from the same place in different registers, blends can collect them for one permute.
+  const places = moved.map((lane) => lane % lanes);
+  const sourceAt = maskOf(lanes, (place) => moved[places.indexOf(place)] ?? -1);
+  const { type } = paired[0];
+  if (!moved.every((lane) => lane < 0 || sourceAt[lane % lanes] === lane))
+    return gather(g, type, (pair) => paired[pair], moved);
+  return g.shuffle(
+    gather(g, type, (pair) => paired[pair], sourceAt),
+    undefined,
+    places,
+  );
 }
 
 /** One register from lanes of any number of others. */

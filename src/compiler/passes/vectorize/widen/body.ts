@@ -205,7 +205,7 @@ export class VectorBody {
     return vectors[copies];
   }
 
-  private broadcast(scalar: Value): Value {
+  broadcast(scalar: Value): Value {
     return this.frame.outside.splat(scalar, this.shape.lanes, this.shape.scalable);
   }
 }

@@ -46,6 +46,15 @@ export class Narrower {
     return undefined;
   }
 
+  /** For a shift by an invariant that may be `bits` or more: the narrow shift that it is, below that. */
+  farShift(shift: Instruction, bits: number): 'shl' | 'lshr' | 'ashr' | undefined {
+    const { opcode, operands } = shift;
+    if (opcode === 'shl') return opcode;
+    if (opcode !== 'lshr' && opcode !== 'ashr') return undefined;
+    if (this.fits(operands[0], bits, false)) return 'lshr';
+    return opcode === 'ashr' && this.fits(operands[0], bits, true) ? opcode : undefined;
+  }
+
   /** `(a + b) >> 1` or `(a + b + 1) >> 1`, where both fit `bits` and the sum cannot overflow its own type. */
   average(
     shift: Instruction,

@@ -129,9 +129,27 @@ export class Copy {
     }
 
     const narrowing = body.narrower.operation(instruction, wanted);
+    const shift = narrowing?.bits === wanted ? undefined : body.narrower.farShift(instruction, wanted);
+    if (shift && operands[1].kind !== 'int' && body.isInvariant(operands[1]))
+      return this.farShift(instruction, shift, wanted);
     if (!narrowing) return truncated();
     body.idioms.add('narrow lanes');
     return builder.cast('trunc', this.operation(instruction, narrowing.operation, narrowing.bits), type);
+  }
+
+  /** The amount is capped before the loop. Past the cap, a logical shift leaves nothing. */
+  private farShift({ operands }: Instruction, opcode: IntBinaryOpcode, bits: number): Value {
+    const { builder, body } = this;
+    const { outside } = body.frame;
+    const amount = body.frame.invariant(operands[1]);
+    const capped = outside.intrinsic('umin', amount.type, [amount, intOrSplat(amount.type, bits - 1)]);
+    const shifted = builder.binary(
+      opcode,
+      this.low(operands[0], bits),
+      body.broadcast(outside.cast('trunc', capped, intType(bits))),
+    );
+    if (opcode === 'ashr') return shifted;
+    return builder.and(shifted, body.broadcast(outside.cast('sext', outside.icmp('ult', amount, bits), intType(bits))));
   }
 
   /** Without flags: the narrow operation may wrap where the wide one does not. */
