@@ -1,21 +1,64 @@
-/** Lanewise as a library, for Node and for browsers. */
-import type { ModuleOutput, OutputForm, Settings } from './compiler/pipeline/results';
+/**
+ * Lanewise as a library, for Node and for browsers. The types here are the whole promise: they name nothing inside
+ * the compiler, which must fit them.
+ */
 import { Session } from './compiler/pipeline/session';
 
-export type { Diagnostic, Report } from './compiler/pipeline/results';
-
-export interface CompileOptions extends Settings {
+export interface CompileOptions {
   /** `asm` by default; `ir` stops after the IR passes. */
-  readonly emit?: OutputForm;
+  readonly emit?: 'asm' | 'ir';
+  /** By default from the module's triple, else `ppc64le-pwr8`. */
+  readonly target?: string;
+  /** Just these optional passes, in this order. */
+  readonly passes?: readonly string[];
+  readonly disable?: readonly string[];
+  /** By `PASS.OPTION`. */
+  readonly options?: Readonly<Record<string, boolean | number | string>>;
 }
 
-export type CompileResult = ModuleOutput;
+/** Lines and columns count from 1. */
+export interface Diagnostic {
+  readonly severity: 'error' | 'warning' | 'note';
+  readonly line: number;
+  readonly column: number;
+  readonly message: string;
+  readonly function?: string;
+}
+
+export interface Remark {
+  readonly pass: string;
+  readonly function: string;
+  readonly kind: 'applied' | 'missed' | 'note';
+  /** Stable, unlike `message`. */
+  readonly code: string;
+  readonly line: number;
+  readonly message: string;
+}
+
+export interface Report {
+  readonly version: 1;
+  readonly target: string;
+  readonly functions: readonly { readonly name: string; readonly compiled: boolean }[];
+  /** By pass, then by counter, summed over the module. */
+  readonly stats: Readonly<Record<string, Readonly<Record<string, number>>>>;
+  readonly remarks: readonly Remark[];
+}
+
+export interface CompileResult {
+  /** False if one of `diagnostics` is an error. `text` then has just the functions that compiled. */
+  readonly ok: boolean;
+  readonly target: string;
+  readonly text: string;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly report: Report;
+}
 
 /**
  * Compiles LLVM IR text. A fault in the source comes back in `diagnostics`.
  * Throws a `RangeError` only for an unknown target, pass or option, or a value that an option cannot have.
  */
-export function compile(source: string, { emit = 'asm', ...settings }: CompileOptions = {}): CompileResult {
+export function compile(source: string, options: CompileOptions = {}): CompileResult {
+  const { emit = 'asm', ...settings } = options;
   if (emit !== 'asm' && emit !== 'ir') throw new RangeError(`emit is "asm" or "ir", not "${emit}"`);
   const session = new Session();
   session.load(source);

@@ -11,6 +11,7 @@ import { legalise } from './legalise';
 import { leavesOf } from './legalise/forms';
 import type { MachineFunction } from './machine';
 import { optimiseMachineCode } from './optimise';
+import { prepareBranches } from './prepare-branches';
 import { select } from './select';
 import { reduceStrength } from './strength-reduce';
 import type { MachinePass, Target } from './target';
@@ -24,6 +25,7 @@ export type Snapshot =
 export const codeStages = {
   expand: 'Rewrites, in plainer IR, the intrinsics and operations that the target has no instruction for.',
   'strength-reduce': "Gives each inner loop the counters and pointers that suit the target's addressing modes.",
+  'prepare-branches': 'Puts each compare beside its branch, and splits a branch on two conditions into two.',
   legalise: 'Splits, widens and promotes values until each fits one register and each operation has a rule.',
   select: "Picks the target's instructions, on as many virtual registers as they need.",
   'machine-optimise': 'Merges equal instructions, hoists constants and invariants out of loops, and drops dead code.',
@@ -48,6 +50,7 @@ export function generateCode(source: IrFunction, target: Target, observer: CodeO
   for (const [name, run] of [
     ['expand', expandForTarget],
     ['strength-reduce', reduceStrength],
+    ['prepare-branches', prepareBranches],
   ] as const) {
     observer.stage(name, () => {
       run(ir, target);

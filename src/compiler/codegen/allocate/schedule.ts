@@ -64,7 +64,7 @@ class Scheduler {
         if (!isVirtual(operands[def] as Reg)) continue;
         const value = liveness.value(operands[def] as Reg);
         if (row !== COPY) operands[def] = value.segments[0].reg;
-        if (transfers.isNeverReadAsDefined(value)) steps.splice(place, 1);
+        if (value.recipe && transfers.unread.has(value.segments[0])) steps.splice(place, 1);
         addStore(value);
       }
     });
@@ -75,14 +75,15 @@ class Scheduler {
   movesFor(list: readonly Transfer[], after: number): Move[] {
     const wanted: WantedMove[] = [];
     for (const { from, to } of list) {
-      if (!this.isAlreadyThere(from, to)) wanted.push({ from: this.source(from, to), to: this.holder(to) });
+      if (!this.isNeedless(from, to)) wanted.push({ from: this.source(from, to), to: this.holder(to) });
     }
     const isLiveAfter = (reg: Reg) => this.liveness.occupancy[reg].firstIn(after, after + 1) !== undefined;
     return wanted.length > 0 ? this.orderer.order(wanted, isLiveAfter) : [];
   }
 
-  private isAlreadyThere(from: End, to: End): boolean {
-    if (typeof from === 'number' || typeof to === 'number' || to.reg !== NO_REG) return false;
+  private isNeedless(from: End, to: End): boolean {
+    if (typeof from === 'number' || typeof to === 'number') return false;
+    if (to.reg !== NO_REG) return from.value === to.value && this.transfers.unread.has(to);
     if (to.value.recipe) return true;
     return from.value.web === to.value.web && this.transfers.storedAtDefinition.has(from.value);
   }

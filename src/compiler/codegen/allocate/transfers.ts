@@ -35,8 +35,9 @@ export class Transfers {
   /** Values that go to their slot once, when they are defined, and not each time they leave a register. */
   readonly storedAtDefinition = new Set<LiveValue>();
   readonly slots = new Map<Web, Slot>();
-  /** The segments that a register is filled from, or a slot of another value. */
-  private readonly sources = new Set<End>();
+  /** Segments that have a register but whose value nothing reads there, so that it need never arrive. */
+  readonly unread = new Set<End>();
+  /** Also those whose ends already agree. */
   private readonly all: Transfer[] = [];
 
   constructor(
@@ -54,14 +55,8 @@ export class Transfers {
     if (spilled.length === 0) return;
     this.dropRecipesThatBreakFlags();
     this.chooseStores();
+    this.findUnread(spilled);
     this.assignSlots(fn, spilled);
-  }
-
-  /** Whether the value is always made again where it is wanted, so that its own definition is of no use. */
-  isNeverReadAsDefined({ recipe, segments, mentions }: LiveValue): boolean {
-    const [first] = segments;
-    if (!recipe || segments.length === 1 || first.to >= mentions[0].span.to) return false;
-    return !this.sources.has(first) && !mentions.some(({ position }, index) => index > 0 && position < first.to);
   }
 
   private endAt(reg: Reg, position: number): End {
@@ -72,9 +67,8 @@ export class Transfers {
   private note(transfer: Transfer): Transfer | undefined {
     const { from, to } = transfer;
     const isSameValue = typeof from === 'object' && typeof to === 'object' && from.value === to.value;
-    if (!isSameValue || !isOnStack(to)) this.sources.add(from);
-    if (registerOf(from) === registerOf(to) && (isSameValue || !isOnStack(to))) return undefined;
     this.all.push(transfer);
+    if (registerOf(from) === registerOf(to) && (isSameValue || !isOnStack(to))) return undefined;
     return transfer;
   }
 
@@ -135,8 +129,9 @@ export class Transfers {
   /** Zeroing by `xor` cannot be repeated between a compare and its branch. */
   private dropRecipesThatBreakFlags(): void {
     const flags = new Map<BlockSpan, Uint8Array>();
-    for (const { from, span, position } of this.all) {
-      if (position === undefined || !isOnStack(from) || !from.value.recipe || !writesFlags(from.value.recipe)) continue;
+    for (const { from, to, span, position } of this.all) {
+      if (position === undefined || (isOnStack(to) && to.value.recipe)) continue;
+      if (!isOnStack(from) || !from.value.recipe || !writesFlags(from.value.recipe)) continue;
       const isLive = flags.get(span) ?? liveFlags(span.block.instructions);
       flags.set(span, isLive);
       if (isLive[((position - span.from) >> 1) - 1]) from.value.recipe = undefined;
@@ -155,6 +150,23 @@ export class Transfers {
       const isSetByBranch = position >= span.to - 2;
       const isCheaper = isOnStack(value.segments[0]) || span.frequency <= cost * 1.001;
       if (!value.recipe && !isSetByBranch && isCheaper) this.storedAtDefinition.add(value);
+    }
+  }
+
+  private findUnread(spilled: readonly LiveValue[]): void {
+    const { unread } = this;
+    for (const { segments } of spilled) for (const segment of segments) if (!isOnStack(segment)) unread.add(segment);
+    const read: End[] = spilled.flatMap((value) =>
+      value.mentions.slice(1).map(({ position }) => value.segmentAt(position)),
+    );
+    const feeders = new Map<End, End[]>();
+    for (const { from, to } of this.all) {
+      if (typeof from === 'number' || typeof to === 'number' || from.value !== to.value) continue;
+      if (!isOnStack(to)) append(feeders, to, from);
+      else if (!from.value.recipe && !this.storedAtDefinition.has(from.value)) read.push(from);
+    }
+    for (let end = read.pop(); end !== undefined; end = read.pop()) {
+      if (unread.delete(end)) for (const feeder of feeders.get(end) ?? []) read.push(feeder);
     }
   }
 

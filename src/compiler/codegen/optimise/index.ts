@@ -6,6 +6,7 @@ import { Candidates } from './candidates';
 import { removeDeadInstructions } from './dead-code';
 import { addPreheaders, hoistInvariants } from './hoist';
 import { mergeEqualInstructions } from './merge';
+import { placePhiConstants } from './phi-constants';
 
 export function optimiseMachineCode(fn: MachineFunction, target: Target): void {
   removeUnreachableBlocks(fn);
@@ -15,4 +16,5 @@ export function optimiseMachineCode(fn: MachineFunction, target: Target): void {
   mergeEqualInstructions(fn, candidates);
   // Copies from the two arms of a branch meet only in the preheader.
   if (hoistInvariants(fn, candidates)) mergeEqualInstructions(fn, candidates);
+  if (fn.blocks.length > 1) placePhiConstants(fn, target, candidates);
 }

@@ -87,7 +87,11 @@ export class LoopRewriter {
   private addPointer(stream: Stream): Variable {
     const { base, accesses } = stream;
     const name = 'name' in base && /^\D/.test(base.name) ? `${base.name}.cursor` : 'cursor';
-    return this.addVariable(name, stream, accesses[0].instruction, (expr) => this.expander.pointer(expr, base));
+    return this.addVariable(name, stream, accesses[0].instruction, (expr) => {
+      const { atom } = expr;
+      const isGiven = atom?.kind === 'value' && atom.value.type === base.type;
+      return isGiven ? this.expander.value(atom.value) : this.expander.pointer(expr, base);
+    });
   }
 
   private addressByIndex({ start, base, accesses }: Stream, index: Variable, scale: bigint): void {

@@ -3,7 +3,7 @@ import type { Evolution, Expr, Recurrence } from '../../analysis/induction';
 import { lesser } from '../../analysis/induction/bounds';
 import type { Loop } from '../../analysis/loops';
 import { intrinsicName } from '../../ir/intrinsics';
-import { i64, isScalable, type Type } from '../../ir/types';
+import { isScalable, type Type } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 
 export interface Access {
@@ -95,7 +95,7 @@ function lastValues(test: Instruction, backEdges: Expr, loop: Loop, evolution: E
   const [moving, bound] = test.operands;
   const leavesIfTrue = loop.latches[0].terminator.targets[0] !== loop.header;
   const isFixed = bound.kind === 'argument' || (bound.kind === 'instruction' && !loop.contains(bound.block));
-  const endsAtBound = isFixed && bound.type === i64 && test.predicate === (leavesIfTrue ? 'eq' : 'ne');
+  const endsAtBound = isFixed && evolution.bitsOf(bound) === 64 && test.predicate === (leavesIfTrue ? 'eq' : 'ne');
   const counter = endsAtBound ? evolution.recurrenceOf(moving, loop) : undefined;
   const stride = counter?.step.constant;
   return ({ start, step }) => {
