@@ -7,17 +7,19 @@ const baseURL = `http://localhost:${port}/courses/compilers/`;
 /** The system's Chromium, or else Playwright's own. */
 const executablePath = process.env.CHROMIUM ?? ['/usr/bin/chromium', '/usr/bin/chromium-browser'].find(existsSync);
 
+const WAIT = 30_000;
+
 export default defineConfig({
   testDir: 'e2e',
   fullyParallel: true,
   workers: 2,
   timeout: 120_000,
-  expect: { timeout: 30_000 },
+  expect: { timeout: WAIT },
   reporter: 'list',
   use: {
     baseURL,
     viewport: { width: 1366, height: 768 },
-    actionTimeout: 30_000,
+    actionTimeout: WAIT,
     permissions: ['clipboard-read', 'clipboard-write'],
     // Only the offline tests need the site cached.
     serviceWorkers: 'block',

@@ -1,6 +1,8 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig, type Plugin, runnerImport } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
+import { firstResult } from './build/first-result.ts';
+import { slimMonaco } from './build/slim-monaco.ts';
 
 /** Only the site's own scripts run, and nothing is fetched from anywhere. Monaco needs the inline styles. */
 const POLICY = [
@@ -8,7 +10,6 @@ const POLICY = [
   "script-src 'self'",
   "worker-src 'self'",
   "manifest-src 'self'",
-  "font-src 'self'",
   "img-src 'self' data:",
   "style-src 'self' 'unsafe-inline'",
   "base-uri 'none'",
@@ -24,23 +25,13 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
-const firstResult: Plugin = {
-  name: 'first-result',
-  resolveId: (id) => (id === 'virtual:first-result' ? `\0${id}` : undefined),
-  async load(id) {
-    if (id !== '\0virtual:first-result') return undefined;
-    if (this.environment.mode === 'dev') return 'export default undefined;';
-    const { module } = await runnerImport<{ firstResult(): Promise<unknown> }>('/src/worker/first-result.ts');
-    return `export default ${JSON.stringify(await module.firstResult())};`;
-  },
-};
-
 export default defineConfig({
   base: './',
   plugins: [
     react(),
     contentSecurityPolicy,
     firstResult,
+    slimMonaco,
     VitePWA({
       registerType: 'prompt',
       injectRegister: false,
@@ -51,7 +42,7 @@ export default defineConfig({
         icons: [{ src: 'icon.svg', sizes: 'any', type: 'image/svg+xml' }],
       },
       workbox: {
-        globPatterns: ['**/*.{html,js,css,svg,ttf}'],
+        globPatterns: ['**/*.{html,js,css,svg}'],
         maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
         ignoreURLParametersMatching: [/.*/],
         navigateFallback: null,
@@ -64,7 +55,5 @@ export default defineConfig({
     target: 'es2023',
     chunkSizeWarningLimit: 5000,
     reportCompressedSize: false,
-    // Libraries' "use client" and its like mean nothing here.
-    rolldownOptions: { onLog: (level, log, report) => log.code !== 'MODULE_LEVEL_DIRECTIVE' && report(level, log) },
   },
 });

@@ -173,6 +173,7 @@ define i32 @"${markup}"(i32 %"${markup}1") {
   await app.open({ source, title: markup, layout, front: ['control-flow', markup], settings: { disabled: [markup] } });
   await expect(app.pane('Diff')).toContainText(markup);
   await expect(app.alerts).toContainText(markup);
+  await app.alerts.getByRole('button', { name: 'Dismiss' }).click();
   await app.pane('Source').locator('.source-remark').first().hover();
   await expect(page.locator('.monaco-hover').filter({ hasText: 'mem2reg' })).toBeVisible();
   const svg = await app.download(() => page.getByRole('button', { name: 'Export as SVG' }).click());

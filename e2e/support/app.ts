@@ -110,7 +110,7 @@ export class App {
   }
 
   async openFile(name: string, content: string | Buffer): Promise<void> {
-    const [chooser] = await Promise.all([this.page.waitForEvent('filechooser'), this.menu('File', 'Open a file')]);
+    const [chooser] = await Promise.all([this.page.waitForEvent('filechooser'), this.menu('File', /^Open a file/)]);
     await chooser.setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) });
   }
 

@@ -1,5 +1,5 @@
 /** A laid-out graph as one SVG element. */
-import { memo, type ReactNode, type Ref } from 'react';
+import { memo, type ReactNode, type Ref, useId } from 'react';
 import type { Box, Point } from '../../worker/layout';
 import { overlaps, useMarkedLines } from '../state/marks';
 import type { GraphNode } from './model';
@@ -8,15 +8,15 @@ import type { Drawn } from './use-layout';
 interface DrawingProps {
   readonly ref: Ref<SVGSVGElement>;
   readonly drawn: Drawn;
-  /** Node elements get this and their index for an id. */
-  readonly idPrefix: string;
   readonly label: string;
   readonly selected: string | undefined;
 }
 
-export function Drawing({ ref, drawn, idPrefix, label, selected }: DrawingProps): ReactNode {
+export function Drawing({ ref, drawn, label, selected }: DrawingProps): ReactNode {
   const { model, layout } = drawn;
   const marked = useMarkedLines();
+  const idPrefix = useId();
+  const active = model.nodes.findIndex(({ id }) => id === selected);
   return (
     <svg
       ref={ref}
@@ -27,9 +27,7 @@ export function Drawing({ ref, drawn, idPrefix, label, selected }: DrawingProps)
       // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: its nodes are chosen like options
       role="listbox"
       aria-label={label}
-      aria-activedescendant={
-        selected === undefined ? undefined : idPrefix + model.nodes.findIndex(({ id }) => id === selected)
-      }
+      aria-activedescendant={active < 0 ? undefined : idPrefix + active}
       tabIndex={0}
     >
       <Backdrop drawn={drawn} />

@@ -1,12 +1,18 @@
 /** A graph with pan and zoom, keyboard use, a text view and SVG export. It fills the rest of its pane. */
-import { ReactFlow, ReactFlowProvider, useReactFlow, ViewportPortal } from '@xyflow/react';
-import '@xyflow/react/dist/base.css';
 import { ImageDown, List, Minus, Plus, Scan } from 'lucide-react';
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
-import type { Box } from '../../worker/layout';
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { useDocument } from '../state/document';
 import { followLines, hoverLines, overlaps, useMarks } from '../state/marks';
-import { useFontScale, useTheme } from '../state/preferences';
+import { useFontScale } from '../state/preferences';
 import { download } from '../storage/files';
 import { fileStem } from '../storage/title';
 import { Banner, Button, Empty } from '../ui/controls';
@@ -16,179 +22,136 @@ import { GraphText } from './GraphText';
 import type { GraphModel, GraphNode } from './model';
 import { neighbour } from './navigation';
 import { type Drawn, useLayout } from './use-layout';
+import { Viewport } from './viewport';
 import './graph.css';
 
 export interface GraphProps {
-  /** Its accessible name and the name of its export, such as "Control flow of saxpy". A new name refits the view. */
+  /** Its accessible name and the name of its export, such as "Blocks of saxpy". A new name refits the view. */
   readonly label: string;
   readonly model: GraphModel;
   onSelect?(node: GraphNode): void;
 }
 
-export function Graph(props: GraphProps): ReactNode {
-  return (
-    <ReactFlowProvider>
-      <GraphView {...props} />
-    </ReactFlowProvider>
-  );
-}
-
-/** A graph opens no smaller than this, from its top, because unreadable boxes tell nothing. */
-const LEAST_OPENING_ZOOM = 0.62;
-const MIN_ZOOM = 0.02;
-const MARGIN = 8;
-
-function GraphView({ label, model, onSelect }: GraphProps): ReactNode {
-  const flow = useReactFlow();
-  const layout = useLayout(model);
-  const drawn = layout === 'failed' ? undefined : layout;
+export function Graph({ label, model, onSelect }: GraphProps): ReactNode {
+  const drawn = useLayout(model);
   const [wantsText, setWantsText] = useState(false);
-  const [selected, setSelected] = useState<string>();
-  const [isReady, setReady] = useState(false);
-  const frame = useRef<HTMLDivElement>(null);
-  const drawing = useRef<SVGSVGElement>(null);
-  const hasMoved = useRef(false);
-  const idPrefix = useId();
-  const fontScale = useFontScale();
-  const theme = useTheme();
-  const showsText = wantsText || layout === 'failed';
-
-  const fit = (leastZoom: number) => {
-    if (!drawn || !frame.current) return;
-    const [width, height] = [frame.current.clientWidth, frame.current.clientHeight];
-    const fitting = Math.min((width - MARGIN) / drawn.layout.width, (height - MARGIN) / drawn.layout.height);
-    const zoom = Math.min(Math.max(fitting, leastZoom), 1.1 * fontScale);
-    const firstCentre = (drawn.layout.nodes[0]?.x ?? 0) + (drawn.layout.nodes[0]?.width ?? 0) / 2;
-    const spare = width - drawn.layout.width * zoom;
-    const x = spare >= 0 ? spare / 2 : Math.min(Math.max(width / 2 - firstCentre * zoom, spare), 0);
-    void flow.setViewport({ x, y: Math.max((height - drawn.layout.height * zoom) / 2, 0), zoom });
-  };
-  const bringIntoView = (box: Box) => {
-    const { x, y, zoom } = flow.getViewport();
-    const [width, height] = [frame.current?.clientWidth ?? 0, frame.current?.clientHeight ?? 0];
-    const [left, top] = [box.x * zoom + x, box.y * zoom + y];
-    if (left >= 0 && top >= 0 && left + box.width * zoom <= width && top + box.height * zoom <= height) return;
-    void flow.setCenter(box.x + box.width / 2, box.y + Math.min(box.height, height / zoom - MARGIN) / 2, { zoom });
-  };
   const choose = (node: GraphNode) => {
-    setSelected(node.id);
     followLines(node.lines ?? [], label);
     onSelect?.(node);
   };
+  const textSwitch = (
+    <Button icon={List} label="Show as text" aria-pressed={wantsText} onClick={() => setWantsText(!wantsText)} />
+  );
+
+  if (!drawn) return <Empty title="Laying out…" />;
+  if (drawn !== 'failed' && !wantsText) {
+    return (
+      <Canvas label={label} drawn={drawn} onChoose={choose}>
+        {textSwitch}
+      </Canvas>
+    );
+  }
+  return (
+    <div className="graph">
+      {drawn === 'failed' && <Banner>This graph is too large or too tangled to draw, so here it is as text.</Banner>}
+      <GraphText label={label} model={model} onSelect={choose} />
+      {drawn !== 'failed' && <div className="graph-tools">{textSwitch}</div>}
+    </div>
+  );
+}
+
+/** A graph opens no smaller than this, because unreadable boxes tell nothing. */
+const LEAST_OPENING_ZOOM = 0.62;
+const MOST_FITTING_ZOOM = 1.1;
+const ZOOM_STEP = 1.25;
+
+interface CanvasProps {
+  readonly label: string;
+  readonly drawn: Drawn;
+  /** More tools. */
+  readonly children: ReactNode;
+  onChoose(node: GraphNode): void;
+}
+
+function Canvas({ label, drawn, children, onChoose }: CanvasProps): ReactNode {
+  const { model, layout } = drawn;
+  const [viewport, setViewport] = useState<Viewport>();
+  const [selected, setSelected] = useState<string>();
+  const attach = useCallback((frame: HTMLElement | null) => setViewport(frame ? new Viewport(frame) : undefined), []);
+  const drawing = useRef<SVGSVGElement>(null);
+  const fontScale = useFontScale();
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: another graph forgets the user's pan and zoom
-  useEffect(() => {
-    hasMoved.current = false;
-  }, [label]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `fit` reads only what is listed
-  useEffect(() => {
-    if (!isReady || !frame.current) return;
-    const resizing = new ResizeObserver(() => hasMoved.current || fit(LEAST_OPENING_ZOOM * fontScale));
-    resizing.observe(frame.current);
+  useLayoutEffect(() => {
+    if (viewport) viewport.hasMoved = false;
+  }, [viewport, label]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: and is fitted, also if its layout is the same
+  useLayoutEffect(() => {
+    if (!viewport || layout.nodes.length === 0) return;
+    const fit = () =>
+      viewport.hasMoved || viewport.fit(layout, LEAST_OPENING_ZOOM * fontScale, MOST_FITTING_ZOOM * fontScale);
+    const resizing = new ResizeObserver(fit);
+    resizing.observe(viewport.frame);
     return () => resizing.disconnect();
-  }, [drawn?.layout, isReady, label, fontScale]);
+  }, [viewport, layout, label, fontScale]);
   useEffect(() =>
     useMarks.subscribe(({ reveal }, before) => {
-      if (reveal === before.reveal || reveal.from === label || !drawn) return;
+      if (reveal === before.reveal || reveal.from === label) return;
       setSelected(undefined);
       const followed = useDocument.getState().selection.lines ?? [];
-      const index = drawn.model.nodes.findIndex(({ lines }) => overlaps(lines ?? [], followed));
-      if (index >= 0) bringIntoView(drawn.layout.nodes[index]);
+      const index = model.nodes.findIndex(({ lines }) => overlaps(lines ?? [], followed));
+      if (index >= 0) viewport?.bringIntoView(layout.nodes[index]);
     }),
   );
 
-  const byHand = (move: () => unknown) => () => {
-    hasMoved.current = true;
-    move();
+  const zoomIn = () => viewport?.zoomBy(ZOOM_STEP);
+  const zoomOut = () => viewport?.zoomBy(1 / ZOOM_STEP);
+  const fitWhole = () => viewport?.fit(layout, 0, MOST_FITTING_ZOOM * fontScale);
+  const exportSvg = () =>
+    drawing.current && download(`${fileStem(label)}.svg`, standaloneSvg(drawing.current), 'image/svg+xml');
+  const choose = (node: GraphNode) => {
+    setSelected(node.id);
+    onChoose(node);
   };
-  const [zoomIn, zoomOut, fitWhole] = [byHand(flow.zoomIn), byHand(flow.zoomOut), byHand(() => fit(MIN_ZOOM))];
   const onKeyDown = (event: KeyboardEvent) => {
-    if (!drawn || event.target !== drawing.current || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
     const zoom = { '+': zoomIn, '=': zoomIn, '-': zoomOut, '0': fitWhole }[event.key];
     const next = neighbour(drawn, selected, event.key);
     if (zoom || next !== undefined) event.preventDefault();
     zoom?.();
     if (next === undefined) return;
-    choose(drawn.model.nodes[next]);
-    bringIntoView(drawn.layout.nodes[next]);
+    choose(model.nodes[next]);
+    viewport?.bringIntoView(layout.nodes[next]);
   };
-  const isShown = (id: string | undefined, shown: Drawn) => shown.model.nodes.some((node) => node.id === id);
   const nodeAt = (event: MouseEvent) => {
     const element = (event.target as Element).closest<SVGElement>('[data-node]');
-    return element ? drawn?.model.nodes[Number(element.dataset.node)] : undefined;
+    return element ? model.nodes[Number(element.dataset.node)] : undefined;
   };
 
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: the events are those of the drawing inside
-    <div
-      ref={frame}
-      className="graph"
-      onKeyDown={onKeyDown}
-      onMouseMove={(event) => hoverLines(nodeAt(event)?.lines)}
-      onMouseLeave={() => hoverLines()}
-      onClick={(event) => {
-        const node = nodeAt(event);
-        if (!node) return;
-        choose(node);
-        drawing.current?.focus({ preventScroll: true });
-      }}
-    >
-      {layout === 'failed' && <Banner>This graph is too large or too tangled to draw, so here it is as text.</Banner>}
-      {showsText && <GraphText label={label} model={model} onSelect={choose} />}
-      {!showsText && !drawn && <Empty title="Laying out…" />}
-      {!showsText && drawn && (
-        <ReactFlow
-          aria-label={`${label}, pan and zoom`}
-          minZoom={MIN_ZOOM}
-          maxZoom={4}
-          forceColorMode={theme}
-          zoomOnDoubleClick={false}
-          panActivationKeyCode={null}
-          deleteKeyCode={null}
-          proOptions={{ hideAttribution: true }}
-          onInit={() => setReady(true)}
-          onMoveStart={(event) => {
-            if (event) hasMoved.current = true;
-          }}
-        >
-          <ViewportPortal>
-            <Drawing
-              ref={drawing}
-              drawn={drawn}
-              idPrefix={idPrefix}
-              label={label}
-              selected={isShown(selected, drawn) ? selected : undefined}
-            />
-          </ViewportPortal>
-        </ReactFlow>
-      )}
-      {drawn && (
-        <div className="graph-tools">
-          {!showsText && (
-            <>
-              <Button icon={Minus} label="Zoom out" onClick={zoomOut} />
-              <Button icon={Plus} label="Zoom in" onClick={zoomIn} />
-              <Button icon={Scan} label="Fit to view" onClick={fitWhole} />
-              <Button
-                icon={ImageDown}
-                label="Export as SVG"
-                onClick={() =>
-                  drawing.current && download(`${fileStem(label)}.svg`, standaloneSvg(drawing.current), 'image/svg+xml')
-                }
-              />
-            </>
-          )}
-          <Button
-            icon={List}
-            label="Show as text"
-            aria-pressed={wantsText}
-            onClick={() => {
-              setWantsText(!wantsText);
-              setReady(false);
-            }}
-          />
-        </div>
-      )}
+    <div className="graph">
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the events are those of the drawing inside */}
+      <div
+        ref={attach}
+        className="graph-viewport"
+        onKeyDown={onKeyDown}
+        onMouseMove={(event) => hoverLines(nodeAt(event)?.lines)}
+        onMouseLeave={() => hoverLines()}
+        onClick={(event) => {
+          const node = nodeAt(event);
+          if (node) choose(node);
+          drawing.current?.focus({ preventScroll: true });
+        }}
+      >
+        <Drawing ref={drawing} drawn={drawn} label={label} selected={selected} />
+      </div>
+      <div className="graph-tools">
+        <Button icon={Minus} label="Zoom out" onClick={zoomOut} />
+        <Button icon={Plus} label="Zoom in" onClick={zoomIn} />
+        <Button icon={Scan} label="Fit to view" onClick={fitWhole} />
+        <Button icon={ImageDown} label="Export as SVG" onClick={exportSvg} />
+        {children}
+      </div>
     </div>
   );
 }

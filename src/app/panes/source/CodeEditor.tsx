@@ -10,6 +10,9 @@ import { applyTheme } from './theme';
 
 type Editor = editor.IStandaloneCodeEditor;
 
+/** Marks a move of the caret that follows another pane, and so must not lead it. */
+const OURS = 'lanewise';
+
 /** The text and its undo history outlive the editor, which goes when its pane is hidden. */
 const model = editor.createModel(useDocument.getState().source, LANGUAGE);
 model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
@@ -117,14 +120,14 @@ export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
 function revealFollowed(instance: Editor): void {
   const line = useDocument.getState().selection.lines?.[0];
   if (line === undefined || line === instance.getPosition()?.lineNumber) return;
-  instance.setPosition({ lineNumber: line, column: 1 });
+  instance.setPosition({ lineNumber: line, column: 1 }, OURS);
   instance.revealLineNearTop(line);
 }
 
 /** Joins the editor to the marks of the other panes. Returns the function that undoes this. */
 function connectEditor(instance: Editor): () => void {
   instance.onDidChangeCursorPosition(({ position, reason, source }) => {
-    if (source === 'api' || reason === editor.CursorChangeReason.ContentFlush) return;
+    if (source === OURS || reason === editor.CursorChangeReason.ContentFlush) return;
     // While the user types, the outline lags the text, and would name the wrong function.
     if (reason === editor.CursorChangeReason.Explicit) followLines([position.lineNumber], 'source');
     else if (instance.hasTextFocus()) markLines([position.lineNumber]);
@@ -161,7 +164,7 @@ function connectEditor(instance: Editor): () => void {
   return useMarks.subscribe(({ reveal }, before) => {
     const line = useDocument.getState().selection.lines?.[0];
     if (reveal === before.reveal || reveal.from === 'source' || line === undefined) return;
-    instance.setPosition({ lineNumber: line, column: 1 });
+    instance.setPosition({ lineNumber: line, column: 1 }, OURS);
     instance.revealRangeNearTopIfOutsideViewport(new Range(line, 1, line, 1));
   });
 }
