@@ -5,6 +5,7 @@ import type { Plugin } from 'vite';
  * each with the names that it must still export.
  */
 const unusedModules: Readonly<Record<string, string>> = {
+  'widget/diffEditor/diffEditorWidget.js': 'DiffEditorWidget',
   'widget/multiDiffEditor/multiDiffEditorWidget.js': 'MultiDiffEditorWidget',
   'gpu/viewGpuContext.js': 'ViewGpuContext',
   'viewLinesGpu/viewLinesGpu.js': 'ViewLinesGpu',
@@ -16,6 +17,11 @@ const unusedModules: Readonly<Record<string, string>> = {
   'browser/actionList.js': 'ActionList acceptSelectedActionCommand previewSelectedActionCommand',
 };
 
+/** Monaco extends its classes and tests for them. Its other names here are ids of commands. */
+function emptyExport(name: string): string {
+  return /^[A-Z]/.test(name) ? `export class ${name} {}` : `export const ${name} = '${name}';`;
+}
+
 /** Empties those parts, and leaves out the icon font, whose few icons in use `source/icons.css` spells as text. */
 export const slimMonaco: Plugin = {
   name: 'slim-monaco',
@@ -24,9 +30,7 @@ export const slimMonaco: Plugin = {
   load(id) {
     if (!id.includes('/monaco-editor/')) return undefined;
     if (id.endsWith('/codicon.css')) return '';
-    // Another class extends this one.
-    if (id.endsWith('/diffEditorWidget.js')) return 'export class DiffEditorWidget {}';
     const exported = Object.entries(unusedModules).find(([path]) => id.endsWith(`/${path}`))?.[1];
-    return exported?.replace(/\w+/g, `export const $& = '$&';`);
+    return exported?.split(' ').map(emptyExport).join('\n');
   },
 };

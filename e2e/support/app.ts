@@ -129,7 +129,7 @@ export class App {
 /** Collects console errors, uncaught exceptions, and requests that leave the machine. */
 function watch(context: BrowserContext, faults: string[]): void {
   context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-  context.on('weberror', (error) => faults.push(String(error.error().stack)));
+  context.on('weberror', (error) => faults.push(String(error.error().stack).slice(0, 400)));
   context.on('request', (request) => {
     const { protocol, hostname } = new URL(request.url());
     if (protocol.startsWith('http') && hostname !== 'localhost') faults.push(`Request to ${request.url()}`);
@@ -150,7 +150,7 @@ export const test = base.extend<Fixtures>({
       const faults: string[] = [];
       watch(context, faults);
       await use(faults);
-      expect(faults).toEqual([]);
+      expect([...new Set(faults)]).toEqual([]);
     },
     { auto: true },
   ],

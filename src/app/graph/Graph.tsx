@@ -62,7 +62,7 @@ export function Graph({ label, model, onSelect }: GraphProps): ReactNode {
 
 /** A graph opens no smaller than this, because unreadable boxes tell nothing. */
 const LEAST_OPENING_ZOOM = 0.62;
-const MOST_FITTING_ZOOM = 1.1;
+const MOST_FITTING_ZOOM = 1.5;
 const ZOOM_STEP = 1.25;
 
 interface CanvasProps {

@@ -28,7 +28,7 @@ define <4 x i32> @webs(ptr %a, ptr %b) {
 
   ; The caller expects the lanes in order,
   ; so this swap has to stay.
-  %z = load <4 x i32>, ptr %b
+  %z = load <4 x i32>, ptr %b, align 4
   ret <4 x i32> %z
 }
 

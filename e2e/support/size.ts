@@ -1,0 +1,16 @@
+/** Gzipped sizes of the built site. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+
+function gzipped(paths: readonly string[]): number {
+  return paths.reduce((sum, path) => sum + gzipSync(readFileSync(`dist/${path}`)).length, 0);
+}
+
+/** The page and what it names, which is all that the frame and the example's result need. */
+export function firstViewBytes(): number {
+  return gzipped(['index.html', ...(readFileSync('dist/index.html', 'utf8').match(/assets\/[^"]+/g) ?? [])]);
+}
+
+export function siteBytes(): number {
+  return gzipped(readdirSync('dist', { recursive: true, encoding: 'utf8' }).filter((path) => path.includes('.')));
+}
