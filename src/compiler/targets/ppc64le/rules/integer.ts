@@ -10,6 +10,7 @@ import { andiDot } from '../rows/conditions';
 import { fitsSigned16, s16, s32, u32 } from '../rows/define';
 import * as i from '../rows/integer';
 import { logicRules } from './logic';
+import { bytesOf } from './memory';
 
 const widthOf = (node: Node): number => shapeOf[node.type].bits;
 
@@ -119,12 +120,36 @@ const shifts = (op: Operation, word: Row, doubleword: Row, wordImmediate: Row, d
   ...direct(op, { i32: word, i64: doubleword }),
 ];
 
-/** Whether the instruction that makes this `i32` is sure to leave zeros above it. */
-function clearsUpperWord({ op, type, inputs }: Node): boolean {
+/** Whether the instruction that makes this `i32` is sure to leave it extended to a doubleword in the given way. */
+function isExtended(node: Node, signed: boolean): boolean {
+  const { op, type, inputs } = node;
   if (type !== 'i32') return false;
   const constant = inputs[1]?.constant;
-  if (op === 'and') return constant !== undefined && constant >= 0n && constant <= 0xffffn;
-  return op === 'icmp' || op === 'fcmp' || op === 'ctlz';
+  const mayBeCopy = constant !== undefined && (constant & 31n) === 0n;
+  switch (op) {
+    case 'icmp':
+    case 'fcmp':
+    case 'ctlz':
+      return true;
+    case 'and':
+      return constant !== undefined && constant >= 0n;
+    case 'lshr':
+      return !mayBeCopy && (!signed || constant !== undefined);
+    case 'shl':
+    case 'rotl':
+      return !mayBeCopy && !signed;
+    case 'ashr':
+      return !mayBeCopy && signed;
+    case 'sext':
+      return signed && node.immediate < 32;
+    case 'load':
+      return bytesOf(node) < 4 ? signed || !node.signed : !signed;
+    case 'extract':
+    case 'fptoui':
+      return !signed;
+    default:
+      return false;
+  }
 }
 
 /** Rotating by 8 puts two bytes right, and two inserts do the others. */
@@ -192,10 +217,10 @@ export const integerRules = (isPower9: boolean): Rule[] =>
     shifts('rotl', i.rotlw, i.rotld, i.rotlwi, i.rotldi),
 
     rule('sext', intTypes, (m, a) =>
-      m.node.immediate === 32 && clearsUpperWord(a) ? a : m.emit(signExtensions[m.node.immediate], a),
+      m.node.immediate === 32 && isExtended(a, true) ? a : m.emit(signExtensions[m.node.immediate], a),
     ),
     rule('zext', intTypes, (m, a) =>
-      m.node.immediate === 32 && clearsUpperWord(a) ? a : m.emit(i.clrldi, a, 64 - m.node.immediate),
+      m.node.immediate === 32 && isExtended(a, false) ? a : m.emit(i.clrldi, a, 64 - m.node.immediate),
     ),
     direct('ctlz', { i32: i.cntlzw, i64: i.cntlzd }),
     direct('ctpop', { i32: i.popcntw, i64: i.popcntd }),

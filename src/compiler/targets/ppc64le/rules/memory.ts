@@ -135,13 +135,11 @@ export const memoryRules = (isPower9: boolean): Rule[] =>
         ? storeWith(m, value.type === 'i32' ? rows.stwbrx : rows.stdbrx, value.inputs[0], pointer)
         : undefined,
     ),
-    ...(['sext', 'zext'] as const).map((op) =>
-      pattern(op, 'i64', (m, a) =>
-        m.node.immediate === 32 && a.type === 'i32' && isFoldableLoad(m, a)
-          ? loadWith(m, op === 'sext' ? rows.lwa : rows.lwz, a.inputs[0])
-          : undefined,
-      ),
-    ),
+    pattern('sext', intTypes, (m, a) => {
+      const { immediate } = m.node;
+      if (immediate === 8 || !m.canFoldLoad(a) || bytesOf(a) * 8 !== immediate) return undefined;
+      return loadWith(m, immediate === 16 ? rows.lha : rows.lwa, a.inputs[0]);
+    }),
     rule('load', intTypes, loadInteger),
     rule('store', intTypes, storeInteger),
     rule('load', floatTypes, (m, pointer) => loadWith(m, m.node.type === 'f32' ? rows.lfs : rows.lfd, pointer)),

@@ -1,0 +1,114 @@
+; Constants, native shuffles and idioms.
+; targets: ppc64le
+
+; expect: vspltisw %v3, -7
+; absent: addis
+; run: @small(splat 10) == splat 3
+define <4 x i32> @small(<4 x i32> %x) {
+  %sum = add <4 x i32> %x, splat (i32 -7)
+  ret <4 x i32> %sum
+}
+
+; Only the low five bits of the amount count.
+; expect: vspltisw %v3, -8
+; run: @top(splat -1) == splat 255
+define <4 x i32> @top(<4 x i32> %x) {
+  %byte = lshr <4 x i32> %x, splat (i32 24)
+  ret <4 x i32> %byte
+}
+
+; expect: xxmrglw
+; run: @merge(<0, 1, 2, 3>, <4, 5, 6, 7>) == <0, 4, 1, 5>
+define <4 x i32> @merge(<4 x i32> %a, <4 x i32> %b) {
+  %r = shufflevector <4 x i32> %a, <4 x i32> %b, <4 x i32> <i32 0, i32 4, i32 1, i32 5>
+  ret <4 x i32> %r
+}
+
+; expect: vsldoi
+; run: @window(<0, 1, 2, 3, 4, 5, 6, 7>, splat 8) == <1, 2, 3, 4, 5, 6, 7, 8>
+define <8 x i16> @window(<8 x i16> %a, <8 x i16> %b) {
+  %r = shufflevector <8 x i16> %a, <8 x i16> %b, <8 x i32> <i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8>
+  ret <8 x i16> %r
+}
+
+; expect: vperm
+; absent: xxswapd
+; run: @scramble(<0, 1, 2, 3, 4, 5, 6, 7>) == <5, 0, 7, 7, 2, 1, 6, 3>
+define <8 x i16> @scramble(<8 x i16> %a) {
+  %r = shufflevector <8 x i16> %a, <8 x i16> poison, <8 x i32> <i32 5, i32 0, i32 7, i32 7, i32 2, i32 1, i32 6, i32 3>
+  ret <8 x i16> %r
+}
+
+; expect: vavgub
+; run: @average(splat 255, splat 254) == splat 255
+define <16 x i8> @average(<16 x i8> %a, <16 x i8> %b) {
+  %either = or <16 x i8> %a, %b
+  %differ = xor <16 x i8> %a, %b
+  %half = lshr <16 x i8> %differ, splat (i8 1)
+  %mean = sub <16 x i8> %either, %half
+  ret <16 x i8> %mean
+}
+
+; expect: vaddshs
+; run: @saturate(splat 30000, splat 30000) == splat 32767
+define <8 x i16> @saturate(<8 x i16> %a, <8 x i16> %b) {
+  %r = call <8 x i16> @llvm.sadd.sat.v8i16(<8 x i16> %a, <8 x i16> %b)
+  ret <8 x i16> %r
+}
+
+; expect: vmsumshm
+; run: @dot(splat 1, splat -3, splat 5) == -116
+define i32 @dot(<4 x i32> %sum, <8 x i16> %a, <8 x i16> %b) {
+  %x = sext <8 x i16> %a to <8 x i32>
+  %y = sext <8 x i16> %b to <8 x i32>
+  %products = mul <8 x i32> %x, %y
+  %sums = call <4 x i32> @llvm.vector.partial.reduce.add.v4i32.v8i32(<4 x i32> %sum, <8 x i32> %products)
+  %total = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %sums)
+  ret i32 %total
+}
+
+; expect: vsum4ubs
+; run: @bytes(splat 17) == 16
+define i8 @bytes(<16 x i8> %a) {
+  %total = call i8 @llvm.vector.reduce.add.v16i8(<16 x i8> %a)
+  ret i8 %total
+}
+
+; absent: mulld
+; run: @doublewords(<4294967297, -3>, <4294967299, 5>) == <17179869187, -15>
+define <2 x i64> @doublewords(<2 x i64> %a, <2 x i64> %b) {
+  %r = mul <2 x i64> %a, %b
+  ret <2 x i64> %r
+}
+
+; expect: vbpermq
+; run: @signs(<-1, 1, -1, -1>) == 13
+define i32 @signs(<4 x i32> %a) {
+  %negative = icmp slt <4 x i32> %a, zeroinitializer
+  %bits = bitcast <4 x i1> %negative to i4
+  %r = zext i4 %bits to i32
+  ret i32 %r
+}
+
+; expect ppc64le-pwr9: xxinsertw
+; run: @insert(<1.0, 2.0, 3.0, 4.0>, 9.0) == <1.0, 9.0, 3.0, 4.0>
+define <4 x float> @insert(<4 x float> %a, float %x) {
+  %r = insertelement <4 x float> %a, float %x, i32 1
+  ret <4 x float> %r
+}
+
+; expect ppc64le-pwr8: lxvd2x
+; expect ppc64le-pwr9: /lxv %vs34, 32\(%r3\)/
+; absent ppc64le-pwr9: xxswapd
+define <4 x i32> @load(ptr %p) {
+  %third = getelementptr i8, ptr %p, i64 32
+  %r = load <4 x i32>, ptr %third, align 4
+  ret <4 x i32> %r
+}
+
+; expect: vmulouh
+; run: @intrinsic(<1, 2, 3, 4, 5, 6, 7, 8>) == <1, 9, 25, 49>
+define <4 x i32> @intrinsic(<8 x i16> %a) {
+  %r = call <4 x i32> @llvm.ppc.altivec.vmulouh(<8 x i16> %a, <8 x i16> %a)
+  ret <4 x i32> %r
+}
