@@ -22,16 +22,16 @@ export class Bounds {
 
   constructor(private readonly knowledge: Knowledge) {}
 
-  lower(expr: Expr): bigint {
-    return this.search(expr, MAX_CHAIN, { tries: MAX_TRIES });
+  lower(expr: Expr, chain = MAX_CHAIN): bigint {
+    return this.search(expr, chain, { tries: MAX_TRIES });
   }
 
-  upper(expr: Expr): bigint {
-    return -this.lower(expr.times(-1n));
+  upper(expr: Expr, chain = MAX_CHAIN): bigint {
+    return -this.lower(expr.times(-1n), chain);
   }
 
-  of(expr: Expr): Interval {
-    return { min: this.lower(expr), max: this.upper(expr) };
+  of(expr: Expr, chain = MAX_CHAIN): Interval {
+    return { min: this.lower(expr, chain), max: this.upper(expr, chain) };
   }
 
   isAtLeast(expr: Expr, least: bigint): boolean {
@@ -114,7 +114,8 @@ export class Bounds {
     if (atom.kind === 'iteration') return { min: 0n, max: (this.knowledge.tripCount(atom.loop)?.max ?? ENDLESS) - 1n };
     const limits = limitsOf(atom.format);
     const [a, b] = atom.operands.map((operand) => {
-      const interval = this.of(operand);
+      // Minima and maxima nest as deep as loops do, so theirs is a short search.
+      const interval = this.of(operand, atom.kind === 'min' || atom.kind === 'max' ? 1 : MAX_CHAIN);
       return isWithin(interval, limits) ? interval : limits;
     });
     if (atom.kind === 'wrap') return a;

@@ -130,6 +130,7 @@ export class Expr {
   plus(other: Operand): Expr {
     const { offset, terms } = Expr.of(other);
     if (terms.length === 0) return new Expr(this.offset + offset, this.terms);
+    if (this.terms.length === 0) return new Expr(this.offset + offset, terms);
     return Expr.sum(this.offset + offset, this.terms.concat(terms));
   }
 
@@ -139,7 +140,7 @@ export class Expr {
 
   times(other: Operand): Expr {
     const { offset, terms } = Expr.of(other);
-    const scaled = this.mapCoefficients((coefficient) => coefficient * offset);
+    const scaled = offset === 1n ? this : this.mapCoefficients((coefficient) => coefficient * offset);
     if (terms.length === 0) return scaled;
     const products = terms.flatMap((right) =>
       this.terms.concat({ coefficient: this.offset, factors: [] }).map((left) => ({

@@ -47,7 +47,8 @@ export function countTrips(loop: Loop, evolution: Evolution): TripCount {
   let tested: Comparison | undefined;
   for (const block of exiting) {
     const refuse = (reason: string) => {
-      obstacle ??= { at: block.terminator, reason };
+      const several = `it has ${exiting.length} exits, and when this one is taken is unknown`;
+      obstacle ??= { at: block.terminator, reason: exiting.length > 1 ? several : reason };
     };
     const isTestedEachTime =
       evolution.loops.loopOf(block) === loop &&

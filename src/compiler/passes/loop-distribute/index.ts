@@ -11,7 +11,7 @@ import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { hasSideEffects, isSimpleAccess, mayReadMemory } from '../../ir/effects';
 import { nameOf } from '../../ir/printer';
-import type { Instruction } from '../../ir/values';
+import type { Instruction, Value } from '../../ir/values';
 import { anchorOf, establishForm, type Rewrite, structuralRemarkCodes, transformLoops } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
 import type { FunctionPass, PassContext } from '../pass';
@@ -124,7 +124,12 @@ function explainTangle(
   blocker: NonNullable<Part['blocker']>,
   { remarks }: PassContext,
 ): void {
-  const shared = body.work.filter((value) => value.opcode !== 'phi' && new Set(value.users()).size > 1);
+  // What comes from a phi cannot be computed a second time.
+  const carried = new Set<Value>();
+  for (const value of body.work) {
+    if (value.opcode === 'phi' || value.operands.some((operand) => carried.has(operand))) carried.add(value);
+  }
+  const shared = body.work.filter((value) => !carried.has(value) && new Set(value.users()).size > 1);
   const tie = shared.slice(0, MAX_PARTS).find((value) => frees(prospects.partsOf(components(body, value))));
   if (tie) {
     const isInOneBlock = tie.users().every((user) => user.block === tie.block);
