@@ -10,7 +10,7 @@ export const CONFORMANCE = fileURLToPath(new URL('../../shared/conformance', imp
 export const scratch = mkdtempSync(join(tmpdir(), 'lanewise-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 
-const FUNCTION = /^; Function Attrs.*\ndefine dso_local [^]*?^}\n\n/gm;
+const FUNCTION = /^; Function Attrs.*\ndefine dso_local [\s\S]*?^}\n\n/gm;
 const lineCount = (text: string): number => text.split('\n').length;
 
 let linked: string | undefined;

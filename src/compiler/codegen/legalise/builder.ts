@@ -1,5 +1,6 @@
 import type { Predicate } from '../../ir/opcodes';
 import { functionOrigin, mergeOrigins, type Origin } from '../../ir/origin';
+import { CompileError } from '../compile-error';
 import { Node, type NodeFields } from '../generic/node';
 import type { Operation } from '../generic/operations';
 import { repeatLane } from '../lanes';
@@ -12,6 +13,9 @@ import { rewrite } from './rewrites';
 
 /** A number stands for a constant of the other input's type, in every lane. */
 export type NodeOrNumber = Node | number | bigint;
+
+/** One instruction on 4,096 lanes of 4,096 bits would take millions. */
+const MAX_NODES = 1_000_000;
 
 /** Appends generic code to one block at a time. Whatever `op` is asked for, it emits only what the target has rules for. */
 export class GenericBuilder {
@@ -48,6 +52,12 @@ export class GenericBuilder {
   }
 
   place(node: Node): Node {
+    if (this.nodeLimit === MAX_NODES) {
+      throw new CompileError(
+        this.origin,
+        `this function splits into more than the limit of ${MAX_NODES.toLocaleString('en')} machine operations`,
+      );
+    }
     node.id = this.nodeLimit++;
     node.block = this.block;
     node.epoch = this.epoch;
