@@ -51,6 +51,8 @@ export interface Draft {
 export interface Quirks {
   /** Registers that `run` reads or writes through `Cpu`. */
   readonly implicit?: readonly Reg[];
+  /** Its symbol is thread-local: the only one, of 64 bytes. `before` must make the thread's copy be at the target. */
+  readonly isThreadLocal?: boolean;
   /** Changes random values into ones that the instruction can work with. Samples on which `run` traps are dropped. */
   readonly adjust?: (draft: Draft) => void;
   /** Lines between loading the registers and running the instruction. `label` marks the way out for a jump. */

@@ -20,7 +20,8 @@ interface Trial {
 }
 
 function encode(trials: readonly Trial[]): Buffer {
-  const header = ({ probe, sample }: Trial) => new Uint8Array(BigInt64Array.of(BigInt(probe), BigInt(sample.length)).buffer);
+  const header = ({ probe, sample }: Trial) =>
+    new Uint8Array(BigInt64Array.of(BigInt(probe), BigInt(sample.length)).buffer);
   return Buffer.concat(trials.flatMap((trial) => [header(trial), trial.sample]));
 }
 
@@ -43,7 +44,12 @@ function difference(probe: Probe, target: Target, adapter: Adapter, vscale: numb
   const writesFlags = row.flags === 'writes' || row.flags === 'both';
   return [
     compare('whether it jumps', layout.jumped, 1),
-    compare('the flags', layout.flags, 4, BigInt((adapter.flagBits & (writesFlags ? (quirks.definedFlags ?? -1) : -1)) >>> 0)),
+    compare(
+      'the flags',
+      layout.flags,
+      4,
+      BigInt((adapter.flagBits & (writesFlags ? (quirks.definedFlags ?? -1) : -1)) >>> 0),
+    ),
     ...ofRegisters,
     row.effect && compare('memory', layout.memory, layout.bytes - layout.memory),
   ].find(Boolean);
@@ -91,10 +97,14 @@ function checkRows(target: Target, adapter: Adapter): string[] {
     else if (defined.length < 3) blame(probes[own[0]], 'it is not covered, because `run` traps on nearly every sample');
   }
 
-  const objects = [assemble(target.name, programFor(probes, target, adapter)), compileC(target.name, new URL('driver.c', import.meta.url))];
+  const objects = [
+    assemble(target.name, programFor(probes, target, adapter)),
+    compileC(target.name, new URL('driver.c', import.meta.url)),
+  ];
   withProgram(target.name, objects, [`--section-start=.arena=${ARENA.toString(16)}`], (launches) => {
     for (const trial of traps) {
-      if (launches[0](encode([trial])).status === 0) blame(probes[trial.probe], '`run` traps, but the machine does not');
+      if (launches[0](encode([trial])).status === 0)
+        blame(probes[trial.probe], '`run` traps, but the machine does not');
     }
     launches.forEach((launch, way) => {
       const { status, stdout } = launch(encode(trials));
@@ -105,7 +115,14 @@ function checkRows(target: Target, adapter: Adapter): string[] {
       for (const trial of trials) {
         end += HEADER_BYTES + trial.sample.length;
         const actual = stdout.subarray(end - trial.sample.length, end);
-        const fault = difference(probes[trial.probe], target, adapter, vscales[way], trial.expected[way] as Buffer, actual);
+        const fault = difference(
+          probes[trial.probe],
+          target,
+          adapter,
+          vscales[way],
+          trial.expected[way] as Buffer,
+          actual,
+        );
         if (fault) report(trial, fault);
       }
     });

@@ -37,7 +37,9 @@ function probeFor(row: Row, adapter: Adapter, random: Random, variant: number): 
   const fixed = row.specs.flatMap((spec) => ('fixed' in spec ? (spec.fixed ?? []) : []));
   const taken = new Set([...adapter.reserved, ...implicit, ...fixed]);
   const choose = (...classes: RegisterClass[]): Reg => {
-    const reg = random.pick(classes[0].members.filter((each) => !taken.has(each) && classes.every(({ members }) => members.includes(each))));
+    const reg = random.pick(
+      classes[0].members.filter((each) => !taken.has(each) && classes.every(({ members }) => members.includes(each))),
+    );
     taken.add(reg);
     return reg;
   };
@@ -77,7 +79,8 @@ export function spell(probe: Probe, target: Target, label: string): string[] {
     const [base, index] = [registers[`${name}.base`], registers[`${name}.index`]];
     return address({ base, index, scale, offset, symbol: hasSymbol ? symbol : undefined });
   });
-  const names = { label: () => label, symbol: () => (row.control ? label : 'arena_target'), slot: String };
+  const data = probe.quirks.isThreadLocal ? 'thread_target' : 'arena_target';
+  const names = { label: () => label, symbol: () => (row.control ? label : data), slot: String };
   const lines: ListingLine[] = [];
   new InstructionPrinter(target, names).print(new MachineInstruction(row, operands), lines);
   return lines.map(({ text }) => text.trim().replace(/\s+/, ' '));
@@ -111,6 +114,7 @@ export function programFor(probes: readonly Probe[], target: Target, adapter: Ad
     probes.flatMap((probe, index) => probeFunction(probe, index, target, adapter)),
     ['.data', '.p2align 3', '.globl probes', 'probes:'],
     probes.map((_, index) => `.quad probe_${index}`),
+    ['.section .tbss,"awT",@nobits', '.p2align 3', 'thread_target:', '.zero 64'],
     ['.section .arena,"aw",@nobits', '.globl arena', 'arena:', `.zero ${layout.target}`],
     ['arena_target:', `.zero ${layout.bytes - layout.target}`, ''],
   ]

@@ -12,17 +12,28 @@ const BLOCK = layout.registerBytes;
 const BLOCKS_OF_A_STYLE = 48;
 
 export function readBits(image: Buffer, offset: number, bytes: number): bigint {
-  return BigInt(`0x${Buffer.from(image.subarray(offset, offset + bytes)).reverse().toString('hex')}`);
+  return BigInt(
+    `0x${Buffer.from(image.subarray(offset, offset + bytes))
+      .reverse()
+      .toString('hex')}`,
+  );
 }
 
 export function bytesOf(value: bigint, bytes: number): Buffer {
-  return Buffer.from(wrap(bytes * 8, value).toString(16).padStart(2 * bytes, '0'), 'hex').reverse();
+  return Buffer.from(
+    wrap(bytes * 8, value)
+      .toString(16)
+      .padStart(2 * bytes, '0'),
+    'hex',
+  ).reverse();
 }
 
 /** Blocks of 64 bytes, in styles: noise, extreme or small integers of each width, and awkward or plain floats. */
 export function makeStyles(random: Random): Buffer[][] {
   const lanesOf = (width: number, lane: () => bigint): Buffer[] =>
-    Array.from({ length: BLOCKS_OF_A_STYLE }, () => bytesOf(joinLanes(Array.from({ length: (8 * BLOCK) / width }, lane), width), BLOCK));
+    Array.from({ length: BLOCKS_OF_A_STYLE }, () =>
+      bytesOf(joinLanes(Array.from({ length: (8 * BLOCK) / width }, lane), width), BLOCK),
+    );
   const integers = [8, 16, 32, 64].flatMap((width) => [
     lanesOf(width, () => random.extremeInt(width)),
     lanesOf(width, () => BigInt(random.int(-1, width))),
@@ -44,7 +55,9 @@ export function makeSample(probe: Probe, adapter: Adapter, style: Buffer[], nois
   const blockCount = (row.effect ? layout.bytes : layout.registers + slots.length * BLOCK) / BLOCK;
   // Now and then all operands are equal, which compares care about.
   const same = random.chance(0.1) ? random.pick(style) : undefined;
-  const image = Buffer.concat(Array.from({ length: blockCount }, () => same ?? random.pick(random.chance(0.9) ? style : noise)));
+  const image = Buffer.concat(
+    Array.from({ length: blockCount }, () => same ?? random.pick(random.chance(0.9) ? style : noise)),
+  );
   image.fill(0, 0, layout.registers).writeUInt32LE(Number(random.bits(32) & BigInt(adapter.flagBits)), layout.flags);
 
   const values: Record<string, bigint> = {};
@@ -58,8 +71,11 @@ export function makeSample(probe: Probe, adapter: Adapter, style: Buffer[], nois
     quirks.adjust({ values, immediates, random });
   }
   // Defs are named first, so a use that shares a def's register has the last word.
-  const inOrder = Object.keys(registers).sort((a, b) => Number(row.operands[b]?.role === 'def') - Number(row.operands[a]?.role === 'def'));
-  for (const name of inOrder) if (name in values) bytesOf(values[name], BLOCK).copy(image, slotOf(probe, registers[name]));
+  const inOrder = Object.keys(registers).sort(
+    (a, b) => Number(row.operands[b]?.role === 'def') - Number(row.operands[a]?.role === 'def'),
+  );
+  for (const name of inOrder)
+    if (name in values) bytesOf(values[name], BLOCK).copy(image, slotOf(probe, registers[name]));
   return image;
 }
 
@@ -106,7 +122,9 @@ export function simulate(probe: Probe, sample: Buffer, target: Target, vscale: n
     if (spec.role === 'use') inputs[name] = cpu.read(registers[name]) >> BigInt(8 * (spec.class.offset ?? 0));
     if (spec.role === 'label' || spec.role === 'symbol') inputs[name] = row.control ? LABEL_ADDRESS : TARGET_ADDRESS;
     if (spec.role !== 'address') continue;
-    const [base, index] = ['base', 'index'].map((part) => registers[`${name}.${part}`]).map((reg) => (reg === undefined ? 0n : cpu.read(reg)));
+    const [base, index] = ['base', 'index']
+      .map((part) => registers[`${name}.${part}`])
+      .map((reg) => (reg === undefined ? 0n : cpu.read(reg)));
     const { scale = 1, offset = 0, symbol } = addresses[name];
     const parts = { base, index, scale: BigInt(scale), offset: BigInt(offset), symbol: symbol ? TARGET_ADDRESS : 0n };
     inputs[name] = wrap(64, spec.evaluate?.(parts, cpu) ?? base + index * parts.scale + parts.offset + parts.symbol);

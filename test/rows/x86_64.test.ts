@@ -26,7 +26,10 @@ const gather = (row: X86Row): Quirks => ({
   adjust({ values, random }) {
     const bits = /gatherd/.test(row.asm) ? 32 : 64;
     values.base = TARGET_ADDRESS;
-    values.indices = joinLanes(Array.from({ length: 8 }, () => BigInt(random.int(-20, 20))), bits);
+    values.indices = joinLanes(
+      Array.from({ length: 8 }, () => BigInt(random.int(-20, 20))),
+      bits,
+    );
   },
 });
 
@@ -48,11 +51,24 @@ const anyNaN = (row: X86Row): Quirks => ({
   },
 });
 
+/** The thread pointer is just past the thread's variables, and points to itself. `arch_prctl` sets it. */
+const threadLocal: Quirks = {
+  isThreadLocal: true,
+  before: () => [
+    'leaq arena_target+64(%rip), %rsi',
+    'movq %rsi, (%rsi)',
+    'movl $0x1002, %edi',
+    'movl $158, %eax',
+    'syscall',
+  ],
+};
+
 function quirksOf(row: X86Row): Quirks | undefined {
   const { mnemonic, asm, control } = row;
   if (/^i?div[lq]$/.test(mnemonic)) return division(row);
   if (asm.includes('gather')) return gather(row);
   if (/^vfn?m(add|sub)/.test(mnemonic)) return anyNaN(row);
+  if (row === moves.threadAddress) return threadLocal;
   if (mnemonic === 'vzeroupper') return { implicit: vectorRegisters };
   if ([moves.push, moves.pop, moves.allocateStack, moves.readStackPointer, moves.writeStackPointer].includes(row)) {
     return usesStack;

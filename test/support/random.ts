@@ -31,7 +31,10 @@ export class Random {
 
   /** Each choice is a weight and a value. */
   weighted<T>(choices: readonly (readonly [number, T])[]): T {
-    let rest = this.int(1, choices.reduce((sum, [weight]) => sum + weight, 0));
+    let rest = this.int(
+      1,
+      choices.reduce((sum, [weight]) => sum + weight, 0),
+    );
     for (const [weight, value] of choices) {
       rest -= weight;
       if (rest <= 0) return value;

@@ -3,14 +3,32 @@ typedef unsigned long size_t;
 
 #if defined(__x86_64__)
 __asm__(".globl _start\n_start: call main\n mov %eax, %edi\n mov $60, %eax\n syscall");
+__asm__("system_call: mov %ecx, %eax\n syscall\n ret");
+enum { READ = 0, WRITE = 1, SETITIMER = 38 };
 #elif defined(__aarch64__)
 __asm__(".globl _start\n_start: bl main\n mov x8, #93\n svc #0");
+__asm__("system_call: mov x8, x3\n svc #0\n ret");
+enum { READ = 63, WRITE = 64, SETITIMER = 103 };
 #else
 __asm__(".globl _start\n_start: addis 2, 12, .TOC.-_start@ha\n addi 2, 2, .TOC.-_start@l\n"
         "clrrdi 1, 1, 4\n stdu 1, -128(1)\n bl main\n nop\n li 0, 1\n sc");
+__asm__("system_call: mr 0, 6\n sc\n blr");
+enum { READ = 3, WRITE = 4, SETITIMER = 104 };
 #endif
 
 #define WEAK __attribute__((weak))
+
+__attribute__((visibility("hidden"))) long system_call(long first, const void *second, long third, long number);
+
+WEAK long read(int file, void *to, size_t size) { return system_call(file, to, size, READ); }
+WEAK long write(int file, const void *from, size_t size) { return system_call(file, from, size, WRITE); }
+
+// After this much more processor time, SIGVTALRM ends the program.
+WEAK void limit_processor_time(long seconds) {
+  enum { ITIMER_VIRTUAL = 1 };
+  long timer[4] = {0, 0, seconds, 0};
+  system_call(ITIMER_VIRTUAL, timer, 0, SETITIMER);
+}
 
 WEAK void *memmove(void *to, const void *from, size_t size) {
   char *out = to;

@@ -83,14 +83,15 @@ export function compileWithLlvm(target: string, ir: string, level = '-O0'): Buff
   return runTool('llc-22', [`-mtriple=${triple}`, ...cpuFlags, level, '-relocation-model=pic', '-filetype=obj'], ir);
 }
 
-const runtimes = new Map<string, Buffer>();
+const compiledC = new Map<string, Buffer>();
 
-function runtimeFor(triple: string): Buffer {
-  const source = fileURLToPath(new URL('runtime.c', import.meta.url));
-  const flags = [`--target=${triple}`, '-O1', '-ffreestanding', '-c', source, '-o', '-'];
-  const runtime = runtimes.get(triple) ?? runTool('clang-22', flags);
-  runtimes.set(triple, runtime);
-  return runtime;
+/** A freestanding C file to an object file. */
+export function compileC(target: string, source: URL): Buffer {
+  const { triple } = machines[target];
+  const flags = [`--target=${triple}`, '-O1', '-ffreestanding', '-fno-strict-aliasing', '-c', fileURLToPath(source)];
+  const object = compiledC.get(String(flags)) ?? runTool('clang-22', [...flags, '-o', '-']);
+  compiledC.set(String(flags), object);
+  return object;
 }
 
 export interface Outcome {
@@ -99,29 +100,44 @@ export interface Outcome {
   readonly stdout: Buffer;
 }
 
-/** Links objects, of which one defines `main`, and runs the program in each of the target's ways until one fails. */
-export function linkAndRun(target: string, objects: readonly Buffer[]): Outcome {
-  const { triple, launchers } = machines[target];
+/** Runs a program in one of the target's ways. */
+export type Launch = (input?: Buffer) => Outcome;
+
+/** Links objects, of which one defines `main`, into a program that lasts while `use` runs. */
+export function withProgram<T>(
+  target: string,
+  objects: readonly Buffer[],
+  linkFlags: readonly string[],
+  use: (launches: readonly Launch[]) => T,
+): T {
   const directory = mkdtempSync(join(tmpdir(), 'lanewise-test-'));
   try {
-    const paths = objects.concat(runtimeFor(triple)).map((object, index) => {
+    const paths = objects.concat(compileC(target, new URL('runtime.c', import.meta.url))).map((object, index) => {
       const path = join(directory, `${index}.o`);
       writeFileSync(path, object);
       return path;
     });
     const program = join(directory, 'program');
-    runTool('ld.lld-22', ['-static', '--gc-sections', '-o', program, ...paths]);
-    let outcome: Outcome = { status: 0, stdout: Buffer.alloc(0) };
-    for (const launcher of launchers) {
-      const [command, ...args] = [...launcher, program];
-      const { status, signal, stdout } = spawnSync(command, args, { cwd: directory, ...limits });
-      outcome = { status: status ?? String(signal), stdout };
-      if (status !== 0) break;
-    }
-    return outcome;
+    runTool('ld.lld-22', ['-static', '--gc-sections', ...linkFlags, '-o', program, ...paths]);
+    const launches = machines[target].launchers.map(
+      (launcher): Launch =>
+        (input) => {
+          const [command, ...args] = [...launcher, program];
+          const { status, signal, stdout } = spawnSync(command, args, { cwd: directory, input, ...limits });
+          return { status: status ?? String(signal), stdout };
+        },
+    );
+    return use(launches);
   } finally {
     rmSync(directory, { recursive: true });
   }
+}
+
+/** Links objects, and runs the program in each of the target's ways until one fails. */
+export function linkAndRun(target: string, objects: readonly Buffer[]): Outcome {
+  return withProgram(target, objects, [], ([first, ...others]) =>
+    others.reduce((outcome, launch) => (outcome.status === 0 ? launch() : outcome), first()),
+  );
 }
 
 /** The exit status of assembly that defines `main`. */

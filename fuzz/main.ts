@@ -1,0 +1,86 @@
+/** `npm run fuzz`. See docs/testing.md. */
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { targets } from '../src/compiler/targets';
+import { canRun } from '../test/support/toolchain';
+import { describe, type Failure, runSeeds } from './campaign';
+import { generate, kinds } from './generate';
+import { type Observer, signatureOf } from './judge';
+import { renderModule } from './program';
+import { shrink } from './shrink';
+
+const BATCH = 100;
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+const targetNames = targets.map(({ name }) => name);
+const options = new Command('npm run fuzz --')
+  .option('--count <n>', 'how many programs', wholeNumber, 500)
+  .option('--seed <n>', "the first program's seed", wholeNumber, 1)
+  .addOption(new Option('--target <names...>', 'only these targets').choices(targetNames).default(targetNames, 'all'))
+  .addOption(new Option('--kind <names...>', 'only these kinds of program').choices(Object.keys(kinds)))
+  .option('--shrink <n>', 'how many failures of each sort to shrink', wholeNumber, 2)
+  .option('--out <directory>', 'where failures go', join(tmpdir(), 'lanewise-fuzz'))
+  .option('--print', 'print the first program, and stop')
+  .parse()
+  .opts<{
+    count: number;
+    seed: number;
+    target: string[];
+    kind?: string[];
+    shrink: number;
+    out: string;
+    print?: boolean;
+  }>();
+
+const seen = new Map<string, number>();
+
+function report(failure: Failure, targetsFailing: readonly string[]): void {
+  const { seed, trial, fault } = failure;
+  const signature = `${fault.kind === 'compile' ? '' : targetsFailing} ${signatureOf(fault)}`;
+  seen.set(signature, (seen.get(signature) ?? 0) + 1);
+  console.log(`seed ${seed} on ${targetsFailing.join(' ')}: ${fault.message.split('\n')[0].slice(0, 200)}`);
+  if ((seen.get(signature) ?? 0) > options.shrink) return;
+  const path = join(options.out, `${seed}-${trial.target}.ll`);
+  mkdirSync(options.out, { recursive: true });
+  writeFileSync(path, describe({ ...failure, trial: shrink(trial, fault) }));
+  console.log(`  shrunk to ${path}`);
+}
+
+function fuzz(): number {
+  const changed = new Map<string, number>();
+  const observer: Observer = ({ remarks }) => {
+    const passes = new Set(remarks.filter(({ kind }) => kind === 'applied').map(({ pass }) => pass));
+    for (const pass of passes) changed.set(pass, (changed.get(pass) ?? 0) + 1);
+  };
+  const failed = new Set<number>();
+  const unjudged: number[] = [];
+  for (let done = 0; done < options.count; done += BATCH) {
+    const count = Math.min(BATCH, options.count - done);
+    const batch = runSeeds(options.seed + done, count, { targets: options.target, kinds: options.kind, observer });
+    unjudged.push(...batch.unjudged);
+    for (const failure of batch.failures) {
+      if (failed.has(failure.seed)) continue;
+      failed.add(failure.seed);
+      report(
+        failure,
+        batch.failures.filter(({ seed }) => seed === failure.seed).map(({ trial }) => trial.target),
+      );
+    }
+    console.log(`${done + count} programs, ${failed.size} failed`);
+  }
+  console.log(
+    `Compilations that each pass changed: ${[...changed].map(([pass, count]) => `${pass} ${count}`).join(', ')}`,
+  );
+  if (unjudged.length > 0)
+    console.log(`LLVM itself fails on these seeds, which were only compiled: ${unjudged.join(' ')}`);
+  return failed.size > 0 ? 1 : 0;
+}
+
+if (options.print) console.log(renderModule([generate(options.seed, options.kind)]));
+else process.exitCode = [...options.target, 'x86_64-avx2'].every(canRun) ? fuzz() : 2;
