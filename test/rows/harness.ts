@@ -106,11 +106,14 @@ function checkRows(target: Target, adapter: Adapter): string[] {
       if (launches[0](encode([trial])).status === 0)
         blame(probes[trial.probe], '`run` traps, but the machine does not');
     }
-    launches.forEach((launch, way) => {
+    for (const [way, launch] of launches.entries()) {
       const { status, stdout } = launch(encode(trials));
       const report = ({ probe, sample }: Trial, fault: string) =>
         blame(probes[probe], `${fault}, given ${describeSample(probes[probe], sample, target, vscales[way])}`);
-      if (status !== 0) return report(firstFatal(trials, launch), `it ends the program with ${status}`);
+      if (status !== 0) {
+        report(firstFatal(trials, launch), `it ends the program with ${status}`);
+        break;
+      }
       let end = 0;
       for (const trial of trials) {
         end += HEADER_BYTES + trial.sample.length;
@@ -125,7 +128,7 @@ function checkRows(target: Target, adapter: Adapter): string[] {
         );
         if (fault) report(trial, fault);
       }
-    });
+    }
   });
   return [...faults.values()];
 }

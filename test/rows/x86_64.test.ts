@@ -40,7 +40,10 @@ const usesStack: Quirks = {
   },
 };
 
-/** Intel and AMD disagree on which of several NaNs a fused multiply-add gives. */
+/**
+ * Which of several NaNs comes out is not fixed: Intel and AMD disagree for a fused multiply-add, and the assembler
+ * exchanges the sources of a sum or product where that encodes shorter.
+ */
 const anyNaN = (row: X86Row): Quirks => ({
   agree(expected, actual) {
     const [format, bits] = row.mnemonic.endsWith('s') ? (['float', 32] as const) : (['double', 64] as const);
@@ -67,7 +70,7 @@ function quirksOf(row: X86Row): Quirks | undefined {
   const { mnemonic, asm, control } = row;
   if (/^i?div[lq]$/.test(mnemonic)) return division(row);
   if (asm.includes('gather')) return gather(row);
-  if (/^vfn?m(add|sub)/.test(mnemonic)) return anyNaN(row);
+  if (/^v(fn?m(add|sub)|add|mul)/.test(mnemonic)) return anyNaN(row);
   if (row === moves.threadAddress) return threadLocal;
   if (mnemonic === 'vzeroupper') return { implicit: vectorRegisters };
   if ([moves.push, moves.pop, moves.allocateStack, moves.readStackPointer, moves.writeStackPointer].includes(row)) {
