@@ -53,11 +53,12 @@ function copy(name: 'memcpy' | 'memmove', isForced = false): Expansion {
       if (isVolatile(call)) value.flags = Flag.volatile;
       return value;
     };
-    // The two may overlap in a move, so it loads everything first.
-    const loaded = name === 'memmove' ? pieces.map(load) : [];
-    pieces.forEach((piece, index) => {
-      storePiece(b, call, loaded[index] ?? load(piece), piece);
-    });
+    // The two may overlap in a move, so it loads everything first. A copy goes in twos, which a target may pair.
+    const batch = name === 'memmove' ? pieces.length : 2;
+    for (let first = 0; first < pieces.length; first += batch) {
+      const some = pieces.slice(first, first + batch);
+      for (const [index, value] of some.map(load).entries()) storePiece(b, call, value, some[index]);
+    }
     return undefined;
   };
 }

@@ -49,14 +49,14 @@ export function joinParts(g: GenericBuilder, parts: readonly Node[], join: (low:
     return [join(g.half(parts[0], 0), g.half(parts[0], 1))];
   const joined: Node[] = [];
   for (let index = 0; index < parts.length; index += 2)
-    joined.push(join(parts[index], parts[index + 1] ?? parts[index]));
+    joined.push(join(parts[index], parts[index + 1] ?? g.undefined(parts[index].type)));
   return joined;
 }
 
 export function narrowPair(g: GenericBuilder, low: Node, high: Node, signed: boolean): Node {
   const { bits, laneBits, lanes } = shapeOf[low.type];
   const type = vectorOf(bits, laneBits / 2);
-  if (low.op === 'constant' && high.op === 'constant') {
+  if (low.op === 'constant' && (high.op === 'constant' || high.op === 'undefined')) {
     return g.bits(
       type,
       joinLanes(splitLanes(low.bits | (high.bits << BigInt(bits)), laneBits, 2 * lanes), laneBits / 2),

@@ -80,23 +80,11 @@ export class VectorBody {
     const safepoint = instructions.find(isSafepoint);
     if (safepoint && this.isReal) frame.inside.insert(safepoint.copy());
 
-    for (let index = 0; index < shape.unroll; index++) {
-      const copy = new Copy(this, index, active);
-      for (const accumulator of this.accumulators.values()) accumulator.open(copy);
-      for (const stream of facts.streams) {
-        frame.inside.origin = stream.at.origin;
-        if (stream.isWrite) buildStore(copy, stream);
-        else copy.vector(stream.at);
-      }
-      for (const [next, accumulator] of this.accumulators) {
-        frame.inside.origin = next.origin;
-        accumulator.update(copy);
-      }
-      const sources = facts.recurrences.map((phi) => phi.incomingFrom(latch));
-      const kept = index === shape.unroll - 1 ? sources.concat(wanted) : sources;
-      for (const value of kept)
-        if (!this.accumulators.has(value as Instruction)) this.lastVectors.set(value, copy.vector(value));
-      for (const [phi, recurrence] of this.recurrences) recurrence.previous = copy.vector(phi.incomingFrom(latch));
+    const together = this.copiesAtOnce();
+    for (let first = 0; first < shape.unroll; first += together) {
+      const copies = Array.from({ length: together }, (_, offset) => new Copy(this, first + offset, active));
+      this.buildAccesses(copies);
+      for (const copy of copies) this.finishCopy(copy, wanted);
     }
 
     frame.inside.origin = latch.terminator.origin;
@@ -186,6 +174,40 @@ export class VectorBody {
     this.inductions.set(key, induction);
     const vector = this.advance(induction, copy.index);
     return isPointer ? builder.offset(this.frame.initial(phi), vector) : vector;
+  }
+
+  /** Two copies go in step where no dependence forbids it, so that neighbouring accesses can be paired. */
+  private copiesAtOnce(): number {
+    const { dependences, recurrences, streams } = this.facts;
+    const isFree =
+      recurrences.length === 0 &&
+      dependences.maxLanes >= 2 * this.shape.lanes &&
+      dependences.tests.every(({ kind }) => kind !== 'gap');
+    return isFree && this.shape.unroll % 2 === 0 && streams.every(({ kind }) => kind === 'forward') ? 2 : 1;
+  }
+
+  private buildAccesses(copies: readonly Copy[]): void {
+    for (const copy of copies) for (const accumulator of this.accumulators.values()) accumulator.open(copy);
+    for (const stream of this.facts.streams) {
+      this.frame.inside.origin = stream.at.origin;
+      for (const copy of copies) copy.vector(stream.isWrite ? stream.at.operands[0] : stream.at);
+      if (stream.isWrite) for (const copy of copies) buildStore(copy, stream);
+    }
+  }
+
+  private finishCopy(copy: Copy, wanted: readonly Value[]): void {
+    const { latch } = this.facts.control;
+    for (const [next, accumulator] of this.accumulators) {
+      this.frame.inside.origin = next.origin;
+      accumulator.update(copy);
+    }
+    const sources = this.facts.recurrences.map((phi) => phi.incomingFrom(latch));
+    for (const value of copy.index === this.shape.unroll - 1 ? sources.concat(wanted) : sources) {
+      if (!this.accumulators.has(value as Instruction)) this.lastVectors.set(value, copy.vector(value));
+    }
+    for (const [phi, recurrence] of this.recurrences) {
+      recurrence.previous = this.lastVectors.get(phi.incomingFrom(latch)) as Value;
+    }
   }
 
   private startInduction(phi: Instruction, type: IntType): { carried: Carried; vectors: Value[]; stride: Value } {
