@@ -203,6 +203,8 @@ export class Evolution {
     const known = this.expressions[view].get(value);
     if (known) return known;
     if (this.depth >= MAX_DEPTH || !this.dominators.isReachable(value.block)) return this.opaque(value, view);
+    // A phi that is no induction meets itself again, as an atom.
+    if (value.opcode === 'phi' && !this.isInduction(value)) this.expressions[view].set(value, this.opaque(value, view));
     this.depth++;
     const computed = this.compute(value, view);
     this.depth--;
@@ -218,6 +220,11 @@ export class Evolution {
     const atom = this.atoms.value(value, { bits, signed });
     const isNative = view === 'modular' || (view === 'signed') === signed;
     return isNative ? atom : this.atoms.operation('wrap', [atom], { bits, signed: !signed });
+  }
+
+  private isInduction(phi: Instruction): boolean {
+    const loop = this.loops.loopOf(phi.block);
+    return loop?.header === phi.block && this.cycleOf(phi, loop) !== undefined;
   }
 
   private compute(instruction: Instruction, view: View): Expr | undefined {

@@ -5,10 +5,11 @@ import { gepOffset } from '../../ir/gep';
 import { intrinsicName } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import type { Instruction, Value } from '../../ir/values';
+import type { Loop } from '../loops';
 import { exactLog2 } from './bounds';
 import type { Evolution } from './evolution';
 import { Expr } from './expression';
-import { wrapFlags } from './linear-cycle';
+import { startAndNext, wrapFlags } from './linear-cycle';
 
 /** How a value's bits are read. A `modular` expression need only have the right low bits. */
 export type View = 'modular' | 'signed' | 'unsigned';
@@ -98,7 +99,7 @@ function translatePhi(phi: Instruction, view: View, evolution: Evolution): Trans
     return isCopy ? { expr: evolution.read(source, view, block), isExact: true } : undefined;
   }
   const cycle = evolution.cycleOf(phi, loop);
-  if (!cycle) return undefined;
+  if (!cycle) return translateLaggingPhi(phi, loop, view, evolution);
   const isExact = promises(cycle.flags, view);
   const stepView = view === 'unsigned' && isExact && phi.type.kind === 'int' ? view : 'signed';
   const step = cycle.addends.reduce(
@@ -107,6 +108,18 @@ function translatePhi(phi: Instruction, view: View, evolution: Evolution): Trans
   );
   const advance = (isExact ? step : step.modulo(evolution.bitsOf(phi))).times(evolution.atoms.iteration(loop));
   return { expr: evolution.read(cycle.start, view, block).plus(advance), isExact };
+}
+
+/** A phi that follows another induction one iteration behind, and starts where that would have been. */
+function translateLaggingPhi(phi: Instruction, loop: Loop, view: View, evolution: Evolution): Translation | undefined {
+  const ends = startAndNext(phi, loop);
+  if (!ends) return undefined;
+  const next = evolution.read(ends.next, view, phi.block);
+  const first = evolution.atIteration(next, loop, Expr.of(-1n));
+  const gap = first?.minus(evolution.read(ends.start, view, phi.block));
+  if (!gap || !(view === 'modular' ? gap.modulo(evolution.bitsOf(phi)) : gap).equals(0n)) return undefined;
+  const expr = evolution.atIteration(next, loop, evolution.atoms.iteration(loop).minus(1n));
+  return expr && { expr, isExact: true };
 }
 
 /** Divisions and masks by constants, minima and maxima. */

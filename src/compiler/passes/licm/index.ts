@@ -5,16 +5,16 @@
  *
  * What might trap moves only if the loop is certain to run it.
  */
-import { accessedLocation, accessedPointer } from '../../analysis/aliasing';
+import { accessedLocation } from '../../analysis/aliasing';
 import type { Evolution } from '../../analysis/induction';
 import type { Loop } from '../../analysis/loops';
 import { dropGuardedFacts, isPure, isSimpleAccess } from '../../ir/effects';
 import { nameOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
+import { planPromotion, promoteCell, promotionCounters, promotionRemarkCodes } from '../loop-promote/cells';
 import { ensurePreheader, establishForm, structuralRemarkCodes, transformLoops } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
 import type { FunctionPass, Remarks } from '../pass';
-import { findCells, promoteCell } from './promote';
 
 export const licm: FunctionPass = {
   name: 'licm',
@@ -22,36 +22,26 @@ export const licm: FunctionPass = {
   after: 'ART',
   counters: {
     instructionsHoisted: 'Instructions moved out of a loop, once for each loop that they leave.',
-    cellsPromoted: 'Memory cells kept in a register during a loop.',
+    ...promotionCounters,
   },
   remarkCodes: {
     ...structuralRemarkCodes,
+    ...promotionRemarkCodes,
     hoisted: 'Invariant instructions moved to before the loop.',
-    promoted: 'A memory cell is loaded before the loop and stored after it.',
     'load-clobbered': 'A load from an invariant address stays, because the loop may write there.',
     'may-trap': 'An invariant instruction stays, because it could trap and the loop may not reach it.',
-    'cell-aliased': 'A cell stays in memory, because something else in the loop may touch it.',
-    'cell-conditional': 'A cell stays in memory, because the loop may never write it.',
   },
   run(fn, context) {
     const { remarks } = context;
     transformLoops(fn, context, {
       plan(loop, evolution) {
-        const cells = findCells(loop, evolution, ({ at, code, message }, store) => {
-          if (evolution.loops.loopOf(store.block) === loop)
-            remarks.missed(at, code, message, suggestNoalias(store, at));
-        });
+        const cells = planPromotion(loop, evolution, context);
         const promoted = new Set(cells.flatMap((cell) => cell.accesses));
         const invariants = findInvariants(loop, evolution, promoted, remarks);
         if (invariants.length === 0 && cells.length === 0) return undefined;
 
         context.count('instructionsHoisted', invariants.length);
-        context.count('cellsPromoted', cells.length);
         if (invariants.length > 0) remarks.applied(invariants[0], 'hoisted', describeHoisting(invariants));
-        for (const { store } of cells) {
-          const message = `The value at ${nameOf(accessedPointer(store))} stays in a register until the loop ends.`;
-          remarks.applied(store, 'promoted', message);
-        }
         const invariance = evolution.invarianceIn(loop);
         return () => {
           const form = cells.length > 0 ? establishForm(loop) : undefined;

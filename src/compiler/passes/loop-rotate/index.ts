@@ -8,10 +8,11 @@
 import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { CloneMap } from '../../ir/clone';
+import { isConstant } from '../../ir/constants';
 import { replaceWithJump, splitEdge } from '../../ir/edges';
 import { isPure } from '../../ir/effects';
 import type { Block } from '../../ir/function';
-import type { Value } from '../../ir/values';
+import type { Instruction, Value } from '../../ir/values';
 import {
   anchorOf,
   blockOfUse,
@@ -94,8 +95,14 @@ function rotate({ preheader, header, latch, exits }: LoopForm): Block[] {
   for (const phi of body.phis()) phi.replaceWith(phi.operands[0]);
 
   const first = copyIntoGuard(header, preheader);
+  const usesBeyond = (value: Instruction) => value.uses().filter((use) => blockOfUse(use) !== header);
+  for (const value of header.instructions().reverse()) {
+    const uses = isCheaperThanPhi(value) ? usesBeyond(value) : [];
+    const copy = uses.length > 0 ? body.insert(value.copy(), body.first) : value;
+    for (const { user, index } of uses) user.setOperand(index, copy);
+  }
   for (const value of header.instructions()) {
-    const uses = value.uses().filter((use) => blockOfUse(use) !== header);
+    const uses = usesBeyond(value);
     if (uses.length === 0) continue;
     const phi = Builder.atEnd(body, value.origin).phi(value.type, value.name);
     for (const { user, index } of uses) user.setOperand(index, phi);
@@ -116,6 +123,11 @@ function rotate({ preheader, header, latch, exits }: LoopForm): Block[] {
   moveHints(latch.terminator, test);
   header.parent.moveBlock(header, latch.next);
   return [preheader, header, body, exit];
+}
+
+/** Carrying `i + 1` or `sext i` round the loop beside `i` would look like a second variable. */
+function isCheaperThanPhi({ opcode, operands }: Instruction): boolean {
+  return /^([sz]ext|trunc|add|sub|shl|or|getelementptr)$/.test(opcode) && operands.slice(1).every(isConstant);
 }
 
 /** Runs the header once in the preheader. What is invariant moves there, so that guard and loop speak of one value. */

@@ -4,11 +4,13 @@ import { isDereferenceable } from '../../analysis/dereferenceable';
 import type { Evolution } from '../../analysis/induction';
 import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
-import { isSimpleAccess, mayReadMemory, mayWriteMemory } from '../../ir/effects';
+import { dropGuardedFacts, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../../ir/effects';
 import type { Block } from '../../ir/function';
 import { nameOf } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import { type LoopForm, type Obstacle, SsaUpdater } from '../loops';
+import { suggestNoalias } from '../loops/suggest-noalias';
+import type { PassContext } from '../pass';
 
 /** Loads and stores of one type at one invariant address, and nothing else in the loop can touch it. */
 export interface Cell {
@@ -21,11 +23,28 @@ export interface Cell {
 /** Each candidate is compared with every access, so larger loops are left alone. */
 const MAX_ACCESSES = 256;
 
-export function findCells(
-  loop: Loop,
-  evolution: Evolution,
-  refuse: (obstacle: Obstacle, other: Instruction) => void,
-): Cell[] {
+export const promotionCounters = { cellsPromoted: 'Memory cells kept in a register during a loop.' };
+
+export const promotionRemarkCodes = {
+  promoted: 'A memory cell is loaded before the loop and stored after it.',
+  'cell-aliased': 'A cell stays in memory, because something else in the loop may touch it.',
+  'cell-conditional': 'A cell stays in memory, because the loop may never write it.',
+};
+
+/** Finds the cells to promote, and makes the remarks. */
+export function planPromotion(loop: Loop, evolution: Evolution, { remarks, count }: PassContext): Cell[] {
+  const cells = findCells(loop, evolution, ({ at, code, message }, store) => {
+    if (evolution.loops.loopOf(store.block) === loop) remarks.missed(at, code, message, suggestNoalias(store, at));
+  });
+  count('cellsPromoted', cells.length);
+  for (const { store } of cells) {
+    const message = `The value at ${nameOf(accessedPointer(store))} stays in a register until the loop ends.`;
+    remarks.applied(store, 'promoted', message);
+  }
+  return cells;
+}
+
+function findCells(loop: Loop, evolution: Evolution, refuse: (obstacle: Obstacle, other: Instruction) => void): Cell[] {
   const { aliasing } = evolution;
   const invariance = evolution.invarianceIn(loop);
   const isCandidate = (write: Instruction) => isSimpleAccess(write) && invariance.isInvariant(accessedPointer(write));
@@ -70,12 +89,12 @@ function isOwnStack(store: Instruction, { aliasing, fn }: Evolution): boolean {
   return !!isStack && aliasing.isPrivate(pointer) && !!size && isDereferenceable(pointer, size, store.align, fn);
 }
 
-/** The cell's address must have been hoisted. */
 export function promoteCell({ store, accesses }: Cell, form: LoopForm): void {
   const type = accessedType(store);
   const { align, origin } = store;
   const builder = Builder.atEnd(form.preheader, origin);
   const pointer = accessedPointer(store);
+  hoist(pointer, form);
   const initial = builder.named('promoted', builder.load(type, pointer, align));
 
   const lastStores = new Map<Block, Instruction>();
@@ -101,4 +120,12 @@ export function promoteCell({ store, accesses }: Cell, form: LoopForm): void {
     read.erase();
   }
   for (const access of accesses) if (access.parent) access.erase();
+}
+
+/** `Invariance` has bounded the depth of an invariant's operands. */
+function hoist(invariant: Value, form: LoopForm): void {
+  if (invariant.kind !== 'instruction' || !form.blocks.includes(invariant.block)) return;
+  for (const operand of invariant.operands) hoist(operand, form);
+  dropGuardedFacts(invariant);
+  invariant.moveBefore(form.preheader.terminator);
 }
