@@ -72,6 +72,18 @@ describe('addresses', () => {
     ['a + 4', '8', signed, index('zext nneg', '%twice = shl nuw nsw i32 %i, 1', '%x = or disjoint i32 %twice, 1')],
     ['a + 4*m', '4*n', signed, index('sext', '%row = mul nsw i32 %i, %n', '%x = add nsw i32 %row, %m')],
     ['a + 4', '4', unsigned, index('zext', '%x = add i32 %i, 1')],
+    [
+      'a + 4',
+      '4',
+      signed,
+      index('sext', '%x = phi i32 [ 1, %entry ], [ %ahead, %loop ]', '%ahead = add nsw i32 %i, 2'),
+    ],
+    [
+      undefined,
+      undefined,
+      signed,
+      index('sext', '%x = phi i32 [ 0, %entry ], [ %ahead, %loop ]', '%ahead = add nsw i32 %i, 2'),
+    ],
     [undefined, undefined, unsigned, index('zext', '%x = add i32 %i, 2')],
   ])('start %s, step %s', (start, step, shape, body) => {
     const { evolution, loop, named } = loopOf({ ...shape, body });

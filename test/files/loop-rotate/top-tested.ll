@@ -60,3 +60,25 @@ found:
 done:
   ret i32 %square
 }
+
+; The body widens the counter again, so that the loop carries only one variable.
+; ir: 1 times phi
+define void @widened(ptr %a, i64 %n) {
+entry:
+  br label %test
+
+test:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %wide = zext i32 %i to i64
+  %more = icmp ult i64 %wide, %n
+  br i1 %more, label %body, label %done
+
+body:
+  %p = getelementptr inbounds i32, ptr %a, i64 %wide
+  store i32 0, ptr %p
+  %next = add i32 %i, 1
+  br label %test
+
+done:
+  ret void
+}
