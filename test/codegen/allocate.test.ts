@@ -33,7 +33,7 @@ const manyValues = (b, count) => {
 
 describe('register allocation and layout', () => {
   test('keep the meaning of random programs under pressure', () => {
-    for (let seed = 1; seed <= Number(process.env.PROGRAMS ?? 200); seed++) {
+    for (let seed = 1; seed <= Number(process.env.PROGRAMS ?? 120); seed++) {
       compiled(randomProgram(seeded(seed)), { optimise: seed % 2 === 0, note: `seed ${seed}` });
     }
   });

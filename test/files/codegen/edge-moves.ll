@@ -40,3 +40,24 @@ exit:
   %difference = sub i64 %x, %y
   ret i64 %difference
 }
+
+; A compare from another block is made again beside its branch, and "or" becomes two branches.
+; absent: /\b(set[a-z]+|cset|isel\w*) /
+; run: @either(1, 5, 5) == 7
+; run: @either(9, 5, 5) == 7
+; run: @either(9, 5, 6) == 11
+define i64 @either(i64 %a, i64 %b, i64 %c) {
+entry:
+  %small = icmp ult i64 %a, 4
+  br label %test
+test:
+  %same = icmp eq i64 %b, %c
+  %any = or i1 %small, %same
+  br i1 %any, label %join, label %add
+add:
+  %sum = add i64 %b, %c
+  br label %join
+join:
+  %result = phi i64 [ 7, %test ], [ %sum, %add ]
+  ret i64 %result
+}

@@ -11,6 +11,7 @@ import { constrain } from './constraints';
 import { analyseLiveness } from './liveness';
 import { lowerSchedule } from './lower';
 import { scheduleMoves } from './schedule';
+import { speculateEdgeMoves } from './speculate';
 import { resolveTies } from './ties';
 import { Transfers } from './transfers';
 
@@ -23,7 +24,8 @@ export function allocateRegisters(fn: MachineFunction, target: Target, check: bo
   const liveness = analyseLiveness(fn, allowed);
   const ties = resolveTies(liveness);
   assignRegisters(liveness, coalesce(liveness), target.abi);
-  const schedule = scheduleMoves(fn, target, liveness, new Transfers(fn, liveness, ties));
+  const transfers = new Transfers(fn, liveness, ties);
+  const schedule = speculateEdgeMoves(scheduleMoves(fn, target, liveness, transfers), liveness);
 
   checker?.check(schedule);
   lowerSchedule(fn, schedule, target);
