@@ -26,7 +26,7 @@ function rejectionAt(member: Member, fn: MachineFunction): Obstacle | undefined 
         ? { member, code: 'lane-sensitive', clause: `LLVM lists ${mnemonic} as lane-sensitive` }
         : undefined;
     case 'permute':
-      return ADJUSTED.test(mnemonic) ? undefined : obstacleOf(member, fn);
+      return ADJUSTED.test(mnemonic) || member.row?.lanes === 'independent' ? undefined : obstacleOf(member, fn);
     case 'scalar':
       return isWideningCopy(member) ? undefined : obstacleOf(member, fn);
     case 'load':

@@ -19,7 +19,6 @@ import { applyEdits, type Edit } from './edit';
 import type { SwapCount, SwapMode, SwapWeb, SwapWebs } from './insight';
 import { Model } from './model';
 import { obstacleCodes } from './obstacles';
-import type { Freedom } from './permutes';
 import { editFor, forcedEdit, type NewRegister } from './rewrite';
 import { markSymmetricValues } from './symmetry';
 import { gatherWebs } from './web';
@@ -37,10 +36,9 @@ export function modelsOf(fn: MachineFunction): Model[] {
   const webs = gatherWebs(fn);
   if (webs.length === 0) return [];
   const costs = new Costs(fn);
-  const freedoms = new Map<string, Freedom>();
   return webs.map((web) => {
     markSymmetricValues(web);
-    return new Model(web, costs, freedoms);
+    return new Model(web, costs);
   });
 }
 

@@ -6,7 +6,7 @@
 import { NO_REG } from '../../../codegen/registers';
 import { vperm } from '../rows/permute';
 import type { Costs, Site } from './costs';
-import { FIRST, type Freedom, freedomOf, type Movement, movementOf, RESULT, SECOND, sourcesOf } from './permutes';
+import { FIRST, type Freedom, freedomOf, movementOf, RESULT, SECOND, sourcesOf } from './permutes';
 import { type Member, parityOf, type Use, type Web } from './web';
 
 /** For each switch, 1 if it is on. */
@@ -38,8 +38,6 @@ export class Model {
   constructor(
     readonly web: Web,
     readonly costs: Costs,
-    /** Shared by the webs of a function. */
-    private readonly freedoms = new Map<string, Freedom>(),
   ) {
     for (const member of web.members) this.addSwitches(member);
     const demands = new Map<Member, Use[]>();
@@ -51,13 +49,6 @@ export class Model {
       uses.push(use);
     }
     for (const [root, uses] of demands) this.sites.set(root, costs.sitesFor(root, uses));
-  }
-
-  freedomOf(movement: Movement): Freedom {
-    const key = `${movement.mask} ${movement.symmetric}`;
-    const freedom = this.freedoms.get(key) ?? freedomOf(movement);
-    this.freedoms.set(key, freedom);
-    return freedom;
   }
 
   switchOfResult(member: Member): number {
@@ -119,7 +110,7 @@ export class Model {
 
   private addPermuteSwitches(permute: Member): void {
     const sources = sourcesOf(permute);
-    const { free, rest } = permute.row === vperm ? eachOperand : this.freedomOf(movementOf(permute));
+    const { free, rest } = permute.row === vperm ? eachOperand : freedomOf(movementOf(permute));
     const add = (cost: number, set: number) =>
       this.addSwitch(
         cost,

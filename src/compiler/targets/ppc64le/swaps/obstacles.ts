@@ -66,8 +66,12 @@ export function obstacleOf(member: Member, fn: MachineFunction): Obstacle {
   return { member, code: 'lane-sensitive', clause: `${mnemonic} depends on which half each lane is in` };
 }
 
-export const programSwap = (member: Member): Obstacle => ({
-  member,
-  code: 'program-swap',
-  clause: 'the program itself exchanges the halves',
-});
+/** For a swap that no load or store asked for. */
+export function programSwap(member: Member): Obstacle {
+  const [{ source: original }] = member.inputs;
+  const combiner = member.readers.find(({ reader }) => reader.inputs.some(({ source }) => source === original))?.reader;
+  const clause = combiner
+    ? `${combiner.mnemonic} combines the two halves of one vector`
+    : 'the program itself exchanges the halves';
+  return { member, code: 'program-swap', clause };
+}

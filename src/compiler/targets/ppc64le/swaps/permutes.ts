@@ -85,7 +85,7 @@ export interface Freedom {
   readonly rest: number;
 }
 
-export function freedomOf(movement: Movement): Freedom {
+function findFreedom(movement: Movement): Freedom {
   const forms = Array.from({ length: 8 }, (_, swapped) => findForm(movement, swapped));
   const free: number[] = [];
   let reachable = [0];
@@ -97,4 +97,15 @@ export function freedomOf(movement: Movement): Freedom {
     rest &= ~set;
   }
   return { forms, free, rest };
+}
+
+const MAX_REMEMBERED = 5000;
+const freedoms = new Map<string, Freedom>();
+
+export function freedomOf(movement: Movement): Freedom {
+  if (freedoms.size > MAX_REMEMBERED) freedoms.clear();
+  const key = `${movement.mask} ${movement.symmetric}`;
+  const freedom = freedoms.get(key) ?? findFreedom(movement);
+  freedoms.set(key, freedom);
+  return freedom;
 }

@@ -17,7 +17,7 @@ import { controlOfMask, swapHalves, vperm, xxswapd } from '../rows/permute';
 import { isMemorySwap } from './classic';
 import { Edit, type Replacement } from './edit';
 import type { Model, PlacedSwap, Plan } from './model';
-import { FIRST, movementOf, RESULT, sourcesOf, swappedMask } from './permutes';
+import { FIRST, freedomOf, movementOf, RESULT, sourcesOf, swappedMask } from './permutes';
 import type { Member, Use, Web } from './web';
 
 export type NewRegister = (registers: RegisterClass) => Reg;
@@ -26,10 +26,18 @@ const loadsSwapped = ({ role }: Member): boolean => role === 'load' || role === 
 
 const make = (near: Member, row: Row, ...operands: Operand[]) => new MachineInstruction(row, operands, near.origin);
 
+/** For a splat, or a rotation that brings one word to where a scalar instruction reads it: where that lane ends up. */
+function chosenByte({ mnemonic, readers }: Member): number | undefined {
+  if (mnemonic.includes('splt')) return 0;
+  if (mnemonic !== 'xxsldwi' || !readers.every(({ reader }) => reader.role === 'scalar')) return undefined;
+  return readers[0]?.reader.mnemonic === 'xscvspdpn' ? 12 : 8;
+}
+
 function describePermute(permute: Member, row: PowerRow, mask: Mask, swapped: number): string {
   const old = movementOf(permute).mask;
   const laneBytes = (permute.row?.laneBits ?? 8) / 8;
-  if (/splt/.test(permute.mnemonic)) return `Lane ${old[0] / laneBytes} becomes lane ${mask[0] / laneBytes}.`;
+  const chosen = chosenByte(permute);
+  if (chosen !== undefined) return `Lane ${old[chosen] / laneBytes} becomes lane ${mask[chosen] / laneBytes}.`;
   const purpose = [swapped & ~RESULT && 'reads swapped input', swapped & RESULT && 'gives a swapped result']
     .filter(Boolean)
     .join(' and ');
@@ -153,7 +161,7 @@ class Rewriter {
     );
     const registers = sources.map((use) => this.registerFor(use));
     const mask = swappedMask(movement, swapped);
-    const form = this.model.freedomOf(movement).forms[swapped];
+    const form = freedomOf(movement).forms[swapped];
 
     if (!form) {
       const operands = [permute.reg, registers[0], registers[1] ?? registers[0], this.controlFor(permute, mask)];

@@ -14,7 +14,7 @@ import {
 } from '../../../codegen/machine';
 import { isVirtual, NO_REG, type Reg } from '../../../codegen/registers';
 import type { Origin } from '../../../ir/origin';
-import { isAltivec } from '../registers';
+import { isAltivec, VSX } from '../registers';
 import type { PowerRow } from '../rows/define';
 import { alignedLxvd2x, alignedStxvd2x, lxvd2x, lxvdsx, stxvd2x } from '../rows/memory';
 import { maskOfControl, swapHalves, vperm, xxswapd } from '../rows/permute';
@@ -119,6 +119,15 @@ function roleOf(member: Member, isVector: (operand: Operand) => boolean): Role {
   return row.lanes === 'scalar' || row.lanes === 'independent' ? row.lanes : 'sensitive';
 }
 
+function touchesVsx(code: MachineInstruction | MachinePhi, fn: MachineFunction): boolean {
+  if (!(code instanceof MachineInstruction)) return fn.classOf(code.def).file === VSX.file;
+  const { row, operands } = code;
+  return (
+    row === COPY ||
+    row.specs.some((spec, index) => 'class' in spec && fn.classOf(operands[index] as Reg)?.file === VSX.file)
+  );
+}
+
 /** Only webs with a swap are given, in program order. */
 export function gatherWebs(fn: MachineFunction): Web[] {
   if (!fn.blocks.some(({ instructions }) => instructions.some(({ row }) => row === xxswapd))) return [];
@@ -127,7 +136,8 @@ export function gatherWebs(fn: MachineFunction): Web[] {
   const all: Member[] = [];
   const definers = new Map<Reg, Member>();
   for (const block of dominatorsOf(fn).order) {
-    for (const code of [block.phis, block.instructions].flat()) {
+    for (const code of [...block.phis, ...block.instructions]) {
+      if (!touchesVsx(code, fn)) continue;
       const member = new Member(code, block);
       const result = code instanceof MachineInstruction ? code.row.defCount > 0 && (code.operands[0] as Reg) : code.def;
       if (result !== false && isVirtual(result)) definers.set(result, member);

@@ -1,0 +1,141 @@
+import { repeatLane, splitLanes } from '../../src/compiler/codegen/lanes';
+import { floatIsNaN } from '../../src/compiler/ir/arithmetic';
+import { ppc64leTargets } from '../../src/compiler/targets/ppc64le';
+import { abi } from '../../src/compiler/targets/ppc64le/abi';
+import { GPR, isGeneral, r, STACK_POINTER, VSX } from '../../src/compiler/targets/ppc64le/registers';
+import * as control from '../../src/compiler/targets/ppc64le/rows/control';
+import { widenSingle } from '../../src/compiler/targets/ppc64le/rows/float';
+import * as memory from '../../src/compiler/targets/ppc64le/rows/memory';
+import { type Adapter, ARENA, layout, type Quirks, TARGET_ADDRESS } from './adapter';
+import { testRows } from './harness';
+
+const gpr = GPR.spell;
+const loadAddress = (reg, address) => [`lis ${reg}, ${address}@h`, `ori ${reg}, ${reg}, ${address}@l`];
+
+const usesStack: Quirks = {
+  implicit: [STACK_POINTER],
+  adjust({ values }) {
+    Object.assign(values, { [STACK_POINTER]: TARGET_ADDRESS, n: -48n });
+  },
+};
+
+const movesStack = (operand): Quirks => ({
+  implicit: [STACK_POINTER],
+  adjust({ values }) {
+    Object.assign(values, { [STACK_POINTER]: TARGET_ADDRESS, a: operand });
+  },
+});
+
+/** `run` takes the TOC pointer to be zero, so each half of a symbol's distance is checked with the real other half. */
+const withRealHighHalf: Quirks = {
+  adjust({ values }) {
+    values['m.base'] = BigInt(ARENA);
+  },
+  before: (registers) => [`addis ${gpr(registers['m.base'])}, %r2, arena_target@toc@ha`],
+  unchecked: ['m.base'],
+};
+const withRealLowHalf: Quirks = {
+  after: ({ d }) => [`addi ${gpr(d)}, ${gpr(d)}, arena_target@toc@l`, `addi ${gpr(d)}, ${gpr(d)}, -${layout.target}`],
+};
+const takingSymbols = [memory.addressOf, memory.lhz];
+
+/** Sets the thread pointer so that a thread-local variable lies at the target address. */
+const threadLocal: Quirks = {
+  before: () => [
+    '.pushsection .tbss,"awT",@nobits',
+    '.ifndef variable\nvariable: .zero 8\n.endif',
+    '.popsection',
+    'lis %r13, variable@tprel@ha',
+    'addi %r13, %r13, variable@tprel@l',
+    ...loadAddress('%r0', 'arena_target'),
+    'sub %r13, %r0, %r13',
+  ],
+};
+
+/** Single-precision instructions are undefined on other doubles. */
+const onSingles: Quirks = {
+  adjust({ values }) {
+    for (const name of ['a', 'b', 'c'])
+      if (name in values) values[name] = widenSingle(BigInt.asUintN(32, values[name])) << 64n;
+  },
+};
+
+/** Which NaN comes out of arithmetic is not modelled. */
+const anyNaN = (format, bits): Quirks => ({
+  agree(expected, actual) {
+    const got = splitLanes(actual, bits, 128 / bits);
+    return splitLanes(expected, bits, 128 / bits).every(
+      (lane, index) => lane === got[index] || (floatIsNaN(format, lane) && floatIsNaN(format, got[index])),
+    );
+  },
+});
+
+/** qemu lets a NaN in one lane spoil the lanes below it, so a NaN goes in all of them. */
+const spreadingNaN = (format, bits): Quirks => ({
+  adjust({ values }) {
+    const nan = splitLanes(values.a, bits, 128 / bits).find((lane) => floatIsNaN(format, lane));
+    if (nan !== undefined) values.a = repeatLane(nan, bits, 128 / bits);
+  },
+});
+
+function quirksOf(row): Quirks | undefined {
+  const { mnemonic } = row;
+  if (row === control.blr) return { before: (_, label) => [...loadAddress('%r0', label), 'mtlr %r0'] };
+  if (row === control.mflr) return { before: () => ['li %r0, 0', 'mtlr %r0'] };
+  if (row === control.bctr || row === control.bctrl)
+    return { holdsLabel: ['a'], before: ({ a }, label) => loadAddress(gpr(a), label) };
+  if ([control.stdu, control.stdux, control.readStack].includes(row)) return usesStack;
+  if (row === control.moveStack) return movesStack(TARGET_ADDRESS + 64n);
+  if (row === control.growStack) return movesStack(-64n);
+  if (row === memory.tocHigh) return withRealLowHalf;
+  if (takingSymbols.includes(row)) return withRealHighHalf;
+  if (row.asm.includes('@tprel')) return threadLocal;
+  if (/^xvcv.p[su]x/.test(mnemonic))
+    return mnemonic[4] === 's' ? spreadingNaN('float', 32) : spreadingNaN('double', 64);
+  // Calls and atomics only overwrite the flags.
+  if (row.effect === 'other') return { definedFlags: 0 };
+  if (/^xv(add|sub|mul|div|sqrt|m(add|sub|in|ax))/.test(mnemonic))
+    return mnemonic.endsWith('sp') ? anyNaN('float', 32) : anyNaN('double', 64);
+  if (/^(f(add|sub|mul|div|sqrt|madd|msub)|xsm(in|ax))/.test(mnemonic))
+    return { ...anyNaN('double', 64), ...(mnemonic.endsWith('s') && onSingles) };
+  return undefined;
+}
+
+const [savedStack, savedLink] = [layout.spare, layout.spare + 8];
+const swap = (reg) => `xxswapd ${VSX.spell(reg)}, ${VSX.spell(reg)}`;
+const vectorAccess = (name, reg, offset) => [`li %r0, ${offset}`, `${name} ${VSX.spell(reg)}, %r11, %r0`];
+
+const adapter: Adapter = {
+  enter: ['mr %r11, %r3', `std %r1, ${savedStack}(%r11)`, 'mflr %r0', `std %r0, ${savedLink}(%r11)`],
+  leave: (result) => [
+    `li %r3, ${result}`,
+    `ld %r1, ${savedStack}(%r11)`,
+    `ld %r0, ${savedLink}(%r11)`,
+    'mtlr %r0',
+    'blr',
+  ],
+  reserved: [r(11), ...[...GPR.members, ...VSX.members].filter((reg) => abi.preservedBytes(reg, false) > 0)],
+  load: (reg, offset) =>
+    isGeneral(reg) ? [`ld ${gpr(reg)}, ${offset}(%r11)`] : [...vectorAccess('lxvd2x', reg, offset), swap(reg)],
+  store: (reg, offset) =>
+    isGeneral(reg) ? [`std ${gpr(reg)}, ${offset}(%r11)`] : [swap(reg), ...vectorAccess('stxvd2x', reg, offset)],
+  loadFlags: [`lwz %r0, ${layout.flags}(%r11)`, 'mtcrf 0x82, %r0'],
+  storeFlags: ['mfcr %r0', `stw %r0, ${layout.flags}(%r11)`],
+  flagBits: 0xf000_00f0,
+  addressForms(row, name) {
+    if (row === memory.tocHigh) return [{ symbol: true }];
+    if (takingSymbols.includes(row)) return [{ base: true, symbol: true, offset: 6 }];
+    return row.operands[name] === memory.indexedAddress
+      ? [{}, { scale: 1 }]
+      : [{ offset: 0 }, { offset: -3 * row.step }];
+  },
+  quirks: quirksOf,
+};
+
+/** The harness has no thread-local symbol, so those rows name one of ours. */
+const withOwnVariable = (row) =>
+  row.asm.includes('@tprel') ? { ...row, asm: row.asm.replaceAll('{m}', 'variable') } : row;
+
+const [power8, power9] = ppc64leTargets;
+testRows({ ...power8, rows: () => power8.rows().map(withOwnVariable) }, adapter);
+testRows({ ...power9, rows: () => power9.rows().filter((row) => row.power9) }, adapter);
