@@ -8,6 +8,7 @@ import { licm } from '../passes/licm';
 import { loopDistribute } from '../passes/loop-distribute';
 import { loopInduction } from '../passes/loop-induction';
 import { loopPeel } from '../passes/loop-peel';
+import { loopPromote } from '../passes/loop-promote';
 import { loopRotate } from '../passes/loop-rotate';
 import { loopUnroll } from '../passes/loop-unroll';
 import { maskSimplify } from '../passes/mask-simplify';
@@ -29,6 +30,7 @@ export const irPasses: readonly FunctionPass[] = [
   simplify,
   simplifyCfg,
   loopRotate,
+  loopPromote,
   loopInduction,
   loopPeel,
   forwardOptree,
@@ -66,6 +68,8 @@ export const orderingReasons: readonly OrderingReason[] = [
   order('simplify', 'simplify-cfg', 'A folded condition makes its branch constant.'),
   order('simplify-cfg', 'vectorize', 'Small diamonds become selects, which vectorise without masks.'),
   order('loop-rotate', 'vectorize', 'Loop passes work on loops that test at the bottom.'),
+  order('loop-rotate', 'loop-promote', 'Only a loop that tests at the bottom is certain to make its store.'),
+  order('loop-promote', 'vectorize', 'A sum in memory is not a reduction.'),
   order('loop-induction', 'vectorize', 'A counter that is used after its loop needs a closed form first.'),
   order('forward-optree', 'dce', 'Forwarding leaves the original trees dead.'),
   order('dce', 'loop-distribute', 'Dead trees still tie statements together.'),
