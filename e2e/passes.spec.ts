@@ -64,7 +64,7 @@ test("a pass's options are edited in place", async ({ app, page }) => {
   await app.command('Pin a baseline');
   await app.selectStage('swap-removal');
   await page.getByRole('button', { name: 'Options of swap-removal' }).click();
-  await page.getByRole('combobox', { name: 'mode' }).selectOption('classic');
+  await page.getByRole('combobox', { name: 'mode', exact: true }).selectOption('classic');
   await expect(app.pane('Baseline')).toContainText('Now: ppc64le-pwr8, swap-removal.mode=classic');
   await app.expectAccessible();
   await page.getByRole('button', { name: 'Defaults' }).click();
@@ -103,10 +103,11 @@ test('metadata, attributes and debug records are hidden by what they are', async
   await page.getByRole('button', { name: 'Listing options' }).click();
   await page.getByRole('menuitemcheckbox', { name: 'Show attributes' }).click();
   await expect(listing).toContainText('(ptr noundef %p)');
-  await page.getByRole('menuitemcheckbox', { name: 'Show debug records' }).click();
-  await expect(listing).toContainText('#dbg_value');
   await page.getByRole('menuitemcheckbox', { name: 'Show metadata' }).click();
   await expect(listing).toContainText('!range !0');
+  await expect(listing).not.toContainText('#dbg_value');
+  await page.getByRole('menuitemcheckbox', { name: 'Show debug records' }).click();
+  await expect(listing).toContainText('#dbg_value');
 });
 
 test('a pinned baseline shows what a pass and a target change', async ({ app, page }) => {

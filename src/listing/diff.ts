@@ -9,6 +9,8 @@ import type { ListingLine } from '../compiler/pipeline/results';
 export interface DiffLine extends ListingLine {
   /** Absent for a line on both sides. */
   readonly change?: 'added' | 'removed';
+  /** For an instruction that was rewritten in place, the part of its text that differs. */
+  readonly differing?: readonly [start: number, end: number];
 }
 
 export interface Diff {
@@ -51,9 +53,22 @@ export function diffListings(
 
   const lines: DiffLine[] = [];
   let [old, next] = [0, 0];
-  const takeChanges = (oldEnd: number, nextEnd: number) => {
+  const takePlain = (oldEnd: number, nextEnd: number) => {
     for (; old < oldEnd; old++) lines.push({ ...before[old], change: 'removed' });
     for (; next < nextEnd; next++) lines.push({ ...after[next], change: 'added' });
+  };
+  // The two forms of a rewritten instruction stand together.
+  const takeChanges = (oldEnd: number, nextEnd: number) => {
+    if (options.sameSource && old < oldEnd && next < nextEnd) {
+      const places = new Map(after.slice(next, nextEnd).map((line, offset) => [identityOf(line), next + offset]));
+      for (let index = old; index < oldEnd; index++) {
+        const place = before[index].id === undefined ? -1 : (places.get(identityOf(before[index])) ?? -1);
+        if (place < next) continue;
+        takePlain(index, place);
+        lines.push(...rewritten(before[old++], after[next++]));
+      }
+    }
+    takePlain(oldEnd, nextEnd);
   };
   for (const [oldIndex, nextIndex] of pairs) {
     takeChanges(oldIndex, nextIndex);
@@ -62,6 +77,25 @@ export function diffListings(
   }
   takeChanges(before.length, after.length);
   return { lines, added: after.length - pairs.length, removed: before.length - pairs.length };
+}
+
+/** Machine code numbers its instructions afresh, so an id alone could pair unrelated lines. */
+function identityOf({ id, origin }: ListingLine): string {
+  return `${id} ${origin?.[0]}`;
+}
+
+function rewritten(before: ListingLine, after: ListingLine): DiffLine[] {
+  const [olds, nexts] = [before, after].map(({ text }) => text.split(/(?<=[ ,(])|(?=[,)])/));
+  const shorter = Math.min(olds.length, nexts.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && olds[head] === nexts[head]) head++;
+  while (head + tail < shorter && olds.at(-1 - tail) === nexts.at(-1 - tail)) tail++;
+  const differing = (words: string[]) =>
+    [head, words.length - tail].map((count) => words.slice(0, count).join('').length) as [number, number];
+  return [
+    { ...before, change: 'removed', differing: differing(olds) },
+    { ...after, change: 'added', differing: differing(nexts) },
+  ];
 }
 
 type Pair = readonly [before: number, after: number];

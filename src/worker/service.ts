@@ -81,7 +81,8 @@ export class CompilerService {
   /** Every stage in full. Prefer a narrower question: this one is large. */
   trace({ function: name, settings, view }: Subject): Trace {
     return this.#current.session.trace(name, settings, {
-      hideMetadata: !view.showMetadata,
+      // A debug record is made of metadata.
+      hideMetadata: !view.showMetadata && !view.showDebugRecords,
       hideAttributes: !view.showAttributes,
       hideDebugRecords: !view.showDebugRecords,
     });

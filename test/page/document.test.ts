@@ -52,5 +52,7 @@ test.each([
 });
 
 test('fields that this version lacks are left out', async () => {
-  expect(await decodeFragment(linkOf({ lanewise: 1, source: 'x', later: true }))).toEqual(createDocument({ source: 'x' }));
+  expect(await decodeFragment(linkOf({ lanewise: 1, source: 'x', later: true }))).toEqual(
+    createDocument({ source: 'x' }),
+  );
 });

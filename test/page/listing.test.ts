@@ -32,6 +32,18 @@ describe('a diff', () => {
     }
   });
 
+  test('puts the two forms of a rewritten instruction together, and finds what differs', () => {
+    const code = (...lines) => lines.map(([id, text]) => ({ id, text, origin: [id] }));
+    const older = code([1, 'swap %b, %a'], [2, 'add %c, %b, 1'], [3, 'swap %d, %c']);
+    const { lines } = diffListings(older, code([2, 'add %c, %a, 1']), { ignoreRenumbering: true, sameSource: true });
+    expect(lines.map(({ text, differing }) => differing && text.slice(...differing))).toEqual([
+      undefined,
+      '%b',
+      '%a',
+      undefined,
+    ]);
+  });
+
   test('holds both sides in order, also past its budget', () => {
     const check = (older, newer) => {
       const { lines } = diffListings(listing(older), listing(newer), { ignoreRenumbering: false, sameSource: false });
@@ -46,29 +58,47 @@ describe('a diff', () => {
 });
 
 describe('tokens', () => {
-  const kinds = (line, language) => codeTokens(line, language).map(({ kind }) => kind).join(' ');
+  const kinds = (line, language) =>
+    codeTokens(line, language)
+      .map(({ kind }) => kind)
+      .join(' ');
 
   test('cover any line, which the hover text can then read', () => {
-    const pieces = fc.constantFrom(...'% " ; < > ( ) , x 4 i32 = to call @llvm.abs.v shufflevector insertelement select'.split(' '), ' ');
+    const pieces = fc.constantFrom(
+      ...'% " ; < > ( ) , x 4 i32 = to call @llvm.abs.v shufflevector insertelement select'.split(' '),
+      ' ',
+    );
     fc.assert(
-      fc.property(fc.array(pieces, { maxLength: 30 }), fc.constantFrom('', '%r = shufflevector <4 x i32> '), (parts, head) => {
-        const line = head + parts.join('');
-        for (const language of ['ir', 'machine']) expect(tokenize(line, language).map(({ text }) => text).join('')).toBe(line);
-        describeIr(line);
-        irLaneFlow(line);
-      }),
+      fc.property(
+        fc.array(pieces, { maxLength: 30 }),
+        fc.constantFrom('', '%r = shufflevector <4 x i32> '),
+        (parts, head) => {
+          const line = head + parts.join('');
+          for (const language of ['ir', 'machine'])
+            expect(
+              tokenize(line, language)
+                .map(({ text }) => text)
+                .join(''),
+            ).toBe(line);
+          describeIr(line);
+          irLaneFlow(line);
+        },
+      ),
       { seed: 1, numRuns: 2000 },
     );
   });
 
   test('tell a comment from a string and an immediate', () => {
-    expect(kinds('%"a;b" = tail call i8 @f() ; c', 'ir')).toBe('local punctuation keyword opcode type global punctuation punctuation');
+    expect(kinds('%"a;b" = tail call i8 @f() ; c', 'ir')).toBe(
+      'local punctuation keyword opcode type global punctuation punctuation',
+    );
     expect(kinds('add x0, x1, #16 // c', 'machine')).toBe('opcode local punctuation local punctuation number');
   });
 });
 
 describe('a lane diagram', () => {
-  const spell = (flow) => flow?.sources.map((from) => from.map(([input, lane]) => 'abc'[input] + lane).join('+')).join(' ');
+  const spell = (flow) =>
+    flow?.sources.map((from) => from.map(([input, lane]) => 'abc'[input] + lane).join('+')).join(' ');
 
   test.each([
     ['%r = add nsw <2 x i8> %a, <i8 1, i8 2>', 'a0+b0 a1+b1'],

@@ -14,7 +14,9 @@ define void @g(i32 %a) {
 }`.split('\n');
 
 const places = (line, column) =>
-  occurrencesOf(lines, nameAt(lines, line, column).name, line).map((each) => `${each.line}${each.isDefinition ? '!' : ''}`);
+  occurrencesOf(lines, nameAt(lines, line, column).name, line).map(
+    (each) => `${each.line}${each.isDefinition ? '!' : ''}`,
+  );
 
 test('a local name is found in its function alone, and in no string or comment', () => {
   expect(places(5, 18)).toEqual(['3!', '5']);
@@ -27,7 +29,13 @@ test('globals and types are found in the whole module', () => {
 });
 
 test('the outline has each definition, with its blocks', () => {
-  const outline = outlineOf(lines).map(({ name, kind, line, endLine, blocks }) => [name, kind, line, endLine, blocks.length]);
+  const outline = outlineOf(lines).map(({ name, kind, line, endLine, blocks }) => [
+    name,
+    kind,
+    line,
+    endLine,
+    blocks.length,
+  ]);
   expect(outline).toEqual([
     ['%pair', 'type', 1, 1, 0],
     ['@text', 'global', 2, 2, 0],

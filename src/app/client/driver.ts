@@ -6,7 +6,7 @@ import { present } from '../../worker/present';
 import type { Diagnostic, ModuleOutline, Remark, Shown } from '../../worker/protocol';
 import { useDocument, useOpening } from '../state/document';
 import { dismiss, notify } from '../state/notices';
-import { type Results, useResults } from '../state/results';
+import { useResults } from '../state/results';
 import { askCompiler, cancelAllQuestions } from './compiler';
 import { ignoreCancelled } from './worker-queue';
 
@@ -67,7 +67,7 @@ async function compileDocument(document: LanewiseDocument, signal: AbortSignal):
   const isOtherModule = opening !== shownOpening;
   shownOpening = opening;
   useResults.setState({ shown, diff, outline, outdated: kept ? 'broken' : undefined, surveyed: undefined });
-  if (isOtherModule) useResults.setState({ module: { diagnostics: [], remarks: [] } });
+  if (isOtherModule) useResults.setState({ module: undefined });
   reportIgnored(shown.compilation.ignored);
 
   const { stage, against } = useDocument.getState().selection;
@@ -126,7 +126,7 @@ async function survey({ source, outline, compilation }: Shown, signal: AbortSign
     done = slice.next;
     useResults.setState({ surveyed: done });
   }
-  const module: Results['module'] = { diagnostics, remarks };
+  const module = { source, outline, diagnostics, remarks };
   if (!signal.aborted) useResults.setState({ module, surveyed: undefined });
 }
 

@@ -8,7 +8,10 @@ import './tabs.css';
 /** The layout of a narrow window: one pane at a time. */
 export default function Tabs(): ReactNode {
   const front = useDocument((document) => document.front);
-  const panes = allPanes().filter(({ id, startsClosed }) => !startsClosed || front?.includes(id));
+  const panes = allPanes()
+    .filter(({ id, startsClosed }) => !startsClosed || front?.includes(id))
+    // The chief pane of each slot comes before any other.
+    .sort((a, b) => Math.sign(a.order) - Math.sign(b.order));
   const shown = panes.find(({ id }) => id === front?.at(-1)) ?? panes[0];
   const current = useRef<HTMLButtonElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the ref moves with the pane that is shown

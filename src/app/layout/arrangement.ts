@@ -15,6 +15,7 @@ export interface Arrangement {
 }
 
 const MAX_DEPTH = 12;
+const PASS_LIST_REM = 19;
 
 function areaSchema(depth: number): z.ZodMiniType<Area> {
   const size = z.number().check(z.positive());
@@ -48,7 +49,11 @@ export function readArrangement(layout: unknown): Arrangement | undefined {
 }
 
 /** `opened` are panes to include though they start closed. Several columns of assembly get a wide area. */
-export function defaultArrangement(hasManyTargets: boolean, opened: readonly string[]): Arrangement {
+export function defaultArrangement(
+  hasManyTargets: boolean,
+  opened: readonly string[],
+  widthInRem: number,
+): Arrangement {
   const group = (slot: Slot, size: number): Area => {
     const panes = allPanes().filter((pane) => pane.slot === slot && (!pane.startsClosed || opened.includes(pane.id)));
     return { size, panes: panes.map(({ id }) => id) };
@@ -57,6 +62,8 @@ export function defaultArrangement(hasManyTargets: boolean, opened: readonly str
   const results = hasManyTargets
     ? [split(54, split(45, group('diff', 1), group('graph', 1)), group('assembly', 55))]
     : [split(34, group('diff', 45), group('graph', 55)), group('assembly', 20)];
+  // The pass list has no use for more room in a larger window.
+  const passes = group('passes', (84 * PASS_LIST_REM) / Math.max(widthInRem - PASS_LIST_REM, 3 * PASS_LIST_REM));
   const input = split(29, group('source', 68), group('notes', 32));
-  return { direction: 'row', children: withKnownPanes([group('guide', 26), input, group('passes', 17), ...results]) };
+  return { direction: 'row', children: withKnownPanes([group('guide', 26), input, passes, ...results]) };
 }

@@ -22,6 +22,10 @@ function follow(change: () => void): void {
 
 const hasManyTargets = ({ settings }: LanewiseDocument) => settings.targets.length > 1;
 
+function widthInRem(api: DockviewApi): number {
+  return api.width / Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+}
+
 /** Returns the function that disconnects it. */
 export function connectDock(api: DockviewApi): () => void {
   dock = api;
@@ -57,7 +61,8 @@ export function connectDock(api: DockviewApi): () => void {
 
 function arrange(api: DockviewApi, document: LanewiseDocument): void {
   const front = document.front ?? [];
-  const arrangement = readArrangement(document.layout) ?? defaultArrangement(hasManyTargets(document), front);
+  const arrangement =
+    readArrangement(document.layout) ?? defaultArrangement(hasManyTargets(document), front, widthInRem(api));
   if (api.hasMaximizedGroup()) api.exitMaximizedGroup();
   api.fromJSON(toDockview(arrangement, front, api), { reuseExistingPanels: true });
   for (const id of front) if (!api.getPanel(id)) addPane(api, id);

@@ -133,6 +133,7 @@ export function Listing(props: ListingProps): ReactNode {
               index={index}
               top={index * lineHeight}
               text={line.text}
+              differing={line.differing}
               language={languageOf(line)}
               change={isDiff ? (line.change ?? 'none') : undefined}
               isMarked={overlaps(originOf(index), marked)}
@@ -151,6 +152,7 @@ interface RowProps {
   readonly index: number;
   readonly top: number;
   readonly text: string;
+  readonly differing: DiffLine['differing'];
   readonly language: Language;
   readonly change: DiffLine['change'] | 'none';
   readonly isMarked: boolean;
@@ -158,10 +160,13 @@ interface RowProps {
   readonly isPointedAt: boolean;
 }
 
+/** Assembly aligns its comments in a column that a narrow pane does not reach. */
+const COMMENT_PADDING = / {3,}(?=(?:#|\/\/|;) )/;
+
 const signs = { added: ['+', 'good'], removed: ['−', 'bad'], none: [' ', undefined] } as const;
 
 const Row = memo(function Row(props: RowProps): ReactNode {
-  const { id, index, top, text, language, change, isMarked, isCurrent, isPointedAt } = props;
+  const { id, index, top, text, differing, language, change, isMarked, isCurrent, isPointedAt } = props;
   return (
     // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus, and names its active row
     <div
@@ -175,7 +180,16 @@ const Row = memo(function Row(props: RowProps): ReactNode {
       data-index={index}
     >
       {change && <span className={classes('listing-sign', signs[change][1])}>{signs[change][0]}</span>}
-      <Code text={text || ' '} language={language} />
+      <span className="listing-text">
+        {differing && (
+          <span
+            className="listing-differing"
+            data-before={text.slice(0, differing[0])}
+            data-text={text.slice(...differing)}
+          />
+        )}
+        <Code text={text.replace(COMMENT_PADDING, '  ') || ' '} language={language} />
+      </span>
     </div>
   );
 });

@@ -4,7 +4,7 @@ import { useEffect, useState } from 'react';
 const RENDER_ALL_BELOW = 250;
 /** The window moves in steps of this many rows, and reaches as far beyond what is visible. */
 const OVERSCAN = 30;
-const CONTEXT_ROWS = 3;
+const CONTEXT_ROWS = 2;
 
 export interface RowWindow {
   readonly element: HTMLElement | null;
@@ -14,7 +14,7 @@ export interface RowWindow {
   readonly first: number;
   readonly end: number;
   readonly visibleCount: number;
-  /** Shows the top of the list if the row can be seen from there, and else the row near the top. */
+  /** Shows the top of the list if the row is high in that view, and else the row near the top. */
   scrollTo(row: number): void;
   /** Scrolls only if the row is out of view. */
   reveal(row: number, to: 'centre' | 'edge'): void;
@@ -50,8 +50,8 @@ export function useRowWindow(count: number, rowHeight: number): RowWindow {
     visibleCount,
     scrollTo(row) {
       if (!element) return;
-      const fitsFromTop = (row + 2 * CONTEXT_ROWS) * rowHeight < element.clientHeight;
-      element.scrollTo(0, fitsFromTop ? 0 : (row - CONTEXT_ROWS) * rowHeight);
+      const isHighEnough = row * rowHeight < element.clientHeight / 3;
+      element.scrollTo(0, isHighEnough ? 0 : (row - CONTEXT_ROWS) * rowHeight);
     },
     reveal(row, to) {
       if (!element) return;

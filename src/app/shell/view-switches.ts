@@ -5,6 +5,6 @@ export const viewSwitches: readonly { readonly name: keyof View; readonly title:
   { name: 'ignoreRenumbering', title: 'Ignore renumbering' },
   { name: 'showMetadata', title: 'Show metadata' },
   { name: 'showAttributes', title: 'Show attributes' },
-  { name: 'showDebugRecords', title: 'Show debug records' },
+  { name: 'showDebugRecords', title: 'Show debug records, with metadata' },
   { name: 'showDirectives', title: 'Show directives' },
 ];

@@ -10,6 +10,14 @@ import type {
   StageDiff,
 } from '../../worker/protocol';
 
+export interface ModuleFindings {
+  /** The text that they are about, which may be a few edits old. */
+  readonly source: string;
+  readonly outline: ModuleOutline;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly remarks: readonly Remark[];
+}
+
 export interface Results {
   /** While an edit is broken, it is of the last text that was not. */
   readonly shown: Shown | undefined;
@@ -19,7 +27,7 @@ export interface Results {
   /** Why `shown` is not of the document as it stands. */
   readonly outdated: 'broken' | 'stopped' | undefined;
   /** From every function of `shown`, for the focus target. It follows the function on screen after a moment. */
-  readonly module: { readonly diagnostics: readonly Diagnostic[]; readonly remarks: readonly Remark[] };
+  readonly module: ModuleFindings | undefined;
   /** How many functions the survey of the module has done, while it runs. */
   readonly surveyed: number | undefined;
 }
@@ -29,7 +37,7 @@ export const useResults = create<Results>(() => ({
   diff: undefined,
   outline: undefined,
   outdated: undefined,
-  module: { diagnostics: [], remarks: [] },
+  module: undefined,
   surveyed: undefined,
 }));
 

@@ -15,7 +15,6 @@ const OURS = 'lanewise';
 
 /** The text and its undo history outlive the editor, which goes when its pane is hidden. */
 const model = editor.createModel(useDocument.getState().source, LANGUAGE);
-model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
 let viewState: editor.ICodeEditorViewState | null = null;
 connectModel();
 
@@ -68,7 +67,8 @@ const options: editor.IStandaloneEditorConstructionOptions = {
   scrollBeyondLastLine: false,
   renderLineHighlight: 'none',
   guides: { indentation: false },
-  bracketPairColorization: { enabled: false },
+  // The typed option of this name does not reach the model.
+  ...{ 'bracketPairColorization.enabled': false },
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
   overviewRulerBorder: false,
   hideCursorInOverviewRuler: true,

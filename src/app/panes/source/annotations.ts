@@ -1,17 +1,23 @@
 /** What the compiler says, on the lines of the editor. */
-import { useEffect } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import type { Diagnostic, Fix, Remark } from '../../../worker/protocol';
 import { useDiagnostics, useModuleRemarks } from '../../state/findings';
 import { useMarkedLines } from '../../state/marks';
 import { applyFix } from '../../state/pipeline';
 import { useResults } from '../../state/results';
 import { LANGUAGE } from './language';
-import { editor, languages, MarkerSeverity, Range } from './monaco';
+import { Emitter, editor, languages, MarkerSeverity, Range } from './monaco';
 
 type Editor = editor.IStandaloneCodeEditor | undefined;
 
+let lenses: languages.CodeLens[] = [];
+
 const APPLY_FIX = 'lanewise.applyFix';
-editor.registerCommand(APPLY_FIX, (_, fix: Fix) => applyFix(fix));
+editor.registerCommand(APPLY_FIX, (_, fix: Fix) => {
+  // A link stays in view for a moment after an edit, when its places may have moved.
+  const isCurrent = lenses.some(({ command }) => JSON.stringify(command?.arguments) === JSON.stringify([fix]));
+  if (isCurrent) applyFix(fix);
+});
 
 const severities = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, note: MarkerSeverity.Hint };
 const wholeLine = (line: number) => new Range(line, 1, line, 1);
@@ -44,32 +50,53 @@ export function useMarkedLineDecorations(instance: Editor): void {
   }, [instance, marked]);
 }
 
+const lensesChanged = new Emitter<languages.CodeLensProvider>();
+const lensProvider: languages.CodeLensProvider = {
+  onDidChange: lensesChanged.event,
+  provideCodeLenses: () => ({ lenses }),
+};
+languages.registerCodeLensProvider(LANGUAGE, lensProvider);
+
+/** Remarks are placed within this many lines of what is visible, so that a keystroke's cost does not grow with the text. */
+const NEARBY_LINES = 200;
+
+function useNearbyRemarks(instance: Editor): Remark[] {
+  const [step, setStep] = useState(0);
+  useEffect(() => {
+    const update = () => setStep(Math.floor((instance?.getVisibleRanges().at(0)?.startLineNumber ?? 0) / NEARBY_LINES));
+    const listening = instance?.onDidScrollChange(update);
+    update();
+    return () => listening?.dispose();
+  }, [instance]);
+  const remarks = useModuleRemarks();
+  return useMemo(() => remarks.filter(({ line }) => Math.abs(line / NEARBY_LINES - step - 1) < 2), [remarks, step]);
+}
+
 /** A sign in the margin with the line's remarks on hover, the chief one after the line, and a link for each fix. */
 export function useRemarkDecorations(instance: Editor): void {
-  const remarks = useModuleRemarks();
+  const remarks = useNearbyRemarks(instance);
   const isOutdated = useResults(({ outdated }) => outdated !== undefined);
   useEffect(() => {
     const model = instance?.getModel();
-    if (!instance || !model || isOutdated) return;
+    if (!instance || !model) return;
     const byLine = new Map<number, Remark[]>();
-    for (const remark of remarks) {
-      if (remark.line <= model.getLineCount())
-        byLine.set(remark.line, [...(byLine.get(remark.line) ?? []).slice(0, 8), remark]);
+    const fixes = new Map<string, languages.CodeLens>();
+    for (const remark of isOutdated ? [] : remarks) {
+      const { line, fix } = remark;
+      if (line > model.getLineCount()) continue;
+      byLine.set(line, [...(byLine.get(line) ?? []).slice(0, 8), remark]);
+      if (!fix) continue;
+      fixes.set(`${line} ${fix.title}`, {
+        range: wholeLine(line),
+        command: { id: APPLY_FIX, title: fix.title, arguments: [fix] },
+      });
     }
+    lenses = [...fixes.values()];
+    lensesChanged.fire(lensProvider);
     const decorations = instance.createDecorationsCollection(
       [...byLine].map(([line, own]) => decorationOf(own, new Range(line, 1, line, model.getLineMaxColumn(line)))),
     );
-    const lenses = remarks.flatMap(({ line, fix }) =>
-      fix ? [{ range: wholeLine(line), command: { id: APPLY_FIX, title: fix.title, arguments: [fix] } }] : [],
-    );
-    const distinct = [
-      ...new Map(lenses.map((lens) => [`${lens.range.startLineNumber} ${lens.command.title}`, lens])).values(),
-    ];
-    const provider = languages.registerCodeLensProvider(LANGUAGE, { provideCodeLenses: () => ({ lenses: distinct }) });
-    return () => {
-      decorations.clear();
-      provider.dispose();
-    };
+    return () => decorations.clear();
   }, [instance, remarks, isOutdated]);
 }
 

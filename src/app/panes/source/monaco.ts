@@ -27,4 +27,4 @@ import 'monaco-editor/editor/contrib/gotoSymbol/browser/goToCommands';
 import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
 import './icons.css';
 
-export { editor, KeyCode, languages, MarkerSeverity, type Position, Range } from 'monaco-editor/editor';
+export { Emitter, editor, KeyCode, languages, MarkerSeverity, type Position, Range } from 'monaco-editor/editor';
