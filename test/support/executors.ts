@@ -1,7 +1,10 @@
 /** The ways of running a program. Each takes many at once, so that hundreds need only a few external processes. */
 import { compile } from '../../src';
+import type { IrFunction } from '../../src/compiler/ir/function';
 import { readModule } from '../../src/compiler/ir/reader';
-import type { Settings } from '../../src/compiler/pipeline/results';
+import type { OutputForm, Settings } from '../../src/compiler/pipeline/results';
+import { runProgram } from '../../src/compiler/pipeline/run';
+import { Session } from '../../src/compiler/pipeline/session';
 import { HARNESS_ENTRY, type Harness } from './file-tests/harness';
 import { assemble, canRun, compileWithLlvm, linkAndRun } from './toolchain';
 
@@ -90,4 +93,24 @@ const realMachine: Executor = {
   },
 };
 
-export const executors: readonly Executor[] = [realMachine];
+/** The harness joins the program's own module. */
+function ownExecutor(name: string, form: OutputForm): Executor {
+  const runOne = (target: string, { source, settings, harness }: Program): Verdict => {
+    if (!harness) return 0;
+    const session = new Session();
+    session.load(`${source}\n${harness.definition}`);
+    const plan = session.plan({ ...settings, target });
+    // Inlining into the harness would let the folder answer in place of the code under test.
+    const untouched = session.plan({ target, passes: [] });
+    const planOf = ({ name }: IrFunction) => (name === HARNESS_ENTRY ? untouched : plan);
+    const { result, error } = runProgram(session.module, planOf, { form, entry: HARNESS_ENTRY, vscale: 2 });
+    return error?.message ?? Number(result);
+  };
+  return { name, isAvailable: () => true, run: (target, programs) => programs.map((each) => runOne(target, each)) };
+}
+
+export const executors: readonly Executor[] = [
+  ownExecutor('the interpreter', 'ir'),
+  ownExecutor('the simulator', 'asm'),
+  realMachine,
+];

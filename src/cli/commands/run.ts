@@ -29,7 +29,7 @@ export const run = fileCommand('run')
     if (!loaded) return;
     const form = flags.target ? 'asm' : 'ir';
     const options = { form, stepLimit: flags.steps, vscale: flags.vscale, verify: flags.verify } as const;
-    const { output, result, error } = runProgram(loaded.module, loaded.plan, options);
+    const { output, result, error } = runProgram(loaded.module, () => loaded.plan, options);
     process.stdout.write(output === '' || output.endsWith('\n') ? output : `${output}\n`, 'latin1');
     if (error) {
       printDiagnostics(file, [error]);

@@ -230,6 +230,7 @@ export function fitsInBits(value: Value, width: number, signed: boolean): boolea
   return fits(width, min, signed) && fits(width, max, signed);
 }
 
+const shiftOpcodes = new Set<Opcode>(['shl', 'lshr', 'ashr']);
 const totalOpcodes = new Set<Opcode>([
   'add',
   'sub',
@@ -261,7 +262,9 @@ export function isNeverPoison(value: Value, depth = 0): boolean {
       return hasAttribute(value.attributes, 'noundef');
     case 'instruction':
       if (value.opcode === 'freeze') return true;
-      if (depth > MAX_DEPTH || !totalOpcodes.has(value.opcode) || value.has(POISON_FLAGS)) return false;
+      if (depth > MAX_DEPTH || value.has(POISON_FLAGS)) return false;
+      if (!totalOpcodes.has(value.opcode) && !(shiftOpcodes.has(value.opcode) && shiftAmount(value) !== undefined))
+        return false;
       return value.operands.every((operand) => isNeverPoison(operand, depth + 1));
     default:
       return true;

@@ -1,9 +1,11 @@
 /** A module laid out at addresses, which are the same in every run of it, so that pointers can be compared. */
 import { type Lane, regroupLanes, reversePieces } from '../ir/arithmetic';
+import { hasAttribute } from '../ir/attributes';
 import { type Constant, constantMember } from '../ir/constants';
 import type { IrFunction } from '../ir/function';
 import type { GlobalValue, GlobalVariable, Module } from '../ir/module';
 import { elementOf, isAggregate, isScalar, type ScalarType, type Type } from '../ir/types';
+import type { Instruction, Value } from '../ir/values';
 import { type Datum, lanesOf, Shapes, times } from './data';
 import { pureOperation } from './ir/operations';
 import { Arena, Mark, PAGE_SIZE, type Page, type RegionSpec } from './memory';
@@ -16,8 +18,8 @@ export type CodeTarget =
   | { readonly kind: 'function'; readonly name: string }
   | { readonly kind: 'block'; readonly function: string; readonly block: string };
 
-/** The size given to `external global [0 x T]`. */
-const UNKNOWN_SIZE = 4096;
+/** An external variable may be larger than its declaration says, as with `[0 x T]`. */
+const LEAST_EXTERNAL_SIZE = 4096;
 
 /** Writes the part of a value that falls in the page. `at` counts from the page's start, and may be negative. */
 export function paintBits(page: Page, at: number, size: number, lane: Lane, bigEndian: boolean): void {
@@ -40,6 +42,7 @@ export class Image {
   private readonly code = new Arena(0x1_0000, 1);
   private readonly codeAddresses = new Map<string, number>();
   private readonly codeTargets = new Map<number, CodeTarget>();
+  private calledWithoutReturn: ReadonlySet<Value> | undefined = undefined;
   private readonly variables = new Map<GlobalVariable, { base: number; size: number }>();
 
   constructor(
@@ -51,7 +54,7 @@ export class Image {
     for (const global of module.globals.values()) {
       if (global.kind === 'function') this.codeAddress({ kind: 'function', name: global.name });
       if (global.kind !== 'variable') continue;
-      const size = module.layout.allocSize(global.valueType) || (global.initializer ? 0 : UNKNOWN_SIZE);
+      const size = Math.max(module.layout.allocSize(global.valueType), global.initializer ? 0 : LEAST_EXTERNAL_SIZE);
       this.variables.set(global, { base: data.take(size, global.linkage.align ?? 1), size });
     }
   }
@@ -83,6 +86,20 @@ export class Image {
   functionNamed(name: string): IrFunction | undefined {
     const global = this.module.globals.get(name);
     return global?.kind === 'function' ? global : undefined;
+  }
+
+  /** Whether the function, or some call of it, is marked `noreturn`. */
+  neverReturns(fn: IrFunction): boolean {
+    const endsRun = ({ call }: Instruction) => hasAttribute(call?.attributes, 'noreturn');
+    this.calledWithoutReturn ??= new Set(
+      this.module.definitions().flatMap((caller) =>
+        caller
+          .instructions()
+          .filter(endsRun)
+          .map(({ callee }) => callee),
+      ),
+    );
+    return hasAttribute(fn.attributes, 'noreturn') || this.calledWithoutReturn.has(fn);
   }
 
   /** If `isStrict`, undef is poison; else it is zero. */

@@ -10,7 +10,6 @@ import {
   toSigned,
   wrap,
 } from '../ir/arithmetic';
-import { hasAttribute } from '../ir/attributes';
 import type { DataLayout } from '../ir/data-layout';
 import { declaredEffects, SAFEPOINT_NAME } from '../ir/effects';
 import { elementOf, type FunctionType, f32, f64, functionType, i32, i64, ptr, type Type, voidType } from '../ir/types';
@@ -97,7 +96,8 @@ const malloc = define(ptr, [i64], (world, [size]) => allocate(world, size));
 
 const free = define(voidType, [ptr], ({ memory }, [address]) => {
   const region = memory.regionBelow(Number(address));
-  if (region?.spec.base === Number(address) && region.spec.name.endsWith('malloc')) memory.remove(region);
+  if (region?.spec.base === Number(address) && region.spec.isVisible && region.spec.name[0] !== '@')
+    memory.remove(region);
   else if (address !== 0n) throw undefinedBehaviour('frees what malloc did not give');
   return 0n;
 });
@@ -209,7 +209,7 @@ export function callExternal(
   // A call without effects may be merged with another or dropped, so it leaves no trace.
   const { writes, hiddenEffects, returns } = declaredEffects(declaration);
   if (writes || hiddenEffects || !returns) world.externalCalls.push({ name, types, lanes });
-  if (hasAttribute(declaration.attributes, 'noreturn')) throw new Halt('exited', 'does not return');
+  if (image.neverReturns(declaration)) throw new Halt('exited', 'does not return');
   let position = writes || hiddenEffects ? world.externalCalls.length : 0;
   return shapes.build(signature.result, (type) => {
     if (type.kind !== 'pointer') return invent(type, 8 * position++, name.length);

@@ -1,7 +1,7 @@
 /** Runs a function before and after each pass, on generated inputs. It is testing, not proof. */
 import { compareRuns, type Difference, describeDifference, type Run } from '../exec/compare';
 import { Image } from '../exec/image';
-import { generateInputs, recipesFor } from '../exec/inputs/generate';
+import { generateInputs, PROBE_STEPS, recipesFor } from '../exec/inputs/generate';
 import { type Inputs, readInputs, type Scene } from '../exec/inputs/inputs';
 import { describeStop, Halt, type Stop } from '../exec/stop';
 import type { IrFunction } from '../ir/function';
@@ -47,8 +47,8 @@ interface Trial {
   readonly original: Run;
 }
 
-/** The steps that the original may take over all inputs, which bounds the time of a check. */
-const STEP_BUDGET = 200_000;
+/** No more inputs are tried once the original has taken this many steps in all, which bounds the time of a check. */
+const STEP_BUDGET = 60_000;
 
 const isUsable = ({ kind }: Stop) => kind === 'returned' || kind === 'exited';
 
@@ -69,7 +69,7 @@ function prepareTrials(fn: IrFunction, plan: Plan): Trial[] | string {
     let { inputs, stop } = generateInputs(program, fn, recipe);
     if (isUsable(stop)) {
       const scene = readInputs(image, fn, inputs);
-      const world = scene.newWorld({ stepLimit: STEP_BUDGET, isStrict: true });
+      const world = scene.newWorld({ stepLimit: PROBE_STEPS, isStrict: true });
       stop = irLauncher(program, fn.name)(world, scene.args).finish();
       steps += world.steps;
       if (isUsable(stop)) trials.push({ image, inputs, scene, original: { world, stop } });

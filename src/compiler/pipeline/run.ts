@@ -66,14 +66,14 @@ function argumentsFor(fn: IrFunction, world: World): bigint[] {
   return [1n, BigInt(list), BigInt(list + 8)];
 }
 
-/** Only the functions that the run reaches are compiled. */
-export function runProgram(module: Module, plan: Plan, options: RunOptions): ProgramResult {
+/** Only the functions that the run reaches are compiled, each by its own plan. The plans must share a target. */
+export function runProgram(module: Module, planOf: (fn: IrFunction) => Plan, options: RunOptions): ProgramResult {
   const { form, entry = 'main', stepLimit = DEFAULT_STEP_LIMIT, vscale = 1, verify } = options;
   const image = new Image(module, vscale);
   const world = new World(image, { stepLimit });
   const main = image.functionNamed(entry);
   const optimised = (fn: IrFunction) => {
-    const result = compileFunction(fn, plan, 'ir', { verify });
+    const result = compileFunction(fn, planOf(fn), 'ir', { verify });
     demand(result.compilation, fn);
     return result.optimised as IrFunction;
   };
@@ -83,7 +83,7 @@ export function runProgram(module: Module, plan: Plan, options: RunOptions): Pro
       last = code;
       return undefined;
     };
-    demand(visitStages(fn, plan, 'asm', keep, { verify }), fn);
+    demand(visitStages(fn, planOf(fn), 'asm', keep, { verify }), fn);
     return last;
   };
 
@@ -93,9 +93,10 @@ export function runProgram(module: Module, plan: Plan, options: RunOptions): Pro
       throw new InputError(`the module does not define @${entry}, so there is nothing to run`);
     const mismatch = form === 'asm' && layoutMismatch(image);
     if (mismatch) throw new InputError(`machine code cannot be run, because ${mismatch}`);
-    const ir = irProgram(image, plan.target, false, optimised);
+    const { target } = planOf(main);
+    const ir = irProgram(image, target, false, optimised);
     const launch =
-      form === 'ir' ? irLauncher(ir, entry) : machineLauncher(new MachineProgram(plan.target, ir, compiled), entry);
+      form === 'ir' ? irLauncher(ir, entry) : machineLauncher(new MachineProgram(target, ir, compiled), entry);
     const execution = launch(world, argumentsFor(main, world));
     const stop = execution.finish();
     const ran = { output: world.output, counts: execution.counts, result: undefined, error: undefined };

@@ -33,7 +33,7 @@ export interface Recipe {
 /** A probe's pointer has this much room on each side. */
 const PROBE_REACH = 1 << 20;
 const MAX_BUFFER_BYTES = 1 << 17;
-const PROBE_STEPS = 150_000;
+export const PROBE_STEPS = 150_000;
 
 interface Probe extends Buffer {
   /** The offsets that must stay inside it, whatever the run touches. */

@@ -1,25 +1,20 @@
 /** Looks into the interpreter. Lanes are followed by making each poison in turn, and seeing where the poison goes. */
 import { isConstant } from '../../ir/constants';
 import { isPure } from '../../ir/effects';
-import type { IrFunction } from '../../ir/function';
 import { asMaskedCall } from '../../ir/masked';
-import { type Local, nameLocals, nameOf } from '../../ir/printer/names';
+import { nameOf } from '../../ir/printer/names';
 import { elementOf, i1, isAggregate, isScalar, type Type } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { type Datum, lanesOf, times } from '../data';
 import type { Interpreter } from '../ir/interpreter';
 import { maskStates } from '../ir/pure-intrinsics';
-import { read } from '../ir/routine';
+import { type Routine, read } from '../ir/routine';
 import { Halt } from '../stop';
 import { type Flow, type Holder, type Inspection, type LaneSource, MAX_FLOW_LANES, MEMORY_NAME } from './state';
 
-const localNames = new WeakMap<IrFunction, Map<Local, string>>();
-
-function namer(fn: IrFunction): (value: Value) => string {
-  const names = localNames.get(fn) ?? nameLocals(fn);
-  localNames.set(fn, names);
+function namer(routine: Routine): (value: Value) => string {
   return (value) =>
-    isConstant(value) ? (value.type.kind === 'vector' ? 'constant' : nameOf(value)) : (names.get(value) ?? '');
+    isConstant(value) ? (value.type.kind === 'vector' ? 'constant' : nameOf(value)) : routine.nameOf(value);
 }
 
 /** An aggregate gives one for each of its members. */
@@ -119,7 +114,7 @@ function accessFlow(
 export function inspectIr(interpreter: Interpreter): Inspection {
   const { frame } = interpreter;
   const { routine, values, instruction } = frame;
-  const name = namer(routine.fn);
+  const name = namer(routine);
   const holders = [...routine.slots].flatMap(([value, slot]) =>
     slot in values ? holdersOf(name(value), value.type, values[slot]) : [],
   );

@@ -84,12 +84,16 @@ class MachineInspector {
     return this.holder(this.nameOf(reg), registers, viewed(this.cpu.read(reg), registers));
   }
 
-  /** The address of each lane that an access touches, with the gaps between them if they are near. */
-  private laneAddresses(bytes: Bytes): bigint[] {
+  /** The address of each lane that an access touches, with those that a predicate or a short gap leaves out. */
+  private laneAddresses(bytes: Bytes, predicate: Holder | undefined): bigint[] {
     const addresses = [...bytes.keys()].sort((a, b) => Number(a - b));
     const size = BigInt(this.width / 8);
     const [first] = addresses;
     const span = Number((addresses[addresses.length - 1] - first) / size) + 1;
+    const skipped = predicate?.lanes.indexOf(1n) ?? -1;
+    if (predicate && span === predicate.lanes.lastIndexOf(1n) - skipped + 1) {
+      return predicate.lanes.map((_, lane) => first + BigInt(lane - skipped) * size);
+    }
     if (span <= 4 * (addresses.length / Number(size))) return times(span, (lane) => first + BigInt(lane) * size);
     return addresses.filter((_, index) => index % Number(size) === 0);
   }
@@ -121,8 +125,8 @@ class MachineInspector {
     });
   }
 
-  private probedMemory(loaded: Bytes): Probed {
-    const addresses = this.laneAddresses(loaded);
+  private probedMemory(loaded: Bytes, predicate: Holder | undefined): Probed {
+    const addresses = this.laneAddresses(loaded, predicate);
     const apply: Probed['apply'] = (lanes, _, bytes) => {
       for (const [lane, start] of addresses.entries()) {
         for (const [byte, bits] of splitLanes(lanes[lane], 8, this.width / 8).entries())
@@ -140,8 +144,10 @@ class MachineInspector {
     const [loaded, stored]: Bytes[] = [new Map(), new Map()];
     row.run(inputs, shadowOf(cpu, loaded, stored, true));
     if (row.defCount === 0 && stored.size === 0) return undefined;
-    const probed = this.probedRegisters(instruction, inputs).concat(loaded.size > 0 ? [this.probedMemory(loaded)] : []);
-    const storedLanes = stored.size > 0 ? this.laneAddresses(stored) : undefined;
+    const probed = this.probedRegisters(instruction, inputs);
+    const predicate = probed.find(({ holder }) => holder.kind === 'mask')?.holder;
+    if (loaded.size > 0) probed.push(this.probedMemory(loaded, predicate));
+    const storedLanes = stored.size > 0 ? this.laneAddresses(stored, predicate) : undefined;
 
     const run = (lanes: readonly (readonly bigint[])[]): Holder => {
       const [changed, bytes, written]: [Record<string, bigint>, Bytes, Bytes] = [{ ...inputs }, new Map(), new Map()];
@@ -162,8 +168,8 @@ class MachineInspector {
       return undefined;
 
     const sources = this.follow(holders, actual, run);
-    const predicate = output.kind === 'mask' ? undefined : holders.find(({ kind }) => kind === 'mask');
-    const isOff = (lane: number) => predicate?.lanes.length === output.lanes.length && predicate.lanes[lane] === 0n;
+    const isOff = (lane: number) =>
+      output.kind !== 'mask' && predicate?.lanes.length === output.lanes.length && predicate.lanes[lane] === 0n;
     return { inputs: holders, output, sources, inactive: [...output.lanes.keys()].filter(isOff) };
   }
 

@@ -1,6 +1,6 @@
 /** Runs IR, an instruction at a time. Phis are set by the branch that leads to them. */
 import type { Lane } from '../../ir/arithmetic';
-import { findAttribute, hasAttribute } from '../../ir/attributes';
+import { findAttribute } from '../../ir/attributes';
 import type { Block, IrFunction } from '../../ir/function';
 import { printInstruction } from '../../ir/printer';
 import { nameOf } from '../../ir/printer/names';
@@ -72,9 +72,7 @@ export class Interpreter extends Execution {
   place(): Place {
     const { instruction, routine } = this.frame;
     const { name, line } = routine.fn;
-    const text = printInstruction(instruction)
-      .trim()
-      .replace(/, !\w.*$/s, '');
+    const text = printInstruction(instruction, routine.nameOf);
     return {
       function: name,
       id: instruction.id,
@@ -142,7 +140,7 @@ export class Interpreter extends Execution {
     if (callee.kind === 'asm') throw unsupported('is inline assembly');
     const code = this.program.image.codeAt((operands.at(-1) as Lane) ?? 0n);
     if (code?.kind !== 'function') throw undefinedBehaviour('calls an address that is no function');
-    const { type, attributes } = instruction.call as CallSite;
+    const { type } = instruction.call as CallSite;
     const types = instruction.args.map((argument) => argument.type);
     const args = operands.slice(0, types.length);
     const routine = this.program.routine(code.name);
@@ -151,7 +149,6 @@ export class Interpreter extends Execution {
       if (!agree(declared, type, types)) throw undefinedBehaviour(`calls @${code.name} with the wrong types`);
       const unnamed = (wanted: readonly Type[]) => wanted.map((_, index) => args[type.parameters.length + index]);
       const result = callExternal(this.world, code.name, declared, args, unnamed);
-      if (hasAttribute(attributes, 'noreturn')) throw new Halt('exited', 'does not return');
       this.complete(step, result);
       return;
     }

@@ -6,6 +6,7 @@ import { Builder } from '../../ir/builder';
 import { isConstant } from '../../ir/constants';
 import { type Block, IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
+import { type Local, nameLocals } from '../../ir/printer/names';
 import { functionType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { type Datum, flatten } from '../data';
@@ -54,6 +55,7 @@ const hints =
 export class Routine {
   readonly slots = new Map<Value, number>();
   private readonly steps = new Map<Instruction, Step>();
+  private names: Map<Local, string> | undefined = undefined;
   private readonly edges = new Map<number, Edge>();
 
   constructor(
@@ -63,6 +65,12 @@ export class Routine {
     for (const argument of fn.args) this.slots.set(argument, argument.index);
     for (const instruction of fn.instructions()) this.slots.set(instruction, this.slots.size);
   }
+
+  /** As the function's listing has it. */
+  readonly nameOf = (local: Local): string => {
+    this.names ??= nameLocals(this.fn);
+    return this.names.get(local) ?? '';
+  };
 
   /** Its step, if it has run before. */
   readyStep(instruction: Instruction): Step | undefined {

@@ -35,8 +35,8 @@ function printListedAttributes(attributes: Attributes | undefined): string {
 const plainStyle: Style = { name: nameOf, valueAttributes: () => '', functionAttributes: () => '' };
 
 /** One line without attributes or metadata, for a remark or a label. */
-export function printInstruction(instruction: Instruction): string {
-  return printStatement(instruction, plainStyle).replace(/\n */g, ' ');
+export function printInstruction(instruction: Instruction, name = plainStyle.name): string {
+  return printStatement(instruction, { ...plainStyle, name }).replace(/\n */g, ' ');
 }
 
 export function printFunction(fn: IrFunction, options: PrintOptions = {}): string {

@@ -66,8 +66,9 @@ export function writePart(whole: Value, offset: number, part: Value, b: Builder)
   const view = laneView(whole.type, offset, size, b);
   if (!view) {
     const shift = shiftOf(whole.type, offset, size, b);
-    const widened = b.cast('zext', reinterpret(part, intType(size * 8), b), whole.type);
-    return b.or(b.and(whole, ~(allOnes(size * 8) << BigInt(shift))), b.binary('shl', widened, shift));
+    // In memory, poison stays in its own bytes. In an integer it would spread to all.
+    const widened = b.cast('zext', b.freeze(reinterpret(part, intType(size * 8), b)), whole.type);
+    return b.or(b.and(b.freeze(whole), ~(allOnes(size * 8) << BigInt(shift))), b.binary('shl', widened, shift));
   }
   const vector = reinterpret(whole, view, b);
   const laneSize = sizeOf(view.element, b);

@@ -140,7 +140,7 @@ const redundantMask: Rule = (instruction) => {
   return (constant & ~(zeros | ones)) === 0n ? intOrSplat(x.type, constant & ones) : undefined;
 };
 
-/** `and (sext x), 255` and `and (or x, 256), 255`: the mask hides what the inner instruction did. */
+/** `and (sext x), 255` and `and (xor x, 256), 255`: the mask hides what the inner instruction did. */
 const maskHidesWork: Rule = ({ operands: [inner, right], type }, b) => {
   const mask = unsignedOf(right);
   if (mask === undefined) return undefined;
@@ -148,8 +148,27 @@ const maskHidesWork: Rule = ({ operands: [inner, right], type }, b) => {
   if (narrow && hasOneUse(inner) && mask <= allOnes(widthOf(narrow))) {
     return b.and(b.cast('zext', narrow, type), right);
   }
-  const toggled = withConstant(inner, 'or') ?? withConstant(inner, 'xor');
+  const toggled = withConstant(inner, 'xor');
   return toggled && (toggled.constant & mask) === 0n ? b.and(toggled.operand, right) : undefined;
+};
+
+/** Takes one field out of an integer that was put together from several, as a small struct is for a call. */
+const skipUnusedField: Rule = (instruction) => {
+  const { opcode, operands } = instruction;
+  const joined = asOpcode(operands[0], 'or') ?? (opcode === 'trunc' ? asOpcode(operands[0], 'and') : undefined);
+  if (!joined) return undefined;
+  const width = widthOf(joined);
+  const amount = opcode === 'lshr' ? shiftAmount(instruction) : undefined;
+  let used =
+    opcode === 'trunc' ? allOnes(widthOf(instruction)) : opcode === 'and' ? unsignedOf(operands[1]) : undefined;
+  if (amount !== undefined) used = wrap(width, ~allOnes(amount));
+  if (used === undefined) return undefined;
+  const isNeutral = (value: Value) => (used & ~knownBits(value)[joined.opcode === 'or' ? 'zeros' : 'ones']) === 0n;
+  const field = eitherOrder(joined, (x, y) => (isNeutral(y) ? x : undefined));
+  if (!field) return undefined;
+  instruction.setOperand(0, field);
+  instruction.flags = 0;
+  return instruction;
 };
 
 const invertOperand: Rule = (xor, b) => {
@@ -222,9 +241,10 @@ export const integerRules: RuleSet = {
   sdiv: [signedDivision],
   srem: [signedDivision],
   shl: [shiftOfShift],
-  lshr: [shiftOfShift, shiftOutEverything],
+  lshr: [shiftOfShift, shiftOutEverything, skipUnusedField],
+  trunc: [skipUnusedField],
   ashr: [shiftOfShift, shiftOfNonNegative],
-  and: [constantToRight, gatherConstants, redundantMask, maskHidesWork, deMorgan],
+  and: [constantToRight, gatherConstants, redundantMask, maskHidesWork, skipUnusedField, deMorgan],
   or: [constantToRight, gatherConstants, redundantMask, rotation, blendToSelect, deMorgan],
   xor: [constantToRight, gatherConstants, invertOperand],
   'llvm.fshl': [unmaskFunnelAmount],

@@ -38,6 +38,19 @@ const sameConditionTwice: Rule = (select) => {
   return undefined;
 };
 
+/** `c ? (d ? x : y) : y` is `(c && d) ? x : y`, and likewise for `||`. */
+const joinConditions: Rule = ({ operands: [condition, ifTrue, ifFalse], type }, b) => {
+  if (isBoolean(type)) return undefined;
+  const nested = (arm: Value) => {
+    const inner = asOpcode(arm, 'select');
+    return inner?.hasOneUse && inner.operands[0].type === condition.type ? inner.operands : undefined;
+  };
+  const [first, second] = [nested(ifTrue), nested(ifFalse)];
+  if (first?.[2] === ifFalse) return b.select(b.select(condition, first[0], 0), first[1], ifFalse);
+  if (second?.[1] !== ifTrue) return undefined;
+  return b.select(b.select(condition, intOrSplat(condition.type, 1), second[0]), ifTrue, second[2]);
+};
+
 /** `c ? x : false` hides a poison `x` when `c` is false, so it is an `and` only if `x` cannot be poison. */
 const selectToLogic: Rule = (select, b) => {
   const [condition, ifTrue, ifFalse] = select.operands;
@@ -154,6 +167,7 @@ export const selectRules: RuleSet = {
   select: [
     uninvertCondition,
     sameConditionTwice,
+    joinConditions,
     selectToLogic,
     selectToExtension,
     selectBeforeExtending,

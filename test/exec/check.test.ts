@@ -1,0 +1,120 @@
+import { describe, expect, test } from 'vitest';
+import { intConstant } from '../../src/compiler/ir/constants';
+import { Flag } from '../../src/compiler/ir/opcodes';
+import { checkFunction } from '../../src/compiler/pipeline/check';
+import { openStage } from '../../src/compiler/pipeline/stepping';
+import { sharedIrFiles } from '../support/shared';
+import { increment, load, targetNames } from './support';
+
+const culpritOf = ({ stages }) => stages.find(({ verdict }) => verdict === 'differs');
+
+function check(source, settings) {
+  const { fn, plan } = load(source, settings);
+  return checkFunction(fn, plan);
+}
+
+/** Checks a pass that does `run` to the function. */
+function checkPass(source, run) {
+  const { fn, plan } = load(source, { passes: [] });
+  return checkFunction(fn, { ...plan, irPasses: [{ name: 'faulty', run }], isOn: () => true }, { until: 'ir' })
+    .stages[0];
+}
+
+const floatSum = (flags) => `
+define float @sum(ptr %a, i64 %n) {
+entry:
+  %any = icmp sgt i64 %n, 0
+  br i1 %any, label %loop, label %done
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi float [ 0.0, %entry ], [ %added, %loop ]
+  %at = getelementptr inbounds float, ptr %a, i64 %i
+  %x = load float, ptr %at, align 4
+  %added = fadd ${flags} float %sum, %x
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp slt i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  %result = phi float [ 0.0, %entry ], [ %added, %loop ]
+  ret float %result
+}`;
+
+const addsArgument = `
+define void @add(ptr %p, <4 x i32> %k) {
+  %v = load <4 x i32>, ptr %p, align 4
+  %sum = add <4 x i32> %v, %k
+  store <4 x i32> %sum, ptr %p, align 4
+  ret void
+}`;
+
+describe('each forced transformation is caught', () => {
+  test.each([
+    ['vectorize.ignore-overlap', increment()],
+    ['vectorize.reorder-floats', floatSum('')],
+    ['swap-removal.unsound', addsArgument],
+  ])('%s', (option, source) => {
+    const settings = { target: 'ppc64le-pwr8', options: { [option]: true } };
+    const { name, key, counterexample } = culpritOf(check(source, settings));
+    expect(name).toBe(option.split('.')[0]);
+    expect(culpritOf(check(source, { target: 'ppc64le-pwr8' }))).toBeUndefined();
+
+    // The counterexample opens in the stepper, and shows the wrong lane there.
+    const { fn, plan } = load(source, settings);
+    const stepper = openStage(fn, plan, key).start(JSON.parse(JSON.stringify(counterexample.inputs)));
+    stepper.runToEnd();
+    const { memory, end } = stepper.view();
+    const lanes = memory.find(({ name }) => name === counterexample.place)?.lanes ?? end.result;
+    expect(lanes[counterexample.lane ?? 0]).toBe(counterexample.actual);
+  });
+});
+
+test.each(targetNames)('a vectorised loop and a reassociated sum raise no alarm on %s', (target) => {
+  for (const source of [increment(), floatSum('reassoc')]) {
+    const { stages } = check(source, { target });
+    expect(stages.filter(({ verdict }) => verdict !== 'same').map(({ name }) => name)).toEqual(['legalise']);
+  }
+});
+
+test('reading one element too many is caught, though no result changes', () => {
+  const { counterexample } = checkPass(increment('noalias'), (fn) => {
+    const [load] = fn.instructionsOf('load');
+    const address = load.operands[0].copy([fn.args[1], fn.args[2]]);
+    load.block.insert(address, load);
+    load.block.insert(load.copy([address]), load);
+  });
+  expect(counterexample.actual).toMatch(/undefined behaviour: .* reads 4 bytes at offset \d+ of %a/);
+});
+
+test('a pass may take poison away, and may not add it', () => {
+  const sum = (flags) => `define i8 @f(i8 %a, i8 %b) {\n%s = add ${flags} i8 %a, %b\nret i8 %s\n}`;
+  const setFlags = (flags) => (fn) => Object.assign(fn.entry.first, { flags });
+  expect(checkPass(sum('nsw'), setFlags(0)).verdict).toBe('same');
+  expect(checkPass(sum(''), setFlags(Flag.nuw)).counterexample.actual).toBe('poison');
+});
+
+test('what is passed to an external function counts as a result', () => {
+  const source = 'declare void @use(i32)\ndefine void @f() {\ncall void @use(i32 1)\nret void\n}';
+  const { counterexample } = checkPass(source, ({ entry: { first } }) =>
+    first.setOperand(0, intConstant(first.operands[0].type, 2)),
+  );
+  expect(counterexample).toMatchObject({ expected: '1', actual: '2' });
+});
+
+test('a function that is undefined on every input is not checked', () => {
+  const { stages } = check('define i32 @f() {\n%v = load i32, ptr null\nret i32 %v\n}', {});
+  expect(new Set(stages.map(({ verdict }) => verdict))).toEqual(new Set(['not-checked']));
+  expect(stages[0].reason).toContain('null pointer');
+});
+
+/** `CORPUS=all` checks every file; by default a sample, with the targets taking turns. */
+const corpus = sharedIrFiles('corpus').filter((_, index) => process.env.CORPUS === 'all' || index % 16 === 5);
+
+test.each(corpus.map(({ name, text }, index) => [name, targetNames[index % targetNames.length], text]))(
+  'no false alarm on %s for %s',
+  (_, target, text) => {
+    const { module, plan } = load(text, { target });
+    const functions = module.definitions().slice(0, process.env.CORPUS === 'all' ? undefined : 3);
+    expect(functions.flatMap((fn) => culpritOf(checkFunction(fn, plan)) ?? [])).toEqual([]);
+  },
+  600_000,
+);
