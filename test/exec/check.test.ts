@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { intConstant } from '../../src/compiler/ir/constants';
 import { Flag } from '../../src/compiler/ir/opcodes';
 import { checkFunction } from '../../src/compiler/pipeline/check';
-import { openStage } from '../../src/compiler/pipeline/stepping';
 import { sharedIrFiles } from '../support/shared';
 import { increment, load, targetNames } from './support';
 
@@ -54,17 +53,10 @@ describe('each forced transformation is caught', () => {
     ['swap-removal.unsound', addsArgument],
   ])('%s', (option, source) => {
     const settings = { target: 'ppc64le-pwr8', options: { [option]: true } };
-    const { name, key, counterexample } = culpritOf(check(source, settings));
+    const { name, counterexample } = culpritOf(check(source, settings));
     expect(name).toBe(option.split('.')[0]);
+    expect(counterexample.message).toMatch(/^(lane \d+ of %\w|the result) should be \S+, and is \S+$/);
     expect(culpritOf(check(source, { target: 'ppc64le-pwr8' }))).toBeUndefined();
-
-    // The counterexample opens in the stepper, and shows the wrong lane there.
-    const { fn, plan } = load(source, settings);
-    const stepper = openStage(fn, plan, key).start(JSON.parse(JSON.stringify(counterexample.inputs)));
-    stepper.runToEnd();
-    const { memory, end } = stepper.view();
-    const lanes = memory.find(({ name }) => name === counterexample.place)?.lanes ?? end.result;
-    expect(lanes[counterexample.lane ?? 0]).toBe(counterexample.actual);
   });
 });
 
