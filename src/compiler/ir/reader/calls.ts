@@ -1,6 +1,8 @@
 /** `call`, `invoke` and `callbr`. */
+
 import { type Attributes, noAttributes } from '../attributes';
 import { type Block, IrFunction } from '../function';
+import { mangledIntrinsicName } from '../intrinsics';
 import { spellName } from '../syntax';
 import { type FunctionType, functionType, pointerType, type Type } from '../types';
 import { type CallSite, Instruction, type OperandBundle, type Value } from '../values';
@@ -11,7 +13,7 @@ import { debugRecord, metadataConstant, readAttachments, readMetadataOperand } f
 import type { Reader } from './reader';
 import type { FunctionScope } from './scope';
 import { metadataType, readAddressSpace, readType, readValueType } from './types';
-import { isIntrinsicName, upgradeArguments, upgradeDeclaration } from './upgrade';
+import { isIntrinsicName, lacksTypeSuffix, upgradeArguments, upgradeDeclaration } from './upgrade';
 import { readTypedValue, readValue } from './values';
 
 /** Undefined for a call that becomes a debug record, or that goes with its missing metadata. */
@@ -47,8 +49,11 @@ export function readCall(
   let type = callType(reader, written, args, at);
   let callee = unnamed as Value;
   if (name !== undefined && isIntrinsicName(name)) {
-    const upgrade = reader.intrinsics.get(name) ?? upgradeDeclaration(reader.module, name, type);
-    reader.intrinsics.set(name, upgrade);
+    // Without a declaration or a type suffix, one name may serve for several types.
+    const isBare = !reader.intrinsics.has(name) && lacksTypeSuffix(name);
+    const key = isBare ? mangledIntrinsicName(name.slice('llvm.'.length), type) : name;
+    const upgrade = reader.intrinsics.get(key) ?? upgradeDeclaration(reader.module, key, type);
+    reader.intrinsics.set(key, upgrade);
     if (upgrade.oldSignature !== type) {
       reader.fail(`@${name} is declared as '${upgrade.oldSignature.text}', but called as '${type.text}'.`, at);
     }

@@ -41,6 +41,14 @@ export function isIntrinsicName(name: string): boolean {
   return name.startsWith('llvm.');
 }
 
+const OVERLOADED_ON_RESULT =
+  /^llvm\.(abs|[su](min|max|(add|sub|shl)\.sat)|ct(pop|lz|tz)|bswap|bitreverse|fsh[lr]|fabs|copysign|sqrt|fma|fmuladd|(min|max)(num|imum)|floor|ceil|trunc|round(even)?|rint|nearbyint|vscale|stepvector|vector\.reverse)$/;
+
+/** Whether it is a common overloaded intrinsic, written without the type that its name should spell. */
+export function lacksTypeSuffix(name: string): boolean {
+  return OVERLOADED_ON_RESULT.test(name);
+}
+
 /** Finds or adds the declaration that stands for the one in the text. */
 export function upgradeDeclaration(module: Module, oldName: string, oldSignature: FunctionType): IntrinsicUpgrade {
   let name = oldName.replace(GRADUATED, 'llvm.').replace('.reduce.v2.', '.reduce.');
