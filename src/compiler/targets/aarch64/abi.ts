@@ -6,7 +6,7 @@ import type { Abi, AbiValue, Assignment, Location, Placement } from '../../codeg
 import { alignTo } from '../../ir/data-layout';
 import { functionOrigin } from '../../ir/origin';
 import type { Type } from '../../ir/types';
-import { classOf, isGeneral, isPredicate, p, STACK_POINTER, v, x } from './registers';
+import { classOf, isGeneral, p, STACK_POINTER, v, x } from './registers';
 import { ARGUMENT_REGISTERS, nextVariadicAddress, saveVariadicRegisters, VA_LIST_BYTES } from './variadic';
 
 const files = {
@@ -95,7 +95,7 @@ function assignResult({ parts }: AbiValue): Reg[] | undefined {
 
 function preservedBytes(reg: Reg, takesScalableVectors: boolean): number {
   if (isGeneral(reg)) return (reg >= x(19) && reg <= x(29)) || reg === STACK_POINTER ? Infinity : 0;
-  if (takesScalableVectors) return (isPredicate(reg) ? reg >= p(4) : reg >= v(8) && reg <= v(23)) ? Infinity : 0;
+  if (takesScalableVectors) return (reg >= p(4) && reg <= p(15)) || (reg >= v(8) && reg <= v(23)) ? Infinity : 0;
   return reg >= v(8) && reg <= v(15) ? 8 : 0;
 }
 

@@ -21,7 +21,6 @@ import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { Row } from '../../codegen/row';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
-import { planMove } from './encodings';
 import {
   BASE_POINTER,
   FRAME_POINTER,
@@ -34,7 +33,7 @@ import {
   Z,
 } from './registers';
 import { fmov } from './rows/float';
-import { binary, move, moveImmediate, movk, withImmediate } from './rows/integer';
+import { binary, move, moving, withImmediate } from './rows/integer';
 import {
   type AddressForm,
   access,
@@ -66,12 +65,8 @@ function addBytes(to: Reg, from: Reg, bytes: number): MachineInstruction[] {
   const name = bytes < 0 ? 'sub' : 'add';
   const magnitude = Math.abs(bytes);
   if (magnitude >= 2 ** 24) {
-    const { first, patches } = planMove(BigInt(magnitude), 64);
-    return [
-      machine(moveImmediate(64), SCRATCH, first),
-      ...patches.map(({ halfword, shift }) => machine(movk(64), SCRATCH, SCRATCH, halfword, shift)),
-      machine(binary(name, 64), to, from, SCRATCH),
-    ];
+    const [row, ...immediates] = moving(BigInt(magnitude), 64);
+    return [machine(row, SCRATCH, ...immediates), machine(binary(name, 64), to, from, SCRATCH)];
   }
   const steps = [magnitude & 0xfff000, magnitude & 0xfff].filter((step) => step !== 0);
   if (steps.length === 0 && to !== from) return [machine(move(64), to, from)];

@@ -4,12 +4,15 @@
  *   ldr q0, [x0]; ldr q1, [x0, #16]       =>  ldp q0, q1, [x0]
  *   ldr q0, [x0]; add x0, x0, #16         =>  ldr q0, [x0], #16
  *   whilelo p0.s, x8, x9; ptest p0, p0.b  =>  whilelo p0.s, x8, x9
+ *   cmp w0, w1; csel …; cmp w0, w1       =>  cmp w0, w1; csel …
  */
+import { writesFlags } from '../../codegen/effects';
 import { type Address, type MachineFunction, MachineInstruction, type Operand } from '../../codegen/machine';
 import { NO_REG, type Reg } from '../../codegen/registers';
 import { mergeOrigins } from '../../ir/origin';
 import { STACK_POINTER } from './registers';
-import { withImmediate } from './rows/integer';
+import { fcmp } from './rows/float';
+import { compare, withImmediate } from './rows/integer';
 import {
   access,
   isLoad,
@@ -138,10 +141,28 @@ function dropTest(code: Code, position: number): void {
   }
 }
 
+const isPlainCompare = ({ row }: MachineInstruction): boolean =>
+  compare.keysOf(row) !== undefined || fcmp.keysOf(row) !== undefined;
+
+/** Each reader of a compare has made its own. */
+function dropRepeats(code: Code, position: number): void {
+  const first = code[position] as MachineInstruction;
+  if (!isPlainCompare(first)) return;
+  const inputs = first.operands.filter((_, index) => first.row.specs[index].role === 'use') as Reg[];
+  for (let next = position + 1; next <= position + WINDOW; next++) {
+    const second = code[next];
+    if (!second) continue;
+    const { row, operands } = second;
+    if (row === first.row && operands.every((operand, index) => operand === first.operands[index]))
+      code[next] = undefined;
+    else if (isBarrier(second) || writesFlags(second) || inputs.some((reg) => writes(second, reg))) return;
+  }
+}
+
 export function polish(fn: MachineFunction): void {
   for (const block of fn.blocks) {
     const code: Code = block.instructions;
-    for (const touch of [pairUp, foldStep, dropTest]) {
+    for (const touch of [pairUp, foldStep, dropTest, dropRepeats]) {
       for (let position = 0; position < code.length; position++) if (code[position]) touch(code, position);
     }
     block.instructions = code.filter((instruction) => instruction !== undefined);

@@ -1,7 +1,7 @@
 /** Arithmetic, compares and conditional selects on the general registers. */
-import { def, type ImmediateSpec, immediate, use } from '../../../codegen/row';
+import { def, type ImmediateSpec, immediate, type Row, use } from '../../../codegen/row';
 import { additionFlags, conditionOperand, holds, resultFlags, subtractionFlags } from '../conditions';
-import { hex } from '../encodings';
+import { hex, planMove } from '../encodings';
 import { general, narrowSizes, type Size, W, type Width, widths, X, zeroRegister } from '../registers';
 import { booleans, family, keysOf } from './family';
 import { costOf, intOperations } from './lane-operations';
@@ -53,31 +53,40 @@ export const move = family([widths], (width) => ({
   run: ({ a }) => a,
 }));
 
-export const moveImmediate = family([widths], (width) => ({
-  asm: 'mov {d}, #{value}',
-  operands: {
-    d: def(general(width)),
-    value: immediate([0, 65535, -2, 0x12340000], (value) =>
-      value >= -65536n && value < 65536n ? `${value}` : hex(BigInt.asUintN(width, value)),
-    ),
-  },
-  doc: 'Sets a register to a constant.',
-  lanes: 'scalar',
-  run: ({ value }) => value,
-}));
+const spellConstant = (width: Width, value: bigint): string =>
+  value >= -4096n && value <= 4096n ? `${value}` : hex(BigInt.asUintN(width, value));
 
-export const movk = family([widths], (width) => ({
-  asm: 'movk {d}, #{value}, lsl #{shift}',
-  operands: {
-    d: def(general(width), { tiedTo: 'a' }),
-    a: use(general(width)),
-    value: immediate([0, 0x1234, 0xffff], hex),
-    shift: immediate([0, 16, width - 16]),
-  },
-  doc: 'Replaces 16 bits of a register with a constant, and keeps the others.',
-  lanes: 'scalar',
-  run: ({ a, value, shift }) => (a & ~(0xffffn << shift)) | (value << shift),
-}));
+/** By how many `movk` follow the `mov`. They are one row, so that the whole constant is hoisted, or made again. */
+export const moveImmediate = family([widths, [0, 1, 2, 3]], (width, patchCount) => {
+  if (patchCount >= width / 16) return undefined;
+  const patches = ['second', 'third', 'fourth'].slice(0, patchCount);
+  const patchSpec = immediate(
+    [0n, 0x1234_0001n, 0xffff_0000n + BigInt(width / 16 - 1)],
+    (patch) => `${hex(patch >> 16n)}, lsl #${16n * (patch & 3n)}`,
+  );
+  return {
+    asm: ['mov {d}, #{value}', ...patches.map((name) => `movk {d}, #{${name}}`)].join('\n'),
+    operands: {
+      d: def(general(width)),
+      value: immediate([0, 65535, -2, 0x12340000], (value) => spellConstant(width, value)),
+      ...Object.fromEntries(patches.map((name) => [name, patchSpec])),
+    },
+    doc: `Sets a register to a constant${patchCount > 0 ? ', 16 bits at a time' : ''}.`,
+    lanes: 'scalar',
+    run: (operands) =>
+      patches.reduce((bits, name) => {
+        const shift = 16n * (operands[name] & 3n);
+        return (bits & ~(0xffffn << shift)) | ((operands[name] >> 16n) << shift);
+      }, operands.value),
+  };
+});
+
+/** The row that makes a constant, and its immediates. */
+export function moving(value: bigint, width: Width): readonly [Row, ...bigint[]] {
+  const { first, patches } = planMove(value, width);
+  const row = moveImmediate(width, patches.length as 0 | 1 | 2 | 3);
+  return [row, first, ...patches.map(({ halfword, shift }) => (halfword << 16n) | BigInt(shift / 16))];
+}
 
 const shiftable = ['add', 'sub', 'and', 'orr', 'eor', 'bic', 'orn', 'eon'] as const;
 export type Shiftable = (typeof shiftable)[number];
@@ -237,6 +246,18 @@ export const compare = family([keysOf(comparisons), widths, booleans], (name, wi
     },
   };
 });
+
+export const subs = family([widths], (width) => ({
+  asm: 'subs {d}, {a}, {b}',
+  operands: { d: def(general(width)), a: use(general(width)), b: use(general(width)) },
+  doc: 'Subtracts, and sets the flags.',
+  lanes: 'scalar',
+  flags: 'writes',
+  run({ a, b }, cpu) {
+    cpu.flags = subtractionFlags(width, a, b);
+    return a - b;
+  },
+}));
 
 export const compareModified = family([['shift', 'extend'], widths], (how, width) => ({
   asm: 'cmp {a}, {b}, {modifier}',

@@ -94,6 +94,8 @@ export const transfers = {
   'load.vector.4': transfer('ldr', S, 4),
   'load.vector.8': transfer('ldr', D, 8),
   'load.vector.16': transfer('ldr', Q, 16),
+  'load.cleared.4': transfer('ldr', { ...S, bytes: Q.bytes }, 4),
+  'load.cleared.8': transfer('ldr', { ...D, bytes: Q.bytes }, 8),
   'store.general.1': transfer('strb', W, 1),
   'store.general.2': transfer('strh', W, 2),
   'store.general.4': transfer('str', W, 4),
@@ -127,8 +129,8 @@ function moving(name: TransferName, names: readonly string[]) {
     head: `${names.length === 2 ? mnemonic.replace('r', 'p') : mnemonic} ${spelled.join(', ')}`,
     defs: loads ? data : {},
     uses: loads ? {} : data,
-    doc: `${loads ? 'Loads' : 'Stores'} ${names.length === 2 ? 'two neighbouring values of ' : ''}${amount}${signed ? ', sign-extended' : ''}`,
-    common: { lanes: bytes === 16 ? 'sensitive' : 'scalar', effect: loads ? 'load' : 'store' } as const,
+    doc: `${loads ? 'Loads' : 'Stores'} ${names.length === 2 ? 'two neighbouring values of ' : ''}${amount}${signed ? ', sign-extended' : name.includes('cleared') ? ', and clears the other lanes' : ''}`,
+    common: { lanes: registers?.bytes === 16 ? 'sensitive' : 'scalar', effect: loads ? 'load' : 'store' } as const,
     perform(operands: Readonly<Record<string, bigint>>, address: bigint, cpu: Cpu): Record<string, bigint> {
       const results: Record<string, bigint> = {};
       names.forEach((operand, position) => {

@@ -6,18 +6,14 @@ import { type Rule, rule, type Selector } from '../../../codegen/rules';
 import { isFloatImmediate, planMove, repeatedLanes, spellVectorImmediate } from '../encodings';
 import type { Size, Width } from '../registers';
 import { floatZero, fmovFromGeneral, fmovImmediate } from '../rows/float';
-import { moveImmediate, movk } from '../rows/integer';
+import { moving } from '../rows/integer';
 import { access, adrp, loadOf } from '../rows/memory';
 import { vectorFloatImmediate, vectorImmediate } from '../rows/neon-arithmetic';
 import { dupGeneral } from '../rows/neon-permute';
 import { width } from './matching';
 
 export function emitInteger(m: Selector, value: bigint, size: Size): Reg {
-  const bits = size === 64 ? 64 : 32;
-  const { first, patches } = planMove(BigInt.asUintN(size, value), bits);
-  let reg = m.emit(moveImmediate(bits), first);
-  for (const { halfword, shift } of patches) reg = m.emit(movk(bits), reg, halfword, shift);
-  return reg;
+  return m.emit(...moving(BigInt.asUintN(size, value), size === 64 ? 64 : 32));
 }
 
 /** At most as long as a load from the constant pool, and one instruction more to cross over. */

@@ -25,6 +25,7 @@ import {
   shifted,
   shiftOperand,
   signExtend,
+  subs,
   unary,
   withImmediate,
 } from '../rows/integer';
@@ -140,6 +141,9 @@ function shiftLeft(m: Selector, a: Node, amount: number): Reg {
 }
 
 function shiftRight(m: Selector, kind: 'lsr' | 'asr', a: Node, amount: number): Reg {
+  if (kind === 'lsr' && a.type === 'i32' && m.isSole(a, 'mulh.u')) {
+    return m.emit(withImmediate('lsr', 64), m.emit(multiplyLong(false), ...a.inputs), 32 + amount);
+  }
   const sole = m.isSole(a, a.op);
   const field = bitField(kind === 'asr' ? 'sbfx' : 'ubfx', width(m));
   const inner = sole ? constantShift(a) : undefined;
@@ -174,7 +178,7 @@ const rotateLeft: Lowering = (m, a, amount) => {
   return m.emit(binary('ror', size), a, isNegation ? amount.inputs[1] : m.emit(unary('neg', size), amount));
 };
 
-/** On an `i32`, each of these ends in an instruction that writes a `w` register, and so clears the upper half. */
+/** On an `i32`, each of these leaves the upper half of its register clear, as any write to a `w` register does. */
 const clearsUpperHalf: ReadonlySet<Operation> = new Set<Operation>([
   'add',
   'sub',
@@ -193,6 +197,12 @@ const clearsUpperHalf: ReadonlySet<Operation> = new Set<Operation>([
   'ctlz',
   'cttz',
   'ctpop',
+  'bswap',
+  'rotl',
+  'abs',
+  'mulh.u',
+  'fptosi',
+  'fptoui',
   'load',
   'extract',
 ]);
@@ -209,8 +219,9 @@ const signExtendLow: Lowering = (m, a) => {
 };
 
 const absolute: Lowering = (m, a) => {
-  m.emit(compare('cmp', width(m), true), a, 0);
-  return m.emit(conditionalChange('neg', width(m)), a, codeOf('mi'));
+  const difference = m.isSole(a, 'sub') ? m.emit(subs(width(m)), ...a.inputs) : undefined;
+  if (difference === undefined) m.emit(compare('cmp', width(m), true), a, 0);
+  return m.emit(conditionalChange('neg', width(m)), difference ?? a, codeOf('mi'));
 };
 
 /** Only the vector unit counts bits. */

@@ -6,7 +6,7 @@ import type { Reg } from '../../../codegen/registers';
 import { type AddressShape, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { alignTo } from '../../../ir/data-layout';
 import type { AtomicOrdering } from '../../../ir/opcodes';
-import { isAccessOffset } from '../encodings';
+import { isAccessOffset, isBetween } from '../encodings';
 import { type Size, sizeOf } from '../registers';
 import {
   atomicLoad,
@@ -80,6 +80,11 @@ const loadAcross =
     return emitAccess(m, loadOf(kind, bytes), load.inputs[0]);
   };
 
+/** A load of a scalar clears the rest of its register. */
+export function loadAndClear(m: Selector, load: Node): Reg {
+  return emitAccess(m, loadOf('cleared', load.bytes), load.inputs[0]);
+}
+
 export const loadLowLane = (m: Selector, pointer: Node, bytes: number): Reg =>
   emitAccess(m, loadOf('vector', bytes), pointer);
 
@@ -104,6 +109,11 @@ const storeExtracted: Lowering = (m, value, pointer) => {
   return m.emit(storeLane(size), vector, value.immediate, registerAddress(m, pointer));
 };
 
+const offsetSlot: Lowering = (m, { slot }, { constant }) =>
+  slot && isBetween(constant, 0, slot.bytes)
+    ? m.emit(addressOfSlot, address({ slot, offset: Number(constant) }))
+    : undefined;
+
 const isPartial = ({ bytes }: Node): boolean => [1, 2, 4, 8].includes(bytes);
 
 /** The outgoing arguments stay at the bottom of the stack, so the new memory starts above them. */
@@ -121,6 +131,8 @@ export const memoryRules = (): Rule[] => [
   }),
   ...rule('symbol.thread', 'i64', (m) => m.emit(addressOfThreadSymbol, m.node.symbol as MachineSymbol)),
   ...rule('slot', 'i64', (m) => m.emit(addressOfSlot, address({ slot: m.node.slot }))),
+
+  ...pattern('add', 'i64', offsetSlot),
 
   ...rule('load', intTypes, (m, pointer) => loadInteger(m, pointer, bytesMoved(m.node, m.node.type), m.node.signed)),
   ...rule('load', [...floatTypes, ...vectors128], loadVector),

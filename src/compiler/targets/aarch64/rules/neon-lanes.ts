@@ -27,7 +27,7 @@ import {
   umov,
 } from '../rows/neon-permute';
 import { bytesMoved, laneSize, width } from './matching';
-import { loadLowLane, registerAddress } from './memory';
+import { loadAndClear, loadLowLane, registerAddress } from './memory';
 
 const range = (count: number): number[] => maskOf(count, (lane) => lane);
 
@@ -84,8 +84,24 @@ function lookUp(m: Selector, mask: Mask, a: Node, b: Node): Reg {
 }
 
 const shuffle: Lowering = (m, a, b) => {
-  const plan = search.find(m.node.mask, (lanes) => (lanes <= 4 ? 3 : 2));
-  return plan ? emitShufflePlan(m, plan, (source) => m.reg(source === 0 ? a : b)) : lookUp(m, m.node.mask, a, b);
+  const { mask } = m.node;
+  const lanes = mask.length;
+  // Where all of `b`'s lanes are equal, its lower half may stand in for the upper.
+  const isUniform = b.op === 'splat' || b.constant !== undefined;
+  const masks = isUniform ? [mask.map((lane) => (lane < lanes ? lane : lanes + (lane % (lanes / 2)))), mask] : [mask];
+  const [plan] = masks
+    .flatMap((each) => search.find(each, (count) => (count <= 4 ? 3 : 2)) ?? [])
+    .sort((x, y) => x.cost - y.cost);
+  return plan ? emitShufflePlan(m, plan, (source) => m.reg(source === 0 ? a : b)) : lookUp(m, mask, a, b);
+};
+
+/** A short load, with zeros after it. */
+const padLoad: Lowering = (m, a, b) => {
+  if (a.op !== 'load.low' || a.bytes < 4 || b.constant !== 0n || !m.canFoldLoad(a)) return undefined;
+  const { mask } = m.node;
+  const loaded = (8 * a.bytes) / laneSize(m);
+  const pads = mask.every((source, lane) => source < 0 || (lane < loaded ? source === lane : source >= mask.length));
+  return pads && Number.isInteger(loaded) ? loadAndClear(m, a) : undefined;
 };
 
 /** The vector register and lane where a scalar of `size` bits already is. */
@@ -137,5 +153,6 @@ export const neonLaneRules = (): Rule[] => [
   ...rule('insert', vectors128, insert),
   ...rule('extract', vectors128, (m, vector) => extractLane(m, vector, sizeOf(vector.type), m.node.immediate)),
   ...pattern('sext', intTypes, extractSigned),
+  ...pattern('shuffle', vectors128, padLoad),
   ...rule('shuffle', vectors128, shuffle),
 ];

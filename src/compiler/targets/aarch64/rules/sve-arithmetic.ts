@@ -160,7 +160,7 @@ const multiplyAdd: Lowering = (m) => {
 
 /** `operation` in the lanes of `mask`, and `old` in the others. */
 function mergeInto(m: Selector, mask: Node, operation: Node, old: Node): Reg | undefined {
-  if (!m.isSole(operation, operation.op)) return undefined;
+  if (!m.isSole(operation, operation.op) || old.op === 'constant') return undefined;
   const size = laneSize(m);
   const [a, b] = operation.inputs;
   const fused = asMultiplyAdd(m, operation);
@@ -184,14 +184,20 @@ function blend(m: Selector, mask: Node, on: Node, off: Node): Reg {
   return filled ? m.emit(fillActive(filled[0], size), mask, off, filled[1]) : m.emit(sel(size), mask, on, off);
 }
 
+const accumulations = ['add', 'mul', 'and', 'or', 'xor', 'umin', 'umax', 'fadd'] as const;
+
+function identityOf(op: Operation, size: Size): bigint {
+  if (op === 'fadd') return -1n << BigInt(size - 1);
+  return op === 'and' || op === 'umin' ? -1n : op === 'mul' ? 1n : 0n;
+}
+
 /** `a op (select mask, x, identity)`, as a predicated loop accumulates. */
 function accumulateActive(m: Selector, a: Node, selected: Node): Reg | undefined {
   const { op } = m.node;
   const size = laneSize(m);
   const [mask, term, identity] = selected.inputs;
-  if (!m.isSole(selected, 'blend') || identity.constant !== (op === 'fadd' ? -1n << BigInt(size - 1) : 0n))
-    return undefined;
-  const fused = op === 'add' || op === 'sub' ? productIn(m, op, a, term) : undefined;
+  if (selected.op !== 'blend' || identity.constant !== identityOf(op, size)) return undefined;
+  const fused = (op === 'add' || op === 'sub') && m.isSole(selected, 'blend') ? productIn(m, op, a, term) : undefined;
   return fused
     ? emitMultiplyAdd(m, fused, mask)
     : m.emit(svePredicated((binaries[op] as Names)[0], size), mask, a, term);
@@ -235,7 +241,7 @@ const unary: Lowering = (m, a) => emitUnary(m, sveUnary(unaries[m.node.op] as Un
 const shiftNames = { shl: 'lsl', lshr: 'lsr', ashr: 'asr' } as const;
 
 export const sveArithmeticRules = (): Rule[] => [
-  ...(['add', 'or', 'xor', 'fadd'] as const).flatMap((op) =>
+  ...accumulations.flatMap((op) =>
     pattern(op, scalableVectors, (m, a, b) => eitherOrder(a, b, (x, y) => accumulateActive(m, x, y))),
   ),
   ...pattern('sub', scalableInts, accumulateActive),
