@@ -28,6 +28,8 @@ import type {
   Trace,
 } from './protocol';
 import { resolveSettings } from './resolve-settings';
+import type { Inputs, Moment, Notation, RunAnswer, RunRequest, StageCheck, Tally } from './run/protocol';
+import { Runner } from './run/runner';
 import { findStage, history, stageDiff, summarise } from './stages';
 
 /** How long a survey may keep an edit waiting. */
@@ -53,6 +55,7 @@ class LoadedSource {
 export class CompilerService {
   readonly #current = new LoadedSource();
   readonly #baseline = new LoadedSource();
+  readonly #runner = new Runner(this.#current.session);
 
   load(source: string): void {
     this.#current.load(source);
@@ -116,6 +119,18 @@ export class CompilerService {
 
   loopTable(subject: Subject): LoopRow[] {
     return loopTable(this.#current.session, subject);
+  }
+
+  check(subject: Subject): readonly StageCheck[] {
+    return this.#runner.check(subject);
+  }
+
+  step(subject: Subject, request: RunRequest, moment: Moment, notation: Notation): RunAnswer {
+    return this.#runner.step(subject, request, moment, notation);
+  }
+
+  tally(subject: Subject, stage: string, inputs: Inputs): Tally | string {
+    return this.#runner.tally(subject, stage, inputs);
   }
 
   laneFlow(target: string, instruction: string): LaneFlow | undefined {

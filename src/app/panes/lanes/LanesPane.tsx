@@ -1,0 +1,144 @@
+import { CircleCheck, EqualNot, OctagonAlert, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { FunctionResult, StageSummary } from '../../../worker/protocol';
+import type { Moment, RunView } from '../../../worker/run/protocol';
+import { useCompilation, useFocusResult } from '../../state/results';
+import { Banner, Button, Empty, Segmented, Select, Toolbar } from '../../ui/controls';
+import { NoFunction, ResultBanners } from '../../ui/ResultState';
+import { Counts } from './Counts';
+import { InputsForm } from './InputsForm';
+import { useRun } from './runner';
+import { Stepping } from './Stepping';
+import { changeLanes, changeRun, elements, formats, runOf, useLanesState } from './state';
+import './lanes.css';
+
+const tabs = [
+  { value: 'run', label: 'Run' },
+  { value: 'inputs', label: 'Inputs' },
+  { value: 'counts', label: 'Counts' },
+] as const;
+
+const elementChoices = elements.map((value) => ({ value, label: value }));
+const formatChoices = formats.map((value) => ({ value, label: value }));
+
+export default function LanesPane(): ReactNode {
+  const stages = useCompilation()?.stages;
+  const result = useFocusResult();
+  return stages && result ? <Lanes stages={stages} result={result} /> : <NoFunction />;
+}
+
+/** Generic code, which `legalise` leaves, has no semantics to run. */
+const canRun = ({ name, status }: StageSummary): boolean => name !== 'legalise' && status !== 'failed';
+
+function Lanes({ stages, result }: { stages: readonly StageSummary[]; result: FunctionResult }): ReactNode {
+  const state = useLanesState();
+  const { tab, element, format, filling } = state;
+  const run = runOf(state, result.name);
+  const keys = stages.filter(canRun).map(({ key }) => key);
+  const stage = keys.find((key) => key === state.stage) ?? keys.at(-1) ?? 'input';
+  const request = { stage, filling, inputs: run.counterexample ?? run.inputs };
+  const answer = useRun(
+    (runner, subject) => runner.step(subject, request, run.step, { element, format }),
+    [JSON.stringify(request), run.step, element, format],
+  );
+  const { view, inputs, problem } = answer?.value ?? {};
+  const goTo = (step: Moment) => changeRun(result.name, { step });
+
+  let body: ReactNode = <Empty title="Running…" />;
+  if (answer?.fault) body = <Empty title="Lanewise itself failed in this run">{answer.fault}</Empty>;
+  else if (tab === 'inputs' && answer)
+    body = <InputsForm run={run} filling={filling} inputs={inputs} problem={problem} />;
+  else if (problem) {
+    body = (
+      <Empty title="It cannot run">
+        <p>{problem}</p>
+        <Button look="outlined" className="lanes-remedy" onClick={() => changeLanes({ tab: 'inputs' })}>
+          Show the inputs
+        </Button>
+      </Empty>
+    );
+  } else if (tab === 'counts' && inputs)
+    body = <Counts stages={stages} stage={stage} inputs={inputs} without={state.without} />;
+  else if (view) body = <Stepping view={view} wanted={run.step} result={result} onGo={goTo} />;
+
+  return (
+    <>
+      <Toolbar className="lanes-toolbar">
+        <Segmented label="Show" value={tab} choices={tabs} onChange={(tab) => changeLanes({ tab })} />
+        <Select
+          label="Stage"
+          value={stage}
+          choices={keys.map((key) => ({ value: key, label: key }))}
+          onChange={(stage) => {
+            changeLanes({ stage });
+            goTo('first-vector');
+          }}
+        />
+        <span className="spacer" />
+        {tab === 'run' && (
+          <>
+            <Select
+              label="Element type"
+              value={element}
+              choices={elementChoices}
+              onChange={(element) => changeLanes({ element })}
+            />
+            <Select
+              label="Number format"
+              value={format}
+              choices={formatChoices}
+              onChange={(format) => changeLanes({ format })}
+            />
+          </>
+        )}
+      </Toolbar>
+      <ResultBanners />
+      {view && <Outcome view={view} isCounterexample={run.counterexample !== undefined} name={result.name} />}
+      {body}
+    </>
+  );
+}
+
+/** A run that goes wrong says so from its first step. One that ends well says so at its end. */
+function Outcome({
+  view,
+  isCounterexample,
+  name,
+}: {
+  view: RunView;
+  isCounterexample: boolean;
+  name: string;
+}): ReactNode {
+  const { kind, text, difference } = view.ending;
+  const isOrderly = kind === 'returned' || kind === 'exited';
+  const show = (step: Moment) => () => {
+    changeLanes({ tab: 'run' });
+    changeRun(name, { step });
+  };
+  const putAway = isCounterexample && (
+    <Button
+      icon={X}
+      label="Put the counterexample away"
+      onClick={() => changeRun(name, { counterexample: undefined, step: 'first-vector' })}
+    />
+  );
+  if (isOrderly && !difference) {
+    return (
+      isCounterexample && (
+        <Banner tone="good" className="lanes-outcome">
+          <CircleCheck /> <span className="spacer">On the counterexample's inputs, this stage is right.</span> {putAway}
+        </Banner>
+      )
+    );
+  }
+  return (
+    <Banner tone={kind === 'limit' || kind === 'unsupported' ? 'warn' : 'bad'} className="lanes-outcome">
+      {isOrderly ? <EqualNot /> : <OctagonAlert />}
+      <span className="spacer">{(isOrderly ? difference : text)?.replaceAll('`', '')}</span>
+      <Button look="outlined" onClick={show(isOrderly ? 'difference' : view.steps)}>
+        Go there
+      </Button>
+      {putAway}
+    </Banner>
+  );
+}

@@ -1,0 +1,95 @@
+import type { Reg } from '../../compiler/codegen/registers';
+import type { MachineRoutine } from '../../compiler/exec/machine/program';
+import type { Simulator } from '../../compiler/exec/machine/simulator';
+import type { ScalarType } from '../../compiler/ir/types';
+import { examine, heldIn, memoryAt, type Typed } from './examine';
+import { LaneTypes } from './lane-types';
+import type { Wire } from './protocol';
+import { isPredicate, isVector, type View } from './register-views';
+import { type Held, nothingObserved, type Observation, touch, type Watcher, wireAll } from './watcher';
+
+export class MachineWatcher implements Watcher {
+  private readonly routine: MachineRoutine;
+  private readonly types: LaneTypes;
+  private readonly views = new Map<Reg, View>();
+  private readonly written = new Set<Reg>();
+
+  /** With `element`, every vector is seen as lanes of that type. */
+  constructor(
+    readonly execution: Simulator,
+
+    element: ScalarType | undefined,
+  ) {
+    this.routine = execution.frame.routine;
+    this.types = new LaneTypes(execution, this.views, element);
+  }
+
+  nextId(): number | undefined {
+    return this.execution.frame.routine === this.routine ? this.execution.instruction?.id : undefined;
+  }
+
+  skip(): void {
+    const { execution, views, written } = this;
+    const { instruction } = execution;
+    const { block } = execution.frame;
+    const typed = instruction && this.types.of(instruction);
+    execution.run(1);
+    for (const { reg, view } of typed?.uses ?? []) {
+      if (!views.has(reg)) views.set(reg, view);
+      written.add(reg);
+    }
+    for (const { reg, view } of typed?.defs ?? []) {
+      views.set(reg, view);
+      touch(written, reg);
+    }
+    const entered = execution.frame.index === 0 ? execution.frame.block : undefined;
+    for (const { def, sources } of entered?.phis ?? []) {
+      const view = views.get(sources[entered?.predecessors.indexOf(block) ?? 0]);
+      if (!view) continue;
+      views.set(def, view);
+      touch(written, def);
+    }
+  }
+
+  held(most: number): Held[] {
+    return [...this.written]
+      .slice(-most)
+      .map((reg) => heldIn(this.execution, { reg, view: this.views.get(reg) as View }));
+  }
+
+  observe(): Observation {
+    const { execution } = this;
+    const { instruction } = execution;
+    if (!instruction) {
+      this.skip();
+      return nothingObserved;
+    }
+    const typed = this.types.of(instruction);
+    const { inputs, memory, wires } = examine(execution, instruction, typed);
+    this.skip();
+    const { doc, effect } = instruction.row;
+    if (execution.stop) return { ...nothingObserved, doc, inputs };
+
+    const outputs = typed.defs.map((def) => heldIn(this.execution, def));
+    if (memory && effect === 'store') outputs.push(memoryAt(execution, memory, typed.inMemory));
+    const isScalar = inputs.concat(outputs).every(({ lanes }) => lanes.length === 1);
+    return { doc, ...greyed(typed, inputs, outputs, wires), wires: isScalar ? wireAll(inputs, outputs) : wires };
+  }
+}
+
+/** Marks the lanes that a governing predicate has off, or that a masked load leaves out. */
+function greyed({ uses, defs }: Typed, inputs: readonly Held[], outputs: readonly Held[], wires: readonly Wire[]) {
+  const governor = uses.find(({ view }) => isPredicate(view.registers));
+  const isGoverned = governor && uses.concat(defs).some(({ view }) => isVector(view.registers));
+  const off = isGoverned ? inputs.find(({ key }) => key === governor.reg)?.lanes.map((lane) => !lane) : undefined;
+  const grey = (held: Held): Held =>
+    !held.addresses && held.lanes.length === off?.length ? { ...held, inactive: off } : held;
+  const memory = inputs.findIndex(({ addresses }) => addresses);
+  const unloaded = (held: Held, output: number): Held => {
+    const isLoaded = (lane: number) =>
+      wires.some((wire) => wire.input === memory && wire.output === output && wire.to === lane);
+    return { ...held, inactive: held.lanes.map((_, lane) => !isLoaded(lane)) };
+  };
+  const isMaskedLoad = !off && memory > 0 && uses.some(({ name }) => name === 'mask');
+  return { inputs: inputs.map(grey), outputs: outputs.map(isMaskedLoad ? unloaded : grey) };
+}

@@ -1,0 +1,62 @@
+/** Runs the user's code for the page. It keeps the last run, so that a step forwards costs one instruction. */
+import { InputError } from '../../compiler/exec/inputs/inputs';
+import { Halt } from '../../compiler/exec/stop';
+import type { IrFunction } from '../../compiler/ir/function';
+import { checkFunction } from '../../compiler/pipeline/check';
+import type { Session } from '../../compiler/pipeline/session';
+import type { Subject } from '../protocol';
+import { fillIn, prepare } from './prepare';
+import type { Inputs, Moment, Notation, RunAnswer, RunRequest, StageCheck, Tally } from './protocol';
+import { Stepper } from './stepper';
+
+function problemFrom(error: unknown): string {
+  if (error instanceof InputError) return `${error.message}.`;
+  if (error instanceof Halt) return `Setting up the call ${error.reason}.`;
+  throw error;
+}
+
+export class Runner {
+  private last: { fn: IrFunction; key: string; inputs: Inputs; stepper: Stepper } | undefined;
+
+  constructor(private readonly session: Session) {}
+
+  check(subject: Subject): readonly StageCheck[] {
+    const { stages, error } = checkFunction(this.definition(subject), this.session.plan(subject.settings));
+    const last = stages.at(-1);
+    // The assembly is the last stage's code, printed.
+    return !error && last && last.verdict !== 'differs'
+      ? stages.concat({ ...last, key: 'assembly', name: 'assembly' })
+      : stages;
+  }
+
+  step(subject: Subject, request: RunRequest, moment: Moment, notation: Notation): RunAnswer {
+    const fn = this.definition(subject);
+    const key = JSON.stringify([subject.settings, request]);
+    let { inputs } = request;
+    try {
+      if (this.last?.fn !== fn || this.last.key !== key) {
+        const plan = this.session.plan(subject.settings);
+        inputs ??= fillIn(fn, plan, request.filling);
+        this.last = { fn, key, inputs, stepper: new Stepper(prepare(fn, plan, request.stage, inputs)) };
+      }
+      return { inputs: this.last.inputs, view: this.last.stepper.view(moment, notation) };
+    } catch (error) {
+      return { inputs, problem: problemFrom(error) };
+    }
+  }
+
+  /** Gives why not, if the stage cannot run. */
+  tally(subject: Subject, stage: string, inputs: Inputs): Tally | string {
+    try {
+      const execution = prepare(this.definition(subject), this.session.plan(subject.settings), stage, inputs).start();
+      const { kind } = execution.finish();
+      return { counts: execution.counts, isComplete: kind === 'returned' || kind === 'exited' };
+    } catch (error) {
+      return problemFrom(error);
+    }
+  }
+
+  private definition({ function: name }: Subject): IrFunction {
+    return this.session.module.globals.get(name) as IrFunction;
+  }
+}
