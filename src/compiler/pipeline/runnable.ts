@@ -2,12 +2,13 @@
 import { CompileError } from '../codegen/compile-error';
 import type { Snapshot } from '../codegen/generate';
 import type { Target } from '../codegen/target';
+import type { Datum } from '../exec/data';
 import type { Image } from '../exec/image';
-import type { Launcher } from '../exec/inspect/stepper';
 import { Interpreter, IrProgram } from '../exec/ir/interpreter';
 import type { Routine } from '../exec/ir/routine';
 import { type MachineCode, MachineProgram, type MachineRoutine } from '../exec/machine/program';
 import { Simulator } from '../exec/machine/simulator';
+import type { World } from '../exec/world';
 import type { IrFunction } from '../ir/function';
 import { type Compilation, compileFunction, type DriverOptions, type StageEvent } from './driver';
 import type { OutputForm } from './results';
@@ -51,6 +52,8 @@ export function irProgram(
 ): IrProgram {
   return new IrProgram({ image, isStrict, triple: image.module.triple ?? target.triple }, versionOf);
 }
+
+export type Launcher = (world: World, args: readonly Datum[]) => Interpreter | Simulator;
 
 export function irLauncher(program: IrProgram, name: string): Launcher {
   return (world, args) => new Interpreter(program, world, program.routine(name) as Routine, args);

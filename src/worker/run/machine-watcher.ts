@@ -73,7 +73,7 @@ export class MachineWatcher implements Watcher {
     const outputs = typed.defs.map((def) => heldIn(this.execution, def));
     if (memory && effect === 'store') outputs.push(memoryAt(execution, memory, typed.inMemory));
     const isScalar = inputs.concat(outputs).every(({ lanes }) => lanes.length === 1);
-    return { doc, ...greyed(typed, inputs, outputs, wires), wires: isScalar ? wireAll(inputs, outputs) : wires };
+    return { doc, ...greyed(typed, inputs, outputs, isScalar ? wireAll(inputs, outputs) : wires) };
   }
 }
 
@@ -91,5 +91,11 @@ function greyed({ uses, defs }: Typed, inputs: readonly Held[], outputs: readonl
     return { ...held, inactive: held.lanes.map((_, lane) => !isLoaded(lane)) };
   };
   const isMaskedLoad = !off && memory > 0 && uses.some(({ name }) => name === 'mask');
-  return { inputs: inputs.map(grey), outputs: outputs.map(isMaskedLoad ? unloaded : grey) };
+  // The grey says what the predicate does, so it needs no arrows.
+  const governing = off ? inputs.findIndex(({ key }) => key === governor?.reg) : -1;
+  return {
+    inputs: inputs.map(grey),
+    outputs: outputs.map(isMaskedLoad ? unloaded : grey),
+    wires: wires.filter(({ input }) => input !== governing),
+  };
 }

@@ -6,6 +6,7 @@ import type { IrFunction } from '../../compiler/ir/function';
 import {
   irLauncher,
   irProgram,
+  type Launcher,
   layoutMismatch,
   type RunnableStage,
   stageLauncher,
@@ -19,8 +20,6 @@ import type { Filling, Inputs } from './protocol';
 
 /** Going back replays the run, so this also bounds the time of a step. */
 export const STEP_LIMIT = 200_000;
-
-type Launcher = ReturnType<typeof irLauncher>;
 
 export interface Prepared {
   readonly fn: IrFunction;

@@ -85,7 +85,12 @@ function stacked(
   const place = (rows: readonly Strip[], top: number): Placed[] =>
     rows.map((strip, index) => {
       const y = top + index * (CELL_HEIGHT + ROW_GAP);
-      const cellWidth = strip.cells.length > 1 ? span / strip.cells.length : leastCellWidth(strip);
+      // Memory shows only the lanes that are touched, and those line up with the register's.
+      const lanes = most(strips.filter(({ type }) => type === strip.type).map(({ cells }) => cells.length));
+      const cellWidth =
+        strip.cells.length > 1 || strip.isMemory
+          ? Math.max(span / Math.max(lanes, 2), leastCellWidth(strip))
+          : leastCellWidth(strip);
       const name = { x: x - 8, y: y + CELL_HEIGHT / 2, anchor: 'end', columns: MAX_NAME_COLUMNS } as const;
       return { strip, x, y, cellWidth, name };
     });
