@@ -43,6 +43,8 @@ const isInt = ({ isFloat }: Type): boolean => !isFloat;
 const isNumber = ({ isFloat, bits }: Type): boolean => !isFloat && bits > 2;
 const isFloat = (type: Type): boolean => type.isFloat;
 const isNarrow = (type: Type): boolean => isNumber(type) && type.bits <= 64;
+/** LLVM has no funnel shift beyond that. */
+const isAtMost128 = (type: Type): boolean => isNumber(type) && type.bits <= 128;
 const FALSE = splat(i1, 0);
 
 export function broadcast(w: Writer, scalar: Value, lanes: number): Value {
@@ -293,7 +295,7 @@ export const commonOperations: readonly (readonly [number, Operation])[] = [
 export const rareOperations: readonly (readonly [number, Operation])[] = [
   [5, uniform((type) => isNumber(type) && type.bits * (type.lanes || 1) <= 512, 2, divide)],
   [4, uniform(isNumber, 1, countBits)],
-  [2, uniform(isNumber, 3, (w, a, b, c) => w.intrinsic(anyOf(w, 'fshl fshr'), [a, w.random.pick([a, b]), c]))],
+  [2, uniform(isAtMost128, 3, (w, a, b, c) => w.intrinsic(anyOf(w, 'fshl fshr'), [a, w.random.pick([a, b]), c]))],
   [2, uniform(isNarrow, 2, withOverflow)],
   [
     1,

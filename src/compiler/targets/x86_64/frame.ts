@@ -28,8 +28,7 @@ function reserved(fn: MachineFunction): Reg[] {
 
 function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameNeeds): FramePlan {
   const isDynamic = fn.hasDynamicAllocas;
-  // If the register that realigning needs was allocated, only 256-bit spills want it, and they can do without.
-  const realigns = localAlign > STACK_ALIGN && !savedRegisters.includes(isDynamic ? RBX : RBP);
+  const realigns = localAlign > STACK_ALIGN;
   const hasFramePointer = realigns || isDynamic;
   const saved = realigns && isDynamic ? savedRegisters.concat(RBX) : savedRegisters;
   const pushedBytes = 8 * (saved.length + (hasFramePointer ? 1 : 0));
@@ -83,9 +82,10 @@ function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameN
   };
 }
 
-function vectorAccess({ bytes }: RegisterClass, { slot }: Address): Access {
+/** A spill slot is aligned to 16 bytes at most. */
+function vectorAccess({ bytes }: RegisterClass): Access {
   if (bytes < 16) return scalarAccess[bytes];
-  return bytes === 16 && slot && slot.align >= 16 ? aligned.float : unaligned.float;
+  return bytes === 16 ? aligned.float : unaligned.float;
 }
 
 /** `narrow` is the encoding of the target's 128-bit instructions. */
@@ -99,11 +99,10 @@ export function frameHooks(narrow: Encoding): FrameHooks {
     },
     spill(reg, registers, slot) {
       if (isGeneral(registers)) return [machine(store(registers.bytes as Size), reg, slot)];
-      return [machine(vectorAccess(registers, slot).store(encodingFor(registers)), reg, slot)];
+      return [machine(vectorAccess(registers).store(encodingFor(registers)), reg, slot)];
     },
     reload(reg, registers, slot) {
-      if (!isGeneral(registers))
-        return [machine(vectorAccess(registers, slot).load(encodingFor(registers)), reg, slot)];
+      if (!isGeneral(registers)) return [machine(vectorAccess(registers).load(encodingFor(registers)), reg, slot)];
       const size = registers.bytes as Size;
       return [machine(size < 4 ? inMemory(movzx(size)) : load(size), reg, slot)];
     },

@@ -6,6 +6,7 @@ import type { AddressingModes, Branches, Target } from '../../codegen/target';
 import { systemV } from './abi';
 import { frameHooks } from './frame';
 import { applyPeepholes } from './polish/peepholes';
+import { dropRepeats } from './polish/repeats';
 import { dropNeedlessExtensions, insertVzeroupper } from './polish/upper-halves';
 import { F32, F64, GPR, XMM, XMM0, YMM } from './registers';
 import { jcc, jmp } from './rows/control';
@@ -55,6 +56,7 @@ function targetAt(level: Level, names: Pick<Target, 'name' | 'title' | 'descript
     machinePasses: [],
     polish(fn) {
       dropNeedlessExtensions(fn);
+      dropRepeats(fn);
       applyPeepholes(fn);
       if (hasAvx) insertVzeroupper(fn);
     },

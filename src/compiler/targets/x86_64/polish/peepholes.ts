@@ -6,7 +6,7 @@ import { RSP, type Size } from '../registers';
 import { rowOf, wordSizes } from '../rows/family';
 import { ALL_FLAGS } from '../rows/flags';
 import { add, lea, test } from '../rows/integer';
-import { clear, movImmediate } from '../rows/moves';
+import { clear, mov, movImmediate } from '../rows/moves';
 import { bit, flow, readBy, writtenBy } from './register-sets';
 
 /** How far apart a load and its use may be. */
@@ -35,7 +35,8 @@ function shorten(instruction: MachineInstruction): void {
   const size = wordSizes.find((each) => instruction.row === lea(each));
   if (!size) return;
   const { base, index, scale, offset } = source as Address;
-  if (index === NO_REG && base === to) become(instruction, add.immediate(size), to, to, offset);
+  if (index === NO_REG && base !== NO_REG && offset === 0) become(instruction, mov(size), to, base);
+  else if (index === NO_REG && base === to) become(instruction, add.immediate(size), to, to, offset);
   const isPlainSum = base !== NO_REG && index !== NO_REG && scale === 1 && offset === 0;
   if (isPlainSum && (base === to || index === to))
     become(instruction, add.register(size), to, to, base === to ? index : base);

@@ -10,7 +10,17 @@ import type { Size } from '../registers';
 import type { Family, Level } from '../rows/family';
 import * as rows from '../rows/integer';
 import { clearUpperHalf, load, movImmediate, movsxTo32, movsxTo64, movzx } from '../rows/moves';
-import { addressOf, emitFolded, foldableLoad, immediateOf, invertedInput, isZero, sizeOf } from './operands';
+import {
+  addressOf,
+  emitFolded,
+  encodes,
+  foldableLoad,
+  immediateOf,
+  invertedInput,
+  isZero,
+  MAX_OFFSET,
+  sizeOf,
+} from './operands';
 import { lanesFit } from './ranges';
 
 const size = (m: Selector): Size => sizeOf(m.node.type);
@@ -59,11 +69,13 @@ function sumShape(m: Selector, a: Node, b: Node): AddressShape {
 const lowerAdd: Lowering = (m, a, b) => {
   const readsMemory = b.op !== 'constant' && (foldableLoad(m, a, size(m)) || foldableLoad(m, b, size(m)));
   if (readsMemory) return emitFolded(m, rows.add.register(size(m)), a, b);
-  const isAddress = a.op === 'slot' || (a.symbol?.kind === 'global' && a.op === 'symbol' && a.symbol.isNear);
-  if (isAddress && m.node.op === 'add' && Math.abs(Number(b.constant)) < 1 << 24) {
-    return m.emit(rows.lea(8), address({ slot: a.slot, symbol: a.symbol, offset: Number(b.constant) }));
+  if (a.op === 'symbol' && b.op === 'constant') {
+    const relative = { symbol: a.symbol, scale: 1, offset: Number(b.constant) };
+    if (encodes(relative)) return m.emit(rows.lea(8), m.address(relative));
   }
-  return m.emit(rows.lea(size(m)), m.address(sumShape(m, a, b)));
+  const shape = sumShape(m, a, b);
+  const slot = shape.base?.op === 'slot' && Math.abs(shape.offset) < MAX_OFFSET ? shape.base.slot : undefined;
+  return m.emit(rows.lea(size(m)), m.address(slot ? { ...shape, base: undefined, slot } : shape));
 };
 
 function shiftLeft(m: Selector, value: Reg, amount: number): Reg {
@@ -112,6 +124,14 @@ function shift(forms: rows.ShiftForms, level: Level): Lowering {
     return amount === 0 ? a : m.emit(forms.immediate(size(m)), a, amount);
   };
 }
+
+/** A 32-bit shift of the upper half of a product, as division by a constant makes, is one 64-bit shift. */
+const shiftUpperHalf: Lowering = (m, a, { constant = 0n }) => {
+  const [upper] = a.inputs;
+  const isUpperHalf = m.isSole(a, 'trunc') && m.isSole(upper, 'lshr') && upper.inputs[1].constant === 32n;
+  if (!isUpperHalf || constant <= 0n || constant >= 32n) return undefined;
+  return m.emit((m.node.op === 'lshr' ? rows.shr : rows.sar).immediate(8), upper.inputs[0], 32n + constant);
+};
 
 function zeroExtend(m: Selector, a: Node, bits: number): Reg {
   if (bits < 32) return emitFolded(m, movzx((bits / 8) as Size), a);
@@ -179,6 +199,8 @@ export function integerRules(level: Level): Rule[] {
     rule('xor', intTypes, withImmediate(rows.xor)),
 
     rule('shl', intTypes, shift(rows.shl, level)),
+    pattern('lshr', 'i32', shiftUpperHalf),
+    pattern('ashr', 'i32', shiftUpperHalf),
     rule('lshr', intTypes, shift(rows.shr, level)),
     rule('ashr', intTypes, shift(rows.sar, level)),
     rule('rotl', intTypes, shift(rows.rol, level)),

@@ -23,6 +23,7 @@ import {
   unaligned,
 } from '../rows/vector-moves';
 import { pinsr, vpbroadcast } from '../rows/vector-shuffle';
+import { lanesFrom } from './lanes';
 import { signSource } from './masks';
 import { accessBytes, addressOf, foldableLoad, immediateOf } from './operands';
 import { laneBitsOf, type Unit } from './unit';
@@ -133,6 +134,10 @@ function accessFor({ keyType, align }: Node): Access {
   return (align * 8 >= bits ? aligned : unaligned)[domainOf(keyType)];
 }
 
+function lowAccessFor(type: MachineType, bytes: number): Access {
+  return (shapeOf[type].isFloat ? scalarAccess : lowAccess)[bytes];
+}
+
 function partialAccessRules(unit: Unit): Rule[][] {
   const loadLow: Lowering = (m, pointer) => {
     const { bytes } = m.node;
@@ -145,7 +150,7 @@ function partialAccessRules(unit: Unit): Rule[][] {
     const { bytes } = m.node;
     const to = addressOf(m, pointer);
     if (bytes < 4) return unit.emit(m, storeLane[bytes * 8], value, 0, to);
-    return unit.emit(m, (shapeOf[value.type].isFloat ? scalarAccess : lowAccess)[bytes].store, value, to);
+    return unit.emit(m, lowAccessFor(value.type, bytes).store, value, to);
   };
   return [
     rule('load.low', unit.vectors, loadLow, ({ bytes }) => isSize(bytes)),
@@ -157,14 +162,15 @@ function partialAccessRules(unit: Unit): Rule[][] {
 export function laneStoreRules(unit: Unit): Rule[] {
   const { narrow } = unit;
   return [
-    pattern('store', ['i32', 'i64', 'f32'], (m, value, pointer) => {
+    pattern('store', ['i32', 'i64', 'f32', 'f64'], (m, value, pointer) => {
       const lane = storedPart(m, value, accessSize(m));
       const bits = accessSize(m) * 8;
       if (!m.isSole(lane, 'extract') || laneBitsOf(lane.inputs[0]) !== bits) return undefined;
-      if (lane.immediate * bits >= 128) return undefined;
+      const place = lane.immediate % (128 / bits);
+      const half = lanesFrom(m, lane.inputs[0], lane.immediate - place);
       const to = addressOf(m, pointer);
-      if (lane.immediate === 0 && bits >= 32) return narrow.emit(m, lowAccess[bits / 8].store, lane.inputs[0], to);
-      return narrow.emit(m, storeLane[bits], lane.inputs[0], lane.immediate, to);
+      if (place === 0 && bits >= 32) return narrow.emit(m, lowAccessFor(lane.type, bits / 8).store, half, to);
+      return narrow.emit(m, storeLane[bits], half, place, to);
     }),
     pattern('store', narrow.vectors, (m, value, pointer) =>
       m.isSole(value, 'half.high')

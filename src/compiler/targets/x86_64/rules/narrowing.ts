@@ -37,13 +37,15 @@ function withoutClamps(m: Selector, node: Node, bits: number, signed: boolean): 
 /** Packs two or four vectors into one. An undefined one is any other. */
 function packAll(m: Selector, unit: Unit, parts: readonly Node[], bits: number): Reg {
   const from = laneBitsOf(parts[0]);
+  const isPromised =
+    m.node.signed && (parts.length === 2 || m.node.inputs.every(({ op, signed }) => signed || op === 'undefined'));
   const defined = parts.filter(({ op }) => op !== 'undefined');
   const allFit = (signed: boolean): boolean => defined.every((part) => lanesFit(part, bits, signed));
-  const signed = !allFit(false) && allFit(true);
+  const signed = isPromised || (!allFit(false) && allFit(true));
   const prepare = (part: Node): Source | undefined => {
     if (part.op === 'undefined') return undefined;
     if (lanesFit(part, bits, signed)) return withoutClamps(m, part, bits, signed);
-    return unit.emit(m, bitAnd.int, part, unit.splat(m, from, allOnes(bits)));
+    return isPromised ? part : unit.emit(m, bitAnd.int, part, unit.splat(m, from, allOnes(bits)));
   };
   const pack = (width: number, left: Source | undefined, right: Source | undefined): Reg | undefined => {
     const first = left ?? right;
@@ -63,7 +65,8 @@ function lowerNarrow(unit: Unit): Lowering {
   return (m, low, high) => {
     const { type } = m.node;
     const { laneBits, lanes } = shapeOf[type];
-    const needsMasking = (): boolean => !lanesFit(low, laneBits, true) && !lanesFit(low, laneBits, false);
+    const needsMasking = (): boolean =>
+      !m.node.signed && !lanesFit(low, laneBits, true) && !lanesFit(low, laneBits, false);
     const isTwoRounds = laneBits === 8 && m.isSole(low, 'narrow');
     if (high.op === 'undefined' && (laneBits === 32 || (needsMasking() && !isTwoRounds))) {
       const mask = maskOf(lanes, (lane) => (lane < lanes / 2 ? 2 * lane : -1));

@@ -22,7 +22,7 @@ export function accessBytes(access: Node): number {
 }
 
 /** Position-independent code reaches a symbol relative to %rip, which takes no other register. */
-function encodes({ base, index, scale, offset, symbol }: AddressShape): boolean {
+export function encodes({ base, index, scale, offset, symbol }: AddressShape): boolean {
   if (!symbol) return scale <= 8 && Math.abs(offset) < MAX_OFFSET;
   return !base && !index && Math.abs(offset) < MAX_SYMBOL_OFFSET && (symbol.kind !== 'global' || symbol.isNear);
 }

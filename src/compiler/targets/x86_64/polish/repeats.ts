@@ -1,0 +1,39 @@
+/**
+ * Drops a copy or a compare that repeats a recent one whose effect still stands. Each select and branch emits its own
+ * compare, and each fixed operand its own copy, so such pairs are common.
+ */
+import type { MachineFunction, MachineInstruction } from '../../../codegen/machine';
+import { clearUpperHalf, mov } from '../rows/moves';
+import { readBy, writtenBy } from './register-sets';
+
+const WINDOW = 8;
+
+const writesFlags = ({ row }: MachineInstruction): boolean => row.flags === 'writes' || row.flags === 'both';
+const isCopy = ({ row }: MachineInstruction): boolean => row === mov(4) || row === mov(8);
+
+function isRepeat(instruction: MachineInstruction, kept: readonly MachineInstruction[]): boolean {
+  const { row, operands } = instruction;
+  const isCompare = row.defCount === 0 && row.flags === 'writes' && !row.effect;
+  if (!isCompare && !isCopy(instruction)) return false;
+  const involved = readBy(instruction) | writtenBy(instruction);
+  for (let position = kept.length - 1; position >= Math.max(0, kept.length - WINDOW); position--) {
+    const earlier = kept[position];
+    if (earlier.row === row && earlier.operands.every((operand, index) => operand === operands[index])) return true;
+    if (earlier.row.control || writtenBy(earlier) & involved || (isCompare && writesFlags(earlier))) return false;
+  }
+  return false;
+}
+
+export function dropRepeats(fn: MachineFunction): void {
+  for (const block of fn.blocks) {
+    const kept: MachineInstruction[] = [];
+    for (const instruction of block.instructions) {
+      const previous = kept.at(-1);
+      // A copy of 32 bits clears the upper half by itself.
+      const extendsCopy = instruction.row === clearUpperHalf && previous?.row === mov(8);
+      if (extendsCopy && previous.operands[0] === instruction.operands[0]) previous.row = mov(4);
+      else if (!isRepeat(instruction, kept)) kept.push(instruction);
+    }
+    block.instructions = kept;
+  }
+}
