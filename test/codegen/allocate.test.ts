@@ -2,9 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { allocateRegisters } from '../../src/compiler/codegen/allocate';
 import { AllocationChecker } from '../../src/compiler/codegen/allocate/checker';
 import { layOutBlocks } from '../../src/compiler/codegen/finish/layout';
+import { COPY } from '../../src/compiler/codegen/machine';
 import { optimiseMachineCode } from '../../src/compiler/codegen/optimise';
 import { randomProgram, ToyBuilder } from './toy-builder';
-import { execute, rows, toyTarget } from './toy-machine';
+import { ANY, execute, rows, toyTarget } from './toy-machine';
 
 function seeded(seed) {
   let state = seed * 2654435761;
@@ -100,6 +101,24 @@ describe('the allocation checker', () => {
     for (const [index, reg] of assignment.entries()) fn.entry.instructions[index].operands[0] = reg;
     checker.check({ steps: new Map([[fn.entry, fn.entry.instructions]]), edges: [] });
   };
+
+  test('lets a narrow move carry a narrow copy of a value, but not the value', () => {
+    const printAfterNarrowMove = (isWideRead) => {
+      const b = new ToyBuilder();
+      b.block.instructions = [];
+      const registers = { ...ANY, bytes: 4 };
+      const [wide, narrow] = [b.emit(rows.constant, 1n), b.fn.newRegister(registers)];
+      b.append(COPY, narrow, wide);
+      const fn = b.finish([isWideRead ? wide : narrow]);
+      const checker = new AllocationChecker(fn, toyTarget.abi, []);
+      const [make, copy, print] = fn.entry.instructions;
+      [make.operands[0], print.operands[0]] = [0, 1];
+      const steps = [make, { kind: 'move', from: 0, to: 1, registers }, copy, print];
+      checker.check({ steps: new Map([[fn.entry, steps]]), edges: [] });
+    };
+    expect(() => printAfterNarrowMove(false)).not.toThrow();
+    expect(() => printAfterNarrowMove(true)).toThrow(/is not in/);
+  });
 
   test('accepts a right allocation', () => expect(() => check([0, 1, 0, 1])).not.toThrow());
   test('refuses a value that was overwritten', () => expect(() => check([0, 0, 0, 0])).toThrow(/is not in/));

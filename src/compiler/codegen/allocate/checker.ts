@@ -22,6 +22,11 @@ import type { Schedule } from './schedule';
 /** A name is a virtual register, or a physical one as the code before allocation meant it. The lists are never changed. */
 type Contents = Map<Location, readonly Reg[]>;
 
+/** The low `n` bytes of a wider value go by its name plus `n` times this. They can still feed a narrower copy or phi. */
+const PART = 2 ** 32;
+const wholeOf = (name: Reg): Reg => name % PART;
+const bytesOf = (name: Reg): number => Math.floor(name / PART) || Number.POSITIVE_INFINITY;
+
 export class AllocationChecker {
   private readonly originals = new Map<MachineInstruction, Operand[]>();
 
@@ -50,7 +55,7 @@ export class AllocationChecker {
         const contents = new Map(atEnd.get(predecessor));
         for (const move of edgeMoves.get(`${block.id} ${index}`) ?? []) this.move(contents, move);
         if (block.phis.length > 0)
-          rename(contents, new Map(block.phis.map(({ def, sources }) => [def, sources[index]])));
+          this.rename(contents, new Map(block.phis.map(({ def, sources }) => [def, sources[index]])));
         return [contents];
       });
       return arriving.reduce(meet);
@@ -74,8 +79,31 @@ export class AllocationChecker {
     }
   }
 
+  /** What is left of `names` when only so many low bytes are kept. */
   private fitting(names: readonly Reg[] | undefined, bytes: number): readonly Reg[] {
-    return names?.filter((name) => bytes > 0 && (!isVirtual(name) || widthOf(this.fn.classOf(name)) <= bytes)) ?? [];
+    return bytes === 0 || !names ? [] : names.map((name) => this.cut(wholeOf(name), Math.min(bytes, bytesOf(name))));
+  }
+
+  private cut(name: Reg, bytes: number): Reg {
+    return isVirtual(name) && bytes < widthOf(this.fn.classOf(name)) ? name + bytes * PART : name;
+  }
+
+  /** All at once, each new name goes wherever enough of its source is, and nowhere else. */
+  private rename(contents: Contents, sources: ReadonlyMap<Reg, Reg | undefined>): void {
+    const copies = new Map<Reg | undefined, Reg[]>();
+    for (const [name, source] of sources) copies.set(source, (copies.get(source) ?? []).concat(name));
+    for (const [location, names] of contents) {
+      if (!names.some((name) => sources.has(wholeOf(name)) || copies.has(wholeOf(name)))) continue;
+      const added = names.flatMap(
+        (name) => copies.get(wholeOf(name))?.map((copy) => this.cut(copy, bytesOf(name))) ?? [],
+      );
+      contents.set(location, names.filter((name) => !sources.has(wholeOf(name))).concat(added));
+    }
+  }
+
+  private define(contents: Contents, reg: Reg, name: Reg): void {
+    if (!isVirtual(name)) this.rename(contents, new Map([[name, undefined]]));
+    contents.set(reg, [name]);
   }
 
   private move(contents: Contents, { from, to, registers }: Move): void {
@@ -87,7 +115,7 @@ export class AllocationChecker {
     const original = new MachineInstruction(row, this.originals.get(instruction) as Operand[]);
     const names = original.operands as Reg[];
     if (row === COPY) {
-      rename(contents, new Map([[names[0], names[1]]]));
+      this.rename(contents, new Map([[names[0], names[1]]]));
       return;
     }
 
@@ -102,8 +130,8 @@ export class AllocationChecker {
       }
     }
     // No location has a virtual register's name before its definition, since none has on the way in from the entry.
-    for (let def = 0; def < row.defCount; def++) define(contents, operands[def] as Reg, names[def]);
-    for (const reg of instruction.implicitDefs) define(contents, reg, reg);
+    for (let def = 0; def < row.defCount; def++) this.define(contents, operands[def] as Reg, names[def]);
+    for (const reg of instruction.implicitDefs) this.define(contents, reg, reg);
   }
 
   private faultIn(contents: Contents, now: MachineInstruction, original: MachineInstruction): string | undefined {
@@ -145,22 +173,6 @@ function exchanged({ row, operands }: MachineInstruction): MachineInstruction {
   if (!row.commutes) return new MachineInstruction(row, operands);
   const [a, b] = row.commutes.map((name) => row.names.indexOf(name));
   return new MachineInstruction(row, operands.with(a, operands[b]).with(b, operands[a]));
-}
-
-function define(contents: Contents, reg: Reg, name: Reg): void {
-  if (!isVirtual(name)) rename(contents, new Map([[name, undefined]]));
-  contents.set(reg, [name]);
-}
-
-/** All at once, each new name goes wherever its source is, and nowhere else. */
-function rename(contents: Contents, sources: ReadonlyMap<Reg, Reg | undefined>): void {
-  const copies = new Map<Reg | undefined, Reg[]>();
-  for (const [name, source] of sources) copies.set(source, (copies.get(source) ?? []).concat(name));
-  for (const [location, names] of contents) {
-    if (!names.some((name) => sources.has(name) || copies.has(name))) continue;
-    const kept = names.filter((name) => !sources.has(name));
-    contents.set(location, kept.concat(names.flatMap((name) => copies.get(name) ?? [])));
-  }
 }
 
 function meet(a: Contents, b: Contents): Contents {
