@@ -29,8 +29,11 @@ import { intrinsicName } from '../../ir/intrinsics';
 import { elementOf, isScalable, laneCount, type ScalarType, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 
+/** Each insert of a chain makes a whole new constant, which for a long vector takes quadratic time. */
+const MAX_REBUILT_LANES = 256;
+
 /** Every lane's bits, or just one if they are all alike. Undefined if only the linker knows some lane. */
-export function bitsOfLanes(constant: Constant): Lane[] | undefined {
+function bitsOfLanes(constant: Constant): Lane[] | undefined {
   const scalars =
     constant.kind === 'vector' ? constant.elements : [constant.kind === 'splat' ? constant.element : constant];
   const lanes: Lane[] = [];
@@ -129,7 +132,7 @@ export function foldConstants(
       if (second.kind !== 'int' || second.bits >= laneCount(first.type)) return undefined;
       return constantMember(first, Number(second.bits));
     case 'insertelement': {
-      const lanes = constantLanes(first);
+      const lanes = laneCount(type) <= MAX_REBUILT_LANES ? constantLanes(first) : undefined;
       if (!lanes || third.kind !== 'int' || third.bits >= lanes.length) return undefined;
       return vectorConstant(lanes.with(Number(third.bits), second));
     }
