@@ -12,7 +12,7 @@ test('a first visit has something in every pane', async ({ app }) => {
       .getByRole('option', { name: /−.*xxswapd/ })
       .first(),
   ).toBeVisible();
-  await expect(app.pane('Swap webs').getByRole('option').first()).toBeVisible();
+  await expect(app.pane('Swap webs').getByRole('option', { name: /vadduwm/ })).toBeVisible();
   await expect(app.assembly()).toContainText('vadduwm');
   await expect(app.pane('Remarks').getByRole('listitem').first()).toContainText('swap-removal');
 });
@@ -36,7 +36,7 @@ test('what is typed before Monaco arrives is kept, with the caret', async ({ app
   release();
   await expect(app.sourceLine('; early')).toBeVisible();
   await page.keyboard.insertText('; late\n');
-  await expect(app.editor).toContainText(/; early\s*; late/, { useInnerText: true });
+  await expect(app.pane('Source').getByRole('textbox')).toHaveValue(/^; early\n; late\ndefine/);
 });
 
 test('unticking swap-removal brings the swaps back, in pasted clang output', async ({ app, page }) => {
