@@ -94,6 +94,8 @@ export interface LoopBody {
   /** From 0 up to the count, or down from below it. */
   readonly counter: Value;
   readonly carried: readonly Value[];
+  /** A pointer that moves on by `elements` of `type` on every trip, if the loop is of a shape to have one. */
+  walk(start: string, type: Type, elements: number): string | undefined;
   /** Leaves the loop if `condition` holds. */
   exitIf(condition: Value): void;
 }
@@ -105,14 +107,15 @@ export function loop(w: Writer, count: Value, initial: readonly Value[], body: (
   const testsAtTop = random.chance(w.style.isUnoptimised ? 0.9 : 0.3);
   const types = initial.map(({ type }) => type);
   const zero = splat(count.type, 0);
-  const predicate = random.pick(isDown ? ['sgt', 'ne'] : ['slt', 'slt', 'ult', 'ne']);
+  const [from, stride] = isDown || random.chance(0.85) ? [0, 1] : [random.int(0, 3), random.pick([1, 1, 2, 3])];
+  const predicate = random.pick(isDown ? ['sgt', 'ne'] : ['slt', 'ult', from === 0 && stride === 1 ? 'ne' : 'slt']);
   const goesOn = (position: Value): string => typed(w.compare(predicate, position, isDown ? zero : count));
   const step = random.pick(isDown ? ['add nsw', 'add'] : ['add nsw', 'add nuw nsw', 'add nuw nsw', 'add']);
 
   return construct(w, (end) => {
     const header = w.unit.fresh('%loop');
     const [entering, leaving] = [new Merge(w, [count.type, ...types]), new Merge(w, types)];
-    const first = isDown ? count : zero;
+    const first = isDown ? count : splat(count.type, from);
     const leaveUnless = (condition: string, next: string, values: readonly Value[]): void => {
       leaving.give(values);
       w.line(`br ${condition}, label ${next}, label ${end}`);
@@ -126,16 +129,29 @@ export function loop(w: Writer, count: Value, initial: readonly Value[], body: (
     entering.give([first, ...initial]);
     if (testsAtTop || !count.name.startsWith('%')) w.line(`br label ${header}`);
     else leaveUnless(goesOn(first), header, initial);
+    const before = w.block;
     w.label(header);
+    const atHeader = w.gap();
+    const walkers: (() => void)[] = [];
+    const walk: LoopBody['walk'] = (start, { text }, elements) => {
+      if (w.style.isUnoptimised) return undefined;
+      const pointer = w.unit.fresh('%walker');
+      walkers.push(() => {
+        const moved = w.define(`getelementptr inbounds ${text}, ptr ${pointer}, i64 ${elements}`);
+        atHeader(`${pointer} = phi ptr [ ${start}, ${before} ], [ ${moved}, ${w.block} ]`);
+      });
+      return pointer;
+    };
     const {
       values: [position, ...carried],
       close,
     } = entering.receive();
     if (testsAtTop) goOnIf(goesOn(position), carried);
-    const advance = (): Value => w.binary(step, position, isDown ? -1 : 1);
+    const advance = (): Value => w.binary(step, position, isDown ? -1 : stride);
     const counter = isDown ? advance() : position;
     const exitIf = (condition: Value): void => goOnIf(typed(w.binary('xor', condition, 1)), carried);
-    const results = w.scoped(() => body({ counter, carried, exitIf }));
+    const results = w.scoped(() => body({ counter, carried, exitIf, walk }));
+    for (const moveOn of walkers) moveOn();
     const next = isDown ? counter : advance();
     entering.give([next, ...results]);
     if (testsAtTop) w.line(`br label ${header}`);

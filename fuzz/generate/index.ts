@@ -2,6 +2,7 @@
 import { Random } from '../../test/support/random';
 import type { Program } from '../program';
 import { commonOperations, rareOperations } from './arithmetic';
+import { inductionLoop } from './inductions';
 import { callKernel } from './kernels';
 import { laneOperations } from './lanes';
 import { bufferParameters, keep, loadInput, memoryOperations, unknown } from './memory';
@@ -93,7 +94,7 @@ export function generate(seed: number, kindNames: readonly string[] = Object.key
   const unit = new Unit(random);
   const w = new Writer(unit, {
     types: kind.types(random),
-    operations: [...commonOperations, ...rareOperations, ...laneOperations, ...memoryOperations],
+    operations: [...commonOperations, ...rareOperations, ...laneOperations, ...memoryOperations, [5, inductionLoop]],
     input: loadInput,
     unknown,
     isUnoptimised: random.chance(0.2),

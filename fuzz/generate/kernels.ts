@@ -45,6 +45,8 @@ class Kernel {
   readonly arrays: KernelArray[] = [];
   /** The counters of the loops around the current statement, outermost first. */
   private readonly counters: Value[] = [];
+  /** The arrays that the innermost loop walks with a pointer, not an index. */
+  private readonly walkers = new Map<string, string | undefined>();
   /** How likely an access is to be anything but `a[i]`. */
   private readonly irregularity: number;
 
@@ -71,6 +73,9 @@ class Kernel {
   private element({ name, type, stride }: KernelArray): string {
     const { w, counters } = this;
     const { random } = w;
+    const walker = this.walkers.get(name);
+    if (walker)
+      return `ptr ${offsetBy(w, walker, (random.int(0, stride - 1) * type.bits) / 8)}, align ${type.bits / 8}`;
     const inner = counters.at(-1) ?? splat(i32, 0);
     const isOdd = (): boolean => random.chance(this.irregularity / 5);
     let index = stride > 1 ? w.binary('mul nsw', inner, stride) : inner;
@@ -112,6 +117,19 @@ class Kernel {
     w.step(() => w.line(`store ${typed(value)}, ${this.element(array)}`));
   }
 
+  /** `a[i + distance] = a[i] + x`, on an array that little else touches, so that the loop may be distributed. */
+  private chain(): void {
+    const { w } = this;
+    const { name, type } = this.arrays[this.arrays.length - 1];
+    const change = this.input(type);
+    const index = w.resize(this.counters.at(-1) ?? splat(i32, 0), i64, true);
+    w.step(() => {
+      const from = w.define(`getelementptr inbounds ${type.text}, ptr ${name}, ${typed(index)}`);
+      const sum = w.binary(type.isFloat ? 'fadd' : 'add', w.emit(type, `load ${type.text}, ptr ${from}`), change);
+      w.line(`store ${typed(sum)}, ptr ${offsetBy(w, from, (w.random.pick([1, 1, 1, 2, 4, 8]) * type.bits) / 8)}`);
+    });
+  }
+
   private conditional(): void {
     const { w } = this;
     const types = times(w.random.int(0, 1), () => w.random.pick(w.style.types));
@@ -141,6 +159,7 @@ class Kernel {
     this.w.random.weighted([
       [12, () => this.store()],
       [4, () => this.conditional()],
+      [2, () => this.chain()],
       [1, () => this.guardedDivision()],
       [3, () => this.newBlock()],
     ])();
@@ -218,13 +237,16 @@ class Kernel {
     const carried = times(random.pick([0, 0, 1, 1, 2]), () =>
       random.chance(0.65) ? this.reduction() : this.recurrence(),
     );
-    const body = ({ counter, carried: previous, exitIf }: LoopBody): Value[] => {
+    const body = ({ counter, carried: previous, exitIf, walk }: LoopBody): Value[] => {
+      for (const { name, type, stride } of random.chance(0.15) ? this.arrays : [])
+        this.walkers.set(name, walk(name, type, stride));
       this.counters.push(counter);
       w.values.push(...previous.filter((_, index) => 'isRead' in carried[index] && carried[index].isRead));
       if (random.chance(0.05)) exitIf(condition(w));
       if (random.chance(0.05)) w.step(() => w.line('call void @lanewise.safepoint()'));
       for (let count = random.int(carried.length > 0 ? 0 : 1, 3); count > 0; count--) this.statement();
       const results = carried.map(({ next }, index) => next(previous[index]));
+      this.walkers.clear();
       this.counters.pop();
       return results;
     };

@@ -1,5 +1,5 @@
 /** Operations that move values between lanes. */
-import { below, broadcast, operand, reinterpret, smallWhole } from './arithmetic';
+import { below, broadcast, condition, operand, reinterpret, smallWhole } from './arithmetic';
 import { elementOf, i32, machineScalars, splat, type Type, typed, typeOf, type Value, withLanes } from './types';
 import type { Operation, Writer } from './writer';
 
@@ -167,6 +167,25 @@ const aggregate: Operation = (w, type) => {
   });
 };
 
+/** The mask intrinsics that ispc emits, which compile on every target. They read only the signs of lanes. */
+const maskIntrinsic: Operation = (w, type) => {
+  const lanes = type === i32 ? w.random.pick([4, 8]) : type.lanes;
+  const floats = typeOf(32, lanes, true);
+  if ((type !== i32 && type !== floats) || (lanes !== 4 && lanes !== 8)) return undefined;
+  const [mask, a, b] = [
+    w.random.chance(0.6) ? condition(w, lanes) : operand(w, typeOf(32, lanes)),
+    w.value(type),
+    operand(w, type),
+  ];
+  return w.result([mask, a, b], () => {
+    const signs = typed(w.cast('bitcast', w.resize(mask, typeOf(32, lanes), true), floats));
+    if (type === i32)
+      return w.emit(i32, w.callText(lanes === 4 ? 'x86.sse.movmsk.ps' : 'x86.avx.movmsk.ps.256', 'i32', [signs]));
+    const name = lanes === 4 ? 'x86.sse41.blendvps' : 'x86.avx.blendv.ps.256';
+    return w.emit(type, w.callText(name, type.text, [typed(a), typed(b), signs]));
+  });
+};
+
 export const laneOperations: readonly (readonly [number, Operation])[] = [
   [16, anyShuffle],
   [3, partialShuffle],
@@ -177,4 +196,5 @@ export const laneOperations: readonly (readonly [number, Operation])[] = [
   [6, reduce],
   [6, bitcast],
   [1, aggregate],
+  [3, maskIntrinsic],
 ];

@@ -46,6 +46,13 @@ function somewhere(w: Writer, type: Type, least = type.isFloat ? type.bits / 8 :
   const { random } = w;
   const align = Math.max(least, random.pick([1, 4, 8, 16, 16, 32]));
   const start = (): string => offsetBy(w, bufferFor(type), align * random.int(0, WINDOW / 2 / align));
+  if (random.chance(0.05)) {
+    const choice = condition(w);
+    return {
+      operands: [choice],
+      write: () => ({ pointer: w.define(`select ${typed(choice)}, ptr ${start()}, ptr ${start()}`), align }),
+    };
+  }
   if (random.chance(0.75)) return { operands: [], write: () => ({ pointer: start(), align }) };
   const index = w.value(random.pick([i32, i64]));
   const write = () => ({

@@ -139,7 +139,7 @@ export class Statements {
       const slot = isIndirect ? w.alloca('ptr') : undefined;
       if (slot) w.line(`store volatile ptr ${name}, ptr ${slot}`);
       const target = slot ? w.define(`load volatile ptr, ptr ${slot}`) : name;
-      const text = `call ${result} ${target}(${list(args, copied ? offsetBy(w, '%ints', 8 * random.int(0, 9)) : '')})`;
+      const text = `${copied || slot ? '' : random.pick(['', 'tail '])}call ${result} ${target}(${list(args, copied ? offsetBy(w, '%ints', 8 * random.int(0, 9)) : '')})`;
       if (types.length === 0) w.line(text);
       if (types.length <= 1) return types.map((type) => w.emit(type, text));
       const all = w.define(text);

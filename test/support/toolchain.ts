@@ -41,7 +41,9 @@ export const machines: Readonly<Record<string, Machine>> = {
   'x86_64-avx2': x86('x86-64-v3'),
 };
 
-const limits = { maxBuffer: 1 << 28, timeout: 60_000 };
+/** When LLVM crashes, looking up the symbols of its stack trace would take seconds. */
+const env = { ...process.env, LLVM_DISABLE_SYMBOLIZATION: '1' };
+const limits = { maxBuffer: 1 << 28, timeout: 60_000, env };
 
 export function runTool(command: string, args: readonly string[], input?: string): Buffer {
   const { status, stdout, stderr, error } = spawnSync(command, args, { input, ...limits });

@@ -52,7 +52,8 @@ function targetAt(level: Level, names: Pick<Target, 'name' | 'title' | 'descript
     abi: systemV(narrowEncoding),
     frame: frameHooks(narrowEncoding),
     branches,
-    syntax: { comment: '#', header: [], functionAlign: 4, loopAlign: 4 },
+    // A short loop that straddles a cache line takes twice the cycles to fetch.
+    syntax: { comment: '#', header: [], functionAlign: 4, loopAlign: 5 },
     machinePasses: [],
     polish(fn) {
       dropNeedlessExtensions(fn);

@@ -134,7 +134,9 @@ const shiftUpperHalf: Lowering = (m, a, { constant = 0n }) => {
 };
 
 function zeroExtend(m: Selector, a: Node, bits: number): Reg {
-  if (bits < 32) return emitFolded(m, movzx((bits / 8) as Size), a);
+  const isClearAlready = a.op !== 'load' && lanesFit(a, bits, false);
+  if (isClearAlready && sizeOf(a.type) >= size(m)) return m.reg(a);
+  if (bits < 32 && !isClearAlready) return emitFolded(m, movzx((bits / 8) as Size), a);
   const loaded = foldableLoad(m, a, 4);
   if (loaded) return m.emit(load(4), addressOf(m, loaded.inputs[0]));
   const isExtension = m.isSole(a, 'zext') && a.immediate < 32;

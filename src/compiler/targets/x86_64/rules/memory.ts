@@ -7,10 +7,13 @@ import { NO_REG, type Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { fits, toSigned } from '../../../ir/arithmetic';
 import { alignTo } from '../../../ir/data-layout';
+import { Flag } from '../../../ir/opcodes';
 import type { Size } from '../registers';
 import { type Family, inMemory } from '../rows/family';
 import { type AluForms, add, and, lea, or, sub, xor } from '../rows/integer';
 import * as rows from '../rows/moves';
+import type { VectorFamily } from '../rows/vector-family';
+import { cvtpd2ps, cvttpd2dq } from '../rows/vector-float';
 import {
   type Access,
   aligned,
@@ -158,6 +161,20 @@ function partialAccessRules(unit: Unit): Rule[][] {
   ];
 }
 
+/** Two halves that were made apart are stored apart, which saves joining them. */
+function storeHalves(unit: Unit): Lowering {
+  const conversions: Partial<Record<Operation, VectorFamily>> = { fptrunc: cvtpd2ps, 'fptosi.narrow': cvttpd2dq };
+  return (m, value, pointer) => {
+    const conversion = conversions[value.op];
+    if (!m.isSole(value, conversion ? value.op : 'concat') || m.node.flags & Flag.volatile) return undefined;
+    for (const [index, half] of value.inputs.entries()) {
+      const stored = conversion ? unit.emit(m, conversion, half) : half;
+      unit.narrow.emit(m, unaligned[domainOf(value.type)].store, stored, addressOf(m, pointer, 16 * index));
+    }
+    return NO_REG;
+  };
+}
+
 /** A lane or a half goes straight from its vector to memory. */
 export function laneStoreRules(unit: Unit): Rule[] {
   const { narrow } = unit;
@@ -172,6 +189,7 @@ export function laneStoreRules(unit: Unit): Rule[] {
       if (place === 0 && bits >= 32) return narrow.emit(m, lowAccessFor(lane.type, bits / 8).store, half, to);
       return narrow.emit(m, storeLane[bits], half, place, to);
     }),
+    unit.isWide ? pattern('store', unit.vectors, storeHalves(unit)) : [],
     pattern('store', narrow.vectors, (m, value, pointer) =>
       m.isSole(value, 'half.high')
         ? unit.emit(m, storeLane[128], value.inputs[0], 1, addressOf(m, pointer))

@@ -68,6 +68,12 @@ function exactRange(node: Node, depth: number): Range | undefined {
       return extended(input(0), shapeOf[node.inputs[0].type].laneBits, node.op === 'widen.s');
     case 'lshr.immediate':
       return shifted(extended(input(0), laneBits, false), node.immediate);
+    case 'lshr': {
+      const { constant = 0n } = node.inputs[1];
+      return constant > 0n && constant < laneBits
+        ? shifted(extended(input(0), laneBits, false), Number(constant))
+        : undefined;
+    }
     case 'ashr.immediate':
       return shifted(input(0), node.immediate);
     case 'shl.immediate':

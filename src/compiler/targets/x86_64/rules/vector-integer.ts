@@ -5,7 +5,7 @@ import { shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
-import { countOnes } from '../../../ir/arithmetic';
+import { countOnes, exactLog2 } from '../../../ir/arithmetic';
 import type { VectorFamily } from '../rows/vector-family';
 import * as rows from '../rows/vector-integer';
 import { pblendw, pshufb, pshufd } from '../rows/vector-shuffle';
@@ -13,6 +13,17 @@ import { blendBySign } from './masks';
 import { invertedInput } from './operands';
 import { lanesFit } from './ranges';
 import { Blend, laneBitsOf, Order, type Source, twinFor, type Unit } from './unit';
+
+/** Beside a power of two, a shift and an addition beat every multiply but the 16-bit one. */
+function multiplyByShifting(unit: Unit): Lowering {
+  return (m, a, { constant = 0n }) => {
+    const [above, below] = [exactLog2(constant - 1n), exactLog2(constant + 1n)];
+    const immediate = above ?? below;
+    if (!immediate || (laneBitsOf(a) === 32 && lanesFit(a, 16, true))) return undefined;
+    const shifted = m.lower('shl.immediate', a.type, [m.reg(a)], { immediate });
+    return unit.emit(m, (above === undefined ? rows.psub : rows.padd)[laneBitsOf(a)], shifted, m.reg(a));
+  };
+}
 
 /** There is no byte multiply: the even and the odd bytes each take a 16-bit one. */
 function multiplyBytes(unit: Unit): Lowering {
@@ -118,6 +129,7 @@ export function vectorIntegerRules(unit: Unit): Rule[] {
     rule('or', unit.vectors, logic(rows.bitOr)),
     rule('xor', unit.vectors, logic(rows.bitXor)),
 
+    pattern('mul', [unit.int(8), unit.int(32), unit.int(64)], multiplyByShifting(unit)),
     rule('mul', unit.int(8), multiplyBytes(unit)),
     unit.direct('mul', { 16: rows.pmullw }),
     rule('mul', unit.int(32), multiplyWords(unit)),
