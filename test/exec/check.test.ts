@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { intConstant } from '../../src/compiler/ir/constants';
 import { Flag } from '../../src/compiler/ir/opcodes';
-import { checkFunction } from '../../src/compiler/pipeline/check';
+import { checkFunction, compareFunctions } from '../../src/compiler/pipeline/check';
 import { sharedIrFiles } from '../support/shared';
 import { increment, load, targetNames } from './support';
 
@@ -96,6 +96,14 @@ test('a function that is undefined on every input is not checked', () => {
   const { stages } = check('define i32 @f() {\n%v = load i32, ptr null\nret i32 %v\n}', {});
   expect(new Set(stages.map(({ verdict }) => verdict))).toEqual(new Set(['not-checked']));
   expect(stages[0].reason).toContain('null pointer');
+});
+
+test('an edited function is compared with the original, trusting a noalias that it adds', () => {
+  const { fn, plan } = load(increment());
+  const compare = (source) => compareFunctions(fn, load(source).fn, plan);
+  expect(compare(increment('noalias')).verdict).toBe('same');
+  expect(compare(increment().replace('%x, 1', '%x, 2')).counterexample).toMatchObject({ place: '%d', lane: 0 });
+  expect(compare('define void @increment() {\nret void\n}').reason).toContain('type');
 });
 
 /** `CORPUS=all` checks every file; by default a sample, with the targets taking turns. */

@@ -99,8 +99,8 @@ class Comparer {
 
   private memory(): Difference | undefined {
     for (const old of this.before.world.memory.regions) {
-      const now = this.after.world.memory.regionBelow(old.spec.base);
-      if (!old.spec.isVisible || now?.spec.base !== old.spec.base || old.pages.size + now.pages.size === 0) continue;
+      const now = old.spec.isVisible ? this.counterpartOf(old) : undefined;
+      if (!now || old.pages.size + now.pages.size === 0) continue;
       const dirty = [old, now].flatMap(({ pages }) =>
         [...pages].filter(([, page]) => page.isDirty).map(([index]) => index),
       );
@@ -110,6 +110,14 @@ class Comparer {
       }
     }
     return undefined;
+  }
+
+  /** In another module, a global may lie elsewhere. A block that was freed has none. */
+  private counterpartOf({ spec: { base, name } }: Region): Region | undefined {
+    const { memory } = this.after.world;
+    const region = memory.regionBelow(base);
+    if (region?.spec.base === base && region.spec.name === name) return region;
+    return name[0] === '@' ? memory.regions.find(({ spec }) => spec.name === name) : undefined;
   }
 
   private page(old: Region, now: Region, start: number): Difference | undefined {

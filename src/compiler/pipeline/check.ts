@@ -2,12 +2,22 @@
 import { compareRuns, type Difference, describeDifference, type Run } from '../exec/compare';
 import { Image } from '../exec/image';
 import { generateInputs, PROBE_STEPS, recipesFor } from '../exec/inputs/generate';
-import { type Inputs, readInputs, type Scene } from '../exec/inputs/inputs';
+import { InputError, type Inputs, readInputs, type Scene } from '../exec/inputs/inputs';
 import { describeStop, Halt, type Stop } from '../exec/stop';
+import { findAttribute } from '../ir/attributes';
+import { cloneFunction } from '../ir/clone';
 import type { IrFunction } from '../ir/function';
 import { isScalable } from '../ir/types';
 import type { Diagnostic, OutputForm } from './results';
-import { irLauncher, irProgram, layoutMismatch, type RunnableStage, stageLauncher, visitStages } from './runnable';
+import {
+  irLauncher,
+  irProgram,
+  type Launcher,
+  layoutMismatch,
+  type RunnableStage,
+  stageLauncher,
+  visitStages,
+} from './runnable';
 import type { Plan } from './settings';
 import { printSnapshot } from './trace';
 
@@ -17,11 +27,12 @@ export interface Counterexample extends Difference {
   readonly message: string;
 }
 
-export type StageCheck = { readonly key: string; readonly name: string } & (
+export type Verdict =
   | { readonly verdict: 'same'; readonly inputs: number }
   | { readonly verdict: 'differs'; readonly counterexample: Counterexample }
-  | { readonly verdict: 'not-checked'; readonly reason: string }
-);
+  | { readonly verdict: 'not-checked'; readonly reason: string };
+
+export type StageCheck = Verdict & { readonly key: string; readonly name: string };
 
 export interface FunctionCheck {
   readonly function: string;
@@ -52,8 +63,22 @@ const STEP_BUDGET = 60_000;
 
 const isUsable = ({ kind }: Stop) => kind === 'returned' || kind === 'exited';
 
+/** Passing the arguments can fail before any instruction runs. Anything else that was thrown is thrown again. */
+function reasonOfHalt(thrown: unknown): string {
+  if (thrown instanceof Halt) return `setting up the call ${thrown.reason}`;
+  throw thrown;
+}
+
 /** The inputs on which the original is well defined, or why there are none. */
 function prepareTrials(fn: IrFunction, plan: Plan): Trial[] | string {
+  try {
+    return runOriginal(fn, plan);
+  } catch (thrown) {
+    return reasonOfHalt(thrown);
+  }
+}
+
+function runOriginal(fn: IrFunction, plan: Plan): Trial[] | string {
   const isLengthAgnostic = plan.target.scalable || fn.instructions().some(({ type }) => isScalable(type));
   const programs = (isLengthAgnostic ? [1, 2, 4] : [1]).map((vscale) =>
     irProgram(new Image(fn.module, vscale), plan.target, true),
@@ -80,18 +105,17 @@ function prepareTrials(fn: IrFunction, plan: Plan): Trial[] | string {
   return trials.length > 0 ? trials : `the original runs to its end on none of the inputs; on the first, ${excuse}`;
 }
 
-type Verdict = StageCheck extends infer Each ? (Each extends StageCheck ? Omit<Each, 'key' | 'name'> : never) : never;
-
-function checkStage(fn: IrFunction, plan: Plan, { snapshot, code }: RunnableStage, trials: readonly Trial[]): Verdict {
-  const mismatch = code && layoutMismatch(trials[0].image);
-  if (mismatch) return { verdict: 'not-checked', reason: mismatch };
-  const launchers = new Map(trials.map(({ image }) => [image, stageLauncher(image, plan.target, fn, snapshot, code)]));
+/** Runs the changed code on each trial. */
+function judge(
+  fn: IrFunction,
+  trials: readonly Trial[],
+  setUp: (trial: Trial) => { launch: Launcher; scene: Scene },
+): Verdict {
   let agreed = 0;
   let excuse = 'on every input, the original may give one of several results';
-  for (const { image, inputs, scene, original } of trials) {
-    const launch = launchers.get(image);
-    if (!launch)
-      return { verdict: 'not-checked', reason: 'generic code does not run, so the next stage answers for this one' };
+  for (const trial of trials) {
+    const { inputs, original } = trial;
+    const { launch, scene } = setUp(trial);
     // Expansions of wide arithmetic and of block copies take many steps for one.
     const world = scene.newWorld({ stepLimit: 50 * original.world.steps + 300_000 });
     const stop = launch(world, scene.args).finish();
@@ -104,19 +128,50 @@ function checkStage(fn: IrFunction, plan: Plan, { snapshot, code }: RunnableStag
   return agreed > 0 ? { verdict: 'same', inputs: agreed } : { verdict: 'not-checked', reason: excuse };
 }
 
+function checkStage(fn: IrFunction, plan: Plan, { snapshot, code }: RunnableStage, trials: readonly Trial[]): Verdict {
+  if (snapshot.kind === 'generic') {
+    return { verdict: 'not-checked', reason: 'generic code does not run, so the next stage answers for this one' };
+  }
+  const mismatch = code && layoutMismatch(trials[0].image);
+  if (mismatch) return { verdict: 'not-checked', reason: mismatch };
+  const launchers = new Map(trials.map(({ image }) => [image, stageLauncher(image, plan.target, fn, snapshot, code)]));
+  return judge(fn, trials, ({ image, scene }) => ({ launch: launchers.get(image) as Launcher, scene }));
+}
+
+/** Whether `candidate`, of another module, does what `original` does. A `noalias` that it adds is taken on trust. */
+export function compareFunctions(original: IrFunction, candidate: IrFunction, plan: Plan): Verdict {
+  const [wanted, given] = [original, candidate].map(({ signature }) => signature.text);
+  if (wanted !== given)
+    return { verdict: 'not-checked', reason: `the function's type was ${wanted}, and is now ${given}` };
+  const promised = cloneFunction(original);
+  for (const argument of promised.args) {
+    argument.attributes = argument.attributes.concat(
+      findAttribute(candidate.args[argument.index].attributes, 'noalias') ?? [],
+    );
+  }
+  const trials = prepareTrials(promised, plan);
+  if (typeof trials === 'string') return { verdict: 'not-checked', reason: trials };
+  try {
+    return judge(original, trials, ({ inputs }) => {
+      const image = new Image(candidate.module, inputs.vscale);
+      return {
+        launch: irLauncher(irProgram(image, plan.target, false), candidate.name),
+        scene: readInputs(image, candidate, inputs),
+      };
+    });
+  } catch (error) {
+    if (error instanceof InputError) return { verdict: 'not-checked', reason: error.message };
+    return { verdict: 'not-checked', reason: reasonOfHalt(error) };
+  }
+}
+
 /** Every stage is compared with the original, so the first that differs is the one to blame. */
 export function checkFunction(
   fn: IrFunction,
   plan: Plan,
   { until = 'asm', verify, onStage }: CheckOptions = {},
 ): FunctionCheck {
-  let trials: Trial[] | string;
-  try {
-    trials = prepareTrials(fn, plan);
-  } catch (halt) {
-    if (!(halt instanceof Halt)) throw halt;
-    trials = `setting up the call ${halt.reason}`;
-  }
+  let trials = prepareTrials(fn, plan);
   const stages: StageCheck[] = [];
   let verdict: Verdict =
     typeof trials === 'string'
