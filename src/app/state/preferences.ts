@@ -1,7 +1,7 @@
 /** How this reader likes to see the page. None of it travels in a link. */
 import { useSyncExternalStore } from 'react';
 import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
+import { type PersistStorage, persist } from 'zustand/middleware';
 
 export const isEmbedded = new URLSearchParams(location.search).has('embed');
 
@@ -22,15 +22,20 @@ function tryStorage<T>(use: (storage: Storage) => T): T | null {
   }
 }
 
+/** For zustand's `persist`. */
+export function safeStorage<State>(): PersistStorage<State> {
+  return {
+    getItem: (name) => tryStorage((storage) => JSON.parse(storage.getItem(name) ?? 'null')),
+    setItem: (name, value) => tryStorage((storage) => storage.setItem(name, JSON.stringify(value))),
+    removeItem: (name) => tryStorage((storage) => storage.removeItem(name)),
+  };
+}
+
 export const usePreferences = create(
   persist<Preferences, [], [], Partial<Preferences>>(() => defaults, {
     name: 'lanewise.preferences',
     partialize: ({ theme, fontScale }) => ({ theme, fontScale }),
-    storage: {
-      getItem: (name) => tryStorage((storage) => JSON.parse(storage.getItem(name) ?? 'null')),
-      setItem: (name, value) => tryStorage((storage) => storage.setItem(name, JSON.stringify(value))),
-      removeItem: (name) => tryStorage((storage) => storage.removeItem(name)),
-    },
+    storage: safeStorage(),
   }),
 );
 
