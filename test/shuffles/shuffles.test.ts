@@ -26,8 +26,9 @@ function wrongShuffles(target, shuffles) {
 /** `SHUFFLES=N` takes a larger sample. */
 const sample = sampledShuffles(Number(process.env.SHUFFLES ?? 25));
 
-describe.each(targets.map(({ name }) => name))('%s', (target) => {
+describe.each(targets.map(({ name, scalable }) => [name, scalable]))('%s', (target, scalable) => {
+  // A scalable target shuffles fixed vectors by the rules of its sibling.
   it.runIf(canRun(target))('gives the right result for every mask of <4 x i32>, and a sample of other types', () => {
-    expect(wrongShuffles(target, everyWordShuffle().concat(sample))).toEqual([]);
+    expect(wrongShuffles(target, scalable ? sample : everyWordShuffle().concat(sample))).toEqual([]);
   });
 });

@@ -38,3 +38,14 @@ define <8 x i16> @scrambled(<8 x i16> %a, <8 x i16> %b) {
   %r = shufflevector <8 x i16> %a, <8 x i16> %b, <8 x i32> <i32 9, i32 3, i32 3, i32 14, i32 0, i32 8, i32 5, i32 1>
   ret <8 x i16> %r
 }
+
+; Sources that live on are not copied into neighbouring registers.
+; expect: tbx
+; absent: mov
+; run: @sources_live_on(<0, 1, 2, 3, 4, 5, 6, 7>, <8, 9, 10, 11, 12, 13, 14, 15>) == <17, 11, 11, 22, 8, 16, 13, 9>
+define <8 x i16> @sources_live_on(<8 x i16> %a, <8 x i16> %b) {
+  %mixed = shufflevector <8 x i16> %a, <8 x i16> %b, <8 x i32> <i32 9, i32 3, i32 3, i32 14, i32 0, i32 8, i32 5, i32 1>
+  %sum = add <8 x i16> %mixed, %b
+  %r = sub <8 x i16> %sum, %a
+  ret <8 x i16> %r
+}

@@ -52,3 +52,11 @@ define i64 @lanes() {
   %r = mul i64 %vscale, 12
   ret i64 %r
 }
+
+; expect: /movprfx z\d+, z\d+\s+mul/
+define <vscale x 4 x i32> @both_inputs_live_on(<vscale x 4 x i32> %a, <vscale x 4 x i32> %b) {
+  %product = mul <vscale x 4 x i32> %a, %b
+  %mixed = xor <vscale x 4 x i32> %product, %a
+  %r = sub <vscale x 4 x i32> %mixed, %b
+  ret <vscale x 4 x i32> %r
+}

@@ -5,12 +5,13 @@
  *   ldr q0, [x0]; add x0, x0, #16         =>  ldr q0, [x0], #16
  *   whilelo p0.s, x8, x9; ptest p0, p0.b  =>  whilelo p0.s, x8, x9
  *   cmp w0, w1; csel …; cmp w0, w1       =>  cmp w0, w1; csel …
+ *   mov z0.d, z1.d; mul z0.s, …          =>  movprfx z0, z1; mul z0.s, …
  */
 import { writesFlags } from '../../codegen/effects';
 import { type Address, type MachineFunction, MachineInstruction, type Operand } from '../../codegen/machine';
 import { NO_REG, type Reg } from '../../codegen/registers';
 import { mergeOrigins } from '../../ir/origin';
-import { STACK_POINTER } from './registers';
+import { STACK_POINTER, Z } from './registers';
 import { fcmp } from './rows/float';
 import { compare, withImmediate } from './rows/integer';
 import {
@@ -24,6 +25,7 @@ import {
   type TransferName,
   transfers,
 } from './rows/memory';
+import { movprfx, sveMove } from './rows/sve-permute';
 import { ptest, sveCompare, whilelo } from './rows/sve-predicate';
 
 /** How far ahead to look for a partner. */
@@ -159,10 +161,22 @@ function dropRepeats(code: Code, position: number): void {
   }
 }
 
+/** The next instruction must overwrite the copy, and read it in no other operand. */
+function prefixMove(code: Code, position: number): void {
+  const [copy, next] = [code[position] as MachineInstruction, code[position + 1]];
+  if (copy.row !== sveMove || !next || !writes(next, copy.operands[0] as Reg)) return;
+  const [result] = next.row.specs;
+  let reads = 0;
+  next.forEachUse((reg) => {
+    if (reg === copy.operands[0]) reads++;
+  });
+  if (result.role === 'def' && result.class === Z && result.tiedTo && reads === 1) copy.row = movprfx;
+}
+
 export function polish(fn: MachineFunction): void {
   for (const block of fn.blocks) {
     const code: Code = block.instructions;
-    for (const touch of [pairUp, foldStep, dropTest, dropRepeats]) {
+    for (const touch of [pairUp, foldStep, dropTest, dropRepeats, prefixMove]) {
       for (let position = 0; position < code.length; position++) if (code[position]) touch(code, position);
     }
     block.instructions = code.filter((instruction) => instruction !== undefined);

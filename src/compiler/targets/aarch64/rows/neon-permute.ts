@@ -62,6 +62,15 @@ export const ext = single({
   run: ({ a, b, start }) => ((b << 128n) | BigInt.asUintN(128, a)) >> (8n * start),
 });
 
+function lookUpBytes(registers: readonly bigint[], indices: bigint, otherwise: bigint): bigint {
+  const table = registers.flatMap((bits) => splitLanes(bits, 8, 16));
+  const kept = splitLanes(otherwise, 8, 16);
+  return joinLanes(
+    splitLanes(indices, 8, 16).map((index, byte) => table[Number(index)] ?? kept[byte]),
+    8,
+  );
+}
+
 /** The registers of a table must be neighbours, so a table of two is always in v0 and v1. */
 export const tbl = family([[1, 2]], (registers) => ({
   asm: `tbl {d}.16b, { {a}.16b${registers === 2 ? ', {b}.16b' : ''} }, {indices}.16b`,
@@ -73,15 +82,16 @@ export const tbl = family([[1, 2]], (registers) => ({
   doc: `Looks each byte up in a table of ${16 * registers} bytes. An index past its end gives zero.`,
   lanes: 'sensitive',
   cost: registers,
-  run({ a, b, indices }) {
-    const mask = splitLanes(indices, 8, 16).map((index) => Number(index));
-    const table = splitLanes(a, 8, 16).concat(registers === 2 ? splitLanes(b, 8, 16) : []);
-    return joinLanes(
-      mask.map((index) => table[index] ?? 0n),
-      8,
-    );
-  },
+  run: ({ a, b, indices }) => lookUpBytes(registers === 2 ? [a, b] : [a], indices, 0n),
 }));
+
+export const tbx = single({
+  asm: 'tbx {d}.16b, { {a}.16b }, {indices}.16b',
+  operands: { d: def(V, { tiedTo: 'old' }), old: use(V), a: use(V), indices: use(V) },
+  doc: 'Looks each byte up in a table of 16 bytes. An index past its end leaves that byte as it was.',
+  lanes: 'sensitive',
+  run: ({ old, a, indices }) => lookUpBytes([a], indices, old),
+});
 
 export const vectorMove = single({
   asm: 'mov {d}.16b, {a}.16b',

@@ -20,6 +20,14 @@ export const sveMove = sveSingle({
   run: ({ a }) => a,
 });
 
+export const movprfx = sveSingle({
+  asm: 'movprfx {d}, {a}',
+  operands: { d: def(Z), a: use(Z) },
+  doc: 'Copies a scalable vector for the next instruction to overwrite. A core may do the two as one.',
+  lanes: 'independent',
+  run: ({ a }) => a,
+});
+
 const sources = {
   general: { what: 'a general register', spec: (size: Size) => use(general(size)) },
   float: { what: 'a float register', spec: (size: Size) => use(scalar(size)) },

@@ -145,6 +145,17 @@ const compareFloats: Lowering = (m, a, b) => {
   return m.emit(vectorFloatCompare(name, size), a, b);
 };
 
+/** Only a NaN differs from itself, and two numbers are either in order or out of it. */
+const areOrdered: Lowering = (m, a, b) => {
+  const size = widthOf(a.type);
+  if (b === a || b.constant === 0n) return m.emit(vectorFloatCompare('eq', size), a, a);
+  return m.emit(
+    vectorBitwise('orr'),
+    m.emit(vectorFloatCompare('ge', size), a, b),
+    m.emit(vectorFloatCompare('gt', size), b, a),
+  );
+};
+
 /** Overwrites an input that dies here, and by choice one that a loop carries, so that no copy is needed. */
 function blend(m: Selector, mask: Node, on: Node, off: Node): Reg {
   const source = inverted(mask);
@@ -188,5 +199,6 @@ export const neonIntegerRules = (): Rule[] => [
 
   ...rule('icmp', intVectors128, (m, a, b) => compareIntegers(m, m.node.predicate as IntPredicate, a, b)),
   ...rule('fcmp', floatVectors128, compareFloats, ({ predicate }) => predicate in zeroTests),
+  ...rule('fcmp', floatVectors128, areOrdered, ({ predicate }) => predicate === 'ord'),
   ...rule('blend', vectors128, blend),
 ];

@@ -4,7 +4,7 @@ import { joinLanes } from '../../../codegen/lanes';
 import { intTypes, shapeOf, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
-import { type Mask, maskOf, narrowMask } from '../../../codegen/select/shuffle-masks';
+import { isIdentityMask, type Mask, maskOf, narrowMask } from '../../../codegen/select/shuffle-masks';
 import { emitShufflePlan, type Permute, ShuffleSearch } from '../../../codegen/select/shuffle-search';
 import { type NarrowSize, narrowSizes, type Size, sizeOf, sizes, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
@@ -24,6 +24,7 @@ import {
   reverseWithin,
   smov,
   tbl,
+  tbx,
   umov,
 } from '../rows/neon-permute';
 import { bytesMoved, laneSize, width } from './matching';
@@ -77,10 +78,17 @@ const search = new ShuffleSearch(permutes);
 
 function lookUp(m: Selector, mask: Mask, a: Node, b: Node): Reg {
   const bytes = narrowMask(mask, 16 / mask.length);
-  const indices = m.constant('v16i8', joinLanes(bytes.map(BigInt), 8));
+  const indices = (from: Mask): Reg => m.constant('v16i8', joinLanes(from.map(BigInt), 8));
+  const [ofA, ofB] = [0, 16].map((first) =>
+    bytes.map((byte) => (byte >= first && byte < first + 16 ? byte - first : -1)),
+  );
   // An index past the table gives zero, so a source of zeros need not be in it.
-  if (b.op === 'undefined' || b.constant === 0n) return m.emit(tbl(1), a, indices);
-  return m.emit(tbl(2), a, b, indices);
+  if (b.op === 'undefined' || b.constant === 0n) return m.emit(tbl(1), a, indices(ofA));
+  if (isIdentityMask(ofA)) return m.emit(tbx, a, b, indices(ofB));
+  if (isIdentityMask(ofB)) return m.emit(tbx, b, a, indices(ofA));
+  // Sources that end here can be made in the two registers of a table. Others would have to be copied there.
+  if (m.isSole(a, a.op) && m.isSole(b, b.op)) return m.emit(tbl(2), a, b, indices(bytes));
+  return m.emit(tbx, m.emit(tbl(1), a, indices(ofA)), b, indices(ofB));
 }
 
 const shuffle: Lowering = (m, a, b) => {

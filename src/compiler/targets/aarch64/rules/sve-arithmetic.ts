@@ -114,7 +114,7 @@ const binary: Lowering = (m, a, b) => {
   const whole = unpredicatedRow(name, size);
   // An immediate form overwrites its input, and a copy would cost more than a constant that a loop keeps.
   const overwriting = (form: PredicatedName, x: Node, y: Node): Reg | undefined =>
-    !whole || dies(m, x) || x.op === 'phi' ? withImmediate(m, form, x, y.constant) : undefined;
+    !whole || dies(m, x) ? withImmediate(m, form, x, y.constant) : undefined;
   const folded = overwriting(name, a, b) ?? overwriting(exchanged, b, a);
   if (folded !== undefined) return folded;
   if (whole) return m.emit(whole, a, b);
