@@ -159,3 +159,13 @@ declare <4 x i32> @llvm.vector.partial.reduce.add.v4i32.v8i32(<4 x i32>, <8 x i3
 declare i32 @llvm.vector.reduce.add.v4i32(<4 x i32>)
 declare <4 x float> @llvm.masked.load.v4f32.p0(ptr, <4 x i1>, <4 x float>)
 declare <4 x float> @llvm.masked.gather.v4f32.v4p0(<4 x ptr>, <4 x i1>, <4 x float>)
+
+; C passes two floats as a double. They never visit a general register.
+; absent: %rax
+; run: @as_double(0x400000003F800000) == 0x4080000040000000
+define double @as_double(double %pair) {
+  %floats = bitcast double %pair to <2 x float>
+  %twice = fadd <2 x float> %floats, %floats
+  %r = bitcast <2 x float> %twice to double
+  ret double %r
+}

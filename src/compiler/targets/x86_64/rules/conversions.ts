@@ -10,8 +10,8 @@ import type { VectorFamily } from '../rows/vector-family';
 import * as rows from '../rows/vector-float';
 import { bitAnd, bitOr, bitXor, psra, psrl } from '../rows/vector-integer';
 import { zeros } from '../rows/vector-moves';
-import { pblendw, toGeneralRegister, toVectorRegister, unpackLow, vinsert128 } from '../rows/vector-shuffle';
-import { lanesFrom, widensWithinHalf } from './lanes';
+import { pblendw, toGeneralRegister, unpackLow, vinsert128 } from '../rows/vector-shuffle';
+import { inLowLane, lanesFrom, widensWithinHalf } from './lanes';
 import { sizeOf } from './operands';
 import { lanesFit } from './ranges';
 import { Blend, laneBitsOf, type Source, scalarKindOf, type Unit } from './unit';
@@ -38,7 +38,7 @@ export function scalarConversionRules(unit: Unit): Rule[] {
     rule('fptoui', 'i32', (m, a) => toInteger(m, a, 8)),
     rule('fpext', 'f64', betweenFloats(rows.cvtss2sd)),
     rule('fptrunc', 'f32', betweenFloats(rows.cvtsd2ss)),
-    rule('bitcast', floatTypes, (m, a) => unit.emit(m, toVectorRegister[shapeOf[a.type].bits], a)),
+    rule('bitcast', floatTypes, (m, a) => inLowLane(m, unit, a, shapeOf[a.type].bits)),
     rule('bitcast', intTypes, (m, a) => unit.emit(m, toGeneralRegister[shapeOf[a.type].bits], a)),
   ].flat();
 }

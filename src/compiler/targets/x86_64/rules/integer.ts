@@ -153,7 +153,11 @@ const signExtend: Lowering = (m, a) => {
 
 const andWithMask: Lowering = (m, a, { constant = 0n }) => {
   const bits = exactLog2(constant + 1n);
-  return bits === 8 || bits === 16 || bits === 32 ? zeroExtend(m, a, bits) : undefined;
+  if (bits === 8 || bits === 16 || bits === 32) return zeroExtend(m, a, bits);
+  // A 32-bit `and` clears the upper half by itself, so its input need not be extended.
+  const isExtended = (m.isSole(a, 'zext') || m.isSole(a, 'sext')) && a.immediate === 32;
+  if (!isExtended || constant <= 0n || !fits(32, constant, true)) return undefined;
+  return m.emit(clearUpperHalf, m.emit(rows.and.immediate(4), a.inputs[0], constant));
 };
 
 function manipulateBits(m: Selector, a: Node, b: Node): Reg | undefined {

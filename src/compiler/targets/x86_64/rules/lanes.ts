@@ -55,9 +55,12 @@ export function lanesFrom(m: Selector, vector: Node, first: number): Source {
   return m.lower('shuffle', type, [half, m.undefined(type)], { mask });
 }
 
-/** A vector register with `scalar` in its lowest lane. */
-function inLowLane(m: Selector, unit: Unit, scalar: Node, laneBits: number): Source {
+/** A vector register with `scalar` in its lowest lane. A value that came from one never leaves. */
+export function inLowLane(m: Selector, unit: Unit, scalar: Node, laneBits: number): Source {
   if (shapeOf[scalar.type].isFloat) return scalar;
+  const [source] = scalar.inputs;
+  if (scalar.op === 'bitcast') return source;
+  if (m.isSole(scalar, 'extract') && laneBitsOf(source) === laneBits) return lanesFrom(m, source, scalar.immediate);
   return unit.narrow.emit(m, rows.toVectorRegister[Math.max(laneBits, 32)], scalar);
 }
 

@@ -115,7 +115,8 @@ export function permuteInOneStep(setting: Setting, mask: Mask, x: Plan): Plan | 
     return broadcast(setting, mask, x) ?? pickDoubles(setting, mask, x, x) ?? permuteAcrossHalves(setting, mask, x);
   }
   const words = widenMask(half, 4);
-  if (words) return permuteWords(setting, words, x);
+  const movesDoubles = setting.isFloat && words && !matchesMask(words, [0, 1, 0, 1]);
+  if (words) return (movesDoubles && pickDoubles(setting, mask, x, x)) || permuteWords(setting, words, x);
   const withItself = interleaves.find(({ pattern }) =>
     half.every((source, byte) => source < 0 || source === pattern[byte] % HALF),
   );
