@@ -1,0 +1,100 @@
+import { type App, expect, test } from './support/app';
+import { fixture } from './support/fixtures';
+import { floatSum } from './support/sources';
+
+function lanes(app: App) {
+  const pane = app.pane('Lanes');
+  return {
+    pane,
+    picture: pane.getByRole('figure', { name: 'Current instruction' }).getByRole('img'),
+    press: (name: string) => pane.getByRole('button', { name, exact: true }).click(),
+    buffer: (name: string) => pane.getByRole('list', { name, exact: true }).getByRole('listitem'),
+  };
+}
+
+test('stepping shows lanes move, on inputs that are edited and shared', async ({ app, otherBrowser }) => {
+  await app.open({ source: fixture('webs'), settings: { disabled: ['swap-removal'] } });
+  await app.show('Lanes');
+  const { pane, picture, press, buffer } = lanes(app);
+  await expect(picture).toHaveAccessibleName(/gets 3 from lane 2 of %a.*; 4 from lane 3.*; 1 from lane 0.*; 2 from/);
+  await press('Step forwards');
+  await expect(picture).toHaveAccessibleName(/gets 1 from lane 2.*; 2 from lane 3.*; 3 from lane 0.*; 4 from/);
+  await press('Step back');
+  await expect(pane.getByRole('figure')).toContainText('lxvd2x');
+
+  await pane
+    .getByRole('option', { name: /stxvd2x/ })
+    .first()
+    .click();
+  await expect(buffer('%a').first()).toHaveAttribute('title', 'Lane 0: 202, changed');
+  await pane.getByLabel('Element type').selectOption('i16');
+  await pane.getByLabel('Number format').selectOption('hex');
+  await expect(buffer('%a').first()).toHaveText('00ca');
+  await app.expectAccessible();
+
+  await press('Inputs');
+  await pane.getByLabel('Buffer %b').fill('1, 2, x, 8');
+  await expect(pane.getByRole('alert')).toHaveText('Lane 2 of %b is "x", which is no i32.');
+  await pane.getByLabel('Buffer %b').fill('1, 2, 4, 8');
+  await press('Run');
+  await pane.getByLabel('Element type').selectOption('auto');
+  await pane.getByLabel('Number format').selectOption('signed');
+  await press('Run to the end');
+  await expect(pane.getByRole('figure')).toContainText('It returns 0.');
+
+  await otherBrowser.page.goto(await app.share());
+  await expect(lanes(otherBrowser).buffer('%b')).toHaveText(['3', '0', '6', '10']);
+});
+
+test('a predicated loop greys its inactive lanes, and the counts show what it bought', async ({ app }) => {
+  await app.open({ source: fixture('overlap'), settings: { targets: ['aarch64-sve'] }, front: ['lanes'] });
+  const { pane, picture, press } = lanes(app);
+  await press('Counts');
+  await expect(pane.getByRole('row', { name: /^Stores/ })).toHaveText(/Stores 35 9/);
+  await expect(pane).toContainText(/saves \d+% of the instructions/);
+
+  await press('Inputs');
+  await pane.getByLabel('Trip count').fill('5');
+  await pane.getByLabel('Length of scalable vectors').selectOption('256 bits');
+  await press('Run');
+  await pane.getByLabel('Stage').selectOption('vectorize');
+  await pane
+    .getByRole('option', { name: /masked\.load/ })
+    .first()
+    .click({ position: { x: 30, y: 5 } });
+  await expect(picture).toHaveAccessibleName(/105 from lane 4 of %a\[0…4\](; \w+ \(inactive\)){3}\.$/);
+});
+
+test('each pass is checked, and a forced one is caught and opens in the stepper', async ({ app, page }) => {
+  await app.open({ source: fixture('overlap') });
+  const { pane, buffer } = lanes(app);
+  const report = page.getByRole('dialog', { name: 'Check of each pass' });
+  await expect(app.stage('vectorize').getByRole('img', { name: /^same results on \d+ inputs/ })).toBeVisible();
+  await page.getByRole('button', { name: /^Same results on/ }).click();
+  await expect(report).toContainText('This is testing, not proof.');
+  await report.getByRole('checkbox', { name: /ignore-overlap/ }).check();
+  await expect(report).toContainText(/After vectorize, lane \d+ of %d should be/);
+  await page.keyboard.press('Escape');
+
+  await app
+    .stage('vectorize')
+    .getByRole('button', { name: /^results differ/ })
+    .click();
+  await expect(pane).toContainText('Wrong on purpose: vectorize.ignore-overlap');
+  await expect(pane.getByRole('figure')).toContainText(/^store <4 x i32>.*≠/);
+  await expect(buffer('%d').filter({ hasText: '≠' }).first()).toBeAttached();
+
+  await app.paste(floatSum);
+  await page.getByRole('button', { name: /^Same results on/ }).click();
+  await report.getByRole('checkbox', { name: /reorder-floats/ }).check();
+  await report.getByRole('button', { name: 'Watch it in Lanes' }).click();
+  await expect(pane).toContainText(/The result should be .*, and is/);
+});
+
+test('a loop that never ends is stopped, and is not checked', async ({ app, page }) => {
+  const source = 'define void @spin() {\n  br label %again\nagain:\n  br label %again\n}\n';
+  await app.open({ source, front: ['lanes'] });
+  await expect(app.pane('Lanes')).toContainText(/still running after 200,?000 steps/);
+  await expect(page.getByRole('button', { name: 'Not checked', exact: true })).toBeVisible();
+  await expect(app.stage('dce').getByRole('img', { name: /^not checked/ })).toBeVisible();
+});
