@@ -1,14 +1,13 @@
 /** Swap removal trusts each row's `lanes`. Here each claim is held against the row's semantics. */
-import { uniformBigInt } from 'pure-rand/distribution/uniformBigInt';
-import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { expect, test } from 'vitest';
 import { ppc64leTargets } from '../../src/compiler/targets/ppc64le';
 import { controlOfMask, listNativePermutes, swapHalves, vperm } from '../../src/compiler/targets/ppc64le/rows/permute';
 import { FIRST, freedomOf, RESULT, SECOND, swappedMask } from '../../src/compiler/targets/ppc64le/swaps/permutes';
+import { Random } from '../support/random';
 
 const rows = ppc64leTargets[1].rows();
-const random = xoroshiro128plus(8);
-const bits = (count) => uniformBigInt(random, 0n, (1n << BigInt(count)) - 1n);
+const random = new Random(8);
+const bits = (count) => random.bits(count);
 const isVector = (spec) => spec.class?.bytes === 16;
 const claiming = (lanes) => rows.filter((row) => row.lanes === lanes);
 

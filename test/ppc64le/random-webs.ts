@@ -1,7 +1,6 @@
 /** Seeded functions whose vectors mix lane-wise arithmetic, shuffles, scalars, phis and calls. None has undefined results. */
 
-import { uniformInt } from 'pure-rand/distribution/uniformInt';
-import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { Random } from '../support/random';
 
 const WORDS = '<4 x i32>';
 const shapes = [
@@ -25,11 +24,11 @@ class WebWriter {
   names = 0;
 
   constructor(seed) {
-    this.random = xoroshiro128plus(seed);
+    this.random = new Random(seed);
   }
 
-  below = (limit) => uniformInt(this.random, 0, limit - 1);
-  pick = (list) => list[this.below(list.length)];
+  below = (limit) => this.random.int(0, limit - 1);
+  pick = (list) => this.random.pick(list);
   value = () => this.pick(this.values.slice(-4));
   as = (type, value = this.value()) => this.emit(`bitcast ${WORDS} ${value} to ${type}`);
   keep = (type, value) => this.values.push(this.emit(`bitcast ${type} ${value} to ${WORDS}`));

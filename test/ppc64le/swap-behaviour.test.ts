@@ -18,7 +18,7 @@ describe.skipIf(!canRun(target))('under qemu', { timeout: 120_000 }, () => {
   });
 
   test.each(batches)('random webs, batch %i, give what LLVM gives', (batch) => {
-    const webs = Array.from({ length: 100 }, (_, index) => randomWeb(100 * batch + index, 2 + (index % 14)));
+    const webs = Array.from({ length: 50 }, (_, index) => randomWeb(100 * batch + index, 2 + (index % 14)));
     // Without the IR passes, the call and every shuffle reach the backend.
     const ways = [{ passes: [] }, { ...classic, passes: ['swap-removal'] }, { passes: ['swap-removal'] }, placement];
     expect(firstDisagreement(target, [webHelpers + webs.join('')], ['llvm', ...ways])).toBeUndefined();

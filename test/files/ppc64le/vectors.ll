@@ -112,3 +112,13 @@ define <4 x i32> @intrinsic(<8 x i16> %a) {
   %r = call <4 x i32> @llvm.ppc.altivec.vmulouh(<8 x i16> %a, <8 x i16> %a)
   ret <4 x i32> %r
 }
+
+@table = dso_local global <4 x i32> <i32 1, i32 2, i32 3, i32 4>, align 16
+
+; The TOC pointer is aligned only to 8, so a distance from it may not fit the displacement of lxv.
+; absent: /lxv .*@toc/
+; run: @global() == <1, 2, 3, 4>
+define <4 x i32> @global() {
+  %r = load <4 x i32>, ptr @table, align 16
+  ret <4 x i32> %r
+}

@@ -14,9 +14,11 @@ import { tocRelative } from './constants';
 
 const isNear = (symbol: MachineSymbol): boolean => symbol.kind !== 'global' || symbol.isNear;
 
-/** The linker can fill a displacement only with a multiple of the row's step. */
+const TOC_ALIGN = 8;
+
+/** The linker can fill a displacement only with a multiple of the row's step, and counts it from the TOC pointer. */
 function takesSymbol({ symbol, offset }: AddressShape, step: number): boolean {
-  return symbol?.kind === 'global' && symbol.isNear && symbol.align >= step && offset % step === 0;
+  return symbol?.kind === 'global' && symbol.isNear && Math.min(symbol.align, TOC_ALIGN) >= step && offset % step === 0;
 }
 
 /** The form of `row` that folds the most of `pointer`, with its address. */

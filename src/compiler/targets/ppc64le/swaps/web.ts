@@ -52,6 +52,8 @@ export class Member {
   constructor(
     readonly code: MachineInstruction | MachinePhi,
     readonly block: MachineBlock,
+    /** Among the block's instructions. Phis are before the first. */
+    readonly index: number,
   ) {}
 
   get origin(): Origin {
@@ -136,9 +138,9 @@ export function gatherWebs(fn: MachineFunction): Web[] {
   const all: Member[] = [];
   const definers = new Map<Reg, Member>();
   for (const block of dominatorsOf(fn).order) {
-    for (const code of [...block.phis, ...block.instructions]) {
+    for (const [place, code] of [...block.phis, ...block.instructions].entries()) {
       if (!touchesVsx(code, fn)) continue;
-      const member = new Member(code, block);
+      const member = new Member(code, block, place - block.phis.length);
       const result = code instanceof MachineInstruction ? code.row.defCount > 0 && (code.operands[0] as Reg) : code.def;
       if (result !== false && isVirtual(result)) definers.set(result, member);
       if (result !== false && isVector(result)) member.reg = result;
