@@ -142,6 +142,9 @@ it.runIf(canRun(target))('scalable vectors compute what LLVM computes, at 128, 2
     ...partialSums(scalable(8, 'i16'), 'i32'),
     ...[3, 4].flatMap(structures),
     ...sequences,
+    ...integers.flatMap((type) =>
+      ['scmp', 'ucmp'].map((name): Case => [type, withElement(type, 'i16'), `%r = ${call(name, 'T %a', 'T %b')}`]),
+    ),
     ...lengths,
   ];
   expect(differingCases(target, cases)).toEqual([]);

@@ -248,6 +248,20 @@ export function lowerCompare({ opcode, predicate, operands, type }: Instruction,
   return masks && asType(g, masks, type);
 }
 
+export function lowerThreeWayCompare({ args, type }: Instruction, signed: boolean, l: Lowering): Parts {
+  const { g } = l;
+  const [left, right] = args.map((argument) => l.parts(argument));
+  const lanes = lanesPerPart(type as VectorType);
+  const [above, below] = (signed ? (['sgt', 'slt'] as const) : (['ugt', 'ult'] as const)).map((predicate) =>
+    regroup(
+      g,
+      left.map((a, index) => compareInts(g, predicate, elementBitsOf(args[0].type), a, right[index])),
+      lanes,
+    ),
+  );
+  return above.map((mask, index) => g.pick(mask, g.constant(intPart(lanes), 1), maskToInts(g, below[index], -1)));
+}
+
 export function blend(g: GenericBuilder, mask: Node, on: Node, off: Node): Node {
   if (mask.constant === -1n || off.op === 'undefined') return on;
   if (mask.constant === 0n) return off;

@@ -10,7 +10,7 @@
  */
 import { nextPowerOfTwo } from '../../../ir/data-layout';
 import { functionOrigin, type Origin } from '../../../ir/origin';
-import type { Type, VectorType } from '../../../ir/types';
+import { isScalable, type Type, type VectorType } from '../../../ir/types';
 import { CompileError } from '../../compile-error';
 import type { Node } from '../../generic/node';
 import { type MachineType, shapeOf } from '../../machine-types';
@@ -27,6 +27,12 @@ export const maskPart = (lanes: number): MachineType => `nxv${lanes}i1` as Machi
 export const lanesOf = (node: Node): number => shapeOf[node.type].lanes;
 export const isPredicate = (node: Node): boolean => shapeOf[node.type].laneBits === 1;
 export const elementBitsOf = (type: Type): number => bitsOf((type as VectorType).element);
+
+/** Whether it is a scalable vector, or an aggregate with one inside. */
+export function holdsScalable(type: Type): boolean {
+  if (type.kind === 'array') return holdsScalable(type.element);
+  return type.kind === 'struct' ? type.fields.some(holdsScalable) : isScalable(type);
+}
 
 export function lanesPerPart(type: VectorType, origin: Origin = functionOrigin): number {
   const bits = elementBitsOf(type);

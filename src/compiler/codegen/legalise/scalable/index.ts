@@ -1,13 +1,14 @@
 /** Lowers every instruction that touches a scalable vector. `forms.ts` says how they are held. */
 import { intrinsicName } from '../../../ir/intrinsics';
 import { isCast } from '../../../ir/opcodes';
-import { elementBits, isScalable, type VectorType } from '../../../ir/types';
+import { elementBits, isAggregate, isScalable, type Type, type VectorType } from '../../../ir/types';
 import type { Instruction } from '../../../ir/values';
 import { CompileError } from '../../compile-error';
+import { leavesOf } from '../forms';
 import { resizeInt } from '../integers';
 import type { Lowering, Parts } from '../lowering';
-import { lowerCast, lowerCompare, lowerLanewise, lowerSelect } from './arithmetic';
-import { lanesPerPart, vscaleTimes } from './forms';
+import { lowerCast, lowerCompare, lowerLanewise, lowerSelect, lowerThreeWayCompare } from './arithmetic';
+import { holdsScalable, lanesPerPart, vscaleTimes } from './forms';
 import { activeLaneMask, extractLane, lowerInsert, lowerShuffle, stepVector } from './lanes';
 import {
   lowerGather,
@@ -32,11 +33,18 @@ import {
 } from './permutes';
 import { lowerLastActive, lowerLeadingLanes, lowerPartialReduction, lowerReduction } from './reductions';
 
-export { scalablePartTypes } from './forms';
+export { holdsScalable, scalablePartTypes } from './forms';
 export { scalableConstant } from './lanes';
 
+const isTuple = (type: Type): boolean => isAggregate(type) && holdsScalable(type);
+
 export function lowerScalable(instruction: Instruction, l: Lowering): Parts {
-  const types = [instruction, ...instruction.operands].map(({ type }) => type).filter(isScalable);
+  const { operands, elementType } = instruction;
+  const indexed = elementType && holdsScalable(elementType) ? [elementType] : [];
+  const types = [instruction, ...operands]
+    .flatMap(({ type }) => leavesOf(type))
+    .concat(indexed.flatMap(leavesOf))
+    .filter(isScalable);
   for (const type of types) lanesPerPart(type as VectorType, instruction.origin);
   const name = intrinsicName(instruction);
   const parts = name === undefined ? lowerOpcode(instruction, l) : lowerIntrinsic(instruction, name, l);
@@ -56,12 +64,12 @@ function lowerOpcode(instruction: Instruction, l: Lowering): Parts | undefined {
         ? storeInterleaved(operands[0], operands[1], l)
         : lowerStore(instruction, l);
     case 'getelementptr':
-      return lowerGep(instruction, l);
+      return isTuple(instruction.elementType as Type) ? undefined : lowerGep(instruction, l);
     case 'icmp':
     case 'fcmp':
       return lowerCompare(instruction, l);
     case 'select':
-      return lowerSelect(instruction, l);
+      return isTuple(instruction.type) ? undefined : lowerSelect(instruction, l);
     case 'bitcast':
       return lowerBitcast(instruction, l);
     case 'extractelement':
@@ -83,6 +91,9 @@ function lowerIntrinsic(call: Instruction, name: string, l: Lowering): Parts | u
   switch (name) {
     case 'vscale':
       return resizeInt(l.g, [vscaleTimes(l.g, 1)], 64, elementBits(call.type), false);
+    case 'scmp':
+    case 'ucmp':
+      return lowerThreeWayCompare(call, name === 'scmp', l);
     case 'stepvector':
       return stepVector(call, l);
     case 'get.active.lane.mask':

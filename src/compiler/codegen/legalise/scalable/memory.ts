@@ -8,6 +8,7 @@ import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import type { Node } from '../../generic/node';
 import { shapeOf } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
+import { leavesOf } from '../forms';
 import type { Lowering, Parts } from '../lowering';
 import { blend, extendedParts, intLanewise } from './arithmetic';
 import {
@@ -89,14 +90,28 @@ export function storeParts(g: GenericBuilder, type: Type, parts: Parts, { pointe
 export const isStorable = (type: Type): boolean =>
   hasByteLanes(type) || scalablePartTypes(type as VectorType)[0] === 'nxv16i1';
 
-export function lowerLoad(load: Instruction, l: Lowering): Parts | undefined {
-  if (!isStorable(load.type)) return undefined;
-  const access = { pointer: l.node(load.operands[0]), signed: wantsSigned(load), isVolatile: load.has(Flag.volatile) };
-  return loadParts(l.g, load.type, access);
+/** The vectors in a value at `pointer`, each with its address. An aggregate may hold scalable vectors only. */
+function membersAt(l: Lowering, type: Type, pointer: Value): { type: Type; pointer: Node }[] | undefined {
+  const leaves = leavesOf(type);
+  if (!leaves.every((leaf) => leaf === leaves[0] && isStorable(leaf))) return undefined;
+  return leaves.map((leaf, index) => ({
+    type: leaf,
+    pointer: advance(l.g, l.node(pointer), index * l.layout.allocSize(leaf)),
+  }));
 }
 
-export function lowerStore({ operands: [value, pointer] }: Instruction, l: Lowering): Parts | undefined {
-  return isStorable(value.type) ? storeParts(l.g, value.type, l.parts(value), { pointer: l.node(pointer) }) : undefined;
+export function lowerLoad(load: Instruction, l: Lowering): Parts | undefined {
+  const how = { signed: wantsSigned(load), isVolatile: load.has(Flag.volatile) };
+  return membersAt(l, load.type, load.operands[0])?.flatMap(({ type, pointer }) =>
+    loadParts(l.g, type, { pointer, ...how }),
+  );
+}
+
+export function lowerStore({ operands: [value, address] }: Instruction, l: Lowering): Parts | undefined {
+  const parts = l.parts(value).slice();
+  return membersAt(l, value.type, address)?.flatMap(({ type, pointer }) =>
+    storeParts(l.g, type, parts.splice(0, l.partTypes(type).length), { pointer }),
+  );
 }
 
 /** Loads clear the lanes that are off, so only another pass-through costs anything. */
