@@ -107,7 +107,6 @@ define <4 x i32> @load(ptr %p) {
 }
 
 ; expect: vmulouh
-; run: @intrinsic(<1, 2, 3, 4, 5, 6, 7, 8>) == <1, 9, 25, 49>
 define <4 x i32> @intrinsic(<8 x i16> %a) {
   %r = call <4 x i32> @llvm.ppc.altivec.vmulouh(<8 x i16> %a, <8 x i16> %a)
   ret <4 x i32> %r

@@ -26,7 +26,7 @@ const addressSpec = (spell: AddressSpec['spell'], evaluate: AddressSpec['evaluat
 const withLowHalf: AddressSpec['evaluate'] = ({ base, offset, symbol }) =>
   base + (symbol ? s16(symbol + offset) : offset);
 
-export const displacedAddress = addressSpec((address) => `${displacement(address)}(${address.base})`, withLowHalf);
+const displacedAddress = addressSpec((address) => `${displacement(address)}(${address.base})`, withLowHalf);
 
 /** A symbol only tells what `base` points at. An offset occurs only with a slot, until the frame is laid out. */
 export const indexedAddress = addressSpec(

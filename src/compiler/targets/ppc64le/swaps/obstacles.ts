@@ -1,5 +1,5 @@
 /** Why an instruction holds its web to true lane order, in words. */
-import { COPY, type MachineFunction, type MachineInstruction } from '../../../codegen/machine';
+import { COPY, type MachineFunction } from '../../../codegen/machine';
 import { isVirtual, type Reg } from '../../../codegen/registers';
 import { VR } from '../registers';
 import type { Member } from './web';
@@ -24,13 +24,13 @@ export interface Obstacle {
 
 /** What a copy to or from one of the ABI's registers is for. */
 export function boundaryKind({
-  code,
   operands,
   block,
+  index: own,
 }: Member): 'argument' | 'call result' | 'call operand' | 'result' {
   const { instructions } = block;
   const isIncoming = isVirtual(operands[0] as Reg);
-  let index = instructions.indexOf(code as MachineInstruction);
+  let index = own;
   while (instructions[index] && !instructions[index].row.control) index += isIncoming ? -1 : 1;
   const control = instructions[index]?.row.control;
   if (isIncoming) return control ? 'call result' : 'argument';
