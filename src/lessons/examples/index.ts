@@ -1,4 +1,5 @@
 import { floatSum, interleave, knownMask, saxpy, unoptimised } from './basics';
+import * as catalogue from './catalogue';
 import type { Example } from './example';
 import { firstExample } from './first';
 import { forwardedTree } from './polly';
@@ -6,10 +7,18 @@ import { forwardedTree } from './polly';
 /** In the order of the menu, with each group's together. */
 export const examples: readonly Example[] = [
   firstExample,
+  ...catalogue.swapExamples,
   saxpy,
   floatSum,
   forwardedTree,
+  ...catalogue.loopExamples,
+  ...catalogue.obstacleExamples,
+  ...catalogue.idiomExamples,
+  ...catalogue.branchExamples,
   interleave,
   knownMask,
+  ...catalogue.shuffleExamples,
+  ...catalogue.scalarLoopExamples,
   unoptimised,
+  ...catalogue.codeExamples,
 ];

@@ -1,0 +1,125 @@
+/** Holds a document's output to the claims of a lesson step, or to the goals of an exercise. */
+import { checkFunction, compareFunctions } from '../compiler/pipeline/check';
+import type { Settings } from '../compiler/pipeline/results';
+import { Session } from '../compiler/pipeline/session';
+import type { LanewiseDocument } from '../document/document';
+import type { Claim, Exercise } from '../lessons/lesson';
+import { joinLines } from '../listing/lines';
+import { resolveSettings } from './resolve-settings';
+
+export interface GoalResult {
+  readonly says: string;
+  readonly isMet: boolean;
+  /** Why not, where that takes saying. */
+  readonly detail?: string;
+}
+
+/** A document, compiled as far as its claims need. */
+export class Evidence {
+  readonly session = new Session();
+  readonly outline;
+  readonly settings: Settings;
+
+  constructor(
+    document: Pick<LanewiseDocument, 'source' | 'settings'>,
+    /** The function to look at. By default the first. */
+    readonly name?: string,
+  ) {
+    this.outline = this.session.load(document.source);
+    this.settings = resolveSettings(document.settings, this.outline.defaultTarget).settings;
+    this.name ??= this.outline.functions.at(0)?.name;
+  }
+
+  get fn() {
+    return this.session.module.definitions().find(({ name }) => name === this.name);
+  }
+
+  holds(claim: Claim): boolean {
+    const { text, atMost = Number.POSITIVE_INFINITY, atLeast = claim.atMost === undefined ? 1 : 0 } = claim;
+    const searched = this.textFor(claim);
+    const count = (searched ?? '').replace(/[ \t]+/g, ' ').split(text).length - 1;
+    return searched !== undefined && count >= atLeast && count <= atMost;
+  }
+
+  /** Undefined if there is no such output. */
+  textFor({ in: place, target, without = [] }: Claim): string | undefined {
+    const { session, fn } = this;
+    if (!fn) return undefined;
+    const settings = {
+      ...this.settings,
+      target: target ?? this.settings.target,
+      disable: without.concat(this.settings.disable ?? []),
+    };
+    if (place === 'check') {
+      return checkFunction(fn, session.plan(settings), { until: 'ir' })
+        .stages.map(({ name, verdict }) => `${name}: ${verdict}`)
+        .join('\n');
+    }
+    const { result, stages } = session.trace(fn.name, settings);
+    switch (place) {
+      case 'asm':
+        return result.compiled ? joinLines(result.assembly) : undefined;
+      case 'remarks':
+        return result.remarks
+          .map(
+            ({ kind, pass, code, message, fix }) =>
+              `${kind} ${pass} ${code}: ${message}${fix ? ` fix: ${fix.title}` : ''}`,
+          )
+          .join('\n');
+      case 'counters':
+        return Object.entries(result.counters)
+          .flatMap(([pass, counters]) => Object.entries(counters).map(([name, value]) => `${pass}.${name} = ${value}`))
+          .join('\n');
+      case 'predicates':
+        return stages
+          .flatMap(({ insights }) =>
+            insights.flatMap((insight) => (insight.kind === 'loopVerdict' ? (insight.data.chosen?.blocks ?? []) : [])),
+          )
+          .map(({ predicate }) => predicate)
+          .join('\n');
+      default: {
+        const before = stages.findIndex(({ name }) => name === 'expand') - 1;
+        const stage = place === 'ir' ? stages[before] : stages.find(({ name }) => `stage:${name}` === place);
+        return stage && joinLines(stage.lines);
+      }
+    }
+  }
+}
+
+export function checkExercise(
+  { document, goals }: Pick<Exercise, 'document' | 'goals'>,
+  attempt: Pick<LanewiseDocument, 'source' | 'settings'>,
+): GoalResult[] {
+  const start = new Evidence(document);
+  const evidence = new Evidence(attempt, start.name);
+  const [original, candidate] = [start.fn, evidence.fn];
+  const error = evidence.outline.diagnostics.find(({ severity }) => severity === 'error');
+  if (error || !original || !candidate) {
+    const detail = error ? `Line ${error.line}: ${error.message}` : `It must still define @${start.name}.`;
+    return [{ says: 'The source compiles', isMet: false, detail }];
+  }
+
+  const plan = evidence.session.plan(evidence.settings);
+  const comparison = compareFunctions(original, candidate, plan);
+  const [forced] = plan.forcedBy;
+  const says = 'The function computes what it did';
+  const same: GoalResult =
+    comparison.verdict === 'same'
+      ? {
+          says,
+          isMet: !forced,
+          detail: forced ? `${forced} forces wrong code.` : `Same results on ${comparison.inputs} inputs.`,
+        }
+      : {
+          says,
+          isMet: false,
+          detail: sentence(comparison.verdict === 'differs' ? comparison.counterexample.message : comparison.reason),
+        };
+  return goals
+    .map((goal): GoalResult => ({ says: goal.says ?? `${goal.in}: ${goal.text}`, isMet: evidence.holds(goal) }))
+    .concat(same);
+}
+
+function sentence(clause: string): string {
+  return `${clause[0].toUpperCase()}${clause.slice(1)}.`;
+}

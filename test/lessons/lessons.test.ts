@@ -1,0 +1,91 @@
+import { describe, expect, test } from 'vitest';
+import { compile } from '../../src';
+import { createDocument } from '../../src/document/document';
+import { course } from '../../src/lessons/course';
+import { examples } from '../../src/lessons/examples';
+import { readLesson, writeLesson } from '../../src/lessons/lesson';
+import { checkExercise, Evidence } from '../../src/worker/claims';
+import { resolveSettings } from '../../src/worker/resolve-settings';
+
+/** It compiles on each of its targets, and names only passes, options and stages that exist. */
+function expectSound(document) {
+  const evidence = new Evidence(document);
+  const { targets, settings, ignored } = resolveSettings(document.settings, evidence.outline.defaultTarget);
+  expect(ignored).toEqual([]);
+  for (const target of targets) {
+    expect(
+      compile(document.source, { ...settings, target }).diagnostics.filter(({ severity }) => severity === 'error'),
+    ).toEqual([]);
+  }
+  const { stage } = document.selection;
+  if (stage) expect(evidence.session.trace(evidence.name, settings).stages.map(({ name }) => name)).toContain(stage);
+  return evidence;
+}
+
+describe.each(course)('the lesson $title', (lesson) => {
+  test.each(lesson.steps)('tells the truth in "$title"', ({ document, claims }) => {
+    const evidence = expectSound(document);
+    expect(claims).not.toEqual([]);
+    for (const claim of claims)
+      expect.soft(evidence.holds(claim), `${JSON.stringify(claim)} in\n${evidence.textFor(claim)}`).toBe(true);
+  });
+
+  test('has an exercise that starts unsolved, and a solution that solves it', () => {
+    const { exercise } = lesson;
+    expectSound(exercise.document);
+    const atFirst = checkExercise(exercise, exercise.document);
+    expect(atFirst.at(-1)).toMatchObject({ isMet: true });
+    expect(atFirst.some(({ isMet }) => !isMet)).toBe(true);
+    expect(checkExercise(exercise, exercise.solution).filter(({ isMet }) => !isMet)).toEqual([]);
+    expect(exercise.hints.length).toBeGreaterThan(1);
+  });
+
+  test('survives being written to a file', () => {
+    expect(JSON.stringify(readLesson(writeLesson(lesson)))).toBe(JSON.stringify(lesson));
+  });
+});
+
+describe('an exercise is not solved', () => {
+  const { exercise } = course[0];
+  const lastGoal = (attempt) => checkExercise(exercise, { ...exercise.solution, ...attempt }).at(-1);
+
+  test('by changing the result', () => {
+    expect(lastGoal({ source: exercise.solution.source.replace('add i32 %x, %x', 'add i32 %x, 1') }).isMet).toBe(false);
+  });
+
+  test('by forcing wrong code', () => {
+    const settings = { ...exercise.solution.settings, options: { 'vectorize.ignore-overlap': true } };
+    expect(lastGoal({ settings })).toMatchObject({
+      isMet: false,
+      detail: expect.stringContaining('forces wrong code'),
+    });
+  });
+
+  test('by a source that does not compile', () => {
+    expect(lastGoal({ source: 'define void @double_all( {' })).toMatchObject({
+      isMet: false,
+      says: 'The source compiles',
+    });
+  });
+});
+
+test('a bad lesson file is refused with its cause', () => {
+  expect(() => readLesson('{')).toThrow(/not JSON/);
+  expect(() => readLesson('{}')).toThrow(/not a lesson/);
+  expect(() => readLesson('{"lanewiseLesson": 2}')).toThrow(/format 2/);
+  expect(() => readLesson('{"lanewiseLesson": 1, "id": "a", "title": "A", "steps": [{"title": "One"}]}')).toThrow(
+    /"steps.0.text"/,
+  );
+});
+
+test('there are at least 30 examples, with distinct ids and each group together', () => {
+  expect(new Set(examples.map(({ id }) => id)).size).toBe(examples.length);
+  expect(examples.length).toBeGreaterThanOrEqual(30);
+  const groups = examples.map(({ group }) => group).filter((group, index, all) => group !== all[index - 1]);
+  expect(groups).toEqual([...new Set(groups)]);
+});
+
+test.each(examples)('the example $id compiles, and has its C', ({ document, c }) => {
+  expectSound(createDocument(document));
+  expect(c).not.toBe('');
+});
