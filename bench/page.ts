@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { type Browser, chromium, type Page } from '@playwright/test';
-import { firstViewBytes, siteBytes } from '../e2e/support/size';
 import { serveSite } from '../e2e/support/site';
+import { firstViewBytes, siteBytes } from '../e2e/support/size';
 import config from '../playwright.config';
 import { createDocument } from '../src/document/document';
 import { encodeFragment } from '../src/document/permalink';
@@ -34,8 +34,18 @@ export async function* pageRows(): AsyncGenerator<Row> {
     yield* smallRows(open);
     yield* largeRows(open, browser);
     const [first, whole] = [firstViewBytes(), siteBytes()];
-    yield { work: 'First view, gzipped', ours: `${Math.round(first / 1000)} kB`, target: '250 kB', holds: first <= 250e3 };
-    yield { work: 'Whole site, gzipped', ours: `${(whole / 1e6).toFixed(2)} MB`, target: '1.5 MB', holds: whole <= 1.5e6 };
+    yield {
+      work: 'First view, gzipped',
+      ours: `${Math.round(first / 1000)} kB`,
+      target: '250 kB',
+      holds: first <= 250e3,
+    };
+    yield {
+      work: 'Whole site, gzipped',
+      ours: `${(whole / 1e6).toFixed(2)} MB`,
+      target: '1.5 MB',
+      holds: whole <= 1.5e6,
+    };
   } finally {
     await browser.close();
     server.close();
@@ -66,34 +76,60 @@ async function* smallRows(open: Open): AsyncGenerator<Row> {
     if (count === 200 || count === 1200) sizes.push(await heapBytes(probed));
   }
   const ours = `${megabytes(sizes[0])} to ${megabytes(sizes[1])}`;
-  yield { work: 'Heaps over 1,000 edits, after 200 to warm up', ours, target: '10% more', holds: sizes[1] <= 1.1 * sizes[0] };
+  yield {
+    work: 'Heaps over 1,000 edits, after 200 to warm up',
+    ours,
+    target: '10% more',
+    holds: sizes[1] <= 1.1 * sizes[0],
+  };
   await probed.close();
 }
 
 async function* largeRows(open: Open, browser: Browser): AsyncGenerator<Row> {
-  const edit = (page: Page) => (count: number) => paintTime(page, () => retypeLastDigit(page, String((count + 1) % 10)), 'Assembly');
+  const edit = (page: Page) => (count: number) =>
+    paintTime(page, () => retypeLastDigit(page, String((count + 1) % 10)), 'Assembly');
   const source = moduleOf(10_000);
   const medium = await open(PROBE + source);
   await caretToEndOf(medium, 2);
-  yield timeRow('Edit to one function of 10,000 lines, painted', await medianOf(medium, 11, edit(medium)), peerTime(source), 0.1);
+  yield timeRow(
+    'Edit to one function of 10,000 lines, painted',
+    await medianOf(medium, 11, edit(medium)),
+    peerTime(source),
+    0.1,
+  );
   await medium.close();
 
   const large = await open(PROBE + moduleOf(100_000));
   await caretToEndOf(large, 2);
   const painted = await medianOf(large, 5, edit(large));
-  yield { work: 'Edit to one function of 100,000 lines, painted', ours: milliseconds(painted), target: '1 s', holds: painted <= 1000 };
+  yield {
+    work: 'Edit to one function of 100,000 lines, painted',
+    ours: milliseconds(painted),
+    target: '1 s',
+    holds: painted <= 1000,
+  };
   const typing = await slowFrame(large, () => large.keyboard.type(' ; a comment, typed at speed', { delay: 80 }));
   await large.locator('.monaco-editor').hover();
   const scrolling = await slowFrame(large, async () => {
     for (let turn = 0; turn < 60; turn++) await large.mouse.wheel(0, 400);
   });
   for (const [work, time] of Object.entries({ typing, scrolling })) {
-    yield { work: `100,000 lines: 95th percentile frame while ${work}`, ours: milliseconds(time), target: '50 ms', holds: time <= 51 };
+    yield {
+      work: `100,000 lines: 95th percentile frame while ${work}`,
+      ours: milliseconds(time),
+      target: '50 ms',
+      holds: time <= 51,
+    };
   }
   await settle(large);
   await heapBytes(large);
   const resident = await rendererBytes(browser);
-  yield { work: "100,000 lines: the tab's resident memory", ours: megabytes(resident), target: '500 MB', holds: resident <= 500e6 };
+  yield {
+    work: "100,000 lines: the tab's resident memory",
+    ours: megabytes(resident),
+    target: '500 MB',
+    holds: resident <= 500e6,
+  };
 }
 
 /** Waits until the background compile of the module has ended. */

@@ -9,7 +9,7 @@ export const firstResult: Plugin = {
   async load(id) {
     if (id !== `\0${MODULE}`) return undefined;
     if (this.environment.mode === 'dev') return 'export default undefined;';
-    const { module } = await runnerImport<{ firstResult(): Promise<unknown> }>('/src/worker/first-result.ts');
-    return `export default ${JSON.stringify(await module.firstResult())};`;
+    const { module } = await runnerImport<{ firstResult(): unknown }>('/src/worker/first-result.ts');
+    return `export default ${JSON.stringify(module.firstResult())};`;
   },
 };

@@ -2,6 +2,6 @@
 
 /** Made by `src/worker/first-result.ts`. The development server leaves it out. */
 declare module 'virtual:first-result' {
-  const result: import('../worker/protocol').Presentation | undefined;
+  const result: ReturnType<typeof import('../worker/first-result').firstResult> | undefined;
   export default result;
 }

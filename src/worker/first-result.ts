@@ -4,14 +4,12 @@
  */
 import { createDocument } from '../document/document';
 import { firstExample } from '../lessons/examples/first';
-import { present } from './present';
-import type { Presentation } from './protocol';
+import type { Catalogue, Presentation } from './protocol';
 import { CompilerService } from './service';
 
-export function firstResult(): Promise<Presentation> {
+export function firstResult(): { catalogue: Catalogue; presentation: Presentation } {
   const document = createDocument(firstExample.document);
   const service = new CompilerService();
   service.load(document.source);
-  const outline = service.outline();
-  return present(service, document, { source: document.source, outline, function: outline.functions.at(0)?.name });
+  return { catalogue: service.catalogue(), presentation: service.present(document) };
 }

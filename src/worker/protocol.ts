@@ -9,7 +9,7 @@ import type {
   Settings,
   Stage,
 } from '../compiler/pipeline/results';
-import type { DocumentSettings, LanewiseDocument } from '../document/document';
+import type { LanewiseDocument } from '../document/document';
 import type { Diff } from '../listing/diff';
 
 export type * from '../compiler/pipeline/results';
@@ -31,10 +31,9 @@ export interface StageSummary extends Omit<Stage, 'lines' | 'insights'> {
   readonly removed: number;
 }
 
-export interface CompileRequest {
-  readonly settings: DocumentSettings;
-  readonly function: string | undefined;
-  readonly view: View;
+export interface PresentRequest extends Pick<LanewiseDocument, 'settings' | 'selection' | 'view'> {
+  /** The function on screen, and what reading its text gave. */
+  readonly last?: { readonly function: string; readonly diagnostics: readonly Diagnostic[] };
 }
 
 /** The function on screen, compiled for every chosen target. */
@@ -53,10 +52,7 @@ export interface Compilation {
   readonly results: readonly FunctionResult[];
 }
 
-export interface DiffRequest {
-  readonly stage: string | undefined;
-  readonly against: string | undefined;
-}
+export type DiffRequest = Pick<LanewiseDocument['selection'], 'stage' | 'against'>;
 
 export interface StageDiff extends Diff {
   /** The keys of the stages that were really compared. The input has nothing before it. */
@@ -74,9 +70,12 @@ export interface Shown {
   readonly subject: Subject | undefined;
 }
 
+/** All that the main panes show, in one answer so that they change together. */
 export interface Presentation {
-  readonly shown: Shown;
-  readonly diff: StageDiff | undefined;
+  readonly outline: ModuleOutline;
+  /** Absent if the edit is broken, so that the last good result should stay. The catalogue is asked for once, apart. */
+  readonly compilation?: Omit<Compilation, 'catalogue'>;
+  readonly diff?: StageDiff;
 }
 
 /** What the rest of the module has to say, gathered a slice at a time. */

@@ -5,21 +5,22 @@ import type { LanewiseDocument } from '../document/document';
 import { diffListings } from '../listing/diff';
 import type { LaneFlow } from '../listing/lane-flow';
 import { joinLines, withoutDirectives } from '../listing/lines';
+import { chooseFunction, isBrokenEdit } from './choose-function';
 import { controlFlow } from './control-flow';
 import { type LoopRow, loopTable } from './loop-table';
 import { machineLaneFlow } from './machine-lanes';
 import { measure } from './measures';
 import type {
   BaselineComparison,
-  Compilation,
-  CompileRequest,
+  Catalogue,
   ControlFlow,
   Diagnostic,
   DiffRequest,
   FunctionResult,
   Insight,
-  ModuleOutline,
   ModuleOutput,
+  Presentation,
+  PresentRequest,
   Remark,
   StageDiff,
   Subject,
@@ -61,24 +62,26 @@ export class CompilerService {
     this.#current.load(source);
   }
 
-  outline(): ModuleOutline {
-    return this.#current.outline;
+  catalogue(): Catalogue {
+    return catalogue;
   }
 
-  compile(request: CompileRequest): Compilation {
-    const { outline, session } = this.#current;
+  present(request: PresentRequest): Presentation {
+    const { text, outline, session } = this.#current;
+    if (isBrokenEdit(request, text, outline)) return { outline };
     const resolved = resolveSettings(request.settings, outline.defaultTarget);
-    const name = request.function;
-    const module = { catalogue, ...resolved, function: name };
-    if (name === undefined) return { ...module, stages: [], results: [] };
+    const name = chooseFunction(request, outline);
+    if (name === undefined) return { outline, compilation: { ...resolved, function: name, stages: [], results: [] } };
 
     const { settings, targets } = resolved;
-    const trace = this.trace({ function: name, settings, view: request.view });
+    const { view, selection } = request;
+    const trace = this.trace({ function: name, settings, view });
     const results = targets.map((target) => {
       const result = target === settings.target ? trace.result : session.compile(name, { ...settings, target });
       return { ...result, diagnostics: result.diagnostics.concat(session.targetNotes(target)) };
     });
-    return { ...module, stages: summarise(trace, request.view), results };
+    const compilation = { ...resolved, function: name, stages: summarise(trace, view), results };
+    return { outline, compilation, diff: stageDiff(trace, selection, view) };
   }
 
   /** Every stage in full. Prefer a narrower question: this one is large. */

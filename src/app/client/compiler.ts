@@ -43,11 +43,10 @@ export function askCompiler<T>(
   const patience = 1500 + source.length / 1000;
   return queue.ask(
     async (compiler) => {
-      if (source !== loadedSource) {
-        loadedSource = source;
-        await compiler.load(source);
-      }
-      return question(compiler);
+      // The question follows at once, so the worker need not wait for a page that is busy drawing the keystroke.
+      const loading = source === loadedSource ? undefined : compiler.load(source);
+      loadedSource = source;
+      return (await Promise.all([loading, question(compiler)]))[1];
     },
     { patience, ...options },
   );

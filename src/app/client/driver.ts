@@ -2,8 +2,15 @@
 import firstResult from 'virtual:first-result';
 import { createDocument, type LanewiseDocument } from '../../document/document';
 import { firstExample } from '../../lessons/examples/first';
-import { present } from '../../worker/present';
-import type { Diagnostic, ModuleOutline, Remark, Shown } from '../../worker/protocol';
+import type {
+  Catalogue,
+  Diagnostic,
+  ModuleOutline,
+  Presentation,
+  PresentRequest,
+  Remark,
+  Shown,
+} from '../../worker/protocol';
 import { useDocument, useOpening } from '../state/document';
 import { dismiss, notify } from '../state/notices';
 import { useResults } from '../state/results';
@@ -16,6 +23,7 @@ const SURVEY_DELAY_MS = 150;
 const MAX_SURVEYED_REMARKS = 5000;
 
 let compiling = new AbortController();
+let catalogue: Catalogue | undefined;
 let diffing = new AbortController();
 /** The count of the opening that `shown` belongs to. Another document's result is never kept as the last good one. */
 let shownOpening = 0;
@@ -33,8 +41,8 @@ export function startCompiling(): void {
     }
   });
   if (firstResult && JSON.stringify(useDocument.getState()) === JSON.stringify(createDocument(firstExample.document))) {
-    shownOpening = useOpening.getState().count;
-    useResults.setState({ ...firstResult, outline: firstResult.shown.outline });
+    catalogue = firstResult.catalogue;
+    show(useDocument.getState(), firstResult.presentation, catalogue);
     requestAnimationFrame(() => setTimeout(compile));
   } else {
     compile();
@@ -55,47 +63,56 @@ export function stopCompiling(): void {
 }
 
 async function compileDocument(document: LanewiseDocument, signal: AbortSignal): Promise<void> {
-  const opening = useOpening.getState().count;
-  const last = opening === shownOpening ? useResults.getState().shown : undefined;
-  const outline = await askCompiler(document.source, (compiler) => compiler.outline(), { signal });
+  const { source, settings, selection, view } = document;
+  const last = shownOpening === useOpening.getState().count ? useResults.getState().shown : undefined;
+  const present = (text: string, request: PresentRequest) =>
+    askCompiler(text, (compiler) => Promise.all([compiler.present(request), catalogue ?? compiler.catalogue()]), {
+      signal,
+    });
+  const onScreen = last?.subject && { function: last.subject.function, diagnostics: last.outline.diagnostics };
 
-  const name = chooseFunction(document, outline, last);
-  const kept = last && isBrokenEdit(document, outline, last) ? last : undefined;
-  const basis = kept ? { ...kept, function: kept.compilation.function } : { ...document, outline, function: name };
-  const { shown, diff } = await askCompiler(basis.source, (compiler) => present(compiler, document, basis), { signal });
+  const [presentation, known] = await present(source, { settings, selection, view, last: onScreen });
+  catalogue = known;
+  if (presentation.compilation || !last) {
+    const shown = show(document, presentation, known);
+    if (shown) await survey(shown, signal);
+    return;
+  }
+  // The passes can still be switched, on the last good text.
+  useResults.setState({ outline: presentation.outline, outdated: 'broken', surveyed: undefined });
+  const [kept] = await present(last.source, {
+    settings,
+    selection: { ...selection, function: onScreen?.function },
+    view,
+  });
+  show({ ...document, source: last.source }, kept, known, presentation.outline);
+}
 
-  const isOtherModule = opening !== shownOpening;
-  shownOpening = opening;
-  useResults.setState({ shown, diff, outline, outdated: kept ? 'broken' : undefined, surveyed: undefined });
-  if (isOtherModule) useResults.setState({ module: undefined });
-  reportIgnored(shown.compilation.ignored);
+/** `brokenOutline` is of the text in the editor, if that is not the document's here. */
+function show(
+  { source, selection, view }: LanewiseDocument,
+  { outline, compilation, diff }: Presentation,
+  catalogue: Catalogue,
+  brokenOutline?: ModuleOutline,
+): Shown | undefined {
+  if (!compilation) return undefined;
+  const { function: name, settings } = compilation;
+  const subject = name === undefined ? undefined : { function: name, settings, view };
+  const shown = { source, outline, compilation: { ...compilation, catalogue }, subject };
+  if (shownOpening !== useOpening.getState().count) useResults.setState({ module: undefined });
+  shownOpening = useOpening.getState().count;
+  useResults.setState({
+    shown,
+    diff,
+    outline: brokenOutline ?? outline,
+    outdated: brokenOutline && 'broken',
+    surveyed: undefined,
+  });
+  reportIgnored(compilation.ignored);
 
   const { stage, against } = useDocument.getState().selection;
-  if (stage !== document.selection.stage || against !== document.selection.against) updateDiff();
-  if (!kept) await survey(shown, signal);
-}
-
-/** The selected function; else the one on screen, the one at the caret (it was just renamed), or the first. */
-function chooseFunction({ selection }: LanewiseDocument, { functions }: ModuleOutline, last?: Shown) {
-  const caret = selection.lines?.[0] ?? 0;
-  const chosen =
-    functions.find(({ name }) => name === selection.function) ??
-    functions.find(({ name }) => name === last?.compilation.function) ??
-    functions.find(({ line }) => line === caret) ??
-    functions.at(0);
-  return chosen?.name;
-}
-
-/** Whether the edit broke the function on screen or the module around it. Another function's error hides nothing. */
-function isBrokenEdit({ source, selection }: LanewiseDocument, outline: ModuleOutline, last: Shown): boolean {
-  const name = last.compilation.function;
-  const errorsOf = ({ diagnostics }: ModuleOutline) => diagnostics.filter(({ severity }) => severity === 'error');
-  const defines = (wanted: string | undefined) => outline.functions.some((fn) => fn.name === wanted);
-  if (name === undefined || errorsOf(outline).length === 0) return false;
-  if (selection.function !== name && defines(selection.function)) return false;
-  if (!defines(name)) return outline.functions.length === 0 || source.includes(name);
-  const outsideFunctions = (each: ModuleOutline) => errorsOf(each).filter((error) => !error.function).length;
-  return outsideFunctions(outline) > outsideFunctions(last.outline);
+  if (stage !== selection.stage || against !== selection.against) updateDiff();
+  return shown;
 }
 
 function updateDiff(): void {
@@ -105,10 +122,12 @@ function updateDiff(): void {
   const subject = shown?.subject;
   if (!subject) return;
   const { selection } = useDocument.getState();
-  const request = { stage: selection.stage, against: selection.against };
-  askCompiler(shown.source, (compiler) => compiler.diff(subject, request), { signal: diffing.signal }).then((diff) => {
-    if (useResults.getState().shown === shown) useResults.setState({ diff });
-  }, ignoreCancelled);
+  askCompiler(shown.source, (compiler) => compiler.diff(subject, selection), { signal: diffing.signal }).then(
+    (diff) => {
+      if (useResults.getState().shown === shown) useResults.setState({ diff });
+    },
+    ignoreCancelled,
+  );
 }
 
 async function survey({ source, outline, compilation }: Shown, signal: AbortSignal): Promise<void> {
@@ -124,7 +143,7 @@ async function survey({ source, outline, compilation }: Shown, signal: AbortSign
     for (const diagnostic of slice.diagnostics) diagnostics.push(diagnostic);
     for (const remark of slice.remarks) if (remarks.length < MAX_SURVEYED_REMARKS) remarks.push(remark);
     done = slice.next;
-    useResults.setState({ surveyed: done });
+    if (done < outline.functions.length) useResults.setState({ surveyed: done });
   }
   const module = { source, outline, diagnostics, remarks };
   if (!signal.aborted) useResults.setState({ module, surveyed: undefined });

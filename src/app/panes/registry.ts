@@ -35,12 +35,15 @@ export interface PaneDefinition {
 
 const slotOrder: readonly Slot[] = ['source', 'passes', 'diff', 'graph', 'assembly', 'notes', 'guide'];
 
+let sorted: readonly PaneDefinition[] | undefined;
+
 /** Call it from functions, not as a module loads: the panes themselves import this one. */
-export function allPanes(): PaneDefinition[] {
+export function allPanes(): readonly PaneDefinition[] {
   const found = import.meta.glob<PaneDefinition>('./*/pane.{ts,tsx}', { eager: true, import: 'default' });
-  return Object.values(found).sort(
+  sorted ??= Object.values(found).sort(
     (a, b) => slotOrder.indexOf(a.slot) - slotOrder.indexOf(b.slot) || a.order - b.order,
   );
+  return sorted;
 }
 
 export function paneWithId(id: string): PaneDefinition | undefined {

@@ -1,6 +1,6 @@
 import { SlidersHorizontal } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, Suspense, useState } from 'react';
-import type { Touch } from '../../../worker/protocol';
+import { type KeyboardEvent, memo, type ReactNode, Suspense, useState } from 'react';
+import type { CataloguePass, Touch } from '../../../worker/protocol';
 import { selectStage, useDocument } from '../../state/document';
 import { switchPass } from '../../state/pipeline';
 import { ChangeCounts, classes } from '../../ui/controls';
@@ -17,7 +17,8 @@ interface PassItemProps {
   readonly dragged: PassRow | undefined;
   onDrag(row: PassRow | undefined): void;
   onDrop(): void;
-  onMove(step: -1 | 1): void;
+  /** The same function on every render. */
+  onMove(key: string, step: -1 | 1): void;
   onKeyDown(event: KeyboardEvent): void;
 }
 
@@ -25,9 +26,6 @@ export function PassItem(props: PassItemProps): ReactNode {
   const { row, isSelected, touch, dragged, onDrag, onDrop, onMove, onKeyDown } = props;
   const { key, name, pass, place, stage, isOn } = row;
   const [isOver, setOver] = useState(false);
-  const hasOptionsSet = useDocument(({ settings }) =>
-    Object.keys(settings.options).some((each) => each.startsWith(`${name}.`)),
-  );
   const dropSide =
     dragged?.place === undefined || place === undefined || place === dragged.place
       ? undefined
@@ -81,23 +79,41 @@ export function PassItem(props: PassItemProps): ReactNode {
         {touch && <span className="visually-hidden">, touched the marked value</span>}
       </button>
       {stage &&
-        allPanes().map(({ id, passBadge: Badge }) => <Suspense key={id}>{Badge && <Badge stage={stage} />}</Suspense>)}
+        allPanes().map(
+          ({ id, passBadge: Badge }) =>
+            Badge && (
+              <Suspense key={id}>
+                <Badge stage={stage} />
+              </Suspense>
+            ),
+        )}
       {pass && (
-        <Popover
-          name={`Options of ${name}`}
-          button={{
-            icon: SlidersHorizontal,
-            label: `Options of ${name}`,
-            className: classes('pass-options', hasOptionsSet && 'changed'),
-            tabIndex,
-          }}
-        >
-          <PassOptions pass={pass} onMove={place === undefined ? undefined : onMove} />
-        </Popover>
+        <OptionsButton pass={pass} rowKey={key} tabIndex={tabIndex} onMove={place === undefined ? undefined : onMove} />
       )}
     </li>
   );
 }
+
+interface OptionsButtonProps {
+  readonly pass: CataloguePass;
+  readonly rowKey: string;
+  readonly tabIndex: number;
+  readonly onMove: PassItemProps['onMove'] | undefined;
+}
+
+const OptionsButton = memo(function OptionsButton({ pass, rowKey, tabIndex, onMove }: OptionsButtonProps): ReactNode {
+  const { name } = pass;
+  const hasOptionsSet = useDocument(({ settings }) =>
+    Object.keys(settings.options).some((each) => each.startsWith(`${name}.`)),
+  );
+  const label = `Options of ${name}`;
+  const className = classes('pass-options', hasOptionsSet && 'changed');
+  return (
+    <Popover name={label} button={{ icon: SlidersHorizontal, label, className, tabIndex }}>
+      <PassOptions pass={pass} onMove={onMove && ((step) => onMove(rowKey, step))} />
+    </Popover>
+  );
+});
 
 function Status({ row: { name, isOn, stage } }: { row: PassRow }): ReactNode {
   if (name === 'input') return null;

@@ -1,5 +1,5 @@
 import { ListFilter, TriangleAlert } from 'lucide-react';
-import { Fragment, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { Fragment, type KeyboardEvent, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
 import { selectStage, toggleView, useDocument } from '../../state/document';
 import { useHistory } from '../../state/history';
 import { movePass, switchPass } from '../../state/pipeline';
@@ -27,6 +27,8 @@ export function PassesPane(): ReactNode {
   useEffect(() => {
     list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' });
   }, [shownStage]);
+  const latestMove = useRef<(key: string, step: number) => void>(undefined);
+  const moveByStep = useCallback((key: string, step: number) => latestMove.current?.(key, step), []);
   if (!compilation) return <NoFunction />;
 
   const { catalogue } = compilation;
@@ -44,6 +46,10 @@ export function PassesPane(): ReactNode {
     if (row.place === undefined || onto?.place === undefined || row === onto) return;
     movePass(row.place, onto.place);
     announce(`${row.name} now runs ${onto.place < row.place ? 'before' : 'after'} ${onto.name}.`);
+  };
+  latestMove.current = (key, step) => {
+    const at = rows.findIndex((row) => row.key === key);
+    move(rows[at], rows[at + step]);
   };
   const onKeyDown = (event: KeyboardEvent, row: PassRow) => {
     if (event.key === ' ' && row.pass && (event.target as Element).matches('.pass-name'))
@@ -96,7 +102,7 @@ export function PassesPane(): ReactNode {
               dragged={dragged}
               onDrag={setDragged}
               onDrop={() => dragged && move(dragged, row)}
-              onMove={(step) => move(row, rows[index + step])}
+              onMove={moveByStep}
               onKeyDown={(event) => onKeyDown(event, row)}
             />
           </Fragment>
