@@ -6,6 +6,7 @@ import { matchesShortcut } from './shell/command';
 import { allCommands } from './shell/commands';
 import { useDialog } from './shell/dialogs';
 import { FileDrop } from './shell/FileDrop';
+import { FirstVisitHint } from './shell/FirstVisitHint';
 import { Notices } from './shell/Notices';
 import { StatusBar } from './shell/StatusBar';
 import { TopBar } from './shell/TopBar';
@@ -42,6 +43,7 @@ function Workbench(): ReactNode {
     <>
       <TopBar />
       <main>
+        <FirstVisitHint />
         {isNarrow ? <Tabs /> : <Dock />}
         <Overlays />
       </main>

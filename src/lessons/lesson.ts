@@ -4,7 +4,7 @@ import { documentSchema } from '../document/document';
 import { DocumentError, damaged } from '../document/workspace';
 
 export const LESSON_VERSION = 1;
-export const MAX_LESSON_BYTES = 2 ** 20;
+const MAX_LESSON_BYTES = 2 ** 20;
 
 const count = z.int().check(z.nonnegative());
 
@@ -60,6 +60,7 @@ export function writeLesson(lesson: Lesson): string {
 
 /** Throws a `DocumentError`. */
 export function readLesson(text: string): Lesson {
+  if (new Blob([text]).size > MAX_LESSON_BYTES) throw new DocumentError('It is past the limit of 1 MB for a lesson.');
   let json: unknown;
   try {
     json = JSON.parse(text);

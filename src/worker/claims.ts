@@ -5,14 +5,8 @@ import { Session } from '../compiler/pipeline/session';
 import type { LanewiseDocument } from '../document/document';
 import type { Claim, Exercise } from '../lessons/lesson';
 import { joinLines } from '../listing/lines';
+import type { GoalResult } from './protocol';
 import { resolveSettings } from './resolve-settings';
-
-export interface GoalResult {
-  readonly says: string;
-  readonly isMet: boolean;
-  /** Why not, where that takes saying. */
-  readonly detail?: string;
-}
 
 /** A document, compiled as far as its claims need. */
 export class Evidence {

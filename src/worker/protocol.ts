@@ -127,3 +127,10 @@ export interface BaselineComparison {
   readonly sameSource: boolean;
   readonly diff: Diff;
 }
+
+/** How an attempt at an exercise did on one goal. */
+export interface GoalResult {
+  readonly says: string;
+  readonly isMet: boolean;
+  readonly detail?: string;
+}

@@ -2,10 +2,12 @@
 import { catalogue } from '../compiler/pipeline/catalogue';
 import { Session } from '../compiler/pipeline/session';
 import type { LanewiseDocument } from '../document/document';
+import type { Exercise } from '../lessons/lesson';
 import { diffListings } from '../listing/diff';
 import type { LaneFlow } from '../listing/lane-flow';
 import { joinLines, withoutDirectives } from '../listing/lines';
 import { chooseFunction, isBrokenEdit } from './choose-function';
+import { checkExercise } from './claims';
 import { controlFlow } from './control-flow';
 import { type LoopRow, loopTable } from './loop-table';
 import { machineLaneFlow } from './machine-lanes';
@@ -17,6 +19,7 @@ import type {
   Diagnostic,
   DiffRequest,
   FunctionResult,
+  GoalResult,
   Insight,
   ModuleOutput,
   Presentation,
@@ -134,6 +137,10 @@ export class CompilerService {
 
   tally(subject: Subject, stage: string, inputs: Inputs): Tally | string {
     return this.#runner.tally(subject, stage, inputs);
+  }
+
+  checkExercise(exercise: Pick<Exercise, 'document' | 'goals'>, settings: LanewiseDocument['settings']): GoalResult[] {
+    return checkExercise(exercise, { source: this.#current.text, settings });
   }
 
   laneFlow(target: string, instruction: string): LaneFlow | undefined {

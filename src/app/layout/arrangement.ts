@@ -16,6 +16,7 @@ export interface Arrangement {
 
 const MAX_DEPTH = 12;
 const PASS_LIST_REM = 19;
+const GUIDE_REM = 26;
 
 function areaSchema(depth: number): z.ZodMiniType<Area> {
   const size = z.number().check(z.positive());
@@ -54,16 +55,32 @@ export function defaultArrangement(
   opened: readonly string[],
   widthInRem: number,
 ): Arrangement {
-  const group = (slot: Slot, size: number): Area => {
-    const panes = allPanes().filter((pane) => pane.slot === slot && (!pane.startsClosed || opened.includes(pane.id)));
+  const group = (size: number, ...slots: Slot[]): Area => {
+    const panes = allPanes().filter(
+      ({ id, slot, startsClosed }) => slots.includes(slot) && (!startsClosed || opened.includes(id)),
+    );
     return { size, panes: panes.map(({ id }) => id) };
   };
   const split = (size: number, ...children: Area[]): Area => ({ size, children });
-  const results = hasManyTargets
-    ? [split(54, split(45, group('diff', 1), group('graph', 1)), group('assembly', 55))]
-    : [split(34, group('diff', 45), group('graph', 55)), group('assembly', 20)];
-  // The pass list has no use for more room in a larger window.
-  const passes = group('passes', (84 * PASS_LIST_REM) / Math.max(widthInRem - PASS_LIST_REM, 3 * PASS_LIST_REM));
-  const input = split(29, group('source', 68), group('notes', 32));
-  return { direction: 'row', children: withKnownPanes([group('guide', 26), input, passes, ...results]) };
+  // The pass list and a lesson have no use for more room in a larger window.
+  const shareOf = (rem: number) => (84 * rem) / Math.max(widthInRem - rem, 3 * rem);
+  const input = (size: number) => split(size, group(68, 'source'), group(32, 'notes'));
+
+  // A lesson's step is about the diff or about one graph, so the two share one tall group.
+  const guided = [
+    split(shareOf(GUIDE_REM), group(58, 'guide'), group(42, 'passes')),
+    input(27),
+    ...(hasManyTargets
+      ? [split(57, group(42, 'diff', 'graph'), group(58, 'assembly'))]
+      : [group(38, 'diff', 'graph'), group(19, 'assembly')]),
+  ];
+  const plain = [
+    input(29),
+    group(shareOf(PASS_LIST_REM), 'passes'),
+    ...(hasManyTargets
+      ? [split(54, split(45, group(1, 'diff'), group(1, 'graph')), group(55, 'assembly'))]
+      : [split(34, group(45, 'diff'), group(55, 'graph')), group(20, 'assembly')]),
+  ];
+  const hasGuide = opened.some((id) => paneWithId(id)?.slot === 'guide');
+  return { direction: 'row', children: withKnownPanes(hasGuide ? guided : plain) };
 }

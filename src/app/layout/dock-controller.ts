@@ -112,8 +112,10 @@ export function saveLayout(): void {
 export function closePane(id = dock?.activePanel?.id): void {
   if (id === undefined || dock?.panels.length === 1) return;
   dock?.getPanel(id)?.api.close();
-  if (paneWithId(id)?.startsClosed && useDocument.getState().layout === undefined) follow(saveFront);
-  else saveLayout();
+  if (!paneWithId(id)?.startsClosed || useDocument.getState().layout !== undefined) return saveLayout();
+  const api = dock;
+  follow(saveFront);
+  if (api) follow(() => arrange(api, useDocument.getState()));
 }
 
 export function toggleMaximised(group = dock?.activeGroup): void {

@@ -3,7 +3,7 @@ import type { ComponentType } from 'react';
 import type { StageSummary } from '../../worker/protocol';
 import type { Command } from '../shell/command';
 
-/** The groups of the default layout. `guide` is a column at the far left, there only while one of its panes is open. */
+/** The groups of the default layout. `guide` is there only while one of its panes is open. */
 export type Slot = 'guide' | 'source' | 'notes' | 'passes' | 'diff' | 'graph' | 'assembly';
 
 /** `pane.ts` is part of the first load: give it `lazy` components, and import little else. */
@@ -25,8 +25,6 @@ export interface PaneDefinition {
   readonly staysMounted?: boolean;
   /** Shown in each row of the pass list, whether or not the pane is open. */
   readonly passBadge?: ComponentType<{ stage: StageSummary }>;
-  /** Shown in the top bar, after the examples. */
-  readonly topBarItem?: ComponentType;
   /** Shown in the status bar. Always mounted, so it can also own background work. */
   readonly statusItem?: ComponentType;
   /** For the command palette. */

@@ -8,7 +8,7 @@ import { selectFunction } from '../state/marks';
 import { applyFix, focusTarget, isPassOn, switchPass, toggleTarget } from '../state/pipeline';
 import { focusResult, useResults } from '../state/results';
 import { Dialog } from '../ui/overlays';
-import { type Command, spellShortcut } from './command';
+import { type Command, hasEveryWord, spellShortcut } from './command';
 import { allCommands } from './commands';
 import type { DialogProps } from './dialogs';
 
@@ -56,8 +56,7 @@ export default function Palette({ onClose }: DialogProps): ReactNode {
 
 /** Every word must be there, and the shortest title wins. */
 function score(title: string, search: string): number {
-  const words = search.toLowerCase().split(/\s+/);
-  return words.every((word) => title.toLowerCase().includes(word)) ? 1 / title.length : 0;
+  return hasEveryWord(title, search) ? 1 / title.length : 0;
 }
 
 function compilationCommands(compilation: Compilation): Command[] {

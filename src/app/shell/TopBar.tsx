@@ -10,7 +10,7 @@ import {
   Search,
   X,
 } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useMemo } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { showPane } from '../layout/panes';
 import { allPanes } from '../panes/registry';
 import { changeSettings } from '../state/document';
@@ -23,8 +23,6 @@ import { Menu, MenuHeading, MenuItem, Popover } from '../ui/overlays';
 import { type Command, spellShortcut } from './command';
 import { commands } from './commands';
 import { permalink } from './share';
-
-const ExampleItems = lazy(() => import('./ExampleItems'));
 
 export function TopBar(): ReactNode {
   const isNarrow = useIsNarrow();
@@ -48,14 +46,11 @@ export function TopBar(): ReactNode {
               </Menu>
             </>
           )}
-          <Menu name="Examples" button={isNarrow ? { icon: BookOpen, label: 'Examples' } : { children: 'Examples' }}>
-            <Suspense>
-              <ExampleItems />
-            </Suspense>
-          </Menu>
-          {allPanes().map(({ id, topBarItem: Item }) => (
-            <Suspense key={id}>{Item && <Item />}</Suspense>
-          ))}
+          <Button
+            {...(isNarrow ? { icon: BookOpen, label: 'Examples' } : { children: 'Examples' })}
+            onClick={commands.examples.run}
+          />
+          {!isNarrow && <Button onClick={commands.lessons.run}>Lessons</Button>}
         </>
       )}
       {!isNarrow && <span className="top-bar-rule" />}
@@ -87,6 +82,8 @@ export function TopBar(): ReactNode {
         <>
           <Button icon={Link} label="Share" onClick={commands.share.run} />
           <Menu name="More" button={{ icon: Ellipsis, label: 'More' }}>
+            <Items of={[commands.lessons]} />
+            <hr />
             <FileItems />
             <hr />
             <Items
@@ -111,7 +108,7 @@ function FileItems(): ReactNode {
   const { downloadSource, downloadStage, downloadIr, downloadAssembly, downloadWorkspace } = commands;
   return (
     <>
-      <Items of={[commands.new, commands.open, commands.recent]} />
+      <Items of={[commands.new, commands.open, commands.recent, commands.gettingIr]} />
       <hr />
       <Items of={[downloadSource, downloadStage, downloadIr, downloadAssembly, downloadWorkspace]} />
       <hr />

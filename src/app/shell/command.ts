@@ -33,3 +33,8 @@ export function matchesShortcut(event: KeyboardEvent, shortcut: string): boolean
   // A Mac's Option key makes other characters, which the user may mean to type.
   return !isTyping && [keyCodes[key], `Key${key}`, `Digit${key}`].includes(event.code);
 }
+
+export function hasEveryWord(text: string, search: string): boolean {
+  const words = search.toLowerCase().split(/\s+/);
+  return words.every((word) => text.toLowerCase().includes(word));
+}

@@ -39,6 +39,9 @@ const RESIZE_STEP = 120;
 export const commands = {
   palette: help('Command palette', () => openDialog(dialogs.palette), 'Mod+K'),
   shortcuts: help('Keyboard shortcuts', () => openDialog(dialogs.shortcuts), '?'),
+  examples: help('Examples…', () => openDialog(dialogs.examples)),
+  lessons: help('Lessons', () => showPane('lessons')),
+  gettingIr: help('Get IR from clang, rustc or ispc…', () => openDialog(dialogs.gettingIr)),
   about: help('About Lanewise, and how to compare with LLVM', () => openDialog(dialogs.about)),
 
   new: file('New document', () =>

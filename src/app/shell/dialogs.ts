@@ -16,6 +16,8 @@ export function openDialog(Dialog: DialogComponent): void {
 
 export const dialogs = {
   about: lazy(() => import('./AboutDialog')),
+  examples: lazy(() => import('./ExamplesDialog')),
+  gettingIr: lazy(() => import('./GettingIrDialog')),
   palette: lazy(() => import('./Palette')),
   recent: lazy(() => import('./RecentDialog')),
   share: lazy(() => import('./ShareDialog')),

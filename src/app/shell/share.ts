@@ -5,12 +5,9 @@ import { setFragment } from '../storage/autosave';
 import { downloadWorkspace, writeClipboard } from '../storage/files';
 import { dialogs, openDialog } from './dialogs';
 
-/** A link to the open document, in the full app or as an embedded page. */
-export function permalink(mode: 'app' | 'embed' = 'app'): Promise<string> {
-  return createPermalink(
-    useDocument.getState(),
-    location.origin + location.pathname + (mode === 'embed' ? '?embed' : ''),
-  );
+/** A link to a document, in the full app or as an embedded page. */
+export function permalink(mode: 'app' | 'embed' = 'app', document = useDocument.getState()): Promise<string> {
+  return createPermalink(document, location.origin + location.pathname + (mode === 'embed' ? '?embed' : ''));
 }
 
 export function longLinkWarning(link: string): string | undefined {

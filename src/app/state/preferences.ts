@@ -9,9 +9,11 @@ interface Preferences {
   readonly theme: 'system' | 'light' | 'dark';
   readonly fontScale: number;
   readonly presenting: boolean;
+  /** It waits for a visit that starts on the first example, and not on a link. */
+  readonly hint: 'waiting' | 'shown' | 'dismissed';
 }
 
-const defaults: Preferences = { theme: 'system', fontScale: 1, presenting: false };
+const defaults: Preferences = { theme: 'system', fontScale: 1, presenting: false, hint: 'waiting' };
 
 /** The autosave warns of blocked or full storage. A preference just lasts for the visit then. */
 function tryStorage<T>(use: (storage: Storage) => T): T | null {
@@ -34,7 +36,7 @@ export function safeStorage<State>(): PersistStorage<State> {
 export const usePreferences = create(
   persist<Preferences, [], [], Partial<Preferences>>(() => defaults, {
     name: 'lanewise.preferences',
-    partialize: ({ theme, fontScale }) => ({ theme, fontScale }),
+    partialize: ({ theme, fontScale, hint }) => ({ theme, fontScale, hint: hint === 'shown' ? 'waiting' : hint }),
     storage: safeStorage(),
   }),
 );

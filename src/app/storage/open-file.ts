@@ -3,12 +3,14 @@ import { openDocument, useDocument } from '../state/document';
 import { dismiss, notify } from '../state/notices';
 import { keepDocument, openSaved } from './autosave';
 
-/** A workspace replaces everything. Any other file is source, which keeps the passes that are set. */
+/** A workspace or a lesson replaces everything. Any other file is source, which keeps the passes that are set. */
 export async function openFile(file: File): Promise<void> {
   try {
     if (file.size > MAX_WORKSPACE_BYTES) throw tooLarge('file');
     const text = await file.text();
-    if (file.name.endsWith('.json') || /^\s*\{\s*"/.test(text)) {
+    if (text.includes('"lanewiseLesson"')) {
+      (await import('../panes/lessons/open-lesson')).openLesson(text);
+    } else if (file.name.endsWith('.json') || /^\s*\{\s*"/.test(text)) {
       openSaved(readWorkspace(text));
     } else {
       checkSourceSize(text, 'file');
@@ -24,9 +26,9 @@ export async function openFile(file: File): Promise<void> {
 }
 
 /** Shows the browser's file picker. */
-export function chooseFile(onChosen: (file: File) => void = openFile): void {
+export function chooseFile(): void {
   const input = document.createElement('input');
   input.type = 'file';
-  input.addEventListener('change', () => input.files?.length && onChosen(input.files[0]));
+  input.addEventListener('change', () => input.files?.length && openFile(input.files[0]));
   input.click();
 }

@@ -4,7 +4,7 @@ import { decodeFragment } from '../../document/permalink';
 import { DocumentError } from '../../document/workspace';
 import { firstExample } from '../../lessons/examples/first';
 import { openDocument, useOpening } from '../state/document';
-import { isEmbedded } from '../state/preferences';
+import { isEmbedded, usePreferences } from '../state/preferences';
 import { openLastCopy, openSaved, setFragment, warnOfNoStorage } from './autosave';
 import { listRecent, loadRecent } from './recent';
 
@@ -42,4 +42,5 @@ async function openLatest(): Promise<void> {
     if (!(error instanceof DocumentError)) warnOfNoStorage();
   }
   openDocument(firstExample.document);
+  if (!isEmbedded && usePreferences.getState().hint === 'waiting') usePreferences.setState({ hint: 'shown' });
 }

@@ -1,0 +1,114 @@
+import { course } from '../src/lessons/course';
+import { type App, expect, test } from './support/app';
+
+async function openLesson(app: App, title: string) {
+  await app.open();
+  await app.page.getByRole('button', { name: 'Lessons', exact: true }).click();
+  const pane = app.pane('Lessons');
+  await pane.getByRole('button', { name: title }).first().click();
+  return pane;
+}
+
+test('a student follows a lesson, strays, returns, and shares a step', async ({ app, otherBrowser }) => {
+  const pane = await openLesson(app, 'Lanes');
+  await expect(pane.getByRole('heading')).toHaveText('One element at a time');
+  await expect(app.passSwitch('vectorize')).not.toBeChecked();
+  await pane.getByRole('button', { name: 'Next step' }).click();
+  await expect(app.pane('Diff')).toContainText('vector.body');
+  await app.expectAccessible();
+
+  await app.typeAtTop('; my own note\n');
+  await pane.getByRole('button', { name: 'More for this lesson' }).click();
+  await app.page.getByRole('menuitem', { name: 'Copy a link to this step' }).click();
+  await expect.poll(() => app.clipboard()).toContain('#v1/');
+  await otherBrowser.page.goto(await app.clipboard());
+  await expect(otherBrowser.pane('Lessons').getByRole('heading')).toHaveText('Four at a time');
+  await expect(otherBrowser.editor).toContainText('define');
+  await expect(otherBrowser.editor).not.toContainText('my own note');
+
+  await pane.getByRole('button', { name: 'Return to this step' }).click();
+  await expect(app.editor).not.toContainText('my own note');
+  await app.menu('File', /^Recent documents/);
+  await app.page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Lanes: Four at a time/ })
+    .click();
+  await expect(app.editor).toContainText('my own note');
+});
+
+test('an exercise gives hints, refuses a wrong answer, and is remembered once solved', async ({ app }) => {
+  const pane = await openLesson(app, 'Lanes');
+  await pane.getByRole('button', { name: /^Exercise/ }).click();
+  const check = pane.getByRole('button', { name: 'Check' });
+  await check.click();
+  await expect(pane.getByRole('status')).toContainText('Not yet');
+  await pane.getByRole('button', { name: 'Hint' }).click();
+  await expect(pane).toContainText('A function call has no vector form.');
+
+  const { source } = course[0].exercise.document;
+  await app.paste(source.replace('call i32 @twice(i32 %x)', 'add i32 %x, 1'));
+  await expect(pane.getByRole('status')).toBeHidden();
+  await check.click();
+  await expect(
+    pane.getByRole('listitem').filter({ hasText: 'computes what it did' }).getByLabel('Not met'),
+  ).toBeVisible();
+
+  await app.paste(source.replace('call i32 @twice(i32 %x)', 'shl i32 %x, 1'));
+  await check.click();
+  await expect(pane.getByRole('status')).toContainText('Solved');
+  await app.expectAccessible();
+
+  await app.page.reload();
+  await expect(pane.getByRole('button', { name: /^Exercise.*\(done\)/ })).toBeVisible();
+  await pane.getByRole('button', { name: 'All lessons' }).click();
+  await expect(pane.getByRole('button', { name: 'Lanes' }).first()).toContainText('2 of 6');
+});
+
+test("a teacher's lesson stays text, and travels in its link", async ({ app, otherBrowser }) => {
+  const markup = '<img src=x onerror=alert(1)>';
+  const steps = ['first', 'second'].map((name) => ({
+    title: markup,
+    text: `${markup} \`${name}\``,
+    document: { source: `define void @${name}() {\n  ret void\n}\n` },
+  }));
+  await app.open();
+  const text = JSON.stringify({ lanewiseLesson: 1, id: '__proto__', title: markup, steps }, null, 1);
+  await app.openFile('mine.lesson.json', `\ufeff${text.replaceAll('\n', '\r\n')}`);
+  await expect(app.pane('Lessons').getByRole('heading')).toHaveText(markup);
+  await expect(app.pane('Lessons').locator('img')).toHaveCount(0);
+
+  await otherBrowser.page.goto(await app.share());
+  await otherBrowser.pane('Lessons').getByRole('button', { name: 'Next step' }).click();
+  await expect(otherBrowser.assembly()).toContainText('second:');
+
+  await app.openFile('bad.lesson.json', '{"lanewiseLesson": 1, "id": "a", "title": "A"}');
+  await expect(app.alerts).toContainText('"steps"');
+});
+
+test('the examples can be searched, and show their C', async ({ app }) => {
+  await app.open();
+  await app.page.getByRole('button', { name: 'Examples' }).click();
+  const dialog = app.page.getByRole('dialog', { name: 'Examples' });
+  await app.expectAccessible();
+  await dialog.getByRole('combobox').fill('stereo');
+  await expect(dialog.getByRole('option')).toHaveCount(1);
+  await expect(dialog.getByRole('region')).toContainText('for (');
+  await app.page.keyboard.press('Enter');
+  await expect(app.assembly('aarch64-neon')).toContainText('ret');
+  await expect(app.page).toHaveTitle(/Stereo to mono/);
+});
+
+test('a first visit gets a hint, which leads to help and stays dismissed', async ({ app }) => {
+  await app.open();
+  const hint = app.page.getByRole('note', { name: 'First visit' });
+  await hint.getByRole('button', { name: 'How do I get IR?' }).click();
+  await expect(app.page.getByRole('dialog').getByRole('textbox', { name: 'rustc' })).toHaveValue(/--emit=llvm-ir/);
+  await app.expectAccessible();
+  await app.page.keyboard.press('Escape');
+  await hint.getByRole('button', { name: 'Dismiss the hint' }).click();
+
+  const tab = await app.page.context().newPage();
+  await tab.goto('./');
+  await expect(tab.getByRole('region', { name: 'Passes' })).toBeVisible();
+  await expect(tab.getByRole('note', { name: 'First visit' })).toHaveCount(0);
+});

@@ -1,0 +1,24 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useDocument } from '../state/document';
+import { usePreferences } from '../state/preferences';
+import { Banner, Button } from '../ui/controls';
+import { commands } from './commands';
+
+const dismiss = () => usePreferences.setState({ hint: 'dismissed' });
+
+export function FirstVisitHint(): ReactNode {
+  const isShown = usePreferences(({ hint, presenting }) => hint === 'shown' && !presenting);
+  const hasLessons = useDocument(({ front }) => front?.includes('lessons'));
+  if (!isShown || hasLessons) return null;
+  return (
+    <Banner tone="accent" className="first-visit" role="note" aria-label="First visit">
+      <span className="spacer">
+        Paste LLVM IR into Source. Untick a pass to see what it bought, or click it to see its diff.
+      </span>
+      <Button onClick={commands.lessons.run}>Take a lesson</Button>
+      <Button onClick={commands.gettingIr.run}>How do I get IR?</Button>
+      <Button icon={X} label="Dismiss the hint" onClick={dismiss} />
+    </Banner>
+  );
+}
