@@ -1,6 +1,6 @@
 /** The layout as the document holds it. It is our own format, so that links outlive the docking library. */
 import * as z from 'zod/mini';
-import { allPanes, paneWithId, type Slot } from '../panes/registry';
+import { allPanes, type PaneDefinition, paneWithId, type Slot } from '../panes/registry';
 
 /** A group of tabs, or a split. Splits alternate between rows and columns. `size` is a share among siblings. */
 export type Area =
@@ -55,10 +55,12 @@ export function defaultArrangement(
   opened: readonly string[],
   widthInRem: number,
 ): Arrangement {
+  const hasGuide = opened.some((id) => paneWithId(id)?.slot === 'guide');
+  // Beside a lesson there is no room for one more tab.
+  const isOpen = ({ id, startsClosed }: PaneDefinition) =>
+    opened.includes(id) || !(startsClosed || (hasGuide && id === 'baseline'));
   const group = (size: number, ...slots: Slot[]): Area => {
-    const panes = allPanes().filter(
-      ({ id, slot, startsClosed }) => slots.includes(slot) && (!startsClosed || opened.includes(id)),
-    );
+    const panes = allPanes().filter((pane) => slots.includes(pane.slot) && isOpen(pane));
     return { size, panes: panes.map(({ id }) => id) };
   };
   const split = (size: number, ...children: Area[]): Area => ({ size, children });
@@ -81,6 +83,5 @@ export function defaultArrangement(
       ? [split(54, split(45, group(1, 'diff'), group(1, 'graph')), group(55, 'assembly'))]
       : [split(34, group(45, 'diff'), group(55, 'graph')), group(20, 'assembly')]),
   ];
-  const hasGuide = opened.some((id) => paneWithId(id)?.slot === 'guide');
   return { direction: 'row', children: withKnownPanes(hasGuide ? guided : plain) };
 }

@@ -110,12 +110,14 @@ export function saveLayout(): void {
 }
 
 export function closePane(id = dock?.activePanel?.id): void {
-  if (id === undefined || dock?.panels.length === 1) return;
-  dock?.getPanel(id)?.api.close();
-  if (!paneWithId(id)?.startsClosed || useDocument.getState().layout !== undefined) return saveLayout();
   const api = dock;
-  follow(saveFront);
-  if (api) follow(() => arrange(api, useDocument.getState()));
+  if (!api || id === undefined || api.panels.length === 1) return;
+  api.getPanel(id)?.api.close();
+  if (paneWithId(id)?.startsClosed && useDocument.getState().layout === undefined) {
+    // The default layout is another one without this pane.
+    follow(saveFront);
+    follow(() => arrange(api, useDocument.getState()));
+  } else saveLayout();
 }
 
 export function toggleMaximised(group = dock?.activeGroup): void {

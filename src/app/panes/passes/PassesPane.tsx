@@ -1,6 +1,6 @@
 import { ListFilter, TriangleAlert } from 'lucide-react';
 import { Fragment, type KeyboardEvent, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
-import { selectStage, toggleView, useDocument } from '../../state/document';
+import { selectStage, toggleView, useDocument, useOpening } from '../../state/document';
 import { useHistory } from '../../state/history';
 import { movePass, switchPass } from '../../state/pipeline';
 import { useCompilation, useSelectedStage } from '../../state/results';
@@ -23,10 +23,11 @@ export function PassesPane(): ReactNode {
   const [dragged, setDragged] = useState<PassRow>();
   const [announcement, announce] = useState('');
   const list = useRef<HTMLOListElement>(null);
+  const opening = useOpening(({ count }) => count);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the selected row is found in the page
   useEffect(() => {
     list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' });
-  }, [shownStage]);
+  }, [shownStage, opening]);
   const latestMove = useRef<(key: string, step: number) => void>(undefined);
   const moveByStep = useCallback((key: string, step: number) => latestMove.current?.(key, step), []);
   if (!compilation) return <NoFunction />;
