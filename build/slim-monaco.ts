@@ -15,11 +15,17 @@ const unusedModules: Readonly<Record<string, string>> = {
   'services/editorWebWorker.js': 'EditorWorker',
   'tree/quickTree.js': 'QuickTree',
   'browser/actionList.js': 'ActionList acceptSelectedActionCommand previewSelectedActionCommand',
+  'monarch/monarchLexer.js': 'MonarchTokenizer',
+  'selectBox/selectBox.js': 'SelectBox',
+  'hoverColorPicker/hoverColorPickerParticipant.js': 'ColorHover HoverColorPickerParticipant',
+  'browser/inlayHintsHover.js': 'InlayHintsHover',
+  'browser/codeActionController.js': 'CodeActionController',
+  'browser/copyPasteController.js': 'CopyPasteController',
 };
 
-/** Monaco extends its classes and tests for them. Its other names here are ids of commands. */
+/** Monaco extends its classes, tests for them, and asks them for an editor's instance. Its other names are ids of commands. */
 function emptyExport(name: string): string {
-  return /^[A-Z]/.test(name) ? `export class ${name} {}` : `export const ${name} = '${name}';`;
+  return /^[A-Z]/.test(name) ? `export class ${name} { static get() {} }` : `export const ${name} = '${name}';`;
 }
 
 /** Empties those parts, and leaves out the icon font, whose few icons in use `source/icons.css` spells as text. */

@@ -13,9 +13,8 @@ function expectSound(document) {
   const { targets, settings, ignored } = resolveSettings(document.settings, evidence.outline.defaultTarget);
   expect(ignored).toEqual([]);
   for (const target of targets) {
-    expect(
-      compile(document.source, { ...settings, target }).diagnostics.filter(({ severity }) => severity === 'error'),
-    ).toEqual([]);
+    const { diagnostics } = compile(document.source, { ...settings, target });
+    expect(diagnostics.filter(({ message }) => !message.includes("'optnone'"))).toEqual([]);
   }
   const { stage } = document.selection;
   if (stage) expect(evidence.session.trace(evidence.name, settings).stages.map(({ name }) => name)).toContain(stage);

@@ -98,6 +98,12 @@ describe('pasted text', () => {
     expect(printModule(readAndVerify(text).module)).toBe(clean);
   });
 
+  test('a declaration ends with its line', () => {
+    const text = `declare void @g()\ntarget datalayout = "e-p:32:32"\ndeclare void @h()\nsource_filename = "a.c"\n${clean}`;
+    expect(said(text, 'note')).toEqual([]);
+    expect(printModule(readAndVerify(text).module)).toContain('target datalayout = "e-p:32:32"');
+  });
+
   test('each assumption is stated', () => {
     const text = 'define void @f(int)(i32 %a) optnone noinline #3 {\n  call void @ns::g()(), !tbaa !1\n  ret void\n}';
     expect(said(text)).toEqual([]);

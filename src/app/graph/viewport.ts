@@ -42,6 +42,7 @@ export class Viewport {
     const { clientWidth: width, clientHeight: height } = this.frame;
     const [left, top] = [box.x * k + x, box.y * k + y];
     if (left >= 0 && top >= 0 && left + box.width * k <= width && top + box.height * k <= height) return;
+    this.hasMoved = true;
     const visibleHeight = Math.min(box.height, height / k - MARGIN);
     this.behaviour.translateTo(select(this.frame), box.x + box.width / 2, box.y + visibleHeight / 2);
   }

@@ -22,7 +22,7 @@ export interface ListingProps {
   readonly target?: string;
   /** Makes room for `+` and `−`. */
   readonly isDiff?: boolean;
-  /** When this changes the listing is of something else: it scrolls to its first change, or else to its top. */
+  /** When this changes the listing is of something else: it scrolls to what is marked, or to its first change. */
   readonly subject?: string;
   /** A line to point at and keep in view, such as the next to run. */
   readonly pointer?: number;
@@ -54,9 +54,10 @@ export function Listing(props: ListingProps): ReactNode {
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: an edit changes the lines, but must not scroll them
   useEffect(() => {
-    const firstChange = lines.findIndex(({ change }) => change);
-    setCurrent(Math.max(firstChange, 0));
-    rows.scrollTo(firstChange);
+    const followed = useDocument.getState().selection.lines ?? [];
+    const start = startingLine(lines, (index) => overlaps(originOf(index), followed));
+    setCurrent(Math.max(start, 0));
+    rows.scrollTo(start);
   }, [subject, rows.element]);
 
   useEffect(() =>
@@ -146,6 +147,16 @@ export function Listing(props: ListingProps): ReactNode {
     </div>
   );
 }
+
+/** In a diff that changes something, a marked line counts only if it is new. */
+function startingLine(lines: readonly DiffLine[], isFollowed: (index: number) => boolean): number {
+  const firstChange = lines.findIndex(({ change }) => change);
+  const followed = lines.findIndex(({ change }, index) => (firstChange < 0 || change === 'added') && isFollowed(index));
+  return followed >= 0 ? Math.max(followed - LEAD_IN, firstChange) : firstChange;
+}
+
+/** Lines shown above a marked one. */
+const LEAD_IN = 2;
 
 interface RowProps {
   readonly id: string;

@@ -6,6 +6,7 @@ import type { Builder } from '../ir/builder';
 import { intOrSplat, signedValue, uniformInt } from '../ir/constants';
 import { intrinsicName } from '../ir/intrinsics';
 import type { Opcode } from '../ir/opcodes';
+import { mergeOrigins, type Origin } from '../ir/origin';
 import { elementBits, elementOf, type Type, withElement } from '../ir/types';
 import { asOpcode, type Instruction, type Value } from '../ir/values';
 
@@ -18,6 +19,20 @@ export interface Pair {
 
 export interface Average extends Pair {
   readonly rounding: 'floor' | 'ceil';
+}
+
+/** An idiom has no more levels than this. */
+const IDIOM_DEPTH = 6;
+
+/** An idiom comes from the lines of all that it replaces: `root`, and what lies between it and its operands. */
+export function idiomOrigin(root: Instruction, { a, b }: { a: Value; b: Value | undefined }): Origin {
+  const reaches = (value: Value, depth: number): Instruction[] | undefined => {
+    if (value === a || value === b) return [];
+    if (value.kind !== 'instruction' || value.opcode === 'phi' || depth === 0) return undefined;
+    const below = value.operands.map((operand) => reaches(operand, depth - 1)).filter((found) => found !== undefined);
+    return below.length > 0 ? [value].concat(below.flat()) : undefined;
+  };
+  return (reaches(root, IDIOM_DEPTH) ?? []).reduce((all, { origin }) => mergeOrigins(all, origin), root.origin);
 }
 
 /** `(a|b) - ((a^b) >> 1)` rounds up, and `(a&b) + ((a^b) >> 1)` down. Neither overflows. */

@@ -26,7 +26,7 @@ The result is generic machine code: every value fits a register, and no instruct
     },
     {
       title: 'Selection',
-      text: `\`select\` matches the target's rules against the generic code, from the last operation back. One x86 \`addl\` can take in the load, the scaling by 4 and the constant offset. NEON's scalar \`add\` cannot read memory, so it needs an \`ldr\`.
+      text: `\`select\` matches the target's rules against the generic code, from the last operation back. One x86 \`addl\` can take in the load, the scaling by 4 and the constant offset. AArch64's scalar \`add\` cannot read memory, so it needs an \`ldr\`.
 
 Point at the \`addl\` to see all the source lines that went into it.`,
       document: view(scaledLoad, { targets: [SSE4, NEON], stage: 'select', mark: ['%r = add'] }),
@@ -38,7 +38,7 @@ Point at the \`addl\` to see all the source lines that went into it.`,
 
 \`%sum\` must outlive a call, and on x86 a call may overwrite every vector register. So it is spilled to the stack, and reloaded afterwards.`,
       document: view(liveAcrossCall, { targets: [SSE4], stage: 'allocate', mark: ['%sum'] }),
-      claims: [has('asm', 'spill'), has('asm', 'reload')],
+      claims: [hasExactly(1, 'asm', 'spill'), has('asm', 'reload')],
     },
     {
       title: 'The frame',

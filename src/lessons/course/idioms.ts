@@ -1,6 +1,6 @@
 import type { LessonDraft } from '../lesson';
 import { average, clumsyAverage, dotProduct, highBits, saturate, sumOfDifferences } from '../programs/idioms';
-import { AVX2, edited, has, NEON, NOT_UNROLLED, POWER9, SSE4, view } from '../view';
+import { AVX2, edited, has, lacks, NEON, NOT_UNROLLED, POWER9, SSE4, view } from '../view';
 
 const machines = [POWER9, NEON, SSE4, AVX2];
 const four = { targets: machines, options: NOT_UNROLLED, stage: 'vectorize' };
@@ -55,9 +55,12 @@ Only the total matters, not which lane holds which part. \`llvm.vector.partial.r
   ],
   exercise: {
     title: 'Say it so that it is recognised',
-    text: 'This is an average that rounds up, but the compiler does not see it. Rewrite the arithmetic so that SSE4 uses `pavgb`.',
+    text: 'This is an average that rounds up, but the compiler sees one that rounds down, and a correction. Rewrite the arithmetic so that `pavgb` does the whole job.',
     document: view(clumsyAverage, { ...four, targets: [SSE4], mark: ['%down =', '%odd =', '%mean ='] }),
-    goals: [has('asm', 'pavgb', { target: SSE4, says: 'The SSE4 assembly has `pavgb`' })],
+    goals: [
+      has('asm', 'pavgb', { target: SSE4, says: 'The SSE4 assembly has `pavgb`' }),
+      lacks('asm', 'pand', { target: SSE4, says: 'It has no `pand` to correct the last bit' }),
+    ],
     hints: [
       'Adding the low bit afterwards is the same as adding 1 first.',
       'Compute `%up = add i32 %s, 1`, and then `%mean = lshr i32 %up, 1`.',

@@ -27,7 +27,7 @@ So each lane keeps a sum of its own. After the loop, \`llvm.vector.reduce.add\` 
       title: 'Floats round',
       text: `A float addition rounds its result, so the order does matter: in \`float\`, (1e8 + 1) − 1e8 is 0, but (1e8 − 1e8) + 1 is 1.
 
-The first loop, on floats, therefore stays scalar. The remark points at the \`fadd\`.`,
+So the same sum stays scalar when it adds floats. The remark points at the \`fadd\`.`,
       document: view(strictFloatSum, { ...neon, front: ['remarks'], mark: ['fadd'] }),
       claims: [has('remarks', 'missed vectorize float-order'), lacks('remarks', VECTORISED)],
     },

@@ -14,9 +14,9 @@ export const swaps: LessonDraft = {
       title: 'Where swaps come from',
       text: `POWER8's vector load, \`lxvd2x\`, was designed for big-endian. On little-endian it leaves the two 64-bit halves exchanged, and so does the store.
 
-So the compiler puts an \`xxswapd\` after each load and before each store: three here. Step through in Lanes to see the halves cross and cross back. POWER9 has \`lxv\`, and needs none.`,
+So the compiler puts an \`xxswapd\` after each load and before each store: three here. Step through in Lanes to see the halves cross and cross back. POWER9 has \`lxv\`, and needs none: add it as a target to compare.`,
       document: view(addInMemory, {
-        targets: [POWER8, POWER9],
+        targets: [POWER8],
         disabled: ['swap-removal'],
         stage: 'layout',
         front: ['lanes'],

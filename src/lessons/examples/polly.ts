@@ -48,6 +48,8 @@ emit:
 done:
   ret void
 }
+
+target datalayout = "e-m:e-i64:64-n32:64"
 `,
   },
 });

@@ -119,7 +119,7 @@ function Fields<Row extends Inputs['args'][number]>({ title, noun, rows, onChang
   if (rows.length === 0) return null;
   return (
     <section className="lanes-section">
-      <h3>{title}</h3>
+      <h2>{title}</h2>
       {rows.map((row, index) => (
         <label key={row.name} className="lanes-strip">
           <span className="code truncate">

@@ -100,7 +100,7 @@ export function Stepping({ view, wanted, result, onGo }: SteppingProps): ReactNo
           <Strips title="Memory" strips={memory} />
           {output && (
             <section className="lanes-section" aria-label="Output">
-              <h3>Output</h3>
+              <h2>Output</h2>
               <pre>{output}</pre>
             </section>
           )}

@@ -14,7 +14,7 @@ export function Strips({ title, strips }: { title: string; strips: readonly Stri
   const columns = Math.min(columnsOf(rows), 8);
   return (
     <section className="lanes-section" aria-label={title}>
-      <h3>{title}</h3>
+      <h2>{title}</h2>
       {rows.map((strip, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: two objects on the heap may have one name
         <Row key={index} strip={strip} columns={Math.max(columns, columnsOf([strip]))} />

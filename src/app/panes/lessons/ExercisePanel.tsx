@@ -6,7 +6,7 @@ import type { GoalResult } from '../../../worker/protocol';
 import { askCompiler } from '../../client/compiler';
 import { useDocument } from '../../state/document';
 import { Button } from '../../ui/controls';
-import { Prose } from './Prose';
+import { Phrase, Prose } from './Prose';
 import { openPage } from './place';
 import { markDone } from './progress';
 
@@ -85,7 +85,7 @@ function Results({ results }: { results: readonly GoalResult[] }): ReactNode {
               <CircleX className="bad" role="img" aria-label="Not met" />
             )}
             <span>
-              {says}. <span className="muted">{detail}</span>
+              <Phrase text={says} />. <span className="muted">{detail}</span>
             </span>
           </li>
         ))}

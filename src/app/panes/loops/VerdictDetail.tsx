@@ -34,9 +34,9 @@ export function VerdictDetail({ verdict, target, defineLine }: VerdictProps): Re
     <>
       <header>
         <Icon className={tone} />
-        <h3 className="spacer">
+        <h2 className="spacer">
           <code>{loop}</code> {chosen ? 'is vectorised' : 'is left alone'} on {target}
-        </h3>
+        </h2>
         {chosen && (
           <Button look="outlined" onClick={showCode}>
             Show the code

@@ -46,6 +46,14 @@ export function RemarksPane(): ReactNode {
     if (reveal.from !== 'remarks') list.current?.querySelector('.marked')?.scrollIntoView({ block: 'nearest' });
   }, [reveal]);
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another pass or function scrolls, and an edit does not
+  useEffect(() => {
+    if (list.current?.matches(':hover, :focus-within')) return;
+    const rows = [...(list.current?.querySelectorAll<HTMLElement>('.remark') ?? [])];
+    const first = rows.find(({ dataset }) => dataset.pass === pass);
+    list.current?.parentElement?.scrollTo(0, first ? first.offsetTop - rows[0].offsetTop : 0);
+  }, [pass, result?.name]);
+
   if (!result) return <NoFunction />;
   const remarks = (scope === 'module' ? everywhere : result.remarks).filter(
     (remark) => (scope !== 'pass' || remark.pass === pass) && (kind === 'all' || remark.kind === kind),
@@ -85,7 +93,7 @@ function Row({ remark, isMarked, inModule }: { remark: Remark; isMarked: boolean
     followLines([line], 'remarks');
   };
   return (
-    <li className={classes('remark', isMarked && 'marked')} onMouseMove={() => hoverLines([line])}>
+    <li className={classes('remark', isMarked && 'marked')} data-pass={pass} onMouseMove={() => hoverLines([line])}>
       <button type="button" className="remark-body" title={remark.code} onClick={show}>
         <Icon className={tone} />
         <span>

@@ -91,9 +91,9 @@ export function WebView({ all, web, view, functionName, defineLine, onStep, ...p
         {panels.map(({ title, count, model }) => (
           <div key={title} className="web-panel">
             {panels.length > 1 && (
-              <h3>
+              <h2>
                 {title} <span className="muted">{swapCount(count)}</span>
-              </h3>
+              </h2>
             )}
             <Graph
               label={`Web ${web.number} of ${functionName}: ${title.toLowerCase()}`}

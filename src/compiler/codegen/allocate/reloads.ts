@@ -1,6 +1,6 @@
 import { COPY, MachineInstruction, type Slot } from '../machine';
 import type { Reg } from '../registers';
-import { isRecipe } from './moves';
+import { isRecipe, type Move } from './moves';
 import type { Step } from './schedule';
 
 /** Within one block, reads a register that still has a slot's value in place of the slot, and drops needless spills. */
@@ -31,5 +31,17 @@ export function shortenReloads(steps: readonly Step[]): Step[] {
       mirrored.set(to, from);
     }
   }
-  return result;
+  return withoutOverwrittenSpills(result);
+}
+
+function withoutOverwrittenSpills(steps: readonly Step[]): Step[] {
+  const overwritten = new Set<Move['from']>();
+  const kept = steps.toReversed().filter((step) => {
+    if (step instanceof MachineInstruction) return true;
+    if (overwritten.has(step.to)) return false;
+    if (typeof step.to !== 'number') overwritten.add(step.to);
+    overwritten.delete(step.from);
+    return true;
+  });
+  return kept.reverse();
 }

@@ -1,5 +1,6 @@
 /** Idioms that reach one instruction, found in the IR before its vectors are split. */
 import {
+  idiomOrigin,
   matchAbsoluteDifference,
   matchAverage,
   matchHighProduct,
@@ -19,9 +20,10 @@ import { shuffleParts } from './shuffles';
 
 const sign = ({ signed }: Pair): 's' | 'u' => (signed ? 's' : 'u');
 
-function onParts(l: Lowering, op: Operation, { a, b }: Pair): Parts {
-  const right = l.parts(b);
-  return l.parts(a).map((part, index) => l.g.binary(op, part, right[index]));
+function onParts(l: Lowering, root: Instruction, op: Operation, pair: Pair): Parts {
+  l.g.origin = idiomOrigin(root, pair);
+  const right = l.parts(pair.b);
+  return l.parts(pair.a).map((part, index) => l.g.binary(op, part, right[index]));
 }
 
 /** For an instruction on packed vectors. */
@@ -29,16 +31,17 @@ export function lowerIdiom(instruction: Instruction, l: Lowering): Parts | undef
   const type = instruction.type as VectorType;
   if (type.element.kind !== 'int' || elementBits(type) === 1) return undefined;
   const average = matchAverage(instruction);
-  if (average) return onParts(l, `avg.${average.rounding}.${sign(average)}`, average);
+  if (average) return onParts(l, instruction, `avg.${average.rounding}.${sign(average)}`, average);
 
   const product = matchHighProduct(instruction);
   const highProduct = product && (`mulh.${sign(product)}` as const);
   if (product && highProduct && l.g.rules.has(highProduct, l.partTypes(type)[0]))
-    return onParts(l, highProduct, product);
+    return onParts(l, instruction, highProduct, product);
 
   const difference = matchAbsoluteDifference(instruction);
   if (!difference || !isPacked(difference.a.type) || isMask(difference.a.type)) return undefined;
-  return resizeLanes(l.g, onParts(l, `abd.${sign(difference)}`, difference), type.lanes, elementBits(type), false);
+  const distances = onParts(l, instruction, `abd.${sign(difference)}`, difference);
+  return resizeLanes(l.g, distances, type.lanes, elementBits(type), false);
 }
 
 /** `llvm.vector.partial.reduce.add` on packed vectors. */

@@ -31,6 +31,11 @@ export interface Mark {
   readonly lineStart: number;
 }
 
+/** A mark that reading can go on from. */
+export interface Bookmark extends Mark {
+  readonly previousLine: number;
+}
+
 export class ReadError {
   constructor(
     readonly message: string,
@@ -192,16 +197,18 @@ export class Lexer implements Mark {
     throw new ReadError(message, at);
   }
 
-  mark(): Mark {
-    return { start: this.start, end: this.end, line: this.line, lineStart: this.lineStart };
+  mark(): Bookmark {
+    const { start, end, line, lineStart, previousLine } = this;
+    return { start, end, line, lineStart, previousLine };
   }
 
   /** Makes a marked token the current one again. */
-  rewind({ start, line, lineStart }: Mark): void {
+  rewind({ start, line, lineStart, previousLine }: Bookmark): void {
     this.end = start;
     this.line = line;
     this.lineStart = lineStart;
     this.next();
+    this.previousLine = previousLine;
   }
 
   /** Goes forward to the first token at or after `position`. */

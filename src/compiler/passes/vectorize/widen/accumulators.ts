@@ -1,6 +1,12 @@
 /** Reductions: a partial result in each lane, combined after the loop. */
 
-import { buildDotProduct, buildPartialSum, buildSumOfDifferences, type Pair } from '../../../analysis/idioms';
+import {
+  buildDotProduct,
+  buildPartialSum,
+  buildSumOfDifferences,
+  idiomOrigin,
+  type Pair,
+} from '../../../analysis/idioms';
 import type { Builder } from '../../../ir/builder';
 import { type FloatConstant, floatConstant, intConstant, splatConstant, zero } from '../../../ir/constants';
 import { intrinsicName } from '../../../ir/intrinsics';
@@ -186,6 +192,7 @@ class PartialSum extends LaneAccumulator {
         return;
       }
       const { kind, signed, bits } = idiom;
+      builder.origin = idiomOrigin(step.update, idiom);
       const a = counted(copy.low(idiom.a, bits));
       const b = idiom.b && counted(copy.low(idiom.b, bits));
       if (!b) sum = buildPartialSum(builder, sum, builder.resize(a, copy.typeOf(step.term.type), signed));

@@ -1,6 +1,6 @@
 /** Builds the vector of any value in one copy of the body, on demand, in the narrowest lanes that will do. */
 
-import { buildAbsoluteDifference, buildAverage } from '../../../analysis/idioms';
+import { buildAbsoluteDifference, buildAverage, idiomOrigin } from '../../../analysis/idioms';
 import type { Builder } from '../../../ir/builder';
 import { booleanConstant, intOrSplat } from '../../../ir/constants';
 import { isSpeculatable } from '../../../ir/effects';
@@ -116,11 +116,13 @@ export class Copy {
     const average = body.narrower.average(instruction, wanted);
     if (average) {
       body.idioms.add(`${average.rounding === 'ceil' ? 'rounding ' : ''}halving add`);
+      builder.origin = idiomOrigin(instruction, average);
       return buildAverage(builder, { ...average, a: this.low(average.a, wanted), b: this.low(average.b, wanted) });
     }
     const distance = body.narrower.distance(instruction, wanted);
     if (distance) {
       body.idioms.add('absolute difference');
+      builder.origin = idiomOrigin(instruction, distance);
       return buildAbsoluteDifference(builder, {
         ...distance,
         a: this.low(distance.a, wanted),
