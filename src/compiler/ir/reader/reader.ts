@@ -4,7 +4,7 @@ import type { Diagnostic } from '../diagnostic';
 import { limits } from '../limits';
 import { Module } from '../module';
 import type { StructType, Type } from '../types';
-import { Lexer, type Mark, ReadError } from './lexer';
+import { type Bookmark, Lexer, type Mark, ReadError } from './lexer';
 import type { FunctionScope } from './scope';
 import type { IntrinsicUpgrade } from './upgrade';
 
@@ -78,7 +78,7 @@ export class Reader extends Lexer {
   }
 
   /** Runs `read` in the second round, from the marked token. */
-  defer(at: Mark, read: () => void): void {
+  defer(at: Bookmark, read: () => void): void {
     this.secondRound.push(() => {
       this.rewind(at);
       this.attempt(read);

@@ -5,7 +5,7 @@ import { spellName, unescapeBytes } from '../syntax';
 import { type ArrayType, i1, i8, isScalar, type StructType, type Type, type VectorType } from '../types';
 import type { Value } from '../values';
 import { atExpression, readExpression } from './expressions';
-import type { Mark } from './lexer';
+import type { Bookmark } from './lexer';
 import { readFloat, readInteger } from './numbers';
 import type { Reader } from './reader';
 import { takenLabelName } from './scope';
@@ -47,7 +47,7 @@ export function readConstant(reader: Reader, type: Type): Constant {
   return constant;
 }
 
-function failConstant(reader: Reader, type: Type, at: Mark): never {
+function failConstant(reader: Reader, type: Type, at: Bookmark): never {
   if (reader.start !== at.start) reader.rewind(at);
   if (reader.at('local')) reader.fail(`Expected a constant, but %${reader.text} is a local value.`);
   reader.expected(`a value of type ${type.text}`);
