@@ -8,6 +8,7 @@ const sections: Record<string, () => Promise<Iterable<Row> | AsyncIterable<Row>>
   compile: async () => (await import('./compile')).compileRows(),
   page: async () => (await import('./page')).pageRows(),
   scaling: async () => (await import('./scaling')).scalingRows(),
+  saxpy: async () => (await import('./saxpy')).saxpyRows(),
   shuffles: async () => (await import('./shuffles')).shuffleRows(),
   'run-time': async () => (await import('./run-time')).runTimeRows(),
 };

@@ -16,7 +16,7 @@ const unusedModules: Readonly<Record<string, string>> = {
   'tree/quickTree.js': 'QuickTree',
   'browser/actionList.js': 'ActionList acceptSelectedActionCommand previewSelectedActionCommand',
   'monarch/monarchLexer.js': 'MonarchTokenizer',
-  'selectBox/selectBox.js': 'SelectBox',
+  'selectBox/selectBox.js': 'SelectBox SeparatorSelectOption',
   'hoverColorPicker/hoverColorPickerParticipant.js': 'ColorHover HoverColorPickerParticipant',
   'browser/inlayHintsHover.js': 'InlayHintsHover',
   'browser/codeActionController.js': 'CodeActionController',
