@@ -10,7 +10,10 @@ const page = await browser.newPage({ viewport: { width: 1600, height: 860 }, ser
 await page.goto(`http://localhost:${(server.address() as AddressInfo).port}/`);
 await page.getByRole('button', { name: 'Dismiss the hint' }).click();
 for (const part of ['.monaco-editor .view-line', '.graph-node']) await page.locator(part).first().waitFor();
-await page.getByText(/same results/i).first().waitFor();
+await page
+  .getByText(/same results/i)
+  .first()
+  .waitFor();
 await page.mouse.move(0, 0);
 await page.screenshot({ path: 'docs/screenshot.png' });
 await browser.close();

@@ -48,13 +48,14 @@ describe('the commands in the docs', () => {
   test.runIf(hasTools('clang-22')).each(commands.filter(isOurs))('%s', (command) => {
     const { status, stdout, stderr } = shell(command);
     expect(status, stderr).toBe(command.includes('wrong on purpose') ? 1 : 0);
-    expect(stdout).not.toBe('');
+    expect(status === 0 ? stdout : stderr).toMatch(status === 0 ? /\w/ : /vectorize/);
   });
 
   // The others would run this very suite again.
   test.each(commands.filter((command) => !isOurs(command)))('%s names scripts and files that exist', (command) => {
     expect(command).toMatch(/\b(npm|npx) /);
-    for (const [, script] of command.matchAll(/npm (?:run )?(?!install)([\w:-]+)/g)) expect(scripts).toHaveProperty([script]);
+    for (const [, script] of command.matchAll(/npm (?:run )?(?!install)([\w:-]+)/g))
+      expect(scripts).toHaveProperty([script]);
     expect((command.match(/\b(test|e2e)\/\S+/g) ?? []).filter((path) => !existsSync(path))).toEqual([]);
   });
 

@@ -30,7 +30,7 @@ export function controlFlow(lines: readonly ListingLine[], form: Stage['form']):
     }
   }
 
-  const forest = loopsOf<Node>({ entry: nodes[0], blockIdLimit: nodes.length, controlFlowRevision: 0 });
+  const forest = loopsOf<Node>({ entry: nodes[0], blockIdLimit: nodes.length, controlFlowRevision: 0, analyses: [] });
   return {
     blocks: nodes.map((node) => ({
       name: listed[node.id].name,

@@ -14,7 +14,7 @@ function expectSound(document) {
   expect(ignored).toEqual([]);
   for (const target of targets) {
     const { diagnostics } = compile(document.source, { ...settings, target });
-    expect(diagnostics.filter(({ message }) => !message.includes("'optnone'"))).toEqual([]);
+    expect(diagnostics.filter(({ message }) => !/'optnone'|wrong on purpose/.test(message))).toEqual([]);
   }
   const { stage } = document.selection;
   if (stage) expect(evidence.session.trace(evidence.name, settings).stages.map(({ name }) => name)).toContain(stage);

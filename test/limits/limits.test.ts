@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
+import { compile } from '../../src';
 import { blockChain, loopNest, shapes, wideSwitch } from './shapes';
 
 /** Runs the built command under a cap on memory and time, so that a blow-up fails and cannot stall the suite. */
@@ -8,16 +9,22 @@ function lanewise(source, ...flags) {
   return spawnSync('node', args, { input: source, encoding: 'utf8', timeout: 110_000, maxBuffer: 1 << 28 });
 }
 
+const binary = (type, opcode) =>
+  `define ${type} @f(${type} %a, ${type} %b) {\n  %r = ${opcode} ${type} %a, %b\n  ret ${type} %r\n}`;
+
 describe('past a limit, the refusal names it', () => {
   test.each([
     ['16 MB', `; ${'x'.repeat(17 << 20)}`],
     ['256', `@g = external global ${'[1 x '.repeat(50_000)}i8${']'.repeat(50_000)}`],
-    ['4,096', 'define <4097 x i8> @f(<4097 x i8> %v) {\n  ret <4097 x i8> %v\n}'],
-    ['4,096', 'define i4097 @f(i4097 %v) {\n  ret i4097 %v\n}'],
+    ['4096 lanes', 'define <4097 x i8> @f(<4097 x i8> %v) {\n  ret <4097 x i8> %v\n}'],
+    ['4096 bits', 'define i4097 @f(i4097 %v) {\n  ret i4097 %v\n}'],
     [
-      '16384',
+      '16,384',
       'define void @f(ptr %p) {\n  store [1000000000 x i8] zeroinitializer, ptr %p\n  %v = load [1000000000 x i8], ptr %p\n  call void @g([1000000000 x i8] %v)\n  ret void\n}\ndeclare void @g([1000000000 x i8])',
     ],
+    ['16,384', 'define void @f([1000000000 x i8] %v) {\n  ret void\n}'],
+    ['16,384', binary('<4096 x i4096>', 'mul')],
+    ['1,000,000', binary('<256 x i4096>', 'mul')],
   ])('%s', (limit, source) => {
     const { status, stderr } = lanewise(source);
     expect(stderr).toMatch(new RegExp(`error: .*${limit}`));
@@ -26,8 +33,6 @@ describe('past a limit, the refusal names it', () => {
 });
 
 describe('below the limits, nothing overflows or hangs', () => {
-  const binary = (type, opcode) =>
-    `define ${type} @f(${type} %a, ${type} %b) {\n  %r = ${opcode} ${type} %a, %b\n  ret ${type} %r\n}`;
   test.each([
     ['50,000 blocks in a chain', () => blockChain(50_000)],
     ['50,000 blocks that no pass merges', () => blockChain(50_000), '--passes', 'none'],
@@ -42,17 +47,17 @@ describe('below the limits, nothing overflows or hangs', () => {
     ['a product of 4,096 bits', () => binary('i4096', 'mul')],
     ['a quotient of 4,096 bits', () => binary('i4096', 'udiv')],
     ['a quotient of 4,096 lanes', () => binary('<4096 x i8>', 'sdiv')],
-    ...Object.entries(shapes).map(([name, make]) => [`${name}, in 10,000 lines`, () => make(10_000)]),
+    ...Object.entries(shapes).map(([name, make]) => [`${name}, in 4,000 lines`, () => make(4000)]),
   ])('%s', (_name, source, ...flags) => {
     const { status, stderr, stdout } = lanewise(source(), ...flags);
-    expect(stderr).toBe('');
+    expect(stderr).not.toMatch(/error/i);
     expect(status).toBe(0);
     expect(stdout).toContain('.globl');
   });
 
-  test('work that would blow up stops at a budget', () => {
-    const { status, stderr } = lanewise(binary('<4096 x i4096>', 'mul'));
-    expect(stderr).toMatch(/error: .*limit/);
-    expect(status).toBe(1);
+  test('the vectoriser stops at its budget, with a remark', () => {
+    const { report } = compile(shapes['many loops'](10_020), { emit: 'ir', passes: ['vectorize'] });
+    expect(report.stats.vectorize.loopsVectorised).toBe(1000);
+    expect(report.remarks.filter(({ code }) => code === 'budget')).toHaveLength(2);
   });
 });

@@ -5,7 +5,7 @@ import { increment } from '../exec/support';
 function open(source, stage, settings = {}, filling = {}) {
   const service = new CompilerService();
   service.load(source);
-  const subject = { function: service.outline().functions.at(-1).name, settings };
+  const subject = { function: [...source.matchAll(/^define .*?@(\w+)/gm)].at(-1)[1], settings };
   const request = { stage, filling: { count: 5, style: 'ordered', vscale: 1, ...filling } };
   const ask = (moment, { element = 'auto', format = 'signed', ...change } = {}) =>
     service.step(subject, { ...request, ...change }, moment, { element, format });

@@ -1,4 +1,5 @@
 /** Whether two loads or stores of one loop can touch the same bytes, and how many iterations apart. */
+import { flatMap } from '../ir/lists';
 import type { Instruction, Value } from '../ir/values';
 import { accessedLocation } from './aliasing';
 import { type Evolution, type Expander, Expr, type IntFormat, type Recurrence } from './induction';
@@ -100,7 +101,7 @@ export function dependenceBetween(first: Access, second: Access, loop: Loop, evo
   // Every difference of the two addresses leaves the same remainder by a power of two that divides all its terms.
   const coefficients = apart.terms
     .map((term) => term.coefficient)
-    .concat([a.step, b.step].flatMap(({ offset, terms }) => terms.map((term) => term.coefficient).concat(offset)));
+    .concat(flatMap([a.step, b.step], ({ offset, terms }) => terms.map((term) => term.coefficient).concat(offset)));
   const union = coefficients.reduce((bits, coefficient) => bits | coefficient, 0n);
   const unit = union & -union;
   const remainder = apart.offset & (unit - 1n);

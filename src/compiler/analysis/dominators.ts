@@ -79,9 +79,10 @@ export class DominatorTree<B extends GraphBlock<B> = Block> {
 
   private findParents(): void {
     // Latest first, so that the meet of a long ladder of predecessors climbs it only once.
-    const sources = this.order.map((block) =>
-      block.predecessors.map((predecessor) => this.ranks[predecessor.id]).sort((a, b) => b - a),
-    );
+    const sources = this.order.map(({ predecessors }) => {
+      const ranks = predecessors.map((predecessor) => this.ranks[predecessor.id]);
+      return ranks.length > 2 ? ranks.sort((a, b) => b - a) : ranks;
+    });
     this.parents[0] = 0;
     for (let changed = true; changed; ) {
       changed = false;
@@ -107,10 +108,10 @@ export class DominatorTree<B extends GraphBlock<B> = Block> {
   }
 }
 
-const cached = cachedByControlFlow<unknown>();
+const cached = cachedByControlFlow<unknown>((graph) => new DominatorTree(graph));
 
 export function dominatorsOf<B extends GraphBlock<B>>(graph: Graph<B>): DominatorTree<B> {
-  return cached(graph, () => new DominatorTree(graph)) as DominatorTree<B>;
+  return cached(graph) as DominatorTree<B>;
 }
 
 /** Whether `value` is defined on every path to `point`, before it. For a phi's operand, pass the incoming terminator. */

@@ -1,4 +1,5 @@
 /** What the control-flow analyses need. Functions of the IR and of machine code both fit. */
+import type { Analyses } from '../ir/function';
 
 export interface GraphBlock<B> {
   readonly id: number;
@@ -10,19 +11,22 @@ export interface Graph<B extends GraphBlock<B>> {
   readonly entry: B;
   readonly blockIdLimit: number;
   readonly controlFlowRevision: number;
+  /** For `cachedByControlFlow`. A `WeakMap` would keep every function alive until a full collection. */
+  readonly analyses: Analyses;
 }
 
+let analysisCount = 0;
+
 /** Remembers `compute`'s answer for a function until its control flow changes. */
-export function cachedByControlFlow<Result>(): <B extends GraphBlock<B>>(
-  graph: Graph<B>,
-  compute: () => Result,
-) => Result {
-  const cache = new WeakMap<object, { revision: number; result: Result }>();
-  return (graph, compute) => {
-    const known = cache.get(graph);
-    if (known?.revision === graph.controlFlowRevision) return known.result;
-    const result = compute();
-    cache.set(graph, { revision: graph.controlFlowRevision, result });
+export function cachedByControlFlow<Result>(
+  compute: <B extends GraphBlock<B>>(graph: Graph<B>) => Result,
+): <B extends GraphBlock<B>>(graph: Graph<B>) => Result {
+  const slot = analysisCount++;
+  return (graph) => {
+    const known = graph.analyses[slot];
+    if (known?.revision === graph.controlFlowRevision) return known.result as Result;
+    const result = compute(graph);
+    graph.analyses[slot] = { revision: graph.controlFlowRevision, result };
     return result;
   };
 }

@@ -11,10 +11,21 @@ export const LOOP_METADATA = 'llvm.loop';
 
 const HINT = /!"llvm\.loop\.([\w.]+)"\s*(?:,\s*i\d+\s+(\w+)\s*)?\}/g;
 
+const noHints: LoopHints = new Map();
+/** By the node's text. */
+const parsed = new WeakMap<Module, Map<string, LoopHints>>();
+
 export function hintsOfBranch(branch: Instruction, module: Module): LoopHints {
-  const hints = new Map<string, number>();
   const node = branch.metadata.find(({ kind }) => kind === LOOP_METADATA)?.node;
-  if (node === undefined) return hints;
+  if (node === undefined) return noHints;
+  const known = parsed.get(module) ?? new Map<string, LoopHints>();
+  const hints = known.get(node) ?? parseHints(node, module);
+  parsed.set(module, known.set(node, hints));
+  return hints;
+}
+
+function parseHints(node: string, module: Module): LoopHints {
+  const hints = new Map<string, number>();
   const text = (module.metadata.get(node) ?? node).replace(/!\d+/g, (name) => module.metadata.get(name) ?? '');
   for (const [, name, value = 'true'] of text.matchAll(HINT)) {
     hints.set(name, value === 'true' ? 1 : Number(value) || 0);
@@ -22,9 +33,9 @@ export function hintsOfBranch(branch: Instruction, module: Module): LoopHints {
   return hints;
 }
 
-export function hintsOf(loop: Loop): LoopHints {
-  const { module } = loop.header.parent;
-  return new Map(loop.latches.flatMap((latch) => [...hintsOfBranch(latch.terminator, module)]));
+export function hintsOf({ header, latches }: Loop): LoopHints {
+  const each = latches.map((latch) => hintsOfBranch(latch.terminator, header.parent.module));
+  return each.length === 1 ? each[0] : new Map(each.flatMap((hints) => [...hints]));
 }
 
 /** Replaces the hints on a back edge. The module cannot gain a node, so they are written inline. */

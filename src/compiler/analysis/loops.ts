@@ -1,5 +1,7 @@
 /** The hierarchy of natural loops. */
+
 import type { Block } from '../ir/function';
+import { flatMap } from '../ir/lists';
 import { type DominatorTree, dominatorsOf } from './dominators';
 import { cachedByControlFlow, type Graph, type GraphBlock } from './graph';
 
@@ -37,7 +39,7 @@ export class Loop<B extends GraphBlock<B> = Block> {
 
   /** The blocks outside that it can leave to. */
   exitBlocks(): B[] {
-    return [...new Set(this.blocks.flatMap((block) => block.successors.filter((next) => !this.contains(next))))];
+    return [...new Set(flatMap(this.blocks, (block) => block.successors.filter((next) => !this.contains(next))))];
   }
 }
 
@@ -51,7 +53,7 @@ export class LoopForest<B extends GraphBlock<B> = Block> {
 
   constructor(graph: Graph<B>) {
     const tree = dominatorsOf(graph);
-    this.innermost = new Array(graph.blockIdLimit).fill(undefined);
+    this.innermost = new Array(graph.blockIdLimit);
     for (let rank = tree.order.length - 1; rank >= 0; rank--) this.discover(tree.order[rank], tree);
 
     for (const block of tree.order) {
@@ -103,8 +105,8 @@ export class LoopForest<B extends GraphBlock<B> = Block> {
   }
 }
 
-const cached = cachedByControlFlow<unknown>();
+const cached = cachedByControlFlow<unknown>((graph) => new LoopForest(graph));
 
 export function loopsOf<B extends GraphBlock<B>>(graph: Graph<B>): LoopForest<B> {
-  return cached(graph, () => new LoopForest(graph)) as LoopForest<B>;
+  return cached(graph) as LoopForest<B>;
 }

@@ -1,6 +1,8 @@
 /** Queries and edits of machine code's control flow. */
+
 import { dominatorsOf } from '../analysis/dominators';
 import { type Loop, loopsOf } from '../analysis/loops';
+import { flatMap } from '../ir/lists';
 import {
   type MachineBlock,
   type MachineFunction,
@@ -84,7 +86,7 @@ export function splitEdges(fn: MachineFunction, edges: readonly Edge[], target: 
     return middle;
   });
   for (const [from, own] of detours) retarget(from, (successor) => own.get(successor) ?? successor);
-  fn.blocks = fn.blocks.flatMap((block) => [block].concat(Array.from(detours.get(block)?.values() ?? [])));
+  fn.blocks = flatMap(fn.blocks, (block) => [block].concat(Array.from(detours.get(block)?.values() ?? [])));
   return added;
 }
 

@@ -1,6 +1,8 @@
 /** The code generator, stage by stage. */
+
 import { cloneFunction } from '../ir/clone';
 import type { IrFunction } from '../ir/function';
+import { flatMap } from '../ir/lists';
 import { isScalable } from '../ir/types';
 import { allocateRegisters } from './allocate';
 import { expandForTarget } from './expand';
@@ -67,7 +69,7 @@ export function generateCode(source: IrFunction, target: Target, observer: CodeO
     });
 
   const { result, parameters } = source.signature;
-  const takesScalableVectors = parameters.concat(result).flatMap(leavesOf).some(isScalable);
+  const takesScalableVectors = flatMap(parameters.concat(result), leavesOf).some(isScalable);
   rewrite('machine-optimise', optimiseMachineCode);
   for (const pass of target.machinePasses) observer.pass(pass, snapshot);
   rewrite('allocate', () => allocateRegisters(fn, target, observer.verify));

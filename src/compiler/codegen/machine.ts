@@ -1,4 +1,5 @@
 /** Machine code. It is in SSA form, on virtual registers, from selection until allocation. */
+import type { Analyses } from '../ir/function';
 import { functionOrigin, type Origin } from '../ir/origin';
 import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from './registers';
 import { instruction, type Row } from './row';
@@ -121,7 +122,9 @@ export class MachineInstruction {
         const old = this.operands[position] as Address;
         const base = old.base === NO_REG ? NO_REG : rename(old.base, spec.base);
         const index = old.index === NO_REG ? NO_REG : rename(old.index, spec.index);
-        if (base !== old.base || index !== old.index) this.operands[position] = { ...old, base, index };
+        if (base === old.base && index === old.index) continue;
+        const { scale, offset, symbol, slot } = old;
+        this.operands[position] = { kind: 'address', base, index, scale, offset, symbol, slot };
       }
     }
   }
@@ -193,6 +196,7 @@ export class MachineFunction {
   blockIdLimit = 0;
   /** Raise it after changing edges, to outdate dominators and loops. */
   controlFlowRevision = 0;
+  readonly analyses: Analyses = [];
   /** The local slots. */
   readonly slots: Slot[] = [];
   /** The largest `Assignment.stackBytes` of its calls. */

@@ -1,8 +1,10 @@
 /** Prices a loop body by selecting it, so that the vectoriser's costs are those of the real lowering. */
+
 import { Builder } from '../ir/builder';
 import { eraseDeadTree } from '../ir/effects';
 import { IrFunction } from '../ir/function';
 import { intrinsicName } from '../ir/intrinsics';
+import { flatMap } from '../ir/lists';
 import { Module } from '../ir/module';
 import { functionType, isScalable, type Type, voidType } from '../ir/types';
 import { Argument, Instruction, type Value } from '../ir/values';
@@ -50,7 +52,7 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
     // A bitcast to a vector is no instruction, so this keeps a value alive for free.
     for (const value of kept.operands) for (const part of l.parts(value)) g.effect('bitcast', 'v2i64', [part]);
     const generic = finishLowering(l);
-    const varyingCount = varying.flatMap((argument) => l.parts(argument)).filter((phi) => phi.useCount > 0).length;
+    const varyingCount = flatMap(varying, (argument) => l.parts(argument)).filter((phi) => phi.useCount > 0).length;
     const { phis, instructions } = select(generic, target).entry;
     return {
       cost: costOf(instructions, new Set(phis.slice(0, varyingCount).map((phi) => phi.def))),
@@ -83,7 +85,7 @@ function costOf(instructions: readonly MachineInstruction[], varying: Set<Reg>):
     if (!varies) continue;
     for (const reg of instruction.operands.slice(0, row.defCount)) varying.add(reg as Reg);
     if (row.control === 'call') cost += CALL_COST;
-    else if (row !== COPY && row !== UNDEFINED) cost += row.cost ?? row.asm.split('\n').length;
+    else if (row !== COPY && row !== UNDEFINED) cost += row.cost ?? row.lineCount;
   }
   return cost;
 }

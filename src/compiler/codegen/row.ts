@@ -51,16 +51,15 @@ export type OperandSpec = RegisterSpec | ImmediateSpec | AddressSpec | { readonl
 
 type Constraints = Omit<RegisterSpec, 'role' | 'class'>;
 
-export const def = (registers: RegisterClass, constraints?: Constraints): RegisterSpec => ({
-  role: 'def',
-  class: registers,
-  ...constraints,
-});
-export const use = (registers: RegisterClass, constraints?: Pick<Constraints, 'fixed'>): RegisterSpec => ({
-  role: 'use',
-  class: registers,
-  ...constraints,
-});
+/** Every field is set, so that all specs have one hidden class, and the loops over operands stay fast. */
+function registerSpec(role: RegisterSpec['role'], registers: RegisterClass, constraints?: Constraints): RegisterSpec {
+  return { role, class: registers, fixed: constraints?.fixed, tiedTo: constraints?.tiedTo, early: constraints?.early };
+}
+
+export const def = (registers: RegisterClass, constraints?: Constraints): RegisterSpec =>
+  registerSpec('def', registers, constraints);
+export const use = (registers: RegisterClass, constraints?: Pick<Constraints, 'fixed'>): RegisterSpec =>
+  registerSpec('use', registers, constraints);
 export const immediate = (examples: ImmediateSpec['examples'], spell?: ImmediateSpec['spell']): ImmediateSpec => ({
   role: 'immediate',
   examples,
@@ -145,14 +144,27 @@ let nextRowId = 0;
 export function instruction<Definition extends RowDefinition>(
   definition: Definition & RowDefinition,
 ): Row & Definition {
-  const specs = Object.values(definition.operands);
-  return {
-    ...definition,
+  const { asm, operands, doc, lanes, run, effect, flags, control, reach, commutes, cost } = definition;
+  const specs = Object.values(operands);
+  // A spread would give each row a hidden class of its own, and slow every access to one.
+  const row: Row = {
+    asm,
+    operands,
+    doc,
+    lanes,
+    run,
+    effect,
+    flags,
+    control,
+    reach,
+    commutes,
+    cost,
     id: nextRowId++,
-    mnemonic: definition.asm.split(/\s/, 1)[0],
-    names: Object.keys(definition.operands),
+    mnemonic: asm.split(/\s/, 1)[0],
+    names: Object.keys(operands),
     specs,
-    lineCount: definition.asm.split('\n').length,
+    lineCount: asm.split('\n').length,
     defCount: specs.filter((spec) => spec.role === 'def').length,
   };
+  return Object.assign(row, definition);
 }

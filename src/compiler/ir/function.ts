@@ -8,6 +8,9 @@ import { Argument, type Instruction, type MetadataAttachment } from './values';
 
 const POSITION_GAP = 1024;
 
+/** What has been worked out about a function's control flow, each with the revision that it holds for. */
+export type Analyses = ({ readonly revision: number; readonly result: unknown } | undefined)[];
+
 export class Block {
   first: Instruction | undefined = undefined;
   last: Instruction | undefined = undefined;
@@ -34,9 +37,7 @@ export class Block {
 
   /** Each successor once. */
   get successors(): readonly Block[] {
-    const targets = this.last?.targets ?? [];
-    if (targets.length < 2 || (targets.length === 2 && targets[0] !== targets[1])) return targets;
-    return [...new Set(targets)];
+    return distinct(this.last?.targets ?? []);
   }
 
   get terminator(): Instruction {
@@ -81,7 +82,7 @@ export class Block {
 
     this.parent.revision++;
     if (instruction.targets.length > 0) {
-      for (const target of new Set(instruction.targets)) target.linkPredecessor(this);
+      for (const target of distinct(instruction.targets)) target.linkPredecessor(this);
       this.parent.touchControlFlow();
     }
     return instruction;
@@ -98,7 +99,7 @@ export class Block {
 
     this.parent.revision++;
     if (instruction.targets.length > 0) {
-      for (const target of new Set(instruction.targets)) target.unlinkPredecessor(this);
+      for (const target of distinct(instruction.targets)) target.unlinkPredecessor(this);
       this.parent.touchControlFlow();
     }
   }
@@ -131,6 +132,10 @@ export class Block {
   }
 }
 
+function distinct(targets: readonly Block[]): readonly Block[] {
+  return targets.length < 2 || (targets.length === 2 && targets[0] !== targets[1]) ? targets : [...new Set(targets)];
+}
+
 export class IrFunction {
   readonly kind = 'function';
   /** As a value, a function is its address. */
@@ -151,6 +156,7 @@ export class IrFunction {
   revision = 0;
   /** Rises when blocks or edges change, which outdates dominators and loops. */
   controlFlowRevision = 0;
+  readonly analyses: Analyses = [];
   /** One more than the highest block id. */
   blockIdLimit = 0;
   private firstBlock: Block | undefined = undefined;

@@ -1,5 +1,7 @@
 /** Spellings that the reader and the printer must agree on. */
+
 import { DataLayout } from './data-layout';
+import { listOf } from './lists';
 
 /** For a module that states none: what all the 64-bit Linux targets have in common. It is never printed. */
 export const assumedLayout = new DataLayout('e-i64:64-i128:128');
@@ -32,7 +34,7 @@ export function unescapeText(text: string): string {
   return text.includes('\\') ? decoder.decode(unescapeBytes(text)) : text;
 }
 
-const byteSpellings = Array.from({ length: 256 }, (_, byte) => {
+const byteSpellings = listOf(256, (byte) => {
   const isPlain = byte >= 32 && byte < 127 && byte !== BACKSLASH && byte !== QUOTE;
   return isPlain ? String.fromCharCode(byte) : `\\${byte.toString(16).toUpperCase().padStart(2, '0')}`;
 });

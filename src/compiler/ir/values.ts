@@ -134,8 +134,8 @@ export class Instruction extends LocalValue {
   /** Rises along the block while `Block.isNumbered`. */
   position = 0;
 
-  private readonly values: Value[];
-  private readonly links: Use[];
+  private values: Value[];
+  private links: Use[];
   /** A terminator's targets, or a phi's incoming blocks. */
   private blocks: Block[] = none as never[];
 
@@ -272,8 +272,8 @@ export class Instruction extends LocalValue {
   erase(): void {
     this.detach();
     for (let index = 0; index < this.values.length; index++) unlink(this.links[index], this.values[index]);
-    this.values.length = 0;
-    this.links.length = 0;
+    this.values = [];
+    this.links = [];
   }
 
   /** Hands this instruction's uses and origin to `value`, and erases it. */

@@ -167,10 +167,13 @@ export class Session {
       compiled: !failure,
       diagnostics: failure ? [{ severity: 'error', ...place(failure.origin), message: failure.message }] : [],
       internalErrorIn: failure?.isInternal ? failure.stage : undefined,
-      remarks: remarks.map(({ origin, suggestion, ...remark }) => ({
-        ...remark,
+      remarks: remarks.map(({ pass, kind, code, message, origin, suggestion }) => ({
+        pass,
+        kind,
+        code,
+        message,
         ...place(origin),
-        fix: suggestion && fixFor(suggestion, remark.pass, fn, this.lines),
+        fix: suggestion && fixFor(suggestion, pass, fn, this.lines),
       })),
       counters,
       assembly,

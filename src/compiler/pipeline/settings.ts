@@ -24,6 +24,7 @@ export interface Plan {
   /** Equal for plans that give equal results. */
   readonly key: string;
   isOn(pass: PassInfo): boolean;
+  /** For a pass that is on. */
   optionsOf(pass: PassInfo): Readonly<Record<string, OptionValue>>;
 }
 
@@ -41,19 +42,21 @@ export function planFor(settings: Settings, triple: string | undefined): Plan {
     const spec = optionSpecs.get(option);
     return spec?.unsound && options[option] !== spec.default && enabled.includes(option.split('.')[0]);
   };
+  const optionsOf = (pass: string) =>
+    Object.fromEntries(
+      Object.entries(catalogue.passes[passNames.indexOf(pass)].options ?? {}).map(([name, spec]) => [
+        name,
+        options[`${pass}.${name}`] ?? spec.default,
+      ]),
+    );
+  const optionsByPass = new Map(enabled.map((pass) => [pass, optionsOf(pass)]));
   return {
     target: targets[targetNames.indexOf(target)],
     irPasses: passes.flatMap((name) => irPasses.find((pass) => pass.name === name) ?? []),
     forcedBy: Object.keys(options).filter(isForcing),
     key: JSON.stringify([target, enabled, Object.entries(options).sort()]),
-    isOn: (pass) => enabled.includes(pass.name),
-    optionsOf: (pass) =>
-      Object.fromEntries(
-        Object.entries(pass.options ?? {}).map(([name, spec]) => [
-          name,
-          options[`${pass.name}.${name}`] ?? spec.default,
-        ]),
-      ),
+    isOn: (pass) => optionsByPass.has(pass.name),
+    optionsOf: (pass) => optionsByPass.get(pass.name) ?? {},
   };
 }
 

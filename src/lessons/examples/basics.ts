@@ -1,3 +1,4 @@
+import { DATA_LAYOUT } from '../programs/program';
 import { example } from './example';
 
 export const saxpy = example({
@@ -33,6 +34,8 @@ loop:
 done:
   ret void
 }
+
+${DATA_LAYOUT}
 `,
   },
 });
@@ -68,6 +71,8 @@ loop:
 done:
   ret float %new
 }
+
+${DATA_LAYOUT}
 `,
   },
 });
@@ -110,6 +115,8 @@ export const unoptimised = example({
   %15 = mul nsw i32 %14, 8
   ret i32 %15
 }
+
+${DATA_LAYOUT}
 `,
   },
 });
@@ -136,6 +143,8 @@ export const interleave = example({
   %v3 = insertelement <4 x i32> %v2, i32 %b1, i32 3
   ret <4 x i32> %v3
 }
+
+${DATA_LAYOUT}
 `,
   },
 });
@@ -165,6 +174,8 @@ some:
 none:
   ret <4 x float> %old
 }
+
+${DATA_LAYOUT}
 `,
   },
 });

@@ -1,3 +1,4 @@
+import { DATA_LAYOUT } from '../programs/program';
 import { example } from './example';
 
 export const forwardedTree = example({
@@ -49,7 +50,7 @@ done:
   ret void
 }
 
-target datalayout = "e-m:e-i64:64-n32:64"
+${DATA_LAYOUT}
 `,
   },
 });

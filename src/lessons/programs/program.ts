@@ -6,7 +6,7 @@ export interface Program {
   readonly source: string;
 }
 
-const DATA_LAYOUT = 'target datalayout = "e-m:e-i64:64-n32:64"';
+export const DATA_LAYOUT = 'target datalayout = "e-m:e-i64:64-n32:64"';
 
 /** Puts the C above the IR, as a comment. */
 export function program(c: string, ir: string): Program {

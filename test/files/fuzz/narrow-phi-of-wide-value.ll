@@ -5,6 +5,7 @@ define internal i32 @callee189(i32 zeroext %arg191, ptr %doubles, i32 %arg196, p
 entry:
   ret i32 %arg196
 }
+; expect: (%rsp)
 define void @spills(ptr %ints, ptr %floats, ptr %doubles, ptr %out, i32 %n, i64 %x) {
 entry:
   %v9 = load i32, ptr %ints, align 1

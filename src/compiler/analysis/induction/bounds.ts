@@ -1,4 +1,5 @@
 /** Constant bounds of an expression, from the ranges of its atoms and the conditions that guard a block. */
+import { flatMap } from '../../ir/lists';
 import { signedRange } from '../known-bits';
 import type { Loop } from '../loops';
 import { type Atom, compareFactors, Expr, type Interval, type IntFormat, isWithin, limitsOf } from './expression';
@@ -67,7 +68,7 @@ export class Bounds {
   }
 
   private factsAbout(expr: Expr): readonly Expr[] {
-    const limits = expr.terms.flatMap(({ coefficient, factors: [atom, other] }) =>
+    const limits = flatMap(expr.terms, ({ coefficient, factors: [atom, other] }) =>
       atom.kind === 'iteration' && !other && coefficient < 0n
         ? (this.knowledge.tripCount(atom.loop)?.limits ?? []).map((limit) => limit.minus(Expr.of(atom)))
         : [],

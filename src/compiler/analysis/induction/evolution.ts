@@ -4,17 +4,19 @@
  * An expression equals its value whenever that value is not poison, so it needs no flags of its own. It describes
  * the function as it was when asked: ask everything first, then rewrite.
  */
+
 import { signedValue } from '../../ir/constants';
 import type { DataLayout } from '../../ir/data-layout';
 import type { Block, IrFunction } from '../../ir/function';
 import { gepOffset } from '../../ir/gep';
+import { flatMap } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 import { Aliasing } from '../aliasing';
 import { type DominatorTree, dominatorsOf } from '../dominators';
 import { type Loop, type LoopForest, loopsOf } from '../loops';
 import { Bounds } from './bounds';
 import { comparisonsOnEdge, factsOf } from './conditions';
-import { type Atom, Atoms, Expr, type IntFormat, limitsOf, someAtom } from './expression';
+import { type Atom, Atoms, Expr, type IntFormat, someAtom } from './expression';
 import { Invariance } from './invariance';
 import { findLinearCycle, type LinearCycle } from './linear-cycle';
 import { translate, type View } from './translate';
@@ -234,7 +236,8 @@ export class Evolution {
     const { expr, isExact } = translation;
     if (view === 'modular') return expr.modulo(bits);
     const format = { bits, signed: view === 'signed' };
-    if (isExact) return hasHugeCoefficient(expr, bits) ? undefined : expr;
+    // A value with a larger coefficient overflows, and multiplying on would only grow the numbers.
+    if (isExact) return expr.hasCoefficientsWithin(2 * bits + 2) ? expr : undefined;
     const wrapped = this.wrap(expr, format, instruction.block);
     if (wrapped.atom?.kind !== 'wrap' || format.signed || instruction.type.kind !== 'int') return wrapped;
     // `nsw` serves an unsigned reader too, where the value is never negative.
@@ -262,7 +265,7 @@ export class Evolution {
       return [];
     }
     this.depth++;
-    const facts = comparisonsOnEdge(from, block).comparisons.flatMap((test) => factsOf(test, from, this));
+    const facts = flatMap(comparisonsOnEdge(from, block).comparisons, (test) => factsOf(test, from, this));
     this.depth--;
     this.entryFacts.set(block, facts);
     return facts;
@@ -274,15 +277,9 @@ export class Evolution {
       if (this.loops.loopOf(block) !== loop) continue;
       this.bounds.delete(block);
       if (block !== loop.header) this.entryFacts.delete(block);
-      for (let instruction = block.first; instruction; instruction = instruction.next) {
-        for (const known of Object.values(this.expressions)) known.delete(instruction);
+      for (const known of Object.values(this.expressions)) {
+        for (let instruction = block.first; instruction; instruction = instruction.next) known.delete(instruction);
       }
     }
   }
-}
-
-/** Such a value overflows, and multiplying on would only grow the numbers. */
-function hasHugeCoefficient({ offset, terms }: Expr, bits: number): boolean {
-  const { min, max } = limitsOf({ bits: 2 * bits + 2, signed: true });
-  return offset < min || offset > max || terms.some(({ coefficient }) => coefficient < min || coefficient > max);
 }

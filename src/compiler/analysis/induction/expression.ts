@@ -18,9 +18,16 @@ export interface Interval {
   readonly max: bigint;
 }
 
+/** By twice the width, plus one if signed. */
+const knownLimits: Interval[] = [];
+
 export function limitsOf({ bits, signed }: IntFormat): Interval {
-  const span = 1n << BigInt(bits);
-  return signed ? { min: -span / 2n, max: span / 2n - 1n } : { min: 0n, max: span - 1n };
+  const key = 2 * bits + Number(signed);
+  if (!knownLimits[key]) {
+    const span = 1n << BigInt(bits);
+    knownLimits[key] = signed ? { min: -span / 2n, max: span / 2n - 1n } : { min: 0n, max: span - 1n };
+  }
+  return knownLimits[key];
 }
 
 export function isWithin(inner: Interval, outer: Interval): boolean {
@@ -73,6 +80,25 @@ export function compareFactors(a: readonly Atom[], b: readonly Atom[]): number {
   return 0;
 }
 
+const noTerms: readonly Term[] = [];
+
+/** The terms of `left + scale × right`, for a scale that is not zero. */
+function mergeTerms(left: readonly Term[], right: readonly Term[], scale: bigint): readonly Term[] {
+  if (right.length === 0) return left;
+  if (left.length === 0 && scale === 1n) return right;
+  const terms: Term[] = [];
+  let next = 0;
+  for (const term of right) {
+    while (next < left.length && compareFactors(left[next].factors, term.factors) < 0) terms.push(left[next++]);
+    let coefficient = scale === 1n ? term.coefficient : term.coefficient * scale;
+    if (next < left.length && compareFactors(left[next].factors, term.factors) === 0)
+      coefficient += left[next++].coefficient;
+    if (coefficient !== 0n) terms.push({ coefficient, factors: term.factors });
+  }
+  while (next < left.length) terms.push(left[next++]);
+  return terms;
+}
+
 /** `offset` plus the terms, which are sorted, distinct and not zero. */
 export class Expr {
   private constructor(
@@ -82,20 +108,15 @@ export class Expr {
 
   static of(source: Operand | Atom): Expr {
     if (source instanceof Expr) return source;
-    return typeof source === 'bigint' ? new Expr(source, []) : new Expr(0n, [{ coefficient: 1n, factors: [source] }]);
+    return typeof source === 'bigint'
+      ? new Expr(source, noTerms)
+      : new Expr(0n, [{ coefficient: 1n, factors: [source] }]);
   }
 
   static sum(offset: bigint, unsorted: readonly Term[]): Expr {
-    const terms: Term[] = [];
-    for (const term of unsorted.toSorted((a, b) => compareFactors(a.factors, b.factors))) {
-      const last = terms.at(-1);
-      if (!last || compareFactors(last.factors, term.factors) !== 0) terms.push(term);
-      else terms[terms.length - 1] = { coefficient: last.coefficient + term.coefficient, factors: term.factors };
-    }
-    return new Expr(
-      offset,
-      terms.filter((term) => term.coefficient !== 0n),
-    );
+    let terms: readonly Term[] = noTerms;
+    for (const term of unsorted) if (term.coefficient !== 0n) terms = mergeTerms(terms, [term], 1n);
+    return new Expr(offset, terms);
   }
 
   get constant(): bigint | undefined {
@@ -118,8 +139,10 @@ export class Expr {
   /** The same for equal expressions of one analysis. */
   get key(): string {
     let key = `${this.offset}`;
-    for (const { coefficient, factors } of this.terms)
-      key += `+${coefficient}*${factors.map(({ id }) => id).join('*')}`;
+    for (const { coefficient, factors } of this.terms) {
+      key += `+${coefficient}`;
+      for (const { id } of factors) key += `*${id}`;
+    }
     return key;
   }
 
@@ -128,27 +151,30 @@ export class Expr {
   }
 
   plus(other: Operand): Expr {
-    const { offset, terms } = Expr.of(other);
-    if (terms.length === 0) return new Expr(this.offset + offset, this.terms);
-    if (this.terms.length === 0) return new Expr(this.offset + offset, terms);
-    return Expr.sum(this.offset + offset, this.terms.concat(terms));
+    if (typeof other === 'bigint') return new Expr(this.offset + other, this.terms);
+    return new Expr(this.offset + other.offset, mergeTerms(this.terms, other.terms, 1n));
   }
 
   minus(other: Operand): Expr {
-    return this.plus(Expr.of(other).times(-1n));
+    if (typeof other === 'bigint') return new Expr(this.offset - other, this.terms);
+    return new Expr(this.offset - other.offset, mergeTerms(this.terms, other.terms, -1n));
   }
 
   times(other: Operand): Expr {
-    const { offset, terms } = Expr.of(other);
-    const scaled = offset === 1n ? this : this.mapCoefficients((coefficient) => coefficient * offset);
-    if (terms.length === 0) return scaled;
-    const products = terms.flatMap((right) =>
-      this.terms.concat({ coefficient: this.offset, factors: [] }).map((left) => ({
-        coefficient: left.coefficient * right.coefficient,
-        factors: left.factors.concat(right.factors).sort((a, b) => a.id - b.id),
-      })),
-    );
-    return Expr.sum(scaled.offset, scaled.terms.concat(products));
+    if (typeof other === 'bigint') {
+      if (other === 1n) return this;
+      return new Expr(this.offset * other, other === 0n ? noTerms : mergeTerms(noTerms, this.terms, other));
+    }
+    const scaled = this.times(other.offset);
+    let { terms } = scaled;
+    if (this.offset !== 0n) terms = mergeTerms(terms, other.terms, this.offset);
+    for (const left of this.terms) {
+      for (const { coefficient, factors } of other.terms) {
+        const product = { coefficient, factors: left.factors.concat(factors).sort((a, b) => a.id - b.id) };
+        terms = mergeTerms(terms, [product], left.coefficient);
+      }
+    }
+    return new Expr(scaled.offset, terms);
   }
 
   /** The quotient, if every coefficient and the offset divide evenly. */
@@ -164,24 +190,32 @@ export class Expr {
 
   /** Replaces the outermost atoms for which `replacement` has an answer. */
   substitute(replacement: (atom: Atom) => Expr | undefined): Expr {
-    let sum = Expr.of(this.offset);
-    let isChanged = false;
-    for (const { coefficient, factors } of this.terms) {
-      const replaced = factors.map(replacement);
-      if (replaced.some((expr) => expr !== undefined)) {
-        isChanged = true;
-        const start = Expr.of(coefficient);
-        sum = sum.plus(factors.reduce((product, atom, at) => product.times(replaced[at] ?? Expr.of(atom)), start));
-      } else sum = sum.plus(new Expr(0n, [{ coefficient, factors }]));
+    let sum: Expr = this;
+    for (const term of this.terms) {
+      const replaced = term.factors.map(replacement);
+      if (replaced.every((expr) => expr === undefined)) continue;
+      const start = Expr.of(term.coefficient);
+      const product = term.factors.reduce((so, atom, at) => so.times(replaced[at] ?? Expr.of(atom)), start);
+      sum = sum.minus(new Expr(0n, [term])).plus(product);
     }
-    return isChanged ? sum : this;
+    return sum;
   }
 
   /** The simplest expression with the same low `bits` bits. */
   modulo(bits: number): Expr {
-    return this.substitute((atom) =>
+    const bare = this.substitute((atom) =>
       atom.kind === 'wrap' && atom.format.bits >= bits ? atom.operands[0].modulo(bits) : undefined,
-    ).mapCoefficients((coefficient) => BigInt.asIntN(bits, coefficient));
+    );
+    return bare.hasCoefficientsWithin(bits)
+      ? bare
+      : bare.mapCoefficients((coefficient) => BigInt.asIntN(bits, coefficient));
+  }
+
+  /** Whether each coefficient, and the offset, is a signed number of `bits` bits. */
+  hasCoefficientsWithin(bits: number): boolean {
+    const { min, max } = limitsOf({ bits, signed: true });
+    for (const { coefficient } of this.terms) if (coefficient < min || coefficient > max) return false;
+    return this.offset >= min && this.offset <= max;
   }
 
   private mapCoefficients(change: (coefficient: bigint) => bigint): Expr {
@@ -222,8 +256,11 @@ export class Atoms {
   }
 
   private intern(key: Value | Loop | string, create: (id: number) => Atom): Expr {
-    const expr = this.known.get(key) ?? Expr.of(create(this.known.size));
-    this.known.set(key, expr);
+    let expr = this.known.get(key);
+    if (!expr) {
+      expr = Expr.of(create(this.known.size));
+      this.known.set(key, expr);
+    }
     return expr;
   }
 }

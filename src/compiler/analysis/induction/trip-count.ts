@@ -1,5 +1,7 @@
 /** How many times a loop runs. */
+
 import type { Block } from '../../ir/function';
+import { flatMap } from '../../ir/lists';
 import { isSignedPredicate, swapPredicate } from '../../ir/opcodes';
 import type { IntType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
@@ -73,7 +75,7 @@ export function countTrips(loop: Loop, evolution: Evolution): TripCount {
     else if (!isSimple) refuse('its exit combines several conditions');
   }
 
-  const constants = limits.flatMap((limit) => limit.constant ?? []);
+  const constants = flatMap(limits, (limit) => limit.constant ?? []);
   let backEdges: Expr | undefined;
   if (exiting.length === 0) obstacle = { at: loop.latches[0].terminator, reason: 'it has no exit' };
   else if (!obstacle && limits.length === 1) backEdges = limits[0];

@@ -4,8 +4,10 @@
  * A load or a store of the value shows where it is, until a write that may overlap. A phi is in an element if each of
  * its incoming values is there at the end of its edge; round a loop, the subscript moves on by one iteration.
  */
+
 import { isSimpleAccess, mayWriteMemory } from '../../ir/effects';
 import type { Block } from '../../ir/function';
+import { flatMap } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 import { accessedLocation } from '../aliasing';
 import { isAvailableAt } from '../dominators';
@@ -61,7 +63,7 @@ export class KnownContent {
       .concat((this.stores.get(value) ?? []).slice(0, MAX_WITNESSES))
       .filter((access) => isSimpleAccess(access) && isAvailableAt(access, point, dominators));
     const isPhi = value.kind === 'instruction' && value.opcode === 'phi';
-    const candidates = witnesses.flatMap((access) => this.elementOf(access) ?? []);
+    const candidates = flatMap(witnesses, (access) => this.elementOf(access) ?? []);
 
     const elements: Element[] = [];
     let clobber: Instruction | undefined;
@@ -99,10 +101,10 @@ export class KnownContent {
     };
 
     const guide = edges.find(({ from }) => isBackEdge(from)) ?? edges[0];
-    const elements = guide.elements.flatMap(({ address: seen, base, size }) => {
+    const elements = flatMap(guide.elements, ({ address: seen, base, size }) => {
       const address = across(seen, guide.from, -1n);
       if (!address || !this.isMeaningfulIn(address, block)) return [];
-      const aligns = edges.flatMap(({ from, elements }) => {
+      const aligns = flatMap(edges, ({ from, elements }) => {
         const expected = across(address, from, 1n);
         return elements.find((element) => expected?.equals(element.address))?.align ?? [];
       });

@@ -3,7 +3,9 @@
  * value is surely there, and demands that each operand is found where the instruction now looks for it. It shares
  * nothing with the allocator's liveness.
  */
+
 import { reversePostOrder } from '../../analysis/graph';
+import { flatMap } from '../../ir/lists';
 import { tiedUse } from '../effects';
 import {
   anyRegister,
@@ -50,7 +52,7 @@ export class AllocationChecker {
 
     const atStart = (block: MachineBlock): Contents => {
       if (block === this.fn.entry) return new Map(registerRange(0, FIRST_VIRTUAL).map((reg) => [reg, [reg]]));
-      const arriving = block.predecessors.flatMap((predecessor, index) => {
+      const arriving = flatMap(block.predecessors, (predecessor, index) => {
         if (!atEnd.has(predecessor)) return [];
         const contents = new Map(atEnd.get(predecessor));
         for (const move of edgeMoves.get(`${block.id} ${index}`) ?? []) this.move(contents, move);
@@ -94,7 +96,8 @@ export class AllocationChecker {
     for (const [name, source] of sources) copies.set(source, (copies.get(source) ?? []).concat(name));
     for (const [location, names] of contents) {
       if (!names.some((name) => sources.has(wholeOf(name)) || copies.has(wholeOf(name)))) continue;
-      const added = names.flatMap(
+      const added = flatMap(
+        names,
         (name) => copies.get(wholeOf(name))?.map((copy) => this.cut(copy, bytesOf(name))) ?? [],
       );
       contents.set(location, names.filter((name) => !sources.has(wholeOf(name))).concat(added));

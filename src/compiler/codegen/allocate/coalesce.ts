@@ -1,4 +1,5 @@
 /** Joins the two ends of each move into one web, the most frequent move first, unless they are ever live together. */
+import { flatMap } from '../../ir/lists';
 import { isVirtual } from '../registers';
 import { IntervalSet } from './interval-set';
 import { Bundle, type Liveness, type Segment, type Web } from './model';
@@ -33,7 +34,7 @@ export function coalesce(liveness: Liveness): Bundle[] {
     const mentions =
       web.values.length === 1
         ? value.mentions
-        : web.values.flatMap((member) => member.mentions).sort((a, b) => a.position - b.position);
+        : flatMap(web.values, (member) => member.mentions).sort((a, b) => a.position - b.position);
     bundles.push(new Bundle(web, segmentsOf(web), mentions));
   }
   return bundles;

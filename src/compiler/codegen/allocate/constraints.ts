@@ -2,12 +2,12 @@
 import { terminatorStart } from '../control-flow';
 import { tiedUse } from '../effects';
 import { anyRegister, COPY, type MachineFunction, MachineInstruction } from '../machine';
-import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg, type RegisterClass } from '../registers';
+import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg, type RegisterClass, registerRange } from '../registers';
 import { intersect, narrow, type RegisterSet } from './register-sets';
 
 /** Gives the set for each virtual register, counted from the first. */
 export function constrain(fn: MachineFunction, reserved: readonly Reg[]): RegisterSet[] {
-  const free = Array.from({ length: FIRST_VIRTUAL }, (_, reg) => reg).filter((reg) => !reserved.includes(reg));
+  const free = reserved.length === 0 ? [] : registerRange(0, FIRST_VIRTUAL).filter((reg) => !reserved.includes(reg));
   const choiceIn = ({ members }: RegisterClass) => (reserved.length === 0 ? members : intersect(members, free));
   const allowed: RegisterSet[] = [];
   for (let reg = FIRST_VIRTUAL; reg < fn.registerLimit; reg++) allowed.push(choiceIn(fn.classOf(reg)));

@@ -1,5 +1,7 @@
 /** Numbers the code, and finds where each register is mentioned and where it is live. */
+
 import { loopsOf } from '../../analysis/loops';
+import { listOf } from '../../ir/lists';
 import { blockFrequencies, type Edge, loopOrder, terminatorStart } from '../control-flow';
 import { Mobility } from '../effects';
 import { COPY, type MachineFunction, type MachineInstruction } from '../machine';
@@ -43,7 +45,7 @@ function findMentions(fn: MachineFunction, spans: readonly BlockSpan[], allowed:
   const byNumber = new Array<LiveValue>(allowed.length);
   const affinities: Affinity[] = [];
   const calls: number[] = [];
-  const edgesFrom = Array.from({ length: fn.blockIdLimit }, (): Edge[] => []);
+  const edgesFrom = listOf(fn.blockIdLimit, (): Edge[] => []);
   for (const { block: to } of spans) {
     if (to.phis.length > 0) to.predecessors.forEach((from, index) => void edgesFrom[from.id].push({ to, index }));
   }
@@ -148,7 +150,7 @@ class RangeTracer {
 
 /** A physical register that the code names is live only within a block. */
 function physicalRanges(spans: readonly BlockSpan[]): IntervalSet<Occupant>[] {
-  const occupancy = Array.from({ length: FIRST_VIRTUAL }, () => new IntervalSet<Occupant>());
+  const occupancy = listOf(FIRST_VIRTUAL, () => new IntervalSet<Occupant>());
   const latest = new Array<{ from: number; to: number; bundle: undefined } | undefined>(FIRST_VIRTUAL);
   let blockStart = 0;
   let position = 0;

@@ -1,4 +1,5 @@
 /** The allocation as a list of steps for each block and edge: the form that the checker proves, and that is then lowered. */
+import { flatMap } from '../../ir/lists';
 import type { Edge } from '../control-flow';
 import { COPY, type MachineBlock, type MachineFunction, type MachineInstruction, type Slot } from '../machine';
 import { isVirtual, NO_REG, type Reg } from '../registers';
@@ -18,7 +19,7 @@ export interface Schedule {
 
 export function scheduleMoves(fn: MachineFunction, target: Target, liveness: Liveness, transfers: Transfers): Schedule {
   const scheduler = new Scheduler(fn, target, liveness, transfers);
-  const edges = [...transfers.onEdges].flatMap(([to, byIndex]) =>
+  const edges = flatMap([...transfers.onEdges], ([to, byIndex]) =>
     [...byIndex].map(([index, list]) => ({ to, index, moves: scheduler.movesFor(list, liveness.spanOf[to.id].from) })),
   );
   return { steps: new Map(liveness.spans.map((span) => [span.block, scheduler.stepsOf(span)])), edges };

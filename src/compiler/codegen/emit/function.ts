@@ -51,7 +51,7 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     }
     for (const instruction of block.instructions) printer.print(instruction, lines);
     if (first === lines.length) lines.push({ text: `${comment} ${label(block)}`, isDirective: true });
-    lines[first] = { ...lines[first], block: { name: label(block), successors: block.successors.map(label) } };
+    lines[first] = { block: { name: label(block), successors: block.successors.map(label) }, ...lines[first] };
   }
   for (const stray of fn.strayAddressNames) lines.push({ text: `${blockSymbol(fn.name, stray)}:` });
   lines.push(directive('.size', `${name}, .-${name}`));

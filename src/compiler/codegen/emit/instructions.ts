@@ -14,18 +14,23 @@ export interface Names {
   slot(slot: Slot): string;
 }
 
-/** By row id: its lines, each as text in which a number stands for an operand. */
-const templates: (readonly (string | number)[])[][] = [];
+/** Each row's lines, each as text in which a number stands for an operand. */
+const templates = new Map<Row, (string | number)[][]>();
 
-function templateOf({ id, asm, names }: Row) {
-  templates[id] ??= asm.split('\n').map((line) => {
-    return align(line)
-      .split(/(\{\w+\})/)
-      .map((piece) =>
-        piece[0] === '{' && names.includes(piece.slice(1, -1)) ? names.indexOf(piece.slice(1, -1)) : piece,
-      );
-  });
-  return templates[id];
+function templateOf(row: Row): (string | number)[][] {
+  let template = templates.get(row);
+  if (!template) {
+    const { asm, names } = row;
+    const toPiece = (text: string) =>
+      text[0] === '{' && names.includes(text.slice(1, -1)) ? names.indexOf(text.slice(1, -1)) : text;
+    template = asm.split('\n').map((line) =>
+      align(line)
+        .split(/(\{\w+\})/)
+        .map(toPiece),
+    );
+    templates.set(row, template);
+  }
+  return template;
 }
 
 export const virtualName = (reg: Reg): string => `%${reg - FIRST_VIRTUAL}`;

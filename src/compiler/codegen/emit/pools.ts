@@ -1,7 +1,9 @@
 /** A function's constants and jump tables, labelled in the order in which its code mentions them. */
+
 import { floatToNumber } from '../../ir/arithmetic';
 import type { ListingLine } from '../../ir/diagnostic';
 import type { IrFunction } from '../../ir/function';
+import { flatMap, listOf } from '../../ir/lists';
 import { splitLanes } from '../lanes';
 import type { ConstantSymbol, MachineBlock, TableSymbol } from '../machine';
 import { dataDirectives, directive, statement, withComment } from './format';
@@ -44,7 +46,7 @@ export class Pools {
   tableLines(owner: IrFunction, label: (block: MachineBlock) => string): ListingLine[] {
     if (this.tables.size === 0) return [];
     return [sectionDirective(sections.readOnly, owner), directive('.p2align', '2')].concat(
-      [...this.tables].flatMap(([{ targets }, name]) =>
+      flatMap([...this.tables], ([{ targets }, name]) =>
         [{ text: `${name}:` }].concat(
           targets.map((block) => ({ text: statement('.long', `${label(block)}-${name}`) })),
         ),
@@ -84,7 +86,7 @@ function constantData({ bits, bytes, laneBits: wanted, isFloat }: ConstantSymbol
     return lanes.map((lane) => withComment(data([lane]), marker, `${name} ${spellFloat(lane, laneBits)}`));
   }
   const perLine = 128 / laneBits;
-  return Array.from({ length: Math.ceil(lanes.length / perLine) }, (_, line) =>
+  return listOf(Math.ceil(lanes.length / perLine), (line) =>
     withComment(
       data(lanes.slice(line * perLine, (line + 1) * perLine)),
       marker,

@@ -7,6 +7,7 @@ import { type Constant, constantMember, floatConstant, poison, splatConstant } f
 import { splitBlock } from '../../ir/edges';
 import type { Block } from '../../ir/function';
 import { declareFunction, intrinsicName } from '../../ir/intrinsics';
+import { listOf } from '../../ir/lists';
 import {
   elementBits,
   elementOf,
@@ -58,7 +59,7 @@ export function laneOf(b: Builder, value: Value, lane: number): Value {
 }
 
 export function range(count: number): number[] {
-  return Array.from({ length: count }, (_, index) => index);
+  return listOf(count, (index) => index);
 }
 
 /** Does a vector instruction one lane at a time. The scalar copies are expanded in the next round. */

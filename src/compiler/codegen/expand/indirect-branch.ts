@@ -1,12 +1,14 @@
 /** An edge out of an `indirectbr` cannot be split, so the allocator has no place for moves into a block that two share. */
+
 import { Builder } from '../../ir/builder';
 import { booleanConstant } from '../../ir/constants';
 import type { IrFunction } from '../../ir/function';
+import { flatMap } from '../../ir/lists';
 import type { Instruction } from '../../ir/values';
 
 /** Where there are several, each becomes a chain of comparisons. Clang emits only one to a function. */
 export function expandIndirectBranches(fn: IrFunction): void {
-  const branches = fn.blocks().flatMap(({ terminator }) => (terminator.opcode === 'indirectbr' ? terminator : []));
+  const branches = flatMap(fn.blocks(), ({ terminator }) => (terminator.opcode === 'indirectbr' ? terminator : []));
   if (branches.length > 1) branches.forEach(compareInTurn);
 }
 

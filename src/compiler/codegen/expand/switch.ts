@@ -2,10 +2,12 @@
  * A `switch` becomes a search tree over its sorted cases. A leaf is a few comparisons, a test of one bit in a mask
  * for each destination, or a jump table: a `switch` in the one form that the legaliser accepts.
  */
+
 import { maxValue } from '../../ir/arithmetic';
 import { Builder } from '../../ir/builder';
 import { type IntConstant, intConstant, signedValue } from '../../ir/constants';
 import type { Block } from '../../ir/function';
+import { flatMap } from '../../ir/lists';
 import { elementBits, i64, voidType } from '../../ir/types';
 import { Instruction, type Value } from '../../ir/values';
 
@@ -26,7 +28,7 @@ const MAX_TABLE_ENTRIES_PER_CLUSTER = 10n;
 
 export function expandSwitch(terminator: Instruction): void {
   const { block: head, origin } = terminator;
-  const phis = head.successors.flatMap((successor) => successor.phis());
+  const phis = flatMap(head.successors, (successor) => successor.phis());
   const values = new Map(phis.map((phi) => [phi, phi.incomingFrom(head)]));
   const search = new Search(terminator);
   const clusters = clustersOf(terminator);

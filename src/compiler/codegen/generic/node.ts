@@ -70,22 +70,22 @@ export class Node implements NodeFields {
     readonly type: MachineType,
     public inputs: readonly Node[],
     public origin: Origin,
-    fields: NodeFields = {},
+    fields?: NodeFields,
   ) {
-    this.immediate = fields.immediate ?? 0;
-    this.bits = fields.bits ?? 0n;
-    this.predicate = fields.predicate ?? 'false';
-    this.mask = fields.mask ?? none;
-    this.bytes = fields.bytes ?? 0;
-    this.signed = fields.signed ?? false;
-    this.align = fields.align ?? 1;
-    this.ordering = fields.ordering;
-    this.flags = fields.flags ?? 0;
-    this.symbol = fields.symbol;
-    this.slot = fields.slot;
-    this.targets = fields.targets ?? none;
-    this.call = fields.call;
-    this.reg = fields.reg ?? NO_REG;
+    this.immediate = fields?.immediate ?? 0;
+    this.bits = fields?.bits ?? 0n;
+    this.predicate = fields?.predicate ?? 'false';
+    this.mask = fields?.mask ?? none;
+    this.bytes = fields?.bytes ?? 0;
+    this.signed = fields?.signed ?? false;
+    this.align = fields?.align ?? 1;
+    this.ordering = fields?.ordering;
+    this.flags = fields?.flags ?? 0;
+    this.symbol = fields?.symbol;
+    this.slot = fields?.slot;
+    this.targets = fields?.targets ?? none;
+    this.call = fields?.call;
+    this.reg = fields?.reg ?? NO_REG;
   }
 
   /** The type that its rules are listed under. */

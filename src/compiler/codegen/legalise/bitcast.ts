@@ -1,4 +1,5 @@
 /** `bitcast`, by way of an integer where the two types are not held alike. */
+import { listOf } from '../../ir/lists';
 import { isScalar, laneCount, type ScalarType, type Type, type VectorType } from '../../ir/types';
 import type { Node } from '../generic/node';
 import { joinLanes } from '../lanes';
@@ -62,7 +63,7 @@ export function fromInteger(l: Lowering, limbs: Parts, type: Type): Parts {
   }
   if (!isMask(type)) {
     const width = bitsOf(vector.element);
-    return Array.from({ length: vector.lanes }, (_, lane) => extractField(g, limbs, lane * width, width)).flat();
+    return listOf(vector.lanes, (lane) => extractField(g, limbs, lane * width, width)).flat();
   }
   // Each lane gets a copy of the byte or word that holds its bit, and tests that bit.
   return types.map((partType, index) => {

@@ -83,6 +83,7 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     call.args,
     resultType,
     isVariadic,
+    l.g.origin,
   );
   const resultSlot = resultRegisters ? undefined : machine.newSlot(l.layout.allocSize(resultType), 16);
   const args = resultSlot

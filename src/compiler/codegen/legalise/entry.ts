@@ -15,11 +15,17 @@ export function ownSignature({ fn, target, layout }: Lowering): Signature {
   return signatureOf(target, layout, fn.args, fn.signature.result, fn.signature.variadic);
 }
 
-/** The locations that a callee reads for one part: the first, or the first of each word. */
-function sourcesOf({ locations }: Placement, part: number): Location[] {
-  const own = locations.filter((location) => location.part === part);
-  if (own[0].word === undefined) return [own[0]];
-  return own.filter(({ word }, index) => word !== undefined && own.findIndex((other) => other.word === word) === index);
+/** By part, the locations that a callee reads: the first, or the first of each word. */
+function sourcesOf({ locations }: Placement): Location[][] {
+  const sources: Location[][] = [];
+  for (const location of locations) {
+    const { part, word } = location;
+    const own = sources[part];
+    if (!own) sources[part] = [location];
+    else if (word !== undefined && own.every((other) => other.word !== undefined && other.word !== word))
+      own.push(location);
+  }
+  return sources;
 }
 
 export function lowerEntry(l: Lowering, signature: Signature): void {
@@ -34,11 +40,11 @@ export function lowerEntry(l: Lowering, signature: Signature): void {
     const placement = assignment.placements[index];
     for (const reg of placement.copy?.registers ?? []) registers.set(reg, g.append('register', 'i64', [], { reg }));
     if (placement.copy) return;
-    value.parts.forEach((_, part) => {
+    sourcesOf(placement).forEach((sources, part) => {
       const { type, fields } = arrival(l, value, attributesOf(index), part);
-      for (const { reg, word } of sourcesOf(placement, part)) {
+      for (const { reg, word } of sources) {
         if (reg !== undefined)
-          registers.set(reg, g.append('register', word === undefined ? type : 'i64', [], { ...fields, reg }));
+          registers.set(reg, g.append('register', word === undefined ? type : 'i64', [], { reg, ...fields }));
       }
     });
   });
@@ -61,8 +67,8 @@ export function lowerEntry(l: Lowering, signature: Signature): void {
 }
 
 function receive(l: Lowering, value: AbiValue, placement: Placement, registers: ReadonlyMap<Reg, Node>): Parts {
-  const arrived = value.parts.map((partType, part) => {
-    const sources = sourcesOf(placement, part);
+  const arrived = sourcesOf(placement).map((sources, part) => {
+    const partType = value.parts[part];
     const inWords = sources[0].word !== undefined;
     const type = inWords ? 'i64' : partType;
     const pieces = sources.map(({ reg, offset = 0 }) => {

@@ -9,8 +9,12 @@
  *   <N x i1>    a packed mask. Its lanes are as wide as those that it came from, which its parts' type tells
  *   aggregates  their members in order
  */
+
 import { nextPowerOfTwo } from '../../ir/data-layout';
+import { flatMap } from '../../ir/lists';
+import type { Origin } from '../../ir/origin';
 import { isAggregate, isScalar, type ScalarType, type Type, type VectorType } from '../../ir/types';
+import { CompileError } from '../compile-error';
 import { type MachineType, shapeOf, vectorOf } from '../machine-types';
 import type { Target } from '../target';
 import { scalablePartTypes } from './scalable';
@@ -55,7 +59,7 @@ export function packedPartTypes(target: Target, lanes: number, laneBits: number,
 
 export function partTypes(target: Target, type: Type): MachineType[] {
   if (isScalar(type)) return isMachineFloat(type) ? [bitsOf(type) === 32 ? 'f32' : 'f64'] : intPartTypes(bitsOf(type));
-  if (isAggregate(type)) return leavesOf(type).flatMap((leaf) => partTypes(target, leaf));
+  if (isAggregate(type)) return flatMap(leavesOf(type), (leaf) => partTypes(target, leaf));
   if (type.kind !== 'vector') return [];
   if (type.scalable) return scalablePartTypes(type);
   const { element, lanes } = type;
@@ -70,11 +74,27 @@ export function membersOf(type: Type): readonly Type[] {
 
 /** The scalars and vectors in a type, in order. */
 export function leavesOf(type: Type): Type[] {
-  if (isAggregate(type)) return membersOf(type).flatMap(leavesOf);
+  if (isAggregate(type)) return flatMap(membersOf(type), leavesOf);
   return type.kind === 'void' ? [] : [type];
 }
 
-export function leafCount(type: Type): number {
-  if (type.kind === 'array') return type.length * leafCount(type.element);
-  return type.kind === 'struct' ? type.fields.reduce((sum, field) => sum + leafCount(field), 0) : 1;
+/** A value is a list of registers, so a huge one would never finish. */
+const MAX_PIECES = 16_384;
+
+export function checkSize(type: Type, origin: Origin): void {
+  const count = pieceCount(type);
+  if (count <= MAX_PIECES) return;
+  const [pieces, limit] = [count, MAX_PIECES].map((number) => number.toLocaleString('en'));
+  throw new CompileError(
+    origin,
+    `a value of ${pieces} pieces is past the limit of ${limit} for one held in registers; keep it in memory`,
+  );
+}
+
+/** How many scalars, lanes and 64-bit limbs it has. */
+function pieceCount(type: Type): number {
+  if (type.kind === 'array') return type.length * pieceCount(type.element);
+  if (type.kind === 'vector') return type.lanes * pieceCount(type.element);
+  if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + pieceCount(field), 0);
+  return type.kind === 'int' ? Math.ceil(type.bits / 64) : 1;
 }

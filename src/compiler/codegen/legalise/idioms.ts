@@ -1,4 +1,5 @@
 /** Idioms that reach one instruction, found in the IR before its vectors are split. */
+
 import {
   idiomOrigin,
   matchAbsoluteDifference,
@@ -8,6 +9,7 @@ import {
   type Pair,
 } from '../../analysis/idioms';
 import { uniformInt, zero } from '../../ir/constants';
+import { flatMap, listOf } from '../../ir/lists';
 import { elementBits, type VectorType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
@@ -67,7 +69,7 @@ export function lowerPartialSum(l: Lowering, sum: Value, terms: Value): Parts {
       parts,
       [],
       count,
-      Array.from({ length: lanes }, (_, lane) => first + lane),
+      listOf(lanes, (lane) => first + lane),
     );
     slice.forEach((part, index) => {
       total[index] = g.binary('add', total[index], part);
@@ -103,7 +105,7 @@ function accumulate(l: Lowering, total: Node[], kind: 'sad' | 'dot', pair: Pair)
   }
 
   const [a, b] = inputs.map((parts) =>
-    l.padded(parts, lanes, 0n).flatMap((part) => {
+    flatMap(l.padded(parts, lanes, 0n), (part) => {
       const size = shapeOf[part.type].bits;
       if (size === bits) return [part];
       return size < bits ? [g.concat(part, g.constant(part.type, 0))] : [g.half(part, 0), g.half(part, 1)];

@@ -1,7 +1,9 @@
 /** Turns the IR that `accepted.ts` describes into generic machine code that the target has rules for. */
+
 import { reversePostOrder } from '../../analysis/graph';
 import type { Block, IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
+import { flatMap } from '../../ir/lists';
 import type { Instruction } from '../../ir/values';
 import type { GenericFunction } from '../generic/function';
 import type { Node } from '../generic/node';
@@ -81,7 +83,7 @@ function lowerTerminator(terminator: Instruction, l: Lowering, signature: Signat
 
 /** Counts uses, and drops the nodes that no effect needs. */
 export function finishLowering({ g, machine, variadic }: Lowering): GenericFunction {
-  const pending: Node[] = g.nodes.flatMap((nodes) => nodes.filter((node) => node.hasEffect));
+  const pending: Node[] = flatMap(g.nodes, (nodes) => nodes.filter((node) => node.hasEffect));
   for (let node = pending.pop(); node; node = pending.pop()) {
     for (const input of node.inputs) if (input.useCount++ === 0 && !input.hasEffect) pending.push(input);
   }

@@ -1,5 +1,7 @@
 /** Instructions that treat each lane alike: arithmetic, compares, selects, conversions and such intrinsics. */
+
 import { intrinsicName } from '../../ir/intrinsics';
+import { listOf } from '../../ir/lists';
 import { Flag, type IntPredicate, isCast, isDivision, type Predicate } from '../../ir/opcodes';
 import { elementOf, type Type, type VectorType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
@@ -58,7 +60,7 @@ export function lowerLanewise(instruction: Instruction, l: Lowering): Parts {
   l.scalarised = true;
   const vector = type as VectorType;
   const inputs = operands.map((operand) => l.parts(operand));
-  const lanes = Array.from({ length: vector.lanes }, (_, lane) => {
+  const lanes = listOf(vector.lanes, (lane) => {
     const scalars = operands.map((operand, index) => l.lane(operand.type as VectorType, inputs[index], lane));
     return lowerScalar(l, instruction, name, operands, scalars);
   });

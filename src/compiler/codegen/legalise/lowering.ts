@@ -1,10 +1,10 @@
 import { type Constant, constantMember, isUndefined } from '../../ir/constants';
 import type { DataLayout } from '../../ir/data-layout';
 import type { Block, IrFunction } from '../../ir/function';
+import { listOf } from '../../ir/lists';
 import { type GlobalValue, isGlobal, isInterposable, isLocal } from '../../ir/module';
 import { isAggregate, isScalable, laneCount, type ScalarType, type Type, type VectorType } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import { CompileError } from '../compile-error';
 import type { Node } from '../generic/node';
 import { joinLanes } from '../lanes';
 import { type GlobalSymbol, type MachineBlock, MachineFunction, type Slot } from '../machine';
@@ -14,11 +14,11 @@ import { GenericBuilder } from './builder';
 import { callLibrary } from './calls';
 import {
   bitsOf,
+  checkSize,
   isMachineFloat,
   isMask,
   isPacked,
   laneBitsOf,
-  leafCount,
   membersOf,
   POINTER,
   packedPartTypes,
@@ -31,9 +31,6 @@ import { scalableConstant } from './scalable';
 
 /** The registers that hold one IR value. `forms.ts` says how. */
 export type Parts = readonly Node[];
-
-/** An aggregate is a list of registers, so a huge one would never finish. */
-const MAX_AGGREGATE_MEMBERS = 16_384;
 
 /** The state of legalising one function: where each IR value went. */
 export class Lowering {
@@ -76,12 +73,7 @@ export class Lowering {
   }
 
   partTypes(type: Type): MachineType[] {
-    if (isAggregate(type) && leafCount(type) > MAX_AGGREGATE_MEMBERS) {
-      throw new CompileError(
-        this.g.origin,
-        `a value of ${leafCount(type)} members is past the limit of ${MAX_AGGREGATE_MEMBERS} for one held in registers; copy it with llvm.memcpy`,
-      );
-    }
+    checkSize(type, this.g.origin);
     return partTypes(this.target, type);
   }
 
@@ -135,7 +127,7 @@ export class Lowering {
   }
 
   lanes(type: VectorType, parts: Parts): Parts[] {
-    return Array.from({ length: type.lanes }, (_, lane) => this.lane(type, parts, lane));
+    return listOf(type.lanes, (lane) => this.lane(type, parts, lane));
   }
 
   /** What `insert` and `splat` need to put a scalar in a lane of `laneBits`. */
@@ -150,7 +142,7 @@ export class Lowering {
     const { g } = this;
     return packedPartTypes(this.target, count, laneBits, isMachineFloat(element)).map((partType, index) => {
       const perPart = shapeOf[partType].lanes;
-      const inputs = Array.from({ length: perPart }, (_, lane) => {
+      const inputs = listOf(perPart, (lane) => {
         const scalar = lanes[index * perPart + lane];
         return scalar ? this.laneValue(type, scalar, laneBits) : g.undefined(laneTypeOf(partType));
       });
@@ -176,7 +168,7 @@ export class Lowering {
     const perPart = shapeOf[last.type].lanes;
     const used = lanes % perPart;
     if (used === 0) return parts;
-    const mask = Array.from({ length: perPart }, (_, index) => (index < used ? index : index + perPart));
+    const mask = listOf(perPart, (index) => (index < used ? index : index + perPart));
     return parts.with(-1, this.g.shuffle(last, this.g.constant(last.type, lane), mask));
   }
 
@@ -228,12 +220,12 @@ export class Lowering {
     }
     const count = isAggregate(type) ? membersOf(type).length : laneCount(type);
     if (constant.kind === 'expression') throw new Error('A constant expression was not expanded');
-    return Array.from({ length: count }, (_, index) => this.canonical(memberOf(constant, index))).flat();
+    return listOf(count, (index) => this.canonical(memberOf(constant, index))).flat();
   }
 
   private packedConstant(constant: Constant, laneBits: number): Parts {
     const type = constant.type as VectorType;
-    const lanes = Array.from({ length: type.lanes }, (_, lane) => {
+    const lanes = listOf(type.lanes, (lane) => {
       const element = memberOf(constant, lane);
       const isFree = isUndefined(element) && !isMask(type);
       return isFree ? [this.g.undefined(this.partTypes(element.type)[0])] : this.constant(element);

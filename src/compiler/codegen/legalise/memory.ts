@@ -1,4 +1,5 @@
 /** Loads and stores of any type. None touches a byte outside the value. */
+import { flatMap } from '../../ir/lists';
 import { isAggregate, isScalar, type Type } from '../../ir/types';
 import type { Node, NodeFields } from '../generic/node';
 import type { Operation } from '../generic/operations';
@@ -64,7 +65,7 @@ function memberOffset(l: Lowering, type: Type, index: number): number {
 export function loadValue(l: Lowering, type: Type, access: Access): Parts {
   const types = l.partTypes(type);
   if (isAggregate(type)) {
-    return membersOf(type).flatMap((member, index) =>
+    return flatMap(membersOf(type), (member, index) =>
       loadValue(l, member, accessAt(l, access, memberOffset(l, type, index))),
     );
   }

@@ -1,10 +1,13 @@
 /** How a function's parameters and result look to the ABI. */
+
 import { type Attributes, findAttribute, hasAttribute } from '../../ir/attributes';
 import type { DataLayout } from '../../ir/data-layout';
+import { flatMap } from '../../ir/lists';
+import { functionOrigin } from '../../ir/origin';
 import { ptr, type Type } from '../../ir/types';
 import type { Reg } from '../registers';
 import type { AbiValue, Assignment, Target } from '../target';
-import { leavesOf, partTypes } from './forms';
+import { checkSize, leavesOf, partTypes } from './forms';
 
 export interface Parameter {
   readonly type: Type;
@@ -23,7 +26,7 @@ export interface Signature {
 
 /** A 16-bit float is held as an integer, but passed in the low bits of a float register. */
 export function abiValue(target: Target, layout: DataLayout, { type, attributes, unnamed }: Parameter): AbiValue {
-  const split = leavesOf(type).flatMap((leaf) =>
+  const split = flatMap(leavesOf(type), (leaf) =>
     partTypes(target, leaf).map(
       (part) => ({ leaf, part: leaf.kind === 'float' && leaf.bits === 16 ? 'f32' : part }) as const,
     ),
@@ -48,7 +51,10 @@ export function signatureOf(
   parameters: readonly Parameter[],
   resultType: Type,
   isVariadic: boolean,
+  origin = functionOrigin,
 ): Signature {
+  checkSize(resultType, origin);
+  for (const { type } of parameters) checkSize(type, origin);
   const result = abiValue(target, layout, { type: resultType, attributes: undefined });
   const resultRegisters = result.parts.length === 0 ? [] : target.abi.assignResult(result);
   const values = parameters.map((parameter) => abiValue(target, layout, parameter));

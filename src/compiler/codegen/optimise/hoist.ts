@@ -1,6 +1,8 @@
 /** Moves what a loop does not change to just before it, while there are registers to keep the results in. */
+
 import { dominatorsOf } from '../../analysis/dominators';
 import { loopsOf } from '../../analysis/loops';
+import { flatMap } from '../../ir/lists';
 import { blockFrequencies, type Edge, type MachineLoop, splitEdges, terminatorStart } from '../control-flow';
 import { liveFlags, writesFlags } from '../effects';
 import { type MachineBlock, type MachineFunction, type MachineInstruction, UNDEFINED } from '../machine';
@@ -13,7 +15,7 @@ const TEMPORARIES = 3;
 
 /** Gives each loop with one way in a block of its own there. Layout removes those that stay empty. */
 export function addPreheaders(fn: MachineFunction, target: Target): void {
-  const edges = loopsOf(fn).innerToOuter.flatMap((loop): Edge[] => {
+  const edges = flatMap(loopsOf(fn).innerToOuter, (loop): Edge[] => {
     const { header } = loop;
     const entries = header.predecessors.filter((block) => !loop.contains(block));
     if (entries.length !== 1 || entries[0].successors.length === 1 || header.addressName !== undefined) return [];

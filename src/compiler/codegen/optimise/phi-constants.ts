@@ -1,5 +1,7 @@
 /** Selection makes a phi's constant at the end of each predecessor. Two cases of that are wasteful. */
+
 import { loopsOf } from '../../analysis/loops';
+import { flatMap } from '../../ir/lists';
 import { type Edge, splitEdges } from '../control-flow';
 import type { MachineBlock, MachineFunction, MachineInstruction } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
@@ -28,7 +30,7 @@ export function placePhiConstants(fn: MachineFunction, target: Target, candidate
     predecessors.forEach((from, index) => {
       if (phis.length === 0) return;
       if (leavesLoop(from)) {
-        const code = phis.flatMap(({ sources }) => madeIn(sources[index], from) ?? []);
+        const code = flatMap(phis, ({ sources }) => madeIn(sources[index], from) ?? []);
         if (code.length > 0 && to.addressName === undefined) exits.push({ to, index, code });
       } else if (from.predecessors.length === 1 && predecessors.length <= MAX_PREDECESSORS) {
         const donor = predecessors.indexOf(from.predecessors[0]);

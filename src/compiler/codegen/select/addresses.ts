@@ -5,10 +5,10 @@ import type { AddressShape } from '../rules';
 const fits32 = (value: bigint): boolean => BigInt.asIntN(32, value) === value;
 
 /** A slot or symbol stands in for the base if the target can take it, and else its address does. */
-function withBase(base: Node, rest: Omit<AddressShape, 'base'>): AddressShape[] {
-  const plain = { ...rest, base };
-  if (base.op === 'slot') return [{ ...rest, slot: base.slot }, plain];
-  return base.op === 'symbol' ? [{ ...rest, symbol: base.symbol }, plain] : [plain];
+function withBase(base: Node, index: Node | undefined, scale: number, offset: number): AddressShape[] {
+  const plain = { base, index, scale, offset, symbol: undefined, slot: undefined };
+  if (base.op !== 'slot' && base.op !== 'symbol') return [plain];
+  return [{ base: undefined, index, scale, offset, symbol: base.symbol, slot: base.slot }, plain];
 }
 
 /** A sum made in another block stays as it is: it may have been hoisted out of this loop. */
@@ -18,19 +18,19 @@ function indexed(sum: Node, offset: number, block: MachineBlock | undefined): Ad
   const [left, right] = sum.inputs;
   const [base, index] = isBaseLike(right) || (left.op === 'shl' && right.op !== 'shl') ? [right, left] : [left, right];
   const shift = index.op === 'shl' ? index.inputs[1].constant : undefined;
-  const unscaled = withBase(base, { index, scale: 1, offset });
+  const unscaled = withBase(base, index, 1, offset);
   if (shift === undefined || shift < 1n || shift > 4n) return unscaled;
-  return withBase(base, { index: index.inputs[0], scale: 2 ** Number(shift), offset }).concat(unscaled);
+  return [...withBase(base, index.inputs[0], 2 ** Number(shift), offset), ...unscaled];
 }
 
 export function addressShapes(pointer: Node, block: MachineBlock | undefined): AddressShape[] {
-  const whole = withBase(pointer, { scale: 1, offset: 0 });
+  const whole = withBase(pointer, undefined, 1, 0);
   const constant = pointer.op === 'add' ? pointer.inputs[1].constant : undefined;
-  if (constant === undefined || !fits32(constant)) return indexed(pointer, 0, block).concat(whole);
+  if (constant === undefined || !fits32(constant)) return [...indexed(pointer, 0, block), ...whole];
 
   const [rest, displacement] = pointer.inputs;
   const offset = Number(constant);
   // A target without a displacement form can still keep the constant in an index register, out of the loop.
-  const constantIndex: AddressShape = { base: rest, index: displacement, scale: 1, offset: 0 };
-  return indexed(rest, offset, block).concat(withBase(rest, { scale: 1, offset }), constantIndex, whole);
+  const constantIndex = { base: rest, index: displacement, scale: 1, offset: 0, symbol: undefined, slot: undefined };
+  return [...indexed(rest, offset, block), ...withBase(rest, undefined, 1, offset), constantIndex, ...whole];
 }

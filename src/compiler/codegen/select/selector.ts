@@ -47,15 +47,16 @@ export class RuleSelector implements Selector {
     this.node = node;
     const { length } = this.emitted;
     const passed = this.passed.length;
+    const named = node.inputs.length > MAX_NAMED_INPUTS ? node.inputs.slice(0, MAX_NAMED_INPUTS) : node.inputs;
     for (const rule of rulesOf(this.target).candidates(node)) {
       if (rule.when && !rule.when(node)) continue;
-      const result = rule.lower(this, ...node.inputs.slice(0, MAX_NAMED_INPUTS));
+      const result = rule.lower(this, ...named);
       if (result !== undefined || (!rule.isPattern && node.type === 'void')) {
         this.node = outer;
         return result instanceof Node ? this.reg(result) : (result ?? NO_REG);
       }
-      this.emitted.length = length;
-      this.passed.length = passed;
+      while (this.emitted.length > length) this.emitted.pop();
+      while (this.passed.length > passed) this.passed.pop();
     }
     const inputs = node.inputs.map((input) => input.type).join(', ');
     throw new Error(`${this.target.name} has no rule for ${node.type} = ${node.op}(${inputs})`);

@@ -6,9 +6,11 @@
  * Accesses that stay a constant distance apart form a stream. Streams share one index where the target can scale it,
  * or step pointers of their own. The exit test moves to one of those, so that the old counter dies.
  */
+
 import { Evolution } from '../../analysis/induction';
 import { type Loop, loopsOf } from '../../analysis/loops';
 import type { IrFunction } from '../../ir/function';
+import { flatMap } from '../../ir/lists';
 import { eliminateDeadCode } from '../../passes/dce';
 import { ensurePreheader, structuralObstacle } from '../../passes/loops';
 import type { Target } from '../target';
@@ -30,9 +32,9 @@ export function reduceStrength(fn: IrFunction, target: Target): void {
   if (candidates().map(ensurePreheader).length === 0) return;
 
   const evolution = new Evolution(fn);
-  const rewriters = candidates()
-    .flatMap((loop) => surveyLoop(loop, evolution) ?? [])
-    .map((survey) => new LoopRewriter(survey, chooseAddressing(survey, target, evolution), evolution, target));
+  const rewriters = flatMap(candidates(), (loop) => surveyLoop(loop, evolution) ?? []).map(
+    (survey) => new LoopRewriter(survey, chooseAddressing(survey, target, evolution), evolution, target),
+  );
   for (const rewriter of rewriters) rewriter.rewrite();
   for (const rewriter of rewriters) rewriter.finish();
   if (rewriters.length > 0) eliminateDeadCode(fn);

@@ -1,8 +1,10 @@
 /** What one innermost loop addresses and counts. All is asked here, before anything is rewritten. */
+
 import type { Evolution, Expr, Recurrence } from '../../analysis/induction';
 import { lesser } from '../../analysis/induction/bounds';
 import type { Loop } from '../../analysis/loops';
 import { intrinsicName } from '../../ir/intrinsics';
+import { flatMap } from '../../ir/lists';
 import { isScalable, type Type } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 
@@ -63,11 +65,11 @@ export function surveyLoop(loop: Loop, evolution: Evolution): Survey | undefined
   const cannotWrap = (max !== undefined && max <= 1n << 32n) || !evolution.invarianceIn(loop).interruption;
   const backEdges = test && exiting.length === 1 && cannotWrap ? count : undefined;
 
-  const addresses = new Map(streams.flatMap(({ accesses }) => accesses.map((one) => [one.instruction, one.operand])));
-  const counters = loop.header.phis().flatMap((phi): Counter[] => {
+  const addresses = new Map(flatMap(streams, ({ accesses }) => accesses.map((one) => [one.instruction, one.operand])));
+  const counters = flatMap(loop.header.phis(), (phi): Counter[] => {
     const recurrence = evolution.recurrenceOf(phi, loop);
     if (!recurrence || evolution.bitsOf(phi) > 64) return [];
-    const followers: Follower[] = [{ ...recurrence, value: phi }];
+    const followers: Follower[] = [{ value: phi, start: recurrence.start, step: recurrence.step }];
     const seen = new Set([phi]);
     let isNeeded = false;
     let isTested = false;
@@ -80,12 +82,12 @@ export function surveyLoop(loop: Loop, evolution: Evolution): Survey | undefined
           continue;
         }
         const own = user.opcode === 'phi' ? undefined : evolution.recurrenceOf(user, loop);
-        if (own) followers.push({ ...own, value: user });
+        if (own) followers.push({ value: user, start: own.start, step: own.step });
         if (own) seen.add(user);
         else isNeeded = true;
       }
     }
-    return [{ ...followers[0], isNeeded, isTested, followers }];
+    return [{ isNeeded, isTested, followers, ...followers[0] }];
   });
   return { loop, streams, counters, test, lastOf: test && backEdges && lastValues(test, backEdges, loop, evolution) };
 }
@@ -114,7 +116,7 @@ function addressOperand(instruction: Instruction): number | undefined {
 /** A loop over scalable vectors has none: its predicate needs the index, which its accesses can scale. */
 function findStreams(loop: Loop, evolution: Evolution): Stream[] {
   const streams = new Map<string, Stream & { accesses: Access[] }>();
-  for (const instruction of loop.blocks.flatMap((block) => block.instructions())) {
+  for (const instruction of flatMap(loop.blocks, (block) => block.instructions())) {
     const operand = addressOperand(instruction);
     if (operand === undefined) continue;
     const { type } = operand === 0 ? instruction : instruction.operands[0];
@@ -131,12 +133,18 @@ function findStreams(loop: Loop, evolution: Evolution): Stream[] {
     streams.set(key, stream);
     stream.accesses.push({ instruction, operand, type, offset: start.offset });
   }
-  return [...streams.values()].map(({ start, accesses, ...rest }) => {
+  return [...streams.values()].map(({ base, start, step, accesses }) => {
     const lowest = accesses.map(({ offset }) => offset).reduce(lesser);
     return {
-      ...rest,
+      base,
       start: start.plus(lowest),
-      accesses: accesses.map((one) => ({ ...one, offset: one.offset - lowest })),
+      step,
+      accesses: accesses.map(({ instruction, operand, type, offset }) => ({
+        instruction,
+        operand,
+        type,
+        offset: offset - lowest,
+      })),
     };
   });
 }

@@ -1,5 +1,6 @@
 import type { Attributes } from '../attributes';
 import type { IrFunction } from '../function';
+import { flatMap } from '../lists';
 import type { GlobalAlias, GlobalVariable, Module } from '../module';
 import { assumedLayout, quoteText, spellName } from '../syntax';
 import { structBodyText } from '../types';
@@ -59,7 +60,7 @@ function printSettings({ sourceFilename, layout, triple }: Module): string[] {
     'target datalayout': layout === assumedLayout || layout.text === '' ? undefined : layout.text,
     'target triple': triple,
   };
-  return Object.entries(settings).flatMap(([key, value]) =>
+  return flatMap(Object.entries(settings), ([key, value]) =>
     value === undefined ? [] : `${key} = ${quoteText(value)}`,
   );
 }

@@ -1,6 +1,7 @@
 /** Metadata stays text. The reader only respells the values in it, and drops what refers to missing nodes. */
 
 import type { Constant } from '../constants';
+import { flatMap } from '../lists';
 import { printTypedConstant } from '../printer/constants';
 import { referencedNodes } from '../syntax';
 import type { DebugRecord, MetadataAttachment, Value } from '../values';
@@ -129,7 +130,7 @@ export function metadataConstant(
 
 /** Undefined if it refers to a missing node. */
 export function debugRecord(reader: Reader, kind: string, operands: readonly Piece[][]): DebugRecord | undefined {
-  const pieces = operands.flatMap((operand, index) => (index === 0 ? operand : [', ' as Piece].concat(operand)));
+  const pieces = flatMap(operands, (operand, index) => (index === 0 ? operand : [', ' as Piece].concat(operand)));
   return pieces.every((piece) => typeof piece !== 'string' || isComplete(reader, piece)) ? { kind, pieces } : undefined;
 }
 

@@ -1,4 +1,5 @@
 /** Replaces a call by a copy of the callee's body. */
+
 import { findAttribute } from '../../ir/attributes';
 import { Builder } from '../../ir/builder';
 import { CloneMap, cloneBlocks } from '../../ir/clone';
@@ -6,6 +7,7 @@ import { booleanConstant, intConstant, poison } from '../../ir/constants';
 import { splitBlock } from '../../ir/edges';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
+import { flatMap } from '../../ir/lists';
 import { voidType } from '../../ir/types';
 import type { Argument, Instruction, Value } from '../../ir/values';
 
@@ -53,7 +55,7 @@ export function expandCall(call: Instruction, callee: IrFunction): Instruction[]
   const calls: Instruction[] = [];
   const returns: Instruction[] = [];
   const firstOfCaller = fn.entry.first as Instruction;
-  for (const copy of [...map.blocks.values()].flatMap((block) => block.instructions())) {
+  for (const copy of flatMap([...map.blocks.values()], (block) => block.instructions())) {
     adopt(copy, call, calleeHasDebugInfo);
     if (copy.opcode === 'alloca') copy.moveBefore(firstOfCaller);
     else if (copy.opcode === 'ret') returns.push(copy);

@@ -5,10 +5,12 @@
  *
  * What might trap moves only if the loop is certain to run it.
  */
+
 import { accessedLocation } from '../../analysis/aliasing';
 import type { Evolution } from '../../analysis/induction';
 import type { Loop } from '../../analysis/loops';
 import { dropGuardedFacts, isPure, isSimpleAccess } from '../../ir/effects';
+import { flatMap } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import { planPromotion, promoteCell, promotionCounters, promotionRemarkCodes } from '../loop-promote/cells';
@@ -36,7 +38,7 @@ export const licm: FunctionPass = {
     transformLoops(fn, context, {
       plan(loop, evolution) {
         const cells = planPromotion(loop, evolution, context);
-        const promoted = new Set(cells.flatMap((cell) => cell.accesses));
+        const promoted = new Set(flatMap(cells, (cell) => cell.accesses));
         const invariants = findInvariants(loop, evolution, promoted, remarks);
         if (invariants.length === 0 && cells.length === 0) return undefined;
 

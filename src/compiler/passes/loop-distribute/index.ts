@@ -6,10 +6,12 @@
  * Each part runs all its iterations before any part that depends on it. A value that is computed from memory keeps
  * all its users in one part: repeating it is the job of `forward-optree`.
  */
+
 import type { Evolution } from '../../analysis/induction';
 import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { hasSideEffects, isSimpleAccess, mayReadMemory } from '../../ir/effects';
+import { flatMap } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import { anchorOf, establishForm, type Rewrite, structuralRemarkCodes, transformLoops } from '../loops';
@@ -51,7 +53,7 @@ function plan(loop: Loop, evolution: Evolution, context: PassContext): Rewrite |
     context.remarks.missed(at, code, `The loop is not split, because ${why}.`);
     return undefined;
   };
-  const instructions = loop.blocks.flatMap((block) => block.instructions());
+  const instructions = flatMap(loop.blocks, (block) => block.instructions());
   const hints = hintsOf(loop);
   const isForced = hints.get('distribute.enable') === 1;
   if (hints.get('isvectorized') || !hasSeveralResults(loop, instructions, evolution)) return undefined;

@@ -1,10 +1,12 @@
 /** Splits the work of a loop into the strongly connected components of its dependence graph. */
+
 import { type BranchRegion, branchRegionOf } from '../../analysis/branch-region';
 import { type Access, type Dependence, dependenceBetween, describeAccess } from '../../analysis/dependence';
 import type { Evolution } from '../../analysis/induction';
 import type { Loop } from '../../analysis/loops';
 import { isSpeculatable } from '../../ir/effects';
 import type { Block } from '../../ir/function';
+import { flatMap } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 
 /** A dependence between two accesses, of which `first` comes first in the body. */
@@ -50,8 +52,8 @@ export function analyseBody(loop: Loop, evolution: Evolution): Body | Instructio
   const accesses = [...work]
     .filter(({ opcode }) => opcode === 'load' || opcode === 'store')
     .map((instruction) => describeAccess(instruction, loop, evolution));
-  const conflicts = accesses.flatMap((first, index) =>
-    accesses.slice(index + 1).flatMap((second) => {
+  const conflicts = flatMap(accesses, (first, index) =>
+    flatMap(accesses.slice(index + 1), (second) => {
       const dependence =
         first.isWrite || second.isWrite ? dependenceBetween(first, second, loop, evolution) : undefined;
       return dependence && dependence.kind !== 'independent' ? { first, second, dependence } : [];
@@ -75,10 +77,10 @@ function tiedGroups({ work, branches }: Body, ignored: Value | undefined): Instr
   };
   for (const user of work) for (const operand of user.operands) if (operand !== ignored) tie(operand, user);
   for (const [{ terminator }, { arms, join }] of branches) {
-    for (const governed of arms.flatMap((arm) => arm.instructions()).concat(join.phis())) tie(terminator, governed);
+    for (const governed of flatMap(arms, (arm) => arm.instructions()).concat(join.phis())) tie(terminator, governed);
   }
   const seen = new Set<Instruction>();
-  return work.flatMap((start) => {
+  return flatMap(work, (start) => {
     if (seen.has(start)) return [];
     const group = new Set([start]);
     for (const member of group) {
@@ -92,7 +94,7 @@ function tiedGroups({ work, branches }: Body, ignored: Value | undefined): Instr
 /** In an order in which they may run, each as a whole loop. */
 export function components(body: Body, ignored?: Value): Set<Instruction>[] {
   const groups = tiedGroups(body, ignored);
-  const groupOf = new Map(groups.flatMap((group, index) => group.map((member) => [member, index] as const)));
+  const groupOf = new Map(flatMap(groups, (group, index) => group.map((member) => [member, index] as const)));
   // By group, as a bit set: the groups that must run before it, and itself.
   const before = groups.map((_, index) => 1n << BigInt(index));
   for (const conflict of body.conflicts) {

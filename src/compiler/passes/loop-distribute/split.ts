@@ -3,6 +3,7 @@ import { CloneMap } from '../../ir/clone';
 import { poison } from '../../ir/constants';
 import { replaceWithJump, splitEdge } from '../../ir/edges';
 import type { Block } from '../../ir/function';
+import { flatMap } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 import { cloneLoop, derivedName, type LoopCopy, type LoopForm } from '../loops';
 import type { Body } from './partition';
@@ -26,7 +27,7 @@ export function splitLoop(original: LoopForm, body: Body, parts: readonly Readon
     }
   }
 
-  const instructions = blocks.flatMap((block) => block.instructions());
+  const instructions = flatMap(blocks, (block) => block.instructions());
   const work = new Set(body.work);
   const isNeeded = (part: ReadonlySet<Instruction>, isLast: boolean) => (instruction: Instruction) =>
     work.has(instruction)

@@ -5,12 +5,14 @@
  *
  * After ART's SimplifyInduction and TryOptimizeInnerLoopFinite.
  */
+
 import { type ClosedForm, type Evolution, Expander, lastValueOf } from '../../analysis/induction';
 import { mustProgress } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { poison } from '../../ir/constants';
 import { hasSideEffects, isSafepoint } from '../../ir/effects';
+import { flatMap } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import {
@@ -71,7 +73,7 @@ function planOneTrip(loop: Loop, evolution: Evolution, context: PassContext): Re
 
 function planInductions(loop: Loop, evolution: Evolution, context: PassContext): Rewrite | undefined {
   const { remarks } = context;
-  const instructions = loop.blocks.flatMap((block) => block.instructions());
+  const instructions = flatMap(loop.blocks, (block) => block.instructions());
   const usedAfter = instructions.filter((value) => value.users().some((user) => !loop.contains(user.block)));
   const lastValues = new Map<Instruction, ClosedForm>();
   const hasOneExit = loop.exitingBlocks().length === 1;
@@ -101,7 +103,7 @@ function planInductions(loop: Loop, evolution: Evolution, context: PassContext):
     const form = establishForm(loop);
     const builder = Builder.atEnd(form.preheader).folding(foldInstruction);
     const expander = Expander.before(loop, evolution, builder);
-    for (const phi of form.exits.flatMap((exit) => exit.phis())) {
+    for (const phi of flatMap(form.exits, (exit) => exit.phis())) {
       const last = lastValues.get(phi.operands[0] as Instruction);
       builder.origin = (last ? (phi.operands[0] as Instruction) : phi).origin;
       if (last) phi.setOperand(0, last.build(expander));

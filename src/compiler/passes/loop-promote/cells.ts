@@ -1,4 +1,5 @@
 /** Keeps a memory cell in a register while a loop runs: one load before it, and one store at each exit. */
+
 import { accessedLocation, accessedPointer, accessedType, underlyingObjects } from '../../analysis/aliasing';
 import { isDereferenceable } from '../../analysis/dereferenceable';
 import type { Evolution } from '../../analysis/induction';
@@ -6,6 +7,7 @@ import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { dropGuardedFacts, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../../ir/effects';
 import type { Block } from '../../ir/function';
+import { flatMap } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import { type LoopForm, type Obstacle, SsaUpdater } from '../loops';
@@ -50,9 +52,9 @@ function findCells(loop: Loop, evolution: Evolution, refuse: (obstacle: Obstacle
   const isCandidate = (write: Instruction) => isSimpleAccess(write) && invariance.isInvariant(accessedPointer(write));
   const candidates = new Set(invariance.writes.filter(isCandidate));
   if (candidates.size === 0 || loop.exitBlocks().length === 0) return [];
-  const touching = loop.blocks
-    .flatMap((block) => block.instructions())
-    .filter((instruction) => mayReadMemory(instruction) || mayWriteMemory(instruction));
+  const touching = flatMap(loop.blocks, (block) => block.instructions()).filter(
+    (instruction) => mayReadMemory(instruction) || mayWriteMemory(instruction),
+  );
   if (touching.length > MAX_ACCESSES) return [];
 
   const cells: Cell[] = [];

@@ -1,8 +1,10 @@
 /** The reasons for which every loop pass leaves a loop alone. */
+
 import type { Loop, LoopForest } from '../../analysis/loops';
 import { hasAttribute } from '../../ir/attributes';
 import { isSafepoint } from '../../ir/effects';
 import { intrinsicName } from '../../ir/intrinsics';
+import { flatMap } from '../../ir/lists';
 import { isExceptionHandling } from '../../ir/opcodes';
 import type { Instruction } from '../../ir/values';
 
@@ -85,9 +87,9 @@ function isFree(instruction: Instruction): boolean {
 
 /** A call that is neither an intrinsic nor a safepoint. */
 export function findRealCall(loop: Loop): Instruction | undefined {
-  return loop.blocks
-    .flatMap((block) => block.instructions())
-    .find((call) => call.opcode === 'call' && intrinsicName(call) === undefined && !isSafepoint(call));
+  return flatMap(loop.blocks, (block) => block.instructions()).find(
+    (call) => call.opcode === 'call' && intrinsicName(call) === undefined && !isSafepoint(call),
+  );
 }
 
 const MAX_COPIED_SIZE = 40;

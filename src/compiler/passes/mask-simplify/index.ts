@@ -7,11 +7,13 @@
  *
  * A lane is on if its top bit is set, and a poison lane may take either side. After ispc's InstructionSimplify.
  */
+
 import { argumentAlignment } from '../../analysis/dereferenceable';
 import { dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
 import { booleanConstant, intOrSplat, isZero, vectorConstant } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
+import { flatMap } from '../../ir/lists';
 import { asMaskedCall, type MaskedCall } from '../../ir/masked';
 import { nameOf } from '../../ir/printer/names';
 import { isScalable } from '../../ir/types';
@@ -132,7 +134,7 @@ export const maskSimplify: FunctionPass = {
     'no-unmasked-form': 'A gather or scatter needs its mask even when every lane is on.',
   },
   run(fn, context) {
-    const instructions = dominatorsOf(fn).order.flatMap((block) => block.instructions());
+    const instructions = flatMap(dominatorsOf(fn).order, (block) => block.instructions());
     if (!instructions.some(({ operands }) => operands.some(({ type }) => type.kind === 'vector'))) return;
     const known = new KnownMasks(fn);
     for (const instruction of instructions) {

@@ -1,8 +1,10 @@
 /** Builds SSA form for variables that are only loaded and stored whole. After Cytron and others. */
+
 import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
 import { poison, undef } from '../../ir/constants';
 import type { Block, IrFunction } from '../../ir/function';
+import { flatMap } from '../../ir/lists';
 import type { Type } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { foldInstruction } from '../simplify';
@@ -101,7 +103,7 @@ export function promote(fn: IrFunction, allocas: ReadonlyMap<Instruction, Type>)
     for (const unreachable of alloca.users()) unreachable.replaceWith(poison(unreachable.type));
     alloca.erase();
   }
-  return prunePhis(fn, new Set([...phisByBlock.values()].flatMap((phis) => phis.map(([phi]) => phi))));
+  return prunePhis(fn, new Set(flatMap([...phisByBlock.values()], (phis) => phis.map(([phi]) => phi))));
 }
 
 /** Erases the new phis that only other new phis use, and those that choose nothing. Gives the number left. */

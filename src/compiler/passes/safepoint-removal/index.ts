@@ -4,7 +4,9 @@
  * A managed runtime polls in every loop, so that it can stop a thread within a bounded time. A loop that runs few
  * instructions in all keeps that bound without polling. After ART's TryToRemoveSuspendCheckFromLoopHeader.
  */
+
 import { isSafepoint } from '../../ir/effects';
+import { flatMap } from '../../ir/lists';
 import { findRealCall, sizeOf, structuralRemarkCodes, transformLoops } from '../loops';
 import type { FunctionPass } from '../pass';
 
@@ -34,7 +36,7 @@ export const safepointRemoval: FunctionPass = {
     transformLoops(fn, context, {
       plan(loop, evolution) {
         const own = loop.blocks.filter((block) => evolution.loops.loopOf(block) === loop);
-        const polls = own.flatMap((block) => block.instructions()).filter(isSafepoint);
+        const polls = flatMap(own, (block) => block.instructions()).filter(isSafepoint);
         if (polls.length === 0) return undefined;
         const keep = (code: string, why: string, at = polls[0]) => {
           remarks.missed(at, code, `The safepoint stays, because ${why}.`);

@@ -5,10 +5,12 @@
  *
  * No rule adds or removes a block or an edge. After LLVM's InstCombine.
  */
+
 import { dominatorsOf } from '../../analysis/dominators';
 import { Builder, type Folder } from '../../ir/builder';
 import { isTriviallyDead } from '../../ir/effects';
 import type { IrFunction } from '../../ir/function';
+import { flatMap } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 import type { FunctionPass } from '../pass';
 import { castRules } from './cast';
@@ -129,7 +131,7 @@ export function simplifyInstructions(worklist: readonly Value[]): number {
 
 /** Simplifies every reachable instruction, definitions before their uses. */
 export function simplifyFunction(fn: IrFunction): { rewritten: number; erased: number } {
-  return new Simplifier().run(dominatorsOf(fn).order.flatMap((block) => block.instructions()));
+  return new Simplifier().run(flatMap(dominatorsOf(fn).order, (block) => block.instructions()));
 }
 
 export const simplify: FunctionPass = {

@@ -1,4 +1,5 @@
 /** Rules for addresses, loads from constants, and block operations. */
+
 import { argumentAlignment, splitConstantOffset } from '../../analysis/dereferenceable';
 import { allOnes } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
@@ -6,6 +7,7 @@ import { type Constant, constantMember, isAllOnes, poison, vectorConstant, zero 
 import type { DataLayout } from '../../ir/data-layout';
 import { isSimpleAccess, isVolatile } from '../../ir/effects';
 import { gepOffset } from '../../ir/gep';
+import { listOf } from '../../ir/lists';
 import { isInterposable } from '../../ir/module';
 import { Flag } from '../../ir/opcodes';
 import { elementOf, intType, isScalable, isScalar, type Type, voidType } from '../../ir/types';
@@ -60,9 +62,7 @@ function readConstant(whole: Constant, offset: number, type: Type, layout: DataL
   }
   if (type.kind !== 'vector' || type.lanes > MAX_FOLDED_LANES || !isWholeBytes(type, layout)) return undefined;
   const laneSize = layout.storeSize(type.element);
-  const lanes = Array.from({ length: type.lanes }, (_, lane) =>
-    readConstant(whole, offset + lane * laneSize, type.element, layout),
-  );
+  const lanes = listOf(type.lanes, (lane) => readConstant(whole, offset + lane * laneSize, type.element, layout));
   return lanes.every((lane) => lane !== undefined) ? vectorConstant(lanes) : undefined;
 }
 

@@ -1,6 +1,8 @@
 /** Prices the scalar and the vector body by lowering samples of them. */
+
 import { intConstant, isConstant } from '../../ir/constants';
 import { isSimpleAccess } from '../../ir/effects';
+import { flatMap } from '../../ir/lists';
 import { i1, i64 } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Price, Sample } from '../capabilities';
@@ -64,14 +66,14 @@ export function priceVectorBody(settings: BodySettings, shape: Shape): (Price & 
     body.results.forEach(sample.keep);
     idioms = [...body.idioms];
   });
-  return price && { ...price, idioms };
+  return price && { idioms, ...price };
 }
 
 /** Counts both sides of a branch, as the vector loop must, so that a branchy loop is not flattered by guesses. */
 export function priceScalarBody({ facts, target }: BodySettings): number | undefined {
   const { control, streams, invariants } = facts;
   const affine = new Set(
-    streams.flatMap(({ members }) => members.flatMap(({ access }) => (access.address ? [access.instruction] : []))),
+    flatMap(streams, ({ members }) => flatMap(members, ({ access }) => (access.address ? [access.instruction] : []))),
   );
   const price = target.price((sample) => {
     const invariant = invariantIn(sample);

@@ -1,5 +1,7 @@
 /** The verdict on one loop, as remarks and as data for the page. */
+
 import type { Loop } from '../../analysis/loops';
+import { flatMap } from '../../ir/lists';
 import { nameOf, printInstruction } from '../../ir/printer';
 import { anchorOf, type Obstacle } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
@@ -58,7 +60,7 @@ export function explainSuccess(
     ...new Set([
       ...found,
       ...reductions.map(({ kind }) => `${kind} reduction`),
-      ...streams.flatMap(({ kind, stride }) => (kind === 'strided' ? [`stride ${stride}`] : [])),
+      ...flatMap(streams, ({ kind, stride }) => (kind === 'strided' ? [`stride ${stride}`] : [])),
       ...(control.branches.length > 0 ? ['branches as masks'] : []),
     ]),
   ];

@@ -24,6 +24,8 @@ import { buildTraditional } from './skeleton/traditional';
 
 /** Below this, the peeled iterations cost more than aligned accesses save. */
 const MIN_TRIPS_TO_PEEL = 512;
+/** In one function. Each grows about tenfold, so many more would not fit in a browser tab. */
+const MAX_LOOPS = 1000;
 
 export const vectorize: FunctionPass = {
   name: 'vectorize',
@@ -64,12 +66,23 @@ export const vectorize: FunctionPass = {
     vectorised: 'The loop was vectorised. Gives the lanes, unroll factor, costs, idioms and run-time tests.',
     peeled: 'Scalar iterations run first, to align the vector accesses.',
     'run-time-test': 'Two accesses may overlap, so a test chooses between the vector and the scalar loop.',
+    budget: `The function already has ${MAX_LOOPS} vector loops.`,
     hint: 'An `llvm.loop` hint was followed.',
     ...obstacleCodes,
   },
   run(fn, context) {
+    let vectorised = 0;
     transformLoops(fn, context, {
-      plan: (loop, evolution) => planLoop(loop, evolution, context),
+      plan(loop, evolution) {
+        if (vectorised === MAX_LOOPS) {
+          const message = `This function already has ${MAX_LOOPS} vector loops, which is the most that one is given.`;
+          explainRefusal(context, loop, [{ at: anchorOf(loop), code: 'budget', message }]);
+          return undefined;
+        }
+        const rewrite = planLoop(loop, evolution, context);
+        if (rewrite) vectorised++;
+        return rewrite;
+      },
       refuse(obstacle, loop) {
         if (loop) explainRefusal(context, loop, [obstacle]);
         else context.remarks.missed(obstacle.at, obstacle.code, obstacle.message);

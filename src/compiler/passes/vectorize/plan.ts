@@ -1,5 +1,7 @@
 /** Chooses the mode, the lanes and the unroll factor, by price. */
+
 import type { LoopHints } from '../../analysis/loop-hints';
+import { flatMap } from '../../ir/lists';
 import { elementBits, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { anchorOf } from '../loops';
@@ -68,16 +70,14 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
     return { candidates: [], obstacles: [{ at, code: 'no-vector-work', message }] };
   }
 
-  const priced = open
-    .flatMap((predicated) => shapesToTry(settings, predicated, wishes))
-    .flatMap((shape) => {
-      const price = priceVectorBody(settings, shape);
-      if (!price) return [];
-      const { lanes, scalable, predicated } = shape;
-      const cost = Math.round(((price.cost + LOOP_OVERHEAD) / lanes) * 100) / 100;
-      const candidate: Candidate = { mode: predicated ? 'predicated' : 'traditional', lanes, scalable, cost };
-      return [{ shape, price, candidate, rank: rankOf(price.cost, shape) }];
-    });
+  const priced = flatMap(open, (predicated) => shapesToTry(settings, predicated, wishes)).flatMap((shape) => {
+    const price = priceVectorBody(settings, shape);
+    if (!price) return [];
+    const { lanes, scalable, predicated } = shape;
+    const cost = Math.round(((price.cost + LOOP_OVERHEAD) / lanes) * 100) / 100;
+    const candidate: Candidate = { mode: predicated ? 'predicated' : 'traditional', lanes, scalable, cost };
+    return [{ shape, price, candidate, rank: rankOf(price.cost, shape) }];
+  });
   const candidates = priced.map(({ candidate }) => candidate);
   const scalarCost = priceScalarBody(settings) ?? 0;
   if (priced.length === 0) return { candidates, scalarCost, obstacles: [noShapeObstacle(facts, wishes, at)] };

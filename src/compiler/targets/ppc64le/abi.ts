@@ -2,11 +2,13 @@
  * The 64-bit ELFv2 calling convention. Every argument has a place in the parameter save area, and the first eight
  * doublewords of that travel in r3 to r10. Floats and vectors go in their own registers, and still use up their place.
  */
+
 import { address } from '../../codegen/machine';
 import { shapeOf } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { Abi, AbiValue, Assignment, Location, Placement } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
+import { flatMap } from '../../ir/lists';
 import { i64, ptr, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { f, isAltivec, isGeneral, r, STACK_POINTER, v } from './registers';
@@ -35,7 +37,7 @@ class ArgumentAssigner {
   place(value: AbiValue): Placement {
     if (value.byval) return this.placeCopy(value.byval.bytes, value.byval.align);
     if (isQuadwordArray(value.type)) this.offset = alignTo(this.offset, 16);
-    const locations = value.parts.flatMap((_, part) => this.placePart(value, part));
+    const locations = flatMap(value.parts, (_, part) => this.placePart(value, part));
     this.offset = alignTo(this.offset, 8);
     return { locations };
   }

@@ -2,6 +2,7 @@
  * Stack frames. From the caller's stack pointer down: saved floating-point, general and vector registers; locals;
  * outgoing arguments; the header. A leaf that needs no more than the red zone never moves the stack pointer.
  */
+
 import { CompileError } from '../../codegen/compile-error';
 import {
   type Address,
@@ -14,6 +15,7 @@ import {
 import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
+import { flatMap } from '../../ir/lists';
 import { functionOrigin } from '../../ir/origin';
 import { FRAME_HEADER_BYTES } from './abi';
 import { isAltivec, isGeneral, R0, r, STACK_POINTER } from './registers';
@@ -100,19 +102,19 @@ class Frame implements FramePlan {
     this.entryLines = usesToc(fn) ? globalEntry : undefined;
     this.prologue = [
       ...(makesCalls ? [machine(mflr, R0), ...reach(std, R0, STACK_POINTER, LINK_SAVE_OFFSET)] : []),
-      ...this.scalars.flatMap(({ reg, offset }) => reach(isGeneral(reg) ? std : stfd, reg, STACK_POINTER, offset)),
+      ...flatMap(this.scalars, ({ reg, offset }) => reach(isGeneral(reg) ? std : stfd, reg, STACK_POINTER, offset)),
       ...this.allocate(align),
       ...(fn.hasDynamicAllocas ? [machine(mr, FRAME_POINTER, STACK_POINTER)] : []),
-      ...this.vectors.flatMap(({ reg, offset }) => this.reachFromCaller(isPower9 ? stxv : stvx, reg, offset)),
+      ...flatMap(this.vectors, ({ reg, offset }) => this.reachFromCaller(isPower9 ? stxv : stvx, reg, offset)),
     ];
   }
 
   epilogue(): MachineInstruction[] {
     return [
-      ...this.vectors.flatMap(({ reg, offset }) => this.reachFromCaller(this.isPower9 ? lxv : lvx, reg, offset)),
+      ...flatMap(this.vectors, ({ reg, offset }) => this.reachFromCaller(this.isPower9 ? lxv : lvx, reg, offset)),
       ...this.release(),
       ...(this.needs.makesCalls ? [...reach(ld, R0, STACK_POINTER, LINK_SAVE_OFFSET), machine(mtlr, R0)] : []),
-      ...this.scalars.flatMap(({ reg, offset }) => reach(isGeneral(reg) ? ld : lfd, reg, STACK_POINTER, offset)),
+      ...flatMap(this.scalars, ({ reg, offset }) => reach(isGeneral(reg) ? ld : lfd, reg, STACK_POINTER, offset)),
     ];
   }
 

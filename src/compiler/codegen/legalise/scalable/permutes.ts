@@ -1,6 +1,8 @@
 /** Moving lanes within and between scalable vectors. What no register instruction does goes through the stack. */
+
 import { isUndefined, signedValue, uniformInt } from '../../../ir/constants';
 import { intrinsicName } from '../../../ir/intrinsics';
+import { flatMap, listOf } from '../../../ir/lists';
 import { Flag } from '../../../ir/opcodes';
 import { intType, isScalable, type StructType, type Type, type VectorType, vectorType } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
@@ -98,26 +100,28 @@ function zip(g: GenericBuilder, members: readonly Parts[]): Parts {
       members.filter((_, member) => member % 2 === parity),
     ),
   );
-  return even.flatMap((part, index) => [Scalable.zipLow, Scalable.zipHigh].map((op) => g.binary(op, part, odd[index])));
+  return flatMap(even, (part, index) =>
+    [Scalable.zipLow, Scalable.zipHigh].map((op) => g.binary(op, part, odd[index])),
+  );
 }
 
 function unzip(g: GenericBuilder, parts: Parts, count: number): Parts[] {
   if (count === 1) return [parts];
   const pick = (op: Operation): Parts =>
-    parts.flatMap((part, index) => (index % 2 === 0 ? [g.binary(op, part, parts[index + 1])] : []));
+    flatMap(parts, (part, index) => (index % 2 === 0 ? [g.binary(op, part, parts[index + 1])] : []));
   const [even, odd] = [Scalable.even, Scalable.odd].map((op) => unzip(g, pick(op), count / 2));
-  return even.flatMap((member, index) => [member, odd[index]]);
+  return flatMap(even, (member, index) => [member, odd[index]]);
 }
 
 /** The members of `groups` times `count` registers at `pointer`, member after member. */
 function loadMembers(g: GenericBuilder, pointer: Node, like: Node, count: number, groups: number): Parts {
-  const loads = Array.from({ length: groups }, (_, group) =>
+  const loads = listOf(groups, (group) =>
     g.effect(Scalable.loadMembers, 'void', [advance(g, pointer, 16 * count * group)], {
       immediate: count,
       bytes: 16 / lanesOf(like),
     }),
   );
-  return Array.from({ length: count }, (_, immediate) =>
+  return listOf(count, (immediate) =>
     loads.map((load) => g.append(Scalable.member, like.type, [load], { immediate })),
   ).flat();
 }
@@ -137,9 +141,7 @@ const fillsRegisters = (type: Type): boolean =>
   hasByteLanes(type) && lanesPerPart(type as VectorType) * elementBitsOf(type) === 128;
 
 const chunks = (parts: Parts, count: number): Parts[] =>
-  Array.from({ length: count }, (_, index) =>
-    parts.slice((index * parts.length) / count, ((index + 1) * parts.length) / count),
-  );
+  listOf(count, (index) => parts.slice((index * parts.length) / count, ((index + 1) * parts.length) / count));
 
 export function lowerInterleave({ args, type }: Instruction, l: Lowering): Parts | undefined {
   const { g } = l;
@@ -186,7 +188,7 @@ export function lowerDeinterleave({ args: [vector], type }: Instruction, l: Lowe
   if (isFresh && count <= MAX_MEMBERS && fillsRegisters(fields[0])) {
     return loadMembers(g, l.node(load.operands[0]), parts[0], count, parts.length / count);
   }
-  if (isPowerOfTwo(count)) return unzip(g, parts, count).flatMap((member) => asType(g, member, fields[0]));
+  if (isPowerOfTwo(count)) return flatMap(unzip(g, parts, count), (member) => asType(g, member, fields[0]));
   if (count > MAX_MEMBERS) return undefined;
   return onData(g, parts, (data) => loadMembers(g, storeRegisters(l, data), data[0], count, data.length / count));
 }

@@ -1,7 +1,9 @@
 /** The acyclic control flow of one iteration of an innermost loop that tests at the bottom. */
+
 import type { DominatorTree } from '../../../analysis/dominators';
 import type { Loop } from '../../../analysis/loops';
 import type { Block } from '../../../ir/function';
+import { flatMap } from '../../../ir/lists';
 import { nameOf } from '../../../ir/printer';
 import type { Instruction } from '../../../ir/values';
 
@@ -19,7 +21,7 @@ export class Control {
   ) {
     this.header = loop.header;
     [this.latch] = loop.latches;
-    this.instructions = loop.blocks.flatMap((block) => block.instructions());
+    this.instructions = flatMap(loop.blocks, (block) => block.instructions());
     this.positions = new Map(this.instructions.map((instruction, position) => [instruction, position]));
     for (const block of loop.blocks) {
       const above = block === loop.header ? undefined : dominators.immediateDominator(block);

@@ -1,6 +1,8 @@
 /** Which reorderings of memory accesses are safe, and which can be made so by a test before the loop. */
+
 import { type Access, type AddressRange, addressRange, dependenceBetween } from '../../../analysis/dependence';
 import type { Evolution, Expr } from '../../../analysis/induction';
+import { flatMap } from '../../../ir/lists';
 import { nameOf } from '../../../ir/printer';
 import type { Instruction } from '../../../ir/values';
 import { suggestNoalias } from '../../loops/suggest-noalias';
@@ -39,9 +41,9 @@ export function findDependences(
   evolution: Evolution,
 ): Dependences {
   const { loop } = control;
-  const accesses = streams
-    .flatMap((stream) => stream.members.map(({ access }) => ({ access, stream })))
-    .sort((a, b) => control.positionOf(a.access.instruction) - control.positionOf(b.access.instruction));
+  const accesses = flatMap(streams, (stream) => stream.members.map(({ access }) => ({ access, stream }))).sort(
+    (a, b) => control.positionOf(a.access.instruction) - control.positionOf(b.access.instruction),
+  );
   const tests = new Map<string, OverlapTest>();
   const obstacles: VectorObstacle[] = [];
   let maxLanes = Number.POSITIVE_INFINITY;

@@ -1,8 +1,10 @@
 /** All that can be said about vectorising a loop without knowing the target. */
+
 import type { Assumption } from '../../../analysis/dependence';
 import type { Evolution, Expr, Recurrence } from '../../../analysis/induction';
 import type { Loop } from '../../../analysis/loops';
 import { isSpeculatable } from '../../../ir/effects';
+import { flatMap } from '../../../ir/lists';
 import { nameOf } from '../../../ir/printer';
 import type { Instruction, Value } from '../../../ir/values';
 import { anchorOf } from '../../loops';
@@ -48,7 +50,7 @@ export function analyseLoop(
   evolution: Evolution,
   ignoreOverlap: boolean,
 ): { facts?: LoopFacts; obstacles: VectorObstacle[] } {
-  const instructions = loop.blocks.flatMap((block) => block.instructions());
+  const instructions = flatMap(loop.blocks, (block) => block.instructions());
   if (instructions.length > MAX_INSTRUCTIONS || loop.blocks.length > MAX_BLOCKS) {
     const message = `The loop has ${instructions.length} instructions in ${loop.blocks.length} blocks; the limits are ${MAX_INSTRUCTIONS} and ${MAX_BLOCKS}.`;
     return { obstacles: [{ at: anchorOf(loop), code: 'too-large', message }] };
@@ -56,7 +58,7 @@ export function analyseLoop(
   const invariance = evolution.invarianceIn(loop);
   const { backEdges, max, constant } = evolution.tripCount(loop);
   const shape = shapeObstacles(loop, evolution);
-  const unsupported = instructions.flatMap((instruction) => instructionObstacle(instruction, invariance) ?? []);
+  const unsupported = flatMap(instructions, (instruction) => instructionObstacle(instruction, invariance) ?? []);
   const obstacles = shape.concat(unsupported);
   if (loop.latches.length > 1 || unsupported.some(({ code }) => code === 'in-memory')) return { obstacles };
 
@@ -66,7 +68,7 @@ export function analyseLoop(
   for (const value of loop.header.phis().concat(results)) {
     const recurrence = evolution.recurrenceOf(value, loop);
     const base = recurrence && value.type.kind === 'pointer' ? evolution.baseOf(value, loop.header) : undefined;
-    if (recurrence && (!base || invariance.isInvariant(base))) inductions.set(value, { ...recurrence, base });
+    if (recurrence && (!base || invariance.isInvariant(base))) inductions.set(value, { base, ...recurrence });
   }
 
   const reductions: Reduction[] = [];
@@ -104,7 +106,7 @@ export function analyseLoop(
     invariants: new Set(instructions.filter((value) => value.type.kind !== 'void' && invariance.isInvariant(value))),
     streams,
     dependences,
-    assumptions: streams.flatMap(({ members }) => members.flatMap(({ access }) => access.assumptions)),
+    assumptions: flatMap(streams, ({ members }) => flatMap(members, ({ access }) => access.assumptions)),
     results,
   };
   return { facts, obstacles };

@@ -1,7 +1,9 @@
 /** Reductions: header phis that only gather values, in an operation whose order does not matter. */
+
 import type { Invariance } from '../../../analysis/induction/invariance';
 import { isZero } from '../../../ir/constants';
 import { intrinsicName } from '../../../ir/intrinsics';
+import { flatMap } from '../../../ir/lists';
 import { Flag } from '../../../ir/opcodes';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import type { Control } from './control';
@@ -73,7 +75,7 @@ export function findReduction(phi: Instruction, control: Control, invariance: In
       own = 'flag';
     } else {
       const name = intrinsicName(link) ?? link.opcode;
-      const running = link.operands.flatMap((operand, index) => (isRunning(operand) ? [index] : []));
+      const running = flatMap(link.operands, (operand, index) => (isRunning(operand) ? [index] : []));
       const onlyPlace = name === 'fmuladd' ? 2 : name.endsWith('sub') ? 0 : running[0];
       own = running.length === 1 && running[0] === onlyPlace ? kinds.get(name) : undefined;
       if ((own === 'fadd' || own === 'fmul') && !link.has(Flag.reassoc)) strict.push(link);

@@ -61,8 +61,8 @@ export function buildTraditional(
 
   const { next, progress, results } = stage;
   const scalar = s.resumeScalarLoop([
-    { ...start, block: form.preheader },
-    { ...progress, block: next.block },
+    { block: form.preheader, ...start },
+    { block: next.block, ...progress },
   ]);
   if (keepsLastIteration) next.jump(scalar);
   else {
@@ -126,8 +126,8 @@ function buildVectorLoop(
     return [value, joinValues(next, nameAfter(value, 'last'), ways)] as const;
   });
   const progress = joinProgress(next, [
-    { ...from, block: before.block },
-    { ...reached.progress, block: after.block },
+    { block: before.block, ...from },
+    { block: after.block, ...reached.progress },
   ]);
   return { next, progress, results: new Map(joined) };
 }

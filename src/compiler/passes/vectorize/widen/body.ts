@@ -4,6 +4,7 @@ import type { Access } from '../../../analysis/dependence';
 import type { Builder } from '../../../ir/builder';
 import { intConstant, isConstant, poison, vectorConstant } from '../../../ir/constants';
 import { isSafepoint } from '../../../ir/effects';
+import { listOf } from '../../../ir/lists';
 import { type IntType, i8, i32, intType, type ScalarType } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
 import type { Capabilities } from '../../capabilities';
@@ -24,7 +25,7 @@ export interface BodySettings {
 
 /** 0, 1, 2 and so on. */
 export function buildLaneNumbers(builder: Builder, shape: Shape, type: IntType): Value {
-  if (!shape.scalable) return vectorConstant(Array.from({ length: shape.lanes }, (_, lane) => intConstant(type, lane)));
+  if (!shape.scalable) return vectorConstant(listOf(shape.lanes, (lane) => intConstant(type, lane)));
   const wide = type.bits < 8 ? i8 : type;
   return builder.cast('trunc', builder.intrinsic('stepvector', vectorOf(shape, wide), []), vectorOf(shape, type));
 }
@@ -82,7 +83,7 @@ export class VectorBody {
 
     const together = this.copiesAtOnce();
     for (let first = 0; first < shape.unroll; first += together) {
-      const copies = Array.from({ length: together }, (_, offset) => new Copy(this, first + offset, active));
+      const copies = listOf(together, (offset) => new Copy(this, first + offset, active));
       this.buildAccesses(copies);
       for (const copy of copies) this.finishCopy(copy, wanted);
     }
@@ -165,7 +166,7 @@ export class VectorBody {
       return builder.shuffle(
         recurrence.previous,
         current,
-        Array.from({ length: lanes }, (_, lane) => lanes - 1 + lane),
+        listOf(lanes, (lane) => lanes - 1 + lane),
       );
     }
     const isPointer = phi.type.kind === 'pointer';

@@ -1,14 +1,15 @@
 /** Vector loads and stores. */
+
 import type { Access } from '../../../analysis/dependence';
 import type { Builder } from '../../../ir/builder';
 import { intOrSplat, poison, zero } from '../../../ir/constants';
+import { listOf } from '../../../ir/lists';
 import { i1, type Type, type VectorType, vectorType, voidType, withElement } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import { type Stream, singleStream } from '../analyse/accesses';
 import type { Copy } from './values';
 
-const count = (length: number, lane: (index: number) => number): number[] =>
-  Array.from({ length }, (_, index) => lane(index));
+const count = (length: number, lane: (index: number) => number): number[] => listOf(length, (index) => lane(index));
 
 /** The least alignment that any member promises. */
 function alignOf({ members, needsMask }: Stream, copy: Copy): number {

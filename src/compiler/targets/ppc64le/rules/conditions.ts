@@ -32,17 +32,18 @@ const fitsUnsigned16 = (value: bigint | undefined): value is bigint =>
   value !== undefined && value >= 0n && value <= 0xffffn;
 
 function integerCondition(m: Selector, { predicate, inputs: [a, b] }: Node): Condition {
-  const relation = relations[predicate.slice(-2)];
-  const isEquality = relation.bit === Bit.equal;
+  const { bit, isSet } = relations[predicate.slice(-2)];
+  const isEquality = bit === Bit.equal;
   const { constant } = b;
   const mask = isEquality && constant === 0n && m.isSole(a, 'and') ? a.inputs[1].constant : undefined;
-  if (fitsUnsigned16(mask)) return { ...relation, test: () => m.emit(andiDot, a.inputs[0], mask) };
+  if (fitsUnsigned16(mask)) return { bit, isSet, test: () => m.emit(andiDot, a.inputs[0], mask) };
 
   const isSigned = isEquality ? constant === undefined || fitsSigned16(constant) : predicate[0] === 's';
   const rows = a.type === 'i64' ? (isSigned ? cmpd : cmpld) : isSigned ? cmpw : cmplw;
   const isImmediate = constant !== undefined && (isSigned ? fitsSigned16(constant) : fitsUnsigned16(constant));
   return {
-    ...relation,
+    bit,
+    isSet,
     test: () => (isImmediate ? m.emit(rows.immediate, a, constant) : m.emit(rows.registers, a, b)),
   };
 }

@@ -3,7 +3,9 @@
  * one on means that some of its operands have their halves exchanged, compared with the code as it was selected.
  * A swap is needed wherever a value is read in another order than it was made in.
  */
+
 import { NO_REG } from '../../../codegen/registers';
+import { flatMap } from '../../../ir/lists';
 import { vperm } from '../rows/permute';
 import type { Costs, Site } from './costs';
 import { FIRST, type Freedom, freedomOf, movementOf, RESULT, SECOND, sourcesOf } from './permutes';
@@ -67,11 +69,11 @@ export class Model {
       setting[this.useSwitches.get(use) as number] !== this.arrivingOrder(use, setting);
     const cover = (root: Member, site: Site): PlacedSwap[] => {
       const own = site.uses.filter(needsSwap);
-      const below = site.children.flatMap((child) => cover(root, child));
+      const below = flatMap(site.children, (child) => cover(root, child));
       if (own.length === 0 && costOf(below) <= site.cost - (below.length > 1 ? 1 : 0)) return below;
-      return [{ root, site, uses: own.concat(below.flatMap(({ uses }) => uses)) }];
+      return [{ root, site, uses: own.concat(flatMap(below, ({ uses }) => uses)) }];
     };
-    const swaps = [...this.sites].flatMap(([root, site]) => cover(root, site));
+    const swaps = flatMap([...this.sites], ([root, site]) => cover(root, site));
     const rewriting = this.switchCosts.reduce((sum, cost, index) => (setting[index] ? sum + cost : sum), 0);
     return { setting, swaps, cost: costOf(swaps) + rewriting };
   }

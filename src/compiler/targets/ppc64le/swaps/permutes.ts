@@ -2,7 +2,9 @@
  * What a permute becomes when some of its operands are swapped. Nothing is listed by hand: the wanted movement of bytes
  * is worked out, and looked up among the machine's own permutes.
  */
+
 import { type Mask, maskOf } from '../../../codegen/select/shuffle-masks';
+import { listOf } from '../../../ir/lists';
 import { listNativePermutes, type NativePermute, xxswapd } from '../rows/permute';
 import { type Member, movesOf, type Use } from './web';
 
@@ -86,7 +88,7 @@ export interface Freedom {
 }
 
 function findFreedom(movement: Movement): Freedom {
-  const forms = Array.from({ length: 8 }, (_, swapped) => findForm(movement, swapped));
+  const forms = listOf(8, (swapped) => findForm(movement, swapped));
   const free: number[] = [];
   let reachable = [0];
   let rest = FIRST | RESULT | (movement.symmetric.length > 1 ? SECOND : 0);

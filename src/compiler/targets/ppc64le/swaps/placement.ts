@@ -5,6 +5,7 @@
  * some switches are first turned upside down. That fails only where a cycle of values has an odd number of swaps:
  * the program itself exchanges halves there, one swap must stay, and it is left out of the cut.
  */
+import { flatMap } from '../../../ir/lists';
 import type { Site } from './costs';
 import { DisjointSets } from './disjoint-sets';
 import { FlowNetwork, SINK, SOURCE } from './min-cut';
@@ -18,7 +19,7 @@ export interface Cut {
 }
 
 function usesBelow(site: Site): Use[] {
-  return site.uses.concat(site.children.flatMap(usesBelow));
+  return site.uses.concat(flatMap(site.children, usesBelow));
 }
 
 /** Finds which switches to turn upside down. Of the uses in an odd cycle, the cheapest swap's is the one left over. */
@@ -26,9 +27,9 @@ function orient(model: Model): { sets: DisjointSets; oddUses: Use[] } {
   const sets = new DisjointSets(model.switchCosts.length);
   const urgency = (use: Use): number =>
     use.source.swapsFromRoot === 0 ? Number.MAX_SAFE_INTEGER : model.costs.swapIn(use.source.block);
-  const uses = [...model.sites.values()]
-    .flatMap(usesBelow)
-    .sort((a, b) => urgency(b) - urgency(a) || a.source.swapsFromRoot - b.source.swapsFromRoot);
+  const uses = flatMap([...model.sites.values()], usesBelow).sort(
+    (a, b) => urgency(b) - urgency(a) || a.source.swapsFromRoot - b.source.swapsFromRoot,
+  );
   const oddUses = uses.filter(
     (use) => !sets.join(model.switchOfResult(use.source.root), model.useSwitches.get(use) as number, parityOf(use)),
   );

@@ -4,6 +4,7 @@
  *
  * x86's shuffles take immediates with hundreds of values, so each step is derived from the mask, not searched for.
  */
+
 import {
   commuteMask,
   isIdentityMask,
@@ -12,6 +13,7 @@ import {
   narrowMask,
   widenMask,
 } from '../../../codegen/select/shuffle-masks';
+import { flatMap } from '../../../ir/lists';
 import { bitAnd, bitOr, psrl } from '../rows/vector-integer';
 import { blendv, packus, pshufb, vextract128, vpermd } from '../rows/vector-shuffle';
 import {
@@ -94,7 +96,7 @@ function quartersFirst(setting: Setting, mask: Mask, x: Plan): Plan | undefined 
   const quarters = [mask.slice(0, HALF), mask.slice(HALF)].map((half) => groupsRead(half, 8));
   if (quarters.some((half) => half.length > 2)) return undefined;
   const done = narrowMask(
-    quarters.flatMap((half) => padded(half, 2)),
+    flatMap(quarters, (half) => padded(half, 2)),
     8,
   );
   return permute(setting, remainder(mask, done) as Mask, permute(setting, done, x));
@@ -163,7 +165,7 @@ function mergeThenPermute(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan
 /** The even or odd lanes of 8 or 16 bits are brought into range, and packed. */
 function packThenPermute(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan | undefined)[] {
   const { unit } = setting;
-  return [1, 2].flatMap((bytes) =>
+  return flatMap([1, 2], (bytes) =>
     [0, 1].map((parity) => {
       const half = narrowMask(
         maskOf(HALF / bytes, (lane) => 2 * lane + parity),
@@ -207,7 +209,7 @@ function permuteThenBlend(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan 
 }
 
 function twoStepPlans(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan | undefined)[] {
-  const bothWays = [mergeThenPermute, permuteThenInterleave].flatMap((way) =>
+  const bothWays = flatMap([mergeThenPermute, permuteThenInterleave], (way) =>
     way(setting, mask, x, y).concat(way(setting, commuteMask(mask), y, x)),
   );
   return [permuteThenBlend(setting, mask, x, y), ...bothWays, ...packThenPermute(setting, mask, x, y)];
