@@ -24,7 +24,7 @@ export async function* pageRows(): AsyncGenerator<Row> {
   const browser = await chromium.launch(config.use?.launchOptions);
   const open = async (source: string) => {
     const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, serviceWorkers: 'block' });
-    page.setDefaultTimeout(300_000);
+    page.setDefaultTimeout(90_000);
     await page.goto(url.href + (await encodeFragment(createDocument({ source }))));
     await page.locator('.monaco-editor').waitFor();
     await settle(page);
@@ -57,14 +57,16 @@ type Open = (source: string) => Promise<Page>;
 async function* smallRows(open: Open): AsyncGenerator<Row> {
   const source = moduleOf(200);
   const page = await open(source);
-  // Each edit gives the first `alloca` another alignment, which shows in the listing of the input.
-  const line = source.split('\n').findIndex((text) => text.includes(' = alloca ')) + 1;
+  // Each edit gives an `alloca` of the first function with a loop another alignment, which shows in the input's listing.
+  const lines = source.split('\n');
+  const backEdge = lines.findIndex((text) => text.includes('!llvm.loop'));
+  const line = lines.findLastIndex((text, index) => index < backEdge && text.includes(' = alloca ')) + 1;
   await caretToEndOf(page, line);
-  const edit = (count: number) => paintTime(page, () => retypeLastDigit(page, count % 2 ? '8' : '4'), 'Diff');
+  const edit = (count: number) => paintTime(page, () => retypeLastDigit(page, count % 2 ? '1' : '2'), 'Diff');
   await page.locator('[data-stage=input] .pass-name').click();
   await page.getByRole('textbox', { name: 'LLVM IR' }).focus();
   yield timeRow('Edit to painted result, 200 lines', await medianOf(page, 21, edit), peerTime(source), 1);
-  const toggle = () => paintTime(page, () => page.getByRole('checkbox', { name: 'mem2reg' }).click(), 'Assembly');
+  const toggle = () => paintTime(page, () => page.getByRole('checkbox', { name: 'vectorize' }).click(), 'Assembly');
   yield timeRow('Pass switch to painted result, 200 lines', await medianOf(page, 21, toggle), peerTime(source), 1);
   await page.close();
 
@@ -162,7 +164,8 @@ async function medianOf(page: Page, runs: number, time: (count: number) => Promi
 /** From the last key or click of `act` until the frame that shows a change in the pane's listing. */
 async function paintTime(page: Page, act: () => Promise<void>, pane: string): Promise<number> {
   // As text, because the TypeScript runner adds helpers to functions that the page lacks.
-  await page.evaluate(`void (window.painted = new Promise((resolve) => {
+  await page.evaluate(`void (window.painted = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error('The ${pane} pane did not change')), 20_000);
     const listing = document.querySelector('section[aria-label^="${pane}"] .listing');
     const before = listing.textContent;
     const listening = new AbortController();
@@ -199,12 +202,17 @@ async function heapBytes(page: Page): Promise<number> {
   await session.send('HeapProfiler.collectGarbage');
   let total = (await session.send('Runtime.getHeapUsage')).usedSize;
   const { targetInfos } = await session.send('Target.getTargets');
+  let id = 0;
   for (const { targetId } of targetInfos.filter(({ type }) => type === 'worker')) {
     const { sessionId } = await session.send('Target.attachToTarget', { targetId, flatten: false });
     const ask = (method: string) =>
       new Promise<{ usedSize: number }>((resolve) => {
-        session.once('Target.receivedMessageFromTarget', ({ message }) => resolve(JSON.parse(message).result));
-        void session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id: 1, method }) });
+        const question = { id: ++id, method };
+        session.on('Target.receivedMessageFromTarget', ({ message }) => {
+          const answer = JSON.parse(message);
+          if (answer.id === question.id) resolve(answer.result);
+        });
+        void session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify(question) });
       });
     await ask('HeapProfiler.collectGarbage');
     total += (await ask('Runtime.getHeapUsage')).usedSize;

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { asm } from './commands/asm';
@@ -8,6 +9,9 @@ import { opt } from './commands/opt';
 import { run } from './commands/run';
 import { serve } from './commands/serve';
 import { ExitStatus, Failure } from './failure';
+
+// One run is over before the optimiser's work on inlining would pay.
+setFlagsFromString('--no-turbo-inlining');
 
 const HINT = 'Try "lanewise --help".';
 

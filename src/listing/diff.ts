@@ -31,15 +31,32 @@ const numberedName = /"[^"]*"|(?<![\w.])(%\d+|\d+(?=:)|!\d+|\.L[A-Za-z_]*\d[\d_]
 /** Past this many edits the alignment, which is quadratic, gives way to a greedy one. */
 const MAX_EDITS = 1500;
 
-export function withoutNumbering(text: string): string {
-  return text.replace(numberedName, (match, name) => (name ? '%' : match)).replace(/ {2,};/, ' ;');
+interface Numbering {
+  readonly blanked: string;
+  readonly names: readonly string[];
 }
 
-function numberedNames(text: string): string[] {
-  const names: string[] = [];
-  for (const [, name] of text.matchAll(numberedName)) if (name) names.push(/^\d/.test(name) ? `%${name}` : name);
-  return names;
+/** By a line's text, which mostly recurs from stage to stage, and from edit to edit. */
+const numberings = new Map<string, Numbering>();
+const MAX_NUMBERINGS = 4000;
+
+function numberingOf(text: string): Numbering {
+  let numbering = numberings.get(text);
+  if (!numbering) {
+    const names: string[] = [];
+    const blanked = text.replace(numberedName, (match, name?: string) => {
+      if (name) names.push(/^\d/.test(name) ? `%${name}` : name);
+      return name ? '%' : match;
+    });
+    numbering = { blanked: blanked.replace(/ {2,};/, ' ;'), names };
+    if (numberings.size === MAX_NUMBERINGS) numberings.clear();
+    numberings.set(text, numbering);
+  }
+  return numbering;
 }
+
+export const withoutNumbering = (text: string): string => numberingOf(text).blanked;
+const numberedNames = (text: string): readonly string[] => numberingOf(text).names;
 
 export function diffListings(
   before: readonly ListingLine[],
@@ -54,8 +71,8 @@ export function diffListings(
   const lines: DiffLine[] = [];
   let [old, next] = [0, 0];
   const takePlain = (oldEnd: number, nextEnd: number) => {
-    for (; old < oldEnd; old++) lines.push({ ...before[old], change: 'removed' });
-    for (; next < nextEnd; next++) lines.push({ ...after[next], change: 'added' });
+    for (; old < oldEnd; old++) lines.push({ change: 'removed', ...before[old] });
+    for (; next < nextEnd; next++) lines.push({ change: 'added', ...after[next] });
   };
   // The two forms of a rewritten instruction stand together.
   const takeChanges = (oldEnd: number, nextEnd: number) => {

@@ -1,6 +1,7 @@
 /** Everything that the page asks of the compiler. Each answer is about the source that was last loaded. */
 import { catalogue } from '../compiler/pipeline/catalogue';
 import { Session } from '../compiler/pipeline/session';
+import { traceFunction } from '../compiler/pipeline/trace';
 import type { LanewiseDocument } from '../document/document';
 import type { Exercise } from '../lessons/lesson';
 import { diffListings } from '../listing/diff';
@@ -38,6 +39,10 @@ import { findStage, history, stageDiff, summarise } from './stages';
 
 /** How long a survey may keep an edit waiting. */
 const SURVEY_SLICE_MS = 12;
+/** All that one worker spends on warming up. A long function would keep an edit waiting, and warms the engine anyway. */
+const WARM_UP_MS = 1500;
+const MAX_WARM_UP_LINES = 200;
+const WARM_ENOUGH_MS = 8;
 
 /** A session that reads a text only when it differs from the last. */
 class LoadedSource {
@@ -60,6 +65,7 @@ export class CompilerService {
   readonly #current = new LoadedSource();
   readonly #baseline = new LoadedSource();
   readonly #runner = new Runner(this.#current.session);
+  #warmUpLeft = WARM_UP_MS;
 
   load(source: string): void {
     this.#current.load(source);
@@ -159,6 +165,22 @@ export class CompilerService {
     const diagnostics: Diagnostic[] = results.flatMap((result) => result.diagnostics);
     const remarks: Remark[] = results.flatMap((result) => result.remarks);
     return { diagnostics, remarks, next };
+  }
+
+  /**
+   * Does the work of `present` again, and drops it. The engine optimises only code that has run often, which makes a
+   * compile several times faster. Gives whether another round is worthwhile.
+   */
+  warmUp({ function: name, settings, view }: Subject): boolean {
+    const { session } = this.#current;
+    const start = performance.now();
+    const fn = session.definition(name);
+    if (this.#warmUpLeft <= 0 || fn.endLine - fn.line > MAX_WARM_UP_LINES) return false;
+    const { stages } = traceFunction(fn, session.plan(settings), {});
+    summarise({ result: session.compile(name, settings), stages }, view);
+    const elapsed = performance.now() - start;
+    this.#warmUpLeft -= elapsed;
+    return elapsed > WARM_ENOUGH_MS;
   }
 
   moduleText(form: 'ir' | 'asm', settings: Subject['settings']): Pick<ModuleOutput, 'ok' | 'text'> {

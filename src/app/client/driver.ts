@@ -75,7 +75,7 @@ async function compileDocument(document: LanewiseDocument, signal: AbortSignal):
   catalogue = known;
   if (presentation.compilation || !last) {
     const shown = show(document, presentation, known);
-    if (shown) await survey(shown, signal);
+    if (shown) await survey(shown, signal).then(() => warmUp(shown, signal));
     return;
   }
   // The passes can still be switched, on the last good text.
@@ -147,6 +147,12 @@ async function survey({ source, outline, compilation }: Shown, signal: AbortSign
   }
   const module = { source, outline, diagnostics, remarks };
   if (!signal.aborted) useResults.setState({ module, surveyed: undefined });
+}
+
+async function warmUp({ source, subject }: Shown, signal: AbortSignal): Promise<void> {
+  for (let isCold = true; subject && isCold; ) {
+    isCold = await askCompiler(source, (compiler) => compiler.warmUp(subject), { signal, background: true });
+  }
 }
 
 let reportedIgnored = '';

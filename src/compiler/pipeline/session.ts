@@ -130,7 +130,7 @@ export class Session {
     return { ...emitModule(this.parsed, bodies, plan.target), results };
   }
 
-  private definition(name: string): IrFunction {
+  definition(name: string): IrFunction {
     const fn = this.parsed.globals.get(name);
     if (fn?.kind !== 'function' || fn.isDeclaration) throw new RangeError(`The source does not define @${name}`);
     return fn;
