@@ -3,19 +3,24 @@ import { CONFORMANCE } from './inputs';
 import type { Row } from './rows';
 
 interface Measured {
-  readonly vectorised: { readonly kernels: readonly { kernel: string; llvm: boolean }[] };
+  readonly vectorised: Readonly<Record<'onlyProduct' | 'neither', readonly string[]>>;
   readonly runTime: {
     readonly geometricMeanWhereLlvmVectorises: number;
     readonly kernels: readonly { kernel: string; ratio: number }[];
   };
 }
 
+const TARGET = 'x86_64-avx2';
+
 export function* runTimeRows(): Generator<Row> {
-  const args = [`${CONFORMANCE}/conform.mjs`, '--measure', '--json', '--target', 'x86_64-avx2'];
-  const { vectorised, runTime }: Measured = JSON.parse(execFileSync('node', args, { encoding: 'utf8' })).targets[0];
-  const byLlvm = new Set(vectorised.kernels.filter(({ llvm }) => llvm).map(({ kernel }) => kernel));
+  const args = [`${CONFORMANCE}/conform.mjs`, '--measure', '--json', '--target', TARGET];
+  const { vectorised, runTime }: Measured = JSON.parse(execFileSync('node', args, { encoding: 'utf8' })).targets[
+    TARGET
+  ];
+  // The harness does not list the kernels that LLVM vectorises, so this also counts those that have no scalar loop.
+  const leftScalar = vectorised.onlyProduct.concat(vectorised.neither);
   const worst = runTime.kernels
-    .filter(({ kernel }) => byLlvm.has(kernel))
+    .filter(({ kernel }) => !leftScalar.includes(kernel))
     .reduce((a, b) => (b.ratio > a.ratio ? b : a));
   const mean = runTime.geometricMeanWhereLlvmVectorises;
   yield {

@@ -224,6 +224,14 @@ class Kernel {
     };
   }
 
+  /** The counter of the last trip in which something held. */
+  private lastIndex(): Carried {
+    const { w } = this;
+    const type = w.random.pick([i32, i64, i8]);
+    const counter = () => w.resize(this.counters.at(-1) ?? splat(type, 0), type, true);
+    return { initial: randomConstant(w.random, type), next: (last) => w.select(condition(w), counter(), last) };
+  }
+
   private tripCount(): Value {
     const { w } = this;
     const type = w.random.pick([i32, i64]);
@@ -235,7 +243,7 @@ class Kernel {
     const { w } = this;
     const { random } = w;
     const carried = times(random.pick([0, 0, 1, 1, 2]), () =>
-      random.chance(0.65) ? this.reduction() : this.recurrence(),
+      random.chance(0.1) ? this.lastIndex() : random.chance(0.65) ? this.reduction() : this.recurrence(),
     );
     const body = ({ counter, carried: previous, exitIf, walk }: LoopBody): Value[] => {
       for (const { name, type, stride } of random.chance(0.15) ? this.arrays : [])

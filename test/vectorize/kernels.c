@@ -159,3 +159,16 @@ KERNEL(strict_sum, float, i16) { float s = 0; EACH s += a[i] * 0.37f; d[0] = s; 
 // only: aarch64-sve
 // aarch64-sve: ld1w.*z\d+\.s, [su]xtw|ld1w.*z\d+\.d
 KERNEL(gather, u32, u32) { EACH if (a[i] & 256) d[i] = b[a[i] & 63]; return 0; }
+
+// uses: last index reduction
+KERNEL(last_match, i32, i32) { i32 last = -1; EACH if (a[i] > 0x70000000) last = i; return last; }
+
+// uses: add reduction
+KERNEL(down_with_counter, u32, u32) { u32 s = 0; for (i32 i = n; i-- > 0;) s += d[i] = a[i] ^ i * 3; return s; }
+
+KERNEL(distance_of_one_vector, u32, u32) { EACH d[i + 4] = d[i] * 3 + a[i]; return 0; }
+
+KERNEL(short_filter, u32, u32) {
+  EACH { u32 s = 0; for (i32 tap = 0; tap < 3; tap++) s += a[i + tap] >> tap; d[i] = s; }
+  return 0;
+}

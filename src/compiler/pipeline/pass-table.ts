@@ -2,6 +2,7 @@
 import { cleanUp } from '../passes/clean-up';
 import { cse, earlyCse } from '../passes/cse';
 import { dce } from '../passes/dce';
+import { earlyUnroll } from '../passes/early-unroll';
 import { forwardOptree } from '../passes/forward-optree';
 import { inline } from '../passes/inline';
 import { licm } from '../passes/licm';
@@ -33,6 +34,7 @@ export const irPasses: readonly FunctionPass[] = [
   loopPromote,
   loopInduction,
   loopPeel,
+  earlyUnroll,
   forwardOptree,
   dce,
   loopDistribute,
@@ -71,6 +73,7 @@ export const orderingReasons: readonly OrderingReason[] = [
   order('loop-rotate', 'loop-promote', 'Only a loop that tests at the bottom is certain to make its store.'),
   order('loop-promote', 'vectorize', 'A sum in memory is not a reduction.'),
   order('loop-induction', 'vectorize', 'A counter that is used after its loop needs a closed form first.'),
+  order('early-unroll', 'vectorize', 'Only an innermost loop is vectorised.'),
   order('forward-optree', 'dce', 'Forwarding leaves the original trees dead.'),
   order('dce', 'loop-distribute', 'Dead trees still tie statements together.'),
   order('loop-distribute', 'vectorize', 'Distribution sets apart the statements that can be vectorised.'),

@@ -8,9 +8,9 @@ export interface Preset {
   keeps(pass: string): boolean;
 }
 
-const cleanUp = new Set(['inline', 'mem2reg', 'simplify', 'simplify-cfg', 'cse', 'dce', 'clean-up']);
+const cleanUp = new Set(['inline', 'mem2reg', 'early-cse', 'simplify', 'simplify-cfg', 'cse', 'dce', 'clean-up']);
 const vectorising = new Set(['vectorize', 'loop-distribute', 'forward-optree']);
-const copying = new Set(['loop-unroll', 'loop-peel', 'inline']);
+const copying = new Set(['loop-unroll', 'early-unroll', 'loop-peel', 'inline']);
 
 export const presets: readonly Preset[] = [
   { name: 'All passes', keeps: () => true },

@@ -8,6 +8,7 @@ import type { Instruction, Value } from '../../ir/values';
 import type { Price, Sample } from '../capabilities';
 import { foldInstruction } from '../simplify';
 import type { LoopFacts } from './analyse';
+import type { Stream } from './analyse/accesses';
 import { type BodySettings, VectorBody } from './widen/body';
 import { type Frame, type Shape, vectorOf } from './widen/frame';
 
@@ -15,6 +16,10 @@ import { type Frame, type Shape, vectorOf } from './widen/frame';
 export const LOOP_OVERHEAD = 2;
 /** A branch on the data, with its share of mispredictions. */
 const BRANCH_COST = 3;
+/** About ten cycles, in each of which four instructions could have run. */
+const STALL_COST = 40;
+/** A store this many vectors back has reached the cache. */
+const STORES_IN_FLIGHT = 8;
 
 function memoised<K>(make: (key: K) => Value): (key: K) => Value {
   const known = new Map<K, Value>();
@@ -58,6 +63,7 @@ export function priceVectorBody(settings: BodySettings, shape: Shape): (Price & 
         pointer: address?.step.constant === 0n ? sample.invariant(pointer.type) : sample.varying(pointer.type),
         step: stepOf(address?.step.constant),
       }),
+      firstAddress: ({ pointer }) => sample.invariant(pointer.type),
       carry: (initial) => ({ value: sample.varying(initial.type), close: sample.keep }),
     };
     const body = new VectorBody(settings, shape, frame, false);
@@ -66,7 +72,23 @@ export function priceVectorBody(settings: BodySettings, shape: Shape): (Price & 
     body.results.forEach(sample.keep);
     idioms = [...body.idioms];
   });
-  return price && { idioms, ...price };
+  const stalls = stallingLoads(facts, shape).length;
+  return price && { cost: price.cost + STALL_COST * stalls, scalarised: price.scalarised, idioms };
+}
+
+/** A processor hands a recent store's value to a load only if the store covers it. Otherwise the load waits. */
+export function stallingLoads({ streams, dependences }: LoopFacts, { lanes }: Shape): Stream[] {
+  const straddles = (load: Stream) =>
+    dependences.flows.some(
+      (flow) => flow.load === load && flow.distance % lanes !== 0 && flow.distance < STORES_IN_FLIGHT * lanes,
+    );
+  // The wide load of one field also covers the others.
+  const coversStore = ({ kind, lowest }: Stream, index: number) =>
+    kind === 'strided' &&
+    streams
+      .slice(0, index)
+      .some((store) => store.isWrite && store.kind === 'scattered' && store.lowest.base === lowest.base);
+  return streams.filter((load, index) => !load.isWrite && (straddles(load) || coversStore(load, index)));
 }
 
 /** Counts both sides of a branch, as the vector loop must, so that a branchy loop is not flattered by guesses. */

@@ -2,11 +2,12 @@
 
 import type { LoopHints } from '../../analysis/loop-hints';
 import { flatMap } from '../../ir/lists';
+import { nameOf } from '../../ir/printer';
 import { elementBits, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { anchorOf } from '../loops';
 import type { LoopFacts } from './analyse';
-import { LOOP_OVERHEAD, laneResults, needsRunningValue, priceScalarBody, priceVectorBody } from './cost';
+import { LOOP_OVERHEAD, laneResults, needsRunningValue, priceScalarBody, priceVectorBody, stallingLoads } from './cost';
 import type { VectorObstacle } from './obstacles';
 import { targetObstacles } from './restrictions';
 import type { Candidate } from './verdict';
@@ -85,10 +86,17 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
   const best = priced.reduce((a, b) => (b.rank < a.rank ? b : a));
   const margin = best.shape.scalable ? PREDICATED_ADVANTAGE : 1;
   if (best.candidate.cost >= scalarCost * margin && !wishes.force) {
-    const cause = best.price.scalarised ? ` ${target.name} would do part of it lane by lane.` : '';
+    const [stalling] = stallingLoads(facts, best.shape);
+    let cause = best.price.scalarised ? ` ${target.name} would do part of it lane by lane.` : '';
+    if (stalling)
+      cause += ` The load of ${nameOf(stalling.at)} would overlap part of a recent store, and wait for that to reach memory.`;
     const message = `With ${best.shape.lanes} lanes an iteration would cost ${best.candidate.cost}, against ${scalarCost} as it is.${cause}`;
     const suggestion = { kind: 'option', option: 'lanes', value: best.shape.lanes } as const;
-    return { candidates, scalarCost, obstacles: [{ at, code: 'unprofitable', message, suggestion }] };
+    return {
+      candidates,
+      scalarCost,
+      obstacles: [{ at: stalling?.at ?? at, code: 'unprofitable', message, suggestion }],
+    };
   }
   const keepsLastIteration = !best.shape.predicated && mustKeepLastIteration(facts);
   const shapes = best.shape.predicated ? [best.shape] : withUnrolling(settings, best.shape, best.price.cost, wishes);
@@ -133,12 +141,11 @@ function shapesToTry({ facts, target }: BodySettings, predicated: boolean, wishe
   const limit = Math.min(trips, facts.dependences.maxLanes / (scalable ? MAX_VSCALE : 1));
   const most =
     2 ** Math.floor(Math.log2(Math.min(limit, wishes.lanes || registerBits / Math.max(narrowest, widest / MAX_SPLIT))));
+  // With lanes that divide every distance, each load meets one whole store.
+  const distances = facts.dependences.flows.reduce((bits, { distance }) => bits | distance, most);
+  const fewest = Math.min(Math.max(distances & -distances, 2), most, registerBits / widest);
   const shapes: Shape[] = [];
-  for (
-    let lanes = wishes.lanes ? most : Math.min(most, registerBits / widest);
-    lanes >= 2 && lanes <= most;
-    lanes *= 2
-  ) {
+  for (let lanes = wishes.lanes ? most : fewest; lanes >= 2 && lanes <= most; lanes *= 2) {
     shapes.push({ lanes, scalable, predicated, unroll: 1 });
   }
   return shapes;

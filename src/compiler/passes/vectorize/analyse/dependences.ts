@@ -20,9 +20,19 @@ export type OverlapTest = { readonly description: string; readonly first: Access
   | { readonly kind: 'ranges'; readonly ranges: readonly [AddressRange, AddressRange] }
 );
 
+/** What `store` writes, `load` reads `distance` iterations later. */
+export interface Flow {
+  readonly store: Stream;
+  readonly load: Stream;
+  readonly distance: number;
+  /** The load always reads just the element that this store wrote. */
+  readonly isExact: boolean;
+}
+
 export interface Dependences {
   /** The shortest backward dependence, in iterations. */
   readonly maxLanes: number;
+  readonly flows: readonly Flow[];
   readonly tests: readonly OverlapTest[];
   readonly obstacles: readonly VectorObstacle[];
 }
@@ -46,6 +56,9 @@ export function findDependences(
   );
   const tests = new Map<string, OverlapTest>();
   const obstacles: VectorObstacle[] = [];
+  const flows: Omit<Flow, 'isExact'>[] = [];
+  /** For each stream, how many accesses it may meet. */
+  const meetings = new Map<Stream, number>();
   let maxLanes = Number.POSITIVE_INFINITY;
 
   for (const [index, later] of accesses.entries()) {
@@ -54,6 +67,7 @@ export function findDependences(
       if (earlier.stream === later.stream || (!first.isWrite && !second.isWrite)) continue;
       const dependence = dependenceBetween(first, second, loop, evolution);
       if (dependence.kind === 'independent') continue;
+      for (const { stream } of [earlier, later]) meetings.set(stream, (meetings.get(stream) ?? 0) + 1);
       const isEarly = first.isWrite && later.stream.members.some(({ access }) => early.has(access.instruction));
 
       if (dependence.kind === 'distance') {
@@ -65,6 +79,10 @@ export function findDependences(
         if (isExchanged && canMeet) limit = Math.min(limit, Math.max(1, Number(least)));
         maxLanes = Math.min(maxLanes, limit);
         if (limit === 1) obstacles.push(carriedObstacle(first, second));
+        if (!first.isWrite && most < 0n)
+          flows.push({ store: later.stream, load: earlier.stream, distance: Number(-most) });
+        if (!second.isWrite && least > 0n)
+          flows.push({ store: earlier.stream, load: later.stream, distance: Number(least) });
         continue;
       }
 
@@ -83,7 +101,17 @@ export function findDependences(
       suggestion: suggestNoalias(second.instruction, first.instruction),
     });
   }
-  return { maxLanes, tests: [...tests.values()], obstacles };
+  const judged = flows.map((flow) => ({ isExact: meetings.get(flow.load) === 1 && isElementwise(flow), ...flow }));
+  return { maxLanes, flows: judged, tests: [...tests.values()], obstacles };
+}
+
+function isElementwise({ store, load, distance }: Omit<Flow, 'isExact'>): boolean {
+  const isPlain = ({ kind, members, needsMask }: Stream) => kind === 'forward' && members.length === 1 && !needsMask;
+  const [written, read] = [store.lowest, load.lowest];
+  const gap = read.address && written.address?.start.minus(read.address.start).constant;
+  return (
+    isPlain(store) && isPlain(load) && store.element === load.element && Number(gap) === distance * (read.size ?? 0)
+  );
 }
 
 function overlapTest(
@@ -97,7 +125,7 @@ function overlapTest(
   const step = first.address?.step.constant;
   const [a, b] = [first, second].map(({ base, pointer }) => nameOf(first.base === second.base ? pointer : base));
   if (gap && step !== undefined && first.size === second.size && Math.abs(Number(step)) === first.size) {
-    return { kind: 'gap', gap, step, first, second, description: `${b} is not less than a vector ahead of ${a}` };
+    return { kind: 'gap', gap, step, first, second, description: `${b} does not start within one vector after ${a}` };
   }
   const [low, high] = [first, second].map((access) => addressRange(access, loop, evolution));
   return (

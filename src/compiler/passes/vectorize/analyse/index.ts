@@ -76,7 +76,7 @@ export function analyseLoop(
   const early = new Set<Instruction>();
   for (const phi of loop.header.phis().filter((candidate) => !inductions.has(candidate))) {
     const sources = sourcesOf(phi, control, inductions);
-    const reduction = sources.has(phi) ? findReduction(phi, control, invariance) : undefined;
+    const reduction = sources.has(phi) ? findReduction(phi, control, evolution) : undefined;
     if (!reduction) {
       recurrences.push(phi);
       for (const source of sources) if (source.opcode === 'load') early.add(source);
@@ -86,7 +86,9 @@ export function analyseLoop(
 
   const streams = findStreams(control, evolution);
   const found = findDependences(streams, early, control, evolution);
-  const dependences = ignoreOverlap ? { maxLanes: Number.POSITIVE_INFINITY, tests: [], obstacles: [] } : found;
+  const dependences = ignoreOverlap
+    ? { maxLanes: Number.POSITIVE_INFINITY, flows: [], tests: [], obstacles: [] }
+    : found;
   for (const obstacle of dependences.obstacles) obstacles.push(obstacle);
   if (!backEdges || shape.length + unsupported.length > 0)
     return { obstacles: obstacles.concat(strictObstacles(reductions)) };

@@ -1,6 +1,7 @@
 /** Reductions: header phis that only gather values, in an operation whose order does not matter. */
 
-import type { Invariance } from '../../../analysis/induction/invariance';
+import type { Evolution } from '../../../analysis/induction';
+import { limitsOf } from '../../../analysis/induction/expression';
 import { isZero } from '../../../ir/constants';
 import { intrinsicName } from '../../../ir/intrinsics';
 import { flatMap } from '../../../ir/lists';
@@ -8,9 +9,26 @@ import { Flag } from '../../../ir/opcodes';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import type { Control } from './control';
 
-/** Each is the name of an `llvm.vector.reduce`, but `flag`: a value that some iteration may set to an invariant. */
+/**
+ * Each is the name of an `llvm.vector.reduce`, but for a value that some iterations set: `flag` to an invariant,
+ * and `last index` to a rising counter.
+ */
 export type ReductionKind =
-  'add' | 'mul' | 'and' | 'or' | 'xor' | 'smin' | 'smax' | 'umin' | 'umax' | 'fadd' | 'fmul' | 'fmin' | 'fmax' | 'flag';
+  | 'add'
+  | 'mul'
+  | 'and'
+  | 'or'
+  | 'xor'
+  | 'smin'
+  | 'smax'
+  | 'umin'
+  | 'umax'
+  | 'fadd'
+  | 'fmul'
+  | 'fmin'
+  | 'fmax'
+  | 'flag'
+  | 'last index';
 
 const kinds: ReadonlyMap<string, ReductionKind> = new Map([
   ...(['add', 'mul', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax', 'fadd', 'fmul'] as const).map(
@@ -41,12 +59,12 @@ export interface Reduction {
   /** The float operations that lack `reassoc`. */
   readonly strict: readonly Instruction[];
   readonly steps: readonly Step[] | undefined;
-  /** For a `flag`. */
+  /** For a `flag` or a `last index`. */
   readonly setTo: Value | undefined;
 }
 
 /** Gives the instruction that breaks the pattern, if it is no reduction. */
-export function findReduction(phi: Instruction, control: Control, invariance: Invariance): Reduction | Instruction {
+export function findReduction(phi: Instruction, control: Control, evolution: Evolution): Reduction | Instruction {
   const next = phi.incomingFrom(control.latch);
   const chain = new Set([phi]);
   for (const link of chain) {
@@ -70,9 +88,9 @@ export function findReduction(phi: Instruction, control: Control, invariance: In
       const others = link.operands.slice(link.opcode === 'select' ? 1 : 0).filter((choice) => !isRunning(choice));
       if (others.length === 0) continue;
       setTo ??= others[0];
-      if (phi.type.kind !== 'int' || !invariance.isInvariant(setTo) || others.some((other) => other !== setTo))
-        return link;
-      own = 'flag';
+      if (phi.type.kind !== 'int' || others.some((other) => other !== setTo)) return link;
+      if (evolution.invarianceIn(control.loop).isInvariant(setTo)) own = 'flag';
+      else if (isRisingCounter(setTo, control, evolution)) own = 'last index';
     } else {
       const name = intrinsicName(link) ?? link.opcode;
       const running = flatMap(link.operands, (operand, index) => (isRunning(operand) ? [index] : []));
@@ -84,7 +102,16 @@ export function findReduction(phi: Instruction, control: Control, invariance: In
     kind = own;
   }
   if (!kind) return phi;
-  return { phi, next, kind, chain, strict, setTo, steps: kind === 'flag' ? undefined : stepsOf(phi, next, isRunning) };
+  return { phi, next, kind, chain, strict, setTo, steps: setTo ? undefined : stepsOf(phi, next, isRunning) };
+}
+
+/** Its latest value is then its greatest, and the least number of its type is free to mean "never set". */
+function isRisingCounter(value: Value, { loop, header }: Control, evolution: Evolution): boolean {
+  const counter = evolution.split(evolution.exact(value, true, header), loop);
+  const { min } = limitsOf({ bits: evolution.bitsOf(value), signed: true });
+  return (
+    !!counter && (counter.step.constant ?? 0n) > 0n && evolution.boundsAt(header).isAtLeast(counter.start, min + 1n)
+  );
 }
 
 function stepsOf(phi: Instruction, next: Instruction, isRunning: (value: Value) => boolean): Step[] | undefined {

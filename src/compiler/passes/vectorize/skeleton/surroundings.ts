@@ -99,6 +99,7 @@ export class Surroundings {
       },
       step: (phi) => this.stepOf(phi),
       address: (access) => this.addressAt(access, index, inside),
+      firstAddress: (access) => this.addressAt(access, from.index, outside).pointer,
       carry: (initial, name) => {
         const phi = inside.phi(initial.type, name);
         phi.addIncoming(initial, outside.block);

@@ -43,6 +43,7 @@ function negativeZero(type: FloatType): FloatConstant {
 /** Undefined where gathering a value twice does no harm, so that every lane can start from the initial one. */
 function identityOf({ kind, phi: { type } }: Reduction): Value | undefined {
   if (kind === 'add' || kind === 'xor') return zero(type);
+  if (kind === 'last index') return intConstant(type as IntType, 1n << BigInt(elementBits(type) - 1));
   if (kind === 'mul') return intConstant(type as IntType, 1);
   if (kind === 'fadd') return negativeZero(type as FloatType);
   if (kind !== 'fmul') return undefined;
@@ -56,6 +57,7 @@ function flagsOf({ kind }: Reduction): number {
 
 function combine(builder: Builder, reduction: Reduction, a: Value, b: Value): Value {
   const { kind } = reduction;
+  if (kind === 'last index') return builder.intrinsic('smax', a.type, [a, b]);
   if (kind === 'fmin' || kind === 'fmax') return builder.intrinsic(`${kind.slice(1)}num`, a.type, [a, b]);
   if (kind === 'smin' || kind === 'smax' || kind === 'umin' || kind === 'umax')
     return builder.intrinsic(kind, a.type, [a, b]);
@@ -94,10 +96,15 @@ class LaneAccumulator implements Accumulator {
     const { kind, phi, setTo } = reduction;
     const initial = body.frame.initial(phi);
     const { lanes, scalable } = body.shape;
-    const parts = setTo
-      ? this.latest.map((part) => builder.icmp('ne', part, builder.splat(initial, lanes, scalable)))
-      : this.latest;
+    const parts =
+      kind === 'flag'
+        ? this.latest.map((part) => builder.icmp('ne', part, builder.splat(initial, lanes, scalable)))
+        : this.latest;
     const all = parts.reduce((a, b) => combine(builder, reduction, a, b));
+    if (kind === 'last index') {
+      const last = builder.intrinsic('vector.reduce.smax', phi.type, [all]);
+      return builder.select(builder.icmp('eq', last, identityOf(reduction) as Value), initial, last);
+    }
     if (setTo)
       return builder.select(builder.intrinsic('vector.reduce.or', i1, [all]), body.frame.invariant(setTo), initial);
     const takesStart = kind === 'fadd' || kind === 'fmul';

@@ -12,7 +12,7 @@ import type { LoopFacts } from '../analyse';
 import type { Stream } from '../analyse/accesses';
 import { type Accumulator, accumulatorFor } from './accumulators';
 import { buildLaneCount, type Carried, type Frame, nameAfter, type Shape, vectorOf } from './frame';
-import { buildStore } from './memory';
+import { buildReversal, buildStore } from './memory';
 import { Narrower } from './narrowing';
 import { Copy, ownBits } from './values';
 
@@ -30,6 +30,17 @@ export function buildLaneNumbers(builder: Builder, shape: Shape, type: IntType):
   return builder.cast('trunc', builder.intrinsic('stepvector', vectorOf(shape, wide), []), vectorOf(shape, type));
 }
 
+/** Nothing may depend on which lane holds which iteration. */
+function canMirror({ streams, recurrences, reductions, results, inductions }: LoopFacts): boolean {
+  return (
+    streams.some(({ kind }) => kind === 'backward') &&
+    streams.every(({ kind, isWrite }) => kind === 'backward' || (kind === 'uniform' && !isWrite)) &&
+    recurrences.length === 0 &&
+    reductions.every(({ strict }) => strict.length === 0) &&
+    results.every((value) => inductions.has(value) || reductions.some(({ next }) => next === value))
+  );
+}
+
 export class VectorBody {
   readonly facts: LoopFacts;
   readonly target: Capabilities;
@@ -39,6 +50,10 @@ export class VectorBody {
   readonly laneCount: Value;
   /** The names of the idioms that it uses. */
   readonly idioms = new Set<string>();
+  /** Whether lane 0 is the last iteration. A loop that only runs down through memory then needs no reversing. */
+  readonly isMirrored: boolean;
+  /** By load: what the store of one vector earlier wrote, which stays in a register. */
+  private readonly forwarded = new Map<Stream, { store: Stream; carried: Carried; latest: Value }>();
   private readonly streams = new Map<Instruction, Stream>();
   private readonly addresses = new Map<Access, ReturnType<Frame['address']>>();
   private readonly splats = new Map<number, Map<Value, Value>>();
@@ -58,6 +73,7 @@ export class VectorBody {
   ) {
     ({ facts: this.facts, target: this.target, reordersFloats: this.reordersFloats } = settings);
     this.narrower = new Narrower(this.facts);
+    this.isMirrored = !shape.predicated && canMirror(this.facts);
     this.laneCount = buildLaneCount(frame.outside, shape);
     for (const stream of this.facts.streams)
       for (const { access } of stream.members) this.streams.set(access.instruction, stream);
@@ -78,6 +94,13 @@ export class VectorBody {
       const carried = frame.carry(start, nameAfter(phi, 'before'));
       this.recurrences.set(phi, { carried, previous: carried.value });
     }
+    for (const { store, load, distance, isExact } of facts.dependences.flows) {
+      const readsFirst = facts.streams.indexOf(load) < facts.streams.indexOf(store);
+      if (!isExact || !readsFirst || shape.predicated || distance !== shape.lanes) continue;
+      const first = frame.outside.load(vectorOf(shape, load.element), frame.firstAddress(load.lowest), 1);
+      const carried = frame.carry(first, nameAfter(load.at, 'stored'));
+      this.forwarded.set(load, { store, carried, latest: carried.value });
+    }
     const safepoint = instructions.find(isSafepoint);
     if (safepoint && this.isReal) frame.inside.insert(safepoint.copy());
 
@@ -90,6 +113,7 @@ export class VectorBody {
 
     frame.inside.origin = latch.terminator.origin;
     for (const { carried, previous } of this.recurrences.values()) carried.close(previous);
+    for (const { carried, latest } of this.forwarded.values()) carried.close(latest);
     for (const induction of this.inductions.values()) induction.carried.close(this.advance(induction, shape.unroll));
   }
 
@@ -115,6 +139,10 @@ export class VectorBody {
 
   streamOf(access: Instruction): Stream {
     return this.streams.get(access) as Stream;
+  }
+
+  forwardedTo(load: Stream): Value | undefined {
+    return this.forwarded.get(load)?.latest;
   }
 
   address(access: Access): ReturnType<Frame['address']> {
@@ -192,7 +220,11 @@ export class VectorBody {
     for (const stream of this.facts.streams) {
       this.frame.inside.origin = stream.at.origin;
       for (const copy of copies) copy.vector(stream.isWrite ? stream.at.operands[0] : stream.at);
-      if (stream.isWrite) for (const copy of copies) buildStore(copy, stream);
+      if (!stream.isWrite) continue;
+      for (const copy of copies) buildStore(copy, stream);
+      for (const flow of this.forwarded.values()) {
+        if (flow.store === stream) flow.latest = copies[0].vector(stream.at.operands[0]);
+      }
     }
   }
 
@@ -215,7 +247,8 @@ export class VectorBody {
     const { frame, shape } = this;
     const { outside } = frame;
     const step = outside.resize(frame.step(phi), type, true);
-    let start = outside.mul(buildLaneNumbers(outside, shape, type), this.broadcast(step));
+    const numbers = buildLaneNumbers(outside, shape, type);
+    let start = outside.mul(this.isMirrored ? buildReversal(outside, numbers) : numbers, this.broadcast(step));
     if (phi.type.kind === 'int')
       start = outside.add(start, this.broadcast(outside.resize(frame.initial(phi), type, true)));
     const carried = frame.carry(start, nameAfter(phi, 'vec'));

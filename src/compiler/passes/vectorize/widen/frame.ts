@@ -32,6 +32,8 @@ export interface Frame {
   step(phi: Instruction): Value;
   /** An affine access's address in the first iteration of this trip, and how many bytes it moves in each. */
   address(access: Access): { readonly pointer: Value; readonly step: Value };
+  /** Its address in the first trip, for use outside. */
+  firstAddress(access: Access): Value;
   /** A value that one trip hands to the next. */
   carry(initial: Value, name: string): Carried;
 }

@@ -9,8 +9,6 @@ import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import { type Stream, singleStream } from '../analyse/accesses';
 import type { Copy } from './values';
 
-const count = (length: number, lane: (index: number) => number): number[] => listOf(length, (index) => lane(index));
-
 /** The least alignment that any member promises. */
 function alignOf({ members, needsMask }: Stream, copy: Copy): number {
   const aligns = members.map(({ access }) => Math.min(access.instruction.align, access.size ?? 1));
@@ -38,14 +36,19 @@ function startOf(stream: Stream, copy: Copy): Value {
   return addressInLane(copy, stream.lowest, stream.kind === 'backward' ? frame.outside.sub(laneCount, 1) : 0);
 }
 
-function reversed(builder: Builder, vector: Value): Value {
+export function buildReversal(builder: Builder, vector: Value): Value {
   const { lanes, scalable } = vector.type as VectorType;
   if (scalable) return builder.intrinsic('vector.reverse', vector.type, [vector]);
   return builder.shuffle(
     vector,
     undefined,
-    count(lanes, (lane) => lanes - 1 - lane),
+    listOf(lanes, (lane) => lanes - 1 - lane),
   );
+}
+
+/** From the order of memory to that of the lanes, or back. */
+function orderOf({ kind }: Stream, { builder, body }: Copy): (vector: Value) => Value {
+  return (vector) => (kind === 'backward' && !body.isMirrored ? buildReversal(builder, vector) : vector);
 }
 
 function maskedAccess(builder: Builder, name: string, type: Type, args: readonly Value[], align: number): Value {
@@ -67,6 +70,8 @@ export function needsGather(stream: Stream, isPredicated: boolean): boolean {
 export function buildLoad(copy: Copy, load: Instruction): Value {
   const { builder, body } = copy;
   const stream = body.streamOf(load);
+  const forwarded = body.forwardedTo(stream);
+  if (forwarded) return forwarded;
   const type = copy.typeOf(stream.element) as VectorType;
   const align = alignOf(stream, copy);
   const mask = maskOf(stream, copy);
@@ -77,18 +82,24 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
   switch (stream.kind) {
     case 'uniform':
       return body.uniformLoad(stream, align);
-    case 'scattered':
-      return addressesOf(copy, stream.lowest).reduce<Value>(
-        (vector, pointer, lane) => builder.insertElement(vector, builder.load(stream.element, pointer, align), lane),
-        poison(type),
-      );
+    case 'scattered': {
+      let vector: Value = poison(type);
+      for (let lane = 0; lane < type.lanes; lane++) {
+        vector = builder.insertElement(
+          vector,
+          builder.load(stream.element, scalarAddress(copy, stream, lane), align),
+          lane,
+        );
+      }
+      return vector;
+    }
     case 'strided': {
       const whole = builder.load(vectorType(stream.element, type.lanes * stream.stride), startOf(stream, copy), align);
       const fields = stream.members.map(({ access, field }) => {
         const lanes = builder.shuffle(
           whole,
           undefined,
-          count(type.lanes, (lane) => lane * stream.stride + field),
+          listOf(type.lanes, (lane) => lane * stream.stride + field),
         );
         copy.define(access.instruction, lanes);
         return lanes;
@@ -96,7 +107,7 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
       return fields[stream.members.findIndex(({ access }) => access.instruction === load)];
     }
     default: {
-      const order = (vector: Value): Value => (stream.kind === 'backward' ? reversed(builder, vector) : vector);
+      const order = orderOf(stream, copy);
       const pointer = startOf(stream, copy);
       return order(
         mask
@@ -126,12 +137,13 @@ export function buildStore(copy: Copy, stream: Stream): void {
       builder.store(builder.extractElement(values[0], lanes - 1), startOf(stream, copy), align);
       return;
     case 'scattered':
-      for (const [lane, pointer] of addressesOf(copy, stream.lowest).entries()) {
+      for (let lane = 0; lane < lanes; lane++) {
+        const pointer = scalarAddress(copy, stream, lane);
         builder.store(builder.extractElement(values[0], lane), pointer, align);
       }
       return;
     case 'strided': {
-      const fields = count(stream.stride, (field) => stream.members.findIndex((member) => member.field === field));
+      const fields = listOf(stream.stride, (field) => stream.members.findIndex((member) => member.field === field));
       builder.store(
         interleave(
           builder,
@@ -143,7 +155,7 @@ export function buildStore(copy: Copy, stream: Stream): void {
       return;
     }
     default: {
-      const order = (vector: Value): Value => (stream.kind === 'backward' ? reversed(builder, vector) : vector);
+      const order = orderOf(stream, copy);
       const value = values.reduce((earlier, later, index) => {
         const runs = copy.masks.condition(stream.members[index].access.instruction.block);
         return runs ? builder.select(runs, later, earlier) : later;
@@ -159,21 +171,26 @@ function allLanes(shape: Type): Value {
   return intOrSplat(withElement(shape, i1), 1);
 }
 
-/** One scalar address for each lane. */
-function addressesOf(copy: Copy, access: Access): Value[] {
+function scalarAddress(copy: Copy, stream: Stream, lane: number): Value {
   const { builder, body } = copy;
-  const lanes = count(body.shape.lanes, (lane) => lane);
-  if (access.address) return lanes.map((lane) => addressInLane(copy, access, lane));
-  const inLane = (value: Value, lane: number): Value => {
+  const { streams } = body.facts;
+  if (stream.lowest.address) return addressInLane(copy, stream.lowest, lane);
+  const followsWrite = stream.isWrite || streams.slice(0, streams.indexOf(stream)).some(({ isWrite }) => isWrite);
+  const inLane = (value: Value): Value => {
     if (body.isInvariant(value)) return body.frame.invariant(value);
+    // Loading an index again is cheaper than taking it out of a vector.
+    const source = !followsWrite && asOpcode(value, 'load') && body.streamOf(value as Instruction);
+    if (source && source.kind === 'forward' && !source.needsMask) {
+      return builder.load(source.element, addressInLane(copy, source.lowest, lane), alignOf(source, copy));
+    }
     // Indices are taken out narrow, and extended one by one.
     const step = asOpcode(value, 'getelementptr') ?? asOpcode(value, 'sext') ?? asOpcode(value, 'zext');
     if (!step) return builder.extractElement(copy.vector(value), lane);
-    const scalar = step.copy(step.operands.map((operand) => inLane(operand, lane)));
+    const scalar = step.copy(step.operands.map(inLane));
     scalar.metadata = [];
     return builder.insert(scalar);
   };
-  return lanes.map((lane) => inLane(access.pointer, lane));
+  return inLane(stream.lowest.pointer);
 }
 
 /** Lane 0 of each field, then lane 1 of each, and so on. */
@@ -184,7 +201,7 @@ function interleave(builder: Builder, fields: readonly Value[]): Value {
     return builder.shuffle(
       a,
       b,
-      count(2 * length, (lane) => (lane >> 1) + (lane & 1) * length),
+      listOf(2 * length, (lane) => (lane >> 1) + (lane & 1) * length),
     );
   };
   if (fields.length === 2) return zip(fields[0], fields[1]);
@@ -192,16 +209,16 @@ function interleave(builder: Builder, fields: readonly Value[]): Value {
   const pair = builder.shuffle(
     fields[0],
     fields[1],
-    count(2 * lanes, (lane) => lane),
+    listOf(2 * lanes, (lane) => lane),
   );
   const third = builder.shuffle(
     fields[2],
     undefined,
-    count(2 * lanes, (lane) => (lane < lanes ? lane : -1)),
+    listOf(2 * lanes, (lane) => (lane < lanes ? lane : -1)),
   );
   return builder.shuffle(
     pair,
     third,
-    count(3 * lanes, (lane) => (lane % 3) * lanes + Math.floor(lane / 3)),
+    listOf(3 * lanes, (lane) => (lane % 3) * lanes + Math.floor(lane / 3)),
   );
 }

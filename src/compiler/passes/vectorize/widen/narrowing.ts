@@ -14,6 +14,7 @@ export interface Narrowing {
 }
 
 const LANE_WIDTHS = [8, 16, 32];
+const MAX_SOURCE_DEPTH = 6;
 
 export class Narrower {
   constructor(private readonly facts: LoopFacts) {}
@@ -37,7 +38,9 @@ export class Narrower {
   compare({ operands, predicate }: Instruction): { bits: number; predicate: IntPredicate } | undefined {
     const original = predicate as IntPredicate;
     if (operands[0].type.kind !== 'int') return undefined;
-    for (const bits of LANE_WIDTHS.filter((width) => width < elementBits(operands[0].type))) {
+    // Packing wide lanes only to compare them costs more than it saves.
+    const least = Math.max(this.sourceBits(operands[0]), this.sourceBits(operands[1]));
+    for (const bits of LANE_WIDTHS.filter((width) => width >= least && width < elementBits(operands[0].type))) {
       if (operands.every((operand) => this.fits(operand, bits, true))) return { bits, predicate: original };
       if (operands.every((operand) => this.fits(operand, bits, false))) {
         return { bits, predicate: isSignedPredicate(original) ? (`u${original.slice(1)}` as IntPredicate) : original };
@@ -85,6 +88,15 @@ export class Narrower {
     const [a, b] = difference.operands;
     const signed = [false, true].find((sign) => this.fits(a, bits, sign) && this.fits(b, bits, sign));
     return signed === undefined ? undefined : { a, b, signed };
+  }
+
+  /** The widest lanes in which the inputs of `value` arrive. */
+  private sourceBits(value: Value, depth = 0): number {
+    const { control, invariants, inductions } = this.facts;
+    if (value.kind !== 'instruction' || !control.has(value) || invariants.has(value) || inductions.has(value)) return 0;
+    const isSource = value.opcode === 'load' || value.opcode === 'phi' || depth === MAX_SOURCE_DEPTH;
+    if (isSource || value.type.kind !== 'int') return elementBits(value.type);
+    return value.operands.reduce((widest, operand) => Math.max(widest, this.sourceBits(operand, depth + 1)), 0);
   }
 
   private operationIn(instruction: Instruction, bits: number, wanted: number): string | undefined {

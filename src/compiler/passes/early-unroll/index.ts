@@ -1,0 +1,64 @@
+/**
+ * Unrolls a short inner loop completely where that lets the loop around it be vectorised.
+ *
+ *   for (i…) for (k = 0; k < 3; k++) d[i] += a[i + k];   =>   for (i…) { d[i] += a[i]; d[i] += a[i + 1]; d[i] += a[i + 2]; }
+ *
+ * After LLVM's early run of its full unroller.
+ */
+import { describeAccess } from '../../analysis/dependence';
+import type { Evolution } from '../../analysis/induction';
+import { abs } from '../../analysis/induction/bounds';
+import { hintsOf } from '../../analysis/loop-hints';
+import type { Loop } from '../../analysis/loops';
+import { isSimpleAccess } from '../../ir/effects';
+import { anchorOf, establishForm, findRealCall, sizeOf, transformLoops, unrollCompletely } from '../loops';
+import { constantExits } from '../loops/constant-exits';
+import type { FunctionPass } from '../pass';
+import { MAX_STRIDE } from '../vectorize/analyse/accesses';
+
+const MAX_TRIPS = 16;
+const MAX_UNROLLED_SIZE = 160;
+
+export const earlyUnroll: FunctionPass = {
+  name: 'early-unroll',
+  description: 'Unrolls a short inner loop completely, where the loop around it can then be vectorised.',
+  after: 'LLVM',
+  counters: { fullyUnrolled: 'Inner loops replaced by straight code.' },
+  remarkCodes: { 'fully-unrolled': 'The inner loop is replaced by one copy of its body for each iteration.' },
+  run(fn, context) {
+    transformLoops(fn, context, {
+      innermostOnly: true,
+      // `loop-unroll` says why a loop is not unrolled.
+      refuse() {},
+      plan(loop, evolution) {
+        if (loop.parent?.children.length !== 1 || findRealCall(loop)) return undefined;
+        const count = evolution.tripCount(loop);
+        const trips = Number(count.constant ?? Number.POSITIVE_INFINITY);
+        const isSmall = trips <= MAX_TRIPS && trips * sizeOf(loop) <= MAX_UNROLLED_SIZE;
+        if (!isSmall || hasOwnWishes(loop) || !stepsDensely(loop, loop.parent, evolution)) return undefined;
+        context.count('fullyUnrolled');
+        const message = `The loop is replaced by ${trips} copies of its body, so that the loop around it is innermost.`;
+        context.remarks.applied(anchorOf(loop), 'fully-unrolled', message);
+        return () => {
+          const form = establishForm(loop);
+          unrollCompletely(form, trips, constantExits(count));
+          return form.blocks.concat(form.exits);
+        };
+      },
+    });
+  },
+};
+
+function hasOwnWishes(loop: Loop): boolean {
+  return [...hintsOf(loop).keys()].some((hint) => hint !== 'mustprogress');
+}
+
+/** Whether each access of `inner` moves with `outer` by a stride that vectors can follow. */
+function stepsDensely(inner: Loop, outer: Loop, evolution: Evolution): boolean {
+  const accesses = inner.blocks.flatMap((block) => block.instructions().filter(isSimpleAccess));
+  return accesses.every((instruction) => {
+    const { address, size = 0 } = describeAccess(instruction, inner, evolution, true);
+    const step = address && evolution.split(address.start, outer)?.step.constant;
+    return step !== undefined && abs(step) <= MAX_STRIDE * size;
+  });
+}
