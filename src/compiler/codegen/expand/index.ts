@@ -22,7 +22,7 @@ import { floatIntrinsics, remainderCall } from './floats';
 import { halfExpansion } from './half';
 import { hintIntrinsics } from './hints';
 import { expandIndirectBranches } from './indirect-branch';
-import { integerIntrinsics } from './integers';
+import { integerIntrinsics, pairedRemainder } from './integers';
 import { maskedIntrinsics } from './masked';
 import { memoryIntrinsics, readVariadicArgument } from './memory';
 import { powerIntrinsics } from './power-intrinsics';
@@ -74,7 +74,7 @@ function expansionOf(instruction: Instruction, target: Target): Expansion | unde
   if (name !== undefined && Object.hasOwn(hintIntrinsics, name)) return hintIntrinsics[name];
   if (target.scalable && (name === 'vscale' || touchesScalable(instruction))) return undefined;
   if (instruction.atomic) return atomicExpansion(instruction, target);
-  const forType = halfExpansion(instruction, name) ?? wideIntegerExpansion(instruction);
+  const forType = halfExpansion(instruction, name) ?? wideIntegerExpansion(instruction) ?? pairedRemainder(instruction);
   if (forType) return forType;
   if (instruction.opcode === 'frem') return remainderCall;
   if (instruction.opcode === 'va_arg') return readVariadicArgument;

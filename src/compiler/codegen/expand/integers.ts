@@ -4,7 +4,7 @@ import type { Builder } from '../../ir/builder';
 import { intOrSplat } from '../../ir/constants';
 import { nextPowerOfTwo } from '../../ir/data-layout';
 import { elementBits, voidType } from '../../ir/types';
-import type { Value } from '../../ir/values';
+import type { Instruction, Value } from '../../ir/values';
 import { type Expansion, type Expansions, forEachName, integersLike, pair } from './expansion';
 
 type Checked = (b: Builder, left: Value, right: Value) => [result: Value, overflows: Value];
@@ -90,3 +90,21 @@ export const integerIntrinsics: Expansions = {
   bitreverse: reverseBits,
   ...forEachName('debugtrap ubsantrap', () => (b) => b.intrinsic('trap', voidType, [])),
 };
+
+/** A remainder beside the quotient of the same operands comes from that, which saves a division. */
+export function pairedRemainder({ opcode, type, operands, parent }: Instruction): Expansion | undefined {
+  if ((opcode !== 'srem' && opcode !== 'urem') || type.kind !== 'int') return undefined;
+  const [dividend, divisor] = operands;
+  const division = opcode === 'srem' ? 'sdiv' : 'udiv';
+  if (divisor.kind !== 'instruction' && divisor.kind !== 'argument') return undefined;
+  const isPaired = divisor
+    .users()
+    .some(
+      (user) =>
+        user.opcode === division &&
+        user.parent === parent &&
+        user.operands[0] === dividend &&
+        user.operands[1] === divisor,
+    );
+  return isPaired ? (b) => b.sub(dividend, b.mul(b.binary(division, dividend, divisor), divisor)) : undefined;
+}

@@ -50,7 +50,7 @@ export const earlyUnroll: FunctionPass = {
 };
 
 function hasOwnWishes(loop: Loop): boolean {
-  return [...hintsOf(loop).keys()].some((hint) => hint !== 'mustprogress');
+  return [...hintsOf(loop).keys()].some((hint) => /unroll|vectorize|interleave|disable/.test(hint));
 }
 
 /** Whether each access of `inner` moves with `outer` by a stride that vectors can follow. */
