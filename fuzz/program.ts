@@ -56,7 +56,7 @@ function withoutUnused(lines: readonly string[]): readonly string[] {
 }
 
 /** The program's definitions, with its entry called `name`. */
-export function render({ parts, substituted }: Program, name: string): string {
+function render({ parts, substituted }: Program, name: string): string {
   const aliases: Record<string, string> = {};
   const linesOf = (part: Part): readonly string[] => {
     if (typeof part === 'string') return [part];

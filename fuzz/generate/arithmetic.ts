@@ -205,7 +205,7 @@ function floatFunction(w: Writer, a: Value, b: Value): Value {
   ])();
 }
 
-export function compare(w: Writer, a: Value, b: Value): Value {
+function compare(w: Writer, a: Value, b: Value): Value {
   return w.compare(w.random.pick<string>(a.type.isFloat ? floatPredicates : intPredicates), a, b);
 }
 

@@ -64,7 +64,7 @@ function somewhere(w: Writer, type: Type, least = type.isFloat ? type.bits / 8 :
 
 const spell = ({ pointer, align }: { pointer: string; align: number }): string => `ptr ${pointer}, align ${align}`;
 
-export function load(w: Writer, type: Type, place = somewhere(w, type)): Value {
+function load(w: Writer, type: Type, place = somewhere(w, type)): Value {
   const stored = storable(type);
   const volatile = w.random.chance(0.03) ? 'volatile ' : '';
   return w.result(place.operands, () =>

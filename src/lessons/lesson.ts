@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { documentSchema } from '../document/document';
 import { DocumentError, damaged } from '../document/workspace';
 
-export const LESSON_VERSION = 1;
+const LESSON_VERSION = 1;
 const MAX_LESSON_BYTES = 2 ** 20;
 
 const count = z.int().check(z.nonnegative());

@@ -101,7 +101,7 @@ const OPENING = '([{<';
 const CLOSING = ')]}>';
 
 /** 1 for an opening bracket, -1 for a closing one, else 0. */
-export function nesting({ kind, text }: Token): number {
+function nesting({ kind, text }: Token): number {
   if (kind !== 'punctuation') return 0;
   return Number(OPENING.includes(text)) - Number(CLOSING.includes(text));
 }

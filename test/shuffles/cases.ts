@@ -57,7 +57,7 @@ export function sampledShuffles(count: number): Shuffle[] {
   );
 }
 
-export const sourceBytes = ({ element, lanes }: Shuffle): number => elementBytes[element] * lanes;
+const sourceBytes = ({ element, lanes }: Shuffle): number => elementBytes[element] * lanes;
 
 /** Every ABI passes 128 bits in one register. Other sizes come from memory, one source after the other. */
 export const isInRegisters = (shuffle: Shuffle): boolean =>

@@ -1,6 +1,6 @@
 /** How a pane asks the compiler about the function on screen. It asks only while it is visible. */
 import { useEffect, useState } from 'react';
-import type { Insights, OptionValue, Shown, Subject, Trace } from '../../worker/protocol';
+import type { Insights, OptionValue, Shown, Subject } from '../../worker/protocol';
 import { useResults } from '../state/results';
 import { askCompiler, type Compiler } from './compiler';
 import { ignoreCancelled } from './worker-queue';
@@ -41,14 +41,6 @@ export function vary(subject: Subject, { target, options }: Variation): Subject 
     ...subject,
     settings: { ...settings, target: target ?? settings.target, options: { ...settings.options, ...options } },
   };
-}
-
-/** Every stage, printed. That is a lot for a large function: prefer `useInsights`. */
-export function useTrace(variation: Variation = {}): Trace | undefined {
-  return useCompilerAnswer(
-    (compiler, subject) => compiler.trace(vary(subject, variation)),
-    [JSON.stringify(variation)],
-  );
 }
 
 /** What the passes gave to `explain` under `kind`, in the order that they ran. */

@@ -16,7 +16,7 @@ export interface QueueEvents {
 }
 
 /** The job was dropped, or its worker was. Whoever asked need not report it. */
-export class Cancelled extends Error {}
+class Cancelled extends Error {}
 
 export function ignoreCancelled(error: unknown): void {
   if (!(error instanceof Cancelled)) throw error;

@@ -4,8 +4,8 @@ import type { Size } from '../../worker/layout';
 
 const FONT_SIZE = 12;
 const CHARACTER_WIDTH = FONT_SIZE * 0.605;
-export const LINE_HEIGHT = 17;
-export const PADDING = { x: 10, y: 6 };
+const LINE_HEIGHT = 17;
+const PADDING = { x: 10, y: 6 };
 
 /** The size of a box that holds these lines. */
 export function sizeForText(lines: readonly string[]): Size {

@@ -8,7 +8,7 @@ const queue = new WorkerQueue<{ layOut: typeof layOut }>(
 );
 
 /** A larger graph takes minutes to lay out, and nobody could read it. */
-export const MAX_DRAWN_NODES = 1500;
+const MAX_DRAWN_NODES = 1500;
 
 export interface Drawn {
   readonly model: GraphModel;

@@ -21,7 +21,7 @@ const inGroup =
 const [file, compiler, view, pane, help] = ['File', 'Compiler', 'View', 'Panes', 'Help'].map(inGroup);
 
 /** Selects the next or the previous stage that changed something. */
-export function stepStage(step: 1 | -1): void {
+function stepStage(step: 1 | -1): void {
   const { shown, diff } = useResults.getState();
   const stages = step === 1 ? shown?.compilation.stages : shown?.compilation.stages.toReversed();
   const at = stages?.findIndex(({ key }) => key === diff?.after) ?? -1;

@@ -5,9 +5,9 @@ export const floatTypes = ['f32', 'f64'] as const;
 export const intVectors128 = ['v16i8', 'v8i16', 'v4i32', 'v2i64'] as const;
 export const floatVectors128 = ['v4f32', 'v2f64'] as const;
 export const vectors128 = [...intVectors128, ...floatVectors128] as const;
-export const intVectors256 = ['v32i8', 'v16i16', 'v8i32', 'v4i64'] as const;
-export const floatVectors256 = ['v8f32', 'v4f64'] as const;
-export const vectors256 = [...intVectors256, ...floatVectors256] as const;
+const intVectors256 = ['v32i8', 'v16i16', 'v8i32', 'v4i64'] as const;
+const floatVectors256 = ['v8f32', 'v4f64'] as const;
+const vectors256 = [...intVectors256, ...floatVectors256] as const;
 export const scalableVectors = ['nxv16i8', 'nxv8i16', 'nxv4i32', 'nxv2i64', 'nxv4f32', 'nxv2f64'] as const;
 export const predicateTypes = ['nxv16i1', 'nxv8i1', 'nxv4i1', 'nxv2i1'] as const;
 

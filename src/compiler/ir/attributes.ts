@@ -16,6 +16,10 @@ export type Attributes = readonly Attribute[];
 
 export const noAttributes: Attributes = [];
 
+export function alignAttribute(bytes: number): Attribute {
+  return { name: 'align', text: `align ${bytes}`, number: bytes };
+}
+
 export function findAttribute(attributes: Attributes | undefined, name: string): Attribute | undefined {
   return attributes?.find((attribute) => attribute.name === name);
 }

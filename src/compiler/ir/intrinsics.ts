@@ -20,6 +20,39 @@ export function intrinsicName(value: Value): string | undefined {
   return name;
 }
 
+/** They treat each lane of a vector as they would a scalar, and every target can compile them. */
+export const lanewiseIntrinsics: ReadonlySet<string> = new Set([
+  'abs',
+  'smin',
+  'smax',
+  'umin',
+  'umax',
+  'sadd.sat',
+  'uadd.sat',
+  'ssub.sat',
+  'usub.sat',
+  'ctpop',
+  'ctlz',
+  'cttz',
+  'bswap',
+  'fshl',
+  'fshr',
+  'fabs',
+  'copysign',
+  'sqrt',
+  'fma',
+  'fmuladd',
+  'minnum',
+  'maxnum',
+  'floor',
+  'ceil',
+  'trunc',
+  'round',
+  'roundeven',
+  'rint',
+  'nearbyint',
+]);
+
 const RESULT = -1;
 
 /** The parameters whose types the name spells. An intrinsic that is not listed spells only its result's. */

@@ -30,7 +30,7 @@ export const castOpcodes = [
   'bitcast',
   'addrspacecast',
 ] as const;
-export const terminatorOpcodes = [
+const terminatorOpcodes = [
   'ret',
   'br',
   'switch',

@@ -19,7 +19,7 @@ import type { ListingLine } from '../protocol';
 import type { Filling, Inputs } from './protocol';
 
 /** Going back replays the run, so this also bounds the time of a step. */
-export const STEP_LIMIT = 200_000;
+const STEP_LIMIT = 200_000;
 
 export interface Prepared {
   readonly fn: IrFunction;

@@ -14,7 +14,7 @@ import { type Held, MAX_LANES, type Observation } from './watcher';
 const MAX_MEMORY_LANES = 160;
 const MAX_OBJECTS = 12;
 
-export function spell(type: ScalarType, lane: Lane, { format }: Notation, memory: Memory): string {
+function spell(type: ScalarType, lane: Lane, { format }: Notation, memory: Memory): string {
   const bits = bitsOf(type);
   if (lane === undefined) return 'poison';
   if (bits === 1) return String(lane);

@@ -3,7 +3,7 @@ import type { StepPicture, Strip } from '../../../worker/run/protocol';
 import { columnsOf } from './cells';
 
 export const CELL_HEIGHT = 22;
-export const CHARACTER_WIDTH = 7.3;
+const CHARACTER_WIDTH = 7.3;
 const NAME_HEIGHT = 16;
 const GAP = 20;
 const ROW_GAP = 10;

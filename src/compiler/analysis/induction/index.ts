@@ -3,5 +3,4 @@ export { Evolution, type Recurrence } from './evolution';
 export { Expander } from './expander';
 export { type Atom, Expr, type IntFormat } from './expression';
 export { formatExpr } from './format';
-export { startAndNext } from './linear-cycle';
 export type { TripCount } from './trip-count';

@@ -18,7 +18,7 @@ export interface Transfer {
   readonly position: number | undefined;
 }
 
-export const registerOf = (end: End): Reg => (typeof end === 'number' ? end : end.reg);
+const registerOf = (end: End): Reg => (typeof end === 'number' ? end : end.reg);
 const isOnStack = (end: End): end is Segment => registerOf(end) === NO_REG;
 
 function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {

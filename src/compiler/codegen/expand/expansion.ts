@@ -1,7 +1,7 @@
 /** What expansions have in common. */
 
 import { type FormatShape, floatFromNumber, formatShapes, type IeeeFormat } from '../../ir/arithmetic';
-import { type Attributes, findAttribute, noAttributes } from '../../ir/attributes';
+import { type Attributes, noAttributes } from '../../ir/attributes';
 import { Builder } from '../../ir/builder';
 import { type Constant, constantMember, floatConstant, poison, splatConstant } from '../../ir/constants';
 import { splitBlock } from '../../ir/edges';
@@ -107,16 +107,6 @@ export function callLibrary(b: Builder, name: string, result: Type, args: readon
 /** A slot in the frame, for a result that a library function stores. */
 export function temporary(b: Builder, type: Type): Instruction {
   return Builder.before(b.fn.entry.first as Instruction, b.origin).alloca(type);
-}
-
-/** The alignment that is left `offset` bytes past an address aligned to `align`. */
-export function alignAt(align: number, offset: number): number {
-  return offset === 0 ? align : Math.min(align, offset & -offset);
-}
-
-/** The `align` attribute of a call's argument. */
-export function argumentAlign(call: Instruction, index: number): number | undefined {
-  return findAttribute(call.call?.argumentAttributes?.[index], 'align')?.number;
 }
 
 export function shapeOf(type: Type): FormatShape {

@@ -1,18 +1,10 @@
 /** Masked memory operations for targets that lack them. A lane that is off must not be touched, so each gets a branch. */
+import { alignmentAtOffset, argumentAlignment } from '../../analysis/dereferenceable';
 import type { Builder } from '../../ir/builder';
 import { constantLanes, isAllOnes } from '../../ir/constants';
 import { elementOf, intType, laneCount, type Type } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
-import {
-  alignAt,
-  argumentAlign,
-  type Expansion,
-  type Expansions,
-  laneOf,
-  openControlFlow,
-  phiOf,
-  range,
-} from './expansion';
+import { type Expansion, type Expansions, laneOf, openControlFlow, phiOf, range } from './expansion';
 
 /** How the lanes lie in memory: side by side, anywhere, or side by side but only those that are on. */
 type Addressing = 'contiguous' | 'scattered' | 'packed';
@@ -58,7 +50,7 @@ function maskedAccess(kind: 'load' | 'store', addressing: Addressing): Expansion
     const data = call.operands[kind === 'load' ? 2 : 0];
     const element: Type = elementOf(data.type);
     const size = b.fn.module.layout.allocSize(element);
-    const align = argumentAlign(call, pointerIndex) ?? 1;
+    const align = argumentAlignment(call, pointerIndex);
     if (addressing !== 'scattered' && isAllOnes(mask)) {
       return kind === 'load' ? b.load(data.type, base, align) : b.store(data, base, align);
     }
@@ -68,7 +60,7 @@ function maskedAccess(kind: 'load' | 'store', addressing: Addressing): Expansion
     const results = forActiveLanes(b, call, mask, start, (lane, values) => {
       const offset = addressing === 'scattered' ? 0 : lane * size;
       const address = isPacked ? values[values.length - 1] : b.offset(laneOf(b, base, lane), offset);
-      const laneAlign = alignAt(align, isPacked ? size : offset);
+      const laneAlign = alignmentAtOffset(align, isPacked ? size : offset);
       const changed: Value[] = [];
       if (kind === 'store') b.store(laneOf(b, data, lane), address, laneAlign);
       else changed.push(b.insertElement(values[0], b.load(element, address, laneAlign), lane));

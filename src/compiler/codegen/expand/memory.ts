@@ -1,11 +1,12 @@
 /** Block copies and fills, variadic arguments, and intrinsics on pointers. */
+import { alignmentAtOffset, argumentAlignment } from '../../analysis/dereferenceable';
 import type { Builder } from '../../ir/builder';
 import { booleanConstant, intConstant, isZero, uniformInt } from '../../ir/constants';
 import { Flag } from '../../ir/opcodes';
 import { i8, i32, i64, intType, ptr, type Type, vectorType, voidType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Target } from '../target';
-import { alignAt, argumentAlign, callLibrary, type Expansion, type Expansions } from './expansion';
+import { callLibrary, type Expansion, type Expansions } from './expansion';
 
 /** Past this many registers' worth, the library's loop is as quick and shorter. */
 const MAX_INLINE_REGISTERS = 8;
@@ -35,7 +36,11 @@ function isVolatile(call: Instruction): boolean {
 }
 
 function storePiece(b: Builder, call: Instruction, value: Value, { offset }: Piece): void {
-  const store = b.store(value, b.offset(call.operands[0], offset), alignAt(argumentAlign(call, 0) ?? 1, offset));
+  const store = b.store(
+    value,
+    b.offset(call.operands[0], offset),
+    alignmentAtOffset(argumentAlignment(call, 0), offset),
+  );
   if (isVolatile(call)) store.flags = Flag.volatile;
 }
 
@@ -49,7 +54,7 @@ function copy(name: 'memcpy' | 'memmove', isForced = false): Expansion {
     }
     const load = ({ offset, bytes }: Piece): Value => {
       const type: Type = bytes <= 8 ? intType(8 * bytes) : vectorType(i64, bytes / 8);
-      const value = b.load(type, b.offset(from, offset), alignAt(argumentAlign(call, 1) ?? 1, offset));
+      const value = b.load(type, b.offset(from, offset), alignmentAtOffset(argumentAlignment(call, 1), offset));
       if (isVolatile(call)) value.flags = Flag.volatile;
       return value;
     };

@@ -13,7 +13,7 @@
  * - Atomics of 1, 2, 4 or 8 bytes on integers and pointers; `atomicrmw` only where `lowersAtomic` says so.
  * - The intrinsics for which `lowersIntrinsic` holds.
  */
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicName, lanewiseIntrinsics } from '../../ir/intrinsics';
 import { elementOf } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { vectorOf } from '../machine-types';
@@ -22,35 +22,7 @@ import type { Target } from '../target';
 import { indexedAddresses } from './masked';
 
 const alwaysLowered: ReadonlySet<string> = new Set([
-  'abs',
-  'smin',
-  'smax',
-  'umin',
-  'umax',
-  'sadd.sat',
-  'uadd.sat',
-  'ssub.sat',
-  'usub.sat',
-  'ctpop',
-  'ctlz',
-  'cttz',
-  'bswap',
-  'fshl',
-  'fshr',
-  'fabs',
-  'copysign',
-  'sqrt',
-  'fma',
-  'fmuladd',
-  'minnum',
-  'maxnum',
-  'floor',
-  'ceil',
-  'trunc',
-  'round',
-  'roundeven',
-  'rint',
-  'nearbyint',
+  ...lanewiseIntrinsics,
   ...['add', 'mul', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax', 'fadd', 'fmul', 'fmin', 'fmax'].map(
     (operation) => `vector.reduce.${operation}`,
   ),

@@ -99,7 +99,7 @@ function extractField(g: GenericBuilder, limbs: Parts, offset: number, width: nu
 }
 
 /** Lays fields of `width` bits end to end, in an integer of `bits`. */
-export function joinFields(g: GenericBuilder, fields: readonly Parts[], width: number, bits: number): Parts {
+function joinFields(g: GenericBuilder, fields: readonly Parts[], width: number, bits: number): Parts {
   const limbs: Node[] = intPartTypes(bits).map((type) => g.constant(type, 0));
   const limbBits = shapeOf[limbs[0].type].bits;
   fields.forEach((field, index) => {

@@ -25,7 +25,7 @@ export interface Signature {
 }
 
 /** A 16-bit float is held as an integer, but passed in the low bits of a float register. */
-export function abiValue(target: Target, layout: DataLayout, { type, attributes, unnamed }: Parameter): AbiValue {
+function abiValue(target: Target, layout: DataLayout, { type, attributes, unnamed }: Parameter): AbiValue {
   const split = flatMap(leavesOf(type), (leaf) =>
     partTypes(target, leaf).map(
       (part) => ({ leaf, part: leaf.kind === 'float' && leaf.bits === 16 ? 'f32' : part }) as const,

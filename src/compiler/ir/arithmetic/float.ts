@@ -39,7 +39,7 @@ export function isIeeeFormat(format: string): format is IeeeFormat {
   return Object.hasOwn(formatShapes, format);
 }
 
-export function floatIsNegative(format: IeeeFormat, bits: bigint): boolean {
+function floatIsNegative(format: IeeeFormat, bits: bigint): boolean {
   return bits >= formatShapes[format].signBit;
 }
 
@@ -80,7 +80,7 @@ function unpack(format: IeeeFormat, bits: bigint): { significand: bigint; expone
 }
 
 /** The float nearest to `significand * 2 ** exponent`, rounded once. Zero gives +0.0. */
-export function roundToFormat(format: IeeeFormat, significand: bigint, exponent: number): bigint {
+function roundToFormat(format: IeeeFormat, significand: bigint, exponent: number): bigint {
   if (significand === 0n) return 0n;
   const { fractionBits, bias, signBit, infinity } = formatShapes[format];
   const magnitude = significand < 0n ? -significand : significand;

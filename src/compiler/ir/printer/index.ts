@@ -1,5 +1,4 @@
 /** Prints IR as LLVM 22 reads it. */
-export { printConstant, printTypedConstant } from './constants';
 export { type PrintOptions, printFunction, printFunctionLines, printInstruction } from './function';
 export { printModule } from './module';
 export { nameOf } from './names';

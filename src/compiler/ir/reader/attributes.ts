@@ -1,5 +1,5 @@
 /** Attributes and calling conventions, respelled as LLVM 22 has them. */
-import { type Attribute, type Attributes, noAttributes } from '../attributes';
+import { type Attribute, type Attributes, alignAttribute, noAttributes } from '../attributes';
 import type { Type } from '../types';
 import type { Reader } from './reader';
 import { atType, readType, requireBody } from './types';
@@ -106,10 +106,6 @@ export function readAttributeGroup(reader: Reader): void {
     if (attribute) attributes.push(attribute);
   }
   if (!reader.attributeGroups.has(name)) reader.attributeGroups.set(name, upgradeMemoryAttributes(attributes));
-}
-
-export function alignAttribute(bytes: number): Attribute {
-  return { name: 'align', text: `align ${bytes}`, number: bytes };
 }
 
 export function readAlignment(reader: Reader): number {

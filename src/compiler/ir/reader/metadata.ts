@@ -48,7 +48,7 @@ function splitAtValues(reader: Reader, start: number, end: number): Piece[] {
   return pieces;
 }
 
-export function metadataText(reader: Reader, pieces: readonly Piece[]): string {
+function metadataText(reader: Reader, pieces: readonly Piece[]): string {
   let text = '';
   for (const piece of pieces) {
     if (typeof piece === 'string') text += piece;
@@ -94,7 +94,7 @@ export function dropBrokenNodes(reader: Reader): void {
 }
 
 /** Whether every node that the text mentions exists. If not, the caller drops it, and a note says so. */
-export function isComplete(reader: Reader, text: string): boolean {
+function isComplete(reader: Reader, text: string): boolean {
   const { metadata } = reader.module;
   if (metadata.has(text)) return true;
   const missing = referencedNodes(text).find((node) => !metadata.has(node));

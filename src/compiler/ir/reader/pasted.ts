@@ -7,7 +7,7 @@ const DUMP_BANNER = /^[;# \t]*\*\*\* IR (?:Dump|Pass) .*$/gm;
 const FENCE = /^[ \t]*```\w*[ \t]*$/gm;
 const TRUNCATION = /^\[truncated; too many lines\]/m;
 
-export function lineAt(text: string, offset: number): number {
+function lineAt(text: string, offset: number): number {
   let line = 1;
   for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
   return line;

@@ -1,12 +1,11 @@
 /** Brings intrinsics of older versions to the form that they have in LLVM 22. */
-import { type Attributes, noAttributes } from '../attributes';
+import { type Attributes, alignAttribute, noAttributes } from '../attributes';
 import { booleanConstant, isZero, poison } from '../constants';
 import { IrFunction } from '../function';
 import { intrinsicName, mangledIntrinsicName } from '../intrinsics';
 import type { Module } from '../module';
 import { type FunctionType, functionType, i1 } from '../types';
 import type { Value } from '../values';
-import { alignAttribute } from './attributes';
 
 interface DroppedParameter {
   readonly name: RegExp;

@@ -26,7 +26,7 @@ export function derivedName({ name }: { readonly name: string }, suffix: string)
 }
 
 /** Sends the edges from `sources` to `target` through one new block, placed before `anchor`. */
-export function mergeEdges(sources: readonly Block[], target: Block, name: string, anchor: Block | undefined): Block {
+function mergeEdges(sources: readonly Block[], target: Block, name: string, anchor: Block | undefined): Block {
   const merged = target.parent.addBlock(name, anchor);
   const builder = Builder.atEnd(merged, sources[0].terminator.origin);
   for (const phi of target.phis()) {

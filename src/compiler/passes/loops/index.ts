@@ -1,5 +1,5 @@
 export { cloneLoop, decideExit, type LoopCopy, peelIteration, repeatBody, unrollCompletely } from './clone-loop';
-export { derivedName, ensurePreheader, establishForm, type LoopForm, mergeEdges, moveHints } from './form';
+export { derivedName, ensurePreheader, establishForm, type LoopForm, moveHints } from './form';
 export {
   anchorOf,
   findRealCall,

@@ -69,7 +69,7 @@ export class SsaUpdater {
 }
 
 /** The one value, besides itself, that a phi chooses. */
-export function soleValueOf(phi: Instruction): Value | undefined {
+function soleValueOf(phi: Instruction): Value | undefined {
   const only = phi.operands.find((operand) => operand !== phi);
   return phi.operands.every((operand) => operand === phi || operand === only) ? only : undefined;
 }

@@ -35,7 +35,7 @@ import {
 } from './permutes';
 import { lowerLastActive, lowerLeadingLanes, lowerPartialReduction, lowerReduction } from './reductions';
 
-export { holdsScalable, scalablePartTypes } from './forms';
+export { scalablePartTypes } from './forms';
 export { scalableConstant } from './lanes';
 
 const isTuple = (type: Type): boolean => isAggregate(type) && holdsScalable(type);

@@ -2,44 +2,12 @@
 import { accessedPointer, accessedType } from '../../../analysis/aliasing';
 import type { Invariance } from '../../../analysis/induction/invariance';
 import { isLifetimeMarker, isSafepoint, isSimpleAccess } from '../../../ir/effects';
-import { intrinsicName } from '../../../ir/intrinsics';
+import { intrinsicName, lanewiseIntrinsics } from '../../../ir/intrinsics';
 import { isBinary, isCast, type Opcode } from '../../../ir/opcodes';
 import { nameOf } from '../../../ir/printer';
 import type { Type } from '../../../ir/types';
 import { asOpcode, type Instruction } from '../../../ir/values';
 import type { VectorObstacle } from '../obstacles';
-
-const lanewiseIntrinsics: ReadonlySet<string | undefined> = new Set([
-  'abs',
-  'smin',
-  'smax',
-  'umin',
-  'umax',
-  'sadd.sat',
-  'uadd.sat',
-  'ssub.sat',
-  'usub.sat',
-  'ctpop',
-  'ctlz',
-  'cttz',
-  'bswap',
-  'fshl',
-  'fshr',
-  'fabs',
-  'copysign',
-  'sqrt',
-  'fma',
-  'fmuladd',
-  'minnum',
-  'maxnum',
-  'floor',
-  'ceil',
-  'trunc',
-  'round',
-  'roundeven',
-  'rint',
-  'nearbyint',
-]);
 
 const otherOpcodes: ReadonlySet<Opcode> = new Set<Opcode>([
   'fneg',
@@ -74,7 +42,7 @@ export function instructionObstacle(at: Instruction, invariance: Invariance): Ve
   const { opcode } = at;
   if (isHint(at) || isSafepoint(at) || (fitsLane(at.type) && invariance.isInvariant(at))) return undefined;
   const unsupported = (message: string): VectorObstacle => ({ at, code: 'unsupported-instruction', message });
-  if (opcode === 'call' && !lanewiseIntrinsics.has(intrinsicName(at))) return callObstacle(at);
+  if (opcode === 'call' && !lanewiseIntrinsics.has(intrinsicName(at) ?? '')) return callObstacle(at);
 
   if (opcode === 'load' || opcode === 'store' || at.atomic) {
     if (!isSimpleAccess(at)) {

@@ -1,6 +1,7 @@
 /** Vector loads and stores. */
 
 import type { Access } from '../../../analysis/dependence';
+import { alignAttribute } from '../../../ir/attributes';
 import type { Builder } from '../../../ir/builder';
 import { intOrSplat, poison, zero } from '../../../ir/constants';
 import { listOf } from '../../../ir/lists';
@@ -53,7 +54,7 @@ function orderOf({ kind }: Stream, { builder, body }: Copy): (vector: Value) => 
 
 function maskedAccess(builder: Builder, name: string, type: Type, args: readonly Value[], align: number): Value {
   const call = builder.intrinsic(`masked.${name}`, type, args) as Instruction;
-  const attribute = { name: 'align', text: `align ${align}`, number: align };
+  const attribute = alignAttribute(align);
   const pointer = type.kind === 'void' ? 1 : 0;
   if (call.call)
     call.call = { ...call.call, argumentAttributes: args.map((_, index) => (index === pointer ? [attribute] : [])) };

@@ -57,7 +57,7 @@ const spellConstant = (width: Width, value: bigint): string =>
   value >= -4096n && value <= 4096n ? `${value}` : hex(BigInt.asUintN(width, value));
 
 /** By how many `movk` follow the `mov`. They are one row, so that the whole constant is hoisted, or made again. */
-export const moveImmediate = family([widths, [0, 1, 2, 3]], (width, patchCount) => {
+const moveImmediate = family([widths, [0, 1, 2, 3]], (width, patchCount) => {
   if (patchCount >= width / 16) return undefined;
   const patches = ['second', 'third', 'fourth'].slice(0, patchCount);
   const patchSpec = immediate(

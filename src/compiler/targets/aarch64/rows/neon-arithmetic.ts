@@ -18,12 +18,7 @@ import {
 } from './lane-operations';
 
 /** Applies `compute` to the unsigned lanes at each position of `inputs`, which are `bits` wide. */
-export function eachLane(
-  size: Size,
-  inputs: readonly bigint[],
-  compute: (...lanes: bigint[]) => bigint,
-  bits = 128,
-): bigint {
+function eachLane(size: Size, inputs: readonly bigint[], compute: (...lanes: bigint[]) => bigint, bits = 128): bigint {
   const split = inputs.map((input) => splitLanes(input, size, bits / size));
   return joinLanes(
     split[0].map((_, lane) => compute(...split.map((lanes) => lanes[lane]))),

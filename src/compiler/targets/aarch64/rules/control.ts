@@ -16,8 +16,7 @@ import { access, addressOfSymbol } from '../rows/memory';
 import { chainInputs, emitChain, emitCompare, emitFlags, fuseFlags, isCompare, withoutNegations } from './flags';
 import { inverted, negated, width } from './matching';
 
-export const emitBoolean = (m: Selector, condition: Condition): Reg =>
-  m.emit(conditionalSet('cset', 32), codeOf(condition));
+const emitBoolean = (m: Selector, condition: Condition): Reg => m.emit(conditionalSet('cset', 32), codeOf(condition));
 
 const constantSelections = new Map<bigint | undefined, Selection>([
   [0n, 'csel'],

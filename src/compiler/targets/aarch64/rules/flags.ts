@@ -63,7 +63,7 @@ function compareWithModified(m: Selector, predicate: IntPredicate, a: Node, b: N
   return intConditions[predicate];
 }
 
-export function compareIntegers(m: Selector, predicate: IntPredicate, a: Node, b: Node): Condition {
+function compareIntegers(m: Selector, predicate: IntPredicate, a: Node, b: Node): Condition {
   const fused =
     b.constant === undefined
       ? (compareWithModified(m, predicate, a, b) ?? compareWithModified(m, swapPredicate(predicate), b, a))

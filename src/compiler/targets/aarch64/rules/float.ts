@@ -19,7 +19,7 @@ import { interleave } from '../rows/neon-permute';
 import { extendLanes, faddp, fcvtl, narrowLanes } from '../rows/neon-resize';
 import { eitherOrder, floatNegated, sized, width } from './matching';
 
-export const floatBinaryNames = {
+const floatBinaryNames = {
   fadd: 'fadd',
   fsub: 'fsub',
   fmul: 'fmul',

@@ -5,8 +5,8 @@ import { countOnes, fits, signBit, toSigned, wrap } from '../../../ir/arithmetic
 export const CARRY = 0x1;
 export const PARITY = 0x4;
 export const ZERO = 0x40;
-export const SIGN = 0x80;
-export const OVERFLOW = 0x800;
+const SIGN = 0x80;
+const OVERFLOW = 0x800;
 export const ALL_FLAGS = CARRY | PARITY | ZERO | SIGN | OVERFLOW;
 
 /** Sets the flags as a logical operation does, and gives the result. */
