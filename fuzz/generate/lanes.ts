@@ -142,7 +142,9 @@ const bitcast: Operation = (w, type) => {
     .concat(total <= 128 ? [typeOf(total)] : [], total <= 32 ? [typeOf(1, total)] : [])
     .filter((from) => from !== type);
   const isPlain = type.lanes === 0 || type.bits === 1 || machineScalars.includes(elementOf(type));
-  if (choices.length === 0 || !isPlain) return undefined;
+  // LLVM 22's `llc` miscompiles `zext (bitcast i12 1 to <12 x i1>)`: it sets lane 8 too.
+  const upsetsLlvm = type.bits === 1 && total > 8 && !Number.isInteger(Math.log2(total));
+  if (choices.length === 0 || !isPlain || upsetsLlvm) return undefined;
   const known = choices.filter((from) => w.style.types.includes(from));
   const a = w.value(w.random.pick(known.length > 0 ? known : choices));
   return w.result([a], () => reinterpret(w, a, type));

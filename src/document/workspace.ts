@@ -40,14 +40,19 @@ export function writeWorkspace(document: LanewiseDocument, indent = 0): string {
 
 const headerSchema = z.object({ lanewise: z.int().check(z.positive()) });
 
+/** A file may have been written by hand, so its syntax error is passed on. */
+export function parseJson(text: string, carrier: Carrier): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (carrier === 'link') throw damaged(carrier);
+    throw new DocumentError(`This file is damaged, or is not JSON: ${(error as Error).message}`);
+  }
+}
+
 /** Throws a `DocumentError`. */
 export function readWorkspace(text: string, carrier: Carrier = 'file'): LanewiseDocument {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    throw damaged(carrier);
-  }
+  const json = parseJson(text, carrier);
   const header = headerSchema.safeParse(json);
   if (!header.success) throw new DocumentError(`This ${carrier} does not hold a Lanewise workspace.`);
   if (header.data.lanewise > FORMAT_VERSION) throw tooNew(carrier, header.data.lanewise);

@@ -1,7 +1,7 @@
 /** A lesson is data. The built-in ones and a teacher's own file have this same form. */
 import * as z from 'zod/mini';
 import { documentSchema } from '../document/document';
-import { DocumentError, damaged } from '../document/workspace';
+import { DocumentError, parseJson } from '../document/workspace';
 
 const LESSON_VERSION = 1;
 const MAX_LESSON_BYTES = 2 ** 20;
@@ -61,14 +61,10 @@ export function writeLesson(lesson: Lesson): string {
 /** Throws a `DocumentError`. */
 export function readLesson(text: string): Lesson {
   if (new Blob([text]).size > MAX_LESSON_BYTES) throw new DocumentError('It is past the limit of 1 MB for a lesson.');
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    throw error instanceof SyntaxError ? new DocumentError(`It is not JSON: ${error.message}`) : damaged('file');
-  }
+  const json = parseJson(text, 'file');
   const version = z.object({ lanewiseLesson: z.int() }).safeParse(json).data?.lanewiseLesson;
-  if (version === undefined) throw new DocumentError('It is not a lesson: it has no "lanewiseLesson" field.');
+  if (version === undefined)
+    throw new DocumentError('It is not a lesson: it has no number in a "lanewiseLesson" field.');
   if (version > LESSON_VERSION)
     throw new DocumentError(`It is in lesson format ${version}, and this Lanewise reads format ${LESSON_VERSION}.`);
   const parsed = lessonSchema.safeParse(json);

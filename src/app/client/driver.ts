@@ -19,6 +19,8 @@ import { ignoreCancelled } from './worker-queue';
 
 /** A pause in typing, after which the functions that are not on screen get their turn. */
 const SURVEY_DELAY_MS = 150;
+/** From the start of the page, so that the editor loads first. */
+const WARM_UP_AFTER_MS = 2500;
 /** No one reads more, and the editor slows down. */
 const MAX_SURVEYED_REMARKS = 5000;
 
@@ -150,8 +152,13 @@ async function survey({ source, outline, compilation }: Shown, signal: AbortSign
 }
 
 async function warmUp({ source, subject }: Shown, signal: AbortSignal): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve, WARM_UP_AFTER_MS - performance.now()));
   for (let isCold = true; subject && isCold; ) {
-    isCold = await askCompiler(source, (compiler) => compiler.warmUp(subject), { signal, background: true });
+    isCold = await askCompiler(source, (compiler) => compiler.warmUp(subject), {
+      signal,
+      background: true,
+      silent: true,
+    });
   }
 }
 

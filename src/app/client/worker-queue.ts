@@ -8,6 +8,8 @@ export interface JobOptions {
   readonly patience?: number;
   /** Lets every other job go first. */
   readonly background?: boolean;
+  /** Nobody waits for it, so the worker does not count as busy. */
+  readonly silent?: boolean;
 }
 
 export interface QueueEvents {
@@ -68,7 +70,7 @@ export class WorkerQueue<Service> {
     if (this.running) return;
     this.dropAborted();
     const job = this.waiting.find(({ background }) => !background) ?? this.waiting.at(0);
-    this.events.onBusy?.(job !== undefined);
+    this.events.onBusy?.(job !== undefined && !job.silent);
     if (!job) return;
     this.waiting.splice(this.waiting.indexOf(job), 1);
     this.running = job;

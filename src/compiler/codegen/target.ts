@@ -132,7 +132,7 @@ export interface Syntax {
 
 /** What an access can add to a base register for free, for strength reduction. */
 export interface AddressingModes {
-  /** The scales of an index register. Empty if there is no indexed form. */
+  /** The scales of an index register, which are powers of two. Empty if there is no indexed form. */
   readonly scales: readonly number[];
   /** Whether `base + offset` encodes. A scalable type's offset is in bytes at `vscale` = 1. */
   fitsOffset(offset: number): boolean;

@@ -96,12 +96,18 @@ function saturatingConversion(signed: boolean): Expansion {
   return (b, { type, operands: [value] }) => {
     const bits = elementBits(type);
     const bound = 2 ** (signed ? bits - 1 : bits);
-    let result = b.cast(signed ? 'fptosi' : 'fptoui', value, type);
+    const nothing = floatLike(value.type, 0);
+    // No NaN reaches the conversion: on POWER, qemu 7.2 lets one spoil the other lanes.
+    const number = b.select(signed ? b.fcmp('ord', value, value) : b.fcmp('ogt', value, nothing), value, nothing);
+    const converted = b.cast(signed ? 'fptosi' : 'fptoui', number, type);
     const isHigh = b.fcmp('oge', value, floatLike(value.type, bound));
-    result = b.select(isHigh, intOrSplat(type, maxValue(bits, signed)), result);
-    const isLow = b.fcmp('ule', value, floatLike(value.type, signed ? -bound : 0));
-    result = b.select(isLow, intOrSplat(type, minValue(bits, signed)), result);
-    return signed ? b.select(b.fcmp('uno', value, value), zero(type), result) : result;
+    const result = b.select(isHigh, intOrSplat(type, maxValue(bits, signed)), converted);
+    if (!signed) return result;
+    return b.select(
+      b.fcmp('ole', value, floatLike(value.type, -bound)),
+      intOrSplat(type, minValue(bits, signed)),
+      result,
+    );
   };
 }
 

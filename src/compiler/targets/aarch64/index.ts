@@ -1,6 +1,8 @@
 /** AArch64 on Linux: Armv8.0-A with NEON, and Armv8.2-A with SVE, whose fixed vectors still use NEON. */
+
 import type { Rule } from '../../codegen/rules';
 import type { AddressingModes, Target } from '../../codegen/target';
+import { nextPowerOfTwo } from '../../ir/data-layout';
 import type { Type } from '../../ir/types';
 import { elementOf, isScalar, laneCount } from '../../ir/types';
 import { abi } from './abi';
@@ -27,9 +29,14 @@ import { variadicRules } from './variadic';
 function addressing(type: Type): AddressingModes {
   const element = isScalar(type) || type.kind === 'vector' ? elementOf(type) : undefined;
   const laneBytes = !element || element.kind === 'pointer' ? 8 : Math.ceil(element.bits / 8);
-  const bytes = Math.min(16, laneBytes * laneCount(type));
+  // An odd size is moved in pieces, of which the first is the largest.
+  const bytes = 2 ** Math.floor(Math.log2(Math.min(16, laneBytes * laneCount(type))));
   if (type.kind === 'vector' && type.scalable) {
-    return { scales: [laneBytes], fitsOffset: (offset) => isScaledOffset(offset, bytes, -8, 7), indexAndOffset: false };
+    return {
+      scales: [nextPowerOfTwo(laneBytes)],
+      fitsOffset: (offset) => isScaledOffset(offset, bytes, -8, 7),
+      indexAndOffset: false,
+    };
   }
   return { scales: [1, bytes], fitsOffset: (offset) => isAccessOffset(offset, bytes), indexAndOffset: false };
 }
