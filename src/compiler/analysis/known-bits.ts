@@ -212,6 +212,8 @@ function bitwiseRange(opcode: Opcode, a: Range, b: Range): Range {
 
 /** Whether every incoming value is a constant that is not negative, or the phi plus such a one without overflow. */
 function countsUpFromZero(phi: Instruction): boolean {
+  // A loop that is being built folds its body while the phi still lacks its back edge.
+  if (phi.operands.length < 2) return false;
   return phi.operands.every((incoming) => {
     const step = asOpcode(incoming, 'add');
     const constant = uniformInt(step?.has(Flag.nsw) && step.operands[0] === phi ? step.operands[1] : incoming);
