@@ -5,10 +5,12 @@
  * from the last loop to the first. A plan mentions only values in or above its own loop, which are still as they
  * were analysed. So a function takes as many rounds as its nests are deep, however many loops it has.
  */
+import { dominatorsOf } from '../../analysis/dominators';
 import { Evolution } from '../../analysis/induction';
 import { type Loop, loopsOf } from '../../analysis/loops';
 import type { Block, IrFunction } from '../../ir/function';
 import type { PassContext } from '../pass';
+import { removeUnreachableBlocks } from '../simplify-cfg';
 import { irreducibleObstacles, type Obstacle, structuralObstacle } from './obstacles';
 import { tidy } from './tidy';
 
@@ -33,6 +35,8 @@ export function transformLoops(fn: IrFunction, { remarks }: PassContext, visitor
   const refuse = visitor.refuse ?? (({ at, code, message }) => remarks.missed(at, code, message));
   for (const obstacle of irreducibleObstacles(loopsOf(fn))) refuse(obstacle, undefined);
   if (loopsOf(fn).roots.length === 0) return;
+
+  if (hasDeadEntry(fn)) removeUnreachableBlocks(fn);
 
   const visited = new Uint8Array(fn.blockIdLimit);
   for (let isWaiting = true; isWaiting; ) {
@@ -70,4 +74,10 @@ export function transformLoops(fn: IrFunction, { remarks }: PassContext, visitor
     for (const [from, to] of fresh) isFresh.fill(1, from, to);
     tidy(fn, (block) => untidy.has(block) || isFresh[block.id] === 1);
   }
+}
+
+/** Whether an unreachable block jumps into a loop, which the passes take to be entered only at its header. */
+function hasDeadEntry(fn: IrFunction): boolean {
+  const [tree, loops] = [dominatorsOf(fn), loopsOf(fn)];
+  return fn.blocks().some((block) => !tree.isReachable(block) && block.successors.some((next) => loops.loopOf(next)));
 }
