@@ -12,7 +12,9 @@ export function* compileRows(): Generator<Row> {
     const { time } = JSON.parse(execFileSync('node', [WORKER, 'warm', file], { encoding: 'utf8' }));
     yield timeRow(`Warm compile, ${count(lines)} lines`, time, peerTime(source), 0.25);
     if (lines < 10_000) continue;
-    const whole = fastest(3, () => execFileSync('node', ['lib/cli.js', 'asm', file, '-o', '/dev/null']));
+    const whole = fastest(3, () =>
+      execFileSync('node', ['lib/cli.js', 'asm', file, '-o', '/dev/null'], { stdio: 'pipe' }),
+    );
     yield timeRow(`\`lanewise asm\`, ${count(lines)} lines`, whole, peerTime(source), 0.5);
   }
 }

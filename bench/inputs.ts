@@ -16,7 +16,7 @@ const lineCount = (text: string): number => text.split('\n').length;
 let linked: string | undefined;
 
 /** Without `optnone`, so that the peer optimises them too. */
-function linkedKernels(): string {
+export function linkedKernels(): string {
   const kernels = join(CONFORMANCE, 'kernels');
   const flags = [
     '--target=powerpc64le-linux-gnu',

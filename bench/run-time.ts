@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { CONFORMANCE } from './inputs';
+import { compile } from '../src';
+import { CONFORMANCE, linkedKernels } from './inputs';
 import type { Row } from './rows';
 
 interface Measured {
-  readonly vectorised: Readonly<Record<'onlyProduct' | 'neither', readonly string[]>>;
+  readonly vectorised: Readonly<Record<'onlyProduct' | 'onlyLlvm', readonly string[]>>;
   readonly runTime: {
     readonly geometricMeanWhereLlvmVectorises: number;
     readonly kernels: readonly { kernel: string; ratio: number }[];
@@ -17,11 +18,13 @@ export function* runTimeRows(): Generator<Row> {
   const { vectorised, runTime }: Measured = JSON.parse(execFileSync('node', args, { encoding: 'utf8' })).targets[
     TARGET
   ];
-  // The harness does not list the kernels that LLVM vectorises, so this also counts those that have no scalar loop.
-  const leftScalar = vectorised.onlyProduct.concat(vectorised.neither);
-  const worst = runTime.kernels
-    .filter(({ kernel }) => !leftScalar.includes(kernel))
-    .reduce((a, b) => (b.ratio > a.ratio ? b : a));
+  // The harness lists only the kernels on which the two compilers differ.
+  const { remarks } = compile(linkedKernels(), { emit: 'ir', target: TARGET }).report;
+  const byUs = new Set(remarks.filter(({ code }) => code === 'vectorised').map((remark) => remark.function));
+  const isByLlvm = (kernel: string) =>
+    vectorised.onlyLlvm.includes(kernel) ||
+    (byUs.has(kernel.split('/')[1]) && !vectorised.onlyProduct.includes(kernel));
+  const worst = runTime.kernels.filter(({ kernel }) => isByLlvm(kernel)).reduce((a, b) => (b.ratio > a.ratio ? b : a));
   const mean = runTime.geometricMeanWhereLlvmVectorises;
   yield {
     work: 'Run time of `x86_64-avx2` code, geometric mean',

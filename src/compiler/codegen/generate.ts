@@ -1,6 +1,5 @@
 /** The code generator, stage by stage. */
 
-import { cloneFunction } from '../ir/clone';
 import type { IrFunction } from '../ir/function';
 import { flatMap } from '../ir/lists';
 import { isScalable } from '../ir/types';
@@ -46,9 +45,8 @@ export interface CodeObserver {
   pass(pass: MachinePass, snapshot: Snapshot & { kind: 'machine' }): void;
 }
 
-/** Leaves `source` as it is. Throws a `CompileError` for what the target does not support. */
-export function generateCode(source: IrFunction, target: Target, observer: CodeObserver): MachineFunction {
-  const ir = cloneFunction(source);
+/** Rewrites `ir` on the way. Throws a `CompileError` for what the target does not support. */
+export function generateCode(ir: IrFunction, target: Target, observer: CodeObserver): MachineFunction {
   for (const [name, run] of [
     ['expand', expandForTarget],
     ['strength-reduce', reduceStrength],
@@ -68,7 +66,7 @@ export function generateCode(source: IrFunction, target: Target, observer: CodeO
       return snapshot;
     });
 
-  const { result, parameters } = source.signature;
+  const { result, parameters } = ir.signature;
   const takesScalableVectors = flatMap(parameters.concat(result), leavesOf).some(isScalable);
   rewrite('machine-optimise', optimiseMachineCode);
   for (const pass of target.machinePasses) observer.pass(pass, snapshot);

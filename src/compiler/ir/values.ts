@@ -105,6 +105,9 @@ export interface DebugRecord {
 
 const none: readonly never[] = [];
 let nextInstructionId = 1;
+let lastMark = 0;
+
+export const newMark = (): number => ++lastMark;
 
 /** `Opcode` gives the order of the operands. */
 export class Instruction extends LocalValue {
@@ -133,6 +136,9 @@ export class Instruction extends LocalValue {
   next: Instruction | undefined = undefined;
   /** Rises along the block while `Block.isNumbered`. */
   position = 0;
+  /** For one walk at a time, in place of a set: it is in the set if this equals that walk's `newMark()`. */
+  mark = 0;
+  readonly isTerminator: boolean;
 
   private values: Value[];
   private links: Use[];
@@ -146,6 +152,7 @@ export class Instruction extends LocalValue {
     targets: readonly Block[] = none,
   ) {
     super(type, '');
+    this.isTerminator = isTerminator(opcode);
     // Sized exactly: an array that grows by `push` reserves room for 17.
     this.values = operands.slice();
     this.links = operands.map((operand, index) => {
@@ -172,10 +179,6 @@ export class Instruction extends LocalValue {
   /** A phi's predecessors, in step with its operands. */
   get incoming(): readonly Block[] {
     return this.opcode === 'phi' ? this.blocks : none;
-  }
-
-  get isTerminator(): boolean {
-    return isTerminator(this.opcode);
   }
 
   get callee(): Value {

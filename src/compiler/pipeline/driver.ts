@@ -87,7 +87,7 @@ class Driver implements CodeObserver {
   }
 }
 
-/** `optimised` is absent if an IR pass failed. */
+/** `optimised` is for the form `ir`, and is absent if a pass failed. */
 export function compileFunction(
   source: IrFunction,
   plan: Plan,
@@ -101,9 +101,9 @@ export function compileFunction(
   try {
     const snapshot = driver.stage('input', () => ({ kind: 'ir', fn: cloneFunction(source) }));
     for (const pass of plan.irPasses) driver.pass(pass, snapshot);
-    optimised = snapshot.fn;
-    if (until === 'asm') {
-      const code = generateCode(optimised, plan.target, driver);
+    if (until === 'ir') optimised = snapshot.fn;
+    else {
+      const code = generateCode(snapshot.fn, plan.target, driver);
       driver.current = 'assembly';
       assembly = emitFunction(code, source, plan.target);
     }

@@ -5,7 +5,7 @@
 import { hasSideEffects, isLifetimeMarker, isSimpleAccess, isVolatile } from '../../ir/effects';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
-import type { Instruction, Use } from '../../ir/values';
+import { type Instruction, newMark, type Use } from '../../ir/values';
 import type { FunctionPass } from '../pass';
 import { removeUnreachableBlocks } from '../simplify-cfg/unreachable';
 
@@ -35,14 +35,20 @@ function unreadWrites(alloca: Instruction): Instruction[] {
 export function eliminateDeadCode(fn: IrFunction): number {
   const instructions = fn.instructions();
   const unread = new Set(instructions.filter(({ opcode }) => opcode === 'alloca').flatMap(unreadWrites));
-  const live = new Set(instructions.filter((instruction) => hasSideEffects(instruction) && !unread.has(instruction)));
+  const live = instructions.filter((instruction) => hasSideEffects(instruction) && !unread.has(instruction));
+  const isLive = newMark();
+  for (const instruction of live) instruction.mark = isLive;
   for (const { operands } of live) {
-    for (const operand of operands) if (operand.kind === 'instruction') live.add(operand);
+    for (const operand of operands) {
+      if (operand.kind !== 'instruction' || operand.mark === isLive) continue;
+      operand.mark = isLive;
+      live.push(operand);
+    }
   }
-  if (live.size < instructions.length) {
-    for (const instruction of instructions) if (!live.has(instruction)) instruction.erase();
+  if (live.length < instructions.length) {
+    for (const instruction of instructions) if (instruction.mark !== isLive) instruction.erase();
   }
-  return instructions.length - live.size;
+  return instructions.length - live.length;
 }
 
 export const dce: FunctionPass = {

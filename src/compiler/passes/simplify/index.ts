@@ -11,7 +11,7 @@ import { Builder, type Folder } from '../../ir/builder';
 import { isTriviallyDead } from '../../ir/effects';
 import type { IrFunction } from '../../ir/function';
 import { flatMap } from '../../ir/lists';
-import type { Instruction, Value } from '../../ir/values';
+import { type Instruction, newMark, type Value } from '../../ir/values';
 import type { FunctionPass } from '../pass';
 import { castRules } from './cast';
 import { compareRules } from './compare';
@@ -47,9 +47,9 @@ class Simplifier {
   rewritten = 0;
   erased = 0;
   private readonly stack: Instruction[] = [];
-  private readonly pending = new Set<Instruction>();
+  private readonly pending = newMark();
+  private readonly visited = newMark();
   private budget = 0;
-  private readonly seen = new Set<Instruction>();
   private firstNewId = Number.POSITIVE_INFINITY;
 
   /** Whatever a rule builds is folded at once, and visited next. */
@@ -64,19 +64,17 @@ class Simplifier {
   run(instructions: readonly Value[]): this {
     for (let index = instructions.length - 1; index >= 0; index--) this.push(instructions[index]);
     for (let next = this.stack.pop(); next && this.rewritten <= this.budget; next = this.stack.pop()) {
-      this.pending.delete(next);
+      next.mark = this.visited;
       if (next.parent) this.visit(next, next.parent.parent);
     }
     return this;
   }
 
   private push(value: Value): void {
-    if (value.kind !== 'instruction' || this.pending.has(value)) return;
-    this.pending.add(value);
+    if (value.kind !== 'instruction' || value.mark === this.pending) return;
+    if (value.id < this.firstNewId && value.mark !== this.visited) this.budget += MAX_REWRITES_OF_ONE_SOURCE;
+    value.mark = this.pending;
     this.stack.push(value);
-    if (value.id >= this.firstNewId || this.seen.has(value)) return;
-    this.seen.add(value);
-    this.budget += MAX_REWRITES_OF_ONE_SOURCE;
   }
 
   /** Losing a use may leave an operand dead, or let its one remaining user absorb it. */
@@ -89,7 +87,7 @@ class Simplifier {
   }
 
   private pushNow(instruction: Instruction): void {
-    this.pending.delete(instruction);
+    if (instruction.mark === this.pending) instruction.mark = this.visited;
     this.push(instruction);
   }
 
