@@ -16,7 +16,9 @@ function compileAfresh(): void {
 }
 
 const before = process.memoryUsage.rss();
-const first = fastest(1, compileAfresh);
+let time = fastest(1, compileAfresh);
 const megabytes = (process.resourceUsage().maxRSS * 1024 - before) / 2 ** 20;
-const runs = Math.max(1, Math.min(300, Math.round((mode === 'warm' ? 20_000 : 3000) / first)));
-console.log(JSON.stringify({ time: fastest(runs, compileAfresh), megabytes }));
+// The engine goes on optimising for many seconds.
+const deadline = performance.now() + (mode === 'warm' ? 25_000 : 5000);
+while (performance.now() < deadline) time = Math.min(time, fastest(1, compileAfresh));
+console.log(JSON.stringify({ time, megabytes }));
