@@ -109,7 +109,10 @@ const cases = files.flatMap((file, index) =>
   ]),
 );
 
-test.each(cases.filter(([, target]) => canRun(target)))(
+const runnable = cases.filter(([, target]) => canRun(target));
+if (runnable.length === 0) test.skip('needs the conformance kernels, LLVM and qemu');
+
+test.each(runnable)(
   '%s on %s',
   (file, target) => {
     const flags = [
