@@ -4,7 +4,7 @@ import type { Builder } from '../../ir/builder';
 import { intOrSplat } from '../../ir/constants';
 import { nextPowerOfTwo } from '../../ir/data-layout';
 import { elementBits, voidType } from '../../ir/types';
-import type { Instruction, Value } from '../../ir/values';
+import type { Instruction, Use, Value } from '../../ir/values';
 import { type Expansion, type Expansions, forEachName, integersLike, pair } from './expansion';
 
 type Checked = (b: Builder, left: Value, right: Value) => [result: Value, overflows: Value];
@@ -97,14 +97,15 @@ export function pairedRemainder({ opcode, type, operands, parent }: Instruction)
   const [dividend, divisor] = operands;
   const division = opcode === 'srem' ? 'sdiv' : 'udiv';
   if (divisor.kind !== 'instruction' && divisor.kind !== 'argument') return undefined;
-  const isPaired = divisor
-    .users()
-    .some(
-      (user) =>
-        user.opcode === division &&
-        user.parent === parent &&
-        user.operands[0] === dividend &&
-        user.operands[1] === divisor,
-    );
-  return isPaired ? (b) => b.sub(dividend, b.mul(b.binary(division, dividend, divisor), divisor)) : undefined;
+  const isQuotient = ({ user }: Use) =>
+    user.opcode === division && user.parent === parent && user.operands[0] === dividend && user.operands[1] === divisor;
+  // The quotient is in both lists of uses, so the shorter one ends the search.
+  const start = dividend.kind === 'instruction' || dividend.kind === 'argument' ? dividend : divisor;
+  for (let a = start.firstUse, b = divisor.firstUse; a && b; a = a.next, b = b.next) {
+    if (isQuotient(a) || isQuotient(b)) return remainderFromQuotient;
+  }
+  return undefined;
 }
+
+const remainderFromQuotient: Expansion = (b, { opcode, operands: [dividend, divisor] }) =>
+  b.sub(dividend, b.mul(b.binary(opcode === 'srem' ? 'sdiv' : 'udiv', dividend, divisor), divisor));

@@ -4,7 +4,7 @@ import { flatMap, listOf } from '../../ir/lists';
 export type Mask = readonly number[];
 
 export function maskOf(lanes: number, source: (lane: number) => number): number[] {
-  return listOf(lanes, (lane) => source(lane));
+  return listOf(lanes, source);
 }
 
 /** Whether doing `pattern` gives every lane that `mask` asks for. */

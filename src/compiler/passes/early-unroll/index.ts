@@ -11,8 +11,8 @@ import { abs } from '../../analysis/induction/bounds';
 import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { isSimpleAccess } from '../../ir/effects';
-import { anchorOf, establishForm, findRealCall, sizeOf, transformLoops, unrollCompletely } from '../loops';
-import { constantExits } from '../loops/constant-exits';
+import { anchorOf, findRealCall, sizeOf, transformLoops } from '../loops';
+import { fullUnrolling } from '../loops/full-unrolling';
 import type { FunctionPass } from '../pass';
 import { MAX_STRIDE } from '../vectorize/analyse/accesses';
 
@@ -39,11 +39,7 @@ export const earlyUnroll: FunctionPass = {
         context.count('fullyUnrolled');
         const message = `The loop is replaced by ${trips} copies of its body, so that the loop around it is innermost.`;
         context.remarks.applied(anchorOf(loop), 'fully-unrolled', message);
-        return () => {
-          const form = establishForm(loop);
-          unrollCompletely(form, trips, constantExits(count));
-          return form.blocks.concat(form.exits);
-        };
+        return fullUnrolling(loop, count, trips);
       },
     });
   },

@@ -22,9 +22,9 @@ import {
   sizeOf,
   structuralRemarkCodes,
   transformLoops,
-  unrollCompletely,
 } from '../loops';
 import { constantExits } from '../loops/constant-exits';
+import { fullUnrolling } from '../loops/full-unrolling';
 import type { FunctionPass, PassContext } from '../pass';
 
 /** Not even a hint or an option makes a loop larger than this. */
@@ -121,11 +121,7 @@ function unrollFully(loop: Loop, count: TripCount, trips: number, source: string
   context.count('fullyUnrolled');
   const message = `The loop is replaced by ${trips === 1 ? 'its body' : `${trips} copies of its body`}${source}.`;
   context.remarks.applied(anchorOf(loop), 'fully-unrolled', message);
-  return () => {
-    const form = establishForm(loop);
-    unrollCompletely(form, trips, constantExits(count));
-    return form.blocks.concat(form.exits);
-  };
+  return fullUnrolling(loop, count, trips);
 }
 
 function unrollPartly(loop: Loop, count: TripCount, factor: number, source: string, context: PassContext): Rewrite {

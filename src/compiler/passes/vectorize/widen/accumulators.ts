@@ -7,6 +7,7 @@ import {
   idiomOrigin,
   type Pair,
 } from '../../../analysis/idioms';
+import { minValue } from '../../../ir/arithmetic';
 import type { Builder } from '../../../ir/builder';
 import { type FloatConstant, floatConstant, intConstant, splatConstant, zero } from '../../../ir/constants';
 import { intrinsicName } from '../../../ir/intrinsics';
@@ -43,7 +44,7 @@ function negativeZero(type: FloatType): FloatConstant {
 /** Undefined where gathering a value twice does no harm, so that every lane can start from the initial one. */
 function identityOf({ kind, phi: { type } }: Reduction): Value | undefined {
   if (kind === 'add' || kind === 'xor') return zero(type);
-  if (kind === 'last index') return intConstant(type as IntType, 1n << BigInt(elementBits(type) - 1));
+  if (kind === 'last index') return intConstant(type as IntType, minValue(elementBits(type), true));
   if (kind === 'mul') return intConstant(type as IntType, 1);
   if (kind === 'fadd') return negativeZero(type as FloatType);
   if (kind !== 'fmul') return undefined;
