@@ -33,11 +33,12 @@ export function irLaneFlow(line: string): LaneFlow | undefined {
   return isDrawable ? flow : undefined;
 }
 
-/** Of the first vector type among `tokens`. */
+/** Of the first vector type among `tokens`. A typed pointer to a vector is a scalar. */
 function laneCount(tokens: readonly Token[]): number {
-  const count = tokens.find(({ kind }, index) => kind === 'number' && tokens[index + 1]?.text === 'x');
-  const opener = count && tokens[tokens.indexOf(count) - 1]?.text;
-  return opener === '<' || opener === 'x' ? Math.min(Number(count?.text), MAX_LANES + 1) : 1;
+  const at = tokens.findIndex(({ kind }, index) => kind === 'number' && tokens[index + 1]?.text === 'x');
+  const open = tokens[at - 2]?.text === 'vscale' ? at - 3 : at - 1;
+  const isVector = tokens[open]?.text === '<' && tokens[skipBrackets(tokens, open)]?.text !== '*';
+  return isVector ? Math.min(Number(tokens[at].text), MAX_LANES + 1) : 1;
 }
 
 function nameOf(operand: readonly Token[]): string {
@@ -95,12 +96,19 @@ function flowOf(opcode: string, rest: readonly Token[], output: LaneOperand): La
     case 'call':
       return intrinsicFlow(rest, output.name);
     case 'select':
-    case 'getelementptr':
-      return inPlace(parts.slice(opcode === 'select' ? 0 : 1).map(operandOf), output);
+      return inPlace(parts.map(operandOf), output);
+    case 'getelementptr': {
+      // The first part is the type that is stepped over. Only a vector operand makes the result a vector.
+      const inputs = parts.slice(1).map(operandOf);
+      const widest = inputs.find(({ lanes }) => lanes > 1);
+      return widest && inPlace(inputs, { ...output, lanes: widest.lanes });
+    }
     case 'phi':
     case 'ret':
     case 'alloca':
     case 'invoke':
+    case 'va_arg':
+    case 'atomicrmw':
     case 'extractvalue':
     case 'insertvalue':
       return undefined;

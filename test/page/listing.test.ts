@@ -108,6 +108,13 @@ describe('a lane diagram', () => {
     ['%r = bitcast <4 x i16> %a to <2 x i32>', 'a0+a1 a2+a3'],
     ['%r = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %a)', 'a0+a1'],
     ['%r = load [4 x i32], ptr %p', undefined],
+    ['%r = getelementptr <2 x i32>, ptr %p, i64 %i', undefined],
+    ['%r = getelementptr <4 x i32>, ptr %p, <2 x i64> %i', 'a0+b0 a0+b1'],
+    ['%r = bitcast <2 x i32>* %p to i8*', undefined],
+    ['%r = load <2 x i32>*, <2 x i32>** %p', undefined],
+    ['%r = load <2 x i32>, <2 x i32>* %p', 'a0 a1'],
+    ['%r = add <vscale x 2 x i8> %a, %b', 'a0+b0 a1+b1'],
+    ['%r = va_arg ptr %list, <2 x i32>', undefined],
   ])('of %s', (line, expected) => expect(spell(irLaneFlow(line))).toBe(expected));
 
   test.each([
