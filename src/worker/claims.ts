@@ -1,12 +1,16 @@
 /** Holds a document's output to the claims of a lesson step, or to the goals of an exercise. */
+
 import { checkFunction, compareFunctions } from '../compiler/pipeline/check';
 import type { Settings } from '../compiler/pipeline/results';
 import { Session } from '../compiler/pipeline/session';
+import { checkSettings } from '../compiler/pipeline/settings';
 import type { LanewiseDocument } from '../document/document';
 import type { Claim, Exercise } from '../lessons/lesson';
 import { joinLines } from '../listing/lines';
 import type { GoalResult } from './protocol';
 import { resolveSettings } from './resolve-settings';
+
+const singleSpaced = (text: string): string => text.replace(/[ \t]+/g, ' ');
 
 /** A document, compiled as far as its claims need. */
 export class Evidence {
@@ -31,7 +35,7 @@ export class Evidence {
   holds(claim: Claim): boolean {
     const { text, atMost = Number.POSITIVE_INFINITY, atLeast = claim.atMost === undefined ? 1 : 0 } = claim;
     const searched = this.textFor(claim);
-    const count = (searched ?? '').replace(/[ \t]+/g, ' ').split(text).length - 1;
+    const count = singleSpaced(searched ?? '').split(singleSpaced(text)).length - 1;
     return searched !== undefined && count >= atLeast && count <= atMost;
   }
 
@@ -44,6 +48,7 @@ export class Evidence {
       target: target ?? this.settings.target,
       disable: without.concat(this.settings.disable ?? []),
     };
+    if (checkSettings(settings)) return undefined;
     if (place === 'check') {
       return checkFunction(fn, session.plan(settings), { until: 'ir' })
         .stages.map(({ name, verdict }) => `${name}: ${verdict}`)

@@ -68,6 +68,19 @@ describe('an exercise is not solved', () => {
   });
 });
 
+describe("a teacher's claim", () => {
+  const evidence = new Evidence(createDocument({ source: 'define i32 @f(i32 %x) {\n  ret i32 %x\n}\n' }));
+
+  test('may be pasted with the spacing of the output', () => {
+    expect(evidence.holds({ in: 'ir', text: '  ret\ti32 %x' })).toBe(true);
+  });
+
+  test('does not hold if it names a target or a pass that does not exist', () => {
+    expect(evidence.holds({ in: 'ir', text: 'mul', atMost: 0, target: 'neon' })).toBe(false);
+    expect(evidence.holds({ in: 'ir', text: 'mul', atMost: 0, without: ['vectorise'] })).toBe(false);
+  });
+});
+
 test('a bad lesson file is refused with its cause', () => {
   expect(() => readLesson('{')).toThrow(/not JSON/);
   expect(() => readLesson('{}')).toThrow(/not a lesson/);
