@@ -46,11 +46,11 @@ function irBlocks(lines: readonly ListingLine[]): ListedBlock[] {
   const blocks: ListedBlock[] = [];
   for (const line of lines) {
     const tokens = codeTokens(line.text, 'ir');
-    if (tokens.length === 0 || tokens[0].text === 'define' || tokens[0].text === '}') continue;
-    if (tokens[0].kind === 'label') {
+    if (tokens[0]?.kind === 'label') {
       blocks.push({ name: `%${tokens[0].text}`, lines: [], targets: [] });
       continue;
     }
+    if (tokens.length === 0 || tokens[0].text === 'define' || tokens[0].text === '}') continue;
     if (blocks.length === 0) blocks.push({ name: 'entry', lines: [], targets: [] });
     const block = blocks[blocks.length - 1];
     block.lines.push(line);

@@ -190,10 +190,12 @@ export class CompilerService {
 
   /** The module's instructions and labels, for reading rather than for an assembler. */
   bareAssembly(settings: Subject['settings']): Pick<ModuleOutput, 'ok' | 'text'> {
-    const results = this.#current.outline.functions.map(({ name }) => this.#current.session.compile(name, settings));
+    const { outline, session } = this.#current;
+    const results = outline.functions.map(({ name }) => session.compile(name, settings));
     const compiled = results.filter((result) => result.compiled);
     const text = compiled.map(({ assembly }) => joinLines(withoutDirectives(assembly))).join('\n');
-    return { ok: compiled.length === results.length, text };
+    const isAllRead = outline.diagnostics.every(({ severity }) => severity !== 'error');
+    return { ok: isAllRead && compiled.length === results.length, text };
   }
 
   compareWithBaseline(subject: Subject, baseline: NonNullable<LanewiseDocument['baseline']>): BaselineComparison {

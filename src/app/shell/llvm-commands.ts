@@ -4,6 +4,7 @@ import type { Compilation } from '../../worker/protocol';
 const nearestPasses: Readonly<Record<string, string>> = {
   inline: 'cgscc(inline)',
   mem2reg: 'function(sroa)',
+  'early-cse': 'function(early-cse)',
   'early-unroll': 'function(loop(loop-unroll-full))',
   'shuffle-remat': 'function(instcombine<no-verify-fixpoint>)',
   'mask-simplify': 'function(instcombine<no-verify-fixpoint>)',

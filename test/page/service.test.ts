@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { llvmCommands } from '../../src/app/shell/llvm-commands';
+import { createDocument } from '../../src/document/document';
+import { misaligned } from '../../src/lessons/programs/scalar';
+import { CompilerService } from '../../src/worker/service';
+
+/** A service with `source` loaded, and its first function as the page would show it. */
+function open(source, settings = {}) {
+  const service = new CompilerService();
+  const document = createDocument({ source, settings });
+  service.load(source);
+  const { compilation } = service.present(document);
+  const subject = { function: compilation.function, settings: compilation.settings, view: document.view };
+  return { service, document, compilation, subject };
+}
+
+const empty = 'define void @f() {\n  ret void\n}\n';
+
+test('a loop that is peeled and vectorised counts as one vectorised loop', () => {
+  const { service, document, subject } = open(misaligned.source, { options: { 'vectorize.peel': 'always' } });
+  expect(service.result(subject).remarks.map(({ code }) => code)).toContain('peeled');
+  expect(service.compareWithBaseline(subject, document).current.measures.vectorisedLoops).toBe(1);
+});
+
+test('assembly without directives is partial if a function could not be read', () => {
+  const bare = (source) => {
+    const { service, subject } = open(source);
+    return service.bareAssembly(subject.settings);
+  };
+  expect(bare(empty).ok).toBe(true);
+  expect(bare(`${empty}define void @g() {\n  frobnicate\n}\n`)).toEqual({ ok: false, text: bare(empty).text });
+});
+
+test('a block named like a keyword is in the control flow', () => {
+  const { service, subject } = open('define void @f() {\nentry:\n  br label %define\ndefine:\n  ret void\n}\n');
+  expect(service.controlFlow(subject, 'input').blocks).toMatchObject([
+    { name: '%entry', successors: [1] },
+    { name: '%define', successors: [] },
+  ]);
+});
+
+test('the nearest opt command has early-cse', () => {
+  const { service, compilation } = open(empty, { passes: ['early-cse'] });
+  const { opt } = llvmCommands({ ...compilation, catalogue: service.catalogue() }, 'f.ll');
+  expect(opt).toContain("-passes='function(early-cse)'");
+});
