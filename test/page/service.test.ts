@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { llvmCommands } from '../../src/app/shell/llvm-commands';
+import { withInsertions } from '../../src/app/state/source-text';
 import { createDocument } from '../../src/document/document';
+import { addOverlapping } from '../../src/lessons/programs/loops';
 import { misaligned } from '../../src/lessons/programs/scalar';
 import { CompilerService } from '../../src/worker/service';
 
@@ -43,4 +45,19 @@ test('the nearest opt command has early-cse', () => {
   const { service, compilation } = open(empty, { passes: ['early-cse'] });
   const { opt } = llvmCommands({ ...compilation, catalogue: service.catalogue() }, 'f.ll');
   expect(opt).toContain("-passes='function(early-cse)'");
+});
+
+test.each([
+  ['carriage returns', (text) => text.replaceAll('\n', '\r')],
+  ['Windows line ends', (text) => text.replaceAll('\n', '\r\n')],
+  ['a byte order mark', (text) => `\uFEFF${text}`],
+])('a suggested edit lands in the same place in a source with %s', (_, respell) => {
+  const fixed = (source) => {
+    const { fix } = open(source).compilation.results[0].remarks.find((remark) => remark.fix?.kind === 'edit');
+    return withInsertions(source, fix.insertions);
+  };
+  for (const source of [addOverlapping.source, addOverlapping.source.replace(/^.*?(?=define)/s, '')]) {
+    expect(fixed(source)).toContain('ptr noalias %');
+    expect(fixed(respell(source))).toBe(respell(fixed(source)));
+  }
 });

@@ -1,9 +1,11 @@
 /** Changes to which passes run, in what order, and for which targets. */
+
 import type { DocumentSettings } from '../../document/document';
 import type { Catalogue, Fix } from '../../worker/protocol';
 import { changeSettings, setOption, setSource, useDocument } from './document';
 import { dismiss, notify } from './notices';
 import { useResults } from './results';
+import { withInsertions } from './source-text';
 
 /** Every optional pass, on or off. One that the document leaves out stands after its default predecessor. */
 export function passOrder({ passes }: DocumentSettings, catalogue: Catalogue): string[] {
@@ -77,7 +79,7 @@ export function applyFix(fix: Fix): void {
     case 'edit':
       // Its places are in the text that was compiled.
       if (source !== useResults.getState().shown?.source) return;
-      setSource(withInsertions(source, fix));
+      setSource(withInsertions(source, fix.insertions));
       break;
     case 'target':
       focusTarget(fix.target);
@@ -96,12 +98,4 @@ export function applyFix(fix: Fix): void {
     stop();
     dismiss('fix');
   });
-}
-
-function withInsertions(source: string, { insertions }: Extract<Fix, { kind: 'edit' }>): string {
-  const lines = source.split('\n');
-  for (const { line, column, text } of insertions.toSorted((a, b) => b.column - a.column)) {
-    lines[line - 1] = lines[line - 1].slice(0, column - 1) + text + lines[line - 1].slice(column - 1);
-  }
-  return lines.join('\n');
 }

@@ -1,4 +1,5 @@
 /** All that the vectoriser says about one loop on one target. */
+
 import { Wand2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LoopVerdict } from '../../../worker/loop-table';
@@ -9,6 +10,7 @@ import { selectStage } from '../../state/document';
 import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
 import { applyFix, focusTarget } from '../../state/pipeline';
 import { useResults } from '../../state/results';
+import { splitLines } from '../../state/source-text';
 import { Button, classes, counted } from '../../ui/controls';
 import { glanceAt, laneCount } from './glance';
 
@@ -53,7 +55,7 @@ export function VerdictDetail({ verdict, target, defineLine }: VerdictProps): Re
 
 function Obstacles(props: { verdict: LoopVerdict; defineLine: number; remarks: readonly Remark[] }): ReactNode {
   const { verdict, defineLine, remarks } = props;
-  const source = useResults(({ shown }) => shown?.source ?? '').split(/\r\n?|\n/);
+  const source = splitLines(useResults(({ shown }) => shown?.source ?? ''));
   return (
     <ul className="plain-list loop-obstacles" aria-label="Obstacles">
       {verdict.obstacles.map(({ code, message, lines: origin }, index) => {

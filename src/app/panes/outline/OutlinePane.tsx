@@ -2,6 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { useDocument } from '../../state/document';
 import { followLines } from '../../state/marks';
 import { useCompilation } from '../../state/results';
+import { splitLines } from '../../state/source-text';
 import { Button, Empty, ScrollArea, Toolbar } from '../../ui/controls';
 import { type OutlineItem, outlineOf } from '../source/symbols';
 import './outline.css';
@@ -14,7 +15,7 @@ export default function OutlinePane(): ReactNode {
   const selected = useCompilation()?.function;
   const [filter, setFilter] = useState('');
   const [limit, setLimit] = useState(PAGE);
-  const items = useMemo(() => outlineOf(source.split(/\r\n?|\n/)), [source]);
+  const items = useMemo(() => outlineOf(splitLines(source)), [source]);
   const matching = items.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
   const isSelected = ({ name }: OutlineItem) => name === `@${selected}` || name === `@"${selected}"`;
   return (

@@ -2,6 +2,7 @@ import type { ReactNode, Ref } from 'react';
 import { Code } from '../../listing/Code';
 import { setSource, useDocument } from '../../state/document';
 import { followLines, useMarkedLines } from '../../state/marks';
+import { splitLines } from '../../state/source-text';
 import { classes } from '../../ui/controls';
 
 /**
@@ -15,7 +16,7 @@ export function PlainEditor({ ref }: { ref: Ref<HTMLTextAreaElement> }): ReactNo
     <div className="scroll-area">
       <div className="plain-editor code">
         <div aria-hidden="true">
-          {source.split(/\r\n?|\n/).map((text, index) => (
+          {splitLines(source).map((text, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: a line is nothing but its number
             <div key={index} className={classes(marked.includes(index + 1) && 'source-marked')}>
               <Code text={text || ' '} language="ir" />
