@@ -60,6 +60,19 @@ test('the keyboard alone switches a pass, leaves the editor and arranges panes',
   await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText('Command palette');
 });
 
+test('on a German Mac, Option+5 types a bracket in the editor, and is a shortcut elsewhere', async ({ app, page }) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, 'platform', { value: 'MacIntel' }));
+  await app.open({ source: vectorAdd });
+  await app.focusEditor();
+  const isLeftAlone = (locator) =>
+    locator.evaluate((element) => {
+      const key = { key: '[', code: 'Digit5', altKey: true, bubbles: true, cancelable: true };
+      return element.dispatchEvent(new KeyboardEvent('keydown', key));
+    });
+  expect(await isLeftAlone(app.pane('Source').getByRole('textbox'))).toBe(true);
+  expect(await isLeftAlone(app.assembly())).toBe(false);
+});
+
 for (const colorScheme of ['light', 'dark'] as const) {
   test(`axe finds no violation in the ${colorScheme} theme`, async ({ app, page }) => {
     await page.emulateMedia({ colorScheme });

@@ -29,8 +29,9 @@ export function matchesShortcut(event: KeyboardEvent, shortcut: string): boolean
   if (!wantsMod && !wantsAlt) return !isTyping && event.key === key;
   // Ctrl+K and its like edit text on a Mac.
   if (event.shiftKey || (isMac && event.ctrlKey)) return false;
+  // A Mac's Option key makes characters, which the user may mean to type: `[` needs it on most European keyboards.
+  if (isMac && wantsAlt && isTyping) return false;
   if (event.key.toUpperCase() === key) return true;
-  // A Mac's Option key makes other characters, which the user may mean to type.
   return !isTyping && [keyCodes[key], `Key${key}`, `Digit${key}`].includes(event.code);
 }
 
