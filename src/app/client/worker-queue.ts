@@ -29,7 +29,7 @@ interface Job<Service> extends JobOptions {
   readonly reject: (reason: Cancelled) => void;
 }
 
-const DEFAULT_PATIENCE_MS = 1500;
+export const DEFAULT_PATIENCE_MS = 1500;
 
 export class WorkerQueue<Service> {
   private connection: { worker: Worker; service: Remote<Service> } | undefined;

@@ -1,7 +1,7 @@
 /** The compiler's output as whole texts, made only when someone asks for one. */
 import type { Subject } from '../../worker/protocol';
 import { askCompiler, type Compiler } from '../client/compiler';
-import { vary } from '../client/hooks';
+import { onTarget } from '../client/hooks';
 import { ignoreCancelled } from '../client/worker-queue';
 import { notify } from '../state/notices';
 import { useResults } from '../state/results';
@@ -23,7 +23,7 @@ function warnIfPartial(ok: boolean): void {
 export function exportAssembly(to: 'clipboard' | 'file', withDirectives: boolean, target?: string): void {
   withOutput(
     async (compiler, subject) => {
-      const { settings } = vary(subject, { target });
+      const { settings } = onTarget(subject, target);
       const output = await (withDirectives ? compiler.moduleText('asm', settings) : compiler.bareAssembly(settings));
       return { ...output, target: settings.target };
     },

@@ -1,12 +1,9 @@
 /** The user's code runs in workers of its own, so that a long run delays no compile. */
-import { useEffect, useState } from 'react';
 import type { Shown, Subject } from '../../../worker/protocol';
-import type { CompilerService } from '../../../worker/service';
-import { type Compiler, spawnCompilerWorker } from '../../client/compiler';
-import { ignoreCancelled, WorkerQueue } from '../../client/worker-queue';
-import { useResults } from '../../state/results';
+import { type Compiler, CompilerWorker } from '../../client/compiler';
+import { useAnswer } from '../../client/hooks';
 
-export interface Answer<T> {
+interface Answer<T> {
   /** The result on screen when it was asked. */
   readonly shown: Shown;
   readonly value: T | undefined;
@@ -14,50 +11,29 @@ export interface Answer<T> {
   readonly fault?: string;
 }
 
-type Question<T> = (runner: Compiler, subject: Subject) => Promise<T>;
-
-/** A worker that starts at its first question. */
-export class RunnerWorker {
-  private loadedSource: string | undefined;
-  private readonly queue = new WorkerQueue<CompilerService>(() => {
-    this.loadedSource = undefined;
-    return spawnCompilerWorker();
-  });
-
+interface Runner {
+  readonly worker: CompilerWorker;
   /** A question waits this long, in case another takes its place. */
-  constructor(readonly delayMs: number) {}
-
-  ask<T>(shown: Shown, subject: Subject, question: Question<T>, signal: AbortSignal): Promise<Answer<T>> {
-    const job = async (runner: Compiler): Promise<Answer<T>> => {
-      try {
-        if (shown.source !== this.loadedSource) await runner.load(shown.source);
-        this.loadedSource = shown.source;
-        return { shown, value: await question(runner, subject) };
-      } catch (error) {
-        return { shown, value: undefined, fault: String(error) };
-      }
-    };
-    return this.queue.ask(job, { signal });
-  }
+  readonly delayMs: number;
 }
 
-const stepping = new RunnerWorker(0);
+const stepping: Runner = { worker: new CompilerWorker(), delayMs: 0 };
+/** A check waits for a pause in the typing. */
+export const checking: Runner = { worker: new CompilerWorker(), delayMs: 500 };
 
-/** Like `useCompilerAnswer`. */
-export function useRun<T>(question: Question<T>, inputs: readonly unknown[], worker = stepping): Answer<T> | undefined {
-  const shown = useResults((results) => results.shown);
-  const [answer, setAnswer] = useState<Answer<T>>();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `inputs` stands for what `question` closes over
-  useEffect(() => {
-    const subject = shown?.subject;
-    if (!subject) return setAnswer(undefined);
-    const asking = new AbortController();
-    const ask = () => worker.ask(shown, subject, question, asking.signal).then(setAnswer, ignoreCancelled);
-    const timer = setTimeout(ask, worker.delayMs);
-    return () => {
-      clearTimeout(timer);
-      asking.abort();
-    };
-  }, [shown, ...inputs]);
-  return answer;
+/** `useAnswer`, from a runner. A question that throws gives a fault, and is no crash. */
+export function useRun<T>(
+  question: (runner: Compiler, subject: Subject) => Promise<T>,
+  inputs: readonly unknown[],
+  { worker, delayMs } = stepping,
+): Answer<T> | undefined {
+  return useAnswer(async (shown, subject, signal) => {
+    await new Promise((resolve) => setTimeout(resolve, delayMs));
+    const job = (runner: Compiler): Promise<Answer<T>> =>
+      question(runner, subject).then(
+        (value) => ({ shown, value }),
+        (error) => ({ shown, value: undefined, fault: String(error) }),
+      );
+    return worker.ask(shown.source, job, { signal });
+  }, inputs);
 }

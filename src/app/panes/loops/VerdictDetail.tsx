@@ -4,7 +4,7 @@ import { Wand2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LoopVerdict } from '../../../worker/loop-table';
 import type { Fix, Remark } from '../../../worker/protocol';
-import { useCompilerAnswer, vary } from '../../client/hooks';
+import { onTarget, useCompilerAnswer } from '../../client/hooks';
 import { Code } from '../../listing/Code';
 import { selectStage } from '../../state/document';
 import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
@@ -26,7 +26,7 @@ export function VerdictDetail({ verdict, target, defineLine }: VerdictProps): Re
   const { loop, chosen, obstacles, candidates } = verdict;
   const { Icon, tone } = glanceAt(verdict);
   // Only a remark has its suggestion turned into an edit of the text.
-  const result = useCompilerAnswer((compiler, subject) => compiler.result(vary(subject, { target })), [target]);
+  const result = useCompilerAnswer((compiler, subject) => compiler.result(onTarget(subject, target)), [target]);
   const remarks = result?.target === target ? result.remarks.filter(({ pass }) => pass === 'vectorize') : [];
   const showCode = () => {
     focusTarget(target);

@@ -7,12 +7,9 @@ import { useIsNarrow } from '../../../state/preferences';
 import { useCompilation, useResults } from '../../../state/results';
 import { Button, counted } from '../../../ui/controls';
 import { Popover } from '../../../ui/overlays';
-import { RunnerWorker, useRun } from '../runner';
+import { checking, useRun } from '../runner';
 import { describeVerdict, type Failed, openCounterexample, useVerdicts } from './verdicts';
 import './check.css';
-
-/** A check waits for a pause in the typing. */
-const checking = new RunnerWorker(500);
 
 export default function CheckStatus(): ReactNode {
   const shown = useResults((results) => results.shown);
