@@ -9,6 +9,7 @@ import type { Claim, Exercise } from '../lessons/lesson';
 import { joinLines } from '../listing/lines';
 import type { GoalResult } from './protocol';
 import { resolveSettings } from './resolve-settings';
+import { sentence } from './sentence';
 
 const singleSpaced = (text: string): string => text.replace(/[ \t]+/g, ' ');
 
@@ -117,8 +118,4 @@ export function checkExercise(
   return goals
     .map((goal): GoalResult => ({ says: goal.says ?? `${goal.in}: ${goal.text}`, isMet: evidence.holds(goal) }))
     .concat(same);
-}
-
-function sentence(clause: string): string {
-  return `${clause[0].toUpperCase()}${clause.slice(1)}.`;
 }

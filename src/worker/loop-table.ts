@@ -1,5 +1,3 @@
-/** The vectoriser's verdict on each loop of a function, for every target. */
-import type { IrFunction } from '../compiler/ir/function';
 import { catalogue } from '../compiler/pipeline/catalogue';
 import { compileFunction } from '../compiler/pipeline/driver';
 import type { Session } from '../compiler/pipeline/session';
@@ -36,7 +34,7 @@ export function loopTable(session: Session, subject: Subject): LoopRow[] {
 /** Six traces would print every stage and generate code. This runs only the IR passes. */
 function verdictsFor(session: Session, { function: name, settings }: Subject, target: string): LoopVerdict[] {
   const verdicts: LoopVerdict[] = [];
-  compileFunction(session.module.globals.get(name) as IrFunction, session.plan({ ...settings, target }), 'ir', {
+  compileFunction(session.definition(name), session.plan({ ...settings, target }), 'ir', {
     observe({ insights }) {
       for (const insight of insights) if (insight.kind === 'loopVerdict') verdicts.push(insight.data);
     },

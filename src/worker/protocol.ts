@@ -25,8 +25,6 @@ export interface Subject {
 export type View = LanewiseDocument['view'];
 
 export interface StageSummary extends Omit<Stage, 'lines' | 'insights'> {
-  /** The name, with `#2` and so on for a pass that runs again. */
-  readonly key: string;
   readonly added: number;
   readonly removed: number;
 }

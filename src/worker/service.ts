@@ -84,7 +84,7 @@ export class CompilerService {
 
     const { settings, targets } = resolved;
     const { view, selection } = request;
-    const trace = this.trace({ function: name, settings, view });
+    const trace = this.#trace({ function: name, settings, view });
     const results = targets.map((target) => {
       const result = target === settings.target ? trace.result : session.compile(name, { ...settings, target });
       return { ...result, diagnostics: result.diagnostics.concat(session.targetNotes(target)) };
@@ -93,8 +93,8 @@ export class CompilerService {
     return { outline, compilation, diff: stageDiff(trace, selection, view) };
   }
 
-  /** Every stage in full. Prefer a narrower question: this one is large. */
-  trace({ function: name, settings, view }: Subject): Trace {
+  /** Every stage in full, which is too large to send to the page. */
+  #trace({ function: name, settings, view }: Subject): Trace {
     return this.#current.session.trace(name, settings, {
       // A debug record is made of metadata.
       hideMetadata: !view.showMetadata && !view.showDebugRecords,
@@ -108,25 +108,25 @@ export class CompilerService {
   }
 
   insights(subject: Subject, kind: string): Insight[] {
-    const all = this.trace(subject).stages.flatMap((stage) => stage.insights);
+    const all = this.#trace(subject).stages.flatMap((stage) => stage.insights);
     return all.filter((insight: { kind: string }) => insight.kind === kind);
   }
 
   diff(subject: Subject, request: DiffRequest): StageDiff {
-    return stageDiff(this.trace(subject), request, subject.view);
+    return stageDiff(this.#trace(subject), request, subject.view);
   }
 
   history(subject: Subject, sourceLines: readonly number[]): Touch[] {
-    return history(this.trace(subject), sourceLines);
+    return history(this.#trace(subject), sourceLines);
   }
 
   stageText(subject: Subject, stage: string | undefined): string {
-    return joinLines(findStage(this.trace(subject), stage).stage.lines);
+    return joinLines(findStage(this.#trace(subject), stage).lines);
   }
 
   controlFlow(subject: Subject, stageKey: string | undefined): ControlFlow {
-    const { key, stage } = findStage(this.trace(subject), stageKey);
-    return { stage: key, form: stage.form, ...controlFlow(stage.lines, stage.form) };
+    const { key, form, lines } = findStage(this.#trace(subject), stageKey);
+    return { stage: key, form, ...controlFlow(lines, form) };
   }
 
   loopTable(subject: Subject): LoopRow[] {

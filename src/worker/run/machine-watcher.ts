@@ -17,7 +17,6 @@ export class MachineWatcher implements Watcher {
   /** With `element`, every vector is seen as lanes of that type. */
   constructor(
     readonly execution: Simulator,
-
     element: ScalarType | undefined,
   ) {
     this.routine = execution.frame.routine;

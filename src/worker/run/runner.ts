@@ -21,7 +21,10 @@ export class Runner {
   constructor(private readonly session: Session) {}
 
   check(subject: Subject): readonly StageCheck[] {
-    const { stages, error } = checkFunction(this.definition(subject), this.session.plan(subject.settings));
+    const { stages, error } = checkFunction(
+      this.session.definition(subject.function),
+      this.session.plan(subject.settings),
+    );
     const last = stages.at(-1);
     // The assembly is the last stage's code, printed.
     return !error && last && last.verdict !== 'differs'
@@ -30,7 +33,7 @@ export class Runner {
   }
 
   step(subject: Subject, request: RunRequest, moment: Moment, notation: Notation): RunAnswer {
-    const fn = this.definition(subject);
+    const fn = this.session.definition(subject.function);
     const key = JSON.stringify([subject.settings, request]);
     let { inputs } = request;
     try {
@@ -48,15 +51,16 @@ export class Runner {
   /** Gives why not, if the stage cannot run. */
   tally(subject: Subject, stage: string, inputs: Inputs): Tally | string {
     try {
-      const execution = prepare(this.definition(subject), this.session.plan(subject.settings), stage, inputs).start();
+      const execution = prepare(
+        this.session.definition(subject.function),
+        this.session.plan(subject.settings),
+        stage,
+        inputs,
+      ).start();
       const { kind } = execution.finish();
       return { counts: execution.counts, isComplete: kind === 'returned' || kind === 'exited' };
     } catch (error) {
       return problemFrom(error);
     }
-  }
-
-  private definition({ function: name }: Subject): IrFunction {
-    return this.session.module.globals.get(name) as IrFunction;
   }
 }

@@ -1,4 +1,5 @@
 /** A run that can be looked at after any of its steps. Going back starts it again. */
+
 import { compareRuns, type Difference, describeDifference, type Run } from '../../compiler/exec/compare';
 import { flatten } from '../../compiler/exec/data';
 import { Interpreter } from '../../compiler/exec/ir/interpreter';
@@ -6,6 +7,7 @@ import { parseScalarType, spellLane } from '../../compiler/exec/lane-text';
 import type { Memory } from '../../compiler/exec/memory';
 import { describeStop } from '../../compiler/exec/stop';
 import { i8 } from '../../compiler/ir/types';
+import { sentence } from '../sentence';
 import { IrWatcher } from './ir-watcher';
 import { MachineWatcher } from './machine-watcher';
 import type { Prepared } from './prepare';
@@ -16,8 +18,6 @@ import type { Watcher } from './watcher';
 /** Lanes get their colours from this many steps before the one shown. Each costs some hundred trial runs. */
 const DYED_STEPS = 40;
 const MAX_REGISTERS = 48;
-
-const sentence = (text: string): string => `${text[0].toUpperCase()}${text.slice(1)}.`;
 
 export class Stepper {
   /** For each step, its line in the listing. */

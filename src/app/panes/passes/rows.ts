@@ -1,5 +1,4 @@
 import type { DocumentSettings } from '../../../document/document';
-import { stageKeys } from '../../../listing/stage-keys';
 import type { Catalogue, CataloguePass, Compilation, StageSummary } from '../../../worker/protocol';
 import { isPassOn, passOrder } from '../../state/pipeline';
 
@@ -41,6 +40,16 @@ export function passRows(
     )
     .map(({ name }) => rowOf(name, name, 'machine'));
   return [rowOf('input', 'input', 'ir'), ...movable, ...fixed, ...unreached];
+}
+
+/** The keys that a trace will give these passes: `dce`, `dce#2`. */
+function stageKeys(names: readonly string[]): string[] {
+  const runs = new Map<string, number>();
+  return names.map((name) => {
+    const run = (runs.get(name) ?? 0) + 1;
+    runs.set(name, run);
+    return run === 1 ? name : `${name}#${run}`;
+  });
 }
 
 /** The reasons for the default order that this one goes against. */
