@@ -18,17 +18,13 @@ export interface View extends Partial<DocumentSettings> {
   readonly front?: string[];
   /** Marks each source line that has one of these. */
   readonly mark?: readonly string[];
-  readonly panes?: Record<string, unknown>;
 }
 
-export function view(
-  { source }: { source: string },
-  { stage, front, mark = [], panes, ...settings }: View,
-): DocumentDraft {
+export function view({ source }: { source: string }, { stage, front, mark = [], ...settings }: View): DocumentDraft {
   const lines = source
     .split('\n')
     .flatMap((line, index) => (!line.startsWith(';') && mark.some((text) => line.includes(text)) ? [index + 1] : []));
-  return { source, settings, selection: { stage, lines }, front, panes };
+  return { source, settings, selection: { stage, lines }, front };
 }
 
 /** A program with some of its text replaced, for an exercise's solution. */

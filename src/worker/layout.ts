@@ -15,7 +15,6 @@ export interface Size {
 export interface Box extends Point, Size {}
 
 export interface LayoutRequest {
-  readonly direction: 'down' | 'right';
   readonly nodes: readonly (Size & { readonly id: string; readonly frame?: string })[];
   readonly edges: readonly { readonly from: string; readonly to: string; readonly label?: Size }[];
   readonly frames: readonly { readonly id: string; readonly parent?: string }[];
@@ -34,10 +33,10 @@ const LARGE_GRAPH = 150;
 
 const SELF_EDGE_REACH = 20;
 
-export function layOut({ direction, nodes, edges, frames }: LayoutRequest): Layout {
+export function layOut({ nodes, edges, frames }: LayoutRequest): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ compound: true, multigraph: true });
   graph.setGraph({
-    rankdir: direction === 'down' ? 'TB' : 'LR',
+    rankdir: 'TB',
     ranker: nodes.length > LARGE_GRAPH ? 'tight-tree' : 'network-simplex',
     nodesep: 20,
     edgesep: 14,

@@ -38,5 +38,4 @@ export interface GraphModel {
   readonly nodes: readonly GraphNode[];
   readonly edges: readonly GraphEdge[];
   readonly frames?: readonly GraphFrame[];
-  readonly direction?: 'down' | 'right';
 }

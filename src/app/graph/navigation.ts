@@ -20,7 +20,7 @@ export function neighbour({ model, layout }: Drawn, selected: string | undefined
   const linked = new Set(
     model.edges.flatMap(({ from, to }) => (from === selected ? [to] : to === selected ? [from] : [])),
   );
-  const followsEdges = (model.direction === 'right') === (dx !== 0);
+  const followsEdges = dy !== 0;
   const centres = layout.nodes.map(({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 }));
   let best = { index: from, cost: Infinity };
   centres.forEach(({ x, y }, index) => {

@@ -41,9 +41,8 @@ export function useLayout(model: GraphModel): Drawn | 'failed' | undefined {
   return drawn;
 }
 
-function layoutRequest({ nodes, edges, frames = [], direction = 'down' }: GraphModel): LayoutRequest {
+function layoutRequest({ nodes, edges, frames = [] }: GraphModel): LayoutRequest {
   return {
-    direction,
     nodes: nodes.map(({ id, width, height, frame }) => ({ id, width, height, frame })),
     edges: edges.map(({ from, to, label }) => ({
       from,

@@ -53,7 +53,7 @@ function useDockValue<T>(event: (listener: () => void) => { dispose(): void }, r
 function DockedPane({ api }: IDockviewPanelProps): ReactNode {
   const isVisible = useDockValue(api.onDidVisibilityChange, () => api.isVisible);
   const pane = paneWithId(api.id);
-  return pane && (isVisible || pane.staysMounted) && <PaneFrame pane={pane} />;
+  return pane && isVisible && <PaneFrame pane={pane} />;
 }
 
 function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {

@@ -6,8 +6,7 @@ import type { Area, Arrangement } from './arrangement';
 type GridNode = SerializedDockview['grid']['root'];
 
 export function panelOptions(id: string) {
-  const pane = paneWithId(id);
-  return { id, title: pane?.title, renderer: pane?.staysMounted ? ('always' as const) : undefined };
+  return { id, title: paneWithId(id)?.title };
 }
 
 export function toDockview(

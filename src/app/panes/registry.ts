@@ -1,7 +1,6 @@
 /** A pane is a folder here whose `pane.ts` has a `PaneDefinition` for its default export. Nothing else lists it. */
 import type { ComponentType } from 'react';
 import type { StageSummary } from '../../worker/protocol';
-import type { Command } from '../shell/command';
 
 /** The groups of the default layout. `guide` is there only while one of its panes is open. */
 export type Slot = 'guide' | 'source' | 'notes' | 'passes' | 'diff' | 'graph' | 'assembly';
@@ -21,14 +20,10 @@ export interface PaneDefinition {
   readonly startsClosed?: boolean;
   /** The component makes its own regions. */
   readonly hasOwnRegions?: boolean;
-  /** Stays mounted behind other tabs. */
-  readonly staysMounted?: boolean;
   /** Shown in each row of the pass list, whether or not the pane is open. */
   readonly passBadge?: ComponentType<{ stage: StageSummary }>;
   /** Shown in the status bar. Always mounted, so it can also own background work. */
   readonly statusItem?: ComponentType;
-  /** For the command palette. */
-  readonly commands?: readonly Command[];
 }
 
 const slotOrder: readonly Slot[] = ['source', 'passes', 'diff', 'graph', 'assembly', 'notes', 'guide'];
@@ -37,7 +32,7 @@ let sorted: readonly PaneDefinition[] | undefined;
 
 /** Call it from functions, not as a module loads: the panes themselves import this one. */
 export function allPanes(): readonly PaneDefinition[] {
-  const found = import.meta.glob<PaneDefinition>('./*/pane.{ts,tsx}', { eager: true, import: 'default' });
+  const found = import.meta.glob<PaneDefinition>('./*/pane.ts', { eager: true, import: 'default' });
   sorted ??= Object.values(found).sort(
     (a, b) => slotOrder.indexOf(a.slot) - slotOrder.indexOf(b.slot) || a.order - b.order,
   );

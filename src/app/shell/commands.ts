@@ -89,7 +89,6 @@ export const commands = {
 const paneShortcuts = ['source', 'passes', 'diff', 'swap-webs', 'assembly', 'remarks'];
 
 export function allCommands(): Command[] {
-  const panes = allPanes();
   const shortcutOf = (id: string) => (paneShortcuts.includes(id) ? `Alt+${paneShortcuts.indexOf(id) + 1}` : undefined);
   return [
     ...Object.values(commands),
@@ -97,7 +96,6 @@ export function allCommands(): Command[] {
     ...(['left', 'right', 'top', 'bottom'] as const).map((edge) =>
       pane(`Dock this pane at the ${edge}`, () => dockPane(edge)),
     ),
-    ...panes.map(({ id, title }) => pane(`Go to ${title}`, () => focusPane(id), shortcutOf(id))),
-    ...panes.flatMap((each) => each.commands ?? []),
+    ...allPanes().map(({ id, title }) => pane(`Go to ${title}`, () => focusPane(id), shortcutOf(id))),
   ];
 }

@@ -1,7 +1,7 @@
 import type { DocumentDraft } from '../../document/document';
 
 export interface Example {
-  /** Stable: lessons and tests refer to it. */
+  /** Unique among the examples. */
   readonly id: string;
   /** The idea that it is listed under. */
   readonly group: string;

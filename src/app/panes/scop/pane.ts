@@ -6,5 +6,5 @@ export default {
   title: 'SCoP',
   component: lazy(() => import('./ScopPane')),
   slot: 'graph',
-  order: 30,
+  order: 40,
 } satisfies PaneDefinition;
