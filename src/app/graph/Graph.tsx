@@ -10,8 +10,7 @@ import {
   useRef,
   useState,
 } from 'react';
-import { useDocument } from '../state/document';
-import { followLines, hoverLines, overlaps, useMarks } from '../state/marks';
+import { followLines, hoverLines, onFollow, overlaps } from '../state/marks';
 import { useFontScale } from '../state/preferences';
 import { download } from '../storage/files';
 import { fileStem } from '../storage/title';
@@ -95,10 +94,8 @@ function Canvas({ label, drawn, children, onChoose }: CanvasProps): ReactNode {
     return () => resizing.disconnect();
   }, [viewport, layout, label, fontScale]);
   useEffect(() =>
-    useMarks.subscribe(({ reveal }, before) => {
-      if (reveal === before.reveal || reveal.from === label) return;
+    onFollow(label, (followed) => {
       setSelected(undefined);
-      const followed = useDocument.getState().selection.lines ?? [];
       const index = model.nodes.findIndex(({ lines }) => overlaps(lines ?? [], followed));
       if (index >= 0) viewport?.bringIntoView(layout.nodes[index]);
     }),

@@ -3,7 +3,7 @@ import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, u
 import type { DiffLine } from '../../listing/diff';
 import type { Language } from '../../listing/tokens';
 import { useDocument } from '../state/document';
-import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines, useMarks } from '../state/marks';
+import { followLines, hoverLines, onFollow, overlaps, sourceLines, useMarkedLines } from '../state/marks';
 import { useCodeFont } from '../state/preferences';
 import { classes } from '../ui/controls';
 import { Code } from './Code';
@@ -61,9 +61,7 @@ export function Listing(props: ListingProps): ReactNode {
   }, [subject, rows.element]);
 
   useEffect(() =>
-    useMarks.subscribe(({ reveal }, before) => {
-      if (reveal === before.reveal || reveal.from === label) return;
-      const followed = useDocument.getState().selection.lines ?? [];
+    onFollow(label, (followed) => {
       const first = lines.findIndex((_, index) => overlaps(originOf(index), followed));
       if (first >= 0) rows.reveal(first, 'centre');
     }),

@@ -12,7 +12,7 @@ import { useIsNarrow } from '../state/preferences';
 import { useResults } from '../state/results';
 import { Button, counted } from '../ui/controls';
 import { commands } from './commands';
-import { StageStepper } from './TopBar';
+import { StageStepper } from './StageStepper';
 
 export function StatusBar(): ReactNode {
   const isNarrow = useIsNarrow();

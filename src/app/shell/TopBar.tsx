@@ -1,15 +1,4 @@
-import {
-  BookOpen,
-  ChevronDown,
-  ChevronLeft,
-  ChevronRight,
-  Cpu,
-  Ellipsis,
-  ExternalLink,
-  Link,
-  Search,
-  X,
-} from 'lucide-react';
+import { BookOpen, ChevronDown, Cpu, Ellipsis, ExternalLink, Link, Search, X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { showPane } from '../layout/panes';
 import { allPanes } from '../panes/registry';
@@ -17,11 +6,12 @@ import { changeSettings } from '../state/document';
 import { selectFunction } from '../state/marks';
 import { toggleTarget, useChosenTargets } from '../state/pipeline';
 import { isEmbedded, useIsNarrow, usePreferences } from '../state/preferences';
-import { useCompilation, useResults, useSelectedStage } from '../state/results';
+import { useCompilation, useResults } from '../state/results';
 import { Button, Select } from '../ui/controls';
 import { Menu, MenuHeading, MenuItem, Popover } from '../ui/overlays';
 import { type Command, spellShortcut } from './command';
 import { commands } from './commands';
+import { StageStepper } from './StageStepper';
 import { permalink } from './share';
 
 export function TopBar(): ReactNode {
@@ -198,17 +188,5 @@ function TargetPicker({ isCompact }: { isCompact: boolean }): ReactNode {
         </div>
       ))}
     </Popover>
-  );
-}
-
-export function StageStepper(): ReactNode {
-  const stage = useSelectedStage();
-  const { previousStage, nextStage } = commands;
-  return (
-    <div className="row stage-stepper">
-      <Button icon={ChevronLeft} label={previousStage.title} onClick={previousStage.run} />
-      <span className="truncate">{stage}</span>
-      <Button icon={ChevronRight} label={nextStage.title} onClick={nextStage.run} />
-    </div>
   );
 }

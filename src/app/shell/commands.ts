@@ -29,11 +29,6 @@ function stepStage(step: 1 | -1): void {
   if (next) selectStage(next.key);
 }
 
-function pinAndShow(): void {
-  pinBaseline();
-  showPane('baseline');
-}
-
 const RESIZE_STEP = 120;
 
 export const commands = {
@@ -59,7 +54,7 @@ export const commands = {
 
   nextStage: compiler('Next pass that changed something', () => stepStage(1), 'Alt+]'),
   previousStage: compiler('Previous pass that changed something', () => stepStage(-1), 'Alt+['),
-  pin: compiler('Pin a baseline', pinAndShow, 'Alt+B'),
+  pin: compiler('Pin a baseline', pinBaseline, 'Alt+B'),
   stop: compiler('Stop compiling', stopCompiling),
   compile: compiler('Compile again', compile),
 

@@ -59,6 +59,13 @@ export function followLines(lines: readonly number[], from?: string): void {
   useMarks.setState({ reveal: { from } });
 }
 
+/** Hears each `followLines` that is not from `pane`. Returns the function that stops this. */
+export function onFollow(pane: string, listener: (lines: readonly number[]) => void): () => void {
+  return useMarks.subscribe(({ reveal }, before) => {
+    if (reveal !== before.reveal && reveal.from !== pane) listener(useDocument.getState().selection.lines ?? nothing);
+  });
+}
+
 export function selectFunction(name: string): void {
   const found = useResults.getState().outline?.functions.find((fn) => fn.name === name);
   select({ function: name });

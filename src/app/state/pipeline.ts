@@ -1,7 +1,8 @@
-/** Changes to which passes run, in what order, and for which targets. */
+/** Changes to what is compiled: the passes and their order, the targets, the baseline, and suggested edits. */
 
 import type { DocumentSettings } from '../../document/document';
 import type { Catalogue, Fix } from '../../worker/protocol';
+import { showPane } from '../layout/panes';
 import { changeSettings, setOption, setSource, useDocument } from './document';
 import { dismiss, notify } from './notices';
 import { useResults } from './results';
@@ -67,9 +68,11 @@ export function focusTarget(target: string): void {
   changeSettings({ targets: [...new Set([...chosenTargets(), target])], focus: target });
 }
 
+/** Pins the result on screen, and shows the comparison. */
 export function pinBaseline(): void {
   const { source, settings } = useDocument.getState();
   useDocument.setState({ baseline: { source: useResults.getState().shown?.source ?? source, settings } });
+  showPane('baseline');
 }
 
 /** Applies a remark's suggestion, and offers to undo it until the next change. */

@@ -29,6 +29,11 @@ export interface Choice<Value extends string> {
   readonly label: string;
 }
 
+/** Choices that are their own labels. */
+export function plainChoices<Value extends string>(values: readonly Value[]): Choice<Value>[] {
+  return values.map((value) => ({ value, label: value }));
+}
+
 interface ChoiceProps<Value extends string> {
   readonly label: string;
   readonly value: Value;
@@ -69,6 +74,11 @@ export function Segmented<Value extends string>(props: ChoiceProps<Value>): Reac
     </fieldset>
   );
 }
+
+/** A field's `ref`. It shows `text` unless the field has the focus, so that what is half typed stays. */
+export const showing = (text: string) => (field: HTMLInputElement | HTMLTextAreaElement | null) => {
+  if (field && field !== document.activeElement) field.value = text;
+};
 
 export type Tone = 'good' | 'bad' | 'warn' | 'accent' | 'muted';
 

@@ -2,7 +2,6 @@ import { Copy, Crosshair, Download, Ellipsis, Pin, X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { joinLines, withoutDirectives } from '../../../listing/lines';
 import type { FunctionResult } from '../../../worker/protocol';
-import { showPane } from '../../layout/panes';
 import { Listing } from '../../listing/Listing';
 import { toggleView, useDocument } from '../../state/document';
 import { focusTarget, pinBaseline, toggleTarget } from '../../state/pipeline';
@@ -44,10 +43,6 @@ function Column({ result, isFocus, isAlone }: ColumnProps): ReactNode {
   const showDirectives = useDocument(({ view }) => view.showDirectives);
   const lines = useMemo(() => withoutDirectives(assembly, showDirectives), [assembly, showDirectives]);
   const instructions = assembly.filter(({ id }) => id !== undefined).length;
-  const pin = () => {
-    pinBaseline();
-    showPane('baseline');
-  };
   return (
     <>
       <Toolbar>
@@ -64,7 +59,7 @@ function Column({ result, isFocus, isAlone }: ColumnProps): ReactNode {
           </Button>
         )}
         <span className="spacer" />
-        {isFocus && <Button icon={Pin} label="Pin as baseline" onClick={pin} />}
+        {isFocus && <Button icon={Pin} label="Pin as baseline" onClick={pinBaseline} />}
         <Menu name={`${target} actions`} button={{ icon: Ellipsis, label: 'Copy, download and more' }}>
           <MenuItem checked={showDirectives} onSelect={() => toggleView('showDirectives')}>
             Show directives

@@ -10,7 +10,7 @@ import { selectStage } from '../../state/document';
 import { sourceLines } from '../../state/marks';
 import { usePaneState } from '../../state/pane-state';
 import { useCompilation, useFocusResult, useSelectedStage } from '../../state/results';
-import { counted, Empty, Segmented, Select, Toolbar } from '../../ui/controls';
+import { counted, Empty, plainChoices, Segmented, Select, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 
 const detailSchema = z.enum(['code', 'names']);
@@ -43,7 +43,7 @@ export default function ControlFlowPane(): ReactNode {
         <Select
           label="Stage"
           value={flow.stage}
-          choices={stages.map(({ key }) => ({ value: key, label: key }))}
+          choices={plainChoices(stages.map(({ key }) => key))}
           onChange={selectStage}
         />
         <span className="muted truncate spacer">

@@ -6,7 +6,7 @@ import { viewSwitches } from '../../shell/view-switches';
 import { select, selectStage, toggleView, useDocument } from '../../state/document';
 import { useCompilation, useFocusResult, useResults } from '../../state/results';
 import { downloadStage } from '../../storage/exports';
-import { Banner, Button, ChangeCounts, Select, Toolbar } from '../../ui/controls';
+import { Banner, Button, ChangeCounts, plainChoices, Select, Toolbar } from '../../ui/controls';
 import { Menu, MenuItem } from '../../ui/overlays';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import './diff.css';
@@ -18,7 +18,7 @@ export function DiffPane(): ReactNode {
   const view = useDocument((document) => document.view);
   if (!diff || !stages || !result) return <NoFunction />;
 
-  const choices = stages.map(({ key }) => ({ value: key, label: key }));
+  const choices = plainChoices(stages.map(({ key }) => key));
   const [before, after] = [diff.before, diff.after].map((wanted) => stages.find(({ key }) => key === wanted));
   const isOneStep = !before || !after || stages.indexOf(after) - stages.indexOf(before) === 1;
   const changeAfter = (stage: string) => (isOneStep ? selectStage(stage) : select({ stage }));

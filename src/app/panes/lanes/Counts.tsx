@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import type { StageSummary } from '../../../worker/protocol';
 import type { Inputs, InstructionCounts, Tally } from '../../../worker/run/protocol';
-import { classes, Empty, ScrollArea, Select } from '../../ui/controls';
+import { classes, Empty, plainChoices, ScrollArea, Select } from '../../ui/controls';
 import { useRun } from './runner';
 import { changeLanes } from './state';
 
@@ -52,7 +52,7 @@ export function Counts({ stages, stage, inputs, without }: CountsProps): ReactNo
           <Select
             label="Pass to compare"
             value={pass}
-            choices={passes.map((name) => ({ value: name, label: name }))}
+            choices={plainChoices(passes)}
             onChange={(name) => changeLanes({ without: name })}
           />{' '}
           <strong>{gain(before, after)}</strong>

@@ -3,10 +3,10 @@ import { RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Filling, Inputs } from '../../../worker/run/protocol';
 import { dismiss, notify } from '../../state/notices';
-import { Banner, Button, ScrollArea, Select } from '../../ui/controls';
+import { Banner, Button, plainChoices, ScrollArea, Select, showing } from '../../ui/controls';
 import { changeLanes, changeRun, MAX_COUNT, type RunState, styles } from './state';
 
-const styleChoices = styles.map((value) => ({ value, label: value }));
+const styleChoices = plainChoices(styles);
 const lengthChoices = [1, 2, 4, 8, 16].map((vscale) => ({ value: String(vscale), label: `${128 * vscale} bits` }));
 
 interface InputsProps {
@@ -102,11 +102,6 @@ export function InputsForm({ run, filling, problem, ...props }: InputsProps): Re
     </>
   );
 }
-
-/** What is half typed stays in the field. */
-const showing = (text: string) => (field: HTMLInputElement | HTMLTextAreaElement | null) => {
-  if (field && field !== document.activeElement) field.value = text;
-};
 
 interface FieldsProps<Row> {
   readonly title: string;

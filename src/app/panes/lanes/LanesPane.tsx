@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { FunctionResult, StageSummary } from '../../../worker/protocol';
 import type { Moment, RunView } from '../../../worker/run/protocol';
 import { useCompilation, useFocusResult } from '../../state/results';
-import { Banner, Button, Empty, Segmented, Select, Toolbar } from '../../ui/controls';
+import { Banner, Button, Empty, plainChoices, Segmented, Select, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import { Counts } from './Counts';
 import { InputsForm } from './InputsForm';
@@ -18,8 +18,8 @@ const tabs = [
   { value: 'counts', label: 'Counts' },
 ] as const;
 
-const elementChoices = elements.map((value) => ({ value, label: value }));
-const formatChoices = formats.map((value) => ({ value, label: value }));
+const elementChoices = plainChoices(elements);
+const formatChoices = plainChoices(formats);
 
 export default function LanesPane(): ReactNode {
   const stages = useCompilation()?.stages;
@@ -68,7 +68,7 @@ function Lanes({ stages, result }: { stages: readonly StageSummary[]; result: Fu
         <Select
           label="Stage"
           value={stage}
-          choices={keys.map((key) => ({ value: key, label: key }))}
+          choices={plainChoices(keys)}
           onChange={(stage) => {
             changeLanes({ stage });
             goTo('first-vector');

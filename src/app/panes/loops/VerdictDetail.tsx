@@ -1,17 +1,17 @@
 /** All that the vectoriser says about one loop on one target. */
 
-import { Wand2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LoopVerdict } from '../../../worker/loop-table';
-import type { Fix, Remark } from '../../../worker/protocol';
+import type { Remark } from '../../../worker/protocol';
 import { onTarget, useCompilerAnswer } from '../../client/hooks';
 import { Code } from '../../listing/Code';
 import { selectStage } from '../../state/document';
 import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
-import { applyFix, focusTarget } from '../../state/pipeline';
+import { focusTarget } from '../../state/pipeline';
 import { useResults } from '../../state/results';
 import { splitLines } from '../../state/source-text';
 import { Button, classes, counted } from '../../ui/controls';
+import { FixButton } from '../../ui/FixButton';
 import { glanceAt, laneCount } from './glance';
 
 type Chosen = NonNullable<LoopVerdict['chosen']>;
@@ -87,15 +87,6 @@ function SourceLine({ lines, text, isNumbered }: { lines: number[]; text: string
       {isNumbered && <span className="muted">line {lines[0]} </span>}
       <Code text={text} language="ir" />
     </button>
-  );
-}
-
-function FixButton({ fix }: { fix: Fix }): ReactNode {
-  const isOutdated = useResults(({ outdated }) => outdated !== undefined);
-  return (
-    <Button look="outlined" icon={Wand2} disabled={isOutdated} onClick={() => applyFix(fix)}>
-      {fix.title}
-    </Button>
   );
 }
 

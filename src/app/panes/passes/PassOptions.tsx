@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp, RotateCcw } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import type { CataloguePass, OptionSpec, OptionValue } from '../../../worker/protocol';
 import { setOption, useDocument } from '../../state/document';
-import { Badge, Button, Select } from '../../ui/controls';
+import { Badge, Button, plainChoices, Select, showing } from '../../ui/controls';
 
 interface PassOptionsProps {
   readonly pass: CataloguePass;
@@ -95,16 +95,13 @@ function OptionField({ id, name, spec, value, onChange }: OptionProps & { id: st
     );
   }
   if (spec.choices) {
-    const choices = spec.choices.map((choice) => ({ value: choice, label: choice }));
+    const choices = plainChoices(spec.choices);
     return <Select label={name} value={String(value)} choices={choices} onChange={onChange} />;
   }
   const isNumber = typeof spec.default === 'number';
   return (
     <input
-      // What is half typed stays in the field, until the option returns to its default.
-      ref={(field) => {
-        if (field && field !== document.activeElement) field.value = String(value);
-      }}
+      ref={showing(String(value))}
       id={id}
       className="field"
       type={isNumber ? 'number' : 'text'}

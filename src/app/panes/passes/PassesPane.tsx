@@ -4,7 +4,7 @@ import { selectStage, toggleView, useDocument, useOpening } from '../../state/do
 import { useHistory } from '../../state/history';
 import { movePass, switchPass } from '../../state/pipeline';
 import { useCompilation, useSelectedStage } from '../../state/results';
-import { Banner, Button, Select, Toolbar } from '../../ui/controls';
+import { Banner, Button, plainChoices, Select, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import { PassItem } from './PassItem';
 import { applyPreset, presetOf, presets } from './presets';
@@ -76,10 +76,7 @@ export function PassesPane(): ReactNode {
           className="spacer"
           label="Preset"
           value={preset}
-          choices={[...presets.map(({ name }) => name), ...(preset === CUSTOM ? [CUSTOM] : [])].map((name) => ({
-            value: name,
-            label: name,
-          }))}
+          choices={plainChoices(presets.map(({ name }) => name).concat(preset === CUSTOM ? [CUSTOM] : []))}
           onChange={(name) => applyPreset(presets.find((each) => each.name === name) ?? presets[0], catalogue)}
         />
         <Button

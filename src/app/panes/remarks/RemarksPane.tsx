@@ -1,12 +1,12 @@
-import { CircleCheck, CircleSlash, Info, Wand2 } from 'lucide-react';
+import { CircleCheck, CircleSlash, Info } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Remark } from '../../../worker/protocol';
 import { selectStage } from '../../state/document';
 import { useModuleRemarks } from '../../state/findings';
 import { followLines, hoverLines, useMarkedLines, useMarks } from '../../state/marks';
-import { applyFix } from '../../state/pipeline';
-import { useFocusResult, useResults, useSelectedStage } from '../../state/results';
+import { useFocusResult, useSelectedStage } from '../../state/results';
 import { Button, classes, counted, Empty, ScrollArea, Select, Toolbar } from '../../ui/controls';
+import { FixButton } from '../../ui/FixButton';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import './remarks.css';
 
@@ -87,7 +87,6 @@ export function RemarksPane(): ReactNode {
 function Row({ remark, isMarked, inModule }: { remark: Remark; isMarked: boolean; inModule: boolean }): ReactNode {
   const { kind, pass, line, message, fix } = remark;
   const { Icon, tone } = looks[kind];
-  const isOutdated = useResults(({ outdated }) => outdated !== undefined);
   const show = () => {
     selectStage(pass);
     followLines([line], 'remarks');
@@ -103,11 +102,7 @@ function Row({ remark, isMarked, inModule }: { remark: Remark; isMarked: boolean
           </small>
         </span>
       </button>
-      {fix && (
-        <Button look="outlined" icon={Wand2} disabled={isOutdated} onClick={() => applyFix(fix)}>
-          {fix.title}
-        </Button>
-      )}
+      {fix && <FixButton fix={fix} />}
     </li>
   );
 }

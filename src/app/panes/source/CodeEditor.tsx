@@ -1,11 +1,11 @@
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { explainLine, hideExplanation } from '../../listing/explain';
-import { setSource, useDocument, useOpening } from '../../state/document';
-import { followLines, hoverLines, markLines, useMarks } from '../../state/marks';
+import { useDocument } from '../../state/document';
+import { followLines, hoverLines, markLines, onFollow } from '../../state/marks';
 import { useCodeFont, useTheme } from '../../state/preferences';
 import { useMarkedLineDecorations, useMarkers, useRemarkDecorations } from './annotations';
-import { LANGUAGE } from './language';
 import { editor, KeyCode, Range } from './monaco';
+import { model } from './text-model';
 import { applyTheme } from './theme';
 
 type Editor = editor.IStandaloneCodeEditor;
@@ -13,46 +13,11 @@ type Editor = editor.IStandaloneCodeEditor;
 /** Marks a move of the caret that follows another pane, and so must not lead it. */
 const OURS = 'lanewise';
 
-/** The text and its undo history outlive the editor, which goes when its pane is hidden. */
-const model = editor.createModel(useDocument.getState().source, LANGUAGE);
+/** Where the last editor was scrolled to, until another document opens. */
 let viewState: editor.ICodeEditorViewState | null = null;
-connectModel();
-
-function connectModel(): void {
-  let agreed = useDocument.getState().source;
-  let opening = useOpening.getState().count;
-  let isFollowing = false;
-  model.onDidChangeContent(() => {
-    if (isFollowing) return;
-    agreed = model.getValue();
-    setSource(agreed);
-  });
-  useDocument.subscribe(({ source }) => {
-    const isOtherDocument = opening !== useOpening.getState().count;
-    opening = useOpening.getState().count;
-    if (source === agreed) return;
-    agreed = source;
-    isFollowing = true;
-    if (isOtherDocument) {
-      model.setValue(source);
-      viewState = null;
-    } else replaceUndoably(source);
-    isFollowing = false;
-  });
-}
-
-/** Replaces only the part that differs, as one step to undo. */
-function replaceUndoably(text: string): void {
-  const old = model.getValue();
-  const shorter = Math.min(old.length, text.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && old[head] === text[head]) head++;
-  while (head + tail < shorter && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
-  const range = Range.fromPositions(model.getPositionAt(head), model.getPositionAt(old.length - tail));
-  model.pushStackElement();
-  model.pushEditOperations(null, [{ range, text: text.slice(head, text.length - tail) }], () => null);
-  model.pushStackElement();
-}
+model.onDidChangeContent(({ isFlush }) => {
+  if (isFlush) viewState = null;
+});
 
 const options: editor.IStandaloneEditorConstructionOptions = {
   ariaLabel: 'LLVM IR',
@@ -161,9 +126,8 @@ function connectEditor(instance: Editor): () => void {
     nothingToDismiss,
   );
 
-  return useMarks.subscribe(({ reveal }, before) => {
-    const line = useDocument.getState().selection.lines?.[0];
-    if (reveal === before.reveal || reveal.from === 'source' || line === undefined) return;
+  return onFollow('source', ([line]) => {
+    if (line === undefined) return;
     instance.setPosition({ lineNumber: line, column: 1 }, OURS);
     instance.revealRangeNearTopIfOutsideViewport(new Range(line, 1, line, 1));
   });

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import type { FunctionResult, Subject } from '../../../worker/protocol';
 import { useCompilerAnswer } from '../../client/hooks';
 import { setOption, useDocument } from '../../state/document';
-import { overlaps, sourceLines, useMarks } from '../../state/marks';
+import { onFollow, overlaps, sourceLines } from '../../state/marks';
 import { usePaneState } from '../../state/pane-state';
 import { focusTarget, isPassOn, switchPass } from '../../state/pipeline';
 import { useFocusResult } from '../../state/results';
@@ -80,12 +80,10 @@ function Webs({ result }: { result: FunctionResult }): ReactNode {
 
   // Following a line elsewhere brings its web forward.
   useEffect(() =>
-    useMarks.subscribe(({ reveal }, before) => {
-      if (reveal === before.reveal || !web) return;
-      const followed = useDocument.getState().selection.lines ?? [];
+    onFollow('swap-webs', (followed) => {
       const holds = ({ nodes }: Web) =>
         nodes.some(({ origin }) => overlaps(sourceLines(origin.lines, result.line), followed));
-      const other = holds(web) ? undefined : webs.find(holds);
+      const other = web && holds(web) ? undefined : webs.find(holds);
       if (other) setState({ ...state, web: other.number });
     }),
   );
