@@ -21,6 +21,7 @@ type File = keyof typeof files;
 const fileOf = (part: MachineType): File => classOf(part).file as File;
 
 const isWideInteger = (type: Type): boolean => type.kind === 'int' && type.bits > 64;
+const isHalf = (type: Type): boolean => type.kind === 'float' && type.bits === 16;
 
 /** A vector of 64 bits or fewer is held in a whole register, but takes one word on the stack. */
 function isShortVector(leaf: Type): boolean {
@@ -68,6 +69,10 @@ class Assigner {
     const { bits, isScalable, isVector } = shapeOf[parts[part]];
     if (isScalable) {
       throw new CompileError(functionOrigin, 'passing more than 8 scalable vectors or 4 predicates is not supported');
+    }
+    // They lie two bytes apart, but each is moved as the four bytes of a float.
+    if (isPacked && parts.length > 1 && isHalf(leaves[part])) {
+      throw new CompileError(functionOrigin, 'passing an array of 16-bit floats on the stack is not supported');
     }
     if (isVector && isShortVector(leaves[part])) return { part, offset: this.reserve(8, 8), word: 0 };
     const bytes = isPacked ? bits / 8 : Math.max(8, bits / 8);
