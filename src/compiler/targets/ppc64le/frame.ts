@@ -3,7 +3,6 @@
  * outgoing arguments; the header. A leaf that needs no more than the red zone never moves the stack pointer.
  */
 
-import { CompileError } from '../../codegen/compile-error';
 import {
   type Address,
   address,
@@ -16,7 +15,7 @@ import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import { flatMap } from '../../ir/lists';
-import { functionOrigin } from '../../ir/origin';
+import { checkFrameReach } from '../frame-limit';
 import { FRAME_HEADER_BYTES } from './abi';
 import { isAltivec, isGeneral, R0, r, STACK_POINTER } from './registers';
 import { mflr, mtlr, stdu, stdux } from './rows/control';
@@ -28,7 +27,6 @@ import { vmr, xxlor } from './rows/vector';
 
 const RED_ZONE_BYTES = 288;
 const LINK_SAVE_OFFSET = 16;
-const MAX_FRAME_BYTES = 2 ** 31 - 2 ** 16;
 
 /** Holds the stack pointer as the prologue left it, where the function moves it later. */
 const FRAME_POINTER = r(31);
@@ -51,6 +49,7 @@ function reach(row: PowerRow, reg: Operand, base: Reg, offset: number): MachineI
   const { step, indexed = row } = row;
   if (step ? fitsSigned16(offset) && offset % step === 0 : offset === 0)
     return [machine(row, reg, address({ base, offset }))];
+  checkFrameReach(offset);
   const place = row === addressOf ? [base, R0] : [address({ base, index: R0 })];
   return [...loadConstant(R0, offset), machine(indexed, reg, ...place)];
 }
@@ -96,8 +95,7 @@ class Frame implements FramePlan {
     const needsFrame = makesCalls || fn.hasDynamicAllocas || this.realigns || ownBytes > RED_ZONE_BYTES;
     this.localsOffset = needsFrame ? alignTo(FRAME_HEADER_BYTES + fn.outgoingBytes, align) : -ownBytes;
     this.size = needsFrame ? alignTo(this.localsOffset + ownBytes, align) : 0;
-    if (this.size > MAX_FRAME_BYTES)
-      throw new CompileError(functionOrigin, 'A stack frame of 2 GB or more is not supported');
+    checkFrameReach(this.size);
 
     this.entryLines = usesToc(fn) ? globalEntry : undefined;
     this.prologue = [

@@ -10,6 +10,7 @@ import { type Address, address, type MachineFunction, type MachineInstruction, m
 import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
+import { checkFrameReach } from '../frame-limit';
 import { RBP, RBX, RSP, type Size } from './registers';
 import { inMemory } from './rows/family';
 import { add, and, lea, sub } from './rows/integer';
@@ -37,6 +38,7 @@ function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameN
   const needsAlignment = makesCalls || isDynamic || (localBytes > 0 && localAlign > 8);
   const aboveFrame = 8 + pushedBytes;
   const frameBytes = alignTo(aboveFrame + localsOffset + localBytes, needsAlignment ? STACK_ALIGN : 8) - aboveFrame;
+  checkFrameReach(frameBytes);
   const redZoneBytes = makesCalls || hasFramePointer ? 0 : Math.min(frameBytes, RED_ZONE_BYTES);
   const adjustment = frameBytes - redZoneBytes;
 
@@ -75,7 +77,9 @@ function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameN
       const { slot, ...rest } = instruction.operands[operand] as Address;
       if (slot) {
         const [base, start] = areas[slot.area];
-        instruction.operands[operand] = address({ ...rest, base, offset: start + slot.offset + rest.offset });
+        const offset = start + slot.offset + rest.offset;
+        checkFrameReach(offset);
+        instruction.operands[operand] = address({ ...rest, base, offset });
       }
       return [instruction];
     },
