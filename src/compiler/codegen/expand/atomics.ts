@@ -1,4 +1,4 @@
-/** Atomics become operations on integers of up to 8 bytes. Larger ones call libatomic, as LLVM's do. */
+/** Atomics become operations on integers of up to 8 bytes. Larger or misaligned ones call libatomic, as LLVM's do. */
 import type { Builder } from '../../ir/builder';
 import { intConstant, zero } from '../../ir/constants';
 import type { AtomicOrdering } from '../../ir/opcodes';
@@ -55,7 +55,8 @@ export function atomicExpansion(access: Instruction, target: Target): Expansion 
   if (access.opcode === 'fence') return undefined;
   const type = accessedType(access);
   const isPlain = type.kind === 'int' || type.kind === 'pointer';
-  const fits = [1, 2, 4, 8].includes(access.block.parent.module.layout.storeSize(type));
+  const bytes = access.block.parent.module.layout.storeSize(type);
+  const fits = [1, 2, 4, 8].includes(bytes) && access.align >= bytes;
   if (access.opcode !== 'atomicrmw') return fits ? (isPlain ? undefined : throughInteger) : libraryCall;
   if (!isPlain || !fits) return exchangeLoop;
   if (access.atomic?.operation === 'sub' && lowersAtomic(asAddition(access, []), target)) return addNegated;
