@@ -44,8 +44,7 @@ export function halfExpansion(instruction: Instruction, name: string | undefined
 
 const promote: Expansion = (b, instruction) => {
   const name = intrinsicName(instruction);
-  // A fused product needs more room than a float has.
-  const promoted = (type: Type): Type => (isHalf(type) ? withElement(type, name === 'fma' ? f64 : f32) : type);
+  const promoted = (type: Type): Type => (isHalf(type) ? withElement(type, f32) : type);
   const operands = (name ? instruction.args : instruction.operands).map((value) =>
     b.cast('fpext', value, promoted(value.type)),
   );
@@ -61,6 +60,23 @@ const promote: Expansion = (b, instruction) => {
   return b.cast('fptrunc', wide, type);
 };
 
+/**
+ * In `double` the product is exact. The sum rounds harmlessly, unless it loses a tiny `bfloat` addend altogether and so
+ * looks like a tie. Then the product is nudged towards the addend.
+ */
+const fusedMultiplyAdd: Expansion = (b, { type, args }) => {
+  const wide = withElement(type, f64);
+  const [left, right, addend] = args.map((value) => b.cast('fpext', value, wide));
+  const product = b.binary('fmul', left, right);
+  const sum = b.binary('fadd', product, addend);
+  if (formatOf(type) === 'half') return b.cast('fptrunc', sum, type);
+  const nothing = floatLike(wide, 0);
+  const isLost = b.and(b.fcmp('oeq', sum, product), b.fcmp('one', addend, nothing));
+  const isOutwards = b.fcmp('ogt', b.binary('fmul', product, addend), nothing);
+  const nudge = b.select(isOutwards, floatLike(wide, 1 + 2 ** -40), floatLike(wide, 1 - 2 ** -40));
+  return b.cast('fptrunc', b.select(isLost, b.binary('fmul', product, nudge), sum), type);
+};
+
 function orderedReduction(opcode: 'fadd' | 'fmul'): Expansion {
   return (b, { operands: [start, vector] }) =>
     range(laneCount(vector.type)).reduce((total, lane) => b.binary(opcode, total, laneOf(b, vector, lane)), start);
@@ -73,6 +89,7 @@ const specialIntrinsics = new Map<string, Expansion>([
     (b, { type, operands: [magnitude, sign] }) =>
       b.cast('bitcast', b.or(b.and(asBits(b, magnitude), SIGN - 1), b.and(asBits(b, sign), SIGN)), type),
   ],
+  ['fma', fusedMultiplyAdd],
   ['fmuladd', (b, { operands: [left, right, addend] }) => b.binary('fadd', b.binary('fmul', left, right), addend)],
   ['vector.reduce.fadd', orderedReduction('fadd')],
   ['vector.reduce.fmul', orderedReduction('fmul')],
