@@ -26,6 +26,7 @@ import {
   reversePieces,
 } from '../../../ir/arithmetic';
 import type { FloatPredicate } from '../../../ir/opcodes';
+import { greatest, least } from '../../semantics';
 import { formatOf } from '../encodings';
 import type { Size } from '../registers';
 
@@ -48,12 +49,10 @@ const unsigned = (doc: string, compute: Compute): LaneOperation => ({
 });
 
 const distance: Compute = (a, b) => (a > b ? a - b : b - a);
-const least: Compute = (a, b, size) => (a + b - distance(a, b, size)) / 2n;
-const greatest: Compute = (a, b, size) => (a + b + distance(a, b, size)) / 2n;
 const quotient: Compute = (a, b) => (b === 0n ? 0n : a / b);
 const highProduct: Compute = (a, b, size) => (a * b) >> BigInt(size);
 const shiftByByte: Compute = (a, b) => a << BigInt.asIntN(8, b);
-const capped = (amount: bigint, size: Size): bigint => least(BigInt.asUintN(size, amount), BigInt(size), size);
+const capped = (amount: bigint, size: Size): bigint => least(BigInt.asUintN(size, amount), BigInt(size));
 const clampSigned = (bits: Size, value: bigint): bigint => saturate({ bits, signed: true }, value);
 const clampUnsigned = (bits: Size, value: bigint): bigint => saturate({ bits, signed: false }, value);
 

@@ -29,7 +29,7 @@ export interface AddressForm extends AddressSpec {
 }
 
 /** How an index register is read: whole, or its low 32 bits extended. */
-export const indexModes = ['lsl', 'sxtw', 'uxtw'] as const;
+const indexModes = ['lsl', 'sxtw', 'uxtw'] as const;
 export type IndexMode = (typeof indexModes)[number];
 
 export function spellIndex(index: string, mode: IndexMode, scale: number): string {

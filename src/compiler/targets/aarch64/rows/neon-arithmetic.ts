@@ -1,6 +1,7 @@
 /** NEON instructions that work on each lane by itself. */
-import { joinLanes, repeatLane, splitLanes } from '../../../codegen/lanes';
+import { mapLanes, repeatLane } from '../../../codegen/lanes';
 import { def, immediate, type RowDefinition, use } from '../../../codegen/row';
+import { laneOf } from '../../semantics';
 import { spellVectorImmediate } from '../encodings';
 import { arrangement, laneLetter, type Size, sizes, V, widths } from '../registers';
 import { booleans, family, keysOf } from './family';
@@ -17,14 +18,8 @@ import {
   type LaneOperation,
 } from './lane-operations';
 
-/** Applies `compute` to the unsigned lanes at each position of `inputs`, which are `bits` wide. */
-function eachLane(size: Size, inputs: readonly bigint[], compute: (...lanes: bigint[]) => bigint, bits = 128): bigint {
-  const split = inputs.map((input) => splitLanes(input, size, bits / size));
-  return joinLanes(
-    split[0].map((_, lane) => compute(...split.map((lanes) => lanes[lane]))),
-    size,
-  );
-}
+const eachLane = (bits: Size, inputs: readonly bigint[], compute: (...lanes: bigint[]) => bigint): bigint =>
+  mapLanes({ bits, signed: false }, 128, inputs, compute);
 
 /** `add {d}.4s, {a}.4s, {b}.4s`. */
 const spelled = (mnemonic: string, size: Size, ...names: string[]): string =>
@@ -99,8 +94,6 @@ export const vectorMultiplyAdd = family(
 );
 
 export const laneOperand = (size: Size) => immediate([0, 1, 128 / size - 1]);
-export const laneOf = (bits: bigint, size: Size, lane: bigint): bigint =>
-  BigInt.asUintN(size, bits >> (lane * BigInt(size)));
 
 const broadcast = (bits: bigint, size: Size, lane: bigint): bigint =>
   repeatLane(laneOf(bits, size, lane), size, 128 / size);

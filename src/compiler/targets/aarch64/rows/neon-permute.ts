@@ -2,19 +2,11 @@
 import { joinLanes, repeatLane, splitLanes } from '../../../codegen/lanes';
 import { def, immediate, use } from '../../../codegen/row';
 import { type Mask, maskOf } from '../../../codegen/select/shuffle-masks';
+import { laneOf, permuted, withLane } from '../../semantics';
 import { arrangement, general, laneLetter, narrowSizes, type Size, scalar, sizes, V, v, widths } from '../registers';
 import { family, keysOf, single } from './family';
 import { bareAddress } from './memory';
-import { laneOf, laneOperand } from './neon-arithmetic';
-
-/** Lanes of `b` follow those of `a`. */
-export function permuted(size: number, mask: Mask, a: bigint, b = 0n): bigint {
-  const lanes = splitLanes(a, size, mask.length).concat(splitLanes(b, size, mask.length));
-  return joinLanes(
-    mask.map((source) => lanes[source]),
-    size,
-  );
-}
+import { laneOperand } from './neon-arithmetic';
 
 const zip = (half: number) => (lanes: number) =>
   maskOf(lanes, (lane) => ((half * lanes + lane) >> 1) + (lane % 2) * lanes);
@@ -116,10 +108,6 @@ export const dupLane = family([sizes], (size) => ({
   lanes: 'sensitive',
   run: ({ a, lane }) => repeatLane(laneOf(a, size, lane), size, 128 / size),
 }));
-
-function withLane(bits: bigint, size: Size, lane: bigint, value: bigint): bigint {
-  return bits ^ ((laneOf(bits, size, lane) ^ BigInt.asUintN(size, value)) << (lane * BigInt(size)));
-}
 
 const replacingLane = (size: Size) => ({ d: def(V, { tiedTo: 'vector' }), vector: use(V), to: laneOperand(size) });
 

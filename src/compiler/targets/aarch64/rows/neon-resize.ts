@@ -1,14 +1,12 @@
 /** NEON instructions whose result has wider, narrower or fewer lanes than their input. */
-import { joinLanes, saturate, signedLanes, splitLanes } from '../../../codegen/lanes';
+import { joinLanes, saturate, splitLanes } from '../../../codegen/lanes';
 import { def, immediate, use } from '../../../codegen/row';
+import { lanesOf } from '../../semantics';
 import { arrangement, narrowSizes, type Size, scalar, sizes, twice, V, widths } from '../registers';
 import { booleans, family, keysOf, single } from './family';
 import { resizeFloat } from './float';
 import { signLetter, signWord } from './integer';
 import { floatBinaries, intOperations } from './lane-operations';
-
-const lanesOf = (bits: bigint, size: Size, signed: boolean, total = 128): bigint[] =>
-  (signed ? signedLanes : splitLanes)(bits, size, total / size);
 
 /** The forms that end in 2 read the upper half of their narrow inputs. */
 function widening(signed: boolean, upper: boolean, size: Size) {

@@ -1,5 +1,5 @@
 /** Views of SVE registers for rows' semantics. A predicate has a bit for each byte, and a lane's lowest one counts. */
-import { joinLanes, splitLanes } from '../../../codegen/lanes';
+import { joinLanes, mapLanes, splitLanes } from '../../../codegen/lanes';
 import type { Cpu } from '../../../codegen/row';
 import { C, N, Z } from '../conditions';
 import { laneLetter, type Size } from '../registers';
@@ -30,8 +30,7 @@ export function everyLane(
   inputs: readonly bigint[],
   compute: (...lanes: bigint[]) => bigint,
 ): bigint {
-  const split = inputs.map((input) => vectorLanes(cpu, size, input));
-  return buildVector(cpu, size, (index) => compute(...split.map((lanes) => lanes[index])));
+  return mapLanes({ bits: size, signed: false }, 128 * cpu.vscale, inputs, compute);
 }
 
 /** The lanes of `on` where `predicate` is active, and those of `off` elsewhere. */

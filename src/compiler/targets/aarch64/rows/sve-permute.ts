@@ -2,13 +2,14 @@
 import { joinLanes } from '../../../codegen/lanes';
 import { def, immediate, use } from '../../../codegen/row';
 import { formatShapes, maxValue, minValue } from '../../../ir/arithmetic';
+import { permuted } from '../../semantics';
 import { formatOf, hex } from '../encodings';
 import { D, GOVERNING, general, narrowSizes, P, type Size, scalar, sizes, twice, widths, Z } from '../registers';
 import { booleans, keysOf, sveFamily, sveSingle } from './family';
 import { floatOperand } from './float';
 import { signLetter, signWord } from './integer';
 import { floatBinaries, intOperations } from './lane-operations';
-import { interleavings, permuted } from './neon-permute';
+import { interleavings } from './neon-permute';
 import { reductionDocs } from './neon-resize';
 import { activeLanes, buildVector, laneCount, merge, suffixed, vectorLanes } from './sve-lanes';
 

@@ -1,11 +1,12 @@
 /** SVE instructions that make and test predicates, and that count lanes. */
 import { type Cpu, def, immediate, use } from '../../../codegen/row';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
+import { permuted } from '../../semantics';
 import { GOVERNING, general, P, type Size, sizes, widths, X, Z } from '../registers';
 import { booleans, keysOf, sveFamily, sveSingle } from './family';
 import { sizeLetters } from './integer';
 import { floatTests, intTests, type LaneOperation } from './lane-operations';
-import { interleavings, permuted } from './neon-permute';
+import { interleavings } from './neon-permute';
 import { activeLanes, laneCount, predicateFlags, predicateOf, suffixed, vectorLanes } from './sve-lanes';
 
 const firstLanes = (cpu: Cpu, size: Size, count: number | bigint): boolean[] =>

@@ -7,6 +7,7 @@ import type { Row } from '../../../codegen/row';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import type { Branches } from '../../../codegen/target';
 import { exactLog2 } from '../../../ir/arithmetic';
+import { inverted } from '../../matching';
 import { type Condition, codeOf, opposite } from '../conditions';
 import { widthOf } from '../registers';
 import { branchIf, branchOnBit, branchOnZero, call, jump, jumpToRegister, ret, tailCall, trap } from '../rows/control';
@@ -14,7 +15,7 @@ import { fcsel } from '../rows/float';
 import { binary, conditionalChange, conditionalSelect, conditionalSet, type Selection } from '../rows/integer';
 import { access, addressOfSymbol } from '../rows/memory';
 import { chainInputs, emitChain, emitCompare, emitFlags, fuseFlags, isCompare, withoutNegations } from './flags';
-import { inverted, negated, width } from './matching';
+import { negated, width } from './matching';
 
 const emitBoolean = (m: Selector, condition: Condition): Reg => m.emit(conditionalSet('cset', 32), codeOf(condition));
 

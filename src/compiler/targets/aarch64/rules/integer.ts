@@ -5,6 +5,7 @@ import { intTypes } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { exactLog2, fits } from '../../../ir/arithmetic';
+import { inverted } from '../../matching';
 import { codeOf } from '../conditions';
 import { isArithmeticImmediate, isBetween, isLogicalImmediate } from '../encodings';
 import type { NarrowSize, Width } from '../registers';
@@ -31,16 +32,7 @@ import {
 } from '../rows/integer';
 import { vectorUnary } from '../rows/neon-arithmetic';
 import { addLowBytes } from '../rows/neon-resize';
-import {
-  constantShift,
-  eitherOrder,
-  extendedOperand,
-  extension,
-  inverted,
-  shiftedOperand,
-  sized,
-  width,
-} from './matching';
+import { constantShift, eitherOrder, extendedOperand, extension, shiftedOperand, sized, width } from './matching';
 
 /** The 32-bit factors of a 64-bit product, if both are extended alike. */
 function longFactors({ type, inputs: [a, b] }: Node): { signed: boolean; factors: [Node, Node] } | undefined {

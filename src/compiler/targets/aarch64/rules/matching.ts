@@ -1,7 +1,7 @@
-/** Helpers that all the rules share. */
+/** What AArch64's rules share, and the operands that its instructions can shift, extend or negate for free. */
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
-import { type MachineType, shapeOf } from '../../../codegen/machine-types';
+import type { MachineType } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { type Rule, rule, type Selector } from '../../../codegen/rules';
@@ -22,14 +22,6 @@ export const width = (m: Selector): Width => widthOf(m.node.type);
 /** Tries `attempt` on the inputs of a commutative operation, in both orders. */
 export function eitherOrder(a: Node, b: Node, attempt: (a: Node, b: Node) => Reg | undefined): Reg | undefined {
   return attempt(a, b) ?? attempt(b, a);
-}
-
-/** What a load or store moves. `type` is its value's. */
-export const bytesMoved = (node: Node, type: MachineType): number => node.bytes || shapeOf[type].bits / 8;
-
-/** `x`, if `node` is `~x`. */
-export function inverted(node: Node): Node | undefined {
-  return node.op === 'xor' && node.inputs[1].constant === -1n ? node.inputs[0] : undefined;
 }
 
 /** `x`, if `node` is `0 - x`. */

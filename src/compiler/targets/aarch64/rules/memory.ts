@@ -6,6 +6,7 @@ import type { Reg } from '../../../codegen/registers';
 import { type AddressShape, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { alignTo } from '../../../ir/data-layout';
 import type { AtomicOrdering } from '../../../ir/opcodes';
+import { accessBytes, isFar } from '../../matching';
 import { isAccessOffset, isBetween } from '../encodings';
 import { type Size, sizeOf } from '../registers';
 import {
@@ -31,9 +32,7 @@ import {
 } from '../rows/memory';
 import { storeLane } from '../rows/neon-permute';
 import { growStack, readStackPointer, writeStackPointer } from '../rows/stack';
-import { bytesMoved, extension } from './matching';
-
-const isFar = (symbol: MachineSymbol): boolean => symbol.kind === 'global' && !symbol.isNear;
+import { extension } from './matching';
 
 function encode(m: Selector, shape: AddressShape, bytes: number): readonly [Address, IndexMode] | undefined {
   const { base, index, scale, offset, symbol, slot } = shape;
@@ -67,7 +66,7 @@ function loadInteger(m: Selector, pointer: Node, bytes: number, signed: boolean)
 
 const extendLoad: Lowering = (m, load) => {
   const bytes = m.node.immediate / 8;
-  if (load.op !== 'load' || bytesMoved(load, load.type) !== bytes || !m.canFoldLoad(load)) return undefined;
+  if (load.op !== 'load' || accessBytes(load) !== bytes || !m.canFoldLoad(load)) return undefined;
   return loadInteger(m, load.inputs[0], bytes, m.node.op === 'sext');
 };
 
@@ -76,7 +75,7 @@ const loadAcross =
   (kind: 'general' | 'vector'): Lowering =>
   (m, load) => {
     const bytes = sizeOf(m.node.type) / 8;
-    if (load.op !== 'load' || bytesMoved(load, load.type) !== bytes || !m.canFoldLoad(load)) return undefined;
+    if (load.op !== 'load' || accessBytes(load) !== bytes || !m.canFoldLoad(load)) return undefined;
     return emitAccess(m, loadOf(kind, bytes), load.inputs[0]);
   };
 
@@ -88,13 +87,13 @@ export function loadAndClear(m: Selector, load: Node): Reg {
 export const loadLowLane = (m: Selector, pointer: Node, bytes: number): Reg =>
   emitAccess(m, loadOf('vector', bytes), pointer);
 
-const loadVector: Lowering = (m, pointer) => loadLowLane(m, pointer, bytesMoved(m.node, m.node.type));
+const loadVector: Lowering = (m, pointer) => loadLowLane(m, pointer, accessBytes(m.node));
 
 const storeVector: Lowering = (m, value, pointer) =>
-  emitAccess(m, storeOf('vector', bytesMoved(m.node, value.type)), pointer, value);
+  emitAccess(m, storeOf('vector', accessBytes(m.node)), pointer, value);
 
 const storeScalar: Lowering = (m, value, pointer) => {
-  const bytes = bytesMoved(m.node, value.type);
+  const bytes = accessBytes(m.node);
   if (value.constant === 0n) return emitAccess(m, storeOf('zero', bytes), pointer);
   const source = m.isSole(value, 'bitcast') && !shapeOf[value.inputs[0].type].isVector ? value.inputs[0] : value;
   return emitAccess(m, storeOf(shapeOf[source.type].isFloat ? 'vector' : 'general', bytes), pointer, source);
@@ -104,7 +103,7 @@ const storeExtracted: Lowering = (m, value, pointer) => {
   if (!m.isSole(value, 'extract')) return undefined;
   const [vector] = value.inputs;
   const size = sizeOf(vector.type);
-  if (bytesMoved(m.node, value.type) !== size / 8) return undefined;
+  if (accessBytes(m.node) !== size / 8) return undefined;
   if (value.immediate === 0) return emitAccess(m, storeOf('vector', size / 8), pointer, vector);
   return m.emit(storeLane(size), vector, value.immediate, registerAddress(m, pointer));
 };
@@ -134,7 +133,7 @@ export const memoryRules = (): Rule[] => [
 
   ...pattern('add', 'i64', offsetSlot),
 
-  ...rule('load', intTypes, (m, pointer) => loadInteger(m, pointer, bytesMoved(m.node, m.node.type), m.node.signed)),
+  ...rule('load', intTypes, (m, pointer) => loadInteger(m, pointer, accessBytes(m.node), m.node.signed)),
   ...rule('load', [...floatTypes, ...vectors128], loadVector),
   ...rule('load.low', vectors128, loadVector, isPartial),
   ...pattern('sext', intTypes, extendLoad),

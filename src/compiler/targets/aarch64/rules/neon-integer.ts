@@ -4,6 +4,7 @@ import { floatVectors128, intVectors128, vectors128 } from '../../../codegen/mac
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { type IntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
+import { inverted } from '../../matching';
 import { intConditions } from '../conditions';
 import { type NarrowSize, narrowSizes, type Size, sizeOf, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
@@ -24,7 +25,7 @@ import {
 } from '../rows/neon-arithmetic';
 import { dupGeneral, reverseWithin } from '../rows/neon-permute';
 import { addPairsLong } from '../rows/neon-resize';
-import { eitherOrder, inverted, laneSize, negated, sized } from './matching';
+import { eitherOrder, laneSize, negated, sized } from './matching';
 
 export const narrowVectors = ['v16i8', 'v8i16', 'v4i32'] as const;
 

@@ -6,6 +6,7 @@ import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { isIdentityMask, type Mask, maskOf, narrowMask } from '../../../codegen/select/shuffle-masks';
 import { emitShufflePlan, type Permute, ShuffleSearch } from '../../../codegen/select/shuffle-search';
+import { accessBytes } from '../../matching';
 import { type NarrowSize, narrowSizes, type Size, sizeOf, sizes, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
 import { fmovFromGeneral, fmovToGeneral } from '../rows/float';
@@ -27,7 +28,7 @@ import {
   tbx,
   umov,
 } from '../rows/neon-permute';
-import { bytesMoved, laneSize, width } from './matching';
+import { laneSize, width } from './matching';
 import { loadAndClear, loadLowLane, registerAddress } from './memory';
 
 const range = (count: number): number[] => maskOf(count, (lane) => lane);
@@ -119,7 +120,7 @@ function laneHolding(value: Node, size: Size): readonly [Node, number] | undefin
 }
 
 const isLaneLoad = (m: Selector, value: Node): boolean =>
-  value.op === 'load' && 8 * bytesMoved(value, value.type) === laneSize(m) && m.canFoldLoad(value);
+  value.op === 'load' && 8 * accessBytes(value) === laneSize(m) && m.canFoldLoad(value);
 
 const splat: Lowering = (m, value) => {
   const size = laneSize(m);

@@ -10,6 +10,7 @@ import { scalableVectors, shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { from, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { inverted } from '../../matching';
 import { isBetween, isLogicalImmediate } from '../encodings';
 import { type NarrowSize, type Size, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
@@ -32,7 +33,7 @@ import {
 } from '../rows/sve-arithmetic';
 import { fillActive, fillOrZero } from '../rows/sve-permute';
 import { canContract, conversionNames, floatUnaryNames } from './float';
-import { eitherOrder, floatNegated, inverted, laneSize, negated, sized } from './matching';
+import { eitherOrder, floatNegated, laneSize, negated, sized } from './matching';
 import { saturatingNames } from './neon-integer';
 import { fillOperand, isSmallFill } from './sve-lanes';
 import { allActive, scalableFloats, scalableInts } from './sve-predicates';

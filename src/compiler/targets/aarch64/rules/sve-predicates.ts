@@ -4,6 +4,7 @@ import { predicateTypes, scalableVectors, shapeOf } from '../../../codegen/machi
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { type IntPredicate, invertIntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
+import { inverted } from '../../matching';
 import { type Condition, codeOf, intConditions } from '../conditions';
 import { isBetween } from '../encodings';
 import { type Size, sizeOf, widthOf } from '../registers';
@@ -27,7 +28,7 @@ import {
   sveFloatCompare,
   whilelo,
 } from '../rows/sve-predicate';
-import { eitherOrder, inverted, laneSize, sized } from './matching';
+import { eitherOrder, laneSize, sized } from './matching';
 
 export const scalableInts = scalableVectors.filter((type) => !shapeOf[type].isFloat);
 export const scalableFloats = scalableVectors.filter((type) => shapeOf[type].isFloat);

@@ -8,19 +8,12 @@ import { joinLanes, splitLanes } from '../../../codegen/lanes';
 import type { RegisterClass } from '../../../codegen/registers';
 import { def, immediate, use } from '../../../codegen/row';
 import { type Mask, maskOf, narrowMask } from '../../../codegen/select/shuffle-masks';
+import { permuted } from '../../semantics';
 import { VR, VSX } from '../registers';
 import { type Extras, type PowerRow, power9, row, u64, unitLetter, unitNames } from './define';
 
 export function swapHalves(bits: bigint): bigint {
   return (u64(bits) << 64n) | u64(bits >> 64n);
-}
-
-function moveBytes(mask: Mask, a: bigint, b: bigint): bigint {
-  const bytes = splitLanes(a, 8, 16).concat(splitLanes(b, 8, 16));
-  return joinLanes(
-    mask.map((source) => bytes[source]),
-    8,
-  );
 }
 
 /** One way to use a permute: a row, with its immediate if it has one. */
@@ -64,7 +57,7 @@ function permute(name: string, doc: string, shape: PermuteShape, extras?: Extras
     lanes: 'rewritable',
     moves,
     laneBits: bits,
-    run: ({ a, b = 0n, n = 0n }) => moveBytes(moves(Number(n)), a, b),
+    run: ({ a, b = 0n, n = 0n }) => permuted(8, moves(Number(n)), a, b),
     ...extras,
   });
   listers.push(() =>
@@ -198,7 +191,7 @@ export const vperm = row({
   operands: { d: def(VR), a: use(VR), b: use(VR), c: use(VR) },
   doc: 'Picks each byte from two vectors, by the numbers in a third.',
   lanes: 'rewritable',
-  run: ({ a, b, c }) => moveBytes(maskOfControl(c), a, b),
+  run: ({ a, b, c }) => permuted(8, maskOfControl(c), a, b),
 });
 
 export const vbpermq = row({

@@ -1,9 +1,10 @@
 /** Integer vector arithmetic. */
-import { joinLanes, mapLanes, repeatLane, saturate, signedLanes, splitLanes } from '../../../codegen/lanes';
+import { joinLanes, mapLanes, repeatLane, saturate, signedLanes } from '../../../codegen/lanes';
 import { vectorOf } from '../../../codegen/machine-types';
 import type { RegisterClass } from '../../../codegen/registers';
 import { def, immediate } from '../../../codegen/row';
 import { countLeadingZeros, countOnes, countTrailingZeros, funnelShiftLeft } from '../../../ir/arithmetic';
+import { lanesOf } from '../../semantics';
 import { VR, VSX } from '../registers';
 import { Bit, setField } from './conditions';
 import { commutes, type Extras, operation, type PowerRow, power9, row, unitLetter, unitNames } from './define';
@@ -218,8 +219,6 @@ export const vmladduhm = operation('vmladduhm', VR, 3, 'Multiplies halfwords and
   mapLanes({ bits: 16, signed: false }, 128, inputs, (a, b, c) => a * b + c),
 );
 
-const lanesOf = (value: bigint, bits: number, signed: boolean): bigint[] =>
-  (signed ? signedLanes : splitLanes)(value, bits, 128 / bits);
 const signWord = (signed: boolean): string => (signed ? 'signed' : 'unsigned');
 
 /** The manual's "even" elements are the odd lanes. */

@@ -6,11 +6,11 @@ import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { direct, type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { allOnes, bitLength, countTrailingZeros } from '../../../ir/arithmetic';
+import { accessBytes } from '../../matching';
 import { andiDot } from '../rows/conditions';
 import { fitsSigned16, s16, s32, u32 } from '../rows/define';
 import * as i from '../rows/integer';
 import { logicRules } from './logic';
-import { bytesOf } from './memory';
 
 const widthOf = (node: Node): number => shapeOf[node.type].bits;
 
@@ -143,7 +143,7 @@ function isExtended(node: Node, signed: boolean): boolean {
     case 'sext':
       return signed && node.immediate < 32;
     case 'load':
-      return bytesOf(node) < 4 ? signed || !node.signed : !signed;
+      return accessBytes(node) < 4 ? signed || !node.signed : !signed;
     case 'extract':
     case 'fptoui':
       return !signed;

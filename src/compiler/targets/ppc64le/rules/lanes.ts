@@ -11,6 +11,7 @@ import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf, splatLane } from '../../../codegen/select/shuffle-masks';
+import { accessBytes } from '../../matching';
 import {
   floatRows,
   mfvsrd,
@@ -27,7 +28,7 @@ import { clrldi, rldicl, rldimi } from '../rows/integer';
 import { lxsdx, lxsiwzx, lxvdsx, lxvwsx, stxsdx, stxsiwx } from '../rows/memory';
 import { insertRows, mergeRows, vsldoi, vspltb, vsplth, xxsldwi, xxspltd, xxspltw, xxswapd } from '../rows/permute';
 import { vadd, vmax, vmin, vsum4shs, vsum4ubs } from '../rows/vector';
-import { bytesOf, isFoldableLoad, loadWith, storeWith } from './memory';
+import { isFoldableLoad, loadWith, storeWith } from './memory';
 import { shuffler } from './shuffle';
 
 const splatRows: Readonly<Record<number, Row>> = { 8: vspltb, 16: vsplth, 32: xxspltw, 64: xxspltd };
@@ -90,7 +91,7 @@ function storeLane(m: Selector, value: Node, pointer: Node): Reg | undefined {
   if (!m.isSole(value, 'extract')) return undefined;
   const [vector] = value.inputs;
   const { laneBits } = shapeOf[vector.type];
-  if (laneBits < 32 || bytesOf(m.node) * 8 !== laneBits) return undefined;
+  if (laneBits < 32 || accessBytes(m.node) * 8 !== laneBits) return undefined;
   return laneBits === 32
     ? storeWith(m, stxsiwx, rotateWords(m, vector, 2 - value.immediate), pointer)
     : storeWith(m, stxsdx, halfOnTop(m, vector, value.immediate), pointer);

@@ -1,17 +1,14 @@
 /** General and vector registers have the same eight logical instructions, so one set of patterns serves both. */
-import type { Node } from '../../../codegen/generic/node';
 import type { MachineType } from '../../../codegen/machine-types';
 import type { Row } from '../../../codegen/row';
 import { pattern, type Rule, rule } from '../../../codegen/rules';
+import { inverted } from '../../matching';
 
 interface LogicRows {
   readonly plain: Row;
   readonly invertingResult: Row;
   readonly invertingSecond: Row;
 }
-
-const invertedInput = (node: Node): Node | undefined =>
-  node.op === 'xor' && node.inputs[1].constant === -1n ? node.inputs[0] : undefined;
 
 export function logicRules(
   types: readonly MachineType[],
@@ -28,7 +25,7 @@ export function logicRules(
   return inversions.concat(
     operations.flatMap((op) =>
       rule(op, types, (m, a, b) => {
-        const [notA, notB] = [invertedInput(a), invertedInput(b)];
+        const [notA, notB] = [inverted(a), inverted(b)];
         if (notB) return m.emit(rows[op].invertingSecond, a, notB);
         return notA ? m.emit(rows[op].invertingSecond, b, notA) : m.emit(rows[op].plain, a, b);
       }),

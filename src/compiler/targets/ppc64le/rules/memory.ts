@@ -5,14 +5,13 @@ import { floatTypes, intTypes, shapeOf, vectors128 } from '../../../codegen/mach
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { type AddressShape, type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { accessBytes, isFar } from '../../matching';
 import { atomics, lwsync, sync } from '../rows/control';
 import { fitsSigned16, type PowerRow } from '../rows/define';
 import { extsb } from '../rows/integer';
 import * as rows from '../rows/memory';
 import { xxswapd } from '../rows/permute';
 import { tocRelative } from './constants';
-
-const isNear = (symbol: MachineSymbol): boolean => symbol.kind !== 'global' || symbol.isNear;
 
 const TOC_ALIGN = 8;
 
@@ -45,25 +44,23 @@ export function storeWith(m: Selector, row: PowerRow, value: Input, pointer: Nod
   return m.emit(form, value, place);
 }
 
-export const bytesOf = (node: Node): number => node.bytes || shapeOf[node.keyType].bits / 8;
-
 const zeroExtending: Readonly<Record<number, PowerRow>> = { 1: rows.lbz, 2: rows.lhz, 4: rows.lwz, 8: rows.ld };
 const integerStores: Readonly<Record<number, PowerRow>> = { 1: rows.stb, 2: rows.sth, 4: rows.stw, 8: rows.std };
 
 function loadInteger(m: Selector, pointer: Node): Reg {
   const { signed, type } = m.node;
-  const bytes = bytesOf(m.node);
+  const bytes = accessBytes(m.node);
   if (signed && bytes === 1) return m.emit(extsb, loadWith(m, rows.lbz, pointer));
   if (signed && bytes === 2) return loadWith(m, rows.lha, pointer);
   return loadWith(m, signed && bytes === 4 && type === 'i64' ? rows.lwa : zeroExtending[bytes], pointer);
 }
 
 const storeInteger = (m: Selector, value: Node, pointer: Node): Reg =>
-  storeWith(m, integerStores[bytesOf(m.node)], value, pointer);
+  storeWith(m, integerStores[accessBytes(m.node)], value, pointer);
 
 /** Whether `node` is a load of all its type's bytes that may be done here instead. */
 export const isFoldableLoad = (m: Selector, node: Node): boolean =>
-  m.canFoldLoad(node) && node.op === 'load' && bytesOf(node) * 8 === shapeOf[node.type].bits;
+  m.canFoldLoad(node) && node.op === 'load' && accessBytes(node) * 8 === shapeOf[node.type].bits;
 
 /** POWER8's unaligned accesses keep big-endian order of the halves, and a swap corrects it. */
 const power8Vectors = (): Rule[][] => [
@@ -105,7 +102,9 @@ function ordered(m: Selector, writes: boolean, reads: boolean, emit: () => Reg):
 const updating =
   (kind: keyof (typeof atomics)[number]) =>
   (m: Selector, pointer: Node, ...values: Node[]): Reg =>
-    ordered(m, true, true, () => m.emit(atomics[bytesOf(m.node)][kind], address({ base: m.reg(pointer) }), ...values));
+    ordered(m, true, true, () =>
+      m.emit(atomics[accessBytes(m.node)][kind], address({ base: m.reg(pointer) }), ...values),
+    );
 
 function symbolOf({ symbol }: Node): MachineSymbol {
   if (!symbol) throw new Error('The node names no symbol');
@@ -116,11 +115,11 @@ export const memoryRules = (isPower9: boolean): Rule[] =>
   [
     rule('symbol', 'i64', (m) => {
       const symbol = symbolOf(m.node);
-      return isNear(symbol) ? m.emit(rows.addressOf, tocRelative(m, symbol)) : m.emit(rows.gotAddress, symbol);
+      return isFar(symbol) ? m.emit(rows.gotAddress, symbol) : m.emit(rows.addressOf, tocRelative(m, symbol));
     }),
     rule('symbol.thread', 'i64', (m) => {
       const symbol = symbolOf(m.node);
-      return m.emit(isNear(symbol) ? rows.nearThreadAddress : rows.farThreadAddress, symbol);
+      return m.emit(isFar(symbol) ? rows.farThreadAddress : rows.nearThreadAddress, symbol);
     }),
     rule('slot', 'i64', (m) => m.emit(rows.addressOf, address({ slot: m.node.slot }))),
     pattern('add', 'i64', (m, { op, slot }, { constant }) =>
@@ -133,13 +132,13 @@ export const memoryRules = (isPower9: boolean): Rule[] =>
       isFoldableLoad(m, a) ? loadWith(m, a.type === 'i32' ? rows.lwbrx : rows.ldbrx, a.inputs[0]) : undefined,
     ),
     pattern('store', intTypes, (m, value, pointer) =>
-      m.isSole(value, 'bswap') && bytesOf(m.node) * 8 === shapeOf[value.type].bits
+      m.isSole(value, 'bswap') && accessBytes(m.node) * 8 === shapeOf[value.type].bits
         ? storeWith(m, value.type === 'i32' ? rows.stwbrx : rows.stdbrx, value.inputs[0], pointer)
         : undefined,
     ),
     pattern('sext', intTypes, (m, a) => {
       const { immediate } = m.node;
-      if (immediate === 8 || !m.canFoldLoad(a) || bytesOf(a) * 8 !== immediate) return undefined;
+      if (immediate === 8 || !m.canFoldLoad(a) || accessBytes(a) * 8 !== immediate) return undefined;
       return loadWith(m, immediate === 16 ? rows.lha : rows.lwa, a.inputs[0]);
     }),
     rule('load', intTypes, loadInteger),
@@ -166,7 +165,7 @@ export const memoryRules = (isPower9: boolean): Rule[] =>
 
     rule('fence', 'void', (m) => m.emit(m.node.ordering === 'seq_cst' ? sync : lwsync)),
     rule('atomic.load', intTypes, (m, pointer) =>
-      ordered(m, false, true, () => loadWith(m, zeroExtending[bytesOf(m.node)], pointer)),
+      ordered(m, false, true, () => loadWith(m, zeroExtending[accessBytes(m.node)], pointer)),
     ),
     rule('atomic.store', intTypes, (m, value, pointer) =>
       ordered(m, true, false, () => storeInteger(m, value, pointer)),

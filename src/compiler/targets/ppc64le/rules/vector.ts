@@ -6,6 +6,7 @@ import { intVectors128, type MachineType, shapeOf, vectors128 } from '../../../c
 import type { Reg } from '../../../codegen/registers';
 import { direct, from, type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
+import { inverted, laneBitsOf } from '../../matching';
 import { mfvsrwz, mtvsrwz } from '../rows/float';
 import { mergeRows, packRows, vbpermq, vspltb } from '../rows/permute';
 import * as v from '../rows/vector';
@@ -13,7 +14,6 @@ import { logicRules } from './logic';
 
 const upToWords = ['v16i8', 'v8i16', 'v4i32'] as const;
 
-const laneBitsOf = (node: Node): number => shapeOf[node.type].laneBits;
 const signOf = (signed: boolean) => (signed ? 'signed' : 'unsigned');
 
 /** Only the low bits of each lane count, so most amounts are within reach of `vspltis`. */
@@ -176,11 +176,10 @@ export const vectorRules = (isPower9: boolean): Rule[] =>
     direct('icmp', v.vcmpeq, ({ predicate }) => predicate === 'eq'),
     direct('icmp', v.vcmpgts, ({ predicate }) => predicate === 'sgt'),
     direct('icmp', v.vcmpgtu, ({ predicate }) => predicate === 'ugt'),
-    rule('blend', vectors128, (m, mask, ifOn, ifOff) =>
-      mask.op === 'xor' && mask.inputs[1].constant === -1n
-        ? m.emit(v.xxsel, ifOn, ifOff, mask.inputs[0])
-        : m.emit(v.xxsel, ifOff, ifOn, mask),
-    ),
+    rule('blend', vectors128, (m, mask, ifOn, ifOff) => {
+      const opposite = inverted(mask);
+      return opposite ? m.emit(v.xxsel, ifOn, ifOff, opposite) : m.emit(v.xxsel, ifOff, ifOn, mask);
+    }),
     rule('mask.bits', intVectors128, maskBits),
     rule('narrow', upToWords, (m, low, high) =>
       m.emit(packRows[laneBitsOf(m.node)], high.op === 'undefined' ? low : high, low),

@@ -2,13 +2,13 @@
  * Drops a copy or a compare that repeats a recent one whose effect still stands. Each select and branch emits its own
  * compare, and each fixed operand its own copy, so such pairs are common.
  */
+import { writesFlags } from '../../../codegen/effects';
 import type { MachineFunction, MachineInstruction } from '../../../codegen/machine';
 import { clearUpperHalf, mov } from '../rows/moves';
 import { readBy, writtenBy } from './register-sets';
 
 const WINDOW = 8;
 
-const writesFlags = ({ row }: MachineInstruction): boolean => row.flags === 'writes' || row.flags === 'both';
 const isCopy = ({ row }: MachineInstruction): boolean => row === mov(4) || row === mov(8);
 
 function isRepeat(instruction: MachineInstruction, kept: readonly MachineInstruction[]): boolean {

@@ -1,6 +1,7 @@
 /** Integer arithmetic on vectors. */
 import { joinLanes, mapLanes, saturate, signedLanes, splitLanes } from '../../../codegen/lanes';
 import { interpret, wrap } from '../../../ir/arithmetic';
+import { greatest, least } from '../../semantics';
 import { XMM } from '../registers';
 import { tableOf } from './family';
 import {
@@ -46,9 +47,6 @@ const signed = { signed: true };
 const signedCommutes = { commutes: true, signed: true };
 const clampSigned = (bits: number, value: bigint): bigint => saturate({ bits, signed: true }, value);
 const clampUnsigned = (bits: number, value: bigint): bigint => saturate({ bits, signed: false }, value);
-
-export const least = (a: bigint, b: bigint): bigint => (a < b ? a : b);
-export const greatest = (a: bigint, b: bigint): bigint => (a > b ? a : b);
 
 export const padd = byWidth('padd', laneWidths, 'Adds lanes.', (a, b) => a + b, commutes);
 export const psub = byWidth('psub', laneWidths, 'Subtracts lanes.', (a, b) => a - b);

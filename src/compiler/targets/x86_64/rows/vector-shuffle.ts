@@ -1,6 +1,7 @@
 /** Instructions that move lanes: shuffles, blends, packs, extensions, insertions and extractions. */
 import { joinLanes, mapLanes, repeatLane, saturate, signedLanes, splitLanes } from '../../../codegen/lanes';
 import { wrap } from '../../../ir/arithmetic';
+import { laneOf, withLane } from '../../semantics';
 import { F32, F64, GPR, XMM, YMM } from '../registers';
 import { tableOf } from './family';
 import {
@@ -262,19 +263,12 @@ export const vperm2x128 = crossing('perm2i128', 'perm2f128', {
   },
 });
 
-function replaceLane(whole: bigint, bits: number, lane: bigint, value: bigint): bigint {
-  const shift = lane * BigInt(bits);
-  return (whole & ~(wrap(bits, -1n) << shift)) | (wrap(bits, value) << shift);
-}
-
-const laneAt = (whole: bigint, bits: number, lane: bigint): bigint => wrap(bits, whole >> (lane * BigInt(bits)));
-
 export const vinsert128 = crossing('inserti128', 'insertf128', {
   ...binary,
   b: XMM,
   i: [0, 1],
   doc: 'Replaces one 128-bit half of a vector.',
-  compute: ({ a, b, i }) => replaceLane(a, 128, i, b),
+  compute: ({ a, b, i }) => withLane(a, 128, i, b),
 });
 
 export const vextract128 = crossing('extracti128', 'extractf128', {
@@ -283,7 +277,7 @@ export const vextract128 = crossing('extracti128', 'extractf128', {
   b: YMM,
   i: [0, 1],
   doc: 'Copies out one 128-bit half of a vector.',
-  compute: ({ b, i }) => laneAt(b, 128, i),
+  compute: ({ b, i }) => laneOf(b, 128, i),
 });
 
 const oneLane = { encodings: only128, lanes: 'sensitive' } as const;
@@ -298,7 +292,7 @@ export const pinsr: ByWidth = tableOf(laneWidths, (bits) =>
     i: [0, 1, 128 / bits - 1],
     memoryBytes: () => bits / 8,
     cost: 1.5,
-    compute: ({ a, b, i }) => replaceLane(a, bits, i, b),
+    compute: ({ a, b, i }) => withLane(a, bits, i, b),
   }),
 );
 
@@ -312,13 +306,13 @@ export const pextr: ByWidth = tableOf(laneWidths, (bits) =>
     b: XMM,
     i: [0, 1, 128 / bits - 1],
     cost: 1.5,
-    compute: ({ b, i }) => laneAt(b, bits, i),
+    compute: ({ b, i }) => laneOf(b, bits, i),
   }),
 );
 
 const insertion = { ...binary, ...oneLane, name: 'insertps' } as const;
 const insertFloat: VectorDefinition['compute'] = ({ a, b, i }) =>
-  replaceLane(a, 32, (i >> 4n) & 3n, laneAt(b, 32, i >> 6n));
+  withLane(a, 32, (i >> 4n) & 3n, laneOf(b, 32, i >> 6n));
 
 /** From any lane of a register. The memory form would ignore the lane, so this has none. */
 export const insertps = vector({

@@ -5,6 +5,7 @@ import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { fits, toSigned } from '../../../ir/arithmetic';
 import { type IntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
+import { accessBytes } from '../../matching';
 import type { Size } from '../registers';
 import { cmov32, cmov64, setcc } from '../rows/control';
 import { type ConditionCode, conditions } from '../rows/flags';
@@ -12,7 +13,7 @@ import { adc, and, type BinaryForms, bt, cmp, neg, or, sbb, test } from '../rows
 import { movzx } from '../rows/moves';
 import { ucomi } from '../rows/vector-float';
 import { maskBytesOrLanes } from './masks';
-import { accessBytes, emitFolded, foldableLoad, immediateOf, sizeOf } from './operands';
+import { emitFolded, foldableLoad, immediateOf, sizeOf } from './operands';
 import { scalarKindOf, type Unit } from './unit';
 
 export interface Condition {
@@ -48,7 +49,7 @@ const floatConditions: Partial<Record<Predicate, Condition>> = {
   une: { code: 'ne', mindsParity: true },
 };
 
-function inverted(condition: Condition): Condition {
+function opposite(condition: Condition): Condition {
   return { ...condition, code: conditions[condition.code].inverse };
 }
 
@@ -162,7 +163,7 @@ export function setFlags(m: Selector, unit: Unit, boolean: Node): Condition {
   const tested = isInverted ? boolean.inputs[0] : boolean;
   const fused = tested.block === m.node.block ? evaluate(m, unit, tested) : undefined;
   const condition = fused ?? { code: compareWithConstant(m, 'ne', tested, 0n, 4) };
-  return isInverted ? inverted(condition) : condition;
+  return isInverted ? opposite(condition) : condition;
 }
 
 function materialise(m: Selector, { code, mindsParity }: Condition): Reg {
@@ -209,7 +210,7 @@ export function conditionRules(unit: Unit): Rule[] {
       const condition = setFlags(m, unit, boolean);
       // The value that is overwritten had better be one that dies here.
       const prefersTrue = ifFalse.useCount > 1 && ifTrue.useCount === 1;
-      return prefersTrue ? conditionalMove(m, inverted(condition), no, yes) : conditionalMove(m, condition, yes, no);
+      return prefersTrue ? conditionalMove(m, opposite(condition), no, yes) : conditionalMove(m, condition, yes, no);
     }),
     pattern('add', intTypes, (m, a, b) => withCarry(m, adc, a, b)),
     pattern('add', intTypes, (m, a, b) => withCarry(m, adc, b, a)),

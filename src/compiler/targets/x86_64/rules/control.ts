@@ -3,6 +3,7 @@ import type { Node, Transfer } from '../../../codegen/generic/node';
 import { address, type MachineSymbol } from '../../../codegen/machine';
 import { shapeOf } from '../../../codegen/machine-types';
 import { type Lowering, type Rule, rule } from '../../../codegen/rules';
+import { isFar } from '../../matching';
 import { startVariadicList } from '../abi';
 import { RAX, XMM0 } from '../registers';
 import { call, jcc, jmp, jmpIndirect, ret, tailCall, ud2 } from '../rows/control';
@@ -25,7 +26,7 @@ function calling(families: typeof call): Lowering {
     const family = isWide ? families.wide : families.plain;
     if (callee) return m.emit(family('indirect'), callee);
     const symbol = m.node.symbol as MachineSymbol;
-    return m.emit(family(symbol.kind === 'global' && !symbol.isNear ? 'far' : 'near'), symbol);
+    return m.emit(family(isFar(symbol) ? 'far' : 'near'), symbol);
   };
 }
 

@@ -4,6 +4,7 @@ import { floatTypes, intTypes, shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { from, type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { floatFromNumber } from '../../../ir/arithmetic';
+import { laneBitsOf } from '../../matching';
 import type { Size } from '../registers';
 import { clearUpperHalf } from '../rows/moves';
 import type { VectorFamily } from '../rows/vector-family';
@@ -14,7 +15,7 @@ import { pblendw, toGeneralRegister, unpackLow, vinsert128 } from '../rows/vecto
 import { inLowLane, lanesFrom, widensWithinHalf } from './lanes';
 import { sizeOf } from './operands';
 import { lanesFit } from './ranges';
-import { Blend, laneBitsOf, type Source, scalarKindOf, type Unit } from './unit';
+import { Blend, type Source, scalarKindOf, type Unit } from './unit';
 
 export function scalarConversionRules(unit: Unit): Rule[] {
   // The instruction keeps the rest of its destination. A fresh zero there saves it from waiting for an old value.

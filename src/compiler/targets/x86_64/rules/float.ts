@@ -6,6 +6,7 @@ import type { Reg } from '../../../codegen/registers';
 import { type Input, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { floatFromNumber, type RoundingMode, signBit } from '../../../ir/arithmetic';
 import { Flag } from '../../../ir/opcodes';
+import { laneBitsOf } from '../../matching';
 import { neg } from '../rows/integer';
 import { clearUpperHalf } from '../rows/moves';
 import * as rows from '../rows/vector-float';
@@ -13,7 +14,7 @@ import { bitAnd, bitOr, bitXor } from '../rows/vector-integer';
 import { toVectorRegister } from '../rows/vector-shuffle';
 import { blendBySign, blendWithConstant, floatMask, hasFloatCompare, selectAsMinMax } from './masks';
 import { foldableLoad, sizeOf } from './operands';
-import { kindOf, laneBitsOf, registerOf, type Source, type Unit } from './unit';
+import { kindOf, registerOf, type Source, type Unit } from './unit';
 
 const QUIET_ROUNDING = 8;
 

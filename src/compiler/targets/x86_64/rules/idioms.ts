@@ -3,11 +3,12 @@ import type { Node } from '../../../codegen/generic/node';
 import type { Reg } from '../../../codegen/registers';
 import { from, type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { signBit } from '../../../ir/arithmetic';
+import { laneBitsOf } from '../../matching';
 import { inMemory } from '../rows/family';
 import * as rows from '../rows/vector-integer';
 import { pblendw, pmovsx, pmovzx, pshufd, toGeneralRegister, unpackHigh, unpackLow } from '../rows/vector-shuffle';
 import { addressOf, foldableLoad } from './operands';
-import { Blend, laneBitsOf, Order, type Source, type Unit } from './unit';
+import { Blend, Order, type Source, type Unit } from './unit';
 
 /**
  * `pavg` is unsigned and rounds up. Flipping the sign bit turns signed order into unsigned, and flipping every bit

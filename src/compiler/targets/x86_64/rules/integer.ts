@@ -6,21 +6,12 @@ import type { Reg } from '../../../codegen/registers';
 import { type AddressShape, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { exactLog2, fits, toSigned } from '../../../ir/arithmetic';
 import { Flag } from '../../../ir/opcodes';
+import { inverted } from '../../matching';
 import type { Size } from '../registers';
 import type { Family, Level } from '../rows/family';
 import * as rows from '../rows/integer';
 import { clearUpperHalf, load, movImmediate, movsxTo32, movsxTo64, movzx } from '../rows/moves';
-import {
-  addressOf,
-  emitFolded,
-  encodes,
-  foldableLoad,
-  immediateOf,
-  invertedInput,
-  isZero,
-  MAX_OFFSET,
-  sizeOf,
-} from './operands';
+import { addressOf, emitFolded, encodes, foldableLoad, immediateOf, isZero, MAX_OFFSET, sizeOf } from './operands';
 import { lanesFit } from './ranges';
 
 const size = (m: Selector): Size => sizeOf(m.node.type);
@@ -161,7 +152,7 @@ const andWithMask: Lowering = (m, a, { constant = 0n }) => {
 };
 
 function manipulateBits(m: Selector, a: Node, b: Node): Reg | undefined {
-  const complemented = invertedInput(a);
+  const complemented = inverted(a);
   if (complemented && b.op !== 'constant') return emitFolded(m, rows.andn(size(m)), complemented, b);
   if (m.isSole(a, 'add') && a.inputs[0] === b && a.inputs[1].constant === -1n) return m.emit(rows.blsr(size(m)), b);
   if (m.isSole(a, 'sub') && isZero(a.inputs[0]) && a.inputs[1] === b) return m.emit(rows.blsi(size(m)), b);

@@ -7,12 +7,13 @@ import type { Reg } from '../../../codegen/registers';
 import { type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { allOnes } from '../../../ir/arithmetic';
+import { laneBitsOf } from '../../matching';
 import { inMemory, type X86Row } from '../rows/family';
 import type { VectorFamily } from '../rows/vector-family';
 import { aligned, ones, scalarAccess, zeros } from '../rows/vector-moves';
 import * as rows from '../rows/vector-shuffle';
 import { addressOf, foldableLoad } from './operands';
-import { laneBitsOf, registerOf, type Source, twinFor, type Unit } from './unit';
+import { registerOf, type Source, twinFor, type Unit } from './unit';
 
 function halfTypeOf(type: MachineType): MachineType {
   const { laneBits, isFloat } = shapeOf[type];

@@ -4,12 +4,13 @@ import { shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { type FloatPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
+import { inverted, laneBitsOf } from '../../matching';
 import { movzx } from '../rows/moves';
 import { fcmp, fmax, fmin, vexFcmp } from '../rows/vector-float';
 import { bitAnd, bitAndNot, bitOr, pcmpeq, pcmpgt, pmaxu, pminu } from '../rows/vector-integer';
 import { blendv, movmsk, packss, vextract128 } from '../rows/vector-shuffle';
-import { invertedInput, isZero } from './operands';
-import { kindOf, laneBitsOf, type Source, twinFor, type Unit } from './unit';
+import { isZero } from './operands';
+import { kindOf, type Source, twinFor, type Unit } from './unit';
 
 /**
  * For an instruction that reads only the sign of each lane: `x`, if `mask` is `x < 0`. No instruction reads the signs
@@ -79,7 +80,7 @@ export function blendWithConstant(m: Selector, unit: Unit, mask: Source, on: Nod
 }
 
 function blend(m: Selector, unit: Unit, mask: Node, on: Node, off: Node): Reg {
-  const opposite = invertedInput(mask);
+  const opposite = inverted(mask);
   if (opposite && m.isSole(mask, 'xor')) return blend(m, unit, opposite, off, on);
   const bits = laneBitsOf(mask);
   const isNotNegative = mask.op === 'icmp' && mask.predicate === 'sgt' && mask.inputs[1].constant === -1n;

@@ -8,6 +8,7 @@ import { type Lowering, pattern, type Rule, rule, type Selector } from '../../..
 import { fits, toSigned } from '../../../ir/arithmetic';
 import { alignTo } from '../../../ir/data-layout';
 import { Flag } from '../../../ir/opcodes';
+import { accessBytes, isFar, laneBitsOf } from '../../matching';
 import type { Size } from '../registers';
 import { type Family, inMemory } from '../rows/family';
 import { type AluForms, add, and, lea, or, sub, xor } from '../rows/integer';
@@ -28,8 +29,8 @@ import {
 import { pinsr, vpbroadcast } from '../rows/vector-shuffle';
 import { lanesFrom } from './lanes';
 import { signSource } from './masks';
-import { accessBytes, addressOf, foldableLoad, immediateOf } from './operands';
-import { laneBitsOf, type Unit } from './unit';
+import { addressOf, foldableLoad, immediateOf } from './operands';
+import type { Unit } from './unit';
 
 const accessSize = (m: Selector): Size => accessBytes(m.node) as Size;
 const isSize = (bytes: number): boolean => [1, 2, 4, 8].includes(bytes);
@@ -110,9 +111,8 @@ function atomicRules(): Rule[][] {
 export function scalarMemoryRules(): Rule[] {
   return [
     rule('symbol', 'i64', (m) => {
-      const { symbol } = m.node;
-      const isFar = symbol?.kind === 'global' && !symbol.isNear;
-      return isFar ? m.emit(rows.loadFromGot, symbol) : m.emit(lea(8), address({ symbol }));
+      const symbol = m.node.symbol as MachineSymbol;
+      return isFar(symbol) ? m.emit(rows.loadFromGot, symbol) : m.emit(lea(8), address({ symbol }));
     }),
     rule('symbol.thread', 'i64', (m) => m.emit(rows.threadAddress, m.node.symbol as MachineSymbol)),
     rule('slot', 'i64', (m) => m.emit(lea(8), address({ slot: m.node.slot }))),

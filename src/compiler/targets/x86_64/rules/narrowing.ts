@@ -11,10 +11,11 @@ import type { Reg } from '../../../codegen/registers';
 import { type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { allOnes } from '../../../ir/arithmetic';
+import { laneBitsOf } from '../../matching';
 import { bitAnd } from '../rows/vector-integer';
 import { packss, packus, shufps, vpermd, vpermq } from '../rows/vector-shuffle';
 import { lanesFit, rangeOf, rangeOfWidth } from './ranges';
-import { laneBitsOf, Order, registerOf, type Source, type Unit } from './unit';
+import { Order, registerOf, type Source, type Unit } from './unit';
 
 /** After two rounds of 256-bit packs, this puts the 32-bit lanes in order. */
 const EIGHTHS_IN_ORDER = joinLanes([0n, 4n, 1n, 5n, 2n, 6n, 3n, 7n], 32);

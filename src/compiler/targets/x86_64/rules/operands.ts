@@ -5,6 +5,7 @@ import { type MachineType, shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { AddressShape, Input, Selector } from '../../../codegen/rules';
 import { fits } from '../../../ir/arithmetic';
+import { accessBytes, isFar } from '../../matching';
 import type { Size } from '../registers';
 import type { X86Row } from '../rows/family';
 
@@ -17,14 +18,10 @@ export function sizeOf(type: MachineType): Size {
   return (shapeOf[type].bits / 8) as Size;
 }
 
-export function accessBytes(access: Node): number {
-  return access.bytes || shapeOf[access.keyType].bits / 8;
-}
-
 /** Position-independent code reaches a symbol relative to %rip, which takes no other register. */
 export function encodes({ base, index, scale, offset, symbol }: AddressShape): boolean {
   if (!symbol) return scale <= 8 && Math.abs(offset) < MAX_OFFSET;
-  return !base && !index && Math.abs(offset) < MAX_SYMBOL_OFFSET && (symbol.kind !== 'global' || symbol.isNear);
+  return !base && !index && Math.abs(offset) < MAX_SYMBOL_OFFSET && !isFar(symbol);
 }
 
 export function addressOf(m: Selector, pointer: Node, extraOffset = 0): Address {
@@ -62,9 +59,4 @@ export function immediateOf(node: Node): bigint | undefined {
 
 export function isZero(node: Node): boolean {
   return node.op === 'constant' && node.bits === 0n;
-}
-
-/** `x`, if `node` is `x ^ -1`. */
-export function invertedInput(node: Node): Node | undefined {
-  return node.op === 'xor' && node.inputs[1].constant === -1n ? node.inputs[0] : undefined;
 }

@@ -3,7 +3,7 @@ import type { Node } from '../../../codegen/generic/node';
 import { signedLanes } from '../../../codegen/lanes';
 import { shapeOf } from '../../../codegen/machine-types';
 import { bitLength, fits, maxValue, minValue } from '../../../ir/arithmetic';
-import { greatest, least } from '../rows/vector-integer';
+import { greatest, least } from '../../semantics';
 
 export interface Range {
   readonly low: bigint;

@@ -75,10 +75,6 @@ export class Unit {
   }
 }
 
-export function laneBitsOf({ type }: Node): number {
-  return shapeOf[type].laneBits;
-}
-
 export function twinFor(type: MachineType, twins: Twins): VectorFamily {
   return shapeOf[type].isFloat ? twins.float : twins.int;
 }

@@ -6,13 +6,13 @@ import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { countOnes, exactLog2 } from '../../../ir/arithmetic';
+import { inverted, laneBitsOf } from '../../matching';
 import type { VectorFamily } from '../rows/vector-family';
 import * as rows from '../rows/vector-integer';
 import { pblendw, pshufb, pshufd } from '../rows/vector-shuffle';
 import { blendBySign } from './masks';
-import { invertedInput } from './operands';
 import { lanesFit } from './ranges';
-import { Blend, laneBitsOf, Order, type Source, twinFor, type Unit } from './unit';
+import { Blend, Order, type Source, twinFor, type Unit } from './unit';
 
 /** Beside a power of two, a shift and an addition beat every multiply but the 16-bit one. */
 function multiplyByShifting(unit: Unit): Lowering {
@@ -122,7 +122,7 @@ export function vectorIntegerRules(unit: Unit): Rule[] {
     }),
 
     pattern('and', unit.ints, (m, a, b) => {
-      const [complemented, other] = invertedInput(a) ? [invertedInput(a), b] : [invertedInput(b), a];
+      const [complemented, other] = inverted(a) ? [inverted(a), b] : [inverted(b), a];
       return complemented && unit.emit(m, rows.bitAndNot.int, complemented, other);
     }),
     rule('and', unit.vectors, logic(rows.bitAnd)),

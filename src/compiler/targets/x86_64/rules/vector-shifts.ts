@@ -5,12 +5,13 @@ import { shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, rule, type Selector } from '../../../codegen/rules';
 import { signBit } from '../../../ir/arithmetic';
+import { laneBitsOf } from '../../matching';
 import { cvttps2dq } from '../rows/vector-float';
 import * as rows from '../rows/vector-integer';
 import { packus, pblendw, pshufd, toVectorRegister, unpackHigh, unpackLow } from '../rows/vector-shuffle';
 import { blendBySign } from './masks';
 import { lanesFit } from './ranges';
-import { Blend, laneBitsOf, Order, type Unit } from './unit';
+import { Blend, Order, type Unit } from './unit';
 
 type Direction = 'shl' | 'lshr' | 'ashr';
 

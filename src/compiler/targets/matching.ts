@@ -1,0 +1,17 @@
+/** Questions about nodes that the rules of every target ask. */
+import type { Node } from '../codegen/generic/node';
+import type { MachineSymbol } from '../codegen/machine';
+import { shapeOf } from '../codegen/machine-types';
+
+/** `x`, if `node` is `~x`. */
+export function inverted(node: Node): Node | undefined {
+  return node.op === 'xor' && node.inputs[1].constant === -1n ? node.inputs[0] : undefined;
+}
+
+/** What a load or store moves. */
+export const accessBytes = (access: Node): number => access.bytes || shapeOf[access.keyType].bits / 8;
+
+export const laneBitsOf = ({ type }: Node): number => shapeOf[type].laneBits;
+
+/** Whether it may be in another library. */
+export const isFar = (symbol: MachineSymbol): boolean => symbol.kind === 'global' && !symbol.isNear;
