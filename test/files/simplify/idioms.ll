@@ -95,3 +95,22 @@ define <2 x i64> @left_to_others(<2 x i64> %a, <2 x i64> %b) {
   %moved = insertelement <2 x i64> %chosen, i64 %high, i32 0
   ret <2 x i64> %moved
 }
+
+; Below the low bound the select hides the high one, which may be poison. A maximum would not.
+; no-ir: smax
+; run: @hidden_bound(-5, poison) == -1
+define i32 @hidden_bound(i32 %x, i32 %limit) {
+  %high = and i32 %limit, 255
+  %capped = call i32 @llvm.smin.i32(i32 %x, i32 %high)
+  %above = icmp sgt i32 %x, -1
+  %clamped = select i1 %above, i32 %capped, i32 -1
+  ret i32 %clamped
+}
+
+@set_by_loader = externally_initialized constant i32 0
+
+; ir: load i32, ptr @set_by_loader
+define i32 @from_outside() {
+  %value = load i32, ptr @set_by_loader
+  ret i32 %value
+}

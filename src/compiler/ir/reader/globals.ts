@@ -23,7 +23,7 @@ export function readGlobal(reader: Reader): void {
   if (reader.acceptWord('thread_local')) threadLocal = `thread_local${reader.at('(') ? reader.takeBrackets() : ''}`;
   readUnnamedAddress(reader, linkage);
   const type = pointerType(readAddressSpace(reader));
-  reader.acceptWord('externally_initialized');
+  const isSetFromOutside = reader.acceptWord('externally_initialized');
 
   const word = reader.acceptOneOf(['global', 'constant', 'alias', 'ifunc'] as const);
   if (!word) reader.expected("'global', 'constant' or 'alias'");
@@ -37,7 +37,8 @@ export function readGlobal(reader: Reader): void {
     name,
     valueType: readValueType(reader),
     initializer: undefined,
-    isConstant: word === 'constant',
+    // Its initial value may be replaced before the program starts, so no load of it may be folded.
+    isConstant: word === 'constant' && !isSetFromOutside,
     threadLocal,
     linkage,
     metadata: [],

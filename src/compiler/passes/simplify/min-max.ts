@@ -4,7 +4,7 @@
  *   select (icmp slt %a, %b), %a, %b           =>   llvm.smin(%a, %b)
  *   llvm.umin(add (zext %a), (zext %b), 255)   =>   zext (llvm.uadd.sat(%a, %b))
  */
-import { fitsInBits, isInteger, isKnownNonNegative, signedRange } from '../../analysis/known-bits';
+import { fitsInBits, isInteger, isKnownNonNegative, isNeverPoison, signedRange } from '../../analysis/known-bits';
 import { interpret, maxValue, minValue } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { booleanConstant, isAllOnes, isZero } from '../../ir/constants';
@@ -85,7 +85,9 @@ const clamp: ChoiceRule = (choice, b) => {
   const { predicate, left, ifTrue, ifFalse } = choice;
   const inner = asIntrinsic(ifTrue, extremum(swapPredicate(predicate)));
   if (inner?.operands[0] !== left || !splitsAt(choice, ifFalse)) return undefined;
-  if (!decideCompare(predicate, inner.operands[1], ifFalse)) return undefined;
+  const high = inner.operands[1];
+  // Where the select gives `low`, it hides a poison `high`.
+  if (!decideCompare(predicate, high, ifFalse) || !isNeverPoison(high)) return undefined;
   return b.intrinsic(extremum(predicate), left.type, [inner, ifFalse]);
 };
 
