@@ -51,3 +51,24 @@ define <4 x i32> @lengths(<4 x i32> %a, <2 x i32> %b) {
   %moved = insertelement <4 x i32> %a, i32 %lane, i32 3
   ret <4 x i32> %moved
 }
+
+; An undef lane may be anything but poison, so it cannot borrow a lane of a source.
+; no-ir: insertelement
+; run: @undef_rest(<7, poison, poison, poison>) == <0, 7, 0, 0>
+define <4 x i32> @undef_rest(<4 x i32> %a) {
+  %a0 = extractelement <4 x i32> %a, i32 0
+  %moved = insertelement <4 x i32> undef, i32 %a0, i32 1
+  %masked = and <4 x i32> %moved, <i32 0, i32 -1, i32 0, i32 0>
+  ret <4 x i32> %masked
+}
+
+; no-ir: insertelement
+; run: @undef_beside_two(<7, poison, poison, poison>, <8, poison, poison, poison>) == <7, 8, 0, 0>
+define <4 x i32> @undef_beside_two(<4 x i32> %a, <4 x i32> %b) {
+  %a0 = extractelement <4 x i32> %a, i32 0
+  %b0 = extractelement <4 x i32> %b, i32 0
+  %first = insertelement <4 x i32> undef, i32 %a0, i32 0
+  %second = insertelement <4 x i32> %first, i32 %b0, i32 1
+  %masked = and <4 x i32> %second, <i32 -1, i32 -1, i32 0, i32 0>
+  ret <4 x i32> %masked
+}

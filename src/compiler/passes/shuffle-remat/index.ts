@@ -7,6 +7,7 @@
  */
 import { dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
+import { undef } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
 import { mergeOrigins } from '../../ir/origin';
 import { nameOf } from '../../ir/printer/names';
@@ -26,11 +27,13 @@ function isChainEnd(insert: Instruction): boolean {
   return next?.opcode !== 'insertelement' || constantLane(next) === undefined;
 }
 
+const isUndefLane = (lane: ChainLane) => lane.kind === 'vector' && lane.vector.kind === 'undef';
+
 /** The shuffle's operands, in the order of the lanes that first use them. */
 function chooseSources(lanes: readonly ChainLane[]): Value[] | Refusal {
   const sources: Value[] = [];
   for (const [index, lane] of lanes.entries()) {
-    if (lane.kind !== 'vector' || lane.vector.kind === 'undef' || sources.includes(lane.vector)) continue;
+    if (lane.kind !== 'vector' || isUndefLane(lane) || sources.includes(lane.vector)) continue;
     const { vector, insert } = lane;
     const [first, second] = sources;
     if (second) {
@@ -46,13 +49,22 @@ function chooseSources(lanes: readonly ChainLane[]): Value[] | Refusal {
   return sources;
 }
 
-/** An undef lane may be anything but poison, so it gets some lane of a source. */
 function maskOf(lanes: readonly ChainLane[], sources: readonly Value[]): number[] {
   const count = laneCount(sources[0].type);
   return lanes.map((lane, index) => {
     if (lane.kind !== 'vector') return -1;
-    return lane.vector.kind === 'undef' ? index % count : sources.indexOf(lane.vector) * count + lane.lane;
+    if (isUndefLane(lane)) return sources.length === 1 ? count + (index % count) : -1;
+    return sources.indexOf(lane.vector) * count + lane.lane;
   });
+}
+
+/**
+ * An undef lane may be anything but poison, which any lane of a source might be. So it comes from an undef operand,
+ * or, if the sources leave no room for one, is a frozen poison lane.
+ */
+function buildShuffle(b: Builder, [first, second]: readonly Value[], mask: number[], hasUndef: boolean): Value {
+  if (!hasUndef) return b.shuffle(first, second, mask);
+  return second ? b.freeze(b.shuffle(first, second, mask)) : b.shuffle(first, undef(first.type), mask);
 }
 
 /** Why a chain with too few moved lanes to pay for a shuffle is left, if it looked like one at all. */
@@ -94,7 +106,7 @@ function rematerialise(last: Instruction, { remarks, count }: PassContext): Refu
 
   const b = Builder.before(last);
   const mask = maskOf(lanes, sources);
-  let result = b.shuffle(sources[0], sources[1], mask);
+  let result = buildShuffle(b, sources, mask, lanes.some(isUndefLane));
   for (const [index, lane] of lanes.entries()) {
     if (lane.kind === 'scalar') result = b.insertElement(result, lane.scalar, index);
   }
