@@ -1,6 +1,6 @@
 /** Replaces a call by a copy of the callee's body. */
 
-import { findAttribute } from '../../ir/attributes';
+import { findAttribute, hasAttribute } from '../../ir/attributes';
 import { Builder } from '../../ir/builder';
 import { CloneMap, cloneBlocks } from '../../ir/clone';
 import { booleanConstant, intConstant, poison } from '../../ir/constants';
@@ -10,6 +10,7 @@ import { intrinsicName } from '../../ir/intrinsics';
 import { flatMap } from '../../ir/lists';
 import { voidType } from '../../ir/types';
 import type { Argument, Instruction, Value } from '../../ir/values';
+import { summarise } from './policy';
 
 /** These speak of one activation of the callee, or of its debug scope, and would be wrong in the caller. */
 const activationMetadata = new Set(['dbg', 'alias.scope', 'noalias', 'llvm.access.group', 'DIAssignID', 'prof']);
@@ -45,6 +46,10 @@ function adopt(copy: Instruction, call: Instruction, calleeHasDebugInfo: boolean
 export function expandCall(call: Instruction, callee: IrFunction): Instruction[] {
   const head = call.block;
   const fn = head.parent;
+  // The caller's promise that its loops end must not spread to the callee's.
+  if (summarise(callee).hasLoop && !hasAttribute(callee.attributes, 'mustprogress')) {
+    fn.attributes = fn.attributes.filter(({ name }) => name !== 'mustprogress');
+  }
   const map = new CloneMap();
   for (const parameter of callee.args) map.values.set(parameter, bindArgument(call, parameter));
   const tail = splitBlock(call, `${callee.name}.exit`);

@@ -16,6 +16,7 @@ import { type Refusal, refuseInlining, summarise } from './policy';
 /** The instructions, as written, that one function may gain. */
 const MAX_GROWTH = 4000;
 const MAX_DEPTH = 12;
+const MAX_THRESHOLD = 1000;
 
 interface Site {
   readonly call: Instruction;
@@ -36,7 +37,7 @@ export const inline: FunctionPass = {
   options: {
     threshold: {
       default: 40,
-      range: [0, 1000],
+      range: [0, MAX_THRESHOLD],
       description: 'The most instructions that a callee may have, not counting those that clean-up removes.',
     },
   },
@@ -61,11 +62,13 @@ export const inline: FunctionPass = {
       const { size, length } = summarise(callee);
       let refusal: Refusal | undefined = refuseInlining(call, callee, Number(options.threshold));
       if (within.includes(callee.name)) refusal = { code: 'recursive', reason: 'the call comes from inside it' };
-      else if (!refusal && (growth + length > MAX_GROWTH || within.length > MAX_DEPTH)) {
+      else if (!refusal && within.length > MAX_DEPTH) {
+        refusal = { code: 'over-budget', reason: `the call comes from ${MAX_DEPTH} levels of inlining` };
+      } else if (!refusal && growth + length > MAX_GROWTH) {
         refusal = { code: 'over-budget', reason: `${nameOf(fn)} has already gained ${growth} instructions` };
       }
       if (refusal) {
-        const fitsOption = refusal.code === 'too-large' && size <= 1000;
+        const fitsOption = refusal.code === 'too-large' && size <= MAX_THRESHOLD;
         const suggestion = fitsOption ? ({ kind: 'option', option: 'threshold', value: size } as const) : undefined;
         remarks.missed(call, refusal.code, `${nameOf(callee)} is not inlined: ${refusal.reason}.`, suggestion);
         continue;
