@@ -26,23 +26,38 @@ export interface Body {
   readonly conflicts: readonly Conflict[];
 }
 
-/** Gives the branch that is to blame if the loop has one whose ways do not meet again. */
-export function analyseBody(loop: Loop, evolution: Evolution): Body | Instruction {
+/** What a part cannot repeat for itself, in program order. */
+function findWork(loop: Loop, evolution: Evolution): Set<Instruction> {
   const invariance = evolution.invarianceIn(loop);
+  const instructions = flatMap(loop.blocks, (block) => block.instructions());
+  const counters = new Set(loop.header.phis().filter((phi) => evolution.recurrenceOf(phi, loop)));
   const work = new Set<Instruction>();
-  const branches = new Map<Block, BranchRegion>();
+  const usesWork = ({ operands }: Instruction) => operands.some((operand) => work.has(operand as Instruction));
   const isRepeatable = (instruction: Instruction) => {
     const { opcode, operands, block } = instruction;
-    if (opcode === 'phi' && block === loop.header) return evolution.recurrenceOf(instruction, loop) !== undefined;
+    if (opcode === 'phi' && block === loop.header) return counters.has(instruction);
     if (invariance.isInvariant(instruction)) return true;
     const isPlain =
       opcode === 'phi'
         ? operands.length === 1
         : instruction.isTerminator || (isSpeculatable(instruction) && opcode !== 'freeze');
-    return isPlain && !operands.some((operand) => work.has(operand as Instruction));
+    return isPlain && !usesWork(instruction);
   };
+  for (;;) {
+    work.clear();
+    for (const instruction of instructions) if (!isRepeatable(instruction)) work.add(instruction);
+    // Work may cancel out of a counter's value, and still be needed to compute it.
+    const impostor = [...counters].find(usesWork);
+    if (!impostor) return work;
+    counters.delete(impostor);
+  }
+}
+
+/** Gives the branch that is to blame if the loop has one whose ways do not meet again. */
+export function analyseBody(loop: Loop, evolution: Evolution): Body | Instruction {
+  const work = findWork(loop, evolution);
+  const branches = new Map<Block, BranchRegion>();
   for (const block of loop.blocks) {
-    for (const instruction of block.instructions()) if (!isRepeatable(instruction)) work.add(instruction);
     if (!work.has(block.terminator)) continue;
     const region = branchRegionOf(block, evolution.dominators, evolution.loops);
     if (!region || !loop.contains(region.join)) return block.terminator;
