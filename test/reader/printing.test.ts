@@ -70,6 +70,15 @@ test('constants keep their bits', () => {
   expect(validText(read(text))).toBe(text);
 });
 
+test('an alias of a thread-local variable stays thread-local', () => {
+  const text = `@counts = thread_local(initialexec) global [2 x i32] zeroinitializer
+
+@all = thread_local(initialexec) alias [2 x i32], ptr @counts
+@second = thread_local(initialexec) alias i32, getelementptr (i8, ptr @all, i64 4)
+`;
+  expect(validText(read(text))).toBe(text);
+});
+
 const numbered = `define i32 @f(i32 %0) {
   %2 = add i32 %0, 1
   %3 = add i32 %0, 2

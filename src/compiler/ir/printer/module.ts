@@ -1,4 +1,5 @@
 import type { Attributes } from '../attributes';
+import type { Constant } from '../constants';
 import type { IrFunction } from '../function';
 import { flatMap } from '../lists';
 import type { GlobalAlias, GlobalVariable, Module } from '../module';
@@ -89,8 +90,19 @@ function printVariable(variable: GlobalVariable): string {
   return text + printPlacement(variable, ', ') + printAttachments(variable.metadata, ', ');
 }
 
+/** An alias is as thread-local as the variable that it points into. Aliases may form a cycle. */
+function threadModeOf(aliasee: Constant): string | undefined {
+  const chain = new Set([aliasee]);
+  for (const link of chain) {
+    if (link.kind === 'variable') return link.threadLocal;
+    if (link.kind === 'alias') chain.add(link.aliasee);
+    else if (link.kind === 'expression') chain.add(link.operands[0]);
+  }
+  return undefined;
+}
+
 function printAlias({ name, linkage, kind, valueType, aliasee }: GlobalAlias): string {
-  const address = linkage.unnamedAddress ? ` ${linkage.unnamedAddress}` : '';
+  const words = [threadModeOf(aliasee), linkage.unnamedAddress, kind].filter(Boolean).join(' ');
   const target = aliasee.kind === 'expression' ? printConstant(aliasee) : printTypedConstant(aliasee);
-  return `@${spellName(name)} =${printLinkage(linkage)}${address} ${kind} ${valueType.text}, ${target}`;
+  return `@${spellName(name)} =${printLinkage(linkage)} ${words} ${valueType.text}, ${target}`;
 }
