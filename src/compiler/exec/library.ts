@@ -1,20 +1,10 @@
 /** The functions that a module may call without defining them. */
-import {
-  floatFromNumber,
-  floatRem,
-  floatToNumber,
-  intrinsicLaneFunction,
-  isIeeeFormat,
-  type Lane,
-  type LaneFunction,
-  toSigned,
-  wrap,
-} from '../ir/arithmetic';
-import type { DataLayout } from '../ir/data-layout';
+import { type Lane, toSigned, wrap } from '../ir/arithmetic';
 import { declaredEffects, SAFEPOINT_NAME } from '../ir/effects';
-import { elementOf, type FunctionType, f32, f64, functionType, i32, i64, ptr, type Type, voidType } from '../ir/types';
+import { type FunctionType, functionType, i32, i64, ptr, type Type, voidType } from '../ir/types';
 import { type Datum, flatten } from './data';
 import type { Image } from './image';
+import { libmFunction } from './math';
 import { formatText, formatTypes } from './printf';
 import { Halt, undefinedBehaviour, unsupported } from './stop';
 import type { World } from './world';
@@ -27,45 +17,17 @@ interface LibraryFunction {
   run(world: World, args: readonly bigint[], unnamed: Unnamed): Lane;
 }
 
-/** These come from JavaScript's `Math`, and may differ from a C library's in the last bit. */
-const approximations = new Map<string, (a: number, b: number) => number>([
-  ...(
-    ['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh', 'exp', 'log', 'log2', 'log10'] as const
-  ).map((name) => [name, Math[name]] as [string, (a: number) => number]),
-  ['exp2', (a) => 2 ** a],
-  ['exp10', (a) => 10 ** a],
-  ['atan2', Math.atan2],
-  ['pow', (a, b) => (a === 1 ? 1 : a ** b)],
-]);
-
-/** What `llvm.NAME` does to one lane, for all that the folder knows and those that it leaves to the library. */
-export function mathFunction(
-  name: string,
-  source: Type,
-  result: Type,
-  flags: number,
-  layout: DataLayout,
-): LaneFunction | undefined {
-  const exact = intrinsicLaneFunction(name, source, result, flags, layout);
-  if (exact || (source.kind !== 'float' && source.kind !== 'vector')) return exact;
-  const format = elementOf(source).text;
-  if (!isIeeeFormat(format)) return undefined;
-  if (name === 'fmod') return (a, b) => floatRem(format, a, b);
-  const number = (bits: bigint | undefined) => floatToNumber(format, bits ?? 0n);
-  if (name === 'ldexp') return (a, b) => floatFromNumber(format, number(a) * 2 ** Number(toSigned(32, b)));
-  const approximate = approximations.get(name);
-  return approximate && ((a, b) => floatFromNumber(format, approximate(number(a), number(b))));
-}
-
 function byteAt(world: World, address: bigint): number {
   const byte = world.memory.load(Number(address), 1);
   if (byte === undefined) throw undefinedBehaviour('passes memory that is poison or was never written');
   return Number(byte);
 }
 
-function readString(world: World, address: bigint): string {
+function readString(world: World, address: bigint, most = Infinity): string {
   let text = '';
-  for (let byte = byteAt(world, address); byte !== 0; byte = byteAt(world, address + BigInt(text.length))) {
+  while (text.length < most) {
+    const byte = byteAt(world, address + BigInt(text.length));
+    if (byte === 0) break;
     text += String.fromCharCode(byte);
   }
   return text;
@@ -137,7 +99,7 @@ const library = new Map<string, LibraryFunction>(
         const args = definedArguments(unnamed(formatTypes(format)));
         return print(
           world,
-          formatText(format, args, (text) => readString(world, text)),
+          formatText(format, args, (text, most) => readString(world, text, most)),
         );
       },
       true,
@@ -151,24 +113,9 @@ const library = new Map<string, LibraryFunction>(
   }),
 );
 
-const renamedMath: Readonly<Record<string, string | undefined>> = { fmin: 'minnum', fmax: 'maxnum' };
-const exactMath =
-  /^(sqrt|fabs|floor|ceil|trunc|l{0,2}(round|rint)|roundeven|nearbyint|copysign|fma|fmin|fmax|fmod|ldexp)$/;
-
-/** `sqrt`, `sqrtf` and their kind. */
-function libmFunction(name: string, layout: DataLayout): LibraryFunction | undefined {
-  const type = name.endsWith('f') ? f32 : f64;
-  const base = type === f32 ? name.slice(0, -1) : name;
-  if (!exactMath.test(base) && !approximations.has(base)) return undefined;
-  const result = /^ll?r/.test(base) ? i64 : type;
-  const compute = mathFunction(renamedMath[base] ?? base, type, result, 0, layout) as LaneFunction;
-  const arity = base === 'fma' ? 3 : /^(copysign|fmin|fmax|fmod|pow|atan2)$/.test(base) ? 2 : 1;
-  const parameters = base === 'ldexp' ? [type, i32] : new Array<Type>(arity).fill(type);
-  return define(result, parameters, (_, [a, b, c]) => compute(a, b, c));
-}
-
 function findLibraryFunction(image: Image, name: string): LibraryFunction | undefined {
-  return library.get(name) ?? libmFunction(name, image.module.layout);
+  const math = libmFunction(name, image.module.layout);
+  return math ? { signature: math.signature, run: (_, [a, b, c]) => math.compute(a, b, c) } : library.get(name);
 }
 
 function definedArguments(args: readonly Datum[]): readonly bigint[] {

@@ -8,7 +8,7 @@ import { nameOf } from '../../ir/printer/names';
 import { elementOf, ptr, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import type { Datum, Lanes, Shapes } from '../data';
-import { mathFunction } from '../library';
+import { mathFunction } from '../math';
 import { undefinedBehaviour, unsupported } from '../stop';
 import type { World } from '../world';
 import { laneAt } from './operations';

@@ -12,7 +12,7 @@ import { asMaskedCall } from '../../ir/masked';
 import { elementOf, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { type Datum, flatten, type Lanes, lanesOf, type Shapes, times } from '../data';
-import { mathFunction } from '../library';
+import { mathFunction } from '../math';
 import { type Compute, lanewise } from './operations';
 
 const vectors = (args: readonly Datum[]) => args as readonly Lanes[];

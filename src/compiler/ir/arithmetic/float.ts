@@ -199,6 +199,17 @@ export function floatFma(format: IeeeFormat, a: bigint, b: bigint, c: bigint): b
   return roundToFormat(format, product + (addend.significand << BigInt(addend.exponent - exponent)), exponent);
 }
 
+/** A scaling past this takes every finite value to zero or to infinity. */
+const MAX_SCALING = 4096;
+
+/** `bits * 2 ** power`, rounded once. */
+export function floatScale(format: IeeeFormat, bits: bigint, power: number): bigint {
+  if (floatIsNaN(format, bits)) return propagateNaN(format, [bits]);
+  if (floatIsInfinite(format, bits) || floatAbs(format, bits) === 0n) return bits;
+  const { significand, exponent } = unpack(format, bits);
+  return roundToFormat(format, significand, exponent + Math.max(-MAX_SCALING, Math.min(power, MAX_SCALING)));
+}
+
 function roundNumber(value: number, mode: RoundingMode): number {
   if (mode === 'down') return Math.floor(value);
   if (mode === 'up') return Math.ceil(value);
