@@ -73,7 +73,10 @@ describe('a trace', () => {
     broken.mockRestore();
 
     expect(stages.map(({ status }) => status)).toEqual(['changed', 'changed', 'failed']);
-    expect(result).toMatchObject({ internalErrorIn: 'dce', diagnostics: [{ line: 7, message: /Lanewise itself/ }] });
+    expect(result).toMatchObject({
+      internalErrorIn: 'dce',
+      diagnostics: [{ line: 7, message: expect.stringContaining('Lanewise itself') }],
+    });
     expect(ok).toBe(false);
     expect(report.functions.map(({ compiled }) => compiled)).toEqual([true, false, true]);
   });
