@@ -8,7 +8,7 @@ import { Session } from '../src/compiler/pipeline/session';
 import { assemble, compileC, compileWithLlvm, type Launch, withProgram } from '../test/support/toolchain';
 import { type Program, renderModule } from './program';
 
-const REFERENCE_TARGET = 'x86_64-avx2';
+export const REFERENCE_TARGET = 'x86_64-avx2';
 
 /** One program on one target. */
 export interface Trial {
@@ -113,7 +113,7 @@ function compare(ours: Behaviour, reference: Behaviour): Verdict {
     : { kind: 'wrong', message: "its results differ from LLVM's" };
 }
 
-/** Only compiles. A program may be in just one trial for each target. */
+/** Finds the faults that need no run. */
 export function compileOnly(trials: readonly Trial[]): Verdict[] {
   const batch = new Batch(trials.map(({ program }) => program));
   return trials

@@ -7,7 +7,7 @@ import { targets } from '../src/compiler/targets';
 import { canRun } from '../test/support/toolchain';
 import { describe, type Failure, runSeeds } from './campaign';
 import { generate, kinds } from './generate';
-import { type Observer, signatureOf } from './judge';
+import { type Observer, REFERENCE_TARGET, signatureOf } from './judge';
 import { renderModule } from './program';
 import { shrink } from './shrink';
 
@@ -83,4 +83,4 @@ function fuzz(): number {
 }
 
 if (options.print) console.log(renderModule([generate(options.seed, options.kind)]));
-else process.exitCode = [...options.target, 'x86_64-avx2'].every(canRun) ? fuzz() : 2;
+else process.exitCode = [...options.target, REFERENCE_TARGET].every(canRun) ? fuzz() : 2;

@@ -1,4 +1,5 @@
 /** Loops over arrays, of the kinds that the vectoriser and the other loop passes take, and near misses. */
+import { listOf } from '../../src/compiler/ir/lists';
 import {
   absolute,
   below,
@@ -37,9 +38,6 @@ interface Carried {
   next(previous: Value): Value;
 }
 
-const times = <T>(count: number, make: (index: number) => T): T[] =>
-  Array.from({ length: count }, (_, index) => make(index));
-
 class Kernel {
   readonly w: Writer;
   readonly arrays: KernelArray[] = [];
@@ -52,7 +50,7 @@ class Kernel {
 
   constructor(caller: Writer) {
     const { random } = caller;
-    const types = times(random.int(1, 3), () => random.pick([i8, i8, i16, i16, i32, i32, i32, i64, f32, f32, f64]));
+    const types = listOf(random.int(1, 3), () => random.pick([i8, i8, i16, i16, i32, i32, i32, i64, f32, f32, f64]));
     const style: Style = {
       types,
       operations: random.chance(0.2) ? commonOperations.concat(rareOperations) : commonOperations,
@@ -132,7 +130,7 @@ class Kernel {
 
   private conditional(): void {
     const { w } = this;
-    const types = times(w.random.int(0, 1), () => w.random.pick(w.style.types));
+    const types = listOf(w.random.int(0, 1), () => w.random.pick(w.style.types));
     const arm = (): Value[] => {
       if (types.length === 0 || w.random.chance(0.2)) this.statement();
       return types.map((type) => this.computed(type));
@@ -242,7 +240,7 @@ class Kernel {
   private innerLoop(): Value[] {
     const { w } = this;
     const { random } = w;
-    const carried = times(random.pick([0, 0, 1, 1, 2]), () =>
+    const carried = listOf(random.pick([0, 0, 1, 1, 2]), () =>
       random.chance(0.1) ? this.lastIndex() : random.chance(0.65) ? this.reduction() : this.recurrence(),
     );
     const body = ({ counter, carried: previous, exitIf, walk }: LoopBody): Value[] => {
@@ -287,7 +285,7 @@ class Kernel {
   }
 
   body(isNest: boolean): Value[] {
-    return isNest ? this.nest() : times(this.w.random.pick([1, 1, 1, 2]), () => this.innerLoop()).flat();
+    return isNest ? this.nest() : listOf(this.w.random.pick([1, 1, 1, 2]), () => this.innerLoop()).flat();
   }
 }
 
@@ -296,7 +294,7 @@ export function callKernel(caller: Writer, isNest: boolean): void {
   const { random, unit } = caller;
   const kernel = new Kernel(caller);
   const { w, arrays } = kernel;
-  const invariants = times(random.int(0, 2), () => ({
+  const invariants = listOf(random.int(0, 2), () => ({
     type: random.pick(w.style.types),
     name: unit.fresh('%invariant'),
   }));

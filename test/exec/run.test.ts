@@ -76,6 +76,47 @@ test.each([undefined, ...targetNames])('printf takes its arguments by the ABI of
   expect(run(main(body, above), {}, target)).toMatchObject({ output: '-3  2.50 hi 00ff|7  |', result: '21' });
 });
 
+test('hints run, and change nothing', () => {
+  const body = `%slot = alloca i32
+    store i32 7, ptr %slot
+    call void @llvm.var.annotation.p0.p0(ptr %slot, ptr null, ptr null, i32 0, ptr null)
+    call void @llvm.experimental.noalias.scope.decl(metadata !0)
+    %mark = call ptr @llvm.invariant.start.p0(i64 4, ptr %slot)
+    %same = call ptr @llvm.launder.invariant.group.p0(ptr %slot)
+    %v = load i32, ptr %same
+    call void @llvm.invariant.end.p0(ptr %mark, i64 4, ptr %slot)
+    ret i32 %v`;
+  expect(run(main(body, '!0 = !{}')).result).toBe('7');
+});
+
+test.each(['x86_64-linux-gnu', 'aarch64-linux-gnu', 'powerpc64le-linux-gnu'])(
+  'a va_list of %s can be copied',
+  (triple) => {
+    const above = `target triple = "${triple}"
+    define i32 @second(i32 %named, ...) {
+      %list = alloca [4 x i64]
+      %copy = alloca [4 x i64]
+      call void @llvm.va_start.p0(ptr %list)
+      %first = va_arg ptr %list, double
+      call void @llvm.va_copy.p0(ptr %copy, ptr %list)
+      %second = va_arg ptr %copy, i32
+      call void @llvm.va_end.p0(ptr %list)
+      ret i32 %second
+    }`;
+    expect(run(main('%x = call i32 (i32, ...) @second(i32 1, double 2.0, i32 3)\nret i32 %x', above)).result).toBe('3');
+  },
+);
+
+test('a byval copy is as aligned as its parameter says', () => {
+  const above = `@pair = global [2 x i32] [i32 4, i32 5], align 1024
+    define i32 @first(ptr byval([2 x i32]) align 1024 %p) {
+      %x = load i32, ptr %p, align 1024
+      ret i32 %x
+    }`;
+  const body = '%pad = alloca i8\n%x = call i32 @first(ptr byval([2 x i32]) align 1024 @pair)\nret i32 %x';
+  expect(run(main(body, above)).result).toBe('4');
+});
+
 test('a function that nobody defines is named', () => {
   expect(run(main('%x = call i32 @missing()\nret i32 %x', 'declare i32 @missing()')).error.message).toContain(
     '@missing',

@@ -1,6 +1,8 @@
 /** Values as they run, and how they lie in memory. */
+
 import { type Lane, regroupLanes, wrap } from '../ir/arithmetic';
 import type { DataLayout } from '../ir/data-layout';
+import { listOf } from '../ir/lists';
 import { isAggregate, isScalable, isScalar, type ScalarType, type Type, type VectorType } from '../ir/types';
 import type { Memory } from './memory';
 import { Halt } from './stop';
@@ -19,12 +21,6 @@ export function lanesOf(datum: Datum): Lanes {
 
 export function flatten(datum: Datum): Lane[] {
   return typeof datum === 'object' ? datum.flatMap(flatten) : [datum];
-}
-
-export function times<T>(count: number, make: (index: number) => T): T[] {
-  const items = new Array<T>(count);
-  for (let index = 0; index < count; index++) items[index] = make(index);
-  return items;
 }
 
 /** Sizes and shapes of types, at one `vscale`. */
@@ -56,13 +52,13 @@ export class Shapes {
     if (type.kind !== 'array') return [];
     if (type.length > MAX_MEMBERS) throw new Halt('limit', `holds an array of ${type.length} elements as one value`);
     const stride = this.layout.allocSize(type.element);
-    return times(type.length, (index) => ({ type: type.element, offset: index * stride }));
+    return listOf(type.length, (index) => ({ type: type.element, offset: index * stride }));
   }
 
   /** A value of `type`, with its scalars made in order. */
   build(type: Type, scalar: (type: ScalarType) => Lane): Datum {
     if (isScalar(type)) return scalar(type);
-    if (type.kind === 'vector') return times(this.laneCount(type), () => scalar(type.element));
+    if (type.kind === 'vector') return listOf(this.laneCount(type), () => scalar(type.element));
     return this.members(type).map((member) => this.build(member.type, scalar));
   }
 
@@ -85,7 +81,7 @@ export class Shapes {
     const width = this.layout.scalarBits((type as VectorType).element);
     const region = memory.access('read', address, size);
     const offset = address - region.spec.base;
-    if (width % 8 === 0) return times(count, (lane) => region.laneAt(offset + (lane * width) / 8, width / 8));
+    if (width % 8 === 0) return listOf(count, (lane) => region.laneAt(offset + (lane * width) / 8, width / 8));
     const packed = region.laneAt(offset, size);
     return regroupLanes([packed && wrap(count * width, packed)], count * width, width, memory.bigEndian);
   }

@@ -1,12 +1,14 @@
 /** A module laid out at addresses, which are the same in every run of it, so that pointers can be compared. */
+
 import { type Lane, regroupLanes, reversePieces } from '../ir/arithmetic';
 import { hasAttribute } from '../ir/attributes';
 import { type Constant, constantMember } from '../ir/constants';
 import type { IrFunction } from '../ir/function';
+import { listOf } from '../ir/lists';
 import type { GlobalValue, GlobalVariable, Module } from '../ir/module';
 import { elementOf, isAggregate, isScalar, type ScalarType, type Type } from '../ir/types';
 import type { Instruction, Value } from '../ir/values';
-import { type Datum, lanesOf, Shapes, times } from './data';
+import { type Datum, lanesOf, Shapes } from './data';
 import { pureOperation } from './ir/operations';
 import { Arena, Mark, PAGE_SIZE, type Page, type RegionSpec } from './memory';
 import { unsupported } from './stop';
@@ -125,7 +127,7 @@ export class Image {
       case 'aggregate':
         return constant.elements.map((element) => this.datumOf(element, isStrict));
       case 'bytes':
-        return times(constant.bytes.length, (index) => BigInt(constant.bytes[index]));
+        return listOf(constant.bytes.length, (index) => BigInt(constant.bytes[index]));
       case 'expression': {
         const compute = pureOperation(constant, shapes);
         if (!compute) throw unsupported(`uses a constant ${constant.opcode}`);
@@ -180,7 +182,7 @@ export class Image {
       const size = Math.ceil(width / 8);
       let lanes = constant ? lanesOf(this.datumOf(constant, true)) : [];
       if (invent && element.kind !== 'pointer')
-        lanes = times(this.shapes.laneCount(type), (lane) => invent(element, at + lane * size));
+        lanes = listOf(this.shapes.laneCount(type), (lane) => invent(element, at + lane * size));
       if (width % 8 !== 0 && lanes.length > 1) {
         const [packed] = regroupLanes(lanes, width, width * lanes.length, layout.bigEndian);
         paintBits(page, at, layout.storeSize(type), packed, layout.bigEndian);

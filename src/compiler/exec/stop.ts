@@ -1,4 +1,6 @@
 /** The ways in which a run ends. */
+import type { IrFunction } from '../ir/function';
+import type { Origin } from '../ir/origin';
 import type { Datum } from './data';
 
 export type HaltKind =
@@ -33,6 +35,10 @@ export interface Place {
   /** In the source, from 1. */
   readonly line: number;
   readonly column: number;
+}
+
+export function placeOf(fn: IrFunction, { id, origin }: { id: number; origin: Origin }, text: string): Place {
+  return { function: fn.name, id, text, line: fn.line + origin.lines[0], column: origin.column };
 }
 
 export type Stop =

@@ -10,6 +10,7 @@ import type { IrFunction } from '../ir/function';
 import { isScalable } from '../ir/types';
 import type { Diagnostic, OutputForm } from './results';
 import {
+  diagnose,
   irLauncher,
   irProgram,
   type Launcher,
@@ -198,13 +199,6 @@ export function checkFunction(
     return undefined;
   };
   const { failure } = visitStages(fn, plan, until, visit, { verify });
-  const error: FunctionCheck['error'] = failure && {
-    severity: 'error',
-    function: fn.name,
-    line: fn.line + failure.origin.lines[0],
-    column: failure.origin.column,
-    message: failure.message,
-    isInternal: failure.isInternal,
-  };
+  const error = failure && { ...diagnose(fn, failure), isInternal: failure.isInternal };
   return { function: fn.name, line: fn.line, stages, error };
 }

@@ -12,7 +12,7 @@ import type { Module } from '../ir/module';
 import { i32, ptr } from '../ir/types';
 import { type Compilation, compileFunction } from './driver';
 import type { Diagnostic, OutputForm } from './results';
-import { irLauncher, irProgram, layoutMismatch, machineLauncher, visitStages } from './runnable';
+import { diagnose, irLauncher, irProgram, layoutMismatch, machineLauncher, visitStages } from './runnable';
 import type { Plan } from './settings';
 
 export const DEFAULT_STEP_LIMIT = 20_000_000;
@@ -40,15 +40,7 @@ class NotCompiled {
 }
 
 function demand({ failure }: Compilation, fn: IrFunction): void {
-  if (!failure) return;
-  const { origin, message } = failure;
-  throw new NotCompiled({
-    severity: 'error',
-    function: fn.name,
-    line: fn.line + origin.lines[0],
-    column: origin.column,
-    message,
-  });
+  if (failure) throw new NotCompiled(diagnose(fn, failure));
 }
 
 /** `main` may take `argc` and `argv`, and is given no arguments of its own. */
@@ -102,7 +94,8 @@ export function runProgram(module: Module, planOf: (fn: IrFunction) => Plan, opt
     const ran = { output: world.output, counts: execution.counts, result: undefined, error: undefined };
     if (stop.kind === 'returned') {
       const types = world.shapes.scalarTypes(main.signature.result);
-      const lanes = types.map((type, lane) => spellLane(type, flatten(stop.value)[lane], world.memory));
+      const bits = flatten(stop.value);
+      const lanes = types.map((type, lane) => spellLane(type, bits[lane], world.memory));
       return { ...ran, result: lanes.length > 1 ? `<${lanes.join(', ')}>` : (lanes[0] ?? 'void') };
     }
     if (stop.status !== undefined) return { ...ran, result: spellLane(i32, stop.status) };

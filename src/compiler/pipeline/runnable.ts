@@ -11,7 +11,7 @@ import { Simulator } from '../exec/machine/simulator';
 import type { World } from '../exec/world';
 import type { IrFunction } from '../ir/function';
 import { type Compilation, compileFunction, type DriverOptions, type StageEvent } from './driver';
-import type { OutputForm } from './results';
+import type { Diagnostic, OutputForm } from './results';
 import type { Plan } from './settings';
 
 export interface RunnableStage extends StageEvent {
@@ -42,6 +42,11 @@ export function visitStages(
       throw new Enough({ lines: [0], column: 1 }, 'stopped');
   };
   return compileFunction(fn, plan, until, { ...options, observe }).compilation;
+}
+
+/** Why the compile of `fn` stopped, at its place in the source. */
+export function diagnose(fn: IrFunction, { origin, message }: NonNullable<Compilation['failure']>): Diagnostic {
+  return { severity: 'error', function: fn.name, line: fn.line + origin.lines[0], column: origin.column, message };
 }
 
 export function irProgram(

@@ -7,8 +7,7 @@ import type { Invent } from '../image';
  * `ordered` counts upwards from a different start in each object, so that lanes are easy to tell apart. `small` stays
  * near zero, where little overflows. `random` is anything, and `extreme` is mostly the ends of each type's range.
  */
-export const dataStyles = ['ordered', 'small', 'random', 'extreme'] as const;
-export type DataStyle = (typeof dataStyles)[number];
+export type DataStyle = 'ordered' | 'small' | 'random' | 'extreme';
 
 /** 32 well-mixed bits. */
 export function hash(...numbers: readonly number[]): number {

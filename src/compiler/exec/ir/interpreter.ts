@@ -10,10 +10,11 @@ import type { Datum } from '../data';
 import { Execution, MAX_CALL_DEPTH } from '../execution';
 import type { Image } from '../image';
 import { callExternal } from '../library';
-import { Halt, type Place, undefinedBehaviour, unsupported } from '../stop';
+import { Halt, type Place, placeOf, undefinedBehaviour, unsupported } from '../stop';
 import type { World } from '../world';
-import { type Activation, addressIn, variadicSlot } from './memory-operations';
+import { type Activation, addressIn } from './memory-operations';
 import { Routine, read, type Setting, type Step } from './routine';
+import { storeUnnamed } from './variadic';
 
 /** A module's functions, some of them perhaps in a later form. It keeps them ready between runs. */
 export class IrProgram {
@@ -71,15 +72,7 @@ export class Interpreter extends Execution {
 
   place(): Place {
     const { instruction, routine } = this.frame;
-    const { name, line } = routine.fn;
-    const text = printInstruction(instruction, routine.nameOf);
-    return {
-      function: name,
-      id: instruction.id,
-      text,
-      line: line + instruction.origin.lines[0],
-      column: instruction.origin.column,
-    };
+    return placeOf(routine.fn, instruction, printInstruction(instruction, routine.nameOf));
   }
 
   protected advance(): void {
@@ -170,12 +163,13 @@ export class Interpreter extends Execution {
       values[parameter.index] = args[parameter.index];
       if (!copied) continue;
       const size = world.shapes.storeSize(copied);
-      const { base } = world.allocate(world.stack, nameOf(parameter), size, 1).spec;
+      const align = findAttribute(parameter.attributes, 'align')?.number ?? 1;
+      const { base } = world.allocate(world.stack, nameOf(parameter), size, align).spec;
       world.memory.copy(base, addressIn(args[parameter.index]), size);
       values[parameter.index] = BigInt(base);
     }
     const unnamedArea = fn.signature.variadic
-      ? this.storeUnnamed(args.slice(fn.args.length), types.slice(fn.args.length))
+      ? storeUnnamed(world, args.slice(fn.args.length), types.slice(fn.args.length))
       : 0n;
     return {
       world,
@@ -186,20 +180,6 @@ export class Interpreter extends Execution {
       instruction: fn.entry.first as Instruction,
       step: undefined,
     };
-  }
-
-  private storeUnnamed(args: readonly Datum[], types: readonly Type[]): bigint {
-    const { world } = this;
-    let size = 0;
-    const offsets = types.map((type) => {
-      const { start, end } = variadicSlot(size, type, world.shapes);
-      size = end;
-      return start;
-    });
-    const { base } = world.allocate(world.stack, 'the variable arguments', size, 16).spec;
-    for (const [index, type] of types.entries())
-      world.shapes.store(world.memory, base + offsets[index], type, args[index]);
-    return BigInt(base);
   }
 
   private return(value: Datum): void {

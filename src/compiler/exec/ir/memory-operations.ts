@@ -1,11 +1,10 @@
 /** The instructions and intrinsics that touch memory. */
 import { argumentAlignment } from '../../analysis/dereferenceable';
 import { intBinary, type Lane, laneFunction, toSigned, wrap } from '../../ir/arithmetic';
-import { alignTo } from '../../ir/data-layout';
 import { asMaskedCall, type MaskedCall } from '../../ir/masked';
 import type { Opcode } from '../../ir/opcodes';
 import { nameOf } from '../../ir/printer/names';
-import { elementOf, ptr, type Type } from '../../ir/types';
+import { elementOf, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import type { Datum, Lanes, Shapes } from '../data';
 import { mathFunction } from '../math';
@@ -61,41 +60,7 @@ function atomicUpdate({ atomic, type }: Instruction, { layout }: Shapes): (old: 
   };
 }
 
-/** A `va_list` that says the registers are used up, so that every argument is read from the stack area. */
-function variadicList(triple: string): {
-  size: number;
-  areaField: number;
-  counters: [offset: number, value: bigint][];
-} {
-  if (/^(x86_64|amd64)/.test(triple) && !triple.includes('windows')) {
-    return {
-      size: 24,
-      areaField: 8,
-      counters: [
-        [0, 48n],
-        [4, 304n],
-      ],
-    };
-  }
-  if (/^aarch64/.test(triple) && !/apple|windows/.test(triple))
-    return {
-      size: 32,
-      areaField: 0,
-      counters: [
-        [24, 0n],
-        [28, 0n],
-      ],
-    };
-  return { size: 0, areaField: 0, counters: [] };
-}
-
-/** Where an argument for `...` lies, at or after `offset`, and where the next one may. */
-export function variadicSlot(offset: number, type: Type, shapes: Shapes): { start: number; end: number } {
-  const start = alignTo(offset, Math.min(Math.max(shapes.layout.alignOf(type), 8), 16));
-  return { start, end: start + alignTo(shapes.storeSize(type), 8) };
-}
-
-export function memoryInstruction(instruction: Instruction, shapes: Shapes, triple: string): Action | undefined {
+export function memoryInstruction(instruction: Instruction, shapes: Shapes): Action | undefined {
   const { type, align, operands } = instruction;
   switch (instruction.opcode) {
     case 'alloca': {
@@ -141,13 +106,6 @@ export function memoryInstruction(instruction: Instruction, shapes: Shapes, trip
         return old;
       };
     }
-    case 'va_arg':
-      return ([list], { world: { memory } }) => {
-        const field = addressIn(list) + variadicList(triple).areaField;
-        const { start, end } = variadicSlot(addressIn(shapes.load(memory, field, ptr)), type, shapes);
-        shapes.store(memory, field, ptr, BigInt(end));
-        return shapes.load(memory, start, type);
-      };
     default:
       return undefined;
   }
@@ -195,17 +153,16 @@ function packedAccess({ type, operands }: Instruction, shapes: Shapes): Action {
   };
 }
 
-const procedure =
+export const procedure =
   (run: (args: readonly Datum[], activation: Activation) => void): Action =>
   (args, activation) => {
     run(args, activation);
     return undefined;
   };
 
-export function memoryIntrinsic(name: string, call: Instruction, shapes: Shapes, triple: string): Action | undefined {
+export function memoryIntrinsic(name: string, call: Instruction, shapes: Shapes): Action | undefined {
   const masked = asMaskedCall(call);
   if (masked && 'address' in masked) return maskedAccess(call, masked, shapes);
-  const list = variadicList(triple);
   switch (name.replace(/\.inline$/, '')) {
     case 'masked.expandload':
     case 'masked.compressstore':
@@ -246,16 +203,6 @@ export function memoryIntrinsic(name: string, call: Instruction, shapes: Shapes,
         const distance = world.memory.load(addressIn(table) + definedNumber(offset, 'offset'), 4);
         return distance === undefined ? undefined : (table as bigint) + toSigned(32, distance);
       };
-    case 'va_start':
-      return procedure(([pointer], { world: { memory }, unnamedArea }) => {
-        if (list.size > 0) memory.fill(addressIn(pointer), list.size, 0n);
-        for (const [offset, value] of list.counters) memory.store(addressIn(pointer) + offset, 4, value);
-        shapes.store(memory, addressIn(pointer) + list.areaField, ptr, unnamedArea);
-      });
-    case 'va_copy':
-      return procedure(([to, from], { world }) =>
-        world.memory.copy(addressIn(to), addressIn(from), list.size || shapes.storeSize(ptr)),
-      );
     default:
       return undefined;
   }

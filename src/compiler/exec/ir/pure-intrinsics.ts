@@ -1,4 +1,5 @@
 /** The intrinsics whose result depends on their arguments alone. */
+
 import {
   type Lane,
   type LaneFunction,
@@ -8,10 +9,11 @@ import {
   toSigned,
   wrap,
 } from '../../ir/arithmetic';
+import { listOf } from '../../ir/lists';
 import { asMaskedCall } from '../../ir/masked';
 import { elementOf, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
-import { type Datum, flatten, type Lanes, lanesOf, type Shapes, times } from '../data';
+import { type Datum, flatten, type Lanes, lanesOf, type Shapes } from '../data';
 import { mathFunction } from '../math';
 import { type Compute, lanewise } from './operations';
 
@@ -29,7 +31,7 @@ function splice(name: string, count: number): Compute {
     const amount = Number(toSigned(32, (args[2] as Lane) ?? 0n));
     const start = name.endsWith('right') ? count - amount : amount < 0 ? count + amount : amount;
     const joined = left.concat(right);
-    return times(count, (lane) => joined[start + lane]);
+    return listOf(count, (lane) => joined[start + lane]);
   };
 }
 
@@ -44,11 +46,11 @@ function laneMover(name: string, call: Instruction, shapes: Shapes): Compute | u
     case 'vscale':
       return () => BigInt(shapes.vscale);
     case 'stepvector':
-      return () => times(count, (lane) => wrap(width(), BigInt(lane)));
+      return () => listOf(count, (lane) => wrap(width(), BigInt(lane)));
     case 'get.active.lane.mask':
       return (args) => {
         const [first, limit] = args as Lanes;
-        return times(count, (lane) =>
+        return listOf(count, (lane) =>
           first === undefined || limit === undefined ? undefined : BigInt(first + BigInt(lane) < limit),
         );
       };
@@ -59,7 +61,7 @@ function laneMover(name: string, call: Instruction, shapes: Shapes): Compute | u
     case 'vector.splice.right':
       return splice(name, count);
     case 'vector.extract':
-      return (args) => times(count, (lane) => vectors(args)[0][start(args[1], type) + lane]);
+      return (args) => listOf(count, (lane) => vectors(args)[0][start(args[1], type) + lane]);
     case 'vector.insert':
       return (args) => {
         const [whole, part] = vectors(args);
@@ -67,9 +69,9 @@ function laneMover(name: string, call: Instruction, shapes: Shapes): Compute | u
         return whole.map((old, lane) => (lane >= first && lane < first + part.length ? part[lane - first] : old));
       };
     case 'vector.interleave':
-      return (args) => times(count, (lane) => vectors(args)[lane % factor][Math.floor(lane / factor)]);
+      return (args) => listOf(count, (lane) => vectors(args)[lane % factor][Math.floor(lane / factor)]);
     case 'vector.deinterleave':
-      return (args) => times(factor, (field) => vectors(args)[0].filter((_, lane) => lane % factor === field));
+      return (args) => listOf(factor, (field) => vectors(args)[0].filter((_, lane) => lane % factor === field));
     case 'vector.partial.reduce.add': {
       const add = reductionFunction('vector.reduce.add', type, 0, shapes.layout) as LaneFunction;
       return (args) => {
@@ -84,14 +86,6 @@ function laneMover(name: string, call: Instruction, shapes: Shapes): Compute | u
         if (first < 0) return zeroIsPoison ? undefined : BigInt(lanes.length);
         return lanes[first] && BigInt(first);
       };
-    case 'threadlocal.address':
-    case 'launder.invariant.group':
-    case 'strip.invariant.group':
-      return ([pointer]) => pointer;
-    case 'is.constant':
-      return () => 0n;
-    case 'objectsize':
-      return ([, wantsLeast]) => (wantsLeast ? 0n : wrap(width(), -1n));
     default:
       return undefined;
   }

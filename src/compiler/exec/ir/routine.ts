@@ -1,4 +1,5 @@
 /** A function made ready to run: each value has a slot, and each instruction becomes a closure when it first runs. */
+import { hintIntrinsics } from '../../codegen/expand/hints';
 import { powerIntrinsics } from '../../codegen/expand/power-intrinsics';
 import { x86Expansion } from '../../codegen/expand/x86-intrinsics';
 import type { Target } from '../../codegen/target';
@@ -16,6 +17,7 @@ import { libertyOf } from './liberties';
 import { type Action, memoryInstruction, memoryIntrinsic } from './memory-operations';
 import { pureOperation } from './operations';
 import { pureIntrinsic } from './pure-intrinsics';
+import { variadicOperation } from './variadic';
 
 /** What closures depend on besides the function. */
 export interface Setting {
@@ -48,9 +50,6 @@ export interface Edge {
 
 export const read = (values: readonly Datum[], source: Source): Datum =>
   typeof source === 'number' ? values[source] : source.datum;
-
-const hints =
-  /^(dbg\.|(va_end|prefetch|sideeffect|donothing|experimental\.noalias\.scope\.decl|invariant\.end|x86\.avx\.vzeroupper)$)/;
 
 export class Routine {
   readonly slots = new Map<Value, number>();
@@ -145,7 +144,10 @@ export class Routine {
         return isStrict ? value : shapes.build(instruction.type, () => lanes.pop() ?? 0n);
       };
     }
-    const action = memoryInstruction(instruction, shapes, triple) ?? pureOperation(instruction, shapes);
+    const action =
+      memoryInstruction(instruction, shapes) ??
+      variadicOperation(instruction.opcode, instruction.type, shapes, triple) ??
+      pureOperation(instruction, shapes);
     if (!action)
       throw unsupported('needs exception handling or a float wider than double, which the interpreter lacks');
     return action;
@@ -153,7 +155,7 @@ export class Routine {
 
   private intrinsic(name: string, call: Instruction): Action {
     const { shapes } = this.setting.image;
-    if (hints.test(name)) return () => undefined;
+    if (name.startsWith('dbg.') || name === 'x86.avx.vzeroupper') return () => undefined;
     if (name === 'assume') {
       return ([condition]) => {
         if (!condition) throw undefinedBehaviour('assumes what is not so');
@@ -162,16 +164,18 @@ export class Routine {
     }
     if (name.endsWith('trap')) throw new Halt('exited', 'traps');
     const action =
-      memoryIntrinsic(name, call, shapes, this.setting.triple) ??
+      memoryIntrinsic(name, call, shapes) ??
+      variadicOperation(name, call.type, shapes, this.setting.triple) ??
       pureIntrinsic(name, call, shapes) ??
       this.portable(name, call);
     if (!action) throw unsupported('calls an intrinsic that the interpreter lacks');
     return action;
   }
 
-  /** Runs an x86 or POWER intrinsic as the straight-line IR that the code generator would make of it. */
+  /** Runs a hint, or an x86 or POWER intrinsic, as the straight-line IR that the code generator would make of it. */
   private portable(name: string, call: Instruction): Action | undefined {
-    const expansion = Object.hasOwn(powerIntrinsics, name) ? powerIntrinsics[name] : x86Expansion(name);
+    const table = [hintIntrinsics, powerIntrinsics].find((expansions) => Object.hasOwn(expansions, name));
+    const expansion = table ? table[name] : x86Expansion(name);
     if (!expansion) return undefined;
     const body = new IrFunction(
       name,

@@ -1,12 +1,14 @@
 /** Turns values into the register-sized parts that the ABI passes, and back. Bits that it leaves open hold noise. */
+
 import { joinLanes, splitLanes } from '../../codegen/lanes';
 import { bitsOf, isPacked, leavesOf, partTypes } from '../../codegen/legalise/forms';
 import { type MachineType, shapeOf } from '../../codegen/machine-types';
 import type { Target } from '../../codegen/target';
 import { toSigned, wrap } from '../../ir/arithmetic';
 import { type Attributes, hasAttribute } from '../../ir/attributes';
+import { listOf } from '../../ir/lists';
 import { elementOf, isScalable, type Type, type VectorType } from '../../ir/types';
-import { type Datum, flatten, type Shapes, times } from '../data';
+import { type Datum, flatten, type Shapes } from '../data';
 import { NOISE } from './registers';
 
 /** How many lanes of a vector one part holds, and how far apart. */
@@ -45,7 +47,7 @@ export function toParts(
     const spread = width === 1 && !leaf.scalable ? own.map((lane) => -lane) : own;
     return parts.map((_, part) =>
       joinLanes(
-        times(count, (lane) => spread[part * count + lane] ?? NOISE),
+        listOf(count, (lane) => spread[part * count + lane] ?? NOISE),
         stride,
       ),
     );
@@ -60,7 +62,7 @@ export function fromParts(target: Target, shapes: Shapes, type: Type, parts: rea
     const count = shapes.laneCount(leaf);
     if (!isInVectorRegisters(leaf)) {
       const limbs = own.length / count;
-      return times(count, (lane) => joinLanes(own.slice(lane * limbs, (lane + 1) * limbs), 64));
+      return listOf(count, (lane) => joinLanes(own.slice(lane * limbs, (lane + 1) * limbs), 64));
     }
     const { lanes: perPart, stride } = packing(leaf, types[0], shapes.vscale);
     return own.flatMap((part) => splitLanes(part, stride, perPart)).slice(0, count);

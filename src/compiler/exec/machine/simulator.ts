@@ -13,11 +13,12 @@ import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg, type RegisterClass } from '
 import type { AddressSpec, Cpu, RegisterSpec } from '../../codegen/row';
 import { wrap } from '../../ir/arithmetic';
 import { alignTo } from '../../ir/data-layout';
+import { functionOrigin } from '../../ir/origin';
 import type { Datum } from '../data';
 import { Execution, MAX_CALL_DEPTH } from '../execution';
 import { paintBits } from '../image';
 import { Arena } from '../memory';
-import { Halt, type Place, undefinedBehaviour } from '../stop';
+import { Halt, type Place, placeOf, undefinedBehaviour } from '../stop';
 import type { World } from '../world';
 import { Boundary, takesScalableVectors } from './boundary';
 import { callHost } from './host-call';
@@ -85,16 +86,12 @@ export class Simulator extends Execution implements Cpu {
   place(): Place {
     const { instruction } = this;
     const { routine, block } = this.frame;
-    const { name, line } = routine.source;
-    if (!instruction) return { function: name, id: 0, text: `bb${block.id}`, line, column: 1 };
-    const text = instructionSpeller(routine.fn, this.program.target)(instruction, block);
-    return {
-      function: name,
-      id: instruction.id,
-      text,
-      line: line + instruction.origin.lines[0],
-      column: instruction.origin.column,
-    };
+    if (!instruction) return placeOf(routine.source, { id: 0, origin: functionOrigin }, `bb${block.id}`);
+    return placeOf(
+      routine.source,
+      instruction,
+      instructionSpeller(routine.fn, this.program.target)(instruction, block),
+    );
   }
 
   /** As on the machines, a read may run past an object as long as it stays in one of its aligned blocks. */
