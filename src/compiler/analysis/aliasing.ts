@@ -52,6 +52,16 @@ export function accessedLocation(access: Instruction): MemoryLocation {
 
 /** The objects that `pointer` may point into, or undefined if there are too many to list. */
 export function underlyingObjects(pointer: Value): readonly Value[] | undefined {
+  let base = pointer;
+  for (
+    let depth = 0;
+    depth < MAX_GEP_CHAIN && base.kind === 'instruction' && base.opcode === 'getelementptr';
+    depth++
+  ) {
+    base = base.operands[0];
+  }
+  if (!sourcesOf(base)) return [base];
+
   const objects: Value[] = [];
   const seen = new Set<Value>([pointer]);
   for (const value of seen) {
@@ -116,7 +126,8 @@ export class Aliasing {
     const left = this.objectsOf(a);
     const right = this.objectsOf(b);
     if (!left || !right) return false;
-    return left.every((one) => right.every((other) => this.differ(one, other)));
+    for (const one of left) for (const other of right) if (!this.differ(one, other)) return false;
+    return true;
   }
 
   mayWrite(instruction: Instruction, location: MemoryLocation): boolean {
@@ -149,9 +160,11 @@ export class Aliasing {
   private differ(a: Value, b: Value): boolean {
     if (a === b) return false;
     if (isIdentified(a) && isIdentified(b)) return true;
-    const excludes = (own: Value, other: Value) =>
-      isFunctionLocal(own) && (other.kind !== 'instruction' || this.isPrivateObject(own));
-    return excludes(a, b) || excludes(b, a);
+    return this.excludes(a, b) || this.excludes(b, a);
+  }
+
+  private excludes(own: Value, other: Value): boolean {
+    return isFunctionLocal(own) && (other.kind !== 'instruction' || this.isPrivateObject(own));
   }
 
   private isPrivateObject(object: Value): boolean {

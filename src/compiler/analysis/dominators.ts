@@ -1,5 +1,7 @@
 /** Dominators, by the iteration of Cooper, Harvey and Kennedy. */
+
 import type { Block } from '../ir/function';
+import { table } from '../ir/lists';
 import type { Instruction, Value } from '../ir/values';
 import { cachedByControlFlow, type Graph, type GraphBlock, reversePostOrder } from './graph';
 
@@ -7,31 +9,26 @@ export class DominatorTree<B extends GraphBlock<B> = Block> {
   /** The reachable blocks in reverse post-order. */
   readonly order: readonly B[];
   /** By block id: the place in `order`, or -1. The other arrays go by that place. */
-  private readonly ranks: Int32Array;
-  private readonly parents: Int32Array;
-  private readonly childLists: B[][];
+  private readonly ranks: number[];
+  private readonly parents: number[];
   /** A subtree takes up `sizes` places of a pre-order walk, from `starts`. */
-  private readonly starts: Int32Array;
-  private readonly sizes: Int32Array;
+  private readonly starts: number[];
+  private readonly sizes: number[];
 
   constructor(graph: Graph<B>) {
     this.order = reversePostOrder(graph);
     const count = this.order.length;
-    this.ranks = new Int32Array(graph.blockIdLimit).fill(-1);
-    this.order.forEach((block, rank) => {
-      this.ranks[block.id] = rank;
-    });
-    this.parents = new Int32Array(count).fill(-1);
+    this.ranks = table(graph.blockIdLimit, -1);
+    for (let rank = 0; rank < count; rank++) this.ranks[this.order[rank].id] = rank;
+    this.parents = table(count, -1);
+    this.sizes = table(count, 1);
+    this.starts = table(count);
     this.findParents();
 
-    this.childLists = this.order.map(() => []);
-    this.sizes = new Int32Array(count).fill(1);
-    this.starts = new Int32Array(count);
     for (let rank = count - 1; rank > 0; rank--) this.sizes[this.parents[rank]] += this.sizes[rank];
-    const taken = new Int32Array(count).fill(1);
+    const taken = table(count, 1);
     for (let rank = 1; rank < count; rank++) {
       const parent = this.parents[rank];
-      this.childLists[parent].push(this.order[rank]);
       this.starts[rank] = this.starts[parent] + taken[parent];
       taken[parent] += this.sizes[rank];
     }
@@ -39,7 +36,7 @@ export class DominatorTree<B extends GraphBlock<B> = Block> {
 
   /** The block's place in `order`, or -1 if it is unreachable or newer than the tree. */
   rank(block: B): number {
-    return this.ranks[block.id] ?? -1;
+    return block.id < this.ranks.length ? this.ranks[block.id] : -1;
   }
 
   isReachable(block: B): boolean {
@@ -49,10 +46,6 @@ export class DominatorTree<B extends GraphBlock<B> = Block> {
   immediateDominator(block: B): B | undefined {
     const rank = this.rank(block);
     return rank > 0 ? this.order[this.parents[rank]] : undefined;
-  }
-
-  children(block: B): readonly B[] {
-    return this.childLists[this.rank(block)] ?? [];
   }
 
   /** A block dominates itself, and every block dominates an unreachable one. */
@@ -71,30 +64,29 @@ export class DominatorTree<B extends GraphBlock<B> = Block> {
   /** The reachable blocks, each followed at once by all that it dominates. */
   preOrder(): B[] {
     const walk = new Array<B>(this.order.length);
-    this.order.forEach((block, rank) => {
-      walk[this.starts[rank]] = block;
-    });
+    for (let rank = 0; rank < walk.length; rank++) walk[this.starts[rank]] = this.order[rank];
     return walk;
   }
 
   private findParents(): void {
-    // Latest first, so that the meet of a long ladder of predecessors climbs it only once.
-    const sources = this.order.map(({ predecessors }) => {
-      const ranks = predecessors.map((predecessor) => this.ranks[predecessor.id]);
-      return ranks.length > 2 ? ranks.sort((a, b) => b - a) : ranks;
-    });
     this.parents[0] = 0;
     for (let changed = true; changed; ) {
       changed = false;
       for (let rank = 1; rank < this.order.length; rank++) {
         let parent = -1;
-        for (const source of sources[rank]) {
+        for (const predecessor of this.latestFirst(this.order[rank].predecessors)) {
+          const source = this.ranks[predecessor.id];
           if (source >= 0 && this.parents[source] >= 0) parent = parent < 0 ? source : this.meet(parent, source);
         }
         changed ||= parent !== this.parents[rank];
         this.parents[rank] = parent;
       }
     }
+  }
+
+  /** So that the meet of a long ladder of predecessors climbs it only once. */
+  private latestFirst(blocks: readonly B[]): readonly B[] {
+    return blocks.length > 8 ? blocks.toSorted((a, b) => this.rank(b) - this.rank(a)) : blocks;
   }
 
   private meet(first: number, second: number): number {

@@ -1,5 +1,7 @@
 /** What the control-flow analyses need. Functions of the IR and of machine code both fit. */
+
 import type { Analyses } from '../ir/function';
+import { table } from '../ir/lists';
 
 export interface GraphBlock<B> {
   readonly id: number;
@@ -17,11 +19,14 @@ export interface Graph<B extends GraphBlock<B>> {
 
 let analysisCount = 0;
 
+/** An index into `Graph.analyses`. */
+export const newAnalysisSlot = (): number => analysisCount++;
+
 /** Remembers `compute`'s answer for a function until its control flow changes. */
 export function cachedByControlFlow<Result>(
   compute: <B extends GraphBlock<B>>(graph: Graph<B>) => Result,
 ): <B extends GraphBlock<B>>(graph: Graph<B>) => Result {
-  const slot = analysisCount++;
+  const slot = newAnalysisSlot();
   return (graph) => {
     const known = graph.analyses[slot];
     if (known?.revision === graph.controlFlowRevision) return known.result as Result;
@@ -34,22 +39,24 @@ export function cachedByControlFlow<Result>(
 /** The reachable blocks, each before its successors but for back edges. A first successor tends to come first. */
 export function reversePostOrder<B extends GraphBlock<B>>(graph: Graph<B>): B[] {
   const order: B[] = [];
-  const seen = new Uint8Array(graph.blockIdLimit);
-  const visit = (block: B) => {
-    seen[block.id] = 1;
-    const { successors } = block;
-    return { block, successors, left: successors.length };
-  };
-  const stack = [visit(graph.entry)];
+  /** By block id, once it is seen: its successors, and how many of them are yet to be followed. */
+  const successors = new Array<readonly B[] | undefined>(graph.blockIdLimit);
+  const left = table(graph.blockIdLimit);
+  const stack = [graph.entry];
   while (stack.length > 0) {
-    const top = stack[stack.length - 1];
-    if (top.left === 0) {
-      order.push(top.block);
+    const block = stack[stack.length - 1];
+    let own = successors[block.id];
+    if (!own) {
+      own = successors[block.id] = block.successors;
+      left[block.id] = own.length;
+    }
+    if (left[block.id] === 0) {
+      order.push(block);
       stack.pop();
       continue;
     }
-    const successor = top.successors[--top.left];
-    if (!seen[successor.id]) stack.push(visit(successor));
+    const successor = own[--left[block.id]];
+    if (!successors[successor.id]) stack.push(successor);
   }
   return order.reverse();
 }

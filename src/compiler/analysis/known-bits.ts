@@ -2,10 +2,12 @@
  * What an integer's definition shows about its bits and its range. For a vector, the facts hold in every lane.
  * They hold whenever the value is not poison. Every walk is a few instructions deep.
  */
+
 import { allOnes, bitLength, countTrailingZeros, fits, maxValue, minValue, toSigned, wrap } from '../ir/arithmetic';
 import { hasAttribute } from '../ir/attributes';
 import { signedValue, uniformInt } from '../ir/constants';
 import { intrinsicName } from '../ir/intrinsics';
+import { bigintOf } from '../ir/lists';
 import { Flag, type Opcode, POISON_FLAGS } from '../ir/opcodes';
 import { elementBits, elementOf } from '../ir/types';
 import { asOpcode, type Instruction, type Value } from '../ir/values';
@@ -108,15 +110,25 @@ function spanOf(values: readonly bigint[]): Range {
   return { min, max };
 }
 
-const least = (a: bigint, b: bigint) => spanOf([a, b]).min;
-const greatest = (a: bigint, b: bigint) => spanOf([a, b]).max;
+const least = (a: bigint, b: bigint) => (a < b ? a : b);
+const greatest = (a: bigint, b: bigint) => (a > b ? a : b);
+
+/** For an operation that is monotonic in each operand while the other is fixed. */
+function corners(a: Range, b: Range, compute: (x: bigint, y: bigint) => bigint): Range {
+  return spanOf([compute(a.min, b.min), compute(a.min, b.max), compute(a.max, b.min), compute(a.max, b.max)]);
+}
+
+const pairwise = (a: Range, b: Range, pick: typeof least): Range => ({
+  min: pick(a.min, b.min),
+  max: pick(a.max, b.max),
+});
 
 /** `value` is an integer or a vector of integers, read as signed. */
 export function signedRange(value: Value, depth = 0): Range {
   const width = elementBits(value.type);
   const full = fullRange(width);
   const constant = uniformInt(value);
-  if (constant) return spanOf([signedValue(constant)]);
+  if (constant) return { min: constant.signed, max: constant.signed };
   if (value.kind === 'vector' && value.elements.every((lane) => lane.kind === 'int')) {
     return spanOf(value.elements.map(signedValue));
   }
@@ -129,73 +141,87 @@ export function signedRange(value: Value, depth = 0): Range {
 }
 
 export function unsignedRange(value: Value, depth = 0): Range {
-  const { min, max } = signedRange(value, depth);
+  const range = signedRange(value, depth);
+  const { min, max } = range;
+  if (min >= 0n) return range;
   const width = elementBits(value.type);
-  return min < 0n && max >= 0n ? { min: 0n, max: allOnes(width) } : { min: wrap(width, min), max: wrap(width, max) };
+  return max >= 0n ? { min: 0n, max: allOnes(width) } : { min: wrap(width, min), max: wrap(width, max) };
 }
 
 /** The range of the result before it wraps to `width` bits. */
 function unwrappedRange(instruction: Instruction, width: number, depth: number): Range | undefined {
   const { opcode, operands } = instruction;
-  const signed = (index: number) => signedRange(operands[index], depth);
-  const unsigned = (index: number) => unsignedRange(operands[index], depth);
-  const corners = (a: Range, b: Range, compute: (x: bigint, y: bigint) => bigint) =>
-    spanOf([compute(a.min, b.min), compute(a.min, b.max), compute(a.max, b.min), compute(a.max, b.max)]);
-  const amounts = () => corners(unsigned(1), spanOf([BigInt(width - 1)]), least);
-  switch (opcode === 'call' ? `llvm.${intrinsicName(instruction)}` : opcode) {
+  const x = operands[0];
+  const y = operands.length > 1 ? operands[1] : x;
+  switch (opcode) {
     case 'sext':
     case 'trunc':
-      return signed(0);
+      return signedRange(x, depth);
     case 'zext':
-      return unsigned(0);
+      return unsignedRange(x, depth);
     case 'add':
-      return corners(signed(0), signed(1), (x, y) => x + y);
-    case 'sub':
-      return corners(signed(0), signed(1), (x, y) => x - y);
+    case 'sub': {
+      const a = signedRange(x, depth);
+      const b = signedRange(y, depth);
+      return opcode === 'add' ? { min: a.min + b.min, max: a.max + b.max } : { min: a.min - b.max, max: a.max - b.min };
+    }
     case 'mul':
-      return corners(signed(0), signed(1), (x, y) => x * y);
+      return corners(signedRange(x, depth), signedRange(y, depth), (a, b) => a * b);
     case 'shl':
-      return corners(signed(0), amounts(), (x, y) => x << y);
+      return corners(signedRange(x, depth), amountRange(y, width, depth), (a, b) => a << b);
     case 'lshr':
-      return corners(unsigned(0), amounts(), (x, y) => x >> y);
+      return corners(unsignedRange(x, depth), amountRange(y, width, depth), (a, b) => a >> b);
     case 'ashr':
-      return corners(signed(0), amounts(), (x, y) => x >> y);
+      return corners(signedRange(x, depth), amountRange(y, width, depth), (a, b) => a >> b);
     case 'udiv':
-      return corners(unsigned(0), unsigned(1), (x, y) => x / greatest(y, 1n));
-    case 'sdiv':
-      return signed(1).min > 0n ? corners(signed(0), signed(1), (x, y) => x / y) : undefined;
+      return corners(unsignedRange(x, depth), unsignedRange(y, depth), (a, b) => a / greatest(b, 1n));
+    case 'sdiv': {
+      const divisor = signedRange(y, depth);
+      return divisor.min > 0n ? corners(signedRange(x, depth), divisor, (a, b) => a / b) : undefined;
+    }
     case 'urem':
-      return { min: 0n, max: greatest(unsigned(1).max - 1n, 0n) };
+      return { min: 0n, max: greatest(unsignedRange(y, depth).max - 1n, 0n) };
     case 'srem': {
-      const { min, max } = signed(1);
-      return min > 0n ? { min: signed(0).min < 0n ? 1n - max : 0n, max: max - 1n } : undefined;
+      const { min, max } = signedRange(y, depth);
+      return min > 0n ? { min: signedRange(x, depth).min < 0n ? 1n - max : 0n, max: max - 1n } : undefined;
     }
     case 'and':
     case 'or':
     case 'xor':
-      return bitwiseRange(opcode, signed(0), signed(1));
+      return bitwiseRange(opcode, signedRange(x, depth), signedRange(y, depth));
     case 'select': {
-      const [a, b] = [signed(1), signed(2)];
+      const a = signedRange(y, depth);
+      const b = signedRange(operands[2], depth);
       return { min: least(a.min, b.min), max: greatest(a.max, b.max) };
     }
     case 'phi':
-      return countsUpFromZero(instruction) ? { min: 0n, max: maxValue(width, true) } : undefined;
-    case 'llvm.smin':
-      return corners(signed(0), signed(1), least);
-    case 'llvm.smax':
-      return corners(signed(0), signed(1), greatest);
-    case 'llvm.umin':
-      return corners(unsigned(0), unsigned(1), least);
-    case 'llvm.umax':
-      return corners(unsigned(0), unsigned(1), greatest);
-    case 'llvm.abs': {
-      const { min, max } = signed(0);
-      const limit = uniformInt(operands[1])?.bits ? maxValue(width, true) : allOnes(width);
+      return countsUpFromZero(instruction) ? { min: 0n, max: fullRange(width).max } : undefined;
+    default:
+      return intrinsicRange(intrinsicName(instruction), x, y, width, depth);
+  }
+}
+
+function amountRange(amount: Value, width: number, depth: number): Range {
+  const last = bigintOf(width - 1);
+  return pairwise(unsignedRange(amount, depth), { min: last, max: last }, least);
+}
+
+function intrinsicRange(name: string | undefined, x: Value, y: Value, width: number, depth: number): Range | undefined {
+  switch (name) {
+    case 'smin':
+    case 'smax':
+      return pairwise(signedRange(x, depth), signedRange(y, depth), name === 'smin' ? least : greatest);
+    case 'umin':
+    case 'umax':
+      return pairwise(unsignedRange(x, depth), unsignedRange(y, depth), name === 'umin' ? least : greatest);
+    case 'abs': {
+      const { min, max } = signedRange(x, depth);
+      const limit = uniformInt(y)?.bits ? maxValue(width, true) : allOnes(width);
       return { min: 0n, max: least(greatest(-min, max), limit) };
     }
-    case 'llvm.ctpop':
-    case 'llvm.ctlz':
-    case 'llvm.cttz':
+    case 'ctpop':
+    case 'ctlz':
+    case 'cttz':
       return { min: 0n, max: BigInt(width) };
     default:
       return undefined;
@@ -214,11 +240,12 @@ function bitwiseRange(opcode: Opcode, a: Range, b: Range): Range {
 function countsUpFromZero(phi: Instruction): boolean {
   // A loop that is being built folds its body while the phi still lacks its back edge.
   if (phi.operands.length < 2) return false;
-  return phi.operands.every((incoming) => {
+  for (const incoming of phi.operands) {
     const step = asOpcode(incoming, 'add');
     const constant = uniformInt(step?.has(Flag.nsw) && step.operands[0] === phi ? step.operands[1] : incoming);
-    return constant !== undefined && signedValue(constant) >= 0n;
-  });
+    if (!constant || constant.signed < 0n) return false;
+  }
+  return true;
 }
 
 export function isKnownNonNegative(value: Value): boolean {

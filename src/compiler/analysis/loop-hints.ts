@@ -18,10 +18,13 @@ const parsed = new WeakMap<Module, Map<string, LoopHints>>();
 export function hintsOfBranch(branch: Instruction, module: Module): LoopHints {
   const node = branch.metadata.find(({ kind }) => kind === LOOP_METADATA)?.node;
   if (node === undefined) return noHints;
-  const known = parsed.get(module) ?? new Map<string, LoopHints>();
-  const hints = known.get(node) ?? parseHints(node, module);
-  parsed.set(module, known.set(node, hints));
-  return hints;
+  let known = parsed.get(module);
+  if (!known) {
+    known = new Map();
+    parsed.set(module, known);
+  }
+  if (!known.has(node)) known.set(node, parseHints(node, module));
+  return known.get(node) as LoopHints;
 }
 
 function parseHints(node: string, module: Module): LoopHints {
@@ -34,8 +37,9 @@ function parseHints(node: string, module: Module): LoopHints {
 }
 
 export function hintsOf({ header, latches }: Loop): LoopHints {
-  const each = latches.map((latch) => hintsOfBranch(latch.terminator, header.parent.module));
-  return each.length === 1 ? each[0] : new Map(each.flatMap((hints) => [...hints]));
+  const { module } = header.parent;
+  if (latches.length === 1) return hintsOfBranch(latches[0].terminator, module);
+  return new Map(latches.flatMap((latch) => [...hintsOfBranch(latch.terminator, module)]));
 }
 
 /** Replaces the hints on a back edge. The module cannot gain a node, so they are written inline. */

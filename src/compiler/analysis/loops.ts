@@ -1,7 +1,6 @@
 /** The hierarchy of natural loops. */
 
 import type { Block } from '../ir/function';
-import { flatMap } from '../ir/lists';
 import { type DominatorTree, dominatorsOf } from './dominators';
 import { cachedByControlFlow, type Graph, type GraphBlock } from './graph';
 
@@ -34,12 +33,19 @@ export class Loop<B extends GraphBlock<B> = Block> {
 
   /** The blocks inside that can leave. */
   exitingBlocks(): B[] {
-    return this.blocks.filter((block) => block.successors.some((successor) => !this.contains(successor)));
+    return this.blocks.filter(this.canLeaveFrom, this);
+  }
+
+  canLeaveFrom(block: B): boolean {
+    for (const successor of block.successors) if (!this.contains(successor)) return true;
+    return false;
   }
 
   /** The blocks outside that it can leave to. */
   exitBlocks(): B[] {
-    return [...new Set(flatMap(this.blocks, (block) => block.successors.filter((next) => !this.contains(next))))];
+    const exits = new Set<B>();
+    for (const { successors } of this.blocks) for (const next of successors) if (!this.contains(next)) exits.add(next);
+    return [...exits];
   }
 }
 
@@ -74,7 +80,7 @@ export class LoopForest<B extends GraphBlock<B> = Block> {
 
   /** The innermost loop that holds `block`. */
   loopOf(block: B): Loop<B> | undefined {
-    return this.innermost[block.id];
+    return block.id < this.innermost.length ? this.innermost[block.id] : undefined;
   }
 
   depthOf(block: B): number {

@@ -21,7 +21,8 @@ export function alignAttribute(bytes: number): Attribute {
 }
 
 export function findAttribute(attributes: Attributes | undefined, name: string): Attribute | undefined {
-  return attributes?.find((attribute) => attribute.name === name);
+  if (attributes) for (const attribute of attributes) if (attribute.name === name) return attribute;
+  return undefined;
 }
 
 export function hasAttribute(attributes: Attributes | undefined, name: string): boolean {

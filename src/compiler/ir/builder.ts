@@ -1,6 +1,8 @@
+import type { IntConstant } from './constants';
 import { intConstant, intOrSplat, isConstant, poison, splatConstant } from './constants';
 import type { Block, IrFunction } from './function';
 import { declareIntrinsic } from './intrinsics';
+import { table } from './lists';
 import type { BinaryOpcode, CastOpcode, FloatPredicate, IntPredicate, Opcode } from './opcodes';
 import { functionOrigin, type Origin } from './origin';
 import {
@@ -89,7 +91,9 @@ export class Builder {
   }
 
   binary(opcode: BinaryOpcode, left: Value, right: IntOperand, flags = 0): Value {
-    return this.fold(make(opcode, left.type, [left, like(left, right)], flags));
+    const second = like(left, right);
+    const known = this.folder && flags === 0 && second.kind === 'int' ? foldCounting(opcode, left, second) : undefined;
+    return known ?? this.fold(make(opcode, left.type, [left, second], flags));
   }
 
   add(left: Value, right: IntOperand, flags = 0): Value {
@@ -176,9 +180,8 @@ export class Builder {
 
   gep(elementType: Type, pointer: Value, indices: readonly IntOperand[], flags = 0): Value {
     const indexType = this.fn.module.layout.indexType();
-    const operands = [pointer].concat(
-      indices.map((index) => (typeof index === 'object' ? index : intConstant(indexType, index))),
-    );
+    const operands = [pointer];
+    for (const index of indices) operands.push(typeof index === 'object' ? index : intConstant(indexType, index));
     const shape = operands.find((operand) => operand.type.kind === 'vector') ?? pointer;
     const gep = make('getelementptr', withElement(shape.type, elementOf(pointer.type)), operands, flags);
     gep.elementType = elementType;
@@ -187,7 +190,9 @@ export class Builder {
 
   /** `pointer` plus a number of bytes. */
   offset(pointer: Value, bytes: IntOperand, flags = 0): Value {
-    return bytes === 0 || bytes === 0n ? pointer : this.gep(i8, pointer, [bytes], flags);
+    const isNothing =
+      typeof bytes === 'object' ? this.folder && bytes.kind === 'int' && bytes.bits === 0n : Number(bytes) === 0;
+    return isNothing ? pointer : this.gep(i8, pointer, [bytes], flags);
   }
 
   extractElement(vector: Value, lane: Value | number): Value {
@@ -212,7 +217,7 @@ export class Builder {
   splat(value: Value, lanes: number, scalable = false): Value {
     const type = vectorType(value.type as ScalarType, lanes, scalable);
     if (isConstant(value)) return splatConstant(type, value);
-    return this.shuffle(this.insertElement(poison(type), value, 0), undefined, new Array<number>(lanes).fill(0));
+    return this.shuffle(this.insertElement(poison(type), value, 0), undefined, table(lanes));
   }
 
   extractValue(aggregate: Value, indices: readonly number[]): Value {
@@ -273,8 +278,19 @@ function make(opcode: Opcode, type: Type, operands: readonly Value[], flags = 0)
   return instruction;
 }
 
+/** Most of what is asked of a folding builder is counting with constants, which need never be an instruction. */
+function foldCounting(opcode: Opcode, left: Value, { type, signed }: IntConstant): Value | undefined {
+  if (opcode !== 'add' && opcode !== 'sub' && opcode !== 'mul') return undefined;
+  if (signed === (opcode === 'mul' ? 1n : 0n)) return left;
+  if (left.kind !== 'int') return undefined;
+  return intConstant(
+    type,
+    opcode === 'mul' ? left.signed * signed : left.signed + (opcode === 'add' ? signed : -signed),
+  );
+}
+
 function makeCall(callee: IrFunction, args: readonly Value[], flags: number): Instruction {
-  const call = make('call', callee.signature.result, args.concat(callee), flags);
+  const call = make('call', callee.signature.result, [...args, callee], flags);
   call.call = { type: callee.signature };
   return call;
 }

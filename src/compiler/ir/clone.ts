@@ -29,16 +29,18 @@ export function cloneBlocks(
     for (let original = block.first; original; original = original.next) {
       const edges = original.opcode === 'phi' ? original.incoming : original.targets;
       // An operand may be defined further down. A placeholder keeps the original's use list untouched.
-      const operands = original.operands.map(
-        (operand) => map.values.get(operand) ?? (operand.kind === 'instruction' ? poison(operand.type) : operand),
-      );
+      const operands = original.operands.slice();
+      for (let index = 0; index < operands.length; index++) {
+        const operand = operands[index];
+        operands[index] = map.values.get(operand) ?? (operand.kind === 'instruction' ? poison(operand.type) : operand);
+      }
       const copy = original.copy(operands, original.type, edges.length > 0 ? edges.map(map.block) : edges);
       for (let index = 0; index < operands.length; index++) {
         const operand = original.operands[index];
         if (operands[index].kind === 'poison' && operand.kind === 'instruction')
           unresolved.push([copy, index, operand]);
       }
-      if (copy.name) copy.name += suffix;
+      if (copy.name && suffix) copy.name += suffix;
       map.values.set(original, into.insert(copy));
     }
   }

@@ -20,6 +20,8 @@ export interface IntConstant {
   readonly type: IntType;
   /** The bit pattern, as an unsigned number. */
   readonly bits: bigint;
+  /** The same in two's complement. */
+  readonly signed: bigint;
 }
 
 export interface FloatConstant {
@@ -99,53 +101,58 @@ export type Constant =
   | VerbatimConstant
   | GlobalValue;
 
-const pools = new WeakMap<Type | Constant, Map<bigint | string | Type, Constant>>();
+/** Interned constants have the fields of all their kinds, so that V8 sees one hidden class. */
+function remember<C extends Constant>(key: number | bigint | string | Constant, own: C): C {
+  const blank = { kind: '', type: own.type, bits: 0n, signed: 0n, element: undefined, elements: undefined };
+  const constant = Object.assign(blank, own);
+  own.type.constants.set(key, constant);
+  return constant;
+}
 
-function intern<C extends Constant>(owner: Type | Constant, key: bigint | string | Type, create: () => C): C {
-  let pool = pools.get(owner);
-  if (!pool) {
-    pool = new Map();
-    pools.set(owner, pool);
-  }
-  let constant = pool.get(key);
-  if (!constant) {
-    constant = create();
-    pool.set(key, constant);
-  }
-  return constant as C;
+function uniform(kind: UniformConstant['kind'], type: Type): UniformConstant {
+  return (type.constants.get(kind) as UniformConstant | undefined) ?? remember(kind, { kind, type });
 }
 
 export function isConstant(value: Value): value is Constant {
   return value.kind !== 'instruction' && value.kind !== 'argument';
 }
 
+const SMALL = 4096;
+
 /** Wraps `value` to the type's width. */
 export function intConstant(type: IntType, value: bigint | number): IntConstant {
+  // Hashing a bigint is slow, so small values are also filed by number.
+  const small = value > -SMALL && value < SMALL ? Number(value) : undefined;
+  const known = small === undefined ? undefined : type.constants.get(small);
+  if (known) return known as IntConstant;
   const bits = BigInt.asUintN(type.bits, BigInt(value));
-  return intern(type, bits, () => ({ kind: 'int', type, bits }));
+  const constant =
+    type.constants.get(bits) ?? remember(bits, { kind: 'int', type, bits, signed: BigInt.asIntN(type.bits, bits) });
+  if (small !== undefined) type.constants.set(small, constant);
+  return constant as IntConstant;
 }
 
 export function floatConstant(type: FloatType, bits: bigint): FloatConstant {
-  return intern(type, bits, () => ({ kind: 'float', type, bits }));
+  return (type.constants.get(bits) as FloatConstant | undefined) ?? remember(bits, { kind: 'float', type, bits });
 }
 
 export function booleanConstant(value: boolean): IntConstant {
-  return intConstant(i1, value ? 1n : 0n);
+  return intConstant(i1, value ? 1 : 0);
 }
 
 export function poison(type: Type): UniformConstant {
-  return intern(type, 'poison', () => ({ kind: 'poison', type }));
+  return uniform('poison', type);
 }
 
 export function undef(type: Type): UniformConstant {
-  return intern(type, 'undef', () => ({ kind: 'undef', type }));
+  return uniform('undef', type);
 }
 
 export function zero(type: Type): Constant {
-  if (type.kind === 'int') return intConstant(type, 0n);
+  if (type.kind === 'int') return intConstant(type, 0);
   if (type.kind === 'float') return floatConstant(type, 0n);
   if (type.kind === 'vector') return splatConstant(type, zero(type.element));
-  return intern(type, 'zero', () => ({ kind: 'zero', type }));
+  return uniform('zero', type);
 }
 
 /** `element` in every lane of `type`, or `element` itself if `type` is a scalar. */
@@ -153,7 +160,18 @@ export function splatConstant(type: Type, element: Constant): Constant {
   if (type.kind !== 'vector') return element;
   if (element.kind === 'poison') return poison(type);
   if (element.kind === 'undef') return undef(type);
-  return intern(element, type, () => ({ kind: 'splat', type, element }));
+  return type.constants.get(element) ?? newSplat(type, element);
+}
+
+/** A type outlives every module, so it may not hold on to a splat of a global. */
+const splatsOfAddresses = new WeakMap<Constant, Map<Type, Constant>>();
+
+function newSplat(type: VectorType, element: Constant): Constant {
+  const splat = { kind: 'splat', type, element } as const;
+  if (element.kind === 'int' || element.kind === 'float' || element.kind === 'zero') return remember(element, splat);
+  const known = splatsOfAddresses.get(element) ?? new Map<Type, Constant>();
+  if (!known.has(type)) splatsOfAddresses.set(element, known.set(type, splat));
+  return known.get(type) as Constant;
 }
 
 /** An integer, in every lane if `type` is a vector. */
@@ -164,14 +182,14 @@ export function intOrSplat(type: Type, value: bigint | number): Constant {
 export function vectorConstant(elements: readonly Constant[]): Constant {
   const type = vectorType(elements[0].type as ScalarType, elements.length);
   if (elements.every((element) => element === elements[0])) return splatConstant(type, elements[0]);
-  const create = (): VectorConstant => ({ kind: 'vector', type, elements });
+  const vector = { kind: 'vector', type, elements } as const;
   let key = '';
   for (const element of elements) {
     if (element.kind === 'int' || element.kind === 'float') key += `${element.bits},`;
     else if (isUndefined(element) || element.kind === 'zero') key += `${element.kind},`;
-    else return create();
+    else return vector;
   }
-  return intern(type, key, create);
+  return type.constants.get(key) ?? remember(key, vector);
 }
 
 export function isUndefined(value: Value): boolean {
@@ -179,7 +197,7 @@ export function isUndefined(value: Value): boolean {
 }
 
 export function signedValue(constant: IntConstant): bigint {
-  return BigInt.asIntN(constant.type.bits, constant.bits);
+  return constant.signed;
 }
 
 /** The integer that `value` is, or that it has in every lane. */

@@ -20,6 +20,7 @@ export class DataLayout {
   /** ABI alignment in bits, by specifier: `i64`, `f32`, `v128`, `p0`. These are LLVM's defaults. */
   private readonly aligns = new Map(Object.entries({ i1: 8, i8: 8, i16: 16, i32: 32, i64: 32, p0: 64 }));
   private readonly pointerWidths = new Map([[0, 64]]);
+  private readonly sizes = new WeakMap<Type, number>();
   private readonly structs = new WeakMap<StructType, StructLayout>();
 
   constructor(readonly text: string) {
@@ -70,7 +71,12 @@ export class DataLayout {
 
   /** The distance between neighbours in an array. */
   allocSize(type: Type): number {
-    return alignTo(this.storeSize(type), this.alignOf(type));
+    let size = this.sizes.get(type);
+    if (size === undefined) {
+      size = alignTo(this.storeSize(type), this.alignOf(type));
+      this.sizes.set(type, size);
+    }
+    return size;
   }
 
   alignOf(type: Type): number {

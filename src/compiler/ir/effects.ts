@@ -218,10 +218,11 @@ export function isSpeculatable(instruction: Instruction): boolean {
   const { opcode, operands } = instruction;
   if (opcode === 'call') return callEffects(instruction).speculatable;
   if (!isDivision(opcode)) return isPure(instruction);
-  return (constantLanes(operands[1]) ?? [operands[1]]).every((lane) => {
+  for (const lane of constantLanes(operands[1]) ?? [operands[1]]) {
     const divisor = uniformInt(lane);
-    return divisor !== undefined && divisor.bits !== 0n && (opcode[0] === 'u' || signedValue(divisor) !== -1n);
-  });
+    if (!divisor || divisor.bits === 0n || (opcode[0] === 's' && signedValue(divisor) === -1n)) return false;
+  }
+  return true;
 }
 
 /** Drops the metadata and attributes that may have held only under the conditions that guarded the instruction. */

@@ -9,9 +9,11 @@ export function containsConstant(value: Value, test: (constant: Constant) => boo
   if (value.kind === 'instruction' || value.kind === 'argument') return false;
   if (test(value)) return true;
   if (value.kind === 'splat') return containsConstant(value.element, test);
-  if (value.kind === 'expression') return value.operands.some((operand) => containsConstant(operand, test));
-  const hasElements = value.kind === 'vector' || value.kind === 'aggregate';
-  return hasElements && value.elements.some((element) => containsConstant(element, test));
+  if (value.kind !== 'expression' && value.kind !== 'vector' && value.kind !== 'aggregate') return false;
+  for (const part of value.kind === 'expression' ? value.operands : value.elements) {
+    if (containsConstant(part, test)) return true;
+  }
+  return false;
 }
 
 /** The lane numbers of a constant shuffle mask, with -1 for an undefined lane. */
@@ -56,10 +58,11 @@ export function expandConstants(fn: IrFunction, isUnwanted: (constant: Constant)
 
   for (const user of fn.instructions()) {
     if (user.opcode === 'landingpad') continue;
-    user.operands.forEach((operand, index) => {
-      if (!containsConstant(operand, isUnwanted)) return;
+    for (let index = 0; index < user.operands.length; index++) {
+      const operand = user.operands[index];
+      if (!containsConstant(operand, isUnwanted)) continue;
       const builder = user.opcode === 'phi' ? Builder.atEnd(user.incoming[index], user.origin) : Builder.before(user);
       user.setOperand(index, expand(builder, operand));
-    });
+    }
   }
 }

@@ -1,6 +1,8 @@
 /** Functions and their blocks. */
+
 import { type Attributes, noAttributes } from './attributes';
 import { poison } from './constants';
+import { interned } from './lists';
 import { defaultLinkage, type Linkage, type Module } from './module';
 import { isExceptionPad, type Opcode } from './opcodes';
 import { type FunctionType, ptr, type Type } from './types';
@@ -10,6 +12,9 @@ const POSITION_GAP = 1024;
 
 /** What has been worked out about a function's control flow, each with the revision that it holds for. */
 export type Analyses = ({ readonly revision: number; readonly result: unknown } | undefined)[];
+
+const noBlocks: readonly Block[] = [];
+const noPhis: readonly Instruction[] = [];
 
 export class Block {
   first: Instruction | undefined = undefined;
@@ -37,7 +42,7 @@ export class Block {
 
   /** Each successor once. */
   get successors(): readonly Block[] {
-    return distinct(this.last?.targets ?? []);
+    return this.last ? distinct(this.last.targets) : noBlocks;
   }
 
   get terminator(): Instruction {
@@ -59,9 +64,10 @@ export class Block {
     return instructions;
   }
 
-  phis(): Instruction[] {
-    const phis: Instruction[] = [];
-    for (let phi = this.first; phi?.opcode === 'phi'; phi = phi.next) phis.push(phi);
+  phis(): readonly Instruction[] {
+    if (this.first?.opcode !== 'phi') return noPhis;
+    const phis = [this.first];
+    for (let phi = this.first.next; phi?.opcode === 'phi'; phi = phi.next) phis.push(phi);
     return phis;
   }
 
@@ -120,7 +126,11 @@ export class Block {
   }
 
   unlinkPredecessor(block: Block): void {
-    this.sources.splice(this.sources.lastIndexOf(block), 1);
+    const { sources } = this;
+    let index = sources.length - 1;
+    while (index > 0 && sources[index] !== block) index--;
+    for (; index < sources.length - 1; index++) sources[index] = sources[index + 1];
+    sources.pop();
   }
 
   /** Erases the block and its entries in its successors' phis. Remaining uses of its values become poison. */
@@ -136,11 +146,22 @@ function distinct(targets: readonly Block[]): readonly Block[] {
   return targets.length < 2 || (targets.length === 2 && targets[0] !== targets[1]) ? targets : [...new Set(targets)];
 }
 
+/** Those of all the blocks, in order. */
+export function instructionsIn(blocks: readonly Block[]): Instruction[] {
+  const instructions: Instruction[] = [];
+  for (const { first } of blocks) for (let next = first; next; next = next.next) instructions.push(next);
+  return instructions;
+}
+
+const TYPE_SUFFIXES = /(\.((nxv|v)\d+)?(i\d+|f\d+|bf16|ppcf128|p\d+\w*))+$/;
+
 export class IrFunction {
   readonly kind = 'function';
   /** As a value, a function is its address. */
   readonly type: Type = ptr;
   readonly args: readonly Argument[];
+  /** `vector.reduce.add` for `llvm.vector.reduce.add.v4i32`. */
+  readonly intrinsic: string | undefined;
   linkage: Linkage = defaultLinkage;
   convention: string | undefined = undefined;
   attributes: Attributes = noAttributes;
@@ -169,6 +190,9 @@ export class IrFunction {
     readonly module: Module,
   ) {
     this.args = signature.parameters.map((type, index) => new Argument(type, '', index));
+    this.intrinsic = name.startsWith('llvm.')
+      ? interned(name.slice('llvm.'.length).replace(TYPE_SUFFIXES, ''))
+      : undefined;
   }
 
   get isDeclaration(): boolean {
@@ -197,9 +221,15 @@ export class IrFunction {
 
   /** Skips those that are erased while the caller iterates. */
   *instructionsOf(opcode: Opcode): Generator<Instruction> {
-    for (const instruction of this.instructions()) {
-      if (instruction.opcode === opcode && instruction.parent) yield instruction;
+    for (const instruction of this.findAll(opcode)) if (instruction.parent) yield instruction;
+  }
+
+  findAll(opcode: Opcode): Instruction[] {
+    const found: Instruction[] = [];
+    for (let block = this.firstBlock; block; block = block.next) {
+      for (let next = block.first; next; next = next.next) if (next.opcode === opcode) found.push(next);
     }
+    return found;
   }
 
   /** Adds an empty block before `anchor`, or at the end. */

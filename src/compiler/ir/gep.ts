@@ -1,5 +1,6 @@
 import { signedValue, uniformInt } from './constants';
 import type { DataLayout } from './data-layout';
+import { bigintOf, concat } from './lists';
 import { isScalable, type Type } from './types';
 import type { Value } from './values';
 
@@ -17,6 +18,8 @@ export interface GepOffset {
   readonly terms: readonly GepTerm[];
 }
 
+const noTerms: readonly GepTerm[] = [];
+
 /** Works on an instruction or a constant expression. */
 export function gepOffset(
   gep: { readonly operands: readonly Value[]; readonly elementType?: Type | undefined },
@@ -24,7 +27,7 @@ export function gepOffset(
 ): GepOffset {
   let type = gep.elementType as Type;
   let offset = 0n;
-  const terms: GepTerm[] = [];
+  let terms: readonly GepTerm[] = noTerms;
   for (let position = 1; position < gep.operands.length; position++) {
     const index = gep.operands[position];
     const constant = uniformInt(index);
@@ -35,10 +38,13 @@ export function gepOffset(
       continue;
     }
     if (position > 1 && (type.kind === 'array' || type.kind === 'vector')) type = type.element;
-    const stride = BigInt(layout.allocSize(type));
+    const stride = bigintOf(layout.allocSize(type));
     const scalable = isScalable(type);
     if (constant && (!scalable || constant.bits === 0n)) offset += signedValue(constant) * stride;
-    else if (stride !== 0n) terms.push({ index, stride, scalable });
+    else if (stride !== 0n) {
+      const term = { index, stride, scalable };
+      terms = terms.length === 0 ? [term] : concat(terms, [term]);
+    }
   }
   return { offset, terms };
 }

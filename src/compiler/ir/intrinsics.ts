@@ -4,20 +4,11 @@ import type { Module } from './module';
 import type { FunctionType, Type } from './types';
 import type { Value } from './values';
 
-const TYPE_SUFFIXES = /(\.((nxv|v)\d+)?(i\d+|f\d+|bf16|ppcf128|p\d+\w*))+$/;
-const baseNames = new WeakMap<IrFunction, string>();
-
 /** `vector.reduce.add` for a call of `llvm.vector.reduce.add.v4i32`. Undefined for anything but a call of an intrinsic. */
 export function intrinsicName(value: Value): string | undefined {
   if (value.kind !== 'instruction' || value.opcode !== 'call') return undefined;
   const { callee } = value;
-  if (callee.kind !== 'function' || !callee.name.startsWith('llvm.')) return undefined;
-  let name = baseNames.get(callee);
-  if (name === undefined) {
-    name = callee.name.slice('llvm.'.length).replace(TYPE_SUFFIXES, '');
-    baseNames.set(callee, name);
-  }
-  return name;
+  return callee.kind === 'function' ? callee.intrinsic : undefined;
 }
 
 /** They treat each lane of a vector as they would a scalar, and every target can compile them. */
@@ -94,6 +85,10 @@ export function declareFunction(module: Module, name: string, signature: Functio
   return declaration;
 }
 
+const mangledNames = new WeakMap<FunctionType, Map<string, string>>();
+
 export function declareIntrinsic(module: Module, name: string, signature: FunctionType): IrFunction {
-  return declareFunction(module, mangledIntrinsicName(name, signature), signature);
+  const names = mangledNames.get(signature) ?? new Map<string, string>();
+  if (!names.has(name)) mangledNames.set(signature, names.set(name, mangledIntrinsicName(name, signature)));
+  return declareFunction(module, names.get(name) as string, signature);
 }

@@ -30,25 +30,23 @@ export const castOpcodes = [
   'bitcast',
   'addrspacecast',
 ] as const;
-const terminatorOpcodes = [
-  'ret',
-  'br',
-  'switch',
-  'indirectbr',
-  'unreachable',
-  'invoke',
-  'callbr',
-  'resume',
-  'catchswitch',
-  'catchret',
-  'cleanupret',
-] as const;
 
 export type IntBinaryOpcode = (typeof intBinaryOpcodes)[number];
 export type FloatBinaryOpcode = (typeof floatBinaryOpcodes)[number];
 export type BinaryOpcode = IntBinaryOpcode | FloatBinaryOpcode;
 export type CastOpcode = (typeof castOpcodes)[number];
-export type TerminatorOpcode = (typeof terminatorOpcodes)[number];
+export type TerminatorOpcode =
+  | 'ret'
+  | 'br'
+  | 'switch'
+  | 'indirectbr'
+  | 'unreachable'
+  | 'invoke'
+  | 'callbr'
+  | 'resume'
+  | 'catchswitch'
+  | 'catchret'
+  | 'cleanupret';
 
 /**
  * Operands come in the order of the text, and labels are `targets`, not operands. So:
@@ -89,29 +87,85 @@ export type Opcode =
   | 'catchpad'
   | 'cleanuppad';
 
-function memberOf<T extends Opcode>(opcodes: readonly T[]): (opcode: string) => opcode is T {
-  const set = new Set<string>(opcodes);
-  return (opcode): opcode is T => set.has(opcode);
+export function isIntBinary(opcode: string): opcode is IntBinaryOpcode {
+  switch (opcode) {
+    case 'add':
+    case 'sub':
+    case 'mul':
+    case 'shl':
+    case 'lshr':
+    case 'ashr':
+    case 'and':
+    case 'or':
+    case 'xor':
+      return true;
+    default:
+      return isDivision(opcode);
+  }
 }
 
-export const isIntBinary = memberOf(intBinaryOpcodes);
-export const isFloatBinary = memberOf(floatBinaryOpcodes);
-export const isBinary = memberOf([...intBinaryOpcodes, ...floatBinaryOpcodes]);
-export const isCast = memberOf(castOpcodes);
-export const isTerminator = memberOf(terminatorOpcodes);
-export const isCommutative = memberOf(['add', 'mul', 'and', 'or', 'xor', 'fadd', 'fmul']);
-export const isDivision = memberOf(['udiv', 'sdiv', 'urem', 'srem']);
-export const isExceptionPad = memberOf(['landingpad', 'catchpad', 'cleanuppad', 'catchswitch']);
-export const isExceptionHandling = memberOf([
-  'invoke',
-  'resume',
-  'landingpad',
-  'catchpad',
-  'cleanuppad',
-  'catchswitch',
-  'catchret',
-  'cleanupret',
-]);
+export function isDivision(opcode: string): opcode is 'udiv' | 'sdiv' | 'urem' | 'srem' {
+  return opcode === 'udiv' || opcode === 'sdiv' || opcode === 'urem' || opcode === 'srem';
+}
+
+export function isFloatBinary(opcode: string): opcode is FloatBinaryOpcode {
+  return opcode === 'fadd' || opcode === 'fsub' || opcode === 'fmul' || opcode === 'fdiv' || opcode === 'frem';
+}
+
+export function isBinary(opcode: string): opcode is BinaryOpcode {
+  return isIntBinary(opcode) || isFloatBinary(opcode);
+}
+
+export function isCommutative(opcode: string): boolean {
+  return (
+    opcode === 'add' ||
+    opcode === 'mul' ||
+    opcode === 'and' ||
+    opcode === 'or' ||
+    opcode === 'xor' ||
+    opcode === 'fadd' ||
+    opcode === 'fmul'
+  );
+}
+
+const casts: ReadonlySet<string> = new Set(castOpcodes);
+
+export function isCast(opcode: string): opcode is CastOpcode {
+  return casts.has(opcode);
+}
+
+export function isTerminator(opcode: string): opcode is TerminatorOpcode {
+  switch (opcode) {
+    case 'br':
+    case 'ret':
+    case 'switch':
+    case 'indirectbr':
+    case 'unreachable':
+    case 'invoke':
+    case 'callbr':
+    case 'resume':
+    case 'catchswitch':
+    case 'catchret':
+    case 'cleanupret':
+      return true;
+    default:
+      return false;
+  }
+}
+
+export function isExceptionPad(opcode: string): boolean {
+  return opcode === 'landingpad' || opcode === 'catchpad' || opcode === 'cleanuppad' || opcode === 'catchswitch';
+}
+
+export function isExceptionHandling(opcode: string): boolean {
+  return (
+    isExceptionPad(opcode) ||
+    opcode === 'invoke' ||
+    opcode === 'resume' ||
+    opcode === 'catchret' ||
+    opcode === 'cleanupret'
+  );
+}
 
 export const intPredicates = ['eq', 'ne', 'ugt', 'uge', 'ult', 'ule', 'sgt', 'sge', 'slt', 'sle'] as const;
 export const floatPredicates = [

@@ -15,7 +15,11 @@ const MAX_ORIGIN_LINES = 32;
 export function mergeOrigins(chief: Origin, other: Origin): Origin {
   if (chief === other || other === functionOrigin || chief.lines.length >= MAX_ORIGIN_LINES) return chief;
   if (chief === functionOrigin) return other;
-  const added = other.lines.filter((line) => !chief.lines.includes(line));
-  if (added.length === 0) return chief;
-  return { lines: chief.lines.concat(added).slice(0, MAX_ORIGIN_LINES), column: chief.column };
+  let { lines } = chief;
+  for (const line of other.lines) {
+    if (lines.length === MAX_ORIGIN_LINES || lines.includes(line)) continue;
+    if (lines === chief.lines) lines = lines.slice();
+    (lines as number[]).push(line);
+  }
+  return lines === chief.lines ? chief : { lines, column: chief.column };
 }

@@ -1,8 +1,13 @@
 /** LLVM's types. All but named structs are interned, so `===` compares them. */
+import type { Constant } from './constants';
 
 interface TypeBase {
   /** The type as LLVM spells it. */
   readonly text: string;
+  /** Its interned constants, for `constants.ts`. */
+  readonly constants: Map<number | bigint | string | Constant, Constant>;
+  /** The vectors of it, by their lanes, which are negative if scalable. */
+  readonly vectors: Map<number, VectorType>;
 }
 
 export interface IntType extends TypeBase {
@@ -66,6 +71,30 @@ export interface OpaqueType extends TypeBase {
 
 export type Type = ScalarType | VectorType | ArrayType | StructType | FunctionType | VoidType | OpaqueType;
 
+/** Every type has the fields of all kinds, so that V8 sees one hidden class. So only `kind` tells them apart. */
+function newType<T extends Type>(own: Omit<T, 'constants' | 'vectors'>): T {
+  const blank: unknown = {
+    kind: '',
+    text: '',
+    bits: 0,
+    addressSpace: 0,
+    element: undefined,
+    lanes: 0,
+    scalable: false,
+    length: 0,
+    name: undefined,
+    fields: undefined,
+    packed: false,
+    opaque: false,
+    result: undefined,
+    parameters: undefined,
+    variadic: false,
+    constants: new Map(),
+    vectors: new Map(),
+  };
+  return Object.assign(blank as T, own);
+}
+
 interface InternNode {
   readonly children: WeakMap<Type, InternNode>;
   readonly types: Map<string | number, Type>;
@@ -75,7 +104,11 @@ const newInternNode = (): InternNode => ({ children: new WeakMap(), types: new M
 const internRoot = newInternNode();
 
 /** Weak in its members, so a type built on a named struct goes when that struct's module does. */
-function intern<T extends Type>(members: readonly Type[], key: string | number, create: () => T): T {
+function intern<T extends Type>(
+  members: readonly Type[],
+  key: string | number,
+  describe: () => Omit<T, 'constants' | 'vectors'>,
+): T {
   let node = internRoot;
   for (const member of members) {
     let child = node.children.get(member);
@@ -87,7 +120,7 @@ function intern<T extends Type>(members: readonly Type[], key: string | number, 
   }
   let type = node.types.get(key);
   if (!type) {
-    type = create();
+    type = newType<T>(describe());
     node.types.set(key, type);
   }
   return type as T;
@@ -96,11 +129,11 @@ function intern<T extends Type>(members: readonly Type[], key: string | number, 
 const intTypes: IntType[] = [];
 
 export function intType(bits: number): IntType {
-  intTypes[bits] ??= { kind: 'int', text: `i${bits}`, bits };
+  intTypes[bits] ??= newType<IntType>({ kind: 'int', text: `i${bits}`, bits });
   return intTypes[bits];
 }
 
-const float = (text: FloatFormat, bits: number): FloatType => ({ kind: 'float', text, bits });
+const float = (text: FloatFormat, bits: number): FloatType => newType({ kind: 'float', text, bits });
 
 export const floatTypes: Readonly<Record<FloatFormat, FloatType>> = {
   half: float('half', 16),
@@ -122,13 +155,14 @@ export function opaqueType(text: string): OpaqueType {
 }
 
 export function vectorType(element: ScalarType, lanes: number, scalable = false): VectorType {
-  return intern([element], scalable ? -lanes : lanes, () => ({
-    kind: 'vector',
-    text: `<${scalable ? 'vscale x ' : ''}${lanes} x ${element.text}>`,
-    element,
-    lanes,
-    scalable,
-  }));
+  const key = scalable ? -lanes : lanes;
+  let type = element.vectors.get(key);
+  if (!type) {
+    const text = `<${scalable ? 'vscale x ' : ''}${lanes} x ${element.text}>`;
+    type = newType<VectorType>({ kind: 'vector', text, element, lanes, scalable });
+    element.vectors.set(key, type);
+  }
+  return type;
 }
 
 export function arrayType(element: Type, length: number): ArrayType {
@@ -158,7 +192,7 @@ export function structType(fields: readonly Type[], packed = false): StructType 
 
 /** A new, still opaque, named struct. `text` is its name with `%` and any quotes. */
 export function namedStructType(name: string, text: string): StructType {
-  return { kind: 'struct', text, name, fields: [], packed: false, opaque: true };
+  return newType({ kind: 'struct', text, name, fields: [], packed: false, opaque: true });
 }
 
 export function functionType(result: Type, parameters: readonly Type[], variadic = false): FunctionType {
@@ -168,7 +202,7 @@ export function functionType(result: Type, parameters: readonly Type[], variadic
   });
 }
 
-export const voidType: VoidType = { kind: 'void', text: 'void' };
+export const voidType: VoidType = newType({ kind: 'void', text: 'void' });
 export const i1 = intType(1);
 export const i8 = intType(8);
 export const i16 = intType(16);

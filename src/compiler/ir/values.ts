@@ -15,14 +15,14 @@ export interface Use {
   next: Use | undefined;
 }
 
-abstract class LocalValue {
-  firstUse: Use | undefined = undefined;
+/** Its subclasses set its fields, so that each of those stores sees one hidden class. */
 
-  constructor(
-    readonly type: Type,
-    /** A hint without `%`, or empty. The printer makes names unique. */
-    public name: string,
-  ) {}
+abstract class LocalValue {
+  declare readonly kind: 'argument' | 'instruction';
+  declare readonly type: Type;
+  /** A hint without `%`, or empty. The printer makes names unique. */
+  declare name: string;
+  declare firstUse: Use | undefined;
 
   get isUsed(): boolean {
     return this.firstUse !== undefined;
@@ -46,6 +46,12 @@ abstract class LocalValue {
     return users;
   }
 
+  /** Whether `test` holds of some user. */
+  hasUser(test: (user: Instruction) => boolean): boolean {
+    for (let use = this.firstUse; use; use = use.next) if (test(use.user)) return true;
+    return false;
+  }
+
   replaceAllUsesWith(value: Value): void {
     if ((value as unknown) === this) return;
     while (this.firstUse) this.firstUse.user.setOperand(this.firstUse.index, value);
@@ -53,15 +59,16 @@ abstract class LocalValue {
 }
 
 export class Argument extends LocalValue {
-  readonly kind = 'argument';
+  override readonly kind = 'argument';
+  override firstUse: Use | undefined = undefined;
   attributes: Attributes = noAttributes;
 
   constructor(
-    type: Type,
-    name: string,
+    override readonly type: Type,
+    public override name: string,
     readonly index: number,
   ) {
-    super(type, name);
+    super();
   }
 }
 
@@ -111,7 +118,9 @@ export const newMark = (): number => ++lastMark;
 
 /** `Opcode` gives the order of the operands. */
 export class Instruction extends LocalValue {
-  readonly kind = 'instruction';
+  override readonly kind = 'instruction';
+  override name = '';
+  override firstUse: Use | undefined = undefined;
   /** Never reused. `cloneFunction` keeps it, so it names the same instruction in every snapshot. */
   id = nextInstructionId++;
   origin: Origin = functionOrigin;
@@ -141,25 +150,27 @@ export class Instruction extends LocalValue {
   readonly isTerminator: boolean;
 
   private values: Value[];
-  private links: Use[];
+  /** In step with `values`. A constant needs none. */
+  private links: (Use | undefined)[];
   /** A terminator's targets, or a phi's incoming blocks. */
   private blocks: Block[] = none as never[];
 
   constructor(
     readonly opcode: Opcode,
-    type: Type,
+    override readonly type: Type,
     operands: readonly Value[] = none,
     targets: readonly Block[] = none,
   ) {
-    super(type, '');
+    super();
     this.isTerminator = isTerminator(opcode);
     // Sized exactly: an array that grows by `push` reserves room for 17.
-    this.values = operands.slice();
-    this.links = operands.map((operand, index) => {
-      const use: Use = { user: this, index, previous: undefined, next: undefined };
-      link(use, operand);
-      return use;
-    });
+    const count = operands.length;
+    this.values = new Array(count);
+    this.links = new Array(count);
+    for (let index = 0; index < count; index++) {
+      this.values[index] = operands[index];
+      this.link(index);
+    }
     if (targets.length > 0 || opcode === 'phi') this.blocks = targets.slice();
   }
 
@@ -196,18 +207,16 @@ export class Instruction extends LocalValue {
   }
 
   addOperand(value: Value): void {
-    const use: Use = { user: this, index: this.values.length, previous: undefined, next: undefined };
-    this.values.push(value);
-    this.links.push(use);
-    link(use, value);
+    this.links.push(undefined);
+    this.link(this.values.push(value) - 1);
     this.touch();
   }
 
   setOperand(index: number, value: Value): void {
     if (this.values[index] === value) return;
-    unlink(this.links[index], this.values[index]);
+    this.unlink(index);
     this.values[index] = value;
-    link(this.links[index], value);
+    this.link(index);
     this.touch();
   }
 
@@ -224,9 +233,8 @@ export class Instruction extends LocalValue {
   }
 
   replaceTarget(old: Block, target: Block): void {
-    this.targets.forEach((block, index) => {
-      if (block === old) this.setTarget(index, target);
-    });
+    const { targets } = this;
+    for (let index = 0; index < targets.length; index++) if (targets[index] === old) this.setTarget(index, target);
   }
 
   addIncoming(value: Value, from: Block): void {
@@ -253,11 +261,14 @@ export class Instruction extends LocalValue {
   removeIncoming(from: Block): void {
     const index = this.blocks.lastIndexOf(from);
     if (index < 0) return;
-    unlink(this.links[index], this.values[index]);
+    this.unlink(index);
     this.blocks.splice(index, 1);
     this.values.splice(index, 1);
     this.links.splice(index, 1);
-    for (let later = index; later < this.links.length; later++) this.links[later].index = later;
+    for (let later = index; later < this.links.length; later++) {
+      const use = this.links[later];
+      if (use) use.index = later;
+    }
     this.touch();
   }
 
@@ -274,7 +285,7 @@ export class Instruction extends LocalValue {
   /** Removes this for good. Whatever still uses it must go too. */
   erase(): void {
     this.detach();
-    for (let index = 0; index < this.values.length; index++) unlink(this.links[index], this.values[index]);
+    for (let index = 0; index < this.values.length; index++) this.unlink(index);
     this.values = [];
     this.links = [];
   }
@@ -320,21 +331,23 @@ export class Instruction extends LocalValue {
   private touch(): void {
     if (this.parent) this.parent.parent.revision++;
   }
-}
 
-function link(use: Use, value: Value): void {
-  if (value.kind !== 'instruction' && value.kind !== 'argument') return;
-  use.previous = undefined;
-  use.next = value.firstUse;
-  if (use.next) use.next.previous = use;
-  value.firstUse = use;
-}
+  private link(index: number): void {
+    const value = this.values[index];
+    if (value.kind !== 'instruction' && value.kind !== 'argument') return;
+    const use: Use = { user: this, index, previous: undefined, next: value.firstUse };
+    if (use.next) use.next.previous = use;
+    value.firstUse = this.links[index] = use;
+  }
 
-function unlink(use: Use, value: Value): void {
-  if (value.kind !== 'instruction' && value.kind !== 'argument') return;
-  if (use.previous) use.previous.next = use.next;
-  else value.firstUse = use.next;
-  if (use.next) use.next.previous = use.previous;
+  private unlink(index: number): void {
+    const use = this.links[index];
+    if (!use) return;
+    if (use.previous) use.previous.next = use.next;
+    else (this.values[index] as Instruction | Argument).firstUse = use.next;
+    if (use.next) use.next.previous = use.previous;
+    this.links[index] = undefined;
+  }
 }
 
 /** `value`, if it is an instruction with this opcode. */

@@ -1,7 +1,8 @@
 /** Constant bounds of an expression, from the ranges of its atoms and the conditions that guard a block. */
-import { flatMap } from '../../ir/lists';
+import { concat } from '../../ir/lists';
 import { signedRange } from '../known-bits';
 import type { Loop } from '../loops';
+import type { OperationAtom, Term } from './expression';
 import { type Atom, compareFactors, Expr, type Interval, type IntFormat, isWithin, limitsOf } from './expression';
 import type { TripCount } from './trip-count';
 
@@ -24,7 +25,7 @@ export class Bounds {
   constructor(private readonly knowledge: Knowledge) {}
 
   lower(expr: Expr, chain = MAX_CHAIN): bigint {
-    return this.search(expr, chain, { tries: MAX_TRIES });
+    return expr.terms.length === 0 ? expr.offset : this.search(expr, chain, { tries: MAX_TRIES });
   }
 
   upper(expr: Expr, chain = MAX_CHAIN): bigint {
@@ -36,11 +37,11 @@ export class Bounds {
   }
 
   isAtLeast(expr: Expr, least: bigint): boolean {
-    return this.floor(expr) >= least || this.lower(expr) >= least;
+    return this.extreme(expr, true) >= least || this.lower(expr) >= least;
   }
 
   isAtMost(expr: Expr, most: bigint): boolean {
-    return this.isAtLeast(expr.times(-1n), -most);
+    return this.extreme(expr, false) <= most || this.upper(expr) <= most;
   }
 
   fits(expr: Expr, format: IntFormat): boolean {
@@ -50,15 +51,15 @@ export class Bounds {
 
   /** Cancels a term against a fact: if `f ≥ 0`, then `a·e ≥ a·e − b·f` for positive `a` and `b`. */
   private search(expr: Expr, chain: number, budget: { tries: number }): bigint {
-    let best = this.floor(expr);
+    let best = this.extreme(expr, true);
     if (chain === 0 || expr.terms.length === 0) return best;
     for (const fact of this.factsAbout(expr)) {
       for (const term of fact.terms) {
-        const own = expr.terms.find(({ factors }) => compareFactors(factors, term.factors) === 0);
+        const own = termLike(term, expr);
         if (!own || own.coefficient > 0n !== term.coefficient > 0n) continue;
         if (budget.tries-- <= 0) return best;
         const scale = abs(term.coefficient);
-        const rest = expr.times(scale).minus(fact.times(abs(own.coefficient)));
+        const rest = expr.times(scale).plusMultiple(fact, -abs(own.coefficient));
         const bound = divideUp(this.search(rest, chain - 1, budget), scale);
         if (bound > best) best = bound;
         break;
@@ -68,25 +69,28 @@ export class Bounds {
   }
 
   private factsAbout(expr: Expr): readonly Expr[] {
-    const limits = flatMap(expr.terms, ({ coefficient, factors: [atom, other] }) =>
-      atom.kind === 'iteration' && !other && coefficient < 0n
-        ? (this.knowledge.tripCount(atom.loop)?.limits ?? []).map((limit) => limit.minus(Expr.of(atom)))
-        : [],
-    );
-    return limits.concat(this.knowledge.guards());
+    const limits: Expr[] = [];
+    for (const { coefficient, factors } of expr.terms) {
+      const atom = factors[0];
+      if (atom.kind !== 'iteration' || factors.length > 1 || coefficient > 0n) continue;
+      for (const limit of this.knowledge.tripCount(atom.loop)?.limits ?? []) limits.push(limit.minus(Expr.of(atom)));
+    }
+    return limits.length === 0 ? this.knowledge.guards() : concat(limits, this.knowledge.guards());
   }
 
-  /** A lower bound that takes each term by itself. */
-  private floor({ offset, terms }: Expr): bigint {
-    let floor = offset;
+  /** A lower or upper bound that takes each term by itself. */
+  private extreme({ offset, terms }: Expr, isLower: boolean): bigint {
+    let sum = offset;
     for (const { coefficient, factors } of terms) {
-      const { min, max } =
-        factors.length === 1
-          ? this.intervalOf(factors[0])
-          : factors.map((atom) => this.guardedInterval(atom)).reduce(multiply);
-      floor += coefficient * (coefficient > 0n ? min : max);
+      const { min, max } = factors.length === 1 ? this.intervalOf(factors[0]) : this.intervalOfProduct(factors);
+      const end = coefficient > 0n === isLower ? min : max;
+      if (end !== 0n) sum += coefficient === 1n ? end : coefficient * end;
     }
-    return floor;
+    return sum;
+  }
+
+  private intervalOfProduct(factors: readonly Atom[]): Interval {
+    return factors.map((atom) => this.guardedInterval(atom)).reduce(multiply);
   }
 
   /** A fact cannot cancel one factor of a product, so each factor is narrowed first. */
@@ -113,6 +117,10 @@ export class Bounds {
   private measure(atom: Atom): Interval {
     if (atom.kind === 'value') return atom.format.signed ? signedRange(atom.value) : limitsOf(atom.format);
     if (atom.kind === 'iteration') return { min: 0n, max: (this.knowledge.tripCount(atom.loop)?.max ?? ENDLESS) - 1n };
+    return this.measureOperation(atom);
+  }
+
+  private measureOperation(atom: OperationAtom): Interval {
     const limits = limitsOf(atom.format);
     const [a, b] = atom.operands.map((operand) => {
       // Minima and maxima nest as deep as loops do, so theirs is a short search.
@@ -124,6 +132,11 @@ export class Bounds {
     const pick = atom.kind === 'min' ? lesser : greater;
     return { min: pick(a.min, b.min), max: pick(a.max, b.max) };
   }
+}
+
+function termLike({ factors }: Term, { terms }: Expr): Term | undefined {
+  for (const term of terms) if (compareFactors(term.factors, factors) === 0) return term;
+  return undefined;
 }
 
 function multiply(a: Interval, b: Interval): Interval {
@@ -145,6 +158,7 @@ export function abs(number: bigint): bigint {
 
 /** For a positive divisor. */
 export function divideUp(dividend: bigint, divisor: bigint): bigint {
+  if (divisor === 1n) return dividend;
   return dividend > 0n ? (dividend + divisor - 1n) / divisor : dividend / divisor;
 }
 

@@ -9,14 +9,16 @@ import { signedValue } from '../../ir/constants';
 import type { DataLayout } from '../../ir/data-layout';
 import type { Block, IrFunction } from '../../ir/function';
 import { gepOffset } from '../../ir/gep';
-import { flatMap } from '../../ir/lists';
+import { concat } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 import { Aliasing } from '../aliasing';
 import { type DominatorTree, dominatorsOf } from '../dominators';
+import { newAnalysisSlot } from '../graph';
 import { type Loop, type LoopForest, loopsOf } from '../loops';
+import { Atoms } from './atoms';
 import { Bounds } from './bounds';
 import { comparisonsOnEdge, factsOf } from './conditions';
-import { type Atom, Atoms, Expr, type IntFormat, someAtom } from './expression';
+import { type Atom, Expr, type IntFormat, isOperation, someAtom } from './expression';
 import { Invariance } from './invariance';
 import { findLinearCycle, type LinearCycle } from './linear-cycle';
 import { translate, type View } from './translate';
@@ -33,17 +35,17 @@ const MAX_EXPRESSION_SIZE = 48;
 /** How far up the dominator tree guards are looked for. */
 const MAX_GUARD_DISTANCE = 24;
 
+const zero = Expr.of(0n);
+
 export class Evolution {
   readonly layout: DataLayout;
   readonly loops: LoopForest;
   readonly dominators: DominatorTree;
   readonly aliasing: Aliasing;
   readonly atoms = new Atoms();
-  private readonly expressions: Record<View, Map<Instruction, Expr>> = {
-    modular: new Map(),
-    signed: new Map(),
-    unsigned: new Map(),
-  };
+  private readonly modular = new Map<Instruction, Expr>();
+  private readonly signed = new Map<Instruction, Expr>();
+  private readonly unsigned = new Map<Instruction, Expr>();
   private readonly invariances = new Map<Loop, Invariance>();
   private readonly cycles = new Map<Instruction, LinearCycle | undefined>();
   private readonly bounds = new Map<Block, Bounds>();
@@ -76,26 +78,31 @@ export class Evolution {
   }
 
   split(expr: Expr, loop: Loop): Recurrence | undefined {
-    const counter = this.atoms.iteration(loop).atom;
-    const steps = [];
-    const rest = [];
-    for (const term of expr.terms) {
-      const others = term.factors.filter((atom) => atom !== counter);
-      if (others.length < term.factors.length - 1 || others.some((atom) => this.varies(atom, loop))) return undefined;
-      if (others.length === term.factors.length) rest.push(term);
-      else steps.push({ coefficient: term.coefficient, factors: others });
+    const iteration = this.atoms.iteration(loop);
+    const counter = iteration.atom;
+    let step = zero;
+    for (const { coefficient, factors } of expr.terms) {
+      let place = -1;
+      for (let index = 0; index < factors.length; index++) {
+        if (factors[index] === counter && place < 0) place = index;
+        else if (this.varies(factors[index], loop)) return undefined;
+      }
+      if (place < 0) continue;
+      step = step.plus(
+        factors.length === 1 ? coefficient : Expr.sum(0n, [{ coefficient, factors: factors.toSpliced(place, 1) }]),
+      );
     }
-    const constantStep = steps.find((term) => term.factors.length === 0);
-    const symbolicSteps = steps.filter((term) => term !== constantStep);
-    return { start: Expr.sum(expr.offset, rest), step: Expr.sum(constantStep?.coefficient ?? 0n, symbolicSteps) };
+    if (step === zero) return { start: expr, step };
+    const start = step.constant ? expr.plusMultiple(iteration, -step.offset) : expr.minus(step.times(iteration));
+    return { start, step };
   }
 
   /** `expr` in the given iteration of `loop`, unless it depends on something else that the loop changes. */
   atIteration(expr: Expr, loop: Loop, iteration: Expr): Expr | undefined {
     const counter = this.atoms.iteration(loop).atom;
-    if (expr.some((atom) => atom !== counter && !('operands' in atom) && this.varies(atom, loop))) return undefined;
+    if (expr.some((atom) => atom !== counter && !isOperation(atom) && this.varies(atom, loop))) return undefined;
     const replace = (atom: Atom): Expr | undefined => {
-      if (!('operands' in atom)) return atom === counter ? iteration : undefined;
+      if (!isOperation(atom)) return atom === counter ? iteration : undefined;
       const operands = atom.operands.map((operand) => operand.substitute(replace));
       return this.atoms.operation(atom.kind, operands, atom.format);
     };
@@ -103,10 +110,13 @@ export class Evolution {
   }
 
   varies(atom: Atom, loop: Loop): boolean {
-    return someAtom(atom, (part) => {
-      if (part.kind === 'iteration') return loop.contains(part.loop.header);
-      return part.kind === 'value' && !this.invarianceIn(loop).isInvariant(part.value);
-    });
+    if (atom.kind === 'iteration') return loop.contains(atom.loop.header);
+    if (atom.kind === 'value')
+      return atom.value.kind === 'instruction' && !this.invarianceIn(loop).isInvariant(atom.value);
+    for (const { terms } of atom.operands) {
+      for (const { factors } of terms) for (const factor of factors) if (this.varies(factor, loop)) return true;
+    }
+    return false;
   }
 
   /** The pointer that the address `pointer` is an offset from. */
@@ -118,8 +128,11 @@ export class Evolution {
   }
 
   invarianceIn(loop: Loop): Invariance {
-    const invariance = this.invariances.get(loop) ?? new Invariance(loop, this.aliasing, this.dominators);
-    this.invariances.set(loop, invariance);
+    let invariance = this.invariances.get(loop);
+    if (!invariance) {
+      invariance = new Invariance(loop, this.aliasing, this.dominators);
+      this.invariances.set(loop, invariance);
+    }
     return invariance;
   }
 
@@ -143,32 +156,12 @@ export class Evolution {
 
   /** Bounds that hold whenever `block` runs. */
   boundsAt(block: Block): Bounds {
-    let bounds = this.bounds.get(block);
-    if (!bounds) {
-      let guards: readonly Expr[] | undefined;
-      bounds = new Bounds({
-        guards: () => {
-          guards ??= this.guardsOf(block);
-          return guards;
-        },
-        tripCount: (loop) => {
-          const isUnavailable = !this.counts.get(loop) && (this.counts.has(loop) || this.depth >= MAX_DEPTH);
-          return isUnavailable ? undefined : this.tripCount(loop);
-        },
-      });
-      this.bounds.set(block, bounds);
-    }
-    return bounds;
+    return this.bounds.get(block) ?? this.newBounds(block);
   }
 
   /** The number in `format` that has the low bits of `expr`, which is `expr` itself if it always fits in `at`. */
   wrap(expr: Expr, format: IntFormat, at: Block): Expr {
-    // An invariant keeps its own wrap, for the guards that speak of it.
-    const whole = expr.substitute((atom) =>
-      atom.kind === 'wrap' && atom.format.bits >= format.bits && someAtom(atom, ({ kind }) => kind === 'iteration')
-        ? atom.operands[0]
-        : undefined,
-    );
+    const whole = expr.hasWrap(format.bits) ? withoutMovingWraps(expr, format.bits) : expr;
     if (whole.constant === undefined && this.boundsAt(at).fits(whole, format)) return whole;
     return this.atoms.operation('wrap', [whole], format);
   }
@@ -202,16 +195,17 @@ export class Evolution {
       if (terms.length === 0) return this.read(value.operands[0], view, at).plus(offset);
     }
     if (value.kind !== 'instruction' || this.hasLeftLoop(value, at)) return this.opaque(value, view);
-    const known = this.expressions[view].get(value);
+    const expressions = view === 'modular' ? this.modular : view === 'signed' ? this.signed : this.unsigned;
+    const known = expressions.get(value);
     if (known) return known;
     if (this.depth >= MAX_DEPTH || !this.dominators.isReachable(value.block)) return this.opaque(value, view);
     // A phi that is no induction meets itself again, as an atom.
-    if (value.opcode === 'phi' && !this.isInduction(value)) this.expressions[view].set(value, this.opaque(value, view));
+    if (value.opcode === 'phi' && !this.isInduction(value)) expressions.set(value, this.opaque(value, view));
     this.depth++;
     const computed = this.compute(value, view);
     this.depth--;
     const expr = computed && computed.size <= MAX_EXPRESSION_SIZE ? computed : this.opaque(value, view);
-    this.expressions[view].set(value, expr);
+    expressions.set(value, expr);
     return expr;
   }
 
@@ -219,7 +213,7 @@ export class Evolution {
   opaque(value: Value, view: View): Expr {
     const bits = this.bitsOf(value);
     const signed = value.type.kind === 'int';
-    const atom = this.atoms.value(value, { bits, signed });
+    const atom = this.atoms.value(value, bits, signed);
     const isNative = view === 'modular' || (view === 'signed') === signed;
     return isNative ? atom : this.atoms.operation('wrap', [atom], { bits, signed: !signed });
   }
@@ -246,6 +240,22 @@ export class Evolution {
     return isUsable ? signed : wrapped;
   }
 
+  private newBounds(block: Block): Bounds {
+    let guards: readonly Expr[] | undefined;
+    const bounds = new Bounds({
+      guards: () => {
+        guards ??= this.guardsOf(block);
+        return guards;
+      },
+      tripCount: (loop) => {
+        const known = this.counts.get(loop);
+        return known || this.counts.has(loop) || this.depth >= MAX_DEPTH ? known : this.tripCount(loop);
+      },
+    });
+    this.bounds.set(block, bounds);
+    return bounds;
+  }
+
   private guardsOf(block: Block): readonly Expr[] {
     const guards: Expr[] = [];
     let above: Block | undefined = block;
@@ -257,15 +267,18 @@ export class Evolution {
   }
 
   private factsOnEntry(block: Block): readonly Expr[] {
-    const known = this.entryFacts.get(block);
-    if (known || this.depth >= MAX_DEPTH) return known ?? [];
+    return this.entryFacts.get(block) ?? (this.depth < MAX_DEPTH ? this.findFacts(block) : []);
+  }
+
+  private findFacts(block: Block): readonly Expr[] {
     this.entryFacts.set(block, []);
     const from = this.dominators.immediateDominator(block);
     if (!from || block.predecessors.some((other) => other !== from && !this.dominators.dominates(block, other))) {
       return [];
     }
     this.depth++;
-    const facts = flatMap(comparisonsOnEdge(from, block).comparisons, (test) => factsOf(test, from, this));
+    let facts: readonly Expr[] = [];
+    for (const test of comparisonsOnEdge(from, block).comparisons) facts = concat(facts, factsOf(test, from, this));
     this.depth--;
     this.entryFacts.set(block, facts);
     return facts;
@@ -277,9 +290,35 @@ export class Evolution {
       if (this.loops.loopOf(block) !== loop) continue;
       this.bounds.delete(block);
       if (block !== loop.header) this.entryFacts.delete(block);
-      for (const known of Object.values(this.expressions)) {
-        for (let instruction = block.first; instruction; instruction = instruction.next) known.delete(instruction);
+      for (let instruction = block.first; instruction; instruction = instruction.next) {
+        if (instruction.type.kind !== 'int' && instruction.type.kind !== 'pointer') continue;
+        this.modular.delete(instruction);
+        this.signed.delete(instruction);
+        this.unsigned.delete(instruction);
       }
     }
   }
+}
+
+/** An invariant keeps its own wrap, for the guards that speak of it. */
+function withoutMovingWraps(expr: Expr, bits: number): Expr {
+  return expr.substitute((atom) =>
+    atom.kind === 'wrap' && atom.format.bits >= bits && someAtom(atom, ({ kind }) => kind === 'iteration')
+      ? atom.operands[0]
+      : undefined,
+  );
+}
+
+const EVOLUTION = newAnalysisSlot();
+
+/**
+ * The function's evolution, which is kept until it changes. What is asked first can sharpen later answers, so code
+ * that runs only when someone is looking needs one of its own.
+ */
+export function evolutionOf(fn: IrFunction): Evolution {
+  const known = fn.analyses[EVOLUTION];
+  if (known?.revision === fn.revision) return known.result as Evolution;
+  const result = new Evolution(fn);
+  fn.analyses[EVOLUTION] = { revision: fn.revision, result };
+  return result;
 }

@@ -4,6 +4,7 @@
  * A loop's iteration number is one of the variables, so the recurrence that starts at `s` and steps by `t` is plainly
  * `s + t·k`. Where the machine's arithmetic may wrap, the polynomial says so with a `wrap` atom.
  */
+import { concat, sort } from '../../ir/lists';
 import type { Value } from '../../ir/values';
 import type { Loop } from '../loops';
 
@@ -22,7 +23,11 @@ export interface Interval {
 const knownLimits: Interval[] = [];
 
 export function limitsOf({ bits, signed }: IntFormat): Interval {
-  const key = 2 * bits + Number(signed);
+  return limitsFor(bits, signed);
+}
+
+function limitsFor(bits: number, signed: boolean): Interval {
+  const key = 2 * bits + (signed ? 1 : 0);
   if (!knownLimits[key]) {
     const span = 1n << BigInt(bits);
     knownLimits[key] = signed ? { min: -span / 2n, max: span / 2n - 1n } : { min: 0n, max: span - 1n };
@@ -86,17 +91,22 @@ const noTerms: readonly Term[] = [];
 function mergeTerms(left: readonly Term[], right: readonly Term[], scale: bigint): readonly Term[] {
   if (right.length === 0) return left;
   if (left.length === 0 && scale === 1n) return right;
-  const terms: Term[] = [];
+  if (left.length === 0 && right.length === 1)
+    return [{ coefficient: right[0].coefficient * scale, factors: right[0].factors }];
+  const terms: Term[] = new Array(left.length + right.length);
+  let count = 0;
   let next = 0;
   for (const term of right) {
-    while (next < left.length && compareFactors(left[next].factors, term.factors) < 0) terms.push(left[next++]);
+    while (next < left.length && compareFactors(left[next].factors, term.factors) < 0) terms[count++] = left[next++];
     let coefficient = scale === 1n ? term.coefficient : term.coefficient * scale;
     if (next < left.length && compareFactors(left[next].factors, term.factors) === 0)
       coefficient += left[next++].coefficient;
-    if (coefficient !== 0n) terms.push({ coefficient, factors: term.factors });
+    if (coefficient !== 0n)
+      terms[count++] = coefficient === term.coefficient ? term : { coefficient, factors: term.factors };
   }
-  while (next < left.length) terms.push(left[next++]);
-  return terms;
+  while (next < left.length) terms[count++] = left[next++];
+  if (count === 0) return noTerms;
+  return count === terms.length ? terms : terms.slice(0, count);
 }
 
 /** `offset` plus the terms, which are sorted, distinct and not zero. */
@@ -125,9 +135,9 @@ export class Expr {
 
   /** The atom that is the whole expression. */
   get atom(): Atom | undefined {
-    const [term] = this.terms;
-    const isLone = this.offset === 0n && this.terms.length === 1 && term.coefficient === 1n;
-    return isLone && term.factors.length === 1 ? term.factors[0] : undefined;
+    if (this.terms.length !== 1 || this.offset !== 0n) return undefined;
+    const { coefficient, factors } = this.terms[0];
+    return coefficient === 1n && factors.length === 1 ? factors[0] : undefined;
   }
 
   get size(): number {
@@ -147,17 +157,33 @@ export class Expr {
   }
 
   equals(other: Operand): boolean {
-    return this.minus(other).constant === 0n;
+    if (typeof other === 'bigint') return this.constant === other;
+    return this.offset === other.offset && this.hasTermsOf(other);
+  }
+
+  /** Whether they differ by a constant. */
+  hasTermsOf({ terms }: Expr): boolean {
+    if (terms.length !== this.terms.length) return false;
+    for (let index = 0; index < terms.length; index++) {
+      const { coefficient, factors } = this.terms[index];
+      if (coefficient !== terms[index].coefficient || compareFactors(factors, terms[index].factors) !== 0) return false;
+    }
+    return true;
   }
 
   plus(other: Operand): Expr {
-    if (typeof other === 'bigint') return new Expr(this.offset + other, this.terms);
-    return new Expr(this.offset + other.offset, mergeTerms(this.terms, other.terms, 1n));
+    if (typeof other === 'bigint') return other === 0n ? this : new Expr(this.offset + other, this.terms);
+    return this.plusMultiple(other, 1n);
+  }
+
+  /** `this + scale × other`, for a scale that is not zero. */
+  plusMultiple({ offset, terms }: Expr, scale: bigint): Expr {
+    return new Expr(offset === 0n ? this.offset : this.offset + offset * scale, mergeTerms(this.terms, terms, scale));
   }
 
   minus(other: Operand): Expr {
-    if (typeof other === 'bigint') return new Expr(this.offset - other, this.terms);
-    return new Expr(this.offset - other.offset, mergeTerms(this.terms, other.terms, -1n));
+    if (typeof other === 'bigint') return other === 0n ? this : new Expr(this.offset - other, this.terms);
+    return this.plusMultiple(other, -1n);
   }
 
   times(other: Operand): Expr {
@@ -165,12 +191,13 @@ export class Expr {
       if (other === 1n) return this;
       return new Expr(this.offset * other, other === 0n ? noTerms : mergeTerms(noTerms, this.terms, other));
     }
+    if (this.terms.length === 0) return other.times(this.offset);
     const scaled = this.times(other.offset);
     let { terms } = scaled;
     if (this.offset !== 0n) terms = mergeTerms(terms, other.terms, this.offset);
     for (const left of this.terms) {
       for (const { coefficient, factors } of other.terms) {
-        const product = { coefficient, factors: left.factors.concat(factors).sort((a, b) => a.id - b.id) };
+        const product = { coefficient, factors: sort(concat(left.factors, factors), (a, b) => a.id - b.id) };
         terms = mergeTerms(terms, [product], left.coefficient);
       }
     }
@@ -179,43 +206,62 @@ export class Expr {
 
   /** The quotient, if every coefficient and the offset divide evenly. */
   dividedExactly(divisor: bigint): Expr | undefined {
+    if (divisor === 1n) return this;
     if (this.offset % divisor !== 0n || this.terms.some((term) => term.coefficient % divisor !== 0n)) return undefined;
     return this.mapCoefficients((coefficient) => coefficient / divisor);
   }
 
   /** Whether `test` holds of any atom, however deep. */
   some(test: (atom: Atom) => boolean): boolean {
-    return this.terms.some((term) => term.factors.some((atom) => someAtom(atom, test)));
+    for (const { factors } of this.terms) for (const atom of factors) if (someAtom(atom, test)) return true;
+    return false;
   }
 
   /** Replaces the outermost atoms for which `replacement` has an answer. */
   substitute(replacement: (atom: Atom) => Expr | undefined): Expr {
     let sum: Expr = this;
     for (const term of this.terms) {
-      const replaced = term.factors.map(replacement);
-      if (replaced.every((expr) => expr === undefined)) continue;
-      const start = Expr.of(term.coefficient);
-      const product = term.factors.reduce((so, atom, at) => so.times(replaced[at] ?? Expr.of(atom)), start);
-      sum = sum.minus(new Expr(0n, [term])).plus(product);
+      const { coefficient, factors } = term;
+      let product: Expr | undefined;
+      for (let index = 0; index < factors.length; index++) {
+        const replaced = replacement(factors[index]);
+        if (product) product = product.times(replaced ?? Expr.of(factors[index]));
+        else if (replaced && index === 0) product = replaced;
+        else if (replaced)
+          product = replaced.times(new Expr(0n, [{ coefficient: 1n, factors: factors.slice(0, index) }]));
+      }
+      if (product) sum = sum.minus(new Expr(0n, [term])).plusMultiple(product, coefficient);
     }
     return sum;
   }
 
   /** The simplest expression with the same low `bits` bits. */
   modulo(bits: number): Expr {
+    return this.hasWrap(bits) || !this.hasCoefficientsWithin(bits) ? this.reduced(bits) : this;
+  }
+
+  /** Whether a factor wraps to `bits` bits or more. */
+  hasWrap(bits: number): boolean {
+    for (const { factors } of this.terms) {
+      for (const atom of factors) if (atom.kind === 'wrap' && atom.format.bits >= bits) return true;
+    }
+    return false;
+  }
+
+  /** Whether each coefficient, and the offset, is a signed number of `bits` bits. */
+  hasCoefficientsWithin(bits: number): boolean {
+    const { min, max } = limitsFor(bits, true);
+    for (const { coefficient } of this.terms) if (coefficient < min || coefficient > max) return false;
+    return this.offset >= min && this.offset <= max;
+  }
+
+  private reduced(bits: number): Expr {
     const bare = this.substitute((atom) =>
       atom.kind === 'wrap' && atom.format.bits >= bits ? atom.operands[0].modulo(bits) : undefined,
     );
     return bare.hasCoefficientsWithin(bits)
       ? bare
       : bare.mapCoefficients((coefficient) => BigInt.asIntN(bits, coefficient));
-  }
-
-  /** Whether each coefficient, and the offset, is a signed number of `bits` bits. */
-  hasCoefficientsWithin(bits: number): boolean {
-    const { min, max } = limitsOf({ bits, signed: true });
-    for (const { coefficient } of this.terms) if (coefficient < min || coefficient > max) return false;
-    return this.offset >= min && this.offset <= max;
   }
 
   private mapCoefficients(change: (coefficient: bigint) => bigint): Expr {
@@ -228,39 +274,11 @@ export class Expr {
 }
 
 export function someAtom(atom: Atom, test: (atom: Atom) => boolean): boolean {
-  return test(atom) || ('operands' in atom && atom.operands.some((operand) => operand.some(test)));
+  if (test(atom)) return true;
+  if (isOperation(atom)) for (const operand of atom.operands) if (operand.some(test)) return true;
+  return false;
 }
 
-/** Interns atoms, so that `===` compares them. */
-export class Atoms {
-  private readonly known = new Map<Value | Loop | string, Expr>();
-
-  value(value: Value, format: IntFormat): Expr {
-    return this.intern(value, (id) => ({ kind: 'value', id, size: 1, value, format }));
-  }
-
-  iteration(loop: Loop): Expr {
-    return this.intern(loop, (id) => ({ kind: 'iteration', id, size: 1, loop }));
-  }
-
-  operation(kind: OperationAtom['kind'], operands: readonly Expr[], format: IntFormat): Expr {
-    if (operands.every((operand) => operand.constant !== undefined)) {
-      const [a, b] = operands.map((operand) => wrapNumber(operand.offset, format));
-      if (kind === 'wrap') return Expr.of(a);
-      if (kind === 'div') return Expr.of(a / b);
-      return Expr.of(a < b === (kind === 'min') ? a : b);
-    }
-    const key = `${kind} ${format.bits} ${format.signed} ${operands.map((operand) => operand.key).join()}`;
-    const size = operands.reduce((sum, operand) => sum + operand.size, 1);
-    return this.intern(key, (id) => ({ kind, id, size, operands, format }));
-  }
-
-  private intern(key: Value | Loop | string, create: (id: number) => Atom): Expr {
-    let expr = this.known.get(key);
-    if (!expr) {
-      expr = Expr.of(create(this.known.size));
-      this.known.set(key, expr);
-    }
-    return expr;
-  }
+export function isOperation(atom: Atom): atom is OperationAtom {
+  return atom.kind !== 'value' && atom.kind !== 'iteration';
 }

@@ -1,5 +1,5 @@
 export { type ClosedForm, type InductionKind, lastValueOf } from './closed-form';
-export { Evolution, type Recurrence } from './evolution';
+export { Evolution, evolutionOf, type Recurrence } from './evolution';
 export { Expander } from './expander';
 export { type Atom, Expr, type IntFormat } from './expression';
 export { formatExpr } from './format';

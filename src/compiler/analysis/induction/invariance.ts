@@ -18,22 +18,25 @@ export class Invariance {
   /** The first instruction that may unwind, exit or never come back. */
   readonly interruption: Instruction | undefined;
   private readonly answers = new Map<Instruction, boolean>();
-  private readonly certain = new Set<Instruction>();
+  /** The blocks that run, up to `interruption`, whenever the loop is entered. */
+  private readonly certain = new Set<Block>();
 
   constructor(
     private readonly loop: Loop,
     private readonly aliasing: Aliasing,
     dominators: DominatorTree,
   ) {
-    const ends = loop.exitingBlocks().concat(loop.latches);
-    const lastCertain = ends.reduce((a: Block, b: Block) => dominators.commonDominator(a, b));
+    let lastCertain = loop.latches[0];
+    for (const block of loop.blocks) {
+      if (loop.canLeaveFrom(block) || loop.latches.includes(block))
+        lastCertain = dominators.commonDominator(lastCertain, block);
+    }
     const mayHang = new Set(loop.children.filter((child) => !alwaysProgresses(child)).map((child) => child.header));
     let isReached = true;
     for (const block of loop.blocks) {
       isReached &&= !mayHang.has(block);
-      const isCertain = dominators.dominates(block, lastCertain);
+      if (isReached && dominators.dominates(block, lastCertain)) this.certain.add(block);
       for (let instruction = block.first; instruction; instruction = instruction.next) {
-        if (isReached && isCertain) this.certain.add(instruction);
         if (mayWriteMemory(instruction)) this.writes.push(instruction);
         if (!mayNotReturn(instruction)) continue;
         this.interruption ??= instruction;
@@ -44,7 +47,11 @@ export class Invariance {
 
   /** Whether the instruction runs at least once whenever the loop is entered. */
   isCertainToRun(instruction: Instruction): boolean {
-    return this.certain.has(instruction);
+    const { interruption } = this;
+    return (
+      this.certain.has(instruction.block) &&
+      !(interruption?.parent === instruction.block && interruption.precedes(instruction))
+    );
   }
 
   /** A write in the loop that may change `location`, whose pointer is invariant. */
@@ -56,13 +63,12 @@ export class Invariance {
   /** Whether `value` is defined outside the loop, or could safely be computed just before it. */
   isInvariant(value: Value, depth = 0): boolean {
     if (value.kind !== 'instruction' || !this.loop.contains(value.block)) return true;
+    if (value.opcode === 'phi' || value.opcode === 'store' || value.isTerminator) return false;
     let answer = this.answers.get(value);
     if (answer === undefined) {
-      answer =
-        depth < MAX_DEPTH &&
-        value.opcode !== 'phi' &&
-        value.operands.every((operand) => this.isInvariant(operand, depth + 1)) &&
-        this.isMovable(value);
+      answer = depth < MAX_DEPTH;
+      for (const operand of value.operands) answer &&= this.isInvariant(operand, depth + 1);
+      answer &&= this.isMovable(value);
       this.answers.set(value, answer);
     }
     return answer;

@@ -19,10 +19,15 @@ const MAX_LINKS = 32;
 
 /** What a header phi starts as and becomes, if all entries agree and all back edges do. */
 export function startAndNext(phi: Instruction, loop: Loop): { start: Value; next: Value } | undefined {
-  const [start, next] = [false, true].map((isInside) => {
-    const values = phi.operands.filter((_, index) => loop.contains(phi.incoming[index]) === isInside);
-    return values.every((value) => value === values[0]) ? values[0] : undefined;
-  });
+  let start: Value | undefined;
+  let next: Value | undefined;
+  for (let index = 0; index < phi.operands.length; index++) {
+    const value = phi.operands[index];
+    const isInside = loop.contains(phi.incoming[index]);
+    if (value !== ((isInside ? next : start) ?? value)) return undefined;
+    if (isInside) next = value;
+    else start = value;
+  }
   return start && next && { start, next };
 }
 

@@ -1,10 +1,9 @@
 /** The expression for one instruction, given those of its operands. */
 import { signedValue, uniformInt } from '../../ir/constants';
-import type { Block } from '../../ir/function';
 import { gepOffset } from '../../ir/gep';
 import { intrinsicName } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
-import type { Instruction, Value } from '../../ir/values';
+import type { Instruction } from '../../ir/values';
 import type { Loop } from '../loops';
 import { exactLog2 } from './bounds';
 import type { Evolution } from './evolution';
@@ -27,28 +26,41 @@ function promises(flags: number, view: View): boolean {
 export function translate(instruction: Instruction, view: View, evolution: Evolution): Translation | undefined {
   const { opcode, operands, block } = instruction;
   const isExact = promises(wrapFlags(instruction), view);
-  const operand = (index: number) => readOperand(operands[index], view, isExact, block, evolution);
   const constant = operands.length === 2 ? uniformInt(operands[1]) : undefined;
   switch (opcode) {
     case 'add':
-      return { expr: operand(0).plus(operand(1)), isExact };
+      return {
+        expr: readOperand(instruction, 0, view, evolution).plus(readOperand(instruction, 1, view, evolution)),
+        isExact,
+      };
     case 'sub':
-      return { expr: operand(0).minus(operand(1)), isExact };
+      return {
+        expr: readOperand(instruction, 0, view, evolution).minus(readOperand(instruction, 1, view, evolution)),
+        isExact,
+      };
     case 'mul':
-      return { expr: operand(0).times(operand(1)), isExact };
+      return {
+        expr: readOperand(instruction, 0, view, evolution).times(readOperand(instruction, 1, view, evolution)),
+        isExact,
+      };
     case 'shl':
       if (!constant || constant.bits >= constant.type.bits) return undefined;
-      return { expr: operand(0).times(1n << constant.bits), isExact };
+      return { expr: readOperand(instruction, 0, view, evolution).times(1n << constant.bits), isExact };
     case 'or': {
       const span = constant && 1n << BigInt(constant.bits.toString(2).length);
       const isSum = instruction.has(Flag.disjoint) || (span && evolution.of(operands[0], block).dividedExactly(span));
-      return isSum ? { expr: operand(0).plus(operand(1)), isExact } : undefined;
+      return isSum
+        ? {
+            expr: readOperand(instruction, 0, view, evolution).plus(readOperand(instruction, 1, view, evolution)),
+            isExact,
+          }
+        : undefined;
     }
     case 'xor':
       if (!constant || signedValue(constant) !== -1n) return undefined;
-      return { expr: operand(0).times(-1n).minus(1n), isExact: view === 'signed' };
+      return { expr: readOperand(instruction, 0, view, evolution).times(-1n).minus(1n), isExact: view === 'signed' };
     case 'trunc':
-      return { expr: operand(0), isExact };
+      return { expr: readOperand(instruction, 0, view, evolution), isExact };
     case 'sext':
       return { expr: evolution.exact(operands[0], true, block), isExact: view === 'signed' };
     case 'zext':
@@ -56,7 +68,9 @@ export function translate(instruction: Instruction, view: View, evolution: Evolu
     case 'getelementptr':
       return translateAddress(instruction, view, evolution);
     case 'bitcast':
-      return operands[0].type.kind === 'pointer' ? { expr: operand(0), isExact: true } : undefined;
+      return operands[0].type.kind === 'pointer'
+        ? { expr: readOperand(instruction, 0, view, evolution), isExact: true }
+        : undefined;
     case 'phi':
       return translatePhi(instruction, view, evolution);
     default: {
@@ -67,8 +81,10 @@ export function translate(instruction: Instruction, view: View, evolution: Evolu
 }
 
 /** Where a sum may wrap, adding 0xffffffff is better read as subtracting one. */
-function readOperand(value: Value, view: View, isExact: boolean, at: Block, evolution: Evolution): Expr {
-  return evolution.read(value, value.kind === 'int' && !isExact ? 'signed' : view, at);
+function readOperand(instruction: Instruction, index: number, view: View, evolution: Evolution): Expr {
+  const value = instruction.operands[index];
+  const mayWrap = value.kind === 'int' && !promises(wrapFlags(instruction), view);
+  return evolution.read(value, mayWrap ? 'signed' : view, instruction.block);
 }
 
 function zeroExtended(extension: Instruction, evolution: Evolution): Expr {
@@ -81,11 +97,11 @@ function zeroExtended(extension: Instruction, evolution: Evolution): Expr {
 function translateAddress(gep: Instruction, view: View, evolution: Evolution): Translation | undefined {
   const { offset, terms } = gepOffset(gep, evolution.layout);
   const bits = evolution.bitsOf(gep);
-  if (terms.some((term) => term.scalable || evolution.bitsOf(term.index) > bits)) return undefined;
+  for (const term of terms) if (term.scalable || evolution.bitsOf(term.index) > bits) return undefined;
   let expr = evolution.read(gep.operands[0], view, gep.block).plus(offset);
   for (const { index, stride } of terms) {
     const isModular = view === 'modular' && evolution.bitsOf(index) === bits;
-    expr = expr.plus(evolution.read(index, isModular ? 'modular' : 'signed', gep.block).times(stride));
+    expr = expr.plusMultiple(evolution.read(index, isModular ? 'modular' : 'signed', gep.block), stride);
   }
   return { expr, isExact: promises(wrapFlags(gep), view) };
 }
@@ -102,10 +118,8 @@ function translatePhi(phi: Instruction, view: View, evolution: Evolution): Trans
   if (!cycle) return translateLaggingPhi(phi, loop, view, evolution);
   const isExact = promises(cycle.flags, view);
   const stepView = view === 'unsigned' && isExact && phi.type.kind === 'int' ? view : 'signed';
-  const step = cycle.addends.reduce(
-    (sum, { value, scale }) => sum.plus(evolution.read(value, stepView, block).times(scale)),
-    Expr.of(cycle.offset),
-  );
+  let step = Expr.of(cycle.offset);
+  for (const { value, scale } of cycle.addends) step = step.plusMultiple(evolution.read(value, stepView, block), scale);
   const advance = (isExact ? step : step.modulo(evolution.bitsOf(phi))).times(evolution.atoms.iteration(loop));
   return { expr: evolution.read(cycle.start, view, block).plus(advance), isExact };
 }
@@ -126,11 +140,11 @@ function translateLaggingPhi(phi: Instruction, loop: Loop, view: View, evolution
 function translateNonLinear(instruction: Instruction, evolution: Evolution): Expr | undefined {
   const { opcode, operands, block } = instruction;
   const bits = evolution.bitsOf(instruction);
-  const extreme = /^([su])(min|max)$/.exec(intrinsicName(instruction) ?? '');
-  if (extreme) {
-    const format = { bits, signed: extreme[1] === 's' };
-    const [a, b] = [0, 1].map((index) => evolution.exact(operands[index], format.signed, block));
-    return evolution.atoms.operation(extreme[2] as 'min' | 'max', [a, b], format);
+  const name = intrinsicName(instruction);
+  if (name === 'smin' || name === 'smax' || name === 'umin' || name === 'umax') {
+    const signed = name[0] === 's';
+    const both = [evolution.exact(operands[0], signed, block), evolution.exact(operands[1], signed, block)];
+    return evolution.atoms.operation(name.endsWith('min') ? 'min' : 'max', both, { bits, signed });
   }
 
   const constant = opcode !== 'call' && operands.length === 2 ? uniformInt(operands[1]) : undefined;

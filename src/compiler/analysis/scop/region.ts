@@ -7,7 +7,7 @@ import type { Instruction, Value } from '../../ir/values';
 import { accessedLocation } from '../aliasing';
 import type { Evolution, Expr } from '../induction';
 import { comparisonsOf } from '../induction/conditions';
-import { someAtom } from '../induction/expression';
+import { isOperation, someAtom } from '../induction/expression';
 import type { Loop } from '../loops';
 
 /** Each invariant load is compared with each write. */
@@ -100,9 +100,7 @@ export class Region {
         someAtom(factor, (atom) => atom.kind === 'iteration' && this.contains(atom.loop.header)),
       );
       const [atom] = moving;
-      return (
-        moving.length < 2 && (!atom || !('operands' in atom) || atom.operands.every((part) => this.isLinear(part)))
-      );
+      return moving.length < 2 && (!atom || !isOperation(atom) || atom.operands.every((part) => this.isLinear(part)));
     });
   }
 }

@@ -14,7 +14,9 @@ function signMask(b: Builder, mask: Value): Value {
   const lanes = constantLanes(mask);
   if (lanes) {
     const sign = BigInt(elementBits(mask.type) - 1);
-    return vectorConstant(lanes.map((lane) => intConstant(i1, 'bits' in lane ? lane.bits >> sign : 0)));
+    return vectorConstant(
+      lanes.map((lane) => intConstant(i1, lane.kind === 'int' || lane.kind === 'float' ? lane.bits >> sign : 0)),
+    );
   }
   // Most masks are comparisons, widened and perhaps relabelled as floats.
   let source = mask;

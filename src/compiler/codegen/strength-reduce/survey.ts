@@ -3,6 +3,7 @@
 import type { Evolution, Expr, Recurrence } from '../../analysis/induction';
 import { lesser } from '../../analysis/induction/bounds';
 import type { Loop } from '../../analysis/loops';
+import { instructionsIn } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { flatMap } from '../../ir/lists';
 import { isScalable, type Type } from '../../ir/types';
@@ -116,7 +117,7 @@ function addressOperand(instruction: Instruction): number | undefined {
 /** A loop over scalable vectors has none: its predicate needs the index, which its accesses can scale. */
 function findStreams(loop: Loop, evolution: Evolution): Stream[] {
   const streams = new Map<string, Stream & { accesses: Access[] }>();
-  for (const instruction of flatMap(loop.blocks, (block) => block.instructions())) {
+  for (const instruction of instructionsIn(loop.blocks)) {
     const operand = addressOperand(instruction);
     if (operand === undefined) continue;
     const { type } = operand === 0 ? instruction : instruction.operands[0];

@@ -28,7 +28,12 @@ const silence = { remarks: { applied: ignore, missed: ignore, note: ignore }, co
 function firstScalar(whole: Type): ScalarType {
   let type: Type | undefined = whole;
   while (type && !isScalar(type))
-    type = type.kind === 'struct' ? type.fields[0] : 'element' in type ? type.element : undefined;
+    type =
+      type.kind === 'struct'
+        ? type.fields[0]
+        : type.kind === 'array' || type.kind === 'vector'
+          ? type.element
+          : undefined;
   return type && (type.kind === 'pointer' || type.bits % 8 === 0) ? type : i8;
 }
 
@@ -62,7 +67,7 @@ function numberRole(argument: Argument, fn: IrFunction, passedOn: readonly Role[
 }
 
 function pointerRole(argument: Argument, accesses: readonly [Value, Type][], passedOn: readonly Role[]): Role {
-  const isCalled = argument.users().some(({ call, callee }) => call && callee === argument);
+  const isCalled = argument.hasUser(({ call, callee }) => call !== undefined && callee === argument);
   if (isCalled) return { kind: 'callback' };
   const types = accesses.filter(([object]) => object === argument).map(([, type]) => firstScalar(type));
   const declared = (findAttribute(argument.attributes, 'byval') ?? findAttribute(argument.attributes, 'sret'))?.type;

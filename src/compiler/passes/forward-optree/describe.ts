@@ -147,7 +147,7 @@ export function describeModel(
 
 function liveInstructions(scop: Scop): Set<Value> {
   const isNeeded = (instruction: Instruction) =>
-    hasSideEffects(instruction) || instruction.users().some((user) => !scop.statementOf(user));
+    hasSideEffects(instruction) || instruction.hasUser((user) => !scop.statementOf(user));
   const live = new Set(flatMap(scop.statements, ({ instructions }) => instructions.filter(isNeeded)));
   for (const { operands } of live) for (const operand of operands) if (scop.region.defines(operand)) live.add(operand);
   return live;

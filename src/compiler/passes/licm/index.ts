@@ -45,13 +45,12 @@ export const licm: FunctionPass = {
         context.count('instructionsHoisted', invariants.length);
         if (invariants.length > 0) remarks.applied(invariants[0], 'hoisted', describeHoisting(invariants));
         const invariance = evolution.invarianceIn(loop);
+        const guarded = invariants.filter((instruction) => !invariance.isCertainToRun(instruction));
         return () => {
           const form = cells.length > 0 ? establishForm(loop) : undefined;
           const preheader = form?.preheader ?? ensurePreheader(loop);
-          for (const instruction of invariants) {
-            if (!invariance.isCertainToRun(instruction)) dropGuardedFacts(instruction);
-            instruction.moveBefore(preheader.terminator);
-          }
+          guarded.forEach(dropGuardedFacts);
+          for (const instruction of invariants) instruction.moveBefore(preheader.terminator);
           if (!form) return undefined;
           for (const cell of cells) promoteCell(cell, form);
           return form.exits.concat(preheader);

@@ -11,7 +11,7 @@ import type { Evolution } from '../../analysis/induction';
 import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { hasSideEffects, isSimpleAccess, mayReadMemory } from '../../ir/effects';
-import { flatMap } from '../../ir/lists';
+import { instructionsIn } from '../../ir/function';
 import { nameOf } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import { anchorOf, establishForm, type Rewrite, structuralRemarkCodes, transformLoops } from '../loops';
@@ -53,7 +53,7 @@ function plan(loop: Loop, evolution: Evolution, context: PassContext): Rewrite |
     context.remarks.missed(at, code, `The loop is not split, because ${why}.`);
     return undefined;
   };
-  const instructions = flatMap(loop.blocks, (block) => block.instructions());
+  const instructions = instructionsIn(loop.blocks);
   const hints = hintsOf(loop);
   const isForced = hints.get('distribute.enable') === 1;
   if (hints.get('isvectorized') || !hasSeveralResults(loop, instructions, evolution)) return undefined;

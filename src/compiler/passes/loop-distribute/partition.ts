@@ -6,6 +6,7 @@ import type { Evolution } from '../../analysis/induction';
 import type { Loop } from '../../analysis/loops';
 import { isSpeculatable } from '../../ir/effects';
 import type { Block } from '../../ir/function';
+import { instructionsIn } from '../../ir/function';
 import { flatMap } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 
@@ -29,7 +30,7 @@ export interface Body {
 /** What a part cannot repeat for itself, in program order. */
 function findWork(loop: Loop, evolution: Evolution): Set<Instruction> {
   const invariance = evolution.invarianceIn(loop);
-  const instructions = flatMap(loop.blocks, (block) => block.instructions());
+  const instructions = instructionsIn(loop.blocks);
   const counters = new Set(loop.header.phis().filter((phi) => evolution.recurrenceOf(phi, loop)));
   const work = new Set<Instruction>();
   const usesWork = ({ operands }: Instruction) => operands.some((operand) => work.has(operand as Instruction));

@@ -60,7 +60,7 @@ export class Prospects {
   }
 
   private isUsedAfter(instruction: Instruction): boolean {
-    return instruction.users().some((user) => !this.loop.contains(user.block));
+    return instruction.hasUser((user) => !this.loop.contains(user.block));
   }
 
   private isPlainAccess({ instruction, address, size = 0, isWrite }: Access): boolean {

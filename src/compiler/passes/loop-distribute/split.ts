@@ -3,7 +3,7 @@ import { CloneMap } from '../../ir/clone';
 import { poison } from '../../ir/constants';
 import { replaceWithJump, splitEdge } from '../../ir/edges';
 import type { Block } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
+import { instructionsIn } from '../../ir/function';
 import type { Instruction, Value } from '../../ir/values';
 import { cloneLoop, derivedName, type LoopCopy, type LoopForm } from '../loops';
 import type { Body } from './partition';
@@ -27,12 +27,12 @@ export function splitLoop(original: LoopForm, body: Body, parts: readonly Readon
     }
   }
 
-  const instructions = flatMap(blocks, (block) => block.instructions());
+  const instructions = instructionsIn(blocks);
   const work = new Set(body.work);
   const isNeeded = (part: ReadonlySet<Instruction>, isLast: boolean) => (instruction: Instruction) =>
     work.has(instruction)
       ? part.has(instruction)
-      : instruction.isTerminator || (isLast && instruction.users().some((user) => user.block === exit));
+      : instruction.isTerminator || (isLast && instruction.hasUser((user) => user.block === exit));
   for (const [index, { map, latch }] of loops.entries()) {
     const part = parts[index];
     const needed = new Set<Value>(instructions.filter(isNeeded(part, index === parts.length - 1)));

@@ -12,6 +12,7 @@ import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { poison } from '../../ir/constants';
 import { hasSideEffects, isSafepoint } from '../../ir/effects';
+import { instructionsIn } from '../../ir/function';
 import { flatMap } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
@@ -73,8 +74,8 @@ function planOneTrip(loop: Loop, evolution: Evolution, context: PassContext): Re
 
 function planInductions(loop: Loop, evolution: Evolution, context: PassContext): Rewrite | undefined {
   const { remarks } = context;
-  const instructions = flatMap(loop.blocks, (block) => block.instructions());
-  const usedAfter = instructions.filter((value) => value.users().some((user) => !loop.contains(user.block)));
+  const instructions = instructionsIn(loop.blocks);
+  const usedAfter = instructions.filter((value) => value.hasUser((user) => !loop.contains(user.block)));
   const lastValues = new Map<Instruction, ClosedForm>();
   const hasOneExit = loop.exitingBlocks().length === 1;
   for (const value of usedAfter) {

@@ -7,7 +7,7 @@ import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { dropGuardedFacts, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../../ir/effects';
 import type { Block } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
+import { instructionsIn } from '../../ir/function';
 import { nameOf } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import { type LoopForm, type Obstacle, SsaUpdater } from '../loops';
@@ -52,7 +52,7 @@ function findCells(loop: Loop, evolution: Evolution, refuse: (obstacle: Obstacle
   const isCandidate = (write: Instruction) => isSimpleAccess(write) && invariance.isInvariant(accessedPointer(write));
   const candidates = new Set(invariance.writes.filter(isCandidate));
   if (candidates.size === 0 || loop.exitBlocks().length === 0) return [];
-  const touching = flatMap(loop.blocks, (block) => block.instructions()).filter(
+  const touching = instructionsIn(loop.blocks).filter(
     (instruction) => mayReadMemory(instruction) || mayWriteMemory(instruction),
   );
   if (touching.length > MAX_ACCESSES) return [];

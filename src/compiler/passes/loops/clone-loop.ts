@@ -5,8 +5,8 @@ import { Builder } from '../../ir/builder';
 import { CloneMap, cloneBlocks } from '../../ir/clone';
 import { replaceWithJump } from '../../ir/edges';
 import type { Block } from '../../ir/function';
+import { instructionsIn } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
-import { flatMap } from '../../ir/lists';
 import type { Value } from '../../ir/values';
 import { derivedName, type LoopForm, moveHints } from './form';
 
@@ -38,7 +38,7 @@ export function cloneLoop(form: LoopForm, suffix: string, anchor: Block | undefi
 
 /** A scope that is declared inside the loop lasts one iteration. Its promises do not hold between copies. */
 function dropAliasScopes(blocks: readonly Block[]): void {
-  const instructions = flatMap(blocks, (block) => block.instructions());
+  const instructions = instructionsIn(blocks);
   if (!instructions.some((call) => intrinsicName(call) === 'experimental.noalias.scope.decl')) return;
   for (const instruction of instructions) {
     instruction.metadata = instruction.metadata.filter(({ kind }) => kind !== 'noalias' && kind !== 'alias.scope');

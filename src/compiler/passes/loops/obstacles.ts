@@ -3,8 +3,8 @@
 import type { Loop, LoopForest } from '../../analysis/loops';
 import { hasAttribute } from '../../ir/attributes';
 import { isSafepoint } from '../../ir/effects';
+import { instructionsIn } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
-import { flatMap } from '../../ir/lists';
 import { isExceptionHandling } from '../../ir/opcodes';
 import type { Instruction } from '../../ir/values';
 
@@ -87,7 +87,7 @@ function isFree(instruction: Instruction): boolean {
 
 /** A call that is neither an intrinsic nor a safepoint. */
 export function findRealCall(loop: Loop): Instruction | undefined {
-  return flatMap(loop.blocks, (block) => block.instructions()).find(
+  return instructionsIn(loop.blocks).find(
     (call) => call.opcode === 'call' && intrinsicName(call) === undefined && !isSafepoint(call),
   );
 }

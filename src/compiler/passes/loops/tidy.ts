@@ -1,5 +1,5 @@
 import type { Block, IrFunction } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
+import { instructionsIn } from '../../ir/function';
 import { simplifyInstructions } from '../simplify';
 import { removeUnreachableBlocks } from '../simplify-cfg';
 import { absorbSuccessor, foldBranch } from '../simplify-cfg/branches';
@@ -10,7 +10,7 @@ export function tidy(fn: IrFunction, isUntidy: (block: Block) => boolean): void 
   removeUnreachableBlocks(fn);
   const sweep = new Sweep(fn);
   const untidy = sweep.order.filter(isUntidy);
-  simplifyInstructions(flatMap(untidy, (block) => block.instructions()));
+  simplifyInstructions(instructionsIn(untidy));
   if (untidy.filter((block) => foldBranch(block, sweep)).length > 0) removeUnreachableBlocks(fn);
   for (const block of sweep.order) {
     if (block.isErased) continue;

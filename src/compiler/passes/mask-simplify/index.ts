@@ -13,7 +13,7 @@ import { dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
 import { booleanConstant, intOrSplat, isZero, vectorConstant } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
-import { flatMap } from '../../ir/lists';
+import { instructionsIn } from '../../ir/function';
 import { asMaskedCall, type MaskedCall } from '../../ir/masked';
 import { nameOf } from '../../ir/printer/names';
 import { isScalable } from '../../ir/types';
@@ -134,7 +134,7 @@ export const maskSimplify: FunctionPass = {
     'no-unmasked-form': 'A gather or scatter needs its mask even when every lane is on.',
   },
   run(fn, context) {
-    const instructions = flatMap(dominatorsOf(fn).order, (block) => block.instructions());
+    const instructions = instructionsIn(dominatorsOf(fn).order);
     if (!instructions.some(({ operands }) => operands.some(({ type }) => type.kind === 'vector'))) return;
     const known = new KnownMasks(fn);
     for (const instruction of instructions) {

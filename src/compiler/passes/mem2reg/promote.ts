@@ -108,7 +108,7 @@ export function promote(fn: IrFunction, allocas: ReadonlyMap<Instruction, Type>)
 
 /** Erases the new phis that only other new phis use, and those that choose nothing. Gives the number left. */
 function prunePhis(fn: IrFunction, phis: ReadonlySet<Instruction>): number {
-  const live = new Set([...phis].filter((phi) => phi.users().some((user) => !phis.has(user))));
+  const live = new Set([...phis].filter((phi) => phi.hasUser((user) => !phis.has(user))));
   for (const phi of live) {
     for (const incoming of phi.operands) if (incoming.kind === 'instruction' && phis.has(incoming)) live.add(incoming);
   }

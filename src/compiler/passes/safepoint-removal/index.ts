@@ -6,7 +6,7 @@
  */
 
 import { isSafepoint } from '../../ir/effects';
-import { flatMap } from '../../ir/lists';
+import { instructionsIn } from '../../ir/function';
 import { findRealCall, sizeOf, structuralRemarkCodes, transformLoops } from '../loops';
 import type { FunctionPass } from '../pass';
 
@@ -36,7 +36,7 @@ export const safepointRemoval: FunctionPass = {
     transformLoops(fn, context, {
       plan(loop, evolution) {
         const own = loop.blocks.filter((block) => evolution.loops.loopOf(block) === loop);
-        const polls = flatMap(own, (block) => block.instructions()).filter(isSafepoint);
+        const polls = instructionsIn(own).filter(isSafepoint);
         if (polls.length === 0) return undefined;
         const keep = (code: string, why: string, at = polls[0]) => {
           remarks.missed(at, code, `The safepoint stays, because ${why}.`);

@@ -10,7 +10,7 @@ import { dominatorsOf } from '../../analysis/dominators';
 import { Builder, type Folder } from '../../ir/builder';
 import { isTriviallyDead } from '../../ir/effects';
 import type { IrFunction } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
+import { instructionsIn } from '../../ir/function';
 import { type Instruction, newMark, type Value } from '../../ir/values';
 import type { FunctionPass } from '../pass';
 import { castRules } from './cast';
@@ -129,7 +129,7 @@ export function simplifyInstructions(worklist: readonly Value[]): number {
 
 /** Simplifies every reachable instruction, definitions before their uses. */
 export function simplifyFunction(fn: IrFunction): { rewritten: number; erased: number } {
-  return new Simplifier().run(flatMap(dominatorsOf(fn).order, (block) => block.instructions()));
+  return new Simplifier().run(instructionsIn(dominatorsOf(fn).order));
 }
 
 export const simplify: FunctionPass = {

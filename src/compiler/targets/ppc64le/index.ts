@@ -1,4 +1,6 @@
 /** Little-endian 64-bit POWER, with VSX. */
+
+import { bitsOf } from '../../codegen/legalise/forms';
 import { MachineInstruction } from '../../codegen/machine';
 import { shapeOf } from '../../codegen/machine-types';
 import type { AddressingModes, Branches, Target } from '../../codegen/target';
@@ -34,8 +36,7 @@ const branches: Branches = {
 /** Every access can add an unscaled index. POWER8's vector accesses have no displacement. */
 function addressing(type: Type, isPower9: boolean): AddressingModes {
   const isVector = type.kind === 'vector';
-  const hasDisplacement =
-    !isVector || (isPower9 && type.lanes * ('bits' in type.element ? type.element.bits : 64) >= 128);
+  const hasDisplacement = !isVector || (isPower9 && type.lanes * bitsOf(type.element) >= 128);
   const step = isVector ? 16 : type.kind === 'pointer' || (type.kind === 'int' && type.bits > 32) ? 4 : 1;
   return {
     scales: [1],

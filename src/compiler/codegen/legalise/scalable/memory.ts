@@ -32,7 +32,7 @@ const signedUsers = new Set(['sext', 'sitofp', 'ashr', 'sdiv', 'srem', 'smin', '
 
 /** A load extends narrow lanes for free, in the way that its users want. */
 function wantsSigned(load: Instruction): boolean {
-  return load.users().some((user) => {
+  return load.hasUser((user) => {
     if (user.opcode === 'icmp') return isSignedPredicate(user.predicate as IntPredicate);
     return signedUsers.has(intrinsicName(user) ?? user.opcode);
   });

@@ -3,7 +3,7 @@
 import type { DominatorTree } from '../../../analysis/dominators';
 import type { Loop } from '../../../analysis/loops';
 import type { Block } from '../../../ir/function';
-import { flatMap } from '../../../ir/lists';
+import { instructionsIn } from '../../../ir/function';
 import { nameOf } from '../../../ir/printer';
 import type { Instruction } from '../../../ir/values';
 
@@ -21,7 +21,7 @@ export class Control {
   ) {
     this.header = loop.header;
     [this.latch] = loop.latches;
-    this.instructions = flatMap(loop.blocks, (block) => block.instructions());
+    this.instructions = instructionsIn(loop.blocks);
     this.positions = new Map(this.instructions.map((instruction, position) => [instruction, position]));
     for (const block of loop.blocks) {
       const above = block === loop.header ? undefined : dominators.immediateDominator(block);

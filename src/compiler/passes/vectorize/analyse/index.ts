@@ -4,6 +4,7 @@ import type { Assumption } from '../../../analysis/dependence';
 import type { Evolution, Expr, Recurrence } from '../../../analysis/induction';
 import type { Loop } from '../../../analysis/loops';
 import { isSpeculatable } from '../../../ir/effects';
+import { instructionsIn } from '../../../ir/function';
 import { flatMap } from '../../../ir/lists';
 import { nameOf } from '../../../ir/printer';
 import type { Instruction, Value } from '../../../ir/values';
@@ -50,7 +51,7 @@ export function analyseLoop(
   evolution: Evolution,
   ignoreOverlap: boolean,
 ): { facts?: LoopFacts; obstacles: VectorObstacle[] } {
-  const instructions = flatMap(loop.blocks, (block) => block.instructions());
+  const instructions = instructionsIn(loop.blocks);
   if (instructions.length > MAX_INSTRUCTIONS || loop.blocks.length > MAX_BLOCKS) {
     const message = `The loop has ${instructions.length} instructions in ${loop.blocks.length} blocks; the limits are ${MAX_INSTRUCTIONS} and ${MAX_BLOCKS}.`;
     return { obstacles: [{ at: anchorOf(loop), code: 'too-large', message }] };
@@ -63,7 +64,7 @@ export function analyseLoop(
   if (loop.latches.length > 1 || unsupported.some(({ code }) => code === 'in-memory')) return { obstacles };
 
   const control = new Control(loop, evolution.dominators);
-  const results = instructions.filter((value) => value.users().some((user) => !control.has(user)));
+  const results = instructions.filter((value) => value.hasUser((user) => !control.has(user)));
   const inductions = new Map<Instruction, Induction>();
   for (const value of loop.header.phis().concat(results)) {
     const recurrence = evolution.recurrenceOf(value, loop);
