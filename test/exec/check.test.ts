@@ -69,7 +69,7 @@ test.each(targetNames)('a vectorised loop and a reassociated sum raise no alarm 
 
 test('reading one element too many is caught, though no result changes', () => {
   const { counterexample } = checkPass(increment('noalias'), (fn) => {
-    const [load] = fn.instructionsOf('load');
+    const [load] = fn.findAll('load');
     const address = load.operands[0].copy([fn.args[1], fn.args[2]]);
     load.block.insert(address, load);
     load.block.insert(load.copy([address]), load);

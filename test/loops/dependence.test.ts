@@ -45,7 +45,7 @@ describe('aliasing', () => {
   });
 
   test('a call writes only what it can reach', () => {
-    const [call] = fn.instructionsOf('call');
+    const [call] = fn.findAll('call');
     const locations = [at('local'), at('own'), at('leaked'), accessedLocation(named('loaded'))];
     expect(locations.map((location) => aliasing.mayWrite(call, location))).toEqual([false, false, true, true]);
   });
@@ -75,9 +75,7 @@ function pair(first, second, { array = '%a', bound = '%n', flags = 'nsw', extens
     done:
       ret void
     }`);
-  const [load, store] = ['load', 'store'].map((opcode) =>
-    describeAccess([...fn.instructionsOf(opcode)][0], loop, evolution, true),
-  );
+  const [load, store] = ['load', 'store'].map((opcode) => describeAccess(fn.findAll(opcode)[0], loop, evolution, true));
   return {
     dependence: dependenceBetween(load, store, loop, evolution),
     range: addressRange(store, loop, evolution),

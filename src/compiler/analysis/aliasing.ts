@@ -32,6 +32,14 @@ interface Address {
   readonly strides: ReadonlyMap<Value, bigint>;
 }
 
+/** Each is worked out when it is first asked for. */
+interface PointerFacts {
+  address: Address | undefined;
+  /** Null if there are too many. */
+  objects: readonly Value[] | null | undefined;
+  escapes: boolean | undefined;
+}
+
 const MAX_GEP_CHAIN = 16;
 const MAX_OBJECT_SEARCH = 64;
 
@@ -93,9 +101,7 @@ function sourcesOf(value: Value): readonly Value[] | undefined {
 /** Answers are remembered, and stay right while the function is only rewritten into an equivalent one. */
 export class Aliasing {
   private readonly layout: DataLayout;
-  private readonly addresses = new Map<Value, Address>();
-  private readonly objects = new Map<Value, readonly Value[] | undefined>();
-  private readonly escapes = new Map<Value, boolean>();
+  private readonly pointers = new Map<Value, PointerFacts>();
 
   constructor(fn: IrFunction) {
     this.layout = fn.module.layout;
@@ -145,8 +151,18 @@ export class Aliasing {
   }
 
   objectsOf(pointer: Value): readonly Value[] | undefined {
-    if (!this.objects.has(pointer)) this.objects.set(pointer, underlyingObjects(pointer));
-    return this.objects.get(pointer);
+    const facts = this.factsOf(pointer);
+    if (facts.objects === undefined) facts.objects = underlyingObjects(pointer) ?? null;
+    return facts.objects ?? undefined;
+  }
+
+  private factsOf(pointer: Value): PointerFacts {
+    let facts = this.pointers.get(pointer);
+    if (!facts) {
+      facts = { address: undefined, objects: undefined, escapes: undefined };
+      this.pointers.set(pointer, facts);
+    }
+    return facts;
   }
 
   private mayTouch(instruction: Instruction, location: MemoryLocation, how: 'reads' | 'writes'): boolean {
@@ -169,8 +185,9 @@ export class Aliasing {
 
   private isPrivateObject(object: Value): boolean {
     if (!isFunctionLocal(object)) return false;
-    if (!this.escapes.has(object)) this.escapes.set(object, escapes(object as Instruction | Argument));
-    return !this.escapes.get(object);
+    const facts = this.factsOf(object);
+    facts.escapes ??= escapes(object as Instruction | Argument);
+    return !facts.escapes;
   }
 
   private indexBits({ type }: Value): number {
@@ -178,8 +195,8 @@ export class Aliasing {
   }
 
   private addressOf(pointer: Value): Address {
-    const known = this.addresses.get(pointer);
-    if (known) return known;
+    const facts = this.factsOf(pointer);
+    if (facts.address) return facts.address;
     let base = pointer;
     let offset = 0n;
     const strides = new Map<Value, bigint>();
@@ -195,9 +212,8 @@ export class Aliasing {
       }
       base = base.operands[0];
     }
-    const address = { base, offset, strides };
-    this.addresses.set(pointer, address);
-    return address;
+    facts.address = { base, offset, strides };
+    return facts.address;
   }
 }
 

@@ -3,7 +3,7 @@
 import type { Block } from '../ir/function';
 import { table } from '../ir/lists';
 import type { Instruction, Value } from '../ir/values';
-import { cachedByControlFlow, type Graph, type GraphBlock, reversePostOrder } from './graph';
+import { type AnyBlock, cachedByControlFlow, type Graph, type GraphBlock, reversePostOrder } from './graph';
 
 export class DominatorTree<B extends GraphBlock<B> = Block> {
   /** The reachable blocks in reverse post-order. */
@@ -100,7 +100,7 @@ export class DominatorTree<B extends GraphBlock<B> = Block> {
   }
 }
 
-const cached = cachedByControlFlow<unknown>((graph) => new DominatorTree(graph));
+const cached = cachedByControlFlow((graph: Graph<AnyBlock>): unknown => new DominatorTree(graph));
 
 export function dominatorsOf<B extends GraphBlock<B>>(graph: Graph<B>): DominatorTree<B> {
   return cached(graph) as DominatorTree<B>;

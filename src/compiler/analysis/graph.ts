@@ -9,6 +9,8 @@ export interface GraphBlock<B> {
   readonly successors: readonly B[];
 }
 
+export interface AnyBlock extends GraphBlock<AnyBlock> {}
+
 export interface Graph<B extends GraphBlock<B>> {
   readonly entry: B;
   readonly blockIdLimit: number;
@@ -23,9 +25,9 @@ let analysisCount = 0;
 export const newAnalysisSlot = (): number => analysisCount++;
 
 /** Remembers `compute`'s answer for a function until its control flow changes. */
-export function cachedByControlFlow<Result>(
-  compute: <B extends GraphBlock<B>>(graph: Graph<B>) => Result,
-): <B extends GraphBlock<B>>(graph: Graph<B>) => Result {
+export function cachedByControlFlow<G extends Pick<Graph<never>, 'analyses' | 'controlFlowRevision'>, Result>(
+  compute: (graph: G) => Result,
+): (graph: G) => Result {
   const slot = newAnalysisSlot();
   return (graph) => {
     const known = graph.analyses[slot];

@@ -2,7 +2,7 @@
 
 import type { Block } from '../ir/function';
 import { type DominatorTree, dominatorsOf } from './dominators';
-import { cachedByControlFlow, type Graph, type GraphBlock } from './graph';
+import { type AnyBlock, cachedByControlFlow, type Graph, type GraphBlock } from './graph';
 
 export class Loop<B extends GraphBlock<B> = Block> {
   parent: Loop<B> | undefined = undefined;
@@ -25,15 +25,28 @@ export class Loop<B extends GraphBlock<B> = Block> {
     return loop === this;
   }
 
+  /** The only block outside that branches to the header. */
+  get soleEntry(): B | undefined {
+    let entry: B | undefined;
+    for (const block of this.header.predecessors) {
+      if (this.contains(block)) continue;
+      if (entry) return undefined;
+      entry = block;
+    }
+    return entry;
+  }
+
   /** The only way in, if that block has no other successor. */
   get preheader(): B | undefined {
-    const entries = this.header.predecessors.filter((block) => !this.contains(block));
-    return entries.length === 1 && entries[0].successors.length === 1 ? entries[0] : undefined;
+    const entry = this.soleEntry;
+    return entry?.successors.length === 1 ? entry : undefined;
   }
 
   /** The blocks inside that can leave. */
   exitingBlocks(): B[] {
-    return this.blocks.filter(this.canLeaveFrom, this);
+    const exiting: B[] = [];
+    for (const block of this.blocks) if (this.canLeaveFrom(block)) exiting.push(block);
+    return exiting;
   }
 
   canLeaveFrom(block: B): boolean {
@@ -89,13 +102,14 @@ export class LoopForest<B extends GraphBlock<B> = Block> {
 
   /** Walks back from the latches, adopting the loops found before, which are inner ones. */
   private discover(header: B, tree: DominatorTree<B>): void {
-    const latches: B[] = [];
+    let latches: B[] | undefined;
     for (const from of header.predecessors) {
       if (tree.rank(from) < tree.rank(header)) continue;
-      if (tree.dominates(header, from)) latches.push(from);
-      else this.irreducibleEdges.push({ from, to: header });
+      if (!tree.dominates(header, from)) this.irreducibleEdges.push({ from, to: header });
+      else if (latches) latches.push(from);
+      else latches = [from];
     }
-    if (latches.length === 0) return;
+    if (!latches) return;
 
     const loop = new Loop(header, latches, this);
     this.innermost[header.id] = loop;
@@ -111,7 +125,7 @@ export class LoopForest<B extends GraphBlock<B> = Block> {
   }
 }
 
-const cached = cachedByControlFlow<unknown>((graph) => new LoopForest(graph));
+const cached = cachedByControlFlow((graph: Graph<AnyBlock>): unknown => new LoopForest(graph));
 
 export function loopsOf<B extends GraphBlock<B>>(graph: Graph<B>): LoopForest<B> {
   return cached(graph) as LoopForest<B>;

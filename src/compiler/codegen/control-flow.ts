@@ -1,8 +1,9 @@
 /** Queries and edits of machine code's control flow. */
 
 import { dominatorsOf } from '../analysis/dominators';
+import { cachedByControlFlow } from '../analysis/graph';
 import { type Loop, loopsOf } from '../analysis/loops';
-import { flatMap } from '../ir/lists';
+import { concat, distinct, sort, table, truncate } from '../ir/lists';
 import {
   type MachineBlock,
   type MachineFunction,
@@ -30,8 +31,14 @@ export function isLabel(operand: Operand): operand is MachineBlock {
   return typeof operand === 'object' && operand.kind === 'label';
 }
 
-export function labelOf(instruction: MachineInstruction): MachineBlock | undefined {
-  return instruction.operands.find(isLabel);
+export function labelOf({ operands }: MachineInstruction): MachineBlock | undefined {
+  for (const operand of operands) if (isLabel(operand)) return operand;
+  return undefined;
+}
+
+export function hasCall({ instructions }: MachineBlock): boolean {
+  for (const { row } of instructions) if (row.control === 'call') return true;
+  return false;
 }
 
 export function jumpTo(block: MachineBlock, target: Target, from: MachineInstruction | undefined): MachineInstruction {
@@ -40,22 +47,25 @@ export function jumpTo(block: MachineBlock, target: Target, from: MachineInstruc
 
 /** Sends the block's branches, jump tables and successors elsewhere. Predecessors are the caller's to mend. */
 export function retarget(block: MachineBlock, replace: (successor: MachineBlock) => MachineBlock): void {
-  const isIndirect = block.instructions.at(-1)?.row.control === 'indirect';
-  const tables = new Set<TableSymbol>();
-  for (const { operands } of block.instructions.slice(isIndirect ? 0 : terminatorStart(block))) {
-    operands.forEach((operand, index) => {
+  const { instructions } = block;
+  const isIndirect = instructions.at(-1)?.row.control === 'indirect';
+  const tables: TableSymbol[] = [];
+  for (let at = isIndirect ? 0 : terminatorStart(block); at < instructions.length; at++) {
+    const { operands } = instructions[at];
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
       const symbol = symbolOf(operand);
-      if (symbol?.kind === 'table') tables.add(symbol);
-      else if (isLabel(operand)) operands[index] = replace(operand);
-    });
+      if (isLabel(operand)) operands[index] = replace(operand);
+      else if (symbol?.kind === 'table' && !tables.includes(symbol)) tables.push(symbol);
+    }
   }
   for (const { targets } of tables) for (const [index, old] of targets.entries()) targets[index] = replace(old);
-  block.successors = [...new Set(block.successors.map(replace))];
+  block.successors = distinct(block.successors.map(replace)).slice();
 }
 
 /** For code without phis, whose blocks' predecessors may be in any order. */
 export function relinkPredecessors(fn: MachineFunction): void {
-  for (const block of fn.blocks) block.predecessors = [];
+  for (const block of fn.blocks) truncate(block.predecessors, 0);
   for (const block of fn.blocks) for (const successor of block.successors) successor.predecessors.push(block);
   fn.controlFlowRevision++;
 }
@@ -86,7 +96,13 @@ export function splitEdges(fn: MachineFunction, edges: readonly Edge[], target: 
     return middle;
   });
   for (const [from, own] of detours) retarget(from, (successor) => own.get(successor) ?? successor);
-  fn.blocks = flatMap(fn.blocks, (block) => [block].concat(Array.from(detours.get(block)?.values() ?? [])));
+  const blocks: MachineBlock[] = [];
+  for (const block of fn.blocks) {
+    blocks.push(block);
+    const own = detours.get(block);
+    if (own) for (const middle of own.values()) blocks.push(middle);
+  }
+  fn.blocks = blocks;
   return added;
 }
 
@@ -125,29 +141,48 @@ function isDeadEnd({ successors, instructions }: MachineBlock): boolean {
 export function loopOrder(fn: MachineFunction): MachineBlock[] {
   const tree = dominatorsOf(fn);
   const loops = loopsOf(fn);
-  const places = new Int32Array(fn.blockIdLimit);
-  const waitingFor = new Int32Array(fn.blockIdLimit);
-  const forward = (block: MachineBlock) => block.successors.filter((next) => tree.rank(next) > tree.rank(block));
-  for (const [place, block] of fn.blocks.entries()) places[block.id] = place;
-  for (const block of tree.order) for (const next of forward(block)) waitingFor[next.id]++;
+  const places = placesOf(fn.blocks, fn);
+  const waitingFor = table(fn.blockIdLimit);
+  for (const block of tree.order) {
+    for (const next of block.successors) if (tree.rank(next) > tree.rank(block)) waitingFor[next.id]++;
+  }
 
-  const ready = new Map<MachineLoop | undefined, MachineBlock[]>(loops.innerToOuter.map((loop) => [loop, []]));
-  ready.set(undefined, [fn.entry]);
+  // A stack of ready blocks for each loop, by its header's id. The entry's id stands for the outside of all loops.
+  const tops = new Array<MachineBlock | undefined>(fn.blockIdLimit);
+  const beneath = new Array<MachineBlock | undefined>(fn.blockIdLimit);
+  const { entry } = fn;
+  tops[entry.id] = entry;
+  const latestFirst = (a: MachineBlock, b: MachineBlock): number => places[b.id] - places[a.id];
   const order: MachineBlock[] = [];
   const deadEnds: MachineBlock[] = [];
   for (let loop: MachineLoop | undefined; ; ) {
-    const block = ready.get(loop)?.pop();
-    if (!block && !loop) return order.concat(deadEnds);
+    const stack: number = (loop?.header ?? entry).id;
+    const block = tops[stack];
+    if (!block && !loop) return concat(order, deadEnds);
     loop = block ? loops.loopOf(block) : loop?.parent;
     if (!block) continue;
+    tops[stack] = beneath[block.id];
     order.push(block);
-    for (const next of forward(block).sort((a, b) => places[b.id] - places[a.id])) {
-      if (--waitingFor[next.id] > 0) continue;
+    const { successors } = block;
+    for (const next of successors.length > 1 ? sort(successors.slice(), latestFirst) : successors) {
+      if (tree.rank(next) <= tree.rank(block) || --waitingFor[next.id] > 0) continue;
+      if (isDeadEnd(next)) {
+        deadEnds.push(next);
+        continue;
+      }
       const own = loops.loopOf(next);
-      if (isDeadEnd(next)) deadEnds.push(next);
-      else ready.get(own?.header === next ? own.parent : own)?.push(next);
+      const { id } = (own?.header === next ? own.parent : own)?.header ?? entry;
+      beneath[next.id] = tops[id];
+      tops[id] = next;
     }
   }
+}
+
+/** By block id, the index in `blocks`. */
+export function placesOf(blocks: readonly MachineBlock[], { blockIdLimit }: MachineFunction): number[] {
+  const places = table(blockIdLimit);
+  for (let place = 0; place < blocks.length; place++) places[blocks[place].id] = place;
+  return places;
 }
 
 const TRIPS_PER_LOOP = 10;
@@ -155,23 +190,25 @@ const TRIPS_PER_LOOP = 10;
 const LEAST_FREQUENCY = 1e-6;
 
 /** By block id, a guess at how often each runs in one call: loops go round ten times, and other branches are even. */
-export function blockFrequencies(fn: MachineFunction): Float64Array {
+export const blockFrequencies = cachedByControlFlow((fn: MachineFunction): readonly number[] => {
   const tree = dominatorsOf(fn);
   const loops = loopsOf(fn);
-  const frequencies = new Float64Array(fn.blockIdLimit);
+  const frequencies = new Array<number>(fn.blockIdLimit).fill(0);
   frequencies[fn.entry.id] = 1;
   for (const block of tree.order) {
     const loop = loops.loopOf(block);
     const frequency = Math.max(frequencies[block.id], LEAST_FREQUENCY) * (loop?.header === block ? TRIPS_PER_LOOP : 1);
     frequencies[block.id] = frequency;
-    const odds = block.successors.map((next) => {
-      if (isDeadEnd(next)) return 0.001;
-      return loop && !loop.contains(next) ? 1 / (TRIPS_PER_LOOP - 1) : 1;
-    });
-    const total = odds.reduce((sum, share) => sum + share, 0);
-    block.successors.forEach((next, index) => {
-      if (tree.rank(next) > tree.rank(block)) frequencies[next.id] += (frequency * odds[index]) / total;
-    });
+    let total = 0;
+    for (const next of block.successors) total += oddsOf(next, loop);
+    for (const next of block.successors) {
+      if (tree.rank(next) > tree.rank(block)) frequencies[next.id] += (frequency * oddsOf(next, loop)) / total;
+    }
   }
   return frequencies;
+});
+
+function oddsOf(next: MachineBlock, loop: MachineLoop | undefined): number {
+  if (isDeadEnd(next)) return 0.001;
+  return loop && !loop.contains(next) ? 1 / (TRIPS_PER_LOOP - 1) : 1;
 }

@@ -1,8 +1,7 @@
 /** The code generator, stage by stage. */
 
 import type { IrFunction } from '../ir/function';
-import { flatMap } from '../ir/lists';
-import { isScalable } from '../ir/types';
+import { isAggregate, isScalable, type Type } from '../ir/types';
 import { allocateRegisters } from './allocate';
 import { expandForTarget } from './expand';
 import { layOutFrame } from './finish/frame';
@@ -45,13 +44,17 @@ export interface CodeObserver {
   pass(pass: MachinePass, snapshot: Snapshot & { kind: 'machine' }): void;
 }
 
+const irStages = [
+  { name: 'expand', run: expandForTarget },
+  { name: 'strength-reduce', run: reduceStrength },
+  { name: 'prepare-branches', run: prepareBranches },
+] as const;
+
+const holdsScalable = (type: Type): boolean => (isAggregate(type) ? leavesOf(type).some(isScalable) : isScalable(type));
+
 /** Rewrites `ir` on the way. Throws a `CompileError` for what the target does not support. */
 export function generateCode(ir: IrFunction, target: Target, observer: CodeObserver): MachineFunction {
-  for (const [name, run] of [
-    ['expand', expandForTarget],
-    ['strength-reduce', reduceStrength],
-    ['prepare-branches', prepareBranches],
-  ] as const) {
+  for (const { name, run } of irStages) {
     observer.stage(name, () => {
       run(ir, target);
       return { kind: 'ir', fn: ir };
@@ -67,7 +70,7 @@ export function generateCode(ir: IrFunction, target: Target, observer: CodeObser
     });
 
   const { result, parameters } = ir.signature;
-  const takesScalableVectors = flatMap(parameters.concat(result), leavesOf).some(isScalable);
+  const takesScalableVectors = holdsScalable(result) || parameters.some(holdsScalable);
   rewrite('machine-optimise', optimiseMachineCode);
   for (const pass of target.machinePasses) observer.pass(pass, snapshot);
   rewrite('allocate', () => allocateRegisters(fn, target, observer.verify));

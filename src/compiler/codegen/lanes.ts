@@ -22,7 +22,11 @@ export function joinLanes(lanes: readonly bigint[], laneBits: number): bigint {
 }
 
 export function repeatLane(lane: bigint, laneBits: number, lanes: number): bigint {
-  return joinLanes(new Array<bigint>(lanes).fill(lane), laneBits);
+  const width = BigInt(laneBits);
+  const total = laneBits * lanes;
+  let repeated = BigInt.asUintN(laneBits, lane);
+  for (let done = width; done < total; done *= 2n) repeated |= repeated << done;
+  return BigInt.asUintN(total, repeated);
 }
 
 /** The value that every lane has, if they agree. */

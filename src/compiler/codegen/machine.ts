@@ -1,8 +1,9 @@
 /** Machine code. It is in SSA form, on virtual registers, from selection until allocation. */
+
 import type { Analyses } from '../ir/function';
 import { functionOrigin, type Origin } from '../ir/origin';
 import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from './registers';
-import { instruction, type Row } from './row';
+import { def, instruction, type Read, type Row, use } from './row';
 
 export interface GlobalSymbol {
   readonly kind: 'global';
@@ -40,6 +41,8 @@ export interface BlockSymbol {
 export type MachineSymbol = GlobalSymbol | ConstantSymbol | TableSymbol | BlockSymbol;
 
 export interface Slot {
+  /** A local's place in `MachineFunction.slots`. */
+  readonly id?: number;
   readonly area: 'local' | 'incoming' | 'outgoing';
   readonly bytes: number;
   readonly align: number;
@@ -98,34 +101,39 @@ export class MachineInstruction {
     return this.operands[this.row.names.indexOf(name)] as T;
   }
 
+  /** `NO_REG` for a part that an address lacks. */
+  registerAt({ operand, part }: Read): Reg {
+    const held = this.operands[operand];
+    if (part === 'whole') return held as Reg;
+    return part === 'base' ? (held as Address).base : (held as Address).index;
+  }
+
+  setRegisterAt({ operand, part }: Read, reg: Reg): void {
+    if (part === 'whole') {
+      this.operands[operand] = reg;
+      return;
+    }
+    const old = this.operands[operand] as Address;
+    const base = part === 'base' ? reg : old.base;
+    const index = part === 'index' ? reg : old.index;
+    if (base === old.base && index === old.index) return;
+    const { scale, offset, symbol, slot } = old;
+    this.operands[operand] = { kind: 'address', base, index, scale, offset, symbol, slot };
+  }
+
   /** Visits the registers that its operands read, those in addresses included. */
   forEachUse(visit: (reg: Reg, registers: RegisterClass) => void): void {
-    const { specs, defCount } = this.row;
-    for (let index = defCount; index < specs.length; index++) {
-      const spec = specs[index];
-      if (spec.role === 'use') visit(this.operands[index] as Reg, spec.class);
-      else if (spec.role === 'address') {
-        const operand = this.operands[index] as Address;
-        if (operand.base !== NO_REG) visit(operand.base, spec.base);
-        if (operand.index !== NO_REG) visit(operand.index, spec.index);
-      }
+    for (const read of this.row.reads) {
+      const reg = this.registerAt(read);
+      if (reg !== NO_REG) visit(reg, read.class);
     }
   }
 
   /** Replaces each register that its operands read. */
   mapUses(rename: (reg: Reg, registers: RegisterClass) => Reg): void {
-    const { specs, defCount } = this.row;
-    for (let position = defCount; position < specs.length; position++) {
-      const spec = specs[position];
-      if (spec.role === 'use') this.operands[position] = rename(this.operands[position] as Reg, spec.class);
-      else if (spec.role === 'address') {
-        const old = this.operands[position] as Address;
-        const base = old.base === NO_REG ? NO_REG : rename(old.base, spec.base);
-        const index = old.index === NO_REG ? NO_REG : rename(old.index, spec.index);
-        if (base === old.base && index === old.index) continue;
-        const { scale, offset, symbol, slot } = old;
-        this.operands[position] = { kind: 'address', base, index, scale, offset, symbol, slot };
-      }
+    for (const read of this.row.reads) {
+      const reg = this.registerAt(read);
+      if (reg !== NO_REG) this.setRegisterAt(read, rename(reg, read.class));
     }
   }
 }
@@ -141,7 +149,7 @@ export const anyRegister: RegisterClass = { name: 'any', file: 'any', members: [
 /** Within one register file. It becomes `Target.frame.copy`, or nothing. */
 export const COPY = instruction({
   asm: 'copy {d}, {a}',
-  operands: { d: { role: 'def', class: anyRegister }, a: { role: 'use', class: anyRegister } },
+  operands: { d: def(anyRegister), a: use(anyRegister) },
   doc: 'Copies a register. The allocator removes it if both get the same one.',
   lanes: 'independent',
   run: ({ a }) => a,
@@ -149,7 +157,7 @@ export const COPY = instruction({
 
 export const UNDEFINED = instruction({
   asm: 'undefined {d}',
-  operands: { d: { role: 'def', class: anyRegister } },
+  operands: { d: def(anyRegister) },
   doc: 'Names a value whose bits do not matter. It becomes no instruction.',
   lanes: 'independent',
   run: () => 0n,
@@ -233,6 +241,11 @@ export class MachineFunction {
     return FIRST_VIRTUAL + this.classes.push(registers) - 1;
   }
 
+  /** How many virtual registers it has. */
+  get registerCount(): number {
+    return this.classes.length;
+  }
+
   /** The class that a virtual register was defined in. It gives the file and the bytes to keep. */
   classOf(reg: Reg): RegisterClass {
     return this.classes[reg - FIRST_VIRTUAL];
@@ -244,7 +257,7 @@ export class MachineFunction {
   }
 
   newSlot(bytes: number, align: number, scalable = false): Slot {
-    const slot: Slot = { area: 'local', bytes, align, scalable, offset: 0 };
+    const slot: Slot = { id: this.slots.length, area: 'local', bytes, align, scalable, offset: 0 };
     this.slots.push(slot);
     return slot;
   }

@@ -15,9 +15,8 @@ export function prepareBranches(fn: IrFunction): void {
     while (splitBranch(block.terminator));
   }
   for (const user of fn.instructions()) {
-    const [condition] = user.operands;
-    if ((user.opcode !== 'br' && user.opcode !== 'select') || !isPlainCompare(condition)) continue;
-    if (condition.block === user.block) continue;
+    const condition = user.opcode === 'br' || user.opcode === 'select' ? user.operands.at(0) : undefined;
+    if (!isPlainCompare(condition) || condition.block === user.block) continue;
     user.setOperand(0, user.block.insert(condition.copy(), user));
     if (!condition.isUsed) condition.erase();
   }

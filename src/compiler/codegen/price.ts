@@ -1,7 +1,7 @@
 /** Prices a loop body by selecting it, so that the vectoriser's costs are those of the real lowering. */
 
 import { Builder } from '../ir/builder';
-import { eraseDeadTree } from '../ir/effects';
+import { isTriviallyDead } from '../ir/effects';
 import { IrFunction } from '../ir/function';
 import { intrinsicName } from '../ir/intrinsics';
 import { flatMap } from '../ir/lists';
@@ -34,8 +34,10 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
     invariant: addTo(invariant),
     keep: (value: Value) => kept.addOperand(value),
   });
-  for (const instruction of block.instructions()) if (instruction.parent) eraseDeadTree(instruction);
-  if (!block.instructions().every((instruction) => isAccepted(instruction, target))) return undefined;
+  for (const instruction of block.instructions().reverse()) {
+    if (isTriviallyDead(instruction)) instruction.erase();
+    else if (!isAccepted(instruction, target)) return undefined;
+  }
 
   const l = new Lowering(fn, target, [block]);
   const { g } = l;
@@ -78,12 +80,10 @@ function costOf(instructions: readonly MachineInstruction[], varying: Set<Reg>):
   let cost = 0;
   for (const instruction of instructions) {
     const { row } = instruction;
-    let varies = row.control !== undefined || row.flags === 'reads' || row.flags === 'both';
-    instruction.forEachUse((reg) => {
-      varies ||= varying.has(reg);
-    });
+    let varies = row.control !== undefined || row.readsFlags;
+    for (const read of row.reads) varies ||= varying.has(instruction.registerAt(read));
     if (!varies) continue;
-    for (const reg of instruction.operands.slice(0, row.defCount)) varying.add(reg as Reg);
+    for (let def = 0; def < row.defCount; def++) varying.add(instruction.operands[def] as Reg);
     if (row.control === 'call') cost += CALL_COST;
     else if (row !== COPY && row !== UNDEFINED) cost += row.cost ?? row.lineCount;
   }

@@ -1,4 +1,5 @@
 /** One row describes one machine instruction, for the printer, allocator, hover text, simulator and swap removal. */
+import { flatMap } from '../ir/lists';
 import type { Reg, RegisterClass } from './registers';
 
 export interface RegisterSpec {
@@ -127,6 +128,14 @@ export interface RowDefinition {
   readonly cost?: number;
 }
 
+/** A place where an instruction reads a register. */
+export interface Read {
+  /** The operand's index. */
+  readonly operand: number;
+  readonly part: 'whole' | 'base' | 'index';
+  readonly class: RegisterClass;
+}
+
 export interface Row extends RowDefinition {
   /** Unique, for keys. */
   readonly id: number;
@@ -136,17 +145,42 @@ export interface Row extends RowDefinition {
   readonly specs: readonly OperandSpec[];
   readonly defCount: number;
   readonly lineCount: number;
+  readonly reads: readonly Read[];
+  /** The specs of its defs. */
+  readonly defs: readonly RegisterSpec[];
+  /** For each def, the index of the use that it shares its register with, or -1. */
+  readonly ties: readonly number[];
+  /** `commutes`, as indices. */
+  readonly commuting: readonly number[] | undefined;
+  /** The indices of the operands that can have a symbol or a slot. */
+  readonly places: readonly number[];
+  readonly readsFlags: boolean;
+  readonly writesFlags: boolean;
+  readonly hasFixedOperand: boolean;
+}
+
+function readsOf(spec: OperandSpec, operand: number): Read[] {
+  if (spec.role === 'use') return [{ operand, part: 'whole', class: spec.class }];
+  if (spec.role !== 'address') return [];
+  return [
+    { operand, part: 'base', class: spec.base },
+    { operand, part: 'index', class: spec.index },
+  ];
 }
 
 let nextRowId = 0;
 
-/** Fields beyond the shared ones are kept, so a target can say more about its rows. */
+/**
+ * Fields beyond the shared ones are kept, so a target can say more about its rows. It should give all its rows the same
+ * ones, in one order: each variant is a hidden class, and many of those slow every access to a row.
+ */
 export function instruction<Definition extends RowDefinition>(
   definition: Definition & RowDefinition,
 ): Row & Definition {
   const { asm, operands, doc, lanes, run, effect, flags, control, reach, commutes, cost } = definition;
   const specs = Object.values(operands);
-  // A spread would give each row a hidden class of its own, and slow every access to one.
+  const names = Object.keys(operands);
+  const defs = specs.filter((spec): spec is RegisterSpec => spec.role === 'def');
   const row: Row = {
     asm,
     operands,
@@ -161,10 +195,18 @@ export function instruction<Definition extends RowDefinition>(
     cost,
     id: nextRowId++,
     mnemonic: asm.split(/\s/, 1)[0],
-    names: Object.keys(operands),
+    names,
     specs,
     lineCount: asm.split('\n').length,
-    defCount: specs.filter((spec) => spec.role === 'def').length,
+    defCount: defs.length,
+    reads: flatMap(specs, readsOf),
+    defs,
+    ties: defs.map(({ tiedTo }) => (tiedTo ? names.indexOf(tiedTo) : -1)),
+    commuting: commutes?.map((name) => names.indexOf(name)),
+    places: flatMap(specs, ({ role }, index) => (role === 'address' || role === 'symbol' ? index : [])),
+    readsFlags: flags === 'reads' || flags === 'both',
+    writesFlags: flags === 'writes' || flags === 'both',
+    hasFixedOperand: specs.some((spec) => (spec.role === 'def' || spec.role === 'use') && spec.fixed !== undefined),
   };
   return Object.assign(row, definition);
 }

@@ -1,6 +1,7 @@
 import { functionOrigin } from '../ir/origin';
 import { Node, type NodeFields } from './generic/node';
 import type { Operation } from './generic/operations';
+import { isKeyedByInput } from './generic/operations';
 import type { MachineType } from './machine-types';
 import type { Rule } from './rules';
 import type { Target } from './target';
@@ -9,22 +10,24 @@ const noRules: readonly Rule[] = [];
 
 /** A target's rules by operation and type. What is legal is whatever has one. */
 export class RuleTable {
-  private readonly rules = new Map<Operation, Map<MachineType, Rule[]>>();
+  private readonly rules = new Map<Operation, { isKeyedByInput: boolean; byType: Map<MachineType, Rule[]> }>();
 
   constructor(rules: readonly Rule[]) {
     for (const rule of rules) {
-      const byType = this.rules.get(rule.op) ?? new Map<MachineType, Rule[]>();
-      this.rules.set(rule.op, byType);
+      const byType = this.rules.get(rule.op)?.byType ?? new Map<MachineType, Rule[]>();
+      this.rules.set(rule.op, { isKeyedByInput: isKeyedByInput(rule.op), byType });
       for (const type of rule.types) byType.set(type, (byType.get(type) ?? []).concat(rule));
     }
   }
 
   candidates(node: Node): readonly Rule[] {
-    return this.rules.get(node.op)?.get(node.keyType) ?? noRules;
+    const own = this.rules.get(node.op);
+    return own?.byType.get(own.isKeyedByInput ? node.inputs[0].type : node.type) ?? noRules;
   }
 
   accepts(node: Node): boolean {
-    return this.candidates(node).some((rule) => !rule.isPattern && (rule.when?.(node) ?? true));
+    for (const { isPattern, when } of this.candidates(node)) if (!isPattern && (!when || when(node))) return true;
+    return false;
   }
 
   /** Whether `op` is legal with a result and inputs of these types. By default it has two inputs like its result. */
@@ -43,7 +46,6 @@ export class RuleTable {
 const tables = new WeakMap<Target, RuleTable>();
 
 export function rulesOf(target: Target): RuleTable {
-  const table = tables.get(target) ?? new RuleTable(target.rules());
-  tables.set(target, table);
-  return table;
+  if (!tables.has(target)) tables.set(target, new RuleTable(target.rules()));
+  return tables.get(target) as RuleTable;
 }

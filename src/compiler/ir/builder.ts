@@ -2,7 +2,7 @@ import type { IntConstant } from './constants';
 import { intConstant, intOrSplat, isConstant, poison, splatConstant } from './constants';
 import type { Block, IrFunction } from './function';
 import { declareIntrinsic } from './intrinsics';
-import { table } from './lists';
+import { appended, concat, table } from './lists';
 import type { BinaryOpcode, CastOpcode, FloatPredicate, IntPredicate, Opcode } from './opcodes';
 import { functionOrigin, type Origin } from './origin';
 import {
@@ -67,6 +67,14 @@ export class Builder {
   moveTo(block: Block): this {
     this.block = block;
     this.anchor = block.last?.isTerminator ? block.last : undefined;
+    return this;
+  }
+
+  /** Continues before `anchor`, with its origin. */
+  moveBefore(anchor: Instruction): this {
+    this.block = anchor.block;
+    this.anchor = anchor;
+    this.origin = anchor.origin;
     return this;
   }
 
@@ -180,9 +188,13 @@ export class Builder {
 
   gep(elementType: Type, pointer: Value, indices: readonly IntOperand[], flags = 0): Value {
     const indexType = this.fn.module.layout.indexType();
-    const operands = [pointer];
-    for (const index of indices) operands.push(typeof index === 'object' ? index : intConstant(indexType, index));
-    const shape = operands.find((operand) => operand.type.kind === 'vector') ?? pointer;
+    let operands = [pointer];
+    let shape = pointer;
+    for (const given of indices) {
+      const index = typeof given === 'object' ? given : intConstant(indexType, given);
+      if (shape.type.kind !== 'vector' && index.type.kind === 'vector') shape = index;
+      operands = appended(operands, index);
+    }
     const gep = make('getelementptr', withElement(shape.type, elementOf(pointer.type)), operands, flags);
     gep.elementType = elementType;
     return this.fold(gep);
@@ -290,7 +302,7 @@ function foldCounting(opcode: Opcode, left: Value, { type, signed }: IntConstant
 }
 
 function makeCall(callee: IrFunction, args: readonly Value[], flags: number): Instruction {
-  const call = make('call', callee.signature.result, [...args, callee], flags);
+  const call = make('call', callee.signature.result, concat(args, [callee]), flags);
   call.call = { type: callee.signature };
   return call;
 }

@@ -1,5 +1,6 @@
-import { poison } from './constants';
+import { isConstant, isUndefined, poison } from './constants';
 import { type Block, IrFunction } from './function';
+import { ValueTable } from './value-table';
 import type { Instruction, Value } from './values';
 
 /** Where each original went. Seed it to substitute values or to redirect edges. */
@@ -60,26 +61,40 @@ export function cloneFunction(original: IrFunction): IrFunction {
   fn.line = original.line;
   fn.endLine = original.endLine;
 
-  const map = new CloneMap();
+  const copies = new ValueTable<Value>();
   for (const argument of original.args) {
     const copy = fn.args[argument.index];
     copy.name = argument.name;
     copy.attributes = argument.attributes;
-    map.values.set(argument, copy);
+    copies.set(argument, copy);
   }
-  const blocks = original.blocks();
-  cloneBlocks(blocks, fn, { map });
-  for (const block of blocks) {
-    const into = map.block(block);
-    into.addressTaken = block.addressTaken;
-    for (let from = block.first, copy = into.first; from && copy; from = from.next, copy = copy.next) {
+  const originals = original.blocks();
+  const blocks = new Array<Block>(original.blockIdLimit);
+  for (const { id, name, addressTaken } of originals) {
+    blocks[id] = fn.addBlock(name);
+    blocks[id].addressTaken = addressTaken;
+  }
+
+  const copyOfBlock = ({ id }: Block): Block => blocks[id];
+  // An operand may be defined further down. A placeholder keeps the original's use list untouched.
+  const copyOf = (value: Value): Value => (isConstant(value) ? value : (copies.get(value) ?? poison(value.type)));
+  const unfinished: Instruction[] = [];
+  for (const block of originals) {
+    for (let from = block.first; from; from = from.next) {
+      const edges = from.opcode === 'phi' ? from.incoming : from.targets;
+      const copy = from.copy(from.operands.map(copyOf), from.type, edges.length > 0 ? edges.map(copyOfBlock) : edges);
       copy.id = from.id;
-      if (from.debugRecords.length === 0) continue;
-      copy.debugRecords = from.debugRecords.map(({ kind, pieces }) => ({
-        kind,
-        pieces: pieces.map((piece) => (typeof piece === 'string' ? piece : map.value(piece))),
-      }));
+      copies.set(from, blocks[block.id].insert(copy));
+      if (from.debugRecords.length > 0 || copy.operands.some(isUndefined)) unfinished.push(from);
     }
+  }
+  for (const from of unfinished) {
+    const copy = copies.get(from) as Instruction;
+    for (const [index, operand] of from.operands.entries()) copy.setOperand(index, copyOf(operand));
+    copy.debugRecords = from.debugRecords.map(({ kind, pieces }) => ({
+      kind,
+      pieces: pieces.map((piece) => (typeof piece === 'string' ? piece : copyOf(piece))),
+    }));
   }
   return fn;
 }

@@ -17,6 +17,8 @@ import type { Value } from './values';
 
 export interface IntConstant {
   readonly kind: 'int';
+  /** For hashing. */
+  readonly id: number;
   readonly type: IntType;
   /** The bit pattern, as an unsigned number. */
   readonly bits: bigint;
@@ -101,10 +103,20 @@ export type Constant =
   | VerbatimConstant
   | GlobalValue;
 
+let internedCount = 0;
+
 /** Interned constants have the fields of all their kinds, so that V8 sees one hidden class. */
-function remember<C extends Constant>(key: number | bigint | string | Constant, own: C): C {
-  const blank = { kind: '', type: own.type, bits: 0n, signed: 0n, element: undefined, elements: undefined };
-  const constant = Object.assign(blank, own);
+function remember<C extends Constant>(key: number | bigint | string | Constant, own: Omit<C, 'id'>): C {
+  const blank = {
+    id: ++internedCount,
+    kind: '',
+    type: own.type,
+    bits: 0n,
+    signed: 0n,
+    element: undefined,
+    elements: undefined,
+  };
+  const constant = Object.assign(blank, own) as unknown as C;
   own.type.constants.set(key, constant);
   return constant;
 }
@@ -127,7 +139,8 @@ export function intConstant(type: IntType, value: bigint | number): IntConstant 
   if (known) return known as IntConstant;
   const bits = BigInt.asUintN(type.bits, BigInt(value));
   const constant =
-    type.constants.get(bits) ?? remember(bits, { kind: 'int', type, bits, signed: BigInt.asIntN(type.bits, bits) });
+    type.constants.get(bits) ??
+    remember<IntConstant>(bits, { kind: 'int', type, bits, signed: BigInt.asIntN(type.bits, bits) });
   if (small !== undefined) type.constants.set(small, constant);
   return constant as IntConstant;
 }

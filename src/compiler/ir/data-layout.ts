@@ -19,7 +19,8 @@ export class DataLayout {
   readonly bigEndian: boolean;
   /** ABI alignment in bits, by specifier: `i64`, `f32`, `v128`, `p0`. These are LLVM's defaults. */
   private readonly aligns = new Map(Object.entries({ i1: 8, i8: 8, i16: 16, i32: 32, i64: 32, p0: 64 }));
-  private readonly pointerWidths = new Map([[0, 64]]);
+  private readonly pointerWidths = new Map<number, number>();
+  private readonly plainPointerBits: number;
   private readonly sizes = new WeakMap<Type, number>();
   private readonly structs = new WeakMap<StructType, StructLayout>();
 
@@ -36,10 +37,11 @@ export class DataLayout {
         this.aligns.set(name, Number(first));
       }
     }
+    this.plainPointerBits = this.pointerWidths.get(0) ?? 64;
   }
 
   pointerBits(addressSpace = 0): number {
-    return this.pointerWidths.get(addressSpace) ?? this.pointerBits(0);
+    return (addressSpace !== 0 && this.pointerWidths.get(addressSpace)) || this.plainPointerBits;
   }
 
   /** The integer type of a pointer offset. */

@@ -49,11 +49,14 @@ const intrinsicEffects: readonly [name: RegExp, effects: CallEffects][] = [
 const knownEffects = new Map<string, CallEffects | undefined>();
 
 function effectsOfIntrinsic(name: string): CallEffects | undefined {
-  if (!knownEffects.has(name)) {
-    const listed = intrinsicEffects.find(([pattern]) => pattern.test(name))?.[1];
-    knownEffects.set(name, isLanewiseIntrinsic(name) ? pure : listed);
-  }
+  const known = knownEffects.get(name);
+  if (known || knownEffects.has(name)) return known;
+  knownEffects.set(name, isLanewiseIntrinsic(name) ? pure : listedEffects(name));
   return knownEffects.get(name);
+}
+
+function listedEffects(name: string): CallEffects | undefined {
+  return intrinsicEffects.find(([pattern]) => pattern.test(name))?.[1];
 }
 
 /** The access that `memory(…)`, or its older spellings, allows to each kind of memory. */
@@ -125,7 +128,7 @@ export function callEffects(call: Instruction): CallEffects {
   const { callee } = call;
   const name = intrinsicName(call);
   const known = name === undefined ? undefined : effectsOfIntrinsic(name);
-  if (known) return isVolatile(call) ? { ...known, hiddenEffects: true } : known;
+  if (known) return known.writes && isVolatile(call) ? { ...known, hiddenEffects: true } : known;
   if (isSafepoint(call)) return hidden;
   if (callee.kind === 'asm' || call.call?.bundles?.length) return unknownEffects;
   const site = cachedEffects(call.call?.attributes);
@@ -243,8 +246,9 @@ export function isTriviallyDead(instruction: Instruction): boolean {
  * `onErase` sees each one while it is still whole. Gives the number erased.
  */
 export function eraseDeadTree(value: Value, onErase?: (instruction: Instruction) => void): number {
+  if (value.kind !== 'instruction' || value.isUsed) return 0;
   let erased = 0;
-  const pending = [value];
+  const pending: Value[] = [value];
   for (let next = pending.pop(); next; next = pending.pop()) {
     if (next.kind !== 'instruction' || !next.parent || !isTriviallyDead(next)) continue;
     onErase?.(next);

@@ -2,7 +2,7 @@
 
 import { type Attributes, noAttributes } from './attributes';
 import { poison } from './constants';
-import { interned } from './lists';
+import { appended, distinct, interned } from './lists';
 import { defaultLinkage, type Linkage, type Module } from './module';
 import { isExceptionPad, type Opcode } from './opcodes';
 import { type FunctionType, ptr, type Type } from './types';
@@ -25,7 +25,7 @@ export class Block {
   addressTaken = false;
   isErased = false;
   private isNumbered = true;
-  private readonly sources: Block[] = [];
+  private sources: Block[] = noBlocks as Block[];
 
   constructor(
     readonly parent: IrFunction,
@@ -66,8 +66,8 @@ export class Block {
 
   phis(): readonly Instruction[] {
     if (this.first?.opcode !== 'phi') return noPhis;
-    const phis = [this.first];
-    for (let phi = this.first.next; phi?.opcode === 'phi'; phi = phi.next) phis.push(phi);
+    let phis = [this.first];
+    for (let phi = this.first.next; phi?.opcode === 'phi'; phi = phi.next) phis = appended(phis, phi);
     return phis;
   }
 
@@ -122,7 +122,7 @@ export class Block {
   }
 
   linkPredecessor(block: Block): void {
-    this.sources.push(block);
+    this.sources = appended(this.sources, block);
   }
 
   unlinkPredecessor(block: Block): void {
@@ -140,10 +140,6 @@ export class Block {
     this.parent.unlinkBlock(this);
     this.isErased = true;
   }
-}
-
-function distinct(targets: readonly Block[]): readonly Block[] {
-  return targets.length < 2 || (targets.length === 2 && targets[0] !== targets[1]) ? targets : [...new Set(targets)];
 }
 
 /** Those of all the blocks, in order. */
@@ -180,6 +176,7 @@ export class IrFunction {
   readonly analyses: Analyses = [];
   /** One more than the highest block id. */
   blockIdLimit = 0;
+  blockCount = 0;
   private firstBlock: Block | undefined = undefined;
   private lastBlock: Block | undefined = undefined;
 
@@ -219,11 +216,6 @@ export class IrFunction {
     return instructions;
   }
 
-  /** Skips those that are erased while the caller iterates. */
-  *instructionsOf(opcode: Opcode): Generator<Instruction> {
-    for (const instruction of this.findAll(opcode)) if (instruction.parent) yield instruction;
-  }
-
   findAll(opcode: Opcode): Instruction[] {
     const found: Instruction[] = [];
     for (let block = this.firstBlock; block; block = block.next) {
@@ -257,6 +249,7 @@ export class IrFunction {
     else this.firstBlock = next;
     if (next) next.previous = previous;
     else this.lastBlock = previous;
+    this.blockCount--;
     this.touchControlFlow();
   }
 
@@ -267,6 +260,7 @@ export class IrFunction {
     else this.firstBlock = block;
     if (anchor) anchor.previous = block;
     else this.lastBlock = block;
+    this.blockCount++;
     this.touchControlFlow();
   }
 }

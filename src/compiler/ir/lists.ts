@@ -2,8 +2,8 @@
 
 /** `Array.from({ length: count }, …)`. */
 export function listOf<T>(count: number, item: (index: number) => T): T[] {
-  const list: T[] = [];
-  for (let index = 0; index < count; index++) list.push(item(index));
+  const list = new Array<T>(count);
+  for (let index = 0; index < count; index++) list[index] = item(index);
   return list;
 }
 
@@ -27,8 +27,9 @@ export function flatMap<T, U>(list: readonly T[], items: (item: T, index: number
 
 /** `first.concat(second)`. */
 export function concat<T>(first: readonly T[], second: readonly T[]): T[] {
-  const both = first.slice();
-  for (let index = 0; index < second.length; index++) both.push(second[index]);
+  const both = new Array<T>(first.length + second.length);
+  for (let index = 0; index < first.length; index++) both[index] = first[index];
+  for (let index = 0; index < second.length; index++) both[first.length + index] = second[index];
   return both;
 }
 
@@ -56,4 +57,42 @@ const smallBigints = listOf(1024, BigInt);
 /** `BigInt(number)`. */
 export function bigintOf(number: number): bigint {
   return number >= 0 && number < smallBigints.length ? smallBigints[number] : BigInt(number);
+}
+
+/** Removes what fails `test`, in place. */
+export function keep<T>(list: T[], test: (item: T) => boolean): void {
+  let kept = 0;
+  for (const item of list) if (test(item)) list[kept++] = item;
+  truncate(list, kept);
+}
+
+/** `list.length = length`, which is a call into the runtime. */
+export function truncate(list: unknown[], length: number): void {
+  while (list.length > length) list.pop();
+}
+
+/** For hashes that stay small integers. */
+export function mixHash(hash: number, part: number): number {
+  return (Math.imul(hash, 92821) + part) & 0x3fffffff;
+}
+
+/** Each item once. It may be `list` itself. */
+export function distinct<T>(list: readonly T[]): readonly T[] {
+  return list.length < 2 || (list.length === 2 && list[0] !== list[1]) ? list : [...new Set(list)];
+}
+
+/** `list`, or a copy of it, with one more item. Most lists stay short, and `push` reserves room for 17. */
+export function appended<T>(list: T[] | undefined, item: T): T[] {
+  if (list === undefined || list.length === 0) return [item];
+  if (list.length === 1) return [list[0], item];
+  if (list.length === 2) return [list[0], list[1], item];
+  list.push(item);
+  return list;
+}
+
+export const HASH_MODULUS = 1_000_000_007;
+
+/** The remainder by `HASH_MODULUS`. A `Map` is slow to hash a bigint itself. */
+export function hashBigint(value: bigint): number {
+  return Number(value % 1_000_000_007n);
 }

@@ -53,8 +53,10 @@ export function spellName(name: string): string {
 }
 
 export function isNumberedName(name: string): boolean {
-  const first = name.charCodeAt(0);
-  return first >= 48 && first <= 57 && /^(?:0|[1-9]\d{0,8})$/.test(name);
+  if (name.length === 0 || name.length > 9 || (name.length > 1 && name[0] === '0')) return false;
+  for (let index = 0; index < name.length; index++)
+    if (name.charCodeAt(index) < 48 || name.charCodeAt(index) > 57) return false;
+  return true;
 }
 
 /** The numbered nodes, such as `!7`, that a piece of metadata mentions. */

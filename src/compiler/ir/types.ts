@@ -145,8 +145,11 @@ export const floatTypes: Readonly<Record<FloatFormat, FloatType>> = {
   ppc_fp128: float('ppc_fp128', 128),
 };
 
+export const ptr = newType<PointerType>({ kind: 'pointer', text: 'ptr', addressSpace: 0 });
+
 export function pointerType(addressSpace = 0): PointerType {
-  const text = addressSpace === 0 ? 'ptr' : `ptr addrspace(${addressSpace})`;
+  if (addressSpace === 0) return ptr;
+  const text = `ptr addrspace(${addressSpace})`;
   return intern([], text, () => ({ kind: 'pointer', text, addressSpace }));
 }
 
@@ -210,7 +213,6 @@ export const i32 = intType(32);
 export const i64 = intType(64);
 export const f32 = floatTypes.float;
 export const f64 = floatTypes.double;
-export const ptr = pointerType();
 
 export function isScalar(type: Type): type is ScalarType {
   return type.kind === 'int' || type.kind === 'float' || type.kind === 'pointer';

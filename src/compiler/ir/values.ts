@@ -1,7 +1,9 @@
 /** Arguments and instructions, and the intrusive lists that link each to its uses. */
+
 import { type Attributes, noAttributes } from './attributes';
 import type { Constant } from './constants';
 import type { Block } from './function';
+import { appended } from './lists';
 import { type AtomicOrdering, isTerminator, type Opcode, type Predicate } from './opcodes';
 import { functionOrigin, mergeOrigins, type Origin } from './origin';
 import type { FunctionType, Type } from './types';
@@ -23,6 +25,8 @@ abstract class LocalValue {
   /** A hint without `%`, or empty. The printer makes names unique. */
   declare name: string;
   declare firstUse: Use | undefined;
+  /** For `ValueTable`. */
+  declare tableIndex: number;
 
   get isUsed(): boolean {
     return this.firstUse !== undefined;
@@ -61,6 +65,7 @@ abstract class LocalValue {
 export class Argument extends LocalValue {
   override readonly kind = 'argument';
   override firstUse: Use | undefined = undefined;
+  override tableIndex = 0;
   attributes: Attributes = noAttributes;
 
   constructor(
@@ -111,6 +116,8 @@ export interface DebugRecord {
 }
 
 const none: readonly never[] = [];
+/** Shared, so it is replaced and never added to. */
+const noOperands: Value[] = [];
 let nextInstructionId = 1;
 let lastMark = 0;
 
@@ -121,6 +128,7 @@ export class Instruction extends LocalValue {
   override readonly kind = 'instruction';
   override name = '';
   override firstUse: Use | undefined = undefined;
+  override tableIndex = 0;
   /** Never reused. `cloneFunction` keeps it, so it names the same instruction in every snapshot. */
   id = nextInstructionId++;
   origin: Origin = functionOrigin;
@@ -150,8 +158,10 @@ export class Instruction extends LocalValue {
   readonly isTerminator: boolean;
 
   private values: Value[];
-  /** In step with `values`. A constant needs none. */
-  private links: (Use | undefined)[];
+  /** The uses that its operands are. A constant needs none, and most instructions need no array. */
+  private firstLink: Use | undefined = undefined;
+  private secondLink: Use | undefined = undefined;
+  private laterLinks: (Use | undefined)[] | undefined = undefined;
   /** A terminator's targets, or a phi's incoming blocks. */
   private blocks: Block[] = none as never[];
 
@@ -165,13 +175,16 @@ export class Instruction extends LocalValue {
     this.isTerminator = isTerminator(opcode);
     // Sized exactly: an array that grows by `push` reserves room for 17.
     const count = operands.length;
-    this.values = new Array(count);
-    this.links = new Array(count);
-    for (let index = 0; index < count; index++) {
-      this.values[index] = operands[index];
-      this.link(index);
-    }
-    if (targets.length > 0 || opcode === 'phi') this.blocks = targets.slice();
+    this.values =
+      count === 2
+        ? [operands[0], operands[1]]
+        : count === 1
+          ? [operands[0]]
+          : count === 0
+            ? noOperands
+            : operands.slice();
+    for (let index = 0; index < count; index++) this.link(index);
+    if (targets.length > 0) this.blocks = targets.slice();
   }
 
   get block(): Block {
@@ -197,7 +210,8 @@ export class Instruction extends LocalValue {
   }
 
   get args(): readonly Value[] {
-    const bundled = this.call?.bundles?.reduce((sum, bundle) => sum + bundle.count, 0) ?? 0;
+    let bundled = 0;
+    for (const { count } of this.call?.bundles ?? none) bundled += count;
     return this.values.slice(0, -1 - bundled);
   }
 
@@ -207,8 +221,8 @@ export class Instruction extends LocalValue {
   }
 
   addOperand(value: Value): void {
-    this.links.push(undefined);
-    this.link(this.values.push(value) - 1);
+    this.values = appended(this.values, value);
+    this.link(this.values.length - 1);
     this.touch();
   }
 
@@ -239,7 +253,7 @@ export class Instruction extends LocalValue {
 
   addIncoming(value: Value, from: Block): void {
     this.addOperand(value);
-    this.blocks.push(from);
+    this.blocks = appended(this.blocks, from);
   }
 
   incomingFrom(from: Block): Value {
@@ -262,13 +276,17 @@ export class Instruction extends LocalValue {
     const index = this.blocks.lastIndexOf(from);
     if (index < 0) return;
     this.unlink(index);
-    this.blocks.splice(index, 1);
-    this.values.splice(index, 1);
-    this.links.splice(index, 1);
-    for (let later = index; later < this.links.length; later++) {
-      const use = this.links[later];
-      if (use) use.index = later;
+    const { values, blocks } = this;
+    for (let later = index + 1; later < values.length; later++) {
+      const use = this.linkAt(later);
+      if (use) use.index--;
+      values[later - 1] = values[later];
+      blocks[later - 1] = blocks[later];
+      this.setLink(later - 1, use);
     }
+    values.pop();
+    blocks.pop();
+    this.setLink(values.length, undefined);
     this.touch();
   }
 
@@ -286,8 +304,7 @@ export class Instruction extends LocalValue {
   erase(): void {
     this.detach();
     for (let index = 0; index < this.values.length; index++) this.unlink(index);
-    this.values = [];
-    this.links = [];
+    this.values = noOperands;
   }
 
   /** Hands this instruction's uses and origin to `value`, and erases it. */
@@ -337,16 +354,30 @@ export class Instruction extends LocalValue {
     if (value.kind !== 'instruction' && value.kind !== 'argument') return;
     const use: Use = { user: this, index, previous: undefined, next: value.firstUse };
     if (use.next) use.next.previous = use;
-    value.firstUse = this.links[index] = use;
+    value.firstUse = use;
+    this.setLink(index, use);
   }
 
   private unlink(index: number): void {
-    const use = this.links[index];
+    const use = this.linkAt(index);
     if (!use) return;
     if (use.previous) use.previous.next = use.next;
     else (this.values[index] as Instruction | Argument).firstUse = use.next;
     if (use.next) use.next.previous = use.previous;
-    this.links[index] = undefined;
+    this.setLink(index, undefined);
+  }
+
+  private linkAt(index: number): Use | undefined {
+    return index === 0 ? this.firstLink : index === 1 ? this.secondLink : this.laterLinks?.[index - 2];
+  }
+
+  private setLink(index: number, use: Use | undefined): void {
+    if (index === 0) this.firstLink = use;
+    else if (index === 1) this.secondLink = use;
+    else {
+      this.laterLinks ??= new Array(Math.max(this.values.length - 2, 1));
+      this.laterLinks[index - 2] = use;
+    }
   }
 }
 

@@ -1,7 +1,8 @@
 /** Collects what the passes say about one function. Lines stay relative to it, so a log survives edits elsewhere. */
+
 import type { Origin } from '../ir/origin';
 import type { Capabilities } from '../passes/capabilities';
-import type { Located, PassContext, PassInfo, Suggestion } from '../passes/pass';
+import type { Located, PassContext, PassInfo, Remarks, Suggestion } from '../passes/pass';
 import type { Insight, Remark } from './results';
 
 export interface LoggedRemark extends Pick<Remark, 'pass' | 'kind' | 'code' | 'message'> {
@@ -13,6 +14,8 @@ export class PassLog {
   readonly remarks: LoggedRemark[] = [];
   readonly counters: Record<string, Record<string, number>> = {};
   private insights: Insight[] = [];
+  /** The one that is running. */
+  private pass: PassInfo = { name: '', description: '' };
 
   constructor(
     private readonly isWatched: boolean,
@@ -21,24 +24,39 @@ export class PassLog {
   ) {}
 
   contextFor(pass: PassInfo, target: Capabilities, options: PassContext['options']): PassContext {
-    const remark = (kind: Remark['kind']) => (at: Located, code: string, message: string, suggestion?: Suggestion) => {
-      if (this.isStrict && !pass.remarkCodes?.[code]) throw new Error(`"${code}" is not among its remarkCodes`);
-      this.remarks.push({ pass: pass.name, kind, code, message, origin: at.origin, suggestion });
-    };
-    return {
-      target,
-      options,
-      remarks: { applied: remark('applied'), missed: remark('missed'), note: remark('note') },
-      count: (counter, amount = 1) => {
-        if (this.isStrict && !pass.counters?.[counter]) throw new Error(`"${counter}" is not among its counters`);
-        if (amount === 0) return;
-        this.counters[pass.name] ??= {};
-        this.counters[pass.name][counter] = (this.counters[pass.name][counter] ?? 0) + amount;
-      },
-      explain: (kind, describe) => {
-        if (this.isWatched) this.insights.push({ kind, data: describe() } as Insight);
-      },
-    };
+    this.pass = pass;
+    return { target, options, remarks: this.reporter, count: this.count, explain: this.explain };
+  }
+
+  private readonly reporter: Remarks = {
+    applied: (at, code, message) => this.remark('applied', at, code, message, undefined),
+    missed: (at, code, message, suggestion) => this.remark('missed', at, code, message, suggestion),
+    note: (at, code, message) => this.remark('note', at, code, message, undefined),
+  };
+
+  private readonly count: PassContext['count'] = (counter, amount = 1) => {
+    const { pass } = this;
+    if (this.isStrict && !pass.counters?.[counter]) throw new Error(`"${counter}" is not among its counters`);
+    if (amount === 0) return;
+    const own = this.counters[pass.name] ?? {};
+    this.counters[pass.name] = own;
+    own[counter] = (own[counter] ?? 0) + amount;
+  };
+
+  private readonly explain: PassContext['explain'] = (kind, describe) => {
+    if (this.isWatched) this.insights.push({ kind, data: describe() } as Insight);
+  };
+
+  private remark(
+    kind: Remark['kind'],
+    { origin }: Located,
+    code: string,
+    message: string,
+    suggestion: Suggestion | undefined,
+  ): void {
+    const { pass } = this;
+    if (this.isStrict && !pass.remarkCodes?.[code]) throw new Error(`"${code}" is not among its remarkCodes`);
+    this.remarks.push({ pass: pass.name, kind, code, message, origin, suggestion });
   }
 
   /** Those given since the last call. */

@@ -1,24 +1,28 @@
+import { flatMap } from '../ir/lists';
 import { catalogue } from './catalogue';
 import type { FunctionResult, Report } from './results';
 import type { Plan } from './settings';
 
 /** `unread` names the functions that the reader refused. */
 export function reportOn(results: readonly FunctionResult[], unread: readonly string[], plan: Plan): Report {
-  const total = (pass: string, counter: string) =>
-    results.reduce((sum, { counters }) => sum + (counters[pass]?.[counter] ?? 0), 0);
-  const stats = catalogue.passes
-    .filter((pass) => plan.isOn(pass) && (pass.targets?.includes(plan.target.name) ?? true))
-    .map(({ name, counters = {} }) => [
-      name,
-      Object.fromEntries(Object.keys(counters).map((counter) => [counter, total(name, counter)])),
-    ]);
+  const stats: Record<string, Record<string, number>> = {};
+  const running = catalogue.passes.filter(
+    (pass) => plan.isOn(pass) && (pass.targets?.includes(plan.target.name) ?? true),
+  );
+  for (const { name, counters = {} } of running)
+    stats[name] = Object.fromEntries(Object.keys(counters).map((counter) => [counter, 0]));
+  for (const { counters } of results) {
+    for (const pass in counters) for (const counter in counters[pass]) stats[pass][counter] += counters[pass][counter];
+  }
   return {
     version: 1,
     target: plan.target.name,
     functions: results
       .map(({ name, compiled }) => ({ name, compiled }))
       .concat(unread.map((name) => ({ name, compiled: false }))),
-    stats: Object.fromEntries(stats),
-    remarks: results.flatMap(({ remarks }) => remarks.map(({ column, fix, ...remark }) => remark)),
+    stats,
+    remarks: flatMap(results, ({ name, remarks }) =>
+      remarks.map(({ pass, kind, code, message, line }) => ({ pass, kind, code, message, function: name, line })),
+    ),
   };
 }

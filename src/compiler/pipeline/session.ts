@@ -48,7 +48,10 @@ export class Session {
   load(source: string): ModuleOutline {
     if (source === this.source) return this.outline;
     const { module, diagnostics } = readAndVerify(source);
-    const lines = source.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+    const lines = source
+      .replace(/^\uFEFF/, '')
+      .replace(/\r\n?/g, '\n')
+      .split('\n');
     if (this.compilations.size > 0) this.forgetChanged(fingerprintOf(module, lines));
     this.traces.clear();
     this.source = source;
@@ -172,7 +175,9 @@ export class Session {
         kind,
         code,
         message,
-        ...place(origin),
+        function: name,
+        line: line + origin.lines[0],
+        column: origin.column,
         fix: suggestion && fixFor(suggestion, pass, fn, this.lines),
       })),
       counters,

@@ -1,3 +1,4 @@
+import { mixHash } from '../../ir/lists';
 import type { Value } from '../../ir/values';
 import type { Loop } from '../loops';
 import { type Atom, Expr, type IntFormat, type OperationAtom, wrapNumber } from './expression';
@@ -49,15 +50,13 @@ function evaluate(kind: OperationAtom['kind'], operands: readonly Expr[], format
   return Expr.of(a < b === (kind === 'min') ? a : b);
 }
 
-const mix = (hash: number, part: number): number => (Math.imul(hash, 92821) + part) & 0x3fffffff;
-
 function hashOf(operands: readonly Expr[]): number {
   let hash = 0;
   for (const { offset, terms } of operands) {
-    if (offset !== 0n) hash = mix(hash, Number(offset) | 0);
+    if (offset !== 0n) hash = mixHash(hash, Number(offset) | 0);
     for (const { coefficient, factors } of terms) {
-      if (coefficient !== 1n) hash = mix(hash, Number(coefficient) | 0);
-      for (const { id } of factors) hash = mix(hash, id);
+      if (coefficient !== 1n) hash = mixHash(hash, Number(coefficient) | 0);
+      for (const { id } of factors) hash = mixHash(hash, id);
     }
   }
   return hash;

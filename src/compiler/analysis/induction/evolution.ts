@@ -43,13 +43,12 @@ export class Evolution {
   readonly dominators: DominatorTree;
   readonly aliasing: Aliasing;
   readonly atoms = new Atoms();
-  private readonly modular = new Map<Instruction, Expr>();
-  private readonly signed = new Map<Instruction, Expr>();
-  private readonly unsigned = new Map<Instruction, Expr>();
+  private readonly readings = new Map<Instruction, Record<View, Expr | undefined>>();
   private readonly invariances = new Map<Loop, Invariance>();
   private readonly cycles = new Map<Instruction, LinearCycle | undefined>();
-  private readonly bounds = new Map<Block, Bounds>();
-  private readonly entryFacts = new Map<Block, readonly Expr[]>();
+  /** These two go by block id. */
+  private readonly bounds: (Bounds | undefined)[];
+  private readonly entryFacts: (readonly Expr[] | undefined)[];
   /** Undefined while the loop is being counted. */
   private readonly counts = new Map<Loop, TripCount | undefined>();
   private depth = 0;
@@ -59,6 +58,8 @@ export class Evolution {
     this.loops = loopsOf(fn);
     this.dominators = dominatorsOf(fn);
     this.aliasing = new Aliasing(fn);
+    this.bounds = new Array(fn.blockIdLimit);
+    this.entryFacts = new Array(fn.blockIdLimit);
   }
 
   /** An expression with the low bits of the integer or pointer `value`, as the block `at` sees it. */
@@ -156,7 +157,7 @@ export class Evolution {
 
   /** Bounds that hold whenever `block` runs. */
   boundsAt(block: Block): Bounds {
-    return this.bounds.get(block) ?? this.newBounds(block);
+    return this.bounds[block.id] ?? this.newBounds(block);
   }
 
   /** The number in `format` that has the low bits of `expr`, which is `expr` itself if it always fits in `at`. */
@@ -195,17 +196,23 @@ export class Evolution {
       if (terms.length === 0) return this.read(value.operands[0], view, at).plus(offset);
     }
     if (value.kind !== 'instruction' || this.hasLeftLoop(value, at)) return this.opaque(value, view);
-    const expressions = view === 'modular' ? this.modular : view === 'signed' ? this.signed : this.unsigned;
-    const known = expressions.get(value);
+    let readings = this.readings.get(value);
+    if (!readings) {
+      readings = { modular: undefined, signed: undefined, unsigned: undefined };
+      this.readings.set(value, readings);
+    }
+    const known = view === 'modular' ? readings.modular : view === 'signed' ? readings.signed : readings.unsigned;
     if (known) return known;
     if (this.depth >= MAX_DEPTH || !this.dominators.isReachable(value.block)) return this.opaque(value, view);
     // A phi that is no induction meets itself again, as an atom.
-    if (value.opcode === 'phi' && !this.isInduction(value)) expressions.set(value, this.opaque(value, view));
+    if (value.opcode === 'phi' && !this.isInduction(value)) readings[view] = this.opaque(value, view);
     this.depth++;
     const computed = this.compute(value, view);
     this.depth--;
     const expr = computed && computed.size <= MAX_EXPRESSION_SIZE ? computed : this.opaque(value, view);
-    expressions.set(value, expr);
+    if (view === 'modular') readings.modular = expr;
+    else if (view === 'signed') readings.signed = expr;
+    else readings.unsigned = expr;
     return expr;
   }
 
@@ -252,7 +259,7 @@ export class Evolution {
         return known || this.counts.has(loop) || this.depth >= MAX_DEPTH ? known : this.tripCount(loop);
       },
     });
-    this.bounds.set(block, bounds);
+    this.bounds[block.id] = bounds;
     return bounds;
   }
 
@@ -267,11 +274,11 @@ export class Evolution {
   }
 
   private factsOnEntry(block: Block): readonly Expr[] {
-    return this.entryFacts.get(block) ?? (this.depth < MAX_DEPTH ? this.findFacts(block) : []);
+    return this.entryFacts[block.id] ?? (this.depth < MAX_DEPTH ? this.findFacts(block) : []);
   }
 
   private findFacts(block: Block): readonly Expr[] {
-    this.entryFacts.set(block, []);
+    this.entryFacts[block.id] = [];
     const from = this.dominators.immediateDominator(block);
     if (!from || block.predecessors.some((other) => other !== from && !this.dominators.dominates(block, other))) {
       return [];
@@ -280,7 +287,7 @@ export class Evolution {
     let facts: readonly Expr[] = [];
     for (const test of comparisonsOnEdge(from, block).comparisons) facts = concat(facts, factsOf(test, from, this));
     this.depth--;
-    this.entryFacts.set(block, facts);
+    this.entryFacts[block.id] = facts;
     return facts;
   }
 
@@ -288,13 +295,12 @@ export class Evolution {
   private forgetInside(loop: Loop): void {
     for (const block of loop.blocks) {
       if (this.loops.loopOf(block) !== loop) continue;
-      this.bounds.delete(block);
-      if (block !== loop.header) this.entryFacts.delete(block);
+      this.bounds[block.id] = undefined;
+      if (block !== loop.header) this.entryFacts[block.id] = undefined;
       for (let instruction = block.first; instruction; instruction = instruction.next) {
         if (instruction.type.kind !== 'int' && instruction.type.kind !== 'pointer') continue;
-        this.modular.delete(instruction);
-        this.signed.delete(instruction);
-        this.unsigned.delete(instruction);
+        const readings = this.readings.get(instruction);
+        if (readings) readings.modular = readings.signed = readings.unsigned = undefined;
       }
     }
   }

@@ -31,10 +31,11 @@ export class Invariance {
       if (loop.canLeaveFrom(block) || loop.latches.includes(block))
         lastCertain = dominators.commonDominator(lastCertain, block);
     }
-    const mayHang = new Set(loop.children.filter((child) => !alwaysProgresses(child)).map((child) => child.header));
+    const mayHang =
+      loop.children.length > 0 ? new Set(loop.children.filter(mayNeverEnd).map((child) => child.header)) : undefined;
     let isReached = true;
     for (const block of loop.blocks) {
-      isReached &&= !mayHang.has(block);
+      isReached &&= !mayHang?.has(block);
       if (isReached && dominators.dominates(block, lastCertain)) this.certain.add(block);
       for (let instruction = block.first; instruction; instruction = instruction.next) {
         if (mayWriteMemory(instruction)) this.writes.push(instruction);
@@ -66,12 +67,15 @@ export class Invariance {
     if (value.opcode === 'phi' || value.opcode === 'store' || value.isTerminator) return false;
     let answer = this.answers.get(value);
     if (answer === undefined) {
-      answer = depth < MAX_DEPTH;
-      for (const operand of value.operands) answer &&= this.isInvariant(operand, depth + 1);
-      answer &&= this.isMovable(value);
+      answer = depth < MAX_DEPTH && this.hasInvariantOperands(value, depth + 1) && this.isMovable(value);
       this.answers.set(value, answer);
     }
     return answer;
+  }
+
+  hasInvariantOperands({ operands }: Instruction, depth = 0): boolean {
+    for (const operand of operands) if (!this.isInvariant(operand, depth)) return false;
+    return true;
   }
 
   private isMovable(instruction: Instruction): boolean {
@@ -89,6 +93,6 @@ export class Invariance {
   }
 }
 
-function alwaysProgresses(loop: Loop): boolean {
-  return loop.children.length === 0 && mustProgress(loop);
+function mayNeverEnd(loop: Loop): boolean {
+  return loop.children.length > 0 || !mustProgress(loop);
 }

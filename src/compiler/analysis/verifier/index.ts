@@ -1,4 +1,5 @@
 /** Checks that a function is well formed: on input, and after every pass in tests. */
+
 import type { Diagnostic } from '../../ir/diagnostic';
 import type { IrFunction } from '../../ir/function';
 import { type ReadResult, readModule } from '../../ir/reader';
@@ -6,12 +7,13 @@ import { dropBody } from '../../ir/reader/body';
 import type { Instruction } from '../../ir/values';
 import { dominatorsOf } from '../dominators';
 import { intrinsicProblem } from './intrinsics';
-import { checkBlocks, dominanceProblem, linkProblem } from './structure';
+import { checkBlocks, checkUseLists, dominanceProblem, linkProblem } from './structure';
 import { typeProblem } from './types';
 
 const MAX_ERRORS = 20;
 
-export function verifyFunction(fn: IrFunction): Diagnostic[] {
+/** Text cannot spell a broken use list, so those are checked only if a pass may have broken one. */
+export function verifyFunction(fn: IrFunction, isAsRead = false): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
   if (fn.isDeclaration) return diagnostics;
   const report = (at: Instruction | undefined, message: string | undefined): void => {
@@ -22,8 +24,14 @@ export function verifyFunction(fn: IrFunction): Diagnostic[] {
 
   const instructions = fn.instructions();
   checkBlocks(fn, report);
+  if (!isAsRead) checkUseLists(fn, report);
   for (const instruction of instructions) {
-    report(instruction, linkProblem(instruction, fn) ?? typeProblem(instruction) ?? intrinsicProblem(instruction));
+    report(
+      instruction,
+      (isAsRead ? undefined : linkProblem(instruction, fn)) ??
+        typeProblem(instruction) ??
+        intrinsicProblem(instruction),
+    );
   }
   // Dominators mean nothing on a broken graph.
   if (diagnostics.length > 0) return diagnostics;
@@ -36,7 +44,7 @@ export function verifyFunction(fn: IrFunction): Diagnostic[] {
 export function readAndVerify(source: string): ReadResult {
   const { module, diagnostics } = readModule(source);
   for (const fn of module.definitions()) {
-    const errors = verifyFunction(fn);
+    const errors = verifyFunction(fn, true);
     for (const error of errors) diagnostics.push(error);
     if (errors.length > 0) dropBody(fn);
   }

@@ -1,5 +1,7 @@
 /** Blocks, edges, phis, use lists and dominance. */
+
 import type { Block, IrFunction } from '../../ir/function';
+import { table } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import type { Argument, Instruction } from '../../ir/values';
 import { type DominatorTree, isAvailableAt } from '../dominators';
@@ -8,7 +10,7 @@ type Report = (at: Instruction | undefined, message: string | undefined) => void
 
 export function checkBlocks(fn: IrFunction, report: Report): void {
   const blocks = fn.blocks();
-  const edgesInto = new Int32Array(fn.blockIdLimit);
+  const edgesInto = table(fn.blockIdLimit);
   for (const block of blocks) {
     for (const successor of block.successors) {
       if (successor.parent !== fn || successor.isErased) {
@@ -30,7 +32,6 @@ export function checkBlocks(fn: IrFunction, report: Report): void {
       if (instruction.opcode === 'phi' && predecessors) report(instruction, phiProblem(instruction, predecessors));
     }
   }
-  checkUseLists(fn, report);
 }
 
 function placeProblem({ opcode, previous, next, targets }: Instruction): string | undefined {
@@ -55,7 +56,7 @@ function phiProblem(phi: Instruction, predecessors: ReadonlySet<Block>): string 
 }
 
 /** Every use on a list is a real operand in this function, and the lists hold as many uses as there are operands. */
-function checkUseLists(fn: IrFunction, report: Report): void {
+export function checkUseLists(fn: IrFunction, report: Report): void {
   let unlisted = 0;
   const check = (value: Instruction | Argument): void => {
     for (let use = value.firstUse; use; use = use.next) {

@@ -131,13 +131,16 @@ function arithmeticProblem({ opcode, operands, type }: Instruction | ConstantExp
 
 function constantsProblem({ operands }: Instruction): Problem {
   let problem: Problem;
-  for (const operand of operands) {
-    if (operand.kind !== 'expression') continue;
-    containsConstant(operand, (constant) => {
-      if (constant.kind === 'expression') problem ??= arithmeticProblem(constant);
-      return false;
-    });
-  }
+  for (const operand of operands) if (operand.kind === 'expression') problem ??= expressionProblem(operand);
+  return problem;
+}
+
+function expressionProblem(expression: ConstantExpression): Problem {
+  let problem: Problem;
+  containsConstant(expression, (constant) => {
+    if (constant.kind === 'expression') problem ??= arithmeticProblem(constant);
+    return false;
+  });
   return problem;
 }
 

@@ -2,9 +2,11 @@
  * Gives each bundle a register, in the manner of LLVM's greedy allocator and of regalloc2: take a free register,
  * else evict lighter bundles, else split and try again with the parts.
  */
+
+import { appended, sort } from '../../ir/lists';
 import { NO_REG, type Reg } from '../registers';
 import type { Abi } from '../target';
-import type { Bundle, Liveness } from './model';
+import type { Bundle, Liveness, LiveValue, Segment, Web } from './model';
 import { type RegisterSet, widthOf } from './register-sets';
 import { Splitter } from './split';
 
@@ -15,10 +17,11 @@ const MAX_EVICTIONS = 3;
 /** Leaves in each value the segments that it was cut into. */
 export function assignRegisters(liveness: Liveness, bundles: readonly Bundle[], abi: Abi): void {
   const parts = new Assigner(liveness, abi).run(bundles);
-  if (parts.length === bundles.length) return;
-  for (const value of liveness.values) value.segments = [];
-  for (const { segments } of parts) for (const segment of segments) segment.value.segments.push(segment);
-  for (const { segments } of liveness.values) if (segments.length > 1) segments.sort((a, b) => a.from - b.from);
+  if (parts.length === 0) return;
+  const pieces = new Map<LiveValue, Segment[]>();
+  for (const { segments } of parts)
+    for (const segment of segments) pieces.set(segment.value, appended(pieces.get(segment.value), segment));
+  for (const [value, segments] of pieces) value.segments = sort(segments, (a, b) => a.from - b.from);
 }
 
 /** Those tied to a physical register first, then long ranges, then each block's own in order, which packs them best. */
@@ -33,7 +36,7 @@ class Assigner {
   private readonly pending: Bundle[] = [];
   /** Parts that no instruction needs in a register. They get what is left over. */
   private readonly idle: Bundle[] = [];
-  private readonly wasSplit = new Set<Bundle>();
+
   private readonly parts: Bundle[] = [];
 
   constructor(
@@ -43,17 +46,17 @@ class Assigner {
     this.splitter = new Splitter(liveness);
   }
 
-  /** Gives the final bundles. */
+  /** Gives the final parts of the bundles that it split. */
   run(bundles: readonly Bundle[]): Bundle[] {
     const ranked = bundles.map((bundle) => ({ bundle, rank: rank(bundle) })).sort((a, b) => a.rank - b.rank);
     for (const { bundle: first } of ranked) {
       for (let bundle: Bundle | undefined = first; bundle; bundle = this.pending.pop()) this.place(bundle);
     }
-    for (const bundle of this.idle.sort((a, b) => b.weight - a.weight)) {
+    for (const bundle of sort(this.idle, (a, b) => b.weight - a.weight)) {
       const reg = this.isWorthARegister(bundle) ? this.freeRegister(bundle, this.candidates(bundle)) : NO_REG;
       if (reg !== NO_REG) this.assign(bundle, reg);
     }
-    return bundles.concat(this.parts).filter((bundle) => !this.wasSplit.has(bundle));
+    return this.parts.filter(({ wasSplit }) => !wasSplit);
   }
 
   private place(bundle: Bundle): void {
@@ -75,7 +78,7 @@ class Assigner {
       this.idle.push(bundle);
       return;
     }
-    this.wasSplit.add(bundle);
+    bundle.wasSplit = true;
     for (const part of parts.reverse()) {
       this.parts.push(part);
       (part.needsRegister ? this.pending : this.idle).push(part);
@@ -85,10 +88,10 @@ class Assigner {
   /** Outside loops, making a constant again after a call is cheaper than saving a register to keep it in. */
   private isBetterRepeated(bundle: Bundle): boolean {
     return (
+      this.splitter.crossesCall(bundle) &&
       bundle.segments.every(({ value }) => value.recipe) &&
       bundle.mentions.length <= 4 &&
-      bundle.mentions.every(({ span }) => !span.loop) &&
-      this.splitter.crossesCall(bundle)
+      bundle.mentions.every(({ span }) => !span.loop)
     );
   }
 
@@ -97,26 +100,33 @@ class Assigner {
   }
 
   private candidates(bundle: Bundle): RegisterSet {
-    const { allowed, registers } = bundle.web;
-    if (!this.splitter.crossesCall(bundle)) return allowed;
+    return this.splitter.crossesCall(bundle) ? this.keptByCalls(bundle.web) : bundle.web.allowed;
+  }
+
+  private keptByCalls({ allowed, registers }: Web): RegisterSet {
     return allowed.filter((reg) => this.abi.preservedBytes(reg, false) >= widthOf(registers));
   }
 
   private freeRegister(bundle: Bundle, candidates: RegisterSet): Reg {
     const { hints, partners, lastRegister } = bundle.web;
-    if (hints || partners || lastRegister !== NO_REG) {
-      const ofPartners = partners?.map((web) => (web.lastRegister === NO_REG ? web.hints?.[0] : web.lastRegister));
-      for (const reg of [lastRegister, ...(hints ?? []), ...(ofPartners ?? [])]) {
-        if (reg !== undefined && candidates.includes(reg) && this.isFree(reg, bundle)) return reg;
+    if (this.suits(lastRegister, bundle, candidates)) return lastRegister;
+    if (hints) for (const reg of hints) if (this.suits(reg, bundle, candidates)) return reg;
+    if (partners) {
+      for (const partner of partners) {
+        const reg = partner.lastRegister === NO_REG ? (partner.hints?.[0] ?? NO_REG) : partner.lastRegister;
+        if (this.suits(reg, bundle, candidates)) return reg;
       }
     }
     for (const reg of candidates) if (this.isFree(reg, bundle)) return reg;
     return NO_REG;
   }
 
+  private suits(reg: Reg, bundle: Bundle, candidates: RegisterSet): boolean {
+    return reg !== NO_REG && candidates.includes(reg) && this.isFree(reg, bundle);
+  }
+
   private isFree(reg: Reg, { segments }: Bundle): boolean {
-    const occupied = this.liveness.occupancy[reg];
-    for (const { from, to } of segments) if (occupied.firstIn(from, to)) return false;
+    for (const { from, to } of segments) if (this.liveness.occupancy.firstIn(reg, from, to)) return false;
     return true;
   }
 
@@ -128,7 +138,7 @@ class Assigner {
       if (victims) best = { reg, weight: victims.reduce((most, { weight }) => Math.max(most, weight), 0), victims };
     }
     for (const victim of best.victims) {
-      for (const segment of victim.segments) this.liveness.occupancy[victim.reg].remove(segment);
+      for (const segment of victim.segments) this.liveness.occupancy.remove(victim.reg, segment);
       victim.reg = NO_REG;
       victim.evictions++;
       this.pending.push(victim);
@@ -138,16 +148,17 @@ class Assigner {
 
   /** All that are in the way of `bundle` in `reg`, unless one is fixed or too heavy. */
   private occupantsLighterThan(weight: number, reg: Reg, bundle: Bundle): Bundle[] | undefined {
-    const occupied = this.liveness.occupancy[reg];
-    const victims: Bundle[] = [];
+    const { occupancy } = this.liveness;
+    let victims: Bundle[] = [];
     for (const { from, to } of bundle.segments) {
       for (
-        let other = occupied.firstIn(from, to);
+        let other = occupancy.firstIn(reg, from, to);
         other;
-        other = other.to < to ? occupied.firstIn(other.to, to) : undefined
+        other = other.to < to ? occupancy.firstIn(reg, other.to, to) : undefined
       ) {
         if (!other.bundle || other.bundle.weight >= weight) return undefined;
-        if (!victims.includes(other.bundle) && victims.push(other.bundle) > MAX_VICTIMS) return undefined;
+        if (!victims.includes(other.bundle)) victims = appended(victims, other.bundle);
+        if (victims.length > MAX_VICTIMS) return undefined;
       }
     }
     return victims;
@@ -155,6 +166,6 @@ class Assigner {
 
   private assign(bundle: Bundle, reg: Reg): void {
     bundle.reg = bundle.web.lastRegister = reg;
-    for (const segment of bundle.segments) this.liveness.occupancy[reg].add(segment);
+    for (const segment of bundle.segments) this.liveness.occupancy.add(reg, segment);
   }
 }

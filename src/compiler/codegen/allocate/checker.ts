@@ -6,7 +6,6 @@
 
 import { reversePostOrder } from '../../analysis/graph';
 import { flatMap } from '../../ir/lists';
-import { tiedUse } from '../effects';
 import {
   anyRegister,
   COPY,
@@ -154,7 +153,7 @@ export class AllocationChecker {
     for (const [index, reg] of defs.entries()) {
       const spec = now.row.specs[index];
       if (spec.role !== 'def' || !isVirtual(original.operands[index] as Reg)) continue;
-      const tied = tiedUse(now, index);
+      const tied = now.row.ties[index];
       if (spec.class !== anyRegister && !mayHave(reg, spec.class)) return `register ${reg} is no ${spec.class.name}`;
       if (defs.indexOf(reg) !== defs.lastIndexOf(reg)) return 'two results share a register';
       if (tied >= 0 && now.operands[tied] !== reg) return 'tied operands differ';
@@ -173,8 +172,8 @@ function usesOf(instruction: MachineInstruction): { reg: Reg; registers: Registe
 
 /** The same with its commuting operands the other way round, if it has any. */
 function exchanged({ row, operands }: MachineInstruction): MachineInstruction {
-  if (!row.commutes) return new MachineInstruction(row, operands);
-  const [a, b] = row.commutes.map((name) => row.names.indexOf(name));
+  if (!row.commuting) return new MachineInstruction(row, operands);
+  const [a, b] = row.commuting;
   return new MachineInstruction(row, operands.with(a, operands[b]).with(b, operands[a]));
 }
 

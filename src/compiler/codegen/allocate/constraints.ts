@@ -1,23 +1,25 @@
 /** Works out which registers each virtual one may have, and copies where its operands' classes do not agree. */
+
 import { terminatorStart } from '../control-flow';
-import { tiedUse } from '../effects';
+import { movedUse } from '../effects';
 import { anyRegister, COPY, type MachineFunction, MachineInstruction } from '../machine';
-import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg, type RegisterClass, registerRange } from '../registers';
+import { FIRST_VIRTUAL, isVirtual, type Reg, type RegisterClass, registerRange } from '../registers';
 import { intersect, narrow, type RegisterSet } from './register-sets';
 
 /** Gives the set for each virtual register, counted from the first. */
 export function constrain(fn: MachineFunction, reserved: readonly Reg[]): RegisterSet[] {
   const free = reserved.length === 0 ? [] : registerRange(0, FIRST_VIRTUAL).filter((reg) => !reserved.includes(reg));
   const choiceIn = ({ members }: RegisterClass) => (reserved.length === 0 ? members : intersect(members, free));
-  const allowed: RegisterSet[] = [];
-  for (let reg = FIRST_VIRTUAL; reg < fn.registerLimit; reg++) allowed.push(choiceIn(fn.classOf(reg)));
+  const allowed = new Array<RegisterSet>(fn.registerCount);
+  for (let number = 0; number < allowed.length; number++)
+    allowed[number] = choiceIn(fn.classOf(FIRST_VIRTUAL + number));
 
   for (const block of fn.blocks) {
     for (const { row, operands } of block.instructions) {
       for (let index = 0; index < row.defCount; index++) {
-        const spec = row.specs[index];
+        const spec = row.defs[index];
         const number = (operands[index] as Reg) - FIRST_VIRTUAL;
-        if (number < 0 || spec.role !== 'def' || spec.class === anyRegister) continue;
+        if (number < 0 || spec.class === anyRegister) continue;
         allowed[number] = intersect(allowed[number], spec.class.members);
         if (allowed[number].length === 0) throw new Error(`${row.mnemonic} defines a register of another class`);
       }
@@ -25,35 +27,39 @@ export function constrain(fn: MachineFunction, reserved: readonly Reg[]): Regist
   }
 
   for (const block of fn.blocks) {
-    const end = terminatorStart(block);
-    const body: MachineInstruction[] = [];
-    let current: MachineInstruction;
-    const fit = (reg: Reg, registers: RegisterClass): Reg => {
-      if (!isVirtual(reg) || registers === anyRegister) return reg;
-      const narrowed = narrow(allowed[reg - FIRST_VIRTUAL], registers.members);
-      if (narrowed) {
-        allowed[reg - FIRST_VIRTUAL] = narrowed;
-        return reg;
+    /** With the index of the instruction that each goes before. */
+    const copies: { before: number; copy: MachineInstruction }[] = [];
+    const { instructions } = block;
+    for (let index = 0; index < instructions.length; index++) {
+      const instruction = instructions[index];
+      const { row, origin } = instruction;
+      const moved = movedUse(row);
+      for (const read of row.reads) {
+        const reg = instruction.registerAt(read);
+        if (!isVirtual(reg) || read.class === anyRegister || read.operand === moved) continue;
+        const narrowed = narrow(allowed[reg - FIRST_VIRTUAL], read.class.members);
+        if (narrowed) {
+          allowed[reg - FIRST_VIRTUAL] = narrowed;
+          continue;
+        }
+        if (fn.classOf(reg).file !== read.class.file) {
+          throw new Error(`${row.mnemonic} wants a ${read.class.name} and is given a ${fn.classOf(reg).name}`);
+        }
+        const fitted = fn.newRegister(read.class);
+        allowed.push(choiceIn(read.class));
+        instruction.setRegisterAt(read, fitted);
+        copies.push({
+          before: Math.min(index, terminatorStart(block)),
+          copy: new MachineInstruction(COPY, [fitted, reg], origin),
+        });
       }
-      if (fn.classOf(reg).file !== registers.file) {
-        throw new Error(`${current.row.mnemonic} wants a ${registers.name} and is given a ${fn.classOf(reg).name}`);
-      }
-      const copy = fn.newRegister(registers);
-      allowed.push(choiceIn(registers));
-      body.push(new MachineInstruction(COPY, [copy, reg], current.origin));
-      return copy;
-    };
-    block.instructions.forEach((instruction, index) => {
-      current = instruction;
-      // A tied use is moved to its def's register anyway. One that may be exchanged must suit both places.
-      const tied = instruction.row.defCount > 0 && !instruction.row.commutes ? tiedUse(instruction, 0) : -1;
-      const source = tied >= 0 ? instruction.operands[tied] : NO_REG;
-      if (tied >= 0) instruction.operands[tied] = NO_REG;
-      instruction.mapUses(fit);
-      if (tied >= 0) instruction.operands[tied] = source;
-      if (index < end) body.push(instruction);
-    });
-    block.instructions = body.concat(block.instructions.slice(end));
+    }
+    if (copies.length === 0) continue;
+    block.instructions = [];
+    for (let index = 0, next = 0; index < instructions.length; index++) {
+      for (; copies.at(next)?.before === index; next++) block.instructions.push(copies[next].copy);
+      block.instructions.push(instructions[index]);
+    }
   }
   return allowed;
 }

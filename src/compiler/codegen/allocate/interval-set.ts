@@ -28,32 +28,33 @@ export function firstEndingAfter(intervals: readonly Interval[], position: numbe
   return low;
 }
 
-const CHUNK_LENGTH = 128;
+const CHUNK_LENGTH = 64;
 
 /** Disjoint intervals, kept sorted in short chunks so that an insertion moves few of them. */
 export class IntervalSet<T extends Interval> {
   size = 0;
   /** None is empty. */
-  private readonly chunks: T[][] = [];
+  private chunks: T[][] = [];
 
   /** The first that overlaps `from..to`. */
   firstIn(from: number, to: number): T | undefined {
     if (this.size === 0) return undefined;
     const chunk = this.chunks[this.chunkFor(from)];
+    if (chunk[chunk.length - 1].to <= from) return undefined;
     const index = firstEndingAfter(chunk, from);
-    return index < chunk.length && chunk[index].from < to ? chunk[index] : undefined;
+    return chunk[index].from < to ? chunk[index] : undefined;
   }
 
   add(interval: T): void {
     if (this.size++ === 0) {
-      this.chunks.push([interval]);
+      this.chunks = [[interval]];
       return;
     }
     const at = this.chunkFor(interval.from);
     const chunk = this.chunks[at];
-    const index = firstEndingAfter(chunk, interval.from);
-    if (index === chunk.length) chunk.push(interval);
-    else chunk.splice(index, 0, interval);
+    let index = chunk.length;
+    for (; index > 0 && chunk[index - 1].to > interval.from; index--) chunk[index] = chunk[index - 1];
+    chunk[index] = interval;
     if (chunk.length > CHUNK_LENGTH) this.chunks.splice(at + 1, 0, chunk.splice(CHUNK_LENGTH / 2));
   }
 

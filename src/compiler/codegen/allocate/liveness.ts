@@ -1,24 +1,26 @@
 /** Numbers the code, and finds where each register is mentioned and where it is live. */
 
 import { loopsOf } from '../../analysis/loops';
-import { listOf } from '../../ir/lists';
+import { appended, sort, table, truncate } from '../../ir/lists';
 import { blockFrequencies, type Edge, loopOrder, terminatorStart } from '../control-flow';
 import { Mobility } from '../effects';
 import { COPY, type MachineFunction, type MachineInstruction } from '../machine';
-import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
-import { IntervalSet } from './interval-set';
-import { type Affinity, type BlockSpan, type Liveness, LiveValue, type Occupant, positionOf, Segment } from './model';
+import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg } from '../registers';
+import { type Affinity, type BlockSpan, Liveness, LiveValue, Occupancy, positionOf, Segment } from './model';
 import type { RegisterSet } from './register-sets';
 
 export function analyseLiveness(fn: MachineFunction, allowed: readonly RegisterSet[]): Liveness {
   const spans = numberBlocks(fn);
   const spanOf = new Array<BlockSpan>(fn.blockIdLimit);
   for (const span of spans) spanOf[span.block.id] = span;
-  const { values, byNumber, affinities, calls } = findMentions(fn, spans, allowed);
+  const finder = new MentionFinder(fn, spans, allowed);
+  for (const span of spans) finder.visit(span);
+  const { values, byNumber, affinities, calls } = finder;
   const tracer = new RangeTracer(spans, spanOf);
   for (const value of values) value.segments = tracer.segmentsOf(value);
-  const occupancy = physicalRanges(spans);
-  return { spans, spanOf, values, value: (reg) => byNumber[reg - FIRST_VIRTUAL], affinities, calls, occupancy };
+  const named = new NamedRegisters();
+  for (const span of spans) named.visit(span);
+  return new Liveness(spans, spanOf, values, byNumber, affinities, calls, named.occupancy);
 }
 
 function numberBlocks(fn: MachineFunction): BlockSpan[] {
@@ -34,83 +36,94 @@ function numberBlocks(fn: MachineFunction): BlockSpan[] {
   });
 }
 
-function isEarly({ row }: MachineInstruction, def: number): boolean {
-  const spec = row.specs[def];
-  return spec.role === 'def' && spec.early === true;
-}
+class MentionFinder {
+  readonly values: LiveValue[] = [];
+  readonly byNumber: LiveValue[];
+  readonly affinities: Affinity[] = [];
+  readonly calls: number[] = [];
+  private readonly mobility: Mobility;
+  /** By block id: its edges into blocks with phis. */
+  private readonly edgesFrom: (Edge[] | undefined)[];
 
-function findMentions(fn: MachineFunction, spans: readonly BlockSpan[], allowed: readonly RegisterSet[]) {
-  const mobility = new Mobility(fn);
-  const values: LiveValue[] = [];
-  const byNumber = new Array<LiveValue>(allowed.length);
-  const affinities: Affinity[] = [];
-  const calls: number[] = [];
-  const edgesFrom = listOf(fn.blockIdLimit, (): Edge[] => []);
-  for (const { block: to } of spans) {
-    if (to.phis.length > 0) to.predecessors.forEach((from, index) => void edgesFrom[from.id].push({ to, index }));
-  }
-
-  let span = spans[0];
-  let position = 0;
-  const define = (reg: Reg, at: number, needsRegister: boolean): LiveValue => {
-    if (byNumber[reg - FIRST_VIRTUAL]) throw new Error(`%${reg - FIRST_VIRTUAL} is defined twice`);
-    const value = new LiveValue(reg, fn.classOf(reg), allowed[reg - FIRST_VIRTUAL]);
-    value.mentions.push({ position: at, span, needsRegister });
-    byNumber[reg - FIRST_VIRTUAL] = value;
-    values.push(value);
-    return value;
-  };
-  const read = (reg: Reg, needsRegister: boolean) => {
-    if (!isVirtual(reg)) return;
-    const value = byNumber[reg - FIRST_VIRTUAL];
-    if (!value) throw new Error(`%${reg - FIRST_VIRTUAL} is used before it is defined`);
-    value.mentions.push({ position, span, needsRegister });
-  };
-  const readOperand = (reg: Reg) => read(reg, true);
-
-  for (span of spans) {
-    const { block, frequency } = span;
-    for (const phi of block.phis) define(phi.def, span.from, false);
-    block.instructions.forEach((instruction, index) => {
-      const { row } = instruction;
-      const regs = instruction.operands as Reg[];
-      position = positionOf(span, index);
-      if (row === COPY) {
-        const [to, from] = regs;
-        read(from, false);
-        if (isVirtual(to)) define(to, position + 1, false);
-        affinities.push({ to, from, frequency });
-        return;
-      }
-      instruction.forEachUse(readOperand);
-      if (row.control === 'call') calls.push(position);
-      for (let def = 0; def < row.defCount; def++) {
-        if (!isVirtual(regs[def])) continue;
-        const value = define(regs[def], isEarly(instruction, def) ? position : position + 1, true);
-        if (mobility.isRepeatable(instruction)) value.recipe = instruction;
-      }
-    });
-    position = span.to - 1;
-    for (const { to, index } of edgesFrom[block.id]) {
-      for (const { def, sources } of to.phis) {
-        read(sources[index], false);
-        affinities.push({ to: def, from: sources[index], frequency: frequency / block.successors.length });
+  constructor(
+    private readonly fn: MachineFunction,
+    spans: readonly BlockSpan[],
+    private readonly allowed: readonly RegisterSet[],
+  ) {
+    this.mobility = new Mobility(fn);
+    this.byNumber = new Array(allowed.length);
+    this.edgesFrom = new Array(fn.blockIdLimit);
+    for (const { block: to } of spans) {
+      for (let index = 0; to.phis.length > 0 && index < to.predecessors.length; index++) {
+        const { id } = to.predecessors[index];
+        this.edgesFrom[id] = appended(this.edgesFrom[id], { to, index });
       }
     }
   }
-  return { values, byNumber, affinities, calls };
+
+  visit(span: BlockSpan): void {
+    const { block, frequency } = span;
+    const { instructions } = block;
+    for (const phi of block.phis) this.define(phi.def, span, span.from, false);
+    for (let index = 0; index < instructions.length; index++)
+      this.visitInstruction(instructions[index], span, positionOf(span, index));
+    for (const { to, index } of this.edgesFrom[block.id] ?? noEdges) {
+      for (const { def, sources } of to.phis) {
+        this.read(sources[index], span, span.to - 1, false);
+        this.affinities.push({ to: def, from: sources[index], frequency: frequency / block.successors.length });
+      }
+    }
+  }
+
+  private visitInstruction(instruction: MachineInstruction, span: BlockSpan, position: number): void {
+    const { row } = instruction;
+    const regs = instruction.operands as Reg[];
+    if (row === COPY) {
+      this.read(regs[1], span, position, false);
+      if (isVirtual(regs[0])) this.define(regs[0], span, position + 1, false);
+      this.affinities.push({ to: regs[0], from: regs[1], frequency: span.frequency });
+      return;
+    }
+    for (const read of row.reads) this.read(instruction.registerAt(read), span, position, true);
+    if (row.control === 'call') this.calls.push(position);
+    for (let def = 0; def < row.defCount; def++) {
+      if (!isVirtual(regs[def])) continue;
+      const value = this.define(regs[def], span, row.defs[def].early ? position : position + 1, true);
+      if (this.mobility.isRepeatable(instruction)) value.recipe = instruction;
+    }
+  }
+
+  private define(reg: Reg, span: BlockSpan, position: number, needsRegister: boolean): LiveValue {
+    const number = reg - FIRST_VIRTUAL;
+    if (this.byNumber[number]) throw new Error(`%${number} is defined twice`);
+    const value = new LiveValue(reg, this.fn.classOf(reg), this.allowed[number], { position, span, needsRegister });
+    this.byNumber[number] = value;
+    this.values.push(value);
+    return value;
+  }
+
+  private read(reg: Reg, span: BlockSpan, position: number, needsRegister: boolean): void {
+    if (!isVirtual(reg)) return;
+    const value = this.byNumber[reg - FIRST_VIRTUAL];
+    if (!value) throw new Error(`%${reg - FIRST_VIRTUAL} is used before it is defined`);
+    value.mentions = appended(value.mentions, { position, span, needsRegister });
+  }
 }
+
+const noEdges: readonly Edge[] = [];
 
 /** Walks back from each use to the definition, so the work for a value is the size of its range. */
 class RangeTracer {
   /** By the block's index: where the present value stops being live in it, or 0. */
-  private readonly ends: Int32Array;
+  private readonly ends: number[];
+  /** The indices of those blocks. */
+  private readonly reached: number[] = [];
 
   constructor(
     private readonly spans: readonly BlockSpan[],
     private readonly spanOf: readonly BlockSpan[],
   ) {
-    this.ends = new Int32Array(spans.length);
+    this.ends = table(spans.length);
   }
 
   segmentsOf(value: LiveValue): Segment[] {
@@ -120,65 +133,70 @@ class RangeTracer {
     // Even a result that nothing reads takes its register while it is written.
     if (last.span === home) return [new Segment(value, start, Math.max(last.position, start | 1) + 1)];
 
-    const { ends } = this;
-    const reached: number[] = [];
-    const reach = ({ index }: BlockSpan, end: number) => {
-      if (ends[index] === 0) reached.push(index);
-      ends[index] = Math.max(ends[index], end);
-    };
-    for (const { span, position } of mentions) reach(span, position + 1);
+    const { ends, reached } = this;
+    truncate(reached, 0);
+    for (const { span, position } of mentions) this.reach(span, position + 1);
     for (let next = 1; next < reached.length; next++) {
       const { predecessors } = this.spans[reached[next]].block;
       if (predecessors.length === 0) throw new Error(`%${value.reg - FIRST_VIRTUAL} does not dominate its uses`);
-      for (const { id } of predecessors) reach(this.spanOf[id], this.spanOf[id].to);
+      for (const { id } of predecessors) this.reach(this.spanOf[id], this.spanOf[id].to);
     }
 
-    const segments: Segment[] = [];
+    let segments: Segment[] = [];
     let open: Segment | undefined;
-    for (const index of reached.sort((a, b) => a - b)) {
+    for (const index of sort(reached, ascending)) {
       const from = index === home.index ? start : this.spans[index].from;
       if (open?.to === from) open.to = ends[index];
       else {
         open = new Segment(value, from, ends[index]);
-        segments.push(open);
+        segments = appended(segments, open);
       }
       ends[index] = 0;
     }
     return segments;
   }
+
+  private reach({ index }: BlockSpan, end: number): void {
+    if (this.ends[index] === 0) this.reached.push(index);
+    this.ends[index] = Math.max(this.ends[index], end);
+  }
 }
 
+const ascending = (a: number, b: number): number => a - b;
+
 /** A physical register that the code names is live only within a block. */
-function physicalRanges(spans: readonly BlockSpan[]): IntervalSet<Occupant>[] {
-  const occupancy = listOf(FIRST_VIRTUAL, () => new IntervalSet<Occupant>());
-  const latest = new Array<{ from: number; to: number; bundle: undefined } | undefined>(FIRST_VIRTUAL);
-  let blockStart = 0;
-  let position = 0;
-  const occupy = (reg: Reg, from: number, to: number) => {
-    const open = latest[reg];
+class NamedRegisters {
+  readonly occupancy = new Occupancy();
+  private readonly latest = new Array<{ from: number; to: number; bundle: undefined } | undefined>(FIRST_VIRTUAL);
+
+  visit(span: BlockSpan): void {
+    const { instructions } = span.block;
+    for (let index = 0; index < instructions.length; index++) {
+      const instruction = instructions[index];
+      const { row } = instruction;
+      const position = positionOf(span, index);
+      for (const read of row.reads) this.read(instruction.registerAt(read), span, position);
+      for (const reg of instruction.implicitUses) this.read(reg, span, position);
+      for (let def = 0; def < row.defCount; def++) {
+        const reg = instruction.operands[def] as Reg;
+        if (!isVirtual(reg)) this.occupy(reg, row.defs[def].early ? position : position + 1, position + 2);
+      }
+      for (const reg of instruction.implicitDefs) this.occupy(reg, position + 1, position + 2);
+    }
+  }
+
+  private read(reg: Reg, { from }: BlockSpan, position: number): void {
+    if (reg !== NO_REG && !isVirtual(reg))
+      this.occupy(reg, Math.max(from, (this.latest[reg]?.to ?? 0) - 1), position + 1);
+  }
+
+  private occupy(reg: Reg, from: number, to: number): void {
+    const open = this.latest[reg];
     if (open && open.to > from) open.to = Math.max(open.to, to);
     else {
       const range = { from, to, bundle: undefined };
-      latest[reg] = range;
-      occupancy[reg].add(range);
+      this.latest[reg] = range;
+      this.occupancy.add(reg, range);
     }
-  };
-  const read = (reg: Reg) => {
-    if (!isVirtual(reg)) occupy(reg, Math.max(blockStart, (latest[reg]?.to ?? 0) - 1), position + 1);
-  };
-
-  for (const span of spans) {
-    blockStart = span.from;
-    span.block.instructions.forEach((instruction, index) => {
-      position = positionOf(span, index);
-      instruction.forEachUse(read);
-      for (const reg of instruction.implicitUses) read(reg);
-      for (let def = 0; def < instruction.row.defCount; def++) {
-        const reg = instruction.operands[def] as Reg;
-        if (!isVirtual(reg)) occupy(reg, isEarly(instruction, def) ? position : position + 1, position + 2);
-      }
-      for (const reg of instruction.implicitDefs) occupy(reg, position + 1, position + 2);
-    });
   }
-  return occupancy;
 }

@@ -9,17 +9,17 @@ import { isRecipe, type Move } from './moves';
 import type { Schedule, Step } from './schedule';
 
 export function lowerSchedule(fn: MachineFunction, { steps, edges }: Schedule, target: Target): void {
-  const phiOrigins = new Map(fn.blocks.map((block) => [block, block.phis[0]?.origin]));
+  const phiOrigins = edges.map(({ to }) => to.phis.at(0)?.origin);
   for (const [block, own] of steps) {
     block.instructions = lowerSteps(own, target, functionOrigin);
     block.phis = [];
   }
 
   const critical: { to: MachineBlock; index: number; code: MachineInstruction[] }[] = [];
-  for (const { to, index, moves } of edges) {
+  for (const [edge, { to, index, moves }] of edges.entries()) {
     const from = to.predecessors[index];
     const last = from.instructions[from.instructions.length - 1];
-    const code = lowerSteps(moves, target, phiOrigins.get(to) ?? last.origin);
+    const code = lowerSteps(moves, target, phiOrigins[edge] ?? last.origin);
     if (code.length === 0) continue;
     const onlyJumps = last.row.control === 'jump' && from.instructions.at(-2)?.row.control !== 'branch';
     if (onlyJumps) from.instructions = from.instructions.slice(0, -1).concat(code, last);
@@ -37,20 +37,21 @@ function lowerSteps(steps: readonly Step[], target: Target, fallback: Origin): M
   const code: MachineInstruction[] = [];
   let previous: Origin | undefined;
   let upcoming = 0;
-  steps.forEach((step, index) => {
+  for (let index = 0; index < steps.length; index++) {
+    const step = steps[index];
     if (step instanceof MachineInstruction) {
       if (step.row !== COPY && step.row !== UNDEFINED) code.push(step);
       previous = step.origin;
-      return;
+      continue;
     }
     while (upcoming < steps.length && (upcoming < index || !(steps[upcoming] instanceof MachineInstruction)))
       upcoming++;
-    const next = (steps[upcoming] as MachineInstruction | undefined)?.origin ?? fallback;
+    const next = (steps.at(upcoming) as MachineInstruction | undefined)?.origin ?? fallback;
     for (const instruction of lowerMove(step, target)) {
       if (!isRecipe(step.from)) instruction.origin = typeof step.to === 'number' ? next : (previous ?? next);
       code.push(instruction);
     }
-  });
+  }
   return code;
 }
 

@@ -5,10 +5,11 @@
  * instruction, and so do all the branches that end it. Moves go in the gap before an instruction, so a live range is
  * only ever cut at an even position.
  */
+
 import type { MachineLoop } from '../control-flow';
 import type { MachineBlock, MachineInstruction } from '../machine';
-import { NO_REG, type Reg, type RegisterClass } from '../registers';
-import { firstEndingAfter, type Interval, type IntervalSet } from './interval-set';
+import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from '../registers';
+import { firstEndingAfter, type Interval, IntervalSet } from './interval-set';
 import type { RegisterSet } from './register-sets';
 
 export interface BlockSpan extends Interval {
@@ -34,12 +35,14 @@ export interface Mention {
   needsRegister: boolean;
 }
 
+const noSegments: readonly Segment[] = [];
+
 /** One virtual register. */
 export class LiveValue {
   /** In order, so the definition is first. */
-  readonly mentions: Mention[] = [];
+  mentions: Mention[];
   /** In order. */
-  segments: Segment[] = [];
+  segments = noSegments;
   /** Its definition, if that may be repeated instead of a spill and a reload. */
   recipe: MachineInstruction | undefined = undefined;
   web: Web;
@@ -48,7 +51,9 @@ export class LiveValue {
     readonly reg: Reg,
     readonly registers: RegisterClass,
     allowed: RegisterSet,
+    definition: Mention,
   ) {
+    this.mentions = [definition];
     this.web = new Web(this, allowed);
   }
 
@@ -75,7 +80,7 @@ export class Segment implements Interval {
 
 /** Values that are never live together and are joined by moves, so that they best share a register, and a slot. */
 export class Web {
-  readonly values: LiveValue[];
+  values: LiveValue[];
   /** The widest class among its values. */
   registers: RegisterClass;
   /** Made when it first grows. */
@@ -100,6 +105,7 @@ export class Web {
 export class Bundle {
   reg: Reg = NO_REG;
   evictions = 0;
+  wasSplit = false;
   /** The positions that it covers. */
   readonly length: number;
   /** What it would cost to lose its register, for each position that this frees. */
@@ -156,16 +162,40 @@ export interface Occupant extends Interval {
   readonly bundle: Bundle | undefined;
 }
 
-export interface Liveness {
-  /** In linear order. */
-  readonly spans: readonly BlockSpan[];
-  /** By block id. */
-  readonly spanOf: readonly BlockSpan[];
-  readonly values: readonly LiveValue[];
-  value(reg: Reg): LiveValue;
-  readonly affinities: Affinity[];
-  /** Where calls read, in order. */
-  readonly calls: readonly number[];
-  /** By physical register. */
-  readonly occupancy: readonly IntervalSet<Occupant>[];
+/** What each physical register holds, and when. */
+export class Occupancy {
+  private readonly sets = new Array<IntervalSet<Occupant> | undefined>(FIRST_VIRTUAL);
+
+  /** The first occupant of `reg` that overlaps `from..to`. */
+  firstIn(reg: Reg, from: number, to: number): Occupant | undefined {
+    return this.sets[reg]?.firstIn(from, to);
+  }
+
+  add(reg: Reg, occupant: Occupant): void {
+    this.sets[reg] ??= new IntervalSet();
+    this.sets[reg].add(occupant);
+  }
+
+  remove(reg: Reg, occupant: Occupant): void {
+    this.sets[reg]?.remove(occupant);
+  }
+}
+
+export class Liveness {
+  constructor(
+    /** In linear order. */
+    readonly spans: readonly BlockSpan[],
+    /** By block id. */
+    readonly spanOf: readonly BlockSpan[],
+    readonly values: readonly LiveValue[],
+    private readonly byNumber: readonly LiveValue[],
+    readonly affinities: Affinity[],
+    /** Where calls read, in order. */
+    readonly calls: readonly number[],
+    readonly occupancy: Occupancy,
+  ) {}
+
+  value(reg: Reg): LiveValue {
+    return this.byNumber[reg - FIRST_VIRTUAL];
+  }
 }

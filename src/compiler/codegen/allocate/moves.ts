@@ -45,6 +45,13 @@ export class MoveOrderer {
 
   /** `isLiveAfter` tells the registers that hold something once the moves are done. */
   order(wanted: readonly WantedMove[], isLiveAfter: (reg: Reg) => boolean): Move[] {
+    const { from, to } = wanted[0];
+    if (wanted.length > 1 || typeof from.place !== 'number' || typeof to.place !== 'number')
+      return this.untangle(wanted, isLiveAfter);
+    return from.place === to.place ? [] : [{ kind: 'move', from: from.place, to: to.place, registers: from.registers }];
+  }
+
+  private untangle(wanted: readonly WantedMove[], isLiveAfter: (reg: Reg) => boolean): Move[] {
     const waiting = new Map<Location | Recipe, WantedMove>();
     const readers = new Map<Location | Recipe, number>();
     const countReader = ({ from }: WantedMove, change: number) =>

@@ -1,5 +1,5 @@
 /** The allocation as a list of steps for each block and edge: the form that the checker proves, and that is then lowered. */
-import { flatMap } from '../../ir/lists';
+import { appended } from '../../ir/lists';
 import type { Edge } from '../control-flow';
 import { COPY, type MachineBlock, type MachineFunction, type MachineInstruction, type Slot } from '../machine';
 import { isVirtual, NO_REG, type Reg } from '../registers';
@@ -19,10 +19,14 @@ export interface Schedule {
 
 export function scheduleMoves(fn: MachineFunction, target: Target, liveness: Liveness, transfers: Transfers): Schedule {
   const scheduler = new Scheduler(fn, target, liveness, transfers);
-  const edges = flatMap([...transfers.onEdges], ([to, byIndex]) =>
-    [...byIndex].map(([index, list]) => ({ to, index, moves: scheduler.movesFor(list, liveness.spanOf[to.id].from) })),
-  );
-  return { steps: new Map(liveness.spans.map((span) => [span.block, scheduler.stepsOf(span)])), edges };
+  const edges: Schedule['edges'][number][] = [];
+  for (const [to, byIndex] of transfers.onEdges) {
+    for (const [index, list] of byIndex)
+      edges.push({ to, index, moves: scheduler.movesFor(list, liveness.spanOf[to.id].from) });
+  }
+  const steps = new Map<MachineBlock, readonly Step[]>();
+  for (const span of liveness.spans) steps.set(span.block, scheduler.stepsOf(span));
+  return { steps, edges };
 }
 
 class Scheduler {
@@ -39,46 +43,54 @@ class Scheduler {
 
   stepsOf(span: BlockSpan): Step[] {
     const { liveness, transfers } = this;
+    const { phis, instructions } = span.block;
     const steps: Step[] = [];
-    let position = span.from;
-    const addMoves = (at: number) => {
-      const list = transfers.inBlocks.get(at);
-      if (list) for (const move of this.movesFor(list, at)) steps.push(move);
-    };
-    const addStore = (value: LiveValue) => {
-      const { reg } = value.segments[0];
-      if (reg === NO_REG || !transfers.storedAtDefinition.has(value)) return;
-      steps.push({ kind: 'move', from: reg, to: this.slotOf(value), registers: value.web.registers });
-    };
-    const assigned = (reg: Reg) => (isVirtual(reg) ? liveness.value(reg).segmentAt(position).reg : reg);
-
-    for (const { def } of span.block.phis) addStore(liveness.value(def));
-    span.block.instructions.forEach((instruction, index) => {
+    for (const { def } of phis) this.addStore(liveness.value(def), steps);
+    for (let index = 0; index < instructions.length; index++) {
+      const instruction = instructions[index];
       const { row, operands } = instruction;
-      position = positionOf(span, index);
-      if (index <= span.terminatorStart) addMoves(position);
-      if (row === COPY) addMoves(position + 1);
-      else instruction.mapUses(assigned);
-
+      const position = positionOf(span, index);
+      if (index <= span.terminatorStart) this.addMoves(position, steps);
+      if (row === COPY) this.addMoves(position + 1, steps);
+      else this.assignUses(instruction, position);
       const place = steps.push(instruction) - 1;
       for (let def = 0; def < row.defCount; def++) {
         if (!isVirtual(operands[def] as Reg)) continue;
         const value = liveness.value(operands[def] as Reg);
         if (row !== COPY) operands[def] = value.segments[0].reg;
         if (value.recipe && transfers.unread.has(value.segments[0])) steps.splice(place, 1);
-        addStore(value);
+        this.addStore(value, steps);
       }
-    });
+    }
     return transfers.slots.size > 0 ? shortenReloads(steps) : steps;
+  }
+
+  private assignUses(instruction: MachineInstruction, position: number): void {
+    for (const read of instruction.row.reads) {
+      const reg = instruction.registerAt(read);
+      if (isVirtual(reg)) instruction.setRegisterAt(read, this.liveness.value(reg).segmentAt(position).reg);
+    }
+  }
+
+  private addMoves(position: number, steps: Step[]): void {
+    const list = this.transfers.inBlocks[position];
+    if (list) for (const move of this.movesFor(list, position)) steps.push(move);
+  }
+
+  private addStore(value: LiveValue, steps: Step[]): void {
+    const { storedAtDefinition } = this.transfers;
+    const { reg } = value.segments[0];
+    if (storedAtDefinition.size === 0 || reg === NO_REG || !storedAtDefinition.has(value)) return;
+    steps.push({ kind: 'move', from: reg, to: this.slotOf(value), registers: value.web.registers });
   }
 
   /** `after` is the position that follows the moves. */
   movesFor(list: readonly Transfer[], after: number): Move[] {
-    const wanted: WantedMove[] = [];
+    let wanted: WantedMove[] = [];
     for (const { from, to } of list) {
-      if (!this.isNeedless(from, to)) wanted.push({ from: this.source(from, to), to: this.holder(to) });
+      if (!this.isNeedless(from, to)) wanted = appended(wanted, { from: this.source(from, to), to: this.holder(to) });
     }
-    const isLiveAfter = (reg: Reg) => this.liveness.occupancy[reg].firstIn(after, after + 1) !== undefined;
+    const isLiveAfter = (reg: Reg) => this.liveness.occupancy.firstIn(reg, after, after + 1) !== undefined;
     return wanted.length > 0 ? this.orderer.order(wanted, isLiveAfter) : [];
   }
 
@@ -90,7 +102,10 @@ class Scheduler {
   }
 
   private source(end: End, to: End): Holder<Location | Recipe> {
-    if (typeof end === 'number') return { ...this.holder(to), place: end };
+    if (typeof end === 'number') {
+      const { registers, allowed } = this.holder(to);
+      return { place: end, registers, allowed };
+    }
     const { reg: value, recipe, registers, web } = end.value;
     if (end.reg === NO_REG && recipe) return { place: { value, instruction: recipe }, registers, allowed: web.allowed };
     return end.reg === NO_REG ? this.holder(end) : { place: end.reg, registers, allowed: web.allowed };

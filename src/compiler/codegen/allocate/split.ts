@@ -4,21 +4,22 @@
  * and last the runs are halved. So the moves that join the parts land in the coldest code that will do.
  */
 import { listOf } from '../../ir/lists';
-import type { MachineLoop } from '../control-flow';
 import { firstEndingAfter, firstWhere, type Interval } from './interval-set';
 import { type BlockSpan, Bundle, type Liveness, type Mention, Segment } from './model';
 
 const instructionAround = (position: number): Interval => ({ from: position & ~1, to: (position | 1) + 1 });
 
 export class Splitter {
-  private readonly loopExtents = new Map<MachineLoop, { from: number; to: number }>();
+  /** By the header's id. */
+  private readonly loopExtents: { from: number; to: number }[];
 
   constructor(private readonly liveness: Liveness) {
+    this.loopExtents = new Array(liveness.spanOf.length);
     for (const { loop: innermost, from, to } of liveness.spans) {
       for (let loop = innermost; loop; loop = loop.parent) {
-        const extent = this.loopExtents.get(loop);
+        const extent = this.loopExtents[loop.header.id];
         if (extent) extent.to = to;
-        else this.loopExtents.set(loop, { from, to });
+        else this.loopExtents[loop.header.id] = { from, to };
       }
     }
   }
@@ -37,7 +38,9 @@ export class Splitter {
   }
 
   crossesCall({ segments }: Bundle): boolean {
-    return this.liveness.calls.length > 0 && segments.some(({ from, to }) => this.nextCall(from) + 1 < to);
+    if (this.liveness.calls.length === 0) return false;
+    for (const { from, to } of segments) if (this.nextCall(from) + 1 < to) return true;
+    return false;
   }
 
   /** The first call that reads at or after `position`. */
@@ -62,7 +65,7 @@ export class Splitter {
       if (position < done) continue;
       let widest: Interval | undefined;
       for (let loop = span.loop; loop; loop = loop.parent) {
-        const extent = this.loopExtents.get(loop) as Interval;
+        const extent = this.loopExtents[loop.header.id];
         if (extent.from <= bundle.from && extent.to >= bundle.to) break;
         widest = extent;
       }

@@ -1,8 +1,3 @@
-/**
- * Two-address instructions. `d = add a, b` with `d` tied to `a` is treated as a move from `a` to `d` in the gap
- * before it, and then `d = add d, b`. Coalescing removes the move where `a` dies there.
- */
-import { tiedUse } from '../effects';
 import type { MachineInstruction } from '../machine';
 import { isVirtual, type Reg } from '../registers';
 import { firstWhere } from './interval-set';
@@ -19,6 +14,7 @@ export interface Tie {
 /** Rewrites the tied uses, and adjusts `liveness` to suit. */
 export function resolveTies(liveness: Liveness): Tie[] {
   const ties: Tie[] = [];
+  if (!liveness.spans.some(hasTie)) return ties;
   /** For the result of a chain of tied instructions, what the chain began with. */
   const chainStarts = new Map<Reg, Reg>();
   /** Values that would best share a register with a phi, or with a physical register. */
@@ -38,11 +34,12 @@ export function resolveTies(liveness: Liveness): Tie[] {
   };
 
   for (const span of liveness.spans) {
-    span.block.instructions.forEach((instruction, index) => {
+    for (let index = 0; index < span.block.instructions.length; index++) {
+      const instruction = span.block.instructions[index];
       const { row } = instruction;
       const regs = instruction.operands as Reg[];
       for (let def = 0; def < row.defCount; def++) {
-        const use = tiedUse(instruction, def);
+        const use = row.ties[def];
         const to = regs[def];
         if (use < 0 || !isVirtual(to)) continue;
         const position = positionOf(span, index);
@@ -61,13 +58,18 @@ export function resolveTies(liveness: Liveness): Tie[] {
         ties.push({ to, from, position, span });
         liveness.affinities.push({ to, from, frequency: span.frequency });
       }
-    });
+    }
   }
   return ties;
 }
 
+function hasTie({ block }: BlockSpan): boolean {
+  for (const { row } of block.instructions) for (const use of row.ties) if (use >= 0) return true;
+  return false;
+}
+
 function exchangeableWith({ row }: MachineInstruction, use: number): number {
-  const pair = row.commutes?.map((name) => row.names.indexOf(name));
+  const pair = row.commuting;
   return pair?.includes(use) ? pair[0] + pair[1] - use : -1;
 }
 
@@ -79,9 +81,8 @@ function releaseSource(
   result: LiveValue,
   position: number,
 ): void {
-  const spec = instruction.row.specs[def];
   const { allowed } = result.web;
-  const isShareable = spec.role === 'def' && !spec.early && result.registers.bytes >= source.registers.bytes;
+  const isShareable = !instruction.row.defs[def].early && result.registers.bytes >= source.registers.bytes;
   let isStillRead = false;
   instruction.mapUses((reg, { members }) => {
     if (reg !== source.reg) return reg;

@@ -1,6 +1,6 @@
 /** Finds every place where a value must get from one location to another, and decides how values are spilled. */
-import { flatMap } from '../../ir/lists';
-import { liveFlags, writesFlags } from '../effects';
+import { appended, flatMap } from '../../ir/lists';
+import { liveFlags } from '../effects';
 import { COPY, type MachineBlock, type MachineFunction, type Slot } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg } from '../registers';
 import { firstEndingAfter } from './interval-set';
@@ -22,15 +22,13 @@ const registerOf = (end: End): Reg => (typeof end === 'number' ? end : end.reg);
 const isOnStack = (end: End): end is Segment => registerOf(end) === NO_REG;
 
 function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  const known = map.get(key);
-  if (known) known.push(value);
-  else map.set(key, [value]);
+  map.set(key, appended(map.get(key), value));
 }
 
 /** The transfers of one list happen at once. */
 export class Transfers {
   /** By position: an even one is the gap before an instruction, and an odd one is a `COPY` itself. */
-  readonly inBlocks = new Map<number, Transfer[]>();
+  readonly inBlocks: (Transfer[] | undefined)[];
   /** By block, then by the index of the predecessor. */
   readonly onEdges = new Map<MachineBlock, Map<number, Transfer[]>>();
   /** Values that go to their slot once, when they are defined, and not each time they leave a register. */
@@ -46,13 +44,22 @@ export class Transfers {
     private readonly liveness: Liveness,
     ties: readonly Tie[],
   ) {
+    this.inBlocks = new Array(liveness.spans[liveness.spans.length - 1].to);
     for (const { from, to, position, span } of ties) {
       this.addInBlock(this.endAt(from, position - 1), this.endAt(to, position), span, position);
     }
     for (const span of liveness.spans) this.addCopiesAndPhis(span);
-    for (const value of liveness.values) if (value.segments.length > 1) this.joinSegments(value);
-
-    const spilled = liveness.values.filter(({ segments }) => segments.some(isOnStack));
+    const spilled: LiveValue[] = [];
+    for (const value of liveness.values) {
+      let isCut = false;
+      let isSpilled = false;
+      for (const { bundle, reg } of value.segments) {
+        isCut ||= bundle !== value.segments[0].bundle;
+        isSpilled ||= reg === NO_REG;
+      }
+      if (isCut) this.joinSegments(value);
+      if (isSpilled) spilled.push(value);
+    }
     if (spilled.length === 0) return;
     this.dropRecipesThatBreakFlags();
     this.chooseStores();
@@ -75,7 +82,7 @@ export class Transfers {
 
   private addInBlock(from: End, to: End, span: BlockSpan, position: number): void {
     const transfer = this.note({ from, to, span, position });
-    if (transfer) append(this.inBlocks, position, transfer);
+    if (transfer) this.inBlocks[position] = appended(this.inBlocks[position], transfer);
   }
 
   private addOnEdge(from: End, to: End, target: BlockSpan, index: number): void {
@@ -90,24 +97,26 @@ export class Transfers {
 
   private addCopiesAndPhis(span: BlockSpan): void {
     const { instructions, phis, predecessors } = span.block;
-    instructions.forEach(({ row, operands }, index) => {
-      if (row !== COPY) return;
+    for (let index = 0; index < instructions.length; index++) {
+      const { row, operands } = instructions[index];
+      if (row !== COPY) continue;
       const position = positionOf(span, index);
       const [to, from] = operands as Reg[];
       this.addInBlock(this.endAt(from, position), this.endAt(to, position + 1), span, position + 1);
-    });
+    }
     for (const { def, sources } of phis) {
       const to = this.endAt(def, span.from);
-      sources.forEach((source, index) => {
+      for (let index = 0; index < sources.length; index++) {
+        const source = sources[index];
         if (!isVirtual(source)) throw new Error('A phi reads a physical register');
         this.addOnEdge(this.endAt(source, this.liveness.spanOf[predecessors[index].id].to - 1), to, span, index);
-      });
+      }
     }
   }
 
   private joinSegments(value: LiveValue): void {
     const { segments } = value;
-    if (segments.every(({ bundle }) => bundle === segments[0].bundle)) return;
+
     const { spans, spanOf } = this.liveness;
     segments.forEach((segment, number) => {
       let index = firstEndingAfter(spans, segment.from);
@@ -129,10 +138,10 @@ export class Transfers {
 
   /** Zeroing by `xor` cannot be repeated between a compare and its branch. */
   private dropRecipesThatBreakFlags(): void {
-    const flags = new Map<BlockSpan, Uint8Array>();
+    const flags = new Map<BlockSpan, number[]>();
     for (const { from, to, span, position } of this.all) {
       if (position === undefined || (isOnStack(to) && to.value.recipe)) continue;
-      if (!isOnStack(from) || !from.value.recipe || !writesFlags(from.value.recipe)) continue;
+      if (!isOnStack(from) || !from.value.recipe?.row.writesFlags) continue;
       const isLive = flags.get(span) ?? liveFlags(span.block.instructions);
       flags.set(span, isLive);
       if (isLive[((position - span.from) >> 1) - 1]) from.value.recipe = undefined;

@@ -1,7 +1,9 @@
 /** One function's final assembly, with its constants and jump tables. It does not depend on its place in the file. */
+
 import { loopsOf } from '../../analysis/loops';
 import type { ListingLine } from '../../ir/diagnostic';
 import type { IrFunction } from '../../ir/function';
+import { concat, table } from '../../ir/lists';
 import { isLabel } from '../control-flow';
 import { type MachineBlock, type MachineFunction, type MachineSymbol, symbolOf } from '../machine';
 import type { Target } from '../target';
@@ -16,7 +18,7 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
   const { comment, functionAlign, quotedOperand } = target.syntax;
   const pools = new Pools();
   const labels = labelBlocks(fn);
-  const label = (block: MachineBlock) => labels.get(block) ?? `bb${block.id}`;
+  const label = (block: MachineBlock) => labels[block.id] ?? `bb${block.id}`;
   const asOperand = (spelled: string) => (spelled[0] === '"' && quotedOperand ? quotedOperand(spelled) : spelled);
   const spellSymbol = (symbol: MachineSymbol) => {
     if (symbol.kind === 'block') return asOperand(blockSymbol(symbol.function, symbol.block));
@@ -45,17 +47,18 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     if (block.align > 0) lines.push(directive('.p2align', String(block.align)));
     if (block.addressName !== undefined) lines.push({ text: `${blockSymbol(fn.name, block.addressName)}:` });
     const first = lines.length;
-    if (labels.has(block)) {
-      const notes = [block.name && `%${block.name}`, loop?.header === block && `loop header, depth ${loop.depth}`];
-      lines.push({ text: withComment(`${label(block)}:`, comment, notes.filter(Boolean).join(': ')) });
+    if (labels[block.id]) {
+      let note = block.name && `%${block.name}`;
+      if (loop?.header === block) note += `${note && ': '}loop header, depth ${loop.depth}`;
+      lines.push({ text: withComment(`${label(block)}:`, comment, note) });
     }
     for (const instruction of block.instructions) printer.print(instruction, lines);
     if (first === lines.length) lines.push({ text: `${comment} ${label(block)}`, isDirective: true });
-    lines[first] = { block: { name: label(block), successors: block.successors.map(label) }, ...lines[first] };
+    Object.assign(lines[first], { block: { name: label(block), successors: block.successors.map(label) } });
   }
   for (const stray of fn.strayAddressNames) lines.push({ text: `${blockSymbol(fn.name, stray)}:` });
   lines.push(directive('.size', `${name}, .-${name}`));
-  return lines.concat(pools.constantLines(comment), pools.tableLines(source, label));
+  return concat(concat(lines, pools.constantLines(comment)), pools.tableLines(source, label));
 }
 
 function entryLine(text: string): ListingLine {
@@ -65,18 +68,21 @@ function entryLine(text: string): ListingLine {
   return { text: statement(word, operands), origin: [0], doc: 'Part of the entry point for callers in other modules.' };
 }
 
-/** Numbers the blocks that something names, from the top. */
-function labelBlocks({ blocks }: MachineFunction): Map<MachineBlock, string> {
-  const named = new Set<MachineBlock>();
+/** Numbers the blocks that something names, from the top. Gives their labels by block id. */
+function labelBlocks({ blocks, blockIdLimit }: MachineFunction): (string | undefined)[] {
+  const isNamed = table(blockIdLimit);
   for (const { instructions } of blocks) {
     for (const { operands } of instructions) {
       for (const operand of operands) {
+        if (typeof operand !== 'object') continue;
         const symbol = symbolOf(operand);
-        if (isLabel(operand)) named.add(operand);
-        else if (symbol?.kind === 'table') for (const target of symbol.targets) named.add(target);
+        if (isLabel(operand)) isNamed[operand.id] = 1;
+        else if (symbol?.kind === 'table') for (const target of symbol.targets) isNamed[target.id] = 1;
       }
     }
   }
-  const inOrder = blocks.filter((block) => named.has(block));
-  return new Map(inOrder.map((block, index) => [block, `.LBB${LABEL_SUFFIX}${index + 1}`]));
+  const labels = new Array<string | undefined>(blockIdLimit);
+  let count = 0;
+  for (const { id } of blocks) if (isNamed[id]) labels[id] = `.LBB${LABEL_SUFFIX}${++count}`;
+  return labels;
 }

@@ -1,5 +1,7 @@
 /** Prints one machine instruction from its row, before allocation or after. */
+
 import type { ListingLine } from '../../ir/diagnostic';
+import { flatMap } from '../../ir/lists';
 import type { Address, MachineBlock, MachineInstruction, MachinePhi, MachineSymbol, Operand, Slot } from '../machine';
 import { anyRegister } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg, type RegisterClass } from '../registers';
@@ -14,23 +16,40 @@ export interface Names {
   slot(slot: Slot): string;
 }
 
-/** Each row's lines, each as text in which a number stands for an operand. */
-const templates = new Map<Row, (string | number)[][]>();
+/** One line of a row. */
+interface Template {
+  /** Its text in pieces. Those of the operands are filled in anew for each instruction. */
+  readonly pieces: string[];
+  readonly holes: readonly Hole[];
+  /** A mnemonic with an operand in it, such as a condition, can be aligned only once it is filled in. */
+  readonly needsAligning: boolean;
+}
 
-function templateOf(row: Row): (string | number)[][] {
-  let template = templates.get(row);
-  if (!template) {
-    const { asm, names } = row;
-    const toPiece = (text: string) =>
-      text[0] === '{' && names.includes(text.slice(1, -1)) ? names.indexOf(text.slice(1, -1)) : text;
-    template = asm.split('\n').map((line) =>
-      align(line)
-        .split(/(\{\w+\})/)
-        .map(toPiece),
-    );
-    templates.set(row, template);
-  }
-  return template;
+interface Hole {
+  readonly piece: number;
+  readonly operand: number;
+  readonly spec: OperandSpec;
+  /** By physical register, the spellings so far, if the operand is one of a real class. */
+  readonly spellings: (string | undefined)[] | undefined;
+}
+
+const templates = new Map<Row, Template[]>();
+
+function templatesOf(row: Row): Template[] {
+  const { asm, names, specs } = row;
+  const lines = asm.split('\n').map((line): Template => {
+    const pieces = align(line).split(/(\{\w+\})/);
+    const holes = flatMap(pieces, (text, piece): Hole | Hole[] => {
+      const operand = text[0] === '{' ? names.indexOf(text.slice(1, -1)) : -1;
+      if (operand < 0) return [];
+      const spec = specs[operand];
+      const isRegister = (spec.role === 'def' || spec.role === 'use') && spec.class !== anyRegister;
+      return { piece, operand, spec, spellings: isRegister ? new Array(FIRST_VIRTUAL) : undefined };
+    });
+    return { pieces, holes, needsAligning: holes[0]?.piece === 1 && !/\S\s/.test(pieces[0]) };
+  });
+  templates.set(row, lines);
+  return lines;
 }
 
 export const virtualName = (reg: Reg): string => `%${reg - FIRST_VIRTUAL}`;
@@ -44,12 +63,9 @@ export class InstructionPrinter {
   /** Adds its line, or lines, to `lines`. */
   print({ row, operands, id, origin, comment }: MachineInstruction, lines: ListingLine[]): void {
     let note = comment;
-    for (const pieces of templateOf(row)) {
-      let text = '';
-      for (const piece of pieces)
-        text += typeof piece === 'string' ? piece : this.operand(row.specs[piece], operands[piece]);
-      // A mnemonic with an operand in it, such as a condition, can be aligned only now.
-      if (typeof pieces[1] === 'number' && !/\S\s/.test(pieces[0] as string)) text = align(text);
+    for (const { pieces, holes, needsAligning } of templates.get(row) ?? templatesOf(row)) {
+      for (const hole of holes) pieces[hole.piece] = this.fill(hole, operands[hole.operand]);
+      const text = needsAligning ? align(pieces.join('')) : pieces.join('');
       lines.push({ text: withComment(text, this.target.syntax.comment, note), id, origin: origin.lines, doc: row.doc });
       note = undefined;
     }
@@ -59,6 +75,12 @@ export class InstructionPrinter {
     const inputs = sources.map((source, index) => `[${virtualName(source)}, ${this.names.label(predecessors[index])}]`);
     const text = statement('phi', [virtualName(def)].concat(inputs).join(', '));
     return { text, id, origin: origin.lines, doc: 'Takes the value that belongs to the block that control came from.' };
+  }
+
+  private fill({ spec, spellings }: Hole, operand: Operand): string {
+    if (!spellings || isVirtual(operand as Reg)) return this.operand(spec, operand);
+    spellings[operand as Reg] ??= this.operand(spec, operand);
+    return spellings[operand as Reg] as string;
   }
 
   private register(reg: Reg, registers: RegisterClass): string {
@@ -92,6 +114,7 @@ export class InstructionPrinter {
 }
 
 function align(text: string): string {
-  const [word, operands] = text.trim().split(/\s+(.*)/);
-  return statement(word, operands);
+  const line = text.trim();
+  const end = line.search(/\s/);
+  return end < 0 ? statement(line) : statement(line.slice(0, end), line.slice(end).trimStart());
 }

@@ -2,7 +2,7 @@
 
 import type { ListingLine } from '../../ir/diagnostic';
 import { spellName } from '../../ir/syntax';
-import { type MachineBlock, type MachineFunction, MachineInstruction, type MachinePhi, type Slot } from '../machine';
+import { type MachineBlock, type MachineFunction, MachineInstruction, type MachinePhi } from '../machine';
 import type { Target } from '../target';
 import { withComment } from './format';
 import { InstructionPrinter, type Names } from './instructions';
@@ -10,12 +10,12 @@ import { Pools } from './pools';
 import { blockSymbol } from './symbols';
 
 /** Blocks and slots keep their numbers from stage to stage, so that a diff shows only real changes. */
-function listingNames(fn: MachineFunction): Names {
+function listingNames(): Names {
   const pools = new Pools();
-  const slots = new Map<Slot, number>(fn.slots.map((slot, index) => [slot, index]));
+
   return {
     label: (block) => `bb${block.id}`,
-    slot: (slot) => (slot.area === 'local' ? `slot${slots.get(slot)}` : `${slot.area}${slot.offset}`),
+    slot: (slot) => (slot.area === 'local' ? `slot${slot.id}` : `${slot.area}${slot.offset}`),
     symbol: (symbol) => {
       if (symbol.kind === 'global') return spellName(symbol.name);
       return symbol.kind === 'block' ? blockSymbol(symbol.function, symbol.block) : pools.labelOf(symbol);
@@ -24,7 +24,7 @@ function listingNames(fn: MachineFunction): Names {
 }
 
 export function listMachineCode(fn: MachineFunction, target: Target): ListingLine[] {
-  const names = listingNames(fn);
+  const names = listingNames();
   const printer = new InstructionPrinter(target, names);
   const lines: ListingLine[] = [{ text: `${spellName(fn.name)}:`, origin: [0] }];
   for (const block of fn.blocks) {
@@ -37,9 +37,9 @@ export function listMachineCode(fn: MachineFunction, target: Target): ListingLin
   return lines;
 }
 
-/** Gives a function that spells one instruction or phi of `fn`, for remarks and graphs. */
-export function instructionSpeller(fn: MachineFunction, target: Target) {
-  const printer = new InstructionPrinter(target, listingNames(fn));
+/** Gives a function that spells one instruction or phi, for remarks and graphs. */
+export function instructionSpeller(target: Target) {
+  const printer = new InstructionPrinter(target, listingNames());
   return (what: MachineInstruction | MachinePhi, block: MachineBlock): string => {
     const lines: ListingLine[] = [];
     if (what instanceof MachineInstruction) printer.print(new MachineInstruction(what.row, what.operands), lines);

@@ -10,7 +10,8 @@ import { directive } from './format';
 import { bindingDirectives, type SectionKind, sectionDirective, sections } from './linkage';
 import { globalSymbol, renumberLabels } from './symbols';
 
-const joined = (lines: readonly ListingLine[]): string => lines.map(({ text }) => `${text}\n`).join('');
+const joined = (lines: readonly ListingLine[]): string =>
+  lines.length === 0 ? '' : `${lines.map(({ text }) => text).join('\n')}\n`;
 
 /** `bodies` holds what `emitFunction` gave, by name. */
 export function emitModule(

@@ -27,6 +27,7 @@ export class Pools {
 
   /** The linker merges equal constants across functions. */
   constantLines(marker: string): ListingLine[] {
+    if (this.constants.size === 0) return [];
     const lines: ListingLine[] = [];
     let size = 0;
     for (const { label, constant } of [...this.constants.values()].sort(

@@ -7,7 +7,7 @@ import type { GlobalValue } from '../../ir/module';
  */
 export const LABEL_SUFFIX = '0_';
 
-const STRING_OR_LABEL = /"(?:[^"\\]|\\.)*"|(?<![\w.$])(\.L[A-Za-z_.]*)0_(?=\d)/g;
+const STRING_OR_LABEL = /"(?:[^"\\]|\\.)*"|(\.L(?<![\w.$]\.L)[A-Za-z_.]*)0_(?=\d)/g;
 const LOOKS_LIKE_LABEL = /^\.L[A-Za-z_.]*\d+_\d/;
 
 export function renumberLabels(text: string, place: number): string {

@@ -21,8 +21,11 @@ function isHalf(type: Type): boolean {
 }
 
 export function halfExpansion(instruction: Instruction, name: string | undefined): Expansion | undefined {
-  const { opcode, type, operands } = instruction;
-  if (!isHalf(type) && !(operands.length > 0 && isHalf(operands[0].type))) return undefined;
+  const { type, operands } = instruction;
+  return isHalf(type) || (operands.length > 0 && isHalf(operands[0].type)) ? expansionOf(instruction, name) : undefined;
+}
+
+function expansionOf({ opcode, type, operands }: Instruction, name: string | undefined): Expansion | undefined {
   if (name !== undefined) return KEEPS_BITS.test(name) ? undefined : (specialIntrinsics.get(name) ?? promote);
   switch (opcode) {
     case 'fpext':

@@ -11,7 +11,9 @@ import { eraseDeadTree } from '../../ir/effects';
 import { expandConstants } from '../../ir/expressions';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
+import { keep } from '../../ir/lists';
 import { isGlobal } from '../../ir/module';
+import { isDivision } from '../../ir/opcodes';
 import type { Instruction, Value } from '../../ir/values';
 import { removeUnreachableBlocks } from '../../passes/simplify-cfg/unreachable';
 import { lowersIntrinsic } from '../legalise/accepted';
@@ -52,7 +54,8 @@ export function expandForTarget(fn: IrFunction, target: Target): void {
   expandConstants(fn, needsInstructions);
 
   for (let seen = 0, changed = true; changed; ) {
-    const fresh = fn.instructions().filter(({ id }) => id > seen);
+    const fresh = fn.instructions();
+    if (seen > 0) keep(fresh, ({ id }) => id > seen);
     seen = fresh.reduce((newest, { id }) => Math.max(newest, id), seen);
     changed = false;
     // Last first, so that splitting a long block many times moves each instruction only once.
@@ -74,7 +77,10 @@ function expansionOf(instruction: Instruction, target: Target): Expansion | unde
   if (name !== undefined && Object.hasOwn(hintIntrinsics, name)) return hintIntrinsics[name];
   if (target.scalable && (name === 'vscale' || touchesScalable(instruction))) return undefined;
   if (instruction.atomic) return atomicExpansion(instruction, target);
-  const forType = halfExpansion(instruction, name) ?? wideIntegerExpansion(instruction) ?? pairedRemainder(instruction);
+  const forType =
+    halfExpansion(instruction, name) ??
+    wideIntegerExpansion(instruction) ??
+    (isDivision(instruction.opcode) ? pairedRemainder(instruction) : undefined);
   if (forType) return forType;
   if (instruction.opcode === 'frem') return remainderCall;
   if (instruction.opcode === 'va_arg') return readVariadicArgument;

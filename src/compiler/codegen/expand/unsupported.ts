@@ -1,10 +1,12 @@
 /** What no backend compiles. Each refusal names the feature, at the first instruction that needs it. */
+
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isExceptionHandling } from '../../ir/opcodes';
 import { functionOrigin } from '../../ir/origin';
 import { nameOf } from '../../ir/printer';
 import type { Type } from '../../ir/types';
+import { f32, f64 } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
 import type { Target } from '../target';
@@ -36,6 +38,17 @@ function findAmong({ type, operands }: Instruction, find: (type: Type) => Type |
   return leaf;
 }
 
+function isEveryday(type: Type): boolean {
+  const lane = type.kind === 'vector' && !type.scalable ? type.element : type;
+  return lane.kind === 'int' || lane.kind === 'pointer' || lane.kind === 'void' || lane === f32 || lane === f64;
+}
+
+/** A quick test that nearly every instruction passes. */
+function hasEverydayTypes({ type, elementType, operands }: Instruction): boolean {
+  for (const operand of operands) if (!isEveryday(operand.type)) return false;
+  return isEveryday(type) && (!elementType || isEveryday(elementType));
+}
+
 export function touchesScalable(instruction: Instruction): boolean {
   const { elementType } = instruction;
   return (findAmong(instruction, findScalable) ?? (elementType && findScalable(elementType))) !== undefined;
@@ -57,6 +70,7 @@ function refusalOf(instruction: Instruction, target: Target): string | undefined
   }
   if (opcode === 'callbr') return "Inline assembly ('callbr') is not supported.";
   if (isExceptionHandling(opcode)) return `Exception handling ('${opcode}') is not supported.`;
+  if (hasEverydayTypes(instruction)) return undefined;
   if (!target.scalable && touchesScalable(instruction)) return scalableRefusal(target);
   return typeRefusal(findAmong(instruction, findUnsupported));
 }

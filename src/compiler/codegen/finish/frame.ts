@@ -1,19 +1,28 @@
 /** Places the stack slots, and has the target write the prologue and epilogues and address the slots. */
+
 import { alignTo } from '../../ir/data-layout';
-import type { MachineFunction, MachineInstruction, Operand, Slot } from '../machine';
-import { FIRST_VIRTUAL, type Reg, registerRange } from '../registers';
+import { sort, table } from '../../ir/lists';
+import type { Address, MachineFunction, MachineInstruction, Slot } from '../machine';
+import { FIRST_VIRTUAL, type Reg } from '../registers';
 import type { FrameNeeds, FramePlan, Target } from '../target';
 
 /** The smallest scalable register, a predicate, is the smallest step that an address can take. */
 const SCALABLE_STEP = 2;
 
-const slotOf = (operand: Operand): Slot | undefined =>
-  typeof operand === 'object' && operand.kind === 'address' ? operand.slot : undefined;
+/** The index of the operand that is an address in a slot, or -1. */
+function slotOperand({ row, operands }: MachineInstruction): number {
+  for (const place of row.places) {
+    const operand = operands[place];
+    if (typeof operand === 'object' && operand.kind === 'address' && operand.slot) return place;
+  }
+  return -1;
+}
 
 export function layOutFrame(fn: MachineFunction, target: Target, takesScalableVectors: boolean): void {
   const plan = target.frame.plan(needsOf(fn, target, takesScalableVectors));
   fn.entryLines = plan.entryLines;
   for (const block of fn.blocks) {
+    if (block !== fn.entry && !block.instructions.some(needsFrame)) continue;
     const code = block === fn.entry ? plan.prologue.slice() : [];
     for (const instruction of block.instructions) {
       if (leavesFunction(instruction)) addInPlaceOf(instruction, plan.epilogue(), code);
@@ -21,6 +30,10 @@ export function layOutFrame(fn: MachineFunction, target: Target, takesScalableVe
     }
     block.instructions = code;
   }
+}
+
+function needsFrame(instruction: MachineInstruction): boolean {
+  return leavesFunction(instruction) || slotOperand(instruction) >= 0;
 }
 
 /** A trap has no operand, and needs no epilogue. */
@@ -36,7 +49,7 @@ function addInPlaceOf(original: MachineInstruction, added: readonly MachineInstr
 }
 
 function resolve(instruction: MachineInstruction, plan: FramePlan, code: MachineInstruction[]): void {
-  const operand = instruction.operands.findIndex(slotOf);
+  const operand = slotOperand(instruction);
   if (operand < 0) {
     code.push(instruction);
     return;
@@ -51,15 +64,18 @@ function resolve(instruction: MachineInstruction, plan: FramePlan, code: Machine
 }
 
 function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boolean): FrameNeeds {
-  const isWritten = new Uint8Array(FIRST_VIRTUAL);
-  const used = new Set<Slot | undefined>();
+  const isWritten = table(FIRST_VIRTUAL);
+  const isUsed = table(fn.slots.length);
   let makesCalls = false;
   for (const { instructions } of fn.blocks) {
-    for (const { row, operands, implicitDefs } of instructions) {
+    for (const instruction of instructions) {
+      const { row, operands, implicitDefs } = instruction;
       makesCalls ||= row.control === 'call';
       for (let def = 0; def < row.defCount; def++) isWritten[operands[def] as Reg] = 1;
       for (const reg of implicitDefs) isWritten[reg] = 1;
-      for (const operand of operands) if (typeof operand === 'object') used.add(slotOf(operand));
+      const place = slotOperand(instruction);
+      const id = place < 0 ? undefined : (operands[place] as Address).slot?.id;
+      if (id !== undefined) isUsed[id] = 1;
     }
   }
   const mustSave = (reg: Reg) => {
@@ -69,17 +85,21 @@ function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boo
       : makesCalls && takesScalableVectors && promised > abi.preservedBytes(reg, false);
   };
 
+  const savedRegisters: Reg[] = [];
+  for (let reg = 0; reg < FIRST_VIRTUAL; reg++)
+    if ((isWritten[reg] || takesScalableVectors) && mustSave(reg)) savedRegisters.push(reg);
   // Small slots go first, where short offsets reach them.
-  const slots = fn.slots.filter((slot) => used.has(slot)).sort((a, b) => a.bytes - b.bytes);
+  const slots = sort(
+    fn.slots.filter((_, id) => isUsed[id]),
+    (a, b) => a.bytes - b.bytes,
+  );
   const fixed = slots.filter((slot) => !slot.scalable);
   return {
     fn,
     localBytes: pack(fixed),
     localAlign: fixed.reduce((most, { align }) => Math.max(most, align), 1),
     scalableBytes: pack(slots.filter((slot) => slot.scalable)),
-    savedRegisters: registerRange(0, FIRST_VIRTUAL).filter(
-      (reg) => (isWritten[reg] || takesScalableVectors) && mustSave(reg),
-    ),
+    savedRegisters,
     makesCalls,
     takesScalableVectors,
   };

@@ -1,6 +1,16 @@
 /** Orders the blocks, and lets each fall through to the next where it can. */
+
 import { loopsOf } from '../../analysis/loops';
-import { blockFrequencies, labelOf, loopOrder, type MachineLoop, relinkPredecessors, retarget } from '../control-flow';
+import { keep } from '../../ir/lists';
+import {
+  blockFrequencies,
+  labelOf,
+  loopOrder,
+  type MachineLoop,
+  placesOf,
+  relinkPredecessors,
+  retarget,
+} from '../control-flow';
 import { type MachineBlock, type MachineFunction, MachineInstruction } from '../machine';
 import type { Target } from '../target';
 import { invertBranch, relaxBranches } from './relax';
@@ -8,8 +18,7 @@ import { invertBranch, relaxBranches } from './relax';
 export function layOutBlocks(fn: MachineFunction, target: Target): void {
   threadJumps(fn);
   const order = loopOrder(fn);
-  const places = new Int32Array(fn.blockIdLimit);
-  for (const [place, block] of order.entries()) places[block.id] = place;
+  const places = placesOf(order, fn);
   // Rotating a loop moves the loops inside it, so those are done by then. Its own header has not moved yet.
   for (const loop of loopsOf(fn).innerToOuter) {
     const top = rotate(loop, order, places[loop.header.id]);
@@ -18,7 +27,8 @@ export function layOutBlocks(fn: MachineFunction, target: Target): void {
   fn.blocks = order;
 
   const frequencies = blockFrequencies(fn);
-  for (const [place, block] of order.entries()) fallThrough(block, order[place + 1], frequencies, target);
+  for (let place = 0; place < order.length; place++)
+    fallThrough(order[place], order.at(place + 1), frequencies, target);
   relinkPredecessors(fn);
   fn.blocks = order.filter(
     (block, place) => place === 0 || block.predecessors.length > 0 || block.addressName !== undefined,
@@ -28,13 +38,13 @@ export function layOutBlocks(fn: MachineFunction, target: Target): void {
 
 /** Sends branches past the blocks that only jump on. */
 function threadJumps(fn: MachineFunction): void {
-  const forwards = new Map<MachineBlock, MachineBlock>();
+  const forwards = new Array<MachineBlock | undefined>(fn.blockIdLimit);
   const destination = (block: MachineBlock): MachineBlock => {
     let end = block;
-    for (let next = forwards.get(end); next; next = forwards.get(end)) end = next;
+    for (let next = forwards[end.id]; next; next = forwards[end.id]) end = next;
     for (let step = block; step !== end; ) {
-      const next = forwards.get(step) as MachineBlock;
-      forwards.set(step, end);
+      const next = forwards[step.id] as MachineBlock;
+      forwards[step.id] = end;
       step = next;
     }
     return end;
@@ -44,12 +54,12 @@ function threadJumps(fn: MachineFunction): void {
     const onlyJumps = instructions.length === 1 && instructions[0].row.control === 'jump';
     if (!onlyJumps || block === fn.entry || addressName !== undefined) continue;
     // One block of an endless empty loop must stay.
-    if (destination(successors[0]) !== block) forwards.set(block, successors[0]);
+    if (destination(successors[0]) !== block) forwards[block.id] = successors[0];
   }
-  if (forwards.size === 0) return;
-
-  fn.blocks = fn.blocks.filter((block) => !forwards.has(block));
-  for (const block of fn.blocks) retarget(block, destination);
+  const isBypassed = ({ id }: MachineBlock): boolean => forwards[id] !== undefined;
+  if (!fn.blocks.some(isBypassed)) return;
+  keep(fn.blocks, (block) => !isBypassed(block));
+  for (const block of fn.blocks) if (block.successors.some(isBypassed)) retarget(block, destination);
   relinkPredecessors(fn);
 }
 
@@ -69,19 +79,22 @@ function rotate(loop: MachineLoop, order: MachineBlock[], start: number): Machin
   return order[start];
 }
 
-function fallThrough(block: MachineBlock, next: MachineBlock | undefined, frequencies: Float64Array, target: Target) {
+function fallThrough(
+  block: MachineBlock,
+  next: MachineBlock | undefined,
+  frequencies: readonly number[],
+  target: Target,
+) {
   const { instructions } = block;
   const jump = instructions.at(-1);
   if (jump?.row.control !== 'jump') return;
   let otherwise = labelOf(jump) as MachineBlock;
 
-  const lastBranch = () => (instructions.at(-2)?.row.control === 'branch' ? instructions.at(-2) : undefined);
-  for (let branch = lastBranch(); branch?.row.defCount === 0 && labelOf(branch) === otherwise; branch = lastBranch()) {
+  let branch = branchBeforeJump(block);
+  for (; branch?.row.defCount === 0 && labelOf(branch) === otherwise; branch = branchBeforeJump(block))
     instructions.splice(-2, 1);
-  }
-  const branch = lastBranch();
   const taken = branch && labelOf(branch);
-  if (taken && otherwise !== next && (taken === next || frequencies[otherwise.id] > frequencies[taken.id])) {
+  if (branch && taken && otherwise !== next && (taken === next || frequencies[otherwise.id] > frequencies[taken.id])) {
     const inverse = invertBranch(branch, otherwise, target);
     if (inverse) {
       instructions[instructions.length - 2] = inverse;
@@ -92,6 +105,11 @@ function fallThrough(block: MachineBlock, next: MachineBlock | undefined, freque
 
   if (otherwise === next) instructions.pop();
   else if (!branch) returnDirectly(block, otherwise);
+}
+
+function branchBeforeJump({ instructions }: MachineBlock): MachineInstruction | undefined {
+  const branch = instructions.at(-2);
+  return branch?.row.control === 'branch' ? branch : undefined;
 }
 
 /** A jump to a lone return becomes the return. */

@@ -19,10 +19,24 @@ export function invertBranch(branch: MachineInstruction, to: MachineBlock, targe
 }
 
 export function relaxBranches(fn: MachineFunction, target: Target): void {
+  if (!mayHaveFarBranch(fn)) return;
   for (let far = farBranches(fn); far.size > 0; far = farBranches(fn)) {
     fn.blocks = flatMap(fn.blocks, (block, place) => relaxBlock(fn, block, fn.blocks[place + 1], far, target));
     relinkPredecessors(fn);
   }
+}
+
+function mayHaveFarBranch({ blocks }: MachineFunction): boolean {
+  let size = 0;
+  let leastReach = Number.POSITIVE_INFINITY;
+  for (const { align, instructions } of blocks) {
+    size += 1 << align;
+    for (const instruction of instructions) {
+      size += sizeOf(instruction);
+      leastReach = Math.min(leastReach, instruction.row.reach ?? leastReach);
+    }
+  }
+  return 2 * size >= leastReach;
 }
 
 /** Counts the most padding that each alignment can take. */

@@ -40,20 +40,22 @@ export interface NodeFields {
 const none: readonly never[] = [];
 
 export class Node implements NodeFields {
-  readonly immediate: number;
-  readonly bits: bigint;
-  readonly predicate: Predicate;
-  readonly mask: readonly number[];
-  readonly bytes: number;
-  readonly signed: boolean;
-  readonly align: number;
-  readonly ordering: AtomicOrdering | undefined;
-  readonly flags: number;
-  readonly symbol: MachineSymbol | undefined;
-  readonly slot: Slot | undefined;
-  readonly targets: readonly MachineBlock[];
-  readonly call: Transfer | undefined;
-  readonly reg: Reg;
+  readonly immediate: number = 0;
+  readonly bits: bigint = 0n;
+  readonly predicate: Predicate = 'false';
+  readonly mask: readonly number[] = none;
+  readonly bytes: number = 0;
+  readonly signed: boolean = false;
+  readonly align: number = 1;
+  readonly ordering: AtomicOrdering | undefined = undefined;
+  readonly flags: number = 0;
+  readonly symbol: MachineSymbol | undefined = undefined;
+  readonly slot: Slot | undefined = undefined;
+  readonly targets: readonly MachineBlock[] = none;
+  readonly call: Transfer | undefined = undefined;
+  readonly reg: Reg = NO_REG;
+  /** A scalar constant's signed value, or that of every lane of a uniform vector constant. */
+  readonly constant: bigint | undefined = undefined;
 
   /** Set when it is placed. */
   id = -1;
@@ -70,34 +72,24 @@ export class Node implements NodeFields {
     readonly type: MachineType,
     public inputs: readonly Node[],
     public origin: Origin,
-    fields?: NodeFields,
+    readonly fields?: NodeFields & { readonly op?: never },
   ) {
-    this.immediate = fields?.immediate ?? 0;
-    this.bits = fields?.bits ?? 0n;
-    this.predicate = fields?.predicate ?? 'false';
-    this.mask = fields?.mask ?? none;
-    this.bytes = fields?.bytes ?? 0;
-    this.signed = fields?.signed ?? false;
-    this.align = fields?.align ?? 1;
-    this.ordering = fields?.ordering;
-    this.flags = fields?.flags ?? 0;
-    this.symbol = fields?.symbol;
-    this.slot = fields?.slot;
-    this.targets = fields?.targets ?? none;
-    this.call = fields?.call;
-    this.reg = fields?.reg ?? NO_REG;
+    // Few are given, in many shapes, so asking for each by name would be slow.
+    for (const name in fields) {
+      const value = fields[name as keyof NodeFields];
+      if (value !== undefined) (this as Record<string, unknown>)[name] = value;
+    }
+    if (op === 'constant') this.constant = signedLane(type, this.bits);
   }
 
   /** The type that its rules are listed under. */
   get keyType(): MachineType {
     return isKeyedByInput(this.op) ? this.inputs[0].type : this.type;
   }
+}
 
-  /** A scalar constant's signed value, or that of every lane of a uniform vector constant. */
-  get constant(): bigint | undefined {
-    if (this.op !== 'constant') return undefined;
-    const { laneBits, lanes } = shapeOf[this.type];
-    const lane = lanes === 1 ? this.bits : uniformLane(this.bits, laneBits, lanes);
-    return lane === undefined ? undefined : BigInt.asIntN(laneBits, lane);
-  }
+function signedLane(type: MachineType, bits: bigint): bigint | undefined {
+  const { laneBits, lanes } = shapeOf[type];
+  const lane = lanes === 1 ? bits : uniformLane(bits, laneBits, lanes);
+  return lane === undefined ? undefined : BigInt.asIntN(laneBits, lane);
 }

@@ -22,7 +22,7 @@ export function printGeneric({ machine, nodes }: GenericFunction): ListingLine[]
       const inputs = node.inputs.map((input, index) =>
         node.op === 'phi' ? `[${nameOf(input)}, ${labelOf(block.predecessors[index])}]` : nameOf(input),
       );
-      const operands = inputs.concat(describeFields(node, machine.slots.indexOf.bind(machine.slots))).join(', ');
+      const operands = inputs.concat(describeFields(node)).join(', ');
       const predicate = node.predicate === 'false' ? '' : ` ${node.predicate}`;
       lines.push({ text: `  ${result}${node.op}${predicate} ${operands}`.trimEnd(), origin: node.origin.lines });
     }
@@ -32,7 +32,7 @@ export function printGeneric({ machine, nodes }: GenericFunction): ListingLine[]
 
 const HAS_IMMEDIATE = /^(extract|insert|[sz]ext|widen\..|.*\.immediate)$/;
 
-function describeFields(node: Node, slotNumber: (slot: NonNullable<Node['slot']>) => number): string[] {
+function describeFields(node: Node): string[] {
   const { op, symbol, slot } = node;
   const fields = node.targets.map(labelOf);
   if (op === 'constant') fields.push(describeConstant(node));
@@ -42,7 +42,7 @@ function describeFields(node: Node, slotNumber: (slot: NonNullable<Node['slot']>
     fields.push(`${node.bytes} ${node.bytes === 1 ? 'byte' : 'bytes'}${node.signed ? ' signed' : ''}`);
   if (node.ordering) fields.push(node.ordering);
   if (symbol?.kind === 'global') fields.push(`@${JSON.stringify(symbol.name).replace(/^"([\w.]+)"$/, '$1')}`);
-  if (slot) fields.push(slot.area === 'local' ? `slot${slotNumber(slot)}` : `${slot.area}+${slot.offset}`);
+  if (slot) fields.push(slot.area === 'local' ? `slot${slot.id}` : `${slot.area}+${slot.offset}`);
   return fields;
 }
 

@@ -1,3 +1,4 @@
+import { appended, hashBigint } from '../../ir/lists';
 import type { Predicate } from '../../ir/opcodes';
 import { functionOrigin, mergeOrigins, type Origin } from '../../ir/origin';
 import { CompileError } from '../compile-error';
@@ -16,6 +17,8 @@ export type NodeOrNumber = Node | number | bigint;
 
 /** One instruction on 4,096 lanes of 4,096 bits would take millions. */
 const MAX_NODES = 1_000_000;
+const noInputs: readonly Node[] = [];
+const immediateShifts = { shl: 'shl.immediate', lshr: 'lshr.immediate', ashr: 'ashr.immediate' } as const;
 
 /** Appends generic code to one block at a time. Whatever `op` is asked for, it emits only what the target has rules for. */
 export class GenericBuilder {
@@ -27,7 +30,8 @@ export class GenericBuilder {
   epoch = 0;
   /** The block's pure nodes by a hash. A collision only loses a chance to share. */
   private readonly recent = new Map<number, Node>();
-  private readonly constants = new Map<bigint, Node[]>();
+  /** The block's constants, by their value or a part of it. */
+  private readonly constants = new Map<number, Node[]>();
 
   constructor(
     readonly target: Target,
@@ -42,8 +46,6 @@ export class GenericBuilder {
     this.block = block;
     this.nodes[block.id] = [];
     this.epoch = 0;
-    this.recent.clear();
-    this.constants.clear();
   }
 
   /** Appends a node as it is: unfolded, unshared and unchecked. */
@@ -90,7 +92,7 @@ export class GenericBuilder {
     let hash = node.op.length * 131 + node.op.charCodeAt(1) + node.immediate * 8191;
     for (const input of node.inputs) hash = (Math.imul(hash, 92821) + input.id) & 0x3fffffff;
     const twin = this.recent.get(hash);
-    if (twin && isSame(twin, node)) {
+    if (twin?.block === this.block && isSame(twin, node)) {
       twin.origin = mergeOrigins(twin.origin, node.origin);
       return twin;
     }
@@ -108,12 +110,12 @@ export class GenericBuilder {
   /** `bits` is the whole register's pattern. */
   bits(type: MachineType, pattern: bigint): Node {
     const bits = BigInt.asUintN(shapeOf[type].bits, pattern);
-    const known = this.constants.get(bits) ?? [];
-    let node = known.find((constant) => constant.type === type);
-    if (!node) {
-      node = this.append('constant', type, [], { bits });
-      this.constants.set(bits, [...known, node]);
-    }
+    const key = hashBigint(bits);
+    const latest = this.constants.get(key);
+    const known = latest?.[0].block === this.block ? latest : undefined;
+    if (known) for (const node of known) if (node.type === type && node.bits === bits) return node;
+    const node = this.append('constant', type, noInputs, { bits });
+    this.constants.set(key, appended(known, node));
     return node;
   }
 
@@ -154,7 +156,7 @@ export class GenericBuilder {
       return uniform || this.binary(op, a, lanes);
     }
     const immediate = Number(BigInt(known) & BigInt(laneBits - 1));
-    return immediate === 0 ? a : this.op(`${op}.immediate`, a.type, [a], { immediate });
+    return immediate === 0 ? a : this.op(immediateShifts[op], a.type, [a], { immediate });
   }
 
   /** A boolean for scalars, and a mask for vectors. */
@@ -221,6 +223,9 @@ export class GenericBuilder {
 }
 
 function isSame(a: Node, b: Node): boolean {
+  if (a.inputs.length !== b.inputs.length) return false;
+  for (let index = 0; index < a.inputs.length; index++) if (a.inputs[index] !== b.inputs[index]) return false;
+  for (let index = 0; index < a.mask.length; index++) if (a.mask[index] !== b.mask[index]) return false;
   return (
     a.op === b.op &&
     a.type === b.type &&
@@ -232,9 +237,6 @@ function isSame(a: Node, b: Node): boolean {
     (a.bytes === 0 || a.epoch === b.epoch) &&
     a.bits === b.bits &&
     a.symbol === b.symbol &&
-    a.slot === b.slot &&
-    a.inputs.length === b.inputs.length &&
-    a.inputs.every((input, index) => input === b.inputs[index]) &&
-    a.mask.every((lane, index) => lane === b.mask[index])
+    a.slot === b.slot
   );
 }

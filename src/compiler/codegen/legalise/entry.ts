@@ -17,6 +17,7 @@ export function ownSignature({ fn, target, layout }: Lowering): Signature {
 
 /** By part, the locations that a callee reads: the first, or the first of each word. */
 function sourcesOf({ locations }: Placement): Location[][] {
+  if (locations.length === 1) return [[locations[0]]];
   const sources: Location[][] = [];
   for (const location of locations) {
     const { part, word } = location;

@@ -34,9 +34,11 @@ const commutative: ReadonlySet<Operation> = new Set<Operation>([
 
 /** Gives a simpler node with the same value, if there is one. May reorder `node`'s inputs. */
 export function foldNode(g: GenericBuilder, node: Node): Node | undefined {
-  if (shapeOf[node.type].isScalable) return undefined;
-  if (node.inputs[0]?.op === 'constant' && commutative.has(node.op)) node.inputs = [node.inputs[1], node.inputs[0]];
-  const [a, b, c] = node.inputs;
+  if (node.inputs.length === 0 || shapeOf[node.type].isScalable) return undefined;
+  if (node.inputs[0].op === 'constant' && commutative.has(node.op)) node.inputs = [node.inputs[1], node.inputs[0]];
+  const { inputs } = node;
+  const a = inputs[0];
+  const b = inputs.length > 1 ? inputs[1] : a;
   switch (node.op) {
     case 'add':
       if (isNegation(b)) return g.binary('sub', a, b.inputs[1]);
@@ -56,8 +58,8 @@ export function foldNode(g: GenericBuilder, node: Node): Node | undefined {
       return foldCompare(g, node, a, b);
     case 'select':
     case 'blend':
-      if (b === c) return b;
-      return a.constant === undefined ? undefined : a.constant === 0n ? c : b;
+      if (b === inputs[2]) return b;
+      return a.constant === undefined ? undefined : a.constant === 0n ? inputs[2] : b;
     case 'zext':
     case 'sext':
       return foldExtension(g, node, a);

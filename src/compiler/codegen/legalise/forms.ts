@@ -48,13 +48,14 @@ export function laneBitsOf(type: VectorType): number {
 }
 
 export function intPartTypes(bits: number): MachineType[] {
-  return bits <= 32 ? ['i32'] : new Array<MachineType>(Math.ceil(bits / 64)).fill('i64');
+  return bits <= 64 ? [bits <= 32 ? 'i32' : 'i64'] : new Array<MachineType>(Math.ceil(bits / 64)).fill('i64');
 }
 
 export function packedPartTypes(target: Target, lanes: number, laneBits: number, isFloat = false): MachineType[] {
   const total = lanes * laneBits;
   const size = total > 128 ? target.vectorBits : 128;
-  return new Array<MachineType>(Math.ceil(total / size)).fill(vectorOf(size, laneBits, isFloat));
+  const type = vectorOf(size, laneBits, isFloat);
+  return total <= size ? [type] : new Array<MachineType>(Math.ceil(total / size)).fill(type);
 }
 
 export function partTypes(target: Target, type: Type): MachineType[] {

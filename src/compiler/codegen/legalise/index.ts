@@ -1,9 +1,9 @@
 /** Turns the IR that `accepted.ts` describes into generic machine code that the target has rules for. */
 
-import { reversePostOrder } from '../../analysis/graph';
+import { dominatorsOf } from '../../analysis/dominators';
 import type { Block, IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
-import { flatMap } from '../../ir/lists';
+import { truncate } from '../../ir/lists';
 import type { Instruction } from '../../ir/values';
 import type { GenericFunction } from '../generic/function';
 import type { Node } from '../generic/node';
@@ -16,7 +16,7 @@ import { Phis } from './phis';
 import type { Signature } from './signature';
 
 export function legalise(fn: IrFunction, target: Target): GenericFunction {
-  const order = reversePostOrder<Block>(fn);
+  const { order } = dominatorsOf<Block>(fn);
   const l = new Lowering(fn, target, order);
   const phis = new Phis(l);
   const signature = ownSignature(l);
@@ -83,10 +83,16 @@ function lowerTerminator(terminator: Instruction, l: Lowering, signature: Signat
 
 /** Counts uses, and drops the nodes that no effect needs. */
 export function finishLowering({ g, machine, variadic }: Lowering): GenericFunction {
-  const pending: Node[] = flatMap(g.nodes, (nodes) => nodes.filter((node) => node.hasEffect));
+  const { nodes } = g;
+  const pending: Node[] = [];
+  for (const all of nodes) for (const node of all) if (node.hasEffect) pending.push(node);
   for (let node = pending.pop(); node; node = pending.pop()) {
     for (const input of node.inputs) if (input.useCount++ === 0 && !input.hasEffect) pending.push(input);
   }
-  const nodes = g.nodes.map((all) => all.filter((node) => node.hasEffect || node.useCount > 0));
+  for (const all of nodes) {
+    let kept = 0;
+    for (const node of all) if (node.hasEffect || node.useCount > 0) all[kept++] = node;
+    truncate(all, kept);
+  }
   return { machine, nodes, nodeLimit: g.nodeLimit, variadic };
 }

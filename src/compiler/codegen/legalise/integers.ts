@@ -11,16 +11,22 @@ import { extend, signedWidth } from './widths';
 /** Negative where it can be, since small negative immediates encode and large positive ones do not. */
 export function intConstantParts(g: GenericBuilder, bits: number, value: bigint): Limbs {
   const extended = bits === 1 ? value & 1n : BigInt.asIntN(bits, value);
-  return intPartTypes(bits).map((type, limb) => g.bits(type, extended >> BigInt(64 * limb)));
+  return bits <= 64 ? [g.bits(bits <= 32 ? 'i32' : 'i64', extended)] : wideConstantParts(g, bits, extended);
+}
+
+function wideConstantParts(g: GenericBuilder, bits: number, value: bigint): Limbs {
+  return intPartTypes(bits).map((type, limb) => g.bits(type, value >> BigInt(64 * limb)));
 }
 
 /** Defines the bits above the value, in its last part. */
 export function extendInPlace(g: GenericBuilder, a: Limbs, bits: number, signed: boolean): Limbs {
   if (bits === 1 && !signed) return a;
-  return a.with(-1, extend(g, a[a.length - 1], bits - 64 * (a.length - 1), signed));
+  const top = extend(g, a[a.length - 1], bits - 64 * (a.length - 1), signed);
+  return a.length === 1 ? [top] : a.with(-1, top);
 }
 
 export function resizeInt(g: GenericBuilder, a: Limbs, from: number, to: number, signed: boolean): Limbs {
+  if (from === 64 && to === 64) return a;
   const types = intPartTypes(to);
   if (to <= from) {
     if (to > 32) return a.slice(0, types.length);
@@ -41,7 +47,8 @@ export function resizeInt(g: GenericBuilder, a: Limbs, from: number, to: number,
 export function compareInts(g: GenericBuilder, predicate: IntPredicate, bits: number, a: Limbs, b: Limbs): Node {
   const isEquality = predicate === 'eq' || predicate === 'ne';
   const signed = isSignedPredicate(predicate) || (isEquality && bits > 1 && a[0].signed && signedWidth(a[0]) <= bits);
-  const [x, y] = [a, b].map((value) => extendInPlace(g, value, bits, signed));
+  const x = extendInPlace(g, a, bits, signed);
+  const y = extendInPlace(g, b, bits, signed);
   return x.length === 1 ? g.compare(predicate, x[0], y[0]) : compareLimbs(g, predicate, x, y);
 }
 

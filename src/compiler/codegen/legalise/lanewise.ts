@@ -3,7 +3,7 @@
 import { intrinsicName } from '../../ir/intrinsics';
 import { listOf } from '../../ir/lists';
 import { Flag, type IntPredicate, isCast, isDivision, type Predicate } from '../../ir/opcodes';
-import { elementOf, type Type, type VectorType } from '../../ir/types';
+import { elementOf, i32, i64, type Type, type VectorType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
@@ -35,6 +35,25 @@ const maskOperations: Readonly<Record<string, Operation>> = {
 const unaryWithFlag: ReadonlySet<string> = new Set(['abs', 'ctlz', 'cttz']);
 
 export function lowerLanewise(instruction: Instruction, l: Lowering): Parts {
+  return lowerDirectly(instruction, l) ?? lowerInGeneral(instruction, l);
+}
+
+/** Most instructions are plain arithmetic on an integer that fills one register. */
+function lowerDirectly({ opcode, type, operands }: Instruction, l: Lowering): Parts | undefined {
+  if (type !== i32 && type !== i64) return undefined;
+  if (
+    opcode !== 'add' &&
+    opcode !== 'sub' &&
+    opcode !== 'mul' &&
+    opcode !== 'and' &&
+    opcode !== 'xor' &&
+    opcode !== 'shl'
+  )
+    return undefined;
+  return [l.g.binary(opcode, l.node(operands[0]), l.node(operands[1]))];
+}
+
+function lowerInGeneral(instruction: Instruction, l: Lowering): Parts {
   const name = intrinsicName(instruction) ?? instruction.opcode;
   let operands = instruction.opcode === 'call' ? instruction.args : instruction.operands;
   if (unaryWithFlag.has(name)) operands = operands.slice(0, 1);

@@ -1,10 +1,11 @@
-import { type Constant, constantMember, isUndefined } from '../../ir/constants';
+import { type Constant, constantMember, isConstant, isUndefined } from '../../ir/constants';
 import type { DataLayout } from '../../ir/data-layout';
 import type { Block, IrFunction } from '../../ir/function';
-import { listOf } from '../../ir/lists';
+import { appended, listOf } from '../../ir/lists';
 import { type GlobalValue, isGlobal, isInterposable, isLocal } from '../../ir/module';
 import { isAggregate, isScalable, laneCount, type ScalarType, type Type, type VectorType } from '../../ir/types';
-import type { Value } from '../../ir/values';
+import { ValueTable } from '../../ir/value-table';
+import type { Argument, Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import { joinLanes } from '../lanes';
 import { type GlobalSymbol, type MachineBlock, MachineFunction, type Slot } from '../machine';
@@ -38,7 +39,7 @@ export class Lowering {
   readonly machine: MachineFunction;
   readonly layout: DataLayout;
   /** By the IR block's id. */
-  readonly blocks: MachineBlock[] = [];
+  readonly blocks: MachineBlock[];
   /** Static allocas. Like constants, their addresses are made where they are used, so that they fold. */
   readonly slots = new Map<Value, Slot>();
   /** The hidden or declared `sret` pointer. */
@@ -48,7 +49,7 @@ export class Lowering {
   scalarised = false;
   /** Loads whose IR value has one use, so that an extension may take them over. */
   readonly soleUseLoads = new Set<Node>();
-  private readonly values = new Map<Value, Parts>();
+  private readonly values = new ValueTable<Parts>();
   private readonly symbols = new Map<GlobalValue, GlobalSymbol>();
 
   constructor(
@@ -58,6 +59,7 @@ export class Lowering {
   ) {
     this.layout = fn.module.layout;
     this.machine = new MachineFunction(fn.name);
+    this.blocks = new Array(fn.blockIdLimit);
     for (const block of order) {
       const created = this.machine.newBlock(block.name);
       if (block.addressTaken) created.addressName = block.name;
@@ -67,7 +69,7 @@ export class Lowering {
     for (const block of order) {
       const from = this.blocks[block.id];
       from.successors = block.successors.map((successor) => this.blocks[successor.id]);
-      for (const successor of from.successors) successor.predecessors.push(from);
+      for (const successor of from.successors) successor.predecessors = appended(successor.predecessors, from);
     }
     this.g = new GenericBuilder(target, this.machine.entry, (name, args) => callLibrary(this, name, args));
   }
@@ -77,13 +79,14 @@ export class Lowering {
     return partTypes(this.target, type);
   }
 
-  define(value: Value, parts: Parts): void {
+  define(value: Instruction | Argument, parts: Parts): void {
     this.values.set(value, parts);
   }
 
   /** A mask comes with lanes of whatever width it has. */
   parts(value: Value): Parts {
-    if (value.kind !== 'instruction' && value.kind !== 'argument') return this.constant(value);
+    if (value.kind === 'int') return intConstantParts(this.g, value.type.bits, value.bits);
+    if (isConstant(value)) return this.constant(value);
     const parts = this.values.get(value);
     if (parts) return parts;
     const slot = this.slots.get(value);
@@ -174,7 +177,7 @@ export class Lowering {
 
   /** The width of the lanes that a mask has now. Constants have none of their own. */
   maskBits(value: Value): number | undefined {
-    const parts = this.values.get(value);
+    const parts = isConstant(value) ? undefined : this.values.get(value);
     return parts && laneBitsOfParts(parts);
   }
 

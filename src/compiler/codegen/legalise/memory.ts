@@ -5,7 +5,7 @@ import type { Node, NodeFields } from '../generic/node';
 import type { Operation } from '../generic/operations';
 import { laneTypeOf, type MachineType, shapeOf, vectorOf } from '../machine-types';
 import { fromInteger, isPlainVector, toInteger, totalBits } from './bitcast';
-import { intPartTypes, isMachineFloat, membersOf } from './forms';
+import { intPartTypes, membersOf } from './forms';
 import { extendInPlace } from './integers';
 import type { Lowering, Parts } from './lowering';
 import { extractLane } from './rewrites/vectors';
@@ -20,7 +20,7 @@ export interface Access {
 export function accessAt(l: Lowering, access: Access, offset: number): Access {
   if (offset === 0) return access;
   const pointer = l.g.binary('add', access.pointer, offset);
-  return { pointer, align: Math.min(access.align, 2 ** (31 - Math.clz32(offset & -offset))), flags: access.flags };
+  return { pointer, align: Math.min(access.align, (offset & -offset) >>> 0), flags: access.flags };
 }
 
 export function loadPart(
@@ -62,14 +62,25 @@ function memberOffset(l: Lowering, type: Type, index: number): number {
   return type.kind === 'array' ? index * l.layout.allocSize(type.element) : 0;
 }
 
+/** The register that a value of the type fills exactly, in memory's order. */
+function soleRegister(l: Lowering, type: Type): MachineType | undefined {
+  const types = isScalar(type) || isPlainVector(type) ? l.partTypes(type) : undefined;
+  return types?.length === 1 && shapeOf[types[0]].bits === totalBits(type) ? types[0] : undefined;
+}
+
 export function loadValue(l: Lowering, type: Type, access: Access): Parts {
+  const sole = soleRegister(l, type);
+  return sole ? [loadPart(l, sole, access)] : loadInPieces(l, type, access);
+}
+
+function loadInPieces(l: Lowering, type: Type, access: Access): Parts {
   const types = l.partTypes(type);
   if (isAggregate(type)) {
     return flatMap(membersOf(type), (member, index) =>
       loadValue(l, member, accessAt(l, access, memberOffset(l, type, index))),
     );
   }
-  if (isMachineFloat(type)) return [loadPart(l, types[0], access)];
+
   const bits = totalBits(type);
   const bytes = Math.ceil(bits / 8);
   const isVector = isPlainVector(type);
@@ -83,6 +94,13 @@ export function loadValue(l: Lowering, type: Type, access: Access): Parts {
 }
 
 export function storeValue(l: Lowering, type: Type, parts: Parts, access: Access): void {
+  if (!soleRegister(l, type)) storeInPieces(l, type, parts, access);
+  // A float constant is cheaper to make in an integer register.
+  else
+    storePart(l, type.kind === 'float' && parts[0].op === 'constant' ? toInteger(l, parts, type)[0] : parts[0], access);
+}
+
+function storeInPieces(l: Lowering, type: Type, parts: Parts, access: Access): void {
   if (isAggregate(type)) {
     let first = 0;
     membersOf(type).forEach((member, index) => {
@@ -90,10 +108,6 @@ export function storeValue(l: Lowering, type: Type, parts: Parts, access: Access
       storeValue(l, member, parts.slice(first, first + count), accessAt(l, access, memberOffset(l, type, index)));
       first += count;
     });
-  } else if (isMachineFloat(type)) {
-    const [value] = parts;
-    // A constant is cheaper to make in an integer register.
-    storePart(l, value.op === 'constant' ? toInteger(l, parts, type)[0] : value, access);
   } else {
     const bits = totalBits(type);
     const bytes = Math.ceil(bits / 8);

@@ -1,4 +1,5 @@
 import type { Block } from '../../ir/function';
+import { appended } from '../../ir/lists';
 import { elementOf, type VectorType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
@@ -21,13 +22,20 @@ function naturalMaskBits(value: Value, depth: number): number | undefined {
   return undefined;
 }
 
+interface PhiState {
+  /** For a mask. */
+  readonly laneBits: number | undefined;
+  /** With many predecessors, its value from each. */
+  readonly incoming: Map<Block, Value> | undefined;
+  nodes: Parts;
+  inputs: Parts[];
+}
+
+const MAX_INCOMING_SEARCHED = 16;
+
 /** Lowers phis: their nodes at the top of a block, and their inputs at the end of each predecessor. */
 export class Phis {
-  private readonly inputs = new Map<Instruction, Parts[]>();
-  private readonly nodes = new Map<Instruction, Parts>();
-  private readonly maskBits = new Map<Instruction, number>();
-  /** For each phi with many predecessors, its value from each. */
-  private readonly incoming = new Map<Instruction, Map<Block, Value>>();
+  private readonly states = new Map<Instruction, PhiState>();
 
   constructor(private readonly l: Lowering) {}
 
@@ -35,13 +43,13 @@ export class Phis {
     const { l } = this;
     for (const phi of block.phis()) {
       l.g.origin = phi.origin;
-      const laneBits = this.laneBits(phi);
+      const state = this.stateOf(phi);
+      const { laneBits } = state;
       const types = laneBits
         ? packedPartTypes(l.target, (phi.type as VectorType).lanes, laneBits)
         : l.partTypes(phi.type);
-      const parts = types.map((type) => l.g.append('phi', type, []));
-      this.nodes.set(phi, parts);
-      l.define(phi, parts);
+      state.nodes = types.map((type) => l.g.append('phi', type, []));
+      l.define(phi, state.nodes);
     }
   }
 
@@ -51,35 +59,36 @@ export class Phis {
     for (const successor of block.successors) {
       for (const phi of successor.phis()) {
         l.g.origin = phi.origin;
-        const value = this.valueFrom(phi, block);
-        const laneBits = this.laneBits(phi);
-        const inputs = this.inputs.get(phi) ?? [];
-        inputs.push(laneBits ? l.mask(value, laneBits) : l.parts(value));
-        this.inputs.set(phi, inputs);
+        const state = this.stateOf(phi);
+        const value = state.incoming?.get(block) ?? phi.incomingFrom(block);
+        state.inputs = appended(state.inputs, state.laneBits ? l.mask(value, state.laneBits) : l.parts(value));
       }
     }
   }
 
   close(): void {
-    for (const [phi, parts] of this.nodes) {
-      const inputs = this.inputs.get(phi) ?? [];
-      parts.forEach((node, index) => {
+    for (const { nodes, inputs } of this.states.values()) {
+      nodes.forEach((node, index) => {
         node.inputs = inputs.map((input): Node => input[index]);
       });
     }
   }
 
-  private valueFrom(phi: Instruction, block: Block): Value {
-    if (phi.incoming.length <= 16) return phi.incomingFrom(block);
-    const values = this.incoming.get(phi) ?? new Map(phi.incoming.map((from, index) => [from, phi.operands[index]]));
-    this.incoming.set(phi, values);
-    return values.get(block) as Value;
-  }
-
-  private laneBits(phi: Instruction): number | undefined {
-    if (!isPacked(phi.type) || !isMask(phi.type)) return undefined;
-    const bits = this.maskBits.get(phi) ?? naturalMaskBits(phi, 0) ?? laneBitsOf(phi.type);
-    this.maskBits.set(phi, bits);
-    return bits;
+  private stateOf(phi: Instruction): PhiState {
+    let state = this.states.get(phi);
+    if (!state) {
+      const { type, incoming, operands } = phi;
+      state = {
+        laneBits: isPacked(type) && isMask(type) ? (naturalMaskBits(phi, 0) ?? laneBitsOf(type)) : undefined,
+        incoming:
+          incoming.length > MAX_INCOMING_SEARCHED
+            ? new Map(incoming.map((from, index) => [from, operands[index]]))
+            : undefined,
+        nodes: [],
+        inputs: [],
+      };
+      this.states.set(phi, state);
+    }
+    return state;
   }
 }

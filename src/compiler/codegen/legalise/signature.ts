@@ -2,9 +2,10 @@
 
 import { type Attributes, findAttribute, hasAttribute } from '../../ir/attributes';
 import type { DataLayout } from '../../ir/data-layout';
-import { flatMap } from '../../ir/lists';
+import { appended } from '../../ir/lists';
 import { functionOrigin } from '../../ir/origin';
 import { ptr, type Type } from '../../ir/types';
+import type { MachineType } from '../machine-types';
 import type { Reg } from '../registers';
 import type { AbiValue, Assignment, Target } from '../target';
 import { checkSize, leavesOf, partTypes } from './forms';
@@ -26,16 +27,19 @@ export interface Signature {
 
 /** A 16-bit float is held as an integer, but passed in the low bits of a float register. */
 function abiValue(target: Target, layout: DataLayout, { type, attributes, unnamed }: Parameter): AbiValue {
-  const split = flatMap(leavesOf(type), (leaf) =>
-    partTypes(target, leaf).map(
-      (part) => ({ leaf, part: leaf.kind === 'float' && leaf.bits === 16 ? 'f32' : part }) as const,
-    ),
-  );
+  let parts: MachineType[] = [];
+  let leaves: Type[] = [];
+  for (const leaf of leavesOf(type)) {
+    for (const part of partTypes(target, leaf)) {
+      parts = appended(parts, leaf.kind === 'float' && leaf.bits === 16 ? 'f32' : part);
+      leaves = appended(leaves, leaf);
+    }
+  }
   const copied = findAttribute(attributes, 'byval')?.type;
   return {
     type,
-    parts: split.map(({ part }) => part),
-    leaves: split.map(({ leaf }) => leaf),
+    parts,
+    leaves,
     byval: copied && {
       bytes: layout.allocSize(copied),
       align: findAttribute(attributes, 'align')?.number ?? layout.alignOf(copied),

@@ -1,45 +1,62 @@
-import { liveFlags, Mobility, tiedUse, writesFlags } from '../effects';
-import { COPY, type MachineBlock, type MachineFunction, type MachineInstruction } from '../machine';
+import { table } from '../../ir/lists';
+import { Mobility, movedUse } from '../effects';
+import { COPY, type MachineFunction, type MachineInstruction } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
+
+const IS_OPERAND = 1;
+const MAY_MOVE = 2;
+const IS_CHEAP = 4;
 
 /** Tells the instructions that may be merged or hoisted, and where that can gain something. */
 export class Candidates {
-  private readonly mobility: Mobility;
-  /** By virtual register: whether something reads it other than to move it to another register. */
-  private readonly isOperand: Uint8Array;
+  /** By virtual register. An operand is one that something reads other than to move it to another register. */
+  private readonly facts: number[];
 
   constructor(fn: MachineFunction) {
-    this.mobility = new Mobility(fn);
-    this.isOperand = new Uint8Array(fn.registerLimit - FIRST_VIRTUAL);
+    const mobility = new Mobility(fn);
+    this.facts = table(fn.registerCount);
     for (const { instructions } of fn.blocks) {
-      for (const instruction of instructions) {
-        const { row, operands } = instruction;
-        if (row === COPY && !isVirtual(operands[0] as Reg)) continue;
-        const tied = row.defCount > 0 && !row.commutes ? tiedUse(instruction, 0) : -1;
-        let moved = tied >= 0 ? operands[tied] : undefined;
-        instruction.forEachUse((reg) => {
-          if (reg === moved) moved = undefined;
-          else if (isVirtual(reg)) this.isOperand[reg - FIRST_VIRTUAL] = 1;
-        });
+      let areFlagsLive = false;
+      for (let index = instructions.length - 1; index >= 0; index--) {
+        const instruction = instructions[index];
+        const { row } = instruction;
+        const readsVirtual = this.noteOperands(instruction);
+        if (mobility.isMovable(instruction)) {
+          const isCheap = !readsVirtual && !row.effect && row.lineCount === 1 && row.defCount === 1;
+          this.facts[(instruction.operands[0] as Reg) - FIRST_VIRTUAL] |=
+            (row.writesFlags && areFlagsLive ? 0 : MAY_MOVE) | (isCheap ? IS_CHEAP : 0);
+        }
+        areFlagsLive = row.readsFlags || (areFlagsLive && !row.writesFlags);
       }
     }
   }
 
-  /** Gives a test for the block's instructions, by index. */
-  inBlock({ instructions }: MachineBlock): (instruction: MachineInstruction, index: number) => boolean {
-    const flags = liveFlags(instructions);
-    return (instruction, index) => {
-      if ((writesFlags(instruction) && flags[index + 1]) || !this.mobility.isMovable(instruction)) return false;
-      // Sharing a constant that is only ever moved would trade one instruction for another, and hold a register.
-      return (
-        !this.isCheapConstant(instruction) || this.isOperand[(instruction.operands[0] as Reg) - FIRST_VIRTUAL] === 1
-      );
-    };
+  has(instruction: MachineInstruction): boolean {
+    const facts = this.factsOf(instruction);
+    // Sharing a constant that is only ever moved would trade one instruction for another, and hold a register.
+    return (facts & MAY_MOVE) !== 0 && (facts & (IS_CHEAP | IS_OPERAND)) !== IS_CHEAP;
   }
 
   /** Whether making it costs no more than copying it. */
   isCheapConstant(instruction: MachineInstruction): boolean {
-    const { effect, lineCount } = instruction.row;
-    return !effect && lineCount === 1 && this.mobility.isRepeatable(instruction);
+    return (this.factsOf(instruction) & IS_CHEAP) !== 0;
+  }
+
+  private factsOf({ row, operands }: MachineInstruction): number {
+    return row.defCount > 0 && isVirtual(operands[0] as Reg) ? this.facts[(operands[0] as Reg) - FIRST_VIRTUAL] : 0;
+  }
+
+  /** Says whether it reads a virtual register. */
+  private noteOperands(instruction: MachineInstruction): boolean {
+    const { row, operands } = instruction;
+    const moved = row === COPY && !isVirtual(operands[0] as Reg) ? 1 : movedUse(row);
+    let readsVirtual = false;
+    for (const read of row.reads) {
+      const reg = instruction.registerAt(read);
+      if (!isVirtual(reg)) continue;
+      readsVirtual = true;
+      if (read.operand !== moved) this.facts[reg - FIRST_VIRTUAL] |= IS_OPERAND;
+    }
+    return readsVirtual;
   }
 }

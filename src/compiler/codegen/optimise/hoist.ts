@@ -2,9 +2,9 @@
 
 import { dominatorsOf } from '../../analysis/dominators';
 import { loopsOf } from '../../analysis/loops';
-import { flatMap } from '../../ir/lists';
-import { blockFrequencies, type Edge, type MachineLoop, splitEdges, terminatorStart } from '../control-flow';
-import { liveFlags, writesFlags } from '../effects';
+import { concat, table, truncate } from '../../ir/lists';
+import { blockFrequencies, type Edge, hasCall, type MachineLoop, splitEdges, terminatorStart } from '../control-flow';
+import { liveFlags } from '../effects';
 import { type MachineBlock, type MachineFunction, type MachineInstruction, UNDEFINED } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
 import type { Target } from '../target';
@@ -15,12 +15,12 @@ const TEMPORARIES = 3;
 
 /** Gives each loop with one way in a block of its own there. Layout removes those that stay empty. */
 export function addPreheaders(fn: MachineFunction, target: Target): void {
-  const edges = flatMap(loopsOf(fn).innerToOuter, (loop): Edge[] => {
-    const { header } = loop;
-    const entries = header.predecessors.filter((block) => !loop.contains(block));
-    if (entries.length !== 1 || entries[0].successors.length === 1 || header.addressName !== undefined) return [];
-    return [{ to: header, index: header.predecessors.indexOf(entries[0]) }];
-  });
+  const edges: Edge[] = [];
+  for (const loop of loopsOf(fn).innerToOuter) {
+    const { header, soleEntry } = loop;
+    if (!soleEntry || soleEntry.successors.length === 1 || header.addressName !== undefined) continue;
+    edges.push({ to: header, index: header.predecessors.indexOf(soleEntry) });
+  }
   if (edges.length > 0) splitEdges(fn, edges, target);
 }
 
@@ -32,7 +32,7 @@ export function hoistInvariants(fn: MachineFunction, candidates: Candidates): bo
   for (const loop of loops.innerToOuter) {
     hoister.hoist(
       loop,
-      loop.blocks.filter((block) => loops.loopOf(block) === loop),
+      loop.children.length === 0 ? loop.blocks : loop.blocks.filter((block) => loops.loopOf(block) === loop),
     );
   }
   return hoister.hasMoved;
@@ -40,27 +40,26 @@ export function hoistInvariants(fn: MachineFunction, candidates: Candidates): bo
 
 class Hoister {
   hasMoved = false;
-  private readonly frequencies: Float64Array;
+  private readonly frequencies: readonly number[];
   /** These two go by virtual register. A constant is what no argument, phi or load feeds. */
   private readonly homes: MachineBlock[];
-  private readonly isConstant: Uint8Array;
+  private readonly isConstant: number[];
 
   constructor(
     private readonly fn: MachineFunction,
     private readonly candidates: Candidates,
   ) {
     this.frequencies = blockFrequencies(fn);
-    this.homes = new Array(fn.registerLimit - FIRST_VIRTUAL);
-    this.isConstant = new Uint8Array(this.homes.length);
+    this.homes = new Array(fn.registerCount);
+    this.isConstant = table(fn.registerCount);
     for (const block of dominatorsOf(fn).order) {
-      const isCandidate = candidates.inBlock(block);
       for (const { def } of block.phis) this.homes[def - FIRST_VIRTUAL] = block;
-      block.instructions.forEach((instruction, index) => {
+      for (const instruction of block.instructions) {
         this.settle(instruction, block);
-        if (!isCandidate(instruction, index) || !everyInput(instruction, (number) => this.isConstant[number] === 1))
-          return;
-        this.isConstant[(instruction.operands[0] as Reg) - FIRST_VIRTUAL] = 1;
-      });
+        if (candidates.has(instruction) && this.readsOnlyConstants(instruction)) {
+          this.isConstant[(instruction.operands[0] as Reg) - FIRST_VIRTUAL] = 1;
+        }
+      }
     }
   }
 
@@ -69,45 +68,80 @@ class Hoister {
     const { fn, candidates, frequencies } = this;
     const before = dominatorsOf(fn).immediateDominator(loop.header) as MachineBlock;
     const end = terminatorStart(before);
-    const mayWriteFlags = !liveFlags(before.instructions.slice(end))[0];
-    const isInvariant = (number: number) => !loop.contains(this.homes[number]);
-    const makesCalls = blocks.some(({ instructions }) => instructions.some(({ row }) => row.control === 'call'));
-    const pressure = this.pressureIn(loop, blocks, isInvariant);
+    const mayWriteFlags = !liveFlags(before.instructions)[end];
+    const makesCalls = blocks.some(hasCall);
+    const pressure = this.pressureIn(loop, blocks);
     const moved: MachineInstruction[] = [];
 
-    for (const block of blocks) {
-      if (frequencies[block.id] <= frequencies[before.id]) continue;
-      const isCandidate = candidates.inBlock(block);
-      block.instructions = block.instructions.filter((instruction, index) => {
-        if (!everyInput(instruction, isInvariant) || !isCandidate(instruction, index)) return true;
-        if (instruction.row === UNDEFINED || (writesFlags(instruction) && !mayWriteFlags)) return true;
-        if (makesCalls && candidates.isCheapConstant(instruction)) return true;
-        const result = instruction.operands[0] as Reg;
-        const { file, members } = fn.classOf(result);
-        // A constant that finds no register is made or loaded again, which is no worse than leaving it here.
-        if (!this.isConstant[result - FIRST_VIRTUAL]) {
-          const live = pressure.get(file) ?? 0;
-          if (live + TEMPORARIES > members.length && (instruction.row.cost ?? 1) <= 1) return true;
-          pressure.set(file, live + 1);
-        }
-        this.settle(instruction, before);
-        moved.push(instruction);
-        return false;
-      });
+    for (const { id, instructions } of blocks) {
+      if (frequencies[id] <= frequencies[before.id]) continue;
+      let kept = 0;
+      for (const instruction of instructions) {
+        const { row } = instruction;
+        const moves =
+          candidates.has(instruction) &&
+          this.isInvariant(instruction, loop) &&
+          row !== UNDEFINED &&
+          (mayWriteFlags || !row.writesFlags) &&
+          !(makesCalls && candidates.isCheapConstant(instruction)) &&
+          this.claimRegister(instruction, pressure);
+        if (moves) {
+          this.settle(instruction, before);
+          moved.push(instruction);
+        } else instructions[kept++] = instruction;
+      }
+      truncate(instructions, kept);
     }
     if (moved.length === 0) return;
     this.hasMoved = true;
-    before.instructions = before.instructions.slice(0, end).concat(moved, before.instructions.slice(end));
+    before.instructions = concat(concat(before.instructions.slice(0, end), moved), before.instructions.slice(end));
+  }
+
+  private claimRegister({ row, operands }: MachineInstruction, pressure: Map<string, number>): boolean {
+    const result = operands[0] as Reg;
+    // A constant that finds no register is made or loaded again, which is no worse than leaving it in the loop.
+    if (this.isConstant[result - FIRST_VIRTUAL]) return true;
+    const { file, members } = this.fn.classOf(result);
+    const live = pressure.get(file) ?? 0;
+    if (live + TEMPORARIES > members.length && (row.cost ?? 1) <= 1) return false;
+    pressure.set(file, live + 1);
+    return true;
   }
 
   /** By register file, how many values are live all round the loop. */
-  private pressureIn(loop: MachineLoop, blocks: readonly MachineBlock[], isInvariant: (number: number) => boolean) {
-    const live = new Set(loop.header.phis.map(({ def }) => def));
-    const note = (reg: Reg) => isVirtual(reg) && isInvariant(reg - FIRST_VIRTUAL) && live.add(reg);
-    for (const { instructions } of blocks) for (const instruction of instructions) instruction.forEachUse(note);
+  private pressureIn(loop: MachineLoop, blocks: readonly MachineBlock[]): Map<string, number> {
+    const live = new Set<Reg>();
+    for (const { def } of loop.header.phis) live.add(def);
+    for (const { instructions } of blocks) {
+      for (const instruction of instructions) {
+        for (const read of instruction.row.reads) {
+          const reg = instruction.registerAt(read);
+          if (isVirtual(reg) && !loop.contains(this.homes[reg - FIRST_VIRTUAL])) live.add(reg);
+        }
+      }
+    }
     const counts = new Map<string, number>();
-    for (const reg of live) counts.set(this.fn.classOf(reg).file, (counts.get(this.fn.classOf(reg).file) ?? 0) + 1);
+    for (const reg of live) {
+      const { file } = this.fn.classOf(reg);
+      counts.set(file, (counts.get(file) ?? 0) + 1);
+    }
     return counts;
+  }
+
+  private isInvariant(instruction: MachineInstruction, loop: MachineLoop): boolean {
+    for (const read of instruction.row.reads) {
+      const reg = instruction.registerAt(read);
+      if (isVirtual(reg) && loop.contains(this.homes[reg - FIRST_VIRTUAL])) return false;
+    }
+    return true;
+  }
+
+  private readsOnlyConstants(instruction: MachineInstruction): boolean {
+    for (const read of instruction.row.reads) {
+      const reg = instruction.registerAt(read);
+      if (isVirtual(reg) && !this.isConstant[reg - FIRST_VIRTUAL]) return false;
+    }
+    return true;
   }
 
   private settle({ row, operands }: MachineInstruction, block: MachineBlock): void {
@@ -115,13 +149,4 @@ class Hoister {
       if (isVirtual(operands[def] as Reg)) this.homes[(operands[def] as Reg) - FIRST_VIRTUAL] = block;
     }
   }
-}
-
-/** `test` is given each virtual register's number. */
-function everyInput(instruction: MachineInstruction, test: (number: number) => boolean): boolean {
-  let holds = true;
-  instruction.forEachUse((reg) => {
-    holds &&= !isVirtual(reg) || test(reg - FIRST_VIRTUAL);
-  });
-  return holds;
 }

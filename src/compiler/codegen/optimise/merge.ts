@@ -1,6 +1,8 @@
 /** Common subexpressions: an instruction that repeats one that dominates it goes, and so does a needless copy. */
-import { dominatorsOf } from '../../analysis/dominators';
-import { loopsOf } from '../../analysis/loops';
+
+import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
+import { type LoopForest, loopsOf } from '../../analysis/loops';
+import { HASH_MODULUS, hashBigint, mixHash, table, truncate } from '../../ir/lists';
 import { mergeOrigins } from '../../ir/origin';
 import { intersect } from '../allocate/register-sets';
 import {
@@ -15,82 +17,149 @@ import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
 import type { Candidates } from './candidates';
 
 export function mergeEqualInstructions(fn: MachineFunction, candidates: Candidates): void {
-  const tree = dominatorsOf(fn);
-  const loops = loopsOf(fn);
-  const keys = new InstructionKeys(fn);
-  const replacements = new Int32Array(fn.registerLimit - FIRST_VIRTUAL);
-  const replace = (reg: Reg) => (isVirtual(reg) && replacements[reg - FIRST_VIRTUAL]) || reg;
-  /** The walk is in pre-order, so an entry that does not dominate one block dominates no later one. */
-  const known = new Map<string, { instruction: MachineInstruction; block: MachineBlock }>();
-
-  /** A cheap constant is shared between blocks only where that takes it out of a loop. */
-  const isWorthKeeping = (instruction: MachineInstruction, from: MachineBlock, to: MachineBlock) =>
-    from === to || loops.loopOf(to) !== undefined || !candidates.isCheapConstant(instruction);
-
-  for (const block of tree.preOrder()) {
-    const isCandidate = candidates.inBlock(block);
-    block.instructions = block.instructions.filter((instruction, index) => {
-      instruction.mapUses(replace);
-      const regs = instruction.operands as Reg[];
-      if (instruction.row === COPY && isAlias(fn, regs[0], regs[1])) {
-        replacements[regs[0] - FIRST_VIRTUAL] = regs[1];
-        return false;
-      }
-      if (instruction.row === UNDEFINED || !isCandidate(instruction, index)) return true;
-      const key = keys.of(instruction);
-      const earlier = known.get(key);
-      if (!earlier || !tree.dominates(earlier.block, block) || !isWorthKeeping(instruction, earlier.block, block)) {
-        known.set(key, { instruction, block });
-        return true;
-      }
-      for (let def = 0; def < instruction.row.defCount; def++) {
-        replacements[regs[def] - FIRST_VIRTUAL] = earlier.instruction.operands[def] as Reg;
-      }
-      earlier.instruction.origin = mergeOrigins(earlier.instruction.origin, instruction.origin);
-      return false;
-    });
+  const merger = new Merger(fn, candidates);
+  for (const block of dominatorsOf(fn).preOrder()) merger.visit(block);
+  for (const { phis } of fn.blocks) {
+    for (const { sources } of phis) {
+      for (let index = 0; index < sources.length; index++) sources[index] = merger.replacementOf(sources[index]);
+    }
   }
-  for (const { phis } of fn.blocks) for (const phi of phis) phi.sources = phi.sources.map(replace);
+}
+
+/** The latest of some equal instructions. The walk is in pre-order, so no earlier one dominates a later block. */
+interface Entry {
+  instruction: MachineInstruction;
+  block: MachineBlock;
+  /** Another in the same bucket. */
+  readonly next: Entry | undefined;
+}
+
+class Merger {
+  private readonly tree: DominatorTree<MachineBlock>;
+  private readonly loops: LoopForest<MachineBlock>;
+  /** By virtual register, or 0. */
+  private readonly replacements: Reg[];
+  private readonly buckets: (Entry | undefined)[];
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly candidates: Candidates,
+  ) {
+    this.tree = dominatorsOf(fn);
+    this.loops = loopsOf(fn);
+    this.replacements = table(fn.registerCount);
+    this.buckets = new Array(fn.registerCount | 1);
+  }
+
+  visit(block: MachineBlock): void {
+    const { instructions } = block;
+    let kept = 0;
+    for (const instruction of instructions) {
+      for (const read of instruction.row.reads) {
+        const reg = instruction.registerAt(read);
+        if (this.replacementOf(reg) !== reg) instruction.setRegisterAt(read, this.replacementOf(reg));
+      }
+      if (!this.replace(instruction, block)) instructions[kept++] = instruction;
+    }
+    truncate(instructions, kept);
+  }
+
+  replacementOf(reg: Reg): Reg {
+    return (isVirtual(reg) && this.replacements[reg - FIRST_VIRTUAL]) || reg;
+  }
+
+  /** Says whether other registers now stand for its results. */
+  private replace(instruction: MachineInstruction, block: MachineBlock): boolean {
+    const { row } = instruction;
+    const regs = instruction.operands as Reg[];
+    if (row === COPY && isAlias(this.fn, regs[0], regs[1])) {
+      this.replacements[regs[0] - FIRST_VIRTUAL] = regs[1];
+      return true;
+    }
+    const earlier = row !== UNDEFINED && this.candidates.has(instruction) && this.findOrAdd(instruction, block);
+    if (!earlier) return false;
+    for (let def = 0; def < row.defCount; def++)
+      this.replacements[regs[def] - FIRST_VIRTUAL] = earlier.operands[def] as Reg;
+    earlier.origin = mergeOrigins(earlier.origin, instruction.origin);
+    return true;
+  }
+
+  private findOrAdd(instruction: MachineInstruction, block: MachineBlock): MachineInstruction | undefined {
+    const bucket = hashOf(instruction) % this.buckets.length;
+    let entry = this.buckets[bucket];
+    while (entry && !computeTheSame(this.fn, entry.instruction, instruction)) entry = entry.next;
+    if (!entry) {
+      this.buckets[bucket] = { instruction, block, next: this.buckets[bucket] };
+      return undefined;
+    }
+    // A cheap constant is shared between blocks only where that takes it out of a loop.
+    const isWorthKeeping =
+      entry.block === block || this.loops.loopOf(block) !== undefined || !this.candidates.isCheapConstant(instruction);
+    if (isWorthKeeping && this.tree.dominates(entry.block, block)) return entry.instruction;
+    entry.instruction = instruction;
+    entry.block = block;
+    return undefined;
+  }
 }
 
 /** Whether the source of a copy can stand wherever its result does. */
 function isAlias(fn: MachineFunction, to: Reg, from: Reg): boolean {
   if (!isVirtual(to) || !isVirtual(from)) return false;
-  const [result, source] = [fn.classOf(to), fn.classOf(from)];
+  const result = fn.classOf(to);
+  const source = fn.classOf(from);
   const isSameWidth = result.bytes === source.bytes && result.scalable === source.scalable;
   return isSameWidth && intersect(source.members, result.members) === source.members;
 }
 
-/** Equal for instructions that compute the same. */
-class InstructionKeys {
-  private readonly numbers = new Map<object | string, number>();
+function hashOf({ row, operands }: MachineInstruction): number {
+  let hash = row.id;
+  for (let index = row.defCount; index < operands.length; index++) hash = mixHash(hash, hashOfOperand(operands[index]));
+  return hash;
+}
 
-  constructor(private readonly fn: MachineFunction) {}
-
-  of({ row, operands }: MachineInstruction): string {
-    let key = `${row.id} ${this.number(this.fn.classOf(operands[0] as Reg))}`;
-    for (let index = row.defCount; index < operands.length; index++) key += ` ${this.operand(operands[index])}`;
-    return key;
+function hashOfOperand(operand: Operand | undefined): number {
+  if (typeof operand !== 'object')
+    return typeof operand === 'bigint' ? hashBigint(operand) : (operand ?? 0) % HASH_MODULUS;
+  switch (operand.kind) {
+    case 'address':
+      return (
+        mixHash(
+          mixHash(operand.base, operand.index),
+          operand.offset + (operand.slot?.id ?? operand.slot?.offset ?? 0) * 4099,
+        ) + hashOfOperand(operand.symbol)
+      );
+    case 'constant':
+      return hashBigint(operand.bits);
+    case 'global':
+      return hashOfText(operand.name);
+    default:
+      return 0;
   }
+}
 
-  private operand(operand: Operand | undefined): string | number | bigint {
-    if (typeof operand !== 'object') return operand ?? '';
-    switch (operand.kind) {
-      case 'address': {
-        const { base, index, scale, offset, symbol, slot } = operand;
-        return `${base},${index},${scale},${offset},${this.operand(symbol)},${slot ? this.number(slot) : ''}`;
-      }
-      case 'global':
-        return `@${this.number(operand.name)}`;
-      case 'constant':
-        return `${operand.bytes}:${operand.bits.toString(16)}`;
-      default:
-        return `#${this.number(operand)}`;
-    }
-  }
+function hashOfText(text: string): number {
+  let hash = 0;
+  for (let index = 0; index < text.length; index++) hash = mixHash(hash, text.charCodeAt(index));
+  return hash;
+}
 
-  private number(thing: object | string): number {
-    if (!this.numbers.has(thing)) this.numbers.set(thing, this.numbers.size);
-    return this.numbers.get(thing) as number;
+function computeTheSame(fn: MachineFunction, a: MachineInstruction, b: MachineInstruction): boolean {
+  if (a.row !== b.row || fn.classOf(a.operands[0] as Reg) !== fn.classOf(b.operands[0] as Reg)) return false;
+  for (let index = a.row.defCount; index < a.operands.length; index++) {
+    if (!isSameOperand(a.operands[index], b.operands[index])) return false;
   }
+  return true;
+}
+
+function isSameOperand(a: Operand | undefined, b: Operand | undefined): boolean {
+  if (a === b) return true;
+  if (a === undefined || b === undefined) return false;
+  // An immediate may be a number or a bigint.
+  if (typeof a !== 'object' || typeof b !== 'object')
+    return typeof a !== 'object' && typeof b !== 'object' && a <= b && a >= b;
+  if (a.kind === 'global') return b.kind === 'global' && a.name === b.name;
+  if (a.kind === 'constant') return b.kind === 'constant' && a.bytes === b.bytes && a.bits === b.bits;
+  if (a.kind !== 'address' || b.kind !== 'address') return false;
+  const isSameSum = a.base === b.base && a.index === b.index && a.scale === b.scale && a.offset === b.offset;
+  return isSameSum && a.slot === b.slot && isSameOperand(a.symbol, b.symbol);
 }

@@ -1,7 +1,7 @@
 /** Selection makes a phi's constant at the end of each predecessor. Two cases of that are wasteful. */
 
 import { loopsOf } from '../../analysis/loops';
-import { flatMap } from '../../ir/lists';
+import { flatMap, keep, table } from '../../ir/lists';
 import { type Edge, splitEdges } from '../control-flow';
 import type { MachineBlock, MachineFunction, MachineInstruction } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
@@ -18,17 +18,18 @@ const MAX_PREDECESSORS = 16;
 export function placePhiConstants(fn: MachineFunction, target: Target, candidates: Candidates): void {
   const loops = loopsOf(fn);
   const constants = soleUseConstants(fn, candidates);
+  if (constants.size === 0) return;
   const taken = new Set<MachineInstruction>();
   const exits: (Edge & { code: MachineInstruction[] })[] = [];
 
   for (const to of fn.blocks) {
     const { phis, predecessors } = to;
+    if (phis.length === 0) continue;
     const madeIn = (reg: Reg, block: MachineBlock) =>
       constants.get(reg)?.block === block ? constants.get(reg)?.instruction : undefined;
     const leavesLoop = (from: MachineBlock) => loops.loopOf(from)?.contains(to) === false;
     const heirs: [heir: number, donor: number][] = [];
     predecessors.forEach((from, index) => {
-      if (phis.length === 0) return;
       if (leavesLoop(from)) {
         const code = flatMap(phis, ({ sources }) => madeIn(sources[index], from) ?? []);
         if (code.length > 0 && to.addressName === undefined) exits.push({ to, index, code });
@@ -37,7 +38,7 @@ export function placePhiConstants(fn: MachineFunction, target: Target, candidate
         if (donor >= 0 && !leavesLoop(predecessors[donor])) heirs.push([index, donor]);
       }
     });
-    for (const { sources } of phis) {
+    for (const { sources } of heirs.length > 0 ? phis : []) {
       const sourceOf = new Map<number, number>();
       for (const [heir, donor] of heirs) {
         const [own, earlier] = [heir, donor].map((index) => madeIn(sources[index], predecessors[index]));
@@ -55,7 +56,7 @@ export function placePhiConstants(fn: MachineFunction, target: Target, candidate
 
   for (const { code } of exits) for (const instruction of code) taken.add(instruction);
   if (taken.size === 0) return;
-  for (const block of fn.blocks) block.instructions = block.instructions.filter((one) => !taken.has(one));
+  for (const { instructions } of fn.blocks) keep(instructions, (one) => !taken.has(one));
   splitEdges(fn, exits, target).forEach((block, index) => {
     block.instructions = exits[index].code.concat(block.instructions);
   });
@@ -67,20 +68,22 @@ function makeTheSame(a: MachineInstruction, b: MachineInstruction): boolean {
 
 /** By register, the constants that one phi reads and nothing else. */
 function soleUseConstants(fn: MachineFunction, candidates: Candidates) {
-  const uses = new Int32Array(fn.registerLimit - FIRST_VIRTUAL);
-  const disqualify = (reg: Reg) => {
-    if (isVirtual(reg)) uses[reg - FIRST_VIRTUAL] = 2;
-  };
+  const uses = table(fn.registerCount);
   for (const { phis, instructions } of fn.blocks) {
     for (const { sources } of phis) for (const source of sources) uses[source - FIRST_VIRTUAL]++;
-    for (const instruction of instructions) instruction.forEachUse(disqualify);
+    for (const instruction of instructions) {
+      for (const read of instruction.row.reads) {
+        const reg = instruction.registerAt(read);
+        if (isVirtual(reg)) uses[reg - FIRST_VIRTUAL] = 2;
+      }
+    }
   }
   const constants = new Map<Reg, { instruction: MachineInstruction; block: MachineBlock }>();
   for (const block of fn.blocks) {
     for (const instruction of block.instructions) {
+      if (!candidates.isCheapConstant(instruction)) continue;
       const reg = instruction.operands[0] as Reg;
-      if (instruction.row.defCount !== 1 || !isVirtual(reg) || uses[reg - FIRST_VIRTUAL] !== 1) continue;
-      if (candidates.isCheapConstant(instruction)) constants.set(reg, { instruction, block });
+      if (uses[reg - FIRST_VIRTUAL] === 1) constants.set(reg, { instruction, block });
     }
   }
   return constants;

@@ -1,3 +1,4 @@
+import { concat } from '../../ir/lists';
 import type { Node } from '../generic/node';
 import type { MachineBlock } from '../machine';
 import type { AddressShape } from '../rules';
@@ -20,17 +21,20 @@ function indexed(sum: Node, offset: number, block: MachineBlock | undefined): Ad
   const shift = index.op === 'shl' ? index.inputs[1].constant : undefined;
   const unscaled = withBase(base, index, 1, offset);
   if (shift === undefined || shift < 1n || shift > 4n) return unscaled;
-  return [...withBase(base, index.inputs[0], 2 ** Number(shift), offset), ...unscaled];
+  return concat(withBase(base, index.inputs[0], 1 << Number(shift), offset), unscaled);
 }
 
 export function addressShapes(pointer: Node, block: MachineBlock | undefined): AddressShape[] {
   const whole = withBase(pointer, undefined, 1, 0);
   const constant = pointer.op === 'add' ? pointer.inputs[1].constant : undefined;
-  if (constant === undefined || !fits32(constant)) return [...indexed(pointer, 0, block), ...whole];
+  if (constant === undefined || !fits32(constant))
+    return pointer.op === 'add' ? concat(indexed(pointer, 0, block), whole) : whole;
 
   const [rest, displacement] = pointer.inputs;
   const offset = Number(constant);
   // A target without a displacement form can still keep the constant in an index register, out of the loop.
   const constantIndex = { base: rest, index: displacement, scale: 1, offset: 0, symbol: undefined, slot: undefined };
-  return [...indexed(rest, offset, block), ...withBase(rest, undefined, 1, offset), constantIndex, ...whole];
+  const shapes = concat(indexed(rest, offset, block), withBase(rest, undefined, 1, offset));
+  shapes.push(constantIndex, whole[0]);
+  return shapes;
 }

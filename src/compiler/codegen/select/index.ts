@@ -2,11 +2,12 @@
  * Instruction selection. Nodes are visited after all their users, and one without effects is selected only if an
  * instruction reads its register. So whatever a rule folded away is never emitted.
  */
+import { appended, table, truncate } from '../../ir/lists';
 import { mergeOrigins, type Origin } from '../../ir/origin';
 import type { GenericFunction } from '../generic/function';
 import type { Node } from '../generic/node';
-import { type MachineFunction, type MachineInstruction, machinePhi } from '../machine';
-import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg } from '../registers';
+import { type MachineFunction, type MachineInstruction, type MachinePhi, machinePhi } from '../machine';
+import { isVirtual, NO_REG, type Reg } from '../registers';
 import type { Target } from '../target';
 import { RuleSelector } from './selector';
 
@@ -16,16 +17,17 @@ export function select(generic: GenericFunction, target: Target): MachineFunctio
 
 class Selection {
   private readonly m: RuleSelector;
-  private readonly isNeeded: Uint8Array;
-  /** From each placeholder, counted from `FIRST_VIRTUAL`, to the register that its node turned out to be in. */
-  private readonly aliases: (Reg | undefined)[] = [];
+  private readonly isNeeded: number[];
+  /** By node id, the register that it turned out to be in. */
+  private readonly aliases: Reg[];
 
   constructor(
     private readonly generic: GenericFunction,
     private readonly target: Target,
   ) {
     this.m = new RuleSelector(generic.machine, target, generic.nodeLimit);
-    this.isNeeded = new Uint8Array(generic.nodeLimit);
+    this.isNeeded = table(generic.nodeLimit);
+    this.aliases = table(generic.nodeLimit, NO_REG);
   }
 
   run(): MachineFunction {
@@ -34,30 +36,35 @@ class Selection {
     for (const block of machine.blocks) {
       for (const node of nodes[block.id]) {
         if (node.op !== 'phi') break;
-        block.phis.push(
-          machinePhi(
-            this.m.reg(node),
-            node.inputs.map((input) => this.m.reg(input)),
-            node.origin,
-          ),
-        );
-        for (const input of node.inputs) this.isNeeded[input.id] = 1;
+        block.phis = appended(block.phis, this.selectPhi(node));
       }
     }
+    const backwards: MachineInstruction[] = [];
+    const { emitted } = this.m;
     for (const block of machine.blocks.toReversed()) {
-      const backwards: MachineInstruction[] = [];
       const list = nodes[block.id];
       for (let index = list.length - 1; index >= 0; index--) {
         const node = list[index];
         if (node.op === 'phi' || !(node.hasEffect || this.isNeeded[node.id])) continue;
-        const emitted = this.selectNode(node);
-        for (let last = emitted.length - 1; last >= 0; last--) backwards.push(emitted[last]);
+        this.selectNode(node);
+        for (let last = emitted.pop(); last; last = emitted.pop()) backwards.push(last);
       }
-      block.instructions = backwards.reverse();
+      block.instructions = backwards.toReversed();
+      truncate(backwards, 0);
     }
-    machine.entry.instructions = variadicSaves.concat(machine.entry.instructions);
+    if (variadicSaves.length > 0) machine.entry.instructions = variadicSaves.concat(machine.entry.instructions);
     this.resolveAliases();
     return machine;
+  }
+
+  private selectPhi(node: Node): MachinePhi {
+    const def = this.m.reg(node);
+    for (const input of node.inputs) this.isNeeded[input.id] = 1;
+    return machinePhi(
+      def,
+      node.inputs.map((input) => this.m.reg(input)),
+      node.origin,
+    );
   }
 
   private saveVariadicRegisters(): MachineInstruction[] {
@@ -71,31 +78,32 @@ class Selection {
         if (!isVirtual(reg) && !liveIn.includes(reg) && reg !== this.target.abi.stackPointer) liveIn.push(reg);
       });
     }
-    return m.emitted;
+    return m.emitted.splice(0);
   }
 
-  private selectNode(node: Node): MachineInstruction[] {
+  /** Leaves its instructions in `m.emitted`. */
+  private selectNode(node: Node): void {
     const { m } = this;
     m.node = node;
-    m.emitted = [];
+
     let result = node.call ? this.selectTransfer(node) : (m.selectShared(node) ?? m.applyRules(node));
 
     if (this.isNeeded[node.id]) {
       if (result === NO_REG) throw new Error(`The rule for ${node.op} on ${node.keyType} gave no register`);
       if (!isVirtual(result)) result = m.copy(m.newRegister(node.type), result);
-      this.aliases[m.reg(node) - FIRST_VIRTUAL] = result;
+      this.aliases[node.id] = result;
     }
     this.need(result);
-    for (const instruction of m.emitted) instruction.forEachUse(this.need);
+    for (const instruction of m.emitted)
+      for (const read of instruction.row.reads) this.need(instruction.registerAt(read));
     const origin = this.foldedOrigin(node, node.origin, 0);
     if (origin !== node.origin) for (const instruction of m.emitted) instruction.origin = origin;
-    return m.emitted;
   }
 
-  private readonly need = (reg: Reg): void => {
-    const owner = this.m.owners.get(reg);
-    if (owner) this.isNeeded[owner.id] = 1;
-  };
+  private need(reg: Reg): void {
+    const owner = this.m.ownerOf(reg);
+    if (owner >= 0) this.isNeeded[owner] = 1;
+  }
 
   /** An instruction also comes from the lines of what was folded into it. */
   private foldedOrigin(node: Node, start: Origin, depth: number): Origin {
@@ -128,18 +136,23 @@ class Selection {
   }
 
   private resolveAliases(): void {
-    const { aliases } = this;
-    const resolve = (reg: Reg): Reg => {
-      let last = reg;
-      for (let next = aliases[last - FIRST_VIRTUAL]; next !== undefined; next = aliases[last - FIRST_VIRTUAL])
-        last = next;
-      if (last !== reg) aliases[reg - FIRST_VIRTUAL] = last;
-      return last;
-    };
-    const rename = (reg: Reg): Reg => (isVirtual(reg) ? resolve(reg) : reg);
-    for (const block of this.generic.machine.blocks) {
-      for (const instruction of block.instructions) instruction.mapUses(rename);
-      for (const phi of block.phis) phi.sources = phi.sources.map(rename);
+    for (const { instructions, phis } of this.generic.machine.blocks) {
+      for (const instruction of instructions) {
+        for (const read of instruction.row.reads)
+          instruction.setRegisterAt(read, this.resolve(instruction.registerAt(read)));
+      }
+      for (const { sources } of phis) {
+        for (let index = 0; index < sources.length; index++) sources[index] = this.resolve(sources[index]);
+      }
     }
+  }
+
+  private resolve(reg: Reg): Reg {
+    const { m, aliases } = this;
+    const first = m.ownerOf(reg);
+    let last = reg;
+    for (let owner = first; owner >= 0 && aliases[owner] !== NO_REG; owner = m.ownerOf(last)) last = aliases[owner];
+    if (last !== reg) aliases[first] = last;
+    return last;
   }
 }

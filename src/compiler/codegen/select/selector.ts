@@ -1,3 +1,4 @@
+import { table, truncate } from '../../ir/lists';
 import { Flag } from '../../ir/opcodes';
 import { functionOrigin } from '../../ir/origin';
 import { Node, type NodeFields } from '../generic/node';
@@ -13,10 +14,10 @@ import {
   UNDEFINED,
 } from '../machine';
 import { type MachineType, shapeOf } from '../machine-types';
-import { NO_REG, type Reg } from '../registers';
-import type { RegisterSpec, Row } from '../row';
-import { rulesOf } from '../rule-table';
-import type { AddressShape, Input, Selector } from '../rules';
+import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg } from '../registers';
+import type { Row } from '../row';
+import { type RuleTable, rulesOf } from '../rule-table';
+import type { AddressShape, Input, Rule, Selector } from '../rules';
 import type { Target, VariadicEntry } from '../target';
 import { addressShapes } from './addresses';
 
@@ -25,20 +26,27 @@ export class RuleSelector implements Selector {
   node = new Node('undefined', 'void', [], functionOrigin);
   variadic: VariadicEntry | undefined = undefined;
   /** The current node's instructions so far. */
-  emitted: MachineInstruction[] = [];
+  readonly emitted: MachineInstruction[] = [];
   /** The physical registers that the current call or return passes. */
   passed: Reg[] = [];
   /** By node id: the register that users name, until the node is selected and gives its own. */
-  readonly placeholders: Int32Array;
-  /** The node of each placeholder. */
-  readonly owners = new Map<Reg, Node>();
+  private readonly placeholders: Reg[];
+  /** By virtual register: the id of the node whose placeholder it is, or -1. */
+  private readonly owners: number[] = [];
+  private readonly rules: RuleTable;
 
   constructor(
     readonly fn: MachineFunction,
     private readonly target: Target,
     nodeLimit: number,
   ) {
-    this.placeholders = new Int32Array(nodeLimit).fill(NO_REG);
+    this.placeholders = table(nodeLimit, NO_REG);
+    this.rules = rulesOf(target);
+  }
+
+  /** The id of the node that `reg` stands for, or -1. */
+  ownerOf(reg: Reg): number {
+    return isVirtual(reg) && reg - FIRST_VIRTUAL < this.owners.length ? this.owners[reg - FIRST_VIRTUAL] : -1;
   }
 
   /** Tries the node's rules in order. */
@@ -47,16 +55,16 @@ export class RuleSelector implements Selector {
     this.node = node;
     const { length } = this.emitted;
     const passed = this.passed.length;
-    const named = node.inputs.length > MAX_NAMED_INPUTS ? node.inputs.slice(0, MAX_NAMED_INPUTS) : node.inputs;
-    for (const rule of rulesOf(this.target).candidates(node)) {
+
+    for (const rule of this.rules.candidates(node)) {
       if (rule.when && !rule.when(node)) continue;
-      const result = rule.lower(this, ...named);
+      const result = this.tryRule(rule, node.inputs);
       if (result !== undefined || (!rule.isPattern && node.type === 'void')) {
         this.node = outer;
         return result instanceof Node ? this.reg(result) : (result ?? NO_REG);
       }
-      while (this.emitted.length > length) this.emitted.pop();
-      while (this.passed.length > passed) this.passed.pop();
+      truncate(this.emitted, length);
+      truncate(this.passed, passed);
     }
     const inputs = node.inputs.map((input) => input.type).join(', ');
     throw new Error(`${this.target.name} has no rule for ${node.type} = ${node.op}(${inputs})`);
@@ -80,11 +88,13 @@ export class RuleSelector implements Selector {
   }
 
   emit(row: Row, ...inputs: Input[]): Reg {
-    return this.emitRow(row, inputs)[0] ?? NO_REG;
+    const operands = this.emitRow(row, inputs);
+    if (row.defCount === 0) return NO_REG;
+    return row.hasFixedOperand ? this.resultsOf(row, operands)[0] : (operands[0] as Reg);
   }
 
   emitAll(row: Row, ...inputs: Input[]): Reg[] {
-    return this.emitRow(row, inputs);
+    return this.resultsOf(row, this.emitRow(row, inputs));
   }
 
   append(instruction: MachineInstruction): void {
@@ -101,7 +111,8 @@ export class RuleSelector implements Selector {
     if (node.id < 0) return node.op === 'register' ? node.reg : (this.selectShared(node) ?? this.applyRules(node));
     if (this.placeholders[node.id] === NO_REG) {
       this.placeholders[node.id] = this.newRegister(node.type);
-      this.owners.set(this.placeholders[node.id], node);
+      while (this.owners.length < this.fn.registerCount - 1) this.owners.push(-1);
+      this.owners.push(node.id);
     }
     return this.placeholders[node.id];
   }
@@ -164,7 +175,15 @@ export class RuleSelector implements Selector {
     return to;
   }
 
-  private emitRow(row: Row, inputs: readonly Input[]): Reg[] {
+  /** A spread is slow, and nearly every node has few inputs. */
+  private tryRule({ lower }: Rule, inputs: readonly Node[]): Reg | Node | undefined {
+    if (inputs.length === 0) return lower(this);
+    if (inputs.length === 1) return lower(this, inputs[0]);
+    return inputs.length === 2 ? lower(this, inputs[0], inputs[1]) : lower(this, ...inputs.slice(0, MAX_NAMED_INPUTS));
+  }
+
+  /** Gives its operands. */
+  private emitRow(row: Row, inputs: readonly Input[]): Operand[] {
     const { specs, defCount } = row;
     if (inputs.length !== specs.length - defCount) {
       throw new Error(`${row.mnemonic} takes ${specs.length - defCount} inputs, not ${inputs.length}`);
@@ -174,21 +193,24 @@ export class RuleSelector implements Selector {
       const input = inputs[index - defCount];
       operands[index] = input instanceof Node ? this.reg(input) : input;
     }
-    for (let index = 0; index < specs.length; index++) {
+    for (let index = 0; index < defCount; index++) {
+      const spec = row.defs[index];
+      operands[index] = spec.fixed ?? this.fn.newRegister(spec.class);
+    }
+    for (let index = defCount; row.hasFixedOperand && index < specs.length; index++) {
       const spec = specs[index];
-      if (spec.role === 'def') operands[index] = spec.fixed ?? this.fn.newRegister(spec.class);
-      else if (spec.role === 'use' && spec.fixed !== undefined && operands[index] !== spec.fixed) {
+      if (spec.role === 'use' && spec.fixed !== undefined && operands[index] !== spec.fixed) {
         operands[index] = this.copy(spec.fixed, operands[index] as Reg);
       }
     }
-    this.append(new MachineInstruction(row, operands));
+    this.emitted.push(new MachineInstruction(row, operands, this.node.origin));
+    return operands;
+  }
 
-    const results = operands.slice(0, defCount) as Reg[];
-    for (let index = 0; index < defCount; index++) {
-      const spec = specs[index] as RegisterSpec;
-      if (spec.fixed !== undefined) results[index] = this.copy(this.fn.newRegister(spec.class), spec.fixed);
-    }
-    return results;
+  private resultsOf({ defs }: Row, operands: readonly Operand[]): Reg[] {
+    return defs.map((spec, index) =>
+      spec.fixed === undefined ? (operands[index] as Reg) : this.copy(this.fn.newRegister(spec.class), spec.fixed),
+    );
   }
 }
 

@@ -7,7 +7,7 @@
  * or step pointers of their own. The exit test moves to one of those, so that the old counter dies.
  */
 
-import { Evolution } from '../../analysis/induction';
+import { evolutionOf } from '../../analysis/induction/evolution';
 import { type Loop, loopsOf } from '../../analysis/loops';
 import type { IrFunction } from '../../ir/function';
 import { flatMap } from '../../ir/lists';
@@ -31,7 +31,7 @@ export function reduceStrength(fn: IrFunction, target: Target): void {
   };
   if (candidates().map(ensurePreheader).length === 0) return;
 
-  const evolution = new Evolution(fn);
+  const evolution = evolutionOf(fn);
   const rewriters = flatMap(candidates(), (loop) => surveyLoop(loop, evolution) ?? []).map(
     (survey) => new LoopRewriter(survey, chooseAddressing(survey, target, evolution), evolution, target),
   );

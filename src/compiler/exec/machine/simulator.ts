@@ -87,11 +87,7 @@ export class Simulator extends Execution implements Cpu {
     const { instruction } = this;
     const { routine, block } = this.frame;
     if (!instruction) return placeOf(routine.source, { id: 0, origin: functionOrigin }, `bb${block.id}`);
-    return placeOf(
-      routine.source,
-      instruction,
-      instructionSpeller(routine.fn, this.program.target)(instruction, block),
-    );
+    return placeOf(routine.source, instruction, instructionSpeller(this.program.target)(instruction, block));
   }
 
   /** As on the machines, a read may run past an object as long as it stays in one of its aligned blocks. */

@@ -70,7 +70,7 @@ function printSettings({ sourceFilename, layout, triple }: Module): string[] {
 function addedCallees(module: Module, functions: readonly IrFunction[]): IrFunction[] {
   const added = new Map<string, IrFunction>();
   for (const fn of functions) {
-    for (const { callee } of fn.instructionsOf('call')) {
+    for (const { callee } of fn.findAll('call')) {
       if (callee.kind === 'function' && !module.globals.has(callee.name)) added.set(callee.name, callee);
     }
   }

@@ -1,4 +1,5 @@
 /** LLVM's tokens, one at a time. The current token lives in the lexer's fields, so none is allocated. */
+import { interned, mixHash } from '../lists';
 import { unescapeText } from '../syntax';
 
 export type Punctuation = '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | ',' | '=' | '*' | '!' | '|' | ':';
@@ -75,6 +76,21 @@ sigils[code('#')] = 'hash';
 
 const closers: Partial<Record<TokenKind, Punctuation>> = { '(': ')', '[': ']', '{': '}', '<': '>' };
 const MODULE_LEVEL_LINE = /\t*(?:de(?:fine|clare)\s|attributes\s+#|[!@][\w.]+\s=)/y;
+
+const recentWords = new Array<string>(1024).fill('');
+
+/** Keywords repeat, and an interned one is compared and looked up much faster than a fresh slice. */
+function wordAt(source: string, start: number, end: number): string {
+  let hash = 0;
+  for (let position = start; position < end; position++) hash = mixHash(hash, source.charCodeAt(position));
+  const place = hash % recentWords.length;
+  const recent = recentWords[place];
+  let same = 0;
+  while (same < recent.length && start + same < end && recent.charCodeAt(same) === source.charCodeAt(start + same))
+    same++;
+  if (same !== recent.length || same !== end - start) recentWords[place] = interned(source.slice(start, end));
+  return recentWords[place];
+}
 
 export class Lexer implements Mark {
   kind: TokenKind = 'end';
@@ -351,9 +367,8 @@ export class Lexer implements Mark {
     // The sign of an exponent.
     if (isNumber && source.charCodeAt(end) === PLUS) end = this.nameEnd(end + 1);
     this.kind = isNumber ? 'number' : 'word';
-    this.text = source.slice(start, end);
     this.end = end;
-    this.acceptLabelColon();
+    this.text = this.acceptLabelColon() || isNumber ? source.slice(start, end) : wordAt(source, start, end);
   }
 
   private acceptLabelColon(): boolean {

@@ -1,5 +1,7 @@
 /** Instructions that touch memory. Each leaves with an alignment, written or not. */
+
 import { nextPowerOfTwo } from '../data-layout';
+import { appended } from '../lists';
 import type { AtomicOrdering } from '../opcodes';
 import { i1, pointerType, structType, type Type, voidType } from '../types';
 import { Instruction, type Value } from '../values';
@@ -87,10 +89,10 @@ export function readAtomicUpdate(reader: Reader): Instruction {
 
 /** So many typed values, with commas between them. */
 export function readOperands(reader: Reader, count: number): Value[] {
-  const operands = [readTypedValue(reader)];
+  let operands = [readTypedValue(reader)];
   while (operands.length < count) {
     reader.expect(',', 'and another operand');
-    operands.push(readTypedValue(reader));
+    operands = appended(operands, readTypedValue(reader));
   }
   return operands;
 }

@@ -1,7 +1,7 @@
 /** Metadata stays text. The reader only respells the values in it, and drops what refers to missing nodes. */
 
 import type { Constant } from '../constants';
-import { flatMap } from '../lists';
+import { concat, flatMap } from '../lists';
 import { printTypedConstant } from '../printer/constants';
 import { referencedNodes } from '../syntax';
 import type { DebugRecord, MetadataAttachment, Value } from '../values';
@@ -113,7 +113,7 @@ export function readAttachments(reader: Reader, separator?: ','): readonly Metad
     const kind = reader.take('metadata', 'a metadata attachment, such as !tbaa !0');
     if (atType(reader)) reader.expected('metadata, such as !0');
     const node = metadataText(reader, readMetadataOperand(reader));
-    if (isComplete(reader, node)) attachments = attachments.concat({ kind, node });
+    if (isComplete(reader, node)) attachments = concat(attachments, [{ kind, node }]);
   }
   return attachments;
 }

@@ -95,7 +95,7 @@ export function upgradeArguments({ callee, dropped }: IntrinsicUpgrade, args: Va
 
 /** A lifetime marker now names its `alloca` itself, where it used to name a cast of it. One of anything else says nothing. */
 export function upgradeLifetimeMarkers(fn: IrFunction): void {
-  for (const call of fn.instructionsOf('call')) {
+  for (const call of fn.findAll('call')) {
     if (!intrinsicName(call)?.startsWith('lifetime.') || call.operands.length !== 2) continue;
     let object = call.operands[0];
     // Bounded, since unreachable code may hold a cycle of casts.

@@ -4,7 +4,9 @@ import { isCommutative } from '../../ir/opcodes';
 import type { CallSite, Instruction } from '../../ir/values';
 
 function sameList<T>(a: readonly T[], b: readonly T[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
 }
 
 const spell = (attributes: Attributes | undefined) => attributes?.map(({ text }) => text).join(' ') ?? '';

@@ -15,30 +15,35 @@ import { AvailableMemory } from './memory';
 /** How many instructions with the same hash to compare with. */
 const MAX_COMPARISONS = 16;
 
+/** The latest first. */
+interface Bucket {
+  readonly instruction: Instruction;
+  readonly earlier: Bucket | undefined;
+}
+
 /** The pure instructions that dominate the place that a pre-order walk has reached. */
 class AvailableValues {
-  private readonly buckets = new Map<number, Instruction[]>();
-  private readonly numbers = new Map<Value | string, number>();
+  private readonly buckets = new Map<number, Bucket>();
+  private readonly numbers = new Map<Value, number>();
 
   constructor(private readonly tree: DominatorTree) {}
 
   /** An equal instruction, or else undefined, after making this one available. */
   findOrAdd(instruction: Instruction): Instruction | undefined {
     const hash = this.hash(instruction);
-    const bucket = this.buckets.get(hash) ?? [];
-    this.buckets.set(hash, bucket);
+    let earlier = this.buckets.get(hash);
     // The walk never comes back under a block that it has left.
-    while (bucket.length > 0 && !this.tree.dominates(bucket[bucket.length - 1].block, instruction.block)) bucket.pop();
-    for (let index = bucket.length - 1; index >= Math.max(bucket.length - MAX_COMPARISONS, 0); index--) {
-      if (isSameOperation(bucket[index], instruction)) return bucket[index];
+    while (earlier && !this.tree.dominates(earlier.instruction.block, instruction.block)) earlier = earlier.earlier;
+    for (let next = earlier, compared = 0; next && compared < MAX_COMPARISONS; next = next.earlier, compared++) {
+      if (isSameOperation(next.instruction, instruction)) return next.instruction;
     }
-    bucket.push(instruction);
+    this.buckets.set(hash, { instruction, earlier });
     return undefined;
   }
 
   /** The same for any order of the operands. */
   private hash({ opcode, operands, indices }: Instruction): number {
-    let hash = this.number(opcode);
+    let hash = opcode.length + 16 * opcode.charCodeAt(0) + 4096 * opcode.charCodeAt(1);
     for (const index of indices) hash = (Math.imul(hash, 31) + index) | 0;
     for (const operand of operands) {
       const mixed = Math.imul(operand.kind === 'instruction' ? operand.id : -this.number(operand), 0x9e3779b1);
@@ -47,10 +52,11 @@ class AvailableValues {
     return hash & 0x3fffffff;
   }
 
-  private number(key: Value | string): number {
-    const number = this.numbers.get(key) ?? this.numbers.size + 1;
-    this.numbers.set(key, number);
-    return number;
+  private number(value: Value): number {
+    if (value.kind === 'int') return 3 * value.id;
+    if (value.kind === 'argument') return 3 * value.index + 1;
+    if (!this.numbers.has(value)) this.numbers.set(value, 3 * this.numbers.size + 2);
+    return this.numbers.get(value) as number;
   }
 }
 

@@ -1,8 +1,10 @@
 /** What memory is known to hold, along a walk of the dominator tree. */
+
 import { Aliasing, accessedLocation, accessedPointer, accessedType } from '../../analysis/aliasing';
 import type { DominatorTree } from '../../analysis/dominators';
 import { hasSideEffects, isSimpleAccess, mayNotReturn, mayWriteMemory } from '../../ir/effects';
 import type { Block, IrFunction } from '../../ir/function';
+import { appended } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 
 /** How far to look, in instructions that write and in blocks, before assuming the worst. */
@@ -24,8 +26,9 @@ interface Sighting {
 export class AvailableMemory {
   private readonly aliasing: Aliasing;
   private readonly sightings = new Map<Value, Sighting[]>();
-  private readonly historyAtExit = new Map<Block, History>();
-  private readonly writers = new Map<Block, Instruction[]>();
+  /** These go by block id. */
+  private readonly historyAtExit: History[];
+  private readonly writers: (Instruction[] | undefined)[];
   private history: History = { writer: undefined, earlier: undefined };
   private block: Block;
 
@@ -35,15 +38,18 @@ export class AvailableMemory {
   ) {
     this.aliasing = new Aliasing(fn);
     this.block = fn.entry;
+    this.historyAtExit = new Array(fn.blockIdLimit);
+    this.writers = new Array(fn.blockIdLimit);
   }
 
   /** Blocks must come in pre-order. */
   enter(block: Block): void {
-    this.historyAtExit.set(this.block, this.history);
+    this.historyAtExit[this.block.id] = this.history;
     this.block = block;
     const parent = this.tree.immediateDominator(block);
     if (!parent) return;
-    this.history = this.historyAtExit.get(parent) as History;
+    this.history = this.historyAtExit[parent.id];
+    if (block.predecessors.length === 1) return;
     const between = new Set(block.predecessors);
     for (const other of between) {
       if (other === parent) continue;
@@ -61,16 +67,14 @@ export class AvailableMemory {
     if (mayWriteMemory(instruction)) this.history = { writer: instruction, earlier: this.history };
     if (!isSimpleAccess(instruction)) return;
     const pointer = accessedPointer(instruction);
-    const sightings = this.sightings.get(pointer) ?? [];
-    this.sightings.set(pointer, sightings);
-    sightings.push({ access: instruction, history: this.history });
+    this.sightings.set(pointer, appended(this.sightings.get(pointer), { access: instruction, history: this.history }));
   }
 
   /** An earlier load or store of the same type and place, whose value the memory still holds. */
   earlierAccess(access: Instruction): Instruction | undefined {
-    const sightings = this.sightings.get(accessedPointer(access)) ?? [];
-    const isStale = ({ access: { parent } }: Sighting) => !parent || !this.tree.dominates(parent, this.block);
-    while (sightings.length > 0 && isStale(sightings[sightings.length - 1])) sightings.pop();
+    const sightings = this.sightings.get(accessedPointer(access));
+    if (!sightings) return undefined;
+    while (sightings.length > 0 && this.isStale(sightings[sightings.length - 1])) sightings.pop();
     const latest = sightings.at(-1);
     if (!latest || accessedType(latest.access) !== accessedType(access)) return undefined;
     const location = accessedLocation(access);
@@ -97,9 +101,13 @@ export class AvailableMemory {
     return earlier;
   }
 
+  private isStale({ access: { parent } }: Sighting): boolean {
+    return !parent || !this.tree.dominates(parent, this.block);
+  }
+
   private writersOf(block: Block): readonly Instruction[] {
-    const writers = this.writers.get(block) ?? block.instructions().filter(mayWriteMemory);
-    this.writers.set(block, writers);
+    const writers = this.writers[block.id] ?? block.instructions().filter(mayWriteMemory);
+    this.writers[block.id] = writers;
     return writers;
   }
 }

@@ -2,8 +2,9 @@
  * Erases every instruction that no side effect depends on. It starts from what must stay, so it also finds cycles
  * of phis that feed only each other, and stores to a variable that is never read.
  */
+
 import { hasSideEffects, isLifetimeMarker, isSimpleAccess, isVolatile } from '../../ir/effects';
-import type { IrFunction } from '../../ir/function';
+import type { Block, IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { type Instruction, newMark, type Use } from '../../ir/values';
 import type { FunctionPass } from '../pass';
@@ -33,22 +34,29 @@ function unreadWrites(alloca: Instruction): Instruction[] {
 
 /** Gives the number of instructions erased. */
 export function eliminateDeadCode(fn: IrFunction): number {
-  const instructions = fn.instructions();
-  const unread = new Set(instructions.filter(({ opcode }) => opcode === 'alloca').flatMap(unreadWrites));
-  const live = instructions.filter((instruction) => hasSideEffects(instruction) && !unread.has(instruction));
+  const isUnread = newMark();
+  for (const alloca of fn.findAll('alloca')) for (const write of unreadWrites(alloca)) write.mark = isUnread;
+
   const isLive = newMark();
-  for (const instruction of live) instruction.mark = isLive;
-  for (const { operands } of live) {
-    for (const operand of operands) {
-      if (operand.kind !== 'instruction' || operand.mark === isLive) continue;
-      operand.mark = isLive;
-      live.push(operand);
+  const pending: Instruction[] = [];
+  let dead = 0;
+  for (let block: Block | undefined = fn.entry; block; block = block.next) {
+    for (let root = block.first; root; root = root.next) {
+      dead++;
+      if (root.mark === isUnread || root.mark === isLive || !hasSideEffects(root)) continue;
+      root.mark = isLive;
+      for (let live: Instruction | undefined = root; live; live = pending.pop()) {
+        dead--;
+        for (const operand of live.operands) {
+          if (operand.kind !== 'instruction' || operand.mark === isLive) continue;
+          operand.mark = isLive;
+          pending.push(operand);
+        }
+      }
     }
   }
-  if (live.length < instructions.length) {
-    for (const instruction of instructions) if (instruction.mark !== isLive) instruction.erase();
-  }
-  return instructions.length - live.length;
+  if (dead > 0) for (const instruction of fn.instructions()) if (instruction.mark !== isLive) instruction.erase();
+  return dead;
 }
 
 export const dce: FunctionPass = {

@@ -53,7 +53,7 @@ export const inline: FunctionPass = {
   },
   run(fn, { remarks, options, count }) {
     // Last first, so that splitting a block at each of many calls moves few instructions.
-    const sites = [...fn.instructionsOf('call')].map((call): Site => ({ call, within: [fn.name] }));
+    const sites = fn.findAll('call').map((call): Site => ({ call, within: [fn.name] }));
     let growth = 0;
     for (let site = sites.pop(); site; site = sites.pop()) {
       const { call, within } = site;

@@ -38,7 +38,7 @@ export const licm: FunctionPass = {
     transformLoops(fn, context, {
       plan(loop, evolution) {
         const cells = planPromotion(loop, evolution, context);
-        const promoted = new Set(flatMap(cells, (cell) => cell.accesses));
+        const promoted = cells.length > 0 ? new Set(flatMap(cells, (cell) => cell.accesses)) : undefined;
         const invariants = findInvariants(loop, evolution, promoted, remarks);
         if (invariants.length === 0 && cells.length === 0) return undefined;
 
@@ -61,7 +61,12 @@ export const licm: FunctionPass = {
 };
 
 /** In program order, so each comes after its operands. */
-function findInvariants(loop: Loop, evolution: Evolution, promoted: Set<Instruction>, remarks: Remarks): Instruction[] {
+function findInvariants(
+  loop: Loop,
+  evolution: Evolution,
+  promoted: Set<Instruction> | undefined,
+  remarks: Remarks,
+): Instruction[] {
   const invariance = evolution.invarianceIn(loop);
   const invariants: Instruction[] = [];
   for (const block of loop.blocks) {
@@ -71,9 +76,9 @@ function findInvariants(loop: Loop, evolution: Evolution, promoted: Set<Instruct
         invariants.push(instruction);
         continue;
       }
-      const isLoad = instruction.opcode === 'load' && isSimpleAccess(instruction) && !promoted.has(instruction);
+      const isLoad = instruction.opcode === 'load' && isSimpleAccess(instruction) && !promoted?.has(instruction);
       const isCandidate = isOwn && (isLoad || (isPure(instruction) && instruction.opcode !== 'freeze'));
-      if (!isCandidate || !instruction.operands.every((operand) => invariance.isInvariant(operand))) continue;
+      if (!isCandidate || !invariance.hasInvariantOperands(instruction)) continue;
       const clobber = isLoad ? invariance.clobberOf(accessedLocation(instruction)) : undefined;
       if (clobber) {
         const message = `${nameOf(instruction)} is loaded in every iteration, because this ${clobber.opcode} may change it.`;

@@ -50,8 +50,8 @@ function findCells(loop: Loop, evolution: Evolution, refuse: (obstacle: Obstacle
   const { aliasing } = evolution;
   const invariance = evolution.invarianceIn(loop);
   const isCandidate = (write: Instruction) => isSimpleAccess(write) && invariance.isInvariant(accessedPointer(write));
+  if (!invariance.writes.some(isCandidate) || loop.exitBlocks().length === 0) return [];
   const candidates = new Set(invariance.writes.filter(isCandidate));
-  if (candidates.size === 0 || loop.exitBlocks().length === 0) return [];
   const touching = instructionsIn(loop.blocks).filter(
     (instruction) => mayReadMemory(instruction) || mayWriteMemory(instruction),
   );

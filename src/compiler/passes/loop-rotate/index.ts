@@ -45,10 +45,10 @@ export const loopRotate: FunctionPass = {
     transformLoops(fn, context, {
       plan(loop) {
         const { header, latches } = loop;
-        if (latches.every((latch) => canLeave(latch, loop))) return undefined;
+        if (latches.every((latch) => loop.canLeaveFrom(latch))) return undefined;
         const test = header.terminator;
         const landing = latches.length === 1 ? emptyLatchSource(latches[0], loop) : undefined;
-        if (!landing && (test.opcode !== 'br' || !canLeave(header, loop))) {
+        if (!landing && (test.opcode !== 'br' || !loop.canLeaveFrom(header))) {
           const message =
             'The first block does not end in a two-way branch out of the loop, so there is no test to move.';
           remarks.missed(anchorOf(loop), 'no-test-at-top', message);
@@ -69,15 +69,11 @@ export const loopRotate: FunctionPass = {
   },
 };
 
-function canLeave(block: Block, loop: Loop): boolean {
-  return block.successors.some((successor) => !loop.contains(successor));
-}
-
 /** The exit test that is already last, but for a latch that only jumps. */
 function emptyLatchSource(latch: Block, loop: Loop): Block | undefined {
   const [source, other] = latch.predecessors;
   const isEmpty = latch.first === latch.last && latch.terminator.operands.length === 0;
-  return isEmpty && !other && canLeave(source, loop) && source.terminator.opcode === 'br' ? source : undefined;
+  return isEmpty && !other && loop.canLeaveFrom(source) && source.terminator.opcode === 'br' ? source : undefined;
 }
 
 function bypassLatch(latch: Block, source: Block, header: Block): undefined {

@@ -7,7 +7,9 @@ import { LOOP_METADATA } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import type { Block } from '../../ir/function';
-import type { Instruction } from '../../ir/values';
+import { appended } from '../../ir/lists';
+import type { Instruction, Use } from '../../ir/values';
+import { jumpTarget } from '../simplify-cfg/sweep';
 import { blockOfUse, SsaUpdater } from './ssa-updater';
 
 export interface LoopForm {
@@ -47,10 +49,9 @@ function mergeEdges(sources: readonly Block[], target: Block, name: string, anch
 }
 
 export function ensurePreheader(loop: Loop): Block {
-  const { header } = loop;
+  const { header, soleEntry } = loop;
+  if (soleEntry && jumpTarget(soleEntry)) return soleEntry;
   const entries = header.predecessors.filter((block) => !loop.contains(block));
-  const { opcode, targets } = entries[0].terminator;
-  if (entries.length === 1 && opcode === 'br' && targets.length === 1) return entries[0];
   return mergeEdges(entries, header, derivedName(header, 'preheader'), header);
 }
 
@@ -87,22 +88,26 @@ function closeLoop({ blocks, exits }: LoopForm): void {
   const inside = new Set(blocks);
   for (const block of blocks) {
     for (let value = block.first; value; value = value.next) {
-      const outside = value.uses().filter((use) => !inside.has(blockOfUse(use)));
-      if (outside.length === 0) continue;
-      const definition = value;
-      const closers = new Map<Block, Instruction>();
-      const updater = new SsaUpdater(definition, (exit) => {
-        if (!exits.includes(exit)) return undefined;
-        const closer = closers.get(exit) ?? closingPhi(definition, exit);
-        closers.set(exit, closer);
-        return closer;
-      });
-      for (const use of outside) {
-        use.user.setOperand(use.index, updater.atEnd(exits.length === 1 ? exits[0] : blockOfUse(use)));
+      let outside: Use[] | undefined;
+      for (let use = value.firstUse; use; use = use.next) {
+        if (blockOfUse(use) !== block && !inside.has(blockOfUse(use))) outside = appended(outside, use);
       }
-      updater.finish();
+      if (outside) closeValue(value, outside, exits);
     }
   }
+}
+
+function closeValue(value: Instruction, outside: readonly Use[], exits: readonly Block[]): void {
+  const closers = new Map<Block, Instruction>();
+  const updater = new SsaUpdater(value, (exit) => {
+    if (!exits.includes(exit)) return undefined;
+    const closer = closers.get(exit) ?? closingPhi(value, exit);
+    closers.set(exit, closer);
+    return closer;
+  });
+  for (const use of outside)
+    use.user.setOperand(use.index, updater.atEnd(exits.length === 1 ? exits[0] : blockOfUse(use)));
+  updater.finish();
 }
 
 function closingPhi(value: Instruction, exit: Block): Instruction {

@@ -31,18 +31,11 @@ export function irreducibleObstacles(forest: LoopForest): Obstacle[] {
 }
 
 export function structuralObstacle(loop: Loop, forest: LoopForest): Obstacle | undefined {
-  const tangle = forest.irreducibleEdges.find(({ from, to }) => loop.contains(from) && loop.contains(to));
-  if (tangle) {
+  for (const { from, to } of forest.irreducibleEdges) {
     const message = 'The loop around this branch holds a cycle that has several entries.';
-    return { at: tangle.from.terminator, code: 'irreducible', message };
+    if (loop.contains(from) && loop.contains(to)) return { at: from.terminator, code: 'irreducible', message };
   }
-  const indirect = (at: Instruction) => ({
-    at,
-    code: 'indirect-branch',
-    message: 'A computed jump leads into this loop or through it, and its edges cannot be redirected.',
-  });
-  const entry = loop.header.predecessors.find((block) => isIndirect(block.terminator));
-  if (entry) return indirect(entry.terminator);
+  for (const { terminator } of loop.header.predecessors) if (isIndirect(terminator)) return indirect(terminator);
   for (const block of loop.blocks) {
     if (block.addressTaken || isIndirect(block.terminator)) return indirect(block.terminator);
     for (let at = block.first; at; at = at.next) {
@@ -50,7 +43,7 @@ export function structuralObstacle(loop: Loop, forest: LoopForest): Obstacle | u
         const message = `The loop takes part in exception handling, through this ${at.opcode}.`;
         return { at, code: 'exception-handling', message };
       }
-      if (isUncopyable(at)) {
+      if (at.opcode === 'call' && isUncopyable(at)) {
         return { at, code: 'not-copyable', message: 'This call may not be duplicated or moved between paths.' };
       }
     }
@@ -58,13 +51,16 @@ export function structuralObstacle(loop: Loop, forest: LoopForest): Obstacle | u
   return undefined;
 }
 
+function indirect(at: Instruction): Obstacle {
+  const message = 'A computed jump leads into this loop or through it, and its edges cannot be redirected.';
+  return { at, code: 'indirect-branch', message };
+}
+
 function isIndirect({ opcode }: Instruction): boolean {
   return opcode === 'indirectbr' || opcode === 'callbr';
 }
 
-function isUncopyable(instruction: Instruction): boolean {
-  if (instruction.opcode !== 'call') return false;
-  const { callee, call, type } = instruction;
+function isUncopyable({ callee, call, type }: Instruction): boolean {
   const declared = callee.kind === 'function' ? callee.attributes : undefined;
   const has = (name: string) => hasAttribute(call?.attributes, name) || hasAttribute(declared, name);
   return type.text === 'token' || has('noduplicate') || has('convergent');

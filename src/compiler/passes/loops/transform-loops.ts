@@ -5,10 +5,13 @@
  * from the last loop to the first. A plan mentions only values in or above its own loop, which are still as they
  * were analysed. So a function takes as many rounds as its nests are deep, however many loops it has.
  */
+
 import { dominatorsOf } from '../../analysis/dominators';
-import { Evolution } from '../../analysis/induction';
+import type { Evolution } from '../../analysis/induction';
+import { evolutionOf } from '../../analysis/induction/evolution';
 import { type Loop, loopsOf } from '../../analysis/loops';
 import type { Block, IrFunction } from '../../ir/function';
+import { sort, table } from '../../ir/lists';
 import type { PassContext } from '../pass';
 import { removeUnreachableBlocks } from '../simplify-cfg';
 import { irreducibleObstacles, type Obstacle, structuralObstacle } from './obstacles';
@@ -33,21 +36,24 @@ export interface LoopVisitor {
 /** Each loop is visited once. Loops that a rewrite makes are not visited. */
 export function transformLoops(fn: IrFunction, { remarks }: PassContext, visitor: LoopVisitor): void {
   const refuse = visitor.refuse ?? (({ at, code, message }) => remarks.missed(at, code, message));
-  for (const obstacle of irreducibleObstacles(loopsOf(fn))) refuse(obstacle, undefined);
-  if (loopsOf(fn).roots.length === 0) return;
+  const forest = loopsOf(fn);
+  if (forest.irreducibleEdges.length > 0)
+    for (const obstacle of irreducibleObstacles(forest)) refuse(obstacle, undefined);
+  if (forest.roots.length === 0) return;
 
   if (hasDeadEntry(fn)) removeUnreachableBlocks(fn);
 
-  const visited = new Uint8Array(fn.blockIdLimit);
+  const visited = table(fn.blockIdLimit);
   for (let isWaiting = true; isWaiting; ) {
     isWaiting = false;
-    const evolution = new Evolution(fn);
+    const evolution = evolutionOf(fn);
     const { loops, dominators } = evolution;
-    const plans: { rank: number; rewrite: Rewrite }[] = [];
-    const outdated = new Set<Loop | undefined>();
+    const plans: Plan[] = [];
+    /** By the header's id. */
+    const isOutdated = table(fn.blockIdLimit);
     for (const loop of loops.innerToOuter) {
-      if (outdated.has(loop)) {
-        outdated.add(loop.parent);
+      if (isOutdated[loop.header.id]) {
+        if (loop.parent) isOutdated[loop.parent.header.id] = 1;
         isWaiting = true;
         continue;
       }
@@ -58,26 +64,33 @@ export function transformLoops(fn: IrFunction, { remarks }: PassContext, visitor
       const rewrite = obstacle ? undefined : visitor.plan(loop, evolution);
       if (!rewrite) continue;
       plans.push({ rank: dominators.rank(loop.header), rewrite });
-      outdated.add(loop.parent);
+      if (loop.parent) isOutdated[loop.parent.header.id] = 1;
     }
-
-    const untidy = new Set<Block>();
-    const fresh: [from: number, to: number][] = [];
-    for (const { rewrite } of plans.sort((a, b) => b.rank - a.rank)) {
-      const firstId = fn.blockIdLimit;
-      const blocks = rewrite();
-      for (const block of blocks ?? []) untidy.add(block);
-      if (blocks) fresh.push([firstId, fn.blockIdLimit]);
-    }
-    if (fresh.length === 0) continue;
-    const isFresh = new Uint8Array(fn.blockIdLimit);
-    for (const [from, to] of fresh) isFresh.fill(1, from, to);
-    tidy(fn, (block) => untidy.has(block) || isFresh[block.id] === 1);
+    if (plans.length > 0) carryOut(fn, plans);
   }
+}
+
+interface Plan {
+  readonly rank: number;
+  readonly rewrite: Rewrite;
+}
+
+function carryOut(fn: IrFunction, plans: Plan[]): void {
+  const untidy = new Set<number>();
+  for (const { rewrite } of sort(plans, (a, b) => b.rank - a.rank)) {
+    const firstId = fn.blockIdLimit;
+    const blocks = rewrite();
+    if (!blocks) continue;
+    for (const { id } of blocks) untidy.add(id);
+    for (let id = firstId; id < fn.blockIdLimit; id++) untidy.add(id);
+  }
+  if (untidy.size > 0) tidy(fn, ({ id }) => untidy.has(id));
 }
 
 /** Whether an unreachable block jumps into a loop, which the passes take to be entered only at its header. */
 function hasDeadEntry(fn: IrFunction): boolean {
-  const [tree, loops] = [dominatorsOf(fn), loopsOf(fn)];
+  const tree = dominatorsOf(fn);
+  if (tree.order.length === fn.blockCount) return false;
+  const loops = loopsOf(fn);
   return fn.blocks().some((block) => !tree.isReachable(block) && block.successors.some((next) => loops.loopOf(next)));
 }

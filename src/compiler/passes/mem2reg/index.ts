@@ -56,6 +56,7 @@ export const mem2reg: FunctionPass = {
   run(fn, { remarks, count }) {
     const { layout } = fn.module;
     const [firstAlloca] = fixedAllocas(fn);
+    if (!firstAlloca) return;
     const refusals = new Map<Instruction, Refusal>();
     let promoted = 0;
     for (let round = 0; round < MAX_ROUNDS && (round === 0 || refusals.size > 0); round++) {

@@ -4,8 +4,9 @@ import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
 import { poison, undef } from '../../ir/constants';
 import type { Block, IrFunction } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
+import { appended } from '../../ir/lists';
 import type { Type } from '../../ir/types';
+import { ValueTable } from '../../ir/value-table';
 import type { Instruction, Value } from '../../ir/values';
 import { foldInstruction } from '../simplify';
 
@@ -16,18 +17,23 @@ interface Variable {
   current: Value;
 }
 
+interface Merge {
+  readonly phi: Instruction;
+  readonly variable: Variable;
+}
+
+const noMerges: readonly Merge[] = [];
+
 /** By block id, the joins where a definition in that block stops dominating. */
-function dominanceFrontiers(tree: DominatorTree): (Block[] | undefined)[] {
-  const frontiers: (Block[] | undefined)[] = [];
+function dominanceFrontiers(fn: IrFunction, tree: DominatorTree): (Block[] | undefined)[] {
+  const frontiers = new Array<Block[] | undefined>(fn.blockIdLimit);
   for (const join of tree.order) {
     if (join.predecessors.length < 2) continue;
     const top = tree.immediateDominator(join);
     for (const predecessor of join.predecessors) {
       let block = tree.isReachable(predecessor) ? predecessor : undefined;
       while (block && block !== top && frontiers[block.id]?.at(-1) !== join) {
-        const frontier = frontiers[block.id] ?? [];
-        frontiers[block.id] = frontier;
-        frontier.push(join);
+        frontiers[block.id] = appended(frontiers[block.id], join);
         block = tree.immediateDominator(block);
       }
     }
@@ -36,7 +42,9 @@ function dominanceFrontiers(tree: DominatorTree): (Block[] | undefined)[] {
 }
 
 /** The blocks that need a phi. None does if every load follows a store in its own block. */
-function joinsOf(alloca: Instruction, frontiers: readonly (Block[] | undefined)[]): Set<Block> {
+function joinsOf(alloca: Instruction, frontiers: readonly (Block[] | undefined)[]): Iterable<Block> {
+  // Most are set in the entry block alone, whose frontier is empty.
+  if (!alloca.hasUser((user) => user.opcode !== 'load' && frontiers[user.block.id] !== undefined)) return [];
   const users = alloca.users();
   const firstWrites = new Map<Block, Instruction>();
   for (const user of users) {
@@ -58,16 +66,18 @@ function joinsOf(alloca: Instruction, frontiers: readonly (Block[] | undefined)[
 /** Each alloca's users are loads, stores and lifetime markers. Gives the number of phis that it adds. */
 export function promote(fn: IrFunction, allocas: ReadonlyMap<Instruction, Type>): number {
   const tree = dominatorsOf(fn);
-  const frontiers = dominanceFrontiers(tree);
-  const variables = new Map<Value, Variable>();
-  const phisByBlock = new Map<Block, [Instruction, Variable][]>();
+  const frontiers = dominanceFrontiers(fn, tree);
+  const variables = new ValueTable<Variable>();
+  const phis: Instruction[] = [];
+  /** By block id. */
+  const merges = new Array<Merge[] | undefined>(fn.blockIdLimit);
   for (const [alloca, type] of allocas) {
     const variable = { alloca, type, current: undef(type) };
     variables.set(alloca, variable);
     for (const join of joinsOf(alloca, frontiers)) {
-      const phis = phisByBlock.get(join) ?? [];
-      phisByBlock.set(join, phis);
-      phis.push([Builder.atEnd(join, alloca.origin).phi(type, alloca.name.replace(/\.addr$/, '')), variable]);
+      const phi = Builder.atEnd(join, alloca.origin).phi(type, alloca.name.replace(/\.addr$/, ''));
+      merges[join.id] = appended(merges[join.id], { phi, variable });
+      phis.push(phi);
     }
   }
 
@@ -81,29 +91,31 @@ export function promote(fn: IrFunction, allocas: ReadonlyMap<Instruction, Type>)
       last.variable.current = last.old;
       overwritten.pop();
     }
-    for (const [phi, variable] of phisByBlock.get(block) ?? []) assign(variable, phi, block);
-    for (const instruction of block.instructions()) {
+    for (const { phi, variable } of merges[block.id] ?? noMerges) assign(variable, phi, block);
+    for (let instruction = block.first, next: Instruction | undefined; instruction; instruction = next) {
       const { opcode, operands } = instruction;
-      const variable = variables.get(opcode === 'call' ? operands[operands.length - 2] : operands[operands.length - 1]);
+      next = instruction.next;
+      const place = operands.length - (opcode === 'call' ? 2 : 1);
+      const pointer = place >= 0 ? operands[place] : undefined;
+      const variable = pointer?.kind === 'instruction' ? variables.get(pointer) : undefined;
       if (!variable) continue;
       if (opcode !== 'load') assign(variable, opcode === 'store' ? operands[0] : undef(variable.type), block);
       instruction.replaceAllUsesWith(variable.current);
       instruction.erase();
     }
     for (const successor of block.successors) {
-      for (const [phi, variable] of phisByBlock.get(successor) ?? []) phi.addIncoming(variable.current, block);
+      for (const { phi, variable } of merges[successor.id] ?? noMerges) phi.addIncoming(variable.current, block);
     }
   }
 
-  for (const [join, phis] of phisByBlock) {
-    const unreachable = join.predecessors.filter((block) => !tree.isReachable(block));
-    for (const [phi] of phis) for (const block of unreachable) phi.addIncoming(poison(phi.type), block);
+  for (const phi of phis) {
+    for (const block of phi.block.predecessors) if (!tree.isReachable(block)) phi.addIncoming(poison(phi.type), block);
   }
   for (const alloca of allocas.keys()) {
     for (const unreachable of alloca.users()) unreachable.replaceWith(poison(unreachable.type));
     alloca.erase();
   }
-  return prunePhis(fn, new Set(flatMap([...phisByBlock.values()], (phis) => phis.map(([phi]) => phi))));
+  return prunePhis(fn, new Set(phis));
 }
 
 /** Erases the new phis that only other new phis use, and those that choose nothing. Gives the number left. */

@@ -32,7 +32,7 @@ export const safepointRemoval: FunctionPass = {
   },
   run(fn, context) {
     const { remarks } = context;
-    if (!fn.instructions().some(isSafepoint)) return;
+    if (!fn.findAll('call').some(isSafepoint)) return;
     transformLoops(fn, context, {
       plan(loop, evolution) {
         const own = loop.blocks.filter((block) => evolution.loops.loopOf(block) === loop);

@@ -144,10 +144,14 @@ export const shuffleRemat: FunctionPass = {
     'not-an-extract': 'The chain inserts scalars, and moves too few lanes for a shuffle to pay.',
   },
   run(fn, context) {
-    const tree = dominatorsOf(fn);
     // Last first: a chain that an extract reads in the middle is then replaced whole.
-    for (const insert of [...fn.instructionsOf('insertelement')].reverse()) {
-      if (!insert.parent || !tree.isReachable(insert.parent) || isScalable(insert.type) || !isChainEnd(insert))
+    for (const insert of fn.findAll('insertelement').reverse()) {
+      if (
+        !insert.parent ||
+        !dominatorsOf(fn).isReachable(insert.parent) ||
+        isScalable(insert.type) ||
+        !isChainEnd(insert)
+      )
         continue;
       const refusal = rematerialise(insert, context);
       if (refusal) context.remarks.missed(refusal.at ?? insert, refusal.code, refusal.message);

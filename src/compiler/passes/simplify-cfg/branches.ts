@@ -14,8 +14,10 @@ const MAX_FAN = 256;
 /** Whether `condition` holds, given what `guard` is. */
 function implied(condition: Value, guard: Value, guardHolds: boolean): boolean | undefined {
   if (condition === guard) return guardHolds;
-  const [asked, known] = [asOpcode(condition, 'icmp'), asOpcode(guard, 'icmp')];
-  if (!asked || !known || asked.operands.some((operand, index) => operand !== known.operands[index])) return undefined;
+  const asked = asOpcode(condition, 'icmp');
+  const known = asOpcode(guard, 'icmp');
+  if (!asked || !known || asked.operands[0] !== known.operands[0] || asked.operands[1] !== known.operands[1])
+    return undefined;
   if (asked.predicate === known.predicate) return guardHolds;
   return asked.predicate === invertIntPredicate(known.predicate as IntPredicate) ? !guardHolds : undefined;
 }
@@ -40,8 +42,13 @@ function decidedTarget({ opcode, operands, targets, block }: Instruction): Block
   if (opcode === 'switch' && subject.kind === 'int') return targets[Math.max(operands.indexOf(subject, 1), 0)];
   const condition = opcode === 'br' ? knownCondition(subject, block) : undefined;
   if (condition !== undefined) return targets[condition ? 0 : 1];
-  const possible = targets.filter((target) => target.first?.opcode !== 'unreachable');
-  return possible.every((target) => target === possible[0]) ? (possible[0] ?? targets[0]) : undefined;
+  let possible: Block | undefined;
+  for (const target of targets) {
+    if (target.first?.opcode === 'unreachable') continue;
+    if (possible && possible !== target) return undefined;
+    possible = target;
+  }
+  return possible ?? targets[0];
 }
 
 export const foldBranch: Transform = (block, sweep) => {
@@ -75,14 +82,14 @@ export const absorbSuccessor: Transform = (block, sweep) => {
   const next = jumpTarget(block);
   if (!next || next === block || next.predecessors.length !== 1 || next.addressTaken) return false;
   const phis = next.phis();
-  if (phis.some((phi) => asOpcode(phi.operands[0], 'phi')?.parent === next)) return false;
+  for (const phi of phis) if (asOpcode(phi.operands[0], 'phi')?.parent === next) return false;
   for (const phi of phis) {
     for (const user of phi.users()) sweep.touched.push(user);
     phi.replaceWith(phi.operands[0]);
   }
   block.terminator.erase();
   for (const successor of next.successors) for (const phi of successor.phis()) phi.replaceIncomingBlock(next, block);
-  for (const instruction of next.instructions()) {
+  for (let instruction = next.first; instruction; instruction = next.first) {
     instruction.detach();
     block.insert(instruction);
   }

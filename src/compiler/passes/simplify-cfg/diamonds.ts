@@ -1,4 +1,5 @@
 /** Turns small conditionals into straight-line code. */
+
 import { booleanConstant } from '../../ir/constants';
 import { isPure, isSimpleAccess, mayNotReturn, mayWriteMemory } from '../../ir/effects';
 import type { Block } from '../../ir/function';
@@ -7,7 +8,7 @@ import { isAggregate } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { isSameOperation, keepCommonPromises, mergeInto } from '../cse/identity';
 import { speculatableBody, speculate } from './speculation';
-import { isPrivateTo, jumpTarget, type Transform, twoWayBranch } from './sweep';
+import { isPrivateTo, jumpTarget, type Sweep, type Transform, twoWayBranch } from './sweep';
 
 const MAX_SELECTS = 4;
 const MAX_INSTRUCTIONS_COMPARED = 16;
@@ -25,7 +26,7 @@ function openingOf(arm: Block): Instruction[] {
 /** What both arms compute is computed once, before the branch. */
 export const hoistCommonCode: Transform = (head, sweep) => {
   const branch = twoWayBranch(head);
-  if (!branch?.targets.every((arm) => isPrivateTo(arm, head))) return false;
+  if (!branch || !isPrivateTo(branch.targets[0], head) || !isPrivateTo(branch.targets[1], head)) return false;
   const [first, second] = branch.targets.map(openingOf);
   let changed = false;
   for (const instruction of first) {
@@ -55,11 +56,16 @@ function closingStores(arms: readonly Block[]): [Instruction, Instruction] | und
 export const convertToSelects: Transform = (head, sweep) => {
   const branch = twoWayBranch(head);
   if (!branch) return false;
-  const [afterTrue, afterFalse] = branch.targets.map((arm) => (isPrivateTo(arm, head) && jumpTarget(arm)) || arm);
-  const join = [afterTrue, afterFalse].find((candidate) =>
-    branch.targets.every((arm, side) => arm === candidate || [afterTrue, afterFalse][side] === candidate),
-  );
-  if (!join || join === head) return false;
+  const [onTrue, onFalse] = branch.targets;
+  const afterTrue = (isPrivateTo(onTrue, head) && jumpTarget(onTrue)) || onTrue;
+  const afterFalse = (isPrivateTo(onFalse, head) && jumpTarget(onFalse)) || onFalse;
+  const join =
+    afterTrue === onFalse || afterTrue === afterFalse ? afterTrue : afterFalse === onTrue ? afterFalse : undefined;
+  return join !== undefined && join !== head && flatten(branch, join, sweep);
+};
+
+function flatten(branch: Instruction, join: Block, sweep: Sweep): boolean {
+  const head = branch.block;
   const arms = branch.targets.filter((arm) => arm !== join);
   const [fromTrue, fromFalse] = branch.targets.map((arm) => (arm === join ? head : arm));
   const stores = arms.length === 2 ? closingStores(arms) : undefined;
@@ -91,7 +97,7 @@ export const convertToSelects: Transform = (head, sweep) => {
   for (const arm of arms) arm.erase();
   sweep.touchPhis(join);
   return true;
-};
+}
 
 /**
  * `if (a) if (b) x;` becomes `if (a && b) x;`, and likewise for `||`. A loop's exits are left apart, since the loop
@@ -100,13 +106,15 @@ export const convertToSelects: Transform = (head, sweep) => {
 export const mergeConditions: Transform = (head, sweep) => {
   const outer = twoWayBranch(head);
   if (!outer) return false;
-  for (const [side, middle] of outer.targets.entries()) {
+  for (let side = 0; side < 2; side++) {
+    const middle = outer.targets[side];
     const shared = outer.targets[1 - side];
     const inner = isPrivateTo(middle, head) ? twoWayBranch(middle) : undefined;
     if (!inner?.targets.includes(shared)) continue;
     const sharedSide = inner.targets.indexOf(shared);
     const onward = inner.targets[1 - sharedSide];
-    if ([shared, onward].some((block) => sweep.isLoopHeader(block) || !sweep.inSameLoop(block, head))) continue;
+    if (sweep.isLoopHeader(shared) || sweep.isLoopHeader(onward)) continue;
+    if (!sweep.inSameLoop(shared, head) || !sweep.inSameLoop(onward, head)) continue;
     if (shared.phis().some((phi) => phi.incomingFrom(head) !== phi.incomingFrom(middle))) continue;
     const body = speculatableBody(middle, inner, head, sweep);
     if (!body) continue;

@@ -12,7 +12,7 @@ import type { FunctionPass, PassContext } from '../pass';
 import { simplifyInstructions } from '../simplify';
 import { absorbShortSuccessor, absorbSuccessor, bypassEmptyBlock, foldBranch, trimSwitch } from './branches';
 import { convertToSelects, hoistCommonCode, mergeConditions } from './diamonds';
-import { Sweep, type Transform } from './sweep';
+import { Sweep, twoWayBranch } from './sweep';
 import { threadJumps } from './threading';
 import { removeUnreachableBlocks } from './unreachable';
 
@@ -28,22 +28,20 @@ export const controlFlowCounters = {
 
 type Counter = keyof typeof controlFlowCounters;
 
-/** These go from the entry down, so that a folded branch is seen by what follows it. */
-const downwards: readonly [Transform, Counter][] = [
-  [foldBranch, 'branchesFolded'],
-  [trimSwitch, 'branchesFolded'],
-  [absorbSuccessor, 'blocksRemoved'],
-  [threadJumps, 'jumpsThreaded'],
-];
+/** These go from the entry down, so that a folded branch is seen by what follows it. Gives the counter of the one that applied. */
+function downwards(block: Block, sweep: Sweep): Counter | undefined {
+  if (foldBranch(block, sweep) || trimSwitch(block, sweep)) return 'branchesFolded';
+  if (absorbSuccessor(block, sweep)) return 'blocksRemoved';
+  return threadJumps(block, sweep) ? 'jumpsThreaded' : undefined;
+}
 
 /** These go from the exits up, so that inner conditionals are flattened before those around them. */
-const upwards: readonly [Transform, Counter][] = [
-  [hoistCommonCode, 'armsFactored'],
-  [convertToSelects, 'conditionalsFlattened'],
-  [mergeConditions, 'conditionalsFlattened'],
-  [absorbShortSuccessor, 'blocksRemoved'],
-  [bypassEmptyBlock, 'blocksRemoved'],
-];
+function upwards(block: Block, sweep: Sweep): Counter | undefined {
+  if (!twoWayBranch(block))
+    return absorbShortSuccessor(block, sweep) || bypassEmptyBlock(block, sweep) ? 'blocksRemoved' : undefined;
+  if (hoistCommonCode(block, sweep)) return 'armsFactored';
+  return convertToSelects(block, sweep) || mergeConditions(block, sweep) ? 'conditionalsFlattened' : undefined;
+}
 
 const MAX_SWEEPS = 16;
 
@@ -60,16 +58,11 @@ function eraseOrphans(sweep: Sweep, count: PassContext['count']): void {
   }
 }
 
-function applyAll(
-  block: Block,
-  transforms: readonly [Transform, Counter][],
-  sweep: Sweep,
-  count: PassContext['count'],
-): void {
+function applyAll(block: Block, transforms: typeof downwards, sweep: Sweep, count: PassContext['count']): void {
   while (!block.isErased) {
-    const applied = transforms.find(([transform]) => transform(block, sweep));
-    if (!applied) return;
-    count(applied[1]);
+    const counter = transforms(block, sweep);
+    if (!counter) return;
+    count(counter);
     eraseOrphans(sweep, count);
     if (sweep.touched.length > 0) simplifyInstructions(sweep.touched.splice(0));
   }

@@ -3,6 +3,7 @@ import { type LoopForest, loopsOf } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { replaceWithJump } from '../../ir/edges';
 import type { Block, IrFunction } from '../../ir/function';
+import { table } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 
 /** Rewrites one block's branch, and says whether it did. */
@@ -19,18 +20,20 @@ export class Sweep {
   /** Blocks that lost a predecessor. */
   readonly orphans: Block[] = [];
   private readonly loops: LoopForest;
-  private readonly cycleEntries: Set<Block>;
+  /** By block id. */
+  private readonly entersCycle: number[];
 
   constructor(fn: IrFunction) {
     const tree: DominatorTree = dominatorsOf(fn);
     this.order = tree.order;
     this.loops = loopsOf(fn);
-    this.cycleEntries = new Set(this.loops.innerToOuter.map(({ header }) => header));
-    for (const { to } of this.loops.irreducibleEdges) this.cycleEntries.add(to);
+    this.entersCycle = table(fn.blockIdLimit);
+    for (const { header } of this.loops.innerToOuter) this.entersCycle[header.id] = 1;
+    for (const { to } of this.loops.irreducibleEdges) this.entersCycle[to.id] = 1;
   }
 
   isLoopHeader(block: Block): boolean {
-    return this.cycleEntries.has(block);
+    return this.entersCycle[block.id] === 1;
   }
 
   inSameLoop(a: Block, b: Block): boolean {

@@ -1,4 +1,4 @@
-import { reversePostOrder } from '../../analysis/graph';
+import { dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
 import { poison } from '../../ir/constants';
 import type { Block, IrFunction } from '../../ir/function';
@@ -17,13 +17,11 @@ function discard(block: Block): void {
 
 /** Gives the number of blocks that it removes. */
 export function removeUnreachableBlocks(fn: IrFunction): number {
-  const blocks = fn.blocks();
-  const reachable = reversePostOrder(fn);
-  if (reachable.length === blocks.length) return 0;
-  const isReachable = new Set(reachable);
-  const dead = blocks.filter(
-    (block) => !isReachable.has(block) && !(block.addressTaken && block.first?.opcode === 'unreachable'),
-  );
+  const tree = dominatorsOf(fn);
+  if (tree.order.length === fn.blockCount) return 0;
+  const dead = fn
+    .blocks()
+    .filter((block) => !tree.isReachable(block) && !(block.addressTaken && block.first?.opcode === 'unreachable'));
   // Latest first, because lists of predecessors are searched from their end.
   for (const block of dead.reverse()) discard(block);
   return dead.length;

@@ -1,4 +1,5 @@
 /** Rules for compares. A constant goes on the right, and an ordering against one is strict. */
+
 import { isInteger, knownBits, type Range, signedRange, unsignedRange } from '../../analysis/known-bits';
 import { FloatOutcome, fits, floatPredicateOutcomes, interpret, maxValue, minValue } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
@@ -8,6 +9,7 @@ import {
   type FloatPredicate,
   floatPredicates,
   type IntPredicate,
+  intPredicates,
   invertFloatPredicate,
   invertIntPredicate,
   isSignedPredicate,
@@ -45,8 +47,10 @@ const intOutcomes: Readonly<Record<string, number>> = {
   ge: greater | equal,
 };
 
+const outcomesByPredicate = new Map(intPredicates.map((predicate) => [predicate, intOutcomes[predicate.slice(-2)]]));
+
 function outcomesOf(predicate: IntPredicate): number {
-  return intOutcomes[predicate.slice(-2)];
+  return outcomesByPredicate.get(predicate) as number;
 }
 
 function possibleOutcomes(a: Range, b: Range): number {

@@ -47,11 +47,14 @@ export const foldInstruction: Folder = (instruction, fn) => {
     const constant = foldConstants(instruction, operands as readonly Constant[], layout);
     if (constant) return constant;
   }
-  const [first, second] = operands;
+  const first = operands[0];
+  const second = operands.length > 1 ? operands[1] : first;
   if (isBinary(opcode)) {
     if (first.kind === 'poison' || second.kind === 'poison') return poison(type);
-    const fold = isIntBinary(opcode) ? foldIntBinary : foldFloatBinary;
-    return fold(instruction, first, second) ?? (isCommutative(opcode) ? fold(instruction, second, first) : undefined);
+    return (
+      foldBinary(instruction, first, second) ??
+      (isCommutative(opcode) ? foldBinary(instruction, second, first) : undefined)
+    );
   }
   if (isCast(opcode)) return foldCast(instruction, first);
   switch (opcode) {
@@ -85,6 +88,10 @@ export const foldInstruction: Folder = (instruction, fn) => {
       return undefined;
   }
 };
+
+function foldBinary(instruction: Instruction, x: Value, y: Value): Value | undefined {
+  return isIntBinary(instruction.opcode) ? foldIntBinary(instruction, x, y) : foldFloatBinary(instruction, x, y);
+}
 
 function foldIntBinary({ opcode, type }: Instruction, x: Value, y: Value): Value | undefined {
   const constant = unsignedOf(y);

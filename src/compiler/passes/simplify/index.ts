@@ -50,6 +50,10 @@ class Simplifier {
   private readonly pending = newMark();
   private readonly visited = newMark();
   private budget = 0;
+  private builder: Builder | undefined = undefined;
+  /** Those that the visited instruction came with. */
+  private readonly operands: Value[] = [];
+  private operandCount = 0;
   private firstNewId = Number.POSITIVE_INFINITY;
 
   /** Whatever a rule builds is folded at once, and visited next. */
@@ -78,8 +82,9 @@ class Simplifier {
   }
 
   /** Losing a use may leave an operand dead, or let its one remaining user absorb it. */
-  private releaseOperands(operands: readonly Value[]): void {
-    for (const operand of operands) {
+  private releaseOperands(): void {
+    for (let index = 0; index < this.operandCount; index++) {
+      const operand = this.operands[index];
       if (operand.kind !== 'instruction') continue;
       if (!operand.firstUse) this.pushNow(operand);
       else if (operand.hasOneUse) this.push(operand.firstUse.user);
@@ -92,29 +97,31 @@ class Simplifier {
   }
 
   private visit(instruction: Instruction, fn: IrFunction): void {
+    this.operandCount = 0;
+    for (const operand of instruction.operands) this.operands[this.operandCount++] = operand;
     if (isTriviallyDead(instruction)) {
-      const operands = instruction.operands.slice();
       instruction.erase();
-      this.releaseOperands(operands);
+      this.releaseOperands();
       this.erased++;
       return;
     }
     const rules = rulesByKey.get(ruleKey(instruction));
-    const operands = instruction.operands.slice();
     let result = foldInstruction(instruction, fn);
     if (result === instruction) return;
     if (!result && rules) {
-      const builder = Builder.before(instruction).folding(this.folder);
-      for (let index = 0; !result && index < rules.length; index++) result = rules[index](instruction, builder);
+      this.builder = this.builder?.moveBefore(instruction) ?? Builder.before(instruction).folding(this.folder);
+      for (let index = 0; !result && index < rules.length; index++) result = rules[index](instruction, this.builder);
     }
     if (!result) return;
 
     this.rewritten++;
+    // A rule may have changed only a flag or a predicate.
+    fn.revision++;
     for (let use = instruction.firstUse; use; use = use.next) this.push(use.user);
     if (result === instruction) this.push(instruction);
     else instruction.replaceWith(result);
     for (let made = this.built.pop(); made; made = this.built.pop()) this.push(made);
-    this.releaseOperands(operands);
+    this.releaseOperands();
   }
 }
 

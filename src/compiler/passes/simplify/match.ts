@@ -1,8 +1,10 @@
 /** Small patterns that the rules share. Each gives undefined when the value has another shape. */
+
 import { floatToNumber, isIeeeFormat } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { type FloatConstant, isAllOnes, isZero, signedValue, uniformInt } from '../../ir/constants';
 import { intrinsicName } from '../../ir/intrinsics';
+import { interned } from '../../ir/lists';
 import type { Opcode } from '../../ir/opcodes';
 import { elementBits, i1, type Type } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
@@ -16,9 +18,13 @@ export type Rule = (instruction: Instruction, b: Builder) => Value | undefined;
 /** Rules by opcode, or by `llvm.NAME` for an intrinsic. The first that matches wins. */
 export type RuleSet = Readonly<Record<string, readonly Rule[]>>;
 
+const intrinsicKeys = new Map<string, string>();
+
 export function ruleKey(instruction: Instruction): string {
   const name = intrinsicName(instruction);
-  return name === undefined ? instruction.opcode : `llvm.${name}`;
+  if (name === undefined) return instruction.opcode;
+  if (!intrinsicKeys.has(name)) intrinsicKeys.set(name, interned(`llvm.${name}`));
+  return intrinsicKeys.get(name) as string;
 }
 
 export function widthOf(value: Value): number {

@@ -7,7 +7,6 @@
  *   cmp w0, w1; csel …; cmp w0, w1       =>  cmp w0, w1; csel …
  *   mov z0.d, z1.d; mul z0.s, …          =>  movprfx z0, z1; mul z0.s, …
  */
-import { writesFlags } from '../../codegen/effects';
 import { type Address, type MachineFunction, MachineInstruction, type Operand } from '../../codegen/machine';
 import { NO_REG, type Reg } from '../../codegen/registers';
 import { mergeOrigins } from '../../ir/origin';
@@ -157,7 +156,7 @@ function dropRepeats(code: Code, position: number): void {
     const { row, operands } = second;
     if (row === first.row && operands.every((operand, index) => operand === first.operands[index]))
       code[next] = undefined;
-    else if (isBarrier(second) || writesFlags(second) || inputs.some((reg) => writes(second, reg))) return;
+    else if (isBarrier(second) || second.row.writesFlags || inputs.some((reg) => writes(second, reg))) return;
   }
 }
 

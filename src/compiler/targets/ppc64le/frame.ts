@@ -14,7 +14,7 @@ import {
 import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
-import { flatMap } from '../../ir/lists';
+import { concat, distinct, flatMap, sort } from '../../ir/lists';
 import { checkFrameReach } from '../frame-limit';
 import { FRAME_HEADER_BYTES } from './abi';
 import { isAltivec, isGeneral, R0, r, STACK_POINTER } from './registers';
@@ -36,7 +36,7 @@ const BASE_POINTER = r(30);
 const isOverAligned = (fn: MachineFunction): boolean => fn.slots.some(({ align }) => align > 16);
 
 function reserved(fn: MachineFunction): Reg[] {
-  return [...(fn.hasDynamicAllocas ? [FRAME_POINTER] : []), ...(isOverAligned(fn) ? [BASE_POINTER] : [])];
+  return concat(fn.hasDynamicAllocas ? [FRAME_POINTER] : [], isOverAligned(fn) ? [BASE_POINTER] : []);
 }
 
 function loadConstant(reg: Reg, value: number): MachineInstruction[] {
@@ -55,9 +55,9 @@ function reach(row: PowerRow, reg: Operand, base: Reg, offset: number): MachineI
 }
 
 function usesToc({ blocks }: MachineFunction): boolean {
-  // A callee that shares our TOC expects r2 to be set.
-  const needsToc = ({ row }: MachineInstruction) => row.asm.includes('%r2,') || 'callee' in row.operands;
-  return blocks.some(({ instructions }) => instructions.some(needsToc));
+  for (const { instructions } of blocks)
+    for (const { row } of instructions) if ((row as PowerRow).needsToc) return true;
+  return false;
 }
 
 /** Callers from elsewhere enter with the function's own address in r12, and near ones skip to the local entry. */
@@ -84,7 +84,7 @@ class Frame implements FramePlan {
     private readonly isPower9: boolean,
   ) {
     const { fn, localBytes, localAlign, makesCalls } = needs;
-    const saved = [...new Set([...needs.savedRegisters, ...reserved(fn)])].sort((a, b) => b - a);
+    const saved = sort(distinct(concat(needs.savedRegisters, reserved(fn))).slice(), (a, b) => b - a);
     this.scalars = saved.filter((reg) => !isAltivec(reg)).map((reg, index) => ({ reg, offset: -8 * (index + 1) }));
     const scalarBytes = alignTo(8 * this.scalars.length, 16);
     this.vectors = saved.filter(isAltivec).map((reg, index) => ({ reg, offset: -scalarBytes - 16 * (index + 1) }));
@@ -108,6 +108,7 @@ class Frame implements FramePlan {
   }
 
   epilogue(): MachineInstruction[] {
+    if (this.prologue.length === 0) return [];
     return [
       ...flatMap(this.vectors, ({ reg, offset }) => this.reachFromCaller(this.isPower9 ? lxv : lvx, reg, offset)),
       ...this.release(),

@@ -22,10 +22,12 @@ import { memoryRules } from './rules/memory';
 import { vectorRules } from './rules/vector';
 import { swapRemoval } from './swaps';
 
+const conditionalBranches = Object.values(readers);
+
 const branches: Branches = {
   jump: b,
   invert({ row, origin }, target) {
-    for (const { branchIfSet, branchIfClear } of Object.values(readers)) {
+    for (const { branchIfSet, branchIfClear } of conditionalBranches) {
       if (row === branchIfSet) return new MachineInstruction(branchIfClear, [target], origin);
       if (row === branchIfClear) return new MachineInstruction(branchIfSet, [target], origin);
     }

@@ -31,7 +31,7 @@ function inHalves(g: GenericBuilder, node: Node): Node | undefined {
   if (bits !== 256 || CROSSES_LANES.test(node.op)) return undefined;
   const [low, high] = [0, 1].map((which) => {
     const inputs = node.inputs.map((input) => (shapeOf[input.type].bits === 256 ? g.half(input, which) : input));
-    return g.native(node.op, vectorOf(128, laneBits, isFloat), inputs, node);
+    return g.native(node.op, vectorOf(128, laneBits, isFloat), inputs, node.fields);
   });
   return low && high && g.concat(low, high);
 }

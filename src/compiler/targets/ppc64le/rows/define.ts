@@ -9,7 +9,7 @@ export interface Facts {
   readonly step?: number;
   readonly indexed?: Row;
   /** For a permute: the source of each result byte, given its immediate. Bytes of `b` follow those of `a`. */
-  readonly moves?: (immediate: number) => number[];
+  readonly moves?: (immediate: number) => readonly number[];
   /** The width of the lanes that it works on, for drawing them. */
   readonly laneBits?: number;
   /** The halves of its result are always equal. */
@@ -20,12 +20,25 @@ export interface Facts {
   readonly unswapped?: Row;
 }
 
-export type PowerRow = Row & Facts;
+export type PowerRow = Row & Facts & { readonly needsToc?: boolean };
 
 export const allRows: PowerRow[] = [];
 
+const noFacts: Facts = {
+  power9: undefined,
+  step: undefined,
+  indexed: undefined,
+  moves: undefined,
+  laneBits: undefined,
+  symmetric: undefined,
+  otherHalf: undefined,
+  unswapped: undefined,
+};
+
 export function row(definition: RowDefinition & Facts): PowerRow {
-  const made = instruction(definition);
+  // A callee that shares our TOC expects r2 to be set.
+  const needsToc = definition.asm.includes('%r2,') || 'callee' in definition.operands;
+  const made = instruction({ ...noFacts, ...definition, needsToc });
   allRows.push(made);
   return made;
 }

@@ -40,11 +40,15 @@ const listers: (() => NativePermute[])[] = [];
 function permute(name: string, doc: string, shape: PermuteShape, extras?: Extras): PowerRow {
   const { registers, sources, bits, immediates } = shape;
   const last = 128 / bits - 1;
-  const moves = (n: number) =>
-    narrowMask(
+  const masks: (readonly number[])[] = [];
+  const moves = (given: number) => {
+    const n = immediates ? given : 0;
+    masks[n] ??= narrowMask(
       maskOf(last + 1, (lane) => shape.source(last - lane, n) ^ last),
       bits / 8,
     );
+    return masks[n];
+  };
   const made = row({
     asm: `${name} {d}, {a}${sources === 2 ? ', {b}' : ''}${immediates ? ', {n}' : ''}`,
     operands: {

@@ -37,7 +37,10 @@ function access(m: Selector, row: PowerRow, pointer: Node): [Row, Address] {
   throw new Error('A pointer alone is always an address');
 }
 
-export const loadWith = (m: Selector, row: PowerRow, pointer: Node): Reg => m.emit(...access(m, row, pointer));
+export function loadWith(m: Selector, row: PowerRow, pointer: Node): Reg {
+  const [form, place] = access(m, row, pointer);
+  return m.emit(form, place);
+}
 
 export function storeWith(m: Selector, row: PowerRow, value: Input, pointer: Node): Reg {
   const [form, place] = access(m, row, pointer);

@@ -68,8 +68,9 @@ export function rejectionsOf({ members }: Web, fn: MachineFunction): Obstacle[] 
 
 /** Everything between the loads and the stores is swapped. */
 export function classicSetting(model: Model): Setting {
-  const setting = Uint8Array.from(model.switchCosts, (cost) => Number(cost === 0));
-  for (const [{ role }, index] of model.resultSwitches) if (role === 'constant') setting[index] = 0;
+  const setting = model.switchCosts.map((cost): number => (cost === 0 ? 1 : 0));
+  for (const member of model.web.members)
+    if (member.role === 'constant' && member.switch >= 0) setting[member.switch] = 0;
   return setting;
 }
 

@@ -14,14 +14,14 @@ const MAX_FREQUENCY = 1e8;
 export interface Site {
   readonly block: MachineBlock;
   readonly cost: number;
-  readonly uses: Use[];
+  uses: Use[];
   readonly children: Site[];
 }
 
 export class Costs {
   readonly loops: LoopForest<MachineBlock>;
   private readonly tree: DominatorTree<MachineBlock>;
-  private readonly frequencies: Float64Array;
+  private readonly frequencies: readonly number[];
 
   constructor(fn: MachineFunction) {
     this.loops = loopsOf(fn);
@@ -58,7 +58,7 @@ export class Costs {
   }
 
   /** A swap of `root` can stand at its definition, at each use, or once for all the uses beyond its block or loop. */
-  sitesFor(root: Member, uses: readonly Use[]): Site {
+  sitesFor(root: Member, uses: Use[]): Site {
     const site = (block: MachineBlock, children: Site[] = []): Site => ({
       block,
       cost: this.swapIn(block),
@@ -66,6 +66,10 @@ export class Costs {
       children,
     });
     const top = site(root.block);
+    if (uses.every(({ block }) => block === root.block)) {
+      top.uses = uses;
+      return top;
+    }
     const places = new Map([[root.block, top]]);
     for (const use of uses) {
       const block = this.outsideLoops(use.block, root.block);

@@ -24,13 +24,13 @@ export function countSwaps({ costs }: Model, swaps: readonly Pick<Member, 'block
 }
 
 /** Whether the member wants some operand in true order. */
-function pinsOrder({ switchCosts, useSwitches, resultSwitches, sites }: Model, member: Member): boolean {
+function pinsOrder({ switchCosts }: Model, member: Member): boolean {
   if (member.role === 'load' || member.role === 'store') return false;
-  const isCostly = (index: number | undefined): boolean => index !== undefined && switchCosts[index] > 0;
+  const isCostly = (index: number): boolean => index >= 0 && switchCosts[index] > 0;
   const matters = ({ source }: Use): boolean => !source.root.isSymmetric;
   return (
-    (sites.has(member) && isCostly(resultSwitches.get(member))) ||
-    member.inputs.some((use) => matters(use) && isCostly(useSwitches.get(use)))
+    (member.site !== undefined && isCostly(member.switch)) ||
+    member.inputs.some((use) => matters(use) && isCostly(use.switch))
   );
 }
 
@@ -41,8 +41,8 @@ function obstaclesFor(
   odd: ReadonlySet<Member>,
   fn: MachineFunction,
 ): Obstacle[] {
-  const { members } = model.web;
-  const anyPin = swaps.length > 0 ? members.find((member) => pinsOrder(model, member)) : undefined;
+  if (swaps.length === 0) return [];
+  const anyPin = model.web.members.find((member) => pinsOrder(model, member));
   const ownSwap = model.web.swaps.find((swap) => !isMemorySwap(swap)) ?? model.web.swaps[0];
   const culprits = new Set<Member>();
   for (const { root, uses } of swaps.toSorted((a, b) => b.site.cost - a.site.cost).slice(0, MAX_OBSTACLES)) {

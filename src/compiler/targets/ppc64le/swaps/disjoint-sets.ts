@@ -1,14 +1,16 @@
+import { table } from '../../../ir/lists';
 /** Union-find in which each element also knows whether it is the same way up as the leader of its set. */
 export class DisjointSets {
-  private readonly parents: Int32Array;
+  private readonly parents: number[];
   /** Whether an element is opposite to its parent. */
-  private readonly parities: Uint8Array;
-  private readonly sizes: Int32Array;
+  private readonly parities: number[];
+  private readonly sizes: number[];
 
   constructor(count: number) {
-    this.parents = Int32Array.from({ length: count }, (_, element) => element);
-    this.parities = new Uint8Array(count);
-    this.sizes = new Int32Array(count).fill(1);
+    this.parents = table(count);
+    for (let element = 0; element < count; element++) this.parents[element] = element;
+    this.parities = table(count);
+    this.sizes = table(count, 1);
   }
 
   /** Joining by size keeps the way up short. */
@@ -27,10 +29,12 @@ export class DisjointSets {
 
   /** Records that `a` and `b` differ by `parity`. False if that contradicts what is known. */
   join(a: number, b: number, parity = 0): boolean {
-    const [first, second] = [this.leaderOf(a), this.leaderOf(b)];
+    const first = this.leaderOf(a);
+    const second = this.leaderOf(b);
     const difference = this.parityOf(a) ^ this.parityOf(b) ^ parity;
     if (first === second) return difference === 0;
-    const [large, small] = this.sizes[first] < this.sizes[second] ? [second, first] : [first, second];
+    const large = this.sizes[first] < this.sizes[second] ? second : first;
+    const small = first + second - large;
     this.parents[small] = large;
     this.parities[small] = difference;
     this.sizes[large] += this.sizes[small];

@@ -1,7 +1,9 @@
 /** A change to one web, which can be described without being made. */
+
 import { endsBlock } from '../../../codegen/control-flow';
 import { type MachineBlock, type MachineFunction, MachineInstruction, type Operand } from '../../../codegen/machine';
 import type { Reg } from '../../../codegen/registers';
+import { keep } from '../../../ir/lists';
 import type { PowerRow } from '../rows/define';
 import type { Member } from './web';
 
@@ -42,8 +44,10 @@ export function applyEdits(fn: MachineFunction, edits: readonly Edit[]): void {
   for (const { replacements, removed, insertions } of edits) {
     for (const { code } of removed) leaving.add(code);
     for (const [{ code }, { row, operands }] of replacements) {
-      if (code instanceof MachineInstruction) Object.assign(code, { row, operands });
-      else code.sources = operands as Reg[];
+      if (code instanceof MachineInstruction) {
+        code.row = row as PowerRow;
+        code.operands = operands;
+      } else code.sources = operands as Reg[];
     }
     for (const insertion of insertions) {
       const { block, code, kept } = insertion;
@@ -54,21 +58,25 @@ export function applyEdits(fn: MachineFunction, edits: readonly Edit[]): void {
 
   for (const block of fn.blocks) {
     const pending = arriving.get(block);
+    if (!pending) {
+      keep(block.instructions, (instruction) => !leaving.has(instruction));
+      continue;
+    }
     const instructions: MachineInstruction[] = [];
     const insert = (reg: Reg): void => {
-      const code = pending?.get(reg) ?? [];
-      pending?.delete(reg);
+      const code = pending.get(reg) ?? [];
+      pending.delete(reg);
       for (const instruction of code) {
         instruction.forEachUse(insert);
         instructions.push(instruction);
       }
     };
     const insertAll = (): void => {
-      for (const reg of pending?.keys() ?? []) insert(reg);
+      for (const reg of pending.keys()) insert(reg);
     };
     for (const instruction of block.instructions) {
       if (leaving.has(instruction)) continue;
-      if (pending?.size) {
+      if (pending.size > 0) {
         if (endsBlock(instruction)) insertAll();
         else instruction.forEachUse(insert);
       }

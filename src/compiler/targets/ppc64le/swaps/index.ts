@@ -56,7 +56,7 @@ function sum(counts: readonly SwapCount[]): SwapCount {
 }
 
 function describe(fn: MachineFunction, target: Target, handled: readonly Handled[], mode: SwapMode): SwapWebs {
-  const describer = new Describer(instructionSpeller(fn, target));
+  const describer = new Describer(instructionSpeller(target));
   const otherMode = mode === 'classic' ? 'placement' : 'classic';
   const byMode = <T>(own: T, other: T): Record<SwapMode, T> =>
     mode === 'classic' ? { classic: own, placement: other } : { classic: other, placement: own };

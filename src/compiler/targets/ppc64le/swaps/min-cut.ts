@@ -1,4 +1,5 @@
 /** Minimum cuts, by Dinic's maximum flow. */
+import { table, truncate } from '../../../ir/lists';
 
 export const SOURCE = 0;
 export const SINK = 1;
@@ -28,7 +29,7 @@ export class FlowNetwork {
     const budget = PASSES * (this.heads.length + 1000);
     for (;;) {
       const levels = this.levels();
-      if (levels[SINK] < 0) return Array.from(levels, (level) => level >= 0);
+      if (levels[SINK] < 0) return levels.map((level) => level >= 0);
       if (!this.saturate(levels, budget)) return undefined;
     }
   }
@@ -40,8 +41,8 @@ export class FlowNetwork {
   }
 
   /** Each node's distance from the source along edges with room, or -1. */
-  private levels(): Int32Array {
-    const levels = new Int32Array(this.firsts.length).fill(-1);
+  private levels(): number[] {
+    const levels = table(this.firsts.length, -1);
     levels[SOURCE] = 0;
     const queue = [SOURCE];
     for (const node of queue) {
@@ -60,9 +61,9 @@ export class FlowNetwork {
    * Fills every path that goes down one level at each step. The last step, to the sink, may come from any level:
    * a web has terminals all over, and waiting for each distance in turn would take a pass for each.
    */
-  private saturate(levels: Int32Array, budget: number): boolean {
+  private saturate(levels: number[], budget: number): boolean {
     const { heads, room, nexts } = this;
-    const current = Int32Array.from(this.firsts);
+    const current = this.firsts.slice();
     const path: number[] = [];
     let node = SOURCE;
     while (this.work++ < budget) {
@@ -73,7 +74,10 @@ export class FlowNetwork {
           room[edge ^ 1] += flow;
         }
         this.work += path.length;
-        path.length = path.findIndex((edge) => room[edge] === 0);
+        truncate(
+          path,
+          path.findIndex((edge) => room[edge] === 0),
+        );
       } else {
         const edge = current[node];
         if (edge < 0) {

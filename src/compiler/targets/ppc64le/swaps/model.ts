@@ -5,14 +5,14 @@
  */
 
 import { NO_REG } from '../../../codegen/registers';
-import { flatMap } from '../../../ir/lists';
+import { appended, concat, flatMap } from '../../../ir/lists';
 import { vperm } from '../rows/permute';
 import type { Costs, Site } from './costs';
 import { FIRST, type Freedom, freedomOf, movementOf, RESULT, SECOND, sourcesOf } from './permutes';
 import { type Member, parityOf, type Use, type Web } from './web';
 
 /** For each switch, 1 if it is on. */
-export type Setting = Uint8Array;
+export type Setting = ArrayLike<number>;
 
 export interface PlacedSwap {
   readonly root: Member;
@@ -31,11 +31,10 @@ const eachOperand: Pick<Freedom, 'free' | 'rest'> = { free: [FIRST, SECOND, RESU
 export class Model {
   /** What turning each switch on costs. Infinite where the order is fixed. */
   readonly switchCosts: number[] = [];
-  readonly resultSwitches = new Map<Member, number>();
-  /** A use without a switch can take its value in either order. */
-  readonly useSwitches = new Map<Use, number>();
-  /** For each value whose order matters to some use: where a swap of it could stand. */
-  readonly sites = new Map<Member, Site>();
+  /** The values whose order matters to some use. Each has its `site`. */
+  readonly roots: Member[] = [];
+  /** Those that have a switch. */
+  private readonly uses: Use[] = [];
 
   constructor(
     readonly web: Web,
@@ -43,45 +42,50 @@ export class Model {
   ) {
     for (const member of web.members) this.addSwitches(member);
     const demands = new Map<Member, Use[]>();
-    for (const use of this.useSwitches.keys()) {
+    for (const use of this.uses) {
       const { root } = use.source;
-      if (root.isSymmetric) continue;
-      const uses = demands.get(root) ?? [];
-      demands.set(root, uses);
-      uses.push(use);
+      if (!root.isSymmetric) demands.set(root, appended(demands.get(root), use));
     }
-    for (const [root, uses] of demands) this.sites.set(root, costs.sitesFor(root, uses));
-  }
-
-  switchOfResult(member: Member): number {
-    return this.resultSwitches.get(member) as number;
+    for (const [root, uses] of demands) {
+      root.site = costs.sitesFor(root, uses);
+      this.roots.push(root);
+    }
   }
 
   /** 1 if a use that read its root's register directly would get its value with the halves exchanged. */
   arrivingOrder(use: Use, setting: Setting): number {
     const { root } = use.source;
-    return root.isSymmetric ? 0 : setting[this.switchOfResult(root)] ^ parityOf(use);
+    return root.isSymmetric ? 0 : setting[root.switch] ^ parityOf(use);
   }
 
   /** The cheapest swaps that give every use the order that `setting` asks for. */
   plan(setting: Setting): Plan {
-    const needsSwap = (use: Use): boolean =>
-      setting[this.useSwitches.get(use) as number] !== this.arrivingOrder(use, setting);
-    const cover = (root: Member, site: Site): PlacedSwap[] => {
-      const own = site.uses.filter(needsSwap);
-      const below = flatMap(site.children, (child) => cover(root, child));
-      if (own.length === 0 && costOf(below) <= site.cost - (below.length > 1 ? 1 : 0)) return below;
-      return [{ root, site, uses: own.concat(flatMap(below, ({ uses }) => uses)) }];
-    };
-    const swaps = flatMap([...this.sites], ([root, site]) => cover(root, site));
-    const rewriting = this.switchCosts.reduce((sum, cost, index) => (setting[index] ? sum + cost : sum), 0);
-    return { setting, swaps, cost: costOf(swaps) + rewriting };
+    const swaps: PlacedSwap[] = [];
+    for (const root of this.roots) this.cover(root, root.site as Site, setting, swaps);
+    let cost = costOf(swaps, 0);
+    for (let index = 0; index < setting.length; index++) if (setting[index]) cost += this.switchCosts[index];
+    return { setting, swaps, cost };
+  }
+
+  /** Adds to `swaps` one at the site, or those below it if they are cheaper. */
+  private cover(root: Member, site: Site, setting: Setting, swaps: PlacedSwap[]): void {
+    const first = swaps.length;
+    let uses: Use[] | undefined;
+    for (const use of site.uses)
+      if (setting[use.switch] !== this.arrivingOrder(use, setting)) uses = appended(uses, use);
+    for (const child of site.children) this.cover(root, child, setting, swaps);
+    if (!uses && costOf(swaps, first) <= site.cost - (swaps.length > first + 1 ? 1 : 0)) return;
+    const below = flatMap(swaps.splice(first), (swap) => swap.uses);
+    swaps.push({ root, site, uses: concat(uses ?? [], below) });
   }
 
   private addSwitch(cost: number, uses: readonly Use[], result?: Member): void {
     const index = this.switchCosts.push(cost) - 1;
-    for (const use of uses) this.useSwitches.set(use, index);
-    if (result) this.resultSwitches.set(result, index);
+    for (const use of uses) {
+      use.switch = index;
+      this.uses.push(use);
+    }
+    if (result) result.switch = index;
   }
 
   private addSwitches(member: Member): void {
@@ -124,4 +128,8 @@ export class Model {
   }
 }
 
-const costOf = (swaps: readonly PlacedSwap[]): number => swaps.reduce((sum, { site }) => sum + site.cost, 0);
+function costOf(swaps: readonly PlacedSwap[], first: number): number {
+  let cost = 0;
+  for (let index = first; index < swaps.length; index++) cost += swaps[index].site.cost;
+  return cost;
+}

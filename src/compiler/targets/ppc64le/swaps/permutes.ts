@@ -106,8 +106,7 @@ const freedoms = new Map<string, Freedom>();
 
 export function freedomOf(movement: Movement): Freedom {
   if (freedoms.size > MAX_REMEMBERED) freedoms.clear();
-  const key = `${movement.mask} ${movement.symmetric}`;
-  const freedom = freedoms.get(key) ?? findFreedom(movement);
-  freedoms.set(key, freedom);
-  return freedom;
+  const key = String.fromCharCode(...movement.mask, ...movement.symmetric.map(Number));
+  if (!freedoms.has(key)) freedoms.set(key, findFreedom(movement));
+  return freedoms.get(key) as Freedom;
 }

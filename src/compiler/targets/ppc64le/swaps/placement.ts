@@ -5,7 +5,7 @@
  * some switches are first turned upside down. That fails only where a cycle of values has an odd number of swaps:
  * the program itself exchanges halves there, one swap must stay, and it is left out of the cut.
  */
-import { flatMap } from '../../../ir/lists';
+import { concat, flatMap, sort } from '../../../ir/lists';
 import type { Site } from './costs';
 import { DisjointSets } from './disjoint-sets';
 import { FlowNetwork, SINK, SOURCE } from './min-cut';
@@ -19,7 +19,7 @@ export interface Cut {
 }
 
 function usesBelow(site: Site): Use[] {
-  return site.uses.concat(flatMap(site.children, usesBelow));
+  return site.children.length === 0 ? site.uses : concat(site.uses, flatMap(site.children, usesBelow));
 }
 
 /** Finds which switches to turn upside down. Of the uses in an odd cycle, the cheapest swap's is the one left over. */
@@ -27,12 +27,11 @@ function orient(model: Model): { sets: DisjointSets; oddUses: Use[] } {
   const sets = new DisjointSets(model.switchCosts.length);
   const urgency = (use: Use): number =>
     use.source.swapsFromRoot === 0 ? Number.MAX_SAFE_INTEGER : model.costs.swapIn(use.source.block);
-  const uses = flatMap([...model.sites.values()], usesBelow).sort(
+  const uses = sort(
+    flatMap(model.roots, ({ site }) => usesBelow(site as Site)),
     (a, b) => urgency(b) - urgency(a) || a.source.swapsFromRoot - b.source.swapsFromRoot,
   );
-  const oddUses = uses.filter(
-    (use) => !sets.join(model.switchOfResult(use.source.root), model.useSwitches.get(use) as number, parityOf(use)),
-  );
+  const oddUses = uses.filter((use) => !sets.join(use.source.root.switch, use.switch, parityOf(use)));
   return { sets, oddUses };
 }
 
@@ -57,18 +56,17 @@ export function findCut(model: Model): Cut | undefined {
     const node = network.addNode();
     addEdge(above, node, site.cost);
     for (const use of site.uses) {
-      if (!paidFor.get(root)?.has(use.block)) addEdge(node, nodes[model.useSwitches.get(use) as number], Infinity);
+      if (!paidFor.get(root)?.has(use.block)) addEdge(node, nodes[use.switch], Infinity);
     }
     for (const child of site.children) connect(node, child, root, addEdge);
   };
-  for (const [root, site] of model.sites) {
-    const made = nodes[model.switchOfResult(root)];
+  for (const root of model.roots) {
+    const site = root.site as Site;
+    const made = nodes[root.switch];
     connect(made, site, root, (from, to, capacity) => network.addEdge(from, to, capacity));
     connect(made, site, root, (from, to, capacity) => network.addEdge(to, from, capacity));
   }
 
   const sides = network.cut();
-  return (
-    sides && { setting: Uint8Array.from(nodes, (node, index) => Number(sides[node]) ^ sets.parityOf(index)), oddUses }
-  );
+  return sides && { setting: nodes.map((node, index) => Number(sides[node]) ^ sets.parityOf(index)), oddUses };
 }

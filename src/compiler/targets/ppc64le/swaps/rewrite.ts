@@ -72,7 +72,9 @@ class Rewriter {
       }
     }
 
-    const reusable = new Map(swaps.map((swap) => [`${swap.root.reg} ${swap.block.id}`, swap]));
+    const reusable = new Map(
+      plan.swaps.length > 0 ? swaps.map((swap) => [`${swap.root.reg} ${swap.block.id}`, swap]) : undefined,
+    );
     for (const swap of swaps) edit.removed.add(swap);
     for (const placed of plan.swaps) this.placeSwap(placed, reusable);
     for (const member of members) {
@@ -84,6 +86,7 @@ class Rewriter {
 
   private findSpareControls(): void {
     const { members } = this.model.web;
+    if (!members.some(({ row }) => row === vperm)) return;
     const isControl = ({ reader, position }: Use): boolean =>
       reader.role === 'permute' && reader.row === vperm && position === 3;
     const uses = flatMap(members, ({ role, inputs }) => (role === 'swap' ? [] : inputs));
@@ -92,7 +95,7 @@ class Rewriter {
   }
 
   private isResultSwapped(member: Member): boolean {
-    return !member.isSymmetric && this.plan.setting[this.model.switchOfResult(member)] === 1;
+    return !member.isSymmetric && this.plan.setting[member.switch] === 1;
   }
 
   /** Whether the use gets its value with the halves exchanged. */

@@ -20,14 +20,13 @@ function staysSymmetric(member: Member): boolean {
 export function markSymmetricValues({ members }: Web): void {
   for (const member of members) member.isSymmetric = true;
   const pending = members.toReversed();
-  const isPending = new Set(pending);
+  let furthest = 0;
   for (let member = pending.pop(); member; member = pending.pop()) {
-    isPending.delete(member);
+    furthest = Math.max(furthest, member.number + 1);
+
     if (!member.isSymmetric || staysSymmetric(member)) continue;
     member.isSymmetric = false;
-    for (const { reader } of member.readers) {
-      if (!isPending.has(reader)) pending.push(reader);
-      isPending.add(reader);
-    }
+    // Those further on are yet to be seen for the first time.
+    for (const { reader } of member.readers) if (reader.number < furthest) pending.push(reader);
   }
 }

@@ -1,4 +1,5 @@
 /** Gathers the instructions that touch vectors, and joins them into webs by the values that they pass. */
+
 import { dominatorsOf } from '../../../analysis/dominators';
 import { repeatLane } from '../../../codegen/lanes';
 import {
@@ -12,12 +13,14 @@ import {
   type Operand,
   UNDEFINED,
 } from '../../../codegen/machine';
-import { isVirtual, NO_REG, type Reg } from '../../../codegen/registers';
+import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg } from '../../../codegen/registers';
+import { appended } from '../../../ir/lists';
 import type { Origin } from '../../../ir/origin';
 import { isAltivec, VSX } from '../registers';
 import type { PowerRow } from '../rows/define';
 import { alignedLxvd2x, alignedStxvd2x, lxvd2x, lxvdsx, stxvd2x } from '../rows/memory';
 import { maskOfControl, swapHalves, vperm, xxswapd } from '../rows/permute';
+import type { Site } from './costs';
 import { DisjointSets } from './disjoint-sets';
 
 /**
@@ -35,38 +38,44 @@ export interface Use {
   readonly source: Member;
   /** Where the value is needed. For a phi, that is the end of a predecessor. */
   readonly block: MachineBlock;
+  /** Set by the model. A use without a switch, -1, can take its value in either order. */
+  switch: number;
 }
+
+const noUses: Use[] = [];
 
 export class Member {
   role: Role = 'independent';
   /** Its result, if that is a vector or is read as one. */
   reg: Reg = NO_REG;
-  readonly inputs: Use[] = [];
-  readonly readers: Use[] = [];
+  inputs: Use[] = noUses;
+  readers: Use[] = noUses;
   /** For a swap: the first value back along its chain that is no swap, and how many swaps lead from there to here. */
   root: Member = this;
   swapsFromRoot = 0;
   /** Whether the halves of its result are equal, so that either order will do. */
   isSymmetric = false;
+  /** Set by the model: the switch of its result, or -1, and where a swap of that could stand if some use minds its order. */
+  switch = -1;
+  site: Site | undefined = undefined;
+  /** Undefined for a phi. */
+  readonly row: PowerRow | undefined;
+  readonly operands: readonly Operand[];
 
   constructor(
     readonly code: MachineInstruction | MachinePhi,
     readonly block: MachineBlock,
     /** Among the block's instructions. Phis are before the first. */
     readonly index: number,
-  ) {}
+    /** Among the function's members. */
+    readonly number: number,
+  ) {
+    this.row = code instanceof MachineInstruction ? code.row : undefined;
+    this.operands = code instanceof MachineInstruction ? code.operands : code.sources;
+  }
 
   get origin(): Origin {
     return this.code.origin;
-  }
-
-  /** Undefined for a phi. */
-  get row(): PowerRow | undefined {
-    return this.code instanceof MachineInstruction ? this.code.row : undefined;
-  }
-
-  get operands(): readonly Operand[] {
-    return this.code instanceof MachineInstruction ? this.code.operands : this.code.sources;
   }
 
   get mnemonic(): string {
@@ -104,14 +113,18 @@ export function movesOf({ row, operands, inputs }: Member): readonly number[] | 
   return control === undefined ? undefined : maskOfControl(control);
 }
 
-function roleOf(member: Member, isVector: (operand: Operand) => boolean): Role {
+function isVector(operand: Operand, fn: MachineFunction): boolean {
+  return isVirtual(operand as Reg) && fn.classOf(operand as Reg).bytes === 16;
+}
+
+function roleOf(member: Member, fn: MachineFunction): Role {
   const { row, operands, code } = member;
   if (!(code instanceof MachineInstruction) || !row)
-    return isVector((code as MachinePhi).def) ? 'independent' : 'scalar';
+    return isVector((code as MachinePhi).def, fn) ? 'independent' : 'scalar';
   if (row === COPY || row === UNDEFINED) {
     const physical = (operands as Reg[]).find((reg) => !isVirtual(reg));
     if (physical !== undefined) return isAltivec(physical) ? 'boundary' : 'scalar';
-    return isVector(operands[0]) ? 'independent' : 'scalar';
+    return isVector(operands[0], fn) ? 'independent' : 'scalar';
   }
   if (row === xxswapd) return 'swap';
   if (row === lxvd2x || row === alignedLxvd2x) return member.constant ? 'constant' : 'load';
@@ -121,66 +134,80 @@ function roleOf(member: Member, isVector: (operand: Operand) => boolean): Role {
   return row.lanes === 'scalar' || row.lanes === 'independent' ? row.lanes : 'sensitive';
 }
 
-function touchesVsx(code: MachineInstruction | MachinePhi, fn: MachineFunction): boolean {
-  if (!(code instanceof MachineInstruction)) return fn.classOf(code.def).file === VSX.file;
-  const { row, operands } = code;
-  return (
-    row === COPY ||
-    row.specs.some((spec, index) => 'class' in spec && fn.classOf(operands[index] as Reg)?.file === VSX.file)
-  );
+function touchesVsx({ row, operands }: MachineInstruction, fn: MachineFunction): boolean {
+  if (row === COPY) return true;
+  for (let def = 0; def < row.defCount; def++) if (isInVsx(operands[def] as Reg, fn)) return true;
+  for (const { part, operand } of row.reads) if (part === 'whole' && isInVsx(operands[operand] as Reg, fn)) return true;
+  return false;
+}
+
+function isInVsx(reg: Reg, fn: MachineFunction): boolean {
+  return isVirtual(reg) && fn.classOf(reg).file === VSX.file;
+}
+
+/** Gives them in an order where each follows what it reads, and by virtual register the one that defines it. */
+function findMembers(fn: MachineFunction): { all: Member[]; definers: (Member | undefined)[] } {
+  const all: Member[] = [];
+  const definers = new Array<Member | undefined>(fn.registerCount);
+  const add = (code: Member['code'], block: MachineBlock, index: number, result: Reg): void => {
+    const member = new Member(code, block, index, all.length);
+    if (isVirtual(result)) definers[result - FIRST_VIRTUAL] = member;
+    if (isVector(result, fn)) member.reg = result;
+    all.push(member);
+  };
+  for (const block of dominatorsOf(fn).order) {
+    const { phis, instructions } = block;
+    for (let index = 0; index < phis.length; index++) {
+      if (isInVsx(phis[index].def, fn)) add(phis[index], block, index - phis.length, phis[index].def);
+    }
+    for (let index = 0; index < instructions.length; index++) {
+      const code = instructions[index];
+      if (touchesVsx(code, fn)) add(code, block, index, code.row.defCount > 0 ? (code.operands[0] as Reg) : NO_REG);
+    }
+  }
+  return { all, definers };
+}
+
+function linkInputs(reader: Member, definers: readonly (Member | undefined)[], fn: MachineFunction): void {
+  const { row, operands, block, code } = reader;
+  for (let position = 0; position < operands.length; position++) {
+    const spec = row?.specs[position];
+    const reg = operands[position] as Reg;
+    if ((spec && spec.role !== 'use') || !isVirtual(reg)) continue;
+    // A scalar counts where it is read as a whole vector.
+    const readsVector =
+      spec && row !== COPY ? spec.class.bytes === 16 : isVector(row ? operands[0] : (code as MachinePhi).def, fn);
+    const source = readsVector || isVector(reg, fn) ? definers[reg - FIRST_VIRTUAL] : undefined;
+    if (!source) continue;
+    source.reg = reg;
+    const use = { reader, position, source, block: row ? block : block.predecessors[position], switch: -1 };
+    reader.inputs = appended(reader.inputs, use);
+    source.readers = appended(source.readers, use);
+  }
 }
 
 /** Only webs with a swap are given, in program order. */
 export function gatherWebs(fn: MachineFunction): Web[] {
   if (!fn.blocks.some(({ instructions }) => instructions.some(({ row }) => row === xxswapd))) return [];
-  const isVector = (operand: Operand): boolean => isVirtual(operand as Reg) && fn.classOf(operand as Reg).bytes === 16;
-
-  const all: Member[] = [];
-  const definers = new Map<Reg, Member>();
-  for (const block of dominatorsOf(fn).order) {
-    for (const [place, code] of [...block.phis, ...block.instructions].entries()) {
-      if (!touchesVsx(code, fn)) continue;
-      const member = new Member(code, block, place - block.phis.length);
-      const result = code instanceof MachineInstruction ? code.row.defCount > 0 && (code.operands[0] as Reg) : code.def;
-      if (result !== false && isVirtual(result)) definers.set(result, member);
-      if (result !== false && isVector(result)) member.reg = result;
-      all.push(member);
-    }
+  const { all, definers } = findMembers(fn);
+  const sets = new DisjointSets(all.length);
+  for (const reader of all) {
+    linkInputs(reader, definers, fn);
+    for (const { source } of reader.inputs) sets.join(reader.number, source.number);
   }
 
-  const indices = new Map(all.map((member, index) => [member, index]));
-  const sets = new DisjointSets(all.length);
-  all.forEach((reader, index) => {
-    const { row, operands, block } = reader;
-    operands.forEach((operand, position) => {
-      const spec = row?.specs[position];
-      if (spec && spec.role !== 'use') return;
-      // A scalar counts where it is read as a whole vector.
-      const readsVector =
-        spec && row !== COPY ? spec.class.bytes === 16 : isVector(row ? operands[0] : (reader.code as MachinePhi).def);
-      const source = readsVector || isVector(operand) ? definers.get(operand as Reg) : undefined;
-      if (!source) return;
-      source.reg = operand as Reg;
-      const use = { reader, position, source, block: row ? block : block.predecessors[position] };
-      reader.inputs.push(use);
-      source.readers.push(use);
-      sets.join(index, indices.get(source) as number);
-    });
-  });
-
   const webs = new Map<number, { members: Member[]; swaps: Member[] }>();
-  all.forEach((member, index) => {
-    if (member.inputs.length === 0 && member.readers.length === 0) return;
-    const leader = sets.leaderOf(index);
+  for (const member of all) {
+    if (member.inputs.length === 0 && member.readers.length === 0) continue;
+    const leader = sets.leaderOf(member.number);
     const web = webs.get(leader) ?? { members: [], swaps: [] };
-    webs.set(leader, web);
-    web.members.push(member);
-    member.role = roleOf(member, isVector);
-    if (member.role !== 'swap') return;
+    if (web.members.push(member) === 1) webs.set(leader, web);
+    member.role = roleOf(member, fn);
+    if (member.role !== 'swap') continue;
     const { source } = member.inputs[0];
     member.root = source.root;
     member.swapsFromRoot = source.swapsFromRoot + 1;
     web.swaps.push(member);
-  });
+  }
   return [...webs.values()].filter(({ swaps }) => swaps.length > 0);
 }

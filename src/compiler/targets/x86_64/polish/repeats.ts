@@ -2,7 +2,6 @@
  * Drops a copy or a compare that repeats a recent one whose effect still stands. Each select and branch emits its own
  * compare, and each fixed operand its own copy, so such pairs are common.
  */
-import { writesFlags } from '../../../codegen/effects';
 import type { MachineFunction, MachineInstruction } from '../../../codegen/machine';
 import { clearUpperHalf, mov } from '../rows/moves';
 import { readBy, writtenBy } from './register-sets';
@@ -19,7 +18,7 @@ function isRepeat(instruction: MachineInstruction, kept: readonly MachineInstruc
   for (let position = kept.length - 1; position >= Math.max(0, kept.length - WINDOW); position--) {
     const earlier = kept[position];
     if (earlier.row === row && earlier.operands.every((operand, index) => operand === operands[index])) return true;
-    if (earlier.row.control || writtenBy(earlier) & involved || (isCompare && writesFlags(earlier))) return false;
+    if (earlier.row.control || writtenBy(earlier) & involved || (isCompare && earlier.row.writesFlags)) return false;
   }
   return false;
 }

@@ -65,7 +65,20 @@ function withMemorySource(definition: X86Definition, bytes: number): X86Definiti
   };
 }
 
-function build(definition: X86Definition): X86Row {
+const noExtras = {
+  level: undefined,
+  definedFlags: undefined,
+  condition: undefined,
+  memoryBytes: undefined,
+  memoryAlign: undefined,
+  loadedBytes: undefined,
+  mayKeepDestination: undefined,
+  passesWideVectors: undefined,
+  memoryForm: undefined,
+};
+
+function build(given: X86Definition): X86Row {
+  const definition = { ...noExtras, ...given };
   const { memoryBytes } = definition;
   const memoryForm = memoryBytes ? instruction(withMemorySource(definition, memoryBytes)) : undefined;
   return instruction({ ...definition, memoryForm });
