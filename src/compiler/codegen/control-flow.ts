@@ -3,7 +3,7 @@
 import { dominatorsOf } from '../analysis/dominators';
 import { cachedByControlFlow } from '../analysis/graph';
 import { type Loop, loopsOf } from '../analysis/loops';
-import { concat, distinct, sort, table, truncate } from '../ir/lists';
+import { concat, copyOf, distinct, sort, table, truncate } from '../ir/lists';
 import {
   type MachineBlock,
   type MachineFunction,
@@ -60,7 +60,7 @@ export function retarget(block: MachineBlock, replace: (successor: MachineBlock)
     }
   }
   for (const { targets } of tables) for (const [index, old] of targets.entries()) targets[index] = replace(old);
-  block.successors = distinct(block.successors.map(replace)).slice();
+  block.successors = copyOf(distinct(block.successors.map(replace)));
 }
 
 /** For code without phis, whose blocks' predecessors may be in any order. */

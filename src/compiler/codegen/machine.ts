@@ -1,6 +1,7 @@
 /** Machine code. It is in SSA form, on virtual registers, from selection until allocation. */
 
 import type { Analyses } from '../ir/function';
+import { none } from '../ir/lists';
 import { functionOrigin, type Origin } from '../ir/origin';
 import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from './registers';
 import { def, instruction, type Read, type Row, use } from './row';
@@ -77,16 +78,16 @@ export function symbolOf(operand: Operand): MachineSymbol | undefined {
   return operand.kind === 'address' ? operand.symbol : operand;
 }
 
-const none: readonly never[] = [];
+const noRegisters: readonly Reg[] = [];
 let nextMachineId = 1;
 
 export class MachineInstruction {
   /** Never reused. */
   id = nextMachineId++;
   /** Physical registers that a call or return reads, beyond its operands. */
-  implicitUses: readonly Reg[] = none;
+  implicitUses = noRegisters;
   /** Physical registers that hold a call's results. What else it overwrites is `Abi.preservedBytes`' to say. */
-  implicitDefs: readonly Reg[] = none;
+  implicitDefs = noRegisters;
   /** Shown beside it in listings. */
   comment: string | undefined = undefined;
 
@@ -181,11 +182,11 @@ export function machinePhi(def: Reg, sources: Reg[], origin: Origin): MachinePhi
  */
 export class MachineBlock {
   readonly kind = 'label';
-  phis: MachinePhi[] = [];
-  instructions: MachineInstruction[] = [];
+  phis: MachinePhi[] = none.slice();
+  instructions: MachineInstruction[] = none.slice();
   /** Each once. */
-  predecessors: MachineBlock[] = [];
-  successors: MachineBlock[] = [];
+  predecessors: MachineBlock[] = none.slice();
+  successors: MachineBlock[] = none.slice();
   /** The IR block's name, if a `blockaddress` refers to it. */
   addressName: string | undefined = undefined;
   /** As a power of two. */

@@ -1,5 +1,5 @@
 /** One row describes one machine instruction, for the printer, allocator, hover text, simulator and swap removal. */
-import { flatMap } from '../ir/lists';
+import { copyOf, flatMap } from '../ir/lists';
 import type { Reg, RegisterClass } from './registers';
 
 export interface RegisterSpec {
@@ -199,8 +199,8 @@ export function instruction<Definition extends RowDefinition>(
     specs,
     lineCount: asm.split('\n').length,
     defCount: defs.length,
-    reads: flatMap(specs, readsOf),
-    defs,
+    reads: copyOf(flatMap(specs, readsOf)),
+    defs: copyOf(defs),
     ties: defs.map(({ tiedTo }) => (tiedTo ? names.indexOf(tiedTo) : -1)),
     commuting: commutes?.map((name) => names.indexOf(name)),
     places: flatMap(specs, ({ role }, index) => (role === 'address' || role === 'symbol' ? index : [])),

@@ -1,3 +1,4 @@
+import { none } from '../ir/lists';
 import { functionOrigin } from '../ir/origin';
 import { Node, type NodeFields } from './generic/node';
 import type { Operation } from './generic/operations';
@@ -5,8 +6,6 @@ import { isKeyedByInput } from './generic/operations';
 import type { MachineType } from './machine-types';
 import type { Rule } from './rules';
 import type { Target } from './target';
-
-const noRules: readonly Rule[] = [];
 
 /** A target's rules by operation and type. What is legal is whatever has one. */
 export class RuleTable {
@@ -22,7 +21,7 @@ export class RuleTable {
 
   candidates(node: Node): readonly Rule[] {
     const own = this.rules.get(node.op);
-    return own?.byType.get(own.isKeyedByInput ? node.inputs[0].type : node.type) ?? noRules;
+    return own?.byType.get(own.isKeyedByInput ? node.inputs[0].type : node.type) ?? none;
   }
 
   accepts(node: Node): boolean {

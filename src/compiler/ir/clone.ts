@@ -77,12 +77,12 @@ export function cloneFunction(original: IrFunction): IrFunction {
 
   const copyOfBlock = ({ id }: Block): Block => blocks[id];
   // An operand may be defined further down. A placeholder keeps the original's use list untouched.
-  const copyOf = (value: Value): Value => (isConstant(value) ? value : (copies.get(value) ?? poison(value.type)));
+  const twinOf = (value: Value): Value => (isConstant(value) ? value : (copies.get(value) ?? poison(value.type)));
   const unfinished: Instruction[] = [];
   for (const block of originals) {
     for (let from = block.first; from; from = from.next) {
       const edges = from.opcode === 'phi' ? from.incoming : from.targets;
-      const copy = from.copy(from.operands.map(copyOf), from.type, edges.length > 0 ? edges.map(copyOfBlock) : edges);
+      const copy = from.copy(from.operands.map(twinOf), from.type, edges.length > 0 ? edges.map(copyOfBlock) : edges);
       copy.id = from.id;
       copies.set(from, blocks[block.id].insert(copy));
       if (from.debugRecords.length > 0 || copy.operands.some(isUndefined)) unfinished.push(from);
@@ -90,10 +90,10 @@ export function cloneFunction(original: IrFunction): IrFunction {
   }
   for (const from of unfinished) {
     const copy = copies.get(from) as Instruction;
-    for (const [index, operand] of from.operands.entries()) copy.setOperand(index, copyOf(operand));
+    for (const [index, operand] of from.operands.entries()) copy.setOperand(index, twinOf(operand));
     copy.debugRecords = from.debugRecords.map(({ kind, pieces }) => ({
       kind,
-      pieces: pieces.map((piece) => (typeof piece === 'string' ? piece : copyOf(piece))),
+      pieces: pieces.map((piece) => (typeof piece === 'string' ? piece : twinOf(piece))),
     }));
   }
   return fn;

@@ -11,7 +11,9 @@ export function alignTo(value: number, align: number): number {
 }
 
 export function nextPowerOfTwo(value: number): number {
-  return value <= 1 ? 1 : 2 ** Math.ceil(Math.log2(value));
+  let power = 1;
+  while (power < value) power *= 2;
+  return power;
 }
 
 /** Sizes and alignments in bytes, from a `target datalayout` string. A scalable vector's are for `vscale` = 1. */

@@ -2,7 +2,7 @@
 
 import { type Attributes, noAttributes } from './attributes';
 import { poison } from './constants';
-import { appended, distinct, interned } from './lists';
+import { appended, distinct, interned, none } from './lists';
 import { defaultLinkage, type Linkage, type Module } from './module';
 import { isExceptionPad, type Opcode } from './opcodes';
 import { type FunctionType, ptr, type Type } from './types';
@@ -13,9 +13,6 @@ const POSITION_GAP = 1024;
 /** What has been worked out about a function's control flow, each with the revision that it holds for. */
 export type Analyses = ({ readonly revision: number; readonly result: unknown } | undefined)[];
 
-const noBlocks: readonly Block[] = [];
-const noPhis: readonly Instruction[] = [];
-
 export class Block {
   first: Instruction | undefined = undefined;
   last: Instruction | undefined = undefined;
@@ -25,7 +22,7 @@ export class Block {
   addressTaken = false;
   isErased = false;
   private isNumbered = true;
-  private sources: Block[] = noBlocks as Block[];
+  private sources: Block[] = none as never[];
 
   constructor(
     readonly parent: IrFunction,
@@ -42,7 +39,7 @@ export class Block {
 
   /** Each successor once. */
   get successors(): readonly Block[] {
-    return this.last ? distinct(this.last.targets) : noBlocks;
+    return this.last ? distinct(this.last.targets) : none;
   }
 
   get terminator(): Instruction {
@@ -65,7 +62,7 @@ export class Block {
   }
 
   phis(): readonly Instruction[] {
-    if (this.first?.opcode !== 'phi') return noPhis;
+    if (this.first?.opcode !== 'phi') return none;
     let phis = [this.first];
     for (let phi = this.first.next; phi?.opcode === 'phi'; phi = phi.next) phis = appended(phis, phi);
     return phis;

@@ -1,6 +1,6 @@
 import { signedValue, uniformInt } from './constants';
 import type { DataLayout } from './data-layout';
-import { bigintOf, concat } from './lists';
+import { appended, bigintOf, none } from './lists';
 import { isScalable, type Type } from './types';
 import type { Value } from './values';
 
@@ -18,8 +18,6 @@ export interface GepOffset {
   readonly terms: readonly GepTerm[];
 }
 
-const noTerms: readonly GepTerm[] = [];
-
 /** Works on an instruction or a constant expression. */
 export function gepOffset(
   gep: { readonly operands: readonly Value[]; readonly elementType?: Type | undefined },
@@ -27,7 +25,7 @@ export function gepOffset(
 ): GepOffset {
   let type = gep.elementType as Type;
   let offset = 0n;
-  let terms: readonly GepTerm[] = noTerms;
+  let terms = none as readonly GepTerm[] as GepTerm[];
   for (let position = 1; position < gep.operands.length; position++) {
     const index = gep.operands[position];
     const constant = uniformInt(index);
@@ -42,8 +40,7 @@ export function gepOffset(
     const scalable = isScalable(type);
     if (constant && (!scalable || constant.bits === 0n)) offset += signedValue(constant) * stride;
     else if (stride !== 0n) {
-      const term = { index, stride, scalable };
-      terms = terms.length === 0 ? [term] : concat(terms, [term]);
+      terms = appended(terms, { index, stride, scalable });
     }
   }
   return { offset, terms };

@@ -96,3 +96,16 @@ export const HASH_MODULUS = 1_000_000_007;
 export function hashBigint(value: bigint): number {
   return Number(value % 1_000_000_007n);
 }
+
+/** An empty list to share. V8 would take a plain `[]` for a list of numbers, and so for a second kind at each use. */
+export const none: readonly never[] = [undefined as never].slice(1);
+
+/** `list.slice()`, but always of the kind that literals are, whatever made `list`. */
+export function copyOf<T>(list: readonly T[]): T[] {
+  if (list.length === 2) return [list[0], list[1]];
+  if (list.length === 1) return [list[0]];
+  if (list.length === 3) return [list[0], list[1], list[2]];
+  const copy: T[] = none.slice();
+  for (const item of list) copy.push(item);
+  return copy;
+}

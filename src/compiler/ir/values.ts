@@ -3,7 +3,7 @@
 import { type Attributes, noAttributes } from './attributes';
 import type { Constant } from './constants';
 import type { Block } from './function';
-import { appended } from './lists';
+import { appended, copyOf, none } from './lists';
 import { type AtomicOrdering, isTerminator, type Opcode, type Predicate } from './opcodes';
 import { functionOrigin, mergeOrigins, type Origin } from './origin';
 import type { FunctionType, Type } from './types';
@@ -115,9 +115,7 @@ export interface DebugRecord {
   readonly pieces: readonly (string | Value)[];
 }
 
-const none: readonly never[] = [];
-/** Shared, so it is replaced and never added to. */
-const noOperands: Value[] = [];
+const noIndices: readonly number[] = [];
 let nextInstructionId = 1;
 let lastMark = 0;
 
@@ -139,7 +137,7 @@ export class Instruction extends LocalValue {
   /** What an `alloca` allocates, or what a `getelementptr` indexes. */
   elementType: Type | undefined = undefined;
   /** A shuffle's mask, with -1 for poison; or the path of `extractvalue` and `insertvalue`. */
-  indices: readonly number[] = none;
+  indices: readonly number[] = noIndices;
   call: CallSite | undefined = undefined;
   atomic: Atomicity | undefined = undefined;
   /** Words that only the printer needs, such as a `landingpad`'s `cleanup` and `catch`. */
@@ -174,17 +172,9 @@ export class Instruction extends LocalValue {
     super();
     this.isTerminator = isTerminator(opcode);
     // Sized exactly: an array that grows by `push` reserves room for 17.
-    const count = operands.length;
-    this.values =
-      count === 2
-        ? [operands[0], operands[1]]
-        : count === 1
-          ? [operands[0]]
-          : count === 0
-            ? noOperands
-            : operands.slice();
-    for (let index = 0; index < count; index++) this.link(index);
-    if (targets.length > 0) this.blocks = targets.slice();
+    this.values = operands.length === 0 ? (none as never[]) : copyOf(operands);
+    for (let index = 0; index < operands.length; index++) this.link(index);
+    if (targets.length > 0) this.blocks = copyOf(targets);
   }
 
   get block(): Block {
@@ -304,7 +294,7 @@ export class Instruction extends LocalValue {
   erase(): void {
     this.detach();
     for (let index = 0; index < this.values.length; index++) this.unlink(index);
-    this.values = noOperands;
+    this.values = none as never[];
   }
 
   /** Hands this instruction's uses and origin to `value`, and erases it. */

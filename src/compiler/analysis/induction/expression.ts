@@ -4,7 +4,7 @@
  * A loop's iteration number is one of the variables, so the recurrence that starts at `s` and steps by `t` is plainly
  * `s + t·k`. Where the machine's arithmetic may wrap, the polynomial says so with a `wrap` atom.
  */
-import { concat, sort } from '../../ir/lists';
+import { appended, concat, none, sort } from '../../ir/lists';
 import type { Value } from '../../ir/values';
 import type { Loop } from '../loops';
 
@@ -85,28 +85,26 @@ export function compareFactors(a: readonly Atom[], b: readonly Atom[]): number {
   return 0;
 }
 
-const noTerms: readonly Term[] = [];
+const noTerms: readonly Term[] = none;
 
 /** The terms of `left + scale × right`, for a scale that is not zero. */
 function mergeTerms(left: readonly Term[], right: readonly Term[], scale: bigint): readonly Term[] {
   if (right.length === 0) return left;
   if (left.length === 0 && scale === 1n) return right;
-  if (left.length === 0 && right.length === 1)
-    return [{ coefficient: right[0].coefficient * scale, factors: right[0].factors }];
-  const terms: Term[] = new Array(left.length + right.length);
-  let count = 0;
+
+  let terms = noTerms as Term[];
   let next = 0;
   for (const term of right) {
-    while (next < left.length && compareFactors(left[next].factors, term.factors) < 0) terms[count++] = left[next++];
-    let coefficient = scale === 1n ? term.coefficient : term.coefficient * scale;
-    if (next < left.length && compareFactors(left[next].factors, term.factors) === 0)
-      coefficient += left[next++].coefficient;
+    while (next < left.length && compareFactors(left[next].factors, term.factors) < 0)
+      terms = appended(terms, left[next++]);
+    let coefficient = scale === 1n ? term.coefficient : scale === -1n ? -term.coefficient : term.coefficient * scale;
+    const isShared = next < left.length && compareFactors(left[next].factors, term.factors) === 0;
+    if (isShared) coefficient += left[next++].coefficient;
     if (coefficient !== 0n)
-      terms[count++] = coefficient === term.coefficient ? term : { coefficient, factors: term.factors };
+      terms = appended(terms, scale === 1n && !isShared ? term : { coefficient, factors: term.factors });
   }
-  while (next < left.length) terms[count++] = left[next++];
-  if (count === 0) return noTerms;
-  return count === terms.length ? terms : terms.slice(0, count);
+  while (next < left.length) terms = appended(terms, left[next++]);
+  return terms;
 }
 
 /** `offset` plus the terms, which are sorted, distinct and not zero. */

@@ -1,6 +1,7 @@
 /** Whether each instruction's operands suit it. Each check gives a sentence, or undefined if all is well. */
 
 import type { ConstantExpression } from '../../ir/constants';
+import { nextPowerOfTwo } from '../../ir/data-layout';
 import { containsConstant } from '../../ir/expressions';
 import { type CastOpcode, isCast, isFloatBinary, isIntBinary } from '../../ir/opcodes';
 import { nameOf } from '../../ir/printer';
@@ -145,7 +146,7 @@ function expressionProblem(expression: ConstantExpression): Problem {
 }
 
 function alignProblem({ align }: Instruction): Problem {
-  return Number.isInteger(Math.log2(align)) ? undefined : `An alignment is a power of two, not ${align}.`;
+  return nextPowerOfTwo(align) === align ? undefined : `An alignment is a power of two, not ${align}.`;
 }
 
 function atomicUpdateProblem({ atomic, type }: Instruction): Problem {

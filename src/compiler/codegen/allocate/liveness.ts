@@ -1,7 +1,7 @@
 /** Numbers the code, and finds where each register is mentioned and where it is live. */
 
 import { loopsOf } from '../../analysis/loops';
-import { appended, sort, table, truncate } from '../../ir/lists';
+import { appended, none, sort, table, truncate } from '../../ir/lists';
 import { blockFrequencies, type Edge, loopOrder, terminatorStart } from '../control-flow';
 import { Mobility } from '../effects';
 import { COPY, type MachineFunction, type MachineInstruction } from '../machine';
@@ -67,7 +67,7 @@ class MentionFinder {
     for (const phi of block.phis) this.define(phi.def, span, span.from, false);
     for (let index = 0; index < instructions.length; index++)
       this.visitInstruction(instructions[index], span, positionOf(span, index));
-    for (const { to, index } of this.edgesFrom[block.id] ?? noEdges) {
+    for (const { to, index } of this.edgesFrom[block.id] ?? none) {
       for (const { def, sources } of to.phis) {
         this.read(sources[index], span, span.to - 1, false);
         this.affinities.push({ to: def, from: sources[index], frequency: frequency / block.successors.length });
@@ -109,8 +109,6 @@ class MentionFinder {
     value.mentions = appended(value.mentions, { position, span, needsRegister });
   }
 }
-
-const noEdges: readonly Edge[] = [];
 
 /** Walks back from each use to the definition, so the work for a value is the size of its range. */
 class RangeTracer {

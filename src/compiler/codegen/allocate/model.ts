@@ -6,6 +6,7 @@
  * only ever cut at an even position.
  */
 
+import { none } from '../../ir/lists';
 import type { MachineLoop } from '../control-flow';
 import type { MachineBlock, MachineInstruction } from '../machine';
 import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from '../registers';
@@ -35,14 +36,12 @@ export interface Mention {
   needsRegister: boolean;
 }
 
-const noSegments: readonly Segment[] = [];
-
 /** One virtual register. */
 export class LiveValue {
   /** In order, so the definition is first. */
   mentions: Mention[];
   /** In order. */
-  segments = noSegments;
+  segments: readonly Segment[] = none;
   /** Its definition, if that may be repeated instead of a spill and a reload. */
   recipe: MachineInstruction | undefined = undefined;
   web: Web;

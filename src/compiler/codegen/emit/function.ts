@@ -54,7 +54,10 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     }
     for (const instruction of block.instructions) printer.print(instruction, lines);
     if (first === lines.length) lines.push({ text: `${comment} ${label(block)}`, isDirective: true });
-    Object.assign(lines[first], { block: { name: label(block), successors: block.successors.map(label) } });
+    (lines[first] as { block?: ListingLine['block'] }).block = {
+      name: label(block),
+      successors: block.successors.map(label),
+    };
   }
   for (const stray of fn.strayAddressNames) lines.push({ text: `${blockSymbol(fn.name, stray)}:` });
   lines.push(directive('.size', `${name}, .-${name}`));

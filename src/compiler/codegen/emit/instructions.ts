@@ -1,7 +1,7 @@
 /** Prints one machine instruction from its row, before allocation or after. */
 
 import type { ListingLine } from '../../ir/diagnostic';
-import { flatMap } from '../../ir/lists';
+import { listOf } from '../../ir/lists';
 import type { Address, MachineBlock, MachineInstruction, MachinePhi, MachineSymbol, Operand, Slot } from '../machine';
 import { anyRegister } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg, type RegisterClass } from '../registers';
@@ -18,37 +18,44 @@ export interface Names {
 
 /** One line of a row. */
 interface Template {
-  /** Its text in pieces. Those of the operands are filled in anew for each instruction. */
-  readonly pieces: string[];
+  readonly start: string;
   readonly holes: readonly Hole[];
   /** A mnemonic with an operand in it, such as a condition, can be aligned only once it is filled in. */
   readonly needsAligning: boolean;
 }
 
 interface Hole {
-  readonly piece: number;
   readonly operand: number;
   readonly spec: OperandSpec;
-  /** By physical register, the spellings so far, if the operand is one of a real class. */
+  /** The text up to the next one. */
+  readonly after: string;
+  /** By physical register, if it is one of a real class: its spelling, with `after`. */
   readonly spellings: (string | undefined)[] | undefined;
 }
 
-const templates = new Map<Row, Template[]>();
+/** By the row's id. */
+const templates: (Template[] | undefined)[] = [];
 
 function templatesOf(row: Row): Template[] {
   const { asm, names, specs } = row;
   const lines = asm.split('\n').map((line): Template => {
-    const pieces = align(line).split(/(\{\w+\})/);
-    const holes = flatMap(pieces, (text, piece): Hole | Hole[] => {
-      const operand = text[0] === '{' ? names.indexOf(text.slice(1, -1)) : -1;
-      if (operand < 0) return [];
+    const [start, ...rest] =
+      names.length > 0 ? align(line).split(new RegExp(`\\{(${names.join('|')})\\}`)) : [align(line)];
+    const holes = listOf(rest.length / 2, (index): Hole => {
+      const operand = names.indexOf(rest[2 * index]);
       const spec = specs[operand];
       const isRegister = (spec.role === 'def' || spec.role === 'use') && spec.class !== anyRegister;
-      return { piece, operand, spec, spellings: isRegister ? new Array(FIRST_VIRTUAL) : undefined };
+      return {
+        operand,
+        spec,
+        after: rest[2 * index + 1],
+        spellings: isRegister ? new Array(FIRST_VIRTUAL) : undefined,
+      };
     });
-    return { pieces, holes, needsAligning: holes[0]?.piece === 1 && !/\S\s/.test(pieces[0]) };
+    return { start, holes, needsAligning: holes.length > 0 && !/\S\s/.test(start) };
   });
-  templates.set(row, lines);
+  while (templates.length < row.id) templates.push(undefined);
+  templates[row.id] = lines;
   return lines;
 }
 
@@ -63,9 +70,10 @@ export class InstructionPrinter {
   /** Adds its line, or lines, to `lines`. */
   print({ row, operands, id, origin, comment }: MachineInstruction, lines: ListingLine[]): void {
     let note = comment;
-    for (const { pieces, holes, needsAligning } of templates.get(row) ?? templatesOf(row)) {
-      for (const hole of holes) pieces[hole.piece] = this.fill(hole, operands[hole.operand]);
-      const text = needsAligning ? align(pieces.join('')) : pieces.join('');
+    for (const { start, holes, needsAligning } of templates[row.id] ?? templatesOf(row)) {
+      let text = start;
+      for (const hole of holes) text += this.fill(hole, operands[hole.operand]);
+      if (needsAligning) text = align(text);
       lines.push({ text: withComment(text, this.target.syntax.comment, note), id, origin: origin.lines, doc: row.doc });
       note = undefined;
     }
@@ -77,9 +85,9 @@ export class InstructionPrinter {
     return { text, id, origin: origin.lines, doc: 'Takes the value that belongs to the block that control came from.' };
   }
 
-  private fill({ spec, spellings }: Hole, operand: Operand): string {
-    if (!spellings || isVirtual(operand as Reg)) return this.operand(spec, operand);
-    spellings[operand as Reg] ??= this.operand(spec, operand);
+  private fill({ spec, after, spellings }: Hole, operand: Operand): string {
+    if (!spellings || isVirtual(operand as Reg)) return this.operand(spec, operand) + after;
+    spellings[operand as Reg] ??= this.operand(spec, operand) + after;
     return spellings[operand as Reg] as string;
   }
 

@@ -1,4 +1,4 @@
-import { appended, hashBigint } from '../../ir/lists';
+import { appended, hashBigint, none } from '../../ir/lists';
 import type { Predicate } from '../../ir/opcodes';
 import { functionOrigin, mergeOrigins, type Origin } from '../../ir/origin';
 import { CompileError } from '../compile-error';
@@ -17,7 +17,7 @@ export type NodeOrNumber = Node | number | bigint;
 
 /** One instruction on 4,096 lanes of 4,096 bits would take millions. */
 const MAX_NODES = 1_000_000;
-const noInputs: readonly Node[] = [];
+
 const immediateShifts = { shl: 'shl.immediate', lshr: 'lshr.immediate', ashr: 'ashr.immediate' } as const;
 
 /** Appends generic code to one block at a time. Whatever `op` is asked for, it emits only what the target has rules for. */
@@ -114,7 +114,7 @@ export class GenericBuilder {
     const latest = this.constants.get(key);
     const known = latest?.[0].block === this.block ? latest : undefined;
     if (known) for (const node of known) if (node.type === type && node.bits === bits) return node;
-    const node = this.append('constant', type, noInputs, { bits });
+    const node = this.append('constant', type, none, { bits });
     this.constants.set(key, appended(known, node));
     return node;
   }
@@ -126,7 +126,7 @@ export class GenericBuilder {
   }
 
   undefined(type: MachineType): Node {
-    return this.append('undefined', type, []);
+    return this.append('undefined', type, none);
   }
 
   unary(op: Operation, a: Node): Node {

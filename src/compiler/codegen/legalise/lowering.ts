@@ -68,7 +68,7 @@ export class Lowering {
     }
     for (const block of order) {
       const from = this.blocks[block.id];
-      from.successors = block.successors.map((successor) => this.blocks[successor.id]);
+      for (const { id } of block.successors) from.successors = appended(from.successors, this.blocks[id]);
       for (const successor of from.successors) successor.predecessors = appended(successor.predecessors, from);
     }
     this.g = new GenericBuilder(target, this.machine.entry, (name, args) => callLibrary(this, name, args));
@@ -228,6 +228,9 @@ export class Lowering {
 
   private packedConstant(constant: Constant, laneBits: number): Parts {
     const type = constant.type as VectorType;
+    const uniform = constant.kind === 'splat' && !isMask(type) ? constant.element : undefined;
+    if (uniform?.kind === 'int' || uniform?.kind === 'float')
+      return this.partTypes(type).map((part) => this.g.constant(part, uniform.bits));
     const lanes = listOf(type.lanes, (lane) => {
       const element = memberOf(constant, lane);
       const isFree = isUndefined(element) && !isMask(type);

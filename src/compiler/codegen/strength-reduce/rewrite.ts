@@ -31,7 +31,10 @@ export class LoopRewriter {
     evolution: Evolution,
     private readonly target: Target,
   ) {
-    const { loop } = survey;
+    const { loop, ending, streams, counters } = survey;
+    if (choice.index) ending?.expect(Expr.of(choice.index.stride));
+    for (const { step } of streams) ending?.expect(step);
+    for (const { followers } of counters) for (const { step } of followers) ending?.expect(step);
     this.preheader = loop.preheader as Block;
     this.latch = loop.latches[0];
     this.expander = Expander.before(loop, evolution, Builder.atEnd(this.preheader, this.latch.terminator.origin));
@@ -130,11 +133,12 @@ export class LoopRewriter {
 
   /** Ends the loop when a new variable reaches its last value. Says whether it could. */
   private replaceTest(): boolean {
-    const { test, lastOf, loop } = this.survey;
+    const { test, ending, loop } = this.survey;
     // A step that is not a constant may be zero.
     const variable = this.variables.find(({ step }) => step.constant !== undefined && step.offset ** 2n < 1n << 40n);
-    if (!test || !lastOf || !variable) return false;
-    const end = variable.at(lastOf(variable).plus(variable.step));
+    const last = variable && ending?.lastOf(variable);
+    if (!test || !variable || !last) return false;
+    const end = variable.at(last.plus(variable.step));
     const { terminator } = this.latch;
     const predicate = terminator.targets[0] === loop.header ? 'ne' : 'eq';
     const builder = Builder.before(terminator, test.origin);
@@ -174,11 +178,11 @@ export class LoopRewriter {
 
   /** The code after the loop gets last values that are worked out before it. */
   private replaceAfterLoop({ followers }: Counter): void {
-    const { lastOf } = this.survey;
     for (const follower of followers) {
       const { value } = follower;
-      if (!lastOf || !value.uses().some(this.isOutside)) continue;
-      const by = this.expander.int(lastOf(follower), value.type as IntType);
+      const last = value.uses().some(this.isOutside) && this.survey.ending?.lastOf(follower);
+      if (!last) continue;
+      const by = this.expander.int(last, value.type as IntType);
       this.replacements.push({ old: value, by, where: this.isOutside });
     }
   }

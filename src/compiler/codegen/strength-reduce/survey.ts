@@ -1,6 +1,6 @@
 /** What one innermost loop addresses and counts. All is asked here, before anything is rewritten. */
 
-import type { Evolution, Expr, Recurrence } from '../../analysis/induction';
+import type { Evolution, Recurrence } from '../../analysis/induction';
 import { lesser } from '../../analysis/induction/bounds';
 import type { Loop } from '../../analysis/loops';
 import { instructionsIn } from '../../ir/function';
@@ -8,6 +8,7 @@ import { intrinsicName } from '../../ir/intrinsics';
 import { flatMap } from '../../ir/lists';
 import { isScalable, type Type } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
+import { Ending } from './ending';
 
 export interface Access {
   readonly instruction: Instruction;
@@ -44,8 +45,8 @@ export interface Survey {
   readonly counters: readonly Counter[];
   /** The comparison at the bottom, if it decides only whether to go round again. */
   readonly test: Instruction | undefined;
-  /** The value of a recurrence in the last trip. Set if `test` may be replaced by another that says the same. */
-  readonly lastOf: ((recurrence: Recurrence) => Expr) | undefined;
+  /** Set if `test` may be replaced by another that says the same. */
+  readonly ending: Ending | undefined;
 }
 
 /** Bounds the work on a loop that is so long that its counters hardly matter. */
@@ -61,10 +62,7 @@ export function surveyLoop(loop: Loop, evolution: Evolution): Survey | undefined
   const exiting = loop.exitingBlocks();
   const test =
     condition?.hasOneUse && loop.contains(condition.block) && exiting.includes(latch) ? condition : undefined;
-  const { backEdges: count, max } = evolution.tripCount(loop);
-  // A scaled counter wraps only in a loop that is too long ever to finish, unless a call cuts it short.
-  const cannotWrap = (max !== undefined && max <= 1n << 32n) || !evolution.invarianceIn(loop).interruption;
-  const backEdges = test && exiting.length === 1 && cannotWrap ? count : undefined;
+  const ending = test && exiting.length === 1 ? Ending.of(test, loop, evolution) : undefined;
 
   const addresses = new Map(flatMap(streams, ({ accesses }) => accesses.map((one) => [one.instruction, one.operand])));
   const counters = flatMap(loop.header.phis(), (phi): Counter[] => {
@@ -79,7 +77,7 @@ export function surveyLoop(loop: Loop, evolution: Evolution): Survey | undefined
         if (seen.has(user) || addresses.get(user) === index) continue;
         isTested ||= user === test;
         if (user === test || !loop.contains(user.block)) {
-          isNeeded ||= !backEdges || (user !== test && value.type.kind !== 'int');
+          isNeeded ||= !ending || (user !== test && value.type.kind !== 'int');
           continue;
         }
         const own = user.opcode === 'phi' ? undefined : evolution.recurrenceOf(user, loop);
@@ -90,22 +88,7 @@ export function surveyLoop(loop: Loop, evolution: Evolution): Survey | undefined
     }
     return [{ isNeeded, isTested, followers, ...followers[0] }];
   });
-  return { loop, streams, counters, test, lastOf: test && backEdges && lastValues(test, backEdges, loop, evolution) };
-}
-
-/** Where the loop runs until a counter equals a bound, that bound gives last values with no need to count trips. */
-function lastValues(test: Instruction, backEdges: Expr, loop: Loop, evolution: Evolution): Survey['lastOf'] {
-  const [moving, bound] = test.operands;
-  const leavesIfTrue = loop.latches[0].terminator.targets[0] !== loop.header;
-  const isFixed = bound.kind === 'argument' || (bound.kind === 'instruction' && !loop.contains(bound.block));
-  const endsAtBound = isFixed && evolution.bitsOf(bound) === 64 && test.predicate === (leavesIfTrue ? 'eq' : 'ne');
-  const counter = endsAtBound ? evolution.recurrenceOf(moving, loop) : undefined;
-  const stride = counter?.step.constant;
-  return ({ start, step }) => {
-    const ratio = stride ? step.dividedExactly(stride) : undefined;
-    const distance = counter && ratio?.times(evolution.opaque(bound, 'modular').minus(counter.start));
-    return start.plus(distance ?? step.times(backEdges));
-  };
+  return { loop, streams, counters, test, ending };
 }
 
 function addressOperand(instruction: Instruction): number | undefined {

@@ -27,7 +27,7 @@ const stems: Partial<Record<Opcode, string>> = {
   fcmp: 'cmp',
 };
 
-const startsWithDigit = (name: string): boolean => name.charCodeAt(0) >= 48 && name.charCodeAt(0) <= 57;
+export const startsWithDigit = (name: string): boolean => name.charCodeAt(0) >= 48 && name.charCodeAt(0) <= 57;
 
 function wantedName(local: Local): string {
   const { name } = local;

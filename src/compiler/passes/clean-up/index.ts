@@ -14,9 +14,10 @@ export const cleanUp: FunctionPass = {
   },
   run(fn, { count }) {
     count('instructionsErased', eliminateDeadCode(fn));
+    const { revision } = fn;
     const { rewritten, erased } = simplifyFunction(fn);
     count('instructionsRewritten', rewritten);
     simplifyControlFlow(fn, count);
-    count('instructionsErased', erased + eliminateDeadCode(fn));
+    count('instructionsErased', erased + (fn.revision === revision ? 0 : eliminateDeadCode(fn)));
   },
 };

@@ -139,6 +139,7 @@ const MAX_PHI_WEB = 16;
 
 /** Phis that pass one value around among themselves are that value. */
 const phiWeb: Rule = (phi) => {
+  if (!phi.operands.some((incoming) => asOpcode(incoming, 'phi'))) return undefined;
   const web = new Set<Value>([phi]);
   let only: Value | undefined;
   for (const member of web) {

@@ -71,14 +71,17 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
     return { candidates: [], obstacles: [{ at, code: 'no-vector-work', message }] };
   }
 
-  const priced = flatMap(open, (predicated) => shapesToTry(settings, predicated, wishes)).flatMap((shape) => {
-    const price = priceVectorBody(settings, shape);
-    if (!price) return [];
-    const { lanes, scalable, predicated } = shape;
-    const cost = Math.round(((price.cost + LOOP_OVERHEAD) / lanes) * 100) / 100;
-    const candidate: Candidate = { mode: predicated ? 'predicated' : 'traditional', lanes, scalable, cost };
-    return [{ shape, price, candidate, rank: rankOf(price.cost, shape) }];
-  });
+  const priced = flatMap(
+    flatMap(open, (predicated) => shapesToTry(settings, predicated, wishes)),
+    (shape) => {
+      const price = priceVectorBody(settings, shape);
+      if (!price) return [];
+      const { lanes, scalable, predicated } = shape;
+      const cost = Math.round(((price.cost + LOOP_OVERHEAD) / lanes) * 100) / 100;
+      const candidate: Candidate = { mode: predicated ? 'predicated' : 'traditional', lanes, scalable, cost };
+      return [{ shape, price, candidate, rank: rankOf(price.cost, shape) }];
+    },
+  );
   const candidates = priced.map(({ candidate }) => candidate);
   const scalarCost = priceScalarBody(settings) ?? 0;
   if (priced.length === 0) return { candidates, scalarCost, obstacles: [noShapeObstacle(facts, wishes, at)] };

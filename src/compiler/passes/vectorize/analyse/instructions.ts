@@ -1,4 +1,5 @@
 /** Which instructions have a vector form at all. */
+
 import { accessedPointer, accessedType } from '../../../analysis/aliasing';
 import type { Invariance } from '../../../analysis/induction/invariance';
 import { isLifetimeMarker, isSafepoint, isSimpleAccess } from '../../../ir/effects';
@@ -6,7 +7,7 @@ import { intrinsicName, lanewiseIntrinsics } from '../../../ir/intrinsics';
 import { isBinary, isCast, type Opcode } from '../../../ir/opcodes';
 import { nameOf } from '../../../ir/printer';
 import type { Type } from '../../../ir/types';
-import { asOpcode, type Instruction } from '../../../ir/values';
+import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import type { VectorObstacle } from '../obstacles';
 
 const otherOpcodes: ReadonlySet<Opcode> = new Set<Opcode>([
@@ -33,6 +34,8 @@ function fitsLane(type: Type): boolean {
   if (type.kind === 'int') return type.bits <= 64;
   return type.kind === 'pointer' || type.text === 'float' || type.text === 'double';
 }
+
+const isOdd = ({ type }: Value): boolean => type.kind !== 'void' && !fitsLane(type);
 
 export function isVectorInstruction({ type, operands }: Instruction): boolean {
   return type.kind === 'vector' || operands.some((operand) => operand.type.kind === 'vector');
@@ -62,10 +65,7 @@ export function instructionObstacle(at: Instruction, invariance: Invariance): Ve
   if (opcode === 'frem' || !(isBinary(opcode) || isCast(opcode) || opcode === 'call' || otherOpcodes.has(opcode))) {
     return unsupported(`${opcode} has no vector form.`);
   }
-  const odd = at.operands
-    .map(({ type }) => type)
-    .concat(at.type)
-    .find((type) => type.kind !== 'void' && !fitsLane(type));
+  const odd = at.operands.find(isOdd)?.type ?? (isOdd(at) ? at.type : undefined);
   return odd && unsupported(`No vector register has lanes of ${odd.text}.`);
 }
 

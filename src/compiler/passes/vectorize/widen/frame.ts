@@ -1,7 +1,9 @@
 /** What surrounds a vector body: a real loop, or a sample that is only priced. */
+
 import type { Access } from '../../../analysis/dependence';
 import type { Builder } from '../../../ir/builder';
 import { intConstant } from '../../../ir/constants';
+import { startsWithDigit } from '../../../ir/printer/names';
 import { i64, type ScalarType, type VectorType, vectorType } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
 
@@ -44,7 +46,7 @@ export function vectorOf({ lanes, scalable }: Shape, element: ScalarType): Vecto
 
 /** `%sum.vec` for `%sum`, and `%v7.vec` for `%7`. */
 export function nameAfter({ name }: { readonly name: string }, suffix: string): string {
-  return name && `${/^\d/.test(name) ? 'v' : ''}${name}.${suffix}`;
+  return name && `${startsWithDigit(name) ? 'v' : ''}${name}.${suffix}`;
 }
 
 /** The lanes of one vector, as an `i64`. */

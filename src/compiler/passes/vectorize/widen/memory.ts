@@ -4,7 +4,7 @@ import type { Access } from '../../../analysis/dependence';
 import { alignAttribute } from '../../../ir/attributes';
 import type { Builder } from '../../../ir/builder';
 import { intOrSplat, poison, zero } from '../../../ir/constants';
-import { listOf } from '../../../ir/lists';
+import { bigintOf, listOf } from '../../../ir/lists';
 import { i1, type Type, type VectorType, vectorType, voidType, withElement } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import { type Stream, singleStream } from '../analyse/accesses';
@@ -28,6 +28,9 @@ function addressInLane(copy: Copy, access: Access, lane: Value | number): Value 
   const { frame, laneCount } = copy.body;
   const { pointer, step } = copy.body.address(access);
   const { outside } = frame;
+  if (laneCount.kind === 'int' && step.kind === 'int' && typeof lane === 'number') {
+    return copy.builder.offset(pointer, (laneCount.signed * bigintOf(copy.index) + bigintOf(lane)) * step.signed);
+  }
   const iteration = outside.add(outside.mul(laneCount, copy.index), lane);
   return copy.builder.offset(pointer, outside.mul(iteration, step));
 }

@@ -17,7 +17,7 @@ export class Copy {
   readonly builder: Builder;
   readonly masks: Masks;
   /** By lane width; a value that is no integer counts as 0 wide. */
-  private readonly built = new Map<number, Map<Value, Value>>();
+  private readonly built: (Map<Value, Value> | undefined)[] = [];
 
   constructor(
     readonly body: VectorBody,
@@ -35,7 +35,7 @@ export class Copy {
 
   /** The low `bits` of an integer in each lane. */
   low(value: Value, bits: number): Value {
-    const known = this.built.get(bits)?.get(value);
+    const known = this.built[bits]?.get(value);
     if (known) return known;
     if (value.kind !== 'instruction' || this.body.isInvariant(value)) return this.body.splat(value, bits);
     const { builder } = this;
@@ -48,8 +48,8 @@ export class Copy {
   }
 
   define(value: Value, vector: Value, bits = ownBits(value)): void {
-    const values = this.built.get(bits) ?? new Map<Value, Value>();
-    this.built.set(bits, values.set(value, vector));
+    this.built[bits] ??= new Map();
+    this.built[bits].set(value, vector);
   }
 
   typeOf(element: Type): Type {

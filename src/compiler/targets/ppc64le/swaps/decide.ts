@@ -92,7 +92,7 @@ function unlessNoGain(model: Model, decision: Decision): Decision {
 /** `isForced` removes the swaps of a web that classic mode rejects, in either mode. */
 export function decide(model: Model, fn: MachineFunction, mode: SwapMode, isForced: boolean): Decision {
   const classic = decideClassic(model, fn, isForced);
-  if (mode === 'classic' || classic.status === 'forced') return classic;
+  if (mode === 'classic' || classic.status === 'forced' || classic.plan?.cost === 0) return classic;
   const cut = findCut(model);
   if (!cut) return { ...classic, isOverBudget: true };
   const odd = new Set(cut.oddUses.map(({ source }) => source.root));

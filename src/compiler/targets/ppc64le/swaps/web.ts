@@ -14,7 +14,7 @@ import {
   UNDEFINED,
 } from '../../../codegen/machine';
 import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg } from '../../../codegen/registers';
-import { appended } from '../../../ir/lists';
+import { appended, none } from '../../../ir/lists';
 import type { Origin } from '../../../ir/origin';
 import { isAltivec, VSX } from '../registers';
 import type { PowerRow } from '../rows/define';
@@ -42,14 +42,12 @@ export interface Use {
   switch: number;
 }
 
-const noUses: Use[] = [];
-
 export class Member {
   role: Role = 'independent';
   /** Its result, if that is a vector or is read as one. */
   reg: Reg = NO_REG;
-  inputs: Use[] = noUses;
-  readers: Use[] = noUses;
+  inputs: Use[] = none as never[];
+  readers: Use[] = none as never[];
   /** For a swap: the first value back along its chain that is no swap, and how many swaps lead from there to here. */
   root: Member = this;
   swapsFromRoot = 0;
