@@ -6,6 +6,7 @@ import { inductionLoop } from './inductions';
 import { callKernel } from './kernels';
 import { laneOperations } from './lanes';
 import { bufferParameters, keep, loadInput, memoryOperations, unknown } from './memory';
+import { writePacks } from './packs';
 import { type Mix, Statements } from './statements';
 import { elementOf, i1, i32, i64, machineScalars, maskFor, type Type, typeOf, withLanes } from './types';
 import { Unit, Writer } from './writer';
@@ -84,6 +85,7 @@ export const kinds: Readonly<Record<string, Kind>> = {
     mix: { loops: 15, calls: 10, width: 20 },
     write: underPressure,
   },
+  packs: { weight: 14, types: (random) => [random.pick(machineScalars), i32], write: writePacks },
   loops: { weight: 30, types: scalars, write: (w) => callKernel(w, false) },
   nests: { weight: 10, types: scalars, write: (w) => callKernel(w, true) },
 };

@@ -14,6 +14,7 @@ const nearestPasses: Readonly<Record<string, string>> = {
   'loop-induction': 'function(loop(indvars,loop-deletion))',
   'loop-distribute': 'function(loop-distribute)',
   vectorize: 'function(loop-vectorize)',
+  'slp-vectorize': 'function(slp-vectorizer)',
   'loop-unroll': 'function(loop-unroll)',
   licm: 'function(loop-mssa(licm))',
   cse: 'function(early-cse)',

@@ -19,6 +19,7 @@ import { safepointRemoval } from '../passes/safepoint-removal';
 import { shuffleRemat } from '../passes/shuffle-remat';
 import { simplify } from '../passes/simplify';
 import { simplifyCfg } from '../passes/simplify-cfg';
+import { slpVectorize } from '../passes/slp-vectorize';
 import { vectorize } from '../passes/vectorize';
 
 /** In the default order. */
@@ -39,6 +40,7 @@ export const irPasses: readonly FunctionPass[] = [
   dce,
   loopDistribute,
   vectorize,
+  slpVectorize,
   safepointRemoval,
   loopUnroll,
   licm,
@@ -77,6 +79,7 @@ export const orderingReasons: readonly OrderingReason[] = [
   order('forward-optree', 'dce', 'Forwarding leaves the original trees dead.'),
   order('dce', 'loop-distribute', 'Dead trees still tie statements together.'),
   order('loop-distribute', 'vectorize', 'Distribution sets apart the statements that can be vectorised.'),
+  order('vectorize', 'slp-vectorize', 'A loop that already has vector code is not vectorised.'),
   order('vectorize', 'loop-unroll', 'An unrolled loop has strided accesses.'),
   order('vectorize', 'licm', 'Hoisting would undo the forwarding.'),
   order('vectorize', 'cse', 'Merging copies would undo the forwarding.'),

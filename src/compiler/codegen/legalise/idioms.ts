@@ -10,8 +10,8 @@ import {
 } from '../../analysis/idioms';
 import { uniformInt, zero } from '../../ir/constants';
 import { flatMap, listOf } from '../../ir/lists';
-import { elementBits, type VectorType } from '../../ir/types';
-import type { Instruction, Value } from '../../ir/values';
+import { elementBits, laneCount, type VectorType } from '../../ir/types';
+import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
 import { shapeOf, vectorOf } from '../machine-types';
@@ -32,6 +32,8 @@ function onParts(l: Lowering, root: Instruction, op: Operation, pair: Pair): Par
 export function lowerIdiom(instruction: Instruction, l: Lowering): Parts | undefined {
   const type = instruction.type as VectorType;
   if (type.element.kind !== 'int' || elementBits(type) === 1) return undefined;
+  const field = matchExtendedField(instruction);
+  if (field) return extendField(l, instruction, field);
   const average = matchAverage(instruction);
   if (average) return onParts(l, instruction, `avg.${average.rounding}.${sign(average)}`, average);
 
@@ -46,13 +48,42 @@ export function lowerIdiom(instruction: Instruction, l: Lowering): Parts | undef
   return resizeLanes(l.g, distances, type.lanes, elementBits(type), false);
 }
 
+interface Field {
+  readonly whole: Value;
+  readonly index: number;
+}
+
+/** Every second or fourth lane, extended to twice or four times its width, is already in the right wide lane. */
+function matchExtendedField(value: Value): Field | undefined {
+  const narrow = (asOpcode(value, 'zext') ?? asOpcode(value, 'sext'))?.operands[0];
+  const shuffle = narrow && asOpcode(narrow, 'shufflevector');
+  if (!shuffle || !isPacked(shuffle.type) || isMask(shuffle.type)) return undefined;
+  const { indices, operands } = shuffle;
+  const stride = elementBits(value.type) / elementBits(shuffle.type);
+  const [index] = indices;
+  const isField = index >= 0 && index < stride && indices.every((from, lane) => from === lane * stride + index);
+  return isField && laneCount(operands[0].type) === stride * indices.length ? { whole: operands[0], index } : undefined;
+}
+
+function extendField(l: Lowering, { opcode, type }: Instruction, { whole, index }: Field): Parts {
+  const { g } = l;
+  const bits = elementBits(whole.type);
+  const above = elementBits(type) - bits * (index + 1);
+  return l.partTypes(type).map((partType, at) => {
+    const part = g.bitcast(l.parts(whole)[at], partType);
+    if (opcode === 'sext') return g.shift('ashr', g.shift('shl', part, above), elementBits(type) - bits);
+    const moved = g.shift('lshr', part, bits * index);
+    return above === 0 ? moved : g.binary('and', moved, (1n << BigInt(bits)) - 1n);
+  });
+}
+
 /** `llvm.vector.partial.reduce.add` on packed vectors. */
 export function lowerPartialSum(l: Lowering, sum: Value, terms: Value): Parts {
   const { g } = l;
   const { lanes } = sum.type as VectorType;
   const total = [...l.parts(sum)];
   const fillsRegisters = lanes % shapeOf[total[0].type].lanes === 0;
-  if (fillsRegisters) {
+  if (fillsRegisters && !matchExtendedField(terms)) {
     const difference = matchAbsoluteDifference(terms);
     if (difference && accumulate(l, total, 'sad', difference)) return total;
     const product = difference ? undefined : matchWideProduct(terms);

@@ -8,6 +8,7 @@
 
 import { accessedLocation } from '../../analysis/aliasing';
 import type { Evolution } from '../../analysis/induction';
+import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { dropGuardedFacts, isPure, isSimpleAccess } from '../../ir/effects';
 import { flatMap } from '../../ir/lists';
@@ -17,6 +18,7 @@ import { planPromotion, promoteCell, promotionCounters, promotionRemarkCodes } f
 import { ensurePreheader, establishForm, structuralRemarkCodes, transformLoops } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
 import type { FunctionPass, Remarks } from '../pass';
+import { carryLoads, findCarriedLoads } from './carried-loads';
 
 export const licm: FunctionPass = {
   name: 'licm',
@@ -24,12 +26,14 @@ export const licm: FunctionPass = {
   after: 'ART',
   counters: {
     instructionsHoisted: 'Instructions moved out of a loop, once for each loop that they leave.',
+    loadsCarried: 'Loads replaced by the value that the iteration before stored.',
     ...promotionCounters,
   },
   remarkCodes: {
     ...structuralRemarkCodes,
     ...promotionRemarkCodes,
     hoisted: 'Invariant instructions moved to before the loop.',
+    carried: 'A load of what the iteration before stored became a phi.',
     'load-clobbered': 'A load from an invariant address stays, because the loop may write there.',
     'may-trap': 'An invariant instruction stays, because it could trap and the loop may not reach it.',
   },
@@ -40,7 +44,14 @@ export const licm: FunctionPass = {
         const cells = planPromotion(loop, evolution, context);
         const promoted = cells.length > 0 ? new Set(flatMap(cells, (cell) => cell.accesses)) : undefined;
         const invariants = findInvariants(loop, evolution, promoted, remarks);
-        if (invariants.length === 0 && cells.length === 0) return undefined;
+        // What a vector loop leaves over runs too seldom, and the vector loop has seen to its own.
+        const carried = cells.length > 0 || hintsOf(loop).has('isvectorized') ? [] : findCarriedLoads(loop, evolution);
+        if (invariants.length === 0 && cells.length === 0 && carried.length === 0) return undefined;
+        for (const { load } of carried) {
+          const message = `${nameOf(load.instruction)} is what the iteration before stored, which now stays in a register.`;
+          remarks.applied(load.instruction, 'carried', message);
+        }
+        context.count('loadsCarried', carried.length);
 
         context.count('instructionsHoisted', invariants.length);
         if (invariants.length > 0) remarks.applied(invariants[0], 'hoisted', describeHoisting(invariants));
@@ -49,8 +60,10 @@ export const licm: FunctionPass = {
         return () => {
           const form = cells.length > 0 ? establishForm(loop) : undefined;
           const preheader = form?.preheader ?? ensurePreheader(loop);
+          if (carried.length > 0) carryLoads(carried, loop, preheader, evolution);
           guarded.forEach(dropGuardedFacts);
           for (const instruction of invariants) instruction.moveBefore(preheader.terminator);
+
           if (!form) return undefined;
           for (const cell of cells) promoteCell(cell, form);
           return form.exits.concat(preheader);

@@ -17,9 +17,9 @@ export const LOOP_OVERHEAD = 2;
 /** A branch on the data, with its share of mispredictions. */
 const BRANCH_COST = 3;
 /** About ten cycles, in each of which four instructions could have run. */
-const STALL_COST = 40;
+export const STALL_COST = 40;
 /** A store this many vectors back has reached the cache. */
-const STORES_IN_FLIGHT = 8;
+export const STORES_IN_FLIGHT = 8;
 
 function memoised<K>(make: (key: K) => Value): (key: K) => Value {
   const known = new Map<K, Value>();

@@ -13,6 +13,7 @@ import { targetObstacles } from './restrictions';
 import type { Candidate } from './verdict';
 import type { BodySettings } from './widen/body';
 import type { Shape } from './widen/frame';
+import { MAX_SHUFFLED_FIELDS } from './widen/records';
 
 export interface Wishes {
   readonly mode: 'auto' | 'traditional' | 'predicated';
@@ -73,8 +74,8 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
 
   const priced = flatMap(
     flatMap(open, (predicated) => shapesToTry(settings, predicated, wishes)),
-    (shape) => {
-      const price = priceVectorBody(settings, shape);
+    (tried) => {
+      const { shape, price } = inCheaperOrder(settings, tried);
       if (!price) return [];
       const { lanes, scalable, predicated } = shape;
       const cost = Math.round(((price.cost + LOOP_OVERHEAD) / lanes) * 100) / 100;
@@ -109,6 +110,20 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
     obstacles: [],
     plan: { chosen: best.candidate, shapes, idioms: best.price.idioms, keepsLastIteration },
   };
+}
+
+function inCheaperOrder(
+  settings: BodySettings,
+  shape: Shape,
+): { shape: Shape; price: ReturnType<typeof priceVectorBody> } {
+  const price = priceVectorBody(settings, shape);
+  const hasChoice = settings.facts.streams.some(
+    ({ kind, isWrite, stride }) => kind === 'strided' && isWrite && stride <= MAX_SHUFFLED_FIELDS,
+  );
+  if (!price || !hasChoice || shape.predicated) return { shape, price };
+  const other = { ...shape, inMemoryOrder: true };
+  const otherPrice = priceVectorBody(settings, other);
+  return otherPrice && otherPrice.cost < price.cost ? { shape: other, price: otherPrice } : { shape, price };
 }
 
 /** Unrolling will share out a traditional loop's overhead, so that counts for little. */
@@ -149,7 +164,7 @@ function shapesToTry({ facts, target }: BodySettings, predicated: boolean, wishe
   const fewest = Math.min(Math.max(distances & -distances, 2), most, registerBits / widest);
   const shapes: Shape[] = [];
   for (let lanes = wishes.lanes ? most : fewest; lanes >= 2 && lanes <= most; lanes *= 2) {
-    shapes.push({ lanes, scalable, predicated, unroll: 1 });
+    shapes.push({ lanes, scalable, predicated, unroll: 1, inMemoryOrder: false });
   }
   return shapes;
 }

@@ -8,6 +8,8 @@ import type { Instruction } from '../../../ir/values';
 import type { Control } from './control';
 
 export const MAX_STRIDE = 4;
+/** Where the loop uses every field, so that nothing is loaded in vain. */
+const MAX_FULL_STRIDE = 8;
 
 /** One vector access, which may stand for several scalar ones. */
 export interface Stream {
@@ -80,7 +82,7 @@ class StreamFinder {
       (other) =>
         !taken.has(other) && other.isWrite === access.isWrite && accessedType(other.instruction) === alone.element,
     );
-    if (Number.isInteger(stride) && stride >= 2 && stride <= MAX_STRIDE && !isConditional) {
+    if (Number.isInteger(stride) && stride >= 2 && stride <= MAX_FULL_STRIDE && !isConditional) {
       return this.interleaved(alone, stride, peers) ?? alone;
     }
     return (access.isWrite && isConditional && Math.abs(stride) === 1 && this.merged(alone, peers)) || alone;
@@ -103,7 +105,8 @@ class StreamFinder {
       const grown = found.concat({ access, field });
       if (this.canMoveTogether(grown.map((member) => member.access))) found = grown;
     }
-    if (first.isWrite && found.length < stride) return undefined;
+    const isFull = new Set(found.map(({ field }) => field)).size === stride;
+    if (!isFull && (first.isWrite || stride > MAX_STRIDE)) return undefined;
     const least = found.reduce((a, b) => (b.field < a.field ? b : a));
     const members = found.map(({ access, field }) => ({ access, field: field - least.field }));
     const at = members[first.isWrite ? members.length - 1 : 0].access.instruction;

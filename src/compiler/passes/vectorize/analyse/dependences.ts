@@ -87,7 +87,8 @@ export function findDependences(
       }
 
       const isInPlace = !isEarly && earlier.stream.members.length === 1 && later.stream.members.length === 1;
-      const test = overlapTest(first, second, isInPlace ? dependence.gap : undefined, control, evolution);
+      const gap = isInPlace ? dependence.gap : undefined;
+      const test = overlapTest(extentOf(earlier), extentOf(later), gap, control, evolution);
       if (test) tests.set(keyOf(test), test);
       else obstacles.push(unknownObstacle(first, second, dependence.gap));
     }
@@ -103,6 +104,13 @@ export function findDependences(
   }
   const judged = flows.map((flow) => ({ isExact: meetings.get(flow.load) === 1 && isElementwise(flow), ...flow }));
   return { maxLanes, flows: judged, tests: [...tests.values()], obstacles };
+}
+
+/** The fields of a strided stream as one access, so that one test serves them all. */
+function extentOf({ access, stream }: { access: Access; stream: Stream }): Access {
+  if (stream.kind !== 'strided') return access;
+  const fields = 1 + Math.max(...stream.members.map(({ field }) => field));
+  return { ...stream.lowest, size: fields * (access.size ?? 0) };
 }
 
 function isElementwise({ store, load, distance }: Omit<Flow, 'isExact'>): boolean {

@@ -6,7 +6,7 @@
  */
 
 import type { Builder } from '../../../ir/builder';
-import { intConstant, poison } from '../../../ir/constants';
+import { booleanConstant, intConstant, poison } from '../../../ir/constants';
 import { Flag } from '../../../ir/opcodes';
 import { i64 } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
@@ -79,10 +79,11 @@ function buildVectorLoop(
   { next: before, progress: from, results }: Stage,
   limit: Value,
   name: string,
-  maySkip: boolean,
+  hasSibling: boolean,
 ): Stage {
   const chunk = shape.lanes * shape.unroll;
   const left = before.sub(limit, from.index);
+  const maySkip = hasSibling && !(left.kind === 'int' && left.bits >= chunk);
   const outside = maySkip ? s.addBlock(`${name}.preheader`) : before;
   const whole = Number.isInteger(Math.log2(chunk))
     ? outside.and(left, -chunk)
@@ -98,9 +99,9 @@ function buildVectorLoop(
   index.addIncoming(advanced, inside.block);
 
   const after = s.addBlock(`${name}.exit`);
-  markVectorised(
-    inside.branch(inside.named(`${name}.done`, inside.icmp('eq', advanced, end)), after.block, inside.block),
-  );
+  const runsOnce = whole.kind === 'int' && Number(whole.bits) === chunk;
+  const isDone = runsOnce ? booleanConstant(true) : inside.named(`${name}.done`, inside.icmp('eq', advanced, end));
+  markVectorised(inside.branch(isDone, after.block, inside.block));
   const lastValues = new Map<Value, Value>();
   const lastValue = (value: Value): Value => {
     const last = lastValues.get(value) ?? body.lastValue(value, after, () => intConstant(i64, shape.lanes - 1));

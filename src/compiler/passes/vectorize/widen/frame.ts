@@ -14,6 +14,8 @@ export interface Shape {
   readonly unroll: number;
   /** Whether an active-lane mask governs the body. */
   readonly predicated: boolean;
+  /** Whether the fields of a strided store are computed side by side, as memory has them. */
+  readonly inMemoryOrder: boolean;
 }
 
 export interface Carried {

@@ -8,6 +8,7 @@ import { bigintOf, listOf } from '../../../ir/lists';
 import { i1, type Type, type VectorType, vectorType, voidType, withElement } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import { type Stream, singleStream } from '../analyse/accesses';
+import { computeInMemoryOrder, interleave, MAX_SHUFFLED_FIELDS } from './records';
 import type { Copy } from './values';
 
 /** The least alignment that any member promises. */
@@ -71,6 +72,18 @@ export function needsGather(stream: Stream, isPredicated: boolean): boolean {
   return stream.needsMask || isPredicated;
 }
 
+/** A stream's loads all happen together, since a store may come before a later one is wanted. Gives that of `load`. */
+function defineMembers(
+  copy: Copy,
+  { members }: Stream,
+  load: Instruction,
+  build: (member: Stream['members'][number]) => Value,
+): Value {
+  const vectors = members.map(build);
+  for (const [index, { access }] of members.entries()) copy.define(access.instruction, vectors[index]);
+  return vectors[members.findIndex(({ access }) => access.instruction === load)];
+}
+
 export function buildLoad(copy: Copy, load: Instruction): Value {
   const { builder, body } = copy;
   const stream = body.streamOf(load);
@@ -80,8 +93,9 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
   const align = alignOf(stream, copy);
   const mask = maskOf(stream, copy);
   if (needsGather(stream, body.shape.predicated)) {
-    const pointers = copy.vector(load.operands[0]);
-    return maskedAccess(builder, 'gather', type, [pointers, mask ?? allLanes(type), poison(type)], align);
+    return defineMembers(copy, stream, load, ({ access }) =>
+      maskedAccess(builder, 'gather', type, [copy.vector(access.pointer), mask ?? allLanes(type), poison(type)], align),
+    );
   }
   switch (stream.kind) {
     case 'uniform':
@@ -99,16 +113,13 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
     }
     case 'strided': {
       const whole = builder.load(vectorType(stream.element, type.lanes * stream.stride), startOf(stream, copy), align);
-      const fields = stream.members.map(({ access, field }) => {
-        const lanes = builder.shuffle(
+      return defineMembers(copy, stream, load, ({ field }) =>
+        builder.shuffle(
           whole,
           undefined,
           listOf(type.lanes, (lane) => lane * stream.stride + field),
-        );
-        copy.define(access.instruction, lanes);
-        return lanes;
-      });
-      return fields[stream.members.findIndex(({ access }) => access.instruction === load)];
+        ),
+      );
     }
     default: {
       const order = orderOf(stream, copy);
@@ -147,15 +158,13 @@ export function buildStore(copy: Copy, stream: Stream): void {
       }
       return;
     case 'strided': {
-      const fields = listOf(stream.stride, (field) => stream.members.findIndex((member) => member.field === field));
-      builder.store(
-        interleave(
-          builder,
-          fields.map((member) => values[member]),
-        ),
-        startOf(stream, copy),
-        align,
+      const fields = listOf(
+        stream.stride,
+        (field) => values[stream.members.findIndex((member) => member.field === field)],
       );
+      const inMemoryOrder = body.shape.inMemoryOrder || stream.stride > MAX_SHUFFLED_FIELDS;
+      if (inMemoryOrder) body.idioms.add('fields in memory order');
+      builder.store((inMemoryOrder ? computeInMemoryOrder : interleave)(builder, fields), startOf(stream, copy), align);
       return;
     }
     default: {
@@ -195,34 +204,4 @@ function scalarAddress(copy: Copy, stream: Stream, lane: number): Value {
     return builder.insert(scalar);
   };
   return inLane(stream.lowest.pointer);
-}
-
-/** Lane 0 of each field, then lane 1 of each, and so on. */
-function interleave(builder: Builder, fields: readonly Value[]): Value {
-  const { lanes } = fields[0].type as VectorType;
-  const zip = (a: Value, b: Value): Value => {
-    const { lanes: length } = a.type as VectorType;
-    return builder.shuffle(
-      a,
-      b,
-      listOf(2 * length, (lane) => (lane >> 1) + (lane & 1) * length),
-    );
-  };
-  if (fields.length === 2) return zip(fields[0], fields[1]);
-  if (fields.length === 4) return zip(zip(fields[0], fields[2]), zip(fields[1], fields[3]));
-  const pair = builder.shuffle(
-    fields[0],
-    fields[1],
-    listOf(2 * lanes, (lane) => lane),
-  );
-  const third = builder.shuffle(
-    fields[2],
-    undefined,
-    listOf(2 * lanes, (lane) => (lane < lanes ? lane : -1)),
-  );
-  return builder.shuffle(
-    pair,
-    third,
-    listOf(3 * lanes, (lane) => (lane % 3) * lanes + Math.floor(lane / 3)),
-  );
 }

@@ -39,9 +39,16 @@ function sadOfBytes(unit: Unit, signed: boolean): Lowering {
 /** The greater minus the lesser is the difference as an unsigned number, whose even and odd lanes are then added. */
 function sadOfHalfwords(unit: Unit, signed: boolean): Lowering {
   return (m, sum, a, b) => {
-    const [x, y] = [m.reg(a), m.reg(b)];
-    const greater = unit.emit(m, (signed ? rows.pmaxs : rows.pmaxu)[16], x, y);
-    const difference = unit.emit(m, rows.psub[16], greater, unit.emit(m, (signed ? rows.pmins : rows.pminu)[16], x, y));
+    const extreme = (family: typeof rows.pmaxs): Reg => unit.emit(m, family[16], m.reg(a), m.reg(b));
+    const difference =
+      !signed && b.constant === 0n
+        ? m.reg(a)
+        : unit.emit(
+            m,
+            rows.psub[16],
+            extreme(signed ? rows.pmaxs : rows.pmaxu),
+            extreme(signed ? rows.pmins : rows.pminu),
+          );
     const odd = unit.emit(m, rows.psrl.immediate[32], difference, 16);
     return accumulate(m, unit, sum, [odd, unit.emit(m, pblendw, difference, unit.zero(m), Blend.oddHalfwords)]);
   };
