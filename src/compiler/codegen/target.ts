@@ -32,6 +32,8 @@ export interface Location {
   readonly offset?: number;
   /** The part travels as `i64` words of its bits, and this is word number `word`. */
   readonly word?: number;
+  /** A 32-bit part whose word is shifted to the upper half of `reg`. The lower half may hold the part before. */
+  readonly isUpperHalf?: boolean;
 }
 
 export interface Placement {

@@ -92,3 +92,14 @@ export function isLocal({ linkage }: GlobalValue): boolean {
 export function isInterposable({ linkage: { kind } }: GlobalValue): boolean {
   return kind === 'weak' || kind === 'linkonce' || kind === 'common' || kind === 'extern_weak';
 }
+
+/** `thread_local` with its model, for a variable or whatever an alias leads to. Aliases may form a cycle. */
+export function threadModeOf(global: Constant): string | undefined {
+  const chain = new Set([global]);
+  for (const link of chain) {
+    if (link.kind === 'variable') return link.threadLocal;
+    if (link.kind === 'alias') chain.add(link.aliasee);
+    else if (link.kind === 'expression') chain.add(link.operands[0]);
+  }
+  return undefined;
+}

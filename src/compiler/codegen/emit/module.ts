@@ -2,7 +2,14 @@
 import { constantMember } from '../../ir/constants';
 import type { Diagnostic, ListingLine } from '../../ir/diagnostic';
 import { containsConstant } from '../../ir/expressions';
-import { type GlobalAlias, type GlobalValue, type GlobalVariable, isGlobal, type Module } from '../../ir/module';
+import {
+  type GlobalAlias,
+  type GlobalValue,
+  type GlobalVariable,
+  isGlobal,
+  type Module,
+  threadModeOf,
+} from '../../ir/module';
 import { CompileError } from '../compile-error';
 import type { Target } from '../target';
 import { DataWriter, isAllZero, linkerExpression } from './data';
@@ -52,7 +59,13 @@ function linesOf(global: GlobalValue, module: Module, target: Target): ListingLi
 function aliasLines(alias: GlobalAlias, { layout }: Module): ListingLine[] {
   const name = globalSymbol(alias);
   const type =
-    alias.kind === 'ifunc' ? 'gnu_indirect_function' : alias.valueType.kind === 'function' ? 'function' : 'object';
+    alias.kind === 'ifunc'
+      ? 'gnu_indirect_function'
+      : alias.valueType.kind === 'function'
+        ? 'function'
+        : threadModeOf(alias)
+          ? 'tls_object'
+          : 'object';
   return bindingDirectives(alias, true).concat(
     directive('.type', `${name},@${type}`),
     directive('.set', `${name}, ${linkerExpression(alias.aliasee, layout)}`),

@@ -12,7 +12,7 @@ import { needsScalarising } from './rewrites';
 const STACK_ALIGN = 16;
 
 /** Frame offsets must fit the 32 bits that every target can add in two instructions. */
-const MAX_FRAME_BYTES = 2 ** 30;
+const MAX_ALLOCA_BYTES = 2 ** 30;
 
 export function lowerGep(gep: Instruction, l: Lowering): Parts {
   if (gep.type.kind === 'vector') return lowerVectorGep(gep, l);
@@ -77,8 +77,8 @@ export function lowerAlloca(alloca: Instruction, l: Lowering): Parts | undefined
   const size = l.layout.allocSize(type);
   if (alloca.block === l.fn.entry && (!count || count.kind === 'int')) {
     const bytes = Math.max(1, size * Number(count?.bits ?? 1));
-    if (bytes > MAX_FRAME_BYTES)
-      throw new CompileError(alloca.origin, 'this alloca is past the limit of 1 GiB for a stack frame');
+    if (bytes > MAX_ALLOCA_BYTES)
+      throw new CompileError(alloca.origin, 'this is past the limit of 1 GiB for one alloca');
     l.slots.set(alloca, l.machine.newSlot(bytes, alloca.align, isScalable(type)));
     return undefined;
   }

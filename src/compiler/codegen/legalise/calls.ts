@@ -116,10 +116,14 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
       inputs.push(loadInteger(l, 'i64', from, Math.min(8, (value.byval?.bytes ?? 0) - 8 * word)));
       registers.push(reg);
     });
-    for (const { part, reg, offset = 0, word } of locations) {
-      const node = word === undefined ? parts[part] : wordOf(l, parts[part], word);
+    for (const { part, reg, offset = 0, word, isUpperHalf } of locations) {
+      let node = word === undefined ? parts[part] : wordOf(l, parts[part], word);
+      if (isUpperHalf) node = g.shift('shl', node, 32);
       if (reg === undefined) storePart(l, node, outgoing(offset, shapeOf[node.type].bits / 8));
-      else {
+      else if (isUpperHalf && registers.includes(reg)) {
+        const shared = registers.indexOf(reg);
+        inputs[shared] = g.binary('or', node, inputs[shared]);
+      } else {
         inputs.push(node);
         registers.push(reg);
       }

@@ -44,7 +44,7 @@ export function lowerEntry(l: Lowering, signature: Signature): void {
     sourcesOf(placement).forEach((sources, part) => {
       const { type, fields } = arrival(l, value, attributesOf(index), part);
       for (const { reg, word } of sources) {
-        if (reg !== undefined)
+        if (reg !== undefined && !registers.has(reg))
           registers.set(reg, g.append('register', word === undefined ? type : 'i64', [], { reg, ...fields }));
       }
     });
@@ -72,9 +72,9 @@ function receive(l: Lowering, value: AbiValue, placement: Placement, registers: 
     const partType = value.parts[part];
     const inWords = sources[0].word !== undefined;
     const type = inWords ? 'i64' : partType;
-    const pieces = sources.map(({ reg, offset = 0 }) => {
+    const pieces = sources.map(({ reg, offset = 0, isUpperHalf }) => {
       const held = reg === undefined ? undefined : registers.get(reg);
-      if (held) return held;
+      if (held) return isUpperHalf ? l.g.shift('lshr', held, 32) : held;
       const slot = { area: 'incoming', bytes: shapeOf[type].bits / 8, align: 4, offset } as const;
       return loadPart(l, type, { pointer: l.slotAddress(slot), align: 4 });
     });

@@ -2,7 +2,7 @@ import { type Constant, constantMember, isConstant, isUndefined } from '../../ir
 import type { DataLayout } from '../../ir/data-layout';
 import type { Block, IrFunction } from '../../ir/function';
 import { appended, listOf } from '../../ir/lists';
-import { type GlobalValue, isGlobal, isInterposable, isLocal } from '../../ir/module';
+import { type GlobalValue, isGlobal, isInterposable, isLocal, threadModeOf } from '../../ir/module';
 import { isAggregate, isScalable, laneCount, type ScalarType, type Type, type VectorType } from '../../ir/types';
 import { ValueTable } from '../../ir/value-table';
 import type { Argument, Instruction, Value } from '../../ir/values';
@@ -204,7 +204,7 @@ export class Lowering {
     const { type } = constant;
     if (isScalable(type)) return scalableConstant(constant, this);
     if (isGlobal(constant)) {
-      const op = constant.kind === 'variable' && constant.threadLocal ? 'symbol.thread' : 'symbol';
+      const op = threadModeOf(constant) ? 'symbol.thread' : 'symbol';
       return [g.op(op, POINTER, [], { symbol: this.symbolOf(constant) })];
     }
     if (constant.kind === 'blockaddress') {

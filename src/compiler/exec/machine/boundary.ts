@@ -131,10 +131,16 @@ export class Boundary {
     return this.holdsAsDouble(type) ? floatConvert('double', 'float', wrap(64, bits)) : bits;
   }
 
-  private put({ reg, offset = 0, word }: Location, partType: MachineType, part: bigint, area: number): void {
+  private put(
+    { reg, offset = 0, word, isUpperHalf }: Location,
+    partType: MachineType,
+    part: bigint,
+    area: number,
+  ): void {
     const type = word === undefined ? partType : 'i64';
     const bits = part >> BigInt(64 * (word ?? 0));
-    if (reg !== undefined) this.writeRegister(reg, type, bits);
+    if (reg !== undefined)
+      this.writeRegister(reg, type, isUpperHalf ? (bits << 32n) | wrap(32, this.readRegister(reg, type)) : bits);
     else {
       const width = type === 'i32' ? this.registers.target.abi.extendsTo : shapeOf[type].bits;
       this.world.memory.store(area + offset, width / 8, wrap(width, bits));
@@ -144,13 +150,13 @@ export class Boundary {
   private get(locations: readonly Location[], partType: MachineType, area: number): bigint {
     const sources =
       locations[0].word === undefined ? [locations[0]] : locations.filter(({ word }) => word !== undefined);
-    return sources.reduce((bits, { reg, offset = 0, word }) => {
+    return sources.reduce((bits, { reg, offset = 0, word, isUpperHalf }) => {
       const type = word === undefined ? partType : 'i64';
       const piece =
         reg === undefined
           ? (this.world.memory.load(area + offset, shapeOf[type].bits / 8) ?? 0n)
           : this.readRegister(reg, type);
-      return bits | (piece << BigInt(64 * (word ?? 0)));
+      return bits | ((isUpperHalf ? piece >> 32n : piece) << BigInt(64 * (word ?? 0)));
     }, 0n);
   }
 

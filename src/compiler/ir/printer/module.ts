@@ -1,8 +1,7 @@
 import type { Attributes } from '../attributes';
-import type { Constant } from '../constants';
 import type { IrFunction } from '../function';
 import { flatMap } from '../lists';
-import type { GlobalAlias, GlobalVariable, Module } from '../module';
+import { type GlobalAlias, type GlobalVariable, type Module, threadModeOf } from '../module';
 import { assumedLayout, quoteText, spellName } from '../syntax';
 import { structBodyText } from '../types';
 import { printConstant, printTypedConstant } from './constants';
@@ -88,17 +87,6 @@ function printVariable(variable: GlobalVariable): string {
   text += ` ${variable.isConstant ? 'constant' : 'global'} ${variable.valueType.text}`;
   if (initializer) text += ` ${printConstant(initializer)}`;
   return text + printPlacement(variable, ', ') + printAttachments(variable.metadata, ', ');
-}
-
-/** An alias is as thread-local as the variable that it points into. Aliases may form a cycle. */
-function threadModeOf(aliasee: Constant): string | undefined {
-  const chain = new Set([aliasee]);
-  for (const link of chain) {
-    if (link.kind === 'variable') return link.threadLocal;
-    if (link.kind === 'alias') chain.add(link.aliasee);
-    else if (link.kind === 'expression') chain.add(link.operands[0]);
-  }
-  return undefined;
 }
 
 function printAlias({ name, linkage, kind, valueType, aliasee }: GlobalAlias): string {

@@ -3,14 +3,12 @@
  * doublewords of that travel in r3 to r10. Floats and vectors go in their own registers, and still use up their place.
  */
 
-import { CompileError } from '../../codegen/compile-error';
 import { address } from '../../codegen/machine';
 import { shapeOf } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { Abi, AbiValue, Assignment, Location, Placement } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import { flatMap } from '../../ir/lists';
-import { functionOrigin } from '../../ir/origin';
 import { i64, ptr, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { f, isAltivec, isGeneral, r, STACK_POINTER, v } from './registers';
@@ -67,10 +65,8 @@ class ArgumentAssigner {
     const own = hasOwn ? [{ part, reg: isVector ? v(2 + this.vectors++) : f(1 + this.floats++) }] : [];
     if (hasOwn && !value.unnamed) return own;
     if (offset >= REGISTER_AREA_BYTES) return [...own, this.generalOrMemory(part, offset)];
-    // Two such floats share a general register, and a `Location` cannot name its upper half.
-    if (offset % 8 !== 0) {
-      throw new CompileError(functionOrigin, 'passing an array of floats in general registers is not supported');
-    }
+    // Two floats of an array share a general register.
+    if (offset % 8 !== 0) return [...own, { ...this.generalOrMemory(part, offset), word: 0, isUpperHalf: true }];
     // `va_arg` finds everything in the save area, so the bits go in general registers as well.
     const words = isVector ? [0, 1] : [0];
     return [...own, ...words.map((word) => ({ ...this.generalOrMemory(part, offset + 8 * word), word }))];
