@@ -17,6 +17,8 @@ const unusedModules: Readonly<Record<string, string>> = {
   'browser/actionList.js': 'ActionList acceptSelectedActionCommand previewSelectedActionCommand',
   'monarch/monarchLexer.js': 'MonarchTokenizer',
   'selectBox/selectBox.js': 'SelectBox SeparatorSelectOption',
+  'selectBox/selectBoxCustom.js': 'SelectBoxList',
+  'treeSitter/treeSitterSyntaxTokenBackend.js': 'TreeSitterSyntaxTokenBackend',
   'hoverColorPicker/hoverColorPickerParticipant.js': 'ColorHover HoverColorPickerParticipant',
   'browser/inlayHintsHover.js': 'InlayHintsHover',
   'browser/codeActionController.js': 'CodeActionController',
@@ -28,7 +30,14 @@ function emptyExport(name: string): string {
   return /^[A-Z]/.test(name) ? `export class ${name} { static get() {} }` : `export const ${name} = '${name}';`;
 }
 
-/** Empties those parts, and leaves out the icon font, whose few icons in use `source/icons.css` spells as text. */
+/** The files that describe options and colours, for a settings editor that Monaco does not have. */
+const DESCRIBED = /\/(config\/editor(Options|ConfigurationSchema)|editorColorRegistry|colors\/\w+Colors)\.js$/;
+const DESCRIPTION = /localize\((\d+), ("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')/g;
+
+/**
+ * Empties those parts and descriptions, and leaves out the icon font, whose few icons in use `source/icons.css` spells
+ * as text.
+ */
 export const slimMonaco: Plugin = {
   name: 'slim-monaco',
   apply: 'build',
@@ -38,5 +47,9 @@ export const slimMonaco: Plugin = {
     if (id.endsWith('/codicon.css')) return '';
     const exported = Object.entries(unusedModules).find(([path]) => id.endsWith(`/${path}`))?.[1];
     return exported?.split(' ').map(emptyExport).join('\n');
+  },
+  transform(code, id) {
+    if (!id.includes('/monaco-editor/') || !DESCRIBED.test(id)) return undefined;
+    return { code: code.replace(DESCRIPTION, "localize($1, ''"), map: null };
   },
 };
