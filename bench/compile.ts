@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { fileOf, moduleOf, peerTime } from './inputs';
+import { measure } from './measure';
 import { fastest, type Row, timeRow } from './rows';
-import { WORKER } from './worker-path';
 
 const count = (lines: number): string => lines.toLocaleString('en');
 
@@ -9,7 +9,7 @@ export function* compileRows(): Generator<Row> {
   for (const lines of [120, 1000, 10_000, 100_000]) {
     const source = moduleOf(lines);
     const file = fileOf(source);
-    const { time } = JSON.parse(execFileSync('node', [WORKER, 'warm', file], { encoding: 'utf8' }));
+    const time = measure('warm', file);
     yield timeRow(`Warm compile, ${count(lines)} lines`, time, peerTime(source), 0.25);
     if (lines < 10_000) continue;
     const whole = fastest(3, () =>

@@ -79,6 +79,8 @@ class Kernel {
     let index = stride > 1 ? w.binary('mul nsw', inner, stride) : inner;
     if (isOdd()) index = w.binary('sub nsw', splat(inner.type, MAX_COUNT), inner);
     if (isOdd()) index = splat(inner.type, 0);
+    if (isOdd())
+      index = w.binary('mul nsw', inner, w.resize(w.binary('and', { type: i32, name: '%n' }, 3), inner.type, true));
     for (const outer of counters.slice(0, -1)) {
       if (random.chance(0.6))
         index = w.binary('add nsw', index, w.binary('mul nsw', w.resize(outer, inner.type, true), random.pick([1, 8])));
@@ -135,7 +137,10 @@ class Kernel {
       if (types.length === 0 || w.random.chance(0.2)) this.statement();
       return types.map((type) => this.computed(type));
     };
-    ifElse(w, condition(w), types, [arm, w.random.chance(0.5) ? arm : types.map((type) => operand(w, type))]);
+    const test = w.random.chance(0.2)
+      ? w.compare('ne', w.binary('and', { type: i32, name: '%n' }, 1), 0)
+      : condition(w);
+    ifElse(w, test, types, [arm, w.random.chance(0.5) ? arm : types.map((type) => operand(w, type))]);
   }
 
   private guardedDivision(): void {

@@ -12,6 +12,7 @@ const nearestPasses: Readonly<Record<string, string>> = {
   'simplify-cfg': 'function(simplifycfg)',
   'loop-rotate': 'function(loop(loop-rotate))',
   'loop-induction': 'function(loop(indvars,loop-deletion))',
+  'loop-unswitch': 'function(loop-mssa(simple-loop-unswitch<nontrivial>))',
   'loop-distribute': 'function(loop-distribute)',
   vectorize: 'function(loop-vectorize)',
   'slp-vectorize': 'function(slp-vectorizer)',

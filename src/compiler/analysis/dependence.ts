@@ -40,6 +40,8 @@ export interface AddressRange {
   readonly high: Expr;
 }
 
+export const ONLY_ZERO: IntFormat = { bits: 0, signed: false };
+
 const independent: Dependence = { kind: 'independent' };
 /** With more than this, the addresses could wrap around and meet again. */
 const MAX_STRIDE = 1n << 30n;
@@ -58,6 +60,30 @@ export function describeAccess(instruction: Instruction, loop: Loop, evolution: 
     address,
     base: evolution.baseOf(pointer, loop.header),
     assumptions: address ? assumptions : [],
+  };
+}
+
+/**
+ * `a[i * stride]`, with a stride known only at run time, is taken to move by one element, behind a test. A stride
+ * that is at least the trip count, or that is used in a nest, more likely steps down a column.
+ */
+export function assumeUnitStride(access: Access, loop: Loop, evolution: Evolution): Access {
+  const { address, size } = access;
+  const stride = size === undefined ? undefined : address?.step.dividedExactly(BigInt(size));
+  if (
+    !address ||
+    loop.parent ||
+    stride?.offset !== 0n ||
+    stride.terms.length !== 1 ||
+    stride.terms[0].coefficient !== 1n
+  )
+    return access;
+  const { backEdges } = evolution.tripCount(loop);
+  if (!backEdges || evolution.boundsAt(loop.header).isAtLeast(stride.minus(backEdges), 0n)) return access;
+  return {
+    ...access,
+    address: { start: address.start, step: Expr.of(BigInt(size as number)) },
+    assumptions: access.assumptions.concat({ expr: stride.minus(1n), format: ONLY_ZERO }),
   };
 }
 

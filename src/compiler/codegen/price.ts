@@ -3,13 +3,14 @@
 import { Builder } from '../ir/builder';
 import { isTriviallyDead } from '../ir/effects';
 import { IrFunction } from '../ir/function';
-import { intrinsicName } from '../ir/intrinsics';
+import { composedIntrinsics, intrinsicName } from '../ir/intrinsics';
 import { flatMap } from '../ir/lists';
 import { Module } from '../ir/module';
 import { functionType, isScalable, type Type, voidType } from '../ir/types';
 import { Argument, Instruction, type Value } from '../ir/values';
 import type { Price, Sample } from '../passes/capabilities';
 import { CompileError } from './compile-error';
+import { expandInstructions } from './expand';
 import { finishLowering, lowerBody } from './legalise';
 import { lowersIntrinsic } from './legalise/accepted';
 import { Lowering } from './legalise/lowering';
@@ -34,10 +35,13 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
     invariant: addTo(invariant),
     keep: (value: Value) => kept.addOperand(value),
   });
+  let needsExpanding = false;
   for (const instruction of block.instructions().reverse()) {
     if (isTriviallyDead(instruction)) instruction.erase();
+    else if (composedIntrinsics.has(intrinsicName(instruction) ?? '')) needsExpanding = true;
     else if (!isAccepted(instruction, target)) return undefined;
   }
+  if (needsExpanding) expandInstructions(fn, target);
 
   const l = new Lowering(fn, target, [block]);
   const { g } = l;

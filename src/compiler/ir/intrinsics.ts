@@ -44,6 +44,21 @@ export const lanewiseIntrinsics: ReadonlySet<string> = new Set([
   'nearbyint',
 ]);
 
+/** They work lane by lane too, but the code generator first builds them from other instructions. */
+export const composedIntrinsics: ReadonlySet<string> = new Set([
+  'bitreverse',
+  'scmp',
+  'ucmp',
+  'sshl.sat',
+  'ushl.sat',
+  'fptosi.sat',
+  'fptoui.sat',
+  'minimum',
+  'maximum',
+  'minimumnum',
+  'maximumnum',
+]);
+
 const RESULT = -1;
 
 /** The parameters whose types the name spells. An intrinsic that is not listed spells only its result's. */

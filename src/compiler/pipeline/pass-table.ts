@@ -12,6 +12,7 @@ import { loopPeel } from '../passes/loop-peel';
 import { loopPromote } from '../passes/loop-promote';
 import { loopRotate } from '../passes/loop-rotate';
 import { loopUnroll } from '../passes/loop-unroll';
+import { loopUnswitch } from '../passes/loop-unswitch';
 import { maskSimplify } from '../passes/mask-simplify';
 import { mem2reg } from '../passes/mem2reg';
 import type { FunctionPass } from '../passes/pass';
@@ -38,6 +39,7 @@ export const irPasses: readonly FunctionPass[] = [
   earlyUnroll,
   forwardOptree,
   dce,
+  loopUnswitch,
   loopDistribute,
   vectorize,
   slpVectorize,
@@ -78,6 +80,7 @@ export const orderingReasons: readonly OrderingReason[] = [
   order('early-unroll', 'vectorize', 'Only an innermost loop is vectorised.'),
   order('forward-optree', 'dce', 'Forwarding leaves the original trees dead.'),
   order('dce', 'loop-distribute', 'Dead trees still tie statements together.'),
+  order('loop-unswitch', 'vectorize', 'A store that is no longer conditional needs no mask.'),
   order('loop-distribute', 'vectorize', 'Distribution sets apart the statements that can be vectorised.'),
   order('vectorize', 'slp-vectorize', 'A loop that already has vector code is not vectorised.'),
   order('vectorize', 'loop-unroll', 'An unrolled loop has strided accesses.'),

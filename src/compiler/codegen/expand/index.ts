@@ -53,6 +53,14 @@ export function expandForTarget(fn: IrFunction, target: Target): void {
   gatherFixedAllocas(fn);
   expandConstants(fn, needsInstructions);
 
+  expandInstructions(fn, target);
+
+  expandIndirectBranches(fn);
+  for (const block of fn.blocks()) if (block.terminator.opcode === 'switch') expandSwitch(block.terminator);
+  removeUnreachableBlocks(fn);
+}
+
+export function expandInstructions(fn: IrFunction, target: Target): void {
   for (let seen = 0, changed = true; changed; ) {
     const fresh = fn.instructions();
     if (seen > 0) keep(fresh, ({ id }) => id > seen);
@@ -66,10 +74,6 @@ export function expandForTarget(fn: IrFunction, target: Target): void {
       changed = true;
     }
   }
-
-  expandIndirectBranches(fn);
-  for (const block of fn.blocks()) if (block.terminator.opcode === 'switch') expandSwitch(block.terminator);
-  removeUnreachableBlocks(fn);
 }
 
 function expansionOf(instruction: Instruction, target: Target): Expansion | undefined {

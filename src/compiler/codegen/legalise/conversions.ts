@@ -10,6 +10,7 @@ import { resizeInt } from './integers';
 import type { Lowering, Parts } from './lowering';
 import { joinParts, laneBitsOfParts, nativeFromLane, resizeLanes, spreadParts } from './resize';
 import { needsScalarising } from './rewrites';
+import { powerOfTwoBits } from './rewrites/floats';
 
 export function convertScalar(
   l: Lowering,
@@ -101,6 +102,17 @@ export function convertVector(l: Lowering, opcode: CastOpcode, source: Value, to
       const fitsSigned32 = toBits < 32 || (opcode === 'fptosi' && toBits === 32);
       if (fromBits === 64 && fitsSigned32 && g.rules.knows('fptosi.narrow')) {
         return truncateLanes(l, narrowDoubles('fptosi.narrow', false), to);
+      }
+      if (fromBits === 64 && toBits === 32 && !g.rules.has('fptosi', 'v2i64')) {
+        // Adding 2^52 to a whole number leaves it in the low bits.
+        const shifted = l
+          .parts(source)
+          .map((part) => g.binary('fadd', g.unary('ftrunc', part), powerOfTwoBits(64, 52)));
+        return truncateLanes(
+          l,
+          shifted.map((part) => g.bitcast(part, intTypeOf(part.type))),
+          to,
+        );
       }
       const floats = toBits > fromBits ? widenToDoubles('fpext', l.parts(source)) : l.parts(source);
       const op = toBits < fromBits ? 'fptosi' : opcode;

@@ -154,7 +154,13 @@ function alike(l: Lowering, operands: readonly Value[], fallbackBits?: number): 
 function lowerPacked(l: Lowering, instruction: Instruction, name: string, operands: readonly Value[]): Parts {
   const { g } = l;
   const { opcode, predicate, flags } = instruction;
-  if (isCast(opcode)) return convertVector(l, opcode, operands[0], instruction.type as VectorType);
+  if (isCast(opcode))
+    return convertVector(
+      l,
+      opcode === 'uitofp' && instruction.has(Flag.nneg) ? 'sitofp' : opcode,
+      operands[0],
+      instruction.type as VectorType,
+    );
   if (opcode === 'select') {
     const [ifOn, ifOff] = alike(l, operands.slice(1), l.maskBits(operands[0]));
     const mask = l.mask(operands[0], shapeOf[ifOn[0].type].laneBits);

@@ -64,6 +64,16 @@ export const trimSwitch: Transform = (block, sweep) => {
   const { terminator } = block;
   const { opcode, operands, targets } = terminator;
   if (opcode !== 'switch') return false;
+  // In a loop, a default that is never taken would count as a way out.
+  if (
+    targets.length > 1 &&
+    targets[0].first?.opcode === 'unreachable' &&
+    sweep.inInnermostLoop(block) &&
+    sweep.inSameLoop(block, targets[1])
+  ) {
+    sweep.orphans.push(targets[0]);
+    terminator.setTarget(0, targets[1]);
+  }
   const isKept = (_: unknown, index: number) => index === 0 || targets[index] !== targets[0];
   const [values, blocks] = [operands.filter(isKept), targets.filter(isKept)];
   if (blocks.length === targets.length && blocks.length !== 2) return false;

@@ -41,7 +41,9 @@ class Packer {
       }
       const movable = run.slice(start, start + MAX_SEEDS).filter((stores) => this.canMove(stores));
       if (movable.length > 1 && this.tryPacking(movable, false)) continue;
-      for (const stores of movable) this.tryPacking([stores], true);
+      // The vectors of a run are mostly alike, so two that do not pay speak for the rest.
+      let failures = 0;
+      for (const stores of movable) if (failures < 2 && !this.tryPacking([stores], true)) failures++;
     }
     return true;
   }

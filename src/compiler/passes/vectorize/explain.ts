@@ -1,5 +1,6 @@
 /** The verdict on one loop, as remarks and as data for the page. */
 
+import { ONLY_ZERO } from '../../analysis/dependence';
 import type { Loop } from '../../analysis/loops';
 import { flatMap } from '../../ir/lists';
 import { nameOf, printInstruction } from '../../ir/printer';
@@ -55,7 +56,11 @@ export function explainSuccess(
   const [{ unroll }, rest] = shapes;
   const runTimeTests = dependences.tests
     .map(({ description }) => description)
-    .concat(assumptions.length > 0 ? ['no index wraps around'] : []);
+    .concat([
+      ...new Set(
+        assumptions.map(({ format }) => (format === ONLY_ZERO ? 'each variable stride is 1' : 'no index wraps around')),
+      ),
+    ]);
   const idioms = [
     ...new Set([
       ...found,

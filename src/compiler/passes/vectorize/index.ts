@@ -102,7 +102,11 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext): Rewri
   if (excuse) return refuse([excuse]);
   noteHints(loop, hints, context);
 
-  const { facts, obstacles } = analyseLoop(loop, evolution, options['ignore-overlap'] === true);
+  const { facts, obstacles } = analyseLoop(loop, evolution, {
+    ignoreOverlap: options['ignore-overlap'] === true,
+    // A gather serves every stride.
+    guessesStrides: !target.scalable,
+  });
   if (!facts) return refuse(obstacles);
   const settings = { facts, target, reordersFloats: options['reorder-floats'] === true };
   const wishes = wishesFrom(hints, options.mode as Wishes['mode'], Number(options.lanes), Number(options.unroll));

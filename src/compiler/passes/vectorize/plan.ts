@@ -47,6 +47,8 @@ const MAX_SPLIT = 4;
 /** A predicated loop has no tail, and gains from longer vectors, so it may cost this much more at 128 bits. */
 const PREDICATED_ADVANTAGE = 1.6;
 const EPILOGUE_LANES = 8;
+/** Each lane of a scattered access holds a general register for its address, which prices do not see. */
+const MAX_SCATTERED_LANES = 8;
 
 /** Options win over hints. */
 export function wishesFrom(hints: LoopHints, mode: Wishes['mode'], lanes: number, unroll: number): Wishes {
@@ -156,7 +158,12 @@ function shapesToTry({ facts, target }: BodySettings, predicated: boolean, wishe
   const narrowest = widths.reduce((a, b) => Math.min(a, b));
 
   const trips = predicated ? Number.POSITIVE_INFINITY : facts.maxTrips - Number(mustKeepLastIteration(facts));
-  const limit = Math.min(trips, facts.dependences.maxLanes / (scalable ? MAX_VSCALE : 1));
+  const isScattered = !predicated && !wishes.lanes && facts.streams.some(({ kind }) => kind === 'scattered');
+  const limit = Math.min(
+    trips,
+    facts.dependences.maxLanes / (scalable ? MAX_VSCALE : 1),
+    isScattered ? MAX_SCATTERED_LANES : trips,
+  );
   const most =
     2 ** Math.floor(Math.log2(Math.min(limit, wishes.lanes || registerBits / Math.max(narrowest, widest / MAX_SPLIT))));
   // With lanes that divide every distance, each load meets one whole store.

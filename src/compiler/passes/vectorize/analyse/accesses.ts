@@ -1,6 +1,12 @@
 /** How each load and store moves through memory, and which of them are done together. */
 import { accessedType } from '../../../analysis/aliasing';
-import { type Access, addressRange, dependenceBetween, describeAccess } from '../../../analysis/dependence';
+import {
+  type Access,
+  addressRange,
+  assumeUnitStride,
+  dependenceBetween,
+  describeAccess,
+} from '../../../analysis/dependence';
 import { isDereferenceable } from '../../../analysis/dereferenceable';
 import type { Evolution } from '../../../analysis/induction';
 import type { ScalarType } from '../../../ir/types';
@@ -31,12 +37,13 @@ export interface Stream {
   readonly needsMask: boolean;
 }
 
-export function findStreams(control: Control, evolution: Evolution): Stream[] {
+export function findStreams(control: Control, evolution: Evolution, guessesStrides: boolean): Stream[] {
   const { loop } = control;
   const invariance = evolution.invarianceIn(loop);
   const accesses = control.instructions
     .filter((access) => access.opcode === 'store' || (access.opcode === 'load' && !invariance.isInvariant(access)))
-    .map((access) => describeAccess(access, loop, evolution, true));
+    .map((access) => describeAccess(access, loop, evolution, true))
+    .map((access) => (guessesStrides ? assumeUnitStride(access, loop, evolution) : access));
   const finder = new StreamFinder(accesses, control, evolution);
   const streams: Stream[] = [];
   const taken = new Set<Access>();

@@ -49,7 +49,7 @@ const MAX_BLOCKS = 48;
 export function analyseLoop(
   loop: Loop,
   evolution: Evolution,
-  ignoreOverlap: boolean,
+  { ignoreOverlap, guessesStrides }: { ignoreOverlap: boolean; guessesStrides: boolean },
 ): { facts?: LoopFacts; obstacles: VectorObstacle[] } {
   const instructions = instructionsIn(loop.blocks);
   if (instructions.length > MAX_INSTRUCTIONS || loop.blocks.length > MAX_BLOCKS) {
@@ -85,7 +85,7 @@ export function analyseLoop(
     else obstacles.push(carriedObstacle(phi, reduction));
   }
 
-  const streams = findStreams(control, evolution);
+  const streams = findStreams(control, evolution, guessesStrides);
   const found = findDependences(streams, early, control, evolution);
   const dependences = ignoreOverlap
     ? { maxLanes: Number.POSITIVE_INFINITY, flows: [], tests: [], obstacles: [] }

@@ -74,7 +74,8 @@ export class Copy {
 
     const name = intrinsicName(instruction);
     if (name) {
-      if (name.endsWith('.sat')) body.idioms.add(`saturating ${name.slice(1, 4) === 'add' ? 'add' : 'subtract'}`);
+      if (/(add|sub)\.sat$/.test(name))
+        body.idioms.add(`saturating ${name.slice(1, 4) === 'add' ? 'add' : 'subtract'}`);
       if (name === 'abs') body.idioms.add('abs');
       // The flag that says whether an edge case is poison stays a scalar.
       const hasFlag = name === 'abs' || name === 'ctlz' || name === 'cttz';

@@ -8,6 +8,7 @@ import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { countOnes, exactLog2 } from '../../../ir/arithmetic';
 import { inverted, laneBitsOf } from '../../matching';
 import type { VectorFamily } from '../rows/vector-family';
+import { cvtdq2ps } from '../rows/vector-float';
 import * as rows from '../rows/vector-integer';
 import { pblendw, pshufb, pshufd } from '../rows/vector-shuffle';
 import { blendBySign } from './masks';
@@ -93,6 +94,18 @@ function countBits(m: Selector, unit: Unit, a: Node): Reg {
   return bits === 16 ? halves : unit.emit(m, rows.pmaddwd, halves, unit.splat(m, 16, 1));
 }
 
+/**
+ * The exponent of the lane as a float tells its highest bit. Clearing the bit eight below that keeps the conversion
+ * from rounding up. A negative lane's sign makes the subtraction saturate at 0.
+ */
+function countLeadingZeros(m: Selector, unit: Unit, a: Node): Reg {
+  const value = m.reg(a);
+  const unrounded = unit.emit(m, rows.bitAndNot.int, unit.emit(m, rows.psrl.immediate[32], value, 8), value);
+  const exponent = unit.emit(m, rows.psrl.immediate[32], unit.emit(m, cvtdq2ps, unrounded), 23);
+  const count = unit.emit(m, rows.psubus[16], unit.splat(m, 32, 127 + 31), exponent);
+  return unit.emit(m, rows.pmins[16], count, unit.splat(m, 32, 32));
+}
+
 function swapBytes(m: Selector, unit: Unit, a: Node): Reg {
   const type = unit.int(8);
   const mask = maskOf(shapeOf[type].lanes, (byte) => byte ^ (laneBitsOf(a) / 8 - 1));
@@ -140,6 +153,7 @@ export function vectorIntegerRules(unit: Unit): Rule[] {
     rule('mulh.u', unit.int(32), multiplyHighWords(unit, rows.pmuludq)),
 
     rule('ctpop', unit.ints, (m, a) => countBits(m, unit, a)),
+    rule('ctlz', unit.int(32), (m, a) => countLeadingZeros(m, unit, a)),
     rule('bswap', unit.ints.slice(1), (m, a) => swapBytes(m, unit, a)),
   ].flat();
 }

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { scratch } from './inputs';
@@ -15,5 +16,9 @@ await build({
   },
 });
 
-/** `worker.ts`, ready for Node. */
-export const WORKER = join(scratch, 'worker', 'worker.mjs');
+/** Runs `worker.ts`, and gives what it measured. */
+export function measure<T = number>(mode: 'warm' | 'memory' | 'growth', ...files: string[]): T {
+  return JSON.parse(
+    execFileSync('node', [join(scratch, 'worker', 'worker.mjs'), mode, ...files], { encoding: 'utf8' }),
+  );
+}
