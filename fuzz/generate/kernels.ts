@@ -79,6 +79,7 @@ class Kernel {
     let index = stride > 1 ? w.binary('mul nsw', inner, stride) : inner;
     if (isOdd()) index = w.binary('sub nsw', splat(inner.type, MAX_COUNT), inner);
     if (isOdd()) index = splat(inner.type, 0);
+    if (isOdd()) index = inner;
     if (isOdd())
       index = w.binary('mul nsw', inner, w.resize(w.binary('and', { type: i32, name: '%n' }, 3), inner.type, true));
     for (const outer of counters.slice(0, -1)) {
@@ -137,9 +138,11 @@ class Kernel {
       if (types.length === 0 || w.random.chance(0.2)) this.statement();
       return types.map((type) => this.computed(type));
     };
-    const test = w.random.chance(0.2)
-      ? w.compare('ne', w.binary('and', { type: i32, name: '%n' }, 1), 0)
-      : condition(w);
+    const test = w.random.weighted<() => Value>([
+      [7, () => condition(w)],
+      [2, () => w.compare('ne', w.binary('and', { type: i32, name: '%n' }, 1), 0)],
+      [1, () => w.compare(w.random.pick(['eq', 'ne']), this.counters.at(-1) ?? splat(i32, 0), 0)],
+    ])();
     ifElse(w, test, types, [arm, w.random.chance(0.5) ? arm : types.map((type) => operand(w, type))]);
   }
 

@@ -87,10 +87,13 @@ export function assumeUnitStride(access: Access, loop: Loop, evolution: Evolutio
   };
 }
 
+/** Fewer bits are a mask such as `i & 3`, which is meant to wrap. */
+const mayOutlastLoop = ({ bits }: IntFormat): boolean => bits >= 8 && bits <= 32;
+
 /** A counter moves one way, so it does not wrap if its last value fits. */
 function unwrap(expr: Expr, loop: Loop, evolution: Evolution, assumptions: Assumption[]): Expr {
   return expr.substitute((atom) => {
-    if (atom.kind !== 'wrap' || atom.format.bits > 32 || !evolution.varies(atom, loop)) return undefined;
+    if (atom.kind !== 'wrap' || !mayOutlastLoop(atom.format) || !evolution.varies(atom, loop)) return undefined;
     const { backEdges, max = 0n } = evolution.tripCount(loop);
     const index = evolution.split(atom.operands[0].modulo(atom.format.bits), loop);
     const step = index?.step.constant;
@@ -122,6 +125,15 @@ export function dependenceBetween(first: Access, second: Access, loop: Loop, evo
     const { max } = evolution.tripCount(loop);
     if (max !== undefined) [least, most] = [greater(least, 1n - max), lesser(most, max - 1n)];
     return least > most ? independent : { kind: 'distance', least, most };
+  }
+
+  // A first access that starts level and moves faster only ever touches what the second will reach later.
+  const slower = b.step.constant;
+  if (apart.constant !== undefined && step !== undefined && slower !== undefined) {
+    const { max = MAX_STRIDE << 8n } = evolution.tripCount(loop);
+    const staysAhead = slower > 0n && step > slower && step <= MAX_STRIDE && apart.constant + secondSize <= step;
+    if (staysAhead && max <= MAX_STRIDE << 2n && apart.constant > -MAX_STRIDE)
+      return { kind: 'distance', least: 0n, most: max };
   }
 
   // Every difference of the two addresses leaves the same remainder by a power of two that divides all its terms.

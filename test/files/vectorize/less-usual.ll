@@ -78,3 +78,77 @@ latch:
 exit:
   ret void
 }
+
+; The load stays ahead of the store.
+; remark x86_64-avx2: applied vectorize vectorised
+; no-remark x86_64-avx2: run-time-test
+; run: @stride(@out, @in, 1, 64)
+; run: @keep_evens(@out, 32)
+; run: @read_out() == <0, 2, 4, 6>
+define void @keep_evens(ptr %d, i32 %count) {
+entry:
+  %n = zext i32 %count to i64
+  %none = icmp eq i32 %count, 0
+  br i1 %none, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %to = getelementptr inbounds i32, ptr %d, i64 %i
+  %from = getelementptr inbounds [2 x i32], ptr %d, i64 %i
+  %x = load i32, ptr %from
+  store i32 %x, ptr %to
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; One field of each record is read, and only if it is wanted.
+; ir x86_64-avx2: masked.load
+; run: @odd_fields(@out, @in, 32)
+; run: @read_out() == <0, 3, 5, 7>
+define void @odd_fields(ptr noalias %d, ptr %a, i32 %count) {
+entry:
+  %n = zext i32 %count to i64
+  %none = icmp eq i32 %count, 0
+  br i1 %none, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %to = getelementptr inbounds i32, ptr %d, i64 %i
+  %old = load i32, ptr %to
+  %wanted = icmp ne i32 %old, 0
+  br i1 %wanted, label %read, label %latch
+read:
+  %from = getelementptr inbounds [2 x i32], ptr %a, i64 %i, i64 1
+  %field = load i32, ptr %from
+  br label %latch
+latch:
+  %x = phi i32 [ 0, %loop ], [ %field, %read ]
+  store i32 %x, ptr %to
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; A mask of the counter is meant to wrap, so no test that it does not would ever pass.
+; no-remark x86_64-avx2: no index wraps around
+define void @repeat_four(ptr noalias %d, ptr %a, i32 %count) {
+entry:
+  %n = zext i32 %count to i64
+  %none = icmp eq i32 %count, 0
+  br i1 %none, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %to = getelementptr inbounds i32, ptr %d, i64 %i
+  %index = and i64 %i, 3
+  %from = getelementptr inbounds i32, ptr %a, i64 %index
+  %x = load i32, ptr %from
+  store i32 %x, ptr %to
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

@@ -7,6 +7,7 @@
  * TryPeelingForLoopInvariantExitsElimination.
  */
 import { hintsOf } from '../../analysis/loop-hints';
+import { booleanConstant } from '../../ir/constants';
 import { nameOf } from '../../ir/printer';
 import {
   decideExit,
@@ -18,16 +19,17 @@ import {
   transformLoops,
 } from '../loops';
 import type { FunctionPass } from '../pass';
+import { firstIterationTests } from './first-iteration';
 
 export const loopPeel: FunctionPass = {
   name: 'loop-peel',
-  description: 'Peels off the first iteration, to remove exits whose condition never changes.',
+  description: 'Peels off the first iteration, to remove invariant exits and tests for the first iteration.',
   after: 'ART',
   counters: { loopsPeeled: 'Loops whose first iteration was peeled.', exitsRemoved: 'Invariant exits removed.' },
   remarkCodes: {
     ...structuralRemarkCodes,
     ...growthRemarkCodes,
-    peeled: 'An invariant exit is tested only in the first iteration.',
+    peeled: 'An invariant exit, or a test for the first iteration, is left only in a peeled copy.',
     'exit-conditional': 'An invariant exit stays, because the first iteration may not reach it.',
     'hint-disables': 'An `llvm.loop` hint forbids optional transformations.',
   },
@@ -37,9 +39,13 @@ export const loopPeel: FunctionPass = {
       innermostOnly: true,
       plan(loop, evolution) {
         const exiting = loop.exitingBlocks();
-        if (exiting.length < 2) return undefined;
+        const firstTests = firstIterationTests(loop, evolution);
         const invariant = exiting.filter(({ terminator }) => {
-          return terminator.opcode === 'br' && evolution.invarianceIn(loop).isInvariant(terminator.operands[0]);
+          return (
+            exiting.length > 1 &&
+            terminator.opcode === 'br' &&
+            evolution.invarianceIn(loop).isInvariant(terminator.operands[0])
+          );
         });
         const removable = invariant.filter((block) => {
           if (loop.latches.every((latch) => evolution.dominators.dominates(block, latch))) return true;
@@ -48,10 +54,10 @@ export const loopPeel: FunctionPass = {
           remarks.missed(block.terminator, 'exit-conditional', message);
           return false;
         });
-        if (removable.length === 0) return undefined;
+        if (removable.length === 0 && firstTests.length === 0) return undefined;
         const obstacle = hintsOf(loop).has('disable_nonforced')
           ? {
-              at: removable[0].terminator,
+              at: removable[0]?.terminator ?? firstTests[0],
               code: 'hint-disables',
               message: 'The hint disable_nonforced forbids peeling.',
             }
@@ -67,10 +73,18 @@ export const loopPeel: FunctionPass = {
           const message = `${nameOf(terminator.operands[0])} never changes, so only a peeled first iteration tests it.`;
           remarks.applied(terminator, 'peeled', message);
         }
+        for (const compare of firstTests) {
+          remarks.applied(
+            compare,
+            'peeled',
+            `${nameOf(compare)} singles out the first iteration, which now runs before the loop.`,
+          );
+        }
         return () => {
           const form = establishForm(loop);
           peelIteration(form);
           for (const block of removable) decideExit(block, form, false);
+          for (const compare of firstTests) compare.replaceWith(booleanConstant(compare.predicate === 'ne'));
           return form.blocks.concat(form.exits);
         };
       },

@@ -46,6 +46,7 @@ const MAX_VSCALE = 16;
 const MAX_SPLIT = 4;
 /** A predicated loop has no tail, and gains from longer vectors, so it may cost this much more at 128 bits. */
 const PREDICATED_ADVANTAGE = 1.6;
+
 const EPILOGUE_LANES = 8;
 /** Each lane of a scattered access holds a general register for its address, which prices do not see. */
 const MAX_SCATTERED_LANES = 8;
@@ -136,7 +137,8 @@ function rankOf(cost: number, { lanes, predicated }: Shape): number {
 /** A strided load that skips the last field would read past the last element that the program does. */
 function mustKeepLastIteration(facts: LoopFacts): boolean {
   const overreads = facts.streams.some(
-    ({ kind, members, stride }) => kind === 'strided' && !members.some(({ field }) => field === stride - 1),
+    ({ kind, members, stride, needsMask }) =>
+      kind === 'strided' && !needsMask && !members.some(({ field }) => field === stride - 1),
   );
   return overreads || needsRunningValue(facts);
 }
@@ -204,8 +206,9 @@ function withUnrolling({ facts, target }: BodySettings, shape: Shape, cost: numb
     (sum, { phi }) => sum + Math.ceil((lanes * laneBitsOf(phi.type)) / target.vectorBits),
     0,
   );
-  let unroll = wishes.unroll || (cost <= 10 ? 4 : cost <= 24 ? 2 : 1);
-  const isCrowded = (): boolean => !wishes.unroll && accumulators * unroll > target.vectorRegisters;
+  const usual = cost <= 10 ? 4 : cost <= 24 ? 2 : 1;
+  let unroll = wishes.unroll || (facts.constantTrips ? Math.min(usual, Math.floor(trips / lanes)) : usual);
+  const isCrowded = (): boolean => !wishes.unroll && accumulators * unroll > target.vectorRegisters / 2;
   while (unroll > 1 && (lanes * unroll > trips || isCrowded())) unroll = Math.floor(unroll / 2);
 
   const main = { ...shape, unroll };

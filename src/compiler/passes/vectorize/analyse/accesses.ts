@@ -92,6 +92,9 @@ class StreamFinder {
     if (Number.isInteger(stride) && stride >= 2 && stride <= MAX_FULL_STRIDE && !isConditional) {
       return this.interleaved(alone, stride, peers) ?? alone;
     }
+    // The mask that keeps off the lanes that are not wanted keeps off the other fields too.
+    if (Number.isInteger(stride) && stride >= 2 && stride <= MAX_STRIDE && alone.needsMask && !access.isWrite)
+      return { ...alone, kind: 'strided', stride };
     return (access.isWrite && isConditional && Math.abs(stride) === 1 && this.merged(alone, peers)) || alone;
   }
 

@@ -69,7 +69,7 @@ function maskedAccess(builder: Builder, name: string, type: Type, args: readonly
 export function needsGather(stream: Stream, isPredicated: boolean): boolean {
   if (stream.kind === 'forward' || stream.kind === 'backward') return false;
   if (stream.kind === 'uniform' && !stream.needsMask && !stream.isWrite) return false;
-  return stream.needsMask || isPredicated;
+  return isPredicated || (stream.needsMask && stream.kind !== 'strided');
 }
 
 /** A stream's loads all happen together, since a store may come before a later one is wanted. Gives that of `load`. */
@@ -112,7 +112,19 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
       return vector;
     }
     case 'strided': {
-      const whole = builder.load(vectorType(stream.element, type.lanes * stream.stride), startOf(stream, copy), align);
+      const wide = vectorType(stream.element, type.lanes * stream.stride);
+      const pointer = startOf(stream, copy);
+      const lanes = stream.needsMask ? (mask ?? allLanes(type)) : undefined;
+      const wanted =
+        lanes &&
+        builder.shuffle(
+          lanes,
+          zero(lanes.type),
+          listOf(wide.lanes, (lane) => (lane % stream.stride === 0 ? lane / stream.stride : type.lanes)),
+        );
+      const whole = wanted
+        ? maskedAccess(builder, 'load', wide, [pointer, wanted, zero(wide)], align)
+        : builder.load(wide, pointer, align);
       return defineMembers(copy, stream, load, ({ field }) =>
         builder.shuffle(
           whole,

@@ -128,6 +128,9 @@ export class Narrower {
       case 'smax':
       case 'umin':
       case 'umax':
+        // Half a clamp in wide lanes and half in narrower ones would hide it from a saturating pack.
+        if (bits > wanted && intrinsicName(a) === 'smax' && !this.operationIn(a as Instruction, bits, bits))
+          return undefined;
         if (bothFit(false)) return `u${name.slice(1)}`;
         return bothFit(true) ? name : undefined;
       case 'abs':

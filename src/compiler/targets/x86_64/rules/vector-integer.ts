@@ -46,6 +46,30 @@ function multiplyWords(unit: Unit): Lowering {
   };
 }
 
+/** The signed halfword at the bottom (0) or top (1) of each word of some vector: gives that vector. */
+function halfwordsOf(node: Node, which: number): Node | undefined {
+  if (node.op !== 'ashr.immediate' || node.immediate !== 16) return undefined;
+  const [input] = node.inputs;
+  if (which === 1) return input;
+  return input.op === 'shl.immediate' && input.immediate === 16 ? input.inputs[0] : undefined;
+}
+
+/** The product of the even halfwords of two vectors, plus that of the odd ones, is what `pmaddwd` computes. */
+function addPairedProducts(unit: Unit): Lowering {
+  return (m, a, b) => {
+    if (a.op !== 'mul' || b.op !== 'mul') return undefined;
+    for (const [even, odd] of [
+      [a, b],
+      [b, a],
+    ]) {
+      const [x, y] = even.inputs.map((input) => halfwordsOf(input, 0));
+      const [u, v] = odd.inputs.map((input) => halfwordsOf(input, 1));
+      if (x && y && ((x === u && y === v) || (x === v && y === u))) return unit.emit(m, rows.pmaddwd, x, y);
+    }
+    return undefined;
+  };
+}
+
 /** The 32-bit multiplies read only the low half of each lane, so clearing the high half first is needless. */
 function lowHalves(node: Node): Node {
   return node.op === 'and' && node.inputs[1].constant === 0xffffffffn ? node.inputs[0] : node;
@@ -118,6 +142,7 @@ export function vectorIntegerRules(unit: Unit): Rule[] {
     (m, a, b) =>
       unit.emit(m, twinFor(m.node.type, twins), a, b);
   return [
+    pattern('add', unit.int(32), addPairedProducts(unit)),
     unit.direct('add', rows.padd),
     unit.direct('sub', rows.psub),
     unit.direct('sadd.sat', rows.padds),
