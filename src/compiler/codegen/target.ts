@@ -14,7 +14,9 @@ export interface AbiValue {
   readonly type: Type;
   /** The registers that it takes: aggregates flattened, wide integers as `i64` limbs from the low end, vectors split. */
   readonly parts: readonly MachineType[];
-  /** For each part, the IR scalar or vector that it is from. */
+  /** The scalars and vectors that it travels as. See `legalise/carriers.ts`. */
+  readonly carriers: readonly Type[];
+  /** For each part, the carrier that it is from. */
   readonly leaves: readonly Type[];
   /** The pointer's target is passed by copy. */
   readonly byval?: { readonly bytes: number; readonly align: number };
@@ -64,6 +66,9 @@ export interface Abi {
   readonly sretResult?: Reg;
   /** How far `signext` and `zeroext` extend an integer. */
   readonly extendsTo: 32 | 64;
+  /** Set if vectors of this size have types of their own, as AArch64's of 64 bits do. */
+  readonly shortVectorBits?: number;
+  readonly passesHalfAsInteger?: boolean;
   /** How many low bytes of a register survive a call: 0, or Infinity for all. Some functions keep more than others. */
   preservedBytes(reg: Reg, takesScalableVectors: boolean): number;
   readonly stackPointer: Reg;

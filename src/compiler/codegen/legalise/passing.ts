@@ -3,6 +3,7 @@ import { type Attributes, hasAttribute } from '../../ir/attributes';
 import type { Node, NodeFields } from '../generic/node';
 import { type MachineType, shapeOf, vectorOf } from '../machine-types';
 import type { AbiValue } from '../target';
+import { fromCarriers, toCarriers } from './carriers';
 import { isMask, isPacked } from './forms';
 import { resizeInt } from './integers';
 import type { Lowering, Parts } from './lowering';
@@ -22,7 +23,7 @@ function extensionOf(
 export function outgoingParts(l: Lowering, value: AbiValue, attributes: Attributes | undefined, parts: Parts): Parts {
   const extension = extensionOf(l, value, attributes);
   if (extension) return resizeInt(l.g, parts, extension.bits, l.target.abi.extendsTo, extension.signed);
-  return parts.map((part, index) => l.g.bitcast(part, value.parts[index]));
+  return toCarriers(l, value, parts).map((part, index) => l.g.bitcast(part, value.parts[index]));
 }
 
 /** The type and fields of the `register` node that receives a part. They record an extension that can be relied on. */
@@ -41,12 +42,13 @@ export function arrival(
 /** Only the lowest bit of a boolean, or of a mask's lane, is defined on arrival. */
 export function incomingParts(l: Lowering, value: AbiValue, arrived: Parts): Parts {
   const { g } = l;
-  return arrived.map((part, index) => {
+  const cleaned = arrived.map((part, index) => {
     const leaf = value.leaves[index];
     if (leaf.kind === 'float' && leaf.bits === 16) return g.bitcast(part, 'i32');
     if (leaf.kind === 'int' && leaf.bits <= 32) return resizeInt(g, [part], 32, leaf.bits, false)[0];
     return isPacked(leaf) && isMask(leaf) ? g.compare('eq', g.binary('and', part, 1), 1) : part;
   });
+  return fromCarriers(l, value, cleaned);
 }
 
 /** One 64-bit word of a part's bits. */

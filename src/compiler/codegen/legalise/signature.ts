@@ -2,12 +2,13 @@
 
 import { type Attributes, findAttribute, hasAttribute } from '../../ir/attributes';
 import type { DataLayout } from '../../ir/data-layout';
-import { appended } from '../../ir/lists';
+import { appended, flatMap } from '../../ir/lists';
 import { functionOrigin } from '../../ir/origin';
 import { ptr, type Type } from '../../ir/types';
 import type { MachineType } from '../machine-types';
 import type { Reg } from '../registers';
 import type { AbiValue, Assignment, Target } from '../target';
+import { carriersOf } from './carriers';
 import { checkSize, leavesOf, partTypes } from './forms';
 
 export interface Parameter {
@@ -29,7 +30,12 @@ export interface Signature {
 function abiValue(target: Target, layout: DataLayout, { type, attributes, unnamed }: Parameter): AbiValue {
   let parts: MachineType[] = [];
   let leaves: Type[] = [];
-  for (const leaf of leavesOf(type)) {
+  // `va_arg` reads a value as memory has it.
+  const carriers =
+    unnamed || type.kind === 'int' || type.kind === 'pointer'
+      ? leavesOf(type)
+      : flatMap(leavesOf(type), (leaf) => carriersOf(target, leaf));
+  for (const leaf of carriers) {
     for (const part of partTypes(target, leaf)) {
       parts = appended(parts, leaf.kind === 'float' && leaf.bits === 16 ? 'f32' : part);
       leaves = appended(leaves, leaf);
@@ -39,6 +45,7 @@ function abiValue(target: Target, layout: DataLayout, { type, attributes, unname
   return {
     type,
     parts,
+    carriers,
     leaves,
     byval: copied && {
       bytes: layout.allocSize(copied),

@@ -50,7 +50,7 @@ export class Boundary {
       const parts = toParts(
         target,
         this.world.shapes,
-        value.type,
+        value,
         this.prototype.parameters[index - hidden]?.attributes,
         datum,
       );
@@ -64,7 +64,7 @@ export class Boundary {
     const { shapes, memory } = this.world;
     if (!resultRegisters) return shapes.load(memory, Number(this.resultPointer), result.type);
     const parts = resultRegisters.map((reg, part) => this.readRegister(reg, result.parts[part]));
-    const datum = fromParts(this.registers.target, shapes, result.type, parts);
+    const datum = fromParts(this.registers.target, shapes, result, parts);
     this.checkExtension(datum);
     return datum;
   }
@@ -82,7 +82,7 @@ export class Boundary {
           area,
         ),
       );
-      return fromParts(this.registers.target, this.world.shapes, value.type, parts);
+      return fromParts(this.registers.target, this.world.shapes, value, parts);
     });
     if (!resultRegisters) this.resultPointer = args.shift() as bigint;
     else if (values[0]?.sret) this.resultPointer = args[0] as bigint;
@@ -98,7 +98,7 @@ export class Boundary {
     const { sretResult } = target.abi;
     if (this.resultPointer !== 0n && sretResult !== undefined) this.registers.values[sretResult] = this.resultPointer;
     if (!resultRegisters?.length) return;
-    const parts = toParts(target, shapes, result.type, this.prototype.resultAttributes, datum);
+    const parts = toParts(target, shapes, result, this.prototype.resultAttributes, datum);
     for (const [part, reg] of resultRegisters.entries()) this.writeRegister(reg, result.parts[part], parts[part]);
   }
 
@@ -108,7 +108,7 @@ export class Boundary {
     const { extendsTo } = target.abi;
     const promise = ['signext', 'zeroext'].find((name) => hasAttribute(resultAttributes, name));
     if (!promise || result.kind !== 'int' || result.bits >= extendsTo) return;
-    const [expected] = toParts(target, this.world.shapes, result, resultAttributes, datum);
+    const [expected] = toParts(target, this.world.shapes, this.signature.result, resultAttributes, datum);
     if (wrap(extendsTo, values[this.signature.resultRegisters?.[0] ?? 0] ^ expected) !== 0n) {
       throw undefinedBehaviour(`returns a ${promise} result that is not extended to ${extendsTo} bits`);
     }

@@ -1,9 +1,9 @@
 /** Turns values into the register-sized parts that the ABI passes, and back. Bits that it leaves open hold noise. */
 
 import { joinLanes, splitLanes } from '../../codegen/lanes';
-import { bitsOf, isPacked, leavesOf, partTypes } from '../../codegen/legalise/forms';
+import { bitsOf, isPacked, partTypes } from '../../codegen/legalise/forms';
 import { type MachineType, shapeOf } from '../../codegen/machine-types';
-import type { Target } from '../../codegen/target';
+import type { AbiValue, Target } from '../../codegen/target';
 import { toSigned, wrap } from '../../ir/arithmetic';
 import { type Attributes, hasAttribute } from '../../ir/attributes';
 import { listOf } from '../../ir/lists';
@@ -26,7 +26,7 @@ const withNoiseAbove = (width: number, bits: bigint) => bits | (NOISE << BigInt(
 export function toParts(
   target: Target,
   shapes: Shapes,
-  type: Type,
+  { type, carriers }: AbiValue,
   attributes: Attributes | undefined,
   datum: Datum,
 ): bigint[] {
@@ -36,7 +36,7 @@ export function toParts(
   if (type.kind === 'int' && type.bits < extendsTo && (signed || hasAttribute(attributes, 'zeroext'))) {
     return [withNoiseAbove(extendsTo, signed ? wrap(extendsTo, toSigned(type.bits, lanes[0])) : lanes[0])];
   }
-  return leavesOf(type).flatMap((leaf) => {
+  return carriers.flatMap((leaf) => {
     const own = lanes.splice(0, shapes.laneCount(leaf));
     const parts = partTypes(target, leaf);
     const width = bitsOf(elementOf(leaf));
@@ -54,9 +54,14 @@ export function toParts(
   });
 }
 
-export function fromParts(target: Target, shapes: Shapes, type: Type, parts: readonly bigint[]): Datum {
+export function fromParts(
+  target: Target,
+  shapes: Shapes,
+  { type, carriers }: AbiValue,
+  parts: readonly bigint[],
+): Datum {
   const rest = parts.slice();
-  const lanes = leavesOf(type).flatMap((leaf) => {
+  const lanes = carriers.flatMap((leaf) => {
     const types = partTypes(target, leaf);
     const own = rest.splice(0, types.length);
     const count = shapes.laneCount(leaf);

@@ -110,6 +110,7 @@ export const abi: Abi = {
   assignArguments,
   assignResult,
   extendsTo: 32,
+  shortVectorBits: 64,
   preservedBytes,
   stackPointer: STACK_POINTER,
   argumentAreaOffset: 0,

@@ -108,6 +108,7 @@ export const abi: Abi = {
   assignArguments,
   assignResult,
   extendsTo: 64,
+  passesHalfAsInteger: true,
   preservedBytes,
   stackPointer: STACK_POINTER,
   argumentAreaOffset: FRAME_HEADER_BYTES,
