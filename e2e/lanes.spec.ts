@@ -1,4 +1,4 @@
-import { type App, expect, test } from './support/app';
+import { App, expect, test } from './support/app';
 import { fixture } from './support/fixtures';
 import { floatSum } from './support/sources';
 
@@ -97,4 +97,16 @@ test('a loop that never ends is stopped, and is not checked', async ({ app, page
   await expect(app.pane('Lanes')).toContainText(/still running after 200,?000 steps/);
   await expect(page.getByRole('button', { name: 'Not checked', exact: true })).toBeVisible();
   await expect(app.stage('dce').getByRole('img', { name: /^not checked/ })).toBeVisible();
+});
+
+test('inputs typed into an unedited link are there in a new tab', async ({ app, page, context }) => {
+  await app.open({ source: fixture('overlap'), front: ['lanes'] });
+  await lanes(app).press('Inputs');
+  await lanes(app).pane.getByLabel('Buffer %a').fill('41, 42, 43');
+  await page.keyboard.press('Tab');
+  const other = new App(await context.newPage());
+  await expect(async () => {
+    await other.open();
+    await expect(lanes(other).pane.getByLabel('Buffer %a')).toHaveValue('41, 42, 43', { timeout: 3000 });
+  }).toPass();
 });

@@ -52,6 +52,13 @@ export function parseJson(text: string, carrier: Carrier): unknown {
 
 /** Throws a `DocumentError`. */
 export function readWorkspace(text: string, carrier: Carrier = 'file'): LanewiseDocument {
+  const document = readOwnWorkspace(text, carrier);
+  checkSourceSize(document.source, carrier);
+  return document;
+}
+
+/** One that this browser saved. Its source may be past the limit: the user pasted it, and must get it back. */
+export function readOwnWorkspace(text: string, carrier: Carrier = 'file'): LanewiseDocument {
   const json = parseJson(text, carrier);
   const header = headerSchema.safeParse(json);
   if (!header.success) throw new DocumentError(`This ${carrier} does not hold a Lanewise workspace.`);
@@ -62,6 +69,6 @@ export function readWorkspace(text: string, carrier: Carrier = 'file'): Lanewise
     const field = parsed.error.issues[0].path.join('.');
     throw new DocumentError(`This ${carrier} is damaged: its field "${field}" is missing or has the wrong type.`);
   }
-  checkSourceSize(parsed.data.source, carrier);
+
   return parsed.data;
 }

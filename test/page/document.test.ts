@@ -4,7 +4,13 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createDocument } from '../../src/document/document';
 import { decodeFragment, encodeFragment } from '../../src/document/permalink';
-import { DocumentError, FORMAT_VERSION, readWorkspace, writeWorkspace } from '../../src/document/workspace';
+import {
+  DocumentError,
+  FORMAT_VERSION,
+  readOwnWorkspace,
+  readWorkspace,
+  writeWorkspace,
+} from '../../src/document/workspace';
 
 const fixtures = new URL('fixtures/', import.meta.url);
 const fixture = (name) => readFileSync(new URL(name, fixtures), 'utf8');
@@ -55,4 +61,10 @@ test('fields that this version lacks are left out', async () => {
   expect(await decodeFragment(linkOf({ lanewise: 1, source: 'x', later: true }))).toEqual(
     createDocument({ source: 'x' }),
   );
+});
+
+test('a paste past the limit comes back from storage, though not from a file', () => {
+  const saved = writeWorkspace(createDocument({ source: ' '.repeat(17 * 2 ** 20) }));
+  expect(readOwnWorkspace(saved).source).toHaveLength(17 * 2 ** 20);
+  expect(() => readWorkspace(saved)).toThrow('limit of 16 MB');
 });

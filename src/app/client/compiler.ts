@@ -20,11 +20,15 @@ export class CompilerWorker {
   private loadedSource: string | undefined;
   private readonly queue: WorkerQueue<CompilerService>;
 
-  constructor(events?: QueueEvents) {
-    this.queue = new WorkerQueue(() => {
-      this.loadedSource = undefined;
-      return new Worker(new URL('../../worker/compiler.worker.ts', import.meta.url), { type: 'module' });
-    }, events);
+  constructor(onBusy?: QueueEvents['onBusy']) {
+    const onCrash = (message: string) => useWorkerState.setState({ crash: { message } });
+    this.queue = new WorkerQueue(
+      () => {
+        this.loadedSource = undefined;
+        return new Worker(new URL('../../worker/compiler.worker.ts', import.meta.url), { type: 'module' });
+      },
+      { onBusy, onCrash },
+    );
   }
 
   /** Asks about `source`. Rejects with `Cancelled` if the answer is no longer wanted, or will never come. */
@@ -48,10 +52,7 @@ export class CompilerWorker {
 }
 
 /** The one that compiles what is on screen. */
-const mainWorker = new CompilerWorker({
-  onBusy: (busy) => useWorkerState.setState({ busy }),
-  onCrash: (message) => useWorkerState.setState({ crash: { message } }),
-});
+const mainWorker = new CompilerWorker((busy) => useWorkerState.setState({ busy }));
 
 export const askCompiler = mainWorker.ask.bind(mainWorker);
 export const cancelAllQuestions = mainWorker.cancelAll.bind(mainWorker);

@@ -5,7 +5,7 @@
  */
 import type { LanewiseDocument } from '../../document/document';
 import { encodeFragment } from '../../document/permalink';
-import { readWorkspace, writeWorkspace } from '../../document/workspace';
+import { readOwnWorkspace, writeWorkspace } from '../../document/workspace';
 import { openDocument, useDocument, useOpening } from '../state/document';
 import { dismiss, notify } from '../state/notices';
 import { isEmbedded } from '../state/preferences';
@@ -58,7 +58,7 @@ export function openLastCopy(): boolean {
   try {
     const copy: LastCopy | null = JSON.parse(sessionStorage.getItem(lastCopyKey) ?? 'null');
     if (!copy || (!isEmbedded && location.hash !== '' && location.hash !== copy.fragment)) return false;
-    const document = readWorkspace(copy.workspace);
+    const document = readOwnWorkspace(copy.workspace);
     openSaved(document, copy.slot, copy.fragment);
     if (copy.isUnsaved) scheduleSave(document);
     return true;

@@ -1,7 +1,7 @@
 /** The documents kept in this browser. Every function rejects if storage is blocked or full. */
 import { createStore, delMany, get, getMany, keys, promisifyRequest, type UseStore } from 'idb-keyval';
 import type { LanewiseDocument } from '../../document/document';
-import { readWorkspace, writeWorkspace } from '../../document/workspace';
+import { readOwnWorkspace, writeWorkspace } from '../../document/workspace';
 import { titleOf } from './title';
 
 /** Which saved document a tab holds, and as of which save. */
@@ -35,7 +35,7 @@ export async function listRecent(): Promise<RecentDocument[]> {
 }
 
 export async function loadRecent(id: string): Promise<LanewiseDocument> {
-  return readWorkspace((await get<string>(TEXT + id, store())) ?? '');
+  return readOwnWorkspace((await get<string>(TEXT + id, store())) ?? '');
 }
 
 export async function forgetRecent(id: string): Promise<void> {

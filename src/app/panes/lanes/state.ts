@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { useDocument } from '../../state/document';
 import { setPaneState, usePaneState } from '../../state/pane-state';
+import { keepDocument } from '../../storage/autosave';
 
 export const elements = ['auto', 'i8', 'i16', 'i32', 'i64', 'float', 'double'] as const;
 export const formats = ['signed', 'unsigned', 'hex'] as const;
@@ -68,4 +69,6 @@ export function changeRun(name: string, change: Partial<RunState>): void {
   const state = stateNow();
   const run = { ...runOf(state, name), ...change };
   changeLanes({ runs: state.runs.filter((each) => each.function !== name).concat(run) });
+  // Typed inputs are work, even on an example that has not been edited.
+  if (change.inputs) keepDocument();
 }
