@@ -3,6 +3,7 @@ import * as branches from '../programs/branches';
 import * as idioms from '../programs/idioms';
 import * as loops from '../programs/loops';
 import type { Program } from '../programs/program';
+import * as records from '../programs/records';
 import * as scalar from '../programs/scalar';
 import * as vectors from '../programs/vectors';
 import { AVX2, NEON, NOT_UNROLLED, POWER8, POWER9, SSE4, SVE, type View, view } from '../view';
@@ -28,6 +29,14 @@ export const loopExamples = group('Loops', vectorising, [
     'Differences of neighbours',
     'A value from the last iteration is a shuffle of two vectors.',
     loops.differences,
+  ],
+  ['records', 'Left and right gain', 'Both fields are treated alike, so no lane has to move.', records.stereoGain],
+  [
+    'slp',
+    'Four statements, no loop',
+    'Adjacent stores are packed, with all that feeds them.',
+    records.fourSums,
+    { stage: 'slp-vectorize', front: ['lanes'] },
   ],
 ]);
 
@@ -84,6 +93,13 @@ export const scalarLoopExamples = group('Scalar loop work', { targets: [NEON], o
     'Peeling one iteration removes the test.',
     scalar.invariantExit,
     { stage: 'loop-peel' },
+  ],
+  [
+    'unswitch',
+    'A branch that never changes',
+    'Each way gets a loop, which needs no mask.',
+    branches.invariantFlag,
+    { stage: 'loop-unswitch' },
   ],
   [
     'full-unroll',

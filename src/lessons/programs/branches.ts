@@ -98,3 +98,24 @@ export const search = program(
     ],
   }),
 );
+
+export const invariantFlag = program(
+  `for (i = 0; i < n; i++) {
+  d[i] += 1;
+  if (clear) a[i] = 0;
+}`,
+  loop({
+    name: 'count_and_clear',
+    parameters: `${TWO_ARRAYS}, i1 %clear`,
+    body: [
+      load('x', 'i32', 'd'),
+      '%y = add i32 %x, 1',
+      'store i32 %y, ptr %x.p',
+      'br i1 %clear, label %then, label %join',
+      'then:',
+      store('0', 'i32', 'a'),
+      'br label %join',
+      'join:',
+    ],
+  }),
+);
