@@ -20,6 +20,7 @@ import type {
   Diagnostic,
   DiffRequest,
   FunctionResult,
+  FunctionSummary,
   GoalResult,
   Insight,
   ModuleOutput,
@@ -157,10 +158,10 @@ export class CompilerService {
   survey(settings: Subject['settings'], from: number): Survey {
     const { outline, session } = this.#current;
     const deadline = performance.now() + SURVEY_SLICE_MS;
-    const results: FunctionResult[] = [];
+    const results: FunctionSummary[] = [];
     let next = from;
     while (next < outline.functions.length && (next === from || performance.now() < deadline)) {
-      results.push(session.compile(outline.functions[next++].name, settings));
+      results.push(session.summarise(outline.functions[next++].name, settings));
     }
     const diagnostics: Diagnostic[] = results.flatMap((result) => result.diagnostics);
     const remarks: Remark[] = results.flatMap((result) => result.remarks);

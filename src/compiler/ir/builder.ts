@@ -2,7 +2,7 @@ import type { IntConstant } from './constants';
 import { intConstant, intOrSplat, isConstant, poison, splatConstant } from './constants';
 import type { Block, IrFunction } from './function';
 import { declareIntrinsic } from './intrinsics';
-import { appended, concat, table } from './lists';
+import { appended, concat, copyOf, table } from './lists';
 import type { BinaryOpcode, CastOpcode, FloatPredicate, IntPredicate, Opcode } from './opcodes';
 import { functionOrigin, type Origin } from './origin';
 import {
@@ -302,7 +302,7 @@ function foldCounting(opcode: Opcode, left: Value, { type, signed }: IntConstant
 }
 
 function makeCall(callee: IrFunction, args: readonly Value[], flags: number): Instruction {
-  const call = make('call', callee.signature.result, concat(args, [callee]), flags);
+  const call = make('call', callee.signature.result, copyOf(concat(args, [callee])), flags);
   call.call = { type: callee.signature };
   return call;
 }

@@ -8,8 +8,13 @@ export class CloneMap {
   readonly values = new Map<Value, Value>();
   readonly blocks = new Map<Block, Block>();
 
-  readonly value = (original: Value): Value => this.values.get(original) ?? original;
-  readonly block = (original: Block): Block => this.blocks.get(original) ?? original;
+  value(original: Value): Value {
+    return this.values.get(original) ?? original;
+  }
+
+  block(original: Block): Block {
+    return this.blocks.get(original) ?? original;
+  }
 }
 
 /**
@@ -35,7 +40,11 @@ export function cloneBlocks(
         const operand = operands[index];
         operands[index] = map.values.get(operand) ?? (operand.kind === 'instruction' ? poison(operand.type) : operand);
       }
-      const copy = original.copy(operands, original.type, edges.length > 0 ? edges.map(map.block) : edges);
+      const copy = original.copy(
+        operands,
+        original.type,
+        edges.length > 0 ? edges.map((edge) => map.block(edge)) : edges,
+      );
       for (let index = 0; index < operands.length; index++) {
         const operand = original.operands[index];
         if (operands[index].kind === 'poison' && operand.kind === 'instruction')

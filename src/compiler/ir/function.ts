@@ -2,7 +2,7 @@
 
 import { type Attributes, noAttributes } from './attributes';
 import { poison } from './constants';
-import { appended, distinct, interned, none } from './lists';
+import { appended, appendedYoung, distinct, interned, none } from './lists';
 import { defaultLinkage, type Linkage, type Module } from './module';
 import { isExceptionPad, type Opcode } from './opcodes';
 import { type FunctionType, ptr, type Type } from './types';
@@ -119,7 +119,7 @@ export class Block {
   }
 
   linkPredecessor(block: Block): void {
-    this.sources = appended(this.sources, block);
+    this.sources = appendedYoung(this.sources, block);
   }
 
   unlinkPredecessor(block: Block): void {
@@ -161,7 +161,7 @@ export class IrFunction {
   resultAttributes: Attributes = noAttributes;
   /** What follows the attributes, as text: `personality …`, `gc "…"`. */
   trailer = '';
-  metadata: readonly MetadataAttachment[] = [];
+  metadata: readonly MetadataAttachment[] = none;
   /** The first and last source lines. Origins count from `line`. */
   line = 0;
   endLine = 0;
@@ -170,7 +170,7 @@ export class IrFunction {
   revision = 0;
   /** Rises when blocks or edges change, which outdates dominators and loops. */
   controlFlowRevision = 0;
-  readonly analyses: Analyses = [];
+  readonly analyses: Analyses = none.slice();
   /** One more than the highest block id. */
   blockIdLimit = 0;
   blockCount = 0;

@@ -90,6 +90,20 @@ export function appended<T>(list: T[] | undefined, item: T): T[] {
   return list;
 }
 
+const blanks: readonly unknown[][] = [[undefined], [undefined, undefined], [undefined, undefined, undefined]];
+
+/**
+ * `appended`, for what the reader builds too. Once most arrays from one literal have lasted, V8 makes all its later ones
+ * old, and each of those would keep a whole function of a compile alive. A slice comes from no literal.
+ */
+export function appendedYoung<T>(list: T[], item: T): T[] {
+  const { length } = list;
+  const longer = length < blanks.length ? (blanks[length].slice() as T[]) : list;
+  if (longer !== list) for (let index = 0; index < length; index++) longer[index] = list[index];
+  longer[length] = item;
+  return longer;
+}
+
 export const HASH_MODULUS = 1_000_000_007;
 
 /** The remainder by `HASH_MODULUS`. A `Map` is slow to hash a bigint itself. */

@@ -3,19 +3,29 @@
 import { type Attributes, noAttributes } from './attributes';
 import type { Constant } from './constants';
 import type { Block } from './function';
-import { appended, copyOf, none } from './lists';
+import { appendedYoung, copyOf, none } from './lists';
 import { type AtomicOrdering, isTerminator, type Opcode, type Predicate } from './opcodes';
 import { functionOrigin, mergeOrigins, type Origin } from './origin';
 import type { FunctionType, Type } from './types';
 
 export type Value = Instruction | Argument | Constant;
 
-export interface Use {
-  readonly user: Instruction;
-  index: number;
-  previous: Use | undefined;
-  next: Use | undefined;
+/** A class, so that V8 does not take the lasting uses of a large module as a reason to make all later ones old. */
+class UseLink {
+  declare readonly user: Instruction;
+  declare index: number;
+  declare previous: Use | undefined;
+  declare next: Use | undefined;
+
+  constructor(user: Instruction, index: number, next: Use | undefined) {
+    this.user = user;
+    this.index = index;
+    this.previous = undefined;
+    this.next = next;
+  }
 }
+
+export type Use = UseLink;
 
 /** Its subclasses set its fields, so that each of those stores sees one hidden class. */
 
@@ -163,6 +173,7 @@ export class Instruction extends LocalValue {
   /** A terminator's targets, or a phi's incoming blocks. */
   private blocks: Block[] = none as never[];
 
+  /** It keeps the lists, so each must be its own. */
   constructor(
     readonly opcode: Opcode,
     override readonly type: Type,
@@ -171,10 +182,9 @@ export class Instruction extends LocalValue {
   ) {
     super();
     this.isTerminator = isTerminator(opcode);
-    // Sized exactly: an array that grows by `push` reserves room for 17.
-    this.values = operands.length === 0 ? (none as never[]) : copyOf(operands);
+    this.values = (operands.length === 0 ? none : operands) as Value[];
     for (let index = 0; index < operands.length; index++) this.link(index);
-    if (targets.length > 0) this.blocks = copyOf(targets);
+    if (targets.length > 0) this.blocks = targets as Block[];
   }
 
   get block(): Block {
@@ -211,7 +221,7 @@ export class Instruction extends LocalValue {
   }
 
   addOperand(value: Value): void {
-    this.values = appended(this.values, value);
+    this.values = appendedYoung(this.values, value);
     this.link(this.values.length - 1);
     this.touch();
   }
@@ -243,7 +253,7 @@ export class Instruction extends LocalValue {
 
   addIncoming(value: Value, from: Block): void {
     this.addOperand(value);
-    this.blocks = appended(this.blocks, from);
+    this.blocks = appendedYoung(this.blocks, from);
   }
 
   incomingFrom(from: Block): Value {
@@ -320,7 +330,12 @@ export class Instruction extends LocalValue {
     type = this.type,
     blocks: readonly Block[] = this.blocks,
   ): Instruction {
-    const copy = new Instruction(this.opcode, type, operands, blocks);
+    const copy = new Instruction(
+      this.opcode,
+      type,
+      operands.length > 0 ? copyOf(operands) : none,
+      blocks.length > 0 ? copyOf(blocks) : none,
+    );
     copy.name = this.name;
     copy.origin = this.origin;
     copy.flags = this.flags;
@@ -342,7 +357,7 @@ export class Instruction extends LocalValue {
   private link(index: number): void {
     const value = this.values[index];
     if (value.kind !== 'instruction' && value.kind !== 'argument') return;
-    const use: Use = { user: this, index, previous: undefined, next: value.firstUse };
+    const use = new UseLink(this, index, value.firstUse);
     if (use.next) use.next.previous = use;
     value.firstUse = use;
     this.setLink(index, use);

@@ -25,7 +25,8 @@ export class PassLog {
 
   contextFor(pass: PassInfo, target: Capabilities, options: PassContext['options']): PassContext {
     this.pass = pass;
-    return { target, options, remarks: this.reporter, count: this.count, explain: this.explain };
+    const { count, explain } = this.services;
+    return { target, options, remarks: this.reporter, count, explain };
   }
 
   private readonly reporter: Remarks = {
@@ -34,18 +35,21 @@ export class PassLog {
     note: (at, code, message) => this.remark('note', at, code, message, undefined),
   };
 
-  private readonly count: PassContext['count'] = (counter, amount = 1) => {
+  private readonly services: Pick<PassContext, 'count' | 'explain'> = {
+    count: (counter, amount = 1) => this.count(counter, amount),
+    explain: (kind, describe) => {
+      if (this.isWatched) this.insights.push({ kind, data: describe() } as Insight);
+    },
+  };
+
+  private count(counter: string, amount: number): void {
     const { pass } = this;
     if (this.isStrict && !pass.counters?.[counter]) throw new Error(`"${counter}" is not among its counters`);
     if (amount === 0) return;
     const own = this.counters[pass.name] ?? {};
     this.counters[pass.name] = own;
     own[counter] = (own[counter] ?? 0) + amount;
-  };
-
-  private readonly explain: PassContext['explain'] = (kind, describe) => {
-    if (this.isWatched) this.insights.push({ kind, data: describe() } as Insight);
-  };
+  }
 
   private remark(
     kind: Remark['kind'],

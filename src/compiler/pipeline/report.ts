@@ -1,10 +1,10 @@
 import { flatMap } from '../ir/lists';
 import { catalogue } from './catalogue';
-import type { FunctionResult, Report } from './results';
+import type { FunctionSummary, Report } from './results';
 import type { Plan } from './settings';
 
 /** `unread` names the functions that the reader refused. */
-export function reportOn(results: readonly FunctionResult[], unread: readonly string[], plan: Plan): Report {
+export function reportOn(results: readonly FunctionSummary[], unread: readonly string[], plan: Plan): Report {
   const stats: Record<string, Record<string, number>> = {};
   const running = catalogue.passes.filter(
     (pass) => plan.isOn(pass) && (pass.targets?.includes(plan.target.name) ?? true),

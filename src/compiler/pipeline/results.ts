@@ -63,7 +63,7 @@ export interface Remark {
 export type Counters = Readonly<Record<string, Readonly<Record<string, number>>>>;
 
 /** One function, compiled for one target. */
-export interface FunctionResult extends FunctionOutline {
+export interface FunctionSummary extends FunctionOutline {
   readonly target: string;
   /** False if one of `diagnostics` is an error. */
   readonly compiled: boolean;
@@ -73,10 +73,14 @@ export interface FunctionResult extends FunctionOutline {
   readonly remarks: readonly Remark[];
   /** Those above zero. */
   readonly counters: Counters;
-  /** Empty unless `compiled`. An instruction's line has an `id`; labels, comments and directives have none. */
-  readonly assembly: readonly ListingLine[];
+
   /** The unsound options in force, as `PASS.OPTION`. If there are any, the output may be wrong on purpose. */
   readonly forcedBy: readonly string[];
+}
+
+export interface FunctionResult extends FunctionSummary {
+  /** Empty unless `compiled`. An instruction's line has an `id`; labels, comments and directives have none. */
+  readonly assembly: readonly ListingLine[];
 }
 
 /** What a pass gave to `explain`. */

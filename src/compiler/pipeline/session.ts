@@ -1,7 +1,7 @@
 /** A source text and what has been compiled of it. After an edit, only the functions that it can affect are redone. */
 
 import { readAndVerify } from '../analysis/verifier';
-import { emitModule } from '../codegen/emit/module';
+import { emitModule, joined } from '../codegen/emit/module';
 import type { IrFunction } from '../ir/function';
 import { Module } from '../ir/module';
 import type { Origin } from '../ir/origin';
@@ -10,13 +10,27 @@ import { type Fingerprint, fingerprintOf, unchangedGlobals } from './changes';
 import { type Compilation, compileFunction } from './driver';
 import { fixFor } from './fixes';
 import { reportOn } from './report';
-import type { Diagnostic, FunctionResult, ModuleOutline, ModuleOutput, OutputForm, Settings, Trace } from './results';
+import type {
+  Diagnostic,
+  FunctionResult,
+  FunctionSummary,
+  ModuleOutline,
+  ModuleOutput,
+  OutputForm,
+  Settings,
+  Trace,
+} from './results';
 import { defaultTargetFor, type Plan, planFor } from './settings';
 import { traceFunction } from './trace';
 
 /** Enough for every target, each with a pass on and off. */
 const PLANS_KEPT = 12;
 const TRACES_KEPT = 4;
+
+/** A function that is not on screen keeps its assembly as one text, which takes a fraction of its lines' memory. */
+type Compiled = Omit<Compilation, 'assembly'> & { readonly assembly: Compilation['assembly'] | string };
+
+const hasLines = (compiled: Compiled | undefined): compiled is Compilation => typeof compiled?.assembly === 'object';
 
 /** Looks `key` up, or computes it and drops the entry that has gone unused for longest. */
 function remember<T>(cache: Map<string, T>, limit: number, key: string, compute: () => T): T {
@@ -35,7 +49,7 @@ export class Session {
   /** Made only once there is a second source to compare with. */
   private fingerprint: Fingerprint | undefined = undefined;
   /** By plan, then by function. */
-  private readonly compilations = new Map<string, Map<string, Compilation>>();
+  private readonly compilations = new Map<string, Map<string, Compiled>>();
   private readonly traces = new Map<string, Trace>();
 
   constructor(private readonly options: { readonly verify?: boolean } = {}) {}
@@ -67,7 +81,20 @@ export class Session {
   }
 
   compile(name: string, settings: Settings = {}): FunctionResult {
-    return this.compileWith(this.definition(name), this.plan(settings));
+    const fn = this.definition(name);
+    const plan = this.plan(settings);
+    const known = this.compiledWith(plan);
+    const earlier = known.get(name);
+    const compilation = hasLines(earlier) ? earlier : compileFunction(fn, plan, 'asm', this.options).compilation;
+    known.set(name, compilation);
+    return { ...this.locate(compilation, fn, plan), assembly: compilation.assembly };
+  }
+
+  /** `compile`, for those who do not want the assembly. */
+  summarise(name: string, settings: Settings = {}): FunctionSummary {
+    const fn = this.definition(name);
+    const plan = this.plan(settings);
+    return this.locate(this.compileToText(fn, plan), fn, plan);
   }
 
   trace(name: string, settings: Settings = {}, print?: PrintOptions): Trace {
@@ -76,7 +103,7 @@ export class Session {
       const plan = this.plan(settings);
       const { compilation, stages } = traceFunction(fn, plan, { ...this.options, print });
       this.compiledWith(plan).set(name, compilation);
-      return { result: this.locate(compilation, fn, plan), stages };
+      return { result: { ...this.locate(compilation, fn, plan), assembly: compilation.assembly }, stages };
     });
   }
 
@@ -128,8 +155,13 @@ export class Session {
   }
 
   private assembly(plan: Plan) {
-    const results = this.parsed.definitions().map((fn) => this.compileWith(fn, plan));
-    const bodies = new Map(results.filter(({ compiled }) => compiled).map(({ name, assembly }) => [name, assembly]));
+    const bodies = new Map<string, string>();
+    const results = this.parsed.definitions().map((fn) => {
+      const compiled = this.compileToText(fn, plan);
+      const { assembly, failure } = compiled;
+      if (!failure) bodies.set(fn.name, typeof assembly === 'string' ? assembly : joined(assembly));
+      return this.locate(compiled, fn, plan);
+    });
     return { ...emitModule(this.parsed, bodies, plan.target), results };
   }
 
@@ -139,15 +171,19 @@ export class Session {
     return fn;
   }
 
-  private compiledWith(plan: Plan): Map<string, Compilation> {
+  private compiledWith(plan: Plan): Map<string, Compiled> {
     return remember(this.compilations, PLANS_KEPT, plan.key, () => new Map());
   }
 
-  private compileWith(fn: IrFunction, plan: Plan): FunctionResult {
+  private compileToText(fn: IrFunction, plan: Plan): Compiled {
     const known = this.compiledWith(plan);
-    const compilation = known.get(fn.name) ?? compileFunction(fn, plan, 'asm', this.options).compilation;
-    known.set(fn.name, compilation);
-    return this.locate(compilation, fn, plan);
+    let compiled = known.get(fn.name);
+    if (!compiled) {
+      const { remarks, counters, assembly, failure } = compileFunction(fn, plan, 'asm', this.options).compilation;
+      compiled = { remarks, counters, assembly: joined(assembly), failure };
+      known.set(fn.name, compiled);
+    }
+    return compiled;
   }
 
   private forgetChanged(fingerprint: Fingerprint): void {
@@ -159,7 +195,7 @@ export class Session {
   }
 
   /** Ties a compilation to where its function now stands. */
-  private locate({ remarks, counters, assembly, failure }: Compilation, fn: IrFunction, plan: Plan): FunctionResult {
+  private locate({ remarks, counters, failure }: Compiled, fn: IrFunction, plan: Plan): FunctionSummary {
     const { name, line, endLine } = fn;
     const place = (origin: Origin) => ({ function: name, line: line + origin.lines[0], column: origin.column });
     return {
@@ -181,7 +217,6 @@ export class Session {
         fix: suggestion && fixFor(suggestion, pass, fn, this.lines),
       })),
       counters,
-      assembly,
       forcedBy: plan.forcedBy,
     };
   }

@@ -5,7 +5,7 @@ import type { IrFunction } from '../../ir/function';
 import { type ReadResult, readModule } from '../../ir/reader';
 import { dropBody } from '../../ir/reader/body';
 import type { Instruction } from '../../ir/values';
-import { dominatorsOf } from '../dominators';
+import { DominatorTree } from '../dominators';
 import { intrinsicProblem } from './intrinsics';
 import { checkBlocks, checkUseLists, dominanceProblem, linkProblem } from './structure';
 import { typeProblem } from './types';
@@ -35,7 +35,8 @@ export function verifyFunction(fn: IrFunction, isAsRead = false): Diagnostic[] {
   }
   // Dominators mean nothing on a broken graph.
   if (diagnostics.length > 0) return diagnostics;
-  const tree = dominatorsOf(fn);
+  // Not cached: a source function lasts, and is never asked again.
+  const tree = new DominatorTree(fn);
   for (const instruction of instructions) report(instruction, dominanceProblem(instruction, tree));
   return diagnostics;
 }

@@ -33,10 +33,12 @@ export interface WantedMove {
 
 export const isRecipe = (place: Location | Recipe): place is Recipe => typeof place === 'object' && 'value' in place;
 
+const never = (): boolean => false;
+
 export class MoveOrderer {
   private readonly temporaries = new Map<string, Slot>();
   private moves: Move[] = [];
-  private isFree: (reg: Reg) => boolean = () => false;
+  private isFree: (reg: Reg) => boolean = never;
 
   constructor(
     private readonly fn: MachineFunction,
@@ -62,7 +64,8 @@ export class MoveOrderer {
       countReader(one, 1);
     }
     this.moves = [];
-    this.isFree = (reg) => !readers.get(reg) && (waiting.has(reg) || !isLiveAfter(reg));
+    const isFree = (reg: Reg): boolean => !readers.get(reg) && (waiting.has(reg) || !isLiveAfter(reg));
+    this.isFree = isFree;
 
     /** Does a move whose destination nothing still reads, then the one that this unblocks, and so on. */
     const drain = (first: WantedMove | undefined) => {

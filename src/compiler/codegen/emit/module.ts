@@ -17,13 +17,13 @@ import { directive } from './format';
 import { bindingDirectives, type SectionKind, sectionDirective, sections } from './linkage';
 import { globalSymbol, renumberLabels } from './symbols';
 
-const joined = (lines: readonly ListingLine[]): string =>
+export const joined = (lines: readonly ListingLine[]): string =>
   lines.length === 0 ? '' : `${lines.map(({ text }) => text).join('\n')}\n`;
 
-/** `bodies` holds what `emitFunction` gave, by name. */
+/** `bodies` holds the text of what `emitFunction` gave, by name. */
 export function emitModule(
   module: Module,
-  bodies: ReadonlyMap<string, readonly ListingLine[]>,
+  bodies: ReadonlyMap<string, string>,
   target: Target,
 ): { text: string; errors: Diagnostic[] } {
   const errors: Diagnostic[] = [];
@@ -36,7 +36,7 @@ export function emitModule(
     const body = bodies.get(global.name);
     try {
       if (global.linkage.kind === 'available_externally') continue;
-      if (body) code.push(renumberLabels(joined(body), code.length));
+      if (body) code.push(renumberLabels(body, code.length));
       else data.push(joined(linesOf(global, module, target)));
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;

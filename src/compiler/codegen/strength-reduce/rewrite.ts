@@ -146,7 +146,9 @@ export class LoopRewriter {
     return true;
   }
 
-  private isOutside = ({ user }: Use): boolean => !this.survey.loop.contains(user.block);
+  private isOutside({ user }: Use): boolean {
+    return !this.survey.loop.contains(user.block);
+  }
 
   /** The counter and its extensions become the index, and its increment the index's. Truncation is free. */
   private replaceByIndex({ followers }: Counter, index: Variable): void {
@@ -180,10 +182,11 @@ export class LoopRewriter {
   private replaceAfterLoop({ followers }: Counter): void {
     for (const follower of followers) {
       const { value } = follower;
-      const last = value.uses().some(this.isOutside) && this.survey.ending?.lastOf(follower);
+      const isOutside = (use: Use): boolean => this.isOutside(use);
+      const last = value.uses().some(isOutside) && this.survey.ending?.lastOf(follower);
       if (!last) continue;
       const by = this.expander.int(last, value.type as IntType);
-      this.replacements.push({ old: value, by, where: this.isOutside });
+      this.replacements.push({ old: value, by, where: isOutside });
     }
   }
 }

@@ -1,7 +1,6 @@
 /** Instructions that touch memory. Each leaves with an alignment, written or not. */
 
 import { nextPowerOfTwo } from '../data-layout';
-import { appended } from '../lists';
 import type { AtomicOrdering } from '../opcodes';
 import { i1, pointerType, structType, type Type, voidType } from '../types';
 import { Instruction, type Value } from '../values';
@@ -88,13 +87,16 @@ export function readAtomicUpdate(reader: Reader): Instruction {
 }
 
 /** So many typed values, with commas between them. */
-export function readOperands(reader: Reader, count: number): Value[] {
-  let operands = [readTypedValue(reader)];
-  while (operands.length < count) {
-    reader.expect(',', 'and another operand');
-    operands = appended(operands, readTypedValue(reader));
-  }
-  return operands;
+export function readOperands(reader: Reader, count: 1 | 2 | 3): Value[] {
+  const first = readTypedValue(reader);
+  if (count === 1) return [first];
+  const second = readNextOperand(reader);
+  return count === 2 ? [first, second] : [first, second, readNextOperand(reader)];
+}
+
+function readNextOperand(reader: Reader): Value {
+  reader.expect(',', 'and another operand');
+  return readTypedValue(reader);
 }
 
 function readAlign(reader: Reader): number {

@@ -1,7 +1,6 @@
 /** Metadata stays text. The reader only respells the values in it, and drops what refers to missing nodes. */
 
 import type { Constant } from '../constants';
-import { concat, flatMap } from '../lists';
 import { printTypedConstant } from '../printer/constants';
 import { referencedNodes } from '../syntax';
 import type { DebugRecord, MetadataAttachment, Value } from '../values';
@@ -113,7 +112,7 @@ export function readAttachments(reader: Reader, separator?: ','): readonly Metad
     const kind = reader.take('metadata', 'a metadata attachment, such as !tbaa !0');
     if (atType(reader)) reader.expected('metadata, such as !0');
     const node = metadataText(reader, readMetadataOperand(reader));
-    if (isComplete(reader, node)) attachments = concat(attachments, [{ kind, node }]);
+    if (isComplete(reader, node)) attachments = attachments.concat({ kind, node });
   }
   return attachments;
 }
@@ -130,7 +129,7 @@ export function metadataConstant(
 
 /** Undefined if it refers to a missing node. */
 export function debugRecord(reader: Reader, kind: string, operands: readonly Piece[][]): DebugRecord | undefined {
-  const pieces = flatMap(operands, (operand, index) => (index === 0 ? operand : [', ' as Piece].concat(operand)));
+  const pieces = operands.flatMap((operand, index) => (index === 0 ? operand : [', ' as Piece].concat(operand)));
   return pieces.every((piece) => typeof piece !== 'string' || isComplete(reader, piece)) ? { kind, pieces } : undefined;
 }
 

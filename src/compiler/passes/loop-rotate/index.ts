@@ -137,7 +137,10 @@ function copyIntoGuard(header: Block, preheader: Block): CloneMap {
       instruction.moveBefore(preheader.terminator);
     } else {
       builder.origin = instruction.origin;
-      first.values.set(instruction, builder.fold(instruction.copy(instruction.operands.map(first.value))));
+      first.values.set(
+        instruction,
+        builder.fold(instruction.copy(instruction.operands.map((operand) => first.value(operand)))),
+      );
     }
   }
   return first;

@@ -31,7 +31,7 @@ export function cloneLoop(form: LoopForm, suffix: string, anchor: Block | undefi
       for (const phi of exit.phis()) phi.addIncoming(map.value(phi.incomingFrom(block)), map.block(block));
     }
   }
-  const blocks = form.blocks.map(map.block);
+  const blocks = form.blocks.map((block) => map.block(block));
   dropAliasScopes(blocks);
   return { preheader, header: map.block(form.header), latch: map.block(form.latch), blocks, exits: form.exits, map };
 }

@@ -7,7 +7,7 @@
  */
 
 import { dominatorsOf } from '../../analysis/dominators';
-import { Builder, type Folder } from '../../ir/builder';
+import { Builder } from '../../ir/builder';
 import { isTriviallyDead } from '../../ir/effects';
 import type { IrFunction } from '../../ir/function';
 import { instructionsIn } from '../../ir/function';
@@ -58,12 +58,6 @@ class Simplifier {
 
   /** Whatever a rule builds is folded at once, and visited next. */
   private readonly built: Instruction[] = [];
-  private readonly folder: Folder = (instruction, fn) => {
-    const folded = foldInstruction(instruction, fn);
-    if (!folded) this.built.push(instruction);
-    this.firstNewId = Math.min(this.firstNewId, instruction.id);
-    return folded;
-  };
 
   run(instructions: readonly Value[]): this {
     for (let index = instructions.length - 1; index >= 0; index--) this.push(instructions[index]);
@@ -72,6 +66,13 @@ class Simplifier {
       if (next.parent) this.visit(next, next.parent.parent);
     }
     return this;
+  }
+
+  private fold(instruction: Instruction, fn: IrFunction): Value | undefined {
+    const folded = foldInstruction(instruction, fn);
+    if (!folded) this.built.push(instruction);
+    this.firstNewId = Math.min(this.firstNewId, instruction.id);
+    return folded;
   }
 
   private push(value: Value): void {
@@ -109,7 +110,9 @@ class Simplifier {
     let result = foldInstruction(instruction, fn);
     if (result === instruction) return;
     if (!result && rules) {
-      this.builder = this.builder?.moveBefore(instruction) ?? Builder.before(instruction).folding(this.folder);
+      this.builder =
+        this.builder?.moveBefore(instruction) ??
+        Builder.before(instruction).folding((made, own) => this.fold(made, own));
       for (let index = 0; !result && index < rules.length; index++) result = rules[index](instruction, this.builder);
     }
     if (!result) return;
