@@ -10,8 +10,8 @@ import { run } from './commands/run';
 import { serve } from './commands/serve';
 import { ExitStatus, Failure } from './failure';
 
-// One run is over before the optimiser's work on inlining would pay.
-setFlagsFromString('--no-turbo-inlining');
+// One run is over before the optimiser's work on inlining and peeling would pay.
+setFlagsFromString('--no-turbo-inlining --no-turbo-loop-peeling');
 
 const HINT = 'Try "lanewise --help".';
 

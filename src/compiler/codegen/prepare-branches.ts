@@ -14,8 +14,8 @@ export function prepareBranches(fn: IrFunction): void {
   for (let block: Block | undefined = fn.entry; block; block = block.next) {
     while (splitBranch(block.terminator));
   }
-  for (const user of fn.instructions()) {
-    const condition = user.opcode === 'br' || user.opcode === 'select' ? user.operands.at(0) : undefined;
+  for (const user of fn.filter(({ opcode }) => opcode === 'br' || opcode === 'select')) {
+    const condition = user.operands.at(0);
     if (!isPlainCompare(condition) || condition.block === user.block) continue;
     user.setOperand(0, user.block.insert(condition.copy(), user));
     if (!condition.isUsed) condition.erase();

@@ -56,11 +56,11 @@ export function expandConstants(fn: IrFunction, isUnwanted: (constant: Constant)
     }
   };
 
-  for (const user of fn.instructions()) {
-    if (user.opcode === 'landingpad') continue;
+  const isWanting = (operand: Value): boolean => containsConstant(operand, isUnwanted);
+  for (const user of fn.filter(({ opcode, operands }) => opcode !== 'landingpad' && operands.some(isWanting))) {
     for (let index = 0; index < user.operands.length; index++) {
       const operand = user.operands[index];
-      if (!containsConstant(operand, isUnwanted)) continue;
+      if (!isWanting(operand)) continue;
       const builder = user.opcode === 'phi' ? Builder.atEnd(user.incoming[index], user.origin) : Builder.before(user);
       user.setOperand(index, expand(builder, operand));
     }

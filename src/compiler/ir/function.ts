@@ -213,6 +213,15 @@ export class IrFunction {
     return instructions;
   }
 
+  /** `instructions().filter(test)`, without the list of all. */
+  filter(test: (instruction: Instruction) => boolean): Instruction[] {
+    const found: Instruction[] = [];
+    for (let block = this.firstBlock; block; block = block.next) {
+      for (let next = block.first; next; next = next.next) if (test(next)) found.push(next);
+    }
+    return found;
+  }
+
   findAll(opcode: Opcode): Instruction[] {
     const found: Instruction[] = [];
     for (let block = this.firstBlock; block; block = block.next) {

@@ -133,9 +133,19 @@ export const newMark = (): number => ++lastMark;
 
 /** `Opcode` gives the order of the operands. */
 export class Instruction extends LocalValue {
+  // What every walk reads comes first, so that it shares a cache line.
   override readonly kind = 'instruction';
-  override name = '';
+  next: Instruction | undefined = undefined;
+  private values: Value[] = none as never[];
   override firstUse: Use | undefined = undefined;
+  parent: Block | undefined = undefined;
+  /** For one walk at a time, in place of a set: it is in the set if this equals that walk's `newMark()`. */
+  mark = 0;
+  /** A terminator's targets, or a phi's incoming blocks. */
+  private blocks: Block[] = none as never[];
+  readonly isTerminator: boolean = false;
+
+  override name = '';
   override tableIndex = 0;
   /** Never reused. `cloneFunction` keeps it, so it names the same instruction in every snapshot. */
   id = nextInstructionId++;
@@ -156,22 +166,14 @@ export class Instruction extends LocalValue {
   /** The records just above this instruction. */
   debugRecords: readonly DebugRecord[] = none;
 
-  parent: Block | undefined = undefined;
   previous: Instruction | undefined = undefined;
-  next: Instruction | undefined = undefined;
   /** Rises along the block while `Block.isNumbered`. */
   position = 0;
-  /** For one walk at a time, in place of a set: it is in the set if this equals that walk's `newMark()`. */
-  mark = 0;
-  readonly isTerminator: boolean;
 
-  private values: Value[];
   /** The uses that its operands are. A constant needs none, and most instructions need no array. */
   private firstLink: Use | undefined = undefined;
   private secondLink: Use | undefined = undefined;
   private laterLinks: (Use | undefined)[] | undefined = undefined;
-  /** A terminator's targets, or a phi's incoming blocks. */
-  private blocks: Block[] = none as never[];
 
   /** It keeps the lists, so each must be its own. */
   constructor(
@@ -182,7 +184,7 @@ export class Instruction extends LocalValue {
   ) {
     super();
     this.isTerminator = isTerminator(opcode);
-    this.values = (operands.length === 0 ? none : operands) as Value[];
+    if (operands.length > 0) this.values = operands as Value[];
     for (let index = 0; index < operands.length; index++) this.link(index);
     if (targets.length > 0) this.blocks = targets as Block[];
   }

@@ -55,7 +55,7 @@ export function eliminateDeadCode(fn: IrFunction): number {
       }
     }
   }
-  if (dead > 0) for (const instruction of fn.instructions()) if (instruction.mark !== isLive) instruction.erase();
+  if (dead > 0) for (const instruction of fn.filter(({ mark }) => mark !== isLive)) instruction.erase();
   return dead;
 }
 

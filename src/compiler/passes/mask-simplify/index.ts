@@ -134,8 +134,8 @@ export const maskSimplify: FunctionPass = {
     'no-unmasked-form': 'A gather or scatter needs its mask even when every lane is on.',
   },
   run(fn, context) {
+    if (fn.filter(({ operands }) => operands.some(({ type }) => type.kind === 'vector')).length === 0) return;
     const instructions = instructionsIn(dominatorsOf(fn).order);
-    if (!instructions.some(({ operands }) => operands.some(({ type }) => type.kind === 'vector'))) return;
     const known = new KnownMasks(fn);
     for (const instruction of instructions) {
       if (!instruction.parent) continue;
