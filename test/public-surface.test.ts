@@ -42,7 +42,7 @@ test('the names of targets and passes', () => {
   );
   expect(namesOf(catalogue.passes)).toEqual(
     words(`inline mem2reg early-cse simplify simplify-cfg cse dce licm loop-rotate shuffle-remat mask-simplify
-      loop-induction forward-optree loop-distribute vectorize slp-vectorize loop-unswitch loop-peel loop-unroll safepoint-removal clean-up
+      loop-induction forward-optree loop-distribute vectorize slp loop-unswitch loop-peel loop-unroll safepoint-removal clean-up
       loop-promote early-unroll swap-removal`),
   );
 });

@@ -15,7 +15,7 @@ const nearestPasses: Readonly<Record<string, string>> = {
   'loop-unswitch': 'function(loop-mssa(simple-loop-unswitch<nontrivial>))',
   'loop-distribute': 'function(loop-distribute)',
   vectorize: 'function(loop-vectorize)',
-  'slp-vectorize': 'function(slp-vectorizer)',
+  slp: 'function(slp-vectorizer)',
   'loop-unroll': 'function(loop-unroll)',
   licm: 'function(loop-mssa(licm))',
   cse: 'function(early-cse)',

@@ -20,7 +20,7 @@ import { safepointRemoval } from '../passes/safepoint-removal';
 import { shuffleRemat } from '../passes/shuffle-remat';
 import { simplify } from '../passes/simplify';
 import { simplifyCfg } from '../passes/simplify-cfg';
-import { slpVectorize } from '../passes/slp-vectorize';
+import { slp } from '../passes/slp';
 import { vectorize } from '../passes/vectorize';
 
 /** In the default order. */
@@ -42,7 +42,7 @@ export const irPasses: readonly FunctionPass[] = [
   loopUnswitch,
   loopDistribute,
   vectorize,
-  slpVectorize,
+  slp,
   safepointRemoval,
   loopUnroll,
   licm,
@@ -82,7 +82,7 @@ export const orderingReasons: readonly OrderingReason[] = [
   order('dce', 'loop-distribute', 'Dead trees still tie statements together.'),
   order('loop-unswitch', 'vectorize', 'A store that is no longer conditional needs no mask.'),
   order('loop-distribute', 'vectorize', 'Distribution sets apart the statements that can be vectorised.'),
-  order('vectorize', 'slp-vectorize', 'A loop that already has vector code is not vectorised.'),
+  order('vectorize', 'slp', 'A loop that already has vector code is not vectorised.'),
   order('vectorize', 'loop-unroll', 'An unrolled loop has strided accesses.'),
   order('vectorize', 'licm', 'Hoisting would undo the forwarding.'),
   order('vectorize', 'cse', 'Merging copies would undo the forwarding.'),

@@ -36,7 +36,7 @@ export const loopExamples = group('Loops', vectorising, [
     'Four statements, no loop',
     'Adjacent stores are packed, with all that feeds them.',
     records.fourSums,
-    { stage: 'slp-vectorize', front: ['lanes'] },
+    { stage: 'slp', front: ['lanes'] },
   ],
 ]);
 

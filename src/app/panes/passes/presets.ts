@@ -9,7 +9,7 @@ export interface Preset {
 }
 
 const cleanUp = new Set(['inline', 'mem2reg', 'early-cse', 'simplify', 'simplify-cfg', 'cse', 'dce', 'clean-up']);
-const vectorising = new Set(['vectorize', 'slp-vectorize', 'loop-distribute', 'forward-optree']);
+const vectorising = new Set(['vectorize', 'slp', 'loop-distribute', 'forward-optree']);
 const copying = new Set(['loop-unroll', 'early-unroll', 'loop-peel', 'loop-unswitch', 'inline']);
 
 export const presets: readonly Preset[] = [

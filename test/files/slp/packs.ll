@@ -1,4 +1,4 @@
-; passes: slp-vectorize
+; passes: slp
 @in = global [8 x i32] [i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8]
 @out = global [4 x i32] zeroinitializer
 
@@ -8,8 +8,8 @@ define <4 x i32> @read_out() {
 }
 
 ; The third lane has its operands the other way round, and the last lacks `nsw`.
-; remark: applied slp-vectorize packed
-; counter: slp-vectorize.storesPacked == 4
+; remark: applied slp packed
+; counter: slp.storesPacked == 4
 ; ir: /= add <4 x i32> %\S+, <i32 10, i32 20, i32 30, i32 40>/
 ; no-ir: insertelement
 ; run: @add(@out, @in)
@@ -39,7 +39,7 @@ define void @add(ptr noalias %d, ptr %a) {
 }
 
 ; Each store may change what the next lane loads.
-; remark: missed slp-vectorize dependence
+; remark: missed slp dependence
 ; no-ir: <4 x i32>
 define void @may_overlap(ptr %d, ptr %a) {
   %a0 = getelementptr i32, ptr %a, i64 0
@@ -155,7 +155,7 @@ exit:
   ret void
 }
 
-; remark: missed slp-vectorize not-profitable
+; remark: missed slp not-profitable
 ; no-ir: <2 x i64>
 define void @unrelated(ptr %d, i64 %x, i64 %y) {
   store i64 %x, ptr %d

@@ -1,5 +1,5 @@
-; passes: slp-vectorize
-; set: slp-vectorize.ignore-cost=true
+; passes: slp
+; set: slp.ignore-cost=true
 @cells = global [4 x i32] [i32 1, i32 2, i32 3, i32 4]
 
 define <4 x i32> @read_cells() {

@@ -94,8 +94,8 @@ class Packer {
   }
 }
 
-export const slpVectorize: FunctionPass = {
-  name: 'slp-vectorize',
+export const slp: FunctionPass = {
+  name: 'slp',
   description: 'Packs stores to adjacent addresses, and the like operations that feed them, into vectors.',
   options: {
     'ignore-cost': { default: false, description: 'Pack wherever it is correct, even if the scalar code is cheaper.' },
