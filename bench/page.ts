@@ -66,7 +66,8 @@ async function* smallRows(open: Open): AsyncGenerator<Row> {
   await page.locator('[data-stage=input] .pass-name').click();
   await page.getByRole('textbox', { name: 'LLVM IR' }).focus();
   yield timeRow('Edit to painted result, 200 lines', await medianOf(page, 21, edit), peerTime(source), 1);
-  const toggle = () => paintTime(page, () => page.getByRole('checkbox', { name: 'vectorize' }).click(), 'Assembly');
+  const toggle = () =>
+    paintTime(page, () => page.getByRole('checkbox', { name: 'vectorize', exact: true }).click(), 'Assembly');
   yield timeRow('Pass switch to painted result, 200 lines', await medianOf(page, 21, toggle), peerTime(source), 1);
   await page.close();
 

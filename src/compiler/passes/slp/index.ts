@@ -60,8 +60,8 @@ class Packer {
     const graph = new PackGraph(seeds, this.aliasing);
     const draft = new Draft(graph);
     this.tried += graph.packs.length;
-    const scalarCost = costOf([...draft.replaced], target, this.aliasing);
     const vectorCost = costOf(draft.added, target, this.aliasing);
+    const scalarCost = Number.isFinite(vectorCost) ? costOf([...draft.replaced], target, this.aliasing) : 0;
     const stores = seeds.flat();
     const subject = `${stores.length} adjacent stores of ${accessedType(stores[0]).text}`;
     const costs = Number.isFinite(vectorCost)

@@ -45,14 +45,12 @@ const isSmall = (lane: bigint): boolean => lane >= -16n && lane <= 15n;
 
 /** A splat in one instruction, or in two or three that are still cheaper than a load. */
 function splatFromImmediates(m: Selector, bits: bigint, isPower9: boolean): Reg | undefined {
-  const splats = (['v16i8', 'v8i16', 'v4i32', 'v2i64'] as const).flatMap((type) => {
-    const { laneBits, lanes } = shapeOf[type];
-    const lane = uniformLane(bits, laneBits, lanes);
-    return lane === undefined ? [] : [{ type, laneBits, lane: BigInt.asIntN(laneBits, lane) }];
-  });
-  if (splats.length === 0) return undefined;
   // Only the narrowest matters: a wider lane that repeats it is no small number.
-  const [{ type, laneBits, lane }] = splats;
+  const laneOf = (each: MachineType) => uniformLane(bits, shapeOf[each].laneBits, shapeOf[each].lanes);
+  const type = (['v16i8', 'v8i16', 'v4i32', 'v2i64'] as const).find((each) => laneOf(each) !== undefined);
+  if (!type) return undefined;
+  const { laneBits } = shapeOf[type];
+  const lane = BigInt.asIntN(laneBits, laneOf(type) as bigint);
   if (laneBits === 64) return isSmall(lane) ? m.emit(vupk[32].low, m.emit(vspltis[32], lane)) : undefined;
 
   const small = (value: bigint): Reg => m.emit(vspltis[laneBits], value);
@@ -60,10 +58,12 @@ function splatFromImmediates(m: Selector, bits: bigint, isPower9: boolean): Reg 
   if (isSmall(lane)) return small(lane);
   if (laneBits === 8 && isPower9) return m.emit(xxspltib, lane & 0xffn);
   if (lane % 2n === 0n && isSmall(lane / 2n)) return withItself(vadd, small(lane / 2n));
-  for (let seed = -16n; seed < 16n; seed++) {
-    const amount = seed & BigInt(laneBits - 1);
-    if (BigInt.asIntN(laneBits, seed << amount) === lane) return withItself(vsl, small(seed));
-    if (BigInt.asUintN(laneBits, seed) >> amount === lane) return withItself(vsr, small(seed));
+  const wanted = Number(lane);
+  const spare = 32 - laneBits;
+  for (let seed = -16; seed < 16; seed++) {
+    const amount = seed & (laneBits - 1);
+    if (((seed << amount) << spare) >> spare === wanted) return withItself(vsl, small(BigInt(seed)));
+    if (((seed << spare) >>> spare) >>> amount === wanted) return withItself(vsr, small(BigInt(seed)));
   }
   if (isSmall(lane - 16n)) return m.emit(vsub[type], small(lane - 16n), small(-16n));
   return undefined;
