@@ -1,7 +1,7 @@
 /** Constants: built from immediates where that is short, and otherwise loaded from the pool. */
 import { uniformLane } from '../../../codegen/lanes';
 import { type Address, address, type ConstantSymbol, type MachineSymbol } from '../../../codegen/machine';
-import { intTypes, shapeOf, vectors128 } from '../../../codegen/machine-types';
+import { intTypes, type MachineType, shapeOf, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, rule, type Selector } from '../../../codegen/rules';
 import { countLeadingZeros, countTrailingZeros } from '../../../ir/arithmetic';
