@@ -8,7 +8,8 @@ export const irCommands: readonly { title: string; note: string; command: string
   {
     title: 'clang, to watch the vectoriser',
     note: 'Tidy IR whose loops are still scalar. Add --target=powerpc64le-linux-gnu or --target=aarch64-linux-gnu for those ABIs.',
-    command: 'clang -O2 -fno-vectorize -fno-slp -fno-unroll-loops -S -emit-llvm -fno-discard-value-names kernel.c',
+    command:
+      'clang -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -S -emit-llvm -fno-discard-value-names kernel.c',
   },
   {
     title: 'rustc',

@@ -115,7 +115,17 @@ if (runnable.length === 0) test.skip('needs the conformance kernels, LLVM and qe
 test.each(runnable)(
   '%s on %s',
   (file, target) => {
-    const flags = ['-O2', '-fno-vectorize', '-fno-slp', '-ffp-contract=off', '-w', '-S', '-emit-llvm', '-o', '-'];
+    const flags = [
+      '-O2',
+      '-fno-vectorize',
+      '-fno-slp-vectorize',
+      '-ffp-contract=off',
+      '-w',
+      '-S',
+      '-emit-llvm',
+      '-o',
+      '-',
+    ];
     const source = runTool('clang-22', [
       `--target=${machines[target].triple}`,
       ...flags,

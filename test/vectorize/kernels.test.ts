@@ -16,7 +16,7 @@ const kernels = [...source.matchAll(/((?:^\/\/ [\w-]+: .*\n)*)^(KERNEL|OVERLAPPI
 
 const forms = {
   O0: ['-O0'],
-  O2: ['-O2', '-fno-vectorize', '-fno-slp', '-fno-unroll-loops'],
+  O2: ['-O2', '-fno-vectorize', '-fno-slp-vectorize', '-fno-unroll-loops'],
 };
 
 function clang(target, text, ...flags) {
