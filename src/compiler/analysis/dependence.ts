@@ -130,9 +130,9 @@ export function dependenceBetween(first: Access, second: Access, loop: Loop, evo
   // A first access that starts level and moves faster only ever touches what the second will reach later.
   const slower = b.step.constant;
   if (apart.constant !== undefined && step !== undefined && slower !== undefined) {
-    const { max = MAX_STRIDE << 8n } = evolution.tripCount(loop);
+    const { max } = evolution.tripCount(loop);
     const staysAhead = slower > 0n && step > slower && step <= MAX_STRIDE && apart.constant + secondSize <= step;
-    if (staysAhead && max <= MAX_STRIDE << 2n && apart.constant > -MAX_STRIDE)
+    if (staysAhead && max !== undefined && max <= MAX_STRIDE << 2n && apart.constant > -MAX_STRIDE)
       return { kind: 'distance', least: 0n, most: max };
   }
 

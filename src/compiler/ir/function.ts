@@ -223,11 +223,7 @@ export class IrFunction {
   }
 
   findAll(opcode: Opcode): Instruction[] {
-    const found: Instruction[] = [];
-    for (let block = this.firstBlock; block; block = block.next) {
-      for (let next = block.first; next; next = next.next) if (next.opcode === opcode) found.push(next);
-    }
-    return found;
+    return this.filter((instruction) => instruction.opcode === opcode);
   }
 
   /** Adds an empty block before `anchor`, or at the end. */

@@ -62,7 +62,7 @@ export interface Remark {
 /** By pass, then by counter. */
 export type Counters = Readonly<Record<string, Readonly<Record<string, number>>>>;
 
-/** One function, compiled for one target. */
+/** What compiling one function for one target said and counted. */
 export interface FunctionSummary extends FunctionOutline {
   readonly target: string;
   /** False if one of `diagnostics` is an error. */
@@ -73,7 +73,6 @@ export interface FunctionSummary extends FunctionOutline {
   readonly remarks: readonly Remark[];
   /** Those above zero. */
   readonly counters: Counters;
-
   /** The unsound options in force, as `PASS.OPTION`. If there are any, the output may be wrong on purpose. */
   readonly forcedBy: readonly string[];
 }

@@ -27,7 +27,7 @@ import { traceFunction } from './trace';
 const PLANS_KEPT = 12;
 const TRACES_KEPT = 4;
 
-/** A function that is not on screen keeps its assembly as one text, which takes a fraction of its lines' memory. */
+/** A function whose lines nobody has asked for keeps its assembly as one text, in a fraction of the memory. */
 type Compiled = Omit<Compilation, 'assembly'> & { readonly assembly: Compilation['assembly'] | string };
 
 const hasLines = (compiled: Compiled | undefined): compiled is Compilation => typeof compiled?.assembly === 'object';

@@ -64,6 +64,7 @@ export class MoveOrderer {
       countReader(one, 1);
     }
     this.moves = [];
+    // Named first: V8 makes a literal that is assigned straight to a field long-lived.
     const isFree = (reg: Reg): boolean => !readers.get(reg) && (waiting.has(reg) || !isLiveAfter(reg));
     this.isFree = isFree;
 

@@ -56,18 +56,17 @@ function linesOf(global: GlobalValue, module: Module, target: Target): ListingLi
   return global.name.startsWith('llvm.') ? [] : variableLines(global, module, target);
 }
 
+function aliasType(alias: GlobalAlias): string {
+  if (alias.kind === 'ifunc') return 'gnu_indirect_function';
+  if (alias.valueType.kind === 'function') return 'function';
+  return threadModeOf(alias) ? 'tls_object' : 'object';
+}
+
 function aliasLines(alias: GlobalAlias, { layout }: Module): ListingLine[] {
   const name = globalSymbol(alias);
-  const type =
-    alias.kind === 'ifunc'
-      ? 'gnu_indirect_function'
-      : alias.valueType.kind === 'function'
-        ? 'function'
-        : threadModeOf(alias)
-          ? 'tls_object'
-          : 'object';
+
   return bindingDirectives(alias, true).concat(
-    directive('.type', `${name},@${type}`),
+    directive('.type', `${name},@${aliasType(alias)}`),
     directive('.set', `${name}, ${linkerExpression(alias.aliasee, layout)}`),
   );
 }

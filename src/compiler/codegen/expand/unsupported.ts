@@ -76,8 +76,10 @@ function refusalOf(instruction: Instruction, target: Target): string | undefined
 }
 
 export function refuseUnsupported(fn: IrFunction, target: Target): void {
-  const [refused] = fn.filter((instruction) => refusalOf(instruction, target) !== undefined);
-  if (refused) throw new CompileError(refused.origin, refusalOf(refused, target) as string);
+  for (const instruction of fn.instructions()) {
+    const refusal = refusalOf(instruction, target);
+    if (refusal) throw new CompileError(instruction.origin, refusal);
+  }
   for (const type of fn.signature.parameters.concat(fn.signature.result)) {
     const refusal =
       !target.scalable && findScalable(type) ? scalableRefusal(target) : typeRefusal(findUnsupported(type));

@@ -60,14 +60,14 @@ export function fromCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts 
 
 function convert(
   l: Lowering,
-  { type, unnamed }: AbiValue,
+  value: AbiValue,
   parts: Parts,
   areCarried: boolean,
   change: (leaf: VectorType, carriers: readonly Type[], own: Parts) => Parts,
 ): Parts {
-  if (unnamed || type.kind === 'int' || type.kind === 'pointer') return parts;
+  if (value.unnamed || value.carriers[0] === value.type) return parts;
   const rest: Node[] = parts.slice();
-  return flatMap(leavesOf(type), (leaf) => {
+  return flatMap(leavesOf(value.type), (leaf) => {
     const carriers = carriersOf(l.target, leaf);
     const own = rest.splice(0, flatMap(areCarried ? carriers : [leaf], (each) => l.partTypes(each)).length);
     return isPacked(leaf) && carriers[0] !== leaf ? change(leaf, carriers, own) : own;

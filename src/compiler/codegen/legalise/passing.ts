@@ -4,7 +4,7 @@ import type { Node, NodeFields } from '../generic/node';
 import { type MachineType, shapeOf, vectorOf } from '../machine-types';
 import type { AbiValue } from '../target';
 import { fromCarriers, toCarriers } from './carriers';
-import { isMask, isPacked } from './forms';
+
 import { resizeInt } from './integers';
 import type { Lowering, Parts } from './lowering';
 import { extractLane } from './rewrites/vectors';
@@ -39,14 +39,14 @@ export function arrival(
   return { type, fields: { bytes: extension.bits / 8, signed: extension.signed } };
 }
 
-/** Only the lowest bit of a boolean, or of a mask's lane, is defined on arrival. */
+/** Only the lowest bit of a boolean is defined on arrival. */
 export function incomingParts(l: Lowering, value: AbiValue, arrived: Parts): Parts {
   const { g } = l;
   const cleaned = arrived.map((part, index) => {
     const leaf = value.leaves[index];
     if (leaf.kind === 'float' && leaf.bits === 16) return g.bitcast(part, 'i32');
     if (leaf.kind === 'int' && leaf.bits <= 32) return resizeInt(g, [part], 32, leaf.bits, false)[0];
-    return isPacked(leaf) && isMask(leaf) ? g.compare('eq', g.binary('and', part, 1), 1) : part;
+    return part;
   });
   return fromCarriers(l, value, cleaned);
 }

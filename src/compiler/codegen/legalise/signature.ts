@@ -31,10 +31,7 @@ function abiValue(target: Target, layout: DataLayout, { type, attributes, unname
   let parts: MachineType[] = [];
   let leaves: Type[] = [];
   // `va_arg` reads a value as memory has it.
-  const carriers =
-    unnamed || type.kind === 'int' || type.kind === 'pointer'
-      ? leavesOf(type)
-      : flatMap(leavesOf(type), (leaf) => carriersOf(target, leaf));
+  const carriers = unnamed ? leavesOf(type) : flatMap(leavesOf(type), (leaf) => carriersOf(target, leaf));
   for (const leaf of carriers) {
     for (const part of partTypes(target, leaf)) {
       parts = appended(parts, leaf.kind === 'float' && leaf.bits === 16 ? 'f32' : part);

@@ -1,3 +1,8 @@
+/**
+ * The vector code of a graph of packs, written beside the scalar code, so that both can be priced before one is erased.
+ *
+ * Nothing is reordered. A scalar that is needed before its pack's last lane stays, as a second copy.
+ */
 import { dominatorsOf, isAvailableAt } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
 import { poison, vectorConstant } from '../../ir/constants';

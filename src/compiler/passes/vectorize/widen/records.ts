@@ -44,9 +44,10 @@ export function computeInMemoryOrder(builder: Builder, stored: readonly Value[])
 
   const zip = (fields: Fields): Value => {
     // One value in every field is cheapest to compute once, and then spread.
-    const operations = fields.every((field) => field === fields[0]) ? [] : fields.filter(canWiden);
+    const isUniform = fields.every((field) => field === fields[0]);
+    const operations = fields.filter(canWiden);
     const wider = fields.map((field) => {
-      if (!canWiden(field) || !operations.includes(field) || budget <= 0) return undefined;
+      if (isUniform || !canWiden(field) || budget <= 0) return undefined;
       return widen(
         fields,
         operations.filter((other) => areAlike(field, other)),
