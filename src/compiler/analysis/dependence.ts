@@ -1,5 +1,6 @@
 /** Whether two loads or stores of one loop can touch the same bytes, and how many iterations apart. */
 import { flatMap } from '../ir/lists';
+import { i64 } from '../ir/types';
 import type { Instruction, Value } from '../ir/values';
 import { accessedLocation } from './aliasing';
 import { type Evolution, type Expander, Expr, type IntFormat, type Recurrence } from './induction';
@@ -38,6 +39,9 @@ export interface AddressRange {
   readonly base: Value;
   readonly low: Expr;
   readonly high: Expr;
+  /** How many steps lie between its ends, and the most bytes that one takes. */
+  readonly steps: Expr;
+  readonly longestStep: bigint;
 }
 
 export const ONLY_ZERO: IntFormat = { bits: 0, signed: false };
@@ -45,6 +49,7 @@ export const ONLY_ZERO: IntFormat = { bits: 0, signed: false };
 const independent: Dependence = { kind: 'independent' };
 /** With more than this, the addresses could wrap around and meet again. */
 const MAX_STRIDE = 1n << 30n;
+const MAX_RANGE_STEP = MAX_STRIDE << 8n;
 
 /** For a `load` or `store`. With `mayAssume`, an index that might wrap is taken not to, behind a run-time test. */
 export function describeAccess(instruction: Instruction, loop: Loop, evolution: Evolution, mayAssume = false): Access {
@@ -171,11 +176,22 @@ export function addressRange(
   if (!backEdges) return undefined;
   const last = start.plus(step.times(backEdges));
   const bounds = evolution.boundsAt(loop.header);
-  if (bounds.isAtLeast(step, 0n) && bounds.isAtMost(step, MAX_STRIDE << 8n)) {
-    return { base, low: start, high: last.plus(BigInt(size)) };
-  }
-  const isFalling = bounds.isAtMost(step, 0n) && bounds.isAtLeast(step, -MAX_STRIDE << 8n);
-  return isFalling ? { base, low: last, high: start.plus(BigInt(size)) } : undefined;
+  const isRising = bounds.isAtLeast(step, 0n) && bounds.isAtMost(step, MAX_RANGE_STEP);
+  if (!isRising && !(bounds.isAtMost(step, 0n) && bounds.isAtLeast(step, -MAX_RANGE_STEP))) return undefined;
+  const [low, highest] = isRising ? [start, last] : [last, start];
+  const longestStep = abs(step.constant ?? MAX_RANGE_STEP);
+  return { base, low, high: highest.plus(BigInt(size)), steps: backEdges, longestStep };
+}
+
+/**
+ * An `i1` that is true when the range may run round the end of the address space, which defeats an overlap test. Only
+ * that of a conditional access can, since it takes in iterations that do not run it.
+ */
+export function buildWrapTest({ base, low, high, steps, longestStep }: AddressRange, expander: Expander): Value {
+  const { builder, evolution } = expander;
+  const mostSteps = (1n << BigInt(evolution.bitsOf(base) - 1)) / (longestStep + 1n);
+  const isLong = builder.icmp('ugt', expander.int(steps, i64), mostSteps);
+  return builder.or(isLong, builder.icmp('ugt', expander.pointer(low, base), expander.pointer(high, base)));
 }
 
 /** An `i1` that is true when the ranges share a byte. They must be in one address space. */

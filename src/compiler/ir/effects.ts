@@ -233,8 +233,18 @@ export function dropGuardedFacts(instruction: Instruction): void {
   const { metadata, call } = instruction;
   if (metadata.length > 0) instruction.metadata = metadata.filter(({ kind }) => kind === 'dbg');
   if (!call) return;
-  const { resultAttributes: _result, argumentAttributes: _arguments, ...unguarded } = call;
-  if (intrinsicName(instruction) !== undefined) instruction.call = unguarded;
+  instruction.call = {
+    ...call,
+    resultAttributes: call.resultAttributes && withoutGuardedFacts(call.resultAttributes),
+    argumentAttributes: call.argumentAttributes?.map(withoutGuardedFacts),
+  };
+}
+
+/** Breaking one of these is undefined behaviour. The others give poison, or belong to the ABI. */
+const GUARDED_FACTS = ['noundef', 'dereferenceable', 'dereferenceable_or_null'];
+
+function withoutGuardedFacts(attributes: Attributes): Attributes {
+  return attributes.filter(({ name }) => !GUARDED_FACTS.includes(name));
 }
 
 export function isTriviallyDead(instruction: Instruction): boolean {

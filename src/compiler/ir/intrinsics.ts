@@ -59,6 +59,9 @@ export const composedIntrinsics: ReadonlySet<string> = new Set([
   'maximumnum',
 ]);
 
+/** Their second argument says whether an edge case is poison, and is a scalar even where the first is a vector. */
+export const flaggedIntrinsics: ReadonlySet<string> = new Set(['abs', 'ctlz', 'cttz']);
+
 const RESULT = -1;
 
 /** The parameters whose types the name spells. An intrinsic that is not listed spells only its result's. */

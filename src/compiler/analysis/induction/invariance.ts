@@ -1,6 +1,6 @@
 /** Which values are the same in every iteration of a loop, and could be computed before it. */
 import { isPure, isSimpleAccess, isSpeculatable, mayNotReturn, mayWriteMemory } from '../../ir/effects';
-import type { Block } from '../../ir/function';
+import { type Block, instructionsIn } from '../../ir/function';
 import type { Instruction, Value } from '../../ir/values';
 import { type Aliasing, accessedLocation, type MemoryLocation } from '../aliasing';
 import { isDereferenceable } from '../dereferenceable';
@@ -93,6 +93,7 @@ export class Invariance {
   }
 }
 
+/** Even under `mustprogress`, a loop may wait on an atomic for ever. */
 function mayNeverEnd(loop: Loop): boolean {
-  return loop.children.length > 0 || !mustProgress(loop);
+  return loop.children.length > 0 || !mustProgress(loop) || instructionsIn(loop.blocks).some(({ atomic }) => atomic);
 }

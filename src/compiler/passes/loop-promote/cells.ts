@@ -9,6 +9,7 @@ import { dropGuardedFacts, isSimpleAccess, mayReadMemory, mayWriteMemory } from 
 import type { Block } from '../../ir/function';
 import { instructionsIn } from '../../ir/function';
 import { nameOf } from '../../ir/printer';
+import { elementBits, isAggregate, laneCount } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { type LoopForm, type Obstacle, SsaUpdater } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
@@ -84,9 +85,11 @@ function findCells(loop: Loop, evolution: Evolution, refuse: (obstacle: Obstacle
   return cells;
 }
 
-/** No other thread can see a store added here, and it cannot fault. */
+/** No other thread can see a store added here, it cannot fault, and it puts back every bit that was loaded. */
 function isOwnStack(store: Instruction, { aliasing, fn }: Evolution): boolean {
   const { pointer, size } = accessedLocation(store);
+  const type = accessedType(store);
+  if (isAggregate(type) || (type.kind !== 'pointer' && (laneCount(type) * elementBits(type)) % 8 !== 0)) return false;
   const isStack = underlyingObjects(pointer)?.every((object) => object.kind === 'instruction');
   return !!isStack && aliasing.isPrivate(pointer) && !!size && isDereferenceable(pointer, size, store.align, fn);
 }

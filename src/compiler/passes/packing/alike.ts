@@ -2,7 +2,7 @@
 import type { Aliasing } from '../../analysis/aliasing';
 import type { Builder } from '../../ir/builder';
 import { isConstant } from '../../ir/constants';
-import { intrinsicName, lanewiseIntrinsics } from '../../ir/intrinsics';
+import { flaggedIntrinsics, intrinsicName, lanewiseIntrinsics } from '../../ir/intrinsics';
 import { none } from '../../ir/lists';
 import { isBinary, isCast, isCommutative } from '../../ir/opcodes';
 import { mergeOrigins } from '../../ir/origin';
@@ -35,8 +35,10 @@ export function areAlike(a: Instruction, b: Instruction): boolean {
 }
 
 /** How many of its operands grow with it. Those of a call end at the callee, or at the flag of an `abs` or `ctlz`. */
-function widenedCount({ opcode, operands, type }: Instruction): number {
-  return opcode === 'call' ? operands.findIndex((operand) => operand.type !== type) : operands.length;
+function widenedCount(instruction: Instruction): number {
+  const { opcode, operands } = instruction;
+  if (opcode !== 'call') return operands.length;
+  return flaggedIntrinsics.has(intrinsicName(instruction) ?? '') ? 1 : operands.length - 1;
 }
 
 const commutes = (instruction: Instruction): boolean => isCommutative(intrinsicName(instruction) ?? instruction.opcode);

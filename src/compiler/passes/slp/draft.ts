@@ -7,6 +7,7 @@ import { dominatorsOf, isAvailableAt } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
 import { poison, vectorConstant } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
+import { isExceptionPad } from '../../ir/opcodes';
 import { type ScalarType, vectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Use, type Value } from '../../ir/values';
 import { buildWider } from '../packing/alike';
@@ -104,13 +105,13 @@ export class Draft {
     return extract && lane !== undefined ? { vector: extract.operands[0], lane } : undefined;
   }
 
-  /** A load stays for any scalar user, because loading again is cheaper than extracting. */
+  /** A load stays for any scalar user, because loading again is cheaper than extracting. Nothing may precede a pad. */
   private keepNeededScalars(): void {
     const pending: Value[] = [...this.replaced];
     for (let scalar = pending.pop(); scalar; scalar = pending.pop()) {
       if (scalar.kind !== 'instruction' || !this.replaced.has(scalar)) continue;
       const isNeeded = this.outsideUses(scalar).some(
-        (use) => scalar.opcode === 'load' || !this.laneOf(scalar, pointOf(use)),
+        (use) => scalar.opcode === 'load' || isExceptionPad(pointOf(use).opcode) || !this.laneOf(scalar, pointOf(use)),
       );
       if (!isNeeded) continue;
       this.replaced.delete(scalar);

@@ -8,7 +8,8 @@ import {
   describeAccess,
 } from '../../../analysis/dependence';
 import { isDereferenceable } from '../../../analysis/dereferenceable';
-import type { Evolution } from '../../../analysis/induction';
+import type { Evolution, Expr } from '../../../analysis/induction';
+import { isNeverPoison } from '../../../analysis/known-bits';
 import type { ScalarType } from '../../../ir/types';
 import type { Instruction } from '../../../ir/values';
 import type { Control } from './control';
@@ -70,6 +71,14 @@ export function singleStream(access: Access, kind: Stream['kind'], needsMask: bo
     at: instruction,
     needsMask,
   };
+}
+
+function mayBePoison({ terms }: Expr): boolean {
+  return terms.some(({ factors }) =>
+    factors.some((atom) =>
+      atom.kind === 'value' ? !isNeverPoison(atom.value) : atom.kind !== 'iteration' && atom.operands.some(mayBePoison),
+    ),
+  );
 }
 
 class StreamFinder {
@@ -156,8 +165,10 @@ class StreamFinder {
     const twins = this.accesses.filter((other) => other.size === load.size && this.gap(load, other) === 0);
     if (control.isUnavoidable(twins.map(({ instruction }) => instruction.block))) return true;
     const range = addressRange(load, control.loop, evolution);
-    if (!range || load.assumptions.length > 0) return false;
+    if (!range || !load.address || load.assumptions.length > 0) return false;
     const base = evolution.opaque(load.base, 'modular');
+    // Bounds say nothing about poison.
+    if (mayBePoison(load.address.start.minus(base)) || mayBePoison(load.address.step)) return false;
     const bounds = evolution.boundsAt(control.header);
     const end = bounds.upper(range.high.minus(base));
     return (

@@ -1,8 +1,9 @@
 /** What every kind of vector loop is built into: the old preheader, the scalar loop and its exit. */
 
 import { accessedType } from '../../../analysis/aliasing';
-import { type Access, buildOverlapTest } from '../../../analysis/dependence';
+import { type Access, buildOverlapTest, buildWrapTest, ONLY_ZERO } from '../../../analysis/dependence';
 import { type Evolution, Expander } from '../../../analysis/induction';
+import { isNeverPoison } from '../../../analysis/known-bits';
 import { hintsOfBranch, setHints } from '../../../analysis/loop-hints';
 import { Builder } from '../../../ir/builder';
 import { booleanConstant, intConstant } from '../../../ir/constants';
@@ -32,6 +33,7 @@ export class Surroundings {
   readonly tripCount: Value;
   /** Reductions and recurrences. */
   readonly carried: readonly Instruction[];
+  private readonly frozenSteps = new Map<Value, Value>();
 
   constructor(
     readonly facts: LoopFacts,
@@ -68,12 +70,14 @@ export class Surroundings {
       .concat(
         facts.assumptions.map(({ expr, format }) => entry.named('wraps', entry.not(expander.fits(expr, format)))),
       );
-    // An address that no iteration uses may be poison.
-    const isGuarded = facts.streams.some(({ members }) =>
-      members.some(({ access }) => facts.control.isConditional(access.instruction)),
-    );
-    const failed = failures.reduce((a, b) => entry.or(a, b), booleanConstant(false));
-    return isGuarded ? entry.freeze(failed) : failed;
+    // An address that no iteration uses may be poison, as may the step of a loop that makes one trip.
+    const mayBeUnused = ({ instruction, address, assumptions }: Access): boolean =>
+      facts.control.isConditional(instruction) ||
+      (address !== undefined && address.step.constant === undefined) ||
+      assumptions.some(({ format }) => format === ONLY_ZERO);
+    const freezes = facts.streams.some(({ members }) => members.some(({ access }) => mayBeUnused(access)));
+    // One by one, or a poison test would cancel one that failed.
+    return failures.reduce<Value>((a, b) => entry.or(a, freezes ? entry.freeze(b) : b), booleanConstant(false));
   }
 
   /** An induction's value in the given iteration. */
@@ -151,8 +155,13 @@ export class Surroundings {
     return induction;
   }
 
+  /** Frozen, because the first iteration does not depend on it, and `start + 0 × step` does. */
   private stepOf(value: Instruction): Value {
-    return this.expander.int(this.inductionOf(value).step, value.type.kind === 'int' ? value.type : i64);
+    const step = this.expander.int(this.inductionOf(value).step, value.type.kind === 'int' ? value.type : i64);
+    if (isNeverPoison(step)) return step;
+    const frozen = this.frozenSteps.get(step) ?? this.entry.freeze(step);
+    this.frozenSteps.set(step, frozen);
+    return frozen;
   }
 
   private addressAt(access: Access, index: Value, builder: Builder): ReturnType<Frame['address']> {
@@ -170,7 +179,13 @@ export class Surroundings {
 
   private buildConflict(test: OverlapTest, lanes: Value): Value {
     const { entry, expander } = this;
-    if (test.kind === 'ranges') return buildOverlapTest(test.ranges[0], test.ranges[1], expander);
+    if (test.kind === 'ranges') {
+      const accesses = [test.first, test.second];
+      return test.ranges
+        .filter((_, index) => this.facts.control.isConditional(accesses[index].instruction))
+        .map((range) => buildWrapTest(range, expander))
+        .reduce((a, b) => entry.or(a, b), buildOverlapTest(test.ranges[0], test.ranges[1], expander));
+    }
     const isRising = test.step > 0n;
     const ahead = expander.int(test.gap.times(isRising ? 1n : -1n).minus(1n), i64);
     return entry.icmp('ult', ahead, entry.sub(entry.mul(lanes, isRising ? test.step : -test.step), 1));

@@ -91,12 +91,14 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
   if (forwarded) return forwarded;
   const type = copy.typeOf(stream.element) as VectorType;
   const align = alignOf(stream, copy);
-  const mask = maskOf(stream, copy);
   if (needsGather(stream, body.shape.predicated)) {
+    // What makes a load safe in every lane is known of its affine address, which a gather does not use.
+    const runs = copy.masks.of(stream.at.block) ?? allLanes(type);
     return defineMembers(copy, stream, load, ({ access }) =>
-      maskedAccess(builder, 'gather', type, [copy.vector(access.pointer), mask ?? allLanes(type), poison(type)], align),
+      maskedAccess(builder, 'gather', type, [copy.vector(access.pointer), runs, poison(type)], align),
     );
   }
+  const mask = maskOf(stream, copy);
   switch (stream.kind) {
     case 'uniform':
       return body.uniformLoad(stream, align);
