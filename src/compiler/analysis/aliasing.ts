@@ -27,6 +27,7 @@ export type AliasResult = 'no' | 'may' | 'must';
 
 /** `base + offset + Σ index × stride`. */
 interface Address {
+  readonly epoch: number;
   readonly base: Value;
   readonly offset: bigint;
   readonly strides: ReadonlyMap<Value, bigint>;
@@ -102,9 +103,15 @@ function sourcesOf(value: Value): readonly Value[] | undefined {
 export class Aliasing {
   private readonly layout: DataLayout;
   private readonly pointers = new Map<Value, PointerFacts>();
+  private epoch = 0;
 
   constructor(fn: IrFunction) {
     this.layout = fn.module.layout;
+  }
+
+  /** For when an instruction has lost a flag, on which a distance may rest. */
+  forgetAddresses(): void {
+    this.epoch++;
   }
 
   /** Compares the pointers as they are at one moment. Across the iterations of a loop, one must be invariant. */
@@ -196,7 +203,7 @@ export class Aliasing {
 
   private addressOf(pointer: Value): Address {
     const facts = this.factsOf(pointer);
-    if (facts.address) return facts.address;
+    if (facts.address?.epoch === this.epoch) return facts.address;
     let base = pointer;
     let offset = 0n;
     const strides = new Map<Value, bigint>();
@@ -212,7 +219,7 @@ export class Aliasing {
       }
       base = base.operands[0];
     }
-    facts.address = { base, offset, strides };
+    facts.address = { base, offset, strides, epoch: this.epoch };
     return facts.address;
   }
 }

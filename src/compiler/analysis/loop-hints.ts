@@ -39,7 +39,11 @@ function parseHints(node: string, module: Module): LoopHints {
 export function hintsOf({ header, latches }: Loop): LoopHints {
   const { module } = header.parent;
   if (latches.length === 1) return hintsOfBranch(latches[0].terminator, module);
-  return new Map(latches.flatMap((latch) => [...hintsOfBranch(latch.terminator, module)]));
+  const all = latches.map((latch) => hintsOfBranch(latch.terminator, module));
+  const hints = new Map(all.flatMap((each) => [...each]));
+  // A promise about one back edge says nothing of the others.
+  if (!all.every((each) => each.has('mustprogress'))) hints.delete('mustprogress');
+  return hints;
 }
 
 /** Replaces the hints on a back edge. The module cannot gain a node, so they are written inline. */

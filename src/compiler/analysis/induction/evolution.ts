@@ -43,6 +43,8 @@ export class Evolution {
   readonly dominators: DominatorTree;
   readonly aliasing: Aliasing;
   readonly atoms = new Atoms();
+  /** Its expanders share them. A later pass may erase one, so they last no longer than this does. */
+  readonly addedCounters = new Map<string, Value>();
   private readonly readings = new Map<Instruction, Record<View, Expr | undefined>>();
   private readonly invariances = new Map<Loop, Invariance>();
   private readonly cycles = new Map<Instruction, LinearCycle | undefined>();

@@ -152,8 +152,6 @@ export class Expander {
 
   /** The iteration number of a loop around the builder, from the loop's own counter where that is possible. */
   private counter(loop: Loop, type: IntType): Value {
-    const made = madeCounters.get(loop) ?? new Map<IntType, Value>();
-    madeCounters.set(loop, made);
     const own = this.evolution.knownTripCount(loop)?.counter;
     if (own && (own.type.bits >= type.bits || own.staysInRange)) {
       const start = this.int(own.start, own.type);
@@ -161,14 +159,15 @@ export class Expander {
       const distance = from.kind === 'int' && from.bits === 0n ? to : this.builder.sub(to, from);
       return this.resize(distance, type, false);
     }
-    const counter = made.get(type) ?? addCounter(loop, type, this.evolution);
-    made.set(type, counter);
+    const { addedCounters } = this.evolution;
+    const key = `${loop.header.id} ${type.bits}`;
+    const counter = addedCounters.get(key) ?? addCounter(loop, type, this.evolution);
+    addedCounters.set(key, counter);
     return counter;
   }
 }
 
 const MAX_USES_SEARCHED = 16;
-const madeCounters = new WeakMap<Loop, Map<IntType, Value>>();
 
 function keyOf(expr: Expr, type: IntType): string {
   return `${type.bits} ${expr.key}`;

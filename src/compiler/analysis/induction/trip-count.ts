@@ -237,7 +237,8 @@ class ExitCounter {
     const doubled = { bits: 2 * format.bits, signed: true };
     let distance = end.minus(start).times(direction);
     if (!bounds.isAtLeast(distance, 1n - stride)) {
-      const fits = !isInclusive || bounds.fits(end, format);
+      // A start that has overflowed is poison, which does no harm if another exit is taken first.
+      const fits = (!isInclusive || bounds.fits(end, format)) && (this.isOnlyWayOut || bounds.fits(start, format));
       const reached = evolution.atoms.operation(isRising ? 'max' : 'min', [end, start], fits ? format : doubled);
       distance = reached.minus(start).times(direction);
     }

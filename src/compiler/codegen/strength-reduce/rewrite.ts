@@ -21,7 +21,7 @@ export class LoopRewriter {
   private readonly preheader: Block;
   private readonly latch: Block;
   private readonly expander: Expander;
-  private readonly variables: Variable[] = [];
+
   /** Another loop's expressions may yet add uses of these, so they are replaced last. */
   private readonly replacements: { old: Instruction; by: Value; where: (use: Use) => boolean }[] = [];
 
@@ -44,17 +44,23 @@ export class LoopRewriter {
     const { streams, counters, test } = this.survey;
     const { index: chosen, scales, leaders } = this.choice;
     const index = chosen && this.addIndex(chosen);
+    /** Those that may end the loop. The address of an access that never runs may be undefined. */
+    const testable = index ? [index] : [];
     for (const stream of streams) {
       const scale = scales.get(stream);
       const leader = leaders.get(stream);
       if (index && scale) this.addressByIndex(stream, index, scale);
       else if (leader) this.addressFrom(stream, leader.value, stream.start.minus(leader.start).offset);
-      else this.addressFrom(stream, this.addPointer(stream).phi, 0n);
+      else {
+        const cursor = this.addPointer(stream);
+        if (stream.isAlwaysUsed) testable.push(cursor);
+        this.addressFrom(stream, cursor.phi, 0n);
+      }
     }
     test?.moveBefore(this.latch.terminator);
 
     const kept = counters.filter((counter) => counter.isNeeded || counter === chosen?.counter);
-    const isTestKept = kept.some(({ isTested }) => isTested) || !this.replaceTest();
+    const isTestKept = kept.some(({ isTested }) => isTested) || !this.replaceTest(testable);
     for (const counter of counters) {
       if (index && counter === chosen?.counter) this.replaceByIndex(counter, index);
       else if (!counter.isNeeded && !(isTestKept && counter.isTested)) this.replaceAfterLoop(counter);
@@ -78,8 +84,7 @@ export class LoopRewriter {
     );
     phi.addIncoming(first, this.preheader);
     phi.addIncoming(next, this.latch);
-    this.variables.push({ phi, next, start, step, at });
-    return this.variables[this.variables.length - 1];
+    return { phi, next, start, step, at };
   }
 
   private addIndex({ start, stride, counter }: Index): Variable {
@@ -132,10 +137,10 @@ export class LoopRewriter {
   }
 
   /** Ends the loop when a new variable reaches its last value. Says whether it could. */
-  private replaceTest(): boolean {
+  private replaceTest(candidates: readonly Variable[]): boolean {
     const { test, ending, loop } = this.survey;
     // A step that is not a constant may be zero.
-    const variable = this.variables.find(({ step }) => step.constant !== undefined && step.offset ** 2n < 1n << 40n);
+    const variable = candidates.find(({ step }) => step.constant !== undefined && step.offset ** 2n < 1n << 40n);
     const last = variable && ending?.lastOf(variable);
     if (!test || !variable || !last) return false;
     const end = variable.at(last.plus(variable.step));

@@ -23,6 +23,8 @@ export interface Access {
 export interface Stream extends Recurrence {
   readonly base: Value;
   readonly accesses: readonly Access[];
+  /** Whether every trip that goes round again makes one of them, with no mask. */
+  readonly isAlwaysUsed: boolean;
 }
 
 /** A value in the loop that moves in step with a header phi. */
@@ -80,7 +82,8 @@ export function surveyLoop(loop: Loop, evolution: Evolution): Survey | undefined
           isNeeded ||= !ending || (user !== test && value.type.kind !== 'int');
           continue;
         }
-        const own = user.opcode === 'phi' ? undefined : evolution.recurrenceOf(user, loop);
+        const own =
+          user.opcode === 'phi' || evolution.bitsOf(user) > 64 ? undefined : evolution.recurrenceOf(user, loop);
         if (own) followers.push({ value: user, start: own.start, step: own.step });
         if (own) seen.add(user);
         else isNeeded = true;
@@ -99,7 +102,7 @@ function addressOperand(instruction: Instruction): number | undefined {
 
 /** A loop over scalable vectors has none: its predicate needs the index, which its accesses can scale. */
 function findStreams(loop: Loop, evolution: Evolution): Stream[] {
-  const streams = new Map<string, Stream & { accesses: Access[] }>();
+  const streams = new Map<string, Omit<Stream, 'isAlwaysUsed'> & { accesses: Access[] }>();
   for (const instruction of instructionsIn(loop.blocks)) {
     const operand = addressOperand(instruction);
     if (operand === undefined) continue;
@@ -123,6 +126,10 @@ function findStreams(loop: Loop, evolution: Evolution): Stream[] {
       base,
       start: start.plus(lowest),
       step,
+      isAlwaysUsed: accesses.some(
+        ({ instruction }) =>
+          instruction.opcode !== 'call' && evolution.dominators.dominates(instruction.block, loop.latches[0]),
+      ),
       accesses: accesses.map(({ instruction, operand, type, offset }) => ({
         instruction,
         operand,

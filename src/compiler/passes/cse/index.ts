@@ -84,6 +84,7 @@ export const cse: FunctionPass = {
         } else if (instruction.type.kind !== 'opaque' && (instruction.opcode === 'phi' || isPure(instruction))) {
           const equal = values.findOrAdd(instruction);
           if (equal) {
+            if (equal.has(~instruction.flags)) memory.aliasing.forgetAddresses();
             mergeInto(equal, instruction);
             count('instructionsMerged');
           }

@@ -24,7 +24,7 @@ interface Sighting {
 }
 
 export class AvailableMemory {
-  private readonly aliasing: Aliasing;
+  readonly aliasing: Aliasing;
   private readonly sightings = new Map<Value, Sighting[]>();
   /** These go by block id. */
   private readonly historyAtExit: History[];

@@ -3,7 +3,7 @@
 import { findAttribute, hasAttribute } from '../../ir/attributes';
 import { Builder } from '../../ir/builder';
 import { CloneMap, cloneBlocks } from '../../ir/clone';
-import { booleanConstant, intConstant, poison } from '../../ir/constants';
+import { booleanConstant, intConstant, isConstant, poison } from '../../ir/constants';
 import { splitBlock } from '../../ir/edges';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
@@ -52,6 +52,10 @@ export function expandCall(call: Instruction, callee: IrFunction): Instruction[]
   }
   const map = new CloneMap();
   for (const parameter of callee.args) map.values.set(parameter, bindArgument(call, parameter));
+  // Outside the entry block, a variable would be allocated as the function runs.
+  const later =
+    head === fn.entry ? head.instructions().filter((each) => each.opcode === 'alloca' && call.precedes(each)) : [];
+  for (const alloca of later) if (alloca.operands.every(isConstant)) alloca.moveBefore(call);
   const tail = splitBlock(call, `${callee.name}.exit`);
   cloneBlocks(callee.blocks(), fn, { map, suffix: '.i', anchor: tail });
   head.terminator.setTarget(0, map.block(callee.entry));

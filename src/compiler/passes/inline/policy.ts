@@ -79,6 +79,8 @@ function mismatch(call: Instruction, callee: IrFunction): string | undefined {
   if (site?.type !== callee.signature) return 'the call gives it other types than it takes';
   if (site.tail === 'musttail' || site.bundles?.length) return 'the call is musttail or has operand bundles';
   if (/\bgc\b/.test(callee.trailer)) return 'it names a garbage collector';
+  const readsNull = ({ attributes }: IrFunction) => hasAttribute(attributes, 'null_pointer_is_valid');
+  if (readsNull(callee) && !readsNull(call.block.parent)) return 'it may use address 0, and the caller may not';
   const features = (fn: IrFunction) =>
     findAttribute(fn.attributes, '"target-features"')?.text.match(/\+[\w.-]+/g) ?? [];
   const available = new Set(features(call.block.parent));

@@ -17,6 +17,7 @@ import {
   anchorOf,
   blockOfUse,
   derivedName,
+  dropAliasScopes,
   establishForm,
   type LoopForm,
   moveHints,
@@ -83,7 +84,8 @@ function bypassLatch(latch: Block, source: Block, header: Block): undefined {
   latch.erase();
 }
 
-function rotate({ preheader, header, latch, exits }: LoopForm): Block[] {
+function rotate({ preheader, header, latch, exits, blocks }: LoopForm): Block[] {
+  dropAliasScopes(blocks, [header]);
   const test = header.terminator;
   const exit = test.targets.find((target) => exits.includes(target)) as Block;
   let body = test.targets.find((target) => target !== exit) as Block;

@@ -37,10 +37,9 @@ export function cloneLoop(form: LoopForm, suffix: string, anchor: Block | undefi
 }
 
 /** A scope that is declared inside the loop lasts one iteration. Its promises do not hold between copies. */
-function dropAliasScopes(blocks: readonly Block[]): void {
-  const instructions = instructionsIn(blocks);
-  if (!instructions.some((call) => intrinsicName(call) === 'experimental.noalias.scope.decl')) return;
-  for (const instruction of instructions) {
+export function dropAliasScopes(blocks: readonly Block[], copied = blocks): void {
+  if (!instructionsIn(copied).some((call) => intrinsicName(call) === 'experimental.noalias.scope.decl')) return;
+  for (const instruction of instructionsIn(blocks)) {
     instruction.metadata = instruction.metadata.filter(({ kind }) => kind !== 'noalias' && kind !== 'alias.scope');
   }
 }

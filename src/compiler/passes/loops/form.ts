@@ -3,7 +3,7 @@
  * and phis in those exits for every value that is used afterwards.
  */
 
-import { LOOP_METADATA } from '../../analysis/loop-hints';
+import { hintsOf, hintsOfBranch, LOOP_METADATA, setHints } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import type { Block } from '../../ir/function';
@@ -75,8 +75,11 @@ export function establishForm(loop: Loop): LoopForm {
   });
   let [latch] = loop.latches;
   if (loop.latches.length > 1) {
+    const hints = hintsOf(loop);
     latch = mergeEdges(loop.latches, header, derivedName(header, 'latch'), blocks[blocks.length - 1].next);
     for (const old of loop.latches) moveHints(old.terminator, latch.terminator);
+    if (hintsOfBranch(latch.terminator, latch.parent.module).has('mustprogress') && !hints.has('mustprogress'))
+      setHints(latch.terminator, hints);
     blocks.push(latch);
   }
   const form = { preheader, header, latch, blocks, exits };

@@ -1,4 +1,12 @@
-export { cloneLoop, decideExit, type LoopCopy, peelIteration, repeatBody, unrollCompletely } from './clone-loop';
+export {
+  cloneLoop,
+  decideExit,
+  dropAliasScopes,
+  type LoopCopy,
+  peelIteration,
+  repeatBody,
+  unrollCompletely,
+} from './clone-loop';
 export { derivedName, ensurePreheader, establishForm, type LoopForm, moveHints } from './form';
 export {
   anchorOf,

@@ -68,16 +68,18 @@ export function writePart(whole: Value, offset: number, part: Value, b: Builder)
   if (!view) {
     const shift = shiftOf(whole.type, offset, size, b);
     // In memory, poison stays in its own bytes. In an integer it would spread to all.
-    const widened = b.cast('zext', b.freeze(reinterpret(part, intType(size * 8), b)), whole.type);
+    const widened = b.cast('zext', reinterpret(b.freeze(part), intType(size * 8), b), whole.type);
     return b.or(b.and(b.freeze(whole), ~(allOnes(size * 8) << BigInt(shift))), b.binary('shl', widened, shift));
   }
-  const vector = reinterpret(whole, view, b);
+  // Where the part shares a lane of `whole` with other bytes, poison in either would spread to both.
+  const settled = (value: Value): Value => (view === whole.type ? value : b.freeze(value));
+  const vector = reinterpret(settled(whole), view, b);
   const laneSize = sizeOf(view.element, b);
   const first = offset / laneSize;
   if (size === laneSize) {
-    return reinterpret(b.insertElement(vector, reinterpret(part, view.element, b), first), whole.type, b);
+    return reinterpret(b.insertElement(vector, reinterpret(settled(part), view.element, b), first), whole.type, b);
   }
-  const run = reinterpret(part, vectorType(view.element, size / laneSize), b);
+  const run = reinterpret(settled(part), vectorType(view.element, size / laneSize), b);
   const count = laneCount(run.type);
   const padded = b.shuffle(
     run,

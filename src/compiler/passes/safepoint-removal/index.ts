@@ -7,8 +7,14 @@
 
 import { isSafepoint } from '../../ir/effects';
 import { instructionsIn } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
+import type { Instruction } from '../../ir/values';
 import { findRealCall, sizeOf, structuralRemarkCodes, transformLoops } from '../loops';
 import type { FunctionPass } from '../pass';
+
+function coversUnknownLength(call: Instruction): boolean {
+  return /^mem(set|cpy|move)/.test(intrinsicName(call) ?? '') && call.operands[2].kind !== 'int';
+}
 
 export const safepointRemoval: FunctionPass = {
   name: 'safepoint-removal',
@@ -43,7 +49,7 @@ export const safepointRemoval: FunctionPass = {
           return undefined;
         };
         if (loop.children.length > 0) return keep('has-inner-loop', 'its loop has another inside');
-        const call = findRealCall(loop);
+        const call = findRealCall(loop) ?? instructionsIn(own).find(coversUnknownLength);
         if (call) return keep('has-call', 'this call may take any time', call);
         const { max, constant, obstacle } = evolution.tripCount(loop);
         if (max === undefined) return keep('unknown-trip-count', `the trip count is unknown: ${obstacle?.reason}`);

@@ -20,6 +20,8 @@ function decidedFrom(from: Block, phi: Instruction, compare: Instruction | undef
 export const threadJumps: Transform = (block, sweep) => {
   const branch = twoWayBranch(block);
   if (!branch || block.first?.opcode !== 'phi' || sweep.isLoopHeader(block)) return false;
+  // A loop that this sweep has cut off may have lost its header to its latch.
+  if (branch.targets.includes(block)) return false;
   const compare = asOpcode(branch.operands[0], 'icmp');
   if (compare && (compare.next !== branch || !compare.hasOneUse || !isConstant(compare.operands[1]))) return false;
   const phi = asOpcode((compare ?? branch).operands[0], 'phi');

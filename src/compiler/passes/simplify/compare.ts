@@ -165,6 +165,7 @@ const testForNaN: Rule = (compare, b) => {
     if (!isOrderTest || isZero(y) || Number.isNaN(numberOf(y) ?? Number.NaN)) return undefined;
     return b.fcmp(predicate, x, zero(x.type), compare.flags);
   }
+  if (isZero(x)) return undefined;
   const outcomes = floatPredicateOutcomes[predicate];
   const ordered = outcomes & equal ? equal | less | greater : 0;
   return b.fcmp(floatPredicates[ordered | (outcomes & FloatOutcome.unordered)], x, zero(x.type), compare.flags);

@@ -1,7 +1,9 @@
 /** Rules for integer arithmetic, shifts and bitwise logic. Constants go on the right. */
+
 import { fitsInBits, isKnownNonNegative, knownBits, shiftAmount, unsignedRange } from '../../analysis/known-bits';
 import { allOnes, exactLog2, intBinary, signBit, wrap } from '../../ir/arithmetic';
 import { intOrSplat, isAllOnes, isConstant, zero } from '../../ir/constants';
+import { intrinsicName } from '../../ir/intrinsics';
 import { Flag, type IntBinaryOpcode } from '../../ir/opcodes';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { invertedCompare } from './compare';
@@ -211,12 +213,12 @@ const rotation: Rule = (or, b) =>
   });
 
 /** A funnel shift takes its amount modulo the width anyway. */
-const unmaskFunnelAmount: Rule = (call) => {
+const unmaskFunnelAmount: Rule = (call, b) => {
   const masked = withConstant(call.operands[2], 'and');
   const width = BigInt(widthOf(call));
   if (exactLog2(width) === undefined || masked?.constant !== wrap(widthOf(call), width - 1n)) return undefined;
-  call.setOperand(2, masked.operand);
-  return call;
+  // A new call, because an attribute of this one may bound the amount.
+  return b.intrinsic(intrinsicName(call) as string, call.type, [call.operands[0], call.operands[1], masked.operand]);
 };
 
 /** `(x & mask) | (y & ~mask)`, where the mask is a sign-extended condition. */

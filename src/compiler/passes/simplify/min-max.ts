@@ -88,7 +88,13 @@ const clamp: ChoiceRule = (choice, b) => {
   const high = inner.operands[1];
   // Where the select gives `low`, it hides a poison `high`.
   if (!decideCompare(predicate, high, ifFalse) || !isNeverPoison(high)) return undefined;
-  return b.intrinsic(extremum(predicate), left.type, [inner, ifFalse]);
+  // It hides a broken `range` of the inner call too.
+  const isBare =
+    !inner.call?.resultAttributes?.length &&
+    !inner.call?.argumentAttributes?.some(({ length }) => length > 0) &&
+    inner.metadata.length === 0;
+  const bare = isBare ? inner : b.intrinsic(extremum(swapPredicate(predicate)), left.type, [left, high]);
+  return b.intrinsic(extremum(predicate), left.type, [bare, ifFalse]);
 };
 
 const absoluteValue: ChoiceRule = (choice, b) => {

@@ -91,6 +91,8 @@ const factorCommonOperation: Rule = (select, b) => {
   const flags = first.flags & second.flags;
   const [x, y] = first.operands;
   if (isCast(opcode) && opcode !== 'bitcast' && x.type === second.operands[0].type) {
+    // `castIntoSelect` would undo it.
+    if (isConstant(x) && isConstant(second.operands[0])) return undefined;
     return b.cast(opcode as CastOpcode, b.select(condition, x, second.operands[0]), select.type, flags);
   }
   // A constant shift or divisor is cheaper than a chosen one, and a poison divisor would trap.

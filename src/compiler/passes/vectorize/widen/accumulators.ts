@@ -69,17 +69,22 @@ function combine(builder: Builder, reduction: Reduction, a: Value, b: Value): Va
 class LaneAccumulator implements Accumulator {
   protected readonly carried: Carried[] = [];
   protected readonly latest: Value[] = [];
+  private readonly initial: Value;
 
   constructor(
     protected readonly reduction: Reduction,
     protected readonly body: VectorBody,
     private readonly lanes = body.shape.lanes,
-  ) {}
+  ) {
+    const initial = body.frame.initial(reduction.phi);
+    // The lanes of a flag are compared with it afterwards, and a variable that is set only in the loop starts undefined.
+    this.initial = reduction.kind === 'flag' ? body.frame.outside.freeze(initial) : initial;
+  }
 
   open(copy: Copy): void {
     const { frame, shape } = this.body;
     const { phi } = this.reduction;
-    const start = frame.outside.splat(identityOf(this.reduction) ?? frame.initial(phi), this.lanes, shape.scalable);
+    const start = frame.outside.splat(identityOf(this.reduction) ?? this.initial, this.lanes, shape.scalable);
     const carried = frame.carry(start, nameAfter(phi, 'vec'));
     this.carried.push(carried);
     if (this.lanes === shape.lanes) copy.define(phi, carried.value);
@@ -95,7 +100,7 @@ class LaneAccumulator implements Accumulator {
   finish(builder: Builder): Value {
     const { reduction, body } = this;
     const { kind, phi, setTo } = reduction;
-    const initial = body.frame.initial(phi);
+    const { initial } = this;
     const { lanes, scalable } = body.shape;
     const parts =
       kind === 'flag'
@@ -244,7 +249,8 @@ class OrderedSum implements Accumulator {
       if (update.opcode === 'call') terms = builder.binary('fmul', terms, copy.vector(update.operands[1]));
       const mask = maskOfStep(step, copy);
       const nothing = splatConstant(vectorType(type as ScalarType, lanes, scalable), negativeZero(type as FloatType));
-      const flags = update.flags & FAST_MATH_FLAGS & ~Flag.reassoc;
+      // The flags of a conditional step say nothing about a sum that it never touches.
+      const flags = mask ? 0 : update.flags & FAST_MATH_FLAGS & ~Flag.reassoc;
       this.sum = builder.intrinsic(
         'vector.reduce.fadd',
         type,
