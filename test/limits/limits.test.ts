@@ -4,13 +4,20 @@ import { compile } from '../../src';
 import { blockChain, loopNest, shapes, wideSwitch } from './shapes';
 
 /** Runs the built command under a cap on memory and time, so that a blow-up fails and cannot stall the suite. */
-function lanewise(source, ...flags) {
-  const args = ['--max-old-space-size=1024', 'lib/cli.js', 'asm', '-', ...flags];
+function command(name, source, ...flags) {
+  const args = ['--max-old-space-size=1024', 'lib/cli.js', name, '-', ...flags];
   return spawnSync('node', args, { input: source, encoding: 'utf8', timeout: 110_000, maxBuffer: 1 << 28 });
 }
 
+const lanewise = (source, ...flags) => command('asm', source, ...flags);
+
 const binary = (type, opcode) =>
   `define ${type} @f(${type} %a, ${type} %b) {\n  %r = ${opcode} ${type} %a, %b\n  ret ${type} %r\n}`;
+
+/** `%t40` has 2^40 copies of `leaf`. */
+const doublingTypes = (leaf) =>
+  `%t0 = type ${leaf}\n${Array.from({ length: 40 }, (_, id) => `%t${id + 1} = type { %t${id}, %t${id} }\n`).join('')}`;
+const takes = (type) => `define void @f(${type} %v) {\n  ret void\n}`;
 
 describe('past a limit, the refusal names it', () => {
   test.each([
@@ -24,11 +31,26 @@ describe('past a limit, the refusal names it', () => {
     ],
     ['16,384', 'define void @f([1000000000 x i8] %v) {\n  ret void\n}'],
     ['16,384', binary('<4096 x i4096>', 'mul')],
+    ['16,384', doublingTypes('{ i8 }') + takes('%t40')],
+    ['16,384', doublingTypes('{}') + takes('%t40')],
+    [
+      '16,384',
+      `${doublingTypes('{ i8 }')}define void @f(ptr %p) {\n  store %t40 zeroinitializer, ptr %p\n  ret void\n}`,
+    ],
+    ['16,384', takes('[200000000 x {}]')],
+    ['16,384', takes('[200000000 x [0 x i8]]')],
+    ['256 TiB', '@g = global [9007199254740991 x [1000000 x i64]] zeroinitializer'],
+    ['256 TiB', '@g = common global [281474976710657 x i8] zeroinitializer'],
     ['1,000,000', binary('<256 x i4096>', 'mul')],
   ])('%s', (limit, source) => {
     const { status, stderr } = lanewise(source);
     expect(stderr).toMatch(new RegExp(`error: .*${limit}`));
     expect(status).toBe(1);
+  });
+
+  test('a value that is too large to run is not checked', () => {
+    const { stdout } = command('check', doublingTypes('{ i8 }') + takes('%t40'));
+    expect(stdout).toContain('not checked: setting up the call holds 1,099,511,627,776 pieces as one value');
   });
 });
 
@@ -37,6 +59,7 @@ describe('below the limits, nothing overflows or hangs', () => {
     ['50,000 blocks in a chain', () => blockChain(50_000)],
     ['50,000 blocks that no pass merges', () => blockChain(50_000), '--passes', 'none'],
     ['loops 100 deep', () => loopNest(100)],
+    ['loops 320 deep, whose frequencies would overflow', () => loopNest(320), '--passes', 'none'],
     ['a dense switch of 10,000 cases', () => wideSwitch(10_000, 1)],
     ['a sparse switch of 10,000 cases', () => wideSwitch(10_000, 97)],
     [
@@ -53,6 +76,24 @@ describe('below the limits, nothing overflows or hangs', () => {
     expect(stderr).not.toMatch(/error/i);
     expect(status).toBe(0);
     expect(stdout).toContain('.globl');
+  });
+
+  test('a global that is too large to be one value can still be read from', () => {
+    const source = `@g = global { i32, [9000000 x i8] } { i32 7, [9000000 x i8] zeroinitializer }
+define i32 @main() {
+  %x = load volatile i32, ptr @g
+  ret i32 %x
+}`;
+    expect(command('run', source).stdout).toBe('7\n');
+  });
+
+  test('a wide masked load has no branch for each lane', () => {
+    const { stdout } = lanewise(`define <2048 x i8> @f(ptr %p, <2048 x i8> %d) {
+  %m = icmp ne <2048 x i8> %d, zeroinitializer
+  %r = call <2048 x i8> @llvm.masked.load.v2048i8.p0(ptr %p, <2048 x i1> %m, <2048 x i8> %d)
+  ret <2048 x i8> %r
+}`);
+    expect(stdout.match(/\blbzx?u?\b/g).length).toBeLessThan(5);
   });
 
   test('the vectoriser stops at its budget, with a remark', () => {

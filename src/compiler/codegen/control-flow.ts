@@ -188,6 +188,8 @@ export function placesOf(blocks: readonly MachineBlock[], { blockIdLimit }: Mach
 const TRIPS_PER_LOOP = 10;
 /** Keeps a long chain of branches from rounding to nothing. */
 const LEAST_FREQUENCY = 1e-6;
+/** Keeps a deep nest of loops, and the costs that are summed over it, from overflowing. */
+const GREATEST_FREQUENCY = 1e30;
 
 /** By block id, a guess at how often each runs in one call: loops go round ten times, and other branches are even. */
 export const blockFrequencies = cachedByControlFlow((fn: MachineFunction): readonly number[] => {
@@ -197,7 +199,8 @@ export const blockFrequencies = cachedByControlFlow((fn: MachineFunction): reado
   frequencies[fn.entry.id] = 1;
   for (const block of tree.order) {
     const loop = loops.loopOf(block);
-    const frequency = Math.max(frequencies[block.id], LEAST_FREQUENCY) * (loop?.header === block ? TRIPS_PER_LOOP : 1);
+    const entries = Math.min(Math.max(frequencies[block.id], LEAST_FREQUENCY), GREATEST_FREQUENCY);
+    const frequency = entries * (loop?.header === block ? TRIPS_PER_LOOP : 1);
     frequencies[block.id] = frequency;
     let total = 0;
     for (const next of block.successors) total += oddsOf(next, loop);

@@ -3,6 +3,7 @@
 import { type Lane, regroupLanes, wrap } from '../ir/arithmetic';
 import type { DataLayout } from '../ir/data-layout';
 import { listOf } from '../ir/lists';
+import { pieceCount } from '../ir/piece-count';
 import { isAggregate, isScalable, isScalar, type ScalarType, type Type, type VectorType } from '../ir/types';
 import type { Memory } from './memory';
 import { Halt } from './stop';
@@ -12,7 +13,7 @@ export type Datum = Lane | readonly Datum[];
 
 export type Lanes = readonly Lane[];
 
-const MAX_MEMBERS = 1 << 20;
+const MAX_PIECES = 1 << 20;
 
 /** A vector's lanes, or a scalar as one lane. */
 export function lanesOf(datum: Datum): Lanes {
@@ -44,13 +45,14 @@ export class Shapes {
   }
 
   /** An aggregate's members, each with its offset. */
-  members(type: Type): { type: Type; offset: number }[] {
+  private members(type: Type): { type: Type; offset: number }[] {
+    const count = pieceCount(type);
+    if (count > MAX_PIECES) throw new Halt('limit', `holds ${count.toLocaleString('en')} pieces as one value`);
     if (type.kind === 'struct') {
       const { offsets } = this.layout.structLayout(type);
       return type.fields.map((field, index) => ({ type: field, offset: offsets[index] }));
     }
     if (type.kind !== 'array') return [];
-    if (type.length > MAX_MEMBERS) throw new Halt('limit', `holds an array of ${type.length} elements as one value`);
     const stride = this.layout.allocSize(type.element);
     return listOf(type.length, (index) => ({ type: type.element, offset: index * stride }));
   }

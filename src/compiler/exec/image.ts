@@ -6,7 +6,7 @@ import { type Constant, constantMember } from '../ir/constants';
 import type { IrFunction } from '../ir/function';
 import { listOf } from '../ir/lists';
 import type { GlobalValue, GlobalVariable, Module } from '../ir/module';
-import { elementOf, isAggregate, isScalar, type ScalarType, type Type } from '../ir/types';
+import { elementOf, isScalar, type ScalarType, type Type } from '../ir/types';
 import type { Instruction, Value } from '../ir/values';
 import { type Datum, lanesOf, Shapes } from './data';
 import { pureOperation } from './ir/operations';
@@ -44,6 +44,8 @@ export class Image {
   private readonly code = new Arena(0x1_0000, 1);
   private readonly codeAddresses = new Map<string, number>();
   private readonly codeTargets = new Map<number, CodeTarget>();
+  /** An alias may name the one before it twice, which would double the work at each link. */
+  private readonly aliasAddresses = new Map<string, bigint>();
   private calledWithoutReturn: ReadonlySet<Value> | undefined = undefined;
   private readonly variables = new Map<GlobalVariable, { base: number; size: number }>();
 
@@ -79,7 +81,11 @@ export class Image {
   /** A name that the module lacks is a library function's. */
   addressOf(name: string): bigint {
     const global: GlobalValue | undefined = this.module.globals.get(name);
-    if (global?.kind === 'alias') return this.evaluate(global.aliasee, false) ?? 0n;
+    if (global?.kind === 'alias') {
+      const address = this.aliasAddresses.get(name) ?? this.evaluate(global.aliasee, false) ?? 0n;
+      this.aliasAddresses.set(name, address);
+      return address;
+    }
     if (global?.kind === 'ifunc') throw unsupported(`uses the ifunc @${name}`);
     if (global?.kind === 'variable') return BigInt(this.variables.get(global)?.base ?? 0);
     return BigInt(this.codeAddress({ kind: 'function', name }));
@@ -174,8 +180,9 @@ export class Image {
       const end = Math.min(type.length, Math.ceil((PAGE_SIZE - at) / stride));
       for (let index = Math.max(0, Math.floor(-at / stride)); index < end; index++)
         paintMember(type.element, index, index * stride);
-    } else if (isAggregate(type)) {
-      for (const [index, member] of this.shapes.members(type).entries()) paintMember(member.type, index, member.offset);
+    } else if (type.kind === 'struct') {
+      const { offsets } = layout.structLayout(type);
+      for (const [index, field] of type.fields.entries()) paintMember(field, index, offsets[index]);
     } else if (layout.storeSize(type) > 0) {
       const element = elementOf(type);
       const width = layout.scalarBits(element);

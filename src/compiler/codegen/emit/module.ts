@@ -10,6 +10,8 @@ import {
   type Module,
   threadModeOf,
 } from '../../ir/module';
+import { functionOrigin } from '../../ir/origin';
+import { nameOf } from '../../ir/printer';
 import { CompileError } from '../compile-error';
 import type { Target } from '../target';
 import { DataWriter, isAllZero, linkerExpression } from './data';
@@ -87,11 +89,17 @@ function startupLines({ initializer }: GlobalVariable, section: SectionKind, { l
   });
 }
 
+/** 256 TiB, the address space of a 48-bit machine. Below it, sizes and offsets are exact as numbers. */
+const MAX_VARIABLE_BYTES = 2 ** 48;
+
 function variableLines(variable: GlobalVariable, { layout }: Module, target: Target): ListingLine[] {
   const { initializer, linkage, valueType } = variable;
   if (!initializer) return bindingDirectives(variable, false);
   const name = globalSymbol(variable);
   const size = Math.max(layout.allocSize(valueType), 1);
+  if (!(size <= MAX_VARIABLE_BYTES)) {
+    throw new CompileError(functionOrigin, `${nameOf(variable)} is larger than the limit of 256 TiB for a variable`);
+  }
   const align = linkage.align ?? layout.alignOf(valueType);
   const type = directive('.type', `${name},@${variable.threadLocal ? 'tls_object' : 'object'}`);
   if (linkage.kind === 'common' && !variable.threadLocal) {

@@ -1,10 +1,10 @@
-/** Masked memory operations for targets that lack them. A lane that is off must not be touched, so each gets a branch. */
+/** Masked memory operations for targets that lack them. A lane that is off must not be touched, so each is tested. */
 import { alignmentAtOffset, argumentAlignment } from '../../analysis/dereferenceable';
 import type { Builder } from '../../ir/builder';
-import { constantLanes, isAllOnes } from '../../ir/constants';
-import { elementOf, intType, laneCount, type Type } from '../../ir/types';
+import { constantLanes, intConstant, isAllOnes } from '../../ir/constants';
+import { arrayType, elementOf, i64, intType, laneCount, type ScalarType, type Type, withElement } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
-import { type Expansion, type Expansions, laneOf, openControlFlow, phiOf, range } from './expansion';
+import { type Expansion, type Expansions, laneOf, openControlFlow, phiOf, range, temporary } from './expansion';
 
 /** How the lanes lie in memory: side by side, anywhere, or side by side but only those that are on. */
 type Addressing = 'contiguous' | 'scattered' | 'packed';
@@ -43,6 +43,91 @@ function forActiveLanes(
   }, start);
 }
 
+/** Past this, a branch for each lane would carry every register of the vector through every branch. */
+const MAX_UNROLLED_LANES = 64;
+
+/** A vector's lanes as an array in the frame, where a loop can index them. */
+class LaneArray {
+  /** A lane's type, widened to fill its place: vectors pack odd widths, and arrays pad them. */
+  private readonly cell: ScalarType;
+  private readonly align: number;
+  private readonly slot: Value;
+
+  constructor(
+    private readonly b: Builder,
+    private readonly vector: Value,
+  ) {
+    const { layout } = b.fn.module;
+    const element = elementOf(vector.type) as ScalarType;
+    const cell: ScalarType = element.kind === 'int' ? intType(8 * layout.allocSize(element)) : element;
+    this.cell = cell;
+    this.align = layout.alignOf(cell);
+    this.slot = temporary(b, arrayType(cell, laneCount(vector.type)));
+    b.store(this.convert(vector, withElement(vector.type, cell)), this.slot, this.align);
+  }
+
+  get(lane: Value): Value {
+    return this.convert(this.b.load(this.cell, this.addressOf(lane), this.align), elementOf(this.vector.type));
+  }
+
+  set(lane: Value, value: Value): void {
+    this.b.store(this.convert(value, this.cell), this.addressOf(lane), this.align);
+  }
+
+  whole(): Value {
+    const { type } = this.vector;
+    return this.convert(this.b.load(withElement(type, this.cell), this.slot, this.align), type);
+  }
+
+  private addressOf(lane: Value): Value {
+    return this.b.gep(this.cell, this.slot, [lane]);
+  }
+
+  private convert(value: Value, type: Type): Value {
+    return value.type === type ? value : this.b.resize(value, type, false);
+  }
+}
+
+interface Access {
+  readonly kind: 'load' | 'store';
+  readonly addressing: Addressing;
+  readonly base: Value;
+  readonly mask: Value;
+  readonly data: Value;
+  readonly align: number;
+}
+
+function accessInLoop(b: Builder, call: Instruction, { kind, addressing, base, mask, data, align }: Access) {
+  const element = elementOf(data.type);
+  const laneAlign =
+    addressing === 'scattered' ? align : alignmentAtOffset(align, b.fn.module.layout.allocSize(element));
+  const [isOn, values] = [b.freeze(mask), data].map((vector) => new LaneArray(b, vector));
+  const pointers = addressing === 'scattered' ? new LaneArray(b, base) : undefined;
+
+  const end = openControlFlow(b, call, 'masked');
+  const [test, active, next] = ['test', 'lane', 'next'].map((name) => b.fn.addBlock(`masked.${name}`, end));
+  const zero = [intConstant(i64, 0n), b.block] as const;
+  b.jump(test);
+  b.moveTo(test);
+  const lane = phiOf(b, [zero]);
+  const place = addressing === 'packed' ? phiOf(b, [zero]) : lane;
+  const isActive = isOn.get(lane);
+  b.branch(isActive, active, next);
+
+  b.moveTo(active);
+  const address = pointers?.get(lane) ?? b.gep(element, base, [place]);
+  if (kind === 'store') b.store(values.get(lane), address, laneAlign);
+  else values.set(lane, b.load(element, address, laneAlign));
+  b.jump(next);
+
+  b.moveTo(next);
+  if (place !== lane) place.addIncoming(b.add(place, b.cast('zext', isActive, i64)), next);
+  const following = b.add(lane, 1);
+  lane.addIncoming(following, next);
+  b.branch(b.icmp('eq', following, laneCount(mask.type)), end, test);
+  return values;
+}
+
 function maskedAccess(kind: 'load' | 'store', addressing: Addressing): Expansion {
   return (b, call) => {
     const pointerIndex = kind === 'load' ? 0 : 1;
@@ -53,6 +138,12 @@ function maskedAccess(kind: 'load' | 'store', addressing: Addressing): Expansion
     const align = argumentAlignment(call, pointerIndex);
     if (addressing !== 'scattered' && isAllOnes(mask)) {
       return kind === 'load' ? b.load(data.type, base, align) : b.store(data, base, align);
+    }
+
+    if (laneCount(mask.type) > MAX_UNROLLED_LANES) {
+      const values = accessInLoop(b, call, { kind, addressing, base, mask, data, align });
+      b.moveBefore(call);
+      return kind === 'load' ? values.whole() : undefined;
     }
 
     const isPacked = addressing === 'packed';

@@ -13,6 +13,7 @@
 import { nextPowerOfTwo } from '../../ir/data-layout';
 import { flatMap } from '../../ir/lists';
 import type { Origin } from '../../ir/origin';
+import { pieceCount } from '../../ir/piece-count';
 import { isAggregate, isScalar, type ScalarType, type Type, type VectorType } from '../../ir/types';
 import { CompileError } from '../compile-error';
 import { type MachineType, shapeOf, vectorOf } from '../machine-types';
@@ -90,12 +91,4 @@ export function checkSize(type: Type, origin: Origin): void {
     origin,
     `a value of ${pieces} pieces is past the limit of ${limit} for one held in registers; keep it in memory`,
   );
-}
-
-/** How many scalars, lanes and 64-bit limbs it has. */
-function pieceCount(type: Type): number {
-  if (type.kind === 'array') return type.length * pieceCount(type.element);
-  if (type.kind === 'vector') return type.lanes * pieceCount(type.element);
-  if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + pieceCount(field), 0);
-  return type.kind === 'int' ? Math.ceil(type.bits / 64) : 1;
 }
