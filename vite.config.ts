@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { firstResult } from './build/first-result.ts';
+import { completeLicences, LICENCES_FILE, noteWorkerPackages } from './build/licences.ts';
 import { slimMonaco } from './build/slim-monaco.ts';
 
 /** Only the site's own scripts run, and nothing is fetched from anywhere. Monaco needs the inline styles. */
@@ -32,6 +33,7 @@ export default defineConfig({
     contentSecurityPolicy,
     firstResult,
     slimMonaco,
+    completeLicences,
     VitePWA({
       registerType: 'prompt',
       injectRegister: false,
@@ -50,9 +52,10 @@ export default defineConfig({
       },
     }),
   ],
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [noteWorkerPackages] },
   build: {
     target: 'es2023',
+    license: { fileName: LICENCES_FILE },
     chunkSizeWarningLimit: 5000,
     reportCompressedSize: false,
   },

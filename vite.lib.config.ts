@@ -1,4 +1,5 @@
 import { defineConfig } from 'vite';
+import { LICENCES_FILE } from './build/licences.ts';
 
 /** The command line and the library, bundled so that the package has no run-time dependency. */
 export default defineConfig({
@@ -9,6 +10,7 @@ export default defineConfig({
     ssr: true,
     outDir: 'lib',
     target: 'node20',
+    license: { fileName: LICENCES_FILE },
     rolldownOptions: {
       input: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
       output: { chunkFileNames: 'chunks/[name]-[hash].js' },

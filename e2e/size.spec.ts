@@ -1,7 +1,17 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
+import { LICENCES_FILE } from '../build/licences';
 import { firstViewBytes, siteBytes } from './support/size';
 
 test('the first view takes at most 250 kB gzipped, and the whole site 1.5 MB', () => {
   expect(firstViewBytes()).toBeLessThan(250_000);
   expect(siteBytes()).toBeLessThan(1_500_000);
+});
+
+test('the site has the licences of what the page and its workers bundle, and does not cache them', () => {
+  const licences = readFileSync(`dist/${LICENCES_FILE}`, 'utf8');
+  for (const name of ['react', 'monaco-editor', '@dagrejs/dagre', 'diff', 'pure-rand']) {
+    expect(licences).toContain(`## ${name} - `);
+  }
+  expect(readFileSync('dist/sw.js', 'utf8')).not.toContain(LICENCES_FILE);
 });
