@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { fastest } from './fastest';
 import { fileOf, moduleOf, peerTime } from './inputs';
 import { measure } from './measure';
-import { fastest, type Row, timeRow } from './rows';
+import { type Row, timeRow } from './rows';
 
 const count = (lines: number): string => lines.toLocaleString('en');
 

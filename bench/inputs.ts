@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { fastest } from './rows';
+import { fastest } from './fastest';
 
 export const CONFORMANCE = fileURLToPath(new URL('../../shared/conformance', import.meta.url));
 export const scratch = mkdtempSync(join(tmpdir(), 'lanewise-bench-'));
@@ -62,8 +62,10 @@ export function moduleOf(lines: number): string {
   return execFileSync('llvm-extract-22', flags, { input: whole, encoding: 'utf8', maxBuffer: 1 << 28 });
 }
 
+let filesWritten = 0;
+
 export function fileOf(source: string): string {
-  const path = join(scratch, `${source.length}.ll`);
+  const path = join(scratch, `${filesWritten++}.ll`);
   writeFileSync(path, source);
   return path;
 }

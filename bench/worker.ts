@@ -1,7 +1,7 @@
 /** Takes one measure in a process of its own, and prints it as JSON: `warm FILE`, `memory FILE` or `growth SMALL LARGE`. */
 import { readFileSync } from 'node:fs';
 import { Session } from '../src/compiler/pipeline/session';
-import { fastest } from './rows';
+import { fastest } from './fastest';
 
 const [mode, ...files] = process.argv.slice(2);
 const [source, large] = files.map((file) => readFileSync(file, 'utf8'));

@@ -1,4 +1,5 @@
 import { Session } from '../../src/compiler/pipeline/session';
+import { SWAP } from '../../src/worker/measures';
 
 export const target = 'ppc64le-pwr8';
 
@@ -19,9 +20,6 @@ export function assemblyOf(source, settings) {
   if (!ok) throw new Error(diagnostics.map(({ message }) => message).join('\n'));
   return text;
 }
-
-/** Any spelling of a swap counts. */
-const SWAP = /^\s*(xxswapd |(xxpermdi|xxsldwi) \S+ (\S+), \3, 2$|vsldoi \S+ (\S+), \4, 8$)/;
 
 /** Counts in the assembly. A swap is in a loop if it lies between a label and a later branch to it. */
 export function swapsIn(assembly) {

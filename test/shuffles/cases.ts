@@ -48,7 +48,8 @@ function randomMask(random: Random, lanes: number, length: number): number[] {
 /** `count` for each type of 128 bits, and as many again of other sizes for each element. */
 export function sampledShuffles(count: number): Shuffle[] {
   const random = new Random(3);
-  return Object.entries(elementBytes).flatMap(([element, bytes]) =>
+  const elements = Object.entries(elementBytes) as [Shuffle['element'], number][];
+  return elements.flatMap(([element, bytes]) =>
     maskOf(2 * count, (index) => index).map((index) => {
       const lanes = index < count ? 16 / bytes : random.pick([8 / bytes, 32 / bytes, 32 / bytes, 3, 6]);
       const length = index < count ? lanes : random.pick([lanes, lanes, lanes, 2 * lanes, Math.ceil(lanes / 2)]);

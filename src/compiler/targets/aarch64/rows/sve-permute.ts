@@ -202,7 +202,6 @@ const reductions = {
   fminv: onFloats('fmin', 'Finds the smallest float', (size) => floatShape(size).infinity),
   fmaxv: onFloats('fmax', 'Finds the largest float', (size) => floatShape(size).infinity | floatShape(size).signBit),
 } satisfies Record<string, Reduction>;
-export type ReductionName = keyof typeof reductions;
 
 export const sveReduce = sveFamily([keysOf(reductions), sizes], (name, size) => {
   if (name.startsWith('f') && size < 32) return undefined;
