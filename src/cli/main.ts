@@ -2,11 +2,8 @@
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
-import { asm } from './commands/asm';
-import { check } from './commands/check';
-import { link } from './commands/link';
-import { opt } from './commands/opt';
-import { run } from './commands/run';
+import { internalError } from '../compiler/ir/diagnostic';
+import { commands } from './commands';
 import { serve } from './commands/serve';
 import { ExitStatus, Failure } from './failure';
 
@@ -21,7 +18,7 @@ const program = new Command('lanewise')
   .showHelpAfterError(HINT)
   .exitOverride();
 
-for (const command of [serve, opt, asm, run, check, link]) {
+for (const command of commands) {
   program.addCommand(command.showHelpAfterError(HINT).exitOverride(), { isDefault: command === serve });
 }
 
@@ -35,7 +32,7 @@ function report(error: unknown): void {
     process.exitCode = error.exitCode === 0 ? 0 : ExitStatus.usage;
     return;
   }
-  const failure = error instanceof Failure ? error : new Failure(`Lanewise itself is at fault: ${String(error)}`);
+  const failure = error instanceof Failure ? error : new Failure(internalError('the command line', String(error)));
   console.error(`lanewise: error: ${failure.message}`);
   process.exitCode = failure.status;
 }

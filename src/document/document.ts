@@ -4,6 +4,8 @@
  */
 import * as z from 'zod/mini';
 
+export const MAX_PASSES = 256;
+
 const names = z.array(z.string());
 
 /** What decides the compiler's output, besides the source. */
@@ -13,7 +15,7 @@ const settingsSchema = z.object({
   /** The target whose pipeline the pass list shows. The first, if this is not one of `targets`. */
   focus: z.optional(z.string()),
   /** Just these optional passes, in this order. Without it, the default pipeline. */
-  passes: z.optional(z.array(z.string()).check(z.maxLength(256))),
+  passes: z.optional(z.array(z.string()).check(z.maxLength(MAX_PASSES))),
   disabled: z._default(names, []),
   /** By `PASS.OPTION`. */
   options: z._default(z.record(z.string(), z.union([z.boolean(), z.number(), z.string()])), {}),

@@ -1,6 +1,7 @@
 /** A document as JSON text: the content of a workspace file, and of a permalink before it is deflated. */
 import * as z from 'zod/mini';
-import { limits } from '../compiler/ir/limits';
+import { isPastSourceLimit, limits, SOURCE_LIMIT } from '../compiler/ir/limits';
+import { describeBinary } from '../compiler/ir/reader/foreign';
 import { documentSchema, type LanewiseDocument } from './document';
 
 export const FORMAT_VERSION = 1;
@@ -14,9 +15,7 @@ export class DocumentError extends Error {}
 export type Carrier = 'link' | 'file';
 
 export function tooLarge(carrier: Carrier): DocumentError {
-  return new DocumentError(
-    `This ${carrier} holds more than the limit of ${limits.sourceBytes / 2 ** 20} MB of source.`,
-  );
+  return new DocumentError(`This ${carrier} holds more than the limit of ${SOURCE_LIMIT} of source.`);
 }
 
 export function tooNew(carrier: Carrier, version: number): DocumentError {
@@ -31,7 +30,16 @@ export function damaged(carrier: Carrier): DocumentError {
 }
 
 export function checkSourceSize(source: string, carrier: Carrier): void {
-  if (new Blob([source]).size > limits.sourceBytes) throw tooLarge(carrier);
+  if (isPastSourceLimit(source)) throw tooLarge(carrier);
+}
+
+/** The text of a source, workspace or lesson file. Rejects with a `DocumentError` if it is too large or is not text. */
+export async function readFileText(file: Blob): Promise<string> {
+  if (file.size > MAX_WORKSPACE_BYTES) throw tooLarge('file');
+  const text = await file.text();
+  const binary = describeBinary(text);
+  if (binary) throw new DocumentError(binary);
+  return text;
 }
 
 export function writeWorkspace(document: LanewiseDocument, indent = 0): string {

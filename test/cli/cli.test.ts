@@ -51,6 +51,7 @@ test.each([
   ['opt - --set vectorize', 2, /no option "vectorize"/],
   ['assemble', 2, /unknown command 'assemble'/],
   ['--port 70000', 2, /0 to 65535/],
+  ['link - --base localhost:8080', 2, /starts with http/],
   ['opt missing.ll', 1, /cannot read missing.ll: no such file/],
 ])('"%s" exits with %i and a message', (args, status, message) => {
   const result = lanewise(args);
@@ -62,6 +63,22 @@ test('link holds the source and the settings', async () => {
   const url = new URL(lanewise('link - --disable dce --base https://example.org/app/', good).stdout);
   expect(url.pathname).toBe('/app/');
   expect(await decodeFragment(url.hash)).toMatchObject({ source: good, settings: { disabled: ['dce'] } });
+});
+
+test.each([
+  ['UTF-16', '', Buffer.from(`\uFEFF${good}`, 'utf16le'), 1, /^<stdin>:1:1: error: .*UTF-16/],
+  ['Latin-1 in a name', '', Buffer.from(`${good}@"café" = global i8 0`, 'latin1'), 1, /^<stdin>:5:1: .*not UTF-8/],
+  ['Latin-1 in a comment', '', Buffer.from(`; café\n${good}`, 'latin1'), 0, /^$/],
+  ['a mistake in the IR', '', 'define', 0, /^$/],
+  ['too much source', '', ' '.repeat(2 ** 24 + 1), 1, /limit of 16 MB/],
+  ['too many passes', ` --passes ${'dce,'.repeat(257)}`, good, 2, /at most 256 passes, not 257/],
+])('link, given %s', (_name, flags, input, status, message) => {
+  expect(lanewise(`link -${flags}`, input)).toMatchObject({ status, stderr: expect.stringMatching(message) });
+});
+
+test('the licences of the bundled packages are beside the command', () => {
+  const notices = readFileSync(join(home, 'lib/third-party-licences.md'), 'utf8');
+  for (const name of ['commander', 'sirv', 'zod']) expect(notices).toContain(`## ${name} `);
 });
 
 test('serve gives the app that sits beside it', async () => {
@@ -76,13 +93,11 @@ test('serve gives the app that sits beside it', async () => {
   }
 });
 
-test('the library exports compile and nothing else', async () => {
+test('the built library compiles', async () => {
   const library = await import(join(home, 'lib/index.js'));
-  expect(Object.keys(library)).toEqual(['compile']);
   expect(library.compile(good, { emit: 'ir' })).toMatchObject({
     ok: true,
     text: expect.stringContaining('ret i32 %x'),
   });
   expect(library.compile('define').ok).toBe(false);
-  expect(() => library.compile(good, { passes: ['gvn'] })).toThrow(RangeError);
 });

@@ -7,6 +7,7 @@ import { decodeFragment, encodeFragment } from '../../src/document/permalink';
 import {
   DocumentError,
   FORMAT_VERSION,
+  readFileText,
   readOwnWorkspace,
   readWorkspace,
   writeWorkspace,
@@ -68,3 +69,12 @@ test('a paste past the limit comes back from storage, though not from a file', (
   expect(readOwnWorkspace(saved).source).toHaveLength(17 * 2 ** 20);
   expect(() => readWorkspace(saved)).toThrow('limit of 16 MB');
 });
+
+test.each(['{ "lanewise": 1, "source": "" }', '{ "lanewiseLesson": 1 }', 'declare void @f()'])(
+  'a file that holds %s opens in UTF-8, and in UTF-16 the refusal names the encoding',
+  async (text) => {
+    const saved = (encoding) => new Blob([Buffer.from(`\uFEFF${text}`, encoding)]);
+    expect(await readFileText(saved('utf8'))).toBe(text);
+    await expect(readFileText(saved('utf16le'))).rejects.toThrow('saved as UTF-16');
+  },
+);

@@ -1,8 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
-import { readModule } from '../../src/compiler/ir/reader';
 import { dce } from '../../src/compiler/passes/dce';
 import { catalogue } from '../../src/compiler/pipeline/catalogue';
-import { fixFor } from '../../src/compiler/pipeline/fixes';
 import { Session } from '../../src/compiler/pipeline/session';
 import { checkSettings } from '../../src/compiler/pipeline/settings';
 
@@ -93,6 +91,14 @@ describe('the output', () => {
     ).toMatch(/made for riscv64/);
   });
 
+  test('reports functions in the order of the text, whether or not they could be read', () => {
+    expect(loaded(source.replace('call i32', 'cal i32')).output('ir').report.functions).toEqual([
+      { name: 'leaf', compiled: true },
+      { name: 'caller', compiled: false },
+      { name: 'other', compiled: true },
+    ]);
+  });
+
   const unsound = catalogue.passes.flatMap(({ name, options = {} }) =>
     Object.keys(options).flatMap((option) => (options[option].unsound ? `${name}.${option}` : [])),
   );
@@ -114,22 +120,3 @@ test.each([
   [{ disable: ['gvn'] }, /no pass "gvn"/],
   [{ options: { 'dce.level': 1 } }, /no option "dce.level"/],
 ])('%j is refused', (settings, message) => expect(checkSettings(settings)).toMatch(message));
-
-test('a suggestion becomes an edit of the text', () => {
-  const lines = [
-    'define { i8, i8 } @"f(a, b)"(ptr byval({ i8, i8 }) %s, ; first, (',
-    '    ptr align 4 %"q,", float %x) {',
-    '  %y = fadd float %x, %x',
-    '  ret { i8, i8 } poison',
-    '}',
-  ];
-  const [fn] = readModule(lines.join('\n')).module.definitions();
-  const applied = (suggestion) => {
-    const [{ line, column, text }] = fixFor(suggestion, 'vectorize', fn, lines).insertions;
-    return lines[line - 1].slice(0, column - 1) + text + lines[line - 1].slice(column - 1);
-  };
-  expect(applied({ kind: 'argument-attribute', arguments: [1], attribute: 'noalias' })).toContain('4 noalias %"q,"');
-  expect(applied({ kind: 'instruction-flag', at: [fn.entry.first.origin], flag: 'reassoc' })).toContain(
-    'fadd reassoc f',
-  );
-});

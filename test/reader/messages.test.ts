@@ -7,6 +7,8 @@ const said = (text, wanted = 'error') =>
     .diagnostics.filter(({ severity }) => severity === wanted)
     .map(({ line, column, message }) => `${line}:${column}: ${message}`);
 const inFunction = (body) => `define i32 @f(i32 %a, ptr %p) {\n${body}\n}\n`;
+const aliasChain = (length) =>
+  ['@a0 = global i32 7'].concat(Array.from({ length }, (_, id) => `@a${id + 1} = alias i32, ptr @a${id}`));
 
 test.each([
   ['%x = add i32 %a\nret i32 %x', "2:16: Expected ',' and a second operand, but the line ends here."],
@@ -58,11 +60,24 @@ test.each([
   ['pub fn square(x: i32) -> i32 { x * x }', /rustc .*--emit=llvm-ir/],
   ['square:\n  imul edi, edi\n  mov eax, edi\n  ret', /looks like assembly/],
   ['BC\uFFFD\uFFFD5\x14\0\0', /bitcode.*'llvm-dis/],
+  [Buffer.from('\uFEFF; 循环向量化的例子\n', 'utf16le').toString(), /saved as UTF-16/],
+  ['@s = constant [4 x i8] c"caf\uFFFD"', /^1:25: .*not UTF-8/],
+  ['; caf\uFFFD\n@"caf\uFFFD" = global i8 1', /^2:1: .*not UTF-8/],
+  ['define void @f(i8 %caf\uFFFD) {\n  ret void\n}', /^1:23: .*not UTF-8/],
+  ['declare void @"caf\\E9"()', /^1:14: .*not UTF-8/],
+  ['@a = alias i32, ptr @b\n@b = alias i32, ptr @a', /^1:1: @a leads into a cycle/],
+  ['@a = alias i8, getelementptr (i8, ptr @a, i64 1)', /^1:1: @a leads into a cycle/],
+  [aliasChain(20_000).join('\n'), /^258:1: @a257 .*limit of 256/],
+  [aliasChain(20_000).reverse().join('\n'), /^1:1: @a20000 .*limit of 256/],
   ['%T = type { [2 x %T] }', /%T contains itself/],
   ['%x = add i32 1, 2', /outside any function/],
   [' '.repeat(2 ** 24 + 1), /limit of 16 MB/],
 ])('refusal %#', (text, message) => {
   expect(said(text)).toEqual([expect.stringMatching(message)]);
+});
+
+test('a chain of aliases at the limit is read', () => {
+  expect(said(aliasChain(256).reverse().join('\n'))).toEqual([]);
 });
 
 describe('recovery', () => {
@@ -92,11 +107,26 @@ describe('pasted text', () => {
     ['a code fence', `\`\`\`llvm\n${clean}\`\`\`\n`],
     ['a banner', `$ clang -S -emit-llvm f.c -o -\n${clean}`],
     ['terminal colours', clean.replace('add', '\u001B[1;32madd\u001B[0m')],
+    ["grep's colours", clean.replace('add', '\u001B[01;31m\u001B[Kadd\u001B[m\u001B[K')],
+    ["tput's reset", clean.replace('add', 'add\u001B(B\u001B[m')],
+    ['a terminal hyperlink', clean.replace('add', '\u001B]8;;file:///f.ll\u0007add\u001B]8;;\u001B\\')],
+    ['a command with an option', `$ opt -S -passes=sroa src/*.ll\n${clean}`],
+    ['a mail header', `From: bob@example.org (Bob)\nSubject: loop\n\n${clean}`],
+    ['prose that names a function', `Here is what @f() looks like:\n${clean}`],
+    ['prose that quotes a line', `> Why is %x = add so slow in @f()?\n${clean}`],
+    ['a lost byte in a banner or a comment', `Voil\uFFFD:\n${clean}; caf\uFFFD\n/* caf\uFFFD */`],
     ['one line', clean.replaceAll('\n', ' ')],
   ])('%s changes nothing', (_name, text) => {
     expect(said(text)).toEqual([]);
     expect(printModule(readAndVerify(text).module)).toBe(clean);
   });
+
+  test.each(['declar void @g()', 'declar <4 x i32> @g()', 'defin int @g() {\n  ret int 0\n}', '  %y = add i32 1, 2'])(
+    '%j above the IR is a mistake, and no banner',
+    (above) => {
+      expect(said(`${above}\n${clean}`)).toEqual([expect.stringMatching(/^1:/)]);
+    },
+  );
 
   test('a declaration ends with its line', () => {
     const text = `declare void @g()\ntarget datalayout = "e-p:32:32"\ndeclare void @h()\nsource_filename = "a.c"\n${clean}`;

@@ -33,7 +33,7 @@ export function reportCrashes(): void {
   useResults.subscribe(({ shown }) => {
     const failed = shown?.compilation.results.find(({ internalErrorIn }) => internalErrorIn);
     const text = failed
-      ? `Lanewise failed in ${failed.internalErrorIn}, on @${failed.name} for ${failed.target}. The fault is ours.`
+      ? `Lanewise itself failed in ${failed.internalErrorIn}, on @${failed.name} for ${failed.target}. The fault is ours.`
       : '';
     if (text === reported) return;
     reported = text;

@@ -1,4 +1,4 @@
-import { checkSourceSize, DocumentError, MAX_WORKSPACE_BYTES, readWorkspace, tooLarge } from '../../document/workspace';
+import { checkSourceSize, DocumentError, readFileText, readWorkspace } from '../../document/workspace';
 import { openDocument, useDocument } from '../state/document';
 import { dismiss, notify } from '../state/notices';
 import { keepDocument, openSaved } from './autosave';
@@ -6,8 +6,7 @@ import { keepDocument, openSaved } from './autosave';
 /** A workspace or a lesson replaces everything. Any other file is source, which keeps the passes that are set. */
 export async function openFile(file: File): Promise<void> {
   try {
-    if (file.size > MAX_WORKSPACE_BYTES) throw tooLarge('file');
-    const text = await file.text();
+    const text = await readFileText(file);
     if (text.includes('"lanewiseLesson"')) {
       (await import('../panes/lessons/open-lesson')).openLesson(text);
     } else if (file.name.endsWith('.json') || /^\s*\{\s*"/.test(text)) {

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import { InvalidArgumentError } from 'commander';
-import { limits } from '../../compiler/ir/limits';
-import { Failure } from '../failure';
-import { readSource, writeOutput } from '../files';
+import { checkText } from '../../compiler/ir/reader';
+import { ExitStatus, Failure } from '../failure';
+import { printDiagnostics, readSource, writeOutput } from '../files';
 import { fileCommand, type SettingsFlags, settingsFrom } from '../settings';
 import { DEFAULT_PORT } from './serve';
 
 function parseBase(text: string): string {
-  if (!URL.canParse(text)) throw new InvalidArgumentError('It must be a whole URL, such as https://example.org/app/.');
-  return text;
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
+  throw new InvalidArgumentError('It must be a whole URL that starts with http:// or https://.');
 }
 
 export const link = fileCommand('link')
@@ -16,12 +16,20 @@ export const link = fileCommand('link')
   .option('--base <url>', 'where the app is served', parseBase, `http://localhost:${DEFAULT_PORT}/`)
   .action(async (file: string, flags: SettingsFlags & { base: string }) => {
     const { target, options } = settingsFrom(flags);
-    const source = await readSource(file);
     // Loaded late, so that compiling does not pay for the schema.
-    const { createDocument } = await import('../../document/document');
+    const { createDocument, MAX_PASSES } = await import('../../document/document');
     const { createPermalink, LONG_LINK_LENGTH } = await import('../../document/permalink');
-    if (Buffer.byteLength(source) > limits.sourceBytes)
-      throw new Failure(`${file} is past the limit of 16 MB of source`);
+    if (flags.passes && flags.passes.length > MAX_PASSES) {
+      throw new Failure(`a link holds at most ${MAX_PASSES} passes, not ${flags.passes.length}`, ExitStatus.usage);
+    }
+    const source = await readSource(file);
+    // A mistake in the IR may be the very thing to share, so only the text is checked.
+    const refusal = checkText(source);
+    if (refusal) {
+      printDiagnostics(file, [refusal]);
+      process.exitCode = ExitStatus.failed;
+      return;
+    }
 
     const document = createDocument({
       source,

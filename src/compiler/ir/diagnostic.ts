@@ -10,6 +10,11 @@ export interface Diagnostic {
   readonly function?: string;
 }
 
+/** The one wording of a fault of ours, which the manual tells users to look for. */
+export function internalError(place: string, detail: string): string {
+  return `Lanewise itself failed in ${place}; your IR is not at fault: ${detail}`;
+}
+
 /** One printed line of IR or machine code. */
 export interface ListingLine {
   readonly text: string;

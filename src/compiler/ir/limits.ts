@@ -1,8 +1,16 @@
 /** The largest input that Lanewise takes. Past one of these, the reader refuses and names it. */
 export const limits = {
   sourceBytes: 16 * 1024 * 1024,
-  /** Of types and constants. */
+  /** Of types, constants and chains of aliases. */
   nesting: 256,
   lanes: 4096,
   integerBits: 4096,
 } as const;
+
+export const SOURCE_LIMIT = `${limits.sourceBytes / 2 ** 20} MB`;
+
+/** In UTF-8. A character takes one to three bytes, so most texts need not be encoded to tell. */
+export function isPastSourceLimit(source: string): boolean {
+  if (source.length * 3 <= limits.sourceBytes) return false;
+  return source.length > limits.sourceBytes || new TextEncoder().encode(source).length > limits.sourceBytes;
+}

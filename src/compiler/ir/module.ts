@@ -58,7 +58,17 @@ export interface GlobalAlias {
 
 export type GlobalValue = IrFunction | GlobalVariable | GlobalAlias;
 
+/** A parameter's name in the module's `text`, or without a name the token that follows the parameter. */
+export interface ParameterPlace {
+  readonly name: string | undefined;
+  readonly at: { readonly line: number; readonly lineStart: number; readonly start: number };
+}
+
 export class Module {
+  /** The source as it was read, in which columns count. It has the source's lines, but one may be spelled otherwise. */
+  text = '';
+  /** By the name of the definition. */
+  readonly parameterPlaces = new Map<string, readonly ParameterPlace[]>();
   sourceFilename: string | undefined = undefined;
   triple: string | undefined = undefined;
   layout = new DataLayout('');
@@ -93,13 +103,9 @@ export function isInterposable({ linkage: { kind } }: GlobalValue): boolean {
   return kind === 'weak' || kind === 'linkonce' || kind === 'common' || kind === 'extern_weak';
 }
 
-/** `thread_local` with its model, for a variable or whatever an alias leads to. Aliases may form a cycle. */
+/** `thread_local` with its model, for a variable or whatever an alias leads to. */
 export function threadModeOf(global: Constant): string | undefined {
-  const chain = new Set([global]);
-  for (const link of chain) {
-    if (link.kind === 'variable') return link.threadLocal;
-    if (link.kind === 'alias') chain.add(link.aliasee);
-    else if (link.kind === 'expression') chain.add(link.operands[0]);
-  }
-  return undefined;
+  if (global.kind === 'alias') return threadModeOf(global.aliasee);
+  if (global.kind === 'expression') return threadModeOf(global.operands[0]);
+  return global.kind === 'variable' ? global.threadLocal : undefined;
 }

@@ -6,7 +6,7 @@ import { CompileError } from '../codegen/compile-error';
 import { emitFunction } from '../codegen/emit/function';
 import { type CodeObserver, generateCode, type Snapshot } from '../codegen/generate';
 import { cloneFunction } from '../ir/clone';
-import type { ListingLine } from '../ir/diagnostic';
+import { internalError, type ListingLine } from '../ir/diagnostic';
 import type { IrFunction } from '../ir/function';
 import { functionOrigin, type Origin } from '../ir/origin';
 import type { PassContext, PassInfo } from '../passes/pass';
@@ -117,6 +117,6 @@ export function compileFunction(
 function failureFrom(error: unknown, { current: stage, verify }: Driver, fn: IrFunction): Failure {
   if (error instanceof CompileError) return { stage, origin: error.origin, message: error.message, isInternal: false };
   const detail = error instanceof Error ? (verify && error.stack) || error.message : String(error);
-  const message = `Lanewise itself failed in ${stage}, on @${fn.name}; your IR is not at fault: ${detail}`;
+  const message = internalError(`${stage}, on @${fn.name}`, detail);
   return { stage, origin: functionOrigin, message, isInternal: true };
 }

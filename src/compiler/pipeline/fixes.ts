@@ -1,16 +1,22 @@
 /** Turns a pass's suggestion into an edit of the source or of the settings. */
 import type { IrFunction } from '../ir/function';
+import type { ParameterPlace } from '../ir/module';
 import type { Origin } from '../ir/origin';
+import { Lexer } from '../ir/reader/lexer';
+import { writtenIndex } from '../ir/reader/plain-text';
+import { isIntrinsicName } from '../ir/reader/upgrade';
+import { spellName } from '../ir/syntax';
 import type { Suggestion } from '../passes/pass';
 import type { Fix, TextInsertion } from './results';
 
-/** `lines` is the whole source. There is no fix where the text does not look as expected. */
-export function fixFor(
-  suggestion: Suggestion,
-  pass: string,
-  fn: IrFunction,
-  lines: readonly string[],
-): Fix | undefined {
+/** The whole source. Places are known in the lines that were read, and edits go to those that the user wrote. */
+export interface SourceLines {
+  readonly read: readonly string[];
+  readonly written: readonly string[];
+}
+
+/** There is no fix where its place in the text is not certain. */
+export function fixFor(suggestion: Suggestion, pass: string, fn: IrFunction, lines: SourceLines): Fix | undefined {
   switch (suggestion.kind) {
     case 'target':
       return { ...suggestion, title: `Compile for ${suggestion.target}` };
@@ -21,16 +27,19 @@ export function fixFor(
       return { ...suggestion, option, title: `Set ${option} to ${suggestion.value}` };
     }
     case 'argument-attribute': {
-      const all = parametersOf(fn, lines);
-      const chosen = [...new Set(suggestion.arguments)].map((index): Parameter | undefined => all[index]);
-      const names = chosen.map((parameter) => parameter?.name).join(', ');
+      const places = fn.module.parameterPlaces.get(fn.name) ?? [];
+      const chosen = [...new Set(suggestion.arguments)];
+      const names = chosen.map((index) => {
+        const name = places[index]?.name;
+        return name === undefined ? `argument ${index + 1}` : `%${spellName(name)}`;
+      });
       return edit(
-        `Add ${suggestion.attribute} to ${names}`,
-        chosen.map((parameter) => parameter && { ...parameter.afterType, text: ` ${suggestion.attribute}` }),
+        `Add ${suggestion.attribute} to ${names.join(', ')}`,
+        chosen.map((index) => places[index] && attributeInsertion(suggestion.attribute, places[index], lines)),
       );
     }
     case 'instruction-flag': {
-      const places = new Map(suggestion.at.map((origin) => [origin.lines[0], origin]));
+      const places = new Map(suggestion.at.map((origin) => [`${origin.lines[0]}:${origin.column}`, origin]));
       const insertions = [...places.values()].map((origin) => flagInsertion(suggestion.flag, origin, fn, lines));
       return edit(`Add ${suggestion.flag}`, insertions);
     }
@@ -42,46 +51,34 @@ function edit(title: string, wanted: readonly (TextInsertion | undefined)[]): Fi
   return insertions.length > 0 && insertions.length === wanted.length ? { kind: 'edit', title, insertions } : undefined;
 }
 
-/** A result's name and the opcode, after which flags go. */
-const INSTRUCTION_HEAD = /%(?:"[^"]*"|[-\w$.]+)\s*=\s*(?:(?:must|no)?tail\s+)?[a-z]+/g;
+/** `index` counts from 0 in the line as it was read. */
+function insertionAt(line: number, index: number, text: string, { read, written }: SourceLines) {
+  const place = writtenIndex(written[line - 1], read[line - 1], index);
+  return place === undefined ? undefined : { line, column: place + 1, text };
+}
 
-function flagInsertion(flag: string, origin: Origin, fn: IrFunction, lines: readonly string[]) {
+function attributeInsertion(attribute: string, { name, at }: ParameterPlace, lines: SourceLines) {
+  const index = at.start - at.lineStart;
+  const before = /\S/.test(lines.read[at.line - 1].charAt(index - 1)) ? ' ' : '';
+  return insertionAt(at.line, index, before + attribute + (name === undefined ? '' : ' '), lines);
+}
+
+const FLOAT_OPCODES = ['fadd', 'fsub', 'fmul', 'fdiv', 'frem', 'fneg', 'call'];
+
+/** A flag goes after the opcode. What was inlined comes from a call, where the flag would not reach it. */
+function flagInsertion(flag: string, origin: Origin, fn: IrFunction, lines: SourceLines) {
   const line = fn.line + origin.lines[0];
-  const heads = [...(lines[line - 1] ?? '').matchAll(INSTRUCTION_HEAD)];
-  const head = heads.find((match) => match.index + match[0].length >= origin.column);
-  return head && { line, column: head.index + head[0].length + 1, text: ` ${flag}` };
+  const lexer = new Lexer(lines.read[line - 1] ?? '');
+  lexer.skipTo(origin.column - 1);
+  if (lexer.accept('local')) lexer.accept('=');
+  lexer.acceptOneOf(['tail', 'musttail', 'notail']);
+  const { end } = lexer;
+  const opcode = lexer.acceptOneOf(FLOAT_OPCODES);
+  if (!opcode || (opcode === 'call' && !callsIntrinsic(lexer))) return undefined;
+  return insertionAt(line, end, ` ${flag}`, lines);
 }
 
-interface Parameter {
-  readonly name: string;
-  /** Just past the last thing before the name, where another attribute may go. */
-  readonly afterType: Omit<TextInsertion, 'text'>;
-}
-
-const TOKEN = /;.*|[%@]?"[^"]*"|[%@]?[-\w$.]+|\S/g;
-
-function parametersOf(fn: IrFunction, lines: readonly string[]): Parameter[] {
-  const parameters: Parameter[] = [];
-  let tokens: { text: string; end: Parameter['afterType'] }[] = [];
-  let depth: number | undefined;
-  for (let line = fn.line; line <= fn.endLine; line++) {
-    for (const { 0: text, index } of lines[line - 1].matchAll(TOKEN)) {
-      if (depth === undefined) {
-        if (text[0] === '@') depth = 0;
-        continue;
-      }
-      if (text[0] === ';' || ('([{<'.includes(text) && ++depth === 1)) continue;
-      if (')]}>'.includes(text)) depth--;
-      if (depth > 1 || (depth === 1 && text !== ',')) {
-        tokens.push({ text, end: { line, column: index + text.length + 1 } });
-        continue;
-      }
-      const name = tokens.length > 1 && tokens[tokens.length - 1].text[0] === '%' ? tokens.pop()?.text : undefined;
-      const last = tokens.pop();
-      if (last) parameters.push({ name: name ?? `argument ${parameters.length + 1}`, afterType: last.end });
-      if (depth === 0) return parameters;
-      tokens = [];
-    }
-  }
-  return parameters;
+function callsIntrinsic(lexer: Lexer): boolean {
+  while (!lexer.at('global') && !lexer.at('end')) lexer.next();
+  return lexer.at('global') && isIntrinsicName(lexer.text);
 }

@@ -1,10 +1,18 @@
 import { flatMap } from '../ir/lists';
 import { catalogue } from './catalogue';
-import type { FunctionSummary, Report } from './results';
+import type { Diagnostic, FunctionSummary, Report } from './results';
 import type { Plan } from './settings';
 
-/** `unread` names the functions that the reader refused. */
-export function reportOn(results: readonly FunctionSummary[], unread: readonly string[], plan: Plan): Report {
+/** In the order of the text. A function that the reader refused is known only by its diagnostics. */
+function listFunctions(results: readonly FunctionSummary[], fromReader: readonly Diagnostic[]): Report['functions'] {
+  const found = new Map(results.map(({ name, line, compiled }) => [name, { name, line, compiled }]));
+  for (const { function: name, line } of fromReader) {
+    if (name !== undefined && !found.has(name)) found.set(name, { name, line, compiled: false });
+  }
+  return [...found.values()].sort((a, b) => a.line - b.line).map(({ name, compiled }) => ({ name, compiled }));
+}
+
+export function reportOn(results: readonly FunctionSummary[], fromReader: readonly Diagnostic[], plan: Plan): Report {
   const stats: Record<string, Record<string, number>> = {};
   const running = catalogue.passes.filter(
     (pass) => plan.isOn(pass) && (pass.targets?.includes(plan.target.name) ?? true),
@@ -17,9 +25,7 @@ export function reportOn(results: readonly FunctionSummary[], unread: readonly s
   return {
     version: 1,
     target: plan.target.name,
-    functions: results
-      .map(({ name, compiled }) => ({ name, compiled }))
-      .concat(unread.map((name) => ({ name, compiled: false }))),
+    functions: listFunctions(results, fromReader),
     stats,
     remarks: flatMap(results, ({ name, remarks }) =>
       remarks.map(({ pass, kind, code, message, line }) => ({ pass, kind, code, message, function: name, line })),

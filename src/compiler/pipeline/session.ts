@@ -6,9 +6,10 @@ import type { IrFunction } from '../ir/function';
 import { Module } from '../ir/module';
 import type { Origin } from '../ir/origin';
 import { type PrintOptions, printModule } from '../ir/printer';
+import { withPlainLines } from '../ir/reader/plain-text';
 import { type Fingerprint, fingerprintOf, unchangedGlobals } from './changes';
 import { type Compilation, compileFunction } from './driver';
-import { fixFor } from './fixes';
+import { fixFor, type SourceLines } from './fixes';
 import { reportOn } from './report';
 import type {
   Diagnostic,
@@ -43,7 +44,7 @@ function remember<T>(cache: Map<string, T>, limit: number, key: string, compute:
 
 export class Session {
   private source: string | undefined = undefined;
-  private lines: readonly string[] = [];
+  private lines: SourceLines = { read: [], written: [] };
   private parsed = new Module();
   private outline: ModuleOutline = { diagnostics: [], functions: [], triple: undefined, defaultTarget: '' };
   /** Made only once there is a second source to compare with. */
@@ -62,14 +63,12 @@ export class Session {
   load(source: string): ModuleOutline {
     if (source === this.source) return this.outline;
     const { module, diagnostics } = readAndVerify(source);
-    const lines = source
-      .replace(/^\uFEFF/, '')
-      .replace(/\r\n?/g, '\n')
-      .split('\n');
-    if (this.compilations.size > 0) this.forgetChanged(fingerprintOf(module, lines));
+    const read = module.text.split('\n');
+    const written = source === module.text ? read : withPlainLines(source).split('\n');
+    if (this.compilations.size > 0) this.forgetChanged(fingerprintOf(module, read));
     this.traces.clear();
     this.source = source;
-    this.lines = lines;
+    this.lines = { read, written };
     this.parsed = module;
     this.outline = {
       diagnostics,
@@ -117,15 +116,13 @@ export class Session {
       errors,
       results.flatMap((result) => result.diagnostics),
     );
-    const unread = new Set(this.outline.diagnostics.flatMap((diagnostic) => diagnostic.function ?? []));
-    for (const { name } of results) unread.delete(name);
     const comment = form === 'ir' ? ';' : plan.target.syntax.comment;
     return {
       target: plan.target.name,
       ok: diagnostics.every(({ severity }) => severity !== 'error'),
       text: forced.map((message) => `${comment} ${message}.\n`).join('') + text,
       diagnostics,
-      report: reportOn(results, [...unread], plan),
+      report: reportOn(results, this.outline.diagnostics, plan),
     };
   }
 
@@ -133,7 +130,7 @@ export class Session {
   targetNotes(targetName: string): Diagnostic[] {
     const { triple } = this.parsed;
     if (!triple || this.plan({ target: targetName }).target.triples.test(triple)) return [];
-    const line = Math.max(1, this.lines.findIndex((text) => /^\s*target\s+triple\b/.test(text)) + 1);
+    const line = Math.max(1, this.lines.read.findIndex((text) => /^\s*target\s+triple\b/.test(text)) + 1);
     const message =
       `this IR was made for ${triple}. It is compiled for ${targetName} as it stands, ` +
       "but C code for that machine may lay out and pass data differently from what the IR's front end assumed";
@@ -187,7 +184,7 @@ export class Session {
   }
 
   private forgetChanged(fingerprint: Fingerprint): void {
-    const unchanged = unchangedGlobals(this.fingerprint ?? fingerprintOf(this.parsed, this.lines), fingerprint);
+    const unchanged = unchangedGlobals(this.fingerprint ?? fingerprintOf(this.parsed, this.lines.read), fingerprint);
     this.fingerprint = fingerprint;
     for (const known of this.compilations.values()) {
       for (const name of known.keys()) if (!unchanged.has(name)) known.delete(name);

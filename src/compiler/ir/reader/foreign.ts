@@ -12,7 +12,8 @@ export function describeBinary(text: string): string | undefined {
     return `This is compiled machine code, not LLVM IR. Make IR from its source with 'clang ${CLANG} file.c'.`;
   }
   if (!head.includes('\0')) return undefined;
-  const isWide = head.split('\0').length > head.length / 3;
+  // The byte-order mark of UTF-16 decodes as two lost bytes.
+  const isWide = /^\uFFFD{2}.?\0/s.test(head) || head.split('\0').length > head.length / 3;
   return isWide ? 'This text is saved as UTF-16. Save it as UTF-8.' : 'This is a binary file, not LLVM IR text.';
 }
 

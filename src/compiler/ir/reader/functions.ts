@@ -41,6 +41,7 @@ export function readFunction(reader: Reader): void {
     fn = upgrade.callee;
   } else fn = addFunction(reader, name, signature, isDefinition, at);
 
+  if (isDefinition) reader.module.parameterPlaces.set(fn.name, parameters);
   Object.assign(fn, { linkage, convention, resultAttributes, line, endLine: line });
   fn.args.forEach((argument, index) => {
     argument.attributes = parameters[index]?.attributes ?? argument.attributes;

@@ -83,6 +83,7 @@ function readProperties(reader: Reader, variable: GlobalVariable, linkage: Linka
 
 function readAlias(reader: Reader, alias: GlobalAlias, at: Mark): void {
   addGlobal(reader, alias, at);
+  reader.aliases.push({ alias, at });
   reader.readWithForwardReferences(() => {
     const written = readType(reader);
     // Before LLVM 3.8 only the pointer's type was written.

@@ -1,40 +1,35 @@
 /** Reads the text of LLVM 3.x to 22, as compilers write it and as people paste it. */
 import type { Diagnostic } from '../diagnostic';
-import { limits } from '../limits';
+import { isPastSourceLimit, SOURCE_LIMIT } from '../limits';
 import { Module } from '../module';
 import { quoteDemangledNames } from './demangled';
+import { findLostBytes, findLostName } from './encoding';
 import { describeBinary, describeLanguage } from './foreign';
 import { ENTITY_LINE, type ReadResult, readText } from './module';
 import { blankSurroundings, isPassDump } from './pasted';
+import { withoutTerminalCodes, withPlainLines } from './plain-text';
 
 export type { ReadResult };
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with the escape character
-const TERMINAL_COLOUR = /\u001B\[[\d;]*m/g;
 
 /**
  * Never throws. A function with an error stays in the module as a declaration, and its diagnostic names it.
  * This checks syntax and the types of names only: `readAndVerify` also runs the verifier.
  */
 export function readModule(source: string): ReadResult {
-  const refusal = isTooLong(source)
-    ? `The source is larger than the limit of ${limits.sourceBytes / 2 ** 20} MB.`
-    : describeBinary(source);
+  const refusal = checkWhole(source);
   if (refusal) return refuse(refusal);
 
-  const plain = source
-    .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n')
-    .replace(TERMINAL_COLOUR, '');
   const notes: Diagnostic[] = [];
-  const text = blankSurroundings(plain, Math.max(0, plain.search(ENTITY_LINE)), notes);
+  const text = textToRead(source, notes);
   let result = readText(text, isPassDump(text));
 
   if (errorCount(result) > 0) {
     const language = /^[^\S\n]*(define|declare)\s.*@/m.test(text) ? undefined : describeLanguage(text);
-    if (language) return refuse(language);
+    if (language) return refuse(errorAtTop(language));
     result = retryDemangled(text, result, notes);
   }
+  const loss = findLostBytes(text) ?? findLostName(result.module);
+  if (loss) return refuse(loss);
   if (errorCount(result) === 0 && result.module.definitions().length === 0) {
     notes.push({ severity: 'note', line: 1, column: 1, message: 'There is no function definition to compile.' });
   }
@@ -42,13 +37,28 @@ export function readModule(source: string): ReadResult {
   return { module: result.module, diagnostics };
 }
 
-function isTooLong(source: string): boolean {
-  if (source.length * 3 <= limits.sourceBytes) return false;
-  return source.length > limits.sourceBytes || new TextEncoder().encode(source).length > limits.sourceBytes;
+/** What is wrong with the source as text, whatever its IR says: its size or its encoding. */
+export function checkText(source: string): Diagnostic | undefined {
+  return checkWhole(source) ?? findLostBytes(textToRead(source, []));
 }
 
-function refuse(message: string): ReadResult {
-  return { module: new Module(), diagnostics: [{ severity: 'error', line: 1, column: 1, message }] };
+function checkWhole(source: string): Diagnostic | undefined {
+  if (isPastSourceLimit(source)) return errorAtTop(`The source is larger than the limit of ${SOURCE_LIMIT}.`);
+  const binary = describeBinary(source);
+  return binary === undefined ? undefined : errorAtTop(binary);
+}
+
+function textToRead(source: string, notes: Diagnostic[]): string {
+  const plain = withoutTerminalCodes(withPlainLines(source));
+  return blankSurroundings(plain, Math.max(0, plain.search(ENTITY_LINE)), notes);
+}
+
+function errorAtTop(message: string): Diagnostic {
+  return { severity: 'error', line: 1, column: 1, message };
+}
+
+function refuse(error: Diagnostic): ReadResult {
+  return { module: new Module(), diagnostics: [error] };
 }
 
 function errorCount({ diagnostics }: ReadResult): number {

@@ -4,6 +4,7 @@ import type { Diagnostic } from '../diagnostic';
 import { limits } from '../limits';
 import type { Module } from '../module';
 import { assumedLayout, unescapeText } from '../syntax';
+import { refuseEndlessAliases } from './aliases';
 import { readAttributeGroup } from './attributes';
 import { readFunction } from './functions';
 import { readGlobal } from './globals';
@@ -21,7 +22,7 @@ export interface ReadResult {
 
 /** A line that starts something at the top level. */
 export const ENTITY_LINE =
-  /^[^\S\n]*(?:(?:define|declare|attributes|target|source_filename|module asm)[ \t]|[@$!^][^\n=]{1,4000}=|%[^\n=]{1,4000}=[ \t]*type\b)/gm;
+  /^[^\S\n]*(?:(?:define|declare|attributes|target|source_filename|module asm)[ \t]|[@$!^][^\s=][^\n=]{0,4000}=|%[^\n=]{1,4000}=[ \t]*type\b)/gm;
 
 const LAYOUT_SPECIFIER = /^(m:\w|[a-z]{1,3}\d*(\(\w+\))?(:\d{1,8})*)$/i;
 /** Outside function bodies. */
@@ -30,6 +31,7 @@ const MAX_MODULE_ERRORS = 200;
 export function readText(text: string, repeatsDefinitions: boolean): ReadResult {
   const reader = new Reader(text, repeatsDefinitions);
   const { module, diagnostics } = reader;
+  module.text = text;
   module.layout = assumedLayout;
   reader.next();
   const top = reader.mark();
@@ -54,6 +56,7 @@ export function readText(text: string, repeatsDefinitions: boolean): ReadResult 
   }
   dropBrokenNodes(reader);
   reader.runSecondRound();
+  refuseEndlessAliases(reader);
   markTakenBlocks(reader);
   if (module.layout === assumedLayout && reader.definedFunctions.size > 0) {
     reader.assume(

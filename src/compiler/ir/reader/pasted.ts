@@ -7,6 +7,17 @@ const DUMP_BANNER = /^[;# \t]*\*\*\* IR (?:Dump|Pass) .*$/gm;
 const FENCE = /^[ \t]*```\w*[ \t]*$/gm;
 const TRUNCATION = /^\[truncated; too many lines\]/m;
 
+const TYPE_END = String.raw`\b(?:void|ptr|i\d+|half|bfloat|float|double)\**|%[\w.]+\**|x \w+\**[>\]]|\}`;
+/**
+ * IR with a mistake in it, which deserves an error: a function's name after a type or before a brace, a result, or a
+ * block comment. Prose and mail headers may mention names too, but not in those places.
+ */
+const DAMAGED_IR = new RegExp(
+  String.raw`^[^;\n]{0,500}(?:(?:${TYPE_END})[ \t]+@[\w.]+[ \t]*\(|@[\w.]+[ \t]*\(.{0,500}\{[ \t]*$)` +
+    String.raw`|^[^\S\n]*(?:%[\w.]+ =|/\*)`,
+  'm',
+);
+
 function lineAt(text: string, offset: number): number {
   let line = 1;
   for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
@@ -28,8 +39,7 @@ export function blankSurroundings(source: string, firstEntity: number, diagnosti
   let text = source;
   const above = source.slice(0, firstEntity);
   const banner = above.search(/^[^\S\n]*(?!```|\*\*\* IR|\/\*)[^;\s]/m);
-  // A line that mentions a value is more likely IR with a mistake in it, which deserves an error.
-  if (banner >= 0 && !/^[^;\n]{0,500}(@[\w.]+[ \t]*\(|%[\w.]+ =|\/\*)/m.test(above)) {
+  if (banner >= 0 && !DAMAGED_IR.test(above)) {
     say('note', banner, 'The text above the first line of IR is skipped.');
     text = blank(above) + source.slice(firstEntity);
   }

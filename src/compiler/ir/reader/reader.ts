@@ -1,8 +1,8 @@
 /** What is known while one module is read. */
 import type { Attributes } from '../attributes';
-import type { Diagnostic } from '../diagnostic';
+import { type Diagnostic, internalError } from '../diagnostic';
 import { limits } from '../limits';
-import { Module } from '../module';
+import { type GlobalAlias, Module } from '../module';
 import type { StructType, Type } from '../types';
 import { type Bookmark, Lexer, type Mark, ReadError } from './lexer';
 import type { FunctionScope } from './scope';
@@ -37,6 +37,7 @@ export class Reader extends Lexer {
   /** Structs that are used by value and have no definition yet, each with its first use. */
   readonly undefinedStructs = new Map<StructType, Mark>();
   readonly structDefinitions = new Map<StructType, Mark>();
+  readonly aliases: { readonly alias: GlobalAlias; readonly at: Mark }[] = [];
   /** By the name in the text. */
   readonly intrinsics = new Map<string, IntrinsicUpgrade>();
   /** The labels that a `blockaddress` names, by function. */
@@ -70,7 +71,7 @@ export class Reader extends Lexer {
       const diagnostic =
         error instanceof ReadError
           ? diagnosticAt(error.at, 'error', error.message)
-          : diagnosticAt(this, 'error', `Internal error in Lanewise's reader: ${String(error)}`);
+          : diagnosticAt(this, 'error', internalError('the reader', String(error)));
       this.diagnostics.push(functionName === undefined ? diagnostic : { ...diagnostic, function: functionName });
       this.depth = 0;
       return false;
