@@ -2,6 +2,7 @@
  * Lanewise as a library, for Node and for browsers. The types here are the whole promise: they name nothing inside
  * the compiler, which must fit them.
  */
+import { checkArguments } from './check-arguments';
 import { Session } from './compiler/pipeline/session';
 
 export interface CompileOptions {
@@ -54,13 +55,20 @@ export interface CompileResult {
 }
 
 /**
- * Compiles LLVM IR text. A fault in the source comes back in `diagnostics`.
- * Throws a `RangeError` only for an unknown target, pass or option, or a value that an option cannot have.
+ * Compiles LLVM IR text. A fault in the source comes back in `diagnostics`. Throws a `TypeError` for an argument of
+ * the wrong type, and a `RangeError` for an unknown key, target, pass or option, or a value that an option cannot have.
  */
 export function compile(source: string, options: CompileOptions = {}): CompileResult {
+  checkArguments(source, options);
   const { emit = 'asm', ...settings } = options;
   if (emit !== 'asm' && emit !== 'ir') throw new RangeError(`emit is "asm" or "ir", not "${emit}"`);
   const session = new Session();
   session.load(source);
-  return session.output(emit, settings);
+  const { ok, target, text, diagnostics, report } = session.output(emit, settings);
+  return { ok, target, text, diagnostics: diagnostics.map(declaredFields), report };
+}
+
+/** The compiler's own diagnostics have more, which callers must not come to rely on. */
+function declaredFields({ severity, line, column, message, function: name }: Diagnostic): Diagnostic {
+  return name === undefined ? { severity, line, column, message } : { severity, line, column, message, function: name };
 }

@@ -1,48 +1,78 @@
-/** What is promised for good. A name may be added here; none may go. */
+/** What is promised for good, as `public-surface.json` records it. A name may be added; none may go. */
 import { expect, test } from 'vitest';
 import * as library from '../src';
-import { asm } from '../src/cli/commands/asm';
-import { link } from '../src/cli/commands/link';
-import { opt } from '../src/cli/commands/opt';
-import { serve } from '../src/cli/commands/serve';
+import { commands } from '../src/cli/commands';
 import { catalogue } from '../src/compiler/pipeline/catalogue';
+import { Session } from '../src/compiler/pipeline/session';
+import promised from './public-surface.json';
 
-const words = (text) => expect.arrayContaining(text.split(/\s+/));
-const namesOf = (list) => list.map(({ name }) => name);
-
-test('the library and its results', () => {
-  expect(Object.keys(library)).toEqual(['compile']);
-  const result = library.compile(`define void @f() {
+const source = `define void @f() {
 entry:
   br label %loop
 loop:
   br label %loop
 }
-define`);
-  expect(Object.keys(result)).toEqual(words('ok target text diagnostics report'));
-  expect(Object.keys(result.diagnostics[0])).toEqual(words('severity line column message'));
-  expect(Object.keys(result.report)).toEqual(words('version target functions stats remarks'));
-  expect(Object.keys(result.report.functions[0])).toEqual(words('name compiled'));
-  expect(Object.keys(result.report.remarks[0])).toEqual(words('pass function kind code line message'));
+`;
+
+const namesOf = (list) => list.map(({ name }) => name);
+const byName = (list, namesIn) => Object.fromEntries(list.map((each) => [each.name, namesIn(each)]));
+// As text, since a pane loads only in a browser.
+const paneFiles = import.meta.glob('../src/app/panes/*/pane.ts', { eager: true, query: '?raw', import: 'default' });
+
+function stageNames() {
+  const session = new Session();
+  session.load(source);
+  return catalogue.targets.flatMap(({ name }) => namesOf(session.trace('f', { target: name, passes: [] }).stages));
+}
+
+function resultFields() {
+  const result = library.compile(`${source}define void @g(`);
+  const { diagnostics, report } = result;
+  return {
+    result: Object.keys(result),
+    diagnostic: diagnostics.flatMap(Object.keys),
+    report: Object.keys(report),
+    function: Object.keys(report.functions[0]),
+    remark: Object.keys(report.remarks[0]),
+  };
+}
+
+/** In the record, a list of names is one string. Gives the path of each name that `present` lacks. */
+function lost(record, present, path = '') {
+  if (typeof record !== 'string') {
+    return Object.keys(record).flatMap((key) => lost(record[key], present?.[key], `${path}${key} `));
+  }
+  return record.split(' ').flatMap((name) => (present?.includes(name) ? [] : path + name));
+}
+
+test('no promised name is lost', () => {
+  const { passes, targets } = catalogue;
+  const present = {
+    fields: resultFields(),
+    flags: Object.fromEntries(
+      commands.map((command) => [command.name(), command.options.flatMap(({ short, long }) => [short, long])]),
+    ),
+    targets: namesOf(targets),
+    passes: namesOf(passes),
+    stages: stageNames(),
+    panes: Object.values(paneFiles).map((text) => /\bid: '(.*?)'/.exec(text)?.[1]),
+    options: byName(passes, ({ options = {} }) => Object.keys(options)),
+    counters: byName(passes, ({ counters = {} }) => Object.keys(counters)),
+    remarkCodes: byName(passes, ({ remarkCodes = {} }) => Object.keys(remarkCodes)),
+  };
+  expect(lost(promised, present)).toEqual([]);
+});
+
+test('the library exports only compile', () => {
+  expect(Object.keys(library)).toEqual(['compile']);
 });
 
 test.each([
-  ['serve', serve, '--port'],
-  ['opt', opt, '--target --passes --disable --set --output --report --keep-going'],
-  ['asm', asm, '--target --passes --disable --set --output --report --keep-going'],
-  ['link', link, '--target --passes --disable --set --base'],
-])('the flags of %s', (name, command, flags) => {
-  expect(command.name()).toBe(name);
-  expect(command.options.map(({ long }) => long)).toEqual(words(flags));
-});
-
-test('the names of targets and passes', () => {
-  expect(namesOf(catalogue.targets)).toEqual(
-    words('ppc64le-pwr8 ppc64le-pwr9 aarch64-neon aarch64-sve x86_64-sse4 x86_64-avx2'),
-  );
-  expect(namesOf(catalogue.passes)).toEqual(
-    words(`inline mem2reg early-cse simplify simplify-cfg cse dce licm loop-rotate shuffle-remat mask-simplify
-      loop-induction forward-optree loop-distribute vectorize slp loop-unswitch loop-peel loop-unroll safepoint-removal clean-up
-      loop-promote early-unroll swap-removal`),
-  );
+  { emit: 'ir' },
+  { target: 'aarch64-sve' },
+  { passes: [] },
+  { disable: ['dce'] },
+  { options: { 'vectorize.ignore-overlap': true } },
+])('compile heeds %j', (options) => {
+  expect(library.compile(source, options)).not.toEqual(library.compile(source));
 });
