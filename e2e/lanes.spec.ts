@@ -110,3 +110,28 @@ test('inputs typed into an unedited link are there in a new tab', async ({ app, 
     await expect(lanes(other).pane.getByLabel('Buffer %a')).toHaveValue('41, 42, 43', { timeout: 3000 });
   }).toPass();
 });
+
+test('a crash of the checking or the stepping worker is owned up to', async ({ app, page, faults }) => {
+  const compilers = () => page.workers().filter((worker) => worker.url().includes('compiler.worker'));
+  const crashNewest = async (message: string) => {
+    await compilers().at(-1)?.evaluate(`setTimeout(() => { throw new Error("${message}"); })`);
+    await expect(app.alerts).toContainText(new RegExp(`crashed.*${message}`));
+  };
+  const checked = page.getByRole('button', { name: /^Same results/ });
+
+  // Each starts at its first question, so they come in this order: compiling, checking, stepping.
+  await app.open({ source: fixture('webs') });
+  await expect(checked).toBeVisible();
+  expect(compilers()).toHaveLength(2);
+  await crashNewest('planted in the check');
+  await expect.poll(() => compilers().length).toBe(2);
+  await expect(checked).toBeVisible();
+
+  await app.show('Lanes');
+  await expect(lanes(app).picture).toBeVisible();
+  expect(compilers()).toHaveLength(3);
+  await crashNewest('planted in the stepper');
+  await lanes(app).press('Run to the end');
+  await expect(lanes(app).pane.getByRole('figure')).toContainText('It returns');
+  expect(faults.splice(0).filter((fault) => !fault.includes('planted'))).toEqual([]);
+});
