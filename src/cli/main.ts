@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
@@ -7,8 +6,8 @@ import { commands } from './commands';
 import { serve } from './commands/serve';
 import { ExitStatus, Failure } from './failure';
 
-// One run is over before the optimiser's work on inlining and peeling would pay.
-setFlagsFromString('--no-turbo-inlining --no-turbo-loop-peeling');
+/** For the build, which runs the compiler to fill the code cache. */
+export { compile } from '../index';
 
 const HINT = 'Try "lanewise --help".';
 
@@ -22,11 +21,6 @@ for (const command of commands) {
   program.addCommand(command.showHelpAfterError(HINT).exitOverride(), { isDefault: command === serve });
 }
 
-// A reader that has seen enough, such as `head`, is no error.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') report(new Failure(`cannot write the output: ${error.message}`));
-});
-
 function report(error: unknown): void {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : ExitStatus.usage;
@@ -37,4 +31,12 @@ function report(error: unknown): void {
   process.exitCode = failure.status;
 }
 
-await program.parseAsync().catch(report);
+export async function main(): Promise<void> {
+  // One run is over before the optimiser's work on inlining and peeling would pay. Any earlier, this voids the code cache.
+  setFlagsFromString('--no-turbo-inlining --no-turbo-loop-peeling');
+  // A reader that has seen enough, such as `head`, is no error.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') report(new Failure(`cannot write the output: ${error.message}`));
+  });
+  await program.parseAsync().catch(report);
+}

@@ -1,9 +1,9 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { build } from 'vite';
+
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { decodeFragment } from '../../src/document/permalink';
 
@@ -16,11 +16,22 @@ const lanewise = (args, input = '') =>
   spawnSync(process.execPath, [cli, ...args.split(' ')], { input, encoding: 'utf8', cwd: home });
 
 // Away from the checkout, so that a run-time dependency would be missed.
-beforeAll(async () => {
-  await build({ configFile: 'vite.lib.config.ts', build: { outDir: join(home, 'lib'), emptyOutDir: true } });
+beforeAll(() => {
+  execFileSync('npm', ['run', 'build:lib', '--', join(home, 'lib')]);
   cpSync('package.json', join(home, 'package.json'));
-});
+}, 120_000);
 afterAll(() => rmSync(home, { recursive: true }));
+
+test('the code cache suits the Node that built it, and any other does without it', () => {
+  const args = [cli, 'opt', '-'];
+  const run = (flags) => spawnSync(process.execPath, [...flags, ...args], { input: good, encoding: 'utf8' }).stdout;
+  const loadsCache = new RegExp(`Deserializing from ${statSync(join(home, 'lib/main.cache')).size} bytes`);
+  expect(run(['--profile-deserialization'])).toMatch(loadsCache);
+  // Another flag is another V8, as far as the cache knows.
+  const other = run(['--no-opt', '--profile-deserialization']);
+  expect(other).not.toMatch(loadsCache);
+  expect(other).toContain('ret i32 %x');
+});
 
 test('opt prints optimised IR, with just the passes asked for', () => {
   expect(lanewise('opt -', good)).toMatchObject({ status: 0, stdout: expect.stringContaining('ret i32 %x') });

@@ -11,6 +11,9 @@ export class Loop<B extends GraphBlock<B> = Block> {
   readonly blocks: B[] = [];
   /** 1 for an outermost loop. */
   depth = 1;
+  /** In `innerToOuter`, where it ends a run of `size` loops: those inside it, and itself. */
+  place = 0;
+  size = 1;
 
   constructor(
     readonly header: B,
@@ -20,9 +23,8 @@ export class Loop<B extends GraphBlock<B> = Block> {
   ) {}
 
   contains(block: B): boolean {
-    let loop = this.forest.loopOf(block);
-    while (loop && loop.depth > this.depth) loop = loop.parent;
-    return loop === this;
+    const own = this.forest.loopOf(block);
+    return own !== undefined && own.place <= this.place && own.place > this.place - this.size;
   }
 
   /** The only block outside that branches to the header. */
@@ -89,6 +91,11 @@ export class LoopForest<B extends GraphBlock<B> = Block> {
       for (const child of loop.children) stack.push(child);
     }
     this.innerToOuter.reverse();
+    let place = 0;
+    for (const loop of this.innerToOuter) {
+      loop.place = place++;
+      if (loop.parent) loop.parent.size += loop.size;
+    }
   }
 
   /** The innermost loop that holds `block`. */

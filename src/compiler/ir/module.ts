@@ -23,6 +23,8 @@ export interface Linkage {
   readonly visibility?: 'hidden' | 'protected';
   readonly dllStorage?: 'dllimport' | 'dllexport';
   readonly unnamedAddress?: 'unnamed_addr' | 'local_unnamed_addr';
+  /** Its initial value may be replaced before the program starts. */
+  readonly isExternallyInitialized?: boolean;
   readonly section?: string;
   readonly comdat?: string;
   readonly align?: number;

@@ -21,6 +21,8 @@ export const sections = {
   threadData: kind('.tdata', 'awT'),
   threadZeroed: kind('.tbss', 'awT', 'nobits'),
   constructors: kind('.init_array', 'aw', 'init_array'),
+  preinit: kind('.preinit_array', 'aw', 'preinit_array'),
+  note: kind('.note', 'a', 'note'),
   destructors: kind('.fini_array', 'aw', 'fini_array'),
 };
 

@@ -92,7 +92,8 @@ function startupLines({ initializer }: GlobalVariable, section: SectionKind, { l
 /** 256 TiB, the address space of a 48-bit machine. Below it, sizes and offsets are exact as numbers. */
 const MAX_VARIABLE_BYTES = 2 ** 48;
 
-function variableLines(variable: GlobalVariable, { layout }: Module, target: Target): ListingLine[] {
+function variableLines(variable: GlobalVariable, module: Module, target: Target): ListingLine[] {
+  const { layout } = module;
   const { initializer, linkage, valueType } = variable;
   if (!initializer) return bindingDirectives(variable, false);
   const name = globalSymbol(variable);
@@ -106,13 +107,29 @@ function variableLines(variable: GlobalVariable, { layout }: Module, target: Tar
     return bindingDirectives(variable, false).concat(type, directive('.comm', `${name},${size},${align}`));
   }
   const data = new DataWriter(layout, target.syntax.comment).write(initializer, size).map((text) => ({ text }));
-  return [sectionDirective(sectionOf(variable), variable, linkage.section), type].concat(
+  return [sectionDirective(sharedSectionOf(variable, module), variable, linkage.section), type].concat(
     bindingDirectives(variable, true),
     align > 1 ? directive('.p2align', String(Math.log2(align))) : [],
     { text: `${name}:` },
     data,
     directive('.size', `${name}, ${size}`),
   );
+}
+
+const writableSections = new WeakMap<Module, ReadonlySet<string | undefined>>();
+
+/** A named section has one set of flags, so it is writable if any of its variables needs that. */
+function sharedSectionOf(variable: GlobalVariable, module: Module): SectionKind {
+  const own = sectionOf(variable);
+  const { section } = variable.linkage;
+  if (section === undefined || own !== sections.readOnly) return own;
+  const needsWriting = (other: GlobalValue) =>
+    other.kind === 'variable' && other.initializer && sectionOf(other).flags === 'aw';
+  const writable =
+    writableSections.get(module) ??
+    new Set([...module.globals.values()].filter(needsWriting).map(({ linkage }) => linkage.section));
+  writableSections.set(module, writable);
+  return writable.has(section) ? sections.data : own;
 }
 
 function sectionOf({ initializer, threadLocal, isConstant, linkage: { section } }: GlobalVariable): SectionKind {

@@ -84,6 +84,7 @@ function printVariable(variable: GlobalVariable): string {
   if (variable.threadLocal) text += ` ${variable.threadLocal}`;
   if (linkage.unnamedAddress) text += ` ${linkage.unnamedAddress}`;
   if (type.kind === 'pointer' && type.addressSpace !== 0) text += ` addrspace(${type.addressSpace})`;
+  if (linkage.isExternallyInitialized) text += ' externally_initialized';
   text += ` ${variable.isConstant ? 'constant' : 'global'} ${variable.valueType.text}`;
   if (initializer) text += ` ${printConstant(initializer)}`;
   return text + printPlacement(variable, ', ') + printAttachments(variable.metadata, ', ');

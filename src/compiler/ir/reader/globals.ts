@@ -23,7 +23,7 @@ export function readGlobal(reader: Reader): void {
   if (reader.acceptWord('thread_local')) threadLocal = `thread_local${reader.at('(') ? reader.takeBrackets() : ''}`;
   readUnnamedAddress(reader, linkage);
   const type = pointerType(readAddressSpace(reader));
-  const isSetFromOutside = reader.acceptWord('externally_initialized');
+  if (reader.acceptWord('externally_initialized')) linkage.isExternallyInitialized = true;
 
   const word = reader.acceptOneOf(['global', 'constant', 'alias', 'ifunc'] as const);
   if (!word) reader.expected("'global', 'constant' or 'alias'");
@@ -37,8 +37,7 @@ export function readGlobal(reader: Reader): void {
     name,
     valueType: readValueType(reader),
     initializer: undefined,
-    // Its initial value may be replaced before the program starts, so no load of it may be folded.
-    isConstant: word === 'constant' && !isSetFromOutside,
+    isConstant: word === 'constant' && !linkage.isExternallyInitialized,
     threadLocal,
     linkage,
     metadata: [],

@@ -1,0 +1,40 @@
+/** Builds lib/, or the folder given: the library and the command line, bundled so that the package has no run-time dependency. */
+import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type BuildEnvironmentOptions, build } from 'vite';
+import { LICENCES_FILE } from '../build/licences';
+import { codeCacheIn, loadProgram } from '../src/cli/program';
+import { examples } from '../src/lessons/examples';
+
+const outDir = resolve(process.argv[2] ?? 'lib');
+
+const bundle = (options: BuildEnvironmentOptions) =>
+  build({
+    configFile: false,
+    publicDir: false,
+    logLevel: 'warn',
+    ssr: { noExternal: true },
+    build: { ssr: true, outDir, target: 'node20', ...options },
+  });
+
+await bundle({ emptyOutDir: true, rolldownOptions: { input: { cli: 'src/cli/launch.ts', index: 'src/index.ts' } } });
+await bundle({
+  emptyOutDir: false,
+  license: { fileName: LICENCES_FILE },
+  rolldownOptions: {
+    input: 'src/cli/main.ts',
+    output: {
+      format: 'cjs',
+      entryFileNames: 'main.cjs',
+      codeSplitting: false,
+      dynamicImportInCjs: false,
+    },
+  },
+});
+
+// V8 compiles a function when it first runs, and caches only what it has compiled.
+const { script, exports } = loadProgram(outDir);
+for (const target of ['ppc64le-pwr8', 'aarch64-sve', 'x86_64-avx2'] as const) {
+  for (const { document } of examples) exports.compile(document.source ?? '', { target });
+}
+writeFileSync(codeCacheIn(outDir), script.createCachedData());
