@@ -68,7 +68,8 @@ define ptr @noTail(ptr %p) {
 @near = dso_local thread_local global i32 0
 @far = thread_local global i32 0
 
-; expect: near@tprel@ha
+; Local-exec would not link into a shared library.
+; expect: near@got@tprel@ha
 ; expect: far@got@tprel@ha
 define void @threads() {
   %x = load i32, ptr @near

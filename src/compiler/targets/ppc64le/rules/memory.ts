@@ -120,10 +120,7 @@ export const memoryRules = (isPower9: boolean): Rule[] =>
       const symbol = symbolOf(m.node);
       return isFar(symbol) ? m.emit(rows.gotAddress, symbol) : m.emit(rows.addressOf, tocRelative(m, symbol));
     }),
-    rule('symbol.thread', 'i64', (m) => {
-      const symbol = symbolOf(m.node);
-      return m.emit(isFar(symbol) ? rows.farThreadAddress : rows.nearThreadAddress, symbol);
-    }),
+    rule('symbol.thread', 'i64', (m) => m.emit(rows.threadAddress, symbolOf(m.node))),
     rule('slot', 'i64', (m) => m.emit(rows.addressOf, address({ slot: m.node.slot }))),
     pattern('add', 'i64', (m, { op, slot }, { constant }) =>
       op === 'slot' && constant !== undefined && fitsSigned16(constant)
