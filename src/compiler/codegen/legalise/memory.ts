@@ -90,6 +90,8 @@ function loadInPieces(l: Lowering, type: Type, access: Access): Parts {
     return load(l, part, accessAt(l, access, index * size), Math.min(size, bytes - index * size));
   });
   if (isVector) return parts;
+  // A boolean is 0 or 1 even if the byte was never written as one.
+  if (bits === 1) parts[0] = l.g.binary('and', parts[0], 1);
   return isScalar(type) ? parts : fromInteger(l, parts, type);
 }
 
