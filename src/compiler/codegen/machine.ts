@@ -13,6 +13,8 @@ export interface GlobalSymbol {
   readonly isFunction: boolean;
   /** Whether it is known to end up in the same executable or library, so that it needs no GOT or PLT. */
   readonly isNear: boolean;
+  /** Of a callee: whether this module has its body, and no other can take its place. */
+  readonly isDefinedHere?: boolean;
   readonly align: number;
 }
 
@@ -88,6 +90,8 @@ export class MachineInstruction {
   implicitUses = noRegisters;
   /** Physical registers that hold a call's results. What else it overwrites is `Abi.preservedBytes`' to say. */
   implicitDefs = noRegisters;
+  /** It is part of a volatile or atomic access, which keeps its place and its width. */
+  isOrdered = false;
   /** Shown beside it in listings. */
   comment: string | undefined = undefined;
 
@@ -210,7 +214,13 @@ export class MachineFunction {
   readonly slots: Slot[] = [];
   /** The largest `Assignment.stackBytes` of its calls. */
   outgoingBytes = 0;
+  /** What its calls need the stack pointer to be a multiple of. */
+  outgoingAlign = 16;
   hasDynamicAllocas = false;
+  /** Whether it may keep data below the stack pointer, where the ABI has a red zone. */
+  mayUseRedZone = true;
+  /** Whether it calls a function like `setjmp`. Left undefined if it does not, and nothing had to ask. */
+  callsReturnsTwice: boolean | undefined = undefined;
   /** Physical registers that hold arguments on entry. */
   liveIn: Reg[] = [];
   /** The IR name, with its `%`, of the argument in each physical register. For remarks. */
@@ -225,6 +235,11 @@ export class MachineFunction {
 
   get entry(): MachineBlock {
     return this.blocks[0];
+  }
+
+  /** Whether a slot or a call needs more alignment than every ABI gives the stack. */
+  get isOverAligned(): boolean {
+    return this.outgoingAlign > 16 || this.slots.some(({ align }) => align > 16);
   }
 
   /** One more than the highest virtual register. */

@@ -20,6 +20,8 @@ export interface AbiValue {
   readonly leaves: readonly Type[];
   /** The pointer's target is passed by copy. */
   readonly byval?: { readonly bytes: number; readonly align: number };
+  /** What `alignstack` asks of its place among the stack arguments. */
+  readonly stackAlign?: number;
   /** The pointer is where the result goes. */
   readonly sret?: boolean;
   /** It is passed for a `...`. */
@@ -66,6 +68,8 @@ export interface Abi {
   readonly sretResult?: Reg;
   /** How far `signext` and `zeroext` extend an integer. */
   readonly extendsTo: 32 | 64;
+  /** Set if a callee need not extend its result that far, whatever the attributes say. */
+  readonly mayReturnUnextended?: boolean;
   /** Set if vectors of this size have types of their own, as AArch64's of 64 bits do. */
   readonly shortVectorBits?: number;
   readonly passesHalfAsInteger?: boolean;
@@ -85,8 +89,9 @@ export interface Abi {
 
 export interface FrameNeeds {
   readonly fn: MachineFunction;
-  /** The size and alignment of the area with the fixed local slots. */
+  /** The size of the area with the fixed local slots. */
   readonly localBytes: number;
+  /** The alignment of that area. Past 16, it is the stack pointer's too, and suits the outgoing arguments. */
   readonly localAlign: number;
   /** The size of the area with the scalable slots, to be multiplied by `vscale`. */
   readonly scalableBytes: number;
@@ -170,6 +175,8 @@ export interface Target {
   readonly widensFromMemory: boolean;
   /** Whether an `f32` in a register is in double format. */
   readonly singlesAsDoubles?: boolean;
+  /** The address spaces whose pointers are not plain addresses. They are refused. */
+  readonly specialAddressSpaces?: readonly number[];
   classOf(type: MachineType): RegisterClass;
   /** A physical register's widest class, which also names it in listings and in the simulator. */
   classOfPhysical(reg: Reg): RegisterClass;

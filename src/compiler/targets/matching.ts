@@ -2,6 +2,8 @@
 import type { Node } from '../codegen/generic/node';
 import type { MachineSymbol } from '../codegen/machine';
 import { shapeOf } from '../codegen/machine-types';
+import type { Reg } from '../codegen/registers';
+import type { Selector } from '../codegen/rules';
 
 /** `x`, if `node` is `~x`. */
 export function inverted(node: Node): Node | undefined {
@@ -12,6 +14,16 @@ export function inverted(node: Node): Node | undefined {
 export const accessBytes = (access: Node): number => access.bytes || shapeOf[access.keyType].bits / 8;
 
 export const laneBitsOf = ({ type }: Node): number => shapeOf[type].laneBits;
+
+/** The size of a dynamic alloca, rounded up so that the stack stays aligned for every call. */
+export function stackGrowth(m: Selector, bytes: Node): Reg {
+  const align = BigInt(m.fn.outgoingAlign);
+  if (align === 16n) return m.reg(bytes);
+  return m.lower('and', 'i64', [
+    m.lower('add', 'i64', [bytes, m.constant('i64', align - 1n)]),
+    m.constant('i64', -align),
+  ]);
+}
 
 /** Whether it may be in another library. */
 export const isFar = (symbol: MachineSymbol): boolean => symbol.kind === 'global' && !symbol.isNear;

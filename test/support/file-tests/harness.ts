@@ -61,7 +61,7 @@ function constant(type: Type, text: string): string {
 
 function abiAttributes(attributes: Attributes): string {
   return attributes
-    .filter(({ name }) => ['signext', 'zeroext', 'byval', 'sret', 'align'].includes(name))
+    .filter(({ name }) => ['signext', 'zeroext', 'byval', 'sret', 'align', 'alignstack'].includes(name))
     .map(({ name, text, type }) => (type ? ` ${name}(${spell(type)})` : ` ${text}`))
     .join('');
 }

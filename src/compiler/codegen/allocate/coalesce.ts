@@ -1,5 +1,6 @@
 /** Joins the two ends of each move into one web, the most frequent move first, unless they are ever live together. */
 import { appended, flatMap, sort } from '../../ir/lists';
+import type { MachineFunction } from '../machine';
 import { isVirtual, type Reg } from '../registers';
 import { IntervalSet } from './interval-set';
 import { Bundle, type Liveness, type LiveValue, type Mention, type Segment, type Web } from './model';
@@ -8,11 +9,15 @@ import { intersect, narrow, widthOf } from './register-sets';
 /** More would only slow the search for a register. */
 const MAX_PREFERENCES = 4;
 
-/** Gives one bundle for each web. */
-export function coalesce(liveness: Liveness): Bundle[] {
+/**
+ * Gives one bundle for each web. After `setjmp`, a value that looks dead is read again on the second return, and
+ * `longjmp` restores only registers. So there each value stays a web of its own, with a slot that no other writes.
+ */
+export function coalesce({ callsReturnsTwice }: MachineFunction, liveness: Liveness): Bundle[] {
   const affinities = sort(liveness.affinities, (a, b) => b.frequency - a.frequency);
   for (const { to, from } of affinities) {
-    if (isVirtual(to) && isVirtual(from)) tryJoin(liveness.value(to).web, liveness.value(from).web);
+    if (!callsReturnsTwice && isVirtual(to) && isVirtual(from))
+      tryJoin(liveness.value(to).web, liveness.value(from).web);
   }
   for (const { to, from } of affinities) {
     addPreference(liveness, to, from);

@@ -23,7 +23,7 @@ export function allocateRegisters(fn: MachineFunction, target: Target, check: bo
 
   const liveness = analyseLiveness(fn, allowed);
   const ties = resolveTies(liveness);
-  assignRegisters(liveness, coalesce(liveness), target.abi);
+  assignRegisters(liveness, coalesce(fn, liveness), target.abi);
   const transfers = new Transfers(fn, liveness, ties);
   const schedule = speculateEdgeMoves(scheduleMoves(fn, target, liveness, transfers), liveness);
 

@@ -180,7 +180,7 @@ export class Transfers {
     }
   }
 
-  /** Webs share a slot when one is over before the other begins. */
+  /** Webs share a slot when one is over before the other begins, unless a second return from a call may revive it. */
   private assignSlots(fn: MachineFunction, spilled: readonly LiveValue[]): void {
     const webs = new Set(spilled.filter(({ recipe }) => !recipe).map(({ web }) => web));
     for (const { web } of this.storedAtDefinition) webs.add(web);
@@ -197,7 +197,7 @@ export class Transfers {
       const { bytes, scalable } = web.registers;
       const kind = scalable ? -bytes : bytes;
       if (begins) this.slots.set(web, unused.get(kind)?.pop() ?? fn.newSpillSlot(web.registers));
-      else append(unused, kind, this.slots.get(web) as Slot);
+      else if (!fn.callsReturnsTwice) append(unused, kind, this.slots.get(web) as Slot);
     }
   }
 }

@@ -1,12 +1,13 @@
 /** What no backend compiles. Each refusal names the feature, at the first instruction that needs it. */
 
+import { hasAttribute } from '../../ir/attributes';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isExceptionHandling } from '../../ir/opcodes';
 import { functionOrigin } from '../../ir/origin';
 import { nameOf } from '../../ir/printer';
 import type { Type } from '../../ir/types';
-import { f32, f64 } from '../../ir/types';
+import { f32, f64, ptr } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
 import type { Target } from '../target';
@@ -14,8 +15,15 @@ import type { Target } from '../target';
 const TARGET_INTRINSIC =
   /^(x86|ppc|aarch64|arm|riscv|s390|mips|wasm|nvvm|amdgcn|r600|hexagon|loongarch|bpf|spv|dx|ve)\./;
 
+/** Compiled as C. LLVM does so too, or has no such convention on the target; docs/targets.md has the exceptions. */
+const LIKE_C = /^((fast|cold|x86_(64_sysv|stdcall|fastcall|thiscall)|arm_\w+)cc|spir_func|cc ?[089])$/;
+/** These pass values as C does, and the callee keeps more registers. So they can be called, but not defined. */
+const KEEPS_MORE = /^(preserve_(most|all)cc|cxx_fast_tlscc|aarch64_(sve_)?vector_pcs)$/;
+
+type Finder = (type: Type) => Type | undefined;
+
 /** Finds the first scalar or vector in a type that passes `test`, and remembers the answer for aggregates. */
-function leafFinder(test: (leaf: Type) => boolean): (type: Type) => Type | undefined {
+function leafFinder(test: (leaf: Type) => boolean): Finder {
   const found = new WeakMap<Type, Type | undefined>();
   const find = (type: Type): Type | undefined => {
     if (type.kind === 'array') return find(type.element);
@@ -27,12 +35,22 @@ function leafFinder(test: (leaf: Type) => boolean): (type: Type) => Type | undef
 }
 
 const findScalable = leafFinder((leaf) => leaf.kind === 'vector' && leaf.scalable);
-const findUnsupported = leafFinder((leaf) => {
-  const scalar = leaf.kind === 'vector' ? leaf.element : leaf;
-  return scalar.kind === 'float' ? scalar.bits > 64 : scalar.kind === 'opaque' && scalar.text !== 'metadata';
-});
+const unsupportedFinders = new Map<Target, Finder>();
 
-function findAmong({ type, operands }: Instruction, find: (type: Type) => Type | undefined): Type | undefined {
+function unsupportedFinder(target: Target): Finder {
+  let find = unsupportedFinders.get(target);
+  if (!find) {
+    find = leafFinder((leaf) => {
+      const scalar = leaf.kind === 'vector' ? leaf.element : leaf;
+      if (scalar.kind === 'pointer') return target.specialAddressSpaces?.includes(scalar.addressSpace) === true;
+      return scalar.kind === 'float' ? scalar.bits > 64 : scalar.kind === 'opaque' && scalar.text !== 'metadata';
+    });
+    unsupportedFinders.set(target, find);
+  }
+  return find;
+}
+
+function findAmong({ type, operands }: Instruction, find: Finder): Type | undefined {
   let leaf = find(type);
   for (let index = 0; !leaf && index < operands.length; index++) leaf = find(operands[index].type);
   return leaf;
@@ -40,7 +58,7 @@ function findAmong({ type, operands }: Instruction, find: (type: Type) => Type |
 
 function isEveryday(type: Type): boolean {
   const lane = type.kind === 'vector' && !type.scalable ? type.element : type;
-  return lane.kind === 'int' || lane.kind === 'pointer' || lane.kind === 'void' || lane === f32 || lane === f64;
+  return lane.kind === 'int' || lane === ptr || lane.kind === 'void' || lane === f32 || lane === f64;
 }
 
 /** A quick test that nearly every instruction passes. */
@@ -60,13 +78,26 @@ function typeRefusal(leaf: Type | undefined): string | undefined {
   return leaf && `The type ${(leaf.kind === 'vector' ? leaf.element : leaf).text} is not supported.`;
 }
 
-function refusalOf(instruction: Instruction, target: Target): string | undefined {
+function conventionRefusal(convention: string | undefined, isCall: boolean): string | undefined {
+  if (!convention || LIKE_C.test(convention) || (isCall && KEEPS_MORE.test(convention))) return undefined;
+  return `The calling convention '${convention}' is not supported.`;
+}
+
+function definitionRefusal({ attributes, trailer, convention }: IrFunction): string | undefined {
+  if (hasAttribute(attributes, 'naked')) return "A 'naked' function is not supported.";
+  const data = trailer && /(?:^| )(prefix|prologue) /.exec(trailer)?.[1];
+  return data ? `A function with '${data}' data is not supported.` : conventionRefusal(convention, false);
+}
+
+function refusalOf(instruction: Instruction, target: Target, findUnsupported: Finder): string | undefined {
   const { opcode } = instruction;
   if (instruction.call) {
     if (instruction.callee.kind === 'asm') return 'Inline assembly is not supported.';
     const name = intrinsicName(instruction);
     if (name?.startsWith('eh.')) return `Exception handling (${nameOf(instruction.callee)}) is not supported.`;
     if (name === 'vscale' && !target.scalable) return scalableRefusal(target);
+    const refusal = conventionRefusal(instruction.call.convention, true);
+    if (refusal) return refusal;
   }
   if (opcode === 'callbr') return "Inline assembly ('callbr') is not supported.";
   if (isExceptionHandling(opcode)) return `Exception handling ('${opcode}') is not supported.`;
@@ -76,8 +107,11 @@ function refusalOf(instruction: Instruction, target: Target): string | undefined
 }
 
 export function refuseUnsupported(fn: IrFunction, target: Target): void {
+  const ownRefusal = definitionRefusal(fn);
+  if (ownRefusal) throw new CompileError(functionOrigin, ownRefusal);
+  const findUnsupported = unsupportedFinder(target);
   for (const instruction of fn.instructions()) {
-    const refusal = refusalOf(instruction, target);
+    const refusal = refusalOf(instruction, target, findUnsupported);
     if (refusal) throw new CompileError(instruction.origin, refusal);
   }
   for (const type of fn.signature.parameters.concat(fn.signature.result)) {

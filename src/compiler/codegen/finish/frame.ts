@@ -97,7 +97,7 @@ function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boo
   return {
     fn,
     localBytes: pack(fixed),
-    localAlign: fixed.reduce((most, { align }) => Math.max(most, align), 1),
+    localAlign: fixed.reduce((most, { align }) => Math.max(most, align), fn.outgoingAlign > 16 ? fn.outgoingAlign : 1),
     scalableBytes: pack(slots.filter((slot) => slot.scalable)),
     savedRegisters,
     makesCalls,

@@ -1,12 +1,14 @@
 /** The caller's side of the ABI. */
 import { type Attributes, hasAttribute } from '../../ir/attributes';
-import { isGlobal } from '../../ir/module';
+import { type GlobalValue, isGlobal, isLocal } from '../../ir/module';
 import { f32, f64, i64, isScalable, ptr, type Type, voidType } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
+import { CompileError } from '../compile-error';
 import { Node } from '../generic/node';
 import type { GlobalSymbol } from '../machine';
 import { shapeOf } from '../machine-types';
 import type { Reg } from '../registers';
+import { ownSignature } from './entry';
 import { POINTER } from './forms';
 import type { Lowering, Parts } from './lowering';
 import { type Access, accessAt, copyBytes, isShortCopy, loadInteger, loadValue, storePart } from './memory';
@@ -21,6 +23,8 @@ interface Call {
   readonly isVariadic?: boolean;
   /** Nothing of this function is needed after it. */
   readonly isLast?: boolean;
+  /** It is `musttail`, so it may take over this function's stack arguments and result pointer. */
+  readonly isForced?: boolean;
 }
 
 /** Gives undefined if it became a tail call, which ends the block. */
@@ -36,20 +40,49 @@ export function lowerCall(call: Instruction, l: Lowering): Parts | undefined {
   }));
   const resultAttributes = (site?.resultAttributes ?? []).concat(declared?.resultAttributes ?? []);
   const isDirect = isGlobal(callee) && callee.kind !== 'variable';
-  return emitCall(l, {
-    callee: isDirect ? { ...l.symbolOf(callee), isFunction: true } : l.node(callee),
+  const isForced = site?.tail === 'musttail';
+  if (returnsTwice(call)) l.machine.callsReturnsTwice = true;
+  const result = emitCall(l, {
+    callee: isDirect ? calleeSymbol(callee, l) : l.node(callee),
     args,
     resultType: call.type,
     resultAttributes,
     isVariadic: site?.type.variadic,
-    isLast: isInTailPosition(call, resultAttributes, l),
+    // In a variadic function, `musttail` hands on the unnamed arguments, which are not kept.
+    isLast:
+      (isForced ? site.type === l.fn.signature && !site.type.variadic : site?.tail === 'tail' && !l.resultPointer) &&
+      isInTailPosition(call, resultAttributes, l),
+    isForced,
   });
+  if (result && isForced) {
+    const where = l.fn.signature.variadic ? 'in a variadic function' : `on ${l.target.name}`;
+    throw new CompileError(call.origin, `This 'musttail' call cannot become a jump ${where}.`);
+  }
+  return result;
 }
 
-function isInTailPosition(call: Instruction, resultAttributes: Attributes, { fn, resultPointer }: Lowering): boolean {
+function calleeSymbol(callee: GlobalValue, l: Lowering): GlobalSymbol {
+  const { name, isNear, align } = l.symbolOf(callee);
+  const isDefinedHere =
+    callee.kind === 'function' && !callee.isDeclaration && (isLocal(callee) || callee.linkage.kind === 'external');
+  return { kind: 'global', name, isFunction: true, isNear, align, isDefinedHere };
+}
+
+function returnsTwice(instruction: Instruction): boolean {
+  if (!instruction.call) return false;
+  const { call, callee } = instruction;
+  return (
+    hasAttribute(call.attributes, 'returns_twice') ||
+    (callee.kind === 'function' && hasAttribute(callee.attributes, 'returns_twice'))
+  );
+}
+
+function isInTailPosition(call: Instruction, resultAttributes: Attributes, { fn, machine }: Lowering): boolean {
   const { next } = call;
-  if ((call.call?.tail !== 'tail' && call.call?.tail !== 'musttail') || next?.opcode !== 'ret') return false;
-  if (resultPointer || (next.operands.length > 0 && next.operands[0] !== call)) return false;
+  if (next?.opcode !== 'ret' || (next.operands.length > 0 && next.operands[0] !== call)) return false;
+  // The callee may `longjmp` back into this frame.
+  machine.callsReturnsTwice ??= fn.instructions().some(returnsTwice);
+  if (machine.callsReturnsTwice) return false;
   // A function that takes or gives scalable vectors must keep more registers than its callee may.
   if (fn.args.some(({ type }) => isScalable(type)) || isScalable(fn.signature.result)) return false;
   return ['signext', 'zeroext'].every(
@@ -85,14 +118,28 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     isVariadic,
     l.g.origin,
   );
-  const resultSlot = resultRegisters ? undefined : machine.newSlot(l.layout.allocSize(resultType), 16);
-  const args = resultSlot
-    ? [{ type: ptr, attributes: undefined, parts: [l.slotAddress(resultSlot)] }, ...call.args]
-    : call.args;
-  const outgoing = (offset: number, bytes: number): Access => ({
-    pointer: l.slotAddress({ area: 'outgoing', bytes, align: 4, offset }),
-    align: 4,
-  });
+  const isDirect = !(callee instanceof Node);
+  const symbol = isDirect ? callee : undefined;
+  const isTail =
+    call.isLast &&
+    (call.isForced
+      ? assignment.stackBytes <= ownSignature(l).assignment.stackBytes
+      : resultRegisters && assignment.stackBytes === 0) &&
+    !values.some(({ byval }) => byval) &&
+    g.rules.has('tail.call', 'void', [], { symbol });
+
+  const resultSlot =
+    resultRegisters || isTail
+      ? undefined
+      : machine.newSlot(l.layout.allocSize(resultType), Math.max(16, l.layout.alignOf(resultType)));
+  const resultPointer = resultSlot ? l.slotAddress(resultSlot) : (l.resultPointer as Node);
+  const args = resultRegisters
+    ? call.args
+    : [{ type: ptr, attributes: undefined, parts: [resultPointer] }, ...call.args];
+  const outgoing = (offset: number, bytes: number, align: number): Access => {
+    if (!isTail) machine.outgoingAlign = Math.max(machine.outgoingAlign, align);
+    return { pointer: l.slotAddress({ area: isTail ? 'incoming' : 'outgoing', bytes, align: 4, offset }), align: 4 };
+  };
 
   // Copies come first, since a long one is itself a call.
   values.forEach(({ byval }, index) => {
@@ -100,7 +147,7 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     const skipped = (copy?.registers.length ?? 0) * 8;
     if (!byval || !copy || byval.bytes <= skipped) return;
     const bytes = byval.bytes - skipped;
-    const to = outgoing(copy.offset + skipped, bytes);
+    const to = outgoing(copy.offset + skipped, bytes, byval.align);
     const from = accessAt(l, { pointer: args[index].parts[0], align: 1 }, skipped);
     if (isShortCopy(bytes)) copyBytes(l, to, from, bytes);
     else callC(l, 'memcpy', voidType, [ptr, ptr, i64], [to.pointer, from.pointer, g.constant(POINTER, bytes)]);
@@ -119,7 +166,8 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     for (const { part, reg, offset = 0, word, isUpperHalf } of locations) {
       let node = word === undefined ? parts[part] : wordOf(l, parts[part], word);
       if (isUpperHalf) node = g.shift('shl', node, 32);
-      if (reg === undefined) storePart(l, node, outgoing(offset, shapeOf[node.type].bits / 8));
+      const bytes = shapeOf[node.type].bits / 8;
+      if (reg === undefined) storePart(l, node, outgoing(offset, bytes, bytes));
       else if (isUpperHalf && registers.includes(reg)) {
         const shared = registers.indexOf(reg);
         inputs[shared] = g.binary('or', node, inputs[shared]);
@@ -130,23 +178,19 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     }
   });
 
-  const isDirect = !(callee instanceof Node);
-  const symbol = isDirect ? callee : undefined;
-  if (call.isLast && isDirect && resultRegisters && assignment.stackBytes === 0 && !values.some(({ byval }) => byval)) {
-    const fields = { symbol, call: { arguments: registers, results: [], isVariadic } };
-    if (g.rules.has('tail.call', 'void', [], fields)) {
-      g.effect('tail.call', 'void', inputs, fields);
-      return undefined;
-    }
-  }
-
-  machine.outgoingBytes = Math.max(machine.outgoingBytes, assignment.stackBytes);
-  const results = (resultRegisters ?? []).map((reg, part) => {
-    const { type, fields } = arrival(l, result, resultAttributes, part);
+  const promises = l.target.abi.mayReturnUnextended ? undefined : resultAttributes;
+  const results = ((!isTail && resultRegisters) || []).map((reg, part) => {
+    const { type, fields } = arrival(l, result, promises, part);
     return new Node('register', type, [], g.origin, { ...fields, reg });
   });
   const transfer = { arguments: registers, results, isVariadic, callee: isDirect ? undefined : callee };
-  g.effect('call', 'void', isDirect ? inputs : inputs.concat(callee), { symbol, call: transfer });
+  g.effect(isTail ? 'tail.call' : 'call', 'void', isDirect ? inputs : inputs.concat(callee), {
+    symbol,
+    call: transfer,
+  });
+  if (isTail) return undefined;
+
+  machine.outgoingBytes = Math.max(machine.outgoingBytes, assignment.stackBytes);
   for (const node of results) g.place(node);
   if (resultSlot) return loadValue(l, resultType, { pointer: l.slotAddress(resultSlot), align: 16 });
   return incomingParts(l, result, results);

@@ -1,4 +1,5 @@
 /** A function's own side of the ABI: taking its arguments, and returning. */
+import { hasAttribute } from '../../ir/attributes';
 import { intrinsicName } from '../../ir/intrinsics';
 import { nameOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
@@ -50,6 +51,7 @@ export function lowerEntry(l: Lowering, signature: Signature): void {
     });
   });
   l.machine.liveIn = [...registers.keys()];
+  l.machine.mayUseRedZone = !hasAttribute(fn.attributes, 'noredzone');
 
   values.forEach((value, index) => {
     const placement = assignment.placements[index];

@@ -1,10 +1,11 @@
 /** How a function's parameters and result look to the ABI. */
 
-import { type Attributes, findAttribute, hasAttribute } from '../../ir/attributes';
+import { type Attributes, findAttribute, noAttributes } from '../../ir/attributes';
 import type { DataLayout } from '../../ir/data-layout';
 import { appended, flatMap } from '../../ir/lists';
 import { functionOrigin } from '../../ir/origin';
 import { ptr, type Type } from '../../ir/types';
+import { CompileError } from '../compile-error';
 import type { MachineType } from '../machine-types';
 import type { Reg } from '../registers';
 import type { AbiValue, Assignment, Target } from '../target';
@@ -26,8 +27,16 @@ export interface Signature {
   readonly resultRegisters: readonly Reg[] | undefined;
 }
 
+/** Each puts a parameter in a register or a place of its own. */
+const specialPassing = new Set(['nest', 'swiftself', 'swifterror', 'swiftasync', 'inalloca', 'preallocated']);
+
 /** A 16-bit float is held as an integer, but passed in the low bits of a float register. */
-function abiValue(target: Target, layout: DataLayout, { type, attributes, unnamed }: Parameter): AbiValue {
+function abiValue(
+  target: Target,
+  layout: DataLayout,
+  { type, attributes, unnamed }: Parameter,
+  origin = functionOrigin,
+): AbiValue {
   let parts: MachineType[] = [];
   let leaves: Type[] = [];
   // `va_arg` reads a value as memory has it.
@@ -38,7 +47,15 @@ function abiValue(target: Target, layout: DataLayout, { type, attributes, unname
       leaves = appended(leaves, leaf);
     }
   }
-  const copied = findAttribute(attributes, 'byval')?.type;
+  let copied: Type | undefined;
+  let stackAlign: number | undefined;
+  let sret = false;
+  for (const { name, type: pointee, number } of attributes ?? noAttributes) {
+    if (name === 'byval') copied = pointee;
+    else if (name === 'alignstack') stackAlign = number;
+    else if (name === 'sret') sret = true;
+    else if (specialPassing.has(name)) throw new CompileError(origin, `A '${name}' parameter is not supported.`);
+  }
   return {
     type,
     parts,
@@ -46,9 +63,10 @@ function abiValue(target: Target, layout: DataLayout, { type, attributes, unname
     leaves,
     byval: copied && {
       bytes: layout.allocSize(copied),
-      align: findAttribute(attributes, 'align')?.number ?? layout.alignOf(copied),
+      align: stackAlign ?? findAttribute(attributes, 'align')?.number ?? layout.alignOf(copied),
     },
-    sret: hasAttribute(attributes, 'sret'),
+    stackAlign,
+    sret,
     unnamed,
   };
 }
@@ -65,7 +83,7 @@ export function signatureOf(
   for (const { type } of parameters) checkSize(type, origin);
   const result = abiValue(target, layout, { type: resultType, attributes: undefined });
   const resultRegisters = result.parts.length === 0 ? [] : target.abi.assignResult(result);
-  const values = parameters.map((parameter) => abiValue(target, layout, parameter));
+  const values = parameters.map((parameter) => abiValue(target, layout, parameter, origin));
   if (!resultRegisters)
     values.unshift({ ...abiValue(target, layout, { type: ptr, attributes: undefined }), sret: true });
   return { values, assignment: target.abi.assignArguments(values, isVariadic), result, resultRegisters };

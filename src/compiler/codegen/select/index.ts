@@ -3,6 +3,7 @@
  * instruction reads its register. So whatever a rule folded away is never emitted.
  */
 import { appended, table, truncate } from '../../ir/lists';
+import { Flag } from '../../ir/opcodes';
 import { mergeOrigins, type Origin } from '../../ir/origin';
 import type { GenericFunction } from '../generic/function';
 import type { Node } from '../generic/node';
@@ -96,6 +97,7 @@ class Selection {
     this.need(result);
     for (const instruction of m.emitted)
       for (const read of instruction.row.reads) this.need(instruction.registerAt(read));
+    if (node.flags & Flag.volatile || node.ordering) for (const instruction of m.emitted) instruction.isOrdered = true;
     const origin = this.foldedOrigin(node, node.origin, 0);
     if (origin !== node.origin) for (const instruction of m.emitted) instruction.origin = origin;
   }

@@ -219,8 +219,10 @@ export class Simulator extends Execution implements Cpu {
     const saved = this.registers.values.slice();
     const { localBytes, localAlign, fn, isFramed } = routine;
     const locals = Math.floor((this.stackPointer - localBytes) / localAlign) * localAlign;
-    if (!isFramed)
-      this.stackPointer = locals - alignTo(fn.outgoingBytes + this.program.target.abi.argumentAreaOffset, 16);
+    if (!isFramed) {
+      const bottom = locals - fn.outgoingBytes - this.program.target.abi.argumentAreaOffset;
+      this.stackPointer = bottom - (bottom % fn.outgoingAlign);
+    }
     return { routine, virtuals: [], block: fn.entry, index: 0, saved, locals };
   }
 

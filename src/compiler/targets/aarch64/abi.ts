@@ -41,7 +41,7 @@ class Assigner {
   }
 
   place(value: AbiValue): Placement {
-    const { type, parts, leaves, byval, sret } = value;
+    const { type, parts, leaves, byval, sret, stackAlign = 8 } = value;
     if (sret) return { locations: [{ part: 0, reg: x(8) }] };
     if (byval)
       return { locations: [], copy: { offset: this.reserve(byval.bytes, Math.max(8, byval.align)), registers: [] } };
@@ -54,7 +54,7 @@ class Assigner {
       if (isPaired) this.used.general = alignTo(this.used.general, 2);
       if (this.used[file] + parts.length > files[file].count) {
         this.used[file] = files[file].count;
-        this.reserve(0, isPaired ? 16 : 8);
+        this.reserve(0, isPaired || stackAlign > 8 ? 16 : 8);
       }
     }
     const locations = parts.map((part, index): Location => {
@@ -65,7 +65,7 @@ class Assigner {
     return { locations };
   }
 
-  private onStack({ parts, leaves }: AbiValue, part: number, isPacked: boolean): Location {
+  private onStack({ parts, leaves, stackAlign = 16 }: AbiValue, part: number, isPacked: boolean): Location {
     const { bits, isScalable, isVector } = shapeOf[parts[part]];
     if (isScalable) {
       throw new CompileError(functionOrigin, 'passing more than 8 scalable vectors or 4 predicates is not supported');
@@ -76,7 +76,7 @@ class Assigner {
     }
     if (isVector && isShortVector(leaves[part])) return { part, offset: this.reserve(8, 8), word: 0 };
     const bytes = isPacked ? bits / 8 : Math.max(8, bits / 8);
-    return { part, offset: this.reserve(bytes, bytes) };
+    return { part, offset: this.reserve(bytes, isPacked ? Math.min(bytes, stackAlign) : bytes) };
   }
 
   private reserve(bytes: number, align: number): number {

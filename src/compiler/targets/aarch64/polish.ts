@@ -76,14 +76,14 @@ function canPass(moved: Access, other: MachineInstruction): boolean {
 
 function pairUp(code: Code, position: number): void {
   const first = code[position] as MachineInstruction;
-  const early = asAccess(first);
+  const early = first.isOrdered ? undefined : asAccess(first);
   if (!early || early.isPair || !isPairable(early.name) || writes(first, early.place.base)) return;
   const { name, place } = early;
   const between: MachineInstruction[] = [];
   for (let next = position + 1; next <= position + WINDOW; next++) {
     const second = code[next];
     if (!second) continue;
-    const late = second.row === first.row ? asAccess(second) : undefined;
+    const late = second.row === first.row && !second.isOrdered ? asAccess(second) : undefined;
     if (late?.place.base === place.base && Math.abs(late.place.offset - place.offset) === transfers[name].bytes) {
       const [low, high] = late.place.offset < place.offset ? [late, early] : [early, late];
       const home = [position, next].find((at) => between.every((other) => canPass(at === next ? early : late, other)));

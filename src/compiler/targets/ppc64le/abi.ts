@@ -43,7 +43,8 @@ class ArgumentAssigner {
   }
 
   private placeCopy(bytes: number, align: number): Placement {
-    const offset = bytes === 0 ? this.offset : alignTo(this.offset, Math.max(align, 8));
+    // Alignment counts from the stack pointer.
+    const offset = alignTo(FRAME_HEADER_BYTES + this.offset, bytes === 0 ? 1 : Math.max(align, 8)) - FRAME_HEADER_BYTES;
     this.offset = offset + alignTo(bytes, 8);
     const registers: Reg[] = [];
     for (let word = offset; word < Math.min(this.offset, REGISTER_AREA_BYTES); word += 8)

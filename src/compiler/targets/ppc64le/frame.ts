@@ -33,10 +33,8 @@ const FRAME_POINTER = r(31);
 /** Holds the caller's stack pointer, where alignment puts it an unknown distance away. */
 const BASE_POINTER = r(30);
 
-const isOverAligned = (fn: MachineFunction): boolean => fn.slots.some(({ align }) => align > 16);
-
 function reserved(fn: MachineFunction): Reg[] {
-  return concat(fn.hasDynamicAllocas ? [FRAME_POINTER] : [], isOverAligned(fn) ? [BASE_POINTER] : []);
+  return concat(fn.hasDynamicAllocas ? [FRAME_POINTER] : [], fn.isOverAligned ? [BASE_POINTER] : []);
 }
 
 function loadConstant(reg: Reg, value: number): MachineInstruction[] {
@@ -91,8 +89,9 @@ class Frame implements FramePlan {
 
     const ownBytes = scalarBytes + 16 * this.vectors.length + alignTo(localBytes, 16);
     const align = Math.max(localAlign, 16);
-    this.realigns = isOverAligned(fn);
-    const needsFrame = makesCalls || fn.hasDynamicAllocas || this.realigns || ownBytes > RED_ZONE_BYTES;
+    this.realigns = fn.isOverAligned;
+    const redZoneBytes = fn.mayUseRedZone ? RED_ZONE_BYTES : 0;
+    const needsFrame = makesCalls || fn.hasDynamicAllocas || this.realigns || ownBytes > redZoneBytes;
     this.localsOffset = needsFrame ? alignTo(FRAME_HEADER_BYTES + fn.outgoingBytes, align) : -ownBytes;
     this.size = needsFrame ? alignTo(this.localsOffset + ownBytes, align) : 0;
     checkFrameReach(this.size);

@@ -121,6 +121,7 @@ export function systemV(encoding: Encoding): Abi {
     assignResult,
     sretResult: RAX,
     extendsTo: 32,
+    mayReturnUnextended: true,
     preservedBytes: (reg) => (reg === RSP || calleeSaved.includes(reg) ? Infinity : 0),
     stackPointer: RSP,
     argumentAreaOffset: 0,

@@ -3,8 +3,8 @@
  * allocas, and outgoing arguments.
  *
  * A leaf keeps small frames in the red zone, below the stack pointer. %rbp is a frame pointer only where the stack
- * pointer moves by an unknown amount: for dynamic allocas, or to align locals beyond 16 bytes. With both, %rbx points
- * to the locals.
+ * pointer moves by an unknown amount: for dynamic allocas, or to align locals or arguments beyond 16 bytes. With both,
+ * %rbx points to the locals.
  */
 import { type Address, address, type MachineFunction, type MachineInstruction, machine } from '../../codegen/machine';
 import type { Reg, RegisterClass } from '../../codegen/registers';
@@ -21,10 +21,9 @@ import { type Access, aligned, movaps, scalarAccess, unaligned } from './rows/ve
 const STACK_ALIGN = 16;
 const RED_ZONE_BYTES = 128;
 
-function reserved(fn: MachineFunction): Reg[] {
-  const isOverAligned = fn.slots.some(({ align }) => align > STACK_ALIGN);
-  if (isOverAligned && fn.hasDynamicAllocas) return [RBP, RBX];
-  return isOverAligned || fn.hasDynamicAllocas ? [RBP] : [];
+function reserved({ isOverAligned, hasDynamicAllocas }: MachineFunction): Reg[] {
+  if (isOverAligned && hasDynamicAllocas) return [RBP, RBX];
+  return isOverAligned || hasDynamicAllocas ? [RBP] : [];
 }
 
 function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameNeeds): FramePlan {
@@ -39,7 +38,7 @@ function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameN
   const aboveFrame = 8 + pushedBytes;
   const frameBytes = alignTo(aboveFrame + localsOffset + localBytes, needsAlignment ? STACK_ALIGN : 8) - aboveFrame;
   checkFrameReach(frameBytes);
-  const redZoneBytes = makesCalls || hasFramePointer ? 0 : Math.min(frameBytes, RED_ZONE_BYTES);
+  const redZoneBytes = makesCalls || hasFramePointer || !fn.mayUseRedZone ? 0 : Math.min(frameBytes, RED_ZONE_BYTES);
   const adjustment = frameBytes - redZoneBytes;
 
   const prologue = [

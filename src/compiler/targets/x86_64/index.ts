@@ -44,6 +44,8 @@ function targetAt(level: Level, names: Pick<Target, 'name' | 'title' | 'descript
     scalable: false,
     prefersAlignment: false,
     widensFromMemory: true,
+    // Offsets from %gs, %fs and %ss, and Microsoft's `__ptr32` and `__ptr64`.
+    specialAddressSpaces: [256, 257, 258, 270, 271, 272],
     classOf: (type) => scalarClasses[type] ?? (shapeOf[type].bits === 256 ? YMM : XMM),
     classOfPhysical: (reg) => (reg < XMM0 ? GPR[8] : widest),
     addressing: () => addressingModes,

@@ -6,7 +6,7 @@ import type { Reg } from '../../../codegen/registers';
 import { type AddressShape, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { alignTo } from '../../../ir/data-layout';
 import type { AtomicOrdering } from '../../../ir/opcodes';
-import { accessBytes, isFar } from '../../matching';
+import { accessBytes, isFar, stackGrowth } from '../../matching';
 import { isAccessOffset, isBetween } from '../encodings';
 import { type Size, sizeOf } from '../registers';
 import {
@@ -117,7 +117,7 @@ const isPartial = ({ bytes }: Node): boolean => [1, 2, 4, 8].includes(bytes);
 
 /** The outgoing arguments stay at the bottom of the stack, so the new memory starts above them. */
 const allocateOnStack: Lowering = (m, bytes) => {
-  m.emit(growStack, bytes);
+  m.emit(growStack, stackGrowth(m, bytes));
   const top = m.typed(m.emit(readStackPointer), 'i64');
   const outgoing = alignTo(m.fn.outgoingBytes, 16);
   return outgoing === 0 ? top : m.lower('add', 'i64', [top, m.constant('i64', BigInt(outgoing))]);

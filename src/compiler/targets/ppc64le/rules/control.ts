@@ -2,6 +2,7 @@
 import { address, type TableSymbol } from '../../../codegen/machine';
 import { type Rule, rule } from '../../../codegen/rules';
 import { alignTo } from '../../../ir/data-layout';
+import { stackGrowth } from '../../matching';
 import { FRAME_HEADER_BYTES } from '../abi';
 import * as rows from '../rows/control';
 import { add, neg, sldi } from '../rows/integer';
@@ -25,17 +26,17 @@ export const controlRules = (): Rule[] =>
       const { symbol, inputs } = m.node;
       return symbol ? m.emit(rows.bl, symbol) : m.emit(rows.bctrl, inputs[inputs.length - 1]);
     }),
-    // A function in another library changes r2, and nobody would be left to restore it.
+    // A function from another file, even a `dso_local` one, may change r2, and nobody would be left to restore it.
     rule(
       'tail.call',
       'void',
       (m) => m.node.symbol && m.emit(rows.tailCall, m.node.symbol),
-      ({ symbol }) => symbol?.kind === 'global' && symbol.isNear,
+      ({ symbol }) => symbol?.kind === 'global' && symbol.isNear && symbol.isDefinedHere === true,
     ),
 
     // The frame's header and the area for outgoing arguments stay at the bottom of the stack.
     rule('stack.allocate', 'i64', (m, bytes) => {
-      m.emit(rows.growStack, m.emit(neg, bytes));
+      m.emit(rows.growStack, m.emit(neg, stackGrowth(m, bytes)));
       const below = m.constant('i64', BigInt(FRAME_HEADER_BYTES + alignTo(m.fn.outgoingBytes, 16)));
       return m.emit(add, m.emit(rows.readStack), below);
     }),

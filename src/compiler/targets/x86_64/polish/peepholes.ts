@@ -81,7 +81,7 @@ function foldEarlierLoad(instructions: (MachineInstruction | undefined)[], posit
     const [reg, from] = load.operands as [Reg, Address];
     const at = places.find((index) => user.operands[index] === reg);
     if (at !== undefined && loadedBytes >= memoryBytes && loadAlign >= memoryAlign) {
-      const isReload = from.base === RSP && !mayHaveStored && !(written & readBy(load));
+      const isReload = from.base === RSP && !load.isOrdered && !mayHaveStored && !(written & readBy(load));
       const dies = !(liveAfter & ~writtenBy(user) & bit(reg)) && countReads(user, reg) === 1;
       if ((isReload || from.symbol?.kind === 'constant') && dies && !(touched & bit(reg))) {
         become(user, memoryForm, ...user.operands.with(at, user.operands[place]).with(place, from));

@@ -20,10 +20,7 @@ function calling(families: typeof call): Lowering {
     const { callee, isVariadic, arguments: registers } = m.node.call as Transfer;
     // A variadic callee is told in %al how many vector registers it need save.
     if (isVariadic) m.pass(RAX, m.constant('i32', BigInt(registers.filter((reg) => reg >= XMM0).length)));
-    const isWide = passesWideVectors(m.node);
-    // With every argument register taken, a 256-bit vector may be on the stack, which must then be aligned for it.
-    if (isWide && registers.includes(XMM0 + 7)) m.fn.newSlot(0, 32);
-    const family = isWide ? families.wide : families.plain;
+    const family = passesWideVectors(m.node) ? families.wide : families.plain;
     if (callee) return m.emit(family('indirect'), callee);
     const symbol = m.node.symbol as MachineSymbol;
     return m.emit(family(isFar(symbol) ? 'far' : 'near'), symbol);

@@ -8,7 +8,7 @@ import { type Lowering, pattern, type Rule, rule, type Selector } from '../../..
 import { fits, toSigned } from '../../../ir/arithmetic';
 import { alignTo } from '../../../ir/data-layout';
 import { Flag } from '../../../ir/opcodes';
-import { accessBytes, isFar, laneBitsOf } from '../../matching';
+import { accessBytes, isFar, laneBitsOf, stackGrowth } from '../../matching';
 import type { Size } from '../registers';
 import { type Family, inMemory } from '../rows/family';
 import { type AluForms, add, and, lea, or, sub, xor } from '../rows/integer';
@@ -123,7 +123,9 @@ export function scalarMemoryRules(): Rule[] {
     rule('store', intTypes, storeInteger),
     ...atomicRules(),
 
-    rule('stack.allocate', 'i64', (m, size) => m.emit(rows.allocateStack, size, alignTo(m.fn.outgoingBytes, 16))),
+    rule('stack.allocate', 'i64', (m, size) =>
+      m.emit(rows.allocateStack, stackGrowth(m, size), alignTo(m.fn.outgoingBytes, 16)),
+    ),
     rule('stack.save', 'i64', (m) => m.emit(rows.readStackPointer)),
     rule('stack.restore', 'void', (m, saved) => m.emit(rows.writeStackPointer, saved)),
   ].flat();
