@@ -95,7 +95,7 @@ function adapterFor(vectorMove: string, vectorPrefix: string): Adapter {
     loadFlags: [`pushq ${layout.flags}(%r15)`, 'popfq'],
     storeFlags: [`movq ${layout.spare}(%r15), %rsp`, 'pushfq', `popq ${layout.flags}(%r15)`],
     flagBits: ALL_FLAGS,
-    addressForms: (row) => [row.id % 2 ? { scale: 4, offset: -64 } : {}, { symbol: true, offset: 32 }],
+    addressForms: (row) => [row.asm.length % 2 ? { scale: 4, offset: -64 } : {}, { symbol: true, offset: 32 }],
     quirks: (row: X86Row) => ({ definedFlags: row.definedFlags ?? 0, ...quirksOf(row) }),
   };
 }

@@ -137,7 +137,7 @@ export interface Read {
 }
 
 export interface Row extends RowDefinition {
-  /** Unique, for keys. */
+  /** For hashing. It depends on the order in which targets load. */
   readonly id: number;
   readonly mnemonic: string;
   /** `operands`, in order. */

@@ -33,8 +33,7 @@ interface Hole {
   readonly spellings: (string | undefined)[] | undefined;
 }
 
-/** By the row's id. */
-const templates: (Template[] | undefined)[] = [];
+const templates = new WeakMap<Row, Template[]>();
 
 function templatesOf(row: Row): Template[] {
   const { asm, names, specs } = row;
@@ -54,8 +53,7 @@ function templatesOf(row: Row): Template[] {
     });
     return { start, holes, needsAligning: holes.length > 0 && !/\S\s/.test(start) };
   });
-  while (templates.length < row.id) templates.push(undefined);
-  templates[row.id] = lines;
+  templates.set(row, lines);
   return lines;
 }
 
@@ -70,7 +68,7 @@ export class InstructionPrinter {
   /** Adds its line, or lines, to `lines`. */
   print({ row, operands, id, origin, comment }: MachineInstruction, lines: ListingLine[]): void {
     let note = comment;
-    for (const { start, holes, needsAligning } of templates[row.id] ?? templatesOf(row)) {
+    for (const { start, holes, needsAligning } of templates.get(row) ?? templatesOf(row)) {
       let text = start;
       for (const hole of holes) text += this.fill(hole, operands[hole.operand]);
       if (needsAligning) text = align(text);
