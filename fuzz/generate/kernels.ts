@@ -82,6 +82,10 @@ class Kernel {
     if (isOdd()) index = inner;
     if (isOdd())
       index = w.binary('mul nsw', inner, w.resize(w.binary('and', { type: i32, name: '%n' }, 3), inner.type, true));
+    if (isOdd()) {
+      const counter = w.binary('add nsw', inner, random.pick([0, 0, 0, 1, 32]));
+      index = w.binary(random.pick(['sdiv', 'udiv', 'srem', 'urem']), counter, random.pick([2, 3, 4, 8, 32]));
+    }
     for (const outer of counters.slice(0, -1)) {
       if (random.chance(0.6))
         index = w.binary('add nsw', index, w.binary('mul nsw', w.resize(outer, inner.type, true), random.pick([1, 8])));

@@ -172,3 +172,42 @@ KERNEL(short_filter, u32, u32) {
   EACH { u32 s = 0; for (i32 tap = 0; tap < 3; tap++) s += a[i + tap] >> tap; d[i] = s; }
   return 0;
 }
+
+// uses: each element 2 times
+// only: ppc64le-pwr8 ppc64le-pwr9 aarch64-neon x86_64-sse4 x86_64-avx2
+OVERLAPPING(stretch_by_two, u32, u32) { EACH d[i] = a[i / 2] + b[i]; return 0; }
+
+// uses: each element 64 times
+// only: ppc64le-pwr8 ppc64le-pwr9 aarch64-neon x86_64-sse4 x86_64-avx2
+KERNEL(scale_by_block, u16, u16) { for (i32 i = 64; i < n; i++) d[i] = a[i] * b[i >> 6]; return 0; }
+
+// uses: a cycle of 4 elements
+// only: ppc64le-pwr8 ppc64le-pwr9 aarch64-neon x86_64-sse4 x86_64-avx2
+OVERLAPPING(short_key, u8, u8) { EACH d[i] = b[i] ^ a[i % 4]; return 0; }
+
+// uses: a cycle of 32 elements
+// only: ppc64le-pwr8 ppc64le-pwr9 aarch64-neon x86_64-sse4 x86_64-avx2
+KERNEL(long_key, u32, u32) { EACH d[i] = a[i] + b[i & 31]; return 0; }
+
+// A vector would not start with a period.
+// only: aarch64-sve
+KERNEL(key_out_of_step, u32, u32) { EACH d[i] = a[i] + b[(i + 1) & 3]; return 0; }
+
+// Three iterations share element 0.
+// only: aarch64-sve
+KERNEL(halved_through_zero, u32, u32) { EACH d[i] = a[i] + b[(i - 8) / 2]; return 0; }
+
+// only: aarch64-sve x86_64-avx2
+// x86_64-avx2: tzcnt
+KERNEL(store_some_bytes, u8, u8) { EACH if (a[i] > 40) d[i] = a[i] + k; return 0; }
+
+// only: aarch64-sve x86_64-avx2
+OVERLAPPING(store_some_halves, i16, i16) { EACH if (a[n - i] != k) d[n - i] = k; return 0; }
+
+// aarch64: rbit
+// x86_64: pshufb
+KERNEL(reverse_bits, u16, u16) { EACH d[i] = __builtin_bitreverse16(a[i]); return 0; }
+
+// x86_64-avx2: vpsadbw
+// only: ppc64le-pwr8 ppc64le-pwr9 aarch64-neon aarch64-sve x86_64-avx2
+KERNEL(count_bits, u64, u64) { u64 s = 0; EACH s += __builtin_popcountl(a[i]); return s; }

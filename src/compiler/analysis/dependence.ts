@@ -6,6 +6,7 @@ import { accessedLocation } from './aliasing';
 import { type Evolution, type Expander, Expr, type IntFormat, type Recurrence } from './induction';
 import { abs, divideUp, greater, lesser } from './induction/bounds';
 import type { Loop } from './loops';
+import { findPeriodic, type Periodic } from './periodic';
 
 /** Something to test before the loop, with `Expander.fits`. */
 export interface Assumption {
@@ -21,6 +22,8 @@ export interface Access {
   readonly size: number | undefined;
   /** The address in bytes, if it moves by an invariant step. */
   readonly address: Recurrence | undefined;
+  /** Otherwise, how it moves if it follows the counter in groups. */
+  readonly periodic: Periodic | undefined;
   /** The pointer that `address` is an offset from. */
   readonly base: Value;
   /** `address` is right only if these hold: they say that a narrow index does not wrap around. */
@@ -63,6 +66,7 @@ export function describeAccess(instruction: Instruction, loop: Loop, evolution: 
     pointer,
     size,
     address,
+    periodic: address || !size ? undefined : findPeriodic(written, size, loop, evolution),
     base: evolution.baseOf(pointer, loop.header),
     assumptions: address ? assumptions : [],
   };
@@ -181,6 +185,28 @@ export function addressRange(
   const [low, highest] = isRising ? [start, last] : [last, start];
   const longestStep = abs(step.constant ?? MAX_RANGE_STEP);
   return { base, low, high: highest.plus(BigInt(size)), steps: backEdges, longestStep };
+}
+
+/** The same for an access that has no `address`, but is periodic. A cycle counts whole, however short the loop. */
+export function periodicRange(
+  { periodic, size, base }: Access,
+  loop: Loop,
+  evolution: Evolution,
+): AddressRange | undefined {
+  const { backEdges, max } = evolution.tripCount(loop);
+  if (!periodic || !size || !backEdges || max === undefined || max > 1n << 64n) return undefined;
+  const [period, bytes] = [BigInt(periodic.period), BigInt(size)];
+  const steps =
+    periodic.kind === 'cycles'
+      ? Expr.of(period - 1n)
+      : evolution.quotient(backEdges, period, { bits: 64, signed: false });
+  return {
+    base,
+    low: periodic.start,
+    high: periodic.start.plus(steps.plus(1n).times(bytes)),
+    steps,
+    longestStep: bytes,
+  };
 }
 
 /**

@@ -6,7 +6,7 @@ import { IrFunction } from '../ir/function';
 import { composedIntrinsics, intrinsicName } from '../ir/intrinsics';
 import { flatMap } from '../ir/lists';
 import { Module } from '../ir/module';
-import { functionType, isScalable, type Type, voidType } from '../ir/types';
+import { functionType, intType, isScalable, laneCount, type Type, voidType } from '../ir/types';
 import { Argument, Instruction, type Value } from '../ir/values';
 import type { Price, Sample } from '../passes/capabilities';
 import { CompileError } from './compile-error';
@@ -22,6 +22,10 @@ import type { Target } from './target';
 /** Its empty data layout differs from the targets' only in alignments, which prices do not depend on. */
 const sampleModule = new Module();
 
+/** Two tests, the copy to the frame, and a mispredicted exit. */
+const LANE_LOOP_COST = 20;
+const STORED_LANE_COST = 5;
+
 export function priceOf(target: Target, build: (sample: Sample) => void): Price | undefined {
   const fn = new IrFunction('sample', functionType(voidType, []), sampleModule);
   const block = fn.addBlock('');
@@ -36,10 +40,13 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
     keep: (value: Value) => kept.addOperand(value),
   });
   let needsExpanding = false;
+  let loopedCost = 0;
   for (const instruction of block.instructions().reverse()) {
     if (isTriviallyDead(instruction)) instruction.erase();
     else if (composedIntrinsics.has(intrinsicName(instruction) ?? '')) needsExpanding = true;
-    else if (!isAccepted(instruction, target)) return undefined;
+    else if (isAccepted(instruction, target)) continue;
+    else if (intrinsicName(instruction) === 'masked.store') loopedCost += standInForLoop(instruction, kept);
+    else return undefined;
   }
   if (needsExpanding) expandInstructions(fn, target);
 
@@ -61,13 +68,23 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
     const varyingCount = flatMap(varying, (argument) => l.parts(argument)).filter((phi) => phi.useCount > 0).length;
     const { phis, instructions } = select(generic, target).entry;
     return {
-      cost: costOf(instructions, new Set(phis.slice(0, varyingCount).map((phi) => phi.def))),
-      scalarised: l.scalarised,
+      cost: loopedCost + costOf(instructions, new Set(phis.slice(0, varyingCount).map((phi) => phi.def))),
+      scalarised: l.scalarised || loopedCost > 0,
     };
   } catch (error) {
     if (error instanceof CompileError) return undefined;
     throw error;
   }
+}
+
+/** A sample has no control flow. So this keeps the inputs of the loop that stores the lanes, and prices it half full. */
+function standInForLoop(store: Instruction, kept: Instruction): number {
+  const [data, , mask] = store.operands;
+  const lanes = laneCount(mask.type);
+  kept.addOperand(data);
+  kept.addOperand(Builder.before(store).cast('bitcast', mask, intType(lanes)));
+  store.erase();
+  return LANE_LOOP_COST + (lanes / 2) * STORED_LANE_COST;
 }
 
 function isAccepted(instruction: Instruction, target: Target): boolean {

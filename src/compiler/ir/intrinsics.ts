@@ -44,7 +44,7 @@ export const lanewiseIntrinsics: ReadonlySet<string> = new Set([
   'nearbyint',
 ]);
 
-/** They work lane by lane too, but the code generator first builds them from other instructions. */
+/** They work lane by lane too, but the code generator may first build them from other instructions. */
 export const composedIntrinsics: ReadonlySet<string> = new Set([
   'bitreverse',
   'scmp',

@@ -1,7 +1,7 @@
 /** Masked memory operations for targets that lack them. A lane that is off must not be touched, so each is tested. */
 import { alignmentAtOffset, argumentAlignment } from '../../analysis/dereferenceable';
 import type { Builder } from '../../ir/builder';
-import { constantLanes, intConstant, isAllOnes } from '../../ir/constants';
+import { booleanConstant, constantLanes, intConstant, isAllOnes } from '../../ir/constants';
 import { arrayType, elementOf, i64, intType, laneCount, type ScalarType, type Type, withElement } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { type Expansion, type Expansions, laneOf, openControlFlow, phiOf, range, temporary } from './expansion';
@@ -128,6 +128,37 @@ function accessInLoop(b: Builder, call: Instruction, { kind, addressing, base, m
   return values;
 }
 
+/** From here on, a loop over the lanes that are on is shorter than a branch for each lane, and is mispredicted less. */
+const MIN_LOOPED_LANES = 8;
+
+function storeActiveLanes(b: Builder, call: Instruction, { base, mask, data, align }: Access): void {
+  const element = elementOf(data.type);
+  const all = b.cast('bitcast', b.freeze(mask), intType(laneCount(mask.type)));
+  const bits = b.resize(all, i64, false);
+  const end = openControlFlow(b, call, 'masked');
+  const [whole, test, some, active] = ['all', 'test', 'some', 'lane'].map((name) =>
+    b.fn.addBlock(`masked.${name}`, end),
+  );
+  b.branch(b.icmp('eq', bits, (1n << BigInt(laneCount(mask.type))) - 1n), whole, test);
+  b.moveTo(whole);
+  b.store(data, base, align);
+  b.jump(end);
+  b.moveTo(test);
+  b.branch(b.icmp('eq', bits, 0), end, some);
+  b.moveTo(some);
+  const values = new LaneArray(b, data);
+  b.jump(active);
+
+  b.moveTo(active);
+  const left = phiOf(b, [[bits, some]]);
+  const lane = b.intrinsic('cttz', i64, [left, booleanConstant(true)]);
+  const laneAlign = alignmentAtOffset(align, b.fn.module.layout.allocSize(element));
+  b.store(values.get(lane), b.gep(element, base, [lane]), laneAlign);
+  const rest = b.and(left, b.add(left, -1));
+  left.addIncoming(rest, active);
+  b.branch(b.icmp('eq', rest, 0), end, active);
+}
+
 function maskedAccess(kind: 'load' | 'store', addressing: Addressing): Expansion {
   return (b, call) => {
     const pointerIndex = kind === 'load' ? 0 : 1;
@@ -144,6 +175,13 @@ function maskedAccess(kind: 'load' | 'store', addressing: Addressing): Expansion
       const values = accessInLoop(b, call, { kind, addressing, base, mask, data, align });
       b.moveBefore(call);
       return kind === 'load' ? values.whole() : undefined;
+    }
+
+    const fillsItsPlace = element.kind !== 'int' || element.bits === 8 * size;
+    const isLooped = laneCount(mask.type) >= MIN_LOOPED_LANES && !constantLanes(mask);
+    if (isLooped && kind === 'store' && addressing === 'contiguous' && fillsItsPlace) {
+      storeActiveLanes(b, call, { kind, addressing, base, mask, data, align });
+      return undefined;
     }
 
     const isPacked = addressing === 'packed';

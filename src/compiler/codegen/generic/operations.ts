@@ -65,6 +65,8 @@ export type Operation =
   | 'cttz'
   | 'bswap'
   | 'rotl'
+  // Expanded before legalising, where the type has no rule.
+  | 'bitreverse'
   | 'sadd.sat'
   | 'uadd.sat'
   | 'ssub.sat'

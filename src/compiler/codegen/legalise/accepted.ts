@@ -14,11 +14,12 @@
  * - The intrinsics for which `lowersIntrinsic` holds.
  */
 import { intrinsicName, lanewiseIntrinsics } from '../../ir/intrinsics';
-import { elementOf } from '../../ir/types';
+import { elementBits, elementOf, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { vectorOf } from '../machine-types';
 import { rulesOf } from '../rule-table';
 import type { Target } from '../target';
+import { isPacked } from './forms';
 import { indexedAddresses } from './masked';
 
 const alwaysLowered: ReadonlySet<string> = new Set([
@@ -44,6 +45,7 @@ const maskedOperations = {
 export function lowersIntrinsic(call: Instruction, target: Target): boolean {
   const name = intrinsicName(call) ?? '';
   if (alwaysLowered.has(name) || rulesOf(target).knows(`intrinsic.${name}`)) return true;
+  if (name === 'bitreverse') return reversesBits(call.type, target);
   if (!Object.hasOwn(maskedOperations, name)) return false;
 
   const element = elementOf(call.type.kind === 'void' ? call.operands[0].type : call.type);
@@ -55,6 +57,12 @@ export function lowersIntrinsic(call: Instruction, target: Target): boolean {
   return rulesOf(target).has(maskedOperations[name as keyof typeof maskedOperations], type, undefined, {
     immediate: 1,
   });
+}
+
+function reversesBits(type: Type, target: Target): boolean {
+  const bits = elementBits(type);
+  if (type.kind === 'int') return (bits === 32 || bits === 64) && rulesOf(target).has('bitreverse', `i${bits}`);
+  return isPacked(type) && bits > 1 && rulesOf(target).has('bitreverse', vectorOf(128, bits));
 }
 
 export function lowersAtomic(rmw: Instruction, target: Target): boolean {

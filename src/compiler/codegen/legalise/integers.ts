@@ -127,6 +127,8 @@ function compute(g: GenericBuilder, name: string, bits: number, [a, b, c]: Limbs
       const stop = spare === 0 ? 0n : 1n << BigInt(shapeOf[top.type].bits - spare);
       return count(countZeros(g, 'cttz', a.with(-1, g.binary('or', top, stop)).toReversed()));
     }
+    case 'bitreverse':
+      return [g.unary(name, a[0])];
     case 'bswap': {
       const swapped = a.map((limb) => g.unary('bswap', limb)).reverse();
       return isWide ? shiftLimbs(g, 'lshr', swapped, g.constant('i64', spare)) : [g.shift('lshr', swapped[0], spare)];

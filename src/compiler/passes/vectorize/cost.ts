@@ -64,6 +64,8 @@ export function priceVectorBody(settings: BodySettings, shape: Shape): (Price & 
         step: stepOf(address?.step.constant),
       }),
       firstAddress: ({ pointer }) => sample.invariant(pointer.type),
+      index: () => sample.varying(i64),
+      periodStart: ({ pointer }) => sample.invariant(pointer.type),
       carry: (initial) => ({ value: sample.varying(initial.type), close: sample.keep }),
     };
     const body = new VectorBody(settings, shape, frame, false);

@@ -120,7 +120,9 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext): Rewri
 
   const [shape] = plan.shapes;
   const pays = target.prefersAlignment && (facts.constantTrips ?? 0) >= MIN_TRIPS_TO_PEEL;
-  const mayPeel = !shape.predicated && (options.peel === 'auto' ? pays : options.peel === 'always');
+  // Peeling would start the vectors in the middle of a period.
+  const canPeel = !shape.predicated && !facts.streams.some(({ kind }) => kind === 'periodic');
+  const mayPeel = canPeel && (options.peel === 'auto' ? pays : options.peel === 'always');
   const peeling = mayPeel ? choosePeeling(facts, shape.lanes, target.vectorBits / 8, evolution) : undefined;
   explainSuccess(context, facts, decision, plan, peeling);
   context.count('loopsVectorised');

@@ -1,6 +1,6 @@
 /** What stands between a loop and one mode on one target. */
 import { nameOf } from '../../ir/printer';
-import type { ScalarType } from '../../ir/types';
+import { i32, type ScalarType } from '../../ir/types';
 import type { Capabilities, VectorFeature } from '../capabilities';
 import type { Suggestion } from '../pass';
 import { strictObstacles } from './analyse';
@@ -32,6 +32,9 @@ export function targetObstacles(
   for (const stream of facts.streams) {
     const feature = featureFor(stream, predicated);
     if (!feature || target.has(feature, stream.element, scalable)) continue;
+    // Masked moves of words come with a cheap way from a mask to its bits, by which narrower lanes are stored in a loop.
+    const isLooped = feature === 'masked.store' && !predicated && stream.element.kind === 'int';
+    if (isLooped && target.has(feature, i32, false)) continue;
     const access = describeAccessInWords(stream.lowest);
     const lack = `${target.name} has no ${feature.replace('.', ' ')} of ${stream.element.text}`;
     const harm = stream.isWrite ? 'write memory that the program leaves alone' : 'read memory that may not exist';

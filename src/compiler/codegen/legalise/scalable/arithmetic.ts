@@ -81,9 +81,11 @@ const floatOperations: Readonly<Record<string, Operation>> = {
 /** What needs lanes of exactly the element's width. */
 const exactOperations: Readonly<Record<string, Operation>> = {
   ...Object.fromEntries(
-    ['sadd.sat', 'uadd.sat', 'ssub.sat', 'usub.sat', 'ctlz', 'bswap'].map((name) => [name, name as Operation]),
+    ['sadd.sat', 'uadd.sat', 'ssub.sat', 'usub.sat', 'ctlz', 'bswap', 'bitreverse'].map((name) => [
+      name,
+      name as Operation,
+    ]),
   ),
-  bitreverse: Scalable.bitreverse,
 };
 
 function binary(g: GenericBuilder, op: Operation, a: Node, b: Node): Node {
@@ -158,7 +160,7 @@ export function intLanewise(g: GenericBuilder, name: string, bits: number, input
     case 'ctpop':
       return g.unary(name, extended(a, name === 'abs'));
     case 'cttz': {
-      const reversed = atOwnWidth(g, Scalable.bitreverse, bits, [a]);
+      const reversed = atOwnWidth(g, 'bitreverse', bits, [a]);
       return reversed && atOwnWidth(g, 'ctlz', bits, [reversed]);
     }
     case 'fshl':

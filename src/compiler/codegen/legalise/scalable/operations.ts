@@ -38,7 +38,6 @@ export const Scalable = {
   odd: 'scalable.odd',
   /** Signed division by 2 to the power of `immediate`. */
   divideByPower: 'scalable.sdiv.power',
-  bitreverse: 'scalable.bitreverse',
   minimum: 'scalable.minimum',
   maximum: 'scalable.maximum',
   /** `gather` and `scatter` with unsigned 32-bit indices. */

@@ -22,9 +22,10 @@ const MAX_FULL_STRIDE = 8;
 export interface Stream {
   /**
    * `uniform` stays at one address. `strided` takes `stride` elements an iteration, its members being some of them.
-   * `scattered` is anything else. The members of the others are stores to one address, on different paths.
+   * `periodic` loads `a[i / 4]` or `a[i % 4]`. `scattered` is anything else. The members of the others are stores to one
+   * address, on different paths.
    */
-  readonly kind: 'forward' | 'backward' | 'uniform' | 'strided' | 'scattered';
+  readonly kind: 'forward' | 'backward' | 'uniform' | 'strided' | 'periodic' | 'scattered';
   readonly element: ScalarType;
   readonly isWrite: boolean;
   readonly stride: number;
@@ -93,6 +94,7 @@ class StreamFinder {
     const stride = step === undefined ? Number.NaN : Number(step) / (access.size ?? 1);
     const kind = stride === 1 ? 'forward' : stride === -1 ? 'backward' : stride === 0 ? 'uniform' : 'scattered';
     const isConditional = this.control.isConditional(access.instruction);
+    if (access.periodic && !access.isWrite && !isConditional) return singleStream(access, 'periodic', false);
     const alone = singleStream(access, kind, isConditional && (access.isWrite || !this.isSafeToLoad(access)));
     const peers = this.accesses.filter(
       (other) =>

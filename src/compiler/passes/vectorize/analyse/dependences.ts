@@ -1,6 +1,12 @@
 /** Which reorderings of memory accesses are safe, and which can be made so by a test before the loop. */
 
-import { type Access, type AddressRange, addressRange, dependenceBetween } from '../../../analysis/dependence';
+import {
+  type Access,
+  type AddressRange,
+  addressRange,
+  dependenceBetween,
+  periodicRange,
+} from '../../../analysis/dependence';
 import type { Evolution, Expr } from '../../../analysis/induction';
 import { flatMap } from '../../../ir/lists';
 import { nameOf } from '../../../ir/printer';
@@ -135,7 +141,11 @@ function overlapTest(
   if (gap && step !== undefined && first.size === second.size && Math.abs(Number(step)) === first.size) {
     return { kind: 'gap', gap, step, first, second, description: `${b} does not start within one vector after ${a}` };
   }
-  const [low, high] = [first, second].map((access) => addressRange(access, loop, evolution));
+  // Within one object, as in `d[i % 4] += x`, the test would always fail.
+  if ((first.periodic || second.periodic) && first.base === second.base) return undefined;
+  const [low, high] = [first, second].map((access) =>
+    (access.periodic ? periodicRange : addressRange)(access, loop, evolution),
+  );
   return (
     low && high && { kind: 'ranges', ranges: [low, high], first, second, description: `${a} and ${b} do not overlap` }
   );
@@ -168,10 +178,10 @@ function unknownObstacle(first: Access, second: Access, gap: Expr | undefined): 
     const message = `Every iteration passes a value to the next through memory: ${pair} stay at one address.`;
     return { at, code: 'dependence', message };
   }
-  const cause =
-    first.address && second.address
-      ? 'their ranges cannot be computed before the loop'
-      : 'an address depends on the data';
+  let cause = 'an address depends on the data';
+  if (first.address && second.address) cause = 'their ranges cannot be computed before the loop';
+  else if ([first, second].every(({ address, periodic }) => address || periodic))
+    cause = 'several iterations share an element';
   return {
     at,
     code: 'unknown-dependence',

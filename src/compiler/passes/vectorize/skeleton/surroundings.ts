@@ -104,6 +104,8 @@ export class Surroundings {
       step: (phi) => this.stepOf(phi),
       address: (access) => this.addressAt(access, index, inside),
       firstAddress: (access) => this.addressAt(access, from.index, outside).pointer,
+      index: () => index,
+      periodStart: ({ base }, start) => this.expander.pointer(start, base),
       carry: (initial, name) => {
         const phi = inside.phi(initial.type, name);
         phi.addIncoming(initial, outside.block);

@@ -175,7 +175,10 @@ function sumIdiomOf({ term }: Step, { narrower, target, shape }: VectorBody): Su
       (sign) => hasDot(sign) && factors.every((factor) => narrower.fits(factor, bits, sign)),
     );
     const isCount = source?.operands[0].type === i1;
-    if (signed !== undefined && !isCount) return { kind: 'dot', a: factors[0], b: factors[1], signed, bits };
+    // A small value that is computed in wide lanes would be packed only to be widened again.
+    const isBornWide = factors.length === 1 && narrower.sourceBits(term) >= sumBits;
+    if (signed !== undefined && !isCount && !isBornWide)
+      return { kind: 'dot', a: factors[0], b: factors[1], signed, bits };
   }
   return undefined;
 }

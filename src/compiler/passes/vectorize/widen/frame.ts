@@ -1,6 +1,7 @@
 /** What surrounds a vector body: a real loop, or a sample that is only priced. */
 
 import type { Access } from '../../../analysis/dependence';
+import type { Expr } from '../../../analysis/induction';
 import type { Builder } from '../../../ir/builder';
 import { intConstant } from '../../../ir/constants';
 import { startsWithDigit } from '../../../ir/printer/names';
@@ -38,6 +39,10 @@ export interface Frame {
   address(access: Access): { readonly pointer: Value; readonly step: Value };
   /** Its address in the first trip, for use outside. */
   firstAddress(access: Access): Value;
+  /** The iterations before this trip, as an `i64`. */
+  index(): Value;
+  /** Where a periodic access starts. */
+  periodStart(access: Access, start: Expr): Value;
   /** A value that one trip hands to the next. */
   carry(initial: Value, name: string): Carried;
 }

@@ -1,6 +1,7 @@
 /** Vector loads and stores. */
 
 import type { Access } from '../../../analysis/dependence';
+import type { Periodic } from '../../../analysis/periodic';
 import { alignAttribute } from '../../../ir/attributes';
 import type { Builder } from '../../../ir/builder';
 import { intOrSplat, poison, zero } from '../../../ir/constants';
@@ -102,6 +103,8 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
   switch (stream.kind) {
     case 'uniform':
       return body.uniformLoad(stream, align);
+    case 'periodic':
+      return periodicLoad(copy, stream, align);
     case 'scattered': {
       let vector: Value = poison(type);
       for (let lane = 0; lane < type.lanes; lane++) {
@@ -145,6 +148,26 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
       );
     }
   }
+}
+
+/** A vector starts at a multiple of its lanes, so it holds whole groups or part of one, and its elements are neighbours. */
+function periodicLoad(copy: Copy, { lowest, element }: Stream, align: number): Value {
+  const { frame, shape } = copy.body;
+  const { lanes } = shape;
+  const { kind, period, start } = lowest.periodic as Periodic;
+  const isInvariant = kind === 'cycles' && period <= lanes;
+  const builder = isInvariant ? frame.outside : copy.builder;
+  let pointer = frame.periodStart(lowest, start);
+  if (!isInvariant) {
+    const first = builder.add(frame.index(), copy.index * lanes);
+    const place = kind === 'cycles' ? builder.and(first, period - 1) : builder.binary('lshr', first, Math.log2(period));
+    pointer = builder.gep(element, pointer, [place]);
+  }
+  const places = listOf(lanes, (lane) => (kind === 'cycles' ? lane % period : Math.floor(lane / period)));
+  const count = places[lanes - 1] + 1;
+  copy.body.idioms.add(kind === 'cycles' ? `a cycle of ${period} elements` : `each element ${period} times`);
+  if (count === 1) return builder.splat(builder.load(element, pointer, align), lanes, false);
+  return builder.shuffle(builder.load(vectorType(element, count), pointer, align), undefined, places);
 }
 
 export function buildStore(copy: Copy, stream: Stream): void {

@@ -91,7 +91,7 @@ export class Narrower {
   }
 
   /** The widest lanes in which the inputs of `value` arrive. */
-  private sourceBits(value: Value, depth = 0): number {
+  sourceBits(value: Value, depth = 0): number {
     const { control, invariants, inductions } = this.facts;
     if (value.kind !== 'instruction' || !control.has(value) || invariants.has(value) || inductions.has(value)) return 0;
     const isSource = value.opcode === 'load' || value.opcode === 'phi' || depth === MAX_SOURCE_DEPTH;

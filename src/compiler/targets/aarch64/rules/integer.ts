@@ -252,4 +252,5 @@ export const integerRules = (): Rule[] => [
   ...sized<Width>('ctlz', intTypes, (size) => unary('clz', size)),
   ...rule('cttz', intTypes, (m, a) => m.emit(unary('clz', width(m)), m.emit(unary('rbit', width(m)), a))),
   ...sized<Width>('bswap', intTypes, (size) => unary('rev', size)),
+  ...sized<Width>('bitreverse', intTypes, (size) => unary('rbit', size)),
 ];

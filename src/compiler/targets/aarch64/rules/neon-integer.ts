@@ -105,11 +105,10 @@ const countBits: Lowering = (m, a) => {
   return counts;
 };
 
-const countTrailingZeros: Lowering = (m, a) => {
+function reverseBits(m: Selector, a: Node): Reg {
   const size = laneSize(m);
-  const reversed = m.emit(vectorUnary('rbit', 8), size === 8 ? a : m.emit(reverseWithin(size, 8), a));
-  return m.emit(vectorUnary('clz', size), reversed);
-};
+  return m.emit(vectorUnary('rbit', 8), size === 8 ? a : m.emit(reverseWithin(size, 8), a));
+}
 
 const zeroTests: Partial<Record<Predicate, ZeroTest>> = {
   eq: 'eq',
@@ -195,7 +194,8 @@ export const neonIntegerRules = (): Rule[] => [
 
   ...rule('ctpop', intVectors128, countBits),
   ...sized('ctlz', narrowVectors, (size: Size) => vectorUnary('clz', size)),
-  ...rule('cttz', narrowVectors, countTrailingZeros),
+  ...rule('cttz', narrowVectors, (m, a) => m.emit(vectorUnary('clz', laneSize(m)), reverseBits(m, a))),
+  ...rule('bitreverse', intVectors128, (m, a) => reverseBits(m, a)),
   ...sized('bswap', ['v8i16', 'v4i32', 'v2i64'], (size: Size) => reverseWithin(size, 8)),
 
   ...rule('icmp', intVectors128, (m, a, b) => compareIntegers(m, m.node.predicate as IntPredicate, a, b)),

@@ -77,7 +77,7 @@ const floatBinaries = {
 
 const binaries: Partial<Record<Operation, Names>> = { ...intBinaries, ...divisions, ...floatBinaries };
 
-const intUnaries = { abs: 'abs', ctlz: 'clz', ctpop: 'cnt', bswap: 'revb', 'scalable.bitreverse': 'rbit' } as const;
+const intUnaries = { abs: 'abs', ctlz: 'clz', ctpop: 'cnt', bswap: 'revb', bitreverse: 'rbit' } as const;
 const unaries: Partial<Record<Operation, UnaryName>> = { ...intUnaries, ...floatUnaryNames };
 
 /** Whether overwriting its register needs no copy. Constants and splats are likely to be kept across a loop. */

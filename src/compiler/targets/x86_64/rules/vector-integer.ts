@@ -102,15 +102,35 @@ function multiplyHighWords(unit: Unit, multiply: VectorFamily): Lowering {
   };
 }
 
-/** Looks up the count of each four bits in a table, and then adds up the bytes of each lane. */
+/** For each byte, the sum of what two tables say of its low and its high four bits. */
+function lookUpNibbles(m: Selector, unit: Unit, value: Reg, low: readonly number[], high = low): Reg {
+  const tableOf = (entries: readonly number[]): Reg =>
+    m.constant(unit.int(8), repeatLane(joinLanes(entries.map(BigInt), 8), 128, unit.bits / 128));
+  const lowTable = tableOf(low);
+  const lowNibbles = unit.splat(m, 8, 0x0f);
+  const lookUp = (table: Reg, source: Reg): Reg =>
+    unit.emit(m, pshufb, table, unit.emit(m, rows.bitAnd.int, source, lowNibbles));
+  return unit.emit(
+    m,
+    rows.padd[8],
+    lookUp(lowTable, value),
+    lookUp(high === low ? lowTable : tableOf(high), unit.emit(m, rows.psrl.immediate[16], value, 4)),
+  );
+}
+
+const NIBBLE_COUNTS = maskOf(16, (nibble) => countOnes(BigInt(nibble)));
+const REVERSED_NIBBLES = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
+
+function reverseBits(m: Selector, unit: Unit, a: Node): Reg {
+  const bytes = laneBitsOf(a) === 8 ? m.reg(a) : swapBytes(m, unit, a);
+  const movedUp = REVERSED_NIBBLES.map((nibble) => nibble << 4);
+  return lookUpNibbles(m, unit, bytes, movedUp, REVERSED_NIBBLES);
+}
+
+/** Counts the bits of each byte, and then adds up the bytes of each lane. */
 function countBits(m: Selector, unit: Unit, a: Node): Reg {
   const bits = laneBitsOf(a);
-  const value = m.reg(a);
-  const counts = maskOf(16, (nibble) => countOnes(BigInt(nibble))).map(BigInt);
-  const table = m.constant(unit.int(8), repeatLane(joinLanes(counts, 8), 128, unit.bits / 128));
-  const lowNibbles = unit.splat(m, 8, 0x0f);
-  const lookUp = (source: Reg): Reg => unit.emit(m, pshufb, table, unit.emit(m, rows.bitAnd.int, source, lowNibbles));
-  const bytes = unit.emit(m, rows.padd[8], lookUp(value), lookUp(unit.emit(m, rows.psrl.immediate[16], value, 4)));
+  const bytes = lookUpNibbles(m, unit, m.reg(a), NIBBLE_COUNTS);
   if (bits === 8) return bytes;
   if (bits === 64) return unit.emit(m, rows.psadbw, bytes, unit.zero(m));
   const pairs = unit.emit(m, rows.padd[8], unit.emit(m, rows.psll.immediate[16], bytes, 8), bytes);
@@ -179,6 +199,7 @@ export function vectorIntegerRules(unit: Unit): Rule[] {
 
     rule('ctpop', unit.ints, (m, a) => countBits(m, unit, a)),
     rule('ctlz', unit.int(32), (m, a) => countLeadingZeros(m, unit, a)),
+    rule('bitreverse', unit.ints, (m, a) => reverseBits(m, unit, a)),
     rule('bswap', unit.ints.slice(1), (m, a) => swapBytes(m, unit, a)),
   ].flat();
 }
