@@ -94,3 +94,26 @@ loop:
 exit:
   ret void
 }
+
+; The fields are joined in wide lanes, and packed once.
+; ir: /or <\d+ x i32>/
+; no-ir: /or <\d+ x i16>/
+define void @pack_fields(ptr noalias %d, ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %from = getelementptr inbounds i32, ptr %a, i64 %i
+  %x = load i32, ptr %from
+  %red = lshr i32 %x, 8
+  %blue = lshr i32 %x, 3
+  %both = or i32 %red, %blue
+  %y = trunc i32 %both to i16
+  %to = getelementptr inbounds i16, ptr %d, i64 %i
+  store i16 %y, ptr %to
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

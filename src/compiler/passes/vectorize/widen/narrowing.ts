@@ -15,6 +15,7 @@ export interface Narrowing {
 
 const LANE_WIDTHS = [8, 16, 32];
 const MAX_SOURCE_DEPTH = 6;
+const CHEAP_AT_ANY_WIDTH: ReadonlySet<string> = new Set(['add', 'sub', 'and', 'or', 'xor']);
 
 export class Narrower {
   constructor(private readonly facts: LoopFacts) {}
@@ -26,6 +27,9 @@ export class Narrower {
 
   /** `wanted` is less than the instruction's own width. Undefined if only that will do. */
   operation(instruction: Instruction, wanted: number): Narrowing | undefined {
+    // One pack of the result is cheaper than one of each operand.
+    const { opcode, operands } = instruction;
+    if (CHEAP_AT_ANY_WIDTH.has(opcode) && operands.every((operand) => this.needsPacking(operand))) return undefined;
     for (const bits of LANE_WIDTHS) {
       if (bits < wanted || bits >= elementBits(instruction.type)) continue;
       const operation = this.operationIn(instruction, bits, wanted);
@@ -97,6 +101,18 @@ export class Narrower {
     const isSource = value.opcode === 'load' || value.opcode === 'phi' || depth === MAX_SOURCE_DEPTH;
     if (isSource || value.type.kind !== 'int') return elementBits(value.type);
     return value.operands.reduce((widest, operand) => Math.max(widest, this.sourceBits(operand, depth + 1)), 0);
+  }
+
+  /** Whether it comes only from loads of its own width, through cheap operations. */
+  private needsPacking(value: Value, depth = 0): boolean {
+    const { control, invariants } = this.facts;
+    const varies = (one: Value): boolean => one.kind === 'instruction' && control.has(one) && !invariants.has(one);
+    if (value.kind !== 'instruction' || !varies(value) || depth === MAX_SOURCE_DEPTH) return false;
+    const { opcode, operands } = value;
+    if (opcode === 'load') return true;
+    const isShift = (opcode === 'shl' || opcode === 'lshr' || opcode === 'ashr') && operands[1].kind === 'int';
+    if (!isShift && !CHEAP_AT_ANY_WIDTH.has(opcode)) return false;
+    return operands.every((operand) => !varies(operand) || this.needsPacking(operand, depth + 1));
   }
 
   private operationIn(instruction: Instruction, bits: number, wanted: number): string | undefined {
