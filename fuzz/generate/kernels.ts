@@ -78,6 +78,8 @@ class Kernel {
     const isOdd = (): boolean => random.chance(this.irregularity / 5);
     let index = stride > 1 ? w.binary('mul nsw', inner, stride) : inner;
     if (isOdd()) index = w.binary('sub nsw', splat(inner.type, MAX_COUNT), inner);
+    if (stride > 1 && isOdd())
+      index = w.binary('mul nsw', w.binary('sub nsw', splat(inner.type, MAX_COUNT), inner), stride);
     if (isOdd()) index = splat(inner.type, 0);
     if (isOdd()) index = inner;
     if (isOdd())

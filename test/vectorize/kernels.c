@@ -211,3 +211,25 @@ KERNEL(reverse_bits, u16, u16) { EACH d[i] = __builtin_bitreverse16(a[i]); retur
 // x86_64-avx2: vpsadbw
 // only: ppc64le-pwr8 ppc64le-pwr9 aarch64-neon aarch64-sve x86_64-avx2
 KERNEL(count_bits, u64, u64) { u64 s = 0; EACH s += __builtin_popcountl(a[i]); return s; }
+
+// uses: stride 2
+// only: ppc64le-pwr8 ppc64le-pwr9 aarch64-neon x86_64-sse4 x86_64-avx2
+OVERLAPPING(pairs_from_the_end, u16, u16) { EACH d[i] = a[2 * (n - i)] - a[2 * (n - i) + 1]; return 0; }
+
+// uses: stride 3
+// only: ppc64le-pwr8 ppc64le-pwr9 aarch64-neon x86_64-sse4 x86_64-avx2
+OVERLAPPING(triples_downwards, u8, u8) {
+  for (i64 i = n - 1; i >= 0; i--) { u8 x = a[i]; d[3 * i] = x; d[3 * i + 1] = x + 1; d[3 * i + 2] = x ^ k; }
+  return 0;
+}
+
+// uses: stride 2
+// only: ppc64le-pwr8 ppc64le-pwr9 aarch64-neon x86_64-sse4 x86_64-avx2
+KERNEL(pairs_in_place_downwards, u16, u16) {
+  for (i64 i = n - 1; i >= 0; i--) { u16 x = d[2 * i], y = d[2 * i + 1]; d[2 * i] = x + y; d[2 * i + 1] = x - y; }
+  return 0;
+}
+
+KERNEL(leading_zeros_u16, u16, u16) { EACH d[i] = __builtin_clzg((u16)(a[i] >> (b[i] & 15)), 16); return 0; }
+
+KERNEL(leading_zeros_u8, u8, u8) { EACH d[i] = __builtin_clzg(a[i], 8); return 0; }

@@ -206,7 +206,11 @@ function withUnrolling({ facts, target }: BodySettings, shape: Shape, cost: numb
     (sum, { phi }) => sum + Math.ceil((lanes * laneBitsOf(phi.type)) / target.vectorBits),
     0,
   );
-  const usual = cost <= 10 ? 4 : cost <= 24 ? 2 : 1;
+  // Each lane of such an access keeps its offset in a general register.
+  const hasVariableStride = facts.streams.some(
+    ({ lowest }) => lowest.address && lowest.address.step.constant === undefined,
+  );
+  const usual = hasVariableStride ? 1 : cost <= 10 ? 4 : cost <= 24 ? 2 : 1;
   let unroll = wishes.unroll || (facts.constantTrips ? Math.min(usual, Math.floor(trips / lanes)) : usual);
   const isCrowded = (): boolean => !wishes.unroll && accumulators * unroll > target.vectorRegisters / 2;
   while (unroll > 1 && (lanes * unroll > trips || isCrowded())) unroll = Math.floor(unroll / 2);

@@ -74,6 +74,10 @@ export function singleStream(access: Access, kind: Stream['kind'], needsMask: bo
   };
 }
 
+export function runsDown({ lowest }: Stream): boolean {
+  return (lowest.address?.step.constant ?? 0n) < 0n;
+}
+
 function mayBePoison({ terms }: Expr): boolean {
   return terms.some(({ factors }) =>
     factors.some((atom) =>
@@ -100,8 +104,9 @@ class StreamFinder {
       (other) =>
         !taken.has(other) && other.isWrite === access.isWrite && accessedType(other.instruction) === alone.element,
     );
-    if (Number.isInteger(stride) && stride >= 2 && stride <= MAX_FULL_STRIDE && !isConditional) {
-      return this.interleaved(alone, stride, peers) ?? alone;
+    const fields = Math.abs(stride);
+    if (Number.isInteger(fields) && fields >= 2 && fields <= MAX_FULL_STRIDE && !isConditional) {
+      return this.interleaved(alone, fields, peers) ?? alone;
     }
     // The mask that keeps off the lanes that are not wanted keeps off the other fields too.
     if (Number.isInteger(stride) && stride >= 2 && stride <= MAX_STRIDE && alone.needsMask && !access.isWrite)
@@ -115,7 +120,10 @@ class StreamFinder {
     return gap === undefined ? undefined : Number(gap);
   }
 
-  /** A store would write the fields that it skips, so stores must cover them all. */
+  /**
+   * A store would write the fields that it skips, so stores must cover them all. So must loads that run down, whose very
+   * first vector would read past the end.
+   */
   private interleaved(first: Stream, stride: number, peers: readonly Access[]): Stream | undefined {
     let found: { access: Access; field: number }[] = [];
     for (const access of peers) {
@@ -127,7 +135,7 @@ class StreamFinder {
       if (this.canMoveTogether(grown.map((member) => member.access))) found = grown;
     }
     const isFull = new Set(found.map(({ field }) => field)).size === stride;
-    if (!isFull && (first.isWrite || stride > MAX_STRIDE)) return undefined;
+    if (!isFull && (first.isWrite || stride > MAX_STRIDE || runsDown(first))) return undefined;
     const least = found.reduce((a, b) => (b.field < a.field ? b : a));
     const members = found.map(({ access, field }) => ({ access, field: field - least.field }));
     const at = members[first.isWrite ? members.length - 1 : 0].access.instruction;

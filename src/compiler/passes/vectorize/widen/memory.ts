@@ -8,7 +8,7 @@ import { intOrSplat, poison, zero } from '../../../ir/constants';
 import { bigintOf, listOf } from '../../../ir/lists';
 import { i1, type Type, type VectorType, vectorType, voidType, withElement } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
-import { type Stream, singleStream } from '../analyse/accesses';
+import { runsDown, type Stream, singleStream } from '../analyse/accesses';
 import { computeInMemoryOrder, interleave, MAX_SHUFFLED_FIELDS } from './records';
 import type { Copy } from './values';
 
@@ -39,7 +39,7 @@ function addressInLane(copy: Copy, access: Access, lane: Value | number): Value 
 
 function startOf(stream: Stream, copy: Copy): Value {
   const { frame, laneCount } = copy.body;
-  return addressInLane(copy, stream.lowest, stream.kind === 'backward' ? frame.outside.sub(laneCount, 1) : 0);
+  return addressInLane(copy, stream.lowest, runsDown(stream) ? frame.outside.sub(laneCount, 1) : 0);
 }
 
 export function buildReversal(builder: Builder, vector: Value): Value {
@@ -134,7 +134,7 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
         builder.shuffle(
           whole,
           undefined,
-          listOf(type.lanes, (lane) => lane * stream.stride + field),
+          listOf(type.lanes, (lane) => (runsDown(stream) ? type.lanes - 1 - lane : lane) * stream.stride + field),
         ),
       );
     }
@@ -201,7 +201,16 @@ export function buildStore(copy: Copy, stream: Stream): void {
       );
       const inMemoryOrder = body.shape.inMemoryOrder || stream.stride > MAX_SHUFFLED_FIELDS;
       if (inMemoryOrder) body.idioms.add('fields in memory order');
-      builder.store((inMemoryOrder ? computeInMemoryOrder : interleave)(builder, fields), startOf(stream, copy), align);
+      const records = (inMemoryOrder ? computeInMemoryOrder : interleave)(builder, fields);
+      const { stride } = stream;
+      const ordered = runsDown(stream)
+        ? builder.shuffle(
+            records,
+            undefined,
+            listOf(lanes * stride, (lane) => (lanes - 1 - Math.floor(lane / stride)) * stride + (lane % stride)),
+          )
+        : records;
+      builder.store(ordered, startOf(stream, copy), align);
       return;
     }
     default: {

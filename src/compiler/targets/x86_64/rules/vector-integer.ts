@@ -102,8 +102,15 @@ function multiplyHighWords(unit: Unit, multiply: VectorFamily): Lowering {
   };
 }
 
-/** For each byte, the sum of what two tables say of its low and its high four bits. */
-function lookUpNibbles(m: Selector, unit: Unit, value: Reg, low: readonly number[], high = low): Reg {
+/** For each byte, joins what two tables say of its low and its high four bits. */
+function lookUpNibbles(
+  m: Selector,
+  unit: Unit,
+  join: VectorFamily,
+  value: Reg,
+  low: readonly number[],
+  high = low,
+): Reg {
   const tableOf = (entries: readonly number[]): Reg =>
     m.constant(unit.int(8), repeatLane(joinLanes(entries.map(BigInt), 8), 128, unit.bits / 128));
   const lowTable = tableOf(low);
@@ -112,7 +119,7 @@ function lookUpNibbles(m: Selector, unit: Unit, value: Reg, low: readonly number
     unit.emit(m, pshufb, table, unit.emit(m, rows.bitAnd.int, source, lowNibbles));
   return unit.emit(
     m,
-    rows.padd[8],
+    join,
     lookUp(lowTable, value),
     lookUp(high === low ? lowTable : tableOf(high), unit.emit(m, rows.psrl.immediate[16], value, 4)),
   );
@@ -124,13 +131,13 @@ const REVERSED_NIBBLES = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
 function reverseBits(m: Selector, unit: Unit, a: Node): Reg {
   const bytes = laneBitsOf(a) === 8 ? m.reg(a) : swapBytes(m, unit, a);
   const movedUp = REVERSED_NIBBLES.map((nibble) => nibble << 4);
-  return lookUpNibbles(m, unit, bytes, movedUp, REVERSED_NIBBLES);
+  return lookUpNibbles(m, unit, rows.bitOr.int, bytes, movedUp, REVERSED_NIBBLES);
 }
 
 /** Counts the bits of each byte, and then adds up the bytes of each lane. */
 function countBits(m: Selector, unit: Unit, a: Node): Reg {
   const bits = laneBitsOf(a);
-  const bytes = lookUpNibbles(m, unit, m.reg(a), NIBBLE_COUNTS);
+  const bytes = lookUpNibbles(m, unit, rows.padd[8], m.reg(a), NIBBLE_COUNTS);
   if (bits === 8) return bytes;
   if (bits === 64) return unit.emit(m, rows.psadbw, bytes, unit.zero(m));
   const pairs = unit.emit(m, rows.padd[8], unit.emit(m, rows.psll.immediate[16], bytes, 8), bytes);
@@ -148,6 +155,16 @@ function countLeadingZeros(m: Selector, unit: Unit, a: Node): Reg {
   const exponent = unit.emit(m, rows.psrl.immediate[32], unit.emit(m, cvtdq2ps, unrounded), 23);
   const count = unit.emit(m, rows.psubus[16], unit.splat(m, 32, 127 + 31), exponent);
   return unit.emit(m, rows.pmins[16], count, unit.splat(m, 32, 32));
+}
+
+/** The least of the counts that each four bits would give alone, where four zeros give the width of the lane. */
+function countLeadingZerosByTable(m: Selector, unit: Unit, a: Node): Reg {
+  const bits = laneBitsOf(a);
+  const counts = (above: number) => maskOf(16, (nibble) => (nibble === 0 ? bits : above + Math.clz32(nibble) - 28));
+  const bytes = lookUpNibbles(m, unit, rows.pminu[8], m.reg(a), counts(4), counts(0));
+  if (bits === 8) return bytes;
+  const low = unit.emit(m, rows.padd[8], bytes, unit.splat(m, 16, 8));
+  return unit.emit(m, rows.pminu[8], unit.emit(m, rows.psrl.immediate[16], bytes, 8), low);
 }
 
 function swapBytes(m: Selector, unit: Unit, a: Node): Reg {
@@ -198,6 +215,7 @@ export function vectorIntegerRules(unit: Unit): Rule[] {
     rule('mulh.u', unit.int(32), multiplyHighWords(unit, rows.pmuludq)),
 
     rule('ctpop', unit.ints, (m, a) => countBits(m, unit, a)),
+    rule('ctlz', unit.ints.slice(0, 2), (m, a) => countLeadingZerosByTable(m, unit, a)),
     rule('ctlz', unit.int(32), (m, a) => countLeadingZeros(m, unit, a)),
     rule('bitreverse', unit.ints, (m, a) => reverseBits(m, unit, a)),
     rule('bswap', unit.ints.slice(1), (m, a) => swapBytes(m, unit, a)),
