@@ -1,6 +1,6 @@
 /** Vite's `build.license` sees the page's bundle alone. This adds what else the site ships. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Plugin } from 'vite';
 
 export const LICENCES_FILE = 'third-party-licences.md';
@@ -9,7 +9,10 @@ export const LICENCES_FILE = 'third-party-licences.md';
 const MONACO_NOTICES = 'node_modules/monaco-editor/ThirdPartyNotices.txt';
 const PACKAGE_FOLDER = /^[^\0]*\/node_modules\/(?:@[^/]+\/)?[^/]+/;
 
-const workerPackages = new Set<string>();
+/** The service worker is bundled apart, by Workbox. */
+const SERVICE_WORKER_PACKAGES = ['core', 'precaching', 'routing', 'strategies'];
+
+const workerPackages = new Set(SERVICE_WORKER_PACKAGES.map((name) => resolve(`node_modules/workbox-${name}`)));
 
 /** For each worker's build. */
 export const noteWorkerPackages: Plugin = {

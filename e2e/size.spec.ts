@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { LICENCES_FILE } from '../build/licences';
 import { firstViewBytes, siteBytes } from './support/size';
@@ -13,5 +13,9 @@ test('the site has the licences of what the page and its workers bundle, and doe
   for (const name of ['react', 'monaco-editor', '@dagrejs/dagre', 'diff', 'pure-rand']) {
     expect(licences).toContain(`## ${name} - `);
   }
+  const workbox = readdirSync('dist').find((name) => name.startsWith('workbox-'));
+  const modules = [...readFileSync(`dist/${workbox}`, 'utf8').matchAll(/workbox:([a-z-]+):/g)];
+  expect(modules.length).toBeGreaterThan(0);
+  for (const [, name] of modules) expect(licences).toContain(`## workbox-${name} - `);
   expect(readFileSync('dist/sw.js', 'utf8')).not.toContain(LICENCES_FILE);
 });
