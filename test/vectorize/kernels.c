@@ -233,3 +233,7 @@ KERNEL(pairs_in_place_downwards, u16, u16) {
 KERNEL(leading_zeros_u16, u16, u16) { EACH d[i] = __builtin_clzg((u16)(a[i] >> (b[i] & 15)), 16); return 0; }
 
 KERNEL(leading_zeros_u8, u8, u8) { EACH d[i] = __builtin_clzg(a[i], 8); return 0; }
+
+// uses: each element 2 times
+// only: ppc64le-pwr8 ppc64le-pwr9 aarch64-neon x86_64-sse4 x86_64-avx2
+KERNEL(stretch_in_place, u32, u32) { EACH d[i + 4 * k] = d[i / 2] + 1; return 0; }

@@ -4,6 +4,7 @@ import type { Builder } from '../../ir/builder';
 import { booleanConstant, constantLanes, intConstant, isAllOnes } from '../../ir/constants';
 import { arrayType, elementOf, i64, intType, laneCount, type ScalarType, type Type, withElement } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
+import { CompileError } from '../compile-error';
 import { type Expansion, type Expansions, laneOf, openControlFlow, phiOf, range, temporary } from './expansion';
 
 /** How the lanes lie in memory: side by side, anywhere, or side by side but only those that are on. */
@@ -167,6 +168,10 @@ function maskedAccess(kind: 'load' | 'store', addressing: Addressing): Expansion
     const element: Type = elementOf(data.type);
     const size = b.fn.module.layout.allocSize(element);
     const align = argumentAlignment(call, pointerIndex);
+    if (addressing !== 'scattered' && element.kind === 'int' && element.bits !== 8 * size) {
+      const reason = 'a vector packs its lanes, and LLVM addresses them as a padded array';
+      throw new CompileError(call.origin, `A masked ${kind} of ${element.text} lanes is not supported: ${reason}.`);
+    }
     if (addressing !== 'scattered' && isAllOnes(mask)) {
       return kind === 'load' ? b.load(data.type, base, align) : b.store(data, base, align);
     }
@@ -177,9 +182,8 @@ function maskedAccess(kind: 'load' | 'store', addressing: Addressing): Expansion
       return kind === 'load' ? values.whole() : undefined;
     }
 
-    const fillsItsPlace = element.kind !== 'int' || element.bits === 8 * size;
     const isLooped = laneCount(mask.type) >= MIN_LOOPED_LANES && !constantLanes(mask);
-    if (isLooped && kind === 'store' && addressing === 'contiguous' && fillsItsPlace) {
+    if (isLooped && kind === 'store' && addressing === 'contiguous') {
       storeActiveLanes(b, call, { kind, addressing, base, mask, data, align });
       return undefined;
     }

@@ -8,6 +8,7 @@ import {
   periodicRange,
 } from '../../../analysis/dependence';
 import type { Evolution, Expr } from '../../../analysis/induction';
+import type { Loop } from '../../../analysis/loops';
 import { flatMap } from '../../../ir/lists';
 import { nameOf } from '../../../ir/printer';
 import type { Instruction } from '../../../ir/values';
@@ -96,7 +97,7 @@ export function findDependences(
       const gap = isInPlace ? dependence.gap : undefined;
       const test = overlapTest(extentOf(earlier), extentOf(later), gap, control, evolution);
       if (test) tests.set(keyOf(test), test);
-      else obstacles.push(unknownObstacle(first, second, dependence.gap));
+      else obstacles.push(unknownObstacle(first, second, dependence.gap, loop, evolution));
     }
   }
   if (tests.size > MAX_TESTS) {
@@ -141,14 +142,22 @@ function overlapTest(
   if (gap && step !== undefined && first.size === second.size && Math.abs(Number(step)) === first.size) {
     return { kind: 'gap', gap, step, first, second, description: `${b} does not start within one vector after ${a}` };
   }
-  // Within one object, as in `d[i % 4] += x`, the test would always fail.
-  if ((first.periodic || second.periodic) && first.base === second.base) return undefined;
-  const [low, high] = [first, second].map((access) =>
-    (access.periodic ? periodicRange : addressRange)(access, loop, evolution),
-  );
-  return (
-    low && high && { kind: 'ranges', ranges: [low, high], first, second, description: `${a} and ${b} do not overlap` }
-  );
+  const [low, high] = [first, second].map((access) => rangeOf(access, loop, evolution));
+  // As in `d[i % 4] += x`, where the test would always fail.
+  if (!low || !high || ((first.periodic || second.periodic) && runIntoEachOther(low, high))) return undefined;
+  return { kind: 'ranges', ranges: [low, high], first, second, description: `${a} and ${b} do not overlap` };
+}
+
+function rangeOf(access: Access, loop: Loop, evolution: Evolution): AddressRange | undefined {
+  return (access.periodic ? periodicRange : addressRange)(access, loop, evolution);
+}
+
+/** Whether they start a constant apart, and the lower one reaches the other if the loop is long enough. */
+function runIntoEachOther(a: AddressRange, b: AddressRange): boolean {
+  const gap = b.low.minus(a.low).constant;
+  if (gap === undefined) return false;
+  const [lower, upper] = gap < 0n ? [b, a] : [a, b];
+  return (lower.high.minus(upper.low).constant ?? 1n) > 0n;
 }
 
 function keyOf(test: OverlapTest): string {
@@ -171,17 +180,31 @@ function carriedObstacle(first: Access, second: Access): VectorObstacle {
   };
 }
 
-function unknownObstacle(first: Access, second: Access, gap: Expr | undefined): VectorObstacle {
+function whyUntestable(accesses: readonly Access[], loop: Loop, evolution: Evolution): string {
+  const [first, second] = accesses;
+  if (first.pointer.type !== second.pointer.type) return 'they are in different address spaces';
+  const dependsOnData = ({ pointer }: Access): boolean =>
+    evolution.of(pointer, loop.header).some((atom) => atom.kind === 'value' && evolution.varies(atom, loop));
+  const irregular = accesses.filter(({ address, periodic }) => !address && !periodic);
+  if (irregular.some(dependsOnData)) return 'an address depends on the data, or is not linear in the counter';
+  const isComputable = accesses.every((access) => rangeOf(access, loop, evolution));
+  return isComputable ? 'their ranges run into each other' : 'their ranges cannot be computed before the loop';
+}
+
+function unknownObstacle(
+  first: Access,
+  second: Access,
+  gap: Expr | undefined,
+  loop: Loop,
+  evolution: Evolution,
+): VectorObstacle {
   const pair = `${describeAccessInWords(first)} and ${describeAccessInWords(second)}`;
   const at = (second.address && !first.address ? first : second).instruction;
   if (gap?.constant !== undefined && first.address?.step.constant === 0n) {
     const message = `Every iteration passes a value to the next through memory: ${pair} stay at one address.`;
     return { at, code: 'dependence', message };
   }
-  let cause = 'an address depends on the data';
-  if (first.address && second.address) cause = 'their ranges cannot be computed before the loop';
-  else if ([first, second].every(({ address, periodic }) => address || periodic))
-    cause = 'several iterations share an element';
+  const cause = whyUntestable([first, second], loop, evolution);
   return {
     at,
     code: 'unknown-dependence',
