@@ -2,7 +2,9 @@
  * Compiles and runs a batch of programs, and compares each with LLVM at `-O0`. Programs mean the same on every target,
  * so LLVM compiles them only for the host.
  */
-import { emitModule, joined } from '../src/compiler/codegen/emit/module';
+
+import { emitModule } from '../src/compiler/codegen/emit/module';
+import { joinLines } from '../src/compiler/ir/printer';
 import type { FunctionResult, Settings } from '../src/compiler/pipeline/results';
 import { Session } from '../src/compiler/pipeline/session';
 import { assemble, compileC, compileWithLlvm, type Launch, withProgram } from '../test/support/toolchain';
@@ -98,7 +100,7 @@ class Batch {
   }
 
   build(target: string, numbers: readonly number[], results: readonly FunctionResult[]): Buffer {
-    const bodies = new Map(results.map(({ name, assembly }) => [name, joined(assembly)]));
+    const bodies = new Map(results.map(({ name, assembly }) => [name, joinLines(assembly)]));
     const { text } = emitModule(this.session.module, bodies, this.session.plan({ target }).target);
     const entries = numbers.map((number) => `p${number}, `).join('');
     return assemble(target, `${text}\n.data\n.p2align 3\n.globl programs\nprograms: .quad ${entries}0\n`);

@@ -1,11 +1,11 @@
 /** A source text and what has been compiled of it. After an edit, only the functions that it can affect are redone. */
 
 import { readAndVerify } from '../analysis/verifier';
-import { emitModule, joined } from '../codegen/emit/module';
+import { emitModule } from '../codegen/emit/module';
 import type { IrFunction } from '../ir/function';
 import { Module } from '../ir/module';
 import type { Origin } from '../ir/origin';
-import { type PrintOptions, printModule } from '../ir/printer';
+import { joinLines, type PrintOptions, printModule } from '../ir/printer';
 import { withPlainLines } from '../ir/reader/plain-text';
 import { type Fingerprint, fingerprintOf, unchangedGlobals } from './changes';
 import { type Compilation, compileFunction } from './driver';
@@ -156,7 +156,7 @@ export class Session {
     const results = this.parsed.definitions().map((fn) => {
       const compiled = this.compileToText(fn, plan);
       const { assembly, failure } = compiled;
-      if (!failure) bodies.set(fn.name, typeof assembly === 'string' ? assembly : joined(assembly));
+      if (!failure) bodies.set(fn.name, typeof assembly === 'string' ? assembly : joinLines(assembly));
       return this.locate(compiled, fn, plan);
     });
     return { ...emitModule(this.parsed, bodies, plan.target), results };
@@ -177,7 +177,7 @@ export class Session {
     let compiled = known.get(fn.name);
     if (!compiled) {
       const { remarks, counters, assembly, failure } = compileFunction(fn, plan, 'asm', this.options).compilation;
-      compiled = { remarks, counters, assembly: joined(assembly), failure };
+      compiled = { remarks, counters, assembly: joinLines(assembly), failure };
       known.set(fn.name, compiled);
     }
     return compiled;

@@ -11,16 +11,13 @@ import {
   threadModeOf,
 } from '../../ir/module';
 import { functionOrigin } from '../../ir/origin';
-import { nameOf } from '../../ir/printer';
+import { joinLines, nameOf } from '../../ir/printer';
 import { CompileError } from '../compile-error';
 import type { Target } from '../target';
 import { DataWriter, isAllZero, linkerExpression } from './data';
 import { directive } from './format';
 import { bindingDirectives, type SectionKind, sectionDirective, sections } from './linkage';
 import { globalSymbol, renumberLabels } from './symbols';
-
-export const joined = (lines: readonly ListingLine[]): string =>
-  lines.length === 0 ? '' : `${lines.map(({ text }) => text).join('\n')}\n`;
 
 /** `bodies` holds the text of what `emitFunction` gave, by name. */
 export function emitModule(
@@ -39,14 +36,14 @@ export function emitModule(
     try {
       if (global.linkage.kind === 'available_externally') continue;
       if (body) code.push(renumberLabels(body, code.length));
-      else data.push(joined(linesOf(global, module, target)));
+      else data.push(joinLines(linesOf(global, module, target)));
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;
       fail(global.line, `${error.message}.`);
     }
   }
   const header = target.syntax.header.map((line) => `  ${line.trim()}\n`).join('');
-  const footer = joined([directive('.section', '.note.GNU-stack,"",@progbits')]);
+  const footer = joinLines([directive('.section', '.note.GNU-stack,"",@progbits')]);
   return { text: [header].concat(code, data, footer).filter(Boolean).join('\n'), errors };
 }
 

@@ -44,7 +44,7 @@ export function printFunction(fn: IrFunction, options: PrintOptions = {}): strin
 }
 
 export function joinLines(lines: readonly ListingLine[]): string {
-  return `${lines.map((line) => line.text).join('\n')}\n`;
+  return lines.length === 0 ? '' : `${lines.map((line) => line.text).join('\n')}\n`;
 }
 
 export function printFunctionLines(
