@@ -1,7 +1,7 @@
 /** Addresses that follow a loop's counter in groups of iterations: `a[i / 4]` and `a[i % 4]`. */
 
+import { exactLog2 } from '../ir/arithmetic';
 import { type Evolution, Expr } from './induction';
-import { exactLog2 } from './induction/bounds';
 import type { Loop } from './loops';
 
 /** In iteration `i`, the access is to element `i / period` from `start` if it `repeats`, and else to `i % period`. */

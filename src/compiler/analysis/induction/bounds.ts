@@ -161,8 +161,3 @@ export function divideUp(dividend: bigint, divisor: bigint): bigint {
   if (divisor === 1n) return dividend;
   return dividend > 0n ? (dividend + divisor - 1n) / divisor : dividend / divisor;
 }
-
-/** The exponent, if `number` is a power of two. */
-export function exactLog2(number: bigint): number | undefined {
-  return number > 0n && (number & (number - 1n)) === 0n ? number.toString(2).length - 1 : undefined;
-}

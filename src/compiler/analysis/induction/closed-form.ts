@@ -4,12 +4,14 @@
  *   linear       x += c             polynomial   x += a·k + b        geometric   x *= c, x <<= c, x >>= c, x /= c
  *   periodic     x = c - x, x ^= c, or variables that trade places   wrap-around  x is first one thing, then another
  */
+
+import { exactLog2 } from '../../ir/arithmetic';
 import { intConstant, signedValue, uniformInt } from '../../ir/constants';
 import { dropGuardedFacts, isSpeculatable } from '../../ir/effects';
 import { type IntType, intType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Loop } from '../loops';
-import { exactLog2, lesser } from './bounds';
+import { lesser } from './bounds';
 import type { Evolution } from './evolution';
 import type { Expander } from './expander';
 import type { Expr } from './expression';

@@ -1,5 +1,6 @@
 /** Builds expressions as IR. The code has no flags, so it is poison only if one of its atoms is. */
 
+import { exactLog2 } from '../../ir/arithmetic';
 import { Builder } from '../../ir/builder';
 import { intConstant, poison } from '../../ir/constants';
 import { dropGuardedFacts } from '../../ir/effects';
@@ -8,7 +9,7 @@ import { sort } from '../../ir/lists';
 import { type IntType, i64, intType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Loop } from '../loops';
-import { abs, exactLog2 } from './bounds';
+import { abs } from './bounds';
 import type { Evolution } from './evolution';
 import { type Atom, Expr, type IntFormat, limitsOf, type OperationAtom, type Term } from './expression';
 

@@ -1,11 +1,12 @@
 /** The expression for one instruction, given those of its operands. */
+
+import { exactLog2 } from '../../ir/arithmetic';
 import { signedValue, uniformInt } from '../../ir/constants';
 import { gepOffset } from '../../ir/gep';
 import { intrinsicName } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import type { Instruction } from '../../ir/values';
 import type { Loop } from '../loops';
-import { exactLog2 } from './bounds';
 import type { Evolution } from './evolution';
 import { Expr } from './expression';
 import { startAndNext, wrapFlags } from './linear-cycle';

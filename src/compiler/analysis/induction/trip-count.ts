@@ -1,5 +1,6 @@
 /** How many times a loop runs. */
 
+import { exactLog2 } from '../../ir/arithmetic';
 import type { Block } from '../../ir/function';
 import { flatMap } from '../../ir/lists';
 import { isSignedPredicate, swapPredicate } from '../../ir/opcodes';
@@ -7,7 +8,7 @@ import type { IntType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { mustProgress } from '../loop-hints';
 import type { Loop } from '../loops';
-import { abs, type Bounds, exactLog2, greater, lesser } from './bounds';
+import { abs, type Bounds, greater, lesser } from './bounds';
 import { type Comparison, comparisonsOnEdge } from './conditions';
 import type { Evolution } from './evolution';
 import { Expr, type IntFormat, limitsOf } from './expression';

@@ -1,5 +1,6 @@
 /** Masked memory operations for targets that lack them. A lane that is off must not be touched, so each is tested. */
 import { alignmentAtOffset, argumentAlignment } from '../../analysis/dereferenceable';
+import { allOnes } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { booleanConstant, constantLanes, intConstant, isAllOnes } from '../../ir/constants';
 import { arrayType, elementOf, i64, intType, laneCount, type ScalarType, type Type, withElement } from '../../ir/types';
@@ -140,7 +141,7 @@ function storeActiveLanes(b: Builder, call: Instruction, { base, mask, data, ali
   const [whole, test, some, active] = ['all', 'test', 'some', 'lane'].map((name) =>
     b.fn.addBlock(`masked.${name}`, end),
   );
-  b.branch(b.icmp('eq', bits, (1n << BigInt(laneCount(mask.type))) - 1n), whole, test);
+  b.branch(b.icmp('eq', bits, allOnes(laneCount(mask.type))), whole, test);
   b.moveTo(whole);
   b.store(data, base, align);
   b.jump(end);
@@ -176,15 +177,16 @@ function maskedAccess(kind: 'load' | 'store', addressing: Addressing): Expansion
       return kind === 'load' ? b.load(data.type, base, align) : b.store(data, base, align);
     }
 
+    const access = { kind, addressing, base, mask, data, align };
     if (laneCount(mask.type) > MAX_UNROLLED_LANES) {
-      const values = accessInLoop(b, call, { kind, addressing, base, mask, data, align });
+      const values = accessInLoop(b, call, access);
       b.moveBefore(call);
       return kind === 'load' ? values.whole() : undefined;
     }
 
     const isLooped = laneCount(mask.type) >= MIN_LOOPED_LANES && !constantLanes(mask);
     if (isLooped && kind === 'store' && addressing === 'contiguous') {
-      storeActiveLanes(b, call, { kind, addressing, base, mask, data, align });
+      storeActiveLanes(b, call, access);
       return undefined;
     }
 

@@ -1,6 +1,6 @@
 /** Gives a loop the index and pointers that were chosen for it. What they replace is left for dead-code removal. */
 import { type Evolution, Expander, Expr, type Recurrence } from '../../analysis/induction';
-import { exactLog2 } from '../../analysis/induction/bounds';
+import { exactLog2 } from '../../ir/arithmetic';
 import { Builder } from '../../ir/builder';
 import type { Block } from '../../ir/function';
 import { type IntType, i64 } from '../../ir/types';

@@ -7,7 +7,7 @@ import { i1, i64 } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Price, Sample } from '../capabilities';
 import { foldInstruction } from '../simplify';
-import type { LoopFacts } from './analyse';
+import { isInvariant, type LoopFacts } from './analyse';
 import type { Stream } from './analyse/accesses';
 import { type BodySettings, VectorBody } from './widen/body';
 import { type Frame, type Shape, vectorOf } from './widen/frame';
@@ -95,14 +95,14 @@ export function stallingLoads({ streams, dependences }: LoopFacts, { lanes }: Sh
 
 /** Counts both sides of a branch, as the vector loop must, so that a branchy loop is not flattered by guesses. */
 export function priceScalarBody({ facts, target }: BodySettings): number | undefined {
-  const { control, streams, invariants } = facts;
+  const { control, streams } = facts;
   const affine = new Set(
     flatMap(streams, ({ members }) => flatMap(members, ({ access }) => (access.address ? [access.instruction] : []))),
   );
   const price = target.price((sample) => {
     const invariant = invariantIn(sample);
     const scalar: (value: Value) => Value = memoised((value: Value) => {
-      if (value.kind !== 'instruction' || !control.has(value) || invariants.has(value)) return invariant(value);
+      if (value.kind !== 'instruction' || isInvariant(value, facts)) return invariant(value);
       if (value.opcode === 'phi') {
         if (value.block !== control.header) for (const operand of value.operands) sample.keep(scalar(operand));
         return sample.varying(value.type);

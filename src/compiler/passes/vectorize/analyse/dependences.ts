@@ -185,8 +185,7 @@ function whyUntestable(accesses: readonly Access[], loop: Loop, evolution: Evolu
   if (first.pointer.type !== second.pointer.type) return 'they are in different address spaces';
   const dependsOnData = ({ pointer }: Access): boolean =>
     evolution.of(pointer, loop.header).some((atom) => atom.kind === 'value' && evolution.varies(atom, loop));
-  const irregular = accesses.filter(({ address, periodic }) => !address && !periodic);
-  if (irregular.some(dependsOnData)) return 'an address depends on the data, or is not linear in the counter';
+  if (accesses.some(dependsOnData)) return 'an address depends on the data, or is not linear in the counter';
   const isComputable = accesses.every((access) => rangeOf(access, loop, evolution));
   return isComputable ? 'their ranges run into each other' : 'their ranges cannot be computed before the loop';
 }

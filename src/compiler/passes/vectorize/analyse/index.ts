@@ -42,6 +42,10 @@ export interface LoopFacts {
   readonly results: readonly Instruction[];
 }
 
+export function isInvariant(value: Value, { control, invariants }: LoopFacts): boolean {
+  return value.kind !== 'instruction' || !control.has(value) || invariants.has(value);
+}
+
 const MAX_INSTRUCTIONS = 400;
 const MAX_BLOCKS = 48;
 

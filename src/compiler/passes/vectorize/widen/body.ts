@@ -8,7 +8,7 @@ import { listOf } from '../../../ir/lists';
 import { type IntType, i8, i32, intType, type ScalarType } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
 import type { Capabilities } from '../../capabilities';
-import type { LoopFacts } from '../analyse';
+import { isInvariant, type LoopFacts } from '../analyse';
 import type { Stream } from '../analyse/accesses';
 import { type Accumulator, accumulatorFor } from './accumulators';
 import { buildLaneCount, type Carried, type Frame, nameAfter, type Shape, vectorOf } from './frame';
@@ -130,7 +130,7 @@ export class VectorBody {
   }
 
   isInvariant(value: Value): boolean {
-    return value.kind !== 'instruction' || !this.facts.control.has(value) || this.facts.invariants.has(value);
+    return isInvariant(value, this.facts);
   }
 
   isRunningValue(instruction: Instruction): boolean {

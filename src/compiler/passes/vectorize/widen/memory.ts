@@ -42,6 +42,11 @@ function startOf(stream: Stream, copy: Copy): Value {
   return addressInLane(copy, stream.lowest, runsDown(stream) ? frame.outside.sub(laneCount, 1) : 0);
 }
 
+/** Where one lane's field lies in the wide vector of a strided stream. */
+function placeInMemory(stream: Stream, lanes: number, lane: number, field: number): number {
+  return (runsDown(stream) ? lanes - 1 - lane : lane) * stream.stride + field;
+}
+
 export function buildReversal(builder: Builder, vector: Value): Value {
   const { lanes, scalable } = vector.type as VectorType;
   if (scalable) return builder.intrinsic('vector.reverse', vector.type, [vector]);
@@ -134,7 +139,7 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
         builder.shuffle(
           whole,
           undefined,
-          listOf(type.lanes, (lane) => (runsDown(stream) ? type.lanes - 1 - lane : lane) * stream.stride + field),
+          listOf(type.lanes, (lane) => placeInMemory(stream, type.lanes, lane, field)),
         ),
       );
     }
@@ -207,7 +212,7 @@ export function buildStore(copy: Copy, stream: Stream): void {
         ? builder.shuffle(
             records,
             undefined,
-            listOf(lanes * stride, (lane) => (lanes - 1 - Math.floor(lane / stride)) * stride + (lane % stride)),
+            listOf(lanes * stride, (lane) => placeInMemory(stream, lanes, Math.floor(lane / stride), lane % stride)),
           )
         : records;
       builder.store(ordered, startOf(stream, copy), align);

@@ -5,7 +5,7 @@ import { intrinsicName } from '../../../ir/intrinsics';
 import { type IntPredicate, isSignedPredicate } from '../../../ir/opcodes';
 import { elementBits } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
-import type { LoopFacts } from '../analyse';
+import { isInvariant, type LoopFacts } from '../analyse';
 
 /** Do `operation` on the low `bits` of the operands. */
 export interface Narrowing {
@@ -96,8 +96,7 @@ export class Narrower {
 
   /** The widest lanes in which the inputs of `value` arrive. */
   sourceBits(value: Value, depth = 0): number {
-    const { control, invariants, inductions } = this.facts;
-    if (value.kind !== 'instruction' || !control.has(value) || invariants.has(value) || inductions.has(value)) return 0;
+    if (value.kind !== 'instruction' || isInvariant(value, this.facts) || this.facts.inductions.has(value)) return 0;
     const isSource = value.opcode === 'load' || value.opcode === 'phi' || depth === MAX_SOURCE_DEPTH;
     if (isSource || value.type.kind !== 'int') return elementBits(value.type);
     return value.operands.reduce((widest, operand) => Math.max(widest, this.sourceBits(operand, depth + 1)), 0);
@@ -105,14 +104,12 @@ export class Narrower {
 
   /** Whether it comes only from loads of its own width, through cheap operations. */
   private needsPacking(value: Value, depth = 0): boolean {
-    const { control, invariants } = this.facts;
-    const varies = (one: Value): boolean => one.kind === 'instruction' && control.has(one) && !invariants.has(one);
-    if (value.kind !== 'instruction' || !varies(value) || depth === MAX_SOURCE_DEPTH) return false;
+    if (value.kind !== 'instruction' || isInvariant(value, this.facts) || depth === MAX_SOURCE_DEPTH) return false;
     const { opcode, operands } = value;
     if (opcode === 'load') return true;
     const isShift = (opcode === 'shl' || opcode === 'lshr' || opcode === 'ashr') && operands[1].kind === 'int';
     if (!isShift && !CHEAP_AT_ANY_WIDTH.has(opcode)) return false;
-    return operands.every((operand) => !varies(operand) || this.needsPacking(operand, depth + 1));
+    return operands.every((operand) => isInvariant(operand, this.facts) || this.needsPacking(operand, depth + 1));
   }
 
   private operationIn(instruction: Instruction, bits: number, wanted: number): string | undefined {

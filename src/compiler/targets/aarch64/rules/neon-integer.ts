@@ -195,7 +195,7 @@ export const neonIntegerRules = (): Rule[] => [
   ...rule('ctpop', intVectors128, countBits),
   ...sized('ctlz', narrowVectors, (size: Size) => vectorUnary('clz', size)),
   ...rule('cttz', narrowVectors, (m, a) => m.emit(vectorUnary('clz', laneSize(m)), reverseBits(m, a))),
-  ...rule('bitreverse', intVectors128, (m, a) => reverseBits(m, a)),
+  ...rule('bitreverse', intVectors128, reverseBits),
   ...sized('bswap', ['v8i16', 'v4i32', 'v2i64'], (size: Size) => reverseWithin(size, 8)),
 
   ...rule('icmp', intVectors128, (m, a, b) => compareIntegers(m, m.node.predicate as IntPredicate, a, b)),

@@ -233,7 +233,7 @@ function crossing(int: string, float: string, definition: Omit<VectorDefinition,
 
 export const vpermq = crossing('permq', 'permpd', {
   ...picking,
-  // From memory it has half the throughput on AMD's cores.
+  // On AMD EPYC, it is slower from memory than after a load.
   ...noMemoryForm,
   doc: 'Picks 64-bit lanes from anywhere in the vector, by two bits of the immediate each.',
   cost: 1.5,

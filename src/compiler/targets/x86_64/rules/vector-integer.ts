@@ -5,7 +5,7 @@ import { shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
-import { countOnes, exactLog2 } from '../../../ir/arithmetic';
+import { countLeadingZeros, countOnes, exactLog2, reversePieces } from '../../../ir/arithmetic';
 import { inverted, laneBitsOf } from '../../matching';
 import type { VectorFamily } from '../rows/vector-family';
 import { cvtdq2ps } from '../rows/vector-float';
@@ -126,7 +126,7 @@ function lookUpNibbles(
 }
 
 const NIBBLE_COUNTS = maskOf(16, (nibble) => countOnes(BigInt(nibble)));
-const REVERSED_NIBBLES = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
+const REVERSED_NIBBLES = maskOf(16, (nibble) => Number(reversePieces(4, BigInt(nibble), 1)));
 
 function reverseBits(m: Selector, unit: Unit, a: Node): Reg {
   const bytes = laneBitsOf(a) === 8 ? m.reg(a) : swapBytes(m, unit, a);
@@ -149,7 +149,7 @@ function countBits(m: Selector, unit: Unit, a: Node): Reg {
  * The exponent of the lane as a float tells its highest bit. Clearing the bit eight below that keeps the conversion
  * from rounding up. A negative lane's sign makes the subtraction saturate at 0.
  */
-function countLeadingZeros(m: Selector, unit: Unit, a: Node): Reg {
+function countLeadingZerosByExponent(m: Selector, unit: Unit, a: Node): Reg {
   const value = m.reg(a);
   const unrounded = unit.emit(m, rows.bitAndNot.int, unit.emit(m, rows.psrl.immediate[32], value, 8), value);
   const exponent = unit.emit(m, rows.psrl.immediate[32], unit.emit(m, cvtdq2ps, unrounded), 23);
@@ -160,7 +160,8 @@ function countLeadingZeros(m: Selector, unit: Unit, a: Node): Reg {
 /** The least of the counts that each four bits would give alone, where four zeros give the width of the lane. */
 function countLeadingZerosByTable(m: Selector, unit: Unit, a: Node): Reg {
   const bits = laneBitsOf(a);
-  const counts = (above: number) => maskOf(16, (nibble) => (nibble === 0 ? bits : above + Math.clz32(nibble) - 28));
+  const counts = (above: number) =>
+    maskOf(16, (nibble) => (nibble === 0 ? bits : above + countLeadingZeros(4, BigInt(nibble))));
   const bytes = lookUpNibbles(m, unit, rows.pminu[8], m.reg(a), counts(4), counts(0));
   if (bits === 8) return bytes;
   const low = unit.emit(m, rows.padd[8], bytes, unit.splat(m, 16, 8));
@@ -216,7 +217,7 @@ export function vectorIntegerRules(unit: Unit): Rule[] {
 
     rule('ctpop', unit.ints, (m, a) => countBits(m, unit, a)),
     rule('ctlz', unit.ints.slice(0, 2), (m, a) => countLeadingZerosByTable(m, unit, a)),
-    rule('ctlz', unit.int(32), (m, a) => countLeadingZeros(m, unit, a)),
+    rule('ctlz', unit.int(32), (m, a) => countLeadingZerosByExponent(m, unit, a)),
     rule('bitreverse', unit.ints, (m, a) => reverseBits(m, unit, a)),
     rule('bswap', unit.ints.slice(1), (m, a) => swapBytes(m, unit, a)),
   ].flat();
