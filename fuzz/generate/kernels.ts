@@ -1,5 +1,5 @@
 /** Loops over arrays, of the kinds that the vectoriser and the other loop passes take, and near misses. */
-import { listOf } from '../../src/compiler/ir/lists';
+import { range } from '../../src/compiler/ir/lists';
 import {
   absolute,
   below,
@@ -50,7 +50,7 @@ class Kernel {
 
   constructor(caller: Writer) {
     const { random } = caller;
-    const types = listOf(random.int(1, 3), () => random.pick([i8, i8, i16, i16, i32, i32, i32, i64, f32, f32, f64]));
+    const types = range(random.int(1, 3)).map(() => random.pick([i8, i8, i16, i16, i32, i32, i32, i64, f32, f32, f64]));
     const style: Style = {
       types,
       operations: random.chance(0.2) ? commonOperations.concat(rareOperations) : commonOperations,
@@ -139,7 +139,7 @@ class Kernel {
 
   private conditional(): void {
     const { w } = this;
-    const types = listOf(w.random.int(0, 1), () => w.random.pick(w.style.types));
+    const types = range(w.random.int(0, 1)).map(() => w.random.pick(w.style.types));
     const arm = (): Value[] => {
       if (types.length === 0 || w.random.chance(0.2)) this.statement();
       return types.map((type) => this.computed(type));
@@ -254,7 +254,7 @@ class Kernel {
   private innerLoop(): Value[] {
     const { w } = this;
     const { random } = w;
-    const carried = listOf(random.pick([0, 0, 1, 1, 2]), () =>
+    const carried = range(random.pick([0, 0, 1, 1, 2])).map(() =>
       random.chance(0.1) ? this.lastIndex() : random.chance(0.65) ? this.reduction() : this.recurrence(),
     );
     const body = ({ counter, carried: previous, exitIf, walk }: LoopBody): Value[] => {
@@ -299,7 +299,7 @@ class Kernel {
   }
 
   body(isNest: boolean): Value[] {
-    return isNest ? this.nest() : listOf(this.w.random.pick([1, 1, 1, 2]), () => this.innerLoop()).flat();
+    return isNest ? this.nest() : range(this.w.random.pick([1, 1, 1, 2])).flatMap(() => this.innerLoop());
   }
 }
 
@@ -308,7 +308,7 @@ export function callKernel(caller: Writer, isNest: boolean): void {
   const { random, unit } = caller;
   const kernel = new Kernel(caller);
   const { w, arrays } = kernel;
-  const invariants = listOf(random.int(0, 2), () => ({
+  const invariants = range(random.int(0, 2)).map(() => ({
     type: random.pick(w.style.types),
     name: unit.fresh('%invariant'),
   }));

@@ -1,5 +1,5 @@
 /** General code: operations, stores, branches, switches, loops and calls, nested at random. */
-import { listOf } from '../../src/compiler/ir/lists';
+import { range } from '../../src/compiler/ir/lists';
 import { below, condition, operand } from './arithmetic';
 import { type Arm, branch, ifElse, loop } from './control';
 import { bufferParameters, keepUnused, offsetBy, writeMemory } from './memory';
@@ -48,7 +48,7 @@ export class Statements {
 
   private someTypes(most = this.mix.width): Type[] {
     const { random, style } = this.w;
-    return listOf(random.int(0, most), () => random.pick(style.types));
+    return range(random.int(0, most)).map(() => random.pick(style.types));
   }
 
   private ifElse(size: number): void {
@@ -66,9 +66,9 @@ export class Statements {
     const [lowest, spread] = [random.pick([0, 0, 1, -5, 50]), random.pick([1, 1, 1, 3])];
     const chosen = w.value(type);
     const key = w.result([chosen], () => w.binary('add', below(w, chosen, 16), lowest));
-    const cases = new Set(listOf(random.int(1, 14), () => lowest + spread * random.int(0, 15)));
+    const cases = new Set(range(random.int(1, 14)).map(() => lowest + spread * random.int(0, 15)));
     const types = this.someTypes(2);
-    const arms = listOf(random.int(2, 5), () => () => this.block(size >> 2, types));
+    const arms = range(random.int(2, 5)).map(() => () => this.block(size >> 2, types));
     w.used.add(key);
     branch(w, types, arms, (labels) => {
       const targets = [...cases].map((value) => `${typed(splat(type, value))}, label ${random.pick(labels)}`);
@@ -152,7 +152,7 @@ export class Statements {
 
   private variadicCall(): void {
     const { w } = this;
-    const args = listOf(w.random.int(1, 20), () => operand(w, w.random.pick([i32, i64, f64])));
+    const args = range(w.random.int(1, 20)).map(() => operand(w, w.random.pick([i32, i64, f64])));
     const name = w.unit.fresh('@self.variadic');
     const callee = new Writer(w.unit, w.style);
     const list = callee.alloca('[32 x i8], align 8');

@@ -1,5 +1,4 @@
 /** Whether two loads or stores of one loop can touch the same bytes, and how many iterations apart. */
-import { flatMap } from '../ir/lists';
 import { i64 } from '../ir/types';
 import type { Instruction, Value } from '../ir/values';
 import { accessedLocation } from './aliasing';
@@ -148,7 +147,7 @@ export function dependenceBetween(first: Access, second: Access, loop: Loop, evo
   // Every difference of the two addresses leaves the same remainder by a power of two that divides all its terms.
   const coefficients = apart.terms
     .map((term) => term.coefficient)
-    .concat(flatMap([a.step, b.step], ({ offset, terms }) => terms.map((term) => term.coefficient).concat(offset)));
+    .concat([a.step, b.step].flatMap(({ offset, terms }) => terms.map((term) => term.coefficient).concat(offset)));
   const union = coefficients.reduce((bits, coefficient) => bits | coefficient, 0n);
   const unit = union & -union;
   const remainder = apart.offset & (unit - 1n);

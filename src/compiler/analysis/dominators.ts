@@ -1,7 +1,6 @@
 /** Dominators, by the iteration of Cooper, Harvey and Kennedy. */
 
 import type { Block } from '../ir/function';
-import { table } from '../ir/lists';
 import type { Instruction, Value } from '../ir/values';
 import { type AnyBlock, cachedByControlFlow, type Graph, type GraphBlock, reversePostOrder } from './graph';
 
@@ -18,15 +17,15 @@ export class DominatorTree<B extends GraphBlock<B> = Block> {
   constructor(graph: Graph<B>) {
     this.order = reversePostOrder(graph);
     const count = this.order.length;
-    this.ranks = table(graph.blockIdLimit, -1);
+    this.ranks = new Array<number>(graph.blockIdLimit).fill(-1);
     for (let rank = 0; rank < count; rank++) this.ranks[this.order[rank].id] = rank;
-    this.parents = table(count, -1);
-    this.sizes = table(count, 1);
-    this.starts = table(count);
+    this.parents = new Array<number>(count).fill(-1);
+    this.sizes = new Array<number>(count).fill(1);
+    this.starts = new Array<number>(count).fill(0);
     this.findParents();
 
     for (let rank = count - 1; rank > 0; rank--) this.sizes[this.parents[rank]] += this.sizes[rank];
-    const taken = table(count, 1);
+    const taken = new Array<number>(count).fill(1);
     for (let rank = 1; rank < count; rank++) {
       const parent = this.parents[rank];
       this.starts[rank] = this.starts[parent] + taken[parent];

@@ -1,7 +1,6 @@
 /** What the control-flow analyses need. Functions of the IR and of machine code both fit. */
 
 import type { Analyses } from '../ir/function';
-import { table } from '../ir/lists';
 
 export interface GraphBlock<B> {
   readonly id: number;
@@ -43,7 +42,7 @@ export function reversePostOrder<B extends GraphBlock<B>>(graph: Graph<B>): B[] 
   const order: B[] = [];
   /** By block id, once it is seen: its successors, and how many of them are yet to be followed. */
   const successors = new Array<readonly B[] | undefined>(graph.blockIdLimit);
-  const left = table(graph.blockIdLimit);
+  const left = new Array<number>(graph.blockIdLimit).fill(0);
   const stack = [graph.entry];
   while (stack.length > 0) {
     const block = stack[stack.length - 1];

@@ -6,7 +6,6 @@
 import type { Builder } from '../ir/builder';
 import { intOrSplat, signedValue, uniformInt } from '../ir/constants';
 import { intrinsicName } from '../ir/intrinsics';
-import { flatMap } from '../ir/lists';
 import type { Opcode } from '../ir/opcodes';
 import { mergeOrigins, type Origin } from '../ir/origin';
 import { elementBits, elementOf, type Type, withElement } from '../ir/types';
@@ -52,7 +51,7 @@ export function matchAverage(instruction: Instruction): Average | undefined {
   if (instruction.opcode !== 'trunc') return undefined;
 
   const sum = shiftedRight(left, 1)?.operands[0];
-  const terms = sum ? flatMap(addends(sum), (term) => (isExtension(term) ? [term] : addends(term))) : [];
+  const terms = sum ? addends(sum).flatMap((term) => (isExtension(term) ? [term] : addends(term))) : [];
   const wide = terms.filter((term) => uniformInt(term)?.bits !== 1n);
   if (wide.length !== 2 || terms.length > 3 || !sum) return undefined;
   // The top bit of the sum must be there to be shifted in.

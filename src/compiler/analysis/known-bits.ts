@@ -7,7 +7,6 @@ import { allOnes, bitLength, countTrailingZeros, fits, maxValue, minValue, toSig
 import { hasAttribute } from '../ir/attributes';
 import { signedValue, uniformInt } from '../ir/constants';
 import { intrinsicName } from '../ir/intrinsics';
-import { bigintOf } from '../ir/lists';
 import { Flag, type Opcode, POISON_FLAGS } from '../ir/opcodes';
 import { elementBits, elementOf } from '../ir/types';
 import { asOpcode, type Instruction, type Value } from '../ir/values';
@@ -202,7 +201,7 @@ function unwrappedRange(instruction: Instruction, width: number, depth: number):
 }
 
 function amountRange(amount: Value, width: number, depth: number): Range {
-  const last = bigintOf(width - 1);
+  const last = BigInt(width - 1);
   return pairwise(unsignedRange(amount, depth), { min: last, max: last }, least);
 }
 

@@ -3,7 +3,7 @@
 import { dominatorsOf } from '../analysis/dominators';
 import { cachedByControlFlow } from '../analysis/graph';
 import { type Loop, loopsOf } from '../analysis/loops';
-import { concat, copyOf, distinct, sort, table, truncate } from '../ir/lists';
+import { distinct } from '../ir/lists';
 import {
   type MachineBlock,
   type MachineFunction,
@@ -60,12 +60,12 @@ export function retarget(block: MachineBlock, replace: (successor: MachineBlock)
     }
   }
   for (const { targets } of tables) for (const [index, old] of targets.entries()) targets[index] = replace(old);
-  block.successors = copyOf(distinct(block.successors.map(replace)));
+  block.successors = [...distinct(block.successors.map(replace))];
 }
 
 /** For code without phis, whose blocks' predecessors may be in any order. */
 export function relinkPredecessors(fn: MachineFunction): void {
-  for (const block of fn.blocks) truncate(block.predecessors, 0);
+  for (const block of fn.blocks) block.predecessors.length = 0;
   for (const block of fn.blocks) for (const successor of block.successors) successor.predecessors.push(block);
   fn.controlFlowRevision++;
 }
@@ -142,7 +142,7 @@ export function loopOrder(fn: MachineFunction): MachineBlock[] {
   const tree = dominatorsOf(fn);
   const loops = loopsOf(fn);
   const places = placesOf(fn.blocks, fn);
-  const waitingFor = table(fn.blockIdLimit);
+  const waitingFor = new Array<number>(fn.blockIdLimit).fill(0);
   for (const block of tree.order) {
     for (const next of block.successors) if (tree.rank(next) > tree.rank(block)) waitingFor[next.id]++;
   }
@@ -158,13 +158,13 @@ export function loopOrder(fn: MachineFunction): MachineBlock[] {
   for (let loop: MachineLoop | undefined; ; ) {
     const stack: number = (loop?.header ?? entry).id;
     const block = tops[stack];
-    if (!block && !loop) return concat(order, deadEnds);
+    if (!block && !loop) return [...order, ...deadEnds];
     loop = block ? loops.loopOf(block) : loop?.parent;
     if (!block) continue;
     tops[stack] = beneath[block.id];
     order.push(block);
     const { successors } = block;
-    for (const next of successors.length > 1 ? sort(successors.slice(), latestFirst) : successors) {
+    for (const next of successors.length > 1 ? successors.slice().sort(latestFirst) : successors) {
       if (tree.rank(next) <= tree.rank(block) || --waitingFor[next.id] > 0) continue;
       if (isDeadEnd(next)) {
         deadEnds.push(next);
@@ -180,7 +180,7 @@ export function loopOrder(fn: MachineFunction): MachineBlock[] {
 
 /** By block id, the index in `blocks`. */
 export function placesOf(blocks: readonly MachineBlock[], { blockIdLimit }: MachineFunction): number[] {
-  const places = table(blockIdLimit);
+  const places = new Array<number>(blockIdLimit).fill(0);
   for (let place = 0; place < blocks.length; place++) places[blocks[place].id] = place;
   return places;
 }

@@ -1,13 +1,12 @@
 /** What may be done with a machine instruction in SSA form. */
 
-import { table } from '../ir/lists';
 import { COPY, type MachineFunction, type MachineInstruction, type MachineSymbol, symbolOf } from './machine';
 import { isVirtual, NO_REG, type Reg } from './registers';
 import type { Row } from './row';
 
 /** For each index, and for the end: 1 if something still needs the flags as they are just before it. */
 export function liveFlags(instructions: readonly MachineInstruction[]): number[] {
-  const isLive = table(instructions.length + 1);
+  const isLive = new Array<number>(instructions.length + 1).fill(0);
   for (let index = instructions.length - 1; index >= 0; index--) {
     const { row } = instructions[index];
     isLive[index] = row.readsFlags ? 1 : row.writesFlags ? 0 : isLive[index + 1];

@@ -1,7 +1,6 @@
 /** Machine code. It is in SSA form, on virtual registers, from selection until allocation. */
 
 import type { Analyses } from '../ir/function';
-import { none } from '../ir/lists';
 import { functionOrigin, type Origin } from '../ir/origin';
 import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from './registers';
 import { def, instruction, type Read, type Row, use } from './row';
@@ -186,11 +185,11 @@ export function machinePhi(def: Reg, sources: Reg[], origin: Origin): MachinePhi
  */
 export class MachineBlock {
   readonly kind = 'label';
-  phis: MachinePhi[] = none.slice();
-  instructions: MachineInstruction[] = none.slice();
+  phis: MachinePhi[] = [];
+  instructions: MachineInstruction[] = [];
   /** Each once. */
-  predecessors: MachineBlock[] = none.slice();
-  successors: MachineBlock[] = none.slice();
+  predecessors: MachineBlock[] = [];
+  successors: MachineBlock[] = [];
   /** The IR block's name, if a `blockaddress` refers to it. */
   addressName: string | undefined = undefined;
   /** As a power of two. */

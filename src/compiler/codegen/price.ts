@@ -4,7 +4,6 @@ import { Builder } from '../ir/builder';
 import { isTriviallyDead } from '../ir/effects';
 import { IrFunction } from '../ir/function';
 import { composedIntrinsics, intrinsicName } from '../ir/intrinsics';
-import { flatMap } from '../ir/lists';
 import { Module } from '../ir/module';
 import { functionType, intType, isScalable, laneCount, type Type, voidType } from '../ir/types';
 import { Argument, Instruction, type Value } from '../ir/values';
@@ -65,7 +64,7 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
     // A bitcast to a vector is no instruction, so this keeps a value alive for free.
     for (const value of kept.operands) for (const part of l.parts(value)) g.effect('bitcast', 'v2i64', [part]);
     const generic = finishLowering(l);
-    const varyingCount = flatMap(varying, (argument) => l.parts(argument)).filter((phi) => phi.useCount > 0).length;
+    const varyingCount = varying.flatMap((argument) => l.parts(argument)).filter((phi) => phi.useCount > 0).length;
     const { phis, instructions } = select(generic, target).entry;
     return {
       cost: loopedCost + costOf(instructions, new Set(phis.slice(0, varyingCount).map((phi) => phi.def))),

@@ -1,5 +1,5 @@
 /** Registers. None overlaps another: `eax` and `rax`, or `xmm0` and `ymm0`, are one register under two names. */
-import { listOf } from '../ir/lists';
+import { range } from '../ir/lists';
 
 /** Physical registers are numbered from 0 by the target. Virtual ones start at `FIRST_VIRTUAL`. */
 export type Reg = number;
@@ -34,5 +34,5 @@ export interface RegisterClass {
 
 /** `count` registers from `first`. */
 export function registerRange(first: Reg, count: number): Reg[] {
-  return listOf(count, (index) => first + index);
+  return range(count).map((index) => first + index);
 }

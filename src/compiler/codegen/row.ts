@@ -1,5 +1,4 @@
 /** One row describes one machine instruction, for the printer, allocator, hover text, simulator and swap removal. */
-import { copyOf, flatMap } from '../ir/lists';
 import type { Reg, RegisterClass } from './registers';
 
 export interface RegisterSpec {
@@ -199,11 +198,11 @@ export function instruction<Definition extends RowDefinition>(
     specs,
     lineCount: asm.split('\n').length,
     defCount: defs.length,
-    reads: copyOf(flatMap(specs, readsOf)),
-    defs: copyOf(defs),
+    reads: specs.flatMap(readsOf),
+    defs: [...defs],
     ties: defs.map(({ tiedTo }) => (tiedTo ? names.indexOf(tiedTo) : -1)),
     commuting: commutes?.map((name) => names.indexOf(name)),
-    places: flatMap(specs, ({ role }, index) => (role === 'address' || role === 'symbol' ? index : [])),
+    places: specs.flatMap(({ role }, index) => (role === 'address' || role === 'symbol' ? index : [])),
     readsFlags: flags === 'reads' || flags === 'both',
     writesFlags: flags === 'writes' || flags === 'both',
     hasFixedOperand: specs.some((spec) => (spec.role === 'def' || spec.role === 'use') && spec.fixed !== undefined),

@@ -1,4 +1,3 @@
-import { none } from '../ir/lists';
 import { functionOrigin } from '../ir/origin';
 import { Node, type NodeFields } from './generic/node';
 import type { Operation } from './generic/operations';
@@ -21,7 +20,7 @@ export class RuleTable {
 
   candidates(node: Node): readonly Rule[] {
     const own = this.rules.get(node.op);
-    return own?.byType.get(own.isKeyedByInput ? node.inputs[0].type : node.type) ?? none;
+    return own?.byType.get(own.isKeyedByInput ? node.inputs[0].type : node.type) ?? [];
   }
 
   accepts(node: Node): boolean {

@@ -1,5 +1,4 @@
 /** Lowering rules: how a target turns one generic operation into its instructions. The first match wins. */
-import { flatMap } from '../ir/lists';
 import type { Node, NodeFields } from './generic/node';
 import type { Operation } from './generic/operations';
 import type { Address, MachineFunction, MachineInstruction, MachineSymbol, Operand, Slot } from './machine';
@@ -90,7 +89,7 @@ export function pattern(op: Operation, types: Types, lower: Lowering): Rule[] {
 
 /** One instruction that takes the inputs as they are. */
 export function direct(op: Operation, rows: Partial<Record<MachineType, Row>>, when?: (node: Node) => boolean): Rule[] {
-  return flatMap(Object.entries(rows), ([type, row]) =>
+  return Object.entries(rows).flatMap(([type, row]) =>
     rule(op, type as MachineType, (m, ...inputs) => m.emit(row, ...inputs), when),
   );
 }

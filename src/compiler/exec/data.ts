@@ -2,7 +2,7 @@
 
 import { type Lane, regroupLanes, wrap } from '../ir/arithmetic';
 import type { DataLayout } from '../ir/data-layout';
-import { listOf } from '../ir/lists';
+import { range } from '../ir/lists';
 import { pieceCount } from '../ir/piece-count';
 import { isAggregate, isScalable, isScalar, type ScalarType, type Type, type VectorType } from '../ir/types';
 import type { Memory } from './memory';
@@ -54,13 +54,13 @@ export class Shapes {
     }
     if (type.kind !== 'array') return [];
     const stride = this.layout.allocSize(type.element);
-    return listOf(type.length, (index) => ({ type: type.element, offset: index * stride }));
+    return range(type.length).map((index) => ({ type: type.element, offset: index * stride }));
   }
 
   /** A value of `type`, with its scalars made in order. */
   build(type: Type, scalar: (type: ScalarType) => Lane): Datum {
     if (isScalar(type)) return scalar(type);
-    if (type.kind === 'vector') return listOf(this.laneCount(type), () => scalar(type.element));
+    if (type.kind === 'vector') return range(this.laneCount(type)).map(() => scalar(type.element));
     return this.members(type).map((member) => this.build(member.type, scalar));
   }
 
@@ -83,7 +83,7 @@ export class Shapes {
     const width = this.layout.scalarBits((type as VectorType).element);
     const region = memory.access('read', address, size);
     const offset = address - region.spec.base;
-    if (width % 8 === 0) return listOf(count, (lane) => region.laneAt(offset + (lane * width) / 8, width / 8));
+    if (width % 8 === 0) return range(count).map((lane) => region.laneAt(offset + (lane * width) / 8, width / 8));
     const packed = region.laneAt(offset, size);
     return regroupLanes([packed && wrap(count * width, packed)], count * width, width, memory.bigEndian);
   }

@@ -4,7 +4,7 @@ import { type Lane, regroupLanes, reversePieces } from '../ir/arithmetic';
 import { hasAttribute } from '../ir/attributes';
 import { type Constant, constantMember } from '../ir/constants';
 import type { IrFunction } from '../ir/function';
-import { listOf } from '../ir/lists';
+import { range } from '../ir/lists';
 import type { GlobalValue, GlobalVariable, Module } from '../ir/module';
 import { elementOf, isScalar, type ScalarType, type Type } from '../ir/types';
 import type { Instruction, Value } from '../ir/values';
@@ -133,7 +133,7 @@ export class Image {
       case 'aggregate':
         return constant.elements.map((element) => this.datumOf(element, isStrict));
       case 'bytes':
-        return listOf(constant.bytes.length, (index) => BigInt(constant.bytes[index]));
+        return range(constant.bytes.length).map((index) => BigInt(constant.bytes[index]));
       case 'expression': {
         const compute = pureOperation(constant, shapes);
         if (!compute) throw unsupported(`uses a constant ${constant.opcode}`);
@@ -189,7 +189,7 @@ export class Image {
       const size = Math.ceil(width / 8);
       let lanes = constant ? lanesOf(this.datumOf(constant, true)) : [];
       if (invent && element.kind !== 'pointer')
-        lanes = listOf(this.shapes.laneCount(type), (lane) => invent(element, at + lane * size));
+        lanes = range(this.shapes.laneCount(type)).map((lane) => invent(element, at + lane * size));
       if (width % 8 !== 0 && lanes.length > 1) {
         const [packed] = regroupLanes(lanes, width, width * lanes.length, layout.bigEndian);
         paintBits(page, at, layout.storeSize(type), packed, layout.bigEndian);

@@ -2,7 +2,6 @@ import type { IntConstant } from './constants';
 import { intConstant, intOrSplat, isConstant, poison, splatConstant } from './constants';
 import type { Block, IrFunction } from './function';
 import { declareIntrinsic } from './intrinsics';
-import { appended, concat, copyOf, table } from './lists';
 import type { BinaryOpcode, CastOpcode, FloatPredicate, IntPredicate, Opcode } from './opcodes';
 import { functionOrigin, type Origin } from './origin';
 import {
@@ -188,12 +187,12 @@ export class Builder {
 
   gep(elementType: Type, pointer: Value, indices: readonly IntOperand[], flags = 0): Value {
     const indexType = this.fn.module.layout.indexType();
-    let operands = [pointer];
+    const operands = [pointer];
     let shape = pointer;
     for (const given of indices) {
       const index = typeof given === 'object' ? given : intConstant(indexType, given);
       if (shape.type.kind !== 'vector' && index.type.kind === 'vector') shape = index;
-      operands = appended(operands, index);
+      operands.push(index);
     }
     const gep = make('getelementptr', withElement(shape.type, elementOf(pointer.type)), operands, flags);
     gep.elementType = elementType;
@@ -229,7 +228,7 @@ export class Builder {
   splat(value: Value, lanes: number, scalable = false): Value {
     const type = vectorType(value.type as ScalarType, lanes, scalable);
     if (isConstant(value)) return splatConstant(type, value);
-    return this.shuffle(this.insertElement(poison(type), value, 0), undefined, table(lanes));
+    return this.shuffle(this.insertElement(poison(type), value, 0), undefined, new Array<number>(lanes).fill(0));
   }
 
   extractValue(aggregate: Value, indices: readonly number[]): Value {
@@ -302,7 +301,7 @@ function foldCounting(opcode: Opcode, left: Value, { type, signed }: IntConstant
 }
 
 function makeCall(callee: IrFunction, args: readonly Value[], flags: number): Instruction {
-  const call = make('call', callee.signature.result, copyOf(concat(args, [callee])), flags);
+  const call = make('call', callee.signature.result, [...args, callee], flags);
   call.call = { type: callee.signature };
   return call;
 }

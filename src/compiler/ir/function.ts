@@ -2,7 +2,7 @@
 
 import { type Attributes, noAttributes } from './attributes';
 import { poison } from './constants';
-import { appended, appendedYoung, distinct, interned, none } from './lists';
+import { distinct } from './lists';
 import { defaultLinkage, type Linkage, type Module } from './module';
 import { isExceptionPad, type Opcode } from './opcodes';
 import { type FunctionType, ptr, type Type } from './types';
@@ -22,7 +22,7 @@ export class Block {
   addressTaken = false;
   isErased = false;
   private isNumbered = true;
-  private sources: Block[] = none as never[];
+  private sources: Block[] = [];
 
   constructor(
     readonly parent: IrFunction,
@@ -39,7 +39,7 @@ export class Block {
 
   /** Each successor once. */
   get successors(): readonly Block[] {
-    return this.last ? distinct(this.last.targets) : none;
+    return this.last ? distinct(this.last.targets) : [];
   }
 
   get terminator(): Instruction {
@@ -62,9 +62,9 @@ export class Block {
   }
 
   phis(): readonly Instruction[] {
-    if (this.first?.opcode !== 'phi') return none;
-    let phis = [this.first];
-    for (let phi = this.first.next; phi?.opcode === 'phi'; phi = phi.next) phis = appended(phis, phi);
+    if (this.first?.opcode !== 'phi') return [];
+    const phis = [this.first];
+    for (let phi = this.first.next; phi?.opcode === 'phi'; phi = phi.next) phis.push(phi);
     return phis;
   }
 
@@ -119,7 +119,7 @@ export class Block {
   }
 
   linkPredecessor(block: Block): void {
-    this.sources = appendedYoung(this.sources, block);
+    this.sources.push(block);
   }
 
   unlinkPredecessor(block: Block): void {
@@ -161,7 +161,7 @@ export class IrFunction {
   resultAttributes: Attributes = noAttributes;
   /** What follows the attributes, as text: `personality …`, `gc "…"`. */
   trailer = '';
-  metadata: readonly MetadataAttachment[] = none;
+  metadata: readonly MetadataAttachment[] = [];
   /** The first and last source lines. Origins count from `line`. */
   line = 0;
   endLine = 0;
@@ -170,7 +170,7 @@ export class IrFunction {
   revision = 0;
   /** Rises when blocks or edges change, which outdates dominators and loops. */
   controlFlowRevision = 0;
-  readonly analyses: Analyses = none.slice();
+  readonly analyses: Analyses = [];
   /** One more than the highest block id. */
   blockIdLimit = 0;
   blockCount = 0;
@@ -184,9 +184,7 @@ export class IrFunction {
     readonly module: Module,
   ) {
     this.args = signature.parameters.map((type, index) => new Argument(type, '', index));
-    this.intrinsic = name.startsWith('llvm.')
-      ? interned(name.slice('llvm.'.length).replace(TYPE_SUFFIXES, ''))
-      : undefined;
+    this.intrinsic = name.startsWith('llvm.') ? name.slice('llvm.'.length).replace(TYPE_SUFFIXES, '') : undefined;
   }
 
   get isDeclaration(): boolean {

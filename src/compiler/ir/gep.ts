@@ -1,6 +1,5 @@
 import { signedValue, uniformInt } from './constants';
 import type { DataLayout } from './data-layout';
-import { appended, bigintOf, none } from './lists';
 import { isScalable, type Type } from './types';
 import type { Value } from './values';
 
@@ -25,7 +24,7 @@ export function gepOffset(
 ): GepOffset {
   let type = gep.elementType as Type;
   let offset = 0n;
-  let terms = none as readonly GepTerm[] as GepTerm[];
+  const terms: GepTerm[] = [];
   for (let position = 1; position < gep.operands.length; position++) {
     const index = gep.operands[position];
     const constant = uniformInt(index);
@@ -36,11 +35,11 @@ export function gepOffset(
       continue;
     }
     if (position > 1 && (type.kind === 'array' || type.kind === 'vector')) type = type.element;
-    const stride = bigintOf(layout.allocSize(type));
+    const stride = BigInt(layout.allocSize(type));
     const scalable = isScalable(type);
     if (constant && (!scalable || constant.bits === 0n)) offset += signedValue(constant) * stride;
     else if (stride !== 0n) {
-      terms = appended(terms, { index, stride, scalable });
+      terms.push({ index, stride, scalable });
     }
   }
   return { offset, terms };

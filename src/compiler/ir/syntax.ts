@@ -1,7 +1,7 @@
 /** Spellings that the reader and the printer must agree on. */
 
 import { DataLayout } from './data-layout';
-import { listOf } from './lists';
+import { range } from './lists';
 
 /** For a module that states none: what all the 64-bit Linux targets have in common. It is never printed. */
 export const assumedLayout = new DataLayout('e-i64:64-i128:128');
@@ -34,7 +34,7 @@ export function unescapeText(text: string): string {
   return text.includes('\\') ? decoder.decode(unescapeBytes(text)) : text;
 }
 
-const byteSpellings = listOf(256, (byte) => {
+const byteSpellings = range(256).map((byte) => {
   const isPlain = byte >= 32 && byte < 127 && byte !== BACKSLASH && byte !== QUOTE;
   return isPlain ? String.fromCharCode(byte) : `\\${byte.toString(16).toUpperCase().padStart(2, '0')}`;
 });

@@ -3,7 +3,6 @@
 import { type Attributes, noAttributes } from './attributes';
 import type { Constant } from './constants';
 import type { Block } from './function';
-import { appendedYoung, copyOf, none } from './lists';
 import { type AtomicOrdering, isTerminator, type Opcode, type Predicate } from './opcodes';
 import { functionOrigin, mergeOrigins, type Origin } from './origin';
 import type { FunctionType, Type } from './types';
@@ -136,13 +135,13 @@ export class Instruction extends LocalValue {
   // What every walk reads comes first, so that it shares a cache line.
   override readonly kind = 'instruction';
   next: Instruction | undefined = undefined;
-  private values: Value[] = none as never[];
+  private values: Value[] = [];
   override firstUse: Use | undefined = undefined;
   parent: Block | undefined = undefined;
   /** For one walk at a time, in place of a set: it is in the set if this equals that walk's `newMark()`. */
   mark = 0;
   /** A terminator's targets, or a phi's incoming blocks. */
-  private blocks: Block[] = none as never[];
+  private blocks: Block[] = [];
   readonly isTerminator: boolean = false;
 
   override name = '';
@@ -161,16 +160,16 @@ export class Instruction extends LocalValue {
   call: CallSite | undefined = undefined;
   atomic: Atomicity | undefined = undefined;
   /** Words that only the printer needs, such as a `landingpad`'s `cleanup` and `catch`. */
-  keywords: readonly string[] = none;
-  metadata: readonly MetadataAttachment[] = none;
+  keywords: readonly string[] = [];
+  metadata: readonly MetadataAttachment[] = [];
   /** The records just above this instruction. */
-  debugRecords: readonly DebugRecord[] = none;
+  debugRecords: readonly DebugRecord[] = [];
 
   previous: Instruction | undefined = undefined;
   /** Rises along the block while `Block.isNumbered`. */
   position = 0;
 
-  /** The uses that its operands are. A constant needs none, and most instructions need no array. */
+  /** The uses that its operands are. A constant needs [], and most instructions need no array. */
   private firstLink: Use | undefined = undefined;
   private secondLink: Use | undefined = undefined;
   private laterLinks: (Use | undefined)[] | undefined = undefined;
@@ -179,8 +178,8 @@ export class Instruction extends LocalValue {
   constructor(
     readonly opcode: Opcode,
     override readonly type: Type,
-    operands: readonly Value[] = none,
-    targets: readonly Block[] = none,
+    operands: readonly Value[] = [],
+    targets: readonly Block[] = [],
   ) {
     super();
     this.isTerminator = isTerminator(opcode);
@@ -199,12 +198,12 @@ export class Instruction extends LocalValue {
   }
 
   get targets(): readonly Block[] {
-    return this.opcode === 'phi' ? none : this.blocks;
+    return this.opcode === 'phi' ? [] : this.blocks;
   }
 
   /** A phi's predecessors, in step with its operands. */
   get incoming(): readonly Block[] {
-    return this.opcode === 'phi' ? this.blocks : none;
+    return this.opcode === 'phi' ? this.blocks : [];
   }
 
   get callee(): Value {
@@ -213,7 +212,7 @@ export class Instruction extends LocalValue {
 
   get args(): readonly Value[] {
     let bundled = 0;
-    for (const { count } of this.call?.bundles ?? none) bundled += count;
+    for (const { count } of this.call?.bundles ?? []) bundled += count;
     return this.values.slice(0, -1 - bundled);
   }
 
@@ -223,7 +222,7 @@ export class Instruction extends LocalValue {
   }
 
   addOperand(value: Value): void {
-    this.values = appendedYoung(this.values, value);
+    this.values.push(value);
     this.link(this.values.length - 1);
     this.touch();
   }
@@ -255,7 +254,7 @@ export class Instruction extends LocalValue {
 
   addIncoming(value: Value, from: Block): void {
     this.addOperand(value);
-    this.blocks = appendedYoung(this.blocks, from);
+    this.blocks.push(from);
   }
 
   incomingFrom(from: Block): Value {
@@ -306,7 +305,7 @@ export class Instruction extends LocalValue {
   erase(): void {
     this.detach();
     for (let index = 0; index < this.values.length; index++) this.unlink(index);
-    this.values = none as never[];
+    this.values = [];
   }
 
   /** Hands this instruction's uses and origin to `value`, and erases it. */
@@ -332,12 +331,7 @@ export class Instruction extends LocalValue {
     type = this.type,
     blocks: readonly Block[] = this.blocks,
   ): Instruction {
-    const copy = new Instruction(
-      this.opcode,
-      type,
-      operands.length > 0 ? copyOf(operands) : none,
-      blocks.length > 0 ? copyOf(blocks) : none,
-    );
+    const copy = new Instruction(this.opcode, type, [...operands], [...blocks]);
     copy.name = this.name;
     copy.origin = this.origin;
     copy.flags = this.flags;

@@ -1,4 +1,3 @@
-import { flatMap } from '../ir/lists';
 import { catalogue } from './catalogue';
 import type { Diagnostic, FunctionSummary, Report } from './results';
 import type { Plan } from './settings';
@@ -27,7 +26,7 @@ export function reportOn(results: readonly FunctionSummary[], fromReader: readon
     target: plan.target.name,
     functions: listFunctions(results, fromReader),
     stats,
-    remarks: flatMap(results, ({ name, remarks }) =>
+    remarks: results.flatMap(({ name, remarks }) =>
       remarks.map(({ pass, kind, code, message, line }) => ({ pass, kind, code, message, function: name, line })),
     ),
   };

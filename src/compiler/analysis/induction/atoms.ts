@@ -1,4 +1,4 @@
-import { mixHash } from '../../ir/lists';
+import { mixHash } from '../../ir/hash';
 import type { Value } from '../../ir/values';
 import type { Loop } from '../loops';
 import { type Atom, Expr, type IntFormat, type OperationAtom, wrapNumber } from './expression';

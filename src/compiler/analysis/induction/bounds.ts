@@ -1,5 +1,4 @@
 /** Constant bounds of an expression, from the ranges of its atoms and the conditions that guard a block. */
-import { concat } from '../../ir/lists';
 import { signedRange } from '../known-bits';
 import type { Loop } from '../loops';
 import type { OperationAtom, Term } from './expression';
@@ -75,7 +74,7 @@ export class Bounds {
       if (atom.kind !== 'iteration' || factors.length > 1 || coefficient > 0n) continue;
       for (const limit of this.knowledge.tripCount(atom.loop)?.limits ?? []) limits.push(limit.minus(Expr.of(atom)));
     }
-    return limits.length === 0 ? this.knowledge.guards() : concat(limits, this.knowledge.guards());
+    return limits.length === 0 ? this.knowledge.guards() : [...limits, ...this.knowledge.guards()];
   }
 
   /** A lower or upper bound that takes each term by itself. */

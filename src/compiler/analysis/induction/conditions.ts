@@ -2,7 +2,6 @@
 
 import { isAllOnes, isZero } from '../../ir/constants';
 import type { Block } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import { Flag, type IntPredicate, invertIntPredicate, isSignedPredicate } from '../../ir/opcodes';
 import type { Value } from '../../ir/values';
 import type { Evolution } from './evolution';
@@ -58,7 +57,7 @@ export function factsOf({ predicate, left, right, isSameSign }: Comparison, at: 
   if (predicate === 'ne') {
     // Unequal says something only where one side is already known not to be below the other.
     const bounds = evolution.boundsAt(at);
-    const gaps = flatMap((isAddress ? [false] : [false, true]).map(difference), (gap) => [gap, gap.times(-1n)]);
+    const gaps = (isAddress ? [false] : [false, true]).map(difference).flatMap((gap) => [gap, gap.times(-1n)]);
     return gaps.filter((gap) => bounds.isAtLeast(gap, 0n)).map((gap) => gap.minus(1n));
   }
   const views = isSameSign && !isAddress ? [true, false] : [isSignedPredicate(predicate)];

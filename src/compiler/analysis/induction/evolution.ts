@@ -9,7 +9,6 @@ import { signedValue } from '../../ir/constants';
 import type { DataLayout } from '../../ir/data-layout';
 import type { Block, IrFunction } from '../../ir/function';
 import { gepOffset } from '../../ir/gep';
-import { concat } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 import { Aliasing } from '../aliasing';
 import { type DominatorTree, dominatorsOf } from '../dominators';
@@ -287,7 +286,7 @@ export class Evolution {
     }
     this.depth++;
     let facts: readonly Expr[] = [];
-    for (const test of comparisonsOnEdge(from, block).comparisons) facts = concat(facts, factsOf(test, from, this));
+    for (const test of comparisonsOnEdge(from, block).comparisons) facts = [...facts, ...factsOf(test, from, this)];
     this.depth--;
     this.entryFacts[block.id] = facts;
     return facts;

@@ -5,7 +5,6 @@ import { Builder } from '../../ir/builder';
 import { intConstant, poison } from '../../ir/constants';
 import { dropGuardedFacts } from '../../ir/effects';
 import type { Block } from '../../ir/function';
-import { sort } from '../../ir/lists';
 import { type IntType, i64, intType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Loop } from '../loops';
@@ -93,7 +92,7 @@ export class Expander {
       return builder.add(this.int(expr.minus(expr.offset), type), expr.offset);
     }
     let sum: Value | undefined;
-    for (const term of sort(expr.terms.slice(), (a, b) => Number(a.coefficient < 0n) - Number(b.coefficient < 0n))) {
+    for (const term of expr.terms.slice().sort((a, b) => Number(a.coefficient < 0n) - Number(b.coefficient < 0n))) {
       const product = this.product(term, type);
       if (term.coefficient < 0n) sum = builder.sub(sum ?? intConstant(type, 0), product);
       else sum = sum ? builder.add(sum, product) : product;

@@ -4,7 +4,6 @@
  * A loop's iteration number is one of the variables, so the recurrence that starts at `s` and steps by `t` is plainly
  * `s + t·k`. Where the machine's arithmetic may wrap, the polynomial says so with a `wrap` atom.
  */
-import { appended, concat, none, sort } from '../../ir/lists';
 import type { Value } from '../../ir/values';
 import type { Loop } from '../loops';
 
@@ -85,25 +84,23 @@ export function compareFactors(a: readonly Atom[], b: readonly Atom[]): number {
   return 0;
 }
 
-const noTerms: readonly Term[] = none;
+const noTerms: readonly Term[] = [];
 
 /** The terms of `left + scale × right`, for a scale that is not zero. */
 function mergeTerms(left: readonly Term[], right: readonly Term[], scale: bigint): readonly Term[] {
   if (right.length === 0) return left;
   if (left.length === 0 && scale === 1n) return right;
 
-  let terms = noTerms as Term[];
+  const terms: Term[] = [];
   let next = 0;
   for (const term of right) {
-    while (next < left.length && compareFactors(left[next].factors, term.factors) < 0)
-      terms = appended(terms, left[next++]);
+    while (next < left.length && compareFactors(left[next].factors, term.factors) < 0) terms.push(left[next++]);
     let coefficient = scale === 1n ? term.coefficient : scale === -1n ? -term.coefficient : term.coefficient * scale;
     const isShared = next < left.length && compareFactors(left[next].factors, term.factors) === 0;
     if (isShared) coefficient += left[next++].coefficient;
-    if (coefficient !== 0n)
-      terms = appended(terms, scale === 1n && !isShared ? term : { coefficient, factors: term.factors });
+    if (coefficient !== 0n) terms.push(scale === 1n && !isShared ? term : { coefficient, factors: term.factors });
   }
-  while (next < left.length) terms = appended(terms, left[next++]);
+  while (next < left.length) terms.push(left[next++]);
   return terms;
 }
 
@@ -195,7 +192,7 @@ export class Expr {
     if (this.offset !== 0n) terms = mergeTerms(terms, other.terms, this.offset);
     for (const left of this.terms) {
       for (const { coefficient, factors } of other.terms) {
-        const product = { coefficient, factors: sort(concat(left.factors, factors), (a, b) => a.id - b.id) };
+        const product = { coefficient, factors: [...left.factors, ...factors].sort((a, b) => a.id - b.id) };
         terms = mergeTerms(terms, [product], left.coefficient);
       }
     }

@@ -2,7 +2,6 @@
 
 import { exactLog2 } from '../../ir/arithmetic';
 import type { Block } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import { isSignedPredicate, swapPredicate } from '../../ir/opcodes';
 import type { IntType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
@@ -76,7 +75,7 @@ export function countTrips(loop: Loop, evolution: Evolution): TripCount {
     else if (!isSimple) refuse('its exit combines several conditions');
   }
 
-  const constants = flatMap(limits, (limit) => limit.constant ?? []);
+  const constants = limits.flatMap((limit) => limit.constant ?? []);
   let backEdges: Expr | undefined;
   if (exiting.length === 0) obstacle = { at: loop.latches[0].terminator, reason: 'it has no exit' };
   else if (!obstacle && limits.length === 1) backEdges = limits[0];

@@ -7,7 +7,6 @@
 
 import { isSimpleAccess, mayWriteMemory } from '../../ir/effects';
 import type { Block } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 import { accessedLocation } from '../aliasing';
 import { isAvailableAt } from '../dominators';
@@ -63,7 +62,7 @@ export class KnownContent {
       .concat((this.stores.get(value) ?? []).slice(0, MAX_WITNESSES))
       .filter((access) => isSimpleAccess(access) && isAvailableAt(access, point, dominators));
     const isPhi = value.kind === 'instruction' && value.opcode === 'phi';
-    const candidates = flatMap(witnesses, (access) => this.elementOf(access) ?? []);
+    const candidates = witnesses.flatMap((access) => this.elementOf(access) ?? []);
 
     const elements: Element[] = [];
     let clobber: Instruction | undefined;
@@ -101,10 +100,10 @@ export class KnownContent {
     };
 
     const guide = edges.find(({ from }) => isBackEdge(from)) ?? edges[0];
-    const elements = flatMap(guide.elements, ({ address: seen, base, size }) => {
+    const elements = guide.elements.flatMap(({ address: seen, base, size }) => {
       const address = across(seen, guide.from, -1n);
       if (!address || !this.isMeaningfulIn(address, block)) return [];
-      const aligns = flatMap(edges, ({ from, elements }) => {
+      const aligns = edges.flatMap(({ from, elements }) => {
         const expected = across(address, from, 1n);
         return elements.find((element) => expected?.equals(element.address))?.align ?? [];
       });

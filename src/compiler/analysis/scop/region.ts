@@ -2,7 +2,6 @@
 
 import { isSimpleAccess, mayWriteMemory } from '../../ir/effects';
 import type { Block } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 import { accessedLocation } from '../aliasing';
 import type { Evolution, Expr } from '../induction';
@@ -44,7 +43,7 @@ export class Region {
     if (answer === undefined) {
       const { evolution } = this;
       const location = accessedLocation(value);
-      this.writes ??= flatMap(this.blocks, (block) => block.instructions().filter(mayWriteMemory));
+      this.writes ??= this.blocks.flatMap((block) => block.instructions().filter(mayWriteMemory));
       const address = evolution.of(location.pointer, value.block);
       answer =
         this.writes.length <= MAX_WRITES &&

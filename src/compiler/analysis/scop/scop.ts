@@ -2,7 +2,6 @@
 
 import { isConstant } from '../../ir/constants';
 import type { Block } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import type { Instruction, Use, Value } from '../../ir/values';
 import type { Region } from './region';
 
@@ -66,9 +65,9 @@ export class Scop {
 
   /** The operands that the statement hands to phis of the SCoP when it ends. */
   phiWrites(statement: Statement): OperandRef[] {
-    return flatMap(statement.instructions, ({ isTerminator, block }) => {
+    return statement.instructions.flatMap(({ isTerminator, block }) => {
       const entered = isTerminator ? block.successors.filter((next) => this.region.contains(next)) : [];
-      const phis = flatMap(entered, (next) => next.phis()).filter((phi) => this.isModelled(phi));
+      const phis = entered.flatMap((next) => next.phis()).filter((phi) => this.isModelled(phi));
       return phis.map((user) => ({ user, index: user.incoming.indexOf(block) }));
     });
   }

@@ -1,7 +1,6 @@
 /** Blocks, edges, phis, use lists and dominance. */
 
 import type { Block, IrFunction } from '../../ir/function';
-import { table } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import type { Argument, Instruction } from '../../ir/values';
 import { type DominatorTree, isAvailableAt } from '../dominators';
@@ -10,7 +9,7 @@ type Report = (at: Instruction | undefined, message: string | undefined) => void
 
 export function checkBlocks(fn: IrFunction, report: Report): void {
   const blocks = fn.blocks();
-  const edgesInto = table(fn.blockIdLimit);
+  const edgesInto = new Array<number>(fn.blockIdLimit).fill(0);
   for (const block of blocks) {
     for (const successor of block.successors) {
       if (successor.parent !== fn || successor.isErased) {

@@ -3,7 +3,7 @@
  * else evict lighter bundles, else split and try again with the parts.
  */
 
-import { appended, sort } from '../../ir/lists';
+import { appended } from '../../ir/lists';
 import { NO_REG, type Reg } from '../registers';
 import type { Abi } from '../target';
 import type { Bundle, Liveness, LiveValue, Segment, Web } from './model';
@@ -21,7 +21,7 @@ export function assignRegisters(liveness: Liveness, bundles: readonly Bundle[], 
   const pieces = new Map<LiveValue, Segment[]>();
   for (const { segments } of parts)
     for (const segment of segments) pieces.set(segment.value, appended(pieces.get(segment.value), segment));
-  for (const [value, segments] of pieces) value.segments = sort(segments, (a, b) => a.from - b.from);
+  for (const [value, segments] of pieces) value.segments = segments.sort((a, b) => a.from - b.from);
 }
 
 /** Those tied to a physical register first, then long ranges, then each block's own in order, which packs them best. */
@@ -52,7 +52,7 @@ class Assigner {
     for (const { bundle: first } of ranked) {
       for (let bundle: Bundle | undefined = first; bundle; bundle = this.pending.pop()) this.place(bundle);
     }
-    for (const bundle of sort(this.idle, (a, b) => b.weight - a.weight)) {
+    for (const bundle of this.idle.sort((a, b) => b.weight - a.weight)) {
       const reg = this.isWorthARegister(bundle) ? this.freeRegister(bundle, this.candidates(bundle)) : NO_REG;
       if (reg !== NO_REG) this.assign(bundle, reg);
     }
@@ -149,7 +149,7 @@ class Assigner {
   /** All that are in the way of `bundle` in `reg`, unless one is fixed or too heavy. */
   private occupantsLighterThan(weight: number, reg: Reg, bundle: Bundle): Bundle[] | undefined {
     const { occupancy } = this.liveness;
-    let victims: Bundle[] = [];
+    const victims: Bundle[] = [];
     for (const { from, to } of bundle.segments) {
       for (
         let other = occupancy.firstIn(reg, from, to);
@@ -157,7 +157,7 @@ class Assigner {
         other = other.to < to ? occupancy.firstIn(reg, other.to, to) : undefined
       ) {
         if (!other.bundle || other.bundle.weight >= weight) return undefined;
-        if (!victims.includes(other.bundle)) victims = appended(victims, other.bundle);
+        if (!victims.includes(other.bundle)) victims.push(other.bundle);
         if (victims.length > MAX_VICTIMS) return undefined;
       }
     }

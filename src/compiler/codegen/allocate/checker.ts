@@ -5,7 +5,6 @@
  */
 
 import { reversePostOrder } from '../../analysis/graph';
-import { flatMap } from '../../ir/lists';
 import {
   anyRegister,
   COPY,
@@ -51,7 +50,7 @@ export class AllocationChecker {
 
     const atStart = (block: MachineBlock): Contents => {
       if (block === this.fn.entry) return new Map(registerRange(0, FIRST_VIRTUAL).map((reg) => [reg, [reg]]));
-      const arriving = flatMap(block.predecessors, (predecessor, index) => {
+      const arriving = block.predecessors.flatMap((predecessor, index) => {
         if (!atEnd.has(predecessor)) return [];
         const contents = new Map(atEnd.get(predecessor));
         for (const move of edgeMoves.get(`${block.id} ${index}`) ?? []) this.move(contents, move);
@@ -95,8 +94,7 @@ export class AllocationChecker {
     for (const [name, source] of sources) copies.set(source, (copies.get(source) ?? []).concat(name));
     for (const [location, names] of contents) {
       if (!names.some((name) => sources.has(wholeOf(name)) || copies.has(wholeOf(name)))) continue;
-      const added = flatMap(
-        names,
+      const added = names.flatMap(
         (name) => copies.get(wholeOf(name))?.map((copy) => this.cut(copy, bytesOf(name))) ?? [],
       );
       contents.set(location, names.filter((name) => !sources.has(wholeOf(name))).concat(added));

@@ -1,5 +1,5 @@
 /** Joins the two ends of each move into one web, the most frequent move first, unless they are ever live together. */
-import { appended, flatMap, sort } from '../../ir/lists';
+import { appended } from '../../ir/lists';
 import type { MachineFunction } from '../machine';
 import { isVirtual, type Reg } from '../registers';
 import { IntervalSet } from './interval-set';
@@ -14,7 +14,7 @@ const MAX_PREFERENCES = 4;
  * `longjmp` restores only registers. So there each value stays a web of its own, with a slot that no other writes.
  */
 export function coalesce({ callsReturnsTwice }: MachineFunction, liveness: Liveness): Bundle[] {
-  const affinities = sort(liveness.affinities, (a, b) => b.frequency - a.frequency);
+  const affinities = liveness.affinities.sort((a, b) => b.frequency - a.frequency);
   for (const { to, from } of affinities) {
     if (!callsReturnsTwice && isVirtual(to) && isVirtual(from))
       tryJoin(liveness.value(to).web, liveness.value(from).web);
@@ -28,7 +28,7 @@ export function coalesce({ callsReturnsTwice }: MachineFunction, liveness: Liven
   for (const value of liveness.values) {
     const { web } = value;
     if (web.values[0] !== value) continue;
-    const mentions = web.values.length === 1 ? value.mentions : sort(flatMap(web.values, mentionsOf), byPosition);
+    const mentions = web.values.length === 1 ? value.mentions : web.values.flatMap(mentionsOf).sort(byPosition);
     bundles.push(new Bundle(web, segmentsOf(web), mentions));
   }
   return bundles;
@@ -68,7 +68,7 @@ function tryJoin(a: Web, b: Web): void {
   for (const segment of segments) occupied.add(segment);
   for (const value of small.values) {
     value.web = large;
-    large.values = appended(large.values, value);
+    large.values.push(value);
   }
   large.allowed = intersect(large.allowed, small.allowed);
   if (widthOf(small.registers) > widthOf(large.registers)) large.registers = small.registers;

@@ -1,7 +1,7 @@
 /** Numbers the code, and finds where each register is mentioned and where it is live. */
 
 import { loopsOf } from '../../analysis/loops';
-import { appended, none, sort, table, truncate } from '../../ir/lists';
+import { appended } from '../../ir/lists';
 import { blockFrequencies, type Edge, loopOrder, terminatorStart } from '../control-flow';
 import { Mobility } from '../effects';
 import { COPY, type MachineFunction, type MachineInstruction } from '../machine';
@@ -67,7 +67,7 @@ class MentionFinder {
     for (const phi of block.phis) this.define(phi.def, span, span.from, false);
     for (let index = 0; index < instructions.length; index++)
       this.visitInstruction(instructions[index], span, positionOf(span, index));
-    for (const { to, index } of this.edgesFrom[block.id] ?? none) {
+    for (const { to, index } of this.edgesFrom[block.id] ?? []) {
       for (const { def, sources } of to.phis) {
         this.read(sources[index], span, span.to - 1, false);
         this.affinities.push({ to: def, from: sources[index], frequency: frequency / block.successors.length });
@@ -106,7 +106,7 @@ class MentionFinder {
     if (!isVirtual(reg)) return;
     const value = this.byNumber[reg - FIRST_VIRTUAL];
     if (!value) throw new Error(`%${reg - FIRST_VIRTUAL} is used before it is defined`);
-    value.mentions = appended(value.mentions, { position, span, needsRegister });
+    value.mentions.push({ position, span, needsRegister });
   }
 }
 
@@ -121,7 +121,7 @@ class RangeTracer {
     private readonly spans: readonly BlockSpan[],
     private readonly spanOf: readonly BlockSpan[],
   ) {
-    this.ends = table(spans.length);
+    this.ends = new Array<number>(spans.length).fill(0);
   }
 
   segmentsOf(value: LiveValue): Segment[] {
@@ -132,7 +132,7 @@ class RangeTracer {
     if (last.span === home) return [new Segment(value, start, Math.max(last.position, start | 1) + 1)];
 
     const { ends, reached } = this;
-    truncate(reached, 0);
+    reached.length = 0;
     for (const { span, position } of mentions) this.reach(span, position + 1);
     for (let next = 1; next < reached.length; next++) {
       const { predecessors } = this.spans[reached[next]].block;
@@ -140,14 +140,14 @@ class RangeTracer {
       for (const { id } of predecessors) this.reach(this.spanOf[id], this.spanOf[id].to);
     }
 
-    let segments: Segment[] = [];
+    const segments: Segment[] = [];
     let open: Segment | undefined;
-    for (const index of sort(reached, ascending)) {
+    for (const index of reached.sort(ascending)) {
       const from = index === home.index ? start : this.spans[index].from;
       if (open?.to === from) open.to = ends[index];
       else {
         open = new Segment(value, from, ends[index]);
-        segments = appended(segments, open);
+        segments.push(open);
       }
       ends[index] = 0;
     }

@@ -6,7 +6,6 @@
  * only ever cut at an even position.
  */
 
-import { none } from '../../ir/lists';
 import type { MachineLoop } from '../control-flow';
 import type { MachineBlock, MachineInstruction } from '../machine';
 import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from '../registers';
@@ -41,7 +40,7 @@ export class LiveValue {
   /** In order, so the definition is first. */
   mentions: Mention[];
   /** In order. */
-  segments: readonly Segment[] = none;
+  segments: readonly Segment[] = [];
   /** Its definition, if that may be repeated instead of a spill and a reload. */
   recipe: MachineInstruction | undefined = undefined;
   web: Web;

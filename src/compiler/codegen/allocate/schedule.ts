@@ -1,5 +1,4 @@
 /** The allocation as a list of steps for each block and edge: the form that the checker proves, and that is then lowered. */
-import { appended } from '../../ir/lists';
 import type { Edge } from '../control-flow';
 import { COPY, type MachineBlock, type MachineFunction, type MachineInstruction, type Slot } from '../machine';
 import { isVirtual, NO_REG, type Reg } from '../registers';
@@ -86,9 +85,9 @@ class Scheduler {
 
   /** `after` is the position that follows the moves. */
   movesFor(list: readonly Transfer[], after: number): Move[] {
-    let wanted: WantedMove[] = [];
+    const wanted: WantedMove[] = [];
     for (const { from, to } of list) {
-      if (!this.isNeedless(from, to)) wanted = appended(wanted, { from: this.source(from, to), to: this.holder(to) });
+      if (!this.isNeedless(from, to)) wanted.push({ from: this.source(from, to), to: this.holder(to) });
     }
     const isLiveAfter = (reg: Reg) => this.liveness.occupancy.firstIn(reg, after, after + 1) !== undefined;
     return wanted.length > 0 ? this.orderer.order(wanted, isLiveAfter) : [];

@@ -3,7 +3,7 @@
  * left to cut: hot loops get parts of their own, then calls are left out, then only runs of uses keep a register,
  * and last the runs are halved. So the moves that join the parts land in the coldest code that will do.
  */
-import { listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { firstEndingAfter, firstWhere, type Interval } from './interval-set';
 import { type BlockSpan, Bundle, type Liveness, type Mention, Segment } from './model';
 
@@ -130,7 +130,7 @@ function halves({ mentions, from, to }: Bundle): Interval[] {
 
 /** One bundle for what lies in each of the sorted windows, and one for all the rest. */
 function carve({ web, segments, mentions }: Bundle, windows: readonly Interval[]): Bundle[] {
-  const parts = listOf(windows.length + 1, () => ({
+  const parts = range(windows.length + 1).map(() => ({
     segments: [] as Segment[],
     mentions: [] as Mention[],
   }));

@@ -1,5 +1,5 @@
 /** Finds every place where a value must get from one location to another, and decides how values are spilled. */
-import { appended, flatMap } from '../../ir/lists';
+import { appended } from '../../ir/lists';
 import { liveFlags } from '../effects';
 import { COPY, type MachineBlock, type MachineFunction, type Slot } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg } from '../registers';
@@ -166,7 +166,7 @@ export class Transfers {
   private findUnread(spilled: readonly LiveValue[]): void {
     const { unread } = this;
     for (const { segments } of spilled) for (const segment of segments) if (!isOnStack(segment)) unread.add(segment);
-    const read: End[] = flatMap(spilled, (value) =>
+    const read: End[] = spilled.flatMap((value) =>
       value.mentions.slice(1).map(({ position }) => value.segmentAt(position)),
     );
     const feeders = new Map<End, End[]>();
@@ -184,7 +184,7 @@ export class Transfers {
   private assignSlots(fn: MachineFunction, spilled: readonly LiveValue[]): void {
     const webs = new Set(spilled.filter(({ recipe }) => !recipe).map(({ web }) => web));
     for (const { web } of this.storedAtDefinition) webs.add(web);
-    const events = flatMap([...webs], (web) => {
+    const events = [...webs].flatMap((web) => {
       const from = web.values.reduce((least, { segments }) => Math.min(least, segments[0].from), Infinity);
       const to = web.values.reduce((most, { segments }) => Math.max(most, segments[segments.length - 1].to), 0);
       return [

@@ -3,7 +3,6 @@
 import { loopsOf } from '../../analysis/loops';
 import type { ListingLine } from '../../ir/diagnostic';
 import type { IrFunction } from '../../ir/function';
-import { concat, table } from '../../ir/lists';
 import { isLabel } from '../control-flow';
 import { type MachineBlock, type MachineFunction, type MachineSymbol, symbolOf } from '../machine';
 import type { Target } from '../target';
@@ -61,7 +60,7 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
   }
   for (const stray of fn.strayAddressNames) lines.push({ text: `${blockSymbol(fn.name, stray)}:` });
   lines.push(directive('.size', `${name}, .-${name}`));
-  return concat(concat(lines, pools.constantLines(comment)), pools.tableLines(source, label));
+  return [...lines, ...pools.constantLines(comment), ...pools.tableLines(source, label)];
 }
 
 function entryLine(text: string): ListingLine {
@@ -73,7 +72,7 @@ function entryLine(text: string): ListingLine {
 
 /** Numbers the blocks that something names, from the top. Gives their labels by block id. */
 function labelBlocks({ blocks, blockIdLimit }: MachineFunction): (string | undefined)[] {
-  const isNamed = table(blockIdLimit);
+  const isNamed = new Array<number>(blockIdLimit).fill(0);
   for (const { instructions } of blocks) {
     for (const { operands } of instructions) {
       for (const operand of operands) {

@@ -1,7 +1,7 @@
 /** Prints one machine instruction from its row, before allocation or after. */
 
 import type { ListingLine } from '../../ir/diagnostic';
-import { listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import type { Address, MachineBlock, MachineInstruction, MachinePhi, MachineSymbol, Operand, Slot } from '../machine';
 import { anyRegister } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg, type RegisterClass } from '../registers';
@@ -40,7 +40,7 @@ function templatesOf(row: Row): Template[] {
   const lines = asm.split('\n').map((line): Template => {
     const [start, ...rest] =
       names.length > 0 ? align(line).split(new RegExp(`\\{(${names.join('|')})\\}`)) : [align(line)];
-    const holes = listOf(rest.length / 2, (index): Hole => {
+    const holes = range(rest.length / 2).map((index): Hole => {
       const operand = names.indexOf(rest[2 * index]);
       const spec = specs[operand];
       const isRegister = (spec.role === 'def' || spec.role === 'use') && spec.class !== anyRegister;

@@ -3,7 +3,7 @@
 import { floatToNumber } from '../../ir/arithmetic';
 import type { ListingLine } from '../../ir/diagnostic';
 import type { IrFunction } from '../../ir/function';
-import { flatMap, listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { splitLanes } from '../lanes';
 import type { ConstantSymbol, MachineBlock, TableSymbol } from '../machine';
 import { dataDirectives, directive, statement, withComment } from './format';
@@ -47,7 +47,7 @@ export class Pools {
   tableLines(owner: IrFunction, label: (block: MachineBlock) => string): ListingLine[] {
     if (this.tables.size === 0) return [];
     return [sectionDirective(sections.readOnly, owner), directive('.p2align', '2')].concat(
-      flatMap([...this.tables], ([{ targets }, name]) =>
+      [...this.tables].flatMap(([{ targets }, name]) =>
         [{ text: `${name}:` }].concat(
           targets.map((block) => ({ text: statement('.long', `${label(block)}-${name}`) })),
         ),
@@ -87,7 +87,7 @@ function constantData({ bits, bytes, laneBits: wanted, isFloat }: ConstantSymbol
     return lanes.map((lane) => withComment(data([lane]), marker, `${name} ${spellFloat(lane, laneBits)}`));
   }
   const perLine = 128 / laneBits;
-  return listOf(Math.ceil(lanes.length / perLine), (line) =>
+  return range(Math.ceil(lanes.length / perLine)).map((line) =>
     withComment(
       data(lanes.slice(line * perLine, (line + 1) * perLine)),
       marker,

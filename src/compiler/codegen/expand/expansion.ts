@@ -7,7 +7,7 @@ import { type Constant, constantMember, floatConstant, poison, splatConstant } f
 import { splitBlock } from '../../ir/edges';
 import type { Block } from '../../ir/function';
 import { declareFunction, intrinsicName } from '../../ir/intrinsics';
-import { listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import {
   elementBits,
   elementOf,
@@ -56,10 +56,6 @@ export function pair(b: Builder, type: Type, first: Value, second: Value): Value
 export function laneOf(b: Builder, value: Value, lane: number): Value {
   if (value.type.kind !== 'vector') return value;
   return constantMember(value, lane) ?? b.extractElement(value, lane);
-}
-
-export function range(count: number): number[] {
-  return listOf(count, (index) => index);
 }
 
 /** Does a vector instruction one lane at a time. The scalar copies are expanded in the next round. */

@@ -1,7 +1,9 @@
 /** Floating-point intrinsics that no machine has as one instruction: inline where that is short, else from libm. */
+
 import { maxValue, minValue } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { intOrSplat, signedValue, uniformInt, zero } from '../../ir/constants';
+import { range } from '../../ir/lists';
 import { Flag } from '../../ir/opcodes';
 import { elementBits, elementOf, f32, floatTypes, i32, laneCount, type StructType, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -14,7 +16,6 @@ import {
   forEachName,
   laneOf,
   pair,
-  range,
   scalarise,
   shapeOf,
   temporary,

@@ -2,13 +2,15 @@
  * `half` and `bfloat`, which the targets only move. Arithmetic is done in `float` and rounded back: with more than
  * twice the precision, rounding twice gives the same result as rounding once.
  */
+
 import type { Builder } from '../../ir/builder';
 import { intOrSplat } from '../../ir/constants';
 import { intrinsicName } from '../../ir/intrinsics';
+import { range } from '../../ir/lists';
 import { isFloatBinary } from '../../ir/opcodes';
 import { elementBits, f32, f64, laneCount, structType, type Type, withElement } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
-import { asBits, type Expansion, floatLike, formatOf, integersLike, laneOf, pair, range, shapeOf } from './expansion';
+import { asBits, type Expansion, floatLike, formatOf, integersLike, laneOf, pair, shapeOf } from './expansion';
 import { integerToFloat } from './wide-integers';
 
 const SIGN = 0x8000;

@@ -3,12 +3,11 @@
 import { Builder } from '../../ir/builder';
 import { booleanConstant } from '../../ir/constants';
 import type { IrFunction } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import type { Instruction } from '../../ir/values';
 
 /** Where there are several, each becomes a chain of comparisons. Clang emits only one to a function. */
 export function expandIndirectBranches(fn: IrFunction): void {
-  const branches = flatMap(fn.blocks(), ({ terminator }) => (terminator.opcode === 'indirectbr' ? terminator : []));
+  const branches = fn.blocks().flatMap(({ terminator }) => (terminator.opcode === 'indirectbr' ? terminator : []));
   if (branches.length > 1) branches.forEach(compareInTurn);
 }
 

@@ -1,12 +1,14 @@
 /** Masked memory operations for targets that lack them. A lane that is off must not be touched, so each is tested. */
+
 import { alignmentAtOffset, argumentAlignment } from '../../analysis/dereferenceable';
 import { allOnes } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { booleanConstant, constantLanes, intConstant, isAllOnes } from '../../ir/constants';
+import { range } from '../../ir/lists';
 import { arrayType, elementOf, i64, intType, laneCount, type ScalarType, type Type, withElement } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { CompileError } from '../compile-error';
-import { type Expansion, type Expansions, laneOf, openControlFlow, phiOf, range, temporary } from './expansion';
+import { type Expansion, type Expansions, laneOf, openControlFlow, phiOf, temporary } from './expansion';
 
 /** How the lanes lie in memory: side by side, anywhere, or side by side but only those that are on. */
 type Addressing = 'contiguous' | 'scattered' | 'packed';

@@ -7,7 +7,6 @@ import { maxValue } from '../../ir/arithmetic';
 import { Builder } from '../../ir/builder';
 import { type IntConstant, intConstant, signedValue } from '../../ir/constants';
 import type { Block } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import { elementBits, i64, voidType } from '../../ir/types';
 import { Instruction, type Value } from '../../ir/values';
 
@@ -28,7 +27,7 @@ const MAX_TABLE_ENTRIES_PER_CLUSTER = 10n;
 
 export function expandSwitch(terminator: Instruction): void {
   const { block: head, origin } = terminator;
-  const phis = flatMap(head.successors, (successor) => successor.phis());
+  const phis = head.successors.flatMap((successor) => successor.phis());
   const values = new Map(phis.map((phi) => [phi, phi.incomingFrom(head)]));
   const search = new Search(terminator);
   const clusters = clustersOf(terminator);

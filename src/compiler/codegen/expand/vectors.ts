@@ -1,4 +1,5 @@
 /** Intrinsics made for scalable vectors, which on fixed ones are shuffles and constants. */
+
 import type { Builder } from '../../ir/builder';
 import {
   booleanConstant,
@@ -9,10 +10,11 @@ import {
   uniformInt,
   vectorConstant,
 } from '../../ir/constants';
+import { range } from '../../ir/lists';
 import { elementBits, elementOf, type IntType, intType, laneCount, type StructType, type Type } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { CompileError } from '../compile-error';
-import { type Expansion, type Expansions, forEachName, range } from './expansion';
+import { type Expansion, type Expansions, forEachName } from './expansion';
 
 function laneNumbers(element: IntType, lanes: number): Constant {
   return vectorConstant(range(lanes).map((lane) => intConstant(element, lane)));

@@ -1,11 +1,13 @@
 /** The x86 intrinsics that ispc and intrinsics headers leave in IR, as portable IR, so that they compile everywhere. */
+
 import { maxValue } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { constantLanes, intConstant, intOrSplat, poison, uniformInt, vectorConstant, zero } from '../../ir/constants';
+import { range } from '../../ir/lists';
 import type { BinaryOpcode } from '../../ir/opcodes';
 import { elementBits, elementOf, i1, i64, intType, laneCount, type Type, vectorType, voidType } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import { asBits, type Expansion, floatLike, integersLike, laneOf, range } from './expansion';
+import { asBits, type Expansion, floatLike, integersLike, laneOf } from './expansion';
 import { pick } from './vectors';
 
 /** An x86 mask is the sign bit of each lane. */

@@ -1,7 +1,6 @@
 /** Places the stack slots, and has the target write the prologue and epilogues and address the slots. */
 
 import { alignTo } from '../../ir/data-layout';
-import { sort, table } from '../../ir/lists';
 import type { Address, MachineFunction, MachineInstruction, Slot } from '../machine';
 import { FIRST_VIRTUAL, type Reg } from '../registers';
 import type { FrameNeeds, FramePlan, Target } from '../target';
@@ -64,8 +63,8 @@ function resolve(instruction: MachineInstruction, plan: FramePlan, code: Machine
 }
 
 function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boolean): FrameNeeds {
-  const isWritten = table(FIRST_VIRTUAL);
-  const isUsed = table(fn.slots.length);
+  const isWritten = new Array<number>(FIRST_VIRTUAL).fill(0);
+  const isUsed = new Array<number>(fn.slots.length).fill(0);
   let makesCalls = false;
   for (const { instructions } of fn.blocks) {
     for (const instruction of instructions) {
@@ -89,10 +88,7 @@ function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boo
   for (let reg = 0; reg < FIRST_VIRTUAL; reg++)
     if ((isWritten[reg] || takesScalableVectors) && mustSave(reg)) savedRegisters.push(reg);
   // Small slots go first, where short offsets reach them.
-  const slots = sort(
-    fn.slots.filter((_, id) => isUsed[id]),
-    (a, b) => a.bytes - b.bytes,
-  );
+  const slots = fn.slots.filter((_, id) => isUsed[id]).sort((a, b) => a.bytes - b.bytes);
   const fixed = slots.filter((slot) => !slot.scalable);
   return {
     fn,

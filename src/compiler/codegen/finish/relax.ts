@@ -1,5 +1,4 @@
 /** Replaces each conditional branch whose label is out of its reach by a short one and a jump. */
-import { flatMap } from '../../ir/lists';
 import { jumpTo, labelOf, relinkPredecessors } from '../control-flow';
 import type { MachineBlock, MachineFunction, MachineInstruction } from '../machine';
 import type { Target } from '../target';
@@ -21,7 +20,7 @@ export function invertBranch(branch: MachineInstruction, to: MachineBlock, targe
 export function relaxBranches(fn: MachineFunction, target: Target): void {
   if (!mayHaveFarBranch(fn)) return;
   for (let far = farBranches(fn); far.size > 0; far = farBranches(fn)) {
-    fn.blocks = flatMap(fn.blocks, (block, place) => relaxBlock(fn, block, fn.blocks[place + 1], far, target));
+    fn.blocks = fn.blocks.flatMap((block, place) => relaxBlock(fn, block, fn.blocks[place + 1], far, target));
     relinkPredecessors(fn);
   }
 }
@@ -69,7 +68,7 @@ function relaxBlock(
   if (index < 0) return [block];
   const [branch, ...after] = block.instructions.splice(index);
   const destination = labelOf(branch) as MachineBlock;
-  const labelsIn = (code: readonly MachineInstruction[]) => flatMap(code, (instruction) => labelOf(instruction) ?? []);
+  const labelsIn = (code: readonly MachineInstruction[]) => code.flatMap((instruction) => labelOf(instruction) ?? []);
 
   const detour = fn.newBlock('');
   detour.instructions = [jumpTo(destination, target, branch)];

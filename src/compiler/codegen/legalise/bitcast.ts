@@ -1,5 +1,5 @@
 /** `bitcast`, by way of an integer where the two types are not held alike. */
-import { listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { isScalar, laneCount, type ScalarType, type Type, type VectorType } from '../../ir/types';
 import type { Node } from '../generic/node';
 import { joinLanes } from '../lanes';
@@ -63,7 +63,7 @@ export function fromInteger(l: Lowering, limbs: Parts, type: Type): Parts {
   }
   if (!isMask(type)) {
     const width = bitsOf(vector.element);
-    return listOf(vector.lanes, (lane) => extractField(g, limbs, lane * width, width)).flat();
+    return range(vector.lanes).flatMap((lane) => extractField(g, limbs, lane * width, width));
   }
   // Each lane gets a copy of the byte or word that holds its bit, and tests that bit.
   return types.map((partType, index) => {

@@ -1,4 +1,5 @@
-import { appended, hashBigint, none } from '../../ir/lists';
+import { hashBigint } from '../../ir/hash';
+import { appended } from '../../ir/lists';
 import type { Predicate } from '../../ir/opcodes';
 import { functionOrigin, mergeOrigins, type Origin } from '../../ir/origin';
 import { CompileError } from '../compile-error';
@@ -114,7 +115,7 @@ export class GenericBuilder {
     const latest = this.constants.get(key);
     const known = latest?.[0].block === this.block ? latest : undefined;
     if (known) for (const node of known) if (node.type === type && node.bits === bits) return node;
-    const node = this.append('constant', type, none, { bits });
+    const node = this.append('constant', type, [], { bits });
     this.constants.set(key, appended(known, node));
     return node;
   }
@@ -126,7 +127,7 @@ export class GenericBuilder {
   }
 
   undefined(type: MachineType): Node {
-    return this.append('undefined', type, none);
+    return this.append('undefined', type, []);
   }
 
   unary(op: Operation, a: Node): Node {

@@ -3,7 +3,6 @@
  * LLVM: one is padded or has its lanes widened if that makes a register's type, and otherwise goes lane by lane.
  */
 import { nextPowerOfTwo } from '../../ir/data-layout';
-import { flatMap } from '../../ir/lists';
 import { i16, intType, laneCount, type Type, type VectorType, vectorType } from '../../ir/types';
 import type { Node } from '../generic/node';
 import type { AbiValue, Target } from '../target';
@@ -39,7 +38,7 @@ export function toCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts {
   return convert(l, value, parts, false, (leaf, [carrier], own) =>
     laneCount(carrier) > 1
       ? resizeLanes(l.g, own, leaf.lanes, laneBitsOf(carrier as VectorType), isMask(leaf))
-      : flatMap(l.lanes(leaf, own), (lane) => (carrier.kind === 'vector' ? l.fromLanes(carrier, [lane]) : lane)),
+      : l.lanes(leaf, own).flatMap((lane) => (carrier.kind === 'vector' ? l.fromLanes(carrier, [lane]) : lane)),
   );
 }
 
@@ -67,9 +66,9 @@ function convert(
 ): Parts {
   if (value.unnamed || value.carriers[0] === value.type) return parts;
   const rest: Node[] = parts.slice();
-  return flatMap(leavesOf(value.type), (leaf) => {
+  return leavesOf(value.type).flatMap((leaf) => {
     const carriers = carriersOf(l.target, leaf);
-    const own = rest.splice(0, flatMap(areCarried ? carriers : [leaf], (each) => l.partTypes(each)).length);
+    const own = rest.splice(0, (areCarried ? carriers : [leaf]).flatMap((each) => l.partTypes(each)).length);
     return isPacked(leaf) && carriers[0] !== leaf ? change(leaf, carriers, own) : own;
   });
 }

@@ -11,7 +11,6 @@
  */
 
 import { nextPowerOfTwo } from '../../ir/data-layout';
-import { flatMap } from '../../ir/lists';
 import type { Origin } from '../../ir/origin';
 import { pieceCount } from '../../ir/piece-count';
 import { isAggregate, isScalar, type ScalarType, type Type, type VectorType } from '../../ir/types';
@@ -61,7 +60,7 @@ export function packedPartTypes(target: Target, lanes: number, laneBits: number,
 
 export function partTypes(target: Target, type: Type): MachineType[] {
   if (isScalar(type)) return isMachineFloat(type) ? [bitsOf(type) === 32 ? 'f32' : 'f64'] : intPartTypes(bitsOf(type));
-  if (isAggregate(type)) return flatMap(leavesOf(type), (leaf) => partTypes(target, leaf));
+  if (isAggregate(type)) return leavesOf(type).flatMap((leaf) => partTypes(target, leaf));
   if (type.kind !== 'vector') return [];
   if (type.scalable) return scalablePartTypes(type);
   const { element, lanes } = type;
@@ -76,7 +75,7 @@ export function membersOf(type: Type): readonly Type[] {
 
 /** The scalars and vectors in a type, in order. */
 export function leavesOf(type: Type): Type[] {
-  if (isAggregate(type)) return flatMap(membersOf(type), leavesOf);
+  if (isAggregate(type)) return membersOf(type).flatMap(leavesOf);
   return type.kind === 'void' ? [] : [type];
 }
 

@@ -9,7 +9,7 @@ import {
   type Pair,
 } from '../../analysis/idioms';
 import { uniformInt, zero } from '../../ir/constants';
-import { flatMap, listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { elementBits, laneCount, type VectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Node } from '../generic/node';
@@ -100,7 +100,7 @@ export function lowerPartialSum(l: Lowering, sum: Value, terms: Value): Parts {
       parts,
       [],
       count,
-      listOf(lanes, (lane) => first + lane),
+      range(lanes).map((lane) => first + lane),
     );
     slice.forEach((part, index) => {
       total[index] = g.binary('add', total[index], part);
@@ -136,7 +136,7 @@ function accumulate(l: Lowering, total: Node[], kind: 'sad' | 'dot', pair: Pair)
   }
 
   const [a, b] = inputs.map((parts) =>
-    flatMap(l.padded(parts, lanes, 0n), (part) => {
+    l.padded(parts, lanes, 0n).flatMap((part) => {
       const size = shapeOf[part.type].bits;
       if (size === bits) return [part];
       return size < bits ? [g.concat(part, g.constant(part.type, 0))] : [g.half(part, 0), g.half(part, 1)];

@@ -3,7 +3,6 @@
 import { dominatorsOf } from '../../analysis/dominators';
 import type { Block, IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
-import { truncate } from '../../ir/lists';
 import type { Instruction } from '../../ir/values';
 import type { GenericFunction } from '../generic/function';
 import type { Node } from '../generic/node';
@@ -92,7 +91,7 @@ export function finishLowering({ g, machine, variadic }: Lowering): GenericFunct
   for (const all of nodes) {
     let kept = 0;
     for (const node of all) if (node.hasEffect || node.useCount > 0) all[kept++] = node;
-    truncate(all, kept);
+    all.length = kept;
   }
   return { machine, nodes, nodeLimit: g.nodeLimit, variadic };
 }

@@ -2,7 +2,6 @@
 
 import { gepOffset } from '../../ir/gep';
 import { intrinsicName } from '../../ir/intrinsics';
-import { flatMap } from '../../ir/lists';
 import { Flag } from '../../ir/opcodes';
 import { isScalable, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
@@ -84,7 +83,7 @@ function lowerMember(instruction: Instruction, l: Lowering): Parts {
 function lowerIntrinsic(call: Instruction, l: Lowering): Parts {
   const { g } = l;
   const name = intrinsicName(call) ?? '';
-  const inputs = () => flatMap(call.args, (argument) => l.canonical(argument));
+  const inputs = () => call.args.flatMap((argument) => l.canonical(argument));
   if (g.rules.knows(`intrinsic.${name}`)) {
     const [type = 'void'] = l.partTypes(call.type);
     const node = g.effect(`intrinsic.${name}`, type, inputs());

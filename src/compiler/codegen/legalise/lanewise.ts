@@ -1,7 +1,7 @@
 /** Instructions that treat each lane alike: arithmetic, compares, selects, conversions and such intrinsics. */
 
 import { intrinsicName } from '../../ir/intrinsics';
-import { listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { Flag, type IntPredicate, isCast, isDivision, type Predicate } from '../../ir/opcodes';
 import { elementOf, i32, i64, type Type, type VectorType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
@@ -79,7 +79,7 @@ function lowerInGeneral(instruction: Instruction, l: Lowering): Parts {
   l.scalarised = true;
   const vector = type as VectorType;
   const inputs = operands.map((operand) => l.parts(operand));
-  const lanes = listOf(vector.lanes, (lane) => {
+  const lanes = range(vector.lanes).map((lane) => {
     const scalars = operands.map((operand, index) => l.lane(operand.type as VectorType, inputs[index], lane));
     return lowerScalar(l, instruction, name, operands, scalars);
   });

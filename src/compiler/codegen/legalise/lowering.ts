@@ -1,7 +1,7 @@
 import { type Constant, constantMember, isConstant, isUndefined } from '../../ir/constants';
 import type { DataLayout } from '../../ir/data-layout';
 import type { Block, IrFunction } from '../../ir/function';
-import { appended, listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { type GlobalValue, isGlobal, isInterposable, isLocal, threadModeOf } from '../../ir/module';
 import { isAggregate, isScalable, laneCount, type ScalarType, type Type, type VectorType } from '../../ir/types';
 import { ValueTable } from '../../ir/value-table';
@@ -68,8 +68,8 @@ export class Lowering {
     }
     for (const block of order) {
       const from = this.blocks[block.id];
-      for (const { id } of block.successors) from.successors = appended(from.successors, this.blocks[id]);
-      for (const successor of from.successors) successor.predecessors = appended(successor.predecessors, from);
+      for (const { id } of block.successors) from.successors.push(this.blocks[id]);
+      for (const successor of from.successors) successor.predecessors.push(from);
     }
     this.g = new GenericBuilder(target, this.machine.entry, (name, args) => callLibrary(this, name, args));
   }
@@ -130,7 +130,7 @@ export class Lowering {
   }
 
   lanes(type: VectorType, parts: Parts): Parts[] {
-    return listOf(type.lanes, (lane) => this.lane(type, parts, lane));
+    return range(type.lanes).map((lane) => this.lane(type, parts, lane));
   }
 
   /** What `insert` and `splat` need to put a scalar in a lane of `laneBits`. */
@@ -145,7 +145,7 @@ export class Lowering {
     const { g } = this;
     return packedPartTypes(this.target, count, laneBits, isMachineFloat(element)).map((partType, index) => {
       const perPart = shapeOf[partType].lanes;
-      const inputs = listOf(perPart, (lane) => {
+      const inputs = range(perPart).map((lane) => {
         const scalar = lanes[index * perPart + lane];
         return scalar ? this.laneValue(type, scalar, laneBits) : g.undefined(laneTypeOf(partType));
       });
@@ -171,7 +171,7 @@ export class Lowering {
     const perPart = shapeOf[last.type].lanes;
     const used = lanes % perPart;
     if (used === 0) return parts;
-    const mask = listOf(perPart, (index) => (index < used ? index : index + perPart));
+    const mask = range(perPart).map((index) => (index < used ? index : index + perPart));
     return parts.with(-1, this.g.shuffle(last, this.g.constant(last.type, lane), mask));
   }
 
@@ -223,7 +223,7 @@ export class Lowering {
     }
     const count = isAggregate(type) ? membersOf(type).length : laneCount(type);
     if (constant.kind === 'expression') throw new Error('A constant expression was not expanded');
-    return listOf(count, (index) => this.canonical(memberOf(constant, index))).flat();
+    return range(count).flatMap((index) => this.canonical(memberOf(constant, index)));
   }
 
   private packedConstant(constant: Constant, laneBits: number): Parts {
@@ -231,7 +231,7 @@ export class Lowering {
     const uniform = constant.kind === 'splat' && !isMask(type) ? constant.element : undefined;
     if (uniform?.kind === 'int' || uniform?.kind === 'float')
       return this.partTypes(type).map((part) => this.g.constant(part, uniform.bits));
-    const lanes = listOf(type.lanes, (lane) => {
+    const lanes = range(type.lanes).map((lane) => {
       const element = memberOf(constant, lane);
       const isFree = isUndefined(element) && !isMask(type);
       return isFree ? [this.g.undefined(this.partTypes(element.type)[0])] : this.constant(element);

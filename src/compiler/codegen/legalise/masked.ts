@@ -3,7 +3,6 @@
 import { findAttribute } from '../../ir/attributes';
 import { isUndefined } from '../../ir/constants';
 import { gepOffset } from '../../ir/gep';
-import { flatMap } from '../../ir/lists';
 import { elementBits, type VectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { shapeOf } from '../machine-types';
@@ -57,7 +56,7 @@ export function lowerMasked(call: Instruction, name: string, l: Lowering): Parts
   const align = findAttribute(call.call?.argumentAttributes?.[isStore ? 1 : 0], 'align')?.number ?? 1;
 
   if (name === 'masked.load' || name === 'masked.store') {
-    return flatMap(values, (value, index) => {
+    return values.flatMap((value, index) => {
       const bytes = shapeOf[value.type].bits / 8;
       const address = g.binary('add', l.node(pointer), index * bytes);
       const fields = { bytes, align: Math.min(align, bytes) };
@@ -75,7 +74,7 @@ export function lowerMasked(call: Instruction, name: string, l: Lowering): Parts
   const base = g.binary('add', addresses.base ? l.node(addresses.base) : g.constant(POINTER, 0), addresses.offset);
   const indices = indexParts(l, addresses.indices, laneBits);
   const fields = { immediate: addresses.scale };
-  return flatMap(values, (value, index) => {
+  return values.flatMap((value, index) => {
     if (!isStore) return [g.append('gather', value.type, [base, indices[index], masks[index], value], fields)];
     g.effect('scatter', 'void', [value, base, indices[index], masks[index]], fields);
     return [];

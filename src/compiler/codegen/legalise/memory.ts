@@ -1,5 +1,4 @@
 /** Loads and stores of any type. None touches a byte outside the value. */
-import { flatMap } from '../../ir/lists';
 import { isAggregate, isScalar, type Type } from '../../ir/types';
 import type { Node, NodeFields } from '../generic/node';
 import type { Operation } from '../generic/operations';
@@ -76,7 +75,7 @@ export function loadValue(l: Lowering, type: Type, access: Access): Parts {
 function loadInPieces(l: Lowering, type: Type, access: Access): Parts {
   const types = l.partTypes(type);
   if (isAggregate(type)) {
-    return flatMap(membersOf(type), (member, index) =>
+    return membersOf(type).flatMap((member, index) =>
       loadValue(l, member, accessAt(l, access, memberOffset(l, type, index))),
     );
   }

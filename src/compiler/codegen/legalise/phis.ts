@@ -1,5 +1,4 @@
 import type { Block } from '../../ir/function';
-import { appended } from '../../ir/lists';
 import { elementOf, type VectorType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
@@ -61,7 +60,7 @@ export class Phis {
         l.g.origin = phi.origin;
         const state = this.stateOf(phi);
         const value = state.incoming?.get(block) ?? phi.incomingFrom(block);
-        state.inputs = appended(state.inputs, state.laneBits ? l.mask(value, state.laneBits) : l.parts(value));
+        state.inputs.push(state.laneBits ? l.mask(value, state.laneBits) : l.parts(value));
       }
     }
   }

@@ -2,7 +2,7 @@
 
 import { isUndefined } from '../../ir/constants';
 import { nextPowerOfTwo } from '../../ir/data-layout';
-import { flatMap, listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import type { VectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Node } from '../generic/node';
@@ -29,7 +29,7 @@ export function lowerShuffle(shuffle: Instruction, l: Lowering): Parts {
   }
   if (!isPacked(source)) {
     const lanes = l.lanes(source, l.parts(left)).concat(l.lanes(source, l.parts(right)));
-    return flatMap(mask, (index) => lanes[Math.max(index, 0)]);
+    return mask.flatMap((index) => lanes[Math.max(index, 0)]);
   }
   if (!isMask(source)) return shuffleParts(l, l.parts(left), l.parts(right), sourceLanes, mask);
   const laneBits = l.maskBits(left) ?? l.maskBits(right) ?? laneBitsOf(source);
@@ -214,7 +214,7 @@ export function lowerInsert(last: Instruction, l: Lowering): Parts {
         : l.lane(type, parts, lane);
     return l.fromLanes(
       type,
-      listOf(type.lanes, (lane) => written.get(lane) ?? kept(lane)),
+      range(type.lanes).map((lane) => written.get(lane) ?? kept(lane)),
     );
   }
   const { lanes, laneBits } = shapeOf[parts[0].type];
@@ -234,7 +234,7 @@ function insertAtVariableLane({ operands: [vector, element, index] }: Instructio
   const scalar = l.parts(element);
   const position = l.index(index, false);
   if (!isPacked(type)) {
-    return flatMap(l.lanes(type, parts), (old, lane) => pickParts(g, g.compare('eq', position, lane), scalar, old));
+    return l.lanes(type, parts).flatMap((old, lane) => pickParts(g, g.compare('eq', position, lane), scalar, old));
   }
   const laneBits = laneBitsOfParts(parts);
   const { lanes } = shapeOf[parts[0].type];

@@ -2,7 +2,6 @@
 
 import { type Attributes, findAttribute, noAttributes } from '../../ir/attributes';
 import type { DataLayout } from '../../ir/data-layout';
-import { appended, flatMap } from '../../ir/lists';
 import { functionOrigin } from '../../ir/origin';
 import { ptr, type Type } from '../../ir/types';
 import { CompileError } from '../compile-error';
@@ -37,14 +36,14 @@ function abiValue(
   { type, attributes, unnamed }: Parameter,
   origin = functionOrigin,
 ): AbiValue {
-  let parts: MachineType[] = [];
-  let leaves: Type[] = [];
+  const parts: MachineType[] = [];
+  const leaves: Type[] = [];
   // `va_arg` reads a value as memory has it.
-  const carriers = unnamed ? leavesOf(type) : flatMap(leavesOf(type), (leaf) => carriersOf(target, leaf));
+  const carriers = unnamed ? leavesOf(type) : leavesOf(type).flatMap((leaf) => carriersOf(target, leaf));
   for (const leaf of carriers) {
     for (const part of partTypes(target, leaf)) {
-      parts = appended(parts, leaf.kind === 'float' && leaf.bits === 16 ? 'f32' : part);
-      leaves = appended(leaves, leaf);
+      parts.push(leaf.kind === 'float' && leaf.bits === 16 ? 'f32' : part);
+      leaves.push(leaf);
     }
   }
   let copied: Type | undefined;

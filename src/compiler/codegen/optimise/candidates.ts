@@ -1,4 +1,3 @@
-import { table } from '../../ir/lists';
 import { Mobility, movedUse } from '../effects';
 import { COPY, type MachineFunction, type MachineInstruction } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
@@ -14,7 +13,7 @@ export class Candidates {
 
   constructor(fn: MachineFunction) {
     const mobility = new Mobility(fn);
-    this.facts = table(fn.registerCount);
+    this.facts = new Array<number>(fn.registerCount).fill(0);
     for (const { instructions } of fn.blocks) {
       let areFlagsLive = false;
       for (let index = instructions.length - 1; index >= 0; index--) {

@@ -1,4 +1,3 @@
-import { table, truncate } from '../../ir/lists';
 import { isPure } from '../effects';
 import { type MachineBlock, type MachineFunction, MachineInstruction, type MachinePhi } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
@@ -23,7 +22,7 @@ class Needs {
   private swept = 0;
 
   constructor({ registerCount }: MachineFunction) {
-    this.definitions = table(registerCount, -1);
+    this.definitions = new Array<number>(registerCount).fill(-1);
   }
 
   survey({ phis, instructions }: MachineBlock): void {
@@ -59,7 +58,7 @@ class Needs {
   private sweep(list: unknown[]): void {
     let kept = 0;
     for (const item of list) if (this.isNeeded[this.swept++]) list[kept++] = item;
-    truncate(list, kept);
+    list.length = kept;
   }
 
   private add(code: MachineInstruction | MachinePhi, flagWriter: number): number {

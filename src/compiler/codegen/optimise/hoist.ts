@@ -2,7 +2,6 @@
 
 import { dominatorsOf } from '../../analysis/dominators';
 import { loopsOf } from '../../analysis/loops';
-import { concat, table, truncate } from '../../ir/lists';
 import { blockFrequencies, type Edge, hasCall, type MachineLoop, splitEdges, terminatorStart } from '../control-flow';
 import { liveFlags } from '../effects';
 import { type MachineBlock, type MachineFunction, type MachineInstruction, UNDEFINED } from '../machine';
@@ -51,7 +50,7 @@ class Hoister {
   ) {
     this.frequencies = blockFrequencies(fn);
     this.homes = new Array(fn.registerCount);
-    this.isConstant = table(fn.registerCount);
+    this.isConstant = new Array<number>(fn.registerCount).fill(0);
     for (const block of dominatorsOf(fn).order) {
       for (const { def } of block.phis) this.homes[def - FIRST_VIRTUAL] = block;
       for (const instruction of block.instructions) {
@@ -90,11 +89,11 @@ class Hoister {
           moved.push(instruction);
         } else instructions[kept++] = instruction;
       }
-      truncate(instructions, kept);
+      instructions.length = kept;
     }
     if (moved.length === 0) return;
     this.hasMoved = true;
-    before.instructions = concat(concat(before.instructions.slice(0, end), moved), before.instructions.slice(end));
+    before.instructions = [...before.instructions.slice(0, end), ...moved, ...before.instructions.slice(end)];
   }
 
   private claimRegister({ row, operands }: MachineInstruction, pressure: Map<string, number>): boolean {

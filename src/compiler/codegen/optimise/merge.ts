@@ -2,7 +2,7 @@
 
 import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
 import { type LoopForest, loopsOf } from '../../analysis/loops';
-import { HASH_MODULUS, hashBigint, mixHash, table, truncate } from '../../ir/lists';
+import { HASH_MODULUS, hashBigint, mixHash } from '../../ir/hash';
 import { mergeOrigins } from '../../ir/origin';
 import { intersect } from '../allocate/register-sets';
 import {
@@ -47,7 +47,7 @@ class Merger {
   ) {
     this.tree = dominatorsOf(fn);
     this.loops = loopsOf(fn);
-    this.replacements = table(fn.registerCount);
+    this.replacements = new Array<number>(fn.registerCount).fill(0);
     this.buckets = new Array(fn.registerCount | 1);
   }
 
@@ -61,7 +61,7 @@ class Merger {
       }
       if (!this.replace(instruction, block)) instructions[kept++] = instruction;
     }
-    truncate(instructions, kept);
+    instructions.length = kept;
   }
 
   replacementOf(reg: Reg): Reg {

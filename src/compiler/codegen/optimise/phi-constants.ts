@@ -1,7 +1,7 @@
 /** Selection makes a phi's constant at the end of each predecessor. Two cases of that are wasteful. */
 
 import { loopsOf } from '../../analysis/loops';
-import { flatMap, keep, table } from '../../ir/lists';
+import { keep } from '../../ir/lists';
 import { type Edge, splitEdges } from '../control-flow';
 import type { MachineBlock, MachineFunction, MachineInstruction } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
@@ -31,7 +31,7 @@ export function placePhiConstants(fn: MachineFunction, target: Target, candidate
     const heirs: [heir: number, donor: number][] = [];
     predecessors.forEach((from, index) => {
       if (leavesLoop(from)) {
-        const code = flatMap(phis, ({ sources }) => madeIn(sources[index], from) ?? []);
+        const code = phis.flatMap(({ sources }) => madeIn(sources[index], from) ?? []);
         if (code.length > 0 && to.addressName === undefined) exits.push({ to, index, code });
       } else if (from.predecessors.length === 1 && predecessors.length <= MAX_PREDECESSORS) {
         const donor = predecessors.indexOf(from.predecessors[0]);
@@ -68,7 +68,7 @@ function makeTheSame(a: MachineInstruction, b: MachineInstruction): boolean {
 
 /** By register, the constants that one phi reads and nothing else. */
 function soleUseConstants(fn: MachineFunction, candidates: Candidates) {
-  const uses = table(fn.registerCount);
+  const uses = new Array<number>(fn.registerCount).fill(0);
   for (const { phis, instructions } of fn.blocks) {
     for (const { sources } of phis) for (const source of sources) uses[source - FIRST_VIRTUAL]++;
     for (const instruction of instructions) {

@@ -1,4 +1,3 @@
-import { concat } from '../../ir/lists';
 import type { Node } from '../generic/node';
 import type { MachineBlock } from '../machine';
 import type { AddressShape } from '../rules';
@@ -21,20 +20,20 @@ function indexed(sum: Node, offset: number, block: MachineBlock | undefined): Ad
   const shift = index.op === 'shl' ? index.inputs[1].constant : undefined;
   const unscaled = withBase(base, index, 1, offset);
   if (shift === undefined || shift < 1n || shift > 4n) return unscaled;
-  return concat(withBase(base, index.inputs[0], 1 << Number(shift), offset), unscaled);
+  return [...withBase(base, index.inputs[0], 1 << Number(shift), offset), ...unscaled];
 }
 
 export function addressShapes(pointer: Node, block: MachineBlock | undefined): AddressShape[] {
   const whole = withBase(pointer, undefined, 1, 0);
   const constant = pointer.op === 'add' ? pointer.inputs[1].constant : undefined;
   if (constant === undefined || !fits32(constant))
-    return pointer.op === 'add' ? concat(indexed(pointer, 0, block), whole) : whole;
+    return pointer.op === 'add' ? [...indexed(pointer, 0, block), ...whole] : whole;
 
   const [rest, displacement] = pointer.inputs;
   const offset = Number(constant);
   // A target without a displacement form can still keep the constant in an index register, out of the loop.
   const constantIndex = { base: rest, index: displacement, scale: 1, offset: 0, symbol: undefined, slot: undefined };
-  const shapes = concat(indexed(rest, offset, block), withBase(rest, undefined, 1, offset));
+  const shapes = [...indexed(rest, offset, block), ...withBase(rest, undefined, 1, offset)];
   shapes.push(constantIndex, whole[0]);
   return shapes;
 }

@@ -2,7 +2,6 @@
  * Instruction selection. Nodes are visited after all their users, and one without effects is selected only if an
  * instruction reads its register. So whatever a rule folded away is never emitted.
  */
-import { appended, table, truncate } from '../../ir/lists';
 import { Flag } from '../../ir/opcodes';
 import { mergeOrigins, type Origin } from '../../ir/origin';
 import type { GenericFunction } from '../generic/function';
@@ -27,8 +26,8 @@ class Selection {
     private readonly target: Target,
   ) {
     this.m = new RuleSelector(generic.machine, target, generic.nodeLimit);
-    this.isNeeded = table(generic.nodeLimit);
-    this.aliases = table(generic.nodeLimit, NO_REG);
+    this.isNeeded = new Array<number>(generic.nodeLimit).fill(0);
+    this.aliases = new Array<number>(generic.nodeLimit).fill(NO_REG);
   }
 
   run(): MachineFunction {
@@ -37,7 +36,7 @@ class Selection {
     for (const block of machine.blocks) {
       for (const node of nodes[block.id]) {
         if (node.op !== 'phi') break;
-        block.phis = appended(block.phis, this.selectPhi(node));
+        block.phis.push(this.selectPhi(node));
       }
     }
     const backwards: MachineInstruction[] = [];
@@ -51,7 +50,7 @@ class Selection {
         for (let last = emitted.pop(); last; last = emitted.pop()) backwards.push(last);
       }
       block.instructions = backwards.toReversed();
-      truncate(backwards, 0);
+      backwards.length = 0;
     }
     if (variadicSaves.length > 0) machine.entry.instructions = variadicSaves.concat(machine.entry.instructions);
     this.resolveAliases();

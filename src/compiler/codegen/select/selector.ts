@@ -1,4 +1,3 @@
-import { table, truncate } from '../../ir/lists';
 import { Flag } from '../../ir/opcodes';
 import { functionOrigin } from '../../ir/origin';
 import { Node, type NodeFields } from '../generic/node';
@@ -40,7 +39,7 @@ export class RuleSelector implements Selector {
     private readonly target: Target,
     nodeLimit: number,
   ) {
-    this.placeholders = table(nodeLimit, NO_REG);
+    this.placeholders = new Array<number>(nodeLimit).fill(NO_REG);
     this.rules = rulesOf(target);
   }
 
@@ -63,8 +62,8 @@ export class RuleSelector implements Selector {
         this.node = outer;
         return result instanceof Node ? this.reg(result) : (result ?? NO_REG);
       }
-      truncate(this.emitted, length);
-      truncate(this.passed, passed);
+      this.emitted.length = length;
+      this.passed.length = passed;
     }
     const inputs = node.inputs.map((input) => input.type).join(', ');
     throw new Error(`${this.target.name} has no rule for ${node.type} = ${node.op}(${inputs})`);

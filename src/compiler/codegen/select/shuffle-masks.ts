@@ -1,10 +1,10 @@
 /** Questions about shuffle masks. Lanes of the second source follow those of the first, and -1 is any lane. */
-import { flatMap, listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 
 export type Mask = readonly number[];
 
 export function maskOf(lanes: number, source: (lane: number) => number): number[] {
-  return listOf(lanes, source);
+  return range(lanes).map(source);
 }
 
 /** Whether doing `pattern` gives every lane that `mask` asks for. */
@@ -29,7 +29,7 @@ export function commuteMask(mask: Mask): number[] {
 
 /** The same shuffle on lanes `factor` times narrower. */
 export function narrowMask(mask: Mask, factor: number): number[] {
-  return flatMap(mask, (source) => maskOf(factor, (part) => (source < 0 ? -1 : source * factor + part)));
+  return mask.flatMap((source) => maskOf(factor, (part) => (source < 0 ? -1 : source * factor + part)));
 }
 
 /** The same shuffle on lanes `factor` times wider, if it moves them whole. */

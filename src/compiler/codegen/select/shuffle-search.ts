@@ -4,7 +4,6 @@
  * The search runs backwards. Choosing the last instruction fixes which lanes each of its inputs must hold, and leaves
  * the other lanes free. Those are smaller problems of the same kind, so they are solved likewise and remembered.
  */
-import { flatMap } from '../../ir/lists';
 import type { Reg } from '../registers';
 import type { Selector } from '../rules';
 import { type Mask, narrowMask, widenMask } from './shuffle-masks';
@@ -97,7 +96,7 @@ export class ShuffleSearch {
     let candidates = this.candidatesByLanes.get(lanes);
     if (!candidates) {
       this.permutes ??= this.listPermutes();
-      candidates = flatMap(this.permutes, (permute) => {
+      candidates = this.permutes.flatMap((permute) => {
         const own = permute.mask.length;
         const mask = own <= lanes ? narrowMask(permute.mask, lanes / own) : widenMask(permute.mask, own / lanes);
         return mask ? [{ permute, mask, cost: permute.cost ?? 1 }] : [];

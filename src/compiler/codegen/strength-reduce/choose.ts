@@ -1,7 +1,6 @@
 /** Chooses, by the target's addressing modes, which streams share an index and which step a pointer of their own. */
 
 import { type Evolution, Expr } from '../../analysis/induction';
-import { flatMap } from '../../ir/lists';
 import type { Target } from '../target';
 import type { Counter, Stream, Survey } from './survey';
 
@@ -45,13 +44,13 @@ export function chooseAddressing({ streams: all, counters }: Survey, target: Tar
   }
   const streams = all.filter((stream) => !leaders.has(stream)).map((stream) => price(stream, target));
 
-  const options = flatMap(counters, (counter) => {
+  const options = counters.flatMap((counter) => {
     const stride = counter.step.constant;
     if (!stride || counter.value.type.kind !== 'int') return [];
     return { stride, counter: counter as Counter | undefined, cost: counter.isNeeded ? 0 : Cost.keptCounter };
   });
-  const strides = flatMap(streams, ({ stream: { step }, scales }) =>
-    flatMap(scales, (scale) => step.dividedExactly(scale)?.constant ?? []),
+  const strides = streams.flatMap(({ stream: { step }, scales }) =>
+    scales.flatMap((scale) => step.dividedExactly(scale)?.constant ?? []),
   );
   for (const stride of new Set(strides)) options.push({ stride, counter: undefined, cost: Cost.newIndex });
 

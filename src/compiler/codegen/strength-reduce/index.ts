@@ -10,7 +10,6 @@
 import { evolutionOf } from '../../analysis/induction/evolution';
 import { type Loop, loopsOf } from '../../analysis/loops';
 import type { IrFunction } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import { eliminateDeadCode } from '../../passes/dce';
 import { ensurePreheader, structuralObstacle } from '../../passes/loops';
 import type { Target } from '../target';
@@ -32,9 +31,9 @@ export function reduceStrength(fn: IrFunction, target: Target): void {
   if (candidates().map(ensurePreheader).length === 0) return;
 
   const evolution = evolutionOf(fn);
-  const rewriters = flatMap(candidates(), (loop) => surveyLoop(loop, evolution) ?? []).map(
-    (survey) => new LoopRewriter(survey, chooseAddressing(survey, target, evolution), evolution, target),
-  );
+  const rewriters = candidates()
+    .flatMap((loop) => surveyLoop(loop, evolution) ?? [])
+    .map((survey) => new LoopRewriter(survey, chooseAddressing(survey, target, evolution), evolution, target));
   for (const rewriter of rewriters) rewriter.rewrite();
   for (const rewriter of rewriters) rewriter.finish();
   if (rewriters.length > 0) eliminateDeadCode(fn);

@@ -5,7 +5,6 @@ import { lesser } from '../../analysis/induction/bounds';
 import type { Loop } from '../../analysis/loops';
 import { instructionsIn } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
-import { flatMap } from '../../ir/lists';
 import { isScalable, type Type } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { Ending } from './ending';
@@ -66,8 +65,8 @@ export function surveyLoop(loop: Loop, evolution: Evolution): Survey | undefined
     condition?.hasOneUse && loop.contains(condition.block) && exiting.includes(latch) ? condition : undefined;
   const ending = test && exiting.length === 1 ? Ending.of(test, loop, evolution) : undefined;
 
-  const addresses = new Map(flatMap(streams, ({ accesses }) => accesses.map((one) => [one.instruction, one.operand])));
-  const counters = flatMap(loop.header.phis(), (phi): Counter[] => {
+  const addresses = new Map(streams.flatMap(({ accesses }) => accesses.map((one) => [one.instruction, one.operand])));
+  const counters = loop.header.phis().flatMap((phi): Counter[] => {
     const recurrence = evolution.recurrenceOf(phi, loop);
     if (!recurrence || evolution.bitsOf(phi) > 64) return [];
     const followers: Follower[] = [{ value: phi, start: recurrence.start, step: recurrence.step }];

@@ -12,7 +12,7 @@ import {
   wrap,
 } from '../../ir/arithmetic';
 import { gepOffset } from '../../ir/gep';
-import { listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { Flag, isDivision } from '../../ir/opcodes';
 import { elementOf, isAggregate, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -42,7 +42,7 @@ export function lanewise(compute: LaneFunction, arity: number, type: Type, shape
     return a === undefined || b === undefined || c === undefined ? undefined : compute(a, b, c);
   };
   const count = shapes.laneCount(type);
-  return type.kind === 'vector' ? (args) => listOf(count, (lane) => onLane(args, lane)) : (args) => onLane(args, 0);
+  return type.kind === 'vector' ? (args) => range(count).map((lane) => onLane(args, lane)) : (args) => onLane(args, 0);
 }
 
 function checkingDivision(opcode: string, width: number, divide: Compute): Compute {
@@ -76,7 +76,9 @@ function address(gep: Computation, shapes: Shapes): Compute {
     return sum === undefined ? undefined : wrap(width, sum + offset);
   };
   const count = shapes.laneCount(gep.type);
-  return gep.type.kind === 'vector' ? (args) => listOf(count, (lane) => onLane(args, lane)) : (args) => onLane(args, 0);
+  return gep.type.kind === 'vector'
+    ? (args) => range(count).map((lane) => onLane(args, lane))
+    : (args) => onLane(args, 0);
 }
 
 function select({ type, flags, operands }: Computation, shapes: Shapes): Compute {
@@ -123,7 +125,7 @@ export function pureOperation(operation: Computation, shapes: Shapes): Compute |
       };
     case 'shufflevector': {
       const count = shapes.laneCount(operands[0].type);
-      const mask = indices && listOf(shapes.laneCount(type), (lane) => indices[lane % indices.length]);
+      const mask = indices && range(shapes.laneCount(type)).map((lane) => indices[lane % indices.length]);
       return (
         mask &&
         ((args) => mask.map((index) => (index < 0 ? undefined : laneAt(args[index < count ? 0 : 1], index % count))))

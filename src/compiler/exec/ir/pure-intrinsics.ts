@@ -9,7 +9,7 @@ import {
   toSigned,
   wrap,
 } from '../../ir/arithmetic';
-import { listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { asMaskedCall } from '../../ir/masked';
 import { elementOf, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
@@ -31,7 +31,7 @@ function splice(name: string, count: number): Compute {
     const amount = Number(toSigned(32, (args[2] as Lane) ?? 0n));
     const start = name.endsWith('right') ? count - amount : amount < 0 ? count + amount : amount;
     const joined = left.concat(right);
-    return listOf(count, (lane) => joined[start + lane]);
+    return range(count).map((lane) => joined[start + lane]);
   };
 }
 
@@ -46,11 +46,11 @@ function laneMover(name: string, call: Instruction, shapes: Shapes): Compute | u
     case 'vscale':
       return () => BigInt(shapes.vscale);
     case 'stepvector':
-      return () => listOf(count, (lane) => wrap(width(), BigInt(lane)));
+      return () => range(count).map((lane) => wrap(width(), BigInt(lane)));
     case 'get.active.lane.mask':
       return (args) => {
         const [first, limit] = args as Lanes;
-        return listOf(count, (lane) =>
+        return range(count).map((lane) =>
           first === undefined || limit === undefined ? undefined : BigInt(first + BigInt(lane) < limit),
         );
       };
@@ -61,7 +61,7 @@ function laneMover(name: string, call: Instruction, shapes: Shapes): Compute | u
     case 'vector.splice.right':
       return splice(name, count);
     case 'vector.extract':
-      return (args) => listOf(count, (lane) => vectors(args)[0][start(args[1], type) + lane]);
+      return (args) => range(count).map((lane) => vectors(args)[0][start(args[1], type) + lane]);
     case 'vector.insert':
       return (args) => {
         const [whole, part] = vectors(args);
@@ -69,9 +69,9 @@ function laneMover(name: string, call: Instruction, shapes: Shapes): Compute | u
         return whole.map((old, lane) => (lane >= first && lane < first + part.length ? part[lane - first] : old));
       };
     case 'vector.interleave':
-      return (args) => listOf(count, (lane) => vectors(args)[lane % factor][Math.floor(lane / factor)]);
+      return (args) => range(count).map((lane) => vectors(args)[lane % factor][Math.floor(lane / factor)]);
     case 'vector.deinterleave':
-      return (args) => listOf(factor, (field) => vectors(args)[0].filter((_, lane) => lane % factor === field));
+      return (args) => range(factor).map((field) => vectors(args)[0].filter((_, lane) => lane % factor === field));
     case 'vector.partial.reduce.add': {
       const add = reductionFunction('vector.reduce.add', type, 0, shapes.layout) as LaneFunction;
       return (args) => {

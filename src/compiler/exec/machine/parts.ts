@@ -6,7 +6,7 @@ import { type MachineType, shapeOf } from '../../codegen/machine-types';
 import type { AbiValue, Target } from '../../codegen/target';
 import { toSigned, wrap } from '../../ir/arithmetic';
 import { type Attributes, hasAttribute } from '../../ir/attributes';
-import { listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { elementOf, isScalable, type Type, type VectorType } from '../../ir/types';
 import { type Datum, flatten, type Shapes } from '../data';
 import { NOISE } from './registers';
@@ -47,7 +47,7 @@ export function toParts(
     const spread = width === 1 && !leaf.scalable ? own.map((lane) => -lane) : own;
     return parts.map((_, part) =>
       joinLanes(
-        listOf(count, (lane) => spread[part * count + lane] ?? NOISE),
+        range(count).map((lane) => spread[part * count + lane] ?? NOISE),
         stride,
       ),
     );
@@ -67,7 +67,7 @@ export function fromParts(
     const count = shapes.laneCount(leaf);
     if (!isInVectorRegisters(leaf)) {
       const limbs = own.length / count;
-      return listOf(count, (lane) => joinLanes(own.slice(lane * limbs, (lane + 1) * limbs), 64));
+      return range(count).map((lane) => joinLanes(own.slice(lane * limbs, (lane + 1) * limbs), 64));
     }
     const { lanes: perPart, stride } = packing(leaf, types[0], shapes.vscale);
     return own.flatMap((part) => splitLanes(part, stride, perPart)).slice(0, count);

@@ -1,6 +1,5 @@
 import type { Attributes } from '../attributes';
 import type { IrFunction } from '../function';
-import { flatMap } from '../lists';
 import { type GlobalAlias, type GlobalVariable, type Module, threadModeOf } from '../module';
 import { assumedLayout, quoteText, spellName } from '../syntax';
 import { structBodyText } from '../types';
@@ -60,7 +59,7 @@ function printSettings({ sourceFilename, layout, triple }: Module): string[] {
     'target datalayout': layout === assumedLayout || layout.text === '' ? undefined : layout.text,
     'target triple': triple,
   };
-  return flatMap(Object.entries(settings), ([key, value]) =>
+  return Object.entries(settings).flatMap(([key, value]) =>
     value === undefined ? [] : `${key} = ${quoteText(value)}`,
   );
 }

@@ -1,5 +1,4 @@
 /** LLVM's tokens, one at a time. The current token lives in the lexer's fields, so none is allocated. */
-import { interned, mixHash } from '../lists';
 import { unescapeText } from '../syntax';
 
 export type Punctuation = '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | ',' | '=' | '*' | '!' | '|' | ':';
@@ -76,21 +75,6 @@ sigils[code('#')] = 'hash';
 
 const closers: Partial<Record<TokenKind, Punctuation>> = { '(': ')', '[': ']', '{': '}', '<': '>' };
 const MODULE_LEVEL_LINE = /\t*(?:de(?:fine|clare)\s|attributes\s+#|[!@][\w.]+\s=)/y;
-
-const recentWords = new Array<string>(1024).fill('');
-
-/** Keywords repeat, and an interned one is compared and looked up much faster than a fresh slice. */
-function wordAt(source: string, start: number, end: number): string {
-  let hash = 0;
-  for (let position = start; position < end; position++) hash = mixHash(hash, source.charCodeAt(position));
-  const place = hash % recentWords.length;
-  const recent = recentWords[place];
-  let same = 0;
-  while (same < recent.length && start + same < end && recent.charCodeAt(same) === source.charCodeAt(start + same))
-    same++;
-  if (same !== recent.length || same !== end - start) recentWords[place] = interned(source.slice(start, end));
-  return recentWords[place];
-}
 
 export class Lexer implements Mark {
   kind: TokenKind = 'end';
@@ -368,7 +352,7 @@ export class Lexer implements Mark {
     if (isNumber && source.charCodeAt(end) === PLUS) end = this.nameEnd(end + 1);
     this.kind = isNumber ? 'number' : 'word';
     this.end = end;
-    this.text = this.acceptLabelColon() || isNumber ? source.slice(start, end) : wordAt(source, start, end);
+    this.text = this.acceptLabelColon() || isNumber ? source.slice(start, end) : source.slice(start, end);
   }
 
   private acceptLabelColon(): boolean {

@@ -14,7 +14,6 @@ import {
   statementName,
 } from '../../analysis/scop';
 import { hasSideEffects } from '../../ir/effects';
-import { flatMap } from '../../ir/lists';
 import { nameOf, printInstruction } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import type { Decision } from './forwarding';
@@ -27,7 +26,7 @@ export function describeDecision({ value, target, uses, outcome }: Decision, sco
   if (outcome.action === 'refuse') return `${place} still gets ${name} from ${source}, because ${outcome.reason}.`;
   const result = uses.length === 0 ? 'so it is no longer a phi' : `and no longer gets it from ${source}`;
   if ('element' in outcome) return `${place} reads ${name} from ${sourceOf(outcome, scop.region)}, ${result}.`;
-  const reads = flatMap([...nodesOf(outcome)], (node) => ('element' in node ? sourceOf(node, scop.region) : []));
+  const reads = [...nodesOf(outcome)].flatMap((node) => ('element' in node ? sourceOf(node, scop.region) : []));
   return `${place} computes ${name} for itself${reads.length > 0 ? `, from ${reads.join(' and ')}` : ''}, ${result}.`;
 }
 
@@ -136,7 +135,7 @@ export function describeModel(
       instructions: modelled.map((instruction) => ({
         text: printInstruction(instruction).replace(/, (align \d+|![\w.]+ !).*$/, ''),
         origin: instruction.origin,
-        trees: flatMap(trees, (tree, index) => (tree.includes(instruction) ? index : [])),
+        trees: trees.flatMap((tree, index) => (tree.includes(instruction) ? index : [])),
         isDead: !live.has(instruction),
       })),
       accesses: accesses.filter(({ mode }) => mode === 'read').concat(accesses.filter(({ mode }) => mode !== 'read')),
@@ -148,7 +147,7 @@ export function describeModel(
 function liveInstructions(scop: Scop): Set<Value> {
   const isNeeded = (instruction: Instruction) =>
     hasSideEffects(instruction) || instruction.hasUser((user) => !scop.statementOf(user));
-  const live = new Set(flatMap(scop.statements, ({ instructions }) => instructions.filter(isNeeded)));
+  const live = new Set(scop.statements.flatMap(({ instructions }) => instructions.filter(isNeeded)));
   for (const { operands } of live) for (const operand of operands) if (scop.region.defines(operand)) live.add(operand);
   return live;
 }
@@ -165,7 +164,7 @@ function arrayAccesses(instruction: Instruction, statement: Statement, region: R
     return [{ kind: 'array', mode: opcode === 'load' ? 'read' : write, text, origin }];
   }
   if (!isBlockOperation(instruction)) return [];
-  return flatMap(operands.slice(0, 2), (pointer, index): AccessView[] => {
+  return operands.slice(0, 2).flatMap((pointer, index): AccessView[] => {
     if (pointer.type.kind !== 'pointer') return [];
     const first = addressOf(pointer).minus(evolution.opaque(baseOf(pointer), 'modular'));
     const [low, high] = [first, first.plus(addressOf(operands[2])).minus(1n)].map((end) => formatExpr(end, bareName));

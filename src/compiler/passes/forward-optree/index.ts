@@ -11,7 +11,6 @@
 import { Evolution } from '../../analysis/induction';
 import { buildScop, detectScops, Region, Scop, type ScopOptions } from '../../analysis/scop';
 import type { IrFunction } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import type { FunctionPass, PassContext } from '../pass';
@@ -91,7 +90,7 @@ export const forwardOptree: FunctionPass = {
     let copies: Map<Decision, Instruction[]> | undefined;
     // From the last to the first, since a SCoP's parameters may be phis that an earlier one replaces.
     const forward = () =>
-      (copies ??= new Map(flatMap(plans.toReversed(), ({ scop, decisions }) => [...forwardAll(scop, decisions)])));
+      (copies ??= new Map(plans.toReversed().flatMap(({ scop, decisions }) => [...forwardAll(scop, decisions)])));
     context.explain('scops', () => {
       const scops = describeAround(fn, plans.filter(isDescribable).slice(0, MAX_DESCRIBED), scopOptions, forward);
       return { scops, rejections: rejections.slice(0, MAX_DESCRIBED), omitted: plans.length - scops.length };
@@ -149,7 +148,7 @@ function describeAround(
     const trees = decisions.map(({ outcome }) =>
       outcome.action === 'refuse'
         ? []
-        : flatMap([...nodesOf(outcome)], (node) => (node.action === 'leaf' ? [] : node.value)),
+        : [...nodesOf(outcome)].flatMap((node) => (node.action === 'leaf' ? [] : node.value)),
     );
     return {
       name: loop ? `Loop ${nameOf(loop.header)}` : `All of ${nameOf(fn)}`,

@@ -7,7 +7,6 @@ import { booleanConstant, intConstant, isConstant, poison } from '../../ir/const
 import { splitBlock } from '../../ir/edges';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
-import { flatMap } from '../../ir/lists';
 import { voidType } from '../../ir/types';
 import type { Argument, Instruction, Value } from '../../ir/values';
 import { summarise } from './policy';
@@ -64,7 +63,7 @@ export function expandCall(call: Instruction, callee: IrFunction): Instruction[]
   const calls: Instruction[] = [];
   const returns: Instruction[] = [];
   const firstOfCaller = fn.entry.first as Instruction;
-  for (const copy of flatMap([...map.blocks.values()], (block) => block.instructions())) {
+  for (const copy of [...map.blocks.values()].flatMap((block) => block.instructions())) {
     adopt(copy, call, calleeHasDebugInfo);
     if (copy.opcode === 'alloca') copy.moveBefore(firstOfCaller);
     else if (copy.opcode === 'ret') returns.push(copy);

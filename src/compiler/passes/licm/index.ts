@@ -11,7 +11,6 @@ import type { Evolution } from '../../analysis/induction';
 import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { dropGuardedFacts, isPure, isSimpleAccess } from '../../ir/effects';
-import { flatMap } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import { planPromotion, promoteCell, promotionCounters, promotionRemarkCodes } from '../loop-promote/cells';
@@ -42,7 +41,7 @@ export const licm: FunctionPass = {
     transformLoops(fn, context, {
       plan(loop, evolution) {
         const cells = planPromotion(loop, evolution, context);
-        const promoted = cells.length > 0 ? new Set(flatMap(cells, (cell) => cell.accesses)) : undefined;
+        const promoted = cells.length > 0 ? new Set(cells.flatMap((cell) => cell.accesses)) : undefined;
         const invariants = findInvariants(loop, evolution, promoted, remarks);
         // What a vector loop leaves over runs too seldom, and the vector loop has seen to its own.
         const carried = cells.length > 0 || hintsOf(loop).has('isvectorized') ? [] : findCarriedLoads(loop, evolution);

@@ -7,7 +7,6 @@ import type { Loop } from '../../analysis/loops';
 import { isSpeculatable } from '../../ir/effects';
 import type { Block } from '../../ir/function';
 import { instructionsIn } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 
 /** A dependence between two accesses, of which `first` comes first in the body. */
@@ -68,8 +67,8 @@ export function analyseBody(loop: Loop, evolution: Evolution): Body | Instructio
   const accesses = [...work]
     .filter(({ opcode }) => opcode === 'load' || opcode === 'store')
     .map((instruction) => describeAccess(instruction, loop, evolution));
-  const conflicts = flatMap(accesses, (first, index) =>
-    flatMap(accesses.slice(index + 1), (second) => {
+  const conflicts = accesses.flatMap((first, index) =>
+    accesses.slice(index + 1).flatMap((second) => {
       const dependence =
         first.isWrite || second.isWrite ? dependenceBetween(first, second, loop, evolution) : undefined;
       return dependence && dependence.kind !== 'independent' ? { first, second, dependence } : [];
@@ -93,10 +92,10 @@ function tiedGroups({ work, branches }: Body, ignored: Value | undefined): Instr
   };
   for (const user of work) for (const operand of user.operands) if (operand !== ignored) tie(operand, user);
   for (const [{ terminator }, { arms, join }] of branches) {
-    for (const governed of flatMap(arms, (arm) => arm.instructions()).concat(join.phis())) tie(terminator, governed);
+    for (const governed of arms.flatMap((arm) => arm.instructions()).concat(join.phis())) tie(terminator, governed);
   }
   const seen = new Set<Instruction>();
-  return flatMap(work, (start) => {
+  return work.flatMap((start) => {
     if (seen.has(start)) return [];
     const group = new Set([start]);
     for (const member of group) {
@@ -110,7 +109,7 @@ function tiedGroups({ work, branches }: Body, ignored: Value | undefined): Instr
 /** In an order in which they may run, each as a whole loop. */
 export function components(body: Body, ignored?: Value): Set<Instruction>[] {
   const groups = tiedGroups(body, ignored);
-  const groupOf = new Map(flatMap(groups, (group, index) => group.map((member) => [member, index] as const)));
+  const groupOf = new Map(groups.flatMap((group, index) => group.map((member) => [member, index] as const)));
   // By group, as a bit set: the groups that must run before it, and itself.
   const before = groups.map((_, index) => 1n << BigInt(index));
   for (const conflict of body.conflicts) {

@@ -13,7 +13,6 @@ import { Builder } from '../../ir/builder';
 import { poison } from '../../ir/constants';
 import { hasSideEffects, isSafepoint } from '../../ir/effects';
 import { instructionsIn } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import {
@@ -104,7 +103,7 @@ function planInductions(loop: Loop, evolution: Evolution, context: PassContext):
     const form = establishForm(loop);
     const builder = Builder.atEnd(form.preheader).folding(foldInstruction);
     const expander = Expander.before(loop, evolution, builder);
-    for (const phi of flatMap(form.exits, (exit) => exit.phis())) {
+    for (const phi of form.exits.flatMap((exit) => exit.phis())) {
       const last = lastValues.get(phi.operands[0] as Instruction);
       builder.origin = (last ? (phi.operands[0] as Instruction) : phi).origin;
       if (last) phi.setOperand(0, last.build(expander));

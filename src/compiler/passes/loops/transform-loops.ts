@@ -11,7 +11,6 @@ import type { Evolution } from '../../analysis/induction';
 import { evolutionOf } from '../../analysis/induction/evolution';
 import { type Loop, loopsOf } from '../../analysis/loops';
 import type { Block, IrFunction } from '../../ir/function';
-import { sort, table } from '../../ir/lists';
 import type { PassContext } from '../pass';
 import { removeUnreachableBlocks } from '../simplify-cfg';
 import { irreducibleObstacles, type Obstacle, structuralObstacle } from './obstacles';
@@ -43,14 +42,14 @@ export function transformLoops(fn: IrFunction, { remarks }: PassContext, visitor
 
   if (hasDeadEntry(fn)) removeUnreachableBlocks(fn);
 
-  const visited = table(fn.blockIdLimit);
+  const visited = new Array<number>(fn.blockIdLimit).fill(0);
   for (let isWaiting = true; isWaiting; ) {
     isWaiting = false;
     const evolution = evolutionOf(fn);
     const { loops, dominators } = evolution;
     const plans: Plan[] = [];
     /** By the header's id. */
-    const isOutdated = table(fn.blockIdLimit);
+    const isOutdated = new Array<number>(fn.blockIdLimit).fill(0);
     for (const loop of loops.innerToOuter) {
       if (isOutdated[loop.header.id]) {
         if (loop.parent) isOutdated[loop.parent.header.id] = 1;
@@ -77,7 +76,7 @@ interface Plan {
 
 function carryOut(fn: IrFunction, plans: Plan[]): void {
   const untidy = new Set<number>();
-  for (const { rewrite } of sort(plans, (a, b) => b.rank - a.rank)) {
+  for (const { rewrite } of plans.sort((a, b) => b.rank - a.rank)) {
     const firstId = fn.blockIdLimit;
     const blocks = rewrite();
     if (!blocks) continue;

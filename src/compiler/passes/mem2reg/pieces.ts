@@ -2,7 +2,6 @@
 
 import { accessedType } from '../../analysis/aliasing';
 import type { DataLayout } from '../../ir/data-layout';
-import { flatMap } from '../../ir/lists';
 import { elementOf, intType, isAggregate, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { isWholeBytes } from '../simplify/memory';
@@ -105,7 +104,7 @@ export function choosePieces(alloca: Instruction, accesses: readonly Access[], l
       typed.push({ start: access.start + start, end: access.start + end, type });
   }
   const groups = groupOverlapping(typed);
-  const cuts = [...new Set(flatMap(blocks, ({ start, end }) => [start, end]))];
+  const cuts = [...new Set(blocks.flatMap(({ start, end }) => [start, end]))];
   if (groups.length > MAX_PIECES || cuts.length > MAX_PIECES) return tooLarge;
 
   const pieces: Piece[] = [];
@@ -128,7 +127,7 @@ export function choosePieces(alloca: Instruction, accesses: readonly Access[], l
   }
 
   const fields = (leavesOf(alloca.elementType as Type, layout) ?? []).filter(({ type }) => isWholeBytes(type, layout));
-  const edges = [...new Set(cuts.concat(flatMap(groups, ({ start, end }) => [start, end])))].sort((a, b) => a - b);
+  const edges = [...new Set(cuts.concat(groups.flatMap(({ start, end }) => [start, end])))].sort((a, b) => a - b);
   for (let index = 1; index < edges.length; index++) {
     const [start, end] = [edges[index - 1], edges[index]];
     const covers = (range: Group | Access) => range.start <= start && range.end >= end;

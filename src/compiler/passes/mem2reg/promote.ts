@@ -4,7 +4,7 @@ import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
 import { poison, undef } from '../../ir/constants';
 import type { Block, IrFunction } from '../../ir/function';
-import { appended, none } from '../../ir/lists';
+import { appended } from '../../ir/lists';
 import type { Type } from '../../ir/types';
 import { ValueTable } from '../../ir/value-table';
 import type { Instruction, Value } from '../../ir/values';
@@ -89,7 +89,7 @@ export function promote(fn: IrFunction, allocas: ReadonlyMap<Instruction, Type>)
       last.variable.current = last.old;
       overwritten.pop();
     }
-    for (const { phi, variable } of merges[block.id] ?? none) assign(variable, phi, block);
+    for (const { phi, variable } of merges[block.id] ?? []) assign(variable, phi, block);
     for (let instruction = block.first, next: Instruction | undefined; instruction; instruction = next) {
       const { opcode, operands } = instruction;
       next = instruction.next;
@@ -102,7 +102,7 @@ export function promote(fn: IrFunction, allocas: ReadonlyMap<Instruction, Type>)
       instruction.erase();
     }
     for (const successor of block.successors) {
-      for (const { phi, variable } of merges[successor.id] ?? none) phi.addIncoming(variable.current, block);
+      for (const { phi, variable } of merges[successor.id] ?? []) phi.addIncoming(variable.current, block);
     }
   }
 

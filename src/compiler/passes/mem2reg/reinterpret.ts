@@ -2,7 +2,7 @@
 
 import { allOnes } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
-import { listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { intType, laneCount, type Type, type VectorType, vectorType } from '../../ir/types';
 import type { Value } from '../../ir/values';
 
@@ -36,7 +36,7 @@ function shiftOf(whole: Type, offset: number, size: number, b: Builder): number 
   return 8 * (b.fn.module.layout.bigEndian ? sizeOf(whole, b) - offset - size : offset);
 }
 
-const lanesUpTo = (count: number, source: (lane: number) => number) => listOf(count, (lane) => source(lane));
+const lanesUpTo = (count: number, source: (lane: number) => number) => range(count).map((lane) => source(lane));
 
 export function readPart(whole: Value, offset: number, type: Type, b: Builder): Value {
   const size = sizeOf(type, b);

@@ -3,7 +3,6 @@ import type { Aliasing } from '../../analysis/aliasing';
 import type { Builder } from '../../ir/builder';
 import { isConstant } from '../../ir/constants';
 import { flaggedIntrinsics, intrinsicName, lanewiseIntrinsics } from '../../ir/intrinsics';
-import { none } from '../../ir/lists';
 import { isBinary, isCast, isCommutative } from '../../ir/opcodes';
 import { mergeOrigins } from '../../ir/origin';
 import { elementOf, laneCount, vectorType } from '../../ir/types';
@@ -96,7 +95,7 @@ export function buildWider(
   if (name) return b.intrinsic(name, type, inputs.slice(0, -1), flags);
   const wider = first.copy(inputs, type);
   wider.name = '';
-  wider.metadata = none;
+  wider.metadata = [];
   wider.flags = flags;
   return b.fold(wider);
 }

@@ -1,5 +1,5 @@
 /** Reads a chain of `insertelement`s as a list of where each lane comes from. */
-import { listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { laneCount } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { traceLane } from '../simplify/vector';
@@ -42,7 +42,7 @@ export function readChain(last: Instruction): ChainLane[] {
     }
     base = insert.operands[0];
   }
-  return listOf(count, (lane) => lanes.get(lane) ?? fromVector(base, lane, undefined));
+  return range(count).map((lane) => lanes.get(lane) ?? fromVector(base, lane, undefined));
 }
 
 /** The same lane, followed back through earlier inserts and shuffles for as long as it stays in some vector. */

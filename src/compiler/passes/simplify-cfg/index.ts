@@ -7,7 +7,6 @@
  */
 
 import type { Block, IrFunction } from '../../ir/function';
-import { flatMap } from '../../ir/lists';
 import type { FunctionPass, PassContext } from '../pass';
 import { simplifyInstructions } from '../simplify';
 import { absorbShortSuccessor, absorbSuccessor, bypassEmptyBlock, foldBranch, trimSwitch } from './branches';
@@ -72,7 +71,7 @@ export function simplifyControlFlow(fn: IrFunction, count: PassContext['count'])
   for (let sweeps = 0, revision = -1; revision !== fn.revision; sweeps++) {
     const unreachable = removeUnreachableBlocks(fn);
     count('blocksRemoved', unreachable);
-    if (unreachable > 0) simplifyInstructions(flatMap(fn.blocks(), (block) => block.phis()));
+    if (unreachable > 0) simplifyInstructions(fn.blocks().flatMap((block) => block.phis()));
     if (sweeps === MAX_SWEEPS) return;
     revision = fn.revision;
     const sweep = new Sweep(fn);

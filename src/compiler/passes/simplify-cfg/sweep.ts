@@ -3,7 +3,6 @@ import { type LoopForest, loopsOf } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { replaceWithJump } from '../../ir/edges';
 import type { Block, IrFunction } from '../../ir/function';
-import { table } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
 
 /** Rewrites one block's branch, and says whether it did. */
@@ -27,7 +26,7 @@ export class Sweep {
     const tree: DominatorTree = dominatorsOf(fn);
     this.order = tree.order;
     this.loops = loopsOf(fn);
-    this.entersCycle = table(fn.blockIdLimit);
+    this.entersCycle = new Array<number>(fn.blockIdLimit).fill(0);
     for (const { header } of this.loops.innerToOuter) this.entersCycle[header.id] = 1;
     for (const { to } of this.loops.irreducibleEdges) this.entersCycle[to.id] = 1;
   }

@@ -4,7 +4,6 @@ import { floatToNumber, isIeeeFormat } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { type FloatConstant, isAllOnes, isZero, signedValue, uniformInt } from '../../ir/constants';
 import { intrinsicName } from '../../ir/intrinsics';
-import { interned } from '../../ir/lists';
 import type { Opcode } from '../../ir/opcodes';
 import { elementBits, i1, type Type } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
@@ -23,7 +22,7 @@ const intrinsicKeys = new Map<string, string>();
 export function ruleKey(instruction: Instruction): string {
   const name = intrinsicName(instruction);
   if (name === undefined) return instruction.opcode;
-  if (!intrinsicKeys.has(name)) intrinsicKeys.set(name, interned(`llvm.${name}`));
+  if (!intrinsicKeys.has(name)) intrinsicKeys.set(name, `llvm.${name}`);
   return intrinsicKeys.get(name) as string;
 }
 

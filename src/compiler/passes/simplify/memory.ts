@@ -7,7 +7,7 @@ import { type Constant, constantMember, isAllOnes, poison, vectorConstant, zero 
 import type { DataLayout } from '../../ir/data-layout';
 import { isSimpleAccess, isVolatile } from '../../ir/effects';
 import { gepOffset } from '../../ir/gep';
-import { listOf } from '../../ir/lists';
+import { range } from '../../ir/lists';
 import { isInterposable } from '../../ir/module';
 import { Flag } from '../../ir/opcodes';
 import { elementOf, intType, isScalable, isScalar, type Type, voidType } from '../../ir/types';
@@ -62,7 +62,7 @@ function readConstant(whole: Constant, offset: number, type: Type, layout: DataL
   }
   if (type.kind !== 'vector' || type.lanes > MAX_FOLDED_LANES || !isWholeBytes(type, layout)) return undefined;
   const laneSize = layout.storeSize(type.element);
-  const lanes = listOf(type.lanes, (lane) => readConstant(whole, offset + lane * laneSize, type.element, layout));
+  const lanes = range(type.lanes).map((lane) => readConstant(whole, offset + lane * laneSize, type.element, layout));
   return lanes.every((lane) => lane !== undefined) ? vectorConstant(lanes) : undefined;
 }
 

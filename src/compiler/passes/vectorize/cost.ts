@@ -2,7 +2,6 @@
 
 import { intConstant, isConstant } from '../../ir/constants';
 import { isSimpleAccess } from '../../ir/effects';
-import { flatMap } from '../../ir/lists';
 import { i1, i64 } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Price, Sample } from '../capabilities';
@@ -97,7 +96,7 @@ export function stallingLoads({ streams, dependences }: LoopFacts, { lanes }: Sh
 export function priceScalarBody({ facts, target }: BodySettings): number | undefined {
   const { control, streams } = facts;
   const affine = new Set(
-    flatMap(streams, ({ members }) => flatMap(members, ({ access }) => (access.address ? [access.instruction] : []))),
+    streams.flatMap(({ members }) => members.flatMap(({ access }) => (access.address ? [access.instruction] : []))),
   );
   const price = target.price((sample) => {
     const invariant = invariantIn(sample);

@@ -2,7 +2,6 @@
 
 import { ONLY_ZERO } from '../../analysis/dependence';
 import type { Loop } from '../../analysis/loops';
-import { flatMap } from '../../ir/lists';
 import { nameOf, printInstruction } from '../../ir/printer';
 import { anchorOf, type Obstacle } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
@@ -65,7 +64,7 @@ export function explainSuccess(
     ...new Set([
       ...found,
       ...reductions.map(({ kind }) => `${kind} reduction`),
-      ...flatMap(streams, ({ kind, stride }) => (kind === 'strided' ? [`stride ${stride}`] : [])),
+      ...streams.flatMap(({ kind, stride }) => (kind === 'strided' ? [`stride ${stride}`] : [])),
       ...(control.branches.length > 0 ? ['branches as masks'] : []),
     ]),
   ];

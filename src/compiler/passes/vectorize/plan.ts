@@ -1,7 +1,6 @@
 /** Chooses the mode, the lanes and the unroll factor, by price. */
 
 import type { LoopHints } from '../../analysis/loop-hints';
-import { flatMap } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import { elementBits, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
@@ -75,17 +74,16 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
     return { candidates: [], obstacles: [{ at, code: 'no-vector-work', message }] };
   }
 
-  const priced = flatMap(
-    flatMap(open, (predicated) => shapesToTry(settings, predicated, wishes)),
-    (tried) => {
+  const priced = open
+    .flatMap((predicated) => shapesToTry(settings, predicated, wishes))
+    .flatMap((tried) => {
       const { shape, price } = inCheaperOrder(settings, tried);
       if (!price) return [];
       const { lanes, scalable, predicated } = shape;
       const cost = Math.round(((price.cost + LOOP_OVERHEAD) / lanes) * 100) / 100;
       const candidate: Candidate = { mode: predicated ? 'predicated' : 'traditional', lanes, scalable, cost };
       return [{ shape, price, candidate, rank: rankOf(price.cost, shape) }];
-    },
-  );
+    });
   const candidates = priced.map(({ candidate }) => candidate);
   const scalarCost = priceScalarBody(settings) ?? 0;
   if (priced.length === 0) return { candidates, scalarCost, obstacles: [noShapeObstacle(facts, wishes, at)] };

@@ -5,7 +5,6 @@ import { type MachineType, shapeOf } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { Abi, AbiValue, Assignment, Location, Placement } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
-import { flatMap } from '../../ir/lists';
 import { functionOrigin } from '../../ir/origin';
 import type { Type } from '../../ir/types';
 import { classOf, isGeneral, p, STACK_POINTER, v, x } from './registers';
@@ -94,7 +93,7 @@ function assignArguments(values: readonly AbiValue[]): Assignment {
 
 function assignResult({ parts }: AbiValue): Reg[] | undefined {
   const assigner = new Assigner();
-  const registers = flatMap(parts, (part) => assigner.take(fileOf(part)) ?? []);
+  const registers = parts.flatMap((part) => assigner.take(fileOf(part)) ?? []);
   if (registers.length === parts.length) return registers;
   if (!parts.some((part) => shapeOf[part].isScalable)) return undefined;
   throw new CompileError(functionOrigin, 'returning more than 8 scalable vectors or 4 predicates is not supported');

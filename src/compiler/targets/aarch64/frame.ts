@@ -21,7 +21,6 @@ import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { Row } from '../../codegen/row';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
-import { flatMap } from '../../ir/lists';
 import {
   BASE_POINTER,
   FRAME_POINTER,
@@ -119,8 +118,8 @@ interface SavedGroup {
 }
 
 function groupSaves(lists: readonly (readonly Reg[])[]): SavedGroup[] {
-  const groups = flatMap(lists, (list) =>
-    flatMap(list, (_, index) => (index % 2 === 0 ? [list.slice(index, index + 2)] : [])),
+  const groups = lists.flatMap((list) =>
+    list.flatMap((_, index) => (index % 2 === 0 ? [list.slice(index, index + 2)] : [])),
   );
   return groups.map((registers, index) => ({ registers, offset: 16 * index }));
 }

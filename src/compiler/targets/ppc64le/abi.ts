@@ -8,7 +8,6 @@ import { shapeOf } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { Abi, AbiValue, Assignment, Location, Placement } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
-import { flatMap } from '../../ir/lists';
 import { i64, ptr, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { f, isAltivec, isGeneral, r, STACK_POINTER, v } from './registers';
@@ -37,7 +36,7 @@ class ArgumentAssigner {
   place(value: AbiValue): Placement {
     if (value.byval) return this.placeCopy(value.byval.bytes, value.byval.align);
     if (isQuadwordArray(value.type)) this.offset = alignTo(this.offset, 16);
-    const locations = flatMap(value.parts, (_, part) => this.placePart(value, part));
+    const locations = value.parts.flatMap((_, part) => this.placePart(value, part));
     this.offset = alignTo(this.offset, 8);
     return { locations };
   }

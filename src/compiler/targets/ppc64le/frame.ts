@@ -14,7 +14,7 @@ import {
 import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
-import { concat, distinct, flatMap, sort } from '../../ir/lists';
+import { distinct } from '../../ir/lists';
 import { checkFrameReach } from '../frame-limit';
 import { FRAME_HEADER_BYTES } from './abi';
 import { isAltivec, isGeneral, R0, r, STACK_POINTER } from './registers';
@@ -34,7 +34,7 @@ const FRAME_POINTER = r(31);
 const BASE_POINTER = r(30);
 
 function reserved(fn: MachineFunction): Reg[] {
-  return concat(fn.hasDynamicAllocas ? [FRAME_POINTER] : [], fn.isOverAligned ? [BASE_POINTER] : []);
+  return [...(fn.hasDynamicAllocas ? [FRAME_POINTER] : []), ...(fn.isOverAligned ? [BASE_POINTER] : [])];
 }
 
 function loadConstant(reg: Reg, value: number): MachineInstruction[] {
@@ -82,7 +82,9 @@ class Frame implements FramePlan {
     private readonly isPower9: boolean,
   ) {
     const { fn, localBytes, localAlign, makesCalls } = needs;
-    const saved = sort(distinct(concat(needs.savedRegisters, reserved(fn))).slice(), (a, b) => b - a);
+    const saved = distinct([...needs.savedRegisters, ...reserved(fn)])
+      .slice()
+      .sort((a, b) => b - a);
     this.scalars = saved.filter((reg) => !isAltivec(reg)).map((reg, index) => ({ reg, offset: -8 * (index + 1) }));
     const scalarBytes = alignTo(8 * this.scalars.length, 16);
     this.vectors = saved.filter(isAltivec).map((reg, index) => ({ reg, offset: -scalarBytes - 16 * (index + 1) }));
@@ -99,20 +101,20 @@ class Frame implements FramePlan {
     this.entryLines = usesToc(fn) ? globalEntry : undefined;
     this.prologue = [
       ...(makesCalls ? [machine(mflr, R0), ...reach(std, R0, STACK_POINTER, LINK_SAVE_OFFSET)] : []),
-      ...flatMap(this.scalars, ({ reg, offset }) => reach(isGeneral(reg) ? std : stfd, reg, STACK_POINTER, offset)),
+      ...this.scalars.flatMap(({ reg, offset }) => reach(isGeneral(reg) ? std : stfd, reg, STACK_POINTER, offset)),
       ...this.allocate(align),
       ...(fn.hasDynamicAllocas ? [machine(mr, FRAME_POINTER, STACK_POINTER)] : []),
-      ...flatMap(this.vectors, ({ reg, offset }) => this.reachFromCaller(isPower9 ? stxv : stvx, reg, offset)),
+      ...this.vectors.flatMap(({ reg, offset }) => this.reachFromCaller(isPower9 ? stxv : stvx, reg, offset)),
     ];
   }
 
   epilogue(): MachineInstruction[] {
     if (this.prologue.length === 0) return [];
     return [
-      ...flatMap(this.vectors, ({ reg, offset }) => this.reachFromCaller(this.isPower9 ? lxv : lvx, reg, offset)),
+      ...this.vectors.flatMap(({ reg, offset }) => this.reachFromCaller(this.isPower9 ? lxv : lvx, reg, offset)),
       ...this.release(),
       ...(this.needs.makesCalls ? [...reach(ld, R0, STACK_POINTER, LINK_SAVE_OFFSET), machine(mtlr, R0)] : []),
-      ...flatMap(this.scalars, ({ reg, offset }) => reach(isGeneral(reg) ? ld : lfd, reg, STACK_POINTER, offset)),
+      ...this.scalars.flatMap(({ reg, offset }) => reach(isGeneral(reg) ? ld : lfd, reg, STACK_POINTER, offset)),
     ];
   }
 

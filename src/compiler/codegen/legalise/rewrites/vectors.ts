@@ -1,5 +1,5 @@
 /** Operations across the lanes of one register, from shuffles and extracts. */
-import { listOf } from '../../../ir/lists';
+import { range } from '../../../ir/lists';
 import type { Node } from '../../generic/node';
 import type { Operation } from '../../generic/operations';
 import { joinLanes } from '../../lanes';
@@ -82,7 +82,7 @@ export const vectorRewrites: Rewrites = {
     const join = (low: Node, high: Node): Node => g.binary('or', low, g.shift('shl', high, lanes / 2));
     if (bits === 256)
       return join(g.op('mask.bits', 'i32', [g.half(mask, 0)]), g.op('mask.bits', 'i32', [g.half(mask, 1)]));
-    const weights = listOf(lanes, (lane) => 1n << BigInt(lane % 8));
+    const weights = range(lanes).map((lane) => 1n << BigInt(lane % 8));
     const weighted = g.binary('and', mask, g.bits(mask.type, joinLanes(weights, laneBits)));
     if (laneBits > 8) return g.binary('and', g.low32(reduceLanes(g, 'add', weighted, lanes)), 2 ** lanes - 1);
     // Multiplying by ones sums the eight bytes into the top one.

@@ -10,7 +10,6 @@
  */
 
 import { nextPowerOfTwo } from '../../../ir/data-layout';
-import { flatMap } from '../../../ir/lists';
 import { functionOrigin, type Origin } from '../../../ir/origin';
 import { isScalable, type Type, type VectorType } from '../../../ir/types';
 import { CompileError } from '../../compile-error';
@@ -159,8 +158,8 @@ export function regroup(g: GenericBuilder, parts: Parts, lanes: number, signed?:
   while (lanesOf(current[0]) !== lanes) {
     const ints = current.map((part) => asInts(g, part));
     if (lanesOf(ints[0]) > lanes)
-      current = flatMap(ints, (part) => [widen(g, part, 0, signed), widen(g, part, 1, signed)]);
-    else current = flatMap(ints, (part, index) => (index % 2 === 0 ? [narrow(g, part, ints[index + 1])] : []));
+      current = ints.flatMap((part) => [widen(g, part, 0, signed), widen(g, part, 1, signed)]);
+    else current = ints.flatMap((part, index) => (index % 2 === 0 ? [narrow(g, part, ints[index + 1])] : []));
   }
   return current;
 }

@@ -1,7 +1,6 @@
 /** Lowers every instruction that touches a scalable vector. `forms.ts` says how they are held. */
 
 import { intrinsicName } from '../../../ir/intrinsics';
-import { flatMap } from '../../../ir/lists';
 import { isCast } from '../../../ir/opcodes';
 import { elementBits, isAggregate, isScalable, type Type, type VectorType } from '../../../ir/types';
 import type { Instruction } from '../../../ir/values';
@@ -43,8 +42,9 @@ const isTuple = (type: Type): boolean => isAggregate(type) && holdsScalable(type
 export function lowerScalable(instruction: Instruction, l: Lowering): Parts {
   const { operands, elementType } = instruction;
   const indexed = elementType && holdsScalable(elementType) ? [elementType] : [];
-  const types = flatMap([instruction, ...operands], ({ type }) => leavesOf(type))
-    .concat(flatMap(indexed, leavesOf))
+  const types = [instruction, ...operands]
+    .flatMap(({ type }) => leavesOf(type))
+    .concat(indexed.flatMap(leavesOf))
     .filter(isScalable);
   for (const type of types) lanesPerPart(type as VectorType, instruction.origin);
   const name = intrinsicName(instruction);

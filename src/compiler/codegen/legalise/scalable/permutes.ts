@@ -2,7 +2,7 @@
 
 import { isUndefined, signedValue, uniformInt } from '../../../ir/constants';
 import { intrinsicName } from '../../../ir/intrinsics';
-import { flatMap, listOf } from '../../../ir/lists';
+import { range } from '../../../ir/lists';
 import { Flag } from '../../../ir/opcodes';
 import { intType, isScalable, type StructType, type Type, type VectorType, vectorType } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
@@ -100,30 +100,28 @@ function zip(g: GenericBuilder, members: readonly Parts[]): Parts {
       members.filter((_, member) => member % 2 === parity),
     ),
   );
-  return flatMap(even, (part, index) =>
-    [Scalable.zipLow, Scalable.zipHigh].map((op) => g.binary(op, part, odd[index])),
-  );
+  return even.flatMap((part, index) => [Scalable.zipLow, Scalable.zipHigh].map((op) => g.binary(op, part, odd[index])));
 }
 
 function unzip(g: GenericBuilder, parts: Parts, count: number): Parts[] {
   if (count === 1) return [parts];
   const pick = (op: Operation): Parts =>
-    flatMap(parts, (part, index) => (index % 2 === 0 ? [g.binary(op, part, parts[index + 1])] : []));
+    parts.flatMap((part, index) => (index % 2 === 0 ? [g.binary(op, part, parts[index + 1])] : []));
   const [even, odd] = [Scalable.even, Scalable.odd].map((op) => unzip(g, pick(op), count / 2));
-  return flatMap(even, (member, index) => [member, odd[index]]);
+  return even.flatMap((member, index) => [member, odd[index]]);
 }
 
 /** The members of `groups` times `count` registers at `pointer`, member after member. */
 function loadMembers(g: GenericBuilder, pointer: Node, like: Node, count: number, groups: number): Parts {
-  const loads = listOf(groups, (group) =>
+  const loads = range(groups).map((group) =>
     g.effect(Scalable.loadMembers, 'void', [advance(g, pointer, 16 * count * group)], {
       immediate: count,
       bytes: 16 / lanesOf(like),
     }),
   );
-  return listOf(count, (immediate) =>
+  return range(count).flatMap((immediate) =>
     loads.map((load) => g.append(Scalable.member, like.type, [load], { immediate })),
-  ).flat();
+  );
 }
 
 function storeMembers(g: GenericBuilder, pointer: Node, members: readonly Parts[]): void {
@@ -141,7 +139,7 @@ const fillsRegisters = (type: Type): boolean =>
   hasByteLanes(type) && lanesPerPart(type as VectorType) * elementBitsOf(type) === 128;
 
 const chunks = (parts: Parts, count: number): Parts[] =>
-  listOf(count, (index) => parts.slice((index * parts.length) / count, ((index + 1) * parts.length) / count));
+  range(count).map((index) => parts.slice((index * parts.length) / count, ((index + 1) * parts.length) / count));
 
 export function lowerInterleave({ args, type }: Instruction, l: Lowering): Parts | undefined {
   const { g } = l;
@@ -188,7 +186,7 @@ export function lowerDeinterleave({ args: [vector], type }: Instruction, l: Lowe
   if (isFresh && count <= MAX_MEMBERS && fillsRegisters(fields[0])) {
     return loadMembers(g, l.node(load.operands[0]), parts[0], count, parts.length / count);
   }
-  if (isPowerOfTwo(count)) return flatMap(unzip(g, parts, count), (member) => asType(g, member, fields[0]));
+  if (isPowerOfTwo(count)) return unzip(g, parts, count).flatMap((member) => asType(g, member, fields[0]));
   if (count > MAX_MEMBERS) return undefined;
   return onData(g, parts, (data) => loadMembers(g, storeRegisters(l, data), data[0], count, data.length / count));
 }

@@ -9,7 +9,6 @@ import {
 } from '../../../analysis/dependence';
 import type { Evolution, Expr } from '../../../analysis/induction';
 import type { Loop } from '../../../analysis/loops';
-import { flatMap } from '../../../ir/lists';
 import { nameOf } from '../../../ir/printer';
 import type { Instruction } from '../../../ir/values';
 import { suggestNoalias } from '../../loops/suggest-noalias';
@@ -58,9 +57,9 @@ export function findDependences(
   evolution: Evolution,
 ): Dependences {
   const { loop } = control;
-  const accesses = flatMap(streams, (stream) => stream.members.map(({ access }) => ({ access, stream }))).sort(
-    (a, b) => control.positionOf(a.access.instruction) - control.positionOf(b.access.instruction),
-  );
+  const accesses = streams
+    .flatMap((stream) => stream.members.map(({ access }) => ({ access, stream })))
+    .sort((a, b) => control.positionOf(a.access.instruction) - control.positionOf(b.access.instruction));
   const tests = new Map<string, OverlapTest>();
   const obstacles: VectorObstacle[] = [];
   const flows: Omit<Flow, 'isExact'>[] = [];

@@ -5,7 +5,6 @@ import type { Evolution, Expr, Recurrence } from '../../../analysis/induction';
 import type { Loop } from '../../../analysis/loops';
 import { isSpeculatable } from '../../../ir/effects';
 import { instructionsIn } from '../../../ir/function';
-import { flatMap } from '../../../ir/lists';
 import { nameOf } from '../../../ir/printer';
 import type { Instruction, Value } from '../../../ir/values';
 import { anchorOf } from '../../loops';
@@ -63,7 +62,7 @@ export function analyseLoop(
   const invariance = evolution.invarianceIn(loop);
   const { backEdges, max, constant } = evolution.tripCount(loop);
   const shape = shapeObstacles(loop, evolution);
-  const unsupported = flatMap(instructions, (instruction) => instructionObstacle(instruction, invariance) ?? []);
+  const unsupported = instructions.flatMap((instruction) => instructionObstacle(instruction, invariance) ?? []);
   const obstacles = shape.concat(unsupported);
   if (loop.latches.length > 1 || unsupported.some(({ code }) => code === 'in-memory')) return { obstacles };
 
@@ -113,7 +112,7 @@ export function analyseLoop(
     invariants: new Set(instructions.filter((value) => value.type.kind !== 'void' && invariance.isInvariant(value))),
     streams,
     dependences,
-    assumptions: flatMap(streams, ({ members }) => flatMap(members, ({ access }) => access.assumptions)),
+    assumptions: streams.flatMap(({ members }) => members.flatMap(({ access }) => access.assumptions)),
     results,
   };
   return { facts, obstacles };

@@ -4,7 +4,6 @@ import type { Evolution } from '../../../analysis/induction';
 import { limitsOf } from '../../../analysis/induction/expression';
 import { isZero } from '../../../ir/constants';
 import { intrinsicName } from '../../../ir/intrinsics';
-import { flatMap } from '../../../ir/lists';
 import { Flag } from '../../../ir/opcodes';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import type { Control } from './control';
@@ -93,7 +92,7 @@ export function findReduction(phi: Instruction, control: Control, evolution: Evo
       else if (isRisingCounter(setTo, control, evolution)) own = 'last index';
     } else {
       const name = intrinsicName(link) ?? link.opcode;
-      const running = flatMap(link.operands, (operand, index) => (isRunning(operand) ? [index] : []));
+      const running = link.operands.flatMap((operand, index) => (isRunning(operand) ? [index] : []));
       const onlyPlace = name === 'fmuladd' ? 2 : name.endsWith('sub') ? 0 : running[0];
       own = running.length === 1 && running[0] === onlyPlace ? kinds.get(name) : undefined;
       if ((own === 'fadd' || own === 'fmul') && !link.has(Flag.reassoc)) strict.push(link);

@@ -4,7 +4,7 @@ import type { Access } from '../../../analysis/dependence';
 import type { Builder } from '../../../ir/builder';
 import { intConstant, isConstant, poison, vectorConstant } from '../../../ir/constants';
 import { isSafepoint } from '../../../ir/effects';
-import { listOf } from '../../../ir/lists';
+import { range } from '../../../ir/lists';
 import { type IntType, i8, i32, intType, type ScalarType } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
 import type { Capabilities } from '../../capabilities';
@@ -25,7 +25,7 @@ export interface BodySettings {
 
 /** 0, 1, 2 and so on. */
 export function buildLaneNumbers(builder: Builder, shape: Shape, type: IntType): Value {
-  if (!shape.scalable) return vectorConstant(listOf(shape.lanes, (lane) => intConstant(type, lane)));
+  if (!shape.scalable) return vectorConstant(range(shape.lanes).map((lane) => intConstant(type, lane)));
   const wide = type.bits < 8 ? i8 : type;
   return builder.cast('trunc', builder.intrinsic('stepvector', vectorOf(shape, wide), []), vectorOf(shape, type));
 }
@@ -106,7 +106,7 @@ export class VectorBody {
 
     const together = this.copiesAtOnce();
     for (let first = 0; first < shape.unroll; first += together) {
-      const copies = listOf(together, (offset) => new Copy(this, first + offset, active));
+      const copies = range(together).map((offset) => new Copy(this, first + offset, active));
       this.buildAccesses(copies);
       for (const copy of copies) this.finishCopy(copy, wanted);
     }
@@ -194,7 +194,7 @@ export class VectorBody {
       return builder.shuffle(
         recurrence.previous,
         current,
-        listOf(lanes, (lane) => lanes - 1 + lane),
+        range(lanes).map((lane) => lanes - 1 + lane),
       );
     }
     const isPointer = phi.type.kind === 'pointer';

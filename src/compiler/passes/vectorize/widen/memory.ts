@@ -5,7 +5,7 @@ import type { Periodic } from '../../../analysis/periodic';
 import { alignAttribute } from '../../../ir/attributes';
 import type { Builder } from '../../../ir/builder';
 import { intOrSplat, poison, zero } from '../../../ir/constants';
-import { bigintOf, listOf } from '../../../ir/lists';
+import { range } from '../../../ir/lists';
 import { i1, type Type, type VectorType, vectorType, voidType, withElement } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import { runsDown, type Stream, singleStream } from '../analyse/accesses';
@@ -31,7 +31,7 @@ function addressInLane(copy: Copy, access: Access, lane: Value | number): Value 
   const { pointer, step } = copy.body.address(access);
   const { outside } = frame;
   if (laneCount.kind === 'int' && step.kind === 'int' && typeof lane === 'number') {
-    return copy.builder.offset(pointer, (laneCount.signed * bigintOf(copy.index) + bigintOf(lane)) * step.signed);
+    return copy.builder.offset(pointer, (laneCount.signed * BigInt(copy.index) + BigInt(lane)) * step.signed);
   }
   const iteration = outside.add(outside.mul(laneCount, copy.index), lane);
   return copy.builder.offset(pointer, outside.mul(iteration, step));
@@ -53,7 +53,7 @@ export function buildReversal(builder: Builder, vector: Value): Value {
   return builder.shuffle(
     vector,
     undefined,
-    listOf(lanes, (lane) => lanes - 1 - lane),
+    range(lanes).map((lane) => lanes - 1 - lane),
   );
 }
 
@@ -130,7 +130,7 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
         builder.shuffle(
           lanes,
           zero(lanes.type),
-          listOf(wide.lanes, (lane) => (lane % stream.stride === 0 ? lane / stream.stride : type.lanes)),
+          range(wide.lanes).map((lane) => (lane % stream.stride === 0 ? lane / stream.stride : type.lanes)),
         );
       const whole = wanted
         ? maskedAccess(builder, 'load', wide, [pointer, wanted, zero(wide)], align)
@@ -139,7 +139,7 @@ export function buildLoad(copy: Copy, load: Instruction): Value {
         builder.shuffle(
           whole,
           undefined,
-          listOf(type.lanes, (lane) => placeInMemory(stream, type.lanes, lane, field)),
+          range(type.lanes).map((lane) => placeInMemory(stream, type.lanes, lane, field)),
         ),
       );
     }
@@ -168,7 +168,7 @@ function periodicLoad(copy: Copy, { lowest, element }: Stream, align: number): V
     const place = kind === 'cycles' ? builder.and(first, period - 1) : builder.binary('lshr', first, Math.log2(period));
     pointer = builder.gep(element, pointer, [place]);
   }
-  const places = listOf(lanes, (lane) => (kind === 'cycles' ? lane % period : Math.floor(lane / period)));
+  const places = range(lanes).map((lane) => (kind === 'cycles' ? lane % period : Math.floor(lane / period)));
   const count = places[lanes - 1] + 1;
   copy.body.idioms.add(kind === 'cycles' ? `a cycle of ${period} elements` : `each element ${period} times`);
   if (count === 1) return builder.splat(builder.load(element, pointer, align), lanes, false);
@@ -200,8 +200,7 @@ export function buildStore(copy: Copy, stream: Stream): void {
       }
       return;
     case 'strided': {
-      const fields = listOf(
-        stream.stride,
+      const fields = range(stream.stride).map(
         (field) => values[stream.members.findIndex((member) => member.field === field)],
       );
       const inMemoryOrder = body.shape.inMemoryOrder || stream.stride > MAX_SHUFFLED_FIELDS;
@@ -212,7 +211,7 @@ export function buildStore(copy: Copy, stream: Stream): void {
         ? builder.shuffle(
             records,
             undefined,
-            listOf(lanes * stride, (lane) => placeInMemory(stream, lanes, Math.floor(lane / stride), lane % stride)),
+            range(lanes * stride).map((lane) => placeInMemory(stream, lanes, Math.floor(lane / stride), lane % stride)),
           )
         : records;
       builder.store(ordered, startOf(stream, copy), align);

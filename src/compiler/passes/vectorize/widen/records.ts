@@ -7,7 +7,7 @@
  *   interleave(even(a) + even(b), odd(a) + odd(b))   =>   a + b
  */
 import type { Builder } from '../../../ir/builder';
-import { listOf } from '../../../ir/lists';
+import { range } from '../../../ir/lists';
 import { isDivision } from '../../../ir/opcodes';
 import { laneCount } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
@@ -53,7 +53,7 @@ export function computeInMemoryOrder(builder: Builder, stored: readonly Value[])
         operations.filter((other) => areAlike(field, other)),
       );
     });
-    const places = listOf(total, (lane) => {
+    const places = range(total).map((lane) => {
       const [field, vector] = [fields[lane % count], wider[lane % count]];
       return vector ? { vector, lane } : field && sourceOf(field, Math.floor(lane / count));
     });
@@ -85,24 +85,20 @@ export function interleave(builder: Builder, fields: readonly Value[]): Value {
     return builder.shuffle(
       a,
       b,
-      listOf(2 * length, (lane) => (lane >> 1) + (lane & 1) * length),
+      range(2 * length).map((lane) => (lane >> 1) + (lane & 1) * length),
     );
   };
   if (fields.length === 2) return zip(fields[0], fields[1]);
   if (fields.length === 4) return zip(zip(fields[0], fields[2]), zip(fields[1], fields[3]));
-  const pair = builder.shuffle(
-    fields[0],
-    fields[1],
-    listOf(2 * lanes, (lane) => lane),
-  );
+  const pair = builder.shuffle(fields[0], fields[1], range(2 * lanes));
   const third = builder.shuffle(
     fields[2],
     undefined,
-    listOf(2 * lanes, (lane) => (lane < lanes ? lane : -1)),
+    range(2 * lanes).map((lane) => (lane < lanes ? lane : -1)),
   );
   return builder.shuffle(
     pair,
     third,
-    listOf(3 * lanes, (lane) => (lane % 3) * lanes + Math.floor(lane / 3)),
+    range(3 * lanes).map((lane) => (lane % 3) * lanes + Math.floor(lane / 3)),
   );
 }

@@ -1,4 +1,5 @@
 /** Splats, single lanes and shuffles of NEON vectors. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes } from '../../../codegen/lanes';
 import { intTypes, shapeOf, vectors128 } from '../../../codegen/machine-types';
@@ -6,6 +7,7 @@ import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { isIdentityMask, type Mask, maskOf, narrowMask } from '../../../codegen/select/shuffle-masks';
 import { emitShufflePlan, type Permute, ShuffleSearch } from '../../../codegen/select/shuffle-search';
+import { range } from '../../../ir/lists';
 import { accessBytes } from '../../matching';
 import { type NarrowSize, narrowSizes, type Size, sizeOf, sizes, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
@@ -30,8 +32,6 @@ import {
 } from '../rows/neon-permute';
 import { laneSize, width } from './matching';
 import { loadAndClear, loadLowLane, registerAddress } from './memory';
-
-const range = (count: number): number[] => maskOf(count, (lane) => lane);
 
 /** Those that overwrite an input come last, since they may cost a copy. */
 function permutes(): Permute[] {

@@ -4,10 +4,12 @@
  *
  * The manual numbers elements from the most significant end, and so do immediates. Lanes count from the other end.
  */
+
 import { joinLanes, splitLanes } from '../../../codegen/lanes';
 import type { RegisterClass } from '../../../codegen/registers';
 import { def, immediate, use } from '../../../codegen/row';
 import { type Mask, maskOf, narrowMask } from '../../../codegen/select/shuffle-masks';
+import { range } from '../../../ir/lists';
 import { permuted } from '../../semantics';
 import { VR, VSX } from '../registers';
 import { type Extras, type PowerRow, power9, row, u64, unitLetter, unitNames } from './define';
@@ -75,12 +77,11 @@ export function listNativePermutes(): NativePermute[] {
   return listers.flatMap((list) => list());
 }
 
-const upTo = (count: number): number[] => maskOf(count, (index) => index);
 const independent: Extras = { lanes: 'independent' };
 
 function splat(name: string, registers: RegisterClass, bits: number): PowerRow {
   const doc = `Copies one ${unitNames[bits]} to every lane. The number counts from the most significant end.`;
-  return permute(name, doc, { registers, sources: 1, bits, immediates: upTo(128 / bits), source: (_, n) => n });
+  return permute(name, doc, { registers, sources: 1, bits, immediates: range(128 / bits), source: (_, n) => n });
 }
 
 export const xxspltd = splat('xxspltd', VSX, 64);
@@ -158,7 +159,7 @@ export const vsldoi = window(
   'vsldoi',
   VR,
   8,
-  upTo(16).filter((bytes) => bytes % 4 !== 0),
+  range(16).filter((bytes) => bytes % 4 !== 0),
 );
 
 const pack = (bits: number) =>

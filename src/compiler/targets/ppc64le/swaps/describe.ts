@@ -3,7 +3,6 @@
 import type { MachineLoop } from '../../../codegen/control-flow';
 import { type MachineBlock, MachineInstruction, type MachinePhi, type Operand } from '../../../codegen/machine';
 import type { Reg } from '../../../codegen/registers';
-import { flatMap } from '../../../ir/lists';
 import type { PowerRow } from '../rows/define';
 import { countSwaps, type Decision, plural, verdictOf } from './decide';
 import { type Edit, resultOf } from './edit';
@@ -101,9 +100,9 @@ export class Describer {
     const usualBits = web.members.find(({ row, role }) => role !== 'swap' && row?.laneBits)?.row?.laneBits ?? 64;
     const bitsOf = ({ row }: Vertex): number | undefined => (row?.mnemonic === 'xxswapd' ? undefined : row?.laneBits);
     const makers = new Map(vertices.map((vertex) => [vertex.reg, vertex]));
-    return flatMap(vertices, (to) => {
+    return vertices.flatMap((to) => {
       const reads = to.operands.filter((_, position) => !to.row || to.row.specs[position].role === 'use');
-      return flatMap([...new Set(reads)], (reg): WebEdge[] => {
+      return [...new Set(reads)].flatMap((reg): WebEdge[] => {
         const from = makers.get(reg as Reg);
         if (!from) return [];
         const loop = to.row ? undefined : costs.loops.loopOf(to.block);

@@ -1,4 +1,3 @@
-import { table } from '../../../ir/lists';
 /** Union-find in which each element also knows whether it is the same way up as the leader of its set. */
 export class DisjointSets {
   private readonly parents: number[];
@@ -7,10 +6,10 @@ export class DisjointSets {
   private readonly sizes: number[];
 
   constructor(count: number) {
-    this.parents = table(count);
+    this.parents = new Array<number>(count).fill(0);
     for (let element = 0; element < count; element++) this.parents[element] = element;
-    this.parities = table(count);
-    this.sizes = table(count, 1);
+    this.parities = new Array<number>(count).fill(0);
+    this.sizes = new Array<number>(count).fill(1);
   }
 
   /** Joining by size keeps the way up short. */

@@ -12,7 +12,6 @@ import { instructionSpeller } from '../../../codegen/emit/listing';
 import type { MachineFunction } from '../../../codegen/machine';
 import { removeDeadInstructions } from '../../../codegen/optimise/dead-code';
 import type { MachinePass, Target } from '../../../codegen/target';
-import { flatMap } from '../../../ir/lists';
 import type { PassContext } from '../../../passes/pass';
 import { Costs } from './costs';
 import { countSwaps, type Decision, decide, verdictOf } from './decide';
@@ -65,7 +64,7 @@ function describe(fn: MachineFunction, target: Target, handled: readonly Handled
   let unusedRegister = fn.registerLimit;
   let room = MAX_DESCRIBED_NODES;
 
-  const webs = flatMap(handled, ({ model, decision, edit }, index): SwapWeb[] => {
+  const webs = handled.flatMap(({ model, decision, edit }, index): SwapWeb[] => {
     if (model.web.members.length > room) return [];
     room -= model.web.members.length;
     const otherEdit = editOf(model, others[index], () => unusedRegister++);
@@ -166,7 +165,7 @@ export const swapRemoval = (target: () => Target): MachinePass => ({
     for (const [index, web] of handled.entries()) report(web, index + 1, context);
     context.explain('swapWebs', () => describe(fn, target(), handled, mode));
 
-    const edits = flatMap(handled, ({ edit }) => edit ?? []);
+    const edits = handled.flatMap(({ edit }) => edit ?? []);
     if (edits.length === 0) return;
     applyEdits(fn, edits);
     removeDeadInstructions(fn);

@@ -1,5 +1,4 @@
 /** Minimum cuts, by Dinic's maximum flow. */
-import { table, truncate } from '../../../ir/lists';
 
 export const SOURCE = 0;
 export const SINK = 1;
@@ -42,7 +41,7 @@ export class FlowNetwork {
 
   /** Each node's distance from the source along edges with room, or -1. */
   private levels(): number[] {
-    const levels = table(this.firsts.length, -1);
+    const levels = new Array<number>(this.firsts.length).fill(-1);
     levels[SOURCE] = 0;
     const queue = [SOURCE];
     for (const node of queue) {
@@ -74,10 +73,7 @@ export class FlowNetwork {
           room[edge ^ 1] += flow;
         }
         this.work += path.length;
-        truncate(
-          path,
-          path.findIndex((edge) => room[edge] === 0),
-        );
+        path.length = path.findIndex((edge) => room[edge] === 0);
       } else {
         const edge = current[node];
         if (edge < 0) {

@@ -5,7 +5,7 @@
  */
 
 import { NO_REG } from '../../../codegen/registers';
-import { appended, concat, flatMap } from '../../../ir/lists';
+import { appended } from '../../../ir/lists';
 import { vperm } from '../rows/permute';
 import type { Costs, Site } from './costs';
 import { FIRST, type Freedom, freedomOf, movementOf, RESULT, SECOND, sourcesOf } from './permutes';
@@ -70,13 +70,12 @@ export class Model {
   /** Adds to `swaps` one at the site, or those below it if they are cheaper. */
   private cover(root: Member, site: Site, setting: Setting, swaps: PlacedSwap[]): void {
     const first = swaps.length;
-    let uses: Use[] | undefined;
-    for (const use of site.uses)
-      if (setting[use.switch] !== this.arrivingOrder(use, setting)) uses = appended(uses, use);
+    const uses: Use[] = [];
+    for (const use of site.uses) if (setting[use.switch] !== this.arrivingOrder(use, setting)) uses.push(use);
     for (const child of site.children) this.cover(root, child, setting, swaps);
-    if (!uses && costOf(swaps, first) <= site.cost - (swaps.length > first + 1 ? 1 : 0)) return;
-    const below = flatMap(swaps.splice(first), (swap) => swap.uses);
-    swaps.push({ root, site, uses: concat(uses ?? [], below) });
+    if (uses.length === 0 && costOf(swaps, first) <= site.cost - (swaps.length > first + 1 ? 1 : 0)) return;
+    const below = swaps.splice(first).flatMap((swap) => swap.uses);
+    swaps.push({ root, site, uses: [...uses, ...below] });
   }
 
   private addSwitch(cost: number, uses: readonly Use[], result?: Member): void {

@@ -4,7 +4,7 @@
  */
 
 import { type Mask, maskOf } from '../../../codegen/select/shuffle-masks';
-import { listOf } from '../../../ir/lists';
+import { range } from '../../../ir/lists';
 import { listNativePermutes, type NativePermute, xxswapd } from '../rows/permute';
 import { type Member, movesOf, type Use } from './web';
 
@@ -88,7 +88,7 @@ export interface Freedom {
 }
 
 function findFreedom(movement: Movement): Freedom {
-  const forms = listOf(8, (swapped) => findForm(movement, swapped));
+  const forms = range(8).map((swapped) => findForm(movement, swapped));
   const free: number[] = [];
   let reachable = [0];
   let rest = FIRST | RESULT | (movement.symmetric.length > 1 ? SECOND : 0);

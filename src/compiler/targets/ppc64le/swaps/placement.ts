@@ -5,7 +5,6 @@
  * some switches are first turned upside down. That fails only where a cycle of values has an odd number of swaps:
  * the program itself exchanges halves there, one swap must stay, and it is left out of the cut.
  */
-import { concat, flatMap, sort } from '../../../ir/lists';
 import type { Site } from './costs';
 import { DisjointSets } from './disjoint-sets';
 import { FlowNetwork, SINK, SOURCE } from './min-cut';
@@ -19,7 +18,7 @@ export interface Cut {
 }
 
 function usesBelow(site: Site): Use[] {
-  return site.children.length === 0 ? site.uses : concat(site.uses, flatMap(site.children, usesBelow));
+  return site.children.length === 0 ? site.uses : [...site.uses, ...site.children.flatMap(usesBelow)];
 }
 
 /** Finds which switches to turn upside down. Of the uses in an odd cycle, the cheapest swap's is the one left over. */
@@ -27,10 +26,9 @@ function orient(model: Model): { sets: DisjointSets; oddUses: Use[] } {
   const sets = new DisjointSets(model.switchCosts.length);
   const urgency = (use: Use): number =>
     use.source.swapsFromRoot === 0 ? Number.MAX_SAFE_INTEGER : model.costs.swapIn(use.source.block);
-  const uses = sort(
-    flatMap(model.roots, ({ site }) => usesBelow(site as Site)),
-    (a, b) => urgency(b) - urgency(a) || a.source.swapsFromRoot - b.source.swapsFromRoot,
-  );
+  const uses = model.roots
+    .flatMap(({ site }) => usesBelow(site as Site))
+    .sort((a, b) => urgency(b) - urgency(a) || a.source.swapsFromRoot - b.source.swapsFromRoot);
   const oddUses = uses.filter((use) => !sets.join(use.source.root.switch, use.switch, parityOf(use)));
   return { sets, oddUses };
 }

@@ -11,7 +11,6 @@ import {
 import { NO_REG, type Reg, type RegisterClass } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import type { Mask } from '../../../codegen/select/shuffle-masks';
-import { flatMap } from '../../../ir/lists';
 import { GPR, VSX } from '../registers';
 import type { PowerRow } from '../rows/define';
 import { addressOf, lxvd2x, tocHigh } from '../rows/memory';
@@ -89,7 +88,7 @@ class Rewriter {
     if (!members.some(({ row }) => row === vperm)) return;
     const isControl = ({ reader, position }: Use): boolean =>
       reader.role === 'permute' && reader.row === vperm && position === 3;
-    const uses = flatMap(members, ({ role, inputs }) => (role === 'swap' ? [] : inputs));
+    const uses = members.flatMap(({ role, inputs }) => (role === 'swap' ? [] : inputs));
     for (const use of uses) if (isControl(use)) this.spareControls.add(use.source.root);
     for (const use of uses) if (!isControl(use)) this.spareControls.delete(use.source.root);
   }

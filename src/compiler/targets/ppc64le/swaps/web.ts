@@ -14,7 +14,6 @@ import {
   UNDEFINED,
 } from '../../../codegen/machine';
 import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg } from '../../../codegen/registers';
-import { appended, none } from '../../../ir/lists';
 import type { Origin } from '../../../ir/origin';
 import { isAltivec, VSX } from '../registers';
 import type { PowerRow } from '../rows/define';
@@ -46,8 +45,8 @@ export class Member {
   role: Role = 'independent';
   /** Its result, if that is a vector or is read as one. */
   reg: Reg = NO_REG;
-  inputs: Use[] = none as never[];
-  readers: Use[] = none as never[];
+  inputs: Use[] = [];
+  readers: Use[] = [];
   /** For a swap: the first value back along its chain that is no swap, and how many swaps lead from there to here. */
   root: Member = this;
   swapsFromRoot = 0;
@@ -179,8 +178,8 @@ function linkInputs(reader: Member, definers: readonly (Member | undefined)[], f
     if (!source) continue;
     source.reg = reg;
     const use = { reader, position, source, block: row ? block : block.predecessors[position], switch: -1 };
-    reader.inputs = appended(reader.inputs, use);
-    source.readers = appended(source.readers, use);
+    reader.inputs.push(use);
+    source.readers.push(use);
   }
 }
 

@@ -2,7 +2,6 @@
 
 import { type MachineFunction, MachineInstruction } from '../../../codegen/machine';
 import type { Reg } from '../../../codegen/registers';
-import { flatMap } from '../../../ir/lists';
 import { GPR, YMM, ZERO_EXTENDED } from '../registers';
 import { rowOf } from '../rows/family';
 import { clearUpperHalf, mov } from '../rows/moves';
@@ -21,7 +20,7 @@ function rewriteForwards(
   );
   for (const block of fn.blocks) {
     let set = block === fn.entry ? atEntry : reaching[block.id];
-    block.instructions = flatMap(block.instructions, (instruction) => {
+    block.instructions = block.instructions.flatMap((instruction) => {
       const before = set;
       set = after(before, instruction);
       return rewrite(instruction, before);

@@ -13,7 +13,6 @@ import {
   narrowMask,
   widenMask,
 } from '../../../codegen/select/shuffle-masks';
-import { flatMap } from '../../../ir/lists';
 import { bitAnd, bitOr, psrl } from '../rows/vector-integer';
 import { blendv, packus, pshufb, vextract128, vpermd } from '../rows/vector-shuffle';
 import {
@@ -96,7 +95,7 @@ function quartersFirst(setting: Setting, mask: Mask, x: Plan): Plan | undefined 
   const quarters = [mask.slice(0, HALF), mask.slice(HALF)].map((half) => groupsRead(half, 8));
   if (quarters.some((half) => half.length > 2)) return undefined;
   const done = narrowMask(
-    flatMap(quarters, (half) => padded(half, 2)),
+    quarters.flatMap((half) => padded(half, 2)),
     8,
   );
   return permute(setting, remainder(mask, done) as Mask, permute(setting, done, x));
@@ -165,7 +164,7 @@ function mergeThenPermute(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan
 /** The even or odd lanes of 8 or 16 bits are brought into range, and packed. */
 function packThenPermute(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan | undefined)[] {
   const { unit } = setting;
-  return flatMap([1, 2], (bytes) =>
+  return [1, 2].flatMap((bytes) =>
     [0, 1].map((parity) => {
       const half = narrowMask(
         maskOf(HALF / bytes, (lane) => 2 * lane + parity),
@@ -209,7 +208,7 @@ function permuteThenBlend(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan 
 }
 
 function twoStepPlans(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan | undefined)[] {
-  const bothWays = flatMap([mergeThenPermute, permuteThenInterleave], (way) =>
+  const bothWays = [mergeThenPermute, permuteThenInterleave].flatMap((way) =>
     way(setting, mask, x, y).concat(way(setting, commuteMask(mask), y, x)),
   );
   return [permuteThenBlend(setting, mask, x, y), ...bothWays, ...packThenPermute(setting, mask, x, y)];

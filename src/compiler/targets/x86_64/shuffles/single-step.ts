@@ -8,7 +8,6 @@ import {
   narrowMask,
   widenMask,
 } from '../../../codegen/select/shuffle-masks';
-import { flatMap } from '../../../ir/lists';
 import type { VectorFamily } from '../rows/vector-family';
 import { psll, psrl, type Twins } from '../rows/vector-integer';
 import * as rows from '../rows/vector-shuffle';
@@ -31,7 +30,7 @@ export interface Interleave {
   readonly pattern: Mask;
 }
 
-export const interleaves: readonly Interleave[] = flatMap([8, 4, 2, 1], (bytes) =>
+export const interleaves: readonly Interleave[] = [8, 4, 2, 1].flatMap((bytes) =>
   [rows.unpackLow, rows.unpackHigh].map((unpack, isHigh) => {
     const count = HALF / bytes;
     const lanes = maskOf(count, (lane) => (lane >> 1) + (lane & 1) * count + (isHigh * count) / 2);
