@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fastest } from './fastest';
 
-export const CONFORMANCE = fileURLToPath(new URL('../../shared/conformance', import.meta.url));
+export const CONFORMANCE = fileURLToPath(new URL('../test/conformance', import.meta.url));
 export const scratch = mkdtempSync(join(tmpdir(), 'lanewise-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 

@@ -1,7 +1,4 @@
-/** `npm run bench [SECTION…]`: measures Lanewise beside LLVM, and prints the table of docs/performance.md. */
-import { existsSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { CONFORMANCE } from './inputs';
 import { printRow, type Row } from './rows';
 
 const sections: Record<string, () => Promise<Iterable<Row> | AsyncIterable<Row>>> = {
@@ -15,12 +12,8 @@ const sections: Record<string, () => Promise<Iterable<Row> | AsyncIterable<Row>>
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
 const unknown = wanted.find((name) => !Object.hasOwn(sections, name));
-if (unknown || !existsSync(CONFORMANCE)) {
-  console.error(
-    unknown
-      ? `The sections are ${Object.keys(sections).join(', ')}.`
-      : 'The benchmark needs the kernels in ../shared/conformance.',
-  );
+if (unknown) {
+  console.error(`The sections are ${Object.keys(sections).join(', ')}.`);
   process.exit(2);
 }
 

@@ -1,7 +1,7 @@
 import { describeFileTests } from './support/file-tests/runner';
-import { sharedIrFiles } from './support/shared';
+import { irFilesIn } from './support/shared';
 
-const pitfalls = sharedIrFiles('pitfalls');
+const pitfalls = irFilesIn('test/pitfalls');
 const demanding = (directives) => pitfalls.map((file) => ({ ...file, text: `${file.text}\n${directives}\n` }));
 
 describeFileTests('pitfalls with the default passes', demanding('; run: @main() == 0'));

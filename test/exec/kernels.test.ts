@@ -9,7 +9,6 @@ import { parseLane, parseScalarType } from '../../src/compiler/exec/lane-text';
 import { elementOf, isAggregate } from '../../src/compiler/ir/types';
 import { runProgram } from '../../src/compiler/pipeline/run';
 import { irProgram } from '../../src/compiler/pipeline/runnable';
-import { sharedPath } from '../support/shared';
 import { canRun, hasTools, machines, runAssembly, runTool } from '../support/toolchain';
 import { load, targetNames } from './support';
 
@@ -99,8 +98,8 @@ function withDriver(source, target) {
   return { text: [weakened, ...driver.globals, digest, all].join('\n'), count: called.length };
 }
 
-const directory = sharedPath('conformance/kernels');
-const files = directory && hasTools('clang-22') ? readdirSync(directory).filter((name) => name.endsWith('.c')) : [];
+const directory = 'test/conformance/kernels';
+const files = hasTools('clang-22') ? readdirSync(directory).filter((name) => name.endsWith('.c')) : [];
 /** `KERNELS=all` runs every file on every target; by default the targets take turns. */
 const cases = files.flatMap((file, index) =>
   (process.env.KERNELS === 'all' ? targetNames : [targetNames[index % targetNames.length]]).map((target) => [

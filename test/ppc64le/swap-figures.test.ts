@@ -1,4 +1,5 @@
 /** The swaps that remain in the public corpus, beside those that LLVM 22 leaves. */
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readShared } from '../support/shared';
 import { sessionFor, swapSettings, swapsIn } from './support';
@@ -37,9 +38,9 @@ describe.skipIf(!expected)('swaps left', { timeout: 60_000 }, () => {
   });
 });
 
-const twoWebs = readShared('pitfalls/swap-two-webs-one-argument.ll');
+const twoWebs = readFileSync('test/pitfalls/swap-two-webs-one-argument.ll', 'utf8');
 
-test.skipIf(!twoWebs)('classic mode names the argument that rejects one web of two', () => {
+test('classic mode names the argument that rejects one web of two', () => {
   const { remarks } = sessionFor(twoWebs).compile('both', swapSettings.classic);
   expect(remarks.filter(({ pass }) => pass === 'swap-removal')).toMatchObject([
     { kind: 'missed', code: 'physical-register', message: expect.stringContaining('%k') },
