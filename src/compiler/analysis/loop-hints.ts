@@ -29,7 +29,10 @@ export function hintsOfBranch(branch: Instruction, module: Module): LoopHints {
 
 function parseHints(node: string, module: Module): LoopHints {
   const hints = new Map<string, number>();
-  const text = (module.metadata.get(node) ?? node).replace(/!\d+/g, (name) => module.metadata.get(name) ?? '');
+  const text = (module.metadata.definitions.get(node) ?? node).replace(
+    /!\d+/g,
+    (name) => module.metadata.definitions.get(name) ?? '',
+  );
   for (const [, name, value = 'true'] of text.matchAll(HINT)) {
     hints.set(name, value === 'true' ? 1 : Number(value) || 0);
   }

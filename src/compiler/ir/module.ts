@@ -2,6 +2,8 @@
 import type { Constant } from './constants';
 import { DataLayout } from './data-layout';
 import type { IrFunction } from './function';
+import { asInteger, asNode } from './metadata/node';
+import { MetadataTable } from './metadata/table';
 import type { StructType, Type } from './types';
 import type { MetadataAttachment } from './values';
 
@@ -77,11 +79,18 @@ export class Module {
   readonly structs = new Map<string, StructType>();
   /** In the order of the text. */
   readonly globals = new Map<string, GlobalValue>();
-  /** Each node's text by its name, such as `!7` or `!llvm.ident`. */
-  readonly metadata = new Map<string, string>();
+  readonly metadata = new MetadataTable();
   /** Each comdat's selection kind, by name. */
   readonly comdats = new Map<string, string>();
   readonly moduleAsm: string[] = [];
+
+  /** The value of an entry of `!llvm.module.flags`, such as `PIC Level`, if it is a number or a string. */
+  moduleFlag(name: string): number | string | undefined {
+    const flags = this.metadata.get('!llvm.module.flags')?.operands ?? [];
+    const value = flags.map(asNode).find((flag) => flag?.operands[1] === name)?.operands[2];
+    const integer = asInteger(value);
+    return integer ? Number(integer.bits) : typeof value === 'string' ? value : undefined;
+  }
 
   /** The functions that have a body. */
   definitions(): IrFunction[] {

@@ -23,7 +23,7 @@ export function fingerprintOf(module: Module, lines: readonly string[]): Fingerp
     module.triple,
     module.layout.text,
     structs,
-    [...module.metadata],
+    [...module.metadata.definitions],
     [...module.comdats],
   ]);
   const inOrder = [...module.globals.values()].sort((a, b) => a.line - b.line);

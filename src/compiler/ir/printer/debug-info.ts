@@ -15,7 +15,7 @@ function subprogramOf(module: Module, node: string): string | undefined {
   let current: string | undefined = node;
   while (current !== undefined && !cache.has(current) && !path.has(current)) {
     path.add(current);
-    const text: string = module.metadata.get(current) ?? current;
+    const text: string = module.metadata.definitions.get(current) ?? current;
     if (text.includes('!DISubprogram(')) cache.set(current, current);
     else current = (/inlinedAt: (!\d+)/.exec(text) ?? /scope: (!\d+)/.exec(text))?.[1];
   }
@@ -30,8 +30,8 @@ export function validAttachments(fn: IrFunction): (instruction: Instruction) => 
   const own = fn.metadata.find(({ kind }) => kind === 'dbg')?.node;
   const isForeign = (location: string): boolean => subprogramOf(module, location) !== own;
   const isForeignLoop = (loop: string): boolean =>
-    referencedNodes(module.metadata.get(loop) ?? '').some(
-      (node) => module.metadata.get(node)?.includes('!DILocation(') && isForeign(node),
+    referencedNodes(module.metadata.definitions.get(loop) ?? '').some(
+      (node) => module.metadata.definitions.get(node)?.includes('!DILocation(') && isForeign(node),
     );
 
   return (instruction) => {

@@ -41,7 +41,7 @@ export function printModule(module: Module, replacements?: ReadonlyMap<string, I
     aliases,
   ].map(paragraph);
   const groupLines = [...groups].map(([text, number]) => `attributes #${number} = {${inGroup(text)} }`);
-  const nodeLines = [...module.metadata].map(([name, text]) => `${name} = ${text}`);
+  const nodeLines = [...module.metadata.definitions].map(([name, text]) => `${name} = ${text}`);
   return paragraphs
     .concat(bodies, paragraph(groupLines), paragraph(nodeLines))
     .filter((text) => text !== '')

@@ -63,19 +63,19 @@ export function readMetadataDefinition(reader: Reader): void {
   const at = reader.mark();
   const name = `!${reader.take('metadata', 'a name')}`;
   reader.expect('=');
-  const isRepeat = reader.module.metadata.has(name);
+  const isRepeat = reader.module.metadata.definitions.has(name);
   if (isRepeat && /^!\d/.test(name) && !reader.repeatsDefinitions) reader.fail(`${name} is already defined.`, at);
   reader.readWithForwardReferences(() => {
     const prefix = reader.acceptOneOf(['distinct', 'metadata']);
     const node = metadataText(reader, readMetadataOperand(reader));
-    const wasDropped = !reader.isFirstRound && !reader.module.metadata.has(name);
-    if (!isRepeat && !wasDropped) reader.module.metadata.set(name, prefix ? `${prefix} ${node}` : node);
+    const wasDropped = !reader.isFirstRound && !reader.module.metadata.definitions.has(name);
+    if (!isRepeat && !wasDropped) reader.module.metadata.definitions.set(name, prefix ? `${prefix} ${node}` : node);
   });
 }
 
 /** Drops each node that is retired or that leads to a missing one. */
 export function dropBrokenNodes(reader: Reader): void {
-  const { metadata } = reader.module;
+  const metadata = reader.module.metadata.definitions;
   const dependents = new Map<string, string[]>();
   const broken: string[] = [];
   for (const [name, text] of metadata) {
@@ -94,7 +94,7 @@ export function dropBrokenNodes(reader: Reader): void {
 
 /** Whether every node that the text mentions exists. If not, the caller drops it, and a note says so. */
 function isComplete(reader: Reader, text: string): boolean {
-  const { metadata } = reader.module;
+  const metadata = reader.module.metadata.definitions;
   if (metadata.has(text)) return true;
   const missing = referencedNodes(text).find((node) => !metadata.has(node));
   if (missing && !reader.isFirstRound) {
