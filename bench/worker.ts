@@ -1,4 +1,5 @@
 /** Takes one measure in a process of its own, and prints it as JSON: `warm FILE`, `memory FILE` or `growth SMALL LARGE`. */
+import '../src/compiler/targets';
 import { readFileSync } from 'node:fs';
 import { Session } from '../src/compiler/pipeline/session';
 import { fastest } from './fastest';

@@ -2,6 +2,7 @@
  * Lanewise as a library, for Node and for browsers. The types here are the whole promise: they name nothing inside
  * the compiler, which must fit them.
  */
+import './compiler/targets';
 import { checkArguments } from './check-arguments';
 import { Session } from './compiler/pipeline/session';
 

@@ -1,3 +1,4 @@
+import '../compiler/targets';
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';

@@ -1,4 +1,5 @@
 import { expose } from 'comlink';
+import { withLazyTargets } from './lazy-targets';
 import { CompilerService } from './service';
 
-expose(new CompilerService());
+expose(withLazyTargets(new CompilerService()));

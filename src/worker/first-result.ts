@@ -2,6 +2,7 @@
  * The first visit's result, compiled as the site is built. The compiler is larger than the rest of the first view
  * together, so the page shows this while the worker loads, and the worker's own result then replaces it.
  */
+import '../compiler/targets';
 import { createDocument } from '../document/document';
 import { firstExample } from '../lessons/examples/first';
 import type { Catalogue, Presentation } from './protocol';

@@ -5,8 +5,9 @@
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { joinLanes, splitLanes } from '../compiler/codegen/lanes';
-import type { Cpu, OperandSpec, Row } from '../compiler/codegen/row';
-import { targetNamed } from '../compiler/targets';
+import { type Cpu, type Row, rowKey } from '../compiler/codegen/row';
+import type { Target } from '../compiler/codegen/target';
+import type { RowUse } from '../compiler/pipeline/results';
 import { type LaneFlow, type LaneSource, upTo } from '../listing/lane-flow';
 
 const MEMORY = 'memory';
@@ -21,55 +22,20 @@ interface Vector {
   readonly bytes: number;
 }
 
-export function machineLaneFlow(target: string, line: string): LaneFlow | undefined {
-  const text = line.replace(/\s+(?:;|\/\/|#\s).*/, '').trim();
-  for (const row of targetNamed(target)?.rows() ?? []) {
-    const spelled = row.lanes === 'scalar' ? undefined : operandsIn(row, text);
-    const flow = spelled && probe(row, spelled);
-    if (flow) return flow;
-  }
-  return undefined;
+export function machineLaneFlow(target: Target, { row: key, operands }: RowUse): LaneFlow | undefined {
+  const row = target.rows().find((each) => each.lanes !== 'scalar' && rowKey(each) === key);
+  return row && probe(row, operands);
 }
 
-/** The text of each operand, if `text` is an instance of the row. */
-function operandsIn(row: Row, text: string): Map<string, string> | undefined {
-  if (!text.startsWith(row.mnemonic.replace(/\{.*/, ''))) return undefined;
-  const order: string[] = [];
-  const pattern = row.asm.replace(/\{(\w+)\}|\s+|[^\w\s]/g, (match, name) => {
-    if (!row.names.includes(name)) return match.trim() === '' ? '\\s+' : match.replace(/[^\w]/g, '\\$&');
-    order.push(name);
-    return row.operands[name].role === 'address' ? '(.*[[(,].*)' : '([^,([]+?)';
-  });
-  const match = new RegExp(`^${pattern}$`).exec(text);
-  if (!match) return undefined;
-  const spelled = new Map(order.map((name, index) => [name, match[index + 1]]));
-  const fits = ([name, spelling]: [string, string]) => couldBe(row.operands[name], spelling);
-  return [...spelled].every(fits) ? spelled : undefined;
-}
-
-function couldBe(spec: OperandSpec, text: string): boolean {
-  if (spec.role === 'immediate') return immediateValue(spec, text) !== undefined;
-  if (spec.role !== 'def' && spec.role !== 'use') return true;
-  const isVirtual = /^%\d/.test(text);
-  return isVirtual || spec.class.members.some((member) => spec.class.spell(member) === text);
-}
-
-function immediateValue(spec: Extract<OperandSpec, { role: 'immediate' }>, text: string): bigint | undefined {
-  const example = spec.examples.find((value) => spec.spell?.(BigInt(value)) === text);
-  if (example !== undefined) return BigInt(example);
-  const digits = /^[#$]?(-?\d+|0x[\da-f]+)$/i.exec(text)?.[1];
-  return digits === undefined ? undefined : BigInt(digits);
-}
-
-function probe(row: Row, spelled: Map<string, string>): LaneFlow | undefined {
+function probe(row: Row, spelled: RowUse['operands']): LaneFlow | undefined {
   const fixed: Record<string, bigint> = {};
   const inputs: Vector[] = [];
   let output: Vector | undefined;
-  for (const [operand, spec] of Object.entries(row.operands)) {
-    const name = spelled.get(operand) ?? '';
+  for (const [index, spec] of row.specs.entries()) {
+    const [operand, name] = [row.names[index], spelled[index]];
     if (spec.role === 'def') output ??= { operand, name, bytes: spec.class.bytes };
-    else if (spec.role === 'use') inputs.push({ operand, name: name || (output?.name ?? ''), bytes: spec.class.bytes });
-    else fixed[operand] = spec.role === 'immediate' ? (immediateValue(spec, name) ?? 0n) : 0n;
+    else if (spec.role === 'use') inputs.push({ operand, name, bytes: spec.class.bytes });
+    else fixed[operand] = spec.role === 'immediate' ? BigInt(name) : 0n;
   }
   // The registers of a memory access make its address, and are no part of the picture.
   const drawn = row.effect ? inputs.filter(({ bytes }) => bytes > 8) : inputs;

@@ -1,7 +1,8 @@
 /** Everything that the page asks of the compiler. Each answer is about the source that was last loaded. */
 import { catalogue } from '../compiler/pipeline/catalogue';
+import { traceFunction } from '../compiler/pipeline/own-stages';
 import { Session } from '../compiler/pipeline/session';
-import { traceFunction } from '../compiler/pipeline/trace';
+import { loadedTarget } from '../compiler/targets/loaded';
 import type { LanewiseDocument } from '../document/document';
 import type { Exercise } from '../lessons/lesson';
 import { diffListings } from '../listing/diff';
@@ -27,6 +28,7 @@ import type {
   Presentation,
   PresentRequest,
   Remark,
+  RowUse,
   StageDiff,
   Subject,
   Survey,
@@ -150,8 +152,8 @@ export class CompilerService {
     return checkExercise(exercise, { source: this.#current.text, settings });
   }
 
-  laneFlow(target: string, instruction: string): LaneFlow | undefined {
-    return machineLaneFlow(target, instruction);
+  laneFlow(target: string, instruction: RowUse): LaneFlow | undefined {
+    return machineLaneFlow(loadedTarget(target), instruction);
   }
 
   /** Compiles functions from the index `from` on, for a moment. */

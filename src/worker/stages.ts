@@ -21,10 +21,10 @@ function diffStages({ lines: before }: Stage, { lines: after }: Stage, view: Vie
 
 export function summarise(trace: Trace, view: View): StageSummary[] {
   return trace.stages.map((stage, index) => {
-    const { key, name, description, form, optional, status } = stage;
-    const hasDiff = index > 0 && status === 'changed';
+    const { lines: _lines, insights: _insights, ...summary } = stage;
+    const hasDiff = index > 0 && stage.status === 'changed';
     const { added, removed } = hasDiff ? diffStages(trace.stages[index - 1], stage, view) : { added: 0, removed: 0 };
-    return { key, name, description, form, optional, status, added, removed };
+    return { ...summary, added, removed };
   });
 }
 

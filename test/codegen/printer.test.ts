@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { InstructionPrinter } from '../../src/compiler/codegen/emit/instructions';
 import { machine } from '../../src/compiler/codegen/machine';
 import { instruction } from '../../src/compiler/codegen/row';
-import { ppc64leTargets } from '../../src/compiler/targets/ppc64le';
+import { targets as ppc64leTargets } from '../../src/compiler/targets/ppc64le';
 
 function printed(row) {
   const lines = [];

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { Session } from '../../src/compiler/pipeline/session';
+import { loadedTarget } from '../../src/compiler/targets/loaded';
 import { diffListings } from '../../src/listing/diff';
 import { describeIr } from '../../src/listing/ir-reference';
 import { irLaneFlow } from '../../src/listing/lane-flow';
@@ -117,14 +119,23 @@ describe('a lane diagram', () => {
     ['%r = va_arg ptr %list, <2 x i32>', undefined],
   ])('of %s', (line, expected) => expect(spell(irLaneFlow(line))).toBe(expected));
 
+  const four = (operation) => `%r = ${operation}\n  ret <4 x i32> %r`;
+  const shuffle = (lanes) =>
+    four(`shufflevector <4 x i32> %a, <4 x i32> %b, <4 x i32> <${lanes.map((n) => `i32 ${n}`)}>`);
+
   test.each([
-    ['ppc64le-pwr8', 'xxswapd %vs0, %vs34', 'a1 a0'],
-    ['ppc64le-pwr8', 'lxvd2x %vs0, 0, %r3', 'a1 a0'],
-    ['ppc64le-pwr8', 'vadduwm %v2, %v2, %v3', 'a0+b0 a1+b1 a2+b2 a3+b3'],
-    ['ppc64le-pwr8', 'addi %r3, %r3, 1', undefined],
-    ['aarch64-neon', 'zip1 v0.4s, v0.4s, v1.4s', 'a0 b0 a1 b1'],
-    ['aarch64-neon', 'fadd v0.2d, v0.2d, v1.2d', 'a0+b0 a1+b1'],
-    ['x86_64-sse4', 'pshufd $27, %xmm0, %xmm1', 'a3 a2 a1 a0'],
-    ['x86_64-sse4', 'pmuludq %xmm1, %xmm0', 'a0+b0 a2+b2'],
-  ])('on %s, of %s', (target, line, expected) => expect(spell(machineLaneFlow(target, line))).toBe(expected));
+    ['ppc64le-pwr8', 'xxswapd', shuffle([2, 3, 0, 1]), 'a1 a0'],
+    ['ppc64le-pwr8', 'lxvd2x', four('load <4 x i32>, ptr %p, align 4'), 'a1 a0'],
+    ['ppc64le-pwr8', 'vadduwm', four('add <4 x i32> %a, %b'), 'a0+b0 a1+b1 a2+b2 a3+b3'],
+    ['ppc64le-pwr8', 'blr', four('add <4 x i32> %a, %b'), undefined],
+    ['aarch64-neon', 'zip1', shuffle([0, 4, 1, 5]), 'a0 b0 a1 b1'],
+    ['aarch64-neon', 'add', four('add <4 x i32> %a, %b'), 'a0+b0 a1+b1 a2+b2 a3+b3'],
+    ['x86_64-sse4', 'pshufd', shuffle([3, 2, 1, 0]), 'a3 a2 a1 a0'],
+    ['x86_64-avx2', 'vpaddd', four('add <4 x i32> %a, %b'), 'a0+b0 a1+b1 a2+b2 a3+b3'],
+  ])('on %s, of %s', (target, mnemonic, body, expected) => {
+    const session = new Session();
+    session.load(`define <4 x i32> @f(<4 x i32> %a, <4 x i32> %b, ptr %p) {\n  ${body}\n}`);
+    const { vector } = session.compile('f', { target }).assembly.find(({ text }) => text.startsWith(`  ${mnemonic}`));
+    expect(spell(vector && machineLaneFlow(loadedTarget(target), vector))).toBe(expected);
+  });
 });

@@ -1,6 +1,6 @@
 /** Swap removal trusts each row's `lanes`. Here each claim is held against the row's semantics. */
 import { expect, test } from 'vitest';
-import { ppc64leTargets } from '../../src/compiler/targets/ppc64le';
+import { targets as ppc64leTargets } from '../../src/compiler/targets/ppc64le';
 import { controlOfMask, listNativePermutes, swapHalves, vperm } from '../../src/compiler/targets/ppc64le/rows/permute';
 import { FIRST, freedomOf, RESULT, SECOND, swappedMask } from '../../src/compiler/targets/ppc64le/swaps/permutes';
 import { Random } from '../support/random';

@@ -1,5 +1,4 @@
 import { Session } from '../../src/compiler/pipeline/session';
-import { SWAP } from '../../src/worker/measures';
 
 export const target = 'ppc64le-pwr8';
 
@@ -28,7 +27,7 @@ export function swapsIn(assembly) {
     const start = lines.indexOf(`${/^\s*b.* (\.L\S+)$/.exec(line)?.[1]}:`);
     return start >= 0 && start < end ? [{ start, end }] : [];
   });
-  const swaps = lines.flatMap((line, index) => (SWAP.test(line) ? [index] : []));
+  const swaps = assembly.flatMap(({ vector }, index) => (vector?.isSwap ? [index] : []));
   const inLoops = swaps.filter((index) => loops.some(({ start, end }) => start < index && index < end));
   return { total: swaps.length, inLoops: inLoops.length };
 }

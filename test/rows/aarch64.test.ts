@@ -2,7 +2,7 @@ import { joinLanes } from '../../src/compiler/codegen/lanes';
 import { type Reg, registerRange } from '../../src/compiler/codegen/registers';
 import type { Row } from '../../src/compiler/codegen/row';
 import type { Target } from '../../src/compiler/codegen/target';
-import { aarch64Targets } from '../../src/compiler/targets/aarch64';
+import { targets as aarch64Targets } from '../../src/compiler/targets/aarch64';
 import { isGeneral, Q, STACK_POINTER, v, X, x, Z } from '../../src/compiler/targets/aarch64/registers';
 import { type AddressForm, addressOfThreadSymbol } from '../../src/compiler/targets/aarch64/rows/memory';
 import { growStack, readStackPointer, writeStackPointer } from '../../src/compiler/targets/aarch64/rows/stack';

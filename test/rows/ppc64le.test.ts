@@ -1,6 +1,6 @@
 import { repeatLane, splitLanes } from '../../src/compiler/codegen/lanes';
 import { floatIsNaN } from '../../src/compiler/ir/arithmetic';
-import { ppc64leTargets } from '../../src/compiler/targets/ppc64le';
+import { targets as ppc64leTargets } from '../../src/compiler/targets/ppc64le';
 import { abi } from '../../src/compiler/targets/ppc64le/abi';
 import { GPR, isGeneral, r, STACK_POINTER, VSX } from '../../src/compiler/targets/ppc64le/registers';
 import * as control from '../../src/compiler/targets/ppc64le/rows/control';

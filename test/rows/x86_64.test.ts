@@ -2,7 +2,7 @@ import { joinLanes, splitLanes } from '../../src/compiler/codegen/lanes';
 import type { Reg } from '../../src/compiler/codegen/registers';
 import type { RegisterSpec } from '../../src/compiler/codegen/row';
 import { floatIsNaN } from '../../src/compiler/ir/arithmetic';
-import { x8664Targets } from '../../src/compiler/targets/x86_64';
+import { targets as x8664Targets } from '../../src/compiler/targets/x86_64';
 import { calleeSaved, GPR, R15, RSP, vectorRegisters, XMM0 } from '../../src/compiler/targets/x86_64/registers';
 import type { X86Row } from '../../src/compiler/targets/x86_64/rows/family';
 import { ALL_FLAGS } from '../../src/compiler/targets/x86_64/rows/flags';

@@ -32,17 +32,17 @@ export default function HoverCard({ line, anchor }: { line: Explained; anchor: A
   );
 }
 
-function useLaneFlow({ text, language, target }: Explained): LaneFlow | undefined {
+function useLaneFlow({ text, language, vector, target }: Explained): LaneFlow | undefined {
   const [probed, setProbed] = useState<LaneFlow>();
   useEffect(() => {
     const { shown } = useResults.getState();
-    if (language === 'ir' || !shown || !target) return;
+    if (!vector || !shown || !target) return;
     const asking = new AbortController();
-    askCompiler(shown.source, (compiler) => compiler.laneFlow(target, text), { signal: asking.signal }).then(
+    askCompiler(shown.source, (compiler) => compiler.laneFlow(target, vector), { signal: asking.signal }).then(
       setProbed,
       ignoreCancelled,
     );
     return () => asking.abort();
-  }, [text, language, target]);
-  return language === 'ir' ? irLaneFlow(text) : probed;
+  }, [vector, target]);
+  return language === 'ir' ? irLaneFlow(text) : vector && probed;
 }

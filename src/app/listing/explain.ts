@@ -1,12 +1,14 @@
 /** Which line the hover card explains. */
 import { create } from 'zustand';
 import type { Language } from '../../listing/tokens';
+import type { RowUse } from '../../worker/protocol';
 
 export interface Explained {
   readonly text: string;
   readonly language: Language;
   /** For a machine instruction. */
   readonly doc?: string;
+  readonly vector?: RowUse;
   readonly target?: string;
 }
 

@@ -6,11 +6,11 @@ import { bitsOf, isMachineFloat } from './legalise/forms';
 import { type MachineType, vectorOf } from './machine-types';
 import { priceOf } from './price';
 import { rulesOf } from './rule-table';
-import type { Target } from './target';
+import type { Target, TargetInfo } from './target';
 
 const known = new WeakMap<Target, Capabilities>();
 
-export function capabilitiesOf(target: Target, all: readonly Target[]): Capabilities {
+export function capabilitiesOf(target: Target, all: readonly TargetInfo[]): Capabilities {
   const capabilities: Capabilities = known.get(target) ?? {
     name: target.name,
     vectorBits: target.vectorBits,
@@ -19,15 +19,23 @@ export function capabilitiesOf(target: Target, all: readonly Target[]): Capabili
     prefersAlignment: target.prefersAlignment,
     has: (feature, element, scalable = false) => hasFeature(target, feature, element, scalable),
     price: (build) => priceOf(target, build),
-    allTargets: () => all.map((other) => capabilitiesOf(other, all)),
+    otherTargetWith(access, element) {
+      const bits = laneBitsOf(element);
+      return all.find(({ name, maskedLaneBits }) => name !== target.name && maskedLaneBits?.[access]?.includes(bits))
+        ?.name;
+    },
   };
   known.set(target, capabilities);
   return capabilities;
 }
 
+/** No target computes on lanes of `half`, so they have no width. */
+const laneBitsOf = (element: ScalarType): number =>
+  element.kind === 'float' && element.bits === 16 ? 0 : bitsOf(element);
+
 function hasFeature(target: Target, feature: VectorFeature, element: ScalarType, scalable: boolean): boolean {
-  const laneBits = bitsOf(element);
-  if (![8, 16, 32, 64].includes(laneBits) || (element.kind === 'float' && laneBits === 16)) return false;
+  const laneBits = laneBitsOf(element);
+  if (![8, 16, 32, 64].includes(laneBits)) return false;
   const typeOf = (bits: number, isFloat = false): MachineType =>
     `${scalable ? 'nx' : ''}${vectorOf(128, bits, isFloat)}` as MachineType;
   const type = typeOf(laneBits, isMachineFloat(element));

@@ -123,6 +123,8 @@ export interface RowDefinition {
   readonly reach?: number;
   /** Two uses that may be exchanged, which can save the copy for a tied def. */
   readonly commutes?: readonly [string, string];
+  /** Whether, with these operands, it is a swap: it only exchanges the halves of one register. */
+  readonly isSwap?: (operands: readonly unknown[]) => boolean;
   /** Reciprocal throughput relative to an addition, for the vectoriser. By default the number of lines. */
   readonly cost?: number;
 }
@@ -165,6 +167,11 @@ function readsOf(spec: OperandSpec, operand: number): Read[] {
     { operand, part: 'base', class: spec.base },
     { operand, part: 'index', class: spec.index },
   ];
+}
+
+/** Names a row within its target. Unlike `id`, it is the same in every worker. */
+export function rowKey({ asm, specs }: Row): string {
+  return `${asm} ${specs.map((spec) => ('class' in spec ? spec.class.name : spec.role)).join()}`;
 }
 
 let nextRowId = 0;

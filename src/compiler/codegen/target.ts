@@ -2,6 +2,7 @@
 import type { Builder } from '../ir/builder';
 import type { Type } from '../ir/types';
 import type { Value } from '../ir/values';
+import type { MaskedAccess } from '../passes/capabilities';
 import type { PassContext, PassInfo } from '../passes/pass';
 import type { Address, MachineBlock, MachineFunction, MachineInstruction } from './machine';
 import type { MachineType } from './machine-types';
@@ -157,7 +158,8 @@ export interface MachinePass extends PassInfo {
   run(fn: MachineFunction, context: PassContext): void;
 }
 
-export interface Target {
+/** What menus, settings and remarks know of a target whose code may not be loaded. */
+export interface TargetInfo {
   readonly name: string;
   /** For people: `POWER8`. */
   readonly title: string;
@@ -167,7 +169,12 @@ export interface Target {
   readonly triples: RegExp;
   /** The flags that make `llc` compile for the same instruction set. */
   readonly llcFlags: readonly string[];
+  /** The lane widths of its masked accesses, so that a remark for another target can point here. A test holds it to the rules. */
+  readonly maskedLaneBits?: Readonly<Partial<Record<MaskedAccess, readonly number[]>>>;
+  readonly machinePasses: readonly PassInfo[];
+}
 
+export interface Target extends TargetInfo {
   readonly vectorBits: 128 | 256;
   readonly scalable: boolean;
   readonly prefersAlignment: boolean;

@@ -15,6 +15,16 @@ export function internalError(place: string, detail: string): string {
   return `Lanewise itself failed in ${place}; your IR is not at fault: ${detail}`;
 }
 
+/** A row with its operands, as plain data. */
+export interface RowUse {
+  /** As `rowKey` gives it. */
+  readonly row: string;
+  /** By the row's operands: a register's name, an immediate's value in decimal, and otherwise nothing. */
+  readonly operands: readonly string[];
+  /** Whether it only exchanges the halves of one register, at the cost that swap removal tries to save. */
+  readonly isSwap?: boolean;
+}
+
 /** One printed line of IR or machine code. */
 export interface ListingLine {
   readonly text: string;
@@ -24,6 +34,8 @@ export interface ListingLine {
   readonly origin?: readonly number[];
   /** For a machine instruction, what it does. */
   readonly doc?: string;
+  /** For a machine instruction on vectors. */
+  readonly vector?: RowUse;
   /** On the first line of each block of machine code. */
   readonly block?: { readonly name: string; readonly successors: readonly string[] };
   /** An assembler directive, which the page can hide. */

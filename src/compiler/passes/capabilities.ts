@@ -41,6 +41,8 @@ export const vectorFeatures = [
 
 export type VectorFeature = (typeof vectorFeatures)[number];
 
+export type MaskedAccess = Extract<VectorFeature, 'masked.load' | 'masked.store' | 'gather' | 'scatter'>;
+
 /** A loop body to be priced. */
 export interface Sample {
   readonly builder: Builder;
@@ -73,6 +75,6 @@ export interface Capabilities {
   has(feature: VectorFeature, element: ScalarType, scalable?: boolean): boolean;
   /** Compiles the straight-line code that `build` makes, and prices it. Undefined if it cannot be compiled. */
   price(build: (sample: Sample) => void): Price | undefined;
-  /** Every target, this one included, so that a remark can name one that would do better. */
-  allTargets(): readonly Capabilities[];
+  /** The name of another target that has this access, so that a remark can suggest it. */
+  otherTargetWith(access: MaskedAccess, element: ScalarType): string | undefined;
 }

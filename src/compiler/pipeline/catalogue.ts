@@ -1,5 +1,5 @@
 import type { PassInfo } from '../passes/pass';
-import { targets } from '../targets';
+import { targetList } from '../targets/list';
 import { irPasses, orderingReasons } from './pass-table';
 import type { Catalogue, CataloguePass } from './results';
 
@@ -8,11 +8,11 @@ function describe({ name, description, after, options, remarkCodes, counters }: 
 }
 
 function machinePasses(): CataloguePass[] {
-  const byName = new Map(targets.flatMap((target) => target.machinePasses).map((pass) => [pass.name, pass]));
+  const byName = new Map(targetList.flatMap((target) => target.machinePasses).map((pass) => [pass.name, pass]));
   return [...byName].map(([name, pass]) => ({
     ...describe(pass),
     form: 'machine',
-    targets: targets
+    targets: targetList
       .filter((target) => target.machinePasses.some((own) => own.name === name))
       .map((target) => target.name),
   }));
@@ -22,7 +22,7 @@ function machinePasses(): CataloguePass[] {
 export const catalogue: Catalogue = {
   passes: irPasses.map((pass): CataloguePass => ({ ...describe(pass), form: 'ir' })).concat(machinePasses()),
   orderingReasons,
-  targets: targets.map(({ name, title, description, triple, llcFlags }) => ({
+  targets: targetList.map(({ name, title, description, triple, llcFlags }) => ({
     name,
     title,
     description,

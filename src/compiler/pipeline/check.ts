@@ -8,6 +8,7 @@ import { findAttribute } from '../ir/attributes';
 import { cloneFunction } from '../ir/clone';
 import type { IrFunction } from '../ir/function';
 import { isScalable } from '../ir/types';
+import { printSnapshot } from './own-stages';
 import type { Diagnostic, OutputForm } from './results';
 import {
   diagnose,
@@ -20,7 +21,6 @@ import {
   visitStages,
 } from './runnable';
 import type { Plan } from './settings';
-import { printSnapshot } from './trace';
 
 export interface Counterexample extends Difference {
   readonly inputs: Inputs;

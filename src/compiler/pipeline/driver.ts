@@ -10,7 +10,7 @@ import { internalError, type ListingLine } from '../ir/diagnostic';
 import type { IrFunction } from '../ir/function';
 import { functionOrigin, type Origin } from '../ir/origin';
 import type { PassContext, PassInfo } from '../passes/pass';
-import { targets } from '../targets';
+import { targetList } from '../targets/list';
 import { type LoggedRemark, PassLog } from './pass-log';
 import type { Counters, Insight, OutputForm } from './results';
 import type { Plan } from './settings';
@@ -61,7 +61,7 @@ class Driver implements CodeObserver {
   ) {
     this.verify = options.verify ?? false;
     this.log = new PassLog(options.observe !== undefined, this.verify);
-    this.capabilities = capabilitiesOf(plan.target, targets);
+    this.capabilities = capabilitiesOf(plan.target, targetList);
   }
 
   stage<S extends Snapshot>(name: string, run: () => S): S {

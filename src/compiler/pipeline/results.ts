@@ -1,8 +1,8 @@
 /** What the compiler is asked and what it answers. All of it is plain data, so it can cross to and from a worker. */
-import type { Diagnostic, ListingLine } from '../ir/diagnostic';
+import type { Diagnostic, ListingLine, RowUse } from '../ir/diagnostic';
 import type { Insights, OptionSpec, OptionValue, PassInfo } from '../passes/pass';
 
-export type { Diagnostic, Insights, ListingLine, OptionSpec, OptionValue, PassInfo };
+export type { Diagnostic, Insights, ListingLine, OptionSpec, OptionValue, PassInfo, RowUse };
 
 export interface Settings {
   /** By default from the module's triple, else `ppc64le-pwr8`. */
@@ -93,7 +93,11 @@ export interface Stage {
   /** `input`, an optional pass, or a step of code generation. The last of a whole trace is `assembly`. */
   readonly name: string;
   readonly description: string;
+  /** Whose stage it is, for people. Absent for Lanewise's own. */
+  readonly provider?: string;
   readonly form: 'ir' | 'machine';
+  /** Whether the interpreter or the simulator can run what it leaves. */
+  readonly canRun: boolean;
   /** Whether it can be switched off. */
   readonly optional: boolean;
   readonly status: 'changed' | 'unchanged' | 'off' | 'failed';

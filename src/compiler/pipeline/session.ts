@@ -10,6 +10,7 @@ import { withPlainLines } from '../ir/reader/plain-text';
 import { type Fingerprint, fingerprintOf, unchangedGlobals } from './changes';
 import { type Compilation, compileFunction } from './driver';
 import { fixFor, type SourceLines } from './fixes';
+import { traceFunction } from './own-stages';
 import { reportOn } from './report';
 import type {
   Diagnostic,
@@ -22,7 +23,7 @@ import type {
   Trace,
 } from './results';
 import { defaultTargetFor, type Plan, planFor } from './settings';
-import { traceFunction } from './trace';
+import type { TraceProvider } from './trace';
 
 /** Enough for every target, each with a pass on and off. */
 const PLANS_KEPT = 12;
@@ -52,6 +53,7 @@ export class Session {
   /** By plan, then by function. */
   private readonly compilations = new Map<string, Map<string, Compiled>>();
   private readonly traces = new Map<string, Trace>();
+  private earlier: readonly TraceProvider[] = [];
 
   constructor(private readonly options: { readonly verify?: boolean } = {}) {}
 
@@ -60,7 +62,8 @@ export class Session {
     return this.parsed;
   }
 
-  load(source: string): ModuleOutline {
+  /** `earlier` are those that made the source, such as a front end. Their stages open each of its traces. */
+  load(source: string, earlier: readonly TraceProvider[] = []): ModuleOutline {
     if (source === this.source) return this.outline;
     const { module, diagnostics } = readAndVerify(source);
     const read = module.text.split('\n');
@@ -68,6 +71,7 @@ export class Session {
     if (this.compilations.size > 0) this.forgetChanged(fingerprintOf(module, read));
     this.traces.clear();
     this.source = source;
+    this.earlier = earlier;
     this.lines = { read, written };
     this.parsed = module;
     this.outline = {
@@ -100,7 +104,7 @@ export class Session {
     return remember(this.traces, TRACES_KEPT, JSON.stringify([name, settings, print]), () => {
       const fn = this.definition(name);
       const plan = this.plan(settings);
-      const { compilation, stages } = traceFunction(fn, plan, { ...this.options, print });
+      const { compilation, stages } = traceFunction(fn, plan, { ...this.options, print, earlier: this.earlier });
       this.compiledWith(plan).set(name, compilation);
       return { result: { ...this.locate(compilation, fn, plan), assembly: compilation.assembly }, stages };
     });

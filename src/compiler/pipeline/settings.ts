@@ -1,12 +1,13 @@
 /** Checks settings as users give them, and works out what they mean. */
 import type { Target } from '../codegen/target';
 import type { FunctionPass, OptionSpec, OptionValue, PassInfo } from '../passes/pass';
-import { targets } from '../targets';
+import { targetList } from '../targets/list';
+import { loadedTarget } from '../targets/loaded';
 import { catalogue } from './catalogue';
 import { irPasses } from './pass-table';
 import type { Settings } from './results';
 
-const targetNames = targets.map((target) => target.name);
+const targetNames = targetList.map((target) => target.name);
 const passNames = catalogue.passes.map((pass) => pass.name);
 
 const optionSpecs = new Map(
@@ -29,10 +30,10 @@ export interface Plan {
 }
 
 export function defaultTargetFor(triple: string | undefined): string {
-  return (targets.find((target) => target.triples.test(triple ?? '')) ?? targets[0]).name;
+  return (targetList.find((target) => target.triples.test(triple ?? '')) ?? targetList[0]).name;
 }
 
-/** Throws a `RangeError` for settings that `checkSettings` refuses. */
+/** Throws a `RangeError` for settings that `checkSettings` refuses, and `TargetNotLoaded`. */
 export function planFor(settings: Settings, triple: string | undefined): Plan {
   const problem = checkSettings(settings);
   if (problem) throw new RangeError(problem);
@@ -51,7 +52,7 @@ export function planFor(settings: Settings, triple: string | undefined): Plan {
     );
   const optionsByPass = new Map(enabled.map((pass) => [pass, optionsOf(pass)]));
   return {
-    target: targets[targetNames.indexOf(target)],
+    target: loadedTarget(target),
     irPasses: passes.flatMap((name) => irPasses.find((pass) => pass.name === name) ?? []),
     forcedBy: Object.keys(options).filter(isForcing),
     key: JSON.stringify([target, enabled, Object.entries(options).sort()]),

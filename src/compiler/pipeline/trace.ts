@@ -1,62 +1,39 @@
-/** Prints each stage of one compile. Nothing is kept in a plain compile: a trace runs the pipeline again. */
-import { listMachineCode } from '../codegen/emit/listing';
-import { codeStages, type Snapshot } from '../codegen/generate';
-import { printGeneric } from '../codegen/generic/print';
-import type { Target } from '../codegen/target';
+/** A trace is the stages of one function, from providers that each take up where the one before left off. */
 import type { ListingLine } from '../ir/diagnostic';
-import type { IrFunction } from '../ir/function';
-import { type PrintOptions, printFunctionLines } from '../ir/printer';
-import { catalogue } from './catalogue';
-import { type Compilation, compileFunction, type StageEvent } from './driver';
 import type { Stage } from './results';
-import type { Plan } from './settings';
 
-const descriptions = new Map([
-  ['input', 'The function as it was read.'],
-  ['assembly', 'The final text, with its constants and directives.'],
-  ...Object.entries(codeStages),
-  ...catalogue.passes.map(({ name, description }) => [name, description] as const),
-]);
+/** A stage as its provider knows it. The trace gives it a key, and works out whether it changed anything. */
+export interface ProvidedStage
+  extends Pick<Stage, 'name' | 'description' | 'form'>,
+    Partial<Pick<Stage, 'canRun' | 'optional' | 'insights'>> {
+  /** The function afterwards, or why there is none. */
+  readonly lines: readonly ListingLine[] | 'off' | 'failed';
+}
 
-export function traceFunction(
-  fn: IrFunction,
-  plan: Plan,
-  { verify, print }: { verify?: boolean; print?: PrintOptions },
-): { compilation: Compilation; stages: Stage[] } {
+export interface TraceProvider {
+  /** For people, such as `clang`. Lanewise's own pipeline has none. */
+  readonly name?: string;
+  /** Hands over each stage of the function with this name, in order. */
+  provide(name: string, add: (stage: ProvidedStage) => void): void;
+}
+
+export function collectStages(name: string, providers: readonly TraceProvider[]): Stage[] {
   const stages: Stage[] = [];
-
-  const add = (name: string, form: Stage['form'], status: Stage['status'], own: Partial<Stage>) => {
-    const repeats = stages.filter((stage) => stage.name === name).length;
-    const lines = stages.at(-1)?.lines ?? [];
-    const key = repeats === 0 ? name : `${name}#${repeats + 1}`;
-    const optional = catalogue.passes.some((pass) => pass.name === name);
-    const description = descriptions.get(name) ?? '';
-    stages.push({ key, name, description, form, optional, status, lines, insights: [], ...own });
-  };
-
-  const observe = ({ name, isOn, snapshot, insights }: StageEvent) => {
-    const form = snapshot.kind === 'ir' ? 'ir' : 'machine';
-    if (!isOn) return add(name, form, 'off', {});
-    const lines = printSnapshot(snapshot, plan.target, print);
-    if (sameText(lines, stages.at(-1)?.lines ?? [])) add(name, form, 'unchanged', { insights });
-    else add(name, form, 'changed', { lines, insights });
-  };
-
-  const { compilation } = compileFunction(fn, plan, 'asm', { verify, observe });
-  if (compilation.failure) add(compilation.failure.stage, stages.at(-1)?.form ?? 'ir', 'failed', {});
-  else add('assembly', 'machine', 'changed', { lines: compilation.assembly });
-  return { compilation, stages };
+  const runs = new Map<string, number>();
+  for (const provider of providers) {
+    provider.provide(name, ({ lines, canRun = false, optional = false, insights = [], ...named }) => {
+      const run = (runs.get(named.name) ?? 0) + 1;
+      runs.set(named.name, run);
+      const key = run === 1 ? named.name : `${named.name}#${run}`;
+      const outcome = outcomeOf(lines, stages.at(-1)?.lines ?? []);
+      stages.push({ key, ...named, provider: provider.name, canRun, optional, insights, ...outcome });
+    });
+  }
+  return stages;
 }
 
-function sameText(a: readonly ListingLine[], b: readonly ListingLine[]): boolean {
-  return a.length === b.length && a.every((line, index) => line.text === b[index].text);
-}
-
-export function printSnapshot(
-  { kind, fn }: Snapshot,
-  target: Target,
-  options: PrintOptions | undefined,
-): ListingLine[] {
-  if (kind === 'ir') return printFunctionLines(fn, options);
-  return kind === 'generic' ? printGeneric(fn) : listMachineCode(fn, target);
+function outcomeOf(lines: ProvidedStage['lines'], before: Stage['lines']): Pick<Stage, 'status' | 'lines'> {
+  if (typeof lines === 'string') return { status: lines, lines: before };
+  const isSame = lines.length === before.length && lines.every(({ text }, index) => text === before[index].text);
+  return isSame ? { status: 'unchanged', lines: before } : { status: 'changed', lines };
 }

@@ -1,11 +1,10 @@
+/** Loads every target, for whatever must compile without waiting: the library, the command line and tests. */
 import type { Target } from '../codegen/target';
-import { aarch64Targets } from './aarch64';
-import { ppc64leTargets } from './ppc64le';
-import { x8664Targets } from './x86_64';
+import { targets as aarch64 } from './aarch64';
+import { addTargets } from './loaded';
+import { targets as ppc64le } from './ppc64le';
+import { targets as x8664 } from './x86_64';
 
-/** The first is the default. */
-export const targets: readonly Target[] = [...ppc64leTargets, ...aarch64Targets, ...x8664Targets];
+export const targets: readonly Target[] = [...ppc64le, ...aarch64, ...x8664];
 
-export function targetNamed(name: string): Target | undefined {
-  return targets.find((target) => target.name === name);
-}
+addTargets(targets);

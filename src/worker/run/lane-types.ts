@@ -3,6 +3,7 @@
  * type of its source. One that computes has a lane width of its own, and the IR that it came from tells a float from
  * an integer. A wrong guess shows the right bits in odd lanes.
  */
+import { rowUseOf } from '../../compiler/codegen/emit/listing';
 import { COPY, type MachineInstruction } from '../../compiler/codegen/machine';
 import type { Reg, RegisterClass } from '../../compiler/codegen/registers';
 import type { Row } from '../../compiler/codegen/row';
@@ -101,7 +102,7 @@ export class LaneTypes {
     }
     if (element) return typedAs(() => element, element, element);
 
-    const widths = row === COPY || row.effect === 'store' ? undefined : this.widthsOf(row);
+    const widths = row === COPY || row.effect === 'store' ? undefined : this.widthsOf(instruction);
     const own = widths && widths.output > 8 && !this.onlyMovesBytes(instruction) ? widths : undefined;
     const made = own ? ofWidth(own.output, hint, isLoad ? declared : undefined) : moved;
     const read: TypeOf = (reg, registers) => {
@@ -127,9 +128,11 @@ export class LaneTypes {
     });
   }
 
-  private widthsOf(row: Row): Widths | undefined {
+  private widthsOf(instruction: MachineInstruction): Widths | undefined {
+    const { row } = instruction;
     if (!widthsOfRows.has(row)) {
-      const flow = machineLaneFlow(this.simulator.program.target.name, this.simulator.place().text);
+      const { target } = this.simulator.program;
+      const flow = machineLaneFlow(target, rowUseOf(instruction, target));
       const bytes = row.specs.flatMap((spec) => ('class' in spec ? [spec.class.bytes] : []));
       const [input, output] = [flow?.inputs.find(({ lanes }) => lanes > 1)?.lanes ?? 1, flow?.output.lanes ?? 1];
       const widths = { input: (8 * Math.max(...bytes)) / input, output: (8 * bytes[0]) / output };

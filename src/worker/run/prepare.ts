@@ -3,6 +3,7 @@ import { Image } from '../../compiler/exec/image';
 import { generateInputs, type Recipe } from '../../compiler/exec/inputs/generate';
 import { checkVscale, InputError, readInputs, type Scene } from '../../compiler/exec/inputs/inputs';
 import type { IrFunction } from '../../compiler/ir/function';
+import { printSnapshot } from '../../compiler/pipeline/own-stages';
 import {
   irLauncher,
   irProgram,
@@ -13,7 +14,6 @@ import {
   visitStages,
 } from '../../compiler/pipeline/runnable';
 import type { Plan } from '../../compiler/pipeline/settings';
-import { printSnapshot } from '../../compiler/pipeline/trace';
 import { withoutDirectives } from '../../listing/lines';
 import type { ListingLine } from '../protocol';
 import type { Filling, Inputs } from './protocol';

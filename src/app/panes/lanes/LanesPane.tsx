@@ -27,14 +27,11 @@ export default function LanesPane(): ReactNode {
   return stages && result ? <Lanes stages={stages} result={result} /> : <NoFunction />;
 }
 
-/** Generic code, which `legalise` leaves, has no semantics to run. */
-const canRun = ({ name, status }: StageSummary): boolean => name !== 'legalise' && status !== 'failed';
-
 function Lanes({ stages, result }: { stages: readonly StageSummary[]; result: FunctionResult }): ReactNode {
   const state = useLanesState();
   const { tab, element, format, filling } = state;
   const run = runOf(state, result.name);
-  const keys = stages.filter(canRun).map(({ key }) => key);
+  const keys = stages.filter(({ canRun }) => canRun).map(({ key }) => key);
   const stage = keys.find((key) => key === state.stage) ?? keys.at(-1) ?? 'input';
   const request = { stage, filling, inputs: run.counterexample ?? run.inputs };
   const answer = useRun(

@@ -31,7 +31,7 @@ export function passRows(
     passNamed(order[place])?.form === 'ir' ? [rowOf(key, order[place], 'ir', place)] : [],
   );
   const fixed = stages
-    .filter(({ name }) => name !== 'input' && passNamed(name)?.form !== 'ir')
+    .filter(({ name, provider }) => !provider && name !== 'input' && passNamed(name)?.form !== 'ir')
     .map(({ key, name, form }) => rowOf(key, name, form));
   const unreached = catalogue.passes
     .filter(
@@ -39,7 +39,10 @@ export function passRows(
         form === 'machine' && targets?.includes(target) && !fixed.some((row) => row.name === name),
     )
     .map(({ name }) => rowOf(name, name, 'machine'));
-  return [rowOf('input', 'input', 'ir'), ...movable, ...fixed, ...unreached];
+  const earlier = stages
+    .filter(({ provider }) => provider)
+    .map((stage): PassRow => ({ key: stage.key, name: stage.name, form: stage.form, isOn: true, stage }));
+  return [...earlier, rowOf('input', 'input', 'ir'), ...movable, ...fixed, ...unreached];
 }
 
 /** The keys that a trace will give these passes: `dce`, `dce#2`. */

@@ -1,11 +1,11 @@
 /** Prints one machine instruction from its row, before allocation or after. */
 
-import type { ListingLine } from '../../ir/diagnostic';
+import type { ListingLine, RowUse } from '../../ir/diagnostic';
 import { range } from '../../ir/lists';
 import type { Address, MachineBlock, MachineInstruction, MachinePhi, MachineSymbol, Operand, Slot } from '../machine';
 import { anyRegister } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg, type RegisterClass } from '../registers';
-import type { OperandSpec, Row } from '../row';
+import { type OperandSpec, type Row, rowKey } from '../row';
 import type { Target } from '../target';
 import { statement, withComment } from './format';
 
@@ -34,6 +34,7 @@ interface Hole {
 }
 
 const templates = new WeakMap<Row, Template[]>();
+const keys = new WeakMap<Row, string>();
 
 function templatesOf(row: Row): Template[] {
   const { asm, names, specs } = row;
@@ -68,11 +69,13 @@ export class InstructionPrinter {
   /** Adds its line, or lines, to `lines`. */
   print({ row, operands, id, origin, comment }: MachineInstruction, lines: ListingLine[]): void {
     let note = comment;
+    const vector = row.lanes === 'scalar' ? undefined : this.rowUse(row, operands);
     for (const { start, holes, needsAligning } of templates.get(row) ?? templatesOf(row)) {
       let text = start;
       for (const hole of holes) text += this.fill(hole, operands[hole.operand]);
       if (needsAligning) text = align(text);
-      lines.push({ text: withComment(text, this.target.syntax.comment, note), id, origin: origin.lines, doc: row.doc });
+      text = withComment(text, this.target.syntax.comment, note);
+      lines.push({ text, id, origin: origin.lines, doc: row.doc, vector });
       note = undefined;
     }
   }
@@ -81,6 +84,15 @@ export class InstructionPrinter {
     const inputs = sources.map((source, index) => `[${virtualName(source)}, ${this.names.label(predecessors[index])}]`);
     const text = statement('phi', [virtualName(def)].concat(inputs).join(', '));
     return { text, id, origin: origin.lines, doc: 'Takes the value that belongs to the block that control came from.' };
+  }
+
+  rowUse(row: Row, operands: readonly Operand[]): RowUse {
+    if (!keys.has(row)) keys.set(row, rowKey(row));
+    const spell = (spec: OperandSpec, index: number) => {
+      if (spec.role === 'immediate') return String(operands[index]);
+      return 'class' in spec ? this.register(operands[index] as Reg, spec.class) : '';
+    };
+    return { row: keys.get(row) as string, operands: row.specs.map(spell), isSwap: row.isSwap?.(operands) };
   }
 
   private fill({ spec, after, spellings }: Hole, operand: Operand): string {

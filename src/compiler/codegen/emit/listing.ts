@@ -1,6 +1,6 @@
 /** Machine code at any stage, for people. It need not assemble. */
 
-import type { ListingLine } from '../../ir/diagnostic';
+import type { ListingLine, RowUse } from '../../ir/diagnostic';
 import { spellName } from '../../ir/syntax';
 import { type MachineBlock, type MachineFunction, MachineInstruction, type MachinePhi } from '../machine';
 import type { Target } from '../target';
@@ -35,6 +35,10 @@ export function listMachineCode(fn: MachineFunction, target: Target): ListingLin
     for (const instruction of block.instructions) printer.print(instruction, lines);
   }
   return lines;
+}
+
+export function rowUseOf({ row, operands }: MachineInstruction, target: Target): RowUse {
+  return new InstructionPrinter(target, listingNames()).rowUse(row, operands);
 }
 
 /** Gives a function that spells one instruction or phi, for remarks and graphs. */

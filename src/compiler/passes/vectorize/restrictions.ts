@@ -1,7 +1,7 @@
 /** What stands between a loop and one mode on one target. */
 import { nameOf } from '../../ir/printer';
 import { i32, type ScalarType } from '../../ir/types';
-import type { Capabilities, VectorFeature } from '../capabilities';
+import type { Capabilities, MaskedAccess } from '../capabilities';
 import type { Suggestion } from '../pass';
 import { strictObstacles } from './analyse';
 import type { Stream } from './analyse/accesses';
@@ -12,15 +12,15 @@ import { canStayOrdered } from './widen/accumulators';
 import type { BodySettings } from './widen/body';
 import { needsGather } from './widen/memory';
 
-function featureFor(stream: Stream, predicated: boolean): VectorFeature | undefined {
+function featureFor(stream: Stream, predicated: boolean): MaskedAccess | undefined {
   if (needsGather(stream, predicated)) return stream.isWrite ? 'scatter' : 'gather';
   if (stream.kind === 'uniform' || !(stream.needsMask || predicated)) return undefined;
   return stream.isWrite ? 'masked.store' : 'masked.load';
 }
 
-function targetWith(target: Capabilities, feature: VectorFeature, element: ScalarType): Suggestion | undefined {
-  const better = target.allTargets().find((other) => other !== target && other.has(feature, element, other.scalable));
-  return better && { kind: 'target', target: better.name };
+function targetWith(target: Capabilities, feature: MaskedAccess, element: ScalarType): Suggestion | undefined {
+  const better = target.otherTargetWith(feature, element);
+  return better === undefined ? undefined : { kind: 'target', target: better };
 }
 
 export function targetObstacles(

@@ -5,6 +5,7 @@ import type { AddressingModes, Target } from '../../codegen/target';
 import { nextPowerOfTwo } from '../../ir/data-layout';
 import type { Type } from '../../ir/types';
 import { elementOf, isScalar, laneCount } from '../../ir/types';
+import * as listed from '../list';
 import { abi } from './abi';
 import { isAccessOffset, isScaledOffset } from './encodings';
 import { frame } from './frame';
@@ -61,12 +62,7 @@ const sveRules = (): Rule[] =>
 const syntax = { comment: '//', functionAlign: 2, loopAlign: 2 };
 
 const neon: Target = {
-  name: 'aarch64-neon',
-  title: 'AArch64 NEON',
-  description: 'Armv8.0-A, with 32 vector registers of 128 bits.',
-  triple: 'aarch64-unknown-linux-gnu',
-  triples: /^(aarch64|arm64)/,
-  llcFlags: ['-mattr=+neon'],
+  ...listed.neon,
   vectorBits: 128,
   scalable: false,
   prefersAlignment: false,
@@ -86,10 +82,8 @@ const neon: Target = {
 
 const sve: Target = {
   ...neon,
-  name: 'aarch64-sve',
-  title: 'AArch64 SVE',
-  description: 'Armv8.2-A with SVE: vectors whose length the machine chooses, and a predicate for each operation.',
-  llcFlags: ['-mattr=+v8.2a,+sve'],
+  ...listed.sve,
+  machinePasses: [],
   scalable: true,
   classOfPhysical: (reg) => (isGeneral(reg) ? X : isPredicate(reg) ? P : Z),
   rows: () => [...listBaseRows(), ...listSveRows()],
@@ -97,4 +91,4 @@ const sve: Target = {
   syntax: { ...syntax, header: ['.arch armv8.2-a+sve'] },
 };
 
-export const aarch64Targets: readonly Target[] = [neon, sve];
+export const targets: readonly Target[] = [neon, sve];

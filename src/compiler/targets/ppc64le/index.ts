@@ -3,8 +3,9 @@
 import { bitsOf } from '../../codegen/legalise/forms';
 import { MachineInstruction } from '../../codegen/machine';
 import { shapeOf } from '../../codegen/machine-types';
-import type { AddressingModes, Branches, Target } from '../../codegen/target';
+import type { AddressingModes, Branches, Target, TargetInfo } from '../../codegen/target';
 import type { Type } from '../../ir/types';
+import { power8, power9 } from '../list';
 import { abi } from './abi';
 import { frameHooks } from './frame';
 import { FPR, GPR, isGeneral, VSX } from './registers';
@@ -47,15 +48,10 @@ function addressing(type: Type, isPower9: boolean): AddressingModes {
   };
 }
 
-function power(generation: 8 | 9, description: string): Target {
-  const isPower9 = generation === 9;
+function power(info: TargetInfo): Target {
+  const isPower9 = info === power9;
   return {
-    name: `ppc64le-pwr${generation}`,
-    title: `POWER${generation}`,
-    description,
-    triple: 'powerpc64le-unknown-linux-gnu',
-    triples: /^(powerpc|ppc)/,
-    llcFlags: [`-mcpu=pwr${generation}`],
+    ...info,
     vectorBits: 128,
     scalable: false,
     prefersAlignment: false,
@@ -88,11 +84,8 @@ function power(generation: 8 | 9, description: string): Target {
       loopAlign: 4,
       quotedOperand: (quoted) => `(${quoted})`,
     },
-    machinePasses: isPower9 ? [] : [swapRemoval(() => ppc64leTargets[0])],
+    machinePasses: isPower9 ? [] : [swapRemoval(() => targets[0])],
   };
 }
 
-export const ppc64leTargets: readonly Target[] = [
-  power(8, 'Little-endian POWER8 with VSX. Its vector loads and stores exchange the halves of a register.'),
-  power(9, 'Little-endian POWER9 with VSX. Its lxv and stxv keep lane order, so loads and stores need no swaps.'),
-];
+export const targets: readonly Target[] = [power(power8), power(power9)];

@@ -2,7 +2,8 @@
 import { MachineInstruction } from '../../codegen/machine';
 import { type MachineType, shapeOf } from '../../codegen/machine-types';
 import type { RegisterClass } from '../../codegen/registers';
-import type { AddressingModes, Branches, Target } from '../../codegen/target';
+import type { AddressingModes, Branches, Target, TargetInfo } from '../../codegen/target';
+import { avx2, sse4 } from '../list';
 import { systemV } from './abi';
 import { frameHooks } from './frame';
 import { applyPeepholes } from './polish/peepholes';
@@ -31,15 +32,12 @@ const branches: Branches = {
   },
 };
 
-function targetAt(level: Level, names: Pick<Target, 'name' | 'title' | 'description'>): Target {
+function targetAt(level: Level, info: TargetInfo): Target {
   const hasAvx = level === 'v3';
   const narrowEncoding = hasAvx ? 'vex128' : 'sse';
   const widest = hasAvx ? YMM : XMM;
   return {
-    ...names,
-    triple: 'x86_64-unknown-linux-gnu',
-    triples: /^(x86_64|amd64|i[3-6]86)\b/,
-    llcFlags: [`-mcpu=x86-64-${level}`],
+    ...info,
     vectorBits: hasAvx ? 256 : 128,
     scalable: false,
     prefersAlignment: false,
@@ -66,15 +64,4 @@ function targetAt(level: Level, names: Pick<Target, 'name' | 'title' | 'descript
   };
 }
 
-export const x8664Targets: readonly Target[] = [
-  targetAt('v2', {
-    name: 'x86_64-sse4',
-    title: 'SSE4',
-    description: 'x86-64-v2: 128-bit vectors, with instructions that overwrite one of their sources.',
-  }),
-  targetAt('v3', {
-    name: 'x86_64-avx2',
-    title: 'AVX2',
-    description: 'x86-64-v3: 256-bit vectors, fused multiply-add, masked moves and gathers.',
-  }),
-];
+export const targets: readonly Target[] = [targetAt('v2', sse4), targetAt('v3', avx2)];

@@ -24,7 +24,8 @@ export type PowerRow = Row & Facts & { readonly needsToc?: boolean };
 
 export const allRows: PowerRow[] = [];
 
-const noFacts: Facts = {
+const noFacts: Extras = {
+  isSwap: undefined,
   power9: undefined,
   step: undefined,
   indexed: undefined,

@@ -63,6 +63,9 @@ function permute(name: string, doc: string, shape: PermuteShape, extras?: Extras
     lanes: 'rewritable',
     moves,
     laneBits: bits,
+    isSwap: (operands) =>
+      (sources === 1 || operands[1] === operands[2]) &&
+      moves(Number(operands[sources + 1])).every((from, byte) => from % 16 === (byte ^ 8)),
     run: ({ a, b = 0n, n = 0n }) => permuted(8, moves(Number(n)), a, b),
     ...extras,
   });

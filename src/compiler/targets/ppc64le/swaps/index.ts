@@ -17,9 +17,9 @@ import { Costs } from './costs';
 import { countSwaps, type Decision, decide, verdictOf } from './decide';
 import { Describer } from './describe';
 import { applyEdits, type Edit } from './edit';
+import { swapRemovalInfo } from './info';
 import type { SwapCount, SwapMode, SwapWeb, SwapWebs } from './insight';
 import { Model } from './model';
-import { obstacleCodes } from './obstacles';
 import { editFor, forcedEdit, type NewRegister } from './rewrite';
 import { markSymmetricValues } from './symmetry';
 import { gatherWebs } from './web';
@@ -125,37 +125,7 @@ function report({ model, decision, edit }: Handled, number: number, context: Pas
 
 /** `target` only spells instructions. It is asked for late, since the pass is a part of it. */
 export const swapRemoval = (target: () => Target): MachinePass => ({
-  name: 'swap-removal',
-  description: "Removes the xxswapd around POWER8's vector loads and stores, by computing on swapped values.",
-  after: 'LLVM',
-  options: {
-    mode: {
-      default: 'placement',
-      choices: ['placement', 'classic'],
-      description:
-        'Placement puts swaps on the cheapest cut of each web. Classic, like LLVM, accepts or rejects a web whole.',
-    },
-    unsound: {
-      default: false,
-      unsound: true,
-      description: 'Removes the swaps of a web that classic mode rejects, without making up for it.',
-    },
-  },
-  remarkCodes: {
-    'swaps-removed': 'A web lost all of its swaps.',
-    'swaps-reduced': 'A web has fewer swaps, or has them where they run less often.',
-    forced: 'A rejected web lost its swaps, on purpose.',
-    'over-budget': 'Finding the cut of a web took too long.',
-    ...obstacleCodes,
-  },
-  counters: {
-    webs: 'Webs with at least one swap.',
-    websRejected: 'Webs that classic mode rejected.',
-    swapsBefore: 'Swaps before the pass.',
-    swapsLeft: 'Swaps after the pass.',
-    swapsLeftInLoops: 'Swaps after the pass that are inside a loop.',
-    instructionsRewritten: 'Instructions changed to absorb an exchange.',
-  },
+  ...swapRemovalInfo,
   run(fn, context) {
     const mode = context.options.mode as SwapMode;
     const handled = modelsOf(fn).map((model): Handled => {

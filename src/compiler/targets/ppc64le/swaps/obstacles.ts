@@ -2,18 +2,8 @@
 import { COPY, type MachineFunction } from '../../../codegen/machine';
 import { isVirtual, type Reg } from '../../../codegen/registers';
 import { VR } from '../registers';
+import type { obstacleCodes } from './info';
 import type { Member } from './web';
-
-export const obstacleCodes = {
-  'physical-register': 'A vector is an argument or a result, and the ABI fixes its lane order.',
-  'partial-register': 'A scalar instruction uses one half of a vector register.',
-  'lane-sensitive': 'An instruction depends on which half each lane is in.',
-  'non-swapping-access': 'A load or store keeps true lane order.',
-  'load-without-swap': 'A swapping load feeds something other than a swap.',
-  'store-without-swap': 'A swapping store is fed by something other than a swap.',
-  'swap-shared': "A store's swap also serves another instruction.",
-  'program-swap': 'The program itself exchanges the halves of a vector.',
-} as const;
 
 export interface Obstacle {
   readonly member: Member;

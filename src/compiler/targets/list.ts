@@ -1,0 +1,88 @@
+/** Every target, without its code: all that menus, settings and remarks need. */
+import type { TargetInfo } from '../codegen/target';
+import { swapRemovalInfo } from './ppc64le/swaps/info';
+
+/** The folder that has a target's code. */
+export type Architecture = 'ppc64le' | 'aarch64' | 'x86_64';
+
+export interface ListedTarget extends TargetInfo {
+  readonly architecture: Architecture;
+}
+
+const ppc64le = {
+  architecture: 'ppc64le',
+  triple: 'powerpc64le-unknown-linux-gnu',
+  triples: /^(powerpc|ppc)/,
+  machinePasses: [],
+} as const;
+
+const aarch64 = {
+  architecture: 'aarch64',
+  triple: 'aarch64-unknown-linux-gnu',
+  triples: /^(aarch64|arm64)/,
+  machinePasses: [],
+} as const;
+
+const x8664 = {
+  architecture: 'x86_64',
+  triple: 'x86_64-unknown-linux-gnu',
+  triples: /^(x86_64|amd64|i[3-6]86)\b/,
+  machinePasses: [],
+} as const;
+
+const anyLane = [8, 16, 32, 64];
+const wideLanes = [32, 64];
+
+export const power8: ListedTarget = {
+  ...ppc64le,
+  name: 'ppc64le-pwr8',
+  title: 'POWER8',
+  description: 'Little-endian POWER8 with VSX. Its vector loads and stores exchange the halves of a register.',
+  llcFlags: ['-mcpu=pwr8'],
+  machinePasses: [swapRemovalInfo],
+};
+
+export const power9: ListedTarget = {
+  ...ppc64le,
+  name: 'ppc64le-pwr9',
+  title: 'POWER9',
+  description: 'Little-endian POWER9 with VSX. Its lxv and stxv keep lane order, so loads and stores need no swaps.',
+  llcFlags: ['-mcpu=pwr9'],
+};
+
+export const neon: ListedTarget = {
+  ...aarch64,
+  name: 'aarch64-neon',
+  title: 'AArch64 NEON',
+  description: 'Armv8.0-A, with 32 vector registers of 128 bits.',
+  llcFlags: ['-mattr=+neon'],
+};
+
+export const sve: ListedTarget = {
+  ...aarch64,
+  name: 'aarch64-sve',
+  title: 'AArch64 SVE',
+  description: 'Armv8.2-A with SVE: vectors whose length the machine chooses, and a predicate for each operation.',
+  llcFlags: ['-mattr=+v8.2a,+sve'],
+  maskedLaneBits: { 'masked.load': anyLane, 'masked.store': anyLane, gather: wideLanes, scatter: wideLanes },
+};
+
+export const sse4: ListedTarget = {
+  ...x8664,
+  name: 'x86_64-sse4',
+  title: 'SSE4',
+  description: 'x86-64-v2: 128-bit vectors, with instructions that overwrite one of their sources.',
+  llcFlags: ['-mcpu=x86-64-v2'],
+};
+
+export const avx2: ListedTarget = {
+  ...x8664,
+  name: 'x86_64-avx2',
+  title: 'AVX2',
+  description: 'x86-64-v3: 256-bit vectors, fused multiply-add, masked moves and gathers.',
+  llcFlags: ['-mcpu=x86-64-v3'],
+  maskedLaneBits: { 'masked.load': wideLanes, 'masked.store': wideLanes, gather: wideLanes },
+};
+
+/** The first is the default. */
+export const targetList: readonly ListedTarget[] = [power8, power9, neon, sve, sse4, avx2];
