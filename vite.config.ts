@@ -52,7 +52,14 @@ export default defineConfig({
       },
     }),
   ],
-  worker: { format: 'es', plugins: () => [noteWorkerPackages] },
+  worker: {
+    format: 'es',
+    plugins: () => [noteWorkerPackages],
+    // Safari runs a worker's entry a second time if a chunk imports it, so what chunks share must not lie there.
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: 'compiler', test: /src.compiler/, tags: ['$initial'] }] } },
+    },
+  },
   build: {
     target: 'es2023',
     license: { fileName: LICENCES_FILE },

@@ -137,3 +137,14 @@ test('a crashed worker restarts, and a link reproduces the crash', async ({ app,
   await expect(app.assembly()).toContainText('scale:');
   expect(faults.splice(0).filter((fault) => !fault.includes('planted'))).toEqual([]);
 });
+
+test("a target's code is fetched when it is first chosen", async ({ app, page }) => {
+  const fetched = new Set<string>();
+  page.on('request', (request) => {
+    const architecture = /\/(ppc64le|aarch64|x86_64)-[\w-]+\.js$/.exec(request.url())?.[1];
+    if (architecture) fetched.add(architecture);
+  });
+  await app.open({ source: 'define i32 @f(i32 %a) {\n  ret i32 %a\n}', settings: { targets: ['x86_64-avx2'] } });
+  await expect(app.assembly('x86_64-avx2')).toContainText('retq');
+  expect([...fetched]).toEqual(['x86_64']);
+});
