@@ -3,7 +3,6 @@ import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { firstResult } from './build/first-result.ts';
 import { completeLicences, LICENCES_FILE, noteWorkerPackages } from './build/licences.ts';
-import { slimMonaco } from './build/slim-monaco.ts';
 
 /** Only the site's own scripts run, and nothing is fetched from anywhere. Monaco needs the inline styles. */
 const POLICY = [
@@ -11,6 +10,7 @@ const POLICY = [
   "script-src 'self'",
   "worker-src 'self'",
   "manifest-src 'self'",
+  "font-src 'self'",
   "img-src 'self' data:",
   "style-src 'self' 'unsafe-inline'",
   "base-uri 'none'",
@@ -32,7 +32,6 @@ export default defineConfig({
     react(),
     contentSecurityPolicy,
     firstResult,
-    slimMonaco,
     completeLicences,
     VitePWA({
       registerType: 'prompt',
@@ -44,7 +43,7 @@ export default defineConfig({
         icons: [{ src: 'icon.svg', sizes: 'any', type: 'image/svg+xml' }],
       },
       workbox: {
-        globPatterns: ['**/*.{html,js,css,svg}'],
+        globPatterns: ['**/*.{html,js,css,svg,ttf}'],
         maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
         ignoreURLParametersMatching: [/.*/],
         navigateFallback: null,

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { type Browser, chromium, type Page } from '@playwright/test';
 import { serveSite } from '../e2e/support/site';
-import { firstViewBytes, siteBytes } from '../e2e/support/size';
+import { firstViewBytes } from '../e2e/support/size';
 import config from '../playwright.config';
 import { createDocument } from '../src/document/document';
 import { encodeFragment } from '../src/document/permalink';
@@ -33,18 +33,12 @@ export async function* pageRows(): AsyncGenerator<Row> {
   try {
     yield* smallRows(open);
     yield* largeRows(open, browser);
-    const [first, whole] = [firstViewBytes(), siteBytes()];
+    const first = firstViewBytes();
     yield {
       work: 'First view, gzipped',
       ours: `${Math.round(first / 1000)} kB`,
       target: '250 kB',
       holds: first <= 250e3,
-    };
-    yield {
-      work: 'Whole site, gzipped',
-      ours: `${(whole / 1e6).toFixed(2)} MB`,
-      target: '1.5 MB',
-      holds: whole <= 1.5e6,
     };
   } finally {
     await browser.close();

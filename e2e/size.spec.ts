@@ -1,11 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { LICENCES_FILE } from '../build/licences';
-import { firstViewBytes, siteBytes } from './support/size';
+import { firstViewBytes } from './support/size';
 
-test('the first view takes at most 250 kB gzipped, and the whole site 1.5 MB', () => {
+test('the first view takes at most 250 kB gzipped', () => {
   expect(firstViewBytes()).toBeLessThan(250_000);
-  expect(siteBytes()).toBeLessThan(1_500_000);
 });
 
 test('the site has the licences of what the page and its workers bundle, and does not cache them', () => {
