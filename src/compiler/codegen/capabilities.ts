@@ -3,7 +3,7 @@ import type { ScalarType } from '../ir/types';
 import type { Capabilities, VectorFeature } from '../passes/capabilities';
 import type { Operation } from './generic/operations';
 import { bitsOf, isMachineFloat } from './legalise/forms';
-import { type MachineType, vectorOf } from './machine-types';
+import { type MachineType, mt, vectorType } from './machine-types';
 import { priceOf } from './price';
 import { rulesOf } from './rule-table';
 import type { Target, TargetInfo } from './target';
@@ -15,7 +15,7 @@ export function capabilitiesOf(target: Target, all: readonly TargetInfo[]): Capa
     name: target.name,
     vectorBits: target.vectorBits,
     scalable: target.scalable,
-    vectorRegisters: target.classOf('v4i32').members.length,
+    vectorRegisters: target.classOf(mt.v4i32).members.length,
     prefersAlignment: target.prefersAlignment,
     has: (feature, element, scalable = false) => hasFeature(target, feature, element, scalable),
     price: (build) => priceOf(target, build),
@@ -36,8 +36,7 @@ const laneBitsOf = (element: ScalarType): number =>
 function hasFeature(target: Target, feature: VectorFeature, element: ScalarType, scalable: boolean): boolean {
   const laneBits = laneBitsOf(element);
   if (![8, 16, 32, 64].includes(laneBits)) return false;
-  const typeOf = (bits: number, isFloat = false): MachineType =>
-    `${scalable ? 'nx' : ''}${vectorOf(128, bits, isFloat)}` as MachineType;
+  const typeOf = (bits: number, isFloat = false): MachineType => vectorType(128 / bits, bits, isFloat, scalable);
   const type = typeOf(laneBits, isMachineFloat(element));
   const rules = rulesOf(target);
   const op = feature as Operation;
@@ -45,6 +44,6 @@ function hasFeature(target: Target, feature: VectorFeature, element: ScalarType,
     return [16, 32, 64].some((bits) => bits > laneBits && rules.has(op, typeOf(bits), [typeOf(bits), type, type]));
   }
   if (feature.endsWith('.uniform'))
-    return rules.has(op, type, [type, 'i32']) || rules.has(op.split('.')[0] as Operation, type);
+    return rules.has(op, type, [type, mt.i32]) || rules.has(op.split('.')[0] as Operation, type);
   return rules.has(op, type, [type, type, type], { immediate: 1 });
 }

@@ -1,76 +1,119 @@
 /** The types that fit one register. The legaliser turns every IR type into a list of these. */
 
-export const intTypes = ['i32', 'i64'] as const;
-export const floatTypes = ['f32', 'f64'] as const;
-export const intVectors128 = ['v16i8', 'v8i16', 'v4i32', 'v2i64'] as const;
-export const floatVectors128 = ['v4f32', 'v2f64'] as const;
-export const vectors128 = [...intVectors128, ...floatVectors128] as const;
-const intVectors256 = ['v32i8', 'v16i16', 'v8i32', 'v4i64'] as const;
-const floatVectors256 = ['v8f32', 'v4f64'] as const;
-const vectors256 = [...intVectors256, ...floatVectors256] as const;
-export const scalableVectors = ['nxv16i8', 'nxv8i16', 'nxv4i32', 'nxv2i64', 'nxv4f32', 'nxv2f64'] as const;
-export const predicateTypes = ['nxv16i1', 'nxv8i1', 'nxv4i1', 'nxv2i1'] as const;
+type ElementName = 'i1' | 'i8' | 'i16' | 'i32' | 'i64' | 'f32' | 'f64';
+const laneCounts = [1, 2, 4, 8, 16, 32, 64] as const;
 
-const allTypes = [
-  'void',
-  ...intTypes,
-  ...floatTypes,
-  ...vectors128,
-  ...vectors256,
-  ...scalableVectors,
-  ...predicateTypes,
-] as const;
+/** As LLVM spells them. Rules and tables of rows may name a type this way. */
+export type TypeName =
+  'void' | 'i32' | 'i64' | 'f32' | 'f64' | `${'v' | 'nxv'}${(typeof laneCounts)[number]}${ElementName}`;
 
-export type MachineType = (typeof allTypes)[number];
+type Form = 'scalar' | 'fixed' | 'scalable';
 
-/** A scalable type's figures are for `vscale` = 1. */
-export interface Shape {
-  readonly lanes: number;
-  readonly laneBits: number;
+/** Each type exists once, so `===` compares them. A scalable type's figures are for `vscale` = 1. */
+class MachineType {
+  readonly name: TypeName;
   readonly bits: number;
-  readonly isFloat: boolean;
   readonly isVector: boolean;
   readonly isScalable: boolean;
+  /** A mask with one bit for each lane, in a register of its own kind. */
+  readonly isPredicate: boolean;
+
+  constructor(
+    form: Form,
+    readonly lanes: number,
+    readonly laneBits: number,
+    readonly isFloat: boolean,
+  ) {
+    this.bits = lanes * laneBits;
+    this.isVector = form !== 'scalar';
+    this.isScalable = form === 'scalable';
+    this.isPredicate = laneBits === 1;
+    const prefix = this.isVector ? `${this.isScalable ? 'nxv' : 'v'}${lanes}` : '';
+    this.name = (laneBits === 0 ? 'void' : `${prefix}${isFloat ? 'f' : 'i'}${laneBits}`) as TypeName;
+  }
+
+  /** A vector of this kind, fixed or scalable, with other lanes. */
+  withLanes(
+    lanes: number,
+    laneBits = this.laneBits,
+    isFloat = this.isFloat && laneBits === this.laneBits,
+  ): MachineType {
+    return vectorType(lanes, laneBits, isFloat, this.isScalable);
+  }
+
+  /** The same register, cut into lanes of another width. */
+  viewedAs(laneBits: number, isFloat = false): MachineType {
+    return this.withLanes(this.bits / laneBits, laneBits, isFloat);
+  }
+
+  /** Half of its lanes, in a register of half the size. */
+  get half(): MachineType {
+    return this.withLanes(this.lanes / 2);
+  }
+
+  /** The integer type of the same shape. */
+  get asInt(): MachineType {
+    if (!this.isFloat) return this;
+    return this.isVector ? this.viewedAs(this.laneBits) : scalarType(this.bits);
+  }
+
+  /** The scalar type that holds one lane. */
+  get lane(): MachineType {
+    return scalarType(this.laneBits, this.isFloat);
+  }
+
+  toString(): string {
+    return this.name;
+  }
 }
 
-function parseShape(type: MachineType): Shape {
-  const [, prefix, lanes = '1', letter, laneBits = '0'] = /^(?:(nxv|v)(\d+))?([if])(\d+)$/.exec(type) ?? [];
-  return {
-    lanes: Number(lanes),
-    laneBits: Number(laneBits),
-    bits: Number(lanes) * Number(laneBits),
-    isFloat: letter === 'f',
-    isVector: prefix !== undefined,
-    isScalable: prefix === 'nxv',
-  };
-}
+export type { MachineType };
 
-export const shapeOf = Object.fromEntries(allTypes.map((type) => [type, parseShape(type)])) as Readonly<
-  Record<MachineType, Shape>
->;
+const vectors = new Map<number, MachineType>();
 
-const fixedVectors = new Map<number, MachineType>();
-const vectorKey = (bits: number, laneBits: number, isFloat: boolean): number => bits * 256 + laneBits * 2 + +isFloat;
-for (const type of [...vectors128, ...vectors256]) {
-  const { bits, laneBits, isFloat } = shapeOf[type];
-  fixedVectors.set(vectorKey(bits, laneBits, isFloat), type);
+export function vectorType(lanes: number, laneBits: number, isFloat = false, isScalable = false): MachineType {
+  const key = lanes * 512 + laneBits * 4 + 2 * +isFloat + +isScalable;
+  let type = vectors.get(key);
+  if (!type) {
+    if (!Number.isInteger(lanes) || laneBits > 64) throw new Error(`No register holds ${lanes} lanes of ${laneBits}`);
+    type = new MachineType(isScalable ? 'scalable' : 'fixed', lanes, laneBits, isFloat);
+    vectors.set(key, type);
+  }
+  return type;
 }
 
 /** The fixed vector type of `bits` in all. */
 export function vectorOf(bits: number, laneBits: number, isFloat = false): MachineType {
-  const type = fixedVectors.get(vectorKey(bits, laneBits, isFloat));
-  if (!type) throw new Error(`No register holds ${bits} bits in lanes of ${laneBits}`);
-  return type;
+  return vectorType(bits / laneBits, laneBits, isFloat);
 }
 
-/** The scalar type that holds one lane. Narrow lanes sit in an `i32`. */
-export function laneTypeOf(type: MachineType): MachineType {
-  const { laneBits, isFloat } = shapeOf[type];
-  if (isFloat) return laneBits === 32 ? 'f32' : 'f64';
-  return laneBits === 64 ? 'i64' : 'i32';
+/** Narrow integers sit in an `i32`. */
+export function scalarType(bits: number, isFloat = false): MachineType {
+  if (isFloat) return bits === 32 ? mt.f32 : mt.f64;
+  return bits <= 32 ? mt.i32 : mt.i64;
 }
 
-/** The integer type of the same shape. */
-export function intTypeOf(type: MachineType): MachineType {
-  return shapeOf[type].isFloat ? (type.replace('f', 'i') as MachineType) : type;
+function namedTypes(): MachineType[] {
+  const types = [0, 32, 64].map((bits) => new MachineType('scalar', 1, bits, false));
+  for (const bits of [32, 64]) types.push(new MachineType('scalar', 1, bits, true));
+  for (const isScalable of [false, true]) {
+    for (const lanes of laneCounts) {
+      for (const bits of [1, 8, 16, 32, 64]) types.push(vectorType(lanes, bits, false, isScalable));
+      for (const bits of [32, 64]) types.push(vectorType(lanes, bits, true, isScalable));
+    }
+  }
+  return types;
 }
+
+/** The machine types by name: `mt.v4i32`. */
+export const mt = Object.fromEntries(namedTypes().map((type) => [type.name, type])) as Readonly<
+  Record<TypeName, MachineType>
+>;
+
+export const intTypes = [mt.i32, mt.i64] as const;
+export const floatTypes = [mt.f32, mt.f64] as const;
+export const intVectors128 = [mt.v16i8, mt.v8i16, mt.v4i32, mt.v2i64] as const;
+export const floatVectors128 = [mt.v4f32, mt.v2f64] as const;
+export const vectors128 = [...intVectors128, ...floatVectors128] as const;
+export const scalableVectors = [mt.nxv16i8, mt.nxv8i16, mt.nxv4i32, mt.nxv2i64, mt.nxv4f32, mt.nxv2f64] as const;
+export const predicateTypes = [mt.nxv16i1, mt.nxv8i1, mt.nxv4i1, mt.nxv2i1] as const;

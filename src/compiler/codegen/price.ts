@@ -14,6 +14,7 @@ import { finishLowering, lowerBody } from './legalise';
 import { lowersIntrinsic } from './legalise/accepted';
 import { Lowering } from './legalise/lowering';
 import { COPY, type MachineInstruction, UNDEFINED } from './machine';
+import { mt } from './machine-types';
 import type { Reg } from './registers';
 import { select } from './select';
 import type { Target } from './target';
@@ -62,7 +63,7 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
     }
     lowerBody(block, l);
     // A bitcast to a vector is no instruction, so this keeps a value alive for free.
-    for (const value of kept.operands) for (const part of l.parts(value)) g.effect('bitcast', 'v2i64', [part]);
+    for (const value of kept.operands) for (const part of l.parts(value)) g.effect('bitcast', mt.v2i64, [part]);
     const generic = finishLowering(l);
     const varyingCount = varying.flatMap((argument) => l.parts(argument)).filter((phi) => phi.useCount > 0).length;
     const { phis, instructions } = select(generic, target).entry;

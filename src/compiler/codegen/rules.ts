@@ -2,7 +2,7 @@
 import type { Node, NodeFields } from './generic/node';
 import type { Operation } from './generic/operations';
 import type { Address, MachineFunction, MachineInstruction, MachineSymbol, Operand, Slot } from './machine';
-import type { MachineType } from './machine-types';
+import { type MachineType, mt, type TypeName } from './machine-types';
 import type { Reg } from './registers';
 import type { Row } from './row';
 import type { VariadicEntry } from './target';
@@ -73,9 +73,11 @@ export interface Rule {
   readonly lower: Lowering;
 }
 
-type Types = MachineType | readonly MachineType[];
+/** One type or several, each as it is or by its name. */
+export type Types = MachineType | TypeName | readonly (MachineType | TypeName)[];
 
-const listOf = (types: Types): readonly MachineType[] => (typeof types === 'string' ? [types] : types);
+const listOf = (types: Types): MachineType[] =>
+  [types].flat().map((type) => (typeof type === 'string' ? mt[type] : type));
 
 /** Makes `op` legal on `types`. Constants of commutative operations and compares are always the second input. */
 export function rule(op: Operation, types: Types, lower: Lowering, when?: (node: Node) => boolean): Rule[] {
@@ -88,13 +90,14 @@ export function pattern(op: Operation, types: Types, lower: Lowering): Rule[] {
 }
 
 /** One instruction that takes the inputs as they are. */
-export function direct(op: Operation, rows: Partial<Record<MachineType, Row>>, when?: (node: Node) => boolean): Rule[] {
+export function direct(op: Operation, rows: Partial<Record<TypeName, Row>>, when?: (node: Node) => boolean): Rule[] {
   return Object.entries(rows).flatMap(([type, row]) =>
-    rule(op, type as MachineType, (m, ...inputs) => m.emit(row, ...inputs), when),
+    rule(op, type as TypeName, (m, ...inputs) => m.emit(row, ...inputs), when),
   );
 }
 
 /** A `when` on the type of the last input: a conversion's source, or the narrow lanes of `sad` and `dot`. */
-export function from(...types: MachineType[]): (node: Node) => boolean {
+export function from(...sources: (MachineType | TypeName)[]): (node: Node) => boolean {
+  const types = listOf(sources);
   return ({ inputs }) => types.includes(inputs[inputs.length - 1].type);
 }

@@ -175,7 +175,14 @@ export interface TargetInfo {
 }
 
 export interface Target extends TargetInfo {
-  readonly vectorBits: 128 | 256;
+  /** The widest integer that a register holds. Wider ones are cut into limbs of this size. */
+  readonly wordBits: 32 | 64;
+  /** No more than `wordBits`. */
+  readonly pointerBits: 32 | 64;
+  /** The widest fixed vector. Every power of two from 128 bits up to it is a size of register. */
+  readonly vectorBits: number;
+  /** What a compare of fixed vectors gives: a vector whose lanes are 0 or -1, or a predicate with a bit for each. */
+  readonly masks: 'lanes' | 'predicates';
   readonly scalable: boolean;
   readonly prefersAlignment: boolean;
   /** Whether `widen` of a `load.low` is one instruction, so that a load is best split to suit its extension. */

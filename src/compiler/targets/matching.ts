@@ -1,7 +1,7 @@
 /** Questions about nodes that the rules of every target ask. */
 import type { Node } from '../codegen/generic/node';
 import type { MachineSymbol } from '../codegen/machine';
-import { shapeOf } from '../codegen/machine-types';
+import { mt } from '../codegen/machine-types';
 import type { Reg } from '../codegen/registers';
 import type { Selector } from '../codegen/rules';
 
@@ -11,17 +11,17 @@ export function inverted(node: Node): Node | undefined {
 }
 
 /** What a load or store moves. */
-export const accessBytes = (access: Node): number => access.bytes || shapeOf[access.keyType].bits / 8;
+export const accessBytes = (access: Node): number => access.bytes || access.keyType.bits / 8;
 
-export const laneBitsOf = ({ type }: Node): number => shapeOf[type].laneBits;
+export const laneBitsOf = ({ type }: Node): number => type.laneBits;
 
 /** The size of a dynamic alloca, rounded up so that the stack stays aligned for every call. */
 export function stackGrowth(m: Selector, bytes: Node): Reg {
   const align = BigInt(m.fn.outgoingAlign);
   if (align === 16n) return m.reg(bytes);
-  return m.lower('and', 'i64', [
-    m.lower('add', 'i64', [bytes, m.constant('i64', align - 1n)]),
-    m.constant('i64', -align),
+  return m.lower('and', mt.i64, [
+    m.lower('add', mt.i64, [bytes, m.constant(mt.i64, align - 1n)]),
+    m.constant(mt.i64, -align),
   ]);
 }
 

@@ -3,7 +3,7 @@ import type { AtomicOrdering, Predicate } from '../../ir/opcodes';
 import type { Origin } from '../../ir/origin';
 import { uniformLane } from '../lanes';
 import type { MachineBlock, MachineSymbol, Slot } from '../machine';
-import { type MachineType, shapeOf } from '../machine-types';
+import type { MachineType } from '../machine-types';
 import { NO_REG, type Reg } from '../registers';
 import { isKeyedByInput, type Operation } from './operations';
 
@@ -89,7 +89,7 @@ export class Node implements NodeFields {
 }
 
 function signedLane(type: MachineType, bits: bigint): bigint | undefined {
-  const { laneBits, lanes } = shapeOf[type];
+  const { laneBits, lanes } = type;
   const lane = lanes === 1 ? bits : uniformLane(bits, laneBits, lanes);
   return lane === undefined ? undefined : BigInt.asIntN(laneBits, lane);
 }

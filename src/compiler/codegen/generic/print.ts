@@ -1,7 +1,7 @@
 import type { ListingLine } from '../../ir/diagnostic';
 import { signedLanes } from '../lanes';
 import type { MachineBlock } from '../machine';
-import { shapeOf } from '../machine-types';
+import { mt } from '../machine-types';
 import type { GenericFunction } from './function';
 import type { Node } from './node';
 
@@ -18,7 +18,7 @@ export function printGeneric({ machine, nodes }: GenericFunction): ListingLine[]
       block: { name: labelOf(block), successors: block.successors.map(labelOf) },
     });
     for (const node of nodes[block.id]) {
-      const result = node.type === 'void' ? '' : `${nameOf(node)} = ${node.type} `;
+      const result = node.type === mt.void ? '' : `${nameOf(node)} = ${node.type} `;
       const inputs = node.inputs.map((input, index) =>
         node.op === 'phi' ? `[${nameOf(input)}, ${labelOf(block.predecessors[index])}]` : nameOf(input),
       );
@@ -47,7 +47,7 @@ function describeFields(node: Node): string[] {
 }
 
 function describeConstant(node: Node): string {
-  const { laneBits, lanes, isFloat, isVector } = shapeOf[node.type];
+  const { laneBits, lanes, isFloat, isVector } = node.type;
   const spell = (lane: bigint): string => (isFloat ? `0x${BigInt.asUintN(laneBits, lane).toString(16)}` : String(lane));
   const uniform = node.constant;
   if (uniform !== undefined) return isVector ? `splat ${spell(uniform)}` : spell(uniform);

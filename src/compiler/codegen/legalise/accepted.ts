@@ -16,7 +16,7 @@
 import { intrinsicName, lanewiseIntrinsics } from '../../ir/intrinsics';
 import { elementBits, elementOf, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
-import { vectorOf } from '../machine-types';
+import { scalarType, vectorOf } from '../machine-types';
 import { rulesOf } from '../rule-table';
 import type { Target } from '../target';
 import { isPacked } from './forms';
@@ -61,7 +61,7 @@ export function lowersIntrinsic(call: Instruction, target: Target): boolean {
 
 function reversesBits(type: Type, target: Target): boolean {
   const bits = elementBits(type);
-  if (type.kind === 'int') return (bits === 32 || bits === 64) && rulesOf(target).has('bitreverse', `i${bits}`);
+  if (type.kind === 'int') return (bits === 32 || bits === 64) && rulesOf(target).has('bitreverse', scalarType(bits));
   return isPacked(type) && bits > 1 && rulesOf(target).has('bitreverse', vectorOf(128, bits));
 }
 

@@ -3,7 +3,7 @@ import { gepOffset } from '../../ir/gep';
 import { isScalable, type Type, type VectorType } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
-import { bitsOf, isPacked, POINTER } from './forms';
+import { bitsOf, isPacked } from './forms';
 import { resizeInt } from './integers';
 import type { Lowering, Parts } from './lowering';
 import { resizeLanes } from './resize';
@@ -87,8 +87,8 @@ export function lowerAlloca(alloca: Instruction, l: Lowering): Parts | undefined
 
   l.machine.hasDynamicAllocas = true;
   const slack = Math.max(0, alloca.align - STACK_ALIGN);
-  const bytes = g.binary('mul', count ? l.index(count, false) : g.constant(POINTER, 1), size);
+  const bytes = g.binary('mul', count ? l.index(count, false) : g.constant(g.pointer, 1), size);
   const rounded = g.binary('and', g.binary('add', bytes, slack + STACK_ALIGN - 1), -STACK_ALIGN);
-  const memory = g.effect('stack.allocate', POINTER, [rounded]);
+  const memory = g.effect('stack.allocate', g.pointer, [rounded]);
   return [slack === 0 ? memory : g.binary('and', g.binary('add', memory, slack), -alloca.align)];
 }

@@ -1,6 +1,6 @@
 import type { Instruction, Value } from '../../ir/values';
 import type { Operation } from '../generic/operations';
-import { intTypeOf } from '../machine-types';
+import { mt } from '../machine-types';
 import type { Lowering, Parts } from './lowering';
 import { extend } from './widths';
 
@@ -10,18 +10,18 @@ export function lowerAtomic(instruction: Instruction, l: Lowering): Parts {
   const { opcode, operands, atomic, align } = instruction;
   const ordering = atomic?.ordering;
   if (opcode === 'fence') {
-    g.effect('fence', 'void', [], { ordering });
+    g.effect('fence', mt.void, [], { ordering });
     return [];
   }
   const valueType = opcode === 'load' ? instruction.type : operands[opcode === 'store' ? 0 : 1].type;
   const [held] = l.partTypes(valueType);
-  const type = intTypeOf(held);
+  const type = held.asInt;
   const fields = { ordering, align, bytes: l.layout.storeSize(valueType) };
   const asInteger = (value: Value) => g.bitcast(l.node(value), type);
 
   if (opcode === 'load') return [g.bitcast(g.effect('atomic.load', type, [l.node(operands[0])], fields), held)];
   if (opcode === 'store') {
-    g.effect('atomic.store', 'void', [asInteger(operands[0]), l.node(operands[1])], fields);
+    g.effect('atomic.store', mt.void, [asInteger(operands[0]), l.node(operands[1])], fields);
     return [];
   }
   const pointer = l.node(operands[0]);

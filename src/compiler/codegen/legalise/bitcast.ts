@@ -3,7 +3,7 @@ import { range } from '../../ir/lists';
 import { isScalar, laneCount, type ScalarType, type Type, type VectorType } from '../../ir/types';
 import type { Node } from '../generic/node';
 import { joinLanes } from '../lanes';
-import { intTypeOf, shapeOf, vectorOf } from '../machine-types';
+import { mt, vectorOf } from '../machine-types';
 import { maskOf } from '../select/shuffle-masks';
 import type { GenericBuilder } from './builder';
 import { bitsOf, intPartTypes, isMask, isPacked } from './forms';
@@ -29,10 +29,10 @@ export function bitcastParts(l: Lowering, parts: Parts, from: Type, to: Type): P
 
 export function toInteger(l: Lowering, parts: Parts, type: Type): Parts {
   const { g } = l;
-  if (isScalar(type)) return parts.map((part) => g.bitcast(part, intTypeOf(part.type)));
+  if (isScalar(type)) return parts.map((part) => g.bitcast(part, part.type.asInt));
   const vector = type as VectorType;
   const bits = totalBits(type);
-  const { bits: size, lanes: perPart } = shapeOf[parts[0].type];
+  const { bits: size, lanes: perPart } = parts[0].type;
   if (isPlainVector(type)) {
     const wordBits = bits <= 32 ? 32 : 64;
     const perWord = size / wordBits;
@@ -41,7 +41,7 @@ export function toInteger(l: Lowering, parts: Parts, type: Type): Parts {
     );
   }
   if (!isMask(type) || bits === 1) return joinFields(g, l.lanes(vector, parts), bitsOf(vector.element), bits);
-  const fields = l.padded(parts, vector.lanes, 0n).map((part) => [g.op('mask.bits', 'i32', [part])]);
+  const fields = l.padded(parts, vector.lanes, 0n).map((part) => [g.op('mask.bits', mt.i32, [part])]);
   return joinFields(g, fields, perPart, bits);
 }
 
@@ -50,10 +50,10 @@ export function fromInteger(l: Lowering, limbs: Parts, type: Type): Parts {
   const types = l.partTypes(type);
   if (isScalar(type)) return limbs.map((limb, index) => g.bitcast(limb, types[index]));
   const vector = type as VectorType;
-  const { bits: size, laneBits, lanes: perPart } = shapeOf[types[0]];
+  const { bits: size, laneBits, lanes: perPart } = types[0];
   if (isPlainVector(type)) {
-    const wordType = vectorOf(size, shapeOf[limbs[0].type].bits);
-    const perWord = shapeOf[wordType].lanes;
+    const wordType = vectorOf(size, limbs[0].type.bits);
+    const perWord = wordType.lanes;
     return types.map((partType, index) => {
       const words = maskOf(perWord, (word) => index * perWord + word).map(
         (word) => limbs[word] ?? g.undefined(limbs[0].type),
@@ -101,7 +101,7 @@ function extractField(g: GenericBuilder, limbs: Parts, offset: number, width: nu
 /** Lays fields of `width` bits end to end, in an integer of `bits`. */
 function joinFields(g: GenericBuilder, fields: readonly Parts[], width: number, bits: number): Parts {
   const limbs: Node[] = intPartTypes(bits).map((type) => g.constant(type, 0));
-  const limbBits = shapeOf[limbs[0].type].bits;
+  const limbBits = limbs[0].type.bits;
   fields.forEach((field, index) => {
     const words = resizeInt(g, field, width, Math.ceil(width / limbBits) * limbBits, false);
     words.forEach((word, position) => {

@@ -7,7 +7,7 @@ import { Node, type NodeFields } from '../generic/node';
 import type { Operation } from '../generic/operations';
 import { repeatLane } from '../lanes';
 import type { MachineBlock } from '../machine';
-import { intTypeOf, type MachineType, shapeOf, vectorOf } from '../machine-types';
+import { type MachineType, mt, scalarType, vectorOf } from '../machine-types';
 import { type RuleTable, rulesOf } from '../rule-table';
 import type { Target } from '../target';
 import { foldNode } from './fold';
@@ -24,6 +24,9 @@ const immediateShifts = { shl: 'shl.immediate', lshr: 'lshr.immediate', ashr: 'a
 /** Appends generic code to one block at a time. Whatever `op` is asked for, it emits only what the target has rules for. */
 export class GenericBuilder {
   readonly rules: RuleTable;
+  /** The types of the target's widest integer register, and of an address. */
+  readonly word: MachineType;
+  readonly pointer: MachineType;
   readonly nodes: Node[][] = [];
   nodeLimit = 0;
   origin: Origin = functionOrigin;
@@ -41,6 +44,8 @@ export class GenericBuilder {
     readonly callLibrary: (name: string, args: readonly Node[]) => Node,
   ) {
     this.rules = rulesOf(target);
+    this.word = scalarType(target.wordBits);
+    this.pointer = scalarType(target.pointerBits);
   }
 
   enter(block: MachineBlock): void {
@@ -110,7 +115,7 @@ export class GenericBuilder {
 
   /** `bits` is the whole register's pattern. */
   bits(type: MachineType, pattern: bigint): Node {
-    const bits = BigInt.asUintN(shapeOf[type].bits, pattern);
+    const bits = BigInt.asUintN(type.bits, pattern);
     const key = hashBigint(bits);
     const latest = this.constants.get(key);
     const known = latest?.[0].block === this.block ? latest : undefined;
@@ -122,7 +127,7 @@ export class GenericBuilder {
 
   /** `lane` in every lane. */
   constant(type: MachineType, lane: number | bigint): Node {
-    const { laneBits, lanes } = shapeOf[type];
+    const { laneBits, lanes } = type;
     return this.bits(type, lanes === 1 ? BigInt(lane) : repeatLane(BigInt(lane), laneBits, lanes));
   }
 
@@ -148,7 +153,7 @@ export class GenericBuilder {
 
   /** Of a scalar or a vector, by a constant or by a value of its own type. */
   shift(op: 'shl' | 'lshr' | 'ashr', a: Node, amount: NodeOrNumber): Node {
-    const { isVector, laneBits } = shapeOf[a.type];
+    const { isVector, laneBits } = a.type;
     if (!isVector) return this.binary(op, a, amount);
     const known = typeof amount === 'object' ? amount.constant : amount;
     if (known === undefined) {
@@ -162,8 +167,8 @@ export class GenericBuilder {
 
   /** A boolean for scalars, and a mask for vectors. */
   compare(predicate: Predicate, a: Node, b: NodeOrNumber): Node {
-    const { isVector, isFloat } = shapeOf[a.type];
-    const type = isVector ? intTypeOf(a.type) : 'i32';
+    const { isVector, isFloat } = a.type;
+    const type = isVector ? a.type.asInt : mt.i32;
     if (predicate === 'true') return this.constant(type, isVector ? -1 : 1);
     if (predicate === 'false') return this.constant(type, 0);
     return this.op(isFloat ? 'fcmp' : 'icmp', type, [a, this.like(a, b)], { predicate });
@@ -171,7 +176,7 @@ export class GenericBuilder {
 
   /** By a boolean or a mask, as `compare` gives them. */
   pick(condition: Node, ifTrue: Node, ifFalse: NodeOrNumber): Node {
-    const op = shapeOf[condition.type].isVector ? 'blend' : 'select';
+    const op = condition.type.isVector ? 'blend' : 'select';
     return this.op(op, ifTrue.type, [condition, ifTrue, this.like(ifTrue, ifFalse)]);
   }
 
@@ -185,15 +190,15 @@ export class GenericBuilder {
 
   /** The low 32 bits of an `i32` or `i64`. */
   low32(a: Node): Node {
-    if (a.type === 'i32') return a;
-    if (a.op === 'constant') return this.bits('i32', a.bits);
+    if (a.type === mt.i32) return a;
+    if (a.op === 'constant') return this.bits(mt.i32, a.bits);
     if ((a.op === 'zext' || a.op === 'sext') && a.immediate === 32) return this.low32(a.inputs[0]);
-    return this.share(new Node('trunc', 'i32', [a], this.origin));
+    return this.share(new Node('trunc', mt.i32, [a], this.origin));
   }
 
   /** One 128-bit half of a 256-bit vector. */
   half(a: Node, which: number): Node {
-    const { laneBits, isFloat } = shapeOf[a.type];
+    const { laneBits, isFloat } = a.type;
     const type = vectorOf(128, laneBits, isFloat);
     if (a.op === 'concat') return a.inputs[which];
     if (a.op === 'constant') return this.bits(type, a.bits >> BigInt(128 * which));
@@ -202,7 +207,7 @@ export class GenericBuilder {
   }
 
   concat(low: Node, high: Node): Node {
-    const { laneBits, isFloat } = shapeOf[low.type];
+    const { laneBits, isFloat } = low.type;
     return this.op('concat', vectorOf(256, laneBits, isFloat), [low, high]);
   }
 
@@ -215,8 +220,8 @@ export class GenericBuilder {
   }
 
   private uniformShift(op: 'shl' | 'lshr' | 'ashr', a: Node, amount: Node): Node | undefined {
-    if (!this.rules.has(`${op}.uniform`, a.type, [a.type, 'i32'])) return undefined;
-    const { laneBits } = shapeOf[a.type];
+    if (!this.rules.has(`${op}.uniform`, a.type, [a.type, mt.i32])) return undefined;
+    const { laneBits } = a.type;
     // The bits of a scalar above the lane's width hold anything.
     const count = laneBits < 32 ? this.binary('and', amount, laneBits - 1) : this.low32(amount);
     return this.op(`${op}.uniform`, a.type, [a, count]);

@@ -6,10 +6,9 @@ import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
 import { Node } from '../generic/node';
 import type { GlobalSymbol } from '../machine';
-import { shapeOf } from '../machine-types';
+import { mt } from '../machine-types';
 import type { Reg } from '../registers';
 import { ownSignature } from './entry';
-import { POINTER } from './forms';
 import type { Lowering, Parts } from './lowering';
 import { type Access, accessAt, copyBytes, isShortCopy, loadInteger, loadValue, storePart } from './memory';
 import { arrival, incomingParts, outgoingParts, wordOf } from './passing';
@@ -97,7 +96,7 @@ function callC(l: Lowering, name: string, resultType: Type, types: readonly Type
 }
 
 export function callLibrary(l: Lowering, name: string, args: readonly Node[]): Node {
-  const type = args[0].type === 'f32' ? f32 : f64;
+  const type = args[0].type === mt.f32 ? f32 : f64;
   return callC(
     l,
     name,
@@ -126,7 +125,7 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
       ? assignment.stackBytes <= ownSignature(l).assignment.stackBytes
       : resultRegisters && assignment.stackBytes === 0) &&
     !values.some(({ byval }) => byval) &&
-    g.rules.has('tail.call', 'void', [], { symbol });
+    g.rules.has('tail.call', mt.void, [], { symbol });
 
   const resultSlot =
     resultRegisters || isTail
@@ -150,7 +149,7 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     const to = outgoing(copy.offset + skipped, bytes, byval.align);
     const from = accessAt(l, { pointer: args[index].parts[0], align: 1 }, skipped);
     if (isShortCopy(bytes)) copyBytes(l, to, from, bytes);
-    else callC(l, 'memcpy', voidType, [ptr, ptr, i64], [to.pointer, from.pointer, g.constant(POINTER, bytes)]);
+    else callC(l, 'memcpy', voidType, [ptr, ptr, i64], [to.pointer, from.pointer, g.constant(g.pointer, bytes)]);
   });
 
   const inputs: Node[] = [];
@@ -160,13 +159,13 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     const parts = outgoingParts(l, value, args[index].attributes, args[index].parts);
     copy?.registers.forEach((reg, word) => {
       const from = accessAt(l, { pointer: parts[0], align: 1 }, 8 * word);
-      inputs.push(loadInteger(l, 'i64', from, Math.min(8, (value.byval?.bytes ?? 0) - 8 * word)));
+      inputs.push(loadInteger(l, mt.i64, from, Math.min(8, (value.byval?.bytes ?? 0) - 8 * word)));
       registers.push(reg);
     });
     for (const { part, reg, offset = 0, word, isUpperHalf } of locations) {
       let node = word === undefined ? parts[part] : wordOf(l, parts[part], word);
       if (isUpperHalf) node = g.shift('shl', node, 32);
-      const bytes = shapeOf[node.type].bits / 8;
+      const bytes = node.type.bits / 8;
       if (reg === undefined) storePart(l, node, outgoing(offset, bytes, bytes));
       else if (isUpperHalf && registers.includes(reg)) {
         const shared = registers.indexOf(reg);
@@ -184,7 +183,7 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     return new Node('register', type, [], g.origin, { ...fields, reg });
   });
   const transfer = { arguments: registers, results, isVariadic, callee: isDirect ? undefined : callee };
-  g.effect(isTail ? 'tail.call' : 'call', 'void', isDirect ? inputs : inputs.concat(callee), {
+  g.effect(isTail ? 'tail.call' : 'call', mt.void, isDirect ? inputs : inputs.concat(callee), {
     symbol,
     call: transfer,
   });

@@ -4,7 +4,7 @@ import type { ScalarType, VectorType } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
-import { intTypeOf, type MachineType, shapeOf, vectorOf } from '../machine-types';
+import { type MachineType, mt, vectorOf } from '../machine-types';
 import { bitsOf, isMask, packedPartTypes } from './forms';
 import { resizeInt } from './integers';
 import type { Lowering, Parts } from './lowering';
@@ -35,7 +35,7 @@ export function convertScalar(
     }
     case 'fptosi':
     case 'fptoui': {
-      const width = shapeOf[type].bits;
+      const width = type.bits;
       return resizeInt(g, [g.op(toBits < width ? 'fptosi' : opcode, type, source)], width, toBits, false);
     }
     default:
@@ -78,7 +78,7 @@ export function convertVector(l: Lowering, opcode: CastOpcode, source: Value, to
       return widened;
     });
   const narrowDoubles = (op: Operation, isFloat: boolean): Parts =>
-    joinParts(g, l.parts(source), (low, high) => g.op(op, vectorOf(shapeOf[low.type].bits, 32, isFloat), [low, high]));
+    joinParts(g, l.parts(source), (low, high) => g.op(op, vectorOf(low.type.bits, 32, isFloat), [low, high]));
 
   switch (opcode) {
     case 'fpext':
@@ -95,7 +95,7 @@ export function convertVector(l: Lowering, opcode: CastOpcode, source: Value, to
         return widenToDoubles('sitofp.widen', extended(32, signed));
       }
       const op = fromBits < toBits ? 'sitofp' : opcode;
-      return extended(toBits, signed).map((part) => g.op(op, vectorOf(shapeOf[part.type].bits, toBits, true), [part]));
+      return extended(toBits, signed).map((part) => g.op(op, vectorOf(part.type.bits, toBits, true), [part]));
     }
     case 'fptosi':
     case 'fptoui': {
@@ -103,14 +103,14 @@ export function convertVector(l: Lowering, opcode: CastOpcode, source: Value, to
       if (fromBits === 64 && fitsSigned32 && g.rules.knows('fptosi.narrow')) {
         return truncateLanes(l, narrowDoubles('fptosi.narrow', false), to);
       }
-      if (fromBits === 64 && toBits === 32 && !g.rules.has('fptosi', 'v2i64')) {
+      if (fromBits === 64 && toBits === 32 && !g.rules.has('fptosi', mt.v2i64)) {
         // Adding 2^52 to a whole number leaves it in the low bits.
         const shifted = l
           .parts(source)
           .map((part) => g.binary('fadd', g.unary('ftrunc', part), powerOfTwoBits(64, 52)));
         return truncateLanes(
           l,
-          shifted.map((part) => g.bitcast(part, intTypeOf(part.type))),
+          shifted.map((part) => g.bitcast(part, part.type.asInt)),
           to,
         );
       }
@@ -118,7 +118,7 @@ export function convertVector(l: Lowering, opcode: CastOpcode, source: Value, to
       const op = toBits < fromBits ? 'fptosi' : opcode;
       return truncateLanes(
         l,
-        floats.map((part) => g.op(op, intTypeOf(part.type), [part])),
+        floats.map((part) => g.op(op, part.type.asInt, [part])),
         to,
       );
     }

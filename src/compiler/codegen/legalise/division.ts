@@ -1,13 +1,12 @@
 /** Division by a constant as a multiplication by its reciprocal, after Granlund and Montgomery. */
 import type { Node } from '../generic/node';
-import { shapeOf } from '../machine-types';
 import type { GenericBuilder } from './builder';
 
 export type Division = 'udiv' | 'sdiv' | 'urem' | 'srem';
 
 /** For scalars and vectors of full-width lanes. */
 export function divide(g: GenericBuilder, op: Division, a: Node, b: Node): Node {
-  const width = shapeOf[a.type].laneBits;
+  const width = a.type.laneBits;
   const known = b.constant;
   if (known === undefined || known === 0n) return g.binary(op, a, b);
   const unsigned = BigInt.asUintN(width, known);

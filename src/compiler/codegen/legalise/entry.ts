@@ -4,7 +4,7 @@ import { intrinsicName } from '../../ir/intrinsics';
 import { nameOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import type { Node } from '../generic/node';
-import { shapeOf } from '../machine-types';
+import { mt } from '../machine-types';
 import type { Reg } from '../registers';
 import type { AbiValue, Location, Placement } from '../target';
 import type { Lowering, Parts } from './lowering';
@@ -40,13 +40,13 @@ export function lowerEntry(l: Lowering, signature: Signature): void {
   const registers = new Map<Reg, Node>();
   values.forEach((value, index) => {
     const placement = assignment.placements[index];
-    for (const reg of placement.copy?.registers ?? []) registers.set(reg, g.append('register', 'i64', [], { reg }));
+    for (const reg of placement.copy?.registers ?? []) registers.set(reg, g.append('register', mt.i64, [], { reg }));
     if (placement.copy) return;
     sourcesOf(placement).forEach((sources, part) => {
       const { type, fields } = arrival(l, value, attributesOf(index), part);
       for (const { reg, word } of sources) {
         if (reg !== undefined && !registers.has(reg))
-          registers.set(reg, g.append('register', word === undefined ? type : 'i64', [], { reg, ...fields }));
+          registers.set(reg, g.append('register', word === undefined ? type : mt.i64, [], { reg, ...fields }));
       }
     });
   });
@@ -73,11 +73,11 @@ function receive(l: Lowering, value: AbiValue, placement: Placement, registers: 
   const arrived = sourcesOf(placement).map((sources, part) => {
     const partType = value.parts[part];
     const inWords = sources[0].word !== undefined;
-    const type = inWords ? 'i64' : partType;
+    const type = inWords ? mt.i64 : partType;
     const pieces = sources.map(({ reg, offset = 0, isUpperHalf }) => {
       const held = reg === undefined ? undefined : registers.get(reg);
       if (held) return isUpperHalf ? l.g.shift('lshr', held, 32) : held;
-      const slot = { area: 'incoming', bytes: shapeOf[type].bits / 8, align: 4, offset } as const;
+      const slot = { area: 'incoming', bytes: type.bits / 8, align: 4, offset } as const;
       return loadPart(l, type, { pointer: l.slotAddress(slot), align: 4 });
     });
     return inWords ? fromWords(l, pieces, partType) : pieces[0];
@@ -119,5 +119,5 @@ export function lowerReturn(ret: Instruction, l: Lowering, { result, resultRegis
       registers = [sretResult];
     }
   }
-  l.g.effect('return', 'void', inputs, { call: { arguments: registers, results: [] } });
+  l.g.effect('return', mt.void, inputs, { call: { arguments: registers, results: [] } });
 }

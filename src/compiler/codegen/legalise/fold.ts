@@ -9,7 +9,7 @@ import {
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
 import { joinLanes, splitLanes } from '../lanes';
-import { shapeOf } from '../machine-types';
+import { mt } from '../machine-types';
 import { commuteMask, isIdentityMask } from '../select/shuffle-masks';
 import type { GenericBuilder } from './builder';
 import { signedWidth, unsignedWidth } from './widths';
@@ -34,7 +34,7 @@ const commutative: ReadonlySet<Operation> = new Set<Operation>([
 
 /** Gives a simpler node with the same value, if there is one. May reorder `node`'s inputs. */
 export function foldNode(g: GenericBuilder, node: Node): Node | undefined {
-  if (node.inputs.length === 0 || shapeOf[node.type].isScalable) return undefined;
+  if (node.inputs.length === 0 || node.type.isScalable) return undefined;
   if (node.inputs[0].op === 'constant' && commutative.has(node.op)) node.inputs = [node.inputs[1], node.inputs[0]];
   const { inputs } = node;
   const a = inputs[0];
@@ -85,7 +85,7 @@ function foldConstantOperand(g: GenericBuilder, node: Node, a: Node, b: Node): N
   const { op, type } = node;
   const right = b.constant;
   if (right === undefined) return undefined;
-  const { laneBits, isVector } = shapeOf[type];
+  const { laneBits, isVector } = type;
   const left = a.constant;
   if (left !== undefined) return g.constant(type, evaluate(op, laneBits, left, right));
 
@@ -143,10 +143,10 @@ function evaluate(op: Operation, bits: number, a: bigint, b: bigint): bigint {
 
 function foldCompare(g: GenericBuilder, node: Node, a: Node, b: Node): Node | undefined {
   // A vector compare may have been mirrored on purpose, to reach the one predicate that the target has.
-  if (shapeOf[a.type].isVector) return undefined;
+  if (a.type.isVector) return undefined;
   if (a.op === 'constant' && b.op !== 'constant') return g.compare(swapPredicate(node.predicate), b, a);
   if (node.op === 'fcmp' || b.constant !== 0n) return undefined;
-  if (node.predicate === 'ult') return g.constant('i32', 0);
+  if (node.predicate === 'ult') return g.constant(mt.i32, 0);
   if (a.op !== 'icmp' && a.op !== 'fcmp') return undefined;
   return node.predicate === 'ne' ? a : node.predicate === 'eq' ? g.binary('xor', a, 1) : undefined;
 }
@@ -164,7 +164,7 @@ function foldExtension(g: GenericBuilder, node: Node, a: Node): Node | undefined
 }
 
 function foldExtract(g: GenericBuilder, node: Node, vector: Node): Node | undefined {
-  const { laneBits, lanes } = shapeOf[vector.type];
+  const { laneBits, lanes } = vector.type;
   const lane = node.immediate;
   if (vector.op === 'undefined') return g.constant(node.type, 0);
   if (vector.op === 'constant') return g.bits(node.type, splitLanes(vector.bits, laneBits, lanes)[lane]);
@@ -173,7 +173,7 @@ function foldExtract(g: GenericBuilder, node: Node, vector: Node): Node | undefi
   if (vector.op === 'splat') scalar = vector.inputs[0];
   else if (vector.op === 'build') scalar = vector.inputs[lane];
   else if (vector.op === 'insert' && vector.immediate === lane) scalar = vector.inputs[1];
-  return scalar && laneBits < 32 ? g.op('zext', 'i32', [scalar], { immediate: laneBits }) : scalar;
+  return scalar && laneBits < 32 ? g.op('zext', mt.i32, [scalar], { immediate: laneBits }) : scalar;
 }
 
 function foldShuffle(g: GenericBuilder, node: Node, a: Node, b: Node): Node | undefined {
@@ -199,7 +199,7 @@ function foldShuffle(g: GenericBuilder, node: Node, a: Node, b: Node): Node | un
   if (isIdentityMask(mask) || (a.op === 'splat' && !usesSecond)) return a;
 
   if (a.op !== 'constant' || (usesSecond && b.op !== 'constant')) return undefined;
-  const { laneBits, bits } = shapeOf[type];
+  const { laneBits, bits } = type;
   const values = splitLanes(a.bits | (b.bits << BigInt(bits)), laneBits, 2 * lanes);
   return g.bits(
     type,

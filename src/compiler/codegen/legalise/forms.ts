@@ -15,14 +15,12 @@ import type { Origin } from '../../ir/origin';
 import { pieceCount } from '../../ir/piece-count';
 import { isAggregate, isScalar, type ScalarType, type Type, type VectorType } from '../../ir/types';
 import { CompileError } from '../compile-error';
-import { type MachineType, shapeOf, vectorOf } from '../machine-types';
+import { type MachineType, mt, vectorOf } from '../machine-types';
 import type { Target } from '../target';
 import { scalablePartTypes } from './scalable';
 
-export const POINTER: MachineType = 'i64';
-
 export function bitsOf(type: ScalarType): number {
-  return type.kind === 'pointer' ? shapeOf[POINTER].bits : type.bits;
+  return type.kind === 'pointer' ? 64 : type.bits;
 }
 
 /** Whether it is held in a float register. */
@@ -48,7 +46,7 @@ export function laneBitsOf(type: VectorType): number {
 }
 
 export function intPartTypes(bits: number): MachineType[] {
-  return bits <= 64 ? [bits <= 32 ? 'i32' : 'i64'] : new Array<MachineType>(Math.ceil(bits / 64)).fill('i64');
+  return bits <= 64 ? [bits <= 32 ? mt.i32 : mt.i64] : new Array<MachineType>(Math.ceil(bits / 64)).fill(mt.i64);
 }
 
 export function packedPartTypes(target: Target, lanes: number, laneBits: number, isFloat = false): MachineType[] {
@@ -59,7 +57,8 @@ export function packedPartTypes(target: Target, lanes: number, laneBits: number,
 }
 
 export function partTypes(target: Target, type: Type): MachineType[] {
-  if (isScalar(type)) return isMachineFloat(type) ? [bitsOf(type) === 32 ? 'f32' : 'f64'] : intPartTypes(bitsOf(type));
+  if (isScalar(type))
+    return isMachineFloat(type) ? [bitsOf(type) === 32 ? mt.f32 : mt.f64] : intPartTypes(bitsOf(type));
   if (isAggregate(type)) return leavesOf(type).flatMap((leaf) => partTypes(target, leaf));
   if (type.kind !== 'vector') return [];
   if (type.scalable) return scalablePartTypes(type);

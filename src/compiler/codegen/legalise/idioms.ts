@@ -14,7 +14,7 @@ import { elementBits, laneCount, type VectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
-import { shapeOf, vectorOf } from '../machine-types';
+import { vectorOf } from '../machine-types';
 import { isMask, isPacked } from './forms';
 import type { Lowering, Parts } from './lowering';
 import { laneBitsOfParts, resizeLanes } from './resize';
@@ -82,7 +82,7 @@ export function lowerPartialSum(l: Lowering, sum: Value, terms: Value): Parts {
   const { g } = l;
   const { lanes } = sum.type as VectorType;
   const total = [...l.parts(sum)];
-  const fillsRegisters = lanes % shapeOf[total[0].type].lanes === 0;
+  const fillsRegisters = lanes % total[0].type.lanes === 0;
   if (fillsRegisters && !matchExtendedField(terms)) {
     const difference = matchAbsoluteDifference(terms);
     if (difference && accumulate(l, total, 'sad', difference)) return total;
@@ -115,7 +115,7 @@ function accumulate(l: Lowering, total: Node[], kind: 'sad' | 'dot', pair: Pair)
   if (!isPacked(pair.a.type) || isMask(pair.a.type)) return false;
   const { lanes } = pair.a.type as VectorType;
   const { type } = total[0];
-  const { bits, laneBits: sumBits } = shapeOf[type];
+  const { bits, laneBits: sumBits } = type;
   let inputs = [l.parts(pair.a), l.parts(pair.b)];
   const has = (op: Operation, laneBits: number): boolean => {
     const narrow = vectorOf(bits, laneBits);
@@ -137,7 +137,7 @@ function accumulate(l: Lowering, total: Node[], kind: 'sad' | 'dot', pair: Pair)
 
   const [a, b] = inputs.map((parts) =>
     l.padded(parts, lanes, 0n).flatMap((part) => {
-      const size = shapeOf[part.type].bits;
+      const size = part.type.bits;
       if (size === bits) return [part];
       return size < bits ? [g.concat(part, g.constant(part.type, 0))] : [g.half(part, 0), g.half(part, 1)];
     }),

@@ -6,6 +6,7 @@ import { intrinsicName } from '../../ir/intrinsics';
 import type { Instruction } from '../../ir/values';
 import type { GenericFunction } from '../generic/function';
 import type { Node } from '../generic/node';
+import { mt } from '../machine-types';
 import type { Target } from '../target';
 import { lowerCall } from './calls';
 import { lowerEntry, lowerReturn, ownSignature } from './entry';
@@ -41,7 +42,7 @@ export function lowerBody(block: Block, l: Lowering): boolean {
     l.g.origin = instruction.origin;
     const intrinsic = intrinsicName(instruction);
     if (intrinsic === 'trap') {
-      l.g.effect('trap', 'void', []);
+      l.g.effect('trap', mt.void, []);
     } else if (instruction.opcode === 'call' && intrinsic === undefined) {
       const result = lowerCall(instruction, l);
       if (!result) return false;
@@ -64,14 +65,14 @@ function lowerTerminator(terminator: Instruction, l: Lowering, signature: Signat
       lowerReturn(terminator, l, signature);
       break;
     case 'br':
-      if (first && targets[0] !== targets[1]) g.effect('branch', 'void', [l.node(first)], { targets });
-      else g.effect('jump', 'void', [], { targets: targets.slice(0, 1) });
+      if (first && targets[0] !== targets[1]) g.effect('branch', mt.void, [l.node(first)], { targets });
+      else g.effect('jump', mt.void, [], { targets: targets.slice(0, 1) });
       break;
     case 'switch':
-      g.effect('jump.table', 'void', [l.node(first)], { targets: targets.slice(1) });
+      g.effect('jump.table', mt.void, [l.node(first)], { targets: targets.slice(1) });
       break;
     case 'indirectbr':
-      g.effect('jump.indirect', 'void', [l.node(first)], { targets });
+      g.effect('jump.indirect', mt.void, [l.node(first)], { targets });
       break;
     case 'unreachable':
       break;

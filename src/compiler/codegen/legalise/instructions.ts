@@ -5,10 +5,11 @@ import { intrinsicName } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import { isScalable, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
+import { mt } from '../machine-types';
 import { lowerAlloca, lowerGep } from './addresses';
 import { lowerAtomic } from './atomics';
 import { bitcastParts } from './bitcast';
-import { membersOf, POINTER } from './forms';
+import { membersOf } from './forms';
 import { lowerLanewise } from './lanewise';
 import type { Lowering, Parts } from './lowering';
 import { lowerMasked } from './masked';
@@ -85,9 +86,9 @@ function lowerIntrinsic(call: Instruction, l: Lowering): Parts {
   const name = intrinsicName(call) ?? '';
   const inputs = () => call.args.flatMap((argument) => l.canonical(argument));
   if (g.rules.knows(`intrinsic.${name}`)) {
-    const [type = 'void'] = l.partTypes(call.type);
+    const [type = mt.void] = l.partTypes(call.type);
     const node = g.effect(`intrinsic.${name}`, type, inputs());
-    return type === 'void' ? [] : [node];
+    return type === mt.void ? [] : [node];
   }
   if (name.startsWith('vector.reduce.')) return lowerReduction(call, name.slice('vector.reduce.'.length), l);
   if (name.startsWith('masked.')) return lowerMasked(call, name, l);
@@ -95,13 +96,13 @@ function lowerIntrinsic(call: Instruction, l: Lowering): Parts {
     case 'vector.partial.reduce.add':
       return lowerPartialReduction(call, l);
     case 'stacksave':
-      return [g.effect('stack.save', POINTER, [])];
+      return [g.effect('stack.save', g.pointer, [])];
     case 'stackrestore':
       l.machine.hasDynamicAllocas = true;
-      g.effect('stack.restore', 'void', inputs());
+      g.effect('stack.restore', mt.void, inputs());
       return [];
     case 'va_start':
-      g.effect('va.start', 'void', inputs());
+      g.effect('va.start', mt.void, inputs());
       return [];
     default:
       return lowerLanewise(call, l);

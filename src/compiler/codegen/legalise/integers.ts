@@ -1,7 +1,7 @@
 /** Scalar integers of any width: promoted to one register, or cut into limbs. */
 import { type IntPredicate, isSignedPredicate } from '../../ir/opcodes';
 import type { Node } from '../generic/node';
-import { shapeOf } from '../machine-types';
+import { mt } from '../machine-types';
 import type { GenericBuilder } from './builder';
 import { divide } from './division';
 import { intPartTypes } from './forms';
@@ -11,7 +11,7 @@ import { extend, signedWidth } from './widths';
 /** Negative where it can be, since small negative immediates encode and large positive ones do not. */
 export function intConstantParts(g: GenericBuilder, bits: number, value: bigint): Limbs {
   const extended = bits === 1 ? value & 1n : BigInt.asIntN(bits, value);
-  return bits <= 64 ? [g.bits(bits <= 32 ? 'i32' : 'i64', extended)] : wideConstantParts(g, bits, extended);
+  return bits <= 64 ? [g.bits(bits <= 32 ? mt.i32 : mt.i64, extended)] : wideConstantParts(g, bits, extended);
 }
 
 function wideConstantParts(g: GenericBuilder, bits: number, value: bigint): Limbs {
@@ -40,7 +40,7 @@ export function resizeInt(g: GenericBuilder, a: Limbs, from: number, to: number,
     low = [signed ? g.negate(bit) : bit];
   }
   if (low.length === types.length) return low;
-  const fill = signed ? g.shift('ashr', low[low.length - 1], 63) : g.constant('i64', 0);
+  const fill = signed ? g.shift('ashr', low[low.length - 1], 63) : g.constant(mt.i64, 0);
   return types.map((_, limb) => low[limb] ?? fill);
 }
 
@@ -65,11 +65,11 @@ export function intOperation(g: GenericBuilder, name: string, bits: number, ...a
 
 function compute(g: GenericBuilder, name: string, bits: number, [a, b, c]: Limbs[]): Limbs {
   const isWide = a.length > 1;
-  const spare = a.length * shapeOf[a[0].type].bits - bits;
+  const spare = a.length * a[0].type.bits - bits;
   const extended = (value: Limbs, signed: boolean): Limbs => extendInPlace(g, value, bits, signed);
   const constant = (value: bigint | number): Limbs => intConstantParts(g, bits, BigInt(value));
   const apply = (operation: string, ...args: Limbs[]): Limbs => intOperation(g, operation, bits, ...args);
-  const count = (low: Node): Limbs => a.map((_, limb) => (limb === 0 ? low : g.constant('i64', 0)));
+  const count = (low: Node): Limbs => a.map((_, limb) => (limb === 0 ? low : g.constant(mt.i64, 0)));
 
   switch (name) {
     case 'and':
@@ -124,14 +124,14 @@ function compute(g: GenericBuilder, name: string, bits: number, [a, b, c]: Limbs
       return count(g.binary('sub', countZeros(g, 'ctlz', extended(a, false)), spare));
     case 'cttz': {
       const top = a[a.length - 1];
-      const stop = spare === 0 ? 0n : 1n << BigInt(shapeOf[top.type].bits - spare);
+      const stop = spare === 0 ? 0n : 1n << BigInt(top.type.bits - spare);
       return count(countZeros(g, 'cttz', a.with(-1, g.binary('or', top, stop)).toReversed()));
     }
     case 'bitreverse':
       return [g.unary(name, a[0])];
     case 'bswap': {
       const swapped = a.map((limb) => g.unary('bswap', limb)).reverse();
-      return isWide ? shiftLimbs(g, 'lshr', swapped, g.constant('i64', spare)) : [g.shift('lshr', swapped[0], spare)];
+      return isWide ? shiftLimbs(g, 'lshr', swapped, g.constant(mt.i64, spare)) : [g.shift('lshr', swapped[0], spare)];
     }
     case 'fshl':
     case 'fshr': {

@@ -7,7 +7,6 @@ import { elementOf, i32, i64, type Type, type VectorType } from '../../ir/types'
 import type { Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
-import { shapeOf } from '../machine-types';
 import type { GenericBuilder } from './builder';
 import { convertScalar, convertVector } from './conversions';
 import { divide } from './division';
@@ -163,7 +162,7 @@ function lowerPacked(l: Lowering, instruction: Instruction, name: string, operan
     );
   if (opcode === 'select') {
     const [ifOn, ifOff] = alike(l, operands.slice(1), l.maskBits(operands[0]));
-    const mask = l.mask(operands[0], shapeOf[ifOn[0].type].laneBits);
+    const mask = l.mask(operands[0], ifOn[0].type.laneBits);
     return mask.map((part, index) => blend(g, part, ifOn[index], ifOff[index]));
   }
 
@@ -171,7 +170,7 @@ function lowerPacked(l: Lowering, instruction: Instruction, name: string, operan
   return inputs[0].map((_, index) => {
     const nodes = inputs.map((parts) => parts[index]);
     if (predicate) return g.compare(predicate, nodes[0], nodes[1]);
-    if (shapeOf[nodes[0].type].isFloat) return floatOperation(g, name, nodes, flags);
+    if (nodes[0].type.isFloat) return floatOperation(g, name, nodes, flags);
     if (!isMask(instruction.type)) return packedIntOperation(g, name, nodes);
     if (!maskOperations[name]) throw needsScalarising;
     return g.binary(maskOperations[name], nodes[0], nodes[1]);
@@ -200,7 +199,7 @@ function packedIntOperation(g: GenericBuilder, name: string, nodes: readonly Nod
   }
   if (name !== 'fshl' && name !== 'fshr') return g.op(name as Operation, a.type, nodes);
   if (a === b) return g.binary('rotl', a, name === 'fshl' ? c : g.negate(c));
-  const last = shapeOf[a.type].laneBits - 1;
+  const last = a.type.laneBits - 1;
   const amount = g.binary('and', c, last);
   const rest = g.binary('xor', amount, last);
   return name === 'fshl'

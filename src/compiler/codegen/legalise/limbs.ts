@@ -1,15 +1,17 @@
 /** Arithmetic on integers that are lists of whole `i64` limbs, from the low end. */
+
 import type { IntPredicate } from '../../ir/opcodes';
 import type { Node } from '../generic/node';
+import { mt } from '../machine-types';
 import type { GenericBuilder } from './builder';
 import { extend } from './widths';
 
 export type Limbs = readonly Node[];
 
-const carryOut = (g: GenericBuilder, a: Node, b: Node): Node => extend(g, g.compare('ult', a, b), 32, false, 'i64');
+const carryOut = (g: GenericBuilder, a: Node, b: Node): Node => extend(g, g.compare('ult', a, b), 32, false, mt.i64);
 
 export function addLimbs(g: GenericBuilder, op: 'add' | 'sub', a: Limbs, b: Limbs): Limbs {
-  let carry = g.constant('i64', 0);
+  let carry = g.constant(mt.i64, 0);
   return a.map((limb, index) => {
     const partial = g.binary(op, limb, b[index]);
     const result = g.binary(op, partial, carry);
@@ -22,7 +24,7 @@ export function addLimbs(g: GenericBuilder, op: 'add' | 'sub', a: Limbs, b: Limb
 }
 
 export function multiplyLimbs(g: GenericBuilder, a: Limbs, b: Limbs): Limbs {
-  const zero = g.constant('i64', 0);
+  const zero = g.constant(mt.i64, 0);
   if (a.length === 2 && isSignOf(a[1], a[0]) && isSignOf(b[1], b[0])) {
     return [g.binary('mul', a[0], b[0]), g.binary('mulh.s', a[0], b[0])];
   }
@@ -41,12 +43,12 @@ function isSignOf(high: Node, low: Node): boolean {
 }
 
 export function shiftLimbs(g: GenericBuilder, op: 'shl' | 'lshr' | 'ashr', a: Limbs, amount: Node): Limbs {
-  const fill = op === 'ashr' ? g.shift('ashr', a[a.length - 1], 63) : g.constant('i64', 0);
+  const fill = op === 'ashr' ? g.shift('ashr', a[a.length - 1], 63) : g.constant(mt.i64, 0);
   const direction = op === 'shl' ? -1 : 1;
   let moved = a;
   for (let step = 1; step < a.length; step *= 2) {
     const bit = g.binary('and', amount, step * 64);
-    const isSet = bit.constant === undefined ? g.compare('ne', bit, 0) : g.constant('i32', bit.constant);
+    const isSet = bit.constant === undefined ? g.compare('ne', bit, 0) : g.constant(mt.i32, bit.constant);
     const before = moved;
     moved = before.map((limb, index) => g.pick(isSet, before[index + direction * step] ?? fill, limb));
   }

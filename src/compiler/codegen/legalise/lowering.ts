@@ -9,7 +9,7 @@ import type { Argument, Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import { joinLanes } from '../lanes';
 import { type GlobalSymbol, type MachineBlock, MachineFunction, type Slot } from '../machine';
-import { laneTypeOf, type MachineType, shapeOf } from '../machine-types';
+import { type MachineType, mt } from '../machine-types';
 import type { Assignment, Target } from '../target';
 import { GenericBuilder } from './builder';
 import { callLibrary } from './calls';
@@ -21,7 +21,6 @@ import {
   isPacked,
   laneBitsOf,
   membersOf,
-  POINTER,
   packedPartTypes,
   partTypes,
 } from './forms';
@@ -113,18 +112,18 @@ export class Lowering {
 
   /** An integer index, sign-extended or truncated to the width of a pointer. */
   index(value: Value, signed = true): Node {
-    return resizeInt(this.g, this.parts(value), bitsOf(value.type as ScalarType), shapeOf[POINTER].bits, signed)[0];
+    return resizeInt(this.g, this.parts(value), bitsOf(value.type as ScalarType), this.g.pointer.bits, signed)[0];
   }
 
   slotAddress(slot: Slot): Node {
-    return this.g.op('slot', POINTER, [], { slot });
+    return this.g.op('slot', this.g.pointer, [], { slot });
   }
 
   /** One lane of a fixed vector, as a scalar. */
   lane(type: VectorType, parts: Parts, lane: number): Parts {
     const size = parts.length / type.lanes;
     if (!isPacked(type)) return parts.slice(lane * size, (lane + 1) * size);
-    const perPart = shapeOf[parts[0].type].lanes;
+    const perPart = parts[0].type.lanes;
     const scalar = extractLane(this.g, parts[Math.floor(lane / perPart)], lane % perPart);
     return [isMask(type) ? this.g.binary('and', this.g.low32(scalar), 1) : scalar];
   }
@@ -144,10 +143,10 @@ export class Lowering {
     if (!isPacked(type)) return lanes.flat();
     const { g } = this;
     return packedPartTypes(this.target, count, laneBits, isMachineFloat(element)).map((partType, index) => {
-      const perPart = shapeOf[partType].lanes;
+      const perPart = partType.lanes;
       const inputs = range(perPart).map((lane) => {
         const scalar = lanes[index * perPart + lane];
-        return scalar ? this.laneValue(type, scalar, laneBits) : g.undefined(laneTypeOf(partType));
+        return scalar ? this.laneValue(type, scalar, laneBits) : g.undefined(partType.lane);
       });
       const defined = inputs.filter((input) => input.op !== 'undefined');
       if (defined.length === 0) return g.undefined(partType);
@@ -168,7 +167,7 @@ export class Lowering {
   /** Fills the lanes past a packed vector's end with `lane`. */
   padded(parts: Parts, lanes: number, lane: bigint): Parts {
     const last = parts[parts.length - 1];
-    const perPart = shapeOf[last.type].lanes;
+    const perPart = last.type.lanes;
     const used = lanes % perPart;
     if (used === 0) return parts;
     const mask = range(perPart).map((index) => (index < used ? index : index + perPart));
@@ -205,11 +204,13 @@ export class Lowering {
     if (isScalable(type)) return scalableConstant(constant, this);
     if (isGlobal(constant)) {
       const op = threadModeOf(constant) ? 'symbol.thread' : 'symbol';
-      return [g.op(op, POINTER, [], { symbol: this.symbolOf(constant) })];
+      return [g.op(op, g.pointer, [], { symbol: this.symbolOf(constant) })];
     }
     if (constant.kind === 'blockaddress') {
       return [
-        g.op('symbol', POINTER, [], { symbol: { kind: 'block', function: constant.function, block: constant.block } }),
+        g.op('symbol', g.pointer, [], {
+          symbol: { kind: 'block', function: constant.function, block: constant.block },
+        }),
       ];
     }
     if (constant.kind === 'int') return intConstantParts(g, constant.type.bits, constant.bits);
@@ -219,7 +220,7 @@ export class Lowering {
     if (constant.kind === 'zero') return partTypes.map((part) => g.constant(part, 0));
     if (isUndefined(constant)) {
       // A boolean must be 0 or 1 even when undefined: `freeze` costs nothing, and code relies on the other bits.
-      return partTypes.map((part) => (part === 'i32' ? g.constant(part, 0) : g.undefined(part)));
+      return partTypes.map((part) => (part === mt.i32 ? g.constant(part, 0) : g.undefined(part)));
     }
     const count = isAggregate(type) ? membersOf(type).length : laneCount(type);
     if (constant.kind === 'expression') throw new Error('A constant expression was not expanded');

@@ -5,9 +5,9 @@ import { isUndefined } from '../../ir/constants';
 import { gepOffset } from '../../ir/gep';
 import { elementBits, type VectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
-import { shapeOf } from '../machine-types';
+import { mt } from '../machine-types';
 import { isPlainVector } from './bitcast';
-import { bitsOf, POINTER } from './forms';
+import { bitsOf } from './forms';
 import { blend } from './lanewise';
 import type { Lowering, Parts } from './lowering';
 import { resizeLanes } from './resize';
@@ -57,11 +57,11 @@ export function lowerMasked(call: Instruction, name: string, l: Lowering): Parts
 
   if (name === 'masked.load' || name === 'masked.store') {
     return values.flatMap((value, index) => {
-      const bytes = shapeOf[value.type].bits / 8;
+      const bytes = value.type.bits / 8;
       const address = g.binary('add', l.node(pointer), index * bytes);
       const fields = { bytes, align: Math.min(align, bytes) };
       if (isStore) {
-        g.effect('masked.store', 'void', [value, address, masks[index]], fields);
+        g.effect('masked.store', mt.void, [value, address, masks[index]], fields);
         return [];
       }
       const loaded = g.append('masked.load', value.type, [address, masks[index]], fields);
@@ -71,12 +71,12 @@ export function lowerMasked(call: Instruction, name: string, l: Lowering): Parts
 
   const addresses = indexedAddresses(call, pointer, laneBits);
   if (!addresses) throw new Error(`This ${name} was not expanded`);
-  const base = g.binary('add', addresses.base ? l.node(addresses.base) : g.constant(POINTER, 0), addresses.offset);
+  const base = g.binary('add', addresses.base ? l.node(addresses.base) : g.constant(g.pointer, 0), addresses.offset);
   const indices = indexParts(l, addresses.indices, laneBits);
   const fields = { immediate: addresses.scale };
   return values.flatMap((value, index) => {
     if (!isStore) return [g.append('gather', value.type, [base, indices[index], masks[index], value], fields)];
-    g.effect('scatter', 'void', [value, base, indices[index], masks[index]], fields);
+    g.effect('scatter', mt.void, [value, base, indices[index], masks[index]], fields);
     return [];
   });
 }

@@ -2,7 +2,7 @@
 import { isAggregate, isScalar, type Type } from '../../ir/types';
 import type { Node, NodeFields } from '../generic/node';
 import type { Operation } from '../generic/operations';
-import { laneTypeOf, type MachineType, shapeOf, vectorOf } from '../machine-types';
+import { type MachineType, mt, vectorOf } from '../machine-types';
 import { fromInteger, isPlainVector, toInteger, totalBits } from './bitcast';
 import { intPartTypes, membersOf } from './forms';
 import { extendInPlace } from './integers';
@@ -26,7 +26,7 @@ export function loadPart(
   l: Lowering,
   type: MachineType,
   access: Access,
-  bytes = shapeOf[type].bits / 8,
+  bytes = type.bits / 8,
   op: Operation = 'load',
 ): Node {
   const fields: NodeFields = { bytes, align: access.align, flags: access.flags };
@@ -37,10 +37,10 @@ export function storePart(
   l: Lowering,
   value: Node,
   access: Access,
-  bytes = shapeOf[value.type].bits / 8,
+  bytes = value.type.bits / 8,
   op: Operation = 'store',
 ): void {
-  l.g.effect(op, 'void', [value, access.pointer], { bytes, align: access.align, flags: access.flags });
+  l.g.effect(op, mt.void, [value, access.pointer], { bytes, align: access.align, flags: access.flags });
 }
 
 /** Cuts `bytes` into powers of two, largest first, so that each is aligned to its size within the whole. */
@@ -64,7 +64,7 @@ function memberOffset(l: Lowering, type: Type, index: number): number {
 /** The register that a value of the type fills exactly, in memory's order. */
 function soleRegister(l: Lowering, type: Type): MachineType | undefined {
   const types = isScalar(type) || isPlainVector(type) ? l.partTypes(type) : undefined;
-  return types?.length === 1 && shapeOf[types[0]].bits === totalBits(type) ? types[0] : undefined;
+  return types?.length === 1 && types[0].bits === totalBits(type) ? types[0] : undefined;
 }
 
 export function loadValue(l: Lowering, type: Type, access: Access): Parts {
@@ -84,7 +84,7 @@ function loadInPieces(l: Lowering, type: Type, access: Access): Parts {
   const bytes = Math.ceil(bits / 8);
   const isVector = isPlainVector(type);
   const parts = (isVector ? types : intPartTypes(bits)).map((part, index) => {
-    const size = shapeOf[part].bits / 8;
+    const size = part.bits / 8;
     const load = isVector ? loadVector : loadInteger;
     return load(l, part, accessAt(l, access, index * size), Math.min(size, bytes - index * size));
   });
@@ -116,7 +116,7 @@ function storeInPieces(l: Lowering, type: Type, parts: Parts, access: Access): v
     let stored = isVector ? parts : toInteger(l, parts, type);
     if (bits % 8 !== 0) stored = extendInPlace(l.g, stored, bits, false);
     stored.forEach((part, index) => {
-      const size = shapeOf[part.type].bits / 8;
+      const size = part.type.bits / 8;
       const store = isVector ? storeVector : storeInteger;
       store(l, part, accessAt(l, access, index * size), Math.min(size, bytes - index * size));
     });
@@ -137,7 +137,7 @@ function storeInteger(l: Lowering, value: Node, access: Access, bytes: number): 
 
 function loadVector(l: Lowering, type: MachineType, access: Access, bytes: number): Node {
   const { g } = l;
-  const { bits, laneBits, isFloat } = shapeOf[type];
+  const { bits, laneBits, isFloat } = type;
   if (bytes * 8 === bits) return loadPart(l, type, access);
   if (bits === 256) {
     const half = vectorOf(128, laneBits, isFloat);
@@ -146,12 +146,12 @@ function loadVector(l: Lowering, type: MachineType, access: Access, bytes: numbe
   }
   let vector = g.undefined(type);
   for (const { offset, size } of pieces(bytes, 8)) {
-    if (offset === 0 && g.rules.has('load.low', type, ['i64'], { bytes: size })) {
+    if (offset === 0 && g.rules.has('load.low', type, [mt.i64], { bytes: size })) {
       vector = loadPart(l, type, access, size, 'load.low');
       continue;
     }
     const view = size * 8 === laneBits ? type : vectorOf(128, size * 8);
-    const scalar = loadPart(l, laneTypeOf(view), accessAt(l, access, offset), size);
+    const scalar = loadPart(l, view.lane, accessAt(l, access, offset), size);
     vector = g.bitcast(g.op('insert', view, [g.bitcast(vector, view), scalar], { immediate: offset / size }), type);
   }
   return vector;
@@ -159,14 +159,14 @@ function loadVector(l: Lowering, type: MachineType, access: Access, bytes: numbe
 
 function storeVector(l: Lowering, value: Node, access: Access, bytes: number): void {
   const { g } = l;
-  const { bits, laneBits } = shapeOf[value.type];
+  const { bits, laneBits } = value.type;
   if (bytes * 8 === bits) storePart(l, value, access);
   else if (bits === 256) {
     storeVector(l, g.half(value, 0), access, Math.min(bytes, 16));
     if (bytes > 16) storeVector(l, g.half(value, 1), accessAt(l, access, 16), bytes - 16);
   } else {
     for (const { offset, size } of pieces(bytes, 8)) {
-      if (offset === 0 && g.rules.has('store.low', 'void', [value.type, 'i64'], { bytes: size })) {
+      if (offset === 0 && g.rules.has('store.low', mt.void, [value.type, mt.i64], { bytes: size })) {
         storePart(l, value, access, size, 'store.low');
       } else {
         const view = size * 8 === laneBits ? value : g.bitcast(value, vectorOf(128, size * 8));
@@ -185,7 +185,7 @@ export function isShortCopy(bytes: number): boolean {
 
 export function copyBytes(l: Lowering, to: Access, from: Access, bytes: number): void {
   for (const { offset, size } of pieces(bytes, 16)) {
-    const type = size === 16 ? 'v2i64' : 'i64';
+    const type = size === 16 ? mt.v2i64 : mt.i64;
     storePart(l, loadPart(l, type, accessAt(l, from, offset), size), accessAt(l, to, offset), size);
   }
 }

@@ -1,7 +1,7 @@
 /** Turns values into the parts that the ABI passes, and back. */
 import { type Attributes, hasAttribute } from '../../ir/attributes';
 import type { Node, NodeFields } from '../generic/node';
-import { type MachineType, shapeOf, vectorOf } from '../machine-types';
+import { type MachineType, mt, vectorOf } from '../machine-types';
 import type { AbiValue } from '../target';
 import { fromCarriers, toCarriers } from './carriers';
 
@@ -35,7 +35,7 @@ export function arrival(
 ): { type: MachineType; fields: NodeFields } {
   const extension = extensionOf(l, value, attributes);
   if (!extension || extension.bits % 8 !== 0) return { type: value.parts[part], fields: {} };
-  const type = l.target.abi.extendsTo === 64 ? 'i64' : 'i32';
+  const type = l.target.abi.extendsTo === 64 ? mt.i64 : mt.i32;
   return { type, fields: { bytes: extension.bits / 8, signed: extension.signed } };
 }
 
@@ -44,7 +44,7 @@ export function incomingParts(l: Lowering, value: AbiValue, arrived: Parts): Par
   const { g } = l;
   const cleaned = arrived.map((part, index) => {
     const leaf = value.leaves[index];
-    if (leaf.kind === 'float' && leaf.bits === 16) return g.bitcast(part, 'i32');
+    if (leaf.kind === 'float' && leaf.bits === 16) return g.bitcast(part, mt.i32);
     if (leaf.kind === 'int' && leaf.bits <= 32) return resizeInt(g, [part], 32, leaf.bits, false)[0];
     return part;
   });
@@ -54,14 +54,14 @@ export function incomingParts(l: Lowering, value: AbiValue, arrived: Parts): Par
 /** One 64-bit word of a part's bits. */
 export function wordOf(l: Lowering, part: Node, word: number): Node {
   const { g } = l;
-  const { isVector, bits } = shapeOf[part.type];
+  const { isVector, bits } = part.type;
   if (isVector) return extractLane(g, g.bitcast(part, vectorOf(bits, 64)), word);
-  return bits === 64 ? g.bitcast(part, 'i64') : resizeInt(g, [g.bitcast(part, 'i32')], 32, 64, false)[0];
+  return bits === 64 ? g.bitcast(part, mt.i64) : resizeInt(g, [g.bitcast(part, mt.i32)], 32, 64, false)[0];
 }
 
 export function fromWords(l: Lowering, words: Parts, type: MachineType): Node {
   const { g } = l;
-  const { isVector, bits } = shapeOf[type];
+  const { isVector, bits } = type;
   if (isVector) return g.bitcast(g.op('build', vectorOf(bits, 64), words), type);
   return g.bitcast(bits === 64 ? words[0] : g.low32(words[0]), type);
 }

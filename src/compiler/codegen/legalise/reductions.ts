@@ -4,7 +4,7 @@ import type { VectorType } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
-import { shapeOf } from '../machine-types';
+import { mt } from '../machine-types';
 import { isPlainVector } from './bitcast';
 import { bitsOf, isMachineFloat, isMask } from './forms';
 import { lowerPartialSum } from './idioms';
@@ -47,11 +47,11 @@ export function lowerReduction(call: Instruction, name: string, l: Lowering): Pa
   if (isMask(vector.type) && (anyOf.has(name) || allOf.has(name))) {
     const isAny = anyOf.has(name);
     const mask = combineAll(l.padded(parts, lanes, isAny ? 0n : -1n), (a, b) => g.binary(isAny ? 'or' : 'and', a, b));
-    return [g.op(isAny ? 'mask.any' : 'mask.all', 'i32', [mask])];
+    return [g.op(isAny ? 'mask.any' : 'mask.all', mt.i32, [mask])];
   }
   if ((isPlainVector(type) || isMask(vector.type)) && (!start || call.has(Flag.reassoc))) {
     try {
-      const { lanes: perPart, laneBits } = shapeOf[parts[0].type];
+      const { lanes: perPart, laneBits } = parts[0].type;
       const isExact = lanes < perPart && (lanes & (lanes - 1)) === 0;
       const whole = isExact ? parts : l.padded(parts, lanes, identity(op, laneBits));
       const total = reduceLanes(

@@ -3,13 +3,13 @@ import { Flag } from '../../ir/opcodes';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
 import { joinLanes, signedLanes, splitLanes } from '../lanes';
-import { type MachineType, shapeOf, vectorOf } from '../machine-types';
+import { type MachineType, mt, vectorOf } from '../machine-types';
 import { maskOf } from '../select/shuffle-masks';
 import type { GenericBuilder } from './builder';
 import { packedPartTypes } from './forms';
 
 export function laneBitsOfParts(parts: readonly Node[]): number {
-  return shapeOf[parts[0].type].laneBits;
+  return parts[0].type.laneBits;
 }
 
 /** Extends or truncates integer lanes. For `narrow`, `signed` must promise that they fit, as it does for masks. */
@@ -36,17 +36,16 @@ export function spreadParts(
   types: readonly MachineType[],
   widen: (source: Node, first: number, type: MachineType) => Node,
 ): Node[] {
-  const sourceLanes = shapeOf[parts[0].type].lanes;
+  const sourceLanes = parts[0].type.lanes;
   return types.map((type, index) => {
-    const first = index * shapeOf[type].lanes;
+    const first = index * type.lanes;
     return widen(parts[Math.floor(first / sourceLanes)], first % sourceLanes, type);
   });
 }
 
 /** Makes each part of a vector half as wide from two neighbours. */
 export function joinParts(g: GenericBuilder, parts: readonly Node[], join: (low: Node, high: Node) => Node): Node[] {
-  if (parts.length === 1 && shapeOf[parts[0].type].bits === 256)
-    return [join(g.half(parts[0], 0), g.half(parts[0], 1))];
+  if (parts.length === 1 && parts[0].type.bits === 256) return [join(g.half(parts[0], 0), g.half(parts[0], 1))];
   const joined: Node[] = [];
   for (let index = 0; index < parts.length; index += 2)
     joined.push(join(parts[index], parts[index + 1] ?? g.undefined(parts[index].type)));
@@ -54,7 +53,7 @@ export function joinParts(g: GenericBuilder, parts: readonly Node[], join: (low:
 }
 
 export function narrowPair(g: GenericBuilder, low: Node, high: Node, signed: boolean): Node {
-  const { bits, laneBits, lanes } = shapeOf[low.type];
+  const { bits, laneBits, lanes } = low.type;
   const type = vectorOf(bits, laneBits / 2);
   if (low.op === 'constant' && (high.op === 'constant' || high.op === 'undefined')) {
     return g.bits(
@@ -73,25 +72,25 @@ export function nativeFromLane(
   first: number,
   type: MachineType,
 ): Node | undefined {
-  const reloaded = reloadLanes(g, source, first, shapeOf[type].lanes);
+  const reloaded = reloadLanes(g, source, first, type.lanes);
   const direct = (reloaded && g.native(op, type, [reloaded])) ?? g.native(op, type, [source], { immediate: first });
   if (direct) return direct;
-  const { bits, lanes } = shapeOf[source.type];
+  const { bits, lanes } = source.type;
   if (bits === 256)
     return nativeFromLane(g, op, g.half(source, Math.floor(first / (lanes / 2))), first % (lanes / 2), type);
   if (!g.rules.has(op, type, [source.type], { immediate: 0 })) return undefined;
   const moved = g.shuffle(
     source,
     undefined,
-    maskOf(lanes, (lane) => (lane < shapeOf[type].lanes ? first + lane : -1)),
+    maskOf(lanes, (lane) => (lane < type.lanes ? first + lane : -1)),
   );
   return g.op(op, type, [moved]);
 }
 
 /** The lanes of `source` from `first` on, extended to fill `type`. */
 export function widenPart(g: GenericBuilder, source: Node, first: number, type: MachineType, signed: boolean): Node {
-  const from = shapeOf[source.type];
-  const to = shapeOf[type];
+  const from = source.type;
+  const to = type;
   if (source.op === 'constant') {
     const values = (signed ? signedLanes : splitLanes)(source.bits, from.laneBits, from.lanes);
     return g.bits(type, joinLanes(values.slice(first, first + to.lanes), to.laneBits));
@@ -126,11 +125,11 @@ export function widenPart(g: GenericBuilder, source: Node, first: number, type: 
 export function reloadLanes(g: GenericBuilder, source: Node, first: number, count: number): Node | undefined {
   const isMovable = source.op === 'load' && source.block === g.block && source.epoch === g.epoch;
   if (!g.target.widensFromMemory || !isMovable || source.flags & Flag.volatile) return undefined;
-  const { laneBits, isFloat } = shapeOf[source.type];
+  const { laneBits, isFloat } = source.type;
   const type = vectorOf(128, laneBits, isFloat);
   const bytes = (count * laneBits) / 8;
   const op = bytes === 16 ? 'load' : 'load.low';
-  if (!g.rules.has(op, type, ['i64'], { bytes })) return undefined;
+  if (!g.rules.has(op, type, [mt.i64], { bytes })) return undefined;
   const pointer = g.binary('add', source.inputs[0], (first * laneBits) / 8);
   return g.reload(op, type, pointer, { bytes, align: Math.min(source.align, bytes) });
 }

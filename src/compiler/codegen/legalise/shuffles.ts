@@ -7,7 +7,7 @@ import type { VectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import { joinLanes } from '../lanes';
-import { laneTypeOf, type MachineType, shapeOf } from '../machine-types';
+import { type MachineType, mt } from '../machine-types';
 import { type Mask, maskOf, splatLane } from '../select/shuffle-masks';
 import type { GenericBuilder } from './builder';
 import { isMask, isPacked, laneBitsOf, packedPartTypes } from './forms';
@@ -41,13 +41,13 @@ export function lowerShuffle(shuffle: Instruction, l: Lowering): Parts {
 /** Shuffles two packed vectors of `sourceLanes` each, one result register at a time. */
 export function shuffleParts(l: Lowering, left: Parts, right: Parts, sourceLanes: number, mask: Mask): Parts {
   const { g } = l;
-  const { laneBits, isFloat, lanes: perSource, bits: sourceBits } = shapeOf[left[0].type];
+  const { laneBits, isFloat, lanes: perSource, bits: sourceBits } = left[0].type;
   const sources = left.concat(right);
   const rightStart = left.length * perSource;
   const positions = mask.map((lane) => (lane < sourceLanes ? lane : lane - sourceLanes + rightStart));
 
   return packedPartTypes(l.target, mask.length, laneBits, isFloat).map((type, index) => {
-    const { lanes, bits } = shapeOf[type];
+    const { lanes, bits } = type;
     const wanted = maskOf(lanes, (lane) => positions[index * lanes + lane] ?? -1);
     if (bits === sourceBits) {
       const inHalves = bits === 256 && partsUsed(wanted).length > 2 && gatherInHalves(g, sources, wanted);
@@ -166,16 +166,16 @@ export function lowerExtract({ operands: [vector, index] }: Instruction, l: Lowe
   if (!isPacked(type)) {
     return l.lanes(type, parts).reduce((others, here, at) => pickParts(g, g.compare('eq', position, at), here, others));
   }
-  const { bits, laneBits } = shapeOf[parts[0].type];
+  const { bits, laneBits } = parts[0].type;
   const slot = l.machine.newSlot((nextPowerOfTwo(parts.length) * bits) / 8, 16);
   parts.forEach((part, at) => {
     const pointer = g.binary('add', l.slotAddress(slot), (at * bits) / 8);
-    g.effect('store', 'void', [part, pointer], { bytes: bits / 8, align: 16 });
+    g.effect('store', mt.void, [part, pointer], { bytes: bits / 8, align: 16 });
   });
   // Wrapping keeps an index that is out of range inside the slot.
   const offset = g.binary('mul', g.binary('and', position, nextPowerOfTwo(type.lanes) - 1), laneBits / 8);
   const pointer = g.binary('add', l.slotAddress(slot), offset);
-  const scalar = g.append('load', laneTypeOf(parts[0].type), [pointer], { bytes: laneBits / 8, align: laneBits / 8 });
+  const scalar = g.append('load', parts[0].type.lane, [pointer], { bytes: laneBits / 8, align: laneBits / 8 });
   return isMask(type) ? resizeInt(g, [scalar], laneBits, 1, false) : [scalar];
 }
 
@@ -210,14 +210,14 @@ export function lowerInsert(last: Instruction, l: Lowering): Parts {
   if (isKnown || written.size === type.lanes || !isPacked(type)) {
     const kept = (lane: number): Parts =>
       isUndefined(base) && isPacked(type) && !isMask(type)
-        ? [l.g.undefined(laneTypeOf(parts[0].type))]
+        ? [l.g.undefined(parts[0].type.lane)]
         : l.lane(type, parts, lane);
     return l.fromLanes(
       type,
       range(type.lanes).map((lane) => written.get(lane) ?? kept(lane)),
     );
   }
-  const { lanes, laneBits } = shapeOf[parts[0].type];
+  const { lanes, laneBits } = parts[0].type;
   for (const [lane, scalar] of [...written].reverse()) {
     const at = Math.floor(lane / lanes);
     const inputs = [parts[at], l.laneValue(type, scalar, laneBits)];
@@ -237,7 +237,7 @@ function insertAtVariableLane({ operands: [vector, element, index] }: Instructio
     return l.lanes(type, parts).flatMap((old, lane) => pickParts(g, g.compare('eq', position, lane), scalar, old));
   }
   const laneBits = laneBitsOfParts(parts);
-  const { lanes } = shapeOf[parts[0].type];
+  const { lanes } = parts[0].type;
   const [maskType] = packedPartTypes(l.target, type.lanes, laneBits);
   const numbers = g.bits(maskType, joinLanes(maskOf(lanes, (lane) => lane).map(BigInt), laneBits));
   return parts.map((part, at) => {

@@ -5,7 +5,7 @@ import type { DataLayout } from '../../ir/data-layout';
 import { functionOrigin } from '../../ir/origin';
 import { ptr, type Type } from '../../ir/types';
 import { CompileError } from '../compile-error';
-import type { MachineType } from '../machine-types';
+import { type MachineType, mt } from '../machine-types';
 import type { Reg } from '../registers';
 import type { AbiValue, Assignment, Target } from '../target';
 import { carriersOf } from './carriers';
@@ -42,7 +42,7 @@ function abiValue(
   const carriers = unnamed ? leavesOf(type) : leavesOf(type).flatMap((leaf) => carriersOf(target, leaf));
   for (const leaf of carriers) {
     for (const part of partTypes(target, leaf)) {
-      parts.push(leaf.kind === 'float' && leaf.bits === 16 ? 'f32' : part);
+      parts.push(leaf.kind === 'float' && leaf.bits === 16 ? mt.f32 : part);
       leaves.push(leaf);
     }
   }

@@ -1,13 +1,13 @@
 /** How many low bits of an integer scalar matter. A narrow value sits in a wider register and is extended on demand. */
 import type { Node } from '../generic/node';
-import { type MachineType, shapeOf } from '../machine-types';
+import { type MachineType, mt } from '../machine-types';
 import type { GenericBuilder } from './builder';
 
 const MAX_DEPTH = 4;
 
 /** The bits above this many are zero. */
 export function unsignedWidth(node: Node, depth = 0): number {
-  const { bits } = shapeOf[node.type];
+  const { bits } = node.type;
   if (depth > MAX_DEPTH) return bits;
   const input = (index: number): number => unsignedWidth(node.inputs[index], depth + 1);
   switch (node.op) {
@@ -27,9 +27,9 @@ export function unsignedWidth(node: Node, depth = 0): number {
     case 'trunc':
       return Math.min(bits, input(0));
     case 'extract':
-      return shapeOf[node.inputs[0].type].laneBits;
+      return node.inputs[0].type.laneBits;
     case 'mask.bits':
-      return shapeOf[node.inputs[0].type].lanes;
+      return node.inputs[0].type.lanes;
     case 'and':
     case 'umin':
       return Math.min(input(0), input(1));
@@ -48,7 +48,7 @@ export function unsignedWidth(node: Node, depth = 0): number {
 
 /** The bits above this many repeat the last of them. */
 export function signedWidth(node: Node, depth = 0): number {
-  const { bits } = shapeOf[node.type];
+  const { bits } = node.type;
   if (depth > MAX_DEPTH) return bits;
   const input = (index: number): number => signedWidth(node.inputs[index], depth + 1);
   if (node.op === 'constant') {
@@ -71,8 +71,8 @@ export function extend(
   signed: boolean,
   type: MachineType = node.type,
 ): Node {
-  const width = shapeOf[type].bits;
-  if (type === 'i32' && node.type === 'i64') return extend(g, g.low32(node), bits, signed);
+  const width = type.bits;
+  if (type === mt.i32 && node.type === mt.i64) return extend(g, g.low32(node), bits, signed);
   if (bits === width) return node;
   if (bits === 8 || bits === 16 || bits === 32)
     return g.op(signed ? 'sext' : 'zext', type, [node], { immediate: bits });

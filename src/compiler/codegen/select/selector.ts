@@ -12,7 +12,7 @@ import {
   type Operand,
   UNDEFINED,
 } from '../machine';
-import { type MachineType, shapeOf } from '../machine-types';
+import { type MachineType, mt } from '../machine-types';
 import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg } from '../registers';
 import type { Row } from '../row';
 import { type RuleTable, rulesOf } from '../rule-table';
@@ -22,7 +22,7 @@ import { addressShapes } from './addresses';
 
 /** Runs the target's rules on one node at a time, collecting what they emit. */
 export class RuleSelector implements Selector {
-  node = new Node('undefined', 'void', [], functionOrigin);
+  node = new Node('undefined', mt.void, [], functionOrigin);
   variadic: VariadicEntry | undefined = undefined;
   /** The current node's instructions so far. */
   readonly emitted: MachineInstruction[] = [];
@@ -58,7 +58,7 @@ export class RuleSelector implements Selector {
     for (const rule of this.rules.candidates(node)) {
       if (rule.when && !rule.when(node)) continue;
       const result = this.tryRule(rule, node.inputs);
-      if (result !== undefined || (!rule.isPattern && node.type === 'void')) {
+      if (result !== undefined || (!rule.isPattern && node.type === mt.void)) {
         this.node = outer;
         return result instanceof Node ? this.reg(result) : (result ?? NO_REG);
       }
@@ -78,7 +78,7 @@ export class RuleSelector implements Selector {
       case 'half.low':
         return this.reg(node.inputs[0]);
       case 'bitcast':
-        return shapeOf[node.type].isVector ? this.reg(node.inputs[0]) : undefined;
+        return node.type.isVector ? this.reg(node.inputs[0]) : undefined;
       case 'register':
         return this.copy(this.newRegister(node.type), node.reg);
       default:
@@ -117,11 +117,11 @@ export class RuleSelector implements Selector {
   }
 
   constant(type: MachineType, bits: bigint): Reg {
-    return this.lower('constant', type, [], { bits: BigInt.asUintN(shapeOf[type].bits, bits) });
+    return this.lower('constant', type, [], { bits: BigInt.asUintN(type.bits, bits) });
   }
 
   splat(type: MachineType, lane: bigint | number): Reg {
-    const { laneBits, lanes } = shapeOf[type];
+    const { laneBits, lanes } = type;
     return this.constant(type, repeatLane(BigInt(lane), laneBits, lanes));
   }
 

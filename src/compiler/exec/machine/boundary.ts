@@ -1,6 +1,6 @@
 /** Both sides of a call between machine code and something that takes plain values, by the target's ABI record. */
 import { type Parameter, type Signature, signatureOf } from '../../codegen/legalise/signature';
-import { type MachineType, shapeOf } from '../../codegen/machine-types';
+import { type MachineType, mt } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { AbiValue, Location, Placement } from '../../codegen/target';
 import { floatConvert, wrap } from '../../ir/arithmetic';
@@ -115,14 +115,14 @@ export class Boundary {
   }
 
   private holdsAsDouble(type: MachineType): boolean {
-    return type === 'f32' && this.registers.target.singlesAsDoubles === true;
+    return type === mt.f32 && this.registers.target.singlesAsDoubles === true;
   }
 
   /** An integer fills its whole register, with noise where it is not extended. */
   private writeRegister(reg: Reg, type: MachineType, bits: bigint): void {
     const value = this.holdsAsDouble(type) ? floatConvert('float', 'double', wrap(32, bits)) : bits;
     const { registers } = this;
-    registers.values[reg] = registers.placed(value, registers.target.classOf(type === 'i32' ? 'i64' : type));
+    registers.values[reg] = registers.placed(value, registers.target.classOf(type === mt.i32 ? mt.i64 : type));
     registers.writtenAs[reg] = registers.target.classOf(type);
   }
 
@@ -137,12 +137,12 @@ export class Boundary {
     part: bigint,
     area: number,
   ): void {
-    const type = word === undefined ? partType : 'i64';
+    const type = word === undefined ? partType : mt.i64;
     const bits = part >> BigInt(64 * (word ?? 0));
     if (reg !== undefined)
       this.writeRegister(reg, type, isUpperHalf ? (bits << 32n) | wrap(32, this.readRegister(reg, type)) : bits);
     else {
-      const width = type === 'i32' ? this.registers.target.abi.extendsTo : shapeOf[type].bits;
+      const width = type === mt.i32 ? this.registers.target.abi.extendsTo : type.bits;
       this.world.memory.store(area + offset, width / 8, wrap(width, bits));
     }
   }
@@ -151,11 +151,9 @@ export class Boundary {
     const sources =
       locations[0].word === undefined ? [locations[0]] : locations.filter(({ word }) => word !== undefined);
     return sources.reduce((bits, { reg, offset = 0, word, isUpperHalf }) => {
-      const type = word === undefined ? partType : 'i64';
+      const type = word === undefined ? partType : mt.i64;
       const piece =
-        reg === undefined
-          ? (this.world.memory.load(area + offset, shapeOf[type].bits / 8) ?? 0n)
-          : this.readRegister(reg, type);
+        reg === undefined ? (this.world.memory.load(area + offset, type.bits / 8) ?? 0n) : this.readRegister(reg, type);
       return bits | ((isUpperHalf ? piece >> 32n : piece) << BigInt(64 * (word ?? 0)));
     }, 0n);
   }
@@ -166,7 +164,7 @@ export class Boundary {
     const inRegisters = Math.min(bytes, 8 * copy.registers.length);
     const region = memory.access('read', from, bytes);
     for (const [word, reg] of copy.registers.entries()) {
-      this.writeRegister(reg, 'i64', region.bitsAt(from - region.spec.base + 8 * word, Math.min(8, bytes - 8 * word)));
+      this.writeRegister(reg, mt.i64, region.bitsAt(from - region.spec.base + 8 * word, Math.min(8, bytes - 8 * word)));
     }
     memory.copy(area + copy.offset + inRegisters, from + inRegisters, bytes - inRegisters);
   }
@@ -177,7 +175,7 @@ export class Boundary {
     const bytes = Math.max(byval?.bytes ?? 0, inRegisters);
     const { base } = this.world.allocate(stack, 'a byval argument', bytes, 16).spec;
     for (const [word, reg] of copy.registers.entries())
-      shapes.store(memory, base + 8 * word, ptr, this.readRegister(reg, 'i64'));
+      shapes.store(memory, base + 8 * word, ptr, this.readRegister(reg, mt.i64));
     memory.copy(base + inRegisters, area + copy.offset + inRegisters, bytes - inRegisters);
     return BigInt(base);
   }

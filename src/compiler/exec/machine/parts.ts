@@ -2,7 +2,7 @@
 
 import { joinLanes, splitLanes } from '../../codegen/lanes';
 import { bitsOf, isPacked, partTypes } from '../../codegen/legalise/forms';
-import { type MachineType, shapeOf } from '../../codegen/machine-types';
+import type { MachineType } from '../../codegen/machine-types';
 import type { AbiValue, Target } from '../../codegen/target';
 import { toSigned, wrap } from '../../ir/arithmetic';
 import { type Attributes, hasAttribute } from '../../ir/attributes';
@@ -13,7 +13,7 @@ import { NOISE } from './registers';
 
 /** How many lanes of a vector one part holds, and how far apart. */
 function packing(type: VectorType, part: MachineType, vscale: number): { lanes: number; stride: number } {
-  const { lanes, laneBits } = shapeOf[part];
+  const { lanes, laneBits } = part;
   if (!type.scalable) return { lanes, stride: laneBits };
   const used = Math.min(lanes, type.lanes);
   return { lanes: used * vscale, stride: (laneBits === 1 ? 16 : 128) / used };

@@ -1,4 +1,5 @@
 /** The physical registers, and what the ABI says of them. */
+import { mt } from '../../codegen/machine-types';
 import { FIRST_VIRTUAL, type Reg, type RegisterClass } from '../../codegen/registers';
 import type { Target } from '../../codegen/target';
 import { allOnes, wrap } from '../../ir/arithmetic';
@@ -45,7 +46,7 @@ export class RegisterFile {
   /** The bits that a callee must leave alone. A register that is kept in part keeps the part that holds a double. */
   preservedBits(reg: Reg, takesScalableVectors: boolean): bigint {
     const bytes = this.target.abi.preservedBytes(reg, takesScalableVectors);
-    return Number.isFinite(bytes) ? allOnes(8 * bytes) << BigInt(8 * (this.target.classOf('f64').offset ?? 0)) : -1n;
+    return Number.isFinite(bytes) ? allOnes(8 * bytes) << BigInt(8 * (this.target.classOf(mt.f64).offset ?? 0)) : -1n;
   }
 
   /** Takes what a callee must preserve from `saved`, and the rest from `others`. */

@@ -1,7 +1,7 @@
 /** The procedure call standard, AAPCS64, as Linux has it. */
 
 import { CompileError } from '../../codegen/compile-error';
-import { type MachineType, shapeOf } from '../../codegen/machine-types';
+import type { MachineType } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { Abi, AbiValue, Assignment, Location, Placement } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
@@ -65,7 +65,7 @@ class Assigner {
   }
 
   private onStack({ parts, leaves, stackAlign = 16 }: AbiValue, part: number, isPacked: boolean): Location {
-    const { bits, isScalable, isVector } = shapeOf[parts[part]];
+    const { bits, isScalable, isVector } = parts[part];
     if (isScalable) {
       throw new CompileError(functionOrigin, 'passing more than 8 scalable vectors or 4 predicates is not supported');
     }
@@ -95,7 +95,7 @@ function assignResult({ parts }: AbiValue): Reg[] | undefined {
   const assigner = new Assigner();
   const registers = parts.flatMap((part) => assigner.take(fileOf(part)) ?? []);
   if (registers.length === parts.length) return registers;
-  if (!parts.some((part) => shapeOf[part].isScalable)) return undefined;
+  if (!parts.some((part) => part.isScalable)) return undefined;
   throw new CompileError(functionOrigin, 'returning more than 8 scalable vectors or 4 predicates is not supported');
 }
 

@@ -63,7 +63,10 @@ const syntax = { comment: '//', functionAlign: 2, loopAlign: 2 };
 
 const neon: Target = {
   ...listed.neon,
+  wordBits: 64,
+  pointerBits: 64,
   vectorBits: 128,
+  masks: 'lanes',
   scalable: false,
   prefersAlignment: false,
   widensFromMemory: false,

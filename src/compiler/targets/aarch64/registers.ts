@@ -1,5 +1,5 @@
 /** The general, vector and predicate registers. `v0` is the low 128 bits of `z0`. */
-import { type MachineType, shapeOf } from '../../codegen/machine-types';
+import type { MachineType } from '../../codegen/machine-types';
 import { type Reg, type RegisterClass, registerRange } from '../../codegen/registers';
 
 export const x = (number: number): Reg => number;
@@ -70,7 +70,7 @@ export const halved = (size: Size): NarrowSize => (size / 2) as NarrowSize;
 
 /** The size of a type's lanes. For a predicate, that of the lanes that it governs. */
 export function sizeOf(type: MachineType): Size {
-  const { isScalable, lanes, laneBits } = shapeOf[type];
+  const { isScalable, lanes, laneBits } = type;
   return (isScalable ? 128 / lanes : laneBits) as Size;
 }
 
@@ -89,7 +89,7 @@ export const laneLetter = (size: Size): string => scalar(size).name;
 export const arrangement = (size: Size, bits = 128): string => `${bits / size}${laneLetter(size)}`;
 
 export function classOf(type: MachineType): RegisterClass {
-  const { isScalable, isVector, isFloat, laneBits } = shapeOf[type];
+  const { isScalable, isVector, isFloat, laneBits } = type;
   if (isScalable) return laneBits === 1 ? P : Z;
   if (isVector) return V;
   return isFloat ? scalar(sizeOf(type)) : general(sizeOf(type));

@@ -2,7 +2,9 @@
  * Variadic functions. A `va_list` points at the stack arguments and at the ends of two areas of saved registers, and
  * has a negative offset into each area that rises to zero as it is used up.
  */
+
 import { type Address, address } from '../../codegen/machine';
+import { mt } from '../../codegen/machine-types';
 import { NO_REG, type Reg } from '../../codegen/registers';
 import { type Lowering, type Rule, rule, type Selector } from '../../codegen/rules';
 import type { Assignment, VariadicEntry } from '../../codegen/target';
@@ -46,7 +48,7 @@ const startList: Lowering = (m, list) => {
   for (const kind of kinds) {
     const { bytes, end, topField, offsetField } = areas[kind];
     setField(topField, 8, m.emit(addressOfSlot, { ...saveArea, offset: end }));
-    setField(offsetField, 4, m.constant('i32', BigInt((named.used[kind] - ARGUMENT_REGISTERS) * bytes)));
+    setField(offsetField, 4, m.constant(mt.i32, BigInt((named.used[kind] - ARGUMENT_REGISTERS) * bytes)));
   }
   return NO_REG;
 };

@@ -4,7 +4,7 @@
  */
 
 import { address } from '../../codegen/machine';
-import { shapeOf } from '../../codegen/machine-types';
+import { mt } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { Abi, AbiValue, Assignment, Location, Placement } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
@@ -54,9 +54,9 @@ class ArgumentAssigner {
 
   private placePart(value: AbiValue, part: number): Location[] {
     const type = value.parts[part];
-    const { isVector, isFloat } = shapeOf[type];
+    const { isVector, isFloat } = type;
     // The floats of a homogeneous aggregate lie side by side.
-    const bytes = isVector ? 16 : type === 'f32' && value.type.kind === 'array' ? 4 : 8;
+    const bytes = isVector ? 16 : type === mt.f32 && value.type.kind === 'array' ? 4 : 8;
     const offset = alignTo(this.offset, bytes);
     this.offset = offset + bytes;
 
@@ -92,9 +92,7 @@ function assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assi
 
 function assignResult({ parts }: AbiValue): Reg[] | undefined {
   const next = { general: r(3), float: f(1), vector: v(2) };
-  const registers = parts.map(
-    (type) => next[shapeOf[type].isVector ? 'vector' : shapeOf[type].isFloat ? 'float' : 'general']++,
-  );
+  const registers = parts.map((type) => next[type.isVector ? 'vector' : type.isFloat ? 'float' : 'general']++);
   return next.general <= r(7) && next.float <= f(9) && next.vector <= v(10) ? registers : undefined;
 }
 

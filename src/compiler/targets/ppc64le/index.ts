@@ -2,7 +2,6 @@
 
 import { bitsOf } from '../../codegen/legalise/forms';
 import { MachineInstruction } from '../../codegen/machine';
-import { shapeOf } from '../../codegen/machine-types';
 import type { AddressingModes, Branches, Target, TargetInfo } from '../../codegen/target';
 import type { Type } from '../../ir/types';
 import { power8, power9 } from '../list';
@@ -52,12 +51,15 @@ function power(info: TargetInfo): Target {
   const isPower9 = info === power9;
   return {
     ...info,
+    wordBits: 64,
+    pointerBits: 64,
     vectorBits: 128,
+    masks: 'lanes',
     scalable: false,
     prefersAlignment: false,
     widensFromMemory: false,
     singlesAsDoubles: true,
-    classOf: (type) => (shapeOf[type].isVector ? VSX : shapeOf[type].isFloat ? FPR : GPR),
+    classOf: (type) => (type.isVector ? VSX : type.isFloat ? FPR : GPR),
     classOfPhysical: (reg) => (isGeneral(reg) ? GPR : VSX),
     addressing: (type) => addressing(type, isPower9),
     rows: () => allRows.filter((row) => isPower9 || !row.power9),

@@ -1,7 +1,7 @@
 /** The System V ABI for AMD64, as LLVM applies it to IR types. */
 import type { Node } from '../../codegen/generic/node';
 import { type Address, address, machine } from '../../codegen/machine';
-import { type MachineType, shapeOf } from '../../codegen/machine-types';
+import { type MachineType, mt } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { Selector } from '../../codegen/rules';
 import type { Abi, AbiValue, Assignment, Location, Placement, VariadicEntry } from '../../codegen/target';
@@ -24,7 +24,7 @@ const vaList = { generalOffset: 0, vectorOffset: 4, stackArguments: 8, saveArea:
 const GENERAL_SAVE_BYTES = 8 * generalArguments.length;
 const SAVE_AREA_BYTES = GENERAL_SAVE_BYTES + 16 * vectorArguments.length;
 
-const isGeneral = (type: MachineType): boolean => type === 'i32' || type === 'i64';
+const isGeneral = (type: MachineType): boolean => type === mt.i32 || type === mt.i64;
 const isInt128 = (type: Type): boolean => type.kind === 'int' && type.bits > 64 && type.bits <= 128;
 
 function assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assignment {
@@ -35,7 +35,7 @@ function assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assi
     return offset;
   };
   const placePart = (type: MachineType, part: number): Location => {
-    const bytes = shapeOf[type].bits / 8;
+    const bytes = type.bits / 8;
     if (isGeneral(type) && used.general < generalArguments.length)
       return { part, reg: generalArguments[used.general++] };
     const fitsRegister = !isGeneral(type) && used.vector < vectorArguments.length && !(isVariadic && bytes === 32);
@@ -59,7 +59,7 @@ function assignResult({ parts }: AbiValue): Reg[] | undefined {
   let vector = 0;
   const registers = parts.map((type) => {
     if (isGeneral(type)) return generalResults[general++];
-    return vector < (shapeOf[type].isVector ? 4 : 2) ? vectorRegisters[vector++] : undefined;
+    return vector < (type.isVector ? 4 : 2) ? vectorRegisters[vector++] : undefined;
   });
   return registers.every((reg) => reg !== undefined) ? registers : undefined;
 }

@@ -1,6 +1,6 @@
 /** x86-64 for Linux, at two levels: SSE4.2, and AVX2 with FMA and BMI. */
 import { MachineInstruction } from '../../codegen/machine';
-import { type MachineType, shapeOf } from '../../codegen/machine-types';
+import type { TypeName } from '../../codegen/machine-types';
 import type { RegisterClass } from '../../codegen/registers';
 import type { AddressingModes, Branches, Target, TargetInfo } from '../../codegen/target';
 import { avx2, sse4 } from '../list';
@@ -16,7 +16,7 @@ import { conditions } from './rows/flags';
 import { rulesAt } from './rules';
 import { MAX_OFFSET } from './rules/operands';
 
-const scalarClasses: Partial<Record<MachineType, RegisterClass>> = { i32: GPR[4], i64: GPR[8], f32: F32, f64: F64 };
+const scalarClasses: Partial<Record<TypeName, RegisterClass>> = { i32: GPR[4], i64: GPR[8], f32: F32, f64: F64 };
 
 const addressingModes: AddressingModes = {
   scales: [1, 2, 4, 8],
@@ -38,13 +38,16 @@ function targetAt(level: Level, info: TargetInfo): Target {
   const widest = hasAvx ? YMM : XMM;
   return {
     ...info,
+    wordBits: 64,
+    pointerBits: 64,
     vectorBits: hasAvx ? 256 : 128,
+    masks: 'lanes',
     scalable: false,
     prefersAlignment: false,
     widensFromMemory: true,
     // Offsets from %gs, %fs and %ss, and Microsoft's `__ptr32` and `__ptr64`.
     specialAddressSpaces: [256, 257, 258, 270, 271, 272],
-    classOf: (type) => scalarClasses[type] ?? (shapeOf[type].bits === 256 ? YMM : XMM),
+    classOf: (type) => scalarClasses[type.name] ?? (type.bits === 256 ? YMM : XMM),
     classOfPhysical: (reg) => (reg < XMM0 ? GPR[8] : widest),
     addressing: () => addressingModes,
     rows: () => rowsAt(level),

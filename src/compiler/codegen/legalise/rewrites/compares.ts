@@ -8,7 +8,7 @@ import {
   swapPredicate,
 } from '../../../ir/opcodes';
 import type { Node } from '../../generic/node';
-import { intTypeOf, shapeOf, vectorOf } from '../../machine-types';
+import { vectorOf } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
 import type { Rewrites } from '.';
 
@@ -30,27 +30,27 @@ export const compareRewrites: Rewrites = {
     const inverse = eitherWay(g, node, invertIntPredicate(predicate));
     if (inverse) return g.not(inverse);
     if (predicate[0] !== 'u') return undefined;
-    const sign = 1n << BigInt(shapeOf[a.type].laneBits - 1);
+    const sign = 1n << BigInt(a.type.laneBits - 1);
     return g.compare(`s${predicate.slice(1)}` as IntPredicate, g.binary('xor', a, sign), g.binary('xor', b, sign));
   },
 
   fcmp: (g, node, a, b) => {
     const predicate = node.predicate as FloatPredicate;
     const mirrored = eitherWay(g, node, predicate);
-    if (mirrored || !shapeOf[a.type].isVector) return mirrored;
+    if (mirrored || !a.type.isVector) return mirrored;
     if (predicate === 'one') return g.binary('or', g.compare('ogt', a, b), g.compare('olt', a, b));
     if (predicate === 'ord') return g.binary('and', g.compare('oeq', a, a), g.compare('oeq', b, b));
     return predicate[0] === 'u' ? g.not(g.compare(invertFloatPredicate(predicate), a, b)) : undefined;
   },
 
   select: (g, { type }, condition, a, b) => {
-    const { isVector, isFloat, bits } = shapeOf[type];
+    const { isVector, isFloat, bits } = type;
     if (isVector) {
       const mask = g.op('splat', vectorOf(bits, 32), [g.negate(condition)]);
-      return g.pick(g.bitcast(mask, intTypeOf(type)), a, b);
+      return g.pick(g.bitcast(mask, type.asInt), a, b);
     }
     if (!isFloat) return undefined;
-    return g.bitcast(g.pick(condition, g.bitcast(a, intTypeOf(type)), g.bitcast(b, intTypeOf(type))), type);
+    return g.bitcast(g.pick(condition, g.bitcast(a, type.asInt), g.bitcast(b, type.asInt)), type);
   },
 
   blend: (g, { type }, mask, ifOn, ifOff) => {

@@ -1,25 +1,25 @@
 /** Float operations from simpler ones, or from the C library. */
 import type { Node } from '../../generic/node';
-import { intTypeOf, type MachineType, shapeOf } from '../../machine-types';
+import { type MachineType, mt } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
 import { extend } from '../widths';
 import type { Rewrite, Rewrites } from '.';
 
-const signBit = (type: MachineType): bigint => 1n << BigInt(shapeOf[type].laneBits - 1);
-const asInt = (g: GenericBuilder, a: Node): Node => g.bitcast(a, intTypeOf(a.type));
+const signBit = (type: MachineType): bigint => 1n << BigInt(type.laneBits - 1);
+const asInt = (g: GenericBuilder, a: Node): Node => g.bitcast(a, a.type.asInt);
 
 export function powerOfTwoBits(laneBits: number, exponent: number): bigint {
   return laneBits === 32 ? BigInt(127 + exponent) << 23n : BigInt(1023 + exponent) << 52n;
 }
 
 function powerOfTwo(g: GenericBuilder, type: MachineType, exponent: number): Node {
-  return g.constant(type, powerOfTwoBits(shapeOf[type].laneBits, exponent));
+  return g.constant(type, powerOfTwoBits(type.laneBits, exponent));
 }
 
 const library =
   (name: string): Rewrite =>
   (g, { type, inputs }) =>
-    shapeOf[type].isVector ? undefined : g.callLibrary(type === 'f32' ? `${name}f` : name, inputs);
+    type.isVector ? undefined : g.callLibrary(type === mt.f32 ? `${name}f` : name, inputs);
 
 /** A NaN loses to a number. The first pick already gives `b` when `a` is NaN. */
 const extreme =
@@ -44,14 +44,14 @@ export const floatRewrites: Rewrites = {
   roundeven: library('rint'),
   // Adding the float just below one half carries a tie over the next integer, and nothing smaller.
   round: (g, { type }, a) => {
-    const almostHalf = g.constant(type, powerOfTwoBits(shapeOf[type].laneBits, -1) - 1n);
+    const almostHalf = g.constant(type, powerOfTwoBits(type.laneBits, -1) - 1n);
     return g.unary('ftrunc', g.binary('fadd', a, g.binary('copysign', almostHalf, a)));
   },
 
   uitofp: (g, { type }, a) => {
     const convert = (value: Node): Node => g.op('sitofp', type, [value]);
-    if (a.type === 'i32') return convert(extend(g, a, 32, false, 'i64'));
-    if (shapeOf[a.type].laneBits === 32) {
+    if (a.type === mt.i32) return convert(extend(g, a, 32, false, mt.i64));
+    if (a.type.laneBits === 32) {
       // Both halves convert exactly, so only the sum rounds.
       const high = g.binary('fmul', convert(g.shift('lshr', a, 16)), powerOfTwo(g, type, 16));
       return g.binary('fadd', high, convert(g.binary('and', a, 0xffff)));
@@ -63,8 +63,8 @@ export const floatRewrites: Rewrites = {
     return g.pick(isHuge, g.binary('fadd', converted, converted), converted);
   },
   fptoui: (g, { type }, a) => {
-    if (type === 'i32') return g.low32(g.op('fptosi', 'i64', [a]));
-    const limit = powerOfTwo(g, a.type, shapeOf[type].laneBits - 1);
+    if (type === mt.i32) return g.low32(g.op('fptosi', mt.i64, [a]));
+    const limit = powerOfTwo(g, a.type, type.laneBits - 1);
     const huge = g.binary('xor', g.op('fptosi', type, [g.binary('fsub', a, limit)]), signBit(type));
     return g.pick(g.compare('olt', a, limit), g.op('fptosi', type, [a]), huge);
   },

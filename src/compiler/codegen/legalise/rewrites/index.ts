@@ -1,7 +1,7 @@
 /** Builds an operation that the target lacks from ones that it has. */
 import type { Node } from '../../generic/node';
 import type { Operation } from '../../generic/operations';
-import { shapeOf, vectorOf } from '../../machine-types';
+import { vectorOf } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
 import { compareRewrites } from './compares';
 import { floatRewrites } from './floats';
@@ -22,15 +22,15 @@ const CROSSES_LANES = /^(shuffle|insert|build|narrow|concat|fpext|fptrunc|widen\
 export function rewrite(g: GenericBuilder, node: Node): Node {
   const result = inHalves(g, node) ?? rewrites[node.op]?.(g, node, ...node.inputs);
   if (result) return result;
-  if (shapeOf[node.keyType].isVector) throw needsScalarising;
+  if (node.keyType.isVector) throw needsScalarising;
   throw new Error(`${g.target.name} has no rule for ${node.op} on ${node.keyType}`);
 }
 
 function inHalves(g: GenericBuilder, node: Node): Node | undefined {
-  const { bits, laneBits, isFloat } = shapeOf[node.type];
+  const { bits, laneBits, isFloat } = node.type;
   if (bits !== 256 || CROSSES_LANES.test(node.op)) return undefined;
   const [low, high] = [0, 1].map((which) => {
-    const inputs = node.inputs.map((input) => (shapeOf[input.type].bits === 256 ? g.half(input, which) : input));
+    const inputs = node.inputs.map((input) => (input.type.bits === 256 ? g.half(input, which) : input));
     return g.native(node.op, vectorOf(128, laneBits, isFloat), inputs, node.fields);
   });
   return low && high && g.concat(low, high);

@@ -1,14 +1,14 @@
 /** Integer operations from simpler ones. Each formula serves scalars and vectors alike, unless it says otherwise. */
 import type { Node } from '../../generic/node';
 import { joinLanes, repeatLane, splitLanes } from '../../lanes';
-import { shapeOf, vectorOf } from '../../machine-types';
+import { mt, vectorOf } from '../../machine-types';
 import { maskOf } from '../../select/shuffle-masks';
 import type { GenericBuilder } from '../builder';
 import { narrowPair, widenPart } from '../resize';
 import { extend } from '../widths';
 import type { Rewrite, Rewrites } from '.';
 
-const widthOf = (node: Node): number => shapeOf[node.type].laneBits;
+const widthOf = (node: Node): number => node.type.laneBits;
 const signOf = (g: GenericBuilder, a: Node): Node => g.shift('ashr', a, widthOf(a) - 1);
 const repeatByte = (a: Node, byte: number): bigint => repeatLane(BigInt(byte), 8, widthOf(a) / 8);
 
@@ -30,10 +30,10 @@ const average =
 const multiplyHigh =
   (signed: boolean): Rewrite =>
   (g, node, a, b) => {
-    const { isVector, bits, laneBits, lanes } = shapeOf[node.type];
+    const { isVector, bits, laneBits, lanes } = node.type;
     if (laneBits === 64) return undefined;
     if (!isVector) {
-      const product = g.binary('mul', extend(g, a, 32, signed, 'i64'), extend(g, b, 32, signed, 'i64'));
+      const product = g.binary('mul', extend(g, a, 32, signed, mt.i64), extend(g, b, 32, signed, mt.i64));
       return g.low32(g.shift('lshr', product, 32));
     }
     const wide = vectorOf(bits, laneBits * 2);
@@ -47,10 +47,10 @@ const multiplyHigh =
 const shiftByImmediate =
   (op: 'shl' | 'lshr' | 'ashr'): Rewrite =>
   (g, { type, immediate }, a) => {
-    const { bits, laneBits } = shapeOf[type];
+    const { bits, laneBits } = type;
     const native =
       g.native(op, type, [a, g.constant(type, immediate)]) ??
-      g.native(`${op}.uniform`, type, [a, g.constant('i32', immediate)]);
+      g.native(`${op}.uniform`, type, [a, g.constant(mt.i32, immediate)]);
     if (native) return native;
     if (op === 'ashr') {
       if (immediate === laneBits - 1) return g.compare('slt', a, 0);
@@ -67,7 +67,7 @@ const shiftByImmediate =
 const shiftByLanes =
   (op: 'shl' | 'lshr' | 'ashr'): Rewrite =>
   (g, { type }, a, amounts) => {
-    const { bits, laneBits, lanes, isVector } = shapeOf[type];
+    const { bits, laneBits, lanes, isVector } = type;
     if (!isVector) return undefined;
     if (op === 'shl' && amounts.op === 'constant' && g.rules.has('mul', type)) {
       const powers = splitLanes(amounts.bits, laneBits, lanes).map((amount) => 1n << (amount % BigInt(laneBits)));
@@ -100,7 +100,7 @@ export const integerRewrites: Rewrites = {
 
   // Bytes are multiplied as the even and the odd ones of 16-bit lanes.
   mul: (g, { type }, a, b) => {
-    const { bits, laneBits } = shapeOf[type];
+    const { bits, laneBits } = type;
     if (laneBits !== 8) return undefined;
     const [x, y] = [a, b].map((input) => g.bitcast(input, vectorOf(bits, 16)));
     const even = g.binary('and', g.binary('mul', x, y), 0xff);
@@ -165,7 +165,7 @@ export const integerRewrites: Rewrites = {
     return leading ? g.binary('sub', g.constant(type, widthOf(a)), leading) : g.unary('ctpop', below);
   },
   bswap: (g, { type }, a) => {
-    const { bits, laneBits, isVector } = shapeOf[type];
+    const { bits, laneBits, isVector } = type;
     if (isVector) {
       const mask = maskOf(bits / 8, (byte) => byte ^ (laneBits / 8 - 1));
       return g.bitcast(g.shuffle(g.bitcast(a, vectorOf(bits, 8)), undefined, mask), type);

@@ -3,19 +3,19 @@ import { range } from '../../../ir/lists';
 import type { Node } from '../../generic/node';
 import type { Operation } from '../../generic/operations';
 import { joinLanes } from '../../lanes';
-import { laneTypeOf, shapeOf, vectorOf } from '../../machine-types';
+import { mt, vectorOf } from '../../machine-types';
 import { maskOf } from '../../select/shuffle-masks';
 import type { GenericBuilder } from '../builder';
 import type { Rewrite, Rewrites } from '.';
 
 export function extractLane(g: GenericBuilder, vector: Node, lane: number): Node {
-  return g.op('extract', laneTypeOf(vector.type), [vector], { immediate: lane });
+  return g.op('extract', vector.type.lane, [vector], { immediate: lane });
 }
 
 /** Combines the first `count` lanes, a power of two, by folding the upper half onto the lower. */
 export function reduceLanes(g: GenericBuilder, op: Operation, vector: Node, count: number): Node {
-  const { bits, lanes } = shapeOf[vector.type];
-  const native = count === lanes && g.native(`reduce.${op}` as Operation, laneTypeOf(vector.type), [vector]);
+  const { bits, lanes } = vector.type;
+  const native = count === lanes && g.native(`reduce.${op}` as Operation, vector.type.lane, [vector]);
   if (native) return native;
   if (count === 1) return extractLane(g, vector, 0);
   if (bits === 256) {
@@ -35,11 +35,11 @@ export function reduceLanes(g: GenericBuilder, op: Operation, vector: Node, coun
 const testMask =
   (op: 'or' | 'and'): Rewrite =>
   (g, node, mask) => {
-    const { bits, lanes } = shapeOf[mask.type];
-    const laneBits = g.native('mask.bits', 'i32', [mask]);
+    const { bits, lanes } = mask.type;
+    const laneBits = g.native('mask.bits', mt.i32, [mask]);
     if (laneBits) return op === 'or' ? g.compare('ne', laneBits, 0) : g.compare('eq', laneBits, 2 ** lanes - 1);
-    if (bits === 256) return g.op(node.op, 'i32', [g.binary(op, g.half(mask, 0), g.half(mask, 1))]);
-    const combined = reduceLanes(g, op, g.bitcast(mask, 'v2i64'), 2);
+    if (bits === 256) return g.op(node.op, mt.i32, [g.binary(op, g.half(mask, 0), g.half(mask, 1))]);
+    const combined = reduceLanes(g, op, g.bitcast(mask, mt.v2i64), 2);
     return op === 'or' ? g.compare('ne', combined, 0) : g.compare('eq', combined, -1);
   };
 
@@ -48,12 +48,12 @@ export const vectorRewrites: Rewrites = {
     g.shuffle(
       g.bitcast(low, type),
       g.bitcast(high, type),
-      maskOf(shapeOf[type].lanes, (lane) => 2 * lane),
+      maskOf(type.lanes, (lane) => 2 * lane),
     ),
 
   // The constant lanes come first, as one constant.
   build: (g, { type, inputs }) => {
-    const { bits, laneBits, isFloat } = shapeOf[type];
+    const { bits, laneBits, isFloat } = type;
     if (bits === 256) {
       const half = (first: number): Node =>
         g.op('build', vectorOf(128, laneBits, isFloat), inputs.slice(first, first + inputs.length / 2));
@@ -78,16 +78,16 @@ export const vectorRewrites: Rewrites = {
   'mask.any': testMask('or'),
   'mask.all': testMask('and'),
   'mask.bits': (g, _, mask) => {
-    const { bits, laneBits, lanes } = shapeOf[mask.type];
+    const { bits, laneBits, lanes } = mask.type;
     const join = (low: Node, high: Node): Node => g.binary('or', low, g.shift('shl', high, lanes / 2));
     if (bits === 256)
-      return join(g.op('mask.bits', 'i32', [g.half(mask, 0)]), g.op('mask.bits', 'i32', [g.half(mask, 1)]));
+      return join(g.op('mask.bits', mt.i32, [g.half(mask, 0)]), g.op('mask.bits', mt.i32, [g.half(mask, 1)]));
     const weights = range(lanes).map((lane) => 1n << BigInt(lane % 8));
     const weighted = g.binary('and', mask, g.bits(mask.type, joinLanes(weights, laneBits)));
     if (laneBits > 8) return g.binary('and', g.low32(reduceLanes(g, 'add', weighted, lanes)), 2 ** lanes - 1);
     // Multiplying by ones sums the eight bytes into the top one.
     const [low, high] = [0, 1].map((word) => {
-      const bytes = extractLane(g, g.bitcast(weighted, 'v2i64'), word);
+      const bytes = extractLane(g, g.bitcast(weighted, mt.v2i64), word);
       return g.low32(g.shift('lshr', g.binary('mul', bytes, 0x0101010101010101n), 56));
     });
     return join(low, high);

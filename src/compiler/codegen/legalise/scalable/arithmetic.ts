@@ -14,7 +14,6 @@ import { elementOf, type VectorType } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
 import type { Node } from '../../generic/node';
 import type { Operation } from '../../generic/operations';
-import { shapeOf } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
 import { type Division, divide } from '../division';
 import { isMachineFloat } from '../forms';
@@ -321,7 +320,7 @@ function convert(op: Operation, source: Value, type: VectorType, l: Lowering): P
 
 function highProduct(instruction: Instruction, l: Lowering): Parts | undefined {
   const pair = matchHighProduct(instruction);
-  if (!pair || shapeOf[l.parts(pair.a)[0].type].laneBits !== elementBitsOf(instruction.type)) return undefined;
+  if (!pair || l.parts(pair.a)[0].type.laneBits !== elementBitsOf(instruction.type)) return undefined;
   return eachPart(l, [pair.a, pair.b], ([a, b]) => l.g.binary(pair.signed ? 'mulh.s' : 'mulh.u', a, b));
 }
 

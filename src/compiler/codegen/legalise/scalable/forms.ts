@@ -14,19 +14,19 @@ import { functionOrigin, type Origin } from '../../../ir/origin';
 import { isScalable, type Type, type VectorType } from '../../../ir/types';
 import { CompileError } from '../../compile-error';
 import type { Node } from '../../generic/node';
-import { type MachineType, shapeOf } from '../../machine-types';
+import { type MachineType, mt, vectorType } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
 import { bitsOf, isMachineFloat } from '../forms';
 import type { Parts } from '../lowering';
 import { Scalable } from './operations';
 
 /** Lane counts are all for `vscale` = 1. */
-export const intPart = (lanes: number): MachineType => `nxv${lanes}i${128 / lanes}` as MachineType;
-export const floatPart = (bits: number): MachineType => (bits === 32 ? 'nxv4f32' : 'nxv2f64');
-export const maskPart = (lanes: number): MachineType => `nxv${lanes}i1` as MachineType;
+export const intPart = (lanes: number): MachineType => vectorType(lanes, 128 / lanes, false, true);
+export const floatPart = (bits: number): MachineType => (bits === 32 ? mt.nxv4f32 : mt.nxv2f64);
+export const maskPart = (lanes: number): MachineType => vectorType(lanes, 1, false, true);
 
-export const lanesOf = (node: Node): number => shapeOf[node.type].lanes;
-export const isPredicate = (node: Node): boolean => shapeOf[node.type].laneBits === 1;
+export const lanesOf = (node: Node): number => node.type.lanes;
+export const isPredicate = (node: Node): boolean => node.type.laneBits === 1;
 export const elementBitsOf = (type: Type): number => bitsOf((type as VectorType).element);
 
 /** Whether it is a scalable vector, or an aggregate with one inside. */
@@ -56,7 +56,7 @@ export function scalablePartTypes(type: VectorType): MachineType[] {
 
 /** An `i64`. */
 export const vscaleTimes = (g: GenericBuilder, multiple: number): Node =>
-  multiple === 0 ? g.constant('i64', 0) : g.op(Scalable.vscale, 'i64', [], { immediate: multiple });
+  multiple === 0 ? g.constant(mt.i64, 0) : g.op(Scalable.vscale, mt.i64, [], { immediate: multiple });
 
 export const allOn = (g: GenericBuilder, lanes: number): Node => g.constant(maskPart(lanes), -1);
 
@@ -66,12 +66,12 @@ export const asInts = (g: GenericBuilder, part: Node): Node =>
 /** Gives parts that hold a value of `type`, in any number of lanes, the types that `scalablePartTypes` says. */
 export function asType(g: GenericBuilder, parts: Parts, type: Type): Parts {
   const [part] = scalablePartTypes(type as VectorType);
-  return regroup(g, parts, shapeOf[part].lanes).map((piece) => g.bitcast(piece, part));
+  return regroup(g, parts, part.lanes).map((piece) => g.bitcast(piece, part));
 }
 
 /** Whether each lane is known to be its low `bits`, extended. */
 export function isExtended(node: Node, bits: number, signed: boolean, depth = 0): boolean {
-  if (bits >= shapeOf[node.type].laneBits || node.op === 'undefined') return true;
+  if (bits >= node.type.laneBits || node.op === 'undefined') return true;
   const fits = (width: number, isSigned: boolean): boolean =>
     isSigned === signed ? width <= bits : signed && width < bits;
   const holds = (input: Node): boolean => depth < 4 && isExtended(input, bits, signed, depth + 1);
@@ -88,14 +88,13 @@ export function isExtended(node: Node, bits: number, signed: boolean, depth = 0)
     case 'widen.s':
     case 'widen.u': {
       const isSigned = node.op === 'widen.s';
-      const { laneBits } = shapeOf[a.type];
+      const { laneBits } = a.type;
       return fits(laneBits, isSigned) || (isSigned === signed && holds(a));
     }
     case 'lshr.immediate':
     case 'ashr.immediate':
       return (
-        fits(shapeOf[node.type].laneBits - node.immediate, node.op[0] === 'a') ||
-        (signed === (node.op[0] === 'a') && holds(a))
+        fits(node.type.laneBits - node.immediate, node.op[0] === 'a') || (signed === (node.op[0] === 'a') && holds(a))
       );
     case 'and':
       return signed ? holds(a) && holds(b) : holds(a) || holds(b);
@@ -125,13 +124,13 @@ export function extend(g: GenericBuilder, part: Node, bits: number, signed: bool
   if (constant !== undefined) return g.constant(type, (signed ? BigInt.asIntN : BigInt.asUintN)(bits, constant));
   if (!signed) return g.binary('and', part, (1n << BigInt(bits)) - 1n);
   if (bits === 8 || bits === 16 || bits === 32) return g.op('sext', type, [part], { immediate: bits });
-  const spare = shapeOf[type].laneBits - bits;
+  const spare = type.laneBits - bits;
   return g.shift('ashr', g.shift('shl', part, spare), spare);
 }
 
 function widen(g: GenericBuilder, part: Node, half: number, signed: boolean | undefined): Node {
   const lanes = lanesOf(part) / 2;
-  const bits = shapeOf[part.type].laneBits;
+  const bits = part.type.laneBits;
   const type = isPredicate(part) ? maskPart(lanes) : intPart(lanes);
   if (part.op === 'undefined') return g.undefined(type);
   if (part.constant !== undefined)

@@ -3,7 +3,7 @@ import { type Constant, isUndefined, uniformInt } from '../../../ir/constants';
 import { elementBits, type Type, type VectorType } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
 import type { Node } from '../../generic/node';
-import { laneTypeOf, type MachineType, shapeOf } from '../../machine-types';
+import { type MachineType, mt } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
 import { resizeInt } from '../integers';
 import type { Lowering, Parts } from '../lowering';
@@ -13,22 +13,22 @@ import { Scalable } from './operations';
 /** All lanes if the boolean is 1, and none if it is 0. */
 export function splatMask(g: GenericBuilder, lanes: number, boolean: Node): Node {
   if (boolean.constant !== undefined) return g.constant(maskPart(lanes), boolean.constant);
-  return g.op(Scalable.while, maskPart(lanes), [g.constant('i32', 0), g.negate(boolean)]);
+  return g.op(Scalable.while, maskPart(lanes), [g.constant(mt.i32, 0), g.negate(boolean)]);
 }
 
 /** `scalar` as the type that holds one lane of `part`. Only its own bits are kept. */
 function asLane(g: GenericBuilder, scalar: Node, part: MachineType): Node {
-  const wanted = laneTypeOf(part);
+  const wanted = part.lane;
   if (scalar.type === wanted) return scalar;
-  return wanted === 'i32' ? g.low32(scalar) : resizeInt(g, [scalar], 32, 64, false)[0];
+  return wanted === mt.i32 ? g.low32(scalar) : resizeInt(g, [scalar], 32, 64, false)[0];
 }
 
 function splatPart(g: GenericBuilder, scalar: Node, part: MachineType): Node {
-  const { lanes, laneBits, isFloat } = shapeOf[part];
+  const { lanes, laneBits, isFloat } = part;
   if (scalar.op === 'undefined') return g.undefined(part);
   if (laneBits === 1) return splatMask(g, lanes, scalar);
   if (scalar.constant !== undefined) return g.constant(part, scalar.constant);
-  if (!isFloat && scalar.type === 'f32') return g.bitcast(g.op('splat', 'nxv4f32', [scalar]), part);
+  if (!isFloat && scalar.type === mt.f32) return g.bitcast(g.op('splat', mt.nxv4f32, [scalar]), part);
   return g.op('splat', part, [asLane(g, scalar, part)]);
 }
 
@@ -54,8 +54,8 @@ export function lastActive(l: Lowering, parts: Parts, masks: Parts, element: Typ
   let result = otherwise;
   parts.forEach((part, index) => {
     const vector = isPredicate(part) ? maskToInts(g, part, 1) : part;
-    const lane = asElement(l, g.op(Scalable.last, laneTypeOf(vector.type), [masks[index], vector]), element);
-    result = result ? g.pick(g.op('mask.any', 'i32', [masks[index]]), lane, result) : lane;
+    const lane = asElement(l, g.op(Scalable.last, vector.type.lane, [masks[index], vector]), element);
+    result = result ? g.pick(g.op('mask.any', mt.i32, [masks[index]]), lane, result) : lane;
   });
   return result as Node;
 }
@@ -68,10 +68,10 @@ export function extractLane(l: Lowering, vector: Value, lane: Value | 0): Node {
   const lanes = lanesOf(first);
   const known = lane === 0 ? 0n : uniformInt(lane)?.bits;
   if (known === 0n && first.op === 'splat') return asElement(l, first.inputs[0], element);
-  if (known === 0n && isPredicate(first)) return g.op(Scalable.first, 'i32', [first]);
+  if (known === 0n && isPredicate(first)) return g.op(Scalable.first, mt.i32, [first]);
   if (known !== undefined && known < lanes) {
     const source = isPredicate(first) ? maskToInts(g, first, 1) : first;
-    return asElement(l, g.op('extract', laneTypeOf(source.type), [source], { immediate: Number(known) }), element);
+    return asElement(l, g.op('extract', source.type.lane, [source], { immediate: Number(known) }), element);
   }
   const end = g.binary('add', l.index(lane as Value, false), 1);
   const masks = parts.map((_, index) => lanesBefore(g, lanes, index, end));
@@ -104,7 +104,7 @@ export function lowerShuffle({ operands: [source], indices, type }: Instruction,
 export function stepVector({ type }: Instruction, l: Lowering): Parts {
   const { g } = l;
   return l.partTypes(type).map((part, index) => {
-    const start = asLane(g, vscaleTimes(g, index * shapeOf[part].lanes), part);
+    const start = asLane(g, vscaleTimes(g, index * part.lanes), part);
     return g.op(Scalable.index, part, [start, g.constant(start.type, 1)]);
   });
 }
@@ -118,7 +118,7 @@ export function activeLaneMask({ args, type }: Instruction, l: Lowering): Parts 
     bits === 32 && parts.length === 1 ? l.node(argument) : l.index(argument, false),
   );
   return parts.map((part, index) => {
-    const from = index === 0 ? start : g.binary('uadd.sat', start, vscaleTimes(g, index * shapeOf[part].lanes));
+    const from = index === 0 ? start : g.binary('uadd.sat', start, vscaleTimes(g, index * part.lanes));
     return g.op(Scalable.while, part, [from, end]);
   });
 }

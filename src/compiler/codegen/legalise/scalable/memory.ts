@@ -6,7 +6,7 @@ import { Flag, type IntPredicate, isSignedPredicate } from '../../../ir/opcodes'
 import { i64, type Type, type VectorType, vectorType } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import type { Node } from '../../generic/node';
-import { shapeOf } from '../../machine-types';
+import { mt } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
 import { leavesOf } from '../forms';
 import type { Lowering, Parts } from '../lowering';
@@ -60,7 +60,7 @@ export function loadParts(
   { pointer, mask, signed, isVolatile }: ContiguousAccess,
 ): Parts {
   const types = scalablePartTypes(type as VectorType);
-  const { lanes, laneBits } = shapeOf[types[0]];
+  const { lanes, laneBits } = types[0];
   const bytes = elementBitsOf(type) / 8;
   const masks = mask && regroup(g, mask, lanes);
   const fields = { bytes, signed: signed && 8 * bytes < laneBits };
@@ -80,15 +80,15 @@ export function storeParts(g: GenericBuilder, type: Type, parts: Parts, { pointe
   const masks = mask && regroup(g, mask, lanes);
   parts.forEach((part, index) => {
     const address = advance(g, pointer, index * lanes * bytes);
-    if (part.type === 'nxv16i1') g.effect('store', 'void', [part, address]);
-    else g.effect('masked.store', 'void', [part, address, masks?.[index] ?? allOn(g, lanes)], { bytes });
+    if (part.type === mt.nxv16i1) g.effect('store', mt.void, [part, address]);
+    else g.effect('masked.store', mt.void, [part, address, masks?.[index] ?? allOn(g, lanes)], { bytes });
   });
   return [];
 }
 
 /** A whole predicate register can be in memory too. */
 export const isStorable = (type: Type): boolean =>
-  hasByteLanes(type) || scalablePartTypes(type as VectorType)[0] === 'nxv16i1';
+  hasByteLanes(type) || scalablePartTypes(type as VectorType)[0] === mt.nxv16i1;
 
 /** The vectors in a value at `pointer`, each with its address. An aggregate may hold scalable vectors only. */
 function membersAt(l: Lowering, type: Type, pointer: Value): { type: Type; pointer: Node }[] | undefined {
@@ -140,10 +140,10 @@ function splitGep(gep: Instruction, l: Lowering) {
   const [pointer] = gep.operands;
   const isVector = (value: Value): boolean => value.type.kind === 'vector';
   const strideOf = (stride: bigint, scalable: boolean): Node =>
-    scalable ? vscaleTimes(g, Number(stride)) : g.constant('i64', stride);
+    scalable ? vscaleTimes(g, Number(stride)) : g.constant(mt.i64, stride);
 
-  let base = isVector(pointer) ? g.constant('i64', 0) : l.node(pointer);
-  const vectors = isVector(pointer) ? [{ index: pointer, stride: g.constant('i64', 1) }] : [];
+  let base = isVector(pointer) ? g.constant(mt.i64, 0) : l.node(pointer);
+  const vectors = isVector(pointer) ? [{ index: pointer, stride: g.constant(mt.i64, 1) }] : [];
   for (const { index, stride, scalable } of terms) {
     if (isVector(index)) {
       vectors.push({ index, stride: strideOf(stride, scalable) });
@@ -192,7 +192,7 @@ function scatteredAddresses(l: Lowering, pointers: Value, type: VectorType): Sca
   const gep = asOpcode(pointers, 'getelementptr');
   const split = gep && gep.operands[0].type.kind !== 'vector' ? splitGep(gep, l) : undefined;
   if (!split || split.vectors.length === 0)
-    return { base: l.g.constant('i64', 0), indices: l.parts(pointers), scale: 1 };
+    return { base: l.g.constant(mt.i64, 0), indices: l.parts(pointers), scale: 1 };
 
   const { base, vectors } = split;
   const [{ index, stride }] = vectors;
@@ -233,7 +233,7 @@ export function lowerScatter({ args: [value, pointers, mask] }: Instruction, l: 
   regroup(g, l.parts(value), lanes).forEach((part, index) => {
     g.effect(
       isUnsigned ? Scalable.scatterUnsigned : 'scatter',
-      'void',
+      mt.void,
       [part, base, indices[index], masks[index]],
       fields,
     );

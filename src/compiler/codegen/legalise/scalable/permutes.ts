@@ -8,7 +8,7 @@ import { intType, isScalable, type StructType, type Type, type VectorType, vecto
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import type { Node } from '../../generic/node';
 import type { Operation } from '../../generic/operations';
-import { shapeOf } from '../../machine-types';
+import { mt } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
 import type { Lowering, Parts } from '../lowering';
 import { loadValue, storeValue } from '../memory';
@@ -48,7 +48,7 @@ function loadRegisters(g: GenericBuilder, pointer: Node, like: Node, count: numb
 }
 
 function registersType(part: Node, count: number): VectorType {
-  const { lanes, laneBits } = shapeOf[part.type];
+  const { lanes, laneBits } = part.type;
   return vectorType(intType(laneBits), count * lanes, true);
 }
 
@@ -89,7 +89,7 @@ export function lowerSignedSplice({ args: [a, b, offset] }: Instruction, l: Lowe
   const constant = uniformInt(offset);
   if (!constant) return undefined;
   const count = signedValue(constant);
-  return splice(l, a, b, l.g.constant('i64', count < 0n ? -count : count), count < 0n);
+  return splice(l, a, b, l.g.constant(mt.i64, count < 0n ? -count : count), count < 0n);
 }
 
 function zip(g: GenericBuilder, members: readonly Parts[]): Parts {
@@ -114,7 +114,7 @@ function unzip(g: GenericBuilder, parts: Parts, count: number): Parts[] {
 /** The members of `groups` times `count` registers at `pointer`, member after member. */
 function loadMembers(g: GenericBuilder, pointer: Node, like: Node, count: number, groups: number): Parts {
   const loads = range(groups).map((group) =>
-    g.effect(Scalable.loadMembers, 'void', [advance(g, pointer, 16 * count * group)], {
+    g.effect(Scalable.loadMembers, mt.void, [advance(g, pointer, 16 * count * group)], {
       immediate: count,
       bytes: 16 / lanesOf(like),
     }),
@@ -127,7 +127,7 @@ function loadMembers(g: GenericBuilder, pointer: Node, like: Node, count: number
 function storeMembers(g: GenericBuilder, pointer: Node, members: readonly Parts[]): void {
   members[0].forEach((first, group) => {
     const address = advance(g, pointer, 16 * members.length * group);
-    g.effect(Scalable.storeMembers, 'void', [address, ...members.map((member) => member[group])], {
+    g.effect(Scalable.storeMembers, mt.void, [address, ...members.map((member) => member[group])], {
       bytes: 16 / lanesOf(first),
     });
   });
@@ -234,7 +234,7 @@ export function lowerWithSubvector(
   }
   if (isLowPart(l, piece.type, type, lane)) {
     const low = g.bitcast(l.node(piece), parts[0].type);
-    const mask = lanesBefore(g, lanesOf(low), 0, g.constant('i64', count));
+    const mask = lanesBefore(g, lanesOf(low), 0, g.constant(mt.i64, count));
     return parts.with(0, isUndefined(vector) ? low : g.pick(mask, low, parts[0]));
   }
   if (!hasByteLanes(type)) return undefined;

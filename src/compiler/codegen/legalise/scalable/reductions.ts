@@ -6,7 +6,7 @@ import { Flag } from '../../../ir/opcodes';
 import { elementBits, type Type, type VectorType } from '../../../ir/types';
 import { asOpcode, type Instruction } from '../../../ir/values';
 import type { Node } from '../../generic/node';
-import { laneTypeOf, shapeOf } from '../../machine-types';
+import { mt } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
 import { resizeInt } from '../integers';
 import type { Lowering, Parts } from '../lowering';
@@ -15,13 +15,13 @@ import { allOn, elementBitsOf, extend, floatPart, intPart, lanesOf, maskPart, re
 import { asElement, lastActive } from './lanes';
 import { Scalable } from './operations';
 
-const countOn = (g: GenericBuilder, mask: Node): Node => g.op(Scalable.count, 'i64', [mask]);
+const countOn = (g: GenericBuilder, mask: Node): Node => g.op(Scalable.count, mt.i64, [mask]);
 
 function reduceMask(g: GenericBuilder, name: string, parts: Parts): Node {
   const mask = parts.reduce((all, part) => intLanewise(g, name, 1, [all, part]) as Node);
   if (name === 'add' || name === 'xor') return g.binary('and', g.low32(countOn(g, mask)), 1);
-  if (name === 'or' || name === 'umax' || name === 'smin') return g.op('mask.any', 'i32', [mask]);
-  return g.binary('xor', g.op('mask.any', 'i32', [g.not(mask)]), 1);
+  if (name === 'or' || name === 'umax' || name === 'smin') return g.op('mask.any', mt.i32, [mask]);
+  return g.binary('xor', g.op('mask.any', mt.i32, [g.not(mask)]), 1);
 }
 
 /** The lanes that count, and their values. A select that puts `identity` in the others becomes the mask. */
@@ -32,7 +32,7 @@ function governed(g: GenericBuilder, part: Node, identity: bigint | undefined): 
 }
 
 function governedFloats(g: GenericBuilder, part: Node, bits: number, identity?: bigint): [mask: Node, vector: Node] {
-  if (shapeOf[part.type].isFloat) return governed(g, part, identity);
+  if (part.type.isFloat) return governed(g, part, identity);
   // Only every other lane of floats holds a value.
   return [
     g.bitcast(g.op(Scalable.all, maskPart(lanesOf(part)), []), maskPart(128 / bits)),
@@ -65,7 +65,7 @@ function product(
   for (let lanes = MAX_VSCALE * lanesOf(rest); lanes > 1; lanes /= 2) {
     rest = times(g.binary(Scalable.even, rest, ones), g.binary(Scalable.odd, rest, ones));
   }
-  return asElement(l, g.op('extract', laneTypeOf(rest.type), [rest]), element);
+  return asElement(l, g.op('extract', rest.type.lane, [rest]), element);
 }
 
 function reduceFloats(call: Instruction, name: string, l: Lowering): Node | undefined {
@@ -88,7 +88,7 @@ function reduceFloats(call: Instruction, name: string, l: Lowering): Node | unde
   }
   const combined = parts.reduce((all, part) => floatLanewise(g, floatCombiners[name], bits, [all, part]) as Node);
   // An unpacked sum counts the lanes that are off as +0.0, which would turn a sum of -0.0 positive.
-  if (name === 'fadd' && !shapeOf[combined.type].isFloat && !call.has(Flag.nsz)) {
+  if (name === 'fadd' && !combined.type.isFloat && !call.has(Flag.nsz)) {
     const [mask, vector] = governedFloats(g, combined, bits);
     return g.op('reduce.fadd.ordered', type, [vector, mask, l.node(call.args[0])]);
   }
@@ -112,7 +112,7 @@ export function lowerReduction(call: Instruction, name: string, l: Lowering): Pa
   const orders = name.endsWith('min') || name.endsWith('max');
   const vector = orders ? extend(g, combined, bits, name[0] === 's') : combined;
   const inputs = governed(g, vector, orders || name === 'and' ? undefined : 0n);
-  return [asElement(l, g.op(Scalable.reduce(name), laneTypeOf(vector.type), inputs), call.type)];
+  return [asElement(l, g.op(Scalable.reduce(name), vector.type.lane, inputs), call.type)];
 }
 
 /** Adds the terms as products or differences of narrow lanes, if the target can. */
@@ -133,9 +133,9 @@ function addNarrowTerms({ args: [start, allTerms] }: Instruction, l: Lowering): 
   const wide = [sums[0].type, intPart(2 * lanesOf(sums[0]))].find((type) =>
     g.rules.has(op, type, [type, narrow, narrow]),
   );
-  if (!wide || shapeOf[narrow].laneBits !== bits) return undefined;
+  if (!wide || narrow.laneBits !== bits) return undefined;
   // Products that are summed in lanes narrower than the result's must not wrap there.
-  if (wide !== sums[0].type && shapeOf[wide].laneBits < 2 * bits + 4) return undefined;
+  if (wide !== sums[0].type && wide.laneBits < 2 * bits + 4) return undefined;
 
   const masks = select && regroup(g, l.parts(select.operands[0]), lanesOf(left[0]));
   left.forEach((part, index) => {
@@ -171,7 +171,7 @@ export function lowerLeadingLanes({ args: [vector], type }: Instruction, l: Lowe
     g.binary('add', countOn(g, g.unary(Scalable.before, part)), vscaleTimes(g, index * lanesOf(part))),
   );
   const first = counts.reduceRight((later, count, index) =>
-    g.pick(g.op('mask.any', 'i32', [parts[index]]), count, later),
+    g.pick(g.op('mask.any', mt.i32, [parts[index]]), count, later),
   );
   return resizeInt(g, [first], 64, elementBits(type), false);
 }

@@ -1,6 +1,6 @@
 /** Constants: from an immediate where one encodes, through a general register if that is short, else from memory. */
 import { address, type ConstantSymbol } from '../../../codegen/machine';
-import { floatTypes, intTypes, type MachineType, shapeOf, vectors128 } from '../../../codegen/machine-types';
+import { floatTypes, intTypes, type MachineType, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, rule, type Selector } from '../../../codegen/rules';
 import { isFloatImmediate, planMove, repeatedLanes, spellVectorImmediate } from '../encodings';
@@ -20,7 +20,7 @@ export function emitInteger(m: Selector, value: bigint, size: Size): Reg {
 const isShort = (value: bigint, size: Size): boolean => size < 64 || planMove(value, 64).patches.length <= 1;
 
 function emitPooled(m: Selector, type: MachineType, bits: bigint): Reg {
-  const shape = shapeOf[type];
+  const shape = type;
   const bytes = shape.bits / 8;
   const symbol: ConstantSymbol = { kind: 'constant', bits, bytes, laneBits: shape.laneBits, isFloat: shape.isFloat };
   return m.emit(access(loadOf('vector', bytes), 'lsl'), address({ base: m.emit(adrp, symbol), symbol }));

@@ -1,5 +1,7 @@
 /** Turns a boolean into flags and a condition, fusing the compares that made it. */
+
 import type { Node } from '../../../codegen/generic/node';
+import { mt } from '../../../codegen/machine-types';
 import type { Selector } from '../../../codegen/rules';
 import { type FloatPredicate, type IntPredicate, swapPredicate } from '../../../ir/opcodes';
 import { type Condition, codeOf, flagsSatisfying, floatConditions, intConditions, opposite, Z } from '../conditions';
@@ -17,7 +19,7 @@ const MAX_CHAIN = 6;
 const isNear = (m: Selector, node: Node): boolean => node.block === m.node.block;
 
 export const isCompare = (m: Selector, node: Node): boolean =>
-  (node.op === 'icmp' || node.op === 'fcmp') && node.type === 'i32' && isNear(m, node);
+  (node.op === 'icmp' || node.op === 'fcmp') && node.type === mt.i32 && isNear(m, node);
 
 /** `x < c` is `x <= c - 1`, and so on. One of the two constants may encode. */
 const nudges: Partial<Record<IntPredicate, readonly [IntPredicate, bigint]>> = {

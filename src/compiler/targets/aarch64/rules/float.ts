@@ -1,6 +1,6 @@
 /** Floats, scalar and in NEON vectors. */
 import type { Node } from '../../../codegen/generic/node';
-import { floatTypes, floatVectors128, intTypes, shapeOf } from '../../../codegen/machine-types';
+import { floatTypes, floatVectors128, intTypes, type MachineType, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { from, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { Flag } from '../../../ir/opcodes';
@@ -56,7 +56,7 @@ function splatSource(m: Selector, node: Node): readonly [Node, number] | undefin
 function multiplyAdd(m: Selector, a: Node, b: Node, addend: Node, subtracts: boolean): Reg {
   const [left, right] = [floatNegated(a) ?? a, floatNegated(b) ?? b];
   const negates = subtracts !== ((left !== a) !== (right !== b));
-  if (!shapeOf[m.node.type].isVector) {
+  if (!m.node.type.isVector) {
     const negatedAddend = floatNegated(addend);
     return m.emit(fused(negates, negatedAddend !== undefined, width(m)), left, right, negatedAddend ?? addend);
   }
@@ -82,12 +82,12 @@ const multiplyByLane: Lowering = (m, a, b) =>
   });
 
 const absoluteDifference: Lowering = (m, a) => {
-  const rows = shapeOf[a.type].isVector ? vectorFloatBinary : floatBinary;
+  const rows = a.type.isVector ? vectorFloatBinary : floatBinary;
   return m.isSole(a, 'fsub') ? m.emit(rows('fabd', width(m)), ...a.inputs) : undefined;
 };
 
 const copySign: Lowering = (m, magnitude, sign) => {
-  const signs = m.splat(width(m) === 32 ? 'v4i32' : 'v2i64', 1n << BigInt(width(m) - 1));
+  const signs = m.splat(width(m) === 32 ? mt.v4i32 : mt.v2i64, 1n << BigInt(width(m) - 1));
   return m.emit(bitSelect('bit'), signs, sign, magnitude);
 };
 
@@ -96,7 +96,7 @@ function conversionRules(op: keyof typeof conversionNames): Rule[] {
   const toFloat = op.endsWith('fp');
   return [
     ...rule(op, toFloat ? floatTypes : intTypes, (m, a) => m.emit(convert(name, widthOf(a.type), width(m)), a)),
-    ...sized<Width>(op, toFloat ? floatVectors128 : ['v4i32', 'v2i64'], (size) => vectorConvert(name, size)),
+    ...sized<Width>(op, toFloat ? floatVectors128 : [mt.v4i32, mt.v2i64], (size) => vectorConvert(name, size)),
   ];
 }
 
@@ -115,7 +115,7 @@ const doublesToWords: Lowering = (m, low, high) => {
   );
 };
 
-const takesHalf = (source: 'v4f32' | 'v4i32') => (node: Node) => from(source)(node) && node.immediate % 2 === 0;
+const takesHalf = (source: MachineType) => (node: Node) => from(source)(node) && node.immediate % 2 === 0;
 
 function arithmeticRules(): Rule[] {
   const binaries = keysOf(floatBinaryNames).flatMap((op) => [
@@ -145,14 +145,14 @@ export const floatRules = (): Rule[] => [
   ...sized<Width>('fptrunc', ['f32'], fcvt),
   ...sized<Width>('bitcast', floatTypes, fmovFromGeneral),
   ...sized<Width>('bitcast', intTypes, fmovToGeneral),
-  ...rule('fpext', 'v2f64', (m, a) => m.emit(fcvtl(m.node.immediate === 2), a), takesHalf('v4f32')),
+  ...rule('fpext', 'v2f64', (m, a) => m.emit(fcvtl(m.node.immediate === 2), a), takesHalf(mt.v4f32)),
   ...rule('fptrunc', 'v4f32', roundToFloats),
   ...rule('fptosi.narrow', 'v4i32', doublesToWords),
   ...rule(
     'sitofp.widen',
     'v2f64',
     (m, a) => m.emit(vectorConvert('scvtf', 64), m.emit(extendLanes(false, true, m.node.immediate === 2, 32), a)),
-    takesHalf('v4i32'),
+    takesHalf(mt.v4i32),
   ),
 
   ...rule('reduce.fadd', 'v4f32', (m, a) => m.emit(faddp(true, 32), m.emit(faddp(false, 32), a))),

@@ -1,7 +1,7 @@
 /** Scalar integer arithmetic. An `i32` says nothing about the upper half of its register. */
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
-import { intTypes } from '../../../codegen/machine-types';
+import { intTypes, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { exactLog2, fits } from '../../../ir/arithmetic';
@@ -36,7 +36,7 @@ import { constantShift, eitherOrder, extendedOperand, extension, shiftedOperand,
 
 /** The 32-bit factors of a 64-bit product, if both are extended alike. */
 function longFactors({ type, inputs: [a, b] }: Node): { signed: boolean; factors: [Node, Node] } | undefined {
-  const left = type === 'i64' ? extension(a) : undefined;
+  const left = type === mt.i64 ? extension(a) : undefined;
   if (left?.from !== 32) return undefined;
   const { signed, value } = left;
   if (b.constant !== undefined) return fits(32, b.constant, signed) ? { signed, factors: [value, b] } : undefined;
@@ -133,7 +133,7 @@ function shiftLeft(m: Selector, a: Node, amount: number): Reg {
 }
 
 function shiftRight(m: Selector, kind: 'lsr' | 'asr', a: Node, amount: number): Reg {
-  if (kind === 'lsr' && a.type === 'i32' && m.isSole(a, 'mulh.u')) {
+  if (kind === 'lsr' && a.type === mt.i32 && m.isSole(a, 'mulh.u')) {
     return m.emit(withImmediate('lsr', 64), m.emit(multiplyLong(false), ...a.inputs), 32 + amount);
   }
   const sole = m.isSole(a, a.op);
@@ -202,7 +202,7 @@ const clearsUpperHalf: ReadonlySet<Operation> = new Set<Operation>([
 const zeroExtend: Lowering = (m, a) => {
   const from = m.node.immediate;
   if (from < 32) return extractField(m, a, from, false) ?? m.emit(withImmediate('and', 32), a, 2 ** from - 1);
-  return a.type === 'i32' && clearsUpperHalf.has(a.op) ? a : m.emit(move(32), a);
+  return a.type === mt.i32 && clearsUpperHalf.has(a.op) ? a : m.emit(move(32), a);
 };
 
 const signExtendLow: Lowering = (m, a) => {
@@ -218,7 +218,7 @@ const absolute: Lowering = (m, a) => {
 
 /** Only the vector unit counts bits. */
 const countBits: Lowering = (m, a) => {
-  const bits = m.emit(fmovFromGeneral(64), width(m) === 64 ? a : m.lower('zext', 'i64', [a], { immediate: 32 }));
+  const bits = m.emit(fmovFromGeneral(64), width(m) === 64 ? a : m.lower('zext', mt.i64, [a], { immediate: 32 }));
   return m.emit(fmovToGeneral(32), m.emit(addLowBytes, m.emit(vectorUnary('cnt', 8), bits)));
 };
 

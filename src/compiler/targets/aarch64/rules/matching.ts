@@ -1,17 +1,16 @@
 /** What AArch64's rules share, and the operands that its instructions can shift, extend or negate for free. */
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
-import type { MachineType } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
-import { type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type Rule, rule, type Selector, type Types } from '../../../codegen/rules';
 import { exactLog2 } from '../../../ir/arithmetic';
 import { isBetween } from '../encodings';
 import { type Size, sizeOf, type Width, widthOf } from '../registers';
 import { extendOperand, type ShiftKind, shiftOperand } from '../rows/integer';
 
 /** One instruction that takes the inputs as they are. `S` is the sizes that `types` have. */
-export function sized<S extends Size>(op: Operation, types: readonly MachineType[], row: (size: S) => Row): Rule[] {
+export function sized<S extends Size>(op: Operation, types: Types, row: (size: S) => Row): Rule[] {
   return rule(op, types, (m, ...inputs) => m.emit(row(sizeOf(m.node.keyType) as S), ...inputs));
 }
 

@@ -1,7 +1,7 @@
 /** Loads, stores, addresses, atomics and the stack. */
 import type { Node } from '../../../codegen/generic/node';
 import { type Address, address, type MachineSymbol } from '../../../codegen/machine';
-import { floatTypes, intTypes, shapeOf, vectors128 } from '../../../codegen/machine-types';
+import { floatTypes, intTypes, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type AddressShape, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { alignTo } from '../../../ir/data-layout';
@@ -95,8 +95,8 @@ const storeVector: Lowering = (m, value, pointer) =>
 const storeScalar: Lowering = (m, value, pointer) => {
   const bytes = accessBytes(m.node);
   if (value.constant === 0n) return emitAccess(m, storeOf('zero', bytes), pointer);
-  const source = m.isSole(value, 'bitcast') && !shapeOf[value.inputs[0].type].isVector ? value.inputs[0] : value;
-  return emitAccess(m, storeOf(shapeOf[source.type].isFloat ? 'vector' : 'general', bytes), pointer, source);
+  const source = m.isSole(value, 'bitcast') && !value.inputs[0].type.isVector ? value.inputs[0] : value;
+  return emitAccess(m, storeOf(source.type.isFloat ? 'vector' : 'general', bytes), pointer, source);
 };
 
 const storeExtracted: Lowering = (m, value, pointer) => {
@@ -118,9 +118,9 @@ const isPartial = ({ bytes }: Node): boolean => [1, 2, 4, 8].includes(bytes);
 /** The outgoing arguments stay at the bottom of the stack, so the new memory starts above them. */
 const allocateOnStack: Lowering = (m, bytes) => {
   m.emit(growStack, stackGrowth(m, bytes));
-  const top = m.typed(m.emit(readStackPointer), 'i64');
+  const top = m.typed(m.emit(readStackPointer), mt.i64);
   const outgoing = alignTo(m.fn.outgoingBytes, 16);
-  return outgoing === 0 ? top : m.lower('add', 'i64', [top, m.constant('i64', BigInt(outgoing))]);
+  return outgoing === 0 ? top : m.lower('add', mt.i64, [top, m.constant(mt.i64, BigInt(outgoing))]);
 };
 
 export const memoryRules = (): Rule[] => [

@@ -1,6 +1,6 @@
 /** Integer arithmetic, compares and blends on NEON vectors, where all lanes keep their width. */
 import type { Node } from '../../../codegen/generic/node';
-import { floatVectors128, intVectors128, vectors128 } from '../../../codegen/machine-types';
+import { floatVectors128, intVectors128, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { type IntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
@@ -27,7 +27,7 @@ import { dupGeneral, reverseWithin } from '../rows/neon-permute';
 import { addPairsLong } from '../rows/neon-resize';
 import { eitherOrder, laneSize, negated, sized } from './matching';
 
-export const narrowVectors = ['v16i8', 'v8i16', 'v4i32'] as const;
+export const narrowVectors = [mt.v16i8, mt.v8i16, mt.v4i32] as const;
 
 export const saturatingNames = {
   'sadd.sat': 'sqadd',

@@ -2,7 +2,7 @@
 
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes } from '../../../codegen/lanes';
-import { intTypes, shapeOf, vectors128 } from '../../../codegen/machine-types';
+import { intTypes, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { isIdentityMask, type Mask, maskOf, narrowMask } from '../../../codegen/select/shuffle-masks';
@@ -79,7 +79,7 @@ const search = new ShuffleSearch(permutes);
 
 function lookUp(m: Selector, mask: Mask, a: Node, b: Node): Reg {
   const bytes = narrowMask(mask, 16 / mask.length);
-  const indices = (from: Mask): Reg => m.constant('v16i8', joinLanes(from.map(BigInt), 8));
+  const indices = (from: Mask): Reg => m.constant(mt.v16i8, joinLanes(from.map(BigInt), 8));
   const [ofA, ofB] = [0, 16].map((first) =>
     bytes.map((byte) => (byte >= first && byte < first + 16 ? byte - first : -1)),
   );
@@ -116,7 +116,7 @@ const padLoad: Lowering = (m, a, b) => {
 /** The vector register and lane where a scalar of `size` bits already is. */
 function laneHolding(value: Node, size: Size): readonly [Node, number] | undefined {
   if (value.op === 'extract' && sizeOf(value.inputs[0].type) === size) return [value.inputs[0], value.immediate];
-  return shapeOf[value.type].isFloat ? [value, 0] : undefined;
+  return value.type.isFloat ? [value, 0] : undefined;
 }
 
 const isLaneLoad = (m: Selector, value: Node): boolean =>
@@ -147,7 +147,7 @@ const insert: Lowering = (m, vector, value) => {
 };
 
 export function extractLane(m: Selector, vector: Node | Reg, size: Size, lane: number): Reg | Node {
-  if (shapeOf[m.node.type].isFloat) return lane === 0 ? vector : m.emit(extractFloat(width(m)), vector, lane);
+  if (m.node.type.isFloat) return lane === 0 ? vector : m.emit(extractFloat(width(m)), vector, lane);
   return lane === 0 && size >= 32 ? m.emit(fmovToGeneral(width(m)), vector) : m.emit(umov(size), vector, lane);
 }
 

@@ -1,7 +1,7 @@
 /** Widening and narrowing arithmetic on NEON vectors, and reductions. */
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes } from '../../../codegen/lanes';
-import { intVectors128, shapeOf, vectorOf } from '../../../codegen/machine-types';
+import { intVectors128, mt, vectorOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
@@ -24,7 +24,7 @@ import {
 import { eitherOrder, laneSize } from './matching';
 import { narrowVectors } from './neon-integer';
 
-const wideVectors = ['v8i16', 'v4i32', 'v2i64'] as const;
+const wideVectors = [mt.v8i16, mt.v4i32, mt.v2i64] as const;
 
 /** The keys of the families that read half a register. */
 type Half = readonly [signed: boolean, upper: boolean, size: NarrowSize];
@@ -34,9 +34,7 @@ function halfOf({ op, type, immediate }: Node): Half | undefined {
 }
 
 const doublesHalf = ({ type, inputs, immediate }: Node): boolean =>
-  shapeOf[inputs[0].type].bits === 128 &&
-  twice(sizeOf(inputs[0].type)) === sizeOf(type) &&
-  immediate % shapeOf[type].lanes === 0;
+  inputs[0].type.bits === 128 && twice(sizeOf(inputs[0].type)) === sizeOf(type) && immediate % type.lanes === 0;
 
 /** The narrow inputs of an operation whose inputs are both widened alike, or of which the second is a small constant. */
 function longInputs(m: Selector, a: Node, b: Node): readonly [Half, Node, Node | Reg] | undefined {

@@ -6,7 +6,7 @@
  */
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
-import { scalableVectors, shapeOf } from '../../../codegen/machine-types';
+import { mt, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { from, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
@@ -150,7 +150,7 @@ function asMultiplyAdd(m: Selector, { op, inputs: [a, b, c] }: Node): MultiplyAd
 
 function emitMultiplyAdd(m: Selector, { sum, factors, subtracts }: MultiplyAdd, mask?: Node): Reg {
   const spare = mask || dies(m, sum) ? undefined : factors.find((factor) => dies(m, factor));
-  const row = sveMultiplyAdd(shapeOf[m.node.type].isFloat, subtracts, spare ? 'a' : 'sum', laneSize(m));
+  const row = sveMultiplyAdd(m.node.type.isFloat, subtracts, spare ? 'a' : 'sum', laneSize(m));
   return m.emit(row, mask ?? allActive(m), sum, ...(spare === factors[1] ? factors.toReversed() : factors));
 }
 
@@ -229,8 +229,8 @@ function dotRules(letter: 's' | 'u'): Rule[] {
   const sumOfDifferences: Lowering = (m, sum, a, b) =>
     m.emit(sveDot(false, widthOf(sum.type)), sum, m.lower(`abd.${letter}`, a.type, [a, b]), m.splat(a.type, 1));
   const types = [
-    ['nxv4i32', 'nxv16i8'],
-    ['nxv2i64', 'nxv8i16'],
+    [mt.nxv4i32, mt.nxv16i8],
+    [mt.nxv2i64, mt.nxv8i16],
   ] as const;
   return types.flatMap(([wide, narrow]) => [
     ...rule(`dot.${letter}`, wide, (m, ...inputs) => m.emit(sveDot(signed, widthOf(wide)), ...inputs), from(narrow)),

@@ -1,6 +1,6 @@
 /** Filling, moving and combining the lanes of scalable vectors. */
 import type { Node } from '../../../codegen/generic/node';
-import { floatTypes, intTypes, scalableVectors, shapeOf } from '../../../codegen/machine-types';
+import { floatTypes, intTypes, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Input, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { isBetween, isFloatImmediate, isLogicalImmediate, repeatedLanes } from '../encodings';
@@ -32,7 +32,7 @@ export const isSmallFill = (lane: bigint): boolean =>
 export function fillOperand(node: Node): readonly [FillSource, Input] | undefined {
   const size = sizeOf(node.type);
   const { constant } = node;
-  if (node.op === 'splat') return [shapeOf[node.inputs[0].type].isFloat ? 'float' : 'general', node.inputs[0]];
+  if (node.op === 'splat') return [node.inputs[0].type.isFloat ? 'float' : 'general', node.inputs[0]];
   if (constant === undefined) return undefined;
   if (isSmallFill(constant)) return ['small', constant];
   return (size === 32 || size === 64) && isFloatImmediate(constant, size) ? ['fraction', constant] : undefined;
@@ -120,7 +120,7 @@ export const sveLaneRules = (): Rule[] => [
   // The lanes that every machine has are those of the NEON register.
   ...rule('extract', scalableVectors, (m, a) => extractLane(m, a, sizeOf(a.type), m.node.immediate)),
   ...rule('scalable.last', [...intTypes, ...floatTypes], (m, mask, a) =>
-    m.emit(lastb(shapeOf[m.node.type].isFloat, sizeOf(a.type)), mask, a),
+    m.emit(lastb(m.node.type.isFloat, sizeOf(a.type)), mask, a),
   ),
   ...keysOf(intReductions).flatMap((name) =>
     rule(`scalable.reduce.${name}`, intTypes, (m, mask, a) =>

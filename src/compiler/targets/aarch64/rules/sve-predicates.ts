@@ -1,6 +1,6 @@
 /** Making, combining and testing predicates. The bits between a predicate's lanes may hold anything. */
 import type { Node } from '../../../codegen/generic/node';
-import { predicateTypes, scalableVectors, shapeOf } from '../../../codegen/machine-types';
+import { predicateTypes, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { type IntPredicate, invertIntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
@@ -30,8 +30,8 @@ import {
 } from '../rows/sve-predicate';
 import { eitherOrder, laneSize, sized } from './matching';
 
-export const scalableInts = scalableVectors.filter((type) => !shapeOf[type].isFloat);
-export const scalableFloats = scalableVectors.filter((type) => shapeOf[type].isFloat);
+export const scalableInts = scalableVectors.filter((type) => !type.isFloat);
+export const scalableFloats = scalableVectors.filter((type) => type.isFloat);
 
 /** With every bit set it serves lanes of any size, so a function needs only one. */
 export const allActive = (m: Selector): Reg => m.emit(ptrue(false, 8));
@@ -82,7 +82,7 @@ const whileBelow: Lowering = (m, start, end) => {
 
 /** Sets the flags for a `scalable.first` or a scalable `mask.any`, and gives the condition under which it holds. */
 export function testPredicate(m: Selector, { op, inputs: [predicate] }: Node): Condition | undefined {
-  if (op !== 'scalable.first' && !(op === 'mask.any' && shapeOf[predicate.type].isScalable)) return undefined;
+  if (op !== 'scalable.first' && !(op === 'mask.any' && predicate.type.isScalable)) return undefined;
   // These set only the bits of lanes, and `whilelo` sets the first if it sets any. Polishing may then drop the test.
   const isClean =
     predicate.op === 'scalable.while' || (op === 'mask.any' && (predicate.op === 'icmp' || predicate.op === 'fcmp'));

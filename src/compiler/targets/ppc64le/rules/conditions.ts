@@ -1,6 +1,6 @@
 /** Scalar compares, fused with the branches and selects that read them. */
 import type { Node } from '../../../codegen/generic/node';
-import { floatTypes, intTypes, intVectors128, shapeOf, vectors128 } from '../../../codegen/machine-types';
+import { floatTypes, intTypes, intVectors128, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { floatPredicateOutcomes } from '../../../ir/arithmetic';
@@ -39,7 +39,7 @@ function integerCondition(m: Selector, { predicate, inputs: [a, b] }: Node): Con
   if (fitsUnsigned16(mask)) return { bit, isSet, test: () => m.emit(andiDot, a.inputs[0], mask) };
 
   const isSigned = isEquality ? constant === undefined || fitsSigned16(constant) : predicate[0] === 's';
-  const rows = a.type === 'i64' ? (isSigned ? cmpd : cmpld) : isSigned ? cmpw : cmplw;
+  const rows = a.type === mt.i64 ? (isSigned ? cmpd : cmpld) : isSigned ? cmpw : cmplw;
   const isImmediate = constant !== undefined && (isSigned ? fitsSigned16(constant) : fitsUnsigned16(constant));
   return {
     bit,
@@ -75,7 +75,7 @@ function floatCondition(m: Selector, { predicate, flags, inputs: [a, b] }: Node)
 
 /** Compares the mask with zero. */
 function maskCondition(m: Selector, { op, inputs: [mask] }: Node): Condition {
-  const zero = m.constant('v16i8', 0n);
+  const zero = m.constant(mt.v16i8, 0n);
   const isAll = op === 'mask.all';
   return { bit: isAll ? Bit.noLane : Bit.allLanes, isSet: isAll, test: () => m.emit(vcmpequbDot, mask, zero) };
 }
@@ -100,7 +100,7 @@ function conditionOf(m: Selector, node: Node): Condition {
 function select(m: Selector, boolean: Node, ifTrue: Node, ifFalse: Node): Reg {
   const { bit, isSet, test } = conditionOf(m, boolean);
   const [ifSet, ifClear] = isSet ? [ifTrue, ifFalse] : [ifFalse, ifTrue];
-  const { isVector, isFloat } = shapeOf[m.node.type];
+  const { isVector, isFloat } = m.node.type;
   const rows = readers[bit];
   test();
   if (isVector || isFloat) return m.emit(isVector ? rows.selectVector : rows.selectFloat, ifSet, ifClear);
@@ -118,7 +118,7 @@ function materialise(m: Selector): Reg {
 /** Signs and equality can be had without the condition register: only zero has as many leading zeros as bits. */
 function compareByArithmetic(m: Selector, a: Node, b: Node): Reg | undefined {
   const { predicate } = m.node;
-  const isWide = a.type === 'i64';
+  const isWide = a.type === mt.i64;
   if (predicate === 'slt' && b.constant === 0n) return isWide ? m.emit(srdi, a, 63) : m.emit(srwi, a, 31);
   if (predicate !== 'eq' && (predicate !== 'ne' || b.constant !== 0n)) return undefined;
   const difference =

@@ -1,7 +1,7 @@
 /** Constants: built from immediates where that is short, and otherwise loaded from the pool. */
 import { uniformLane } from '../../../codegen/lanes';
 import { type Address, address, type ConstantSymbol, type MachineSymbol } from '../../../codegen/machine';
-import { intTypes, type MachineType, shapeOf, vectors128 } from '../../../codegen/machine-types';
+import { intTypes, type MachineType, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, rule, type Selector } from '../../../codegen/rules';
 import { countLeadingZeros, countTrailingZeros } from '../../../ir/arithmetic';
@@ -46,15 +46,15 @@ const isSmall = (lane: bigint): boolean => lane >= -16n && lane <= 15n;
 /** A splat in one instruction, or in two or three that are still cheaper than a load. */
 function splatFromImmediates(m: Selector, bits: bigint, isPower9: boolean): Reg | undefined {
   // Only the narrowest matters: a wider lane that repeats it is no small number.
-  const laneOf = (each: MachineType) => uniformLane(bits, shapeOf[each].laneBits, shapeOf[each].lanes);
-  const type = (['v16i8', 'v8i16', 'v4i32', 'v2i64'] as const).find((each) => laneOf(each) !== undefined);
+  const laneOf = (each: MachineType) => uniformLane(bits, each.laneBits, each.lanes);
+  const type = ([mt.v16i8, mt.v8i16, mt.v4i32, mt.v2i64] as const).find((each) => laneOf(each) !== undefined);
   if (!type) return undefined;
-  const { laneBits } = shapeOf[type];
+  const { laneBits } = type;
   const lane = BigInt.asIntN(laneBits, laneOf(type) as bigint);
   if (laneBits === 64) return isSmall(lane) ? m.emit(vupk[32].low, m.emit(vspltis[32], lane)) : undefined;
 
   const small = (value: bigint): Reg => m.emit(vspltis[laneBits], value);
-  const withItself = (rows: typeof vadd, reg: Reg): Reg => m.emit(rows[type], reg, reg);
+  const withItself = (rows: typeof vadd, reg: Reg): Reg => m.emit(rows[type.name], reg, reg);
   if (isSmall(lane)) return small(lane);
   if (laneBits === 8 && isPower9) return m.emit(xxspltib, lane & 0xffn);
   if (lane % 2n === 0n && isSmall(lane / 2n)) return withItself(vadd, small(lane / 2n));
@@ -65,7 +65,7 @@ function splatFromImmediates(m: Selector, bits: bigint, isPower9: boolean): Reg 
     if (((seed << amount) << spare) >> spare === wanted) return withItself(vsl, small(BigInt(seed)));
     if (((seed << spare) >>> spare) >>> amount === wanted) return withItself(vsr, small(BigInt(seed)));
   }
-  if (isSmall(lane - 16n)) return m.emit(vsub[type], small(lane - 16n), small(-16n));
+  if (isSmall(lane - 16n)) return m.emit(vsub[type.name], small(lane - 16n), small(-16n));
   return undefined;
 }
 
@@ -75,7 +75,7 @@ function vector(m: Selector, isPower9: boolean): Reg {
   const built = splatFromImmediates(m, bits, isPower9);
   if (built !== undefined) return built;
 
-  const { laneBits, isFloat } = shapeOf[type];
+  const { laneBits, isFloat } = type;
   const symbol: ConstantSymbol = { kind: 'constant', bits, bytes: 16, laneBits, isFloat };
   const half = uniformLane(bits, 64, 2);
   if (half !== undefined) return m.emit(lxvdsx, pooled(m, { ...symbol, bits: half, bytes: 8 }));
@@ -86,14 +86,14 @@ function vector(m: Selector, isPower9: boolean): Reg {
 function float(m: Selector): Reg {
   const { bits, type } = m.node;
   if (bits === 0n) return m.emit(floatZero);
-  const { laneBits } = shapeOf[type];
+  const { laneBits } = type;
   const symbol: ConstantSymbol = { kind: 'constant', bits, bytes: laneBits / 8, laneBits, isFloat: true };
-  return m.emit(type === 'f32' ? lfs : lfd, tocRelative(m, symbol));
+  return m.emit(type === mt.f32 ? lfs : lfd, tocRelative(m, symbol));
 }
 
 export const constantRules = (isPower9: boolean): Rule[] =>
   [
-    rule('constant', intTypes, (m) => integer(m, (m.node.type === 'i32' ? s32 : s64)(m.node.bits))),
+    rule('constant', intTypes, (m) => integer(m, (m.node.type === mt.i32 ? s32 : s64)(m.node.bits))),
     rule('constant', ['f32', 'f64'], float),
     rule('constant', vectors128, (m) => vector(m, isPower9)),
   ].flat();

@@ -1,5 +1,7 @@
 /** Jumps, calls and the stack. */
+
 import { address, type TableSymbol } from '../../../codegen/machine';
+import { mt } from '../../../codegen/machine-types';
 import { type Rule, rule } from '../../../codegen/rules';
 import { alignTo } from '../../../ir/data-layout';
 import { stackGrowth } from '../../matching';
@@ -37,7 +39,7 @@ export const controlRules = (): Rule[] =>
     // The frame's header and the area for outgoing arguments stay at the bottom of the stack.
     rule('stack.allocate', 'i64', (m, bytes) => {
       m.emit(rows.growStack, m.emit(neg, stackGrowth(m, bytes)));
-      const below = m.constant('i64', BigInt(FRAME_HEADER_BYTES + alignTo(m.fn.outgoingBytes, 16)));
+      const below = m.constant(mt.i64, BigInt(FRAME_HEADER_BYTES + alignTo(m.fn.outgoingBytes, 16)));
       return m.emit(add, m.emit(rows.readStack), below);
     }),
     rule('stack.save', 'i64', (m) => m.emit(rows.readStack)),

@@ -1,7 +1,14 @@
 /** Floating point, scalar and vector. */
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
-import { floatTypes, floatVectors128, intTypes, type MachineType } from '../../../codegen/machine-types';
+import {
+  floatTypes,
+  floatVectors128,
+  intTypes,
+  type MachineType,
+  mt,
+  type TypeName,
+} from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { direct, from, type Input, type Rule, rule, type Selector } from '../../../codegen/rules';
@@ -14,13 +21,13 @@ import { isFoldableLoad, loadWith } from './memory';
 const allFloats = [...floatTypes, ...floatVectors128] as const;
 
 /** The rule's own type is the one that it was listed under. */
-const rowFor = <Type extends MachineType>(byType: Readonly<Record<Type, Row>>, type: MachineType): Row =>
-  byType[type as Type];
+const rowFor = <Name extends TypeName>(byType: Readonly<Record<Name, Row>>, type: MachineType): Row =>
+  byType[type.name as Name];
 
 function fuse(m: Selector, a: Node, b: Node, c: Node): Reg {
   const { type } = m.node;
   const [forms, addend] = c.op === 'fneg' ? [rows.multiplySubtract, c.inputs[0]] : [rows.multiplyAdd, c];
-  if (type === 'f32' || type === 'f64') return m.emit(forms.scalar[type], a, b, addend);
+  if (!type.isVector) return m.emit(rowFor(forms.scalar, type), a, b, addend);
   // Overwrite a value that ends here, and for choice a running sum.
   const endsHere = (node: Node): boolean => m.isSole(node, node.op) && node.op !== 'constant';
   if (endsHere(addend) || addend.op === 'phi' || !(endsHere(a) || endsHere(b)))
@@ -30,7 +37,7 @@ function fuse(m: Selector, a: Node, b: Node, c: Node): Reg {
 
 /** Brings an integer, extended to a doubleword, to the floating-point unit. */
 function toFloatUnit(m: Selector, value: Node, signed: boolean): Reg {
-  const isWord = value.type === 'i32';
+  const isWord = value.type === mt.i32;
   if (isFoldableLoad(m, value)) return loadWith(m, isWord ? (signed ? lxsiwax : lxsiwzx) : lfd, value.inputs[0]);
   return m.emit(isWord ? (signed ? rows.mtvsrwa : rows.mtvsrwz) : rows.mtvsrd, value);
 }
@@ -42,7 +49,7 @@ function conversionRules(toFloat: Operation, toInt: Operation, signed: boolean):
   return [
     rule(toFloat, floatTypes, (m, a) => m.emit(rowFor(conversions.toFloat, m.node.type), toFloatUnit(m, a, signed))),
     rule(toInt, intTypes, (m, a) =>
-      m.emit(m.node.type === 'i32' ? rows.mfvsrwz : rows.mfvsrd, m.emit(rowFor(conversions.toInt, m.node.type), a)),
+      m.emit(m.node.type === mt.i32 ? rows.mfvsrwz : rows.mfvsrd, m.emit(rowFor(conversions.toInt, m.node.type), a)),
     ),
     direct(toFloat, { v4f32, v2f64 }),
     direct(toInt, { v4i32, v2i64 }),
@@ -78,10 +85,10 @@ export const floatRules = (): Rule[] =>
     conversionRules('uitofp', 'fptoui', false),
     rule('fpext', 'f64', (_, a) => a),
     direct('fptrunc', { f32: rows.frsp }),
-    widening('fpext', rows.xvcvspdp, 'v4f32'),
-    widening('sitofp.widen', rows.xvcvsxwdp, 'v4i32'),
-    narrowing('fptrunc', rows.xvcvdpsp, 'v4f32'),
-    narrowing('fptosi.narrow', rows.xvcvdpsxws, 'v4i32'),
+    widening('fpext', rows.xvcvspdp, mt.v4f32),
+    widening('sitofp.widen', rows.xvcvsxwdp, mt.v4i32),
+    narrowing('fptrunc', rows.xvcvdpsp, mt.v4f32),
+    narrowing('fptosi.narrow', rows.xvcvdpsxws, mt.v4i32),
 
     direct('bitcast', { i64: rows.mfvsrd, f64: rows.mtvsrd }),
     // A float's bits are the top word of a register, and a general register's word is the one after it.

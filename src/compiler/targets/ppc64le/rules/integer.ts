@@ -1,7 +1,7 @@
 /** Scalar integer arithmetic. */
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
-import { intTypes, shapeOf } from '../../../codegen/machine-types';
+import { intTypes, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { direct, type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
@@ -12,7 +12,7 @@ import { fitsSigned16, s16, s32, u32 } from '../rows/define';
 import * as i from '../rows/integer';
 import { logicRules } from './logic';
 
-const widthOf = (node: Node): number => shapeOf[node.type].bits;
+const widthOf = (node: Node): number => node.type.bits;
 
 /** An operation whose second input is a constant. */
 const withConstant = (
@@ -25,14 +25,14 @@ function addConstant(m: Selector, a: Node, constant: bigint): Reg | undefined {
   const low = s16(constant);
   const high = (constant - low) >> 16n;
   if (high === 0n) return m.emit(i.addi, a, low);
-  if (a.type === 'i64' && !fitsSigned16(high)) return undefined;
+  if (a.type === mt.i64 && !fitsSigned16(high)) return undefined;
   const partial = m.emit(i.addis, a, s16(high));
   return low === 0n ? partial : m.emit(i.addi, partial, low);
 }
 
 /** `or` and `xor` take a word, a halfword at a time. */
 const inHalfwords = (low: Row, high: Row) => (m: Selector, a: Node, constant: bigint) => {
-  const word = a.type === 'i32' ? u32(constant) : constant;
+  const word = a.type === mt.i32 ? u32(constant) : constant;
   if (constant === -1n || word !== u32(word)) return undefined;
   const partial = word >> 16n ? m.emit(high, a, word >> 16n) : a;
   return word & 0xffffn ? m.emit(low, partial, word & 0xffffn) : partial;
@@ -115,7 +115,7 @@ function andConstant(m: Selector, a: Node, constant: bigint): Reg | undefined {
 const shifts = (op: Operation, word: Row, doubleword: Row, wordImmediate: Row, doublewordImmediate: Row): Rule[] => [
   ...withConstant(op, (m, a, constant) => {
     const amount = constant & BigInt(widthOf(a) - 1);
-    return amount === 0n ? a : m.emit(a.type === 'i32' ? wordImmediate : doublewordImmediate, a, amount);
+    return amount === 0n ? a : m.emit(a.type === mt.i32 ? wordImmediate : doublewordImmediate, a, amount);
   }),
   ...direct(op, { i32: word, i64: doubleword }),
 ];
@@ -123,7 +123,7 @@ const shifts = (op: Operation, word: Row, doubleword: Row, wordImmediate: Row, d
 /** Whether the instruction that makes this `i32` is sure to leave it extended to a doubleword in the given way. */
 function isExtended(node: Node, signed: boolean): boolean {
   const { op, type, inputs } = node;
-  if (type !== 'i32') return false;
+  if (type !== mt.i32) return false;
   const constant = inputs[1]?.constant;
   const mayBeCopy = constant !== undefined && (constant & 31n) === 0n;
   switch (op) {
@@ -180,7 +180,7 @@ export const integerRules = (isPower9: boolean): Rule[] =>
 
     withConstant('add', addConstant),
     direct('add', { i32: i.add, i64: i.add }),
-    withConstant('sub', (m, a, constant) => addConstant(m, a, a.type === 'i32' ? s32(-constant) : -constant)),
+    withConstant('sub', (m, a, constant) => addConstant(m, a, a.type === mt.i32 ? s32(-constant) : -constant)),
     pattern('sub', intTypes, (m, { constant }, b) => {
       if (constant === undefined || !fitsSigned16(constant)) return undefined;
       return constant === 0n ? m.emit(i.neg, b) : m.emit(i.subfic, b, constant);

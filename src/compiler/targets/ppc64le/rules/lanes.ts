@@ -6,7 +6,14 @@
  */
 import { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
-import { floatVectors128, intVectors128, type MachineType, shapeOf, vectors128 } from '../../../codegen/machine-types';
+import {
+  floatVectors128,
+  intVectors128,
+  type MachineType,
+  mt,
+  type TypeName,
+  vectors128,
+} from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
@@ -35,31 +42,31 @@ const splatRows: Readonly<Record<number, Row>> = { 8: vspltb, 16: vsplth, 32: xx
 
 /** Puts a scalar in a vector register, and says which lane of `type` it is in. */
 function enter(m: Selector, type: MachineType, scalar: Node): { reg: Reg; lane: number } {
-  const { lanes, laneBits } = shapeOf[type];
+  const { lanes, laneBits } = type;
   const lane = lanes / 2;
-  if (laneBits >= 32 && scalar.type !== 'f64' && isFoldableLoad(m, scalar)) {
+  if (laneBits >= 32 && scalar.type !== mt.f64 && isFoldableLoad(m, scalar)) {
     return { reg: loadWith(m, laneBits === 32 ? lxsiwzx : lxsdx, scalar.inputs[0]), lane };
   }
-  if (scalar.type === 'f32') return { reg: m.emit(xscvdpspn, scalar), lane: 3 };
-  return { reg: scalar.type === 'f64' ? m.reg(scalar) : m.emit(laneBits === 64 ? mtvsrd : mtvsrwz, scalar), lane };
+  if (scalar.type === mt.f32) return { reg: m.emit(xscvdpspn, scalar), lane: 3 };
+  return { reg: scalar.type === mt.f64 ? m.reg(scalar) : m.emit(laneBits === 64 ? mtvsrd : mtvsrwz, scalar), lane };
 }
 
 function splat(m: Selector, scalar: Node, isPower9: boolean): Reg {
   const { type } = m.node;
-  const { lanes, laneBits } = shapeOf[type];
+  const { lanes, laneBits } = type;
   const hasSplattingLoad = laneBits === 64 || (laneBits === 32 && isPower9);
   if (hasSplattingLoad && isFoldableLoad(m, scalar))
     return loadWith(m, laneBits === 64 ? lxvdsx : lxvwsx, scalar.inputs[0]);
-  if (isPower9 && type === 'v4i32') return m.emit(mtvsrws, scalar);
-  if (isPower9 && type === 'v2i64') return m.emit(mtvsrdd, scalar, scalar);
+  if (isPower9 && type === mt.v4i32) return m.emit(mtvsrws, scalar);
+  if (isPower9 && type === mt.v2i64) return m.emit(mtvsrdd, scalar, scalar);
   const { reg, lane } = enter(m, type, scalar);
   return m.emit(splatRows[laneBits], reg, lanes - 1 - lane);
 }
 
 /** Where one lane of a loaded vector is in memory. */
 function laneAddress({ type, inputs: [pointer], origin }: Node, lane: number): Node {
-  const offset = new Node('constant', 'i64', [], origin, { bits: BigInt((lane * shapeOf[type].laneBits) / 8) });
-  return lane === 0 ? pointer : new Node('add', 'i64', [pointer, offset], origin);
+  const offset = new Node('constant', mt.i64, [], origin, { bits: BigInt((lane * type.laneBits) / 8) });
+  return lane === 0 ? pointer : new Node('add', mt.i64, [pointer, offset], origin);
 }
 
 /** Moves each word up by some lanes, wrapping round. */
@@ -72,10 +79,10 @@ function rotateWords(m: Selector, vector: Input, by: number): Input {
 const halfOnTop = (m: Selector, vector: Input, half: number): Input => rotateWords(m, vector, half === 0 ? 2 : 0);
 
 function extract(m: Selector, type: MachineType, vector: Node | Reg, lane: number, isPower9: boolean): Reg | Node {
-  const { lanes, laneBits } = shapeOf[type];
-  if (type === 'v2f64') return lane === 1 ? vector : m.emit(xxswapd, vector);
-  if (type === 'v4f32') return m.emit(xscvspdpn, rotateWords(m, vector, 3 - lane));
-  if (type === 'v4i32') return m.emit(mfvsrwz, rotateWords(m, vector, 2 - lane));
+  const { lanes, laneBits } = type;
+  if (type === mt.v2f64) return lane === 1 ? vector : m.emit(xxswapd, vector);
+  if (type === mt.v4f32) return m.emit(xscvspdpn, rotateWords(m, vector, 3 - lane));
+  if (type === mt.v4i32) return m.emit(mfvsrwz, rotateWords(m, vector, 2 - lane));
 
   const half = lane < lanes / 2 ? 0 : 1;
   const doubleword = isPower9 && half === 0 ? m.emit(mfvsrld, vector) : m.emit(mfvsrd, halfOnTop(m, vector, half));
@@ -90,7 +97,7 @@ function extract(m: Selector, type: MachineType, vector: Node | Reg, lane: numbe
 function storeLane(m: Selector, value: Node, pointer: Node): Reg | undefined {
   if (!m.isSole(value, 'extract')) return undefined;
   const [vector] = value.inputs;
-  const { laneBits } = shapeOf[vector.type];
+  const { laneBits } = vector.type;
   if (laneBits < 32 || accessBytes(m.node) * 8 !== laneBits) return undefined;
   return laneBits === 32
     ? storeWith(m, stxsiwx, rotateWords(m, vector, 2 - value.immediate), pointer)
@@ -109,7 +116,7 @@ function packInGeneral(m: Selector, lanes: readonly Node[], laneBits: number): R
 
 function build(m: Selector, lanes: readonly Node[], isPower9: boolean): Reg {
   const { type } = m.node;
-  const { laneBits, isFloat } = shapeOf[type];
+  const { laneBits, isFloat } = type;
   const halves = [lanes.slice(0, lanes.length / 2), lanes.slice(lanes.length / 2)].filter((half) =>
     half.some(({ op }) => op !== 'undefined'),
   );
@@ -128,12 +135,12 @@ function build(m: Selector, lanes: readonly Node[], isPower9: boolean): Reg {
 
 /** Combines a vector with itself, rotated by less each time, until every lane holds the answer. */
 function reduce(m: Selector, type: MachineType, vector: Input, combine: Row, isPower9: boolean): Reg | Node {
-  const { lanes, laneBits } = shapeOf[type];
+  const { lanes, laneBits } = type;
   let all = m.emit(combine, vector, m.emit(xxswapd, vector));
   for (let bytes = 4; bytes * 8 >= laneBits; bytes /= 2) {
     all = m.emit(combine, all, bytes === 4 ? rotateWords(m, all, 1) : m.emit(vsldoi, all, all, bytes));
   }
-  return laneBits < 32 ? m.emit(mfvsrwz, all) : extract(m, type, all, type === 'v4f32' ? 3 : lanes / 2, isPower9);
+  return laneBits < 32 ? m.emit(mfvsrwz, all) : extract(m, type, all, type === mt.v4f32 ? 3 : lanes / 2, isPower9);
 }
 
 export function laneRules(isPower9: boolean): Rule[] {
@@ -141,8 +148,8 @@ export function laneRules(isPower9: boolean): Rule[] {
   const reduction = (
     op: Operation,
     types: readonly MachineType[],
-    rows: Readonly<Partial<Record<MachineType, Row>>>,
-  ): Rule[] => rule(op, types, (m, a) => reduce(m, a.type, a, rows[a.type] as Row, isPower9));
+    rows: Readonly<Partial<Record<TypeName, Row>>>,
+  ): Rule[] => rule(op, types, (m, a) => reduce(m, a.type, a, rows[a.type.name] as Row, isPower9));
 
   return [
     pattern('shuffle', ['v2i64', 'v2f64'], (m, a) => {
@@ -152,7 +159,7 @@ export function laneRules(isPower9: boolean): Rule[] {
     }),
     pattern('extract', vectors128, (m, vector) => {
       if (!isFoldableLoad(m, vector)) return undefined;
-      const bytes = shapeOf[vector.type].laneBits / 8;
+      const bytes = vector.type.laneBits / 8;
       return m.lower('load', m.node.type, [laneAddress(vector, m.node.immediate)], { bytes });
     }),
     rule('shuffle', vectors128, (m, ...inputs) => shuffle(m, m.node.mask, (source) => m.reg(inputs[source]))),
@@ -163,7 +170,7 @@ export function laneRules(isPower9: boolean): Rule[] {
     rule('insert', vectors128, (m, vector, scalar) => {
       if (vector.op === 'undefined') return splat(m, scalar, isPower9);
       const { type, immediate } = m.node;
-      const { lanes, laneBits } = shapeOf[type];
+      const { lanes, laneBits } = type;
       const { reg, lane } = enter(m, type, scalar);
       if (isPower9 && laneBits < 64) {
         const source = lane === lanes / 2 ? reg : rotateWords(m, reg, 3);
@@ -175,10 +182,10 @@ export function laneRules(isPower9: boolean): Rule[] {
 
     // Sums of a few narrow lanes cannot saturate a word.
     rule('reduce.add', ['v16i8', 'v8i16'], (m, a) => {
-      const words = m.emit(a.type === 'v16i8' ? vsum4ubs : vsum4shs, a, m.constant('v4i32', 0n));
-      return reduce(m, 'v4i32', words, vadd.v4i32, isPower9);
+      const words = m.emit(a.type === mt.v16i8 ? vsum4ubs : vsum4shs, a, m.constant(mt.v4i32, 0n));
+      return reduce(m, mt.v4i32, words, vadd.v4i32, isPower9);
     }),
-    reduction('reduce.add', ['v4i32', 'v2i64'], vadd),
+    reduction('reduce.add', [mt.v4i32, mt.v2i64], vadd),
     reduction('reduce.smin', intVectors128, vmin.signed),
     reduction('reduce.smax', intVectors128, vmax.signed),
     reduction('reduce.umin', intVectors128, vmin.unsigned),

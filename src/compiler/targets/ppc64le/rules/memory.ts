@@ -1,7 +1,7 @@
 /** Addresses, loads, stores and atomics. */
 import type { Node } from '../../../codegen/generic/node';
 import { type Address, address, type MachineSymbol } from '../../../codegen/machine';
-import { floatTypes, intTypes, shapeOf, vectors128 } from '../../../codegen/machine-types';
+import { floatTypes, intTypes, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { type AddressShape, type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
@@ -55,7 +55,7 @@ function loadInteger(m: Selector, pointer: Node): Reg {
   const bytes = accessBytes(m.node);
   if (signed && bytes === 1) return m.emit(extsb, loadWith(m, rows.lbz, pointer));
   if (signed && bytes === 2) return loadWith(m, rows.lha, pointer);
-  return loadWith(m, signed && bytes === 4 && type === 'i64' ? rows.lwa : zeroExtending[bytes], pointer);
+  return loadWith(m, signed && bytes === 4 && type === mt.i64 ? rows.lwa : zeroExtending[bytes], pointer);
 }
 
 const storeInteger = (m: Selector, value: Node, pointer: Node): Reg =>
@@ -63,7 +63,7 @@ const storeInteger = (m: Selector, value: Node, pointer: Node): Reg =>
 
 /** Whether `node` is a load of all its type's bytes that may be done here instead. */
 export const isFoldableLoad = (m: Selector, node: Node): boolean =>
-  m.canFoldLoad(node) && node.op === 'load' && accessBytes(node) * 8 === shapeOf[node.type].bits;
+  m.canFoldLoad(node) && node.op === 'load' && accessBytes(node) * 8 === node.type.bits;
 
 /** POWER8's unaligned accesses keep big-endian order of the halves, and a swap corrects it. */
 const power8Vectors = (): Rule[][] => [
@@ -129,11 +129,11 @@ export const memoryRules = (isPower9: boolean): Rule[] =>
     ),
 
     pattern('bswap', intTypes, (m, a) =>
-      isFoldableLoad(m, a) ? loadWith(m, a.type === 'i32' ? rows.lwbrx : rows.ldbrx, a.inputs[0]) : undefined,
+      isFoldableLoad(m, a) ? loadWith(m, a.type === mt.i32 ? rows.lwbrx : rows.ldbrx, a.inputs[0]) : undefined,
     ),
     pattern('store', intTypes, (m, value, pointer) =>
-      m.isSole(value, 'bswap') && accessBytes(m.node) * 8 === shapeOf[value.type].bits
-        ? storeWith(m, value.type === 'i32' ? rows.stwbrx : rows.stdbrx, value.inputs[0], pointer)
+      m.isSole(value, 'bswap') && accessBytes(m.node) * 8 === value.type.bits
+        ? storeWith(m, value.type === mt.i32 ? rows.stwbrx : rows.stdbrx, value.inputs[0], pointer)
         : undefined,
     ),
     pattern('sext', intTypes, (m, a) => {
@@ -143,9 +143,9 @@ export const memoryRules = (isPower9: boolean): Rule[] =>
     }),
     rule('load', intTypes, loadInteger),
     rule('store', intTypes, storeInteger),
-    rule('load', floatTypes, (m, pointer) => loadWith(m, m.node.type === 'f32' ? rows.lfs : rows.lfd, pointer)),
+    rule('load', floatTypes, (m, pointer) => loadWith(m, m.node.type === mt.f32 ? rows.lfs : rows.lfd, pointer)),
     rule('store', floatTypes, (m, value, pointer) =>
-      storeWith(m, value.type === 'f32' ? rows.stfs : rows.stfd, value, pointer),
+      storeWith(m, value.type === mt.f32 ? rows.stfs : rows.stfd, value, pointer),
     ),
 
     ...(isPower9 ? power9Vectors() : power8Vectors()),

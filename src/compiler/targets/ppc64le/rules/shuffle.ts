@@ -1,5 +1,7 @@
 /** Shuffles: the machine's own permutes where a few will do, and `vperm` otherwise. */
+
 import { loopsOf } from '../../../analysis/loops';
+import { mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Selector } from '../../../codegen/rules';
 import { type Mask, narrowMask } from '../../../codegen/select/shuffle-masks';
@@ -32,6 +34,6 @@ export function shuffler(isPower9: boolean): Shuffle {
     const [a, b] = ([0, 1] as const).map((source) =>
       bytes.some((byte) => byte >> 4 === source) ? sources(source) : undefined,
     );
-    return m.emit(vperm, a ?? (b as Reg), b ?? (a as Reg), m.constant('v16i8', controlOfMask(bytes)));
+    return m.emit(vperm, a ?? (b as Reg), b ?? (a as Reg), m.constant(mt.v16i8, controlOfMask(bytes)));
   };
 }

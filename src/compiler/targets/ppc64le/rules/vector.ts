@@ -2,7 +2,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { joinLanes } from '../../../codegen/lanes';
-import { intVectors128, type MachineType, shapeOf, vectors128 } from '../../../codegen/machine-types';
+import { intVectors128, type MachineType, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { direct, from, type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
@@ -12,19 +12,19 @@ import { mergeRows, packRows, vbpermq, vspltb } from '../rows/permute';
 import * as v from '../rows/vector';
 import { logicRules } from './logic';
 
-const upToWords = ['v16i8', 'v8i16', 'v4i32'] as const;
+const upToWords = [mt.v16i8, mt.v8i16, mt.v4i32] as const;
 
 const signOf = (signed: boolean) => (signed ? 'signed' : 'unsigned');
 
 /** Only the low bits of each lane count, so most amounts are within reach of `vspltis`. */
 function shiftAmount(m: Selector, laneBits: number, amount: number): Reg {
   const nearest = amount < 16 ? amount : amount - laneBits;
-  return nearest >= -16 ? m.emit(v.vspltis[Math.min(laneBits, 32)], nearest) : m.splat('v16i8', amount);
+  return nearest >= -16 ? m.emit(v.vspltis[Math.min(laneBits, 32)], nearest) : m.splat(mt.v16i8, amount);
 }
 
 function shiftBy(m: Selector, rows: v.RowsByType, type: MachineType, a: Input, amount: number): Reg {
-  const { laneBits } = shapeOf[type];
-  return m.emit(rows[type], a, shiftAmount(m, laneBits, amount & (laneBits - 1)));
+  const { laneBits } = type;
+  return m.emit(rows[type.name], a, shiftAmount(m, laneBits, amount & (laneBits - 1)));
 }
 
 const variableShift = (op: Operation, rows: v.RowsByType): Rule[] => [
@@ -38,13 +38,13 @@ const shifts = (op: 'shl' | 'lshr' | 'ashr', rows: v.RowsByType): Rule[] => [
   ...variableShift(op, rows),
   ...rule(`${op}.immediate`, intVectors128, (m, a) => shiftBy(m, rows, a.type, a, m.node.immediate)),
   ...rule(`${op}.uniform`, intVectors128, (m, a, amount) =>
-    m.emit(rows[a.type], a, m.emit(vspltb, m.emit(mtvsrwz, amount), 7)),
+    m.emit(rows[a.type.name], a, m.emit(vspltb, m.emit(mtvsrwz, amount), 7)),
   ),
 ];
 
 /** Multiplies even and odd lanes into double width, and takes the low or high half of each product. */
 function multiplyInPairs(m: Selector, a: Node, b: Node, signed: boolean, half: 0 | 1): Reg {
-  const { lanes, laneBits } = shapeOf[a.type];
+  const { lanes, laneBits } = a.type;
   const { evenLanes, oddLanes } = v.vmulWide[laneBits][signOf(signed)];
   const mask = maskOf(lanes, (lane) => (lane & 1) * lanes + (lane & ~1) + half);
   return m.lower('shuffle', a.type, [m.emit(evenLanes, a, b), m.emit(oddLanes, a, b)], { mask });
@@ -59,14 +59,16 @@ function multiplyDoublewords(m: Selector, a: Node, b: Node): Reg {
 }
 
 const negate = (m: Selector, a: Node, isPower9: boolean): Reg =>
-  isPower9 && a.type in v.vneg ? m.emit(v.vneg[a.type], a) : m.emit(v.vsub[a.type], m.constant(a.type, 0n), a);
+  isPower9 && a.type.name in v.vneg
+    ? m.emit(v.vneg[a.type.name], a)
+    : m.emit(v.vsub[a.type.name], m.constant(a.type, 0n), a);
 
 function signedRules(signed: boolean, isPower9: boolean): Rule[] {
   const [sign, s] = [signOf(signed), signed ? 's' : 'u'] as const;
   const distance = (m: Selector, a: Node, b: Node): Reg =>
-    isPower9 && !signed && a.type in v.vabsd
-      ? m.emit(v.vabsd[a.type], a, b)
-      : m.emit(v.vsub[a.type], m.emit(v.vmax[sign][a.type], a, b), m.emit(v.vmin[sign][a.type], a, b));
+    isPower9 && !signed && a.type.name in v.vabsd
+      ? m.emit(v.vabsd[a.type.name], a, b)
+      : m.emit(v.vsub[a.type.name], m.emit(v.vmax[sign][a.type.name], a, b), m.emit(v.vmin[sign][a.type.name], a, b));
   const fromNarrowLanes = from('v16i8', 'v8i16');
 
   return [
@@ -78,7 +80,7 @@ function signedRules(signed: boolean, isPower9: boolean): Rule[] {
     // Rounding up overshoots by one exactly when the sum is odd.
     rule(`avg.floor.${s}`, upToWords, (m, a, b) => {
       const odd = m.emit(v.xxland, m.emit(v.xxlxor, a, b), m.splat(a.type, 1));
-      return m.emit(v.vsub[a.type], m.emit(v.vavg[sign][a.type], a, b), odd);
+      return m.emit(v.vsub[a.type.name], m.emit(v.vavg[sign][a.type.name], a, b), odd);
     }),
     rule(`abd.${s}`, intVectors128, distance),
     rule(`mulh.${s}`, upToWords, (m, a, b) => multiplyInPairs(m, a, b, signed, 1)),
@@ -88,16 +90,16 @@ function signedRules(signed: boolean, isPower9: boolean): Rule[] {
       `sad.${s}`,
       'v4i32',
       (m, sum, a, b) =>
-        m.emit(a.type === 'v16i8' ? v.vmsumubm : v.vmsumuhm, distance(m, a, b), m.splat(a.type, 1), sum),
+        m.emit(a.type === mt.v16i8 ? v.vmsumubm : v.vmsumuhm, distance(m, a, b), m.splat(a.type, 1), sum),
       fromNarrowLanes,
     ),
     rule(
       `dot.${s}`,
       'v4i32',
       (m, sum, a, b) => {
-        if (a.type === 'v8i16') return m.emit(signed ? v.vmsumshm : v.vmsumuhm, a, b, sum);
+        if (a.type === mt.v8i16) return m.emit(signed ? v.vmsumshm : v.vmsumuhm, a, b, sum);
         if (!signed) return m.emit(v.vmsumubm, a, b, sum);
-        const ones = m.splat('v8i16', 1);
+        const ones = m.splat(mt.v8i16, 1);
         return Object.values(v.vmulWide[8].signed).reduce(
           (total, row) => m.emit(v.vmsumshm, m.emit(row, a, b), ones, total),
           m.reg(sum),
@@ -123,16 +125,16 @@ function signedRules(signed: boolean, isPower9: boolean): Rule[] {
         const bits = laneBitsOf(a);
         return signed ? m.emit(v.vupk[bits][half], a) : m.emit(mergeRows[bits][half], m.constant(a.type, 0n), a);
       },
-      (node) => laneBitsOf(node) === 2 * laneBitsOf(node.inputs[0]) && node.immediate % shapeOf[node.type].lanes === 0,
+      (node) => laneBitsOf(node) === 2 * laneBitsOf(node.inputs[0]) && node.immediate % node.type.lanes === 0,
     ),
   ].flat();
 }
 
 /** `vbpermq` numbers bits from the top, and gives zero for a number past the end. */
 function maskBits(m: Selector, mask: Node): Reg {
-  const { lanes, laneBits } = shapeOf[mask.type];
+  const { lanes, laneBits } = mask.type;
   const signs = maskOf(16, (lane) => (lane < lanes ? 128 - (lane + 1) * laneBits : 128));
-  return m.emit(mfvsrwz, m.emit(vbpermq, mask, m.constant('v16i8', joinLanes(signs.map(BigInt), 8))));
+  return m.emit(mfvsrwz, m.emit(vbpermq, mask, m.constant(mt.v16i8, joinLanes(signs.map(BigInt), 8))));
 }
 
 export const vectorRules = (isPower9: boolean): Rule[] =>
@@ -144,9 +146,9 @@ export const vectorRules = (isPower9: boolean): Rule[] =>
     direct('add', v.vadd),
     pattern('sub', intVectors128, (m, a, b) => (a.constant === 0n ? negate(m, b, isPower9) : undefined)),
     direct('sub', v.vsub),
-    rule('abs', intVectors128, (m, a) => m.emit(v.vmax.signed[a.type], a, negate(m, a, isPower9))),
+    rule('abs', intVectors128, (m, a) => m.emit(v.vmax.signed[a.type.name], a, negate(m, a, isPower9))),
     rule('mul', 'v16i8', (m, a, b) => multiplyInPairs(m, a, b, false, 0)),
-    rule('mul', 'v8i16', (m, a, b) => m.emit(v.vmladduhm, a, b, m.constant('v8i16', 0n))),
+    rule('mul', 'v8i16', (m, a, b) => m.emit(v.vmladduhm, a, b, m.constant(mt.v8i16, 0n))),
     direct('mul', v.vmul),
     rule('mul', 'v2i64', multiplyDoublewords),
     signedRules(true, isPower9),
@@ -170,7 +172,7 @@ export const vectorRules = (isPower9: boolean): Rule[] =>
     isPower9 ? direct('cttz', v.vctz) : [],
     rule('bswap', ['v8i16', 'v4i32', 'v2i64'], (m, a) => {
       const mask = maskOf(16, (byte) => byte ^ (laneBitsOf(a) / 8 - 1));
-      return m.lower('shuffle', 'v16i8', [a, a], { mask });
+      return m.lower('shuffle', mt.v16i8, [a, a], { mask });
     }),
 
     direct('icmp', v.vcmpeq, ({ predicate }) => predicate === 'eq'),

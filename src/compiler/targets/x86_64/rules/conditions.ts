@@ -1,6 +1,6 @@
 /** Booleans live in the flags for as long as they can: a compare is emitted just before whatever reads it. */
 import type { Node } from '../../../codegen/generic/node';
-import { intTypes, shapeOf } from '../../../codegen/machine-types';
+import { intTypes, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { fits, toSigned } from '../../../ir/arithmetic';
@@ -151,7 +151,7 @@ function testMask(m: Selector, unit: Unit, query: Node): ConditionCode {
 /** Sets the flags from a compare or a question about a mask. */
 function evaluate(m: Selector, unit: Unit, node: Node): Condition | undefined {
   const [a, b] = node.inputs;
-  if (shapeOf[node.type].isVector) return undefined;
+  if (node.type.isVector) return undefined;
   if (node.op === 'icmp') return { code: compareIntegers(m, node.predicate as IntPredicate, a, b) };
   if (node.op === 'fcmp') return compareFloats(m, unit, node.predicate, a, b);
   return node.op === 'mask.any' || node.op === 'mask.all' ? { code: testMask(m, unit, node) } : undefined;
@@ -174,7 +174,7 @@ function materialise(m: Selector, { code, mindsParity }: Condition): Reg {
 }
 
 function conditionalMove(m: Selector, { code, mindsParity }: Condition, ifTrue: Reg, ifFalse: Reg): Reg {
-  const cmov = m.node.type === 'i32' ? cmov32 : cmov64;
+  const cmov = m.node.type === mt.i32 ? cmov32 : cmov64;
   const chosen = m.emit(cmov(code), ifFalse, ifTrue);
   return mindsParity ? m.emit(cmov('p'), chosen, code === 'e' ? ifFalse : ifTrue) : chosen;
 }

@@ -1,7 +1,7 @@
 /** Branches, calls and returns. */
 import type { Node, Transfer } from '../../../codegen/generic/node';
 import { address, type MachineSymbol } from '../../../codegen/machine';
-import { shapeOf } from '../../../codegen/machine-types';
+import { mt } from '../../../codegen/machine-types';
 import { type Lowering, type Rule, rule } from '../../../codegen/rules';
 import { isFar } from '../../matching';
 import { startVariadicList } from '../abi';
@@ -13,13 +13,13 @@ import { movsxTo64 } from '../rows/moves';
 import { setFlags } from './conditions';
 import type { Unit } from './unit';
 
-const passesWideVectors = ({ inputs }: Node): boolean => inputs.some(({ type }) => shapeOf[type].bits === 256);
+const passesWideVectors = ({ inputs }: Node): boolean => inputs.some(({ type }) => type.bits === 256);
 
 function calling(families: typeof call): Lowering {
   return (m) => {
     const { callee, isVariadic, arguments: registers } = m.node.call as Transfer;
     // A variadic callee is told in %al how many vector registers it need save.
-    if (isVariadic) m.pass(RAX, m.constant('i32', BigInt(registers.filter((reg) => reg >= XMM0).length)));
+    if (isVariadic) m.pass(RAX, m.constant(mt.i32, BigInt(registers.filter((reg) => reg >= XMM0).length)));
     const family = passesWideVectors(m.node) ? families.wide : families.plain;
     if (callee) return m.emit(family('indirect'), callee);
     const symbol = m.node.symbol as MachineSymbol;

@@ -1,6 +1,6 @@
 /** Conversions between integers and floats, and between floats. */
 import type { Node } from '../../../codegen/generic/node';
-import { floatTypes, intTypes, shapeOf } from '../../../codegen/machine-types';
+import { floatTypes, intTypes } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { from, type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { floatFromNumber } from '../../../ir/arithmetic';
@@ -39,8 +39,8 @@ export function scalarConversionRules(unit: Unit): Rule[] {
     rule('fptoui', 'i32', (m, a) => toInteger(m, a, 8)),
     rule('fpext', 'f64', betweenFloats(rows.cvtss2sd)),
     rule('fptrunc', 'f32', betweenFloats(rows.cvtsd2ss)),
-    rule('bitcast', floatTypes, (m, a) => inLowLane(m, unit, a, shapeOf[a.type].bits)),
-    rule('bitcast', intTypes, (m, a) => unit.emit(m, toGeneralRegister[shapeOf[a.type].bits], a)),
+    rule('bitcast', floatTypes, (m, a) => inLowLane(m, unit, a, a.type.bits)),
+    rule('bitcast', intTypes, (m, a) => unit.emit(m, toGeneralRegister[a.type.bits], a)),
   ].flat();
 }
 

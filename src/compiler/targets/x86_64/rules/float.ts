@@ -1,7 +1,6 @@
 /** Floating-point arithmetic, for scalars and vectors alike. */
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
-import { intTypeOf, shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Input, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { floatFromNumber, type RoundingMode, signBit } from '../../../ir/arithmetic';
@@ -29,7 +28,7 @@ const magnitudeMask = (m: Selector, unit: Unit): Reg => packedConstant(m, unit, 
 /** A scalar form also reads its destination. Naming the source twice avoids waiting for whatever was there. */
 function emitUnary(m: Selector, unit: Unit, families: rows.ByKind, a: Source, ...rest: Input[]): Reg {
   const family = families[kindOf(m.node.type)];
-  if (shapeOf[m.node.type].isVector) return unit.emit(m, family, a, ...rest);
+  if (m.node.type.isVector) return unit.emit(m, family, a, ...rest);
   const value = registerOf(m, a);
   return unit.emit(m, family, value, value, ...rest);
 }
@@ -67,7 +66,7 @@ function fusedMultiplyAdd(unit: Unit): Lowering {
     const name = `f${isNegated[0] === isNegated[1] ? '' : 'n'}m${isNegated[2] ? 'sub' : 'add'}` as const;
     const emit = (order: rows.FusedOrder, a: Node, c: Node, b: Node): Reg =>
       unit.emit(m, rows.fma[name][order][kindOf(m.node.type)], a, c, b);
-    const isLoad = (node: Node): boolean => foldableLoad(m, node, shapeOf[node.type].bits / 8) !== undefined;
+    const isLoad = (node: Node): boolean => foldableLoad(m, node, node.type.bits / 8) !== undefined;
     const dies = (node: Node): boolean => node.useCount === 1 && node.block === m.node.block && node.op !== 'constant';
     // The form decides which input is overwritten, and which may be in memory.
     if (dies(z) && (!isLoad(z) || isLoad(x) || isLoad(y))) return emit('231', z, x, y);
@@ -79,7 +78,7 @@ function fusedMultiplyAdd(unit: Unit): Lowering {
 function selectScalar(unit: Unit): Lowering {
   return (m, boolean, ifTrue, ifFalse) => {
     const { type, block } = m.node;
-    const size = sizeOf(intTypeOf(type));
+    const size = sizeOf(type.asInt);
     const isLikeCompare = boolean.op === 'fcmp' && boolean.keyType === type && hasFloatCompare(unit, boolean.predicate);
     const spread = (): Reg => m.emit(neg(size), size === 8 ? m.emit(clearUpperHalf, boolean) : boolean);
     const mask =
@@ -92,7 +91,7 @@ function selectScalar(unit: Unit): Lowering {
 
 export function floatRules(unit: Unit): Rule[] {
   const types = unit.floatsAndScalars;
-  const scalars = types.filter((type) => !shapeOf[type].isVector);
+  const scalars = types.filter((type) => !type.isVector);
   const binary = (op: Operation, families: rows.ByKind): Rule[] =>
     rule(op, types, (m, a, b) => unit.emit(m, families[kindOf(a.type)], a, b));
   const rounding = (op: Operation, mode: RoundingMode): Rule[] => rule(op, types, (m, a) => roundTo(m, unit, a, mode));

@@ -1,7 +1,7 @@
 /** Integer arithmetic in the general registers. */
 import type { Node } from '../../../codegen/generic/node';
 import { address } from '../../../codegen/machine';
-import { intTypes } from '../../../codegen/machine-types';
+import { intTypes, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type AddressShape, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { exactLog2, fits, toSigned } from '../../../ir/arithmetic';
@@ -19,7 +19,7 @@ const size = (m: Selector): Size => sizeOf(m.node.type);
 /** Zero too is a plain move, which may go anywhere. It becomes `xor` once the flags are known to be dead. */
 function lowerConstant(m: Selector): Reg {
   const { bits, type } = m.node;
-  if (fits(32, bits, false)) return m.emit(movImmediate('movl'), type === 'i32' ? toSigned(32, bits) : bits);
+  if (fits(32, bits, false)) return m.emit(movImmediate('movl'), type === mt.i32 ? toSigned(32, bits) : bits);
   const value = toSigned(64, bits);
   return m.emit(movImmediate(fits(32, value, true) ? 'movq' : 'movabsq'), value);
 }
@@ -138,7 +138,7 @@ const signExtend: Lowering = (m, a) => {
   const isExtension = m.isSole(a, 'sext') && a.immediate < m.node.immediate;
   const [source, bits] = isExtension ? [a.inputs[0], a.immediate] : [a, m.node.immediate];
   if (bits === 32 && size(m) === 4) return source;
-  if (bits === 32 && source.type === 'i32' && lanesFit(source, 31, false)) return zeroExtend(m, source, 32);
+  if (bits === 32 && source.type === mt.i32 && lanesFit(source, 31, false)) return zeroExtend(m, source, 32);
   return emitFolded(m, (size(m) === 4 ? movsxTo32 : movsxTo64)((bits / 8) as Size), source);
 };
 

@@ -2,7 +2,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import { uniformLane } from '../../../codegen/lanes';
 import { address } from '../../../codegen/machine';
-import { type MachineType, shapeOf, vectorOf } from '../../../codegen/machine-types';
+import { type MachineType, mt, vectorOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
@@ -16,7 +16,7 @@ import { addressOf, foldableLoad } from './operands';
 import { registerOf, type Source, twinFor, type Unit } from './unit';
 
 function halfTypeOf(type: MachineType): MachineType {
-  const { laneBits, isFloat } = shapeOf[type];
+  const { laneBits, isFloat } = type;
   return vectorOf(128, laneBits, isFloat);
 }
 
@@ -29,7 +29,7 @@ export function broadcastFor(unit: Unit, laneBits: number, isFloat: boolean): Ve
 function lowerConstant(unit: Unit): Lowering {
   return (m) => {
     const { type, bits } = m.node;
-    const { laneBits, isFloat, isVector, bits: width } = shapeOf[type];
+    const { laneBits, isFloat, isVector, bits: width } = type;
     const fromPool = (row: X86Row, value: bigint, bytes: number): Reg =>
       m.emit(row, address({ symbol: { kind: 'constant', bits: value, bytes, laneBits, isFloat } }));
     if (bits === 0n) return unit.emit(m, twinFor(type, zeros));
@@ -48,7 +48,7 @@ function lowerConstant(unit: Unit): Lowering {
 export function lanesFrom(m: Selector, vector: Node, first: number): Source {
   if (first === 0) return vector;
   const type = halfTypeOf(vector.type);
-  const { lanes } = shapeOf[type];
+  const { lanes } = type;
   const half = first < lanes ? m.reg(vector) : m.lower('half.high', type, [vector]);
   const skipped = first % lanes;
   if (skipped === 0) return half;
@@ -58,7 +58,7 @@ export function lanesFrom(m: Selector, vector: Node, first: number): Source {
 
 /** A vector register with `scalar` in its lowest lane. A value that came from one never leaves. */
 export function inLowLane(m: Selector, unit: Unit, scalar: Node, laneBits: number): Source {
-  if (shapeOf[scalar.type].isFloat) return scalar;
+  if (scalar.type.isFloat) return scalar;
   const [source] = scalar.inputs;
   if (scalar.op === 'bitcast') return source;
   if (m.isSole(scalar, 'extract') && laneBitsOf(source) === laneBits) return lanesFrom(m, source, scalar.immediate);
@@ -68,8 +68,8 @@ export function inLowLane(m: Selector, unit: Unit, scalar: Node, laneBits: numbe
 function lowerSplat(unit: Unit): Lowering {
   return (m, scalar) => {
     const { type } = m.node;
-    const { laneBits, lanes, isFloat } = shapeOf[type];
-    if (!unit.isAvx && type !== 'v2f64') {
+    const { laneBits, lanes, isFloat } = type;
+    if (!unit.isAvx && type !== mt.v2f64) {
       const low = registerOf(m, inLowLane(m, unit, scalar, laneBits));
       return m.lower('shuffle', type, [low, m.undefined(type)], { mask: maskOf(lanes, () => 0) });
     }
@@ -82,7 +82,7 @@ function lowerSplat(unit: Unit): Lowering {
 
 function lowerExtract({ narrow }: Unit): Lowering {
   return (m, vector) => {
-    const { laneBits, isFloat } = shapeOf[vector.type];
+    const { laneBits, isFloat } = vector.type;
     const { immediate } = m.node;
     if (isFloat) return lanesFrom(m, vector, immediate);
     const lane = immediate % (128 / laneBits);
@@ -94,7 +94,7 @@ function lowerExtract({ narrow }: Unit): Lowering {
 
 /** Into 128 bits of the vector being selected, or into nothing yet. */
 function insertLane(m: Selector, { narrow }: Unit, into: Source | undefined, scalar: Node, lane: number): Reg {
-  const { laneBits, isFloat } = shapeOf[m.node.type];
+  const { laneBits, isFloat } = m.node.type;
   if (into === undefined && lane === 0) return registerOf(m, inLowLane(m, narrow, scalar, laneBits));
   const vector = into ?? (isFloat ? m.reg(scalar) : narrow.zero(m));
   if (!isFloat) return narrow.emit(m, rows.pinsr[laneBits], vector, scalar, lane);
@@ -106,12 +106,12 @@ function insertLane(m: Selector, { narrow }: Unit, into: Source | undefined, sca
 function lowerInsert(unit: Unit): Lowering {
   return (m, vector, scalar) => {
     const { type, immediate } = m.node;
-    const { lanes } = shapeOf[halfTypeOf(type)];
+    const { lanes } = halfTypeOf(type);
     const whole = vector.op === 'undefined' ? undefined : m.reg(vector);
     if (immediate < lanes) {
       const low = insertLane(m, unit, whole, scalar, immediate);
       if (!unit.isWide || whole === undefined) return low;
-      return unit.emit(m, shapeOf[type].isFloat ? rows.blendps : rows.vpblendd, whole, low, 0x0f);
+      return unit.emit(m, type.isFloat ? rows.blendps : rows.vpblendd, whole, low, 0x0f);
     }
     const old = whole === undefined ? undefined : lanesFrom(m, vector, lanes);
     const high = insertLane(m, unit, old, scalar, immediate - lanes);
@@ -122,7 +122,7 @@ function lowerInsert(unit: Unit): Lowering {
 function lowerBuild(unit: Unit): Lowering {
   return (m, ...scalars) => {
     const halfType = halfTypeOf(m.node.type);
-    const { lanes } = shapeOf[halfType];
+    const { lanes } = halfType;
     const buildHalf = (first: number): Reg => {
       let built: Reg | undefined;
       for (const [lane, scalar] of scalars.slice(first, first + lanes).entries()) {
@@ -157,7 +157,7 @@ function lowerWiden(unit: Unit, signed: boolean): Lowering {
 
 export function widensWithinHalf({ type, immediate, inputs }: Node): boolean {
   const lanesInHalf = 128 / laneBitsOf(inputs[0]);
-  return (immediate % lanesInHalf) + shapeOf[type].lanes <= lanesInHalf;
+  return (immediate % lanesInHalf) + type.lanes <= lanesInHalf;
 }
 
 export function laneRules(unit: Unit): Rule[] {

@@ -1,6 +1,5 @@
 /** Vector compares, and what reads their masks. */
 import type { Node } from '../../../codegen/generic/node';
-import { shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { type FloatPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
@@ -102,7 +101,7 @@ function compareIntegers(unit: Unit): Lowering {
 }
 
 function hasIntegerCompare({ predicate, keyType }: Node): boolean {
-  if (predicate === 'ule' || predicate === 'uge') return shapeOf[keyType].laneBits < 64;
+  if (predicate === 'ule' || predicate === 'uge') return keyType.laneBits < 64;
   return predicate === 'eq' || predicate === 'sgt' || predicate === 'slt';
 }
 

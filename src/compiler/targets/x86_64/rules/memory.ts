@@ -2,7 +2,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { address, type MachineSymbol } from '../../../codegen/machine';
-import { intTypes, type MachineType, shapeOf } from '../../../codegen/machine-types';
+import { intTypes, type MachineType, mt } from '../../../codegen/machine-types';
 import { NO_REG, type Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { fits, toSigned } from '../../../ir/arithmetic';
@@ -38,9 +38,9 @@ const isSize = (bytes: number): boolean => [1, 2, 4, 8].includes(bytes);
 const loadInteger: Lowering = (m, pointer) => {
   const size = accessSize(m);
   const from = addressOf(m, pointer);
-  const isExtended = size * 8 < shapeOf[m.node.type].bits;
+  const isExtended = size * 8 < m.node.type.bits;
   if (size >= 4 && !(isExtended && m.node.signed)) return m.emit(rows.load(size), from);
-  const signed = m.node.type === 'i32' ? rows.movsxTo32 : rows.movsxTo64;
+  const signed = m.node.type === mt.i32 ? rows.movsxTo32 : rows.movsxTo64;
   return m.emit(inMemory((m.node.signed ? signed : rows.movzx)(size)), from);
 };
 
@@ -84,7 +84,7 @@ const storeInteger: Lowering = (m, value, pointer) =>
 function zeroExtended(m: Selector, value: Reg): Reg {
   const size = accessSize(m);
   if (size < 4) return m.emit(rows.movzx(size), value);
-  return size === 4 && m.node.type === 'i64' ? m.emit(rows.clearUpperHalf, value) : value;
+  return size === 4 && m.node.type === mt.i64 ? m.emit(rows.clearUpperHalf, value) : value;
 }
 
 function atomically(family: Family<Size>): Lowering {
@@ -131,16 +131,16 @@ export function scalarMemoryRules(): Rule[] {
   ].flat();
 }
 
-const domainOf = (type: MachineType): 'int' | 'float' => (shapeOf[type].isFloat ? 'float' : 'int');
+const domainOf = (type: MachineType): 'int' | 'float' => (type.isFloat ? 'float' : 'int');
 
 function accessFor({ keyType, align }: Node): Access {
-  const { bits, isVector } = shapeOf[keyType];
+  const { bits, isVector } = keyType;
   if (!isVector) return scalarAccess[bits / 8];
   return (align * 8 >= bits ? aligned : unaligned)[domainOf(keyType)];
 }
 
 function lowAccessFor(type: MachineType, bytes: number): Access {
-  return (shapeOf[type].isFloat ? scalarAccess : lowAccess)[bytes];
+  return (type.isFloat ? scalarAccess : lowAccess)[bytes];
 }
 
 function partialAccessRules(unit: Unit): Rule[][] {
@@ -201,9 +201,9 @@ export function laneStoreRules(unit: Unit): Rule[] {
 }
 
 function maskedRules(unit: Unit): Rule[][] {
-  const types = unit.vectors.filter((type) => shapeOf[type].laneBits >= 32);
+  const types = unit.vectors.filter((type) => type.laneBits >= 32);
   const formFor = <T>(m: Selector, table: Readonly<Record<'int' | 'float', Readonly<Record<number, T>>>>): T =>
-    table[domainOf(m.node.keyType)][shapeOf[m.node.keyType].laneBits];
+    table[domainOf(m.node.keyType)][m.node.keyType.laneBits];
   const gather: Lowering = (m, base, indices, mask, otherwise) =>
     mask.constant === -1n
       ? unit.emit(m, formFor(m, gatherAll), base, indices, m.node.immediate)

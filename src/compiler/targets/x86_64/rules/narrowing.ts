@@ -6,7 +6,6 @@
  */
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes } from '../../../codegen/lanes';
-import { shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
@@ -65,7 +64,7 @@ function packAll(m: Selector, unit: Unit, parts: readonly Node[], bits: number):
 function lowerNarrow(unit: Unit): Lowering {
   return (m, low, high) => {
     const { type } = m.node;
-    const { laneBits, lanes } = shapeOf[type];
+    const { laneBits, lanes } = type;
     const needsMasking = (): boolean =>
       !m.node.signed && !lanesFit(low, laneBits, true) && !lanesFit(low, laneBits, false);
     const isTwoRounds = laneBits === 8 && m.isSole(low, 'narrow');

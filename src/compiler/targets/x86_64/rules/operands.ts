@@ -1,7 +1,7 @@
 /** What an instruction can take in place of a register: an address, a load or an immediate. */
 import { Node } from '../../../codegen/generic/node';
 import type { Address } from '../../../codegen/machine';
-import { type MachineType, shapeOf } from '../../../codegen/machine-types';
+import type { MachineType } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { AddressShape, Input, Selector } from '../../../codegen/rules';
 import { fits } from '../../../ir/arithmetic';
@@ -15,7 +15,7 @@ const MAX_SYMBOL_OFFSET = 1 << 24;
 export const MAX_OFFSET = 1 << 30;
 
 export function sizeOf(type: MachineType): Size {
-  return (shapeOf[type].bits / 8) as Size;
+  return (type.bits / 8) as Size;
 }
 
 /** Position-independent code reaches a symbol relative to %rip, which takes no other register. */

@@ -1,7 +1,6 @@
 /** Bounds on the signed value of a node's lanes. They decide when a cheaper multiply, pack or conversion is exact. */
 import type { Node } from '../../../codegen/generic/node';
 import { signedLanes } from '../../../codegen/lanes';
-import { shapeOf } from '../../../codegen/machine-types';
 import { bitLength, fits, maxValue, minValue } from '../../../ir/arithmetic';
 import { greatest, least } from '../../semantics';
 
@@ -41,7 +40,7 @@ function atMostEither(a: Range, b: Range): Range | undefined {
 
 /** The range of the exact result, which may not fit the lanes. */
 function exactRange(node: Node, depth: number): Range | undefined {
-  const { laneBits, lanes, isVector } = shapeOf[node.type];
+  const { laneBits, lanes, isVector } = node.type;
   const input = (index: number): Range => rangeOf(node.inputs[index], depth + 1);
   const both = (combine: (a: Range, b: Range) => Range | undefined): Range | undefined => combine(input(0), input(1));
   const corners = (compute: (a: bigint, b: bigint) => bigint): Range | undefined =>
@@ -65,7 +64,7 @@ function exactRange(node: Node, depth: number): Range | undefined {
       return extended(input(0), node.immediate, node.op === 'sext');
     case 'widen.s':
     case 'widen.u':
-      return extended(input(0), shapeOf[node.inputs[0].type].laneBits, node.op === 'widen.s');
+      return extended(input(0), node.inputs[0].type.laneBits, node.op === 'widen.s');
     case 'lshr.immediate':
       return shifted(extended(input(0), laneBits, false), node.immediate);
     case 'lshr': {
@@ -110,7 +109,7 @@ function exactRange(node: Node, depth: number): Range | undefined {
 }
 
 export function rangeOf(node: Node, depth = 0): Range {
-  const { laneBits, isFloat } = shapeOf[node.type];
+  const { laneBits, isFloat } = node.type;
   const range = depth < MAX_DEPTH && !isFloat ? exactRange(node, depth) : undefined;
   return range && isWithin(range, laneBits, true) ? range : rangeOfWidth(laneBits, true);
 }

@@ -1,7 +1,7 @@
 /** Vector rules are written once, for a unit: SSE, or AVX2 at 128 or 256 bits. */
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
-import { type MachineType, shapeOf, vectorOf } from '../../../codegen/machine-types';
+import { type MachineType, mt, vectorOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Input, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { type ByWidth, bitsOf, type Encoding, laneWidths, type VectorFamily } from '../rows/vector-family';
@@ -36,7 +36,7 @@ export class Unit {
     this.ints = laneWidths.map((width) => this.int(width));
     this.floats = [this.float(32), this.float(64)];
     this.vectors = this.ints.concat(this.floats);
-    this.floatsAndScalars = this.isWide ? this.floats : this.floats.concat('f32', 'f64');
+    this.floatsAndScalars = this.isWide ? this.floats : this.floats.concat(mt.f32, mt.f64);
     this.narrow = this.isWide ? new Unit('vex128') : this;
   }
 
@@ -71,21 +71,21 @@ export class Unit {
 
   /** The unit for a type of this one's size or less. */
   holding(type: MachineType): Unit {
-    return shapeOf[type].bits === 256 ? this : this.narrow;
+    return type.bits === 256 ? this : this.narrow;
   }
 }
 
 export function twinFor(type: MachineType, twins: Twins): VectorFamily {
-  return shapeOf[type].isFloat ? twins.float : twins.int;
+  return type.isFloat ? twins.float : twins.int;
 }
 
 export function scalarKindOf(type: MachineType): 'ss' | 'sd' {
-  return shapeOf[type].laneBits === 32 ? 'ss' : 'sd';
+  return type.laneBits === 32 ? 'ss' : 'sd';
 }
 
 export function kindOf(type: MachineType): FloatKind {
-  if (!shapeOf[type].isVector) return scalarKindOf(type);
-  return shapeOf[type].laneBits === 32 ? 'ps' : 'pd';
+  if (!type.isVector) return scalarKindOf(type);
+  return type.laneBits === 32 ? 'ps' : 'pd';
 }
 
 export function registerOf(m: Selector, source: Source): Reg {

@@ -1,7 +1,6 @@
 /** Integer arithmetic on vectors. */
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes, repeatLane } from '../../../codegen/lanes';
-import { shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
@@ -170,7 +169,7 @@ function countLeadingZerosByTable(m: Selector, unit: Unit, a: Node): Reg {
 
 function swapBytes(m: Selector, unit: Unit, a: Node): Reg {
   const type = unit.int(8);
-  const mask = maskOf(shapeOf[type].lanes, (byte) => byte ^ (laneBitsOf(a) / 8 - 1));
+  const mask = maskOf(type.lanes, (byte) => byte ^ (laneBitsOf(a) / 8 - 1));
   return m.lower('shuffle', type, [m.reg(a), m.undefined(type)], { mask });
 }
 

@@ -1,7 +1,6 @@
 /** Vector shifts. x86 has none for bytes, no arithmetic one for 64-bit lanes, and before AVX2 none by lane. */
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes, splitLanes } from '../../../codegen/lanes';
-import { shapeOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, rule, type Selector } from '../../../codegen/rules';
 import { signBit } from '../../../ir/arithmetic';
@@ -103,7 +102,7 @@ function byEachCount(m: Selector, unit: Unit, direction: Direction, bits: number
 
 /** 2 to the power of each lane: a constant, or the exponent field of a float. */
 function powersOfTwo(m: Selector, unit: Unit, counts: Node): Reg {
-  const { laneBits, lanes } = shapeOf[counts.type];
+  const { laneBits, lanes } = counts.type;
   if (counts.op === 'constant') {
     const powers = splitLanes(counts.bits, laneBits, lanes).map((count) => 1n << (count % BigInt(laneBits)));
     return m.constant(counts.type, joinLanes(powers, laneBits));

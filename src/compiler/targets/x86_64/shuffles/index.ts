@@ -1,5 +1,4 @@
 import type { Node } from '../../../codegen/generic/node';
-import { shapeOf } from '../../../codegen/machine-types';
 import { type Rule, rule } from '../../../codegen/rules';
 import { commuteMask, type Mask, narrowMask } from '../../../codegen/select/shuffle-masks';
 import { isZero } from '../rules/operands';
@@ -31,7 +30,7 @@ export function shuffleRules(unit: Unit): Rule[] {
     const isSwapped = isZero(a);
     const nodes: Node[] = isSwapped ? [b, a] : [a, b];
     const mask = isSwapped ? commuteMask(m.node.mask) : m.node.mask;
-    const plan = planFor(mask, shapeOf[m.node.type].isFloat, isZero(nodes[1]));
+    const plan = planFor(mask, m.node.type.isFloat, isZero(nodes[1]));
     const sources = nodes.map((node, index) => (countReads(plan, index) > 1 ? m.reg(node) : node));
     return emitPlan(m, plan, sources);
   });
