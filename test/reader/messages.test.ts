@@ -115,6 +115,11 @@ describe('pasted text', () => {
     ['prose that names a function', `Here is what @f() looks like:\n${clean}`],
     ['prose that quotes a line', `> Why is %x = add so slow in @f()?\n${clean}`],
     ['a lost byte in a banner or a comment', `Voil\uFFFD:\n${clean}; caf\uFFFD\n/* caf\uFFFD */`],
+    ['a prompt below', `${clean}me@box:~/src$ `],
+    ['a command below', `${clean}$ llc f.ll\n`],
+    ['prose below', `\`\`\`\n${clean}\`\`\`\n\nWhy isn't @f "vectorised"? Caf\uFFFD:\n  int f(int a) {\n  }\n`],
+    ['a mention below', `${clean}@bob, any idea?\n`],
+    ['a signature below', `${clean}-- \nSent from my phone\n`],
     ['one line', clean.replaceAll('\n', ' ')],
   ])('%s changes nothing', (_name, text) => {
     expect(said(text)).toEqual([]);
@@ -127,6 +132,44 @@ describe('pasted text', () => {
       expect(said(`${above}\n${clean}`)).toEqual([expect.stringMatching(/^1:/)]);
     },
   );
+
+  test.each([
+    '}',
+    '  ret i32 0\n}',
+    'exit:\n  ret i32 0\n}',
+    'declar void @g()',
+    '@g global i32 0',
+    '%y = add i32 1, 2',
+  ])('%j below the IR is a mistake, and no prose', (below) => {
+    expect(said(`${clean}${below}\n`)).toEqual([expect.stringMatching(/^5:/)]);
+  });
+
+  const withMargin = (margin) =>
+    `; ModuleID = 'f.c'\n${clean}`
+      .trimEnd()
+      .split('\n')
+      .map((line, index) => margin(index + 1) + line)
+      .join('\n');
+
+  test.each([
+    [withMargin((number) => `     ${number}\t`), /line numbers/],
+    [withMargin((number) => `${number}: `), /line numbers/],
+    [withMargin((number) => `${number}:`), /line numbers/],
+    [withMargin((number) => `f.ll:${number}:`), /line numbers/],
+    [withMargin((number) => `  ${number} | `), /line numbers/],
+    [withMargin((number) => `${number}. `), /line numbers/],
+    [`Bob wrote:\n${withMargin(() => '> ')}`, /^3:1: .*quoted/],
+    [withMargin(() => '>> '), /quoted/],
+    [`--- /dev/null\n+++ b/f.ll\n@@ -0,0 +1,4 @@\n${withMargin(() => '+')}`, /a diff/],
+    [`@@ -1,4 +1,4 @@\n${withMargin((number) => (number === 3 ? '-' : ' '))}`, /^4:1: .*a diff/],
+    [`target triple = “x86_64-linux”\n${clean}`, /^1:17: .*curly quote/],
+    [`${clean}attributes #0 = { “target-cpu”=“x86-64” }`, /^5:19: .*curly quote/],
+    [`@s = constant [1 x i8] c“a”\n${clean}`, /^1:25: .*curly quote/],
+    [clean.replace(', 1', ', –1'), /^2:20: .*dash/],
+    [`declare i32 @printf(ptr, …)\n${clean}`, /^1:26: .*ellipsis/],
+  ])('damage %# is named', (text, message) => {
+    expect(said(text)).toEqual([expect.stringMatching(message)]);
+  });
 
   test('a declaration ends with its line', () => {
     const text = `declare void @g()\ntarget datalayout = "e-p:32:32"\ndeclare void @h()\nsource_filename = "a.c"\n${clean}`;

@@ -4,6 +4,7 @@
  * They are told apart by the objects that they point into (`noalias` arguments, globals, allocas), or by a constant
  * offset from one address. Types prove nothing: `!tbaa` is ignored.
  */
+
 import { type Attributes, findAttribute, hasAttribute } from '../ir/attributes';
 import { signedValue, uniformInt } from '../ir/constants';
 import type { DataLayout } from '../ir/data-layout';
@@ -13,6 +14,7 @@ import { gepOffset } from '../ir/gep';
 import { intrinsicName } from '../ir/intrinsics';
 import { isInterposable } from '../ir/module';
 import { Flag } from '../ir/opcodes';
+import { callsReturnsTwice } from '../ir/returns-twice';
 import { elementBits, isScalable, type Type } from '../ir/types';
 import { type Argument, asOpcode, type Instruction, type Use, type Value } from '../ir/values';
 
@@ -104,8 +106,9 @@ export class Aliasing {
   private readonly layout: DataLayout;
   private readonly pointers = new Map<Value, PointerFacts>();
   private epoch = 0;
+  private returnsTwice: boolean | undefined;
 
-  constructor(fn: IrFunction) {
+  constructor(private readonly fn: IrFunction) {
     this.layout = fn.module.layout;
   }
 
@@ -192,6 +195,9 @@ export class Aliasing {
 
   private isPrivateObject(object: Value): boolean {
     if (!isFunctionLocal(object)) return false;
+    // After `setjmp`, any call may jump back into this function, which then reads and writes its own memory.
+    this.returnsTwice ??= callsReturnsTwice(this.fn);
+    if (this.returnsTwice) return false;
     const facts = this.factsOf(object);
     facts.escapes ??= escapes(object as Instruction | Argument);
     return !facts.escapes;

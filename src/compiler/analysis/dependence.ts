@@ -1,9 +1,11 @@
 /** Whether two loads or stores of one loop can touch the same bytes, and how many iterations apart. */
+
 import { i64 } from '../ir/types';
 import type { Instruction, Value } from '../ir/values';
 import { accessedLocation } from './aliasing';
 import { type Evolution, type Expander, Expr, type IntFormat, type Recurrence } from './induction';
 import { abs, divideUp, greater, lesser } from './induction/bounds';
+import { wrapNumber } from './induction/expression';
 import type { Loop } from './loops';
 import { findPeriodic, type Periodic } from './periodic';
 
@@ -106,9 +108,14 @@ function unwrap(expr: Expr, loop: Loop, evolution: Evolution, assumptions: Assum
     const index = evolution.split(atom.operands[0].modulo(atom.format.bits), loop);
     const step = index?.step.constant;
     if (!backEdges || max > 1n << 64n || !index || step === undefined || abs(step) > MAX_STRIDE) return undefined;
-    if (max > 1n << 32n) assumptions.push({ expr: backEdges, format: { bits: 32, signed: false } });
+    // With more trips than the index has values, the test could never pass.
+    const span = 1n << BigInt(atom.format.bits);
+    if (evolution.boundsAt(loop.header).isAtLeast(backEdges.times(abs(step)), span)) return undefined;
     const start = evolution.wrap(index.start, atom.format, loop.header);
-    assumptions.push({ expr: start.plus(backEdges.times(step)), format: atom.format });
+    const last = start.plus(backEdges.times(step));
+    if (last.constant !== undefined && wrapNumber(last.constant, atom.format) !== last.constant) return undefined;
+    if (max > 1n << 32n) assumptions.push({ expr: backEdges, format: { bits: 32, signed: false } });
+    assumptions.push({ expr: last, format: atom.format });
     return start.plus(evolution.atoms.iteration(loop).times(step));
   });
 }
@@ -135,7 +142,7 @@ export function dependenceBetween(first: Access, second: Access, loop: Loop, evo
     return least > most ? independent : { kind: 'distance', least, most };
   }
 
-  // A first access that starts level and moves faster only ever touches what the second will reach later.
+  // A first access that starts no further back and moves faster only ever touches what the second will reach later.
   const slower = b.step.constant;
   if (apart.constant !== undefined && step !== undefined && slower !== undefined) {
     const { max } = evolution.tripCount(loop);

@@ -1,7 +1,9 @@
 /** Prices a loop body by selecting it, so that the vectoriser's costs are those of the real lowering. */
 
 import { Builder } from '../ir/builder';
+import type { Constant } from '../ir/constants';
 import { isTriviallyDead } from '../ir/effects';
+import { containsConstant } from '../ir/expressions';
 import { IrFunction } from '../ir/function';
 import { composedIntrinsics, intrinsicName } from '../ir/intrinsics';
 import { Module } from '../ir/module';
@@ -9,7 +11,7 @@ import { functionType, intType, isScalable, laneCount, type Type, voidType } fro
 import { Argument, Instruction, type Value } from '../ir/values';
 import type { Price, Sample } from '../passes/capabilities';
 import { CompileError } from './compile-error';
-import { expandInstructions } from './expand';
+import { expandInstructions, needsInstructions } from './expand';
 import { finishLowering, lowerBody } from './legalise';
 import { lowersIntrinsic } from './legalise/accepted';
 import { Lowering } from './legalise/lowering';
@@ -39,6 +41,13 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
     invariant: addTo(invariant),
     keep: (value: Value) => kept.addOperand(value),
   });
+  // The address of a global, and whatever a constant computes from one, is worked out before the loop.
+  const isAddress = (constant: Constant): boolean => constant.kind === 'blockaddress' || needsInstructions(constant);
+  for (const user of [...block.instructions(), kept]) {
+    for (const [index, operand] of user.operands.entries()) {
+      if (containsConstant(operand, isAddress)) user.setOperand(index, addTo(invariant)(operand.type));
+    }
+  }
   let needsExpanding = false;
   let loopedCost = 0;
   for (const instruction of block.instructions().reverse()) {

@@ -91,12 +91,13 @@ function SourceLine({ lines, text, isNumbered }: { lines: number[]; text: string
 }
 
 function Facts({ chosen, remarks }: { chosen: Chosen; remarks: readonly Remark[] }): ReactNode {
-  const { mode, unroll, idioms, runTimeTests } = chosen;
+  const { mode, unroll, hasScalarTail, idioms, runTimeTests } = chosen;
   return (
     <dl className="loop-facts">
       <dt>Lanes</dt>
       <dd>
-        {laneCount(chosen)}, {mode === 'predicated' ? 'under a mask, with no scalar tail' : 'then a scalar tail'}
+        {laneCount(chosen)}, {mode === 'predicated' && 'under a mask, '}
+        {hasScalarTail ? 'then a scalar tail' : 'with no scalar tail'}
       </dd>
       <dt>Unrolled</dt>
       <dd>{unroll > 1 ? `${unroll} times` : 'no'}</dd>

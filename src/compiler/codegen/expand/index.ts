@@ -28,6 +28,7 @@ import { integerIntrinsics, pairedRemainder } from './integers';
 import { maskedIntrinsics } from './masked';
 import { memoryIntrinsics, readVariadicArgument } from './memory';
 import { powerIntrinsics } from './power-intrinsics';
+import { shareSlots } from './share-slots';
 import { expandSwitch } from './switch';
 import { refuseIntrinsic, refuseUnsupported, touchesScalable } from './unsupported';
 import { vectorIntrinsics } from './vectors';
@@ -51,6 +52,7 @@ export function expandForTarget(fn: IrFunction, target: Target): void {
   removeUnreachableBlocks(fn);
   refuseUnsupported(fn, target);
   gatherFixedAllocas(fn);
+  shareSlots(fn);
   expandConstants(fn, needsInstructions);
 
   expandInstructions(fn, target);
@@ -117,7 +119,7 @@ function forwardFields(pair: Instruction): void {
 }
 
 /** An expression; or a vector or aggregate with an address in it, which no constant pool could hold as plain bits. */
-function needsInstructions(constant: Constant): boolean {
+export function needsInstructions(constant: Constant): boolean {
   const isAddress = (element: Constant): boolean => isGlobal(element) || element.kind === 'blockaddress';
   if (constant.kind === 'splat') return isAddress(constant.element);
   if (constant.kind === 'vector' || constant.kind === 'aggregate') return constant.elements.some(isAddress);

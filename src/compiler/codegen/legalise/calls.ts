@@ -1,6 +1,8 @@
 /** The caller's side of the ABI. */
+
 import { type Attributes, hasAttribute } from '../../ir/attributes';
 import { type GlobalValue, isGlobal, isLocal } from '../../ir/module';
+import { callsReturnsTwice, returnsTwice } from '../../ir/returns-twice';
 import { f32, f64, i64, isScalable, ptr, type Type, voidType } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
@@ -67,20 +69,11 @@ function calleeSymbol(callee: GlobalValue, l: Lowering): GlobalSymbol {
   return { kind: 'global', name, isFunction: true, isNear, align, isDefinedHere };
 }
 
-function returnsTwice(instruction: Instruction): boolean {
-  if (!instruction.call) return false;
-  const { call, callee } = instruction;
-  return (
-    hasAttribute(call.attributes, 'returns_twice') ||
-    (callee.kind === 'function' && hasAttribute(callee.attributes, 'returns_twice'))
-  );
-}
-
 function isInTailPosition(call: Instruction, resultAttributes: Attributes, { fn, machine }: Lowering): boolean {
   const { next } = call;
   if (next?.opcode !== 'ret' || (next.operands.length > 0 && next.operands[0] !== call)) return false;
   // The callee may `longjmp` back into this frame.
-  machine.callsReturnsTwice ??= fn.instructions().some(returnsTwice);
+  machine.callsReturnsTwice ??= callsReturnsTwice(fn);
   if (machine.callsReturnsTwice) return false;
   // A function that takes or gives scalable vectors must keep more registers than its callee may.
   if (fn.args.some(({ type }) => isScalable(type)) || isScalable(fn.signature.result)) return false;

@@ -1,10 +1,12 @@
 /** Reads the text of LLVM 3.x to 22, as compilers write it and as people paste it. */
+
 import type { Diagnostic } from '../diagnostic';
 import { isPastSourceLimit, SOURCE_LIMIT } from '../limits';
 import { Module } from '../module';
 import { quoteDemangledNames } from './demangled';
 import { findLostBytes, findLostName } from './encoding';
 import { describeBinary, describeLanguage } from './foreign';
+import { blameText, findMargin } from './mangled-text';
 import { ENTITY_LINE, type ReadResult, readText } from './module';
 import { blankSurroundings, isPassDump } from './pasted';
 import { withoutTerminalCodes, withPlainLines } from './plain-text';
@@ -24,16 +26,18 @@ export function readModule(source: string): ReadResult {
   let result = readText(text, isPassDump(text));
 
   if (errorCount(result) > 0) {
+    const margin = /^[^\S\n]*define\s.*@/m.test(text) ? undefined : findMargin(text);
+    if (margin) return refuse(margin);
     const language = /^[^\S\n]*(define|declare)\s.*@/m.test(text) ? undefined : describeLanguage(text);
     if (language) return refuse(errorAtTop(language));
     result = retryDemangled(text, result, notes);
   }
-  const loss = findLostBytes(text) ?? findLostName(result.module);
+  const loss = findLostBytes(result.module.text) ?? findLostName(result.module);
   if (loss) return refuse(loss);
   if (errorCount(result) === 0 && result.module.definitions().length === 0) {
     notes.push({ severity: 'note', line: 1, column: 1, message: 'There is no function definition to compile.' });
   }
-  const diagnostics = notes.concat(result.diagnostics).sort((a, b) => a.line - b.line);
+  const diagnostics = notes.concat(withTextBlamed(result.diagnostics, text)).sort((a, b) => a.line - b.line);
   return { module: result.module, diagnostics };
 }
 
@@ -51,6 +55,15 @@ function checkWhole(source: string): Diagnostic | undefined {
 function textToRead(source: string, notes: Diagnostic[]): string {
   const plain = withoutTerminalCodes(withPlainLines(source));
   return blankSurroundings(plain, Math.max(0, plain.search(ENTITY_LINE)), notes);
+}
+
+function withTextBlamed(diagnostics: readonly Diagnostic[], text: string): Diagnostic[] {
+  let lines: string[] | undefined;
+  return diagnostics.map((diagnostic) => {
+    if (diagnostic.severity !== 'error') return diagnostic;
+    lines ??= text.split('\n');
+    return blameText(diagnostic, lines[diagnostic.line - 1] ?? '');
+  });
 }
 
 function errorAtTop(message: string): Diagnostic {

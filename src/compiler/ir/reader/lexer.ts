@@ -352,7 +352,13 @@ export class Lexer implements Mark {
     if (isNumber && source.charCodeAt(end) === PLUS) end = this.nameEnd(end + 1);
     this.kind = isNumber ? 'number' : 'word';
     this.end = end;
-    this.text = this.acceptLabelColon() || isNumber ? source.slice(start, end) : source.slice(start, end);
+    this.text = source.slice(start, end);
+    if (this.acceptLabelColon() || isNumber) return;
+    // Only a label or a name may hold a minus sign, so `i32-5` is a type and a number.
+    const minus = this.text.indexOf('-', 1);
+    if (minus < 0 || !isDigit(this.text.charCodeAt(minus + 1))) return;
+    this.end = start + minus;
+    this.text = this.text.slice(0, minus);
   }
 
   private acceptLabelColon(): boolean {

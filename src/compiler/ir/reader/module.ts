@@ -1,4 +1,5 @@
 /** The top level of a module. */
+
 import { DataLayout } from '../data-layout';
 import type { Diagnostic } from '../diagnostic';
 import { limits } from '../limits';
@@ -10,6 +11,7 @@ import { readFunction } from './functions';
 import { readGlobal } from './globals';
 import { readComdat } from './linkage';
 import { dropBrokenNodes, readMetadataDefinition } from './metadata';
+import { isProse } from './pasted';
 import { diagnosticAt, Reader } from './reader';
 import { takenLabelName } from './scope';
 import { findUnboundedStructs, readTypeDefinition, requireBody } from './types';
@@ -24,6 +26,12 @@ export interface ReadResult {
 export const ENTITY_LINE =
   /^[^\S\n]*(?:(?:define|declare|attributes|target|source_filename|module asm)[ \t]|[@$!^][^\s=][^\n=]{0,4000}=|%[^\n=]{1,4000}=[ \t]*type\b)/gm;
 
+/** Looser, so that a line with a mistake in it is not taken for prose. */
+const ENTITY_START = new RegExp(
+  `${ENTITY_LINE.source}|[^\\S\\n]*(?:define|declare|deplibs|uselistorder|[@!%][^\\s,:]+ *(?:$|=|global|constant))`,
+  'my',
+);
+
 const LAYOUT_SPECIFIER = /^(m:\w|[a-z]{1,3}\d*(\(\w+\))?(:\d{1,8})*)$/i;
 /** Outside function bodies. */
 const MAX_MODULE_ERRORS = 200;
@@ -37,6 +45,11 @@ export function readText(text: string, repeatsDefinitions: boolean): ReadResult 
   const top = reader.mark();
   for (let errors = 0; !reader.at('end'); ) {
     const start = reader.mark();
+    if (start.start > top.start && !reader.continuesLine && !atEntity(reader) && isLastText(reader)) {
+      reader.assume('below', 'The text below the last line of IR is skipped.');
+      module.text = text.slice(0, start.lineStart);
+      break;
+    }
     const name = reader.atWord('define') ? definedName(text, start.start) : undefined;
     if (reader.attempt(() => readEntity(reader), name)) continue;
     reader.rewind(start);
@@ -66,6 +79,16 @@ export function readText(text: string, repeatsDefinitions: boolean): ReadResult 
     );
   }
   return { module, diagnostics };
+}
+
+function atEntity({ source, lineStart }: Reader): boolean {
+  ENTITY_START.lastIndex = lineStart;
+  return ENTITY_START.test(source);
+}
+
+function isLastText({ source, start }: Reader): boolean {
+  ENTITY_LINE.lastIndex = start;
+  return !ENTITY_LINE.test(source) && isProse(source.slice(start));
 }
 
 /** The name on a `define` line, to blame even if the line has an error before it. */

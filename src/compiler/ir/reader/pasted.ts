@@ -18,6 +18,15 @@ const DAMAGED_IR = new RegExp(
   'm',
 );
 
+/** What is left of a function whose closing brace came too early, or twice. */
+const REST_OF_FUNCTION =
+  /^(?:[})\],]|(?:ret|br|store|call|unreachable)\b|[\w.]+:\s*(?:;.*\s*)?\n\s+(?:%|ret|br|store|call))/;
+
+/** Whether the text that follows the IR is no attempt at more of it. */
+export function isProse(below: string): boolean {
+  return !REST_OF_FUNCTION.test(below) && !DAMAGED_IR.test(below);
+}
+
 function lineAt(text: string, offset: number): number {
   let line = 1;
   for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;

@@ -56,6 +56,7 @@ export function upgradeDeclaration(module: Module, oldName: string, oldSignature
   const dropped = base ? droppedParameters.find((rule) => rule.count === count && rule.name.test(base)) : undefined;
   const parameters = withoutDropped(oldSignature.parameters, dropped);
   if (name.startsWith('llvm.objectsize.')) while (parameters.length < 4) parameters.push(i1);
+  if (/^llvm\.ct[lt]z(\.|$)/.test(name) && parameters.length === 1) parameters.push(i1);
   const signature = functionType(oldSignature.result, parameters, oldSignature.variadic);
 
   if (base && parameters.length >= leastParameters(base)) name = mangledIntrinsicName(base, signature);

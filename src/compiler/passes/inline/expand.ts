@@ -5,14 +5,21 @@ import { Builder } from '../../ir/builder';
 import { CloneMap, cloneBlocks } from '../../ir/clone';
 import { booleanConstant, intConstant, isConstant, poison } from '../../ir/constants';
 import { splitBlock } from '../../ir/edges';
+import { isLifetimeMarker } from '../../ir/effects';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { voidType } from '../../ir/types';
 import type { Argument, Instruction, Value } from '../../ir/values';
-import { summarise } from './policy';
+import { needsStack, summarise } from './policy';
 
 /** These speak of one activation of the callee, or of its debug scope, and would be wrong in the caller. */
 const activationMetadata = new Set(['dbg', 'alias.scope', 'noalias', 'llvm.access.group', 'DIAssignID', 'prof']);
+
+/** Says that the variable lives only during the call, so that the copies of other calls can share its slot. */
+function markLifetime(alloca: Instruction, start: Builder, afterCall: Instruction): void {
+  start.intrinsic('lifetime.start', voidType, [alloca]);
+  Builder.before(afterCall, start.origin).intrinsic('lifetime.end', voidType, [alloca]);
+}
 
 /** A `byval` argument is the callee's own copy. */
 function bindArgument(call: Instruction, parameter: Argument): Value {
@@ -24,6 +31,7 @@ function bindArgument(call: Instruction, parameter: Argument): Value {
   const copy = Builder.before(entry.first ?? call, call.origin).alloca(type, align);
   copy.name = parameter.name;
   const size = intConstant(module.layout.indexType(), module.layout.storeSize(type));
+  markLifetime(copy, Builder.before(call), call.next as Instruction);
   Builder.before(call).intrinsic('memcpy', voidType, [copy, value, size, booleanConstant(false)]);
   return copy;
 }
@@ -69,6 +77,12 @@ export function expandCall(call: Instruction, callee: IrFunction): Instruction[]
     else if (copy.opcode === 'ret') returns.push(copy);
     else if (/^(dbg\.|experimental\.noalias\.scope\.decl)/.test(intrinsicName(copy) ?? '')) copy.erase();
     else if (copy.opcode === 'call') calls.push(copy);
+  }
+
+  for (const alloca of callee.findAll('alloca')) {
+    if (!needsStack(alloca) || alloca.hasUser(isLifetimeMarker)) continue;
+    const copy = map.values.get(alloca) as Instruction;
+    markLifetime(copy, Builder.before(head.terminator, call.origin), call.next as Instruction);
   }
 
   const phi = returns.length > 1 && call.isUsed ? Builder.before(call).phi(call.type) : undefined;

@@ -15,6 +15,12 @@ import { type Refusal, refuseInlining, summarise } from './policy';
 
 /** The instructions, as written, that one function may gain. */
 const MAX_GROWTH = 4000;
+/**
+ * The bytes that a frame may gain. Any function may be on the stack many times over, through calls that cannot be seen
+ * here, so this is small; and smaller for one that plainly is.
+ */
+const MAX_STACK_GROWTH = 256;
+const MAX_RECURSIVE_STACK_GROWTH = 32;
 const MAX_DEPTH = 12;
 const MAX_THRESHOLD = 1000;
 
@@ -22,6 +28,8 @@ interface Site {
   readonly call: Instruction;
   /** The names of the caller and of the functions that this call was copied out of. */
   readonly within: readonly string[];
+  /** The stack that those copies hold. Copies that do not nest share theirs. */
+  readonly stackHeld: number;
 }
 
 /** Calls that other passes know by name stay calls. */
@@ -45,6 +53,7 @@ export const inline: FunctionPass = {
   remarkCodes: {
     inlined: 'A call was replaced by the body of its callee.',
     'too-large': 'The callee is over the threshold.',
+    'large-frame': 'The variables of the callee would make every frame of the caller much larger.',
     recursive: 'The callee calls itself, directly or through others.',
     interposable: 'The linker may replace the callee by another definition.',
     unsupported: 'The callee needs its own frame, or does not match the call.',
@@ -53,14 +62,21 @@ export const inline: FunctionPass = {
   },
   run(fn, { remarks, options, count }) {
     // Last first, so that splitting a block at each of many calls moves few instructions.
-    const sites = fn.findAll('call').map((call): Site => ({ call, within: [fn.name] }));
+    const sites = fn.findAll('call').map((call): Site => ({ call, within: [fn.name], stackHeld: 0 }));
+    const isRecursive = sites.some(({ call }) => call.callee.kind === 'function' && call.callee.name === fn.name);
+    const stackLimit = isRecursive ? MAX_RECURSIVE_STACK_GROWTH : MAX_STACK_GROWTH;
     let growth = 0;
     for (let site = sites.pop(); site; site = sites.pop()) {
-      const { call, within } = site;
+      const { call, within, stackHeld } = site;
       const callee = inlinableCallee(call);
       if (!callee) continue;
-      const { size, length } = summarise(callee);
-      let refusal: Refusal | undefined = refuseInlining(call, callee, Number(options.threshold));
+      const { size, length, stack } = summarise(callee);
+      let refusal: Refusal | undefined = refuseInlining(
+        call,
+        callee,
+        Number(options.threshold),
+        stackLimit - stackHeld,
+      );
       if (within.includes(callee.name)) refusal = { code: 'recursive', reason: 'the call comes from inside it' };
       else if (!refusal && within.length > MAX_DEPTH) {
         refusal = { code: 'over-budget', reason: `the call comes from ${MAX_DEPTH} levels of inlining` };
@@ -76,7 +92,8 @@ export const inline: FunctionPass = {
       remarks.applied(call, 'inlined', `${nameOf(callee)} is inlined. It has about ${size} instructions.`);
       count('callsInlined');
       growth += length;
-      for (const inner of expandCall(call, callee)) sites.push({ call: inner, within: [...within, callee.name] });
+      for (const inner of expandCall(call, callee))
+        sites.push({ call: inner, within: [...within, callee.name], stackHeld: stackHeld + stack });
     }
   },
 };

@@ -1,5 +1,7 @@
 /** Which calls to inline. The callee is as the user wrote it, so its size is estimated as if it had been cleaned up. */
+
 import { accessedPointer } from '../../analysis/aliasing';
+import { allocaSize } from '../../analysis/dereferenceable';
 import { loopsOf } from '../../analysis/loops';
 import { findAttribute, hasAttribute } from '../../ir/attributes';
 import { isConstant } from '../../ir/constants';
@@ -8,10 +10,20 @@ import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isInterposable } from '../../ir/module';
 import { isExceptionHandling } from '../../ir/opcodes';
+import { returnsTwice } from '../../ir/returns-twice';
+import { isAggregate } from '../../ir/types';
 import { asOpcode, type Instruction } from '../../ir/values';
+import { wholeAccessType } from '../mem2reg/accesses';
 
 export interface Refusal {
-  readonly code: 'too-large' | 'recursive' | 'interposable' | 'unsupported' | 'loses-noalias' | 'over-budget';
+  readonly code:
+    | 'too-large'
+    | 'large-frame'
+    | 'recursive'
+    | 'interposable'
+    | 'unsupported'
+    | 'loses-noalias'
+    | 'over-budget';
   /** Completes "@f is not inlined: …". */
   readonly reason: string;
 }
@@ -21,6 +33,8 @@ export interface Summary {
   readonly size: number;
   /** Instructions as written. */
   readonly length: number;
+  /** The bytes of stack that a copy would bring with it. */
+  readonly stack: number;
   readonly hasLoop: boolean;
   readonly callsItself: boolean;
   /** What it does that depends on having its own frame. */
@@ -42,7 +56,7 @@ function sizeOf(instruction: Instruction): number {
 }
 
 function obstacleIn(instruction: Instruction, fn: IrFunction): string | undefined {
-  const { opcode, call, callee, operands } = instruction;
+  const { opcode, call, operands } = instruction;
   if (isExceptionHandling(opcode)) return 'it handles exceptions';
   if (opcode === 'callbr' || instruction.block.addressTaken) return 'it takes the address of a label';
   if (opcode === 'alloca' && (instruction.block !== fn.entry || !operands.every(isConstant))) {
@@ -51,8 +65,25 @@ function obstacleIn(instruction: Instruction, fn: IrFunction): string | undefine
   if (opcode !== 'call') return undefined;
   if (call?.tail === 'musttail') return 'it makes a musttail call';
   if (frameIntrinsics.test(intrinsicName(instruction) ?? '')) return 'it looks at its own frame';
-  const attributes = (call?.attributes ?? []).concat(callee.kind === 'function' ? callee.attributes : []);
-  return hasAttribute(attributes, 'returns_twice') ? 'it calls a function that returns twice' : undefined;
+  return returnsTwice(instruction) ? 'it calls a function that returns twice' : undefined;
+}
+
+/** False for a plain variable, which `mem2reg` moves to a register. */
+export function needsStack(alloca: Instruction): boolean {
+  const type = wholeAccessType(alloca, alloca.block.parent.module.layout);
+  return !type || isAggregate(type);
+}
+
+function stackOf(fn: IrFunction): number {
+  const { layout } = fn.module;
+  const variables = fn
+    .findAll('alloca')
+    .filter(needsStack)
+    .map((alloca) => allocaSize(alloca, layout) ?? 0);
+  const copies = fn.args
+    .flatMap(({ attributes }) => findAttribute(attributes, 'byval')?.type ?? [])
+    .map((type) => layout.allocSize(type));
+  return [...variables, ...copies].reduce((sum, bytes) => sum + bytes, 0);
 }
 
 const summaries = new WeakMap<IrFunction, Summary>();
@@ -65,6 +96,7 @@ export function summarise(fn: IrFunction): Summary {
     summary = {
       size: instructions.reduce((sum, instruction) => sum + sizeOf(instruction), 0),
       length: instructions.length,
+      stack: stackOf(fn),
       hasLoop: loopsOf(fn).roots.length > 0,
       callsItself: instructions.some(({ opcode, callee }) => opcode === 'call' && callee === fn),
       obstacle: marker ? `it is marked ${marker}` : instructions.map((each) => obstacleIn(each, fn)).find(Boolean),
@@ -88,8 +120,14 @@ function mismatch(call: Instruction, callee: IrFunction): string | undefined {
   return missing ? `it needs the target feature ${missing}, which the caller lacks` : undefined;
 }
 
-export function refuseInlining(call: Instruction, callee: IrFunction, threshold: number): Refusal | undefined {
-  const { size, hasLoop, callsItself, obstacle } = summarise(callee);
+/** `stackRoom` is how many more bytes the caller's frame may take at this call. */
+export function refuseInlining(
+  call: Instruction,
+  callee: IrFunction,
+  threshold: number,
+  stackRoom: number,
+): Refusal | undefined {
+  const { size, stack, hasLoop, callsItself, obstacle } = summarise(callee);
   if (callsItself) return { code: 'recursive', reason: 'it calls itself' };
   if (isInterposable(callee)) {
     return {
@@ -100,6 +138,9 @@ export function refuseInlining(call: Instruction, callee: IrFunction, threshold:
   const reason = obstacle ?? mismatch(call, callee);
   if (reason) return { code: 'unsupported', reason };
   if (hasAttribute(callee.attributes, 'alwaysinline')) return undefined;
+  if (stack > Math.max(0, stackRoom)) {
+    return { code: 'large-frame', reason: `its ${stack} bytes of stack would be taken for as long as the caller runs` };
+  }
   if (size > threshold) {
     return { code: 'too-large', reason: `it has about ${size} instructions, and the threshold is ${threshold}` };
   }

@@ -9,7 +9,7 @@ import { dropGuardedFacts, isSimpleAccess, mayReadMemory, mayWriteMemory } from 
 import type { Block } from '../../ir/function';
 import { instructionsIn } from '../../ir/function';
 import { nameOf } from '../../ir/printer';
-import { elementBits, isAggregate, laneCount } from '../../ir/types';
+import { elementBits, elementOf, isAggregate, laneCount } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { type LoopForm, type Obstacle, SsaUpdater } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
@@ -89,7 +89,8 @@ function findCells(loop: Loop, evolution: Evolution, refuse: (obstacle: Obstacle
 function isOwnStack(store: Instruction, { aliasing, fn }: Evolution): boolean {
   const { pointer, size } = accessedLocation(store);
   const type = accessedType(store);
-  if (isAggregate(type) || (type.kind !== 'pointer' && (laneCount(type) * elementBits(type)) % 8 !== 0)) return false;
+  if (isAggregate(type) || (elementOf(type).kind !== 'pointer' && (laneCount(type) * elementBits(type)) % 8 !== 0))
+    return false;
   const isStack = underlyingObjects(pointer)?.every((object) => object.kind === 'instruction');
   return !!isStack && aliasing.isPrivate(pointer) && !!size && isDereferenceable(pointer, size, store.align, fn);
 }

@@ -47,12 +47,15 @@ export function explainSuccess(
   { remarks, explain }: PassContext,
   facts: LoopFacts,
   { scalarCost = 0, candidates }: Decision,
-  { chosen, shapes, idioms: found }: Plan,
+  { chosen, shapes, idioms: found, keepsLastIteration }: Plan,
   peeling: Peeling | undefined,
 ): void {
   const { control, dependences, assumptions, reductions, streams } = facts;
   const at = anchorOf(control.loop);
   const [{ unroll }, rest] = shapes;
+  const { lanes, unroll: copies, predicated } = rest ?? shapes[0];
+  const fillsVectors = facts.backEdges.plus(1n).dividedExactly(BigInt(lanes * copies)) !== undefined;
+  const hasScalarTail = !predicated && (keepsLastIteration || peeling !== undefined || !fillsVectors);
   const runTimeTests = dependences.tests
     .map(({ description }) => description)
     .concat([
@@ -100,7 +103,14 @@ export function explainSuccess(
     obstacles: [],
     scalarCost,
     candidates,
-    chosen: { ...chosen, unroll, idioms, runTimeTests, blocks: governedBlocks(facts, chosen.mode === 'predicated') },
+    chosen: {
+      ...chosen,
+      unroll,
+      hasScalarTail,
+      idioms,
+      runTimeTests,
+      blocks: governedBlocks(facts, chosen.mode === 'predicated'),
+    },
   }));
 }
 

@@ -43,8 +43,13 @@ export interface Decision {
 const MAX_VSCALE = 16;
 /** A value may take this many registers. */
 const MAX_SPLIT = 4;
-/** A predicated loop has no tail, and gains from longer vectors, so it may cost this much more at 128 bits. */
+/** A predicated loop has no tail, and gains from longer vectors, so it is preferred to a traditional one that is somewhat cheaper. */
 const PREDICATED_ADVANTAGE = 1.6;
+
+/** A smaller gain is within the error of the prices, and is lost to the tests and the tail around the vector loop. */
+const LEAST_GAIN = 1.05;
+/** Prices count instructions, and so flatter a body whose slow operations are still done one lane at a time. */
+const LEAST_GAIN_LANE_BY_LANE = 1.15;
 
 const EPILOGUE_LANES = 8;
 /** Each lane of a scattered access holds a general register for its address, which prices do not see. */
@@ -88,14 +93,16 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
   const scalarCost = priceScalarBody(settings) ?? 0;
   if (priced.length === 0) return { candidates, scalarCost, obstacles: [noShapeObstacle(facts, wishes, at)] };
 
-  const best = priced.reduce((a, b) => (b.rank < a.rank ? b : a));
-  const margin = best.shape.scalable ? PREDICATED_ADVANTAGE : 1;
-  if (best.candidate.cost >= scalarCost * margin && !wishes.force) {
+  const pays = ({ candidate, price }: (typeof priced)[number]): boolean =>
+    candidate.cost * (price.scalarised ? LEAST_GAIN_LANE_BY_LANE : LEAST_GAIN) <= scalarCost;
+  const paying = priced.filter(pays);
+  const best = (paying.length > 0 && !wishes.force ? paying : priced).reduce((a, b) => (b.rank < a.rank ? b : a));
+  if (!pays(best) && !wishes.force) {
     const [stalling] = stallingLoads(facts, best.shape);
     let cause = best.price.scalarised ? ` ${target.name} would do part of it lane by lane.` : '';
     if (stalling)
       cause += ` The load of ${nameOf(stalling.at)} would overlap part of a recent store, and wait for that to reach memory.`;
-    const message = `With ${best.shape.lanes} lanes an iteration would cost ${best.candidate.cost}, against ${scalarCost} as it is.${cause}`;
+    const message = `With ${best.shape.lanes} lanes an iteration would cost ${best.candidate.cost}, against ${scalarCost} as it is${best.candidate.cost < scalarCost ? ', which is too small a gain to rely on' : ''}.${cause}`;
     const suggestion = { kind: 'option', option: 'lanes', value: best.shape.lanes } as const;
     return {
       candidates,

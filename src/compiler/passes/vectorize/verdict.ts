@@ -36,6 +36,8 @@ export interface LoopVerdict {
   readonly candidates: readonly Candidate[];
   readonly chosen?: Candidate & {
     readonly unroll: number;
+    /** Whether a scalar loop finishes what the vector loops leave. */
+    readonly hasScalarTail: boolean;
     readonly idioms: readonly string[];
     readonly runTimeTests: readonly string[];
     /** For a predicated loop, or one with branches inside. */

@@ -15,6 +15,7 @@ import { suggestNoalias } from '../../loops/suggest-noalias';
 import type { VectorObstacle } from '../obstacles';
 import type { Stream } from './accesses';
 import type { Control } from './control';
+import { alwaysOverlap } from './trial';
 
 export type OverlapTest = { readonly description: string; readonly first: Access; readonly second: Access } & (
   | {
@@ -142,21 +143,12 @@ function overlapTest(
     return { kind: 'gap', gap, step, first, second, description: `${b} does not start within one vector after ${a}` };
   }
   const [low, high] = [first, second].map((access) => rangeOf(access, loop, evolution));
-  // As in `d[i % 4] += x`, where the test would always fail.
-  if (!low || !high || ((first.periodic || second.periodic) && runIntoEachOther(low, high))) return undefined;
+  if (!low || !high || alwaysOverlap(low, high, loop, evolution)) return undefined;
   return { kind: 'ranges', ranges: [low, high], first, second, description: `${a} and ${b} do not overlap` };
 }
 
 function rangeOf(access: Access, loop: Loop, evolution: Evolution): AddressRange | undefined {
   return (access.periodic ? periodicRange : addressRange)(access, loop, evolution);
-}
-
-/** Whether they start a constant apart, and the lower one reaches the other if the loop is long enough. */
-function runIntoEachOther(a: AddressRange, b: AddressRange): boolean {
-  const gap = b.low.minus(a.low).constant;
-  if (gap === undefined) return false;
-  const [lower, upper] = gap < 0n ? [b, a] : [a, b];
-  return (lower.high.minus(upper.low).constant ?? 1n) > 0n;
 }
 
 function keyOf(test: OverlapTest): string {

@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { compile } from '../../src';
+import { hasTools, runTool } from '../support/toolchain';
+
+const irOf = (source, level) =>
+  String(runTool('clang-22', ['-xc', ...level, '-w', '-S', '-emit-llvm', '-o', '-', '-'], source));
+const LEVELS = [['-O0'], ['-O2', '-fno-vectorize', '-fno-unroll-loops', '-fno-slp-vectorize']];
+
+function vectorisedIn(source, level) {
+  const { remarks } = compile(irOf(source, level), { emit: 'ir', target: 'x86_64-avx2' }).report;
+  return remarks.filter(({ code }) => code === 'vectorised').map((remark) => remark.function);
+}
+
+describe.runIf(hasTools('clang-22')).each(LEVELS.map((level) => [level]))('from %j', (level) => {
+  test('a loop is not called vectorised if the vector loop would never run, or would gain nothing', () => {
+    const source = `${readFileSync('test/findings/remarks/vector-loop-never-runs.c', 'utf8')}
+      void from_first(int *a, long n) { for (long i = 0; i < n; i++) a[i] += a[0]; }
+      void from_last(float *a, unsigned n) { for (unsigned i = 0; i < n; i++) a[i] *= a[n - 1]; }
+      void reflect(int *a) { for (int i = 0; i < 500; i++) a[i] = a[499 - i] + 1; }
+      void wraps(int *restrict d, const int *a) { for (int i = 0; i < 1000; i++) d[(unsigned char)i] += a[i]; }
+      void own_row(int *d, long n) {
+        for (long k = 0; k < n; k++) for (long j = 0; j < n; j++) d[j] += d[k];
+      }`;
+    expect(vectorisedIn(source, level)).toEqual([]);
+  });
+
+  test('a test that passes on some inputs is still made', () => {
+    const source = `
+      void from_any(int *a, long k, long n) { for (long i = 0; i < n; i++) a[i] += a[k]; }
+      void from_elsewhere(int *a, long n, long m) { for (long i = 0; i < n; i++) a[i] = a[m - i]; }`;
+    expect(vectorisedIn(source, level)).toEqual(['from_any', 'from_elsewhere']);
+  });
+});
