@@ -1,11 +1,13 @@
 /** `npm run fuzz`. See docs/testing.md. */
+
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { targets } from '../src/compiler/targets';
-import { canRun } from '../test/support/toolchain';
+import { canRun, hasTools } from '../test/support/toolchain';
 import { describe, type Failure, runSeeds } from './campaign';
+import { judgeCsmith } from './csmith';
 import { generate, kinds } from './generate';
 import { type Observer, REFERENCE_TARGET, signatureOf } from './judge';
 import { renderModule } from './program';
@@ -20,7 +22,8 @@ function wholeNumber(text: string): number {
 
 const targetNames = targets.map(({ name }) => name);
 const options = new Command('npm run fuzz --')
-  .option('--count <n>', 'how many programs', wholeNumber, 500)
+  .option('--count <n>', 'how many programs of our own (500, unless --csmith is given)', wholeNumber)
+  .option('--csmith <n>', "how many of Csmith's (1000, unless --count or --kind is given)", wholeNumber)
   .option('--seed <n>', "the first program's seed", wholeNumber, 1)
   .addOption(new Option('--target <names...>', 'only these targets').choices(targetNames).default(targetNames, 'all'))
   .addOption(new Option('--kind <names...>', 'only these kinds of program').choices(Object.keys(kinds)))
@@ -29,7 +32,8 @@ const options = new Command('npm run fuzz --')
   .option('--print', 'print the first program, and stop')
   .parse()
   .opts<{
-    count: number;
+    count?: number;
+    csmith?: number;
     seed: number;
     target: string[];
     kind?: string[];
@@ -37,6 +41,9 @@ const options = new Command('npm run fuzz --')
     out: string;
     print?: boolean;
   }>();
+
+const ownCount = options.count ?? (options.csmith === undefined ? 500 : 0);
+const csmithCount = options.csmith ?? (options.count === undefined && !options.kind ? 1000 : 0);
 
 const seen = new Map<string, number>();
 
@@ -46,10 +53,15 @@ function report(failure: Failure, targetsFailing: readonly string[]): void {
   seen.set(signature, (seen.get(signature) ?? 0) + 1);
   console.log(`seed ${seed} on ${targetsFailing.join(' ')}: ${fault.message.split('\n')[0].slice(0, 200)}`);
   if ((seen.get(signature) ?? 0) > options.shrink) return;
-  const path = join(options.out, `${seed}-${trial.target}.ll`);
+  const shrunk = describe({ ...failure, trial: shrink(trial, fault) });
+  console.log(`  shrunk to ${save(`${seed}-${trial.target}.ll`, shrunk)}`);
+}
+
+function save(name: string, text: string): string {
+  const path = join(options.out, name);
   mkdirSync(options.out, { recursive: true });
-  writeFileSync(path, describe({ ...failure, trial: shrink(trial, fault) }));
-  console.log(`  shrunk to ${path}`);
+  writeFileSync(path, text);
+  return path;
 }
 
 function fuzz(): number {
@@ -60,8 +72,8 @@ function fuzz(): number {
   };
   const failed = new Set<number>();
   const unjudged: number[] = [];
-  for (let done = 0; done < options.count; done += BATCH) {
-    const count = Math.min(BATCH, options.count - done);
+  for (let done = 0; done < ownCount; done += BATCH) {
+    const count = Math.min(BATCH, ownCount - done);
     const batch = runSeeds(options.seed + done, count, { targets: options.target, kinds: options.kind, observer });
     unjudged.push(...batch.unjudged);
     for (const failure of batch.failures) {
@@ -79,8 +91,29 @@ function fuzz(): number {
   );
   if (unjudged.length > 0)
     console.log(`LLVM itself fails on these seeds, which were only compiled: ${unjudged.join(' ')}`);
-  return failed.size > 0 ? 1 : 0;
+  return failed.size;
+}
+
+/** The targets take turns, and so do the forms of IR. */
+function fuzzWithCsmith(): number {
+  let [failed, endless] = [0, 0];
+  for (let done = 1; done <= csmithCount; done++) {
+    const seed = options.seed + done - 1;
+    const target = options.target[seed % options.target.length];
+    const { ir, verdict } = judgeCsmith(seed, target, Math.floor(seed / targetNames.length));
+    if (verdict === 'endless') endless++;
+    else if (verdict) {
+      failed++;
+      console.log(`Csmith seed ${seed} on ${target}: ${verdict.message.split('\n')[0].slice(0, 200)}`);
+      console.log(`  its IR is in ${save(`csmith-${seed}-${target}.ll`, ir)}`);
+    }
+    if (done % BATCH === 0 || done === csmithCount)
+      console.log(`${done} Csmith programs, ${failed} failed, ${endless} only compiled because they do not end`);
+  }
+  return failed;
 }
 
 if (options.print) console.log(renderModule([generate(options.seed, options.kind)]));
-else process.exitCode = [...options.target, REFERENCE_TARGET].every(canRun) ? fuzz() : 2;
+else if (![...options.target, REFERENCE_TARGET].every(canRun) || (csmithCount > 0 && !hasTools('csmith')))
+  process.exitCode = 2;
+else process.exitCode = (ownCount && fuzz()) + fuzzWithCsmith() > 0 ? 1 : 0;

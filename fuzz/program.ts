@@ -2,6 +2,7 @@
  * A generated program is text in a tree of steps. Each step is well defined whatever its inputs are, so the shrinker
  * may put any value in the place of its result.
  */
+import { ANCHOR } from './generate/types';
 
 /** What may stand in for a step: other lines, and other operands for the names that it defined. */
 export interface Substitute {
@@ -74,7 +75,7 @@ function render({ parts, substituted }: Program, name: string): string {
 export function renderModule(programs: readonly Program[]): string {
   const definitions = programs.map((program, index) => render(program, `p${index}`)).join('\n');
   const mentioned = new Set(definitions.match(/@[\w.]+/g));
-  const declarations = [...new Set(programs.flatMap((program) => program.declarations))];
+  const declarations = [...new Set(programs.flatMap((program) => program.declarations)), ANCHOR];
   const wanted = declarations.filter((line) => mentioned.has(/@[\w.]+/.exec(line)?.[0] ?? ''));
   return `${definitions}\n${wanted.join('\n')}\n`;
 }

@@ -2,7 +2,9 @@
  * Loads and stores. A program is given four buffers, aligned to 64 bytes: `%ints`, `%floats` and `%doubles` hold its
  * input, and `%out` is for results. Floats stay in buffers of their own, where the driver takes all NaNs as equal.
  */
+
 import { below, condition, convert, operand } from './arithmetic';
+import { ifElse, loop } from './control';
 import {
   bytesOf,
   elementOf,
@@ -12,6 +14,7 @@ import {
   intLike,
   machineScalars,
   randomConstant,
+  splat,
   storable,
   type Type,
   typed,
@@ -200,6 +203,33 @@ const tableLookUp: Operation = (w, type) => {
   });
 };
 
+/** Keeps a vector of pointers in a variable, which a loop sometimes changes, and gives the offsets that it ends with. */
+const pointerVariable: Operation = (w, type) => {
+  if (type.isFloat || type.lanes < 2 || type.lanes > 8) return undefined;
+  const [first, second, seed] = [w.value(type), w.value(type), w.value(i32)];
+  const [pointers, offsets] = [`<${type.lanes} x ptr>`, intLike(type, 64)];
+  const slot = w.alloca(`[2 x ${pointers}]`);
+  return w.result([first, second, seed], () => {
+    const at = w.define(`getelementptr ${pointers}, ptr ${slot}, ${typed(below(w, seed, 2))}`);
+    const store = (value: Value) =>
+      w.line(
+        `store ${pointers} ${w.define(`getelementptr i8, ptr %ints, ${typed(w.resize(value, offsets, false))}`)}, ptr ${at}`,
+      );
+    store(first);
+    loop(w, below(w, seed, 8), [], ({ counter }) => {
+      const change = (): Value[] => {
+        store(second);
+        return [];
+      };
+      return ifElse(w, w.compare('eq', counter, 3), [], [change, []]);
+    });
+    const asNumbers = (text: string): Value =>
+      w.emit(offsets, `ptrtoint ${pointers} ${w.define(text)} to ${offsets.text}`);
+    const start = asNumbers(`getelementptr i8, ptr %ints, ${typed(splat(offsets, 0))}`);
+    return w.resize(w.binary('sub', asNumbers(`load ${pointers}, ptr ${at}`), start), type, false);
+  });
+};
+
 const extendingLoad: Operation = (w, type) => {
   const narrow = loadInput(w, intLike(type, w.random.pick([8, 16, 32])));
   w.used.add(narrow);
@@ -213,6 +243,7 @@ export const memoryOperations: readonly (readonly [number, Operation])[] = [
   [1, atomic],
   [1, localArray],
   [1, tableLookUp],
+  [1, pointerVariable],
 ];
 
 function blockOperation(w: Writer): void {

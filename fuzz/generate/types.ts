@@ -66,7 +66,18 @@ export function constantOf(type: Type, lane: (index: number) => number | bigint)
   return { type, name: `<${lanes.join(', ')}>` };
 }
 
+export const ANCHOR = '@anchor = global [64 x i8] zeroinitializer, align 64';
+
+/** A constant expression that only the linker can work out, yet which is the same wherever the program is loaded. */
+function distanceBetweenAddresses(random: Random, type: Type): Value {
+  const address = (): string => `i64 ptrtoint (ptr getelementptr (i8, ptr @anchor, i64 ${random.int(0, 63)}) to i64)`;
+  const distance = `sub (${address()}, ${address()})`;
+  return splat(type, type.bits === 64 ? distance : `trunc (i64 ${distance} to i${type.bits})`);
+}
+
 export function randomConstant(random: Random, type: Type): Value {
+  if (!type.isFloat && type.bits >= 8 && type.bits <= 64 && random.chance(0.03))
+    return distanceBetweenAddresses(random, type);
   const lane = (): number | bigint => {
     if (type.isFloat) return random.chance(0.4) ? random.awkwardNumber() : random.int(-80, 80) / 8;
     if (random.chance(0.4)) return random.extremeInt(type.bits);

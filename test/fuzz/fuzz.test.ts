@@ -1,11 +1,12 @@
 import { expect, it } from 'vitest';
 import { describe as describeFailure, runSeeds } from '../../fuzz/campaign';
+import { judgeCsmith } from '../../fuzz/csmith';
 import { generate } from '../../fuzz/generate';
 import { type Fault, judge } from '../../fuzz/judge';
 import { renderModule } from '../../fuzz/program';
 import { shrink } from '../../fuzz/shrink';
 import { targets } from '../../src/compiler/targets';
-import { canRun } from '../support/toolchain';
+import { canRun, hasTools } from '../support/toolchain';
 
 const runnable = targets.map(({ name }) => name).filter(canRun);
 const hasReference = runnable.includes('x86_64-avx2');
@@ -40,4 +41,9 @@ it.runIf(hasReference)('catches a transformation that is wrong on purpose, and s
   expect(small.settings.passes).toContain('vectorize');
   expect(small.settings.passes).not.toContain('cse');
   expect(renderModule([small.program]).length).toBeLessThan(renderModule([trials[caught].program]).length);
+});
+
+it.runIf(hasTools('csmith')).each(runnable)('gives the checksum of a Csmith program on %s', (target) => {
+  const turn = runnable.indexOf(target);
+  expect(judgeCsmith(1 + turn, target, turn).verdict).toBeUndefined();
 });
