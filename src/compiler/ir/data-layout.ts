@@ -19,6 +19,8 @@ export function nextPowerOfTwo(value: number): number {
 /** Sizes and alignments in bytes, from a `target datalayout` string. A scalable vector's are for `vscale` = 1. */
 export class DataLayout {
   readonly bigEndian: boolean;
+  /** Whether the pointers of some address space do not have 64 bits. */
+  readonly hasOtherPointers: boolean;
   /** ABI alignment in bits, by specifier: `i64`, `f32`, `v128`, `p0`. These are LLVM's defaults. */
   private readonly aligns = new Map(Object.entries({ i1: 8, i8: 8, i16: 16, i32: 32, i64: 32, p0: 64 }));
   private readonly pointerWidths = new Map<number, number>();
@@ -31,15 +33,21 @@ export class DataLayout {
     this.bigEndian = specifiers.includes('E');
     for (const specifier of specifiers) {
       const [name, first, second] = specifier.split(':');
-      if (/^p\d*$/.test(name) && Number(first) >= 8 && Number(second) >= 8) {
-        const space = Number(name.slice(1));
+      if (/^p[ue]*\d*(\(\w+\))?$/.test(name) && Number(first) >= 8 && Number(second) >= 8) {
+        const space = Number(/^\D*?(\d*)(\(|$)/.exec(name)?.[1]);
         this.pointerWidths.set(space, Number(first));
         this.aligns.set(`p${space}`, Number(second));
       } else if (/^[ifv]\d+$/.test(name) && Number(first) >= 8) {
         this.aligns.set(name, Number(first));
-      }
+      } else if (/^a0?$/.test(name) && Number(first) >= 8) this.aligns.set('a', Number(first));
     }
     this.plainPointerBits = this.pointerWidths.get(0) ?? 64;
+    this.hasOtherPointers = [...this.pointerWidths.values()].some((bits) => bits !== 64);
+  }
+
+  /** As every target is. */
+  get isLittleEndian64(): boolean {
+    return !this.bigEndian && this.plainPointerBits === 64;
   }
 
   pointerBits(addressSpace = 0): number {
@@ -96,7 +104,7 @@ export class DataLayout {
       case 'array':
         return this.alignOf(type.element);
       case 'struct':
-        return this.structLayout(type).align;
+        return Math.max(this.structLayout(type).align, type.packed ? 1 : (this.aligns.get('a') ?? 8) / 8);
       default:
         return 1;
     }

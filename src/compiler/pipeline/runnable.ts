@@ -10,6 +10,7 @@ import { type MachineCode, MachineProgram, type MachineRoutine } from '../exec/m
 import { Simulator } from '../exec/machine/simulator';
 import type { World } from '../exec/world';
 import type { IrFunction } from '../ir/function';
+import { vaListOf } from '../ir/triple';
 import { type Compilation, compileFunction, type DriverOptions, type StageEvent } from './driver';
 import type { Diagnostic, OutputForm } from './results';
 import type { Plan } from './settings';
@@ -55,7 +56,7 @@ export function irProgram(
   isStrict: boolean,
   versionOf?: (fn: IrFunction) => IrFunction,
 ): IrProgram {
-  return new IrProgram({ image, isStrict, triple: image.module.triple ?? target.triple }, versionOf);
+  return new IrProgram({ image, isStrict, vaList: vaListOf(image.module, target.triple) }, versionOf);
 }
 
 export type Launcher = (world: World, args: readonly Datum[]) => Interpreter | Simulator;
@@ -88,7 +89,5 @@ export function stageLauncher(
 
 /** Why the simulator cannot run this module's code, if it cannot. Every target is 64-bit and little-endian. */
 export function layoutMismatch({ module: { layout } }: Image): string | undefined {
-  return layout.bigEndian || layout.pointerBits() !== 64
-    ? 'the data layout is not that of a little-endian 64-bit machine'
-    : undefined;
+  return layout.isLittleEndian64 ? undefined : 'the data layout is not that of a little-endian 64-bit machine';
 }

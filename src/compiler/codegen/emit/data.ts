@@ -114,6 +114,8 @@ export class DataWriter {
       } else if (constant.kind === 'float') this.number(constant.bits, layout.storeSize(type));
       else {
         const bytes = layout.storeSize(type);
+        if (type.kind === 'pointer' && bytes !== 8 && !isAllZero(constant))
+          throw unsupported(`The data layout's ${8 * bytes}-bit pointer`);
         if (!dataDirectives[bytes]) throw unsupported(`An address as ${type.text}`);
         this.line(statement(dataDirectives[bytes], linkerExpression(constant, layout)), bytes);
       }

@@ -16,6 +16,7 @@ import { isGlobal } from '../../ir/module';
 import { isDivision } from '../../ir/opcodes';
 import type { Instruction, Value } from '../../ir/values';
 import { removeUnreachableBlocks } from '../../passes/simplify-cfg/unreachable';
+import { adaptForeignIr } from '../foreign';
 import { lowersIntrinsic } from '../legalise/accepted';
 import type { Target } from '../target';
 import { atomicExpansion } from './atomics';
@@ -51,6 +52,7 @@ const intrinsics = new Map<string, Expansion>(
 export function expandForTarget(fn: IrFunction, target: Target): void {
   removeUnreachableBlocks(fn);
   refuseUnsupported(fn, target);
+  adaptForeignIr(fn, target);
   gatherFixedAllocas(fn);
   shareSlots(fn);
   expandConstants(fn, needsInstructions);

@@ -18,6 +18,8 @@ import { LoopRewriter } from './rewrite';
 import { surveyLoop } from './survey';
 
 export function reduceStrength(fn: IrFunction, target: Target): void {
+  // Its counters would wrap at the layout's width, and the target's addresses do not.
+  if (fn.module.layout.pointerBits() !== 64) return;
   const candidates = (): Loop[] => {
     const forest = loopsOf(fn);
     return forest.innerToOuter.filter(

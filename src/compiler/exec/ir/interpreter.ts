@@ -63,7 +63,7 @@ export class Interpreter extends Execution {
     args: readonly Datum[],
   ) {
     super(world);
-    this.frame = this.enter(routine, args, []);
+    this.frame = this.enter(routine, args);
   }
 
   get depth(): number {
@@ -147,13 +147,13 @@ export class Interpreter extends Execution {
     }
     if (!agree(routine.fn.signature, type, types)) throw undefinedBehaviour(`calls @${code.name} with the wrong types`);
     if (this.depth >= MAX_CALL_DEPTH) throw new Halt('limit', `nests calls ${MAX_CALL_DEPTH} deep`);
-    const entered = this.enter(routine, args, types);
+    const entered = this.enter(routine, args, instruction);
     this.frame.step = step;
     this.callers.push(this.frame);
     this.frame = entered;
   }
 
-  private enter(routine: Routine, args: readonly Datum[], types: readonly Type[]): Frame {
+  private enter(routine: Routine, args: readonly Datum[], call?: Instruction): Frame {
     const { world } = this;
     const { fn } = routine;
     const stackMark = world.stack.next;
@@ -168,9 +168,9 @@ export class Interpreter extends Execution {
       world.memory.copy(base, addressIn(args[parameter.index]), size);
       values[parameter.index] = BigInt(base);
     }
-    const unnamedArea = fn.signature.variadic
-      ? storeUnnamed(world, args.slice(fn.args.length), types.slice(fn.args.length))
-      : 0n;
+    const { vaList } = this.program.setting;
+    const unnamedArea =
+      fn.signature.variadic && call && vaList ? storeUnnamed(world, vaList, call, args, fn.args.length) : 0n;
     return {
       world,
       routine,

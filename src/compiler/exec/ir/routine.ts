@@ -8,6 +8,7 @@ import { isConstant } from '../../ir/constants';
 import { type Block, IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { type Local, nameLocals } from '../../ir/printer/names';
+import type { VaList } from '../../ir/triple';
 import { functionType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { type Datum, flatten } from '../data';
@@ -23,8 +24,8 @@ import { variadicOperation } from './variadic';
 export interface Setting {
   readonly image: Image;
   readonly isStrict: boolean;
-  /** Decides the form of a `va_list`. */
-  readonly triple: string;
+  /** Undefined if that of the module's machine is not known. */
+  readonly vaList: VaList | undefined;
 }
 
 /** A slot, or a constant. */
@@ -133,7 +134,7 @@ export class Routine {
   }
 
   private actionOf(instruction: Instruction): Action | undefined {
-    const { image, isStrict, triple } = this.setting;
+    const { image, isStrict, vaList } = this.setting;
     const { shapes } = image;
     const name = intrinsicName(instruction);
     if (name !== undefined) return this.intrinsic(name, instruction);
@@ -146,7 +147,7 @@ export class Routine {
     }
     const action =
       memoryInstruction(instruction, shapes) ??
-      variadicOperation(instruction.opcode, instruction.type, shapes, triple) ??
+      variadicOperation(instruction.opcode, instruction.type, shapes, vaList) ??
       pureOperation(instruction, shapes);
     if (!action)
       throw unsupported('needs exception handling or a float wider than double, which the interpreter lacks');
@@ -165,7 +166,7 @@ export class Routine {
     if (name.endsWith('trap')) throw new Halt('exited', 'traps');
     const action =
       memoryIntrinsic(name, call, shapes) ??
-      variadicOperation(name, call.type, shapes, this.setting.triple) ??
+      variadicOperation(name, call.type, shapes, this.setting.vaList) ??
       pureIntrinsic(name, call, shapes) ??
       this.portable(name, call);
     if (!action) throw unsupported('calls an intrinsic that the interpreter lacks');

@@ -1,8 +1,9 @@
 /** Attributes and calling conventions, respelled as LLVM 22 has them. */
-import { type Attribute, type Attributes, alignAttribute, noAttributes } from '../attributes';
+import { type Attribute, type Attributes, alignAttribute, hasAttribute, noAttributes } from '../attributes';
 import type { Type } from '../types';
+import { requireBody, requireLayout } from './missing-types';
 import type { Reader } from './reader';
-import { atType, readType, requireBody } from './types';
+import { atType, readType } from './types';
 import { atConstantWord } from './values';
 
 const words = (text: string): Set<string> => new Set(text.split(/\s+/));
@@ -71,6 +72,15 @@ function atFunctionAttribute(reader: Reader): boolean {
   if (reader.at('hash')) return !reader.text.startsWith('dbg_');
   if (!reader.at('word')) return reader.at('string');
   return functionAttributes.has(reader.text) || (reader.continuesLine && !afterFunctionAttributes.has(reader.text));
+}
+
+/** Code around a call of these is wrong without `returns_twice`, which a paste loses with the attribute groups. */
+const RETURNS_TWICE = /^(_{0,2}(sig)?setjmp|savectx|vfork|getcontext)$/;
+
+/** The attributes of a function of the C library, with what its name implies. */
+export function withImpliedAttributes(name: string, attributes: Attributes): Attributes {
+  if (!RETURNS_TWICE.test(name) || hasAttribute(attributes, 'returns_twice')) return attributes;
+  return attributes.concat({ name: 'returns_twice', text: 'returns_twice' });
 }
 
 /** In the first round, groups are left out, since they are defined further down. */
@@ -142,6 +152,7 @@ function readAttribute(reader: Reader, known: ReadonlySet<string>, pointee?: Typ
     const type = isSpelled ? readType(reader) : (pointee ?? reader.expected(`'(' and a type after '${name}'`));
     if (isSpelled) reader.expect(')');
     else if (type.kind === 'struct') requireBody(reader, type, at);
+    if (reader.scope && name === 'byval') requireLayout(reader, type, at);
     return { name, text: `${name}(${type.text})`, type };
   }
   const argument = reader.accept('=')

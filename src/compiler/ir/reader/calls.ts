@@ -6,10 +6,17 @@ import { mangledIntrinsicName } from '../intrinsics';
 import { spellName } from '../syntax';
 import { type FunctionType, functionType, pointerType, type Type } from '../types';
 import { type CallSite, Instruction, type OperandBundle, type Value } from '../values';
-import { readConvention, readFunctionAttributes, readParameterAttributes, readResultAttributes } from './attributes';
+import {
+  readConvention,
+  readFunctionAttributes,
+  readParameterAttributes,
+  readResultAttributes,
+  withImpliedAttributes,
+} from './attributes';
 import { readFlags } from './flags';
 import type { Mark } from './lexer';
 import { debugRecord, metadataConstant, readAttachments, readMetadataOperand } from './metadata';
+import { requireLayout } from './missing-types';
 import type { Reader } from './reader';
 import type { FunctionScope } from './scope';
 import { metadataType, readAddressSpace, readType, readValueType } from './types';
@@ -46,7 +53,8 @@ export function readCall(
     return undefined;
   }
 
-  let type = callType(reader, written, args, at);
+  let type = withImpliedEllipsis(reader, name, callType(reader, written, args, at));
+  requireLayout(reader, type.result, at);
   let callee = unnamed as Value;
   if (name !== undefined && isIntrinsicName(name)) {
     // Without a declaration or a type suffix, one name may serve for several types.
@@ -63,7 +71,8 @@ export function readCall(
     if (name.startsWith('llvm.threadlocal.') && args[0]?.kind === 'variable') args[0].threadLocal ??= 'thread_local';
     callee = upgrade.callee;
     type = upgrade.callee.signature;
-  } else if (name !== undefined) callee = reader.module.globals.get(name) ?? assumeFunction(reader, name, type, at);
+  } else if (name !== undefined)
+    callee = reader.module.globals.get(name) ?? assumeFunction(reader, name, type, convention, at);
 
   const call = new Instruction(opcode, type.result, args.concat(bundled, callee), targets);
   call.flags = flags;
@@ -138,7 +147,27 @@ function callType(reader: Reader, written: Type, args: readonly Value[], at: Mar
   return written;
 }
 
-function assumeFunction(reader: Reader, name: string, type: FunctionType, at: Mark): IrFunction {
+/** The C library's formatted input and output, with how many named parameters each has. */
+const FORMATTING = new Map(
+  Object.entries({ printf: 1, scanf: 1, fprintf: 2, fscanf: 2, sprintf: 2, sscanf: 2, dprintf: 2, snprintf: 3 }),
+);
+
+/** A call that leaves out the `...` of such a function would pass its arguments in the wrong places. */
+function withImpliedEllipsis(reader: Reader, name: string | undefined, type: FunctionType): FunctionType {
+  const named = FORMATTING.get(name ?? '');
+  if (named === undefined || type.variadic || type.parameters.length < named) return type;
+  const declared = reader.module.globals.get(name as string);
+  const implied = functionType(type.result, type.parameters.slice(0, named), true);
+  return !declared || (declared.kind === 'function' && declared.signature === implied) ? implied : type;
+}
+
+function assumeFunction(
+  reader: Reader,
+  name: string,
+  type: FunctionType,
+  convention: string | undefined,
+  at: Mark,
+): IrFunction {
   const spelled = `@${spellName(name)}`;
   reader.assume(
     spelled,
@@ -147,6 +176,8 @@ function assumeFunction(reader: Reader, name: string, type: FunctionType, at: Ma
     'warning',
   );
   const fn = new IrFunction(name, type, reader.module);
+  fn.convention = convention;
+  fn.attributes = withImpliedAttributes(name, noAttributes);
   reader.module.globals.set(name, fn);
   return fn;
 }

@@ -5,8 +5,9 @@ import { elementOf, i1, type Type, vectorType, withElement } from '../types';
 import type { Value } from '../values';
 import { readFlags, readPredicate } from './flags';
 import type { Mark } from './lexer';
+import { requireBody, requireLayout } from './missing-types';
 import type { Reader } from './reader';
-import { isAssumedStruct, readType, readValueType, requireBody } from './types';
+import { readType, readValueType } from './types';
 import { readTypedConstant, readValue } from './values';
 
 const operandCounts = new Map<string, number>([
@@ -126,15 +127,10 @@ export function readGepOperands(reader: Reader, at: Mark): { type: Type; element
 }
 
 function checkGepPath(reader: Reader, elementType: Type, operands: readonly Value[], at: Mark): void {
+  if (!reader.isFirstRound) requireLayout(reader, elementType, at);
   let type = elementType;
   for (let position = 1; position < operands.length; position++) {
     const index = operands[position];
-    if (isAssumedStruct(type)) {
-      reader.fail(
-        `${type.text} is not defined, so its layout is unknown. Paste its '${type.text} = type' line too.`,
-        at,
-      );
-    }
     if ((index.type.kind === 'vector' ? index.type.element : index.type).kind !== 'int') {
       reader.fail(`An index is an integer, not ${index.type.text}.`, at);
     }

@@ -3,11 +3,18 @@ import { type Attributes, hasAttribute } from '../attributes';
 import { IrFunction } from '../function';
 import { printTypedConstant } from '../printer/constants';
 import { type FunctionType, functionType, type Type } from '../types';
-import { readConvention, readFunctionAttributes, readParameterAttributes, readResultAttributes } from './attributes';
+import {
+  readConvention,
+  readFunctionAttributes,
+  readParameterAttributes,
+  readResultAttributes,
+  withImpliedAttributes,
+} from './attributes';
 import { dropBody, type ParameterName, readBody } from './body';
 import type { Mark } from './lexer';
 import { type LinkageDraft, readLinkage, readPlacement, readUnnamedAddress } from './linkage';
 import { readAttachments } from './metadata';
+import { requireSizedSignature } from './missing-types';
 import { nameRepeatedFunction } from './pasted';
 import type { Reader } from './reader';
 import { readAddressSpace, readType, readValueType } from './types';
@@ -53,9 +60,16 @@ export function readFunction(reader: Reader): void {
   if (isDefinition) skipBody(reader, fn);
   reader.defer(trailer, () => {
     readTrailer(reader, fn, linkage);
-    if (!isDefinition) return;
+    if (!isDefinition) {
+      fn.attributes = withImpliedAttributes(name, fn.attributes);
+      return;
+    }
     noteIgnoredAttributes(reader, fn, at);
-    if (!reader.attempt(() => readBody(reader, fn, parameters), fn.name)) dropBody(fn);
+    const read = (): void => {
+      readBody(reader, fn, parameters);
+      requireSizedSignature(reader, fn, at);
+    };
+    if (!reader.attempt(read, fn.name)) dropBody(fn);
     reader.scope = undefined;
   });
 }

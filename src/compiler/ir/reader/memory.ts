@@ -7,6 +7,7 @@ import { Instruction, type Value } from '../values';
 import { readAlignment } from './attributes';
 import { readTypeAndPointer } from './expressions';
 import { readFlags } from './flags';
+import { requireLayout } from './missing-types';
 import type { Reader } from './reader';
 import { readAddressSpace, readValueType } from './types';
 import { readTypedValue } from './values';
@@ -42,7 +43,9 @@ export function readLoadOrStore(reader: Reader, opcode: 'load' | 'store'): Instr
   const flags = readFlags(reader, opcode);
   let access: Instruction;
   if (opcode === 'load') {
+    const at = reader.mark();
     const [type, pointer] = readTypeAndPointer(reader);
+    requireLayout(reader, type, at);
     access = new Instruction(opcode, type, [pointer]);
   } else access = new Instruction(opcode, voidType, readOperands(reader, 2));
   access.flags = flags;

@@ -5,16 +5,19 @@ import type { Diagnostic } from '../diagnostic';
 import { limits } from '../limits';
 import type { Module } from '../module';
 import { assumedLayout, unescapeText } from '../syntax';
+import { layoutOfTriple } from '../triple';
 import { refuseEndlessAliases } from './aliases';
 import { readAttributeGroup } from './attributes';
 import { readFunction } from './functions';
 import { readGlobal } from './globals';
+import { layoutProblem } from './layout-text';
 import { readComdat } from './linkage';
 import { dropBrokenNodes, readMetadataDefinition } from './metadata';
+import { refuseUnsizedVariables, requireBody } from './missing-types';
 import { isProse } from './pasted';
 import { diagnosticAt, Reader } from './reader';
 import { takenLabelName } from './scope';
-import { findUnboundedStructs, readTypeDefinition, requireBody } from './types';
+import { findUnboundedStructs, readTypeDefinition } from './types';
 
 export interface ReadResult {
   readonly module: Module;
@@ -32,7 +35,6 @@ const ENTITY_START = new RegExp(
   'my',
 );
 
-const LAYOUT_SPECIFIER = /^(m:\w|[a-z]{1,3}\d*(\(\w+\))?(:\d{1,8})*)$/i;
 /** Outside function bodies. */
 const MAX_MODULE_ERRORS = 200;
 
@@ -62,6 +64,7 @@ export function readText(text: string, repeatsDefinitions: boolean): ReadResult 
   }
 
   reader.isFirstRound = false;
+  if (module.layout === assumedLayout) module.layout = layoutOfTriple(module.triple ?? '') ?? assumedLayout;
   for (const [struct, at] of reader.undefinedStructs) requireBody(reader, struct, at);
   for (const struct of findUnboundedStructs(module.structs.values()).slice(0, 1)) {
     const message = `${struct.text} contains itself, or is nested deeper than the limit of ${limits.nesting} levels.`;
@@ -69,6 +72,7 @@ export function readText(text: string, repeatsDefinitions: boolean): ReadResult 
   }
   dropBrokenNodes(reader);
   reader.runSecondRound();
+  refuseUnsizedVariables(reader);
   refuseEndlessAliases(reader);
   markTakenBlocks(reader);
   if (module.layout === assumedLayout && reader.definedFunctions.size > 0) {
@@ -127,8 +131,8 @@ function readTarget(reader: Reader): void {
   else if (reader.acceptWord('datalayout')) {
     const at = reader.mark();
     const text = readSetting(reader);
-    const stray = text.split('-').find((specifier) => !LAYOUT_SPECIFIER.test(specifier));
-    if (stray) reader.fail(`'${stray}' is not part of a data layout, as 'i64:64' is.`, at);
+    const problem = layoutProblem(text);
+    if (problem) reader.fail(problem, at);
     reader.module.layout = text === '' ? assumedLayout : new DataLayout(text);
   } else reader.expected("'triple' or 'datalayout'");
 }

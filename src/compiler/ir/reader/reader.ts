@@ -36,6 +36,8 @@ export class Reader extends Lexer {
   readonly namedTypes = new Map<string, Type>();
   /** Structs that are used by value and have no definition yet, each with its first use. */
   readonly undefinedStructs = new Map<StructType, Mark>();
+  /** For each struct that was asked about, the one in it that the text never defines. */
+  readonly missingStructs = new Map<StructType, StructType | undefined>();
   readonly structDefinitions = new Map<StructType, Mark>();
   readonly aliases: { readonly alias: GlobalAlias; readonly at: Mark }[] = [];
   /** By the name in the text. */

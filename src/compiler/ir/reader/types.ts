@@ -4,9 +4,9 @@ import {
   arrayType,
   floatTypes,
   functionType,
-  i8,
   i64,
   intType,
+  isAggregate,
   isScalar,
   namedStructType,
   opaqueType,
@@ -18,7 +18,7 @@ import {
   vectorType,
   voidType,
 } from '../types';
-import type { Mark } from './lexer';
+import { requireBody, requireLayout } from './missing-types';
 import type { Reader } from './reader';
 
 export const metadataType = opaqueType('metadata');
@@ -32,8 +32,6 @@ const plainTypes: readonly Type[] = [
 const typeWords = new Map(plainTypes.map((type) => [type.text, type])).set('x86_mmx', vectorType(i64, 1));
 
 const INTEGER_TYPE = /^i\d+$/;
-const ASSUMED_STRUCT_BYTES = 64;
-const assumedStructs = new WeakSet<Type>();
 
 export function atType(reader: Reader): boolean {
   const { kind, text } = reader;
@@ -70,6 +68,8 @@ export function readValueType(reader: Reader): Type {
     const at = { start, end: reader.previousEnd, line, lineStart };
     reader.fail(`Expected the type of a value, but found '${type.text}'.`, at);
   }
+  if (reader.scope && isAggregate(type))
+    requireLayout(reader, type, { start, end: reader.previousEnd, line, lineStart });
   return type;
 }
 
@@ -191,25 +191,6 @@ export function readTypeDefinition(reader: Reader): void {
   reader.undefinedStructs.delete(struct);
   reader.structDefinitions.set(struct, at);
   reader.module.structs.set(name, struct);
-}
-
-/** Notes a use that needs the struct's size. */
-export function requireBody(reader: Reader, struct: StructType, at: Mark): void {
-  if (struct.name === undefined || reader.module.structs.has(struct.name)) return;
-  if (reader.isFirstRound) {
-    if (!reader.undefinedStructs.has(struct)) reader.undefinedStructs.set(struct, at);
-    return;
-  }
-  Object.assign(struct, { fields: [arrayType(i8, ASSUMED_STRUCT_BYTES)], opaque: false });
-  assumedStructs.add(struct);
-  reader.module.structs.set(struct.name, struct);
-  const guess = `so it is assumed to take ${ASSUMED_STRUCT_BYTES} bytes`;
-  reader.assume(struct.text, `${struct.text} is not defined, ${guess}. Paste its 'type' line too.`, at, 'warning');
-}
-
-/** Whether the text never defines this struct, so that its fields are unknown. */
-export function isAssumedStruct(type: Type): boolean {
-  return assumedStructs.has(type);
 }
 
 /** Empties each struct that holds itself or nests too deeply, so that no later walk of a type can overflow. */

@@ -1,0 +1,19 @@
+/**
+ * IR that a front end made for another machine. Sizes and offsets always follow the module's own data layout, so most
+ * differences vanish. What is left is the width of a pointer, the order of bytes and the `va_list`. Each is adapted
+ * where that is exact, and refused where the function could tell.
+ */
+import { expandConstants } from '../../ir/expressions';
+import type { IrFunction } from '../../ir/function';
+import type { Target } from '../target';
+import { adaptByteOrder } from './byte-order';
+import { adaptPointers } from './pointers';
+import { adaptVaLists } from './va-lists';
+
+export function adaptForeignIr(fn: IrFunction, target: Target): void {
+  const { layout } = fn.module;
+  if (!layout.isLittleEndian64) expandConstants(fn, ({ kind }) => kind === 'expression');
+  if (layout.hasOtherPointers) adaptPointers(fn);
+  if (layout.bigEndian) adaptByteOrder(fn);
+  adaptVaLists(fn, target);
+}

@@ -1,0 +1,100 @@
+/**
+ * Pointers that the data layout does not give 64 bits. In a register one is a whole address all the same, so a function
+ * can tell only where a pointer meets memory or an integer.
+ */
+import { dominatorsOf } from '../../analysis/dominators';
+import { Builder } from '../../ir/builder';
+import { intConstant, signedValue, uniformInt } from '../../ir/constants';
+import { type Block, type IrFunction, instructionsIn } from '../../ir/function';
+import { gepOffset } from '../../ir/gep';
+import { intrinsicName } from '../../ir/intrinsics';
+import { Flag } from '../../ir/opcodes';
+import { nameOf } from '../../ir/printer';
+import { elementBits, elementOf, intType, type Type, withElement } from '../../ir/types';
+import type { Instruction, Value } from '../../ir/values';
+import { CompileError } from '../compile-error';
+import { scalarsIn, typedAccess } from './accesses';
+
+/** Library functions that take a `size_t` or a `long`, which is wider in the target's library. */
+const TAKES_SIZES =
+  /^((m|c|re|aligned_)alloc|(posix_)?memalign|mem(cpy|move|set|cmp|chr)|bcmp|bzero|strn\w+|v?snprintf|f?(read|write)|qsort|bsearch|labs|[fl]seek|mmap|munmap|_Zn[aw]j\w*|_Zd[al]Pvj\w*)$/;
+
+/** An address's low bits give its alignment whatever its width. */
+const MAX_ALIGNMENT_MASK = 0xffffn;
+
+/**
+ * The first instruction that sees an address cut to fit an integer. The distance between two is right, so this counts
+ * how many addresses each sum holds, and they must cancel before anything else reads it.
+ */
+function findAddressAsNumber(fn: IrFunction, isCut: (cast: Instruction) => boolean): Instruction | undefined {
+  const counts = new Map<Value, bigint>();
+  const countIn = (instruction: Instruction): bigint | undefined => {
+    const { opcode, operands } = instruction;
+    if (opcode === 'ptrtoint' || opcode === 'ptrtoaddr') return isCut(instruction) ? 1n : 0n;
+    const [left, right] = operands.map((operand) => counts.get(operand) ?? 0n);
+    if (opcode === 'add') return left + right;
+    if (opcode === 'sub') return left - right;
+    const constant = operands.length === 2 ? uniformInt(operands[1]) : undefined;
+    if (opcode === 'mul' && constant) return left * signedValue(constant);
+    return opcode === 'and' && constant && constant.bits <= MAX_ALIGNMENT_MASK ? 0n : undefined;
+  };
+  const instructions = instructionsIn(dominatorsOf<Block>(fn).order);
+  for (const instruction of instructions) {
+    const count = countIn(instruction);
+    if (count !== undefined) counts.set(instruction, count);
+  }
+  return instructions.find((user) => !counts.has(user) && user.operands.some((operand) => counts.get(operand)));
+}
+
+/** Offsets wrap at the width of the pointer, unless the `getelementptr` promises that they do not. */
+function wrapOffset(gep: Instruction, bits: number): void {
+  const { offset, terms } = gepOffset(gep, gep.block.parent.module.layout);
+  const isWide = (index: Value): boolean => elementBits(index.type) > bits;
+  const isExact = gep.has(Flag.inbounds) && !gep.operands.slice(1).some(isWide);
+  if (isExact || terms.some(({ scalable }) => scalable)) return;
+  const b = Builder.before(gep);
+  const narrow = intType(bits);
+  const spread = (value: Value): Value =>
+    gep.type.kind === 'vector' && value.type.kind !== 'vector'
+      ? b.splat(value, gep.type.lanes, gep.type.scalable)
+      : value;
+  const scaled = terms.map(({ index, stride }) =>
+    spread(b.mul(b.resize(index, withElement(index.type, narrow), true), stride)),
+  );
+  const bytes = scaled.reduce((sum, term) => b.add(term, sum), spread(intConstant(narrow, offset)));
+  gep.replaceWith(b.offset(gep.operands[0], bytes));
+}
+
+export function adaptPointers(fn: IrFunction): void {
+  const { layout } = fn.module;
+  const otherWidthIn = (type: Type): number | undefined =>
+    [...scalarsIn(type)]
+      .map((scalar) => (scalar.kind === 'pointer' ? layout.scalarBits(scalar) : 64))
+      .find((bits) => bits !== 64);
+  const refuse = (at: Instruction, bits: number | undefined, deed: string): void => {
+    if (bits)
+      throw new CompileError(
+        at.origin,
+        `The data layout has ${bits}-bit pointers and the target 64-bit ones, so this cannot ${deed}.`,
+      );
+  };
+
+  let cutTo: number | undefined;
+  for (const instruction of fn.instructions()) {
+    const { opcode, type, operands, callee } = instruction;
+    const access = typedAccess(instruction);
+    if (access) refuse(instruction, otherWidthIn(access.type), 'keep a pointer in memory');
+    else if (opcode === 'inttoptr' || intrinsicName(instruction) === 'ptrmask')
+      refuse(instruction, otherWidthIn(type), 'make a pointer from an integer');
+    else if (opcode === 'ptrtoint' || opcode === 'ptrtoaddr') cutTo ??= otherWidthIn(operands[0].type);
+    else if (opcode === 'call' && callee.kind === 'function' && callee.isDeclaration && TAKES_SIZES.test(callee.name))
+      refuse(instruction, otherWidthIn(callee.type), `pass a size to ${nameOf(callee)}`);
+  }
+  const reader = cutTo && findAddressAsNumber(fn, ({ operands }) => otherWidthIn(operands[0].type) !== undefined);
+  if (reader) refuse(reader, cutTo, 'use an address as a number');
+
+  for (const gep of fn.findAll('getelementptr')) {
+    const bits = layout.scalarBits(elementOf(gep.type));
+    if (bits < 64) wrapOffset(gep, bits);
+  }
+}
