@@ -14,6 +14,7 @@ import { useDocument } from './state/document';
 import { useFontScale, useIsNarrow, useTheme } from './state/preferences';
 import { leaveBrokenLink, useLinkError } from './storage/startup';
 import { Button } from './ui/controls';
+import { Verdict } from './verdict/Verdict';
 import './shell/shell.css';
 
 const HoverCard = lazy(() => import('./listing/HoverCard'));
@@ -44,6 +45,7 @@ function Workbench(): ReactNode {
       <TopBar />
       <main>
         <FirstVisitHint />
+        <Verdict />
         {isNarrow ? <Tabs /> : <Dock />}
         <Overlays />
       </main>

@@ -22,7 +22,10 @@ export function fileCommand(name: string): Command {
   const passes = catalogue.passes.map((pass) => `  ${pass.name.padEnd(19)}${pass.description}`).join('\n');
   return new Command(name)
     .argument('<file>', 'LLVM IR as text, or - for standard input')
-    .option('--target <target>', `${targets} (default: from the module's triple, else ppc64le-pwr8)`)
+    .option(
+      '--target <target>',
+      `${targets} (default: from the module's triple, CPU, features or RUN line, else ppc64le-pwr8)`,
+    )
     .option('--passes <a,b|none>', 'just these optional passes, in this order', addPasses)
     .option('--disable <a,b>', 'leave these passes out', addPasses)
     .option('--set <pass.option=value>', 'set an option of a pass; may be repeated', addOne)

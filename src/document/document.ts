@@ -31,7 +31,7 @@ const selectionSchema = z.object({
 });
 
 const viewSchema = z.object({
-  hideUnchanged: z._default(z.boolean(), false),
+  hideUnchanged: z._default(z.boolean(), true),
   ignoreRenumbering: z._default(z.boolean(), true),
   showMetadata: z._default(z.boolean(), false),
   showAttributes: z._default(z.boolean(), false),
@@ -42,6 +42,8 @@ const viewSchema = z.object({
 export const documentSchema = z.object({
   source: z.string(),
   title: z.optional(z.string()),
+  /** What the user set for this document, and not an example or a file's name. It outlasts a paste. */
+  chosen: z.optional(z.object({ title: z.optional(z.boolean()), targets: z.optional(z.boolean()) })),
   settings: z.prefault(settingsSchema, {}),
   selection: z.prefault(selectionSchema, {}),
   view: z.prefault(viewSchema, {}),
@@ -49,8 +51,12 @@ export const documentSchema = z.object({
   baseline: z.optional(z.object({ source: z.string(), settings: settingsSchema })),
   /** Panes to bring to the front, by id. It lets an example or a lesson point at a pane in any layout. */
   front: z.optional(names),
-  /** The docking layout. Without it, or if it cannot be restored, the default. */
+  /** The id of the named layout on screen, which the page calls a view. Without it, the pipeline. */
+  perspective: z.optional(z.string()),
+  /** The pipeline's docking layout. Without it, or if it cannot be restored, the default. */
   layout: z.optional(z.unknown()),
+  /** The same for the other perspectives, by id. */
+  layouts: z.optional(z.record(z.string(), z.unknown())),
   /** Each pane's own state, by pane id. The pane validates it. */
   panes: z._default(z.record(z.string(), z.unknown()), {}),
 });

@@ -1,6 +1,9 @@
 import type { ListingLine } from '../compiler/pipeline/results';
 
-export function withoutDirectives(lines: readonly ListingLine[], showDirectives = false): readonly ListingLine[] {
+export function withoutDirectives<Line extends ListingLine>(
+  lines: readonly Line[],
+  showDirectives = false,
+): readonly Line[] {
   return lines.filter((line) => showDirectives || !line.isDirective);
 }
 

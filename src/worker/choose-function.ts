@@ -1,12 +1,17 @@
 /** Which function to show after an edit, and whether to show the new text at all. */
 import type { ModuleOutline, PresentRequest } from './protocol';
 
-/** The selected function; else the one on screen, the one at the caret (it was just renamed), or the first. */
-export function chooseFunction({ selection, last }: PresentRequest, { functions }: ModuleOutline): string | undefined {
+/** The selected function; else the one on screen, the one at the caret (it was just renamed), the first with a loop, or the first. */
+export function chooseFunction(
+  { selection, last }: PresentRequest,
+  { functions }: ModuleOutline,
+  hasLoop: (name: string) => boolean,
+): string | undefined {
   const chosen =
     functions.find(({ name }) => name === selection.function) ??
     functions.find(({ name }) => name === last?.function) ??
     functions.find(({ line }) => line === selection.lines?.[0]) ??
+    functions.find(({ name }) => hasLoop(name)) ??
     functions.at(0);
   return chosen?.name;
 }

@@ -1,7 +1,6 @@
-import { catalogue } from '../compiler/pipeline/catalogue';
 import { compileFunction } from '../compiler/pipeline/driver';
 import type { Session } from '../compiler/pipeline/session';
-import type { Insights, Subject } from './protocol';
+import type { Insight, Insights, Subject } from './protocol';
 
 export type LoopVerdict = Insights['loopVerdict'];
 
@@ -13,12 +12,13 @@ export interface LoopRow extends Pick<LoopVerdict, 'loop' | 'lines' | 'depth'> {
 }
 
 /** In the order of the text. */
-export function loopTable(session: Session, subject: Subject): LoopRow[] {
+export function loopTable(targets: readonly string[], insightsFor: (target: string) => readonly Insight[]): LoopRow[] {
   const rows = new Map<string, LoopRow>();
-  for (const { name: target } of catalogue.targets) {
+  for (const target of targets) {
     // Inlining and distribution make several loops from the same lines.
     const copies = new Map<string, number>();
-    for (const verdict of verdictsFor(session, subject, target)) {
+    for (const { kind, data: verdict } of insightsFor(target)) {
+      if (kind !== 'loopVerdict') continue;
       const { loop, lines, depth } = verdict;
       const copy = (copies.get(String(lines)) ?? 0) + 1;
       copies.set(String(lines), copy);
@@ -31,13 +31,11 @@ export function loopTable(session: Session, subject: Subject): LoopRow[] {
   return [...rows.values()].sort((a, b) => a.lines[0] - b.lines[0]);
 }
 
-/** Six traces would print every stage and generate code. This runs only the IR passes. */
-function verdictsFor(session: Session, { function: name, settings }: Subject, target: string): LoopVerdict[] {
-  const verdicts: LoopVerdict[] = [];
+/** A trace would print every stage and generate code. This runs only the IR passes. */
+export function irInsights(session: Session, { function: name, settings }: Subject, target: string): Insight[] {
+  const found: Insight[] = [];
   compileFunction(session.definition(name), session.plan({ ...settings, target }), 'ir', {
-    observe({ insights }) {
-      for (const insight of insights) if (insight.kind === 'loopVerdict') verdicts.push(insight.data);
-    },
+    observe: ({ insights }) => found.push(...insights),
   });
-  return verdicts;
+  return found;
 }

@@ -1,4 +1,5 @@
-import type { FunctionResult, Measures } from './protocol';
+import { catalogue } from '../compiler/pipeline/catalogue';
+import type { FunctionResult, Measures, SwapTally } from './protocol';
 
 export function measure({ assembly, remarks }: FunctionResult): Measures {
   const instructions = assembly.filter(({ id }) => id !== undefined);
@@ -7,4 +8,16 @@ export function measure({ assembly, remarks }: FunctionResult): Measures {
     swaps: instructions.filter(({ vector }) => vector?.isSwap).length,
     vectorisedLoops: remarks.filter(({ pass, code }) => pass === 'vectorize' && code === 'vectorised').length,
   };
+}
+
+const SWAP_REMOVAL = 'swap-removal';
+
+/** Undefined if the target needs no swaps, or the function has none. */
+export function tallySwaps(result: FunctionResult): SwapTally | undefined {
+  const { target, counters } = result;
+  if (!catalogue.passes.find(({ name }) => name === SWAP_REMOVAL)?.targets?.includes(target)) return undefined;
+  const { swapsBefore, swapsLeft = 0, swapsLeftInLoops = 0 } = counters[SWAP_REMOVAL] ?? {};
+  if (swapsBefore) return { target, before: swapsBefore, left: swapsLeft, leftInLoops: swapsLeftInLoops };
+  const { swaps } = measure(result);
+  return swaps > 0 ? { target, before: swaps, left: swaps } : undefined;
 }

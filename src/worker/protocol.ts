@@ -11,6 +11,8 @@ import type {
 } from '../compiler/pipeline/results';
 import type { LanewiseDocument } from '../document/document';
 import type { Diff } from '../listing/diff';
+import type { MarkedLine } from './loop-marks';
+import type { LoopRow } from './loop-table';
 
 export type * from '../compiler/pipeline/results';
 
@@ -30,6 +32,8 @@ export interface StageSummary extends Omit<Stage, 'lines' | 'insights'> {
 }
 
 export interface PresentRequest extends Pick<LanewiseDocument, 'settings' | 'selection' | 'view'> {
+  /** Targets to put beside a lone one, unless they are of its architecture. */
+  readonly companions?: readonly string[];
   /** The function on screen, and what reading its text gave. */
   readonly last?: { readonly function: string; readonly diagnostics: readonly Diagnostic[] };
 }
@@ -47,7 +51,23 @@ export interface Compilation {
   /** Of the focus target. */
   readonly stages: readonly StageSummary[];
   /** One for each of `targets`, if there is a function. */
-  readonly results: readonly FunctionResult[];
+  readonly results: readonly MarkedResult[];
+  /** What the vectoriser said on each of `targets`. */
+  readonly loops: readonly LoopRow[];
+  /** For each of `targets` on which the function came with swaps. */
+  readonly swaps: readonly SwapTally[];
+}
+
+export interface MarkedResult extends FunctionResult {
+  readonly assembly: readonly MarkedLine[];
+}
+
+export interface SwapTally {
+  readonly target: string;
+  readonly before: number;
+  readonly left: number;
+  /** Absent if `swap-removal` is off. */
+  readonly leftInLoops?: number;
 }
 
 export type DiffRequest = Pick<LanewiseDocument['selection'], 'stage' | 'against'>;
@@ -61,6 +81,8 @@ export interface StageDiff extends Diff {
 
 /** The result on screen. */
 export interface Shown {
+  /** Tells another program from an edit of this one. See `useArrivals`. */
+  readonly arrival: number;
   readonly source: string;
   readonly outline: ModuleOutline;
   readonly compilation: Compilation;

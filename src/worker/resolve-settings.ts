@@ -1,3 +1,4 @@
+import { catalogue } from '../compiler/pipeline/catalogue';
 import { checkSettings } from '../compiler/pipeline/settings';
 import type { DocumentSettings } from '../document/document';
 import type { Compilation, Settings } from './protocol';
@@ -6,6 +7,7 @@ import type { Compilation, Settings } from './protocol';
 export function resolveSettings(
   wanted: DocumentSettings,
   defaultTarget: string,
+  companions: readonly string[] = [],
 ): Pick<Compilation, 'targets' | 'settings' | 'ignored'> {
   const ignored = new Set<string>();
   const isValid = (settings: Settings) => {
@@ -14,7 +16,7 @@ export function resolveSettings(
     return !problem;
   };
   const chosen = [...new Set(wanted.targets)].filter((target) => isValid({ target }));
-  const targets = chosen.length > 0 ? chosen : [defaultTarget];
+  const targets = chosen.length > 1 ? chosen : withCompanions(chosen[0] ?? defaultTarget, companions);
   const options = Object.entries(wanted.options).filter(([name, value]) => isValid({ options: { [name]: value } }));
   const settings = {
     target: targets.find((target) => target === wanted.focus) ?? targets[0],
@@ -23,4 +25,11 @@ export function resolveSettings(
     options: Object.fromEntries(options),
   };
   return { targets, settings, ignored: [...ignored] };
+}
+
+/** As many targets as there are companions, if there are any. */
+function withCompanions(target: string, companions: readonly string[]): string[] {
+  const tripleOf = (wanted: string) => catalogue.targets.find(({ name }) => name === wanted)?.triple;
+  const others = companions.filter((other) => tripleOf(other) !== tripleOf(target));
+  return [target, ...others.slice(0, companions.length - 1)];
 }

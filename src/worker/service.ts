@@ -1,4 +1,5 @@
 /** Everything that the page asks of the compiler. Each answer is about the source that was last loaded. */
+import { loopsOf } from '../compiler/analysis/loops';
 import { catalogue } from '../compiler/pipeline/catalogue';
 import { traceFunction } from '../compiler/pipeline/own-stages';
 import { Session } from '../compiler/pipeline/session';
@@ -11,9 +12,10 @@ import { joinLines, withoutDirectives } from '../listing/lines';
 import { chooseFunction, isBrokenEdit } from './choose-function';
 import { checkExercise } from './claims';
 import { controlFlow } from './control-flow';
-import { type LoopRow, loopTable } from './loop-table';
+import { withLoopMarks } from './loop-marks';
+import { irInsights, type LoopRow, loopTable } from './loop-table';
 import { machineLaneFlow } from './machine-lanes';
-import { measure } from './measures';
+import { measure, tallySwaps } from './measures';
 import type {
   BaselineComparison,
   Catalogue,
@@ -81,18 +83,30 @@ export class CompilerService {
   present(request: PresentRequest): Presentation {
     const { text, outline, session } = this.#current;
     if (isBrokenEdit(request, text, outline)) return { outline };
-    const resolved = resolveSettings(request.settings, outline.defaultTarget);
-    const name = chooseFunction(request, outline);
-    if (name === undefined) return { outline, compilation: { ...resolved, function: name, stages: [], results: [] } };
+    const resolved = resolveSettings(request.settings, outline.defaultTarget, request.companions);
+    const name = chooseFunction(request, outline, (each) => loopsOf(session.definition(each)).innerToOuter.length > 0);
+    if (name === undefined)
+      return { outline, compilation: { ...resolved, function: name, stages: [], results: [], loops: [], swaps: [] } };
 
     const { settings, targets } = resolved;
     const { view, selection } = request;
-    const trace = this.#trace({ function: name, settings, view });
+    const subject = { function: name, settings, view };
+    const trace = this.#trace(subject);
     const results = targets.map((target) => {
       const result = target === settings.target ? trace.result : session.compile(name, { ...settings, target });
-      return { ...result, diagnostics: result.diagnostics.concat(session.targetNotes(target)) };
+      return {
+        ...result,
+        assembly: withLoopMarks(result.assembly),
+        diagnostics: result.diagnostics.concat(session.targetNotes(target)),
+      };
     });
-    const compilation = { ...resolved, function: name, stages: summarise(trace, view), results };
+    const loops = loopTable(targets, (target) =>
+      target === settings.target
+        ? trace.stages.flatMap(({ insights }) => insights)
+        : irInsights(session, subject, target),
+    );
+    const swaps = results.flatMap((result) => tallySwaps(result) ?? []);
+    const compilation = { ...resolved, function: name, stages: summarise(trace, view), results, loops, swaps };
     return { outline, compilation, diff: stageDiff(trace, selection, view) };
   }
 
@@ -133,7 +147,8 @@ export class CompilerService {
   }
 
   loopTable(subject: Subject): LoopRow[] {
-    return loopTable(this.#current.session, subject);
+    const targets = catalogue.targets.map(({ name }) => name);
+    return loopTable(targets, (target) => irInsights(this.#current.session, subject, target));
   }
 
   check(subject: Subject): readonly StageCheck[] {

@@ -28,13 +28,27 @@ export function summarise(trace: Trace, view: View): StageSummary[] {
   });
 }
 
-/** Without such a stage, the first that changed something. */
+/** Without such a stage, the one that mattered most. */
 export function findStage({ stages }: Trace, key: string | undefined): Stage {
-  return (
-    stages.find((stage) => stage.key === key) ??
-    stages.find(({ status }, index) => index > 0 && status === 'changed') ??
-    stages[0]
-  );
+  return stages.find((stage) => stage.key === key) ?? chiefStage(stages);
+}
+
+/** What the compiler is for, in order of interest. */
+const CHIEF_PASSES = ['vectorize', 'slp', 'swap-removal'];
+
+/** One of the chief passes, else the optional pass that changed the most lines, else the first step that changed any. */
+function chiefStage(stages: readonly Stage[]): Stage {
+  const changed = stages.filter(({ status }, index) => index > 0 && status === 'changed');
+  const [chief] = CHIEF_PASSES.flatMap((pass) => changed.filter(({ name }) => name === pass));
+  if (chief) return chief;
+  const textsOf = ({ lines }: Stage) => new Set(lines.map(({ id, text }) => `${id} ${withoutNumbering(text)}`));
+  const weighed = changed
+    .filter(({ optional }) => optional)
+    .map((stage) => {
+      const [before, after] = [stages[stages.indexOf(stage) - 1], stage].map(textsOf);
+      return { stage, weight: 2 * new Set([...before, ...after]).size - before.size - after.size };
+    });
+  return weighed.sort((a, b) => b.weight - a.weight).at(0)?.stage ?? changed.at(0) ?? stages[0];
 }
 
 export function stageDiff(trace: Trace, { stage, against }: DiffRequest, view: View): StageDiff {

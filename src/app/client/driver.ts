@@ -11,7 +11,8 @@ import type {
   Remark,
   Shown,
 } from '../../worker/protocol';
-import { useDocument, useOpening } from '../state/document';
+import { perspectiveOf } from '../layout/perspectives';
+import { useArrivals, useDocument, useOpening } from '../state/document';
 import { dismiss, notify } from '../state/notices';
 import { useResults } from '../state/results';
 import { askCompiler, cancelAllQuestions } from './compiler';
@@ -36,6 +37,7 @@ export function startCompiling(): void {
       now.source !== before.source ||
       now.settings !== before.settings ||
       now.view !== before.view ||
+      perspectiveOf(now).companions !== perspectiveOf(before).companions ||
       now.selection.function !== before.selection.function;
     if (needsCompile) compile();
     else if (now.selection.stage !== before.selection.stage || now.selection.against !== before.selection.against) {
@@ -66,6 +68,7 @@ export function stopCompiling(): void {
 
 async function compileDocument(document: LanewiseDocument, signal: AbortSignal): Promise<void> {
   const { source, settings, selection, view } = document;
+  const { companions } = perspectiveOf(document);
   const last = shownOpening === useOpening.getState().count ? useResults.getState().shown : undefined;
   const present = (text: string, request: PresentRequest) =>
     askCompiler(text, (compiler) => Promise.all([compiler.present(request), catalogue ?? compiler.catalogue()]), {
@@ -73,7 +76,7 @@ async function compileDocument(document: LanewiseDocument, signal: AbortSignal):
     });
   const onScreen = last?.subject && { function: last.subject.function, diagnostics: last.outline.diagnostics };
 
-  const [presentation, known] = await present(source, { settings, selection, view, last: onScreen });
+  const [presentation, known] = await present(source, { settings, selection, view, companions, last: onScreen });
   catalogue = known;
   if (presentation.compilation || !last) {
     const shown = show(document, presentation, known);
@@ -86,6 +89,7 @@ async function compileDocument(document: LanewiseDocument, signal: AbortSignal):
     settings,
     selection: { ...selection, function: onScreen?.function },
     view,
+    companions,
   });
   show({ ...document, source: last.source }, kept, known, presentation.outline);
 }
@@ -100,7 +104,9 @@ function show(
   if (!compilation) return undefined;
   const { function: name, settings } = compilation;
   const subject = name === undefined ? undefined : { function: name, settings, view };
-  const shown = { source, outline, compilation: { ...compilation, catalogue }, subject };
+  // The last good text is not the one that arrived.
+  const arrival = (brokenOutline && useResults.getState().shown?.arrival) ?? useArrivals.getState().count;
+  const shown = { arrival, source, outline, compilation: { ...compilation, catalogue }, subject };
   if (shownOpening !== useOpening.getState().count) useResults.setState({ module: undefined });
   shownOpening = useOpening.getState().count;
   useResults.setState({

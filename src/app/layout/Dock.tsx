@@ -7,11 +7,23 @@ import {
 } from 'dockview-react';
 import 'dockview-react/dist/styles/dockview.css';
 import { Maximize2, Minimize2, X } from 'lucide-react';
-import { type PointerEvent, type ReactNode, useCallback, useEffect, useState, useSyncExternalStore } from 'react';
+import {
+  type KeyboardEvent,
+  type PointerEvent,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useState,
+  useSyncExternalStore,
+} from 'react';
 import { paneWithId } from '../panes/registry';
+import { useDocument } from '../state/document';
+import { usePreferences } from '../state/preferences';
 import { Button } from '../ui/controls';
-import { closePane, connectDock, saveLayout, toggleMaximised } from './dock-controller';
+import { isGuide } from './arrangement';
+import { closePane, connectDock, isSpare, saveLayout, toggleMaximised } from './dock-controller';
 import { PaneFrame } from './PaneFrame';
+import { TabOverflow } from './TabOverflow';
 import './dock.css';
 
 const theme = { name: 'lanewise', className: 'dock' };
@@ -24,7 +36,7 @@ export default function Dock(): ReactNode {
     if ((target as Element).closest('.dv-sash')) addEventListener('pointerup', saveLayout, { once: true });
   };
   return (
-    <div className="dock-frame" onPointerDownCapture={watchSash}>
+    <div className="dock-frame" onPointerDownCapture={watchSash} onKeyDownCapture={closeOnDelete}>
       <DockviewReact
         theme={theme}
         components={components}
@@ -36,6 +48,14 @@ export default function Dock(): ReactNode {
       />
     </div>
   );
+}
+
+/** Dockview would close the pane by itself, and the document would not hear of it. */
+function closeOnDelete(event: KeyboardEvent): void {
+  const tab = (event.target as Element).closest('.dv-tab')?.querySelector<HTMLElement>('.dock-tab');
+  if (!tab || !['Delete', 'Backspace'].includes(event.key)) return;
+  event.stopPropagation();
+  closePane(tab.dataset.pane);
 }
 
 /** Reads a value of dockview's, and again after each of the event's firings. */
@@ -59,7 +79,7 @@ function DockedPane({ api }: IDockviewPanelProps): ReactNode {
 function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: dockview's tab around it has the role, and a button does the same
-    <span className="dock-tab" onDoubleClick={() => toggleMaximised(api.group)}>
+    <span className="dock-tab" data-pane={api.id} onDoubleClick={() => toggleMaximised(api.group)}>
       {api.title}
     </span>
   );
@@ -67,15 +87,22 @@ function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
 
 function GroupActions({ containerApi, group, activePanel }: IDockviewHeaderActionsProps): ReactNode {
   const isMaximised = useDockValue(containerApi.onDidMaximizedGroupChange, () => containerApi.hasMaximizedGroup());
+  usePreferences(({ presenting }) => presenting);
+  const isSpareNow = useDocument(isSpare);
   if (!activePanel) return null;
   return (
     <div className="dock-actions">
-      <Button
-        icon={isMaximised ? Minimize2 : Maximize2}
-        label={`${isMaximised ? 'Restore' : 'Maximise'} ${activePanel.title}`}
-        onClick={() => toggleMaximised(group)}
-      />
-      <Button icon={X} label={`Close ${activePanel.title}`} onClick={() => closePane(activePanel.id)} />
+      <TabOverflow group={group} />
+      {!isSpareNow && (
+        <Button
+          icon={isMaximised ? Minimize2 : Maximize2}
+          label={`${isMaximised ? 'Restore' : 'Maximise'} ${activePanel.title}`}
+          onClick={() => toggleMaximised(group)}
+        />
+      )}
+      {(!isSpareNow || isGuide(activePanel.id)) && (
+        <Button icon={X} label={`Close ${activePanel.title}`} onClick={() => closePane(activePanel.id)} />
+      )}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 /** The layout as the document holds it. It is our own format, so that links outlive the docking library. */
 import * as z from 'zod/mini';
-import { allPanes, type PaneDefinition, paneWithId, type Slot } from '../panes/registry';
+import { allPanes, paneWithId } from '../panes/registry';
+import type { Perspective, Plan, Room } from './perspectives';
 
 /** A group of tabs, or a split. Splits alternate between rows and columns. `size` is a share among siblings. */
 export type Area =
@@ -15,8 +16,7 @@ export interface Arrangement {
 }
 
 const MAX_DEPTH = 12;
-const PASS_LIST_REM = 19;
-const GUIDE_REM = 26;
+const GUIDE_REM = 28;
 
 function areaSchema(depth: number): z.ZodMiniType<Area> {
   const size = z.number().check(z.positive());
@@ -49,39 +49,48 @@ export function readArrangement(layout: unknown): Arrangement | undefined {
   return data && children.length > 0 ? { ...data, children } : undefined;
 }
 
-/** `opened` are panes to include though they start closed. Several columns of assembly get a wide area. */
-export function defaultArrangement(
-  hasManyTargets: boolean,
-  opened: readonly string[],
-  widthInRem: number,
-): Arrangement {
-  const hasGuide = opened.some((id) => paneWithId(id)?.slot === 'guide');
-  // Beside a lesson there is no room for one more tab.
-  const isOpen = ({ id, startsClosed }: PaneDefinition) =>
-    opened.includes(id) || !(startsClosed || (hasGuide && id === 'baseline'));
-  const group = (size: number, ...slots: Slot[]): Area => {
-    const panes = allPanes().filter((pane) => slots.includes(pane.slot) && isOpen(pane));
-    return { size, panes: panes.map(({ id }) => id) };
-  };
-  const split = (size: number, ...children: Area[]): Area => ({ size, children });
-  // The pass list and a lesson have no use for more room in a larger window.
-  const shareOf = (rem: number) => (84 * rem) / Math.max(widthInRem - rem, 3 * rem);
-  const input = (size: number) => split(size, group(68, 'source'), group(32, 'notes'));
+export function panesIn(areas: readonly Area[]): string[] {
+  return areas.flatMap((area) => ('children' in area ? panesIn(area.children) : area.panes));
+}
 
-  // A lesson's step is about the diff or about one graph, so the two share one tall group.
-  const guided = [
-    split(shareOf(GUIDE_REM), group(58, 'guide'), group(42, 'passes')),
-    input(27),
-    ...(hasManyTargets
-      ? [split(57, group(42, 'diff', 'graph'), group(58, 'assembly'))]
-      : [group(38, 'diff', 'graph'), group(19, 'assembly')]),
+export function isGuide(id: string): boolean {
+  return paneWithId(id)?.slot === 'guide';
+}
+
+function usualPanes(): string[] {
+  return allPanes().flatMap(({ id, startsClosed }) => (startsClosed ? [] : id));
+}
+
+/** `opened` are panes to include though the perspective starts without them. */
+export function defaultArrangement(
+  { opens, columns }: Perspective,
+  room: Room,
+  opened: readonly string[],
+): Arrangement {
+  const open = [...(opens ?? usualPanes()), ...opened];
+  const fill = (plan: Plan): Area =>
+    'children' in plan
+      ? { size: plan.size, children: plan.children.map(fill) }
+      : { size: plan.size, panes: open.filter((id) => plan.slots.some((slot) => slot === paneWithId(id)?.slot)) };
+  return { direction: 'row', children: withKnownPanes(columns(room).map(fill)) };
+}
+
+/** The last two panes that `front` names, in the order of the pipeline. The perspective's own make up the number. */
+export function pairOf({ pair }: Perspective, front: readonly string[]): string[] {
+  const named = front.filter((id) => paneWithId(id) && !isGuide(id));
+  const two = [...new Set([...named.toReversed(), ...pair])].slice(0, 2);
+  return allPanes().flatMap(({ id }) => (two.includes(id) ? id : []));
+}
+
+/** For a lesson or a presentation: the text, if there is one, and two groups. The other panes are tabs behind `pair`. */
+export function spareArrangement(pair: readonly string[], guides: readonly string[], widthInRem: number): Arrangement {
+  const others = usualPanes().filter((id) => !pair.includes(id));
+  const isInput = (id: string) => ['source', 'passes', 'notes'].includes(paneWithId(id)?.slot ?? '');
+  const rest = Math.max(widthInRem - GUIDE_REM, 2 * GUIDE_REM);
+  const children = [
+    { size: GUIDE_REM, panes: guides },
+    { size: 0.44 * rest, panes: [pair[0], ...others.filter(isInput)] },
+    { size: 0.56 * rest, panes: [pair[1], ...others] },
   ];
-  const plain = [
-    input(29),
-    group(shareOf(PASS_LIST_REM), 'passes'),
-    ...(hasManyTargets
-      ? [split(54, split(45, group(1, 'diff'), group(1, 'graph')), group(55, 'assembly'))]
-      : [split(34, group(45, 'diff'), group(55, 'graph')), group(20, 'assembly')]),
-  ];
-  return { direction: 'row', children: withKnownPanes(hasGuide ? guided : plain) };
+  return { direction: 'row', children: withKnownPanes(children) };
 }

@@ -2,9 +2,13 @@
 import type { DockviewApi, DockviewGroupPanel } from 'dockview-react';
 import type { LanewiseDocument } from '../../document/document';
 import { allPanes, paneWithId } from '../panes/registry';
-import { useDocument } from '../state/document';
-import { defaultArrangement, readArrangement } from './arrangement';
+import { useDocument, useOpening } from '../state/document';
+import { usePreferences } from '../state/preferences';
+import { useResults } from '../state/results';
+import { defaultArrangement, isGuide, pairOf, panesIn, readArrangement, spareArrangement } from './arrangement';
 import { fromDockview, panelOptions, toDockview } from './dockview-format';
+import { useFocusRequest } from './panes';
+import { perspectiveOf, storedLayout, withLayout } from './perspectives';
 
 let dock: DockviewApi | undefined;
 /** Set while one side is being made to follow the other, so that the change does not echo back. */
@@ -22,9 +26,27 @@ function follow(change: () => void): void {
 
 const hasManyTargets = ({ settings }: LanewiseDocument) => settings.targets.length > 1;
 
-function widthInRem(api: DockviewApi): number {
-  return api.width / Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+function remSize(): number {
+  return Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
 }
+
+/** A lesson and a presentation show two panes, whatever is stored, unless that has its own place for the lesson. */
+export function isSpare(document = useDocument.getState()): boolean {
+  if (usePreferences.getState().presenting) return true;
+  if (!document.front?.some(isGuide)) return false;
+  return !panesIn(readArrangement(storedLayout(document))?.children ?? []).some(isGuide);
+}
+
+/** The dock is laid out anew when one of these changes. */
+function basisOf(document: LanewiseDocument): unknown[] {
+  const [perspective, stored] = [perspectiveOf(document), storedLayout(document)];
+  if (isSpare(document)) return [perspective, useOpening.getState().count, document.front?.some(isGuide)];
+  return [perspective, stored ?? hasManyTargets(document), undefined];
+}
+
+let arrangedFor: unknown[] = [];
+/** The panes that have nothing to say about the result on screen. */
+let silent: readonly string[] = [];
 
 /** Returns the function that disconnects it. */
 export function connectDock(api: DockviewApi): () => void {
@@ -39,44 +61,126 @@ export function connectDock(api: DockviewApi): () => void {
     api.onDidMovePanel(saveLayout),
     api.onDidMaximizedGroupChange(saveLayout),
   ];
-  const stop = useDocument.subscribe((now, before) =>
-    follow(() => {
-      const isDefault = now.layout === undefined;
-      const isReset = now.front !== before.front && now.front?.length === 0;
-      const isRearranged =
-        now.layout !== before.layout || (isDefault && hasManyTargets(now) !== hasManyTargets(before));
-      if (isRearranged || isReset) arrange(api, now);
-      else if (now.front !== before.front) bringForward(api, now);
-    }),
-  );
-  follow(() => arrange(api, useDocument.getState()));
+  const update = (isReset: boolean) => {
+    const document = useDocument.getState();
+    if (isReset || basisOf(document).some((part, index) => part !== arrangedFor[index])) arrange(api, document);
+  };
+  const stops = [
+    useDocument.subscribe((now, before) =>
+      follow(() => {
+        update(now.front !== before.front && now.front?.length === 0);
+        if (now.front !== before.front) bringForward(api, now);
+      }),
+    ),
+    usePreferences.subscribe((now, before) => now.presenting !== before.presenting && follow(() => update(false))),
+    followResults(api),
+  ];
+  follow(() => update(true));
   api.groups.forEach(unnameGroup);
 
   return () => {
     dock = undefined;
-    stop();
+    for (const stop of stops) stop();
     for (const listener of listeners) listener.dispose();
   };
 }
 
+/** A pane that falls silent gives up its place, and new columns of assembly get room. */
+function followResults(api: DockviewApi): () => void {
+  const silentPanes = () => {
+    const compilation = useResults.getState().shown?.compilation;
+    return allPanes().flatMap(({ id, isSilent }) => (compilation?.function && isSilent?.(compilation) ? id : []));
+  };
+  silent = silentPanes();
+  let opening = useResults.getState().shown && useOpening.getState().count;
+  return useResults.subscribe(({ shown }, before) => {
+    if (shown === before.shown) return;
+    // What a document names as it opens is shown, silent or not.
+    const isSameDocument = opening === useOpening.getState().count;
+    opening = useOpening.getState().count;
+    const wasSilent = silent;
+    silent = silentPanes();
+    follow(() => {
+      const [columns, columnsBefore] = [shown, before.shown].map((each) => each?.compilation.targets.length ?? 1);
+      if (isSameDocument && columns > columnsBefore) widenAssembly(api, columns);
+      if (String(silent) === String(wasSilent) || isSpare()) return;
+      const { front = [] } = useDocument.getState();
+      const kept = front.filter((id) => !isSameDocument || wasSilent.includes(id) || !silent.includes(id));
+      if (kept.length < front.length) useDocument.setState({ front: kept });
+      keepingFocus(() => settleTabs(api, kept));
+    });
+  });
+}
+
+const ASSEMBLY_COLUMN_REM = 20;
+const MOST_FOR_ASSEMBLY = 0.62;
+
+function widenAssembly(api: DockviewApi, columns: number): void {
+  const group = api.getPanel('assembly')?.group;
+  const width = Math.min(columns * ASSEMBLY_COLUMN_REM * remSize(), MOST_FOR_ASSEMBLY * api.width);
+  if (group && group.width < width && !api.hasMaximizedGroup()) group.api.setSize({ width });
+}
+
+/** The tab that `front` names, or else the first with something to say. */
+function chooseTab(panes: readonly string[], front: readonly string[]): string {
+  return front.findLast((id) => panes.includes(id)) ?? panes.find((id) => !silent.includes(id)) ?? panes[0];
+}
+
+const tabsOf = (group: DockviewGroupPanel) => group.panels.map(({ id }) => id);
+
+function settleTabs(api: DockviewApi, front: readonly string[]): void {
+  for (const group of api.groups) {
+    const panel = api.getPanel(chooseTab(tabsOf(group), front));
+    if (panel && panel !== group.activePanel) group.model.openPanel(panel, { skipSetGroupActive: true });
+  }
+}
+
+/** Dockview takes a pane out of the page to move it, which drops the focus. */
+function keepingFocus(change: () => void): void {
+  const focused = document.activeElement;
+  change();
+  if (!(focused instanceof HTMLElement) || focused === document.body) return;
+  requestAnimationFrame(() => {
+    if (document.activeElement !== document.body || useFocusRequest.getState().pane) return;
+    focused.focus({ preventScroll: true });
+    if (document.activeElement !== focused) focusActivePane();
+  });
+}
+
 function arrange(api: DockviewApi, document: LanewiseDocument): void {
-  const front = document.front ?? [];
-  const arrangement =
-    readArrangement(document.layout) ?? defaultArrangement(hasManyTargets(document), front, widthInRem(api));
-  if (api.hasMaximizedGroup()) api.exitMaximizedGroup();
-  api.fromJSON(toDockview(arrangement, front, api), { reuseExistingPanels: true });
-  for (const id of front) if (!api.getPanel(id)) addPane(api, id);
-  if (arrangement.maximised) api.getPanel(arrangement.maximised)?.api.maximize();
+  const { front = [] } = document;
+  const perspective = perspectiveOf(document);
+  const room = { widthInRem: api.width / remSize(), hasManyTargets: hasManyTargets(document) };
+  const pair = isSpare(document) ? pairOf(perspective, front) : undefined;
+  const arrangement = pair
+    ? spareArrangement(pair, front.filter(isGuide), room.widthInRem)
+    : (readArrangement(storedLayout(document)) ?? defaultArrangement(perspective, room, front));
+  arrangedFor = basisOf(document);
+  keepingFocus(() => {
+    const active = api.activePanel?.id;
+    if (api.hasMaximizedGroup()) api.exitMaximizedGroup();
+    api.fromJSON(
+      toDockview(arrangement, (panes) => chooseTab(panes, pair ?? front), api),
+      { reuseExistingPanels: true },
+    );
+    for (const id of front) if (!api.getPanel(id)) addPane(api, id);
+    if (active) api.getPanel(active)?.group.api.setActive();
+    for (const group of api.groups)
+      group.locked = pair !== undefined && tabsOf(group).some(isGuide) && 'no-drop-target';
+    if (arrangement.maximised) api.getPanel(arrangement.maximised)?.api.maximize();
+  });
 }
 
 function bringForward(api: DockviewApi, document: LanewiseDocument): void {
   const front = (document.front ?? []).filter(paneWithId);
-  if (document.layout === undefined && front.some((id) => !api.getPanel(id))) arrange(api, document);
-  for (const id of front) {
-    const panel = api.getPanel(id) ?? addPane(api, id);
-    const isWanted = id === front.at(-1);
-    if (panel && (isWanted || (!api.hasMaximizedGroup() && panel.group.activePanel !== panel))) panel.api.setActive();
+  if (front.some((id) => !api.getPanel(id))) {
+    if (storedLayout(document) === undefined) arrange(api, document);
+    for (const id of front) if (!api.getPanel(id)) addPane(api, id);
   }
+  keepingFocus(() => {
+    if (!isSpare(document) && !api.hasMaximizedGroup()) settleTabs(api, front);
+    api.getPanel(front.at(-1) ?? '')?.api.setActive();
+  });
 }
 
 /** Beside another pane of its slot, if one is open. */
@@ -90,8 +194,9 @@ function addPane(api: DockviewApi, id: string) {
 
 /** The front pane of each group, unless it would be in front anyway. The active one comes last. */
 function frontPanes(api: DockviewApi): string[] {
+  const { opens } = perspectiveOf(useDocument.getState());
   const isNotable = (id: string, group: DockviewGroupPanel) =>
-    id !== group.panels[0].id || paneWithId(id)?.startsClosed;
+    isSpare() || id !== chooseTab(tabsOf(group), []) || (opens ? !opens.includes(id) : paneWithId(id)?.startsClosed);
   const groups = api.groups.toSorted((a, b) => Number(a.api.isActive) - Number(b.api.isActive));
   return groups.flatMap((group) =>
     group.activePanel && isNotable(group.activePanel.id, group) ? [group.activePanel.id] : [],
@@ -106,23 +211,33 @@ function saveFront(): void {
 
 /** Call it when the user has arranged something. Until then the layout stays the default, and adapts. */
 export function saveLayout(): void {
-  follow(() => dock && useDocument.setState({ layout: fromDockview(dock), front: frontPanes(dock) }));
+  follow(() => {
+    if (!dock || isSpare()) return;
+    useDocument.setState({ ...withLayout(useDocument.getState(), fromDockview(dock)), front: frontPanes(dock) });
+    arrangedFor = basisOf(useDocument.getState());
+  });
 }
 
 export function closePane(id = dock?.activePanel?.id): void {
   const api = dock;
   if (!api || id === undefined || api.panels.length === 1) return;
-  api.getPanel(id)?.api.close();
-  if (paneWithId(id)?.startsClosed && useDocument.getState().layout === undefined) {
-    // The default layout is another one without this pane.
-    follow(saveFront);
-    follow(() => arrange(api, useDocument.getState()));
-  } else saveLayout();
+  if (isGuide(id) && isSpare()) {
+    useDocument.setState({ front: [] });
+    return;
+  }
+  keepingFocus(() => api.getPanel(id)?.api.close());
+  saveLayout();
 }
 
+/** Nothing covers a lesson's text. */
 export function toggleMaximised(group = dock?.activeGroup): void {
   if (dock?.hasMaximizedGroup()) dock.exitMaximizedGroup();
-  else group?.api.maximize();
+  else if (!useDocument.getState().front?.some(isGuide) || !isSpare()) group?.api.maximize();
+}
+
+/** For when the focus has nowhere better to go. */
+export function focusActivePane(): void {
+  useFocusRequest.setState({ pane: dock?.activePanel?.id }, true);
 }
 
 export function resizePane(width: number, height: number): void {
@@ -136,7 +251,8 @@ export function dockPane(position: 'left' | 'right' | 'top' | 'bottom'): void {
   const panel = dock?.activePanel;
   if (!dock || !panel) return;
   const direction = ({ top: 'above', bottom: 'below', left: 'left', right: 'right' } as const)[position];
-  panel.api.moveTo({ group: dock.addGroup({ direction }) });
+  const group = dock.addGroup({ direction });
+  keepingFocus(() => panel.api.moveTo({ group }));
   saveLayout();
 }
 
@@ -144,6 +260,7 @@ export function dockPane(position: 'left' | 'right' | 'top' | 'bottom'): void {
 export function joinNextGroup(): void {
   const panel = dock?.activePanel;
   if (!dock || !panel) return;
-  panel.api.moveTo({ group: dock.groups[(dock.groups.indexOf(panel.group) + 1) % dock.groups.length] });
+  const group = dock.groups[(dock.groups.indexOf(panel.group) + 1) % dock.groups.length];
+  keepingFocus(() => panel.api.moveTo({ group }));
   saveLayout();
 }

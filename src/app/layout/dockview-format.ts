@@ -11,7 +11,7 @@ export function panelOptions(id: string) {
 
 export function toDockview(
   { direction, children }: Arrangement,
-  front: readonly string[],
+  chooseTab: (panes: readonly string[]) => string,
   { width, height }: Pick<DockviewApi, 'width' | 'height'>,
 ): SerializedDockview {
   const panels: SerializedDockview['panels'] = {};
@@ -21,7 +21,7 @@ export function toDockview(
       const size = (along * area.size) / total;
       if ('children' in area) return { type: 'branch', size, data: convert(area.children, across, size) };
       for (const id of area.panes) panels[id] = { ...panelOptions(id), contentComponent: 'pane' };
-      const activeView = front.findLast((id) => area.panes.includes(id)) ?? area.panes[0];
+      const activeView = chooseTab(area.panes);
       return { type: 'leaf', size, data: { id: `group-${area.panes[0]}`, views: [...area.panes], activeView } };
     });
   };

@@ -1,6 +1,7 @@
 /** Showing panes, whichever layout is on screen. */
 import { create } from 'zustand';
 import { useDocument } from '../state/document';
+import { PIPELINE, withLayout } from './perspectives';
 
 /** A new object for each request to move the keyboard's focus into a pane. */
 export const useFocusRequest = create<{ pane?: string }>(() => ({}));
@@ -15,6 +16,10 @@ export function focusPane(id: string): void {
   useFocusRequest.setState({ pane: id }, true);
 }
 
+export function showPerspective(id: string): void {
+  useDocument.setState({ perspective: id === PIPELINE.id ? undefined : id, front: [] });
+}
+
 export function resetLayout(): void {
-  useDocument.setState({ layout: undefined, front: [] });
+  useDocument.setState((document) => ({ ...withLayout(document, undefined), front: [] }));
 }

@@ -2,9 +2,11 @@
 import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, useId, useMemo, useState } from 'react';
 import type { DiffLine } from '../../listing/diff';
 import type { Language } from '../../listing/tokens';
+import type { MarkedLine } from '../../worker/loop-marks';
 import { useDocument } from '../state/document';
 import { followLines, hoverLines, onFollow, overlaps, sourceLines, useMarkedLines } from '../state/marks';
 import { useCodeFont } from '../state/preferences';
+import { useResults } from '../state/results';
 import { classes } from '../ui/controls';
 import { Code } from './Code';
 import { explainLine, hideExplanation } from './explain';
@@ -14,7 +16,7 @@ import './listing.css';
 export interface ListingProps {
   /** Its accessible name, which also tells it from other listings. */
   readonly label: string;
-  readonly lines: readonly DiffLine[];
+  readonly lines: readonly (DiffLine & MarkedLine)[];
   /** The source line of the function's `define`. */
   readonly defineLine: number;
   readonly language: Language | ((line: DiffLine) => Language);
@@ -22,8 +24,9 @@ export interface ListingProps {
   readonly target?: string;
   /** Makes room for `+` and `−`. */
   readonly isDiff?: boolean;
-  /** When this changes the listing is of something else: it scrolls to what is marked, or to its first change. */
+  /** When this changes the listing is of something else: it scrolls to what is marked, else to `start`, else to its first change. */
   readonly subject?: string;
+  readonly start?: number;
   /** A line to point at and keep in view, such as the next to run. */
   readonly pointer?: number;
   onLineClick?(index: number): void;
@@ -35,6 +38,7 @@ export function Listing(props: ListingProps): ReactNode {
   const { size, lineHeight } = useCodeFont();
   const rows = useRowWindow(lines.length, lineHeight);
   const marked = useMarkedLines();
+  const arrival = useResults(({ shown }) => shown?.arrival);
   const [current, setCurrent] = useState(0);
   const columns = useMemo(() => lines.reduce((widest, { text }) => Math.max(widest, text.length), 0), [lines]);
 
@@ -55,10 +59,10 @@ export function Listing(props: ListingProps): ReactNode {
   // biome-ignore lint/correctness/useExhaustiveDependencies: an edit changes the lines, but must not scroll them
   useEffect(() => {
     const followed = useDocument.getState().selection.lines ?? [];
-    const start = startingLine(lines, (index) => overlaps(originOf(index), followed));
+    const start = startingLine(lines, (index) => overlaps(originOf(index), followed), props.start);
     setCurrent(Math.max(start, 0));
     rows.scrollTo(start);
-  }, [subject, rows.element]);
+  }, [subject, arrival, rows.element]);
 
   useEffect(() =>
     onFollow(label, (followed) => {
@@ -135,6 +139,7 @@ export function Listing(props: ListingProps): ReactNode {
               differing={line.differing}
               language={languageOf(line)}
               change={isDiff ? (line.change ?? 'none') : undefined}
+              loop={line.loop && (line.loop.isHot ? 'in-hot-loop' : 'in-loop')}
               isMarked={overlaps(originOf(index), marked)}
               isCurrent={index === current}
               isPointedAt={index === pointer}
@@ -146,11 +151,13 @@ export function Listing(props: ListingProps): ReactNode {
   );
 }
 
-/** In a diff that changes something, a marked line counts only if it is new. */
-function startingLine(lines: readonly DiffLine[], isFollowed: (index: number) => boolean): number {
+/** In a diff that changes something, a marked line counts only if it is new. The function's own line does not count. */
+function startingLine(lines: readonly DiffLine[], isFollowed: (index: number) => boolean, usual = -1): number {
   const firstChange = lines.findIndex(({ change }) => change);
-  const followed = lines.findIndex(({ change }, index) => (firstChange < 0 || change === 'added') && isFollowed(index));
-  return followed >= 0 ? Math.max(followed - LEAD_IN, firstChange) : firstChange;
+  const counts = ({ change, origin }: DiffLine, index: number) =>
+    (firstChange < 0 || change === 'added') && String(origin) !== '0' && isFollowed(index);
+  const followed = lines.findIndex(counts);
+  return followed >= 0 ? Math.max(followed - LEAD_IN, firstChange) : Math.max(usual, firstChange);
 }
 
 /** Lines shown above a marked one. */
@@ -164,6 +171,7 @@ interface RowProps {
   readonly differing: DiffLine['differing'];
   readonly language: Language;
   readonly change: DiffLine['change'] | 'none';
+  readonly loop: 'in-loop' | 'in-hot-loop' | undefined;
   readonly isMarked: boolean;
   readonly isCurrent: boolean;
   readonly isPointedAt: boolean;
@@ -175,12 +183,19 @@ const COMMENT_PADDING = / {3,}(?=(?:#|\/\/|;) )/;
 const signs = { added: ['+', 'good'], removed: ['−', 'bad'], none: [' ', undefined] } as const;
 
 const Row = memo(function Row(props: RowProps): ReactNode {
-  const { id, index, top, text, differing, language, change, isMarked, isCurrent, isPointedAt } = props;
+  const { id, index, top, text, differing, language, change, loop, isMarked, isCurrent, isPointedAt } = props;
   return (
     // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus, and names its active row
     <div
       id={id}
-      className={classes('listing-row', change, isMarked && 'marked', isCurrent && 'current', isPointedAt && 'pointer')}
+      className={classes(
+        'listing-row',
+        change,
+        loop,
+        isMarked && 'marked',
+        isCurrent && 'current',
+        isPointedAt && 'pointer',
+      )}
       style={{ top }}
       role="option"
       aria-selected={isMarked}

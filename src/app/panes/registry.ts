@@ -1,8 +1,8 @@
 /** A pane is a folder here whose `pane.ts` has a `PaneDefinition` for its default export. Nothing else lists it. */
 import type { ComponentType } from 'react';
-import type { StageSummary } from '../../worker/protocol';
+import type { Compilation, StageSummary } from '../../worker/protocol';
 
-/** The groups of the default layout. `guide` is there only while one of its panes is open. */
+/** Each perspective puts each slot in a group. `guide` is there only while one of its panes is open. */
 export type Slot = 'guide' | 'source' | 'notes' | 'passes' | 'diff' | 'graph' | 'assembly';
 
 /** `pane.ts` is part of the first load: give it `lazy` components, and import little else. */
@@ -18,6 +18,8 @@ export interface PaneDefinition {
   readonly order: number;
   /** Left out of the default layout, until `showPane` or the user opens it. */
   readonly startsClosed?: boolean;
+  /** Whether it has nothing to say about this result. The next tab then takes its place. */
+  readonly isSilent?: (compilation: Compilation) => boolean;
   /** The component makes its own regions. */
   readonly hasOwnRegions?: boolean;
   /** Shown in each row of the pass list, whether or not the pane is open. */
@@ -26,7 +28,7 @@ export interface PaneDefinition {
   readonly statusItem?: ComponentType;
 }
 
-const slotOrder: readonly Slot[] = ['source', 'passes', 'diff', 'graph', 'assembly', 'notes', 'guide'];
+const slotOrder: readonly Slot[] = ['source', 'passes', 'diff', 'notes', 'graph', 'assembly', 'guide'];
 
 let sorted: readonly PaneDefinition[] | undefined;
 

@@ -14,7 +14,7 @@ export function FirstVisitHint(): ReactNode {
   return (
     <Banner tone="accent" className="first-visit" role="note" aria-label="First visit">
       <span className="spacer">
-        Paste LLVM IR into Source. Untick a pass to see what it bought, or click it to see its diff.
+        <strong>A vectorising compiler that you can watch.</strong> Paste a loop to see whether it vectorises, and why.
       </span>
       <Button onClick={commands.lessons.run}>Take a lesson</Button>
       <Button onClick={commands.gettingIr.run}>How do I get IR?</Button>

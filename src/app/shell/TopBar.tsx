@@ -1,18 +1,19 @@
-import { BookOpen, ChevronDown, Cpu, Ellipsis, ExternalLink, Link, Search, X } from 'lucide-react';
+import { BookOpen, Ellipsis, ExternalLink, Link, Search, X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { showPane } from '../layout/panes';
 import { allPanes } from '../panes/registry';
-import { changeSettings } from '../state/document';
 import { selectFunction } from '../state/marks';
-import { toggleTarget, useChosenTargets } from '../state/pipeline';
 import { isEmbedded, useIsNarrow, usePreferences } from '../state/preferences';
 import { useCompilation, useResults } from '../state/results';
 import { Button, Select } from '../ui/controls';
-import { Menu, MenuHeading, MenuItem, Popover } from '../ui/overlays';
+import { Menu, MenuHeading, MenuItem } from '../ui/overlays';
 import { type Command, spellShortcut } from './command';
 import { commands } from './commands';
+import { DocumentName } from './DocumentName';
+import { PerspectiveSwitch } from './PerspectiveSwitch';
 import { StageStepper } from './StageStepper';
 import { permalink } from './share';
+import { TargetPicker } from './TargetPicker';
 
 export function TopBar(): ReactNode {
   const isNarrow = useIsNarrow();
@@ -43,10 +44,17 @@ export function TopBar(): ReactNode {
           {!isNarrow && <Button onClick={commands.lessons.run}>Lessons</Button>}
         </>
       )}
+      {isEmbedded && !isNarrow && (
+        <Menu name="Panes" button={{ children: 'Panes' }}>
+          <PaneItems />
+        </Menu>
+      )}
       {!isNarrow && <span className="top-bar-rule" />}
+      {isFull && !isNarrow && <DocumentName />}
       <FunctionPicker />
       <TargetPicker isCompact={isNarrow} />
       {!isNarrow && <span className="spacer" />}
+      {!isNarrow && !isEmbedded && <PerspectiveSwitch />}
       {isPresenting && !isNarrow && <StageStepper />}
       {isPresenting && (
         <Button icon={X} look="outlined" onClick={commands.present.run}>
@@ -60,8 +68,8 @@ export function TopBar(): ReactNode {
       )}
       {isFull && !isNarrow && (
         <>
-          <Button icon={Search} className="muted" onClick={commands.palette.run}>
-            Commands <kbd>{spellShortcut('Mod+K')}</kbd>
+          <Button icon={Search} className="muted" title="Commands" onClick={commands.palette.run}>
+            <span className="roomy-only">Commands</span> <kbd>{spellShortcut('Mod+K')}</kbd>
           </Button>
           <Button icon={Link} look="primary" title="Copy a link to this document" onClick={commands.share.run}>
             Share
@@ -98,7 +106,7 @@ function FileItems(): ReactNode {
   const { downloadSource, downloadStage, downloadIr, downloadAssembly, downloadWorkspace } = commands;
   return (
     <>
-      <Items of={[commands.new, commands.open, commands.recent, commands.gettingIr]} />
+      <Items of={[commands.new, commands.open, commands.recent, commands.rename, commands.gettingIr]} />
       <hr />
       <Items of={[downloadSource, downloadStage, downloadIr, downloadAssembly, downloadWorkspace]} />
       <hr />
@@ -119,6 +127,14 @@ function ViewItems(): ReactNode {
       <hr />
       <Items of={[commands.present, commands.larger, commands.smaller, commands.shortcuts]} />
       <hr />
+      <PaneItems />
+    </>
+  );
+}
+
+function PaneItems(): ReactNode {
+  return (
+    <>
       <MenuHeading>Show a pane</MenuHeading>
       {allPanes().map(({ id, title }) => (
         <MenuItem key={id} onSelect={() => showPane(id)}>
@@ -149,44 +165,4 @@ function FunctionPicker(): ReactNode {
       />
     );
   }, [names, selected]);
-}
-
-function TargetPicker({ isCompact }: { isCompact: boolean }): ReactNode {
-  const compilation = useCompilation();
-  const chosen = useChosenTargets();
-  if (!compilation) return null;
-  const { catalogue, settings, targets } = compilation;
-  const others = targets.length > 1 ? ` +${targets.length - 1}` : '';
-  const summary = isCompact ? undefined : (
-    <>
-      {settings.target + others} <ChevronDown />
-    </>
-  );
-  return (
-    <Popover
-      name="Targets"
-      button={{ icon: Cpu, look: 'outlined', label: `Targets: ${settings.target}${others}`, children: summary }}
-    >
-      <MenuHeading>Each target gets a column of assembly</MenuHeading>
-      {catalogue.targets.map(({ name, description }) => (
-        <div key={name} className="row target-choice">
-          <label className="menu-item">
-            <input
-              type="checkbox"
-              aria-label={name}
-              checked={chosen.includes(name)}
-              onChange={() => toggleTarget(name)}
-            />
-            <span>
-              {name}
-              <small>{description}</small>
-            </span>
-          </label>
-          <Button className="muted" label={`Only ${name}`} onClick={() => changeSettings({ targets: [name] })}>
-            Only
-          </Button>
-        </div>
-      ))}
-    </Popover>
-  );
 }

@@ -1,7 +1,8 @@
 /** Everything that the page can do by name. The palette, the menus and the shortcuts all come from here. */
 import { compile, stopCompiling } from '../client/driver';
 import { closePane, dockPane, joinNextGroup, resizePane, toggleMaximised } from '../layout/dock-controller';
-import { focusPane, resetLayout, showPane } from '../layout/panes';
+import { focusPane, resetLayout, showPane, showPerspective } from '../layout/panes';
+import { perspectives } from '../layout/perspectives';
 import { allPanes } from '../panes/registry';
 import { openDocument, selectStage, toggleView, useDocument } from '../state/document';
 import { pinBaseline } from '../state/pipeline';
@@ -44,6 +45,7 @@ export const commands = {
   ),
   open: file('Open a file…', () => chooseFile(), 'Mod+O'),
   recent: file('Recent documents…', () => openDialog(dialogs.recent)),
+  rename: file('Rename…', () => openDialog(dialogs.rename)),
   share: file('Copy a link', () => void share(), 'Mod+S'),
   embed: file('Link and embed code…', () => openDialog(dialogs.share)),
   downloadSource: file('Download source', downloadSource),
@@ -87,6 +89,7 @@ export function allCommands(): Command[] {
   const shortcutOf = (id: string) => (paneShortcuts.includes(id) ? `Alt+${paneShortcuts.indexOf(id) + 1}` : undefined);
   return [
     ...Object.values(commands),
+    ...perspectives.map(({ id, title, question }) => view(`${title} view: ${question}`, () => showPerspective(id))),
     ...viewSwitches.map(({ name, title }) => view(`Toggle: ${title}`, () => toggleView(name))),
     ...(['left', 'right', 'top', 'bottom'] as const).map((edge) =>
       pane(`Dock this pane at the ${edge}`, () => dockPane(edge)),

@@ -20,6 +20,7 @@ export const dialogs = {
   gettingIr: lazy(() => import('./GettingIrDialog')),
   palette: lazy(() => import('./Palette')),
   recent: lazy(() => import('./RecentDialog')),
+  rename: lazy(() => import('./RenameDialog')),
   share: lazy(() => import('./ShareDialog')),
   shortcuts: lazy(() => import('./ShortcutsDialog')),
 };

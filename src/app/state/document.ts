@@ -6,20 +6,47 @@ import {
   type DocumentSettings,
   type LanewiseDocument,
 } from '../../document/document';
+import { isAnotherProgram, namesMachine } from './source-text';
 
 export const useDocument = create<LanewiseDocument>(() => createDocument({ source: '' }));
 
 /** Counts the documents opened, so that a listener can tell another document from an edit of this one. */
 export const useOpening = create(() => ({ count: 0 }));
 
-/** Replaces the document. The one before stays among the recent documents, and lends its layout if need be. */
+/** Counts the programs that have arrived: each document opened, and each paste that replaced the text. */
+export const useArrivals = create(() => ({ count: 0 }));
+
+const countOne = ({ count }: { count: number }) => ({ count: count + 1 });
+
+/** Replaces the document. The one before stays among the recent documents, and lends its layouts if need be. */
 export function openDocument(draft: DocumentDraft): void {
-  useOpening.setState(({ count }) => ({ count: count + 1 }));
-  useDocument.setState(createDocument({ layout: useDocument.getState().layout, ...draft }), true);
+  const { layout, layouts } = useDocument.getState();
+  useOpening.setState(countOne);
+  useArrivals.setState(countOne);
+  useDocument.setState(createDocument({ layout, ...(layouts && { layouts }), ...draft }), true);
 }
 
+/** Another program sheds what belonged to the last: its selection, and a title or targets that the user did not choose. */
 export function setSource(source: string): void {
-  useDocument.setState({ source });
+  const { source: old, title, chosen, settings, front } = useDocument.getState();
+  // An answer to an exercise is still about the lesson's target.
+  if (front?.includes('lessons') || !isAnotherProgram(old, source)) {
+    useDocument.setState({ source });
+    return;
+  }
+  const followsSource = !chosen?.targets && namesMachine(source);
+  useArrivals.setState(countOne);
+  useDocument.setState({
+    source,
+    title: chosen?.title ? title : undefined,
+    settings: followsSource ? { ...settings, targets: [], focus: undefined } : settings,
+    selection: {},
+  });
+}
+
+/** Without a title, the document is named after its source again. */
+export function rename(title: string): void {
+  useDocument.setState(({ chosen }) => ({ title: title || undefined, chosen: { ...chosen, title: title !== '' } }));
 }
 
 export function changeSettings(change: Partial<DocumentSettings>): void {

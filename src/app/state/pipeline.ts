@@ -1,8 +1,9 @@
 /** Changes to what is compiled: the passes and their order, the targets, the baseline, and suggested edits. */
 
-import type { DocumentSettings } from '../../document/document';
+import type { DocumentSettings, LanewiseDocument } from '../../document/document';
 import type { Catalogue, Fix } from '../../worker/protocol';
-import { showPane } from '../layout/panes';
+import { showPane, showPerspective } from '../layout/panes';
+import { PIPELINE, perspectiveOf } from '../layout/perspectives';
 import { changeSettings, setOption, setSource, useDocument } from './document';
 import { dismiss, notify } from './notices';
 import { useResults } from './results';
@@ -44,28 +45,45 @@ export function movePass(from: number, to: number): void {
   editPasses((order) => order.splice(to, 0, ...order.splice(from, 1)));
 }
 
+/** A perspective may add columns to a lone target, which only the compiler's answer names. */
+function targetsOnScreen(document: LanewiseDocument, compiled: readonly string[] = []): readonly string[] {
+  const { targets } = document.settings;
+  return targets.length > (perspectiveOf(document).companions ? 1 : 0) ? targets : compiled;
+}
+
 function chosenTargets(): readonly string[] {
-  const { targets } = useDocument.getState().settings;
-  return targets.length > 0 ? targets : (useResults.getState().shown?.compilation.targets ?? []);
+  return targetsOnScreen(useDocument.getState(), useResults.getState().shown?.compilation.targets);
 }
 
 /** Follows the document at once, without waiting for the compiler. */
 export function useChosenTargets(): readonly string[] {
-  const chosen = useDocument(({ settings }) => settings.targets);
-  const compiled = useResults(({ shown }) => shown?.compilation.targets);
-  return chosen.length > 0 ? chosen : (compiled ?? []);
+  const compiled = useResults(({ shown }) => shown?.compilation.targets) ?? noTargets;
+  return useDocument((document) => targetsOnScreen(document, compiled));
+}
+
+const noTargets: readonly string[] = [];
+
+/** With none, the source decides. One target alone has nothing to stand beside, so it leaves a view that compares. */
+export function chooseTargets(targets: readonly string[], focus = useDocument.getState().settings.focus): void {
+  if (targets.length === 1 && perspectiveOf(useDocument.getState()).companions) showPerspective(PIPELINE.id);
+  useDocument.setState(({ settings, chosen }) => ({
+    settings: { ...settings, targets: [...targets], focus },
+    chosen: { ...chosen, targets: targets.length > 0 },
+  }));
 }
 
 /** The last target stays. */
 export function toggleTarget(target: string): void {
   const chosen = chosenTargets();
   const targets = chosen.includes(target) ? chosen.filter((each) => each !== target) : [...chosen, target];
-  if (targets.length > 0) changeSettings({ targets });
+  if (targets.length > 0) chooseTargets(targets);
 }
 
 /** Adds the target's column if need be. */
 export function focusTarget(target: string): void {
-  changeSettings({ targets: [...new Set([...chosenTargets(), target])], focus: target });
+  const chosen = chosenTargets();
+  if (!chosen.includes(target)) chooseTargets([...chosen, target], target);
+  else if (chosen.length > 1 && useDocument.getState().settings.focus !== target) changeSettings({ focus: target });
 }
 
 /** Pins the result on screen, and shows the comparison. */

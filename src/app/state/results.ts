@@ -58,3 +58,9 @@ export function useFocusResult(): FunctionResult | undefined {
 export function useSelectedStage(): string | undefined {
   return useResults(({ diff }) => diff?.after);
 }
+
+/** A target's name for people: `POWER8`. Its id belongs in a tooltip. */
+export function targetTitle(target: string): string {
+  const targets = useResults.getState().shown?.compilation.catalogue.targets;
+  return targets?.find(({ name }) => name === target)?.title ?? target;
+}

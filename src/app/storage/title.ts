@@ -1,16 +1,17 @@
 import type { LanewiseDocument } from '../../document/document';
 
-/** The document's title, or else its first function's name. */
+/** The document's title, or else the name of the file that its IR was made from, or of its first function. */
 export function titleOf({ title, source }: LanewiseDocument): string {
-  const firstFunction = /^define [^@\n]*(@[^(\n]+)/m.exec(source)?.[1];
-  return (title ?? firstFunction ?? 'Untitled').slice(0, 80);
+  const file = () => /^source_filename = "(?:[^"\n]*(?:\/|\\5C|\\\\))?([\w+.-]+\.\w{1,4})"/m.exec(source)?.[1];
+  const firstFunction = () => /^define [^@\n]*(@[^(\n]+)/m.exec(source)?.[1];
+  return (title ?? file() ?? firstFunction() ?? 'Untitled').slice(0, 80);
 }
 
 /** A safe name for a download, without its extension. */
 export function fileStem(name: string): string {
   return (
     name
-      .replace(/\.(ll|lanewise\.json|json)$/, '')
+      .replace(/\.(ll|c|cc|cpp|rs|lanewise\.json|json)$/, '')
       .replace(/[^\w.-]+/g, '-')
       .replace(/^[-.]+|-+$/g, '') || 'lanewise'
   );

@@ -165,7 +165,7 @@ export interface TargetInfo {
   readonly title: string;
   readonly description: string;
   readonly triple: string;
-  /** Matches the triples of its architecture. The first target that matches is a module's default. */
+  /** Matches the triples of its architecture. */
   readonly triples: RegExp;
   /** The flags that make `llc` compile for the same instruction set. */
   readonly llcFlags: readonly string[];

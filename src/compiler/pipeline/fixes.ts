@@ -7,6 +7,7 @@ import { writtenIndex } from '../ir/reader/plain-text';
 import { isIntrinsicName } from '../ir/reader/upgrade';
 import { spellName } from '../ir/syntax';
 import type { Suggestion } from '../passes/pass';
+import { targetList } from '../targets/list';
 import type { Fix, TextInsertion } from './results';
 
 /** The whole source. Places are known in the lines that were read, and edits go to those that the user wrote. */
@@ -19,7 +20,10 @@ export interface SourceLines {
 export function fixFor(suggestion: Suggestion, pass: string, fn: IrFunction, lines: SourceLines): Fix | undefined {
   switch (suggestion.kind) {
     case 'target':
-      return { ...suggestion, title: `Compile for ${suggestion.target}` };
+      return {
+        ...suggestion,
+        title: `Compile for ${targetList.find(({ name }) => name === suggestion.target)?.title}`,
+      };
     case 'enable-pass':
       return { ...suggestion, title: `Switch on ${suggestion.pass}` };
     case 'option': {

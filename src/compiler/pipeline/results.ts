@@ -5,7 +5,7 @@ import type { Insights, OptionSpec, OptionValue, PassInfo } from '../passes/pass
 export type { Diagnostic, Insights, ListingLine, OptionSpec, OptionValue, PassInfo, RowUse };
 
 export interface Settings {
-  /** By default from the module's triple, else `ppc64le-pwr8`. */
+  /** By default from the module's triple, CPU, features or `RUN:` line, else `ppc64le-pwr8`. */
   readonly target?: string;
   /** The optional passes, in order; by default all. A machine pass runs at its own place, wherever it is listed. */
   readonly passes?: readonly string[];

@@ -7,6 +7,8 @@ import { Module } from '../ir/module';
 import type { Origin } from '../ir/origin';
 import { joinLines, type PrintOptions, printModule } from '../ir/printer';
 import { withPlainLines } from '../ir/reader/plain-text';
+import { defaultTargetFor } from '../targets/default-target';
+import { targetList } from '../targets/list';
 import { type Fingerprint, fingerprintOf, unchangedGlobals } from './changes';
 import { type Compilation, compileFunction } from './driver';
 import { fixFor, type SourceLines } from './fixes';
@@ -22,7 +24,7 @@ import type {
   Settings,
   Trace,
 } from './results';
-import { defaultTargetFor, type Plan, planFor } from './settings';
+import { type Plan, planFor } from './settings';
 import type { TraceProvider } from './trace';
 
 /** Enough for every target, each with a pass on and off. */
@@ -47,7 +49,12 @@ export class Session {
   private source: string | undefined = undefined;
   private lines: SourceLines = { read: [], written: [] };
   private parsed = new Module();
-  private outline: ModuleOutline = { diagnostics: [], functions: [], triple: undefined, defaultTarget: '' };
+  private outline: ModuleOutline = {
+    diagnostics: [],
+    functions: [],
+    triple: undefined,
+    defaultTarget: targetList[0].name,
+  };
   /** Made only once there is a second source to compare with. */
   private fingerprint: Fingerprint | undefined = undefined;
   /** By plan, then by function. */
@@ -78,7 +85,7 @@ export class Session {
       diagnostics,
       functions: module.definitions().map(({ name, line, endLine }) => ({ name, line, endLine })),
       triple: module.triple,
-      defaultTarget: defaultTargetFor(module.triple),
+      defaultTarget: defaultTargetFor(module, source),
     };
     return this.outline;
   }
@@ -142,7 +149,7 @@ export class Session {
   }
 
   plan(settings: Settings): Plan {
-    return planFor(settings, this.parsed.triple);
+    return planFor(settings, this.outline.defaultTarget);
   }
 
   private optimisedIr(plan: Plan) {

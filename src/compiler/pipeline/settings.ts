@@ -29,15 +29,11 @@ export interface Plan {
   optionsOf(pass: PassInfo): Readonly<Record<string, OptionValue>>;
 }
 
-export function defaultTargetFor(triple: string | undefined): string {
-  return (targetList.find((target) => target.triples.test(triple ?? '')) ?? targetList[0]).name;
-}
-
 /** Throws a `RangeError` for settings that `checkSettings` refuses, and `TargetNotLoaded`. */
-export function planFor(settings: Settings, triple: string | undefined): Plan {
+export function planFor(settings: Settings, defaultTarget: string): Plan {
   const problem = checkSettings(settings);
   if (problem) throw new RangeError(problem);
-  const { target = defaultTargetFor(triple), passes = passNames, disable = [], options = {} } = settings;
+  const { target = defaultTarget, passes = passNames, disable = [], options = {} } = settings;
   const enabled = passes.filter((name) => !disable.includes(name));
   const isForcing = (option: string) => {
     const spec = optionSpecs.get(option);

@@ -7,6 +7,12 @@ export type Architecture = 'ppc64le' | 'aarch64' | 'x86_64';
 
 export interface ListedTarget extends TargetInfo {
   readonly architecture: Architecture;
+  /** LLVM's names for the processors that are known to run its code. */
+  readonly cpus: RegExp;
+  /** LLVM's name for the feature that it needs. */
+  readonly keyFeature: string;
+  /** That and the other features that suggest it. */
+  readonly features: RegExp;
 }
 
 const ppc64le = {
@@ -39,6 +45,9 @@ export const power8: ListedTarget = {
   title: 'POWER8',
   description: 'Little-endian POWER8 with VSX. Its vector loads and stores exchange the halves of a register.',
   llcFlags: ['-mcpu=pwr8'],
+  cpus: /^(ppc64le|(pwr|power)[78])$/,
+  keyFeature: 'vsx',
+  features: /^(altivec|vsx|power8-vector)$/,
   machinePasses: [swapRemovalInfo],
 };
 
@@ -48,22 +57,32 @@ export const power9: ListedTarget = {
   title: 'POWER9',
   description: 'Little-endian POWER9 with VSX. Its lxv and stxv keep lane order, so loads and stores need no swaps.',
   llcFlags: ['-mcpu=pwr9'],
+  cpus: /^((pwr|power)(9|1\d)|future)$/,
+  keyFeature: 'power9-vector',
+  features: /^power(9|1\d)-vector$/,
 };
 
 export const neon: ListedTarget = {
   ...aarch64,
   name: 'aarch64-neon',
-  title: 'AArch64 NEON',
-  description: 'Armv8.0-A, with 32 vector registers of 128 bits.',
+  title: 'NEON',
+  description: 'AArch64 (Armv8.0-A), with 32 vector registers of 128 bits.',
   llcFlags: ['-mattr=+neon'],
+  cpus: /^(apple-|cortex-[ax]|neoverse-)/,
+  keyFeature: 'neon',
+  features: /^neon$/,
 };
 
 export const sve: ListedTarget = {
   ...aarch64,
   name: 'aarch64-sve',
-  title: 'AArch64 SVE',
-  description: 'Armv8.2-A with SVE: vectors whose length the machine chooses, and a predicate for each operation.',
+  title: 'SVE',
+  description:
+    'AArch64 (Armv8.2-A) with SVE: vectors whose length the machine chooses, and a predicate for each operation.',
   llcFlags: ['-mattr=+v8.2a,+sve'],
+  cpus: /^(a64fx|grace|olympus|neoverse-(v\d|n[2-9]|512tvb)|cortex-(a[357][12]\d|x[2-9]))/,
+  keyFeature: 'sve',
+  features: /^sve(2.*)?$/,
   maskedLaneBits: { 'masked.load': anyLane, 'masked.store': anyLane, gather: wideLanes, scatter: wideLanes },
 };
 
@@ -73,6 +92,9 @@ export const sse4: ListedTarget = {
   title: 'SSE4',
   description: 'x86-64-v2: 128-bit vectors, with instructions that overwrite one of their sources.',
   llcFlags: ['-mcpu=x86-64-v2'],
+  cpus: /^(x86-64(-v2)?|core2|corei7(-avx)?|penryn|nehalem|westmere|(sandy|ivy)bridge|btver2|bdver[123])$/,
+  keyFeature: 'sse4.2',
+  features: /^(ss?se\d.*|avx)$/,
 };
 
 export const avx2: ListedTarget = {
@@ -81,8 +103,11 @@ export const avx2: ListedTarget = {
   title: 'AVX2',
   description: 'x86-64-v3: 256-bit vectors, fused multiply-add, masked moves and gathers.',
   llcFlags: ['-mcpu=x86-64-v3'],
+  cpus: /^(x86-64-v[34]|core-avx2|haswell|broadwell|skx|kn[lm]|[a-z]+(lake|rapids|forest)(-.+)?|grandridge|gracemont|znver\d|bdver4)$/,
+  keyFeature: 'avx2',
+  features: /^avx(2|512.+|10.+|vnni)$/,
   maskedLaneBits: { 'masked.load': wideLanes, 'masked.store': wideLanes, gather: wideLanes },
 };
 
-/** The first is the default. */
+/** The first is the default. Those of one architecture go from the oldest to the newest. */
 export const targetList: readonly ListedTarget[] = [power8, power9, neon, sve, sse4, avx2];

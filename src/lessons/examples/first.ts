@@ -1,35 +1,39 @@
 import { example } from './example';
 
-/** What a first visit opens. It has a file of its own, because it is part of the first load. */
+/** What a first visit opens. It has a file of its own, because it is part of the first load. It names no target. */
 export const firstExample = example({
-  id: 'two-webs',
-  group: 'Swaps on POWER8',
-  title: 'Two swap webs',
-  summary: 'One web loses its swaps; a returned vector keeps the other’s.',
-  c: `vector int webs(vector int *a, vector int *b) {
-  *a += *b;
-  return *b;
+  id: 'mix',
+  group: 'Start here',
+  title: 'Mix two signals',
+  summary: 'A scalar loop becomes a vector loop, and then loses the swaps that POWER8 puts around it.',
+  c: `void mix(float *restrict out, const float *in, size_t n) {
+  size_t i = 0;
+  do out[i] += in[i]; while (++i < n);
 }`,
   document: {
-    settings: { targets: ['ppc64le-pwr8'] },
-    selection: { stage: 'swap-removal' },
-    source: `; Paste LLVM IR here, or edit this.
-; POWER8 swaps a vector's halves at each
-; load and store. Untick swap-removal to
-; see all the swaps come back.
+    source: `; Lanewise is a vectorising compiler that you can watch.
+; Edit this loop, or paste your own code over it.
+;
+;   do out[i] += in[i]; while (++i < n);
 
-define <4 x i32> @webs(ptr %a, ptr %b) {
-  ; Adding ignores the order of lanes,
-  ; so these swaps can go.
-  %x = load <4 x i32>, ptr %a
-  %y = load <4 x i32>, ptr %b
-  %sum = add <4 x i32> %x, %y
-  store <4 x i32> %sum, ptr %a
+define void @mix(ptr noalias %out, ptr %in, i64 %n) {
+entry:
+  br label %loop
 
-  ; The caller expects the lanes in order,
-  ; so this swap has to stay.
-  %z = load <4 x i32>, ptr %b, align 4
-  ret <4 x i32> %z
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %p = getelementptr float, ptr %out, i64 %i
+  %q = getelementptr float, ptr %in, i64 %i
+  %a = load float, ptr %p
+  %b = load float, ptr %q
+  %sum = fadd float %a, %b
+  store float %sum, ptr %p
+  %next = add nuw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+
+done:
+  ret void
 }
 
 target datalayout = "e-m:e-i64:64-n32:64"

@@ -1,4 +1,4 @@
-import { floatSum, interleave, knownMask, saxpy, unoptimised } from './basics';
+import { floatSum, interleave, knownMask, saxpy, twoWebs, unoptimised } from './basics';
 import * as catalogue from './catalogue';
 import type { Example } from './example';
 import { firstExample } from './first';
@@ -7,6 +7,7 @@ import { forwardedTree } from './polly';
 /** In the order of the menu, with each group's together. */
 export const examples: readonly Example[] = [
   firstExample,
+  twoWebs,
   ...catalogue.swapExamples,
   saxpy,
   floatSum,

@@ -1,11 +1,12 @@
 import { Copy, Crosshair, Download, Ellipsis, Pin, X } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { joinLines, withoutDirectives } from '../../../listing/lines';
-import type { FunctionResult } from '../../../worker/protocol';
+import type { MarkedResult } from '../../../worker/protocol';
 import { Listing } from '../../listing/Listing';
 import { toggleView, useDocument } from '../../state/document';
+import { markLines } from '../../state/marks';
 import { focusTarget, pinBaseline, toggleTarget } from '../../state/pipeline';
-import { useCompilation } from '../../state/results';
+import { targetTitle, useCompilation } from '../../state/results';
 import { exportAssembly } from '../../storage/exports';
 import { copy } from '../../storage/files';
 import { Button, counted, Toolbar } from '../../ui/controls';
@@ -15,10 +16,17 @@ import './assembly.css';
 
 export function AssemblyPane(): ReactNode {
   const compilation = useCompilation();
+  const columns = useRef<HTMLDivElement>(null);
+  const count = compilation?.targets.length ?? 0;
+  const countBefore = useRef(count);
+  useEffect(() => {
+    if (count === countBefore.current + 1) columns.current?.lastElementChild?.scrollIntoView({ block: 'nearest' });
+    countBefore.current = count;
+  }, [count]);
   if (!compilation) return <NoFunction />;
   const { targets, results, settings } = compilation;
   return (
-    <div className="assembly-columns">
+    <div ref={columns} className="assembly-columns">
       {targets.map((target, index) => (
         <section key={target} className="pane" aria-label={`Assembly: ${target}`}>
           {results[index] ? (
@@ -33,7 +41,7 @@ export function AssemblyPane(): ReactNode {
 }
 
 interface ColumnProps {
-  readonly result: FunctionResult;
+  readonly result: MarkedResult;
   readonly isFocus: boolean;
   readonly isAlone: boolean;
 }
@@ -42,25 +50,35 @@ function Column({ result, isFocus, isAlone }: ColumnProps): ReactNode {
   const { target, assembly } = result;
   const showDirectives = useDocument(({ view }) => view.showDirectives);
   const lines = useMemo(() => withoutDirectives(assembly, showDirectives), [assembly, showDirectives]);
-  const instructions = assembly.filter(({ id }) => id !== undefined).length;
+  const instructions = assembly.filter(({ id }) => id !== undefined);
+  const inHotLoop = instructions.filter(({ loop }) => loop?.isHot).length;
+  const hotLoopStart = lines.findIndex(({ loop }) => loop?.isHot);
+  const [returns, setReturns] = useState(0);
+  const returnToHotLoop = () => {
+    markLines([]);
+    setReturns(returns + 1);
+  };
+  const title = targetTitle(target);
   return (
     <>
       <Toolbar>
         {isAlone ? (
-          <strong className="assembly-target truncate">{target}</strong>
+          <strong className="assembly-target truncate" title={target}>
+            {title}
+          </strong>
         ) : (
           <Button
             icon={isFocus ? Crosshair : undefined}
             aria-pressed={isFocus}
-            title={isFocus ? 'The pass list shows this target' : 'Show this target in the pass list'}
+            title={isFocus ? `The other panes show ${target}` : `Show ${target} in the other panes`}
             onClick={() => focusTarget(target)}
           >
-            {target}
+            {title}
           </Button>
         )}
         <span className="spacer" />
         {isFocus && <Button icon={Pin} label="Pin as baseline" onClick={pinBaseline} />}
-        <Menu name={`${target} actions`} button={{ icon: Ellipsis, label: 'Copy, download and more' }}>
+        <Menu name={`${title} actions`} button={{ icon: Ellipsis, label: 'Copy, download and more' }}>
           <MenuItem checked={showDirectives} onSelect={() => toggleView('showDirectives')}>
             Show directives
           </MenuItem>
@@ -97,14 +115,22 @@ function Column({ result, isFocus, isAlone }: ColumnProps): ReactNode {
       {result.compiled ? (
         <>
           <Listing
-            label={`Instructions for ${target}`}
+            label={`Instructions for ${title}`}
             lines={lines}
             defineLine={result.line}
             language="machine"
             target={target}
-            subject={result.name}
+            subject={`${result.name} ${returns} ${hotLoopStart < 0}`}
+            start={hotLoopStart}
           />
-          <div className="assembly-count muted">{counted(instructions, 'instruction')}</div>
+          <div className="assembly-count muted">
+            <span>{counted(instructions.length, 'instruction')}</span>
+            {inHotLoop > 0 && (
+              <Button title="Go to the loop that is likely to run most" onClick={returnToHotLoop}>
+                {inHotLoop} in the hot loop
+              </Button>
+            )}
+          </div>
         </>
       ) : (
         <NotCompiled result={result} />

@@ -6,5 +6,5 @@ export default {
   title: 'Control flow',
   component: lazy(() => import('./ControlFlowPane')),
   slot: 'graph',
-  order: 10,
+  order: 20,
 } satisfies PaneDefinition;

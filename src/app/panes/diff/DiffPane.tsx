@@ -9,6 +9,7 @@ import { downloadStage } from '../../storage/exports';
 import { Banner, Button, ChangeCounts, plainChoices, Select, Toolbar } from '../../ui/controls';
 import { Menu, MenuItem } from '../../ui/overlays';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
+import { WithCode } from '../../ui/WithCode';
 import './diff.css';
 
 export function DiffPane(): ReactNode {
@@ -45,7 +46,13 @@ export function DiffPane(): ReactNode {
         <Button icon={Download} label="Download this stage" onClick={downloadStage} />
       </Toolbar>
       <ResultBanners />
-      {after && isOneStep && <Banner>{captionOf(after, diff)}</Banner>}
+      {after && isOneStep && (
+        <Banner>
+          <span>
+            <WithCode text={captionOf(after, diff)} />
+          </span>
+        </Banner>
+      )}
       <Listing
         label="Changes"
         lines={diff.lines}
@@ -53,6 +60,7 @@ export function DiffPane(): ReactNode {
         language={({ change }) => (change === 'removed' ? before?.form : after?.form) ?? diff.form}
         target={result.target}
         subject={`${result.name} ${diff.before} ${diff.after}`}
+        start={diff.lines.findIndex(({ change, text }) => change === 'added' && text.startsWith('vector.body'))}
         isDiff
       />
     </>

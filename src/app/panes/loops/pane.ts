@@ -6,5 +6,7 @@ export default {
   title: 'Loops',
   component: lazy(() => import('./LoopsPane')),
   slot: 'graph',
-  order: 20,
+  order: 10,
+  isSilent: ({ loops, stages }) =>
+    loops.length === 0 && stages.some(({ name, status }) => name === 'vectorize' && status !== 'off'),
 } satisfies PaneDefinition;

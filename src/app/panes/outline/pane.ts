@@ -5,6 +5,6 @@ export default {
   id: 'outline',
   title: 'Outline',
   component: lazy(() => import('./OutlinePane')),
-  slot: 'notes',
+  slot: 'source',
   order: 20,
 } satisfies PaneDefinition;

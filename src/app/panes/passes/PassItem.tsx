@@ -5,6 +5,7 @@ import { selectStage, useDocument } from '../../state/document';
 import { switchPass } from '../../state/pipeline';
 import { ChangeCounts, classes } from '../../ui/controls';
 import { Popover } from '../../ui/overlays';
+import { withoutBackticks } from '../../ui/WithCode';
 import { allPanes } from '../registry';
 import { PassOptions } from './PassOptions';
 import type { PassRow } from './rows';
@@ -70,7 +71,7 @@ export function PassItem(props: PassItemProps): ReactNode {
       <button
         type="button"
         className="pass-name"
-        title={pass?.description ?? stage?.description}
+        title={withoutBackticks(pass?.description ?? stage?.description)}
         aria-current={isSelected ? 'step' : undefined}
         tabIndex={tabIndex}
         onClick={() => selectStage(key)}

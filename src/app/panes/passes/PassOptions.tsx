@@ -3,6 +3,7 @@ import { type ReactNode, useId } from 'react';
 import type { CataloguePass, OptionSpec, OptionValue } from '../../../worker/protocol';
 import { setOption, useDocument } from '../../state/document';
 import { Badge, Button, plainChoices, Select, showing } from '../../ui/controls';
+import { WithCode } from '../../ui/WithCode';
 
 interface PassOptionsProps {
   readonly pass: CataloguePass;
@@ -22,7 +23,9 @@ export function PassOptions({ pass, onMove }: PassOptionsProps): ReactNode {
     <div className="pass-form">
       <p>
         <strong>{pass.name}</strong> {pass.after && <Badge>after {pass.after}</Badge>}
-        <span className="muted pass-about">{pass.description}</span>
+        <span className="muted pass-about">
+          <WithCode text={pass.description} />
+        </span>
       </p>
       {options.map(({ name, spec, key }) => (
         <Option
@@ -75,7 +78,9 @@ function Option(props: OptionProps): ReactNode {
     <div className="pass-option">
       <label htmlFor={id}>
         <code>{name}</code> {spec.unsound && <Badge tone="bad">wrong on purpose</Badge>}
-        <span className="muted pass-about">{spec.description}</span>
+        <span className="muted pass-about">
+          <WithCode text={spec.description} />
+        </span>
       </label>
       <OptionField id={id} {...props} />
     </div>

@@ -1,12 +1,13 @@
-import { ListFilter, TriangleAlert } from 'lucide-react';
-import { Fragment, type KeyboardEvent, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
-import { selectStage, toggleView, useDocument, useOpening } from '../../state/document';
+import { ChevronDown, ChevronRight, ListFilter, TriangleAlert } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
+import { selectStage, toggleView, useDocument } from '../../state/document';
 import { useHistory } from '../../state/history';
 import { movePass, switchPass } from '../../state/pipeline';
-import { useCompilation, useSelectedStage } from '../../state/results';
+import { targetTitle, useCompilation, useResults, useSelectedStage } from '../../state/results';
 import { Banner, Button, plainChoices, Select, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import { PassItem } from './PassItem';
+import { CODE_GENERATION, notableRows, type Phase, phasesOf } from './phases';
 import { applyPreset, presetOf, presets } from './presets';
 import { brokenReasons, type PassRow, passRows } from './rows';
 import './passes.css';
@@ -23,11 +24,15 @@ export function PassesPane(): ReactNode {
   const [dragged, setDragged] = useState<PassRow>();
   const [announcement, announce] = useState('');
   const list = useRef<HTMLOListElement>(null);
-  const opening = useOpening(({ count }) => count);
+  const arrival = useResults(({ shown }) => shown?.arrival);
+  const [unfolded, setUnfolded] = useState<readonly string[]>([]);
+  // Rows stay once the user has worked on the list, so that none goes from under the pointer.
+  const subject = `${arrival} ${compilation?.function}`;
+  const [held, setHeld] = useState({ subject, keys: new Set<string>() });
   // biome-ignore lint/correctness/useExhaustiveDependencies: the selected row is found in the page
   useEffect(() => {
     list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' });
-  }, [shownStage, opening]);
+  }, [shownStage, arrival]);
   const latestMove = useRef<(key: string, step: number) => void>(undefined);
   const moveByStep = useCallback((key: string, step: number) => latestMove.current?.(key, step), []);
   if (!compilation) return <NoFunction />;
@@ -35,9 +40,15 @@ export function PassesPane(): ReactNode {
   const { catalogue } = compilation;
   const all = passRows(compilation, settings);
   const selected = all.some(({ key }) => key === wanted) ? wanted : (shownStage ?? 'input');
-  const rows = all.filter(
-    ({ key, stage }) => !hideUnchanged || stage?.status !== 'unchanged' || key === selected || key === 'input',
-  );
+  const hasOptions = (pass: string) => Object.keys(settings.options).some((option) => option.startsWith(`${pass}.`));
+  const notable = notableRows(all, selected, hasOptions);
+  const isNotable = ({ key }: PassRow) => notable.has(key) || (held.subject === subject && held.keys.has(key));
+  const hold = () => setHeld({ subject, keys: new Set(all.filter(isNotable).map(({ key }) => key)) });
+  const phases = phasesOf(all, catalogue);
+  const shownIn = ({ key, rows }: Phase) => (!hideUnchanged || unfolded.includes(key) ? rows : rows.filter(isNotable));
+  const rows = phases.flatMap(shownIn);
+  const toggle = ({ key }: Phase) =>
+    setUnfolded(unfolded.includes(key) ? unfolded.filter((each) => each !== key) : [...unfolded, key]);
   const preset = presetOf(settings, catalogue)?.name ?? CUSTOM;
   const [broken] = brokenReasons(all, catalogue);
 
@@ -49,8 +60,8 @@ export function PassesPane(): ReactNode {
     announce(`${row.name} now runs ${onto.place < row.place ? 'before' : 'after'} ${onto.name}.`);
   };
   latestMove.current = (key, step) => {
-    const at = rows.findIndex((row) => row.key === key);
-    move(rows[at], rows[at + step]);
+    const at = all.findIndex((row) => row.key === key);
+    move(all[at], all[at + step]);
   };
   const onKeyDown = (event: KeyboardEvent, row: PassRow) => {
     if (event.key === ' ' && row.pass && (event.target as Element).matches('.pass-name'))
@@ -61,7 +72,7 @@ export function PassesPane(): ReactNode {
     event.preventDefault();
     const next: PassRow | undefined = rows[index];
     if (event.altKey) {
-      move(row, next);
+      move(row, event.key.startsWith('Arrow') ? all[all.indexOf(row) + index - at] : next);
       focusRow(row.key);
     } else if (next) {
       selectStage(next.key);
@@ -87,13 +98,20 @@ export function PassesPane(): ReactNode {
         />
       </Toolbar>
       <ResultBanners />
-      <ol ref={list} className="plain-list scroll-area pass-list">
-        {rows.map((row, index) => (
-          <Fragment key={row.key}>
-            {row.form === 'machine' && rows[index - 1]?.form !== 'machine' && (
-              <li className="pass-heading truncate">{compilation.settings.target}</li>
-            )}
+      <ol ref={list} className="plain-list scroll-area pass-list" onClickCapture={hold} onKeyDownCapture={hold}>
+        {phases.flatMap((phase) => [
+          phase.title && (
+            <PhaseHeading
+              key={`phase ${phase.key}`}
+              title={phase.title === CODE_GENERATION ? `${targetTitle(compilation.settings.target)} code` : phase.title}
+              foldable={hideUnchanged ? phase.rows.filter((row) => !isNotable(row)) : []}
+              isUnfolded={unfolded.includes(phase.key)}
+              onToggle={() => toggle(phase)}
+            />
+          ),
+          ...shownIn(phase).map((row) => (
             <PassItem
+              key={row.key}
               row={row}
               isSelected={row.key === selected}
               touch={touches.find(({ stage }) => stage === row.key)}
@@ -103,8 +121,8 @@ export function PassesPane(): ReactNode {
               onMove={moveByStep}
               onKeyDown={(event) => onKeyDown(event, row)}
             />
-          </Fragment>
-        ))}
+          )),
+        ])}
       </ol>
       {broken && (
         <Banner tone="warn">
@@ -115,5 +133,27 @@ export function PassesPane(): ReactNode {
         {announcement}
       </div>
     </>
+  );
+}
+
+interface PhaseHeadingProps {
+  readonly title: string;
+  readonly foldable: readonly PassRow[];
+  readonly isUnfolded: boolean;
+  onToggle(): void;
+}
+
+function PhaseHeading({ title, foldable, isUnfolded, onToggle }: PhaseHeadingProps): ReactNode {
+  const name = <strong className="truncate spacer">{title}</strong>;
+  if (foldable.length === 0) return <li className="pass-heading">{name}</li>;
+  const areIdle = foldable.every(({ isOn, stage }) => isOn && stage?.status === 'unchanged');
+  const names = foldable.map((row) => row.name).join(', ');
+  return (
+    <li>
+      <button type="button" className="pass-heading" aria-expanded={isUnfolded} title={names} onClick={onToggle}>
+        {name} {foldable.length} {areIdle ? 'unchanged' : 'more'}
+        {isUnfolded ? <ChevronDown /> : <ChevronRight />}
+      </button>
+    </li>
   );
 }

@@ -7,4 +7,5 @@ export default {
   component: lazy(() => import('./SwapWebsPane')),
   slot: 'graph',
   order: 0,
+  isSilent: ({ swaps, settings }) => !swaps.some(({ target }) => target === settings.target),
 } satisfies PaneDefinition;
