@@ -4,24 +4,25 @@ import { manyFunctions, unoptimised, vectorAdd } from './support/sources';
 
 test('a first visit has something in every pane', async ({ app }) => {
   await app.open();
-  await expect(app.sourceLine('%sum = add')).toBeVisible();
+  await expect(app.sourceLine('%sum = fadd')).toBeVisible();
   await expect(app.stage('swap-removal')).toContainText('changed');
   await expect(
     app
       .pane('Diff')
-      .getByRole('option', { name: /−.*xxswapd/ })
+      .getByRole('option', { name: /\+.*load <4 x float>/ })
       .first(),
   ).toBeVisible();
-  await expect(app.pane('Swap webs').getByRole('option', { name: /vadduwm/ })).toBeVisible();
-  await expect(app.assembly()).toContainText('vadduwm');
-  await expect(app.pane('Remarks').getByRole('listitem').first()).toContainText('swap-removal');
+  await expect(app.pane('Swap webs').getByRole('option', { name: /xvaddsp/ })).toBeVisible();
+  await expect(app.assembly()).toContainText('xvaddsp');
+  await expect(await app.show('Remarks')).toContainText('swap-removal');
 });
 
 test('the first result needs neither Monaco nor the worker', async ({ app, page }) => {
   await page.route(/CodeEditor|\.worker/, () => {});
   await app.open();
-  await expect(app.assembly()).toContainText('vadduwm');
-  await expect(app.pane('Source').getByRole('textbox')).toHaveValue(/%sum = add/);
+  await expect(app.assembly()).toContainText('xvaddsp');
+  await expect(app.pane('Verdict')).toContainText('Vectorised');
+  await expect(app.pane('Source').getByRole('textbox')).toHaveValue(/%sum = fadd/);
 });
 
 test('what is typed before Monaco arrives is kept, with the caret', async ({ app, page }) => {
@@ -101,6 +102,8 @@ test('a long function scrolls with few rows in the page', async ({ app }) => {
 
 test('long work shows progress, can be cancelled, and gives way to an edit', async ({ app, page }) => {
   await app.open({ source: vectorAdd });
+  await app.unfoldPasses();
+  await expect(page.getByRole('button', { name: /^Same results/ })).toBeVisible();
   const stall = () =>
     void page
       .workers()[0]

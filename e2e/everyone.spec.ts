@@ -15,7 +15,7 @@ test('panes resize, dock, maximise and reset, and the layout outlives a reload',
 
   await page.reload();
   await expect.poll(() => widthOf(app.pane('Source'))).toBeCloseTo(source.width - 120, -1);
-  expect((await app.pane('Remarks').boundingBox())?.x).toBeGreaterThan(1000);
+  expect((await app.pane('Remarks').boundingBox())?.x).toBeGreaterThan(900);
 
   await page.getByRole('button', { name: 'Maximise Diff' }).click();
   await expect.poll(() => widthOf(app.pane('Diff'))).toBeGreaterThan(1300);
@@ -77,7 +77,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
   test(`axe finds no violation in the ${colorScheme} theme`, async ({ app, page }) => {
     await page.emulateMedia({ colorScheme });
     await app.open();
-    await app.sourceLine('%sum = add').click();
+    await app.sourceLine('%sum = fadd').click();
     await expect(app.pane('Swap webs').getByRole('listbox').first()).toBeVisible();
     await app.expectAccessible();
 

@@ -11,8 +11,10 @@ test('a shared link opens the same view in another browser', async ({ app, page,
   await app.passSwitch('swap-removal').uncheck();
   await app.selectStage('allocate');
   await app.show('Control flow');
+  await app.show('Remarks');
   await page.getByRole('button', { name: 'Close Remarks' }).click();
 
+  await app.show('Diff');
   await otherBrowser.page.goto(await app.share());
   await expect(otherBrowser.assembly()).toContainText('xxswapd');
   await expect(otherBrowser.passSwitch('swap-removal')).not.toBeChecked();
@@ -36,7 +38,7 @@ test('a damaged, cut, newer or oversized link gets an error, and no example', as
     await expect(app.pane('Source')).toBeHidden();
   }
   await page.getByRole('button', { name: 'Go on without it' }).click();
-  await expect(app.assembly()).toContainText('webs:');
+  await expect(app.assembly()).toContainText('mix:');
 });
 
 test('the link and the workspace of format 1 open', async ({ app, page }) => {
@@ -71,7 +73,7 @@ test('reloading loses nothing, and a link overwrites no earlier work', async ({ 
   await app.typeAtTop('; from the link\n');
   await app.menu('File', 'Recent documents');
   await expect(page.getByRole('dialog').getByRole('listitem')).toHaveCount(2);
-  await page.getByRole('button', { name: /^Two swap webs/ }).click();
+  await page.getByRole('button', { name: /^Mix two signals/ }).click();
   await expect(app.sourceLine('; my own work')).toBeVisible();
 });
 

@@ -96,6 +96,7 @@ test('a loop that never ends is stopped, and is not checked', async ({ app, page
   await app.open({ source, front: ['lanes'] });
   await expect(app.pane('Lanes')).toContainText(/still running after 200,?000 steps/);
   await expect(page.getByRole('button', { name: 'Not checked', exact: true })).toBeVisible();
+  await app.unfoldPasses();
   await expect(app.stage('dce').getByRole('img', { name: /^not checked/ })).toBeVisible();
 });
 

@@ -10,6 +10,7 @@ const order = (app) =>
 test('the list says what each pass did, and the arrow keys step through the diffs', async ({ app, page }) => {
   await app.open({ source: unoptimised });
   await expect(app.stage('mem2reg')).toContainText('changed +1 −4');
+  await app.unfoldPasses();
   await expect(app.stage('inline')).toContainText('unchanged');
 
   await app.selectStage('inline');
@@ -32,6 +33,7 @@ test('the list says what each pass did, and the arrow keys step through the diff
 
 test('passes are reordered by keyboard and by drag, and a broken order says why it matters', async ({ app, page }) => {
   await app.open({ source: unoptimised });
+  await app.unfoldPasses();
   await app.selectStage('mem2reg');
   await page.keyboard.press('Alt+ArrowUp');
   await expect.poll(async () => (await order(app)).slice(1, 3)).toEqual(['mem2reg', 'inline']);
@@ -43,7 +45,7 @@ test('passes are reordered by keyboard and by drag, and a broken order says why 
   await expect(app.pane('Diff').getByRole('combobox', { name: 'Older stage' })).toHaveValue('simplify');
 });
 
-test('presets switch many passes, and idle passes can be hidden', async ({ app }) => {
+test('presets switch many passes', async ({ app }) => {
   await app.open({ source: unoptimised });
   const preset = app.pane('Passes').getByRole('combobox', { name: 'Preset' });
   await expect(app.assembly()).not.toContainText('stw');
@@ -52,11 +54,6 @@ test('presets switch many passes, and idle passes can be hidden', async ({ app }
   await expect(app.assembly()).toContainText('stw');
   await app.passSwitch('mem2reg').check();
   await expect(preset).toHaveValue('Custom');
-
-  await preset.selectOption('All passes');
-  await app.pane('Passes').getByRole('button', { name: 'Hide passes that changed nothing' }).click();
-  await expect(app.stage('licm')).toBeHidden();
-  await expect(app.stage('mem2reg')).toBeVisible();
 });
 
 test("a pass's options are edited in place", async ({ app, page }) => {
@@ -65,10 +62,10 @@ test("a pass's options are edited in place", async ({ app, page }) => {
   await app.selectStage('swap-removal');
   await page.getByRole('button', { name: 'Options of swap-removal' }).click();
   await page.getByRole('combobox', { name: 'mode', exact: true }).selectOption('classic');
-  await expect(app.pane('Baseline')).toContainText('Now: ppc64le-pwr8, swap-removal.mode=classic');
+  await expect(app.pane('Baseline')).toContainText('Now: POWER8, swap-removal.mode=classic');
   await app.expectAccessible();
   await page.getByRole('button', { name: 'Defaults' }).click();
-  await expect(app.pane('Baseline')).toContainText('Now: ppc64le-pwr8, default passes');
+  await expect(app.pane('Baseline')).toContainText('Now: POWER8, default passes');
 });
 
 test('any two stages are compared, and renumbering is no change', async ({ app, page }) => {
@@ -115,14 +112,14 @@ test('a pinned baseline shows what a pass and a target change', async ({ app, pa
   await page.getByRole('button', { name: 'Pin as baseline' }).click();
   await app.passSwitch('swap-removal').uncheck();
   const baseline = app.pane('Baseline');
-  await expect(baseline).toContainText('Baseline: ppc64le-pwr8, default passes');
-  await expect(baseline).toContainText('Now: ppc64le-pwr8, without swap-removal');
+  await expect(baseline).toContainText('Baseline: POWER8, default passes');
+  await expect(baseline).toContainText('Now: POWER8, without swap-removal');
   await expect(baseline).toContainText('Instructions 5 → 8 +3');
   await expect(baseline).toContainText('Swaps 0 → 3 +3');
   await expect(baseline.getByRole('option', { name: /\+.*xxswapd/ })).toHaveCount(3);
 
-  await app.command('Focus on target aarch64-neon');
-  await expect(baseline).toContainText('Now: aarch64-neon');
+  await app.command('Focus on target NEON');
+  await expect(baseline).toContainText('Now: NEON');
   await expect(baseline.getByRole('option', { name: /−.*vadduwm/ })).toBeVisible();
 });
 
@@ -133,7 +130,7 @@ test('a suggested edit applies in one click, and undoes in one', async ({ app, p
   await expect(app.editor).toContainText('vectorize:');
 
   await app
-    .pane('Remarks')
+    .pane('Verdict')
     .getByRole('button', { name: /^Add reassoc/ })
     .click();
   await expect(app.sourceLine('fadd reassoc')).toBeVisible();

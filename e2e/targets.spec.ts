@@ -12,8 +12,8 @@ test('any set of targets stands in columns, and one is the focus', async ({ app,
   await expect(app.assembly('x86_64-avx2')).toContainText('vpaddd');
   await expect(app.assembly('x86_64-avx2')).toBeInViewport({ ratio: 0.9 });
 
-  await app.assembly('x86_64-avx2').getByRole('button', { name: 'x86_64-avx2' }).click();
-  await expect(app.pane('Passes')).toContainText('x86_64-avx2');
+  await app.assembly('x86_64-avx2').getByRole('button', { name: 'AVX2' }).click();
+  await expect(app.pane('Passes')).toContainText('AVX2 code');
   await expect(app.passSwitch('swap-removal')).toBeHidden();
 
   await app.assembly().getByRole('button', { name: 'Copy, download and more' }).click();

@@ -26,7 +26,8 @@ export class App {
 
   /** Brings a pane to the front. */
   async show(name: string): Promise<Locator> {
-    await this.page.getByRole('tab', { name, exact: true }).click();
+    const tab = this.page.getByRole('tab', { name, exact: true });
+    await ((await tab.isVisible()) ? tab.click() : this.menu('View', new RegExp(`^${name}$`)));
     return this.pane(name);
   }
 
@@ -36,6 +37,15 @@ export class App {
 
   passSwitch(name: string): Locator {
     return this.pane('Passes').getByRole('checkbox', { name, exact: true });
+  }
+
+  /** Shows the passes that changed nothing too. */
+  async unfoldPasses(): Promise<void> {
+    await this.pane('Passes').getByRole('button', { name: 'Hide passes that changed nothing', pressed: true }).click();
+  }
+
+  async chooseView(name: string): Promise<void> {
+    await this.page.getByRole('radiogroup', { name: 'Views' }).getByRole('radio', { name }).check();
   }
 
   /** A row of the pass list. */

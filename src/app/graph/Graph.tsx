@@ -28,14 +28,15 @@ export interface GraphProps {
   /** Its accessible name and the name of its export, such as "Blocks of saxpy". A new name refits the view. */
   readonly label: string;
   readonly model: GraphModel;
-  onSelect?(node: GraphNode): void;
+  /** Without a node when the choice is taken back. */
+  onSelect?(node: GraphNode | undefined): void;
 }
 
 export function Graph({ label, model, onSelect }: GraphProps): ReactNode {
   const drawn = useLayout(model);
   const [wantsText, setWantsText] = useState(false);
-  const choose = (node: GraphNode) => {
-    followLines(node.lines ?? [], label);
+  const choose = (node: GraphNode | undefined) => {
+    followLines(node?.lines ?? [], label);
     onSelect?.(node);
   };
   const textSwitch = (
@@ -69,7 +70,7 @@ interface CanvasProps {
   readonly drawn: Drawn;
   /** More tools. */
   readonly children: ReactNode;
-  onChoose(node: GraphNode): void;
+  onChoose(node: GraphNode | undefined): void;
 }
 
 function Canvas({ label, drawn, children, onChoose }: CanvasProps): ReactNode {
@@ -106,12 +107,13 @@ function Canvas({ label, drawn, children, onChoose }: CanvasProps): ReactNode {
   const fitWhole = () => viewport?.fit(layout, 0, MOST_FITTING_ZOOM * fontScale);
   const exportSvg = () =>
     drawing.current && download(`${fileStem(label)}.svg`, standaloneSvg(drawing.current), 'image/svg+xml');
-  const choose = (node: GraphNode) => {
-    setSelected(node.id);
+  const choose = (node: GraphNode | undefined) => {
+    setSelected(node?.id);
     onChoose(node);
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === 'Escape') choose(undefined);
     const zoom = { '+': zoomIn, '=': zoomIn, '-': zoomOut, '0': fitWhole }[event.key];
     const next = neighbour(drawn, selected, event.key);
     if (zoom || next !== undefined) event.preventDefault();
@@ -136,7 +138,7 @@ function Canvas({ label, drawn, children, onChoose }: CanvasProps): ReactNode {
         onMouseLeave={() => hoverLines()}
         onClick={(event) => {
           const node = nodeAt(event);
-          if (node) choose(node);
+          if (node || selected !== undefined) choose(node?.id === selected ? undefined : node);
           drawing.current?.focus({ preventScroll: true });
         }}
       >

@@ -1,6 +1,8 @@
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { allPanes } from '../panes/registry';
-import { useDocument } from '../state/document';
+import { useDocument, useOpening } from '../state/document';
+import { isEmbedded } from '../state/preferences';
+import { isGuide } from './arrangement';
 import { PaneFrame } from './PaneFrame';
 import { showPane } from './panes';
 import './tabs.css';
@@ -12,7 +14,12 @@ export default function Tabs(): ReactNode {
     .filter(({ id, startsClosed }) => !startsClosed || front?.includes(id))
     // The chief pane of each slot comes before any other.
     .sort((a, b) => Math.sign(a.order) - Math.sign(b.order));
-  const shown = panes.find(({ id }) => id === front?.at(-1)) ?? panes[0];
+  // A link's `front` was chosen in a window with room for the source too. Its lesson, or an embed's pane, is its point.
+  const opening = useOpening(({ count }) => count);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the address holds a link only as it opens
+  const linked = useMemo(() => (location.hash && !isEmbedded ? front : undefined), [opening]);
+  const wanted = front === linked ? front?.find(isGuide) : front?.at(-1);
+  const shown = panes.find(({ id }) => id === wanted) ?? panes[0];
   const current = useRef<HTMLButtonElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the ref moves with the pane that is shown
   useEffect(() => {

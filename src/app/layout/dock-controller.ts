@@ -107,7 +107,7 @@ function followResults(api: DockviewApi): () => void {
       const { front = [] } = useDocument.getState();
       const kept = front.filter((id) => !isSameDocument || wasSilent.includes(id) || !silent.includes(id));
       if (kept.length < front.length) useDocument.setState({ front: kept });
-      keepingFocus(() => settleTabs(api, kept));
+      keepingPlace(() => settleTabs(api, kept));
     });
   });
 }
@@ -135,10 +135,13 @@ function settleTabs(api: DockviewApi, front: readonly string[]): void {
   }
 }
 
-/** Dockview takes a pane out of the page to move it, which drops the focus. */
-function keepingFocus(change: () => void): void {
+/** Dockview takes a pane out of the page to move it, which drops the focus and scrolls it to the top. */
+function keepingPlace(change: () => void): void {
   const focused = document.activeElement;
+  const scrollers = document.querySelectorAll('.dock :is(.listing, .scroll-area)');
+  const tops = Array.from(scrollers, (element) => [element, element.scrollTop] as const);
   change();
+  for (const [element, top] of tops) element.scrollTop = top;
   if (!(focused instanceof HTMLElement) || focused === document.body) return;
   requestAnimationFrame(() => {
     if (document.activeElement !== document.body || useFocusRequest.getState().pane) return;
@@ -156,7 +159,7 @@ function arrange(api: DockviewApi, document: LanewiseDocument): void {
     ? spareArrangement(pair, front.filter(isGuide), room.widthInRem)
     : (readArrangement(storedLayout(document)) ?? defaultArrangement(perspective, room, front));
   arrangedFor = basisOf(document);
-  keepingFocus(() => {
+  keepingPlace(() => {
     const active = api.activePanel?.id;
     if (api.hasMaximizedGroup()) api.exitMaximizedGroup();
     api.fromJSON(
@@ -177,7 +180,7 @@ function bringForward(api: DockviewApi, document: LanewiseDocument): void {
     if (storedLayout(document) === undefined) arrange(api, document);
     for (const id of front) if (!api.getPanel(id)) addPane(api, id);
   }
-  keepingFocus(() => {
+  keepingPlace(() => {
     if (!isSpare(document) && !api.hasMaximizedGroup()) settleTabs(api, front);
     api.getPanel(front.at(-1) ?? '')?.api.setActive();
   });
@@ -225,7 +228,7 @@ export function closePane(id = dock?.activePanel?.id): void {
     useDocument.setState({ front: [] });
     return;
   }
-  keepingFocus(() => api.getPanel(id)?.api.close());
+  keepingPlace(() => api.getPanel(id)?.api.close());
   saveLayout();
 }
 
@@ -237,7 +240,7 @@ export function toggleMaximised(group = dock?.activeGroup): void {
 
 /** For when the focus has nowhere better to go. */
 export function focusActivePane(): void {
-  useFocusRequest.setState({ pane: dock?.activePanel?.id }, true);
+  if (!useFocusRequest.getState().pane) useFocusRequest.setState({ pane: dock?.activePanel?.id }, true);
 }
 
 export function resizePane(width: number, height: number): void {
@@ -252,7 +255,7 @@ export function dockPane(position: 'left' | 'right' | 'top' | 'bottom'): void {
   if (!dock || !panel) return;
   const direction = ({ top: 'above', bottom: 'below', left: 'left', right: 'right' } as const)[position];
   const group = dock.addGroup({ direction });
-  keepingFocus(() => panel.api.moveTo({ group }));
+  keepingPlace(() => panel.api.moveTo({ group }));
   saveLayout();
 }
 
@@ -261,6 +264,6 @@ export function joinNextGroup(): void {
   const panel = dock?.activePanel;
   if (!dock || !panel) return;
   const group = dock.groups[(dock.groups.indexOf(panel.group) + 1) % dock.groups.length];
-  keepingFocus(() => panel.api.moveTo({ group }));
+  keepingPlace(() => panel.api.moveTo({ group }));
   saveLayout();
 }

@@ -2,6 +2,7 @@ import { Command as Cmdk } from 'cmdk';
 import type { ReactNode } from 'react';
 import { examples } from '../../lessons/examples';
 import type { Compilation } from '../../worker/protocol';
+import { focusActivePane } from '../layout/dock-controller';
 import { applyPreset, presets } from '../panes/passes/presets';
 import { openDocument, selectStage, useDocument } from '../state/document';
 import { selectFunction } from '../state/marks';
@@ -33,7 +34,10 @@ export default function Palette({ onClose }: DialogProps): ReactNode {
   const run = (command: Command) => {
     onClose();
     // After the focus has gone back, so that "this pane" is the one that the user was in.
-    setTimeout(command.run);
+    setTimeout(() => {
+      command.run();
+      requestAnimationFrame(() => document.activeElement === document.body && focusActivePane());
+    });
   };
   return (
     <Dialog title="Command palette" bare onClose={onClose}>
@@ -73,9 +77,11 @@ function compilationCommands(compilation: Compilation): Command[] {
     }),
     ...stages.map(({ key }) => command('Passes', `Show the diff of ${key}`, () => selectStage(key))),
     ...presets.map((preset) => command('Passes', `Preset: ${preset.name}`, () => applyPreset(preset, catalogue))),
-    ...catalogue.targets.flatMap(({ name }) => [
-      command('Targets', `${targets.includes(name) ? 'Remove' : 'Add'} target ${name}`, () => toggleTarget(name)),
-      command('Targets', `Focus on target ${name}`, () => focusTarget(name)),
+    ...catalogue.targets.flatMap(({ name, title }) => [
+      command('Targets', `${targets.includes(name) ? 'Remove' : 'Add'} target ${title} (${name})`, () =>
+        toggleTarget(name),
+      ),
+      command('Targets', `Focus on target ${title} (${name})`, () => focusTarget(name)),
     ]),
   ];
 }

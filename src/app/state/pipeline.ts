@@ -4,7 +4,7 @@ import type { DocumentSettings, LanewiseDocument } from '../../document/document
 import type { Catalogue, Fix } from '../../worker/protocol';
 import { showPane, showPerspective } from '../layout/panes';
 import { PIPELINE, perspectiveOf } from '../layout/perspectives';
-import { changeSettings, setOption, setSource, useDocument } from './document';
+import { changeSettings, setOption, setSource, useDocument, useOpening } from './document';
 import { dismiss, notify } from './notices';
 import { useResults } from './results';
 import { withInsertions } from './source-text';
@@ -93,9 +93,10 @@ export function pinBaseline(): void {
   showPane('baseline');
 }
 
-/** Applies a remark's suggestion, and offers to undo it until the next change. */
+/** Applies a remark's suggestion, and offers to undo it for as long as that would lose no later work. */
 export function applyFix(fix: Fix): void {
-  const { source, settings } = useDocument.getState();
+  const before = useDocument.getState();
+  const { source } = before;
   switch (fix.kind) {
     case 'edit':
       // Its places are in the text that was compiled.
@@ -112,11 +113,34 @@ export function applyFix(fix: Fix): void {
       setOption(fix.option, fix.value);
       break;
   }
-  const undo = () => useDocument.setState({ source, settings });
-  notify({ id: 'fix', tone: 'info', text: `Applied: ${fix.title}`, actions: [{ label: 'Undo', run: undo }] });
-  const stop = useDocument.subscribe((now, before) => {
-    if (now.source === before.source && now.settings === before.settings) return;
+  offerUndo(`Applied: ${fix.title}`, before);
+}
+
+let withdrawUndo = () => {};
+
+/** Undoes only what changed since `before`, so the offer outlasts other changes, such as another pass or target. */
+function offerUndo(text: string, before: LanewiseDocument): void {
+  withdrawUndo();
+  const after = useDocument.getState();
+  const opening = useOpening.getState().count;
+  const fields = (Object.keys({ ...before.settings, ...after.settings }) as (keyof DocumentSettings)[]).filter(
+    (field) => JSON.stringify(before.settings[field]) !== JSON.stringify(after.settings[field]),
+  );
+  const isEdit = after.source !== before.source;
+  const undo = () => {
+    withdrawUndo();
+    if (isEdit) setSource(before.source);
+    else changeSettings(Object.fromEntries(fields.map((field) => [field, before.settings[field]])));
+  };
+  const stop = useDocument.subscribe(({ source, settings }) => {
+    const isOvertaken = isEdit
+      ? source !== after.source
+      : fields.some((field) => settings[field] !== after.settings[field]);
+    if (isOvertaken || opening !== useOpening.getState().count) withdrawUndo();
+  });
+  withdrawUndo = () => {
     stop();
     dismiss('fix');
-  });
+  };
+  notify({ id: 'fix', tone: 'info', text, actions: [{ label: 'Undo', run: undo }] });
 }

@@ -1,13 +1,14 @@
 import { Pin, PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { BaselineComparison, ComparedSide, Measures } from '../../../worker/protocol';
+import type { BaselineComparison, Measures } from '../../../worker/protocol';
 import { useCompilerAnswer } from '../../client/hooks';
 import { Listing } from '../../listing/Listing';
 import { useDocument } from '../../state/document';
 import { pinBaseline } from '../../state/pipeline';
-import { useFocusResult } from '../../state/results';
+import { useCompilation, useFocusResult } from '../../state/results';
 import { Badge, Button, Empty, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
+import { labelOf } from './label';
 import './baseline.css';
 
 const measureNames: Record<keyof Measures, string> = {
@@ -19,6 +20,7 @@ const measureNames: Record<keyof Measures, string> = {
 export default function BaselinePane(): ReactNode {
   const baseline = useDocument((document) => document.baseline);
   const result = useFocusResult();
+  const catalogue = useCompilation()?.catalogue;
   const comparison = useCompilerAnswer(
     async (compiler, subject) => baseline && compiler.compareWithBaseline(subject, baseline),
     [baseline],
@@ -35,18 +37,18 @@ export default function BaselinePane(): ReactNode {
       </Empty>
     );
   }
-  if (!comparison || !result) return <NoFunction />;
+  if (!comparison || !result || !catalogue) return <NoFunction />;
 
   return (
     <>
       <Toolbar>
         <div className="baseline-sides spacer">
           <p>
-            <span className="code bad">−</span> Baseline: {describe(comparison.baseline)}
+            <span className="code bad">−</span> Baseline: {labelOf(comparison.baseline, comparison.current, catalogue)}
             {!comparison.sameSource && ', earlier source'}
           </p>
           <p>
-            <span className="code good">+</span> Now: {describe(comparison.current)}
+            <span className="code good">+</span> Now: {labelOf(comparison.current, comparison.baseline, catalogue)}
           </p>
         </div>
         <Button icon={Pin} label="Pin again" onClick={pinBaseline} />
@@ -65,20 +67,6 @@ export default function BaselinePane(): ReactNode {
       />
     </>
   );
-}
-
-/** From the settings that made the result, which may lag the document's. */
-function describe({ settings: { target, passes, disable = [], options = {} }, measures }: ComparedSide): string {
-  const without = disable.length > 3 ? `${disable.length} passes` : disable.join(', ');
-  const parts = [
-    target,
-    passes && 'own pass order',
-    without && `without ${without}`,
-    ...Object.entries(options).map(([name, value]) => `${name}=${value}`),
-  ].filter(Boolean);
-  if (parts.length === 1) parts.push('default passes');
-  if (!measures) parts.push('no assembly for this function');
-  return parts.join(', ');
 }
 
 function Changes({ comparison: { baseline, current } }: { comparison: BaselineComparison }): ReactNode {

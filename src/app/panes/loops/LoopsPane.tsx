@@ -6,7 +6,7 @@ import { useDocument } from '../../state/document';
 import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
 import { usePaneState } from '../../state/pane-state';
 import { isPassOn, switchPass } from '../../state/pipeline';
-import { useCompilation, useFocusResult } from '../../state/results';
+import { targetTitle, useCompilation, useFocusResult } from '../../state/results';
 import { Button, classes, Empty, ScrollArea } from '../../ui/controls';
 import { NoFunction, NotCompiled, ResultBanners } from '../../ui/ResultState';
 import { glanceAt } from './glance';
@@ -62,7 +62,7 @@ export default function LoopsPane(): ReactNode {
               <th scope="col">Loop</th>
               {targets.map(({ name, title }) => (
                 <th key={name} scope="col" title={name} className={classes(name === chosenTarget && 'chosen')}>
-                  {title.split(' ').at(-1)}
+                  {title}
                 </th>
               ))}
             </tr>
@@ -106,7 +106,7 @@ export default function LoopsPane(): ReactNode {
           <VerdictDetail verdict={verdict} target={chosenTarget} defineLine={result.line} />
         </ScrollArea>
       ) : (
-        <Empty title="No verdict">On {chosenTarget}, this loop does not reach the vectoriser.</Empty>
+        <Empty title="No verdict">On {targetTitle(chosenTarget)}, this loop does not reach the vectoriser.</Empty>
       )}
     </>
   );

@@ -4,11 +4,12 @@ import type { ReactNode } from 'react';
 import type { LoopVerdict } from '../../../worker/loop-table';
 import type { Remark } from '../../../worker/protocol';
 import { onTarget, useCompilerAnswer } from '../../client/hooks';
+import { showPane } from '../../layout/panes';
 import { Code } from '../../listing/Code';
 import { selectStage } from '../../state/document';
 import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
 import { focusTarget } from '../../state/pipeline';
-import { useResults } from '../../state/results';
+import { targetTitle, useResults } from '../../state/results';
 import { splitLines } from '../../state/source-text';
 import { Button, classes, counted } from '../../ui/controls';
 import { FixButton } from '../../ui/FixButton';
@@ -31,13 +32,15 @@ export function VerdictDetail({ verdict, target, defineLine }: VerdictProps): Re
   const showCode = () => {
     focusTarget(target);
     selectStage('vectorize');
+    showPane('diff');
   };
   return (
     <>
       <header>
         <Icon className={tone} />
         <h2 className="spacer">
-          <code>{loop}</code> {chosen ? 'is vectorised' : 'is left alone'} on {target}
+          <code>{loop}</code> {chosen ? 'is vectorised' : 'is left alone'} on{' '}
+          <span title={target}>{targetTitle(target)}</span>
         </h2>
         {chosen && (
           <Button look="outlined" onClick={showCode}>

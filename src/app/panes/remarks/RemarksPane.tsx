@@ -1,9 +1,11 @@
 import { CircleCheck, CircleSlash, Info } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import * as z from 'zod/mini';
 import type { Remark } from '../../../worker/protocol';
 import { selectStage } from '../../state/document';
 import { useModuleRemarks } from '../../state/findings';
 import { followLines, hoverLines, useMarkedLines, useMarks } from '../../state/marks';
+import { usePaneState } from '../../state/pane-state';
 import { useFocusResult, useSelectedStage } from '../../state/results';
 import { Button, classes, counted, Empty, ScrollArea, Select, Toolbar } from '../../ui/controls';
 import { FixButton } from '../../ui/FixButton';
@@ -29,11 +31,16 @@ const looks = {
   note: { Icon: Info, tone: 'muted' },
 };
 
+const filterSchema = z.object({
+  scope: z._default(z.enum(scopes.map(({ value }) => value)), 'function'),
+  kind: z._default(z.enum(kinds.map(({ value }) => value)), 'all'),
+});
+const noFilter = filterSchema.parse({});
+
 const PAGE = 100;
 
 export function RemarksPane(): ReactNode {
-  const [scope, setScope] = useState<(typeof scopes)[number]['value']>('function');
-  const [kind, setKind] = useState<(typeof kinds)[number]['value']>('all');
+  const [{ scope, kind }, setFilter] = usePaneState('remarks', filterSchema, noFilter);
   const [limit, setLimit] = useState(PAGE);
   const result = useFocusResult();
   const everywhere = useModuleRemarks();
@@ -61,8 +68,13 @@ export function RemarksPane(): ReactNode {
   return (
     <>
       <Toolbar>
-        <Select label="Remarks about" value={scope} choices={scopes} onChange={setScope} />
-        <Select label="Kind of remark" value={kind} choices={kinds} onChange={setKind} />
+        <Select
+          label="Remarks about"
+          value={scope}
+          choices={scopes}
+          onChange={(to) => setFilter({ scope: to, kind })}
+        />
+        <Select label="Kind of remark" value={kind} choices={kinds} onChange={(to) => setFilter({ scope, kind: to })} />
         <span className="spacer" />
         <span className="muted truncate">{counted(remarks.length, 'remark')}</span>
       </Toolbar>

@@ -6,7 +6,7 @@ import { setOption, useDocument } from '../../state/document';
 import { onFollow, overlaps, sourceLines } from '../../state/marks';
 import { usePaneState } from '../../state/pane-state';
 import { focusTarget, isPassOn, switchPass } from '../../state/pipeline';
-import { useFocusResult } from '../../state/results';
+import { targetTitle, useFocusResult } from '../../state/results';
 import { Banner, Button, Empty, Select, Toolbar } from '../../ui/controls';
 import { NoFunction, NotCompiled, ResultBanners } from '../../ui/ResultState';
 import type { SwapWebs, Web } from './picture';
@@ -38,7 +38,7 @@ export default function SwapWebsPane(): ReactNode {
 
 function NoSwapsHere({ target }: { target: string }): ReactNode {
   return (
-    <Empty title={target === POWER9 ? 'POWER9 needs no swaps' : `There are no swaps on ${target}`}>
+    <Empty title={target === POWER9 ? 'POWER9 needs no swaps' : `There are no swaps on ${targetTitle(target)}`}>
       <p>
         {target === POWER9 ? (
           <>
@@ -107,8 +107,6 @@ function Webs({ result }: { result: FunctionResult }): ReactNode {
         <Toolbar>
           <Select label="View" value={state.view} choices={views} onChange={(view) => setState({ ...state, view })} />
           <Select label="Mode" value={all.mode} choices={modes} onChange={(mode) => setOption(`${PASS}.mode`, mode)} />
-          <span className="spacer" />
-          <span className="muted truncate">{swapChange(all.before, all.after[all.mode])}</span>
         </Toolbar>
       ) : (
         <Banner tone="warn">

@@ -44,7 +44,12 @@ export function WebList({ all: { webs, mode, omitted }, isOn, chosen, onChoose }
         const { Icon, tone } = looks[status];
         return (
           <li key={web.number}>
-            <button type="button" aria-current={web === chosen} title={verdict} onClick={() => onChoose(web)}>
+            <button
+              type="button"
+              aria-current={web === chosen}
+              title={`${swapChange(web.before, after)}. ${verdict}`}
+              onClick={() => onChoose(web)}
+            >
               <Icon className={tone} />
               <strong>Web {web.number}</strong> <span className="web-counts">{swapChange(web.before, after)}</span>{' '}
               <span className="web-verdict muted">{verdict}</span>

@@ -1,9 +1,9 @@
 /** One web: its graph or pair of graphs, and a caption that explains what is selected. */
 import { ChevronLeft, ChevronRight, Hammer } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Graph } from '../../graph/Graph';
 import { setOption } from '../../state/document';
-import { followLines, sourceLines } from '../../state/marks';
+import { followLines, onFollow, sourceLines } from '../../state/marks';
 import { useCompilation } from '../../state/results';
 import { Button, Segmented } from '../../ui/controls';
 import { modelOf, textOf } from './model';
@@ -79,7 +79,9 @@ export function WebView({ all, web, view, functionName, defineLine, onStep, ...p
       })),
     [all, web, outcome, view, step, defineLine],
   );
+  const labelOf = (title: string) => `Web ${web.number} of ${functionName}: ${title.toLowerCase()}`;
   const [selected, setSelected] = useState<{ panel: string; node: string }>();
+  useEffect(() => onFollow(labelOf(selected?.panel ?? ''), () => setSelected(undefined)));
   const figure = panels
     .find(({ title }) => title === selected?.panel)
     ?.picture.figures.find(({ node }) => String(node.id) === selected?.node);
@@ -96,17 +98,16 @@ export function WebView({ all, web, view, functionName, defineLine, onStep, ...p
               </h2>
             )}
             <Graph
-              label={`Web ${web.number} of ${functionName}: ${title.toLowerCase()}`}
+              label={labelOf(title)}
               model={model}
-              onSelect={({ id }) => setSelected({ panel: title, node: id })}
+              onSelect={(node) => setSelected(node && { panel: title, node: node.id })}
             />
           </div>
         ))}
       </div>
       <div className="web-caption" role="status">
-        {figure && <AboutNode figure={figure} />}
-        {!figure && view === 'steps' && outcome.steps[step].text}
-        {!figure && view === 'modes' && (
+        {view === 'steps' && <p>{outcome.steps[step].text}</p>}
+        {view === 'modes' && (
           <>
             <p>
               <strong>Classic:</strong> {web.outcomes.classic.verdict}
@@ -116,12 +117,13 @@ export function WebView({ all, web, view, functionName, defineLine, onStep, ...p
             </p>
           </>
         )}
-        {!figure &&
-          view === 'before' &&
-          `Selection gave this web ${swapCount(web.before)}. Choose a node to see what it does.`}
-        {!figure && ['changes', 'after', 'both'].includes(view) && (
+        {view === 'before' && (
+          <p>Selection gave this web {swapCount(web.before)}. Choose a node to see what it does.</p>
+        )}
+        {['changes', 'after', 'both'].includes(view) && (
           <AboutWeb web={web} outcome={outcome} defineLine={defineLine} />
         )}
+        {figure && <AboutNode figure={figure} />}
       </div>
       <Legend />
     </div>
@@ -142,7 +144,7 @@ function Stepper(props: { steps: Outcome['steps']; step: number; onStep(step: nu
 
 function AboutNode({ figure: { node, change, blame } }: { figure: Figure }): ReactNode {
   return (
-    <p>
+    <p className="web-node">
       <code>{textOf(node)}</code> <span className="muted">{node.doc}</span>{' '}
       {change && (
         <>
