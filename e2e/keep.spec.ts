@@ -62,6 +62,7 @@ test('the link and the workspace of format 1 open', async ({ app, page }) => {
 
 test('reloading loses nothing, and a link overwrites no earlier work', async ({ app, page }) => {
   await app.open();
+  await app.unfoldPasses();
   await app.passSwitch('cse').uncheck();
   await app.typeAtTop('; my own work\n');
   await page.reload();

@@ -34,14 +34,19 @@ export function setSource(source: string): void {
     useDocument.setState({ source });
     return;
   }
-  const followsSource = !chosen?.targets && namesMachine(source);
   useArrivals.setState(countOne);
   useDocument.setState({
     source,
     title: chosen?.title ? title : undefined,
-    settings: followsSource ? { ...settings, targets: [], focus: undefined } : settings,
+    settings: chosen?.targets ? settings : settingsFor(source),
     selection: {},
   });
+}
+
+/** The settings for another program. It brings its own target, if it names one. */
+export function settingsFor(source: string): DocumentSettings {
+  const { settings } = useDocument.getState();
+  return namesMachine(source) ? { ...settings, targets: [], focus: undefined } : settings;
 }
 
 /** Without a title, the document is named after its source again. */

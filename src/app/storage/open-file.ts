@@ -1,5 +1,5 @@
 import { checkSourceSize, DocumentError, readFileText, readWorkspace } from '../../document/workspace';
-import { openDocument, useDocument } from '../state/document';
+import { openDocument, settingsFor, useDocument } from '../state/document';
 import { dismiss, notify } from '../state/notices';
 import { keepDocument, openSaved } from './autosave';
 
@@ -13,8 +13,8 @@ export async function openFile(file: File): Promise<void> {
       openSaved(readWorkspace(text));
     } else {
       checkSourceSize(text, 'file');
-      const { settings, view, selection } = useDocument.getState();
-      openDocument({ source: text, title: file.name, settings, view, selection: { stage: selection.stage } });
+      const { view, perspective } = useDocument.getState();
+      openDocument({ source: text, title: file.name, settings: settingsFor(text), view, perspective });
     }
     keepDocument();
     dismiss('file');
