@@ -1,6 +1,8 @@
 /** The `llvm.loop` hints on a loop's back edge. */
 import { hasAttribute } from '../ir/attributes';
-import type { Module } from '../ir/module';
+import { booleanConstant, intConstant } from '../ir/constants';
+import { asInteger, asNode, attach, attachment, type Metadata, type MetadataNode } from '../ir/metadata/node';
+import { i32 } from '../ir/types';
 import type { Instruction } from '../ir/values';
 import type { Loop } from './loops';
 
@@ -9,58 +11,51 @@ export type LoopHints = ReadonlyMap<string, number>;
 
 export const LOOP_METADATA = 'llvm.loop';
 
-const HINT = /!"llvm\.loop\.([\w.]+)"\s*(?:,\s*i\d+\s+(\w+)\s*)?\}/g;
+const PREFIX = 'llvm.loop.';
+/** The hints that LLVM writes with no value. */
+const BARE_HINT = /^(mustprogress|disable_nonforced|(unroll|unroll_and_jam|licm_versioning)\.(.*disable|enable|full))$/;
 
-const noHints: LoopHints = new Map();
-/** By the node's text. */
-const parsed = new WeakMap<Module, Map<string, LoopHints>>();
-
-export function hintsOfBranch(branch: Instruction, module: Module): LoopHints {
-  const node = branch.metadata.find(({ kind }) => kind === LOOP_METADATA)?.node;
-  if (node === undefined) return noHints;
-  let known = parsed.get(module);
-  if (!known) {
-    known = new Map();
-    parsed.set(module, known);
-  }
-  if (!known.has(node)) known.set(node, parseHints(node, module));
-  return known.get(node) as LoopHints;
+/** A property that is not a number, such as the hints for a later loop, is no hint to us. */
+function hintIn(property: Metadata): [name: string, value: number] | undefined {
+  const [name, value, extra] = asNode(property)?.tag === '' ? (property as MetadataNode).operands : [];
+  if (typeof name !== 'string' || !name.startsWith(PREFIX) || extra !== undefined) return undefined;
+  const number = value === undefined ? 1n : asInteger(value)?.bits;
+  return number === undefined ? undefined : [name.slice(PREFIX.length), Number(number)];
 }
 
-function parseHints(node: string, module: Module): LoopHints {
-  const hints = new Map<string, number>();
-  const text = (module.metadata.definitions.get(node) ?? node).replace(
-    /!\d+/g,
-    (name) => module.metadata.definitions.get(name) ?? '',
+/** A loop's node starts with itself. Then come its first and last places in the source, and its properties. */
+function propertiesOf(branch: Instruction): readonly Metadata[] {
+  return attachment(branch, LOOP_METADATA)?.operands.slice(1) ?? [];
+}
+
+export function hintsOfBranch(branch: Instruction): LoopHints {
+  return new Map(
+    propertiesOf(branch)
+      .map(hintIn)
+      .filter((hint) => hint !== undefined),
   );
-  for (const [, name, value = 'true'] of text.matchAll(HINT)) {
-    hints.set(name, value === 'true' ? 1 : Number(value) || 0);
-  }
-  return hints;
 }
 
-export function hintsOf({ header, latches }: Loop): LoopHints {
-  const { module } = header.parent;
-  if (latches.length === 1) return hintsOfBranch(latches[0].terminator, module);
-  const all = latches.map((latch) => hintsOfBranch(latch.terminator, module));
+export function hintsOf({ latches }: Loop): LoopHints {
+  if (latches.length === 1) return hintsOfBranch(latches[0].terminator);
+  const all = latches.map((latch) => hintsOfBranch(latch.terminator));
   const hints = new Map(all.flatMap((each) => [...each]));
   // A promise about one back edge says nothing of the others.
   if (!all.every((each) => each.has('mustprogress'))) hints.delete('mustprogress');
   return hints;
 }
 
-/** Replaces the hints on a back edge. The module cannot gain a node, so they are written inline. */
+/** Replaces the hints on a back edge, under a new identity. The loop keeps its places in the source. */
 export function setHints(branch: Instruction, hints: LoopHints): void {
-  const nodes = [...hints].map(([name, value]) => {
-    if (/(^mustprogress|\.disable|\.full|^unroll\.enable|^disable_nonforced)$/.test(name)) {
-      return `!{!"llvm.loop.${name}"}`;
-    }
-    return `!{!"llvm.loop.${name}", ${name.endsWith('.enable') ? `i1 ${value !== 0}` : `i32 ${value}`}}`;
+  const table = branch.block.parent.module.metadata;
+  const old = propertiesOf(branch);
+  const properties = [...hints].map(([name, value]) => {
+    const same = old.find((property) => String(hintIn(property)) === String([name, value]));
+    const operand = name.endsWith('.enable') ? booleanConstant(value !== 0) : intConstant(i32, value);
+    return same ?? table.tuple(BARE_HINT.test(name) ? [PREFIX + name] : [PREFIX + name, operand]);
   });
-  const others = branch.metadata.filter(({ kind }) => kind !== LOOP_METADATA);
-  // The first operand is where LLVM keeps a loop's identity.
-  const attachment = { kind: LOOP_METADATA, node: `!{!{}, ${nodes.join(', ')}}` };
-  branch.metadata = nodes.length > 0 ? others.concat(attachment) : others;
+  const operands = [...old.filter((operand) => asNode(operand)?.tag === 'DILocation'), ...properties];
+  attach(branch, LOOP_METADATA, operands.length > 0 ? table.selfReferential(operands) : undefined);
 }
 
 /** Whether the language promises that the loop ends, unless it does I/O or synchronises. */

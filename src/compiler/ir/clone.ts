@@ -1,7 +1,8 @@
 import { isConstant, isUndefined, poison } from './constants';
+import { resolveDebugInfo } from './debug-info/resolve';
 import { type Block, IrFunction } from './function';
 import { ValueTable } from './value-table';
-import type { Instruction, Value } from './values';
+import { type Instruction, mapRecordValues, type Value } from './values';
 
 /** Where each original went. Seed it to substitute values or to redirect edges. */
 export class CloneMap {
@@ -60,6 +61,7 @@ export function cloneBlocks(
 
 /** A copy that prints the same and keeps instruction ids. It belongs to the module but is not among its globals. */
 export function cloneFunction(original: IrFunction): IrFunction {
+  resolveDebugInfo(original);
   const fn = new IrFunction(original.name, original.signature, original.module);
   fn.linkage = original.linkage;
   fn.convention = original.convention;
@@ -75,6 +77,7 @@ export function cloneFunction(original: IrFunction): IrFunction {
     const copy = fn.args[argument.index];
     copy.name = argument.name;
     copy.attributes = argument.attributes;
+    copy.origin = argument.origin;
     copies.set(argument, copy);
   }
   const originals = original.blocks();
@@ -100,10 +103,7 @@ export function cloneFunction(original: IrFunction): IrFunction {
   for (const from of unfinished) {
     const copy = copies.get(from) as Instruction;
     for (const [index, operand] of from.operands.entries()) copy.setOperand(index, twinOf(operand));
-    copy.debugRecords = from.debugRecords.map(({ kind, pieces }) => ({
-      kind,
-      pieces: pieces.map((piece) => (typeof piece === 'string' ? piece : twinOf(piece))),
-    }));
+    copy.debugRecords = from.debugRecords.map((record) => mapRecordValues(record, twinOf));
   }
   return fn;
 }

@@ -231,7 +231,7 @@ export function isSpeculatable(instruction: Instruction): boolean {
 /** Drops the metadata and attributes that may have held only under the conditions that guarded the instruction. */
 export function dropGuardedFacts(instruction: Instruction): void {
   const { metadata, call } = instruction;
-  if (metadata.length > 0) instruction.metadata = metadata.filter(({ kind }) => kind === 'dbg');
+  if (metadata.length > 0) instruction.metadata = [];
   if (!call) return;
   instruction.call = {
     ...call,

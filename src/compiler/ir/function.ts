@@ -3,10 +3,11 @@
 import { type Attributes, noAttributes } from './attributes';
 import { poison } from './constants';
 import { distinct } from './lists';
+import type { MetadataAttachment } from './metadata/node';
 import { defaultLinkage, type Linkage, type Module } from './module';
 import { isExceptionPad, type Opcode } from './opcodes';
 import { type FunctionType, ptr, type Type } from './types';
-import { Argument, type Instruction, type MetadataAttachment } from './values';
+import { Argument, type Instruction } from './values';
 
 const POSITION_GAP = 1024;
 
@@ -162,6 +163,8 @@ export class IrFunction {
   /** What follows the attributes, as text: `personality …`, `gc "…"`. */
   trailer = '';
   metadata: readonly MetadataAttachment[] = [];
+  /** Until `resolveDebugInfo`, locations are `!dbg` attachments. */
+  hasUnresolvedDebugInfo = false;
   /** The first and last source lines. Origins count from `line`. */
   line = 0;
   endLine = 0;

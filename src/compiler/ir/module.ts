@@ -2,10 +2,9 @@
 import type { Constant } from './constants';
 import { DataLayout } from './data-layout';
 import type { IrFunction } from './function';
-import { asInteger, asNode } from './metadata/node';
+import type { MetadataAttachment } from './metadata/node';
 import { MetadataTable } from './metadata/table';
 import type { StructType, Type } from './types';
-import type { MetadataAttachment } from './values';
 
 /** How the linker sees a global. */
 export interface Linkage {
@@ -86,10 +85,7 @@ export class Module {
 
   /** The value of an entry of `!llvm.module.flags`, such as `PIC Level`, if it is a number or a string. */
   moduleFlag(name: string): number | string | undefined {
-    const flags = this.metadata.get('!llvm.module.flags')?.operands ?? [];
-    const value = flags.map(asNode).find((flag) => flag?.operands[1] === name)?.operands[2];
-    const integer = asInteger(value);
-    return integer ? Number(integer.bits) : typeof value === 'string' ? value : undefined;
+    return this.metadata.moduleFlag(name);
   }
 
   /** The functions that have a body. */

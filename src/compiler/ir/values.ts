@@ -3,6 +3,7 @@
 import { type Attributes, noAttributes } from './attributes';
 import type { Constant } from './constants';
 import type { Block } from './function';
+import type { MetadataAttachment, MetadataNode } from './metadata/node';
 import { type AtomicOrdering, isTerminator, type Opcode, type Predicate } from './opcodes';
 import { functionOrigin, mergeOrigins, type Origin } from './origin';
 import type { FunctionType, Type } from './types';
@@ -76,6 +77,8 @@ export class Argument extends LocalValue {
   override firstUse: Use | undefined = undefined;
   override tableIndex = 0;
   attributes: Attributes = noAttributes;
+  /** With debug information, the parameter's declaration. */
+  origin: Origin = functionOrigin;
 
   constructor(
     override readonly type: Type,
@@ -111,17 +114,21 @@ export interface Atomicity {
   readonly weak?: boolean;
 }
 
-/** `!kind node`, where `node` is text such as `!7`. `Module.metadata` has the numbered nodes. */
-export interface MetadataAttachment {
-  readonly kind: string;
-  readonly node: string;
-}
-
 /** A `#dbg_` record. Its values are not uses: one that has been erased prints as poison. */
 export interface DebugRecord {
   readonly kind: string;
-  /** The text between the brackets, with the values that it mentions left as values. */
-  readonly pieces: readonly (string | Value)[];
+  /** All but the last. A list of values is a `DIArgList`. */
+  readonly operands: readonly RecordOperand[];
+  readonly location: MetadataNode;
+}
+
+export type RecordOperand = MetadataNode | Value | Value[];
+
+export function mapRecordValues(record: DebugRecord, map: (value: Value) => Value): DebugRecord {
+  const operands = record.operands.map((operand) =>
+    Array.isArray(operand) ? operand.map(map) : operand.kind === 'node' ? operand : map(operand),
+  );
+  return { ...record, operands };
 }
 
 const noIndices: readonly number[] = [];
@@ -161,6 +168,7 @@ export class Instruction extends LocalValue {
   atomic: Atomicity | undefined = undefined;
   /** Words that only the printer needs, such as a `landingpad`'s `cleanup` and `catch`. */
   keywords: readonly string[] = [];
+  /** But for `!dbg`, which passes find in `origin`. */
   metadata: readonly MetadataAttachment[] = [];
   /** The records just above this instruction. */
   debugRecords: readonly DebugRecord[] = [];

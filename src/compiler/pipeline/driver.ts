@@ -9,6 +9,7 @@ import { cloneFunction } from '../ir/clone';
 import { internalError, type ListingLine } from '../ir/diagnostic';
 import type { IrFunction } from '../ir/function';
 import { functionOrigin, type Origin } from '../ir/origin';
+import { forgetListedNames } from '../ir/printer/mention';
 import type { PassContext, PassInfo } from '../passes/pass';
 import { targetList } from '../targets/list';
 import { type LoggedRemark, PassLog } from './pass-log';
@@ -73,6 +74,7 @@ class Driver implements CodeObserver {
 
   pass<S extends Snapshot>(pass: PassInfo & { run(fn: S['fn'], context: PassContext): void }, snapshot: S): void {
     this.current = pass.name;
+    if (snapshot.kind === 'ir') forgetListedNames(snapshot.fn);
     const isOn = this.plan.isOn(pass);
     if (isOn) pass.run(snapshot.fn, this.log.contextFor(pass, this.capabilities, this.plan.optionsOf(pass)));
     this.finish(pass, isOn, snapshot);

@@ -1,5 +1,5 @@
 /** A module's metadata. Tuples with the same operands are one object unless they are distinct, so `===` compares them. */
-import { type Metadata, MetadataNode, type NodeContents } from './node';
+import { asInteger, asNode, type Metadata, MetadataNode, type NodeContents } from './node';
 import { parseContents } from './parse';
 
 /** Interning a tuple first interns its operands. One that lies deeper than this stays a node of its own. */
@@ -33,6 +33,13 @@ export class MetadataTable {
       if (HEAD.exec(text)?.[2] === tag) found.push(this.get(name) as MetadataNode);
     }
     return found;
+  }
+
+  moduleFlag(name: string): number | string | undefined {
+    const flags = this.get('!llvm.module.flags')?.operands ?? [];
+    const value = flags.map(asNode).find((flag) => flag?.operands[1] === name)?.operands[2];
+    const integer = asInteger(value);
+    return integer ? Number(integer.bits) : typeof value === 'string' ? value : undefined;
   }
 
   tuple(operands: readonly Metadata[]): MetadataNode {

@@ -1,49 +1,33 @@
-/** Keeps debug locations valid. LLVM insists that each lies in its function's subprogram, which inlining breaks. */
+/** The attachments that an instruction is printed with: its origin's location, and those of its own that are valid. */
+import { homeOf, locationOf, nodeOfLocation } from '../debug-info/locations';
 import type { IrFunction } from '../function';
 import { intrinsicName } from '../intrinsics';
-import type { Module } from '../module';
-import { referencedNodes } from '../syntax';
-import type { Instruction, MetadataAttachment } from '../values';
+import { asNode, attachment, literal, type MetadataAttachment, type MetadataNode } from '../metadata/node';
+import { unmetRule } from '../metadata/validity';
+import type { SourceLocation } from '../origin';
+import type { Instruction } from '../values';
 
-const subprogramCaches = new WeakMap<Module, Map<string, string | undefined>>();
+export function attachmentsIn(fn: IrFunction): (instruction: Instruction) => readonly MetadataAttachment[] {
+  const table = fn.module.metadata;
+  const subprogram = attachment(fn, 'dbg');
+  const isAtHome = (location: SourceLocation | undefined): location is SourceLocation =>
+    location !== undefined && homeOf(location, table) === subprogram;
 
-/** The outermost subprogram of a location or scope. */
-function subprogramOf(module: Module, node: string): string | undefined {
-  const cache = subprogramCaches.get(module) ?? new Map<string, string | undefined>();
-  subprogramCaches.set(module, cache);
-  const path = new Set<string>();
-  let current: string | undefined = node;
-  while (current !== undefined && !cache.has(current) && !path.has(current)) {
-    path.add(current);
-    const text: string = module.metadata.definitions.get(current) ?? current;
-    if (text.includes('!DISubprogram(')) cache.set(current, current);
-    else current = (/inlinedAt: (!\d+)/.exec(text) ?? /scope: (!\d+)/.exec(text))?.[1];
-  }
-  const subprogram = current === undefined ? undefined : cache.get(current);
-  for (const step of path) cache.set(step, subprogram);
-  return subprogram;
-}
-
-/** Gives each instruction's attachments, with those from another function's debug information replaced or left out. */
-export function validAttachments(fn: IrFunction): (instruction: Instruction) => readonly MetadataAttachment[] {
-  const { module } = fn;
-  const own = fn.metadata.find(({ kind }) => kind === 'dbg')?.node;
-  const isForeign = (location: string): boolean => subprogramOf(module, location) !== own;
-  const isForeignLoop = (loop: string): boolean =>
-    referencedNodes(module.metadata.definitions.get(loop) ?? '').some(
-      (node) => module.metadata.definitions.get(node)?.includes('!DILocation(') && isForeign(node),
-    );
+  const locationNode = (instruction: Instruction): MetadataNode | undefined => {
+    const { source } = instruction.origin;
+    // A variable has the place of its declaration for remarks. In a line table, that would be a step too many.
+    if (instruction.opcode !== 'alloca' && isAtHome(source)) return nodeOfLocation(source, table);
+    const needsLocation = subprogram && instruction.call && !intrinsicName(instruction);
+    return needsLocation ? table.specialised('DILocation', { line: literal(0), scope: subprogram }) : undefined;
+  };
+  const isStrayLoop = ({ operands }: MetadataNode): boolean =>
+    operands.map(asNode).some((node) => node?.tag === 'DILocation' && !isAtHome(locationOf(node)));
 
   return (instruction) => {
-    const { metadata } = instruction;
-    if (metadata.length === 0 && own === undefined) return metadata;
-    const location = metadata.find(({ kind }) => kind === 'dbg');
-    const isAtHome = location !== undefined && !isForeign(location.node);
-    const kept = metadata.filter(({ kind, node }) => {
-      if (kind === 'dbg' || kind === 'DIAssignID') return isAtHome;
-      return kind !== 'llvm.loop' || !isForeignLoop(node);
-    });
-    const needsLocation = own !== undefined && !isAtHome && instruction.call && !intrinsicName(instruction);
-    return needsLocation ? [{ kind: 'dbg', node: `!DILocation(line: 0, scope: ${own})` }, ...kept] : kept;
+    const valid = instruction.metadata.filter(
+      ({ kind, node }) => !unmetRule(kind, node, instruction) && !(kind === 'llvm.loop' && isStrayLoop(node)),
+    );
+    const node = locationNode(instruction);
+    return node ? [{ kind: 'dbg', node }, ...valid] : valid;
   };
 }

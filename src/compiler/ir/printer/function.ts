@@ -1,12 +1,14 @@
 import type { Attributes } from '../attributes';
+import { resolveDebugInfo } from '../debug-info/resolve';
 import type { ListingLine } from '../diagnostic';
 import type { Block, IrFunction } from '../function';
 import { functionOrigin } from '../origin';
 import { isNumberedName, spellName } from '../syntax';
-import type { DebugRecord, Instruction, MetadataAttachment } from '../values';
-import { validAttachments } from './debug-info';
+import type { DebugRecord, Instruction, Value } from '../values';
+import { attachmentsIn } from './debug-info';
 import { printOperand, printStatement, type Style } from './instructions';
 import { printLinkage, printPlacement } from './linkage';
+import { MetadataPrinter } from './metadata';
 import { type Local, nameLocals, nameOf } from './names';
 
 export interface PrintOptions {
@@ -18,12 +20,6 @@ export interface PrintOptions {
 export function printAttributes(attributes: Attributes | undefined): string {
   let text = '';
   if (attributes) for (const attribute of attributes) text += ` ${attribute.text}`;
-  return text;
-}
-
-export function printAttachments(attachments: readonly MetadataAttachment[], separator: string): string {
-  let text = '';
-  for (const { kind, node } of attachments) text += `${separator}!${kind} ${node}`;
   return text;
 }
 
@@ -47,32 +43,47 @@ export function joinLines(lines: readonly ListingLine[]): string {
   return lines.length === 0 ? '' : `${lines.map((line) => line.text).join('\n')}\n`;
 }
 
-export function printFunctionLines(
+/** With metadata, the distinct nodes that passes have made are defined below the function. */
+export function printFunctionLines(fn: IrFunction, options: PrintOptions = {}): ListingLine[] {
+  const metadata = new MetadataPrinter(fn.module.metadata, 'listing');
+  const lines = printDefinition(fn, options, printListedAttributes, metadata);
+  return lines.concat(metadata.newDefinitions().map((text) => ({ text })));
+}
+
+export function printDefinition(
   fn: IrFunction,
-  options: PrintOptions = {},
-  functionAttributes = printListedAttributes,
+  options: PrintOptions,
+  functionAttributes: Style['functionAttributes'],
+  metadata: MetadataPrinter,
 ): ListingLine[] {
+  resolveDebugInfo(fn);
   const names = nameLocals(fn);
   const style: Style = {
     name: (local) => names.get(local) ?? nameOf(local),
     valueAttributes: options.hideAttributes ? plainStyle.valueAttributes : printAttributes,
     functionAttributes: options.hideAttributes ? plainStyle.functionAttributes : functionAttributes,
   };
-  const lines: ListingLine[] = [{ text: printHeader(fn, style, options), origin: functionOrigin.lines }];
+  const lines: ListingLine[] = [
+    {
+      text: printHeader(fn, style, options.hideMetadata ? '' : metadata.attachments(fn.metadata, ' ')),
+      origin: functionOrigin.lines,
+    },
+  ];
   if (fn.isDeclaration) return lines;
 
-  const attachmentsOf = validAttachments(fn);
+  const attachmentsOf = attachmentsIn(fn);
   for (const block of fn.blocks()) {
     if (block.previous) lines.push({ text: '' });
     if (!hasImpliedLabel(block, style)) lines.push({ text: `${style.name(block).slice(1)}:` });
     for (let instruction = block.first; instruction; instruction = instruction.next) {
       if (!options.hideDebugRecords && !options.hideMetadata && instruction.opcode !== 'phi') {
-        for (const record of instruction.debugRecords) lines.push({ text: printRecord(record, style, names) });
+        for (const record of instruction.debugRecords)
+          lines.push({ text: printRecord(record, style, names, metadata) });
       }
       const { id } = instruction;
       const origin = instruction.origin.lines;
       let text = `  ${printStatement(instruction, style)}`;
-      if (!options.hideMetadata) text += printAttachments(attachmentsOf(instruction), ', ');
+      if (!options.hideMetadata) text += metadata.attachments(attachmentsOf(instruction), ', ');
       if (instruction.opcode !== 'switch') lines.push({ text, id, origin });
       else for (const part of text.split('\n')) lines.push({ text: part, id, origin });
     }
@@ -81,7 +92,7 @@ export function printFunctionLines(
   return lines;
 }
 
-function printHeader(fn: IrFunction, style: Style, options: PrintOptions): string {
+function printHeader(fn: IrFunction, style: Style, attachments: string): string {
   const { isDeclaration, linkage, signature } = fn;
   const parameters = fn.args.map(
     (argument) =>
@@ -97,7 +108,7 @@ function printHeader(fn: IrFunction, style: Style, options: PrintOptions): strin
   if (linkage.unnamedAddress) text += ` ${linkage.unnamedAddress}`;
   text += style.functionAttributes(fn.attributes) + printPlacement(fn, ' ');
   if (fn.trailer) text += ` ${fn.trailer}`;
-  return isDeclaration ? text : `${text}${options.hideMetadata ? '' : printAttachments(fn.metadata, ' ')} {`;
+  return isDeclaration ? text : `${text}${attachments} {`;
 }
 
 /** An entry block that has the number after its arguments' needs no label. */
@@ -107,11 +118,19 @@ function hasImpliedLabel(block: Block, style: Style): boolean {
   return style.name(block) === `%${Number(numbers.at(-1) ?? -1) + 1}`;
 }
 
-function printRecord({ kind, pieces }: DebugRecord, style: Style, names: ReadonlyMap<Local, string>): string {
-  const texts = pieces.map((piece) => {
-    if (typeof piece === 'string') return piece;
-    const isGone = (piece.kind === 'instruction' || piece.kind === 'argument') && !names.has(piece);
-    return `${piece.type.text} ${isGone ? 'poison' : printOperand(piece, style)}`;
+function printRecord(
+  { kind, operands, location }: DebugRecord,
+  style: Style,
+  names: ReadonlyMap<Local, string>,
+  metadata: MetadataPrinter,
+): string {
+  const printValue = (value: Value): string => {
+    const isGone = (value.kind === 'instruction' || value.kind === 'argument') && !names.has(value);
+    return `${value.type.text} ${isGone ? 'poison' : printOperand(value, style)}`;
+  };
+  const texts = [...operands, location].map((operand) => {
+    if (Array.isArray(operand)) return `!DIArgList(${operand.map(printValue).join(', ')})`;
+    return operand.kind === 'node' ? metadata.reference(operand) : printValue(operand);
   });
-  return `    #${kind}(${texts.join('')})`;
+  return `    #${kind}(${texts.join(', ')})`;
 }

@@ -4,8 +4,9 @@ import { type GlobalAlias, type GlobalVariable, type Module, threadModeOf } from
 import { assumedLayout, quoteText, spellName } from '../syntax';
 import { structBodyText } from '../types';
 import { printConstant, printTypedConstant } from './constants';
-import { joinLines, printAttachments, printAttributes, printFunctionLines } from './function';
+import { joinLines, printAttributes, printDefinition } from './function';
 import { printLinkage, printPlacement } from './linkage';
+import { MetadataPrinter } from './metadata';
 
 /** `replacements` holds, by name, optimised copies to print in place of the module's own functions. */
 export function printModule(module: Module, replacements?: ReadonlyMap<string, IrFunction>): string {
@@ -17,17 +18,19 @@ export function printModule(module: Module, replacements?: ReadonlyMap<string, I
     return ` #${groups.get(text)}`;
   };
 
+  const metadata = new MetadataPrinter(module.metadata, 'module');
   const variables: string[] = [];
   const aliases: string[] = [];
   const functions: IrFunction[] = [];
   for (const global of module.globals.values()) {
     if (global.kind === 'function') functions.push(replacements?.get(global.name) ?? global);
-    else if (global.kind === 'variable') variables.push(printVariable(global));
+    else if (global.kind === 'variable')
+      variables.push(printVariable(global) + metadata.attachments(global.metadata, ', '));
     else aliases.push(printAlias(global));
   }
   const bodies = functions
     .concat(addedCallees(module, functions))
-    .map((fn) => joinLines(printFunctionLines(fn, {}, groupOf)));
+    .map((fn) => joinLines(printDefinition(fn, {}, groupOf, metadata)));
 
   const paragraph = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
   const paragraphs = [
@@ -41,9 +44,8 @@ export function printModule(module: Module, replacements?: ReadonlyMap<string, I
     aliases,
   ].map(paragraph);
   const groupLines = [...groups].map(([text, number]) => `attributes #${number} = {${inGroup(text)} }`);
-  const nodeLines = [...module.metadata.definitions].map(([name, text]) => `${name} = ${text}`);
   return paragraphs
-    .concat(bodies, paragraph(groupLines), paragraph(nodeLines))
+    .concat(bodies, paragraph(groupLines), paragraph(metadata.allDefinitions()))
     .filter((text) => text !== '')
     .join('\n');
 }
@@ -86,7 +88,7 @@ function printVariable(variable: GlobalVariable): string {
   if (linkage.isExternallyInitialized) text += ' externally_initialized';
   text += ` ${variable.isConstant ? 'constant' : 'global'} ${variable.valueType.text}`;
   if (initializer) text += ` ${printConstant(initializer)}`;
-  return text + printPlacement(variable, ', ') + printAttachments(variable.metadata, ', ');
+  return text + printPlacement(variable, ', ');
 }
 
 function printAlias({ name, linkage, kind, valueType, aliasee }: GlobalAlias): string {

@@ -4,10 +4,12 @@
  * A number from the source stays, since LLVM allows gaps. LLVM does want numbers to rise, so one that has moved out
  * of order gets a dot: `%7` becomes `%.7`. A value without a name is called after its operation and source line.
  */
+
 import { isConstant } from '../constants';
 import { Block, type IrFunction } from '../function';
 import { intrinsicName } from '../intrinsics';
 import type { Opcode } from '../opcodes';
+import { outermost } from '../origin';
 import { isNumberedName, spellName } from '../syntax';
 import type { Argument, Instruction, Value } from '../values';
 import { printConstant } from './constants';
@@ -35,10 +37,10 @@ function wantedName(local: Local): string {
   if (local instanceof Block) return 'block';
   if (local.kind === 'argument') return `arg${local.index}`;
   const stem = intrinsicName(local) ?? stems[local.opcode] ?? local.opcode;
-  return `${stem}.L${local.origin.lines[0]}`;
+  return `${stem}.L${outermost(local.origin).lines[0]}`;
 }
 
-/** A value or block as a remark mentions it, such as `%x`, `@f` or `7`. Where two share a name, a listing tells them apart. */
+/** `%x`, `@f` or `7`. Where two share a name, a listing tells them apart, and so does `mention`. */
 export function nameOf(subject: Value | Block): string {
   if (subject instanceof Block || !isConstant(subject)) return `%${spellName(wantedName(subject))}`;
   return printConstant(subject);

@@ -1,11 +1,13 @@
 /** A function's blocks. */
+
 import { expandConstants } from '../expressions';
 import type { Block, IrFunction } from '../function';
 import { defaultLinkage } from '../module';
+import { mapRecordValues } from '../values';
 import { isRetiredExpression } from './expressions';
 import { readInstruction } from './instructions';
 import type { Mark } from './lexer';
-import { readAttachments, readDebugRecord } from './metadata';
+import { readDebugRecord, readValidAttachments } from './metadata';
 import type { Reader } from './reader';
 import { FunctionScope } from './scope';
 import { upgradeLifetimeMarkers } from './upgrade';
@@ -30,6 +32,7 @@ export function readBody(reader: Reader, fn: IrFunction, parameters: readonly Pa
   if (scope.hasRetiredExpressions) expandConstants(fn, isRetiredExpression);
   if (reader.hasOldLifetimeMarkers) upgradeLifetimeMarkers(fn);
   if (scope.hasRecords) resolveRecords(scope);
+  fn.hasUnresolvedDebugInfo = reader.module.metadata.definitions.size > 0 || fn.metadata.length > 0;
 }
 
 function readBlock(reader: Reader, scope: FunctionScope): void {
@@ -66,7 +69,7 @@ function readStatement(reader: Reader, scope: FunctionScope, block: Block): void
   }
   const instruction = readInstruction(reader, scope, at);
   if (!instruction) return;
-  if (reader.at(',')) instruction.metadata = readAttachments(reader, ',');
+  if (reader.at(',')) instruction.metadata = readValidAttachments(reader, instruction, at);
   instruction.origin = { lines: [at.line - scope.fn.line], column: at.start - at.lineStart + 1 };
   if (scope.records.length > 0) {
     instruction.debugRecords = scope.records;
@@ -81,10 +84,9 @@ function readStatement(reader: Reader, scope: FunctionScope, block: Block): void
 function resolveRecords({ fn, resolved }: FunctionScope): void {
   for (const instruction of fn.instructions()) {
     if (instruction.debugRecords.length === 0) continue;
-    instruction.debugRecords = instruction.debugRecords.map(({ kind, pieces }) => ({
-      kind,
-      pieces: pieces.map((piece) => (typeof piece === 'string' ? piece : (resolved.get(piece) ?? piece))),
-    }));
+    instruction.debugRecords = instruction.debugRecords.map((record) =>
+      mapRecordValues(record, (value) => resolved.get(value) ?? value),
+    );
   }
 }
 

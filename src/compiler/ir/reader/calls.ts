@@ -194,8 +194,7 @@ function readDebugCall(reader: Reader, scope: FunctionScope, name: string): unde
   readFunctionAttributes(reader);
   const location = readAttachments(reader, ',').find(({ kind }) => kind === 'dbg');
   const kind = `dbg_${name.slice('llvm.dbg.'.length)}`;
-  const record =
-    location && kind !== 'dbg_addr' && debugRecord(reader, kind, operands.flat().concat([[location.node]]));
+  const record = debugRecord(reader, kind, operands.flat(), location?.node);
   if (record) scope.records.push(record);
   return undefined;
 }

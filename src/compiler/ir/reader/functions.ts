@@ -118,7 +118,9 @@ function readTrailer(reader: Reader, fn: IrFunction, linkage: LinkageDraft): voi
     parts.push(`${word} ${operand}`);
   }
   fn.trailer = parts.join(' ');
-  fn.metadata = readAttachments(reader);
+  fn.metadata = readAttachments(reader).filter(
+    ({ kind, node }) => kind !== 'dbg' || (node.tag === 'DISubprogram' && node.isDistinct),
+  );
 }
 
 function skipBody(reader: Reader, fn: IrFunction): void {

@@ -1,9 +1,13 @@
-/** Metadata stays text. The reader only respells the values in it, and drops what refers to missing nodes. */
+/** The reader finds each node's text, respells the values in it, and drops what refers to missing nodes. */
 
 import type { Constant } from '../constants';
+import { appended } from '../lists';
+import type { MetadataAttachment, MetadataNode } from '../metadata/node';
+import { unmetRule } from '../metadata/validity';
 import { printTypedConstant } from '../printer/constants';
 import { referencedNodes } from '../syntax';
-import type { DebugRecord, MetadataAttachment, Value } from '../values';
+import type { DebugRecord, Instruction, RecordOperand, Value } from '../values';
+import type { Mark } from './lexer';
 import type { Reader } from './reader';
 import { atType } from './types';
 import { readTypedValue } from './values';
@@ -26,7 +30,8 @@ export function readMetadataOperand(reader: Reader): Piece[] {
     if (!reader.at('(') || !reader.continuesLine) return [reader.textSince(start)];
   }
   const open = reader.mark();
-  if (!/[%@*]/.test(reader.takeBrackets())) return [reader.textSince(start)];
+  if (!/[%@*]/.test(reader.takeBrackets()) && !reader.source.startsWith('!DIArgList', start))
+    return [reader.textSince(start)];
   const end = reader.previousEnd;
   reader.rewind(open);
   return splitAtValues(reader, start, end);
@@ -76,16 +81,15 @@ export function readMetadataDefinition(reader: Reader): void {
 /** Drops each node that is retired or that leads to a missing one. */
 export function dropBrokenNodes(reader: Reader): void {
   const metadata = reader.module.metadata.definitions;
-  const dependents = new Map<string, string[]>();
   const broken: string[] = [];
   for (const [name, text] of metadata) {
-    if (RETIRED_NODE.test(text) && !text.includes('Expression(')) broken.push(name);
-    for (const node of referencedNodes(text)) {
-      if (!metadata.has(node)) broken.push(name);
-      const list = dependents.get(node);
-      if (list) list.push(name);
-      else dependents.set(node, [name]);
-    }
+    const isRetired = RETIRED_NODE.test(text) && !text.includes('Expression(');
+    if (isRetired || referencedNodes(text).some((node) => !metadata.has(node))) broken.push(name);
+  }
+  if (broken.length === 0) return;
+  const dependents = new Map<string, string[]>();
+  for (const [name, text] of metadata) {
+    for (const node of referencedNodes(text)) dependents.set(node, appended(dependents.get(node), name));
   }
   for (const name of broken) {
     if (metadata.delete(name)) for (const dependent of dependents.get(name) ?? []) broken.push(dependent);
@@ -111,10 +115,29 @@ export function readAttachments(reader: Reader, separator?: ','): readonly Metad
   while (separator ? reader.accept(separator) : reader.at('metadata') && reader.nextCharacter() === '!') {
     const kind = reader.take('metadata', 'a metadata attachment, such as !tbaa !0');
     if (atType(reader)) reader.expected('metadata, such as !0');
-    const node = metadataText(reader, readMetadataOperand(reader));
-    if (isComplete(reader, node)) attachments = attachments.concat({ kind, node });
+    const node = nodeFor(reader, readMetadataOperand(reader));
+    if (node) attachments = [...attachments, { kind, node }];
   }
   return attachments;
+}
+
+/** There are no nodes in the first round, since their operands may be still to come. */
+function nodeFor(reader: Reader, pieces: readonly Piece[]): MetadataNode | undefined {
+  const text = metadataText(reader, pieces);
+  return !reader.isFirstRound && isComplete(reader, text) ? reader.module.metadata.get(text) : undefined;
+}
+
+/** An instruction's attachments, without those that LLVM would refuse. */
+export function readValidAttachments(
+  reader: Reader,
+  instruction: Instruction,
+  at: Mark,
+): readonly MetadataAttachment[] {
+  return readAttachments(reader, ',').filter(({ kind, node }) => {
+    const wanted = unmetRule(kind, node, instruction);
+    if (wanted) reader.assume(`!${kind}`, `This !${kind} is left out, because it must be ${wanted}.`, at);
+    return !wanted;
+  });
 }
 
 /** A metadata argument of a call, unless it refers to a missing node. */
@@ -127,10 +150,38 @@ export function metadataConstant(
   return isComplete(reader, text) ? { kind: 'metadata', type, text } : undefined;
 }
 
-/** Undefined if it refers to a missing node. */
-export function debugRecord(reader: Reader, kind: string, operands: readonly Piece[][]): DebugRecord | undefined {
-  const pieces = operands.flatMap((operand, index) => (index === 0 ? operand : [', ' as Piece].concat(operand)));
-  return pieces.every((piece) => typeof piece !== 'string' || isComplete(reader, piece)) ? { kind, pieces } : undefined;
+/** The tags of the nodes that each kind of record has. An empty one stands where a value goes. */
+const recordShapes = new Map([
+  ['dbg_value', ['', 'DILocalVariable', 'DIExpression']],
+  ['dbg_declare', ['', 'DILocalVariable', 'DIExpression']],
+  ['dbg_declare_value', ['', 'DILocalVariable', 'DIExpression']],
+  ['dbg_assign', ['', 'DILocalVariable', 'DIExpression', 'DIAssignID', '', 'DIExpression']],
+  ['dbg_label', ['DILabel']],
+]);
+
+/** Undefined if it refers to a missing node, or is not what its kind asks for. */
+export function debugRecord(
+  reader: Reader,
+  kind: string,
+  written: readonly Piece[][],
+  location: MetadataNode | undefined,
+): DebugRecord | undefined {
+  const shape = recordShapes.get(kind);
+  if (!location || shape?.length !== written.length) return undefined;
+  const operands = written.map((pieces, index): RecordOperand | undefined => {
+    if (shape[index] === '') return describedValue(reader, pieces);
+    const node = nodeFor(reader, pieces);
+    return node?.tag === shape[index] ? node : undefined;
+  });
+  return operands.every((operand) => operand !== undefined) ? { kind, operands, location } : undefined;
+}
+
+/** A value, a `DIArgList`, or the empty node of a variable that is lost, which was once written `!{null}`. */
+function describedValue(reader: Reader, pieces: readonly Piece[]): RecordOperand | undefined {
+  const [first] = pieces;
+  if (typeof first !== 'string') return first;
+  const values = pieces.filter((piece) => typeof piece !== 'string');
+  return first.startsWith('!DIArgList') ? values : reader.module.metadata.get('!{}');
 }
 
 /** `#dbg_value(…)`, whose kind is `dbg_value`. */
@@ -139,5 +190,5 @@ export function readDebugRecord(reader: Reader): DebugRecord | undefined {
   const kind = reader.take('hash', 'a debug record');
   reader.expect('(');
   const operands = reader.list(')', () => readMetadataOperand(reader));
-  return debugRecord(reader, kind, operands);
+  return debugRecord(reader, kind, operands.slice(0, -1), nodeFor(reader, operands.at(-1) ?? []));
 }

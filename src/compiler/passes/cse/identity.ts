@@ -31,8 +31,8 @@ export function isSameOperation(a: Instruction, b: Instruction): boolean {
 export function keepCommonPromises(kept: Instruction, other: Instruction): void {
   kept.flags &= other.flags;
   if (kept.metadata.length === 0) return;
-  kept.metadata = kept.metadata.filter(
-    ({ kind, node }) => kind === 'dbg' || other.metadata.some((each) => each.kind === kind && each.node === node),
+  kept.metadata = kept.metadata.filter(({ kind, node }) =>
+    other.metadata.some((each) => each.kind === kind && each.node === node),
   );
 }
 

@@ -11,9 +11,7 @@ import { intrinsicName } from '../../ir/intrinsics';
 import { voidType } from '../../ir/types';
 import type { Argument, Instruction, Value } from '../../ir/values';
 import { needsStack, summarise } from './policy';
-
-/** These speak of one activation of the callee, or of its debug scope, and would be wrong in the caller. */
-const activationMetadata = new Set(['dbg', 'alias.scope', 'noalias', 'llvm.access.group', 'DIAssignID', 'prof']);
+import { Provenance } from './provenance';
 
 /** Says that the variable lives only during the call, so that the copies of other calls can share its slot. */
 function markLifetime(alloca: Instruction, start: Builder, afterCall: Instruction): void {
@@ -36,12 +34,8 @@ function bindArgument(call: Instruction, parameter: Argument): Value {
   return copy;
 }
 
-function adopt(copy: Instruction, call: Instruction, calleeHasDebugInfo: boolean): void {
-  copy.origin = call.origin;
-  // A loop's hints name debug locations too.
-  const stays = (kind: string) => !activationMetadata.has(kind) && !(calleeHasDebugInfo && kind === 'llvm.loop');
-  const location = copy.opcode === 'alloca' ? [] : call.metadata.filter(({ kind }) => kind === 'dbg');
-  copy.metadata = copy.metadata.filter(({ kind }) => stays(kind)).concat(location);
+function adopt(copy: Instruction, provenance: Provenance): void {
+  provenance.adopt(copy);
   // `tail` promises not to touch the frame, which now holds the caller's variables.
   if (copy.call?.tail === 'tail') {
     const { tail: _tail, ...site } = copy.call;
@@ -57,6 +51,7 @@ export function expandCall(call: Instruction, callee: IrFunction): Instruction[]
   if (summarise(callee).hasLoop && !hasAttribute(callee.attributes, 'mustprogress')) {
     fn.attributes = fn.attributes.filter(({ name }) => name !== 'mustprogress');
   }
+  const provenance = new Provenance(call, callee);
   const map = new CloneMap();
   for (const parameter of callee.args) map.values.set(parameter, bindArgument(call, parameter));
   // Outside the entry block, a variable would be allocated as the function runs.
@@ -67,12 +62,11 @@ export function expandCall(call: Instruction, callee: IrFunction): Instruction[]
   cloneBlocks(callee.blocks(), fn, { map, suffix: '.i', anchor: tail });
   head.terminator.setTarget(0, map.block(callee.entry));
 
-  const calleeHasDebugInfo = callee.metadata.some(({ kind }) => kind === 'dbg');
   const calls: Instruction[] = [];
   const returns: Instruction[] = [];
   const firstOfCaller = fn.entry.first as Instruction;
   for (const copy of [...map.blocks.values()].flatMap((block) => block.instructions())) {
-    adopt(copy, call, calleeHasDebugInfo);
+    adopt(copy, provenance);
     if (copy.opcode === 'alloca') copy.moveBefore(firstOfCaller);
     else if (copy.opcode === 'ret') returns.push(copy);
     else if (/^(dbg\.|experimental\.noalias\.scope\.decl)/.test(intrinsicName(copy) ?? '')) copy.erase();

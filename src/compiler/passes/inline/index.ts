@@ -1,7 +1,7 @@
 /**
  * Replaces calls of small functions by their bodies, so that the loops around them can be optimised.
  *
- * The copy counts as coming from the call's line. `noinline` is ignored, since `-O0` puts it on everything.
+ * The copy comes from the callee's lines and from the call's. `noinline` is ignored, since `-O0` puts it on everything.
  */
 
 import { isSafepoint } from '../../ir/effects';

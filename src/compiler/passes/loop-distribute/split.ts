@@ -47,7 +47,7 @@ export function splitLoop(original: LoopForm, body: Body, parts: readonly Readon
     for (const [block, { join }] of body.branches) {
       if (!part.has(block.terminator)) replaceWithJump(map.block(block), map.block(join));
     }
-    const hints = new Map(hintsOfBranch(latch.terminator, header.parent.module));
+    const hints = new Map(hintsOfBranch(latch.terminator));
     setHints(latch.terminator, hints.set('distribute.enable', 0));
   }
   return blocks.concat(original.preheader, exit);

@@ -78,7 +78,7 @@ export function establishForm(loop: Loop): LoopForm {
     const hints = hintsOf(loop);
     latch = mergeEdges(loop.latches, header, derivedName(header, 'latch'), blocks[blocks.length - 1].next);
     for (const old of loop.latches) moveHints(old.terminator, latch.terminator);
-    if (hintsOfBranch(latch.terminator, latch.parent.module).has('mustprogress') && !hints.has('mustprogress'))
+    if (hintsOfBranch(latch.terminator).has('mustprogress') && !hints.has('mustprogress'))
       setHints(latch.terminator, hints);
     blocks.push(latch);
   }

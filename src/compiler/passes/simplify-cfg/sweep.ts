@@ -63,7 +63,7 @@ export class Sweep {
       this.orphans.push(successor);
     }
     const keepsHints = this.isLoopHeader(target);
-    const metadata = hinted.metadata.filter(({ kind }) => kind === 'dbg' || (keepsHints && kind === 'llvm.loop'));
+    const metadata = hinted.metadata.filter(({ kind }) => keepsHints && kind === 'llvm.loop');
     replaceWithJump(block, target);
     block.terminator.metadata = metadata;
   }

@@ -217,6 +217,6 @@ export function joinProgress(builder: Builder, ways: readonly (Progress & { read
 
 /** Keeps later passes, and a second run of this one, from working on the loop again. */
 export function markVectorised(backEdge: Instruction): void {
-  const kept = [...hintsOfBranch(backEdge, backEdge.block.parent.module)].filter(([name]) => name === 'mustprogress');
+  const kept = [...hintsOfBranch(backEdge)].filter(([name]) => name === 'mustprogress');
   setHints(backEdge, new Map([...kept, ['isvectorized', 1]]));
 }

@@ -93,7 +93,7 @@ export class Copy {
     if (mask) vectors[1] = builder.select(mask, vectors[1], intOrSplat(type, 1));
     const copy = instruction.copy(vectors, type);
     copy.name = '';
-    copy.metadata = copy.metadata.filter(({ kind }) => kind === 'dbg' && body.isReal);
+    copy.metadata = [];
     // A lane's partial result may overflow where the whole does not.
     if (body.isRunningValue(instruction)) copy.flags &= FAST_MATH_FLAGS;
     return builder.fold(copy);

@@ -1,0 +1,44 @@
+/** What remarks and panes call things: the source's names where debug information has them, and else the listing's. */
+import { isConstant } from '../constants';
+import { sourceNameOf } from '../debug-info/expressions';
+import { Block, type IrFunction } from '../function';
+import { attachment } from '../metadata/node';
+import { isGlobal } from '../module';
+import { unescapeText } from '../syntax';
+import type { Value } from '../values';
+import { type Local, nameLocals, nameOf } from './names';
+
+const listedNames = new WeakMap<IrFunction, ReadonlyMap<Local, string>>();
+
+/** Finding the listing's names takes a walk over the function, so it is done at most once between two calls of this. */
+export function forgetListedNames(fn: IrFunction): void {
+  listedNames.delete(fn);
+}
+
+/** The name that the listing gives it. Where that had to be told apart from another, it is kept from now on. */
+function listedName(local: Local): string {
+  const fn = local instanceof Block ? local.parent : local.kind === 'instruction' ? local.parent?.parent : undefined;
+  if (!fn) return nameOf(local);
+  if (!listedNames.has(fn)) listedNames.set(fn, nameLocals(fn));
+  const name = listedNames.get(fn)?.get(local) ?? nameOf(local);
+  if (name !== nameOf(local)) local.name = unescapeText(name.replace(/^%"?|"$/g, ''));
+  return name;
+}
+
+/** Without quotes: `s`, `a[i]`, `saxpy`. */
+export function nameInSource(subject: Value | Block): string | undefined {
+  if (subject instanceof Block) return undefined;
+  if (!isConstant(subject)) return subject.origin.expression;
+  if (!isGlobal(subject)) return undefined;
+  if (subject.kind !== 'function') return sourceNameOf(subject);
+  // A function that is only declared has no debug information of its own.
+  const isDescribed = attachment(subject, 'dbg') || subject.module.metadata.definitions.has('!llvm.dbg.cu');
+  return isDescribed ? (sourceNameOf(subject) ?? subject.name) : undefined;
+}
+
+/** For a sentence: `` `s` ``, or without debug information `%5` or `@f`. */
+export function mention(subject: Value | Block): string {
+  const name = nameInSource(subject);
+  if (name !== undefined) return `\`${name}\``;
+  return subject instanceof Block || !isConstant(subject) ? listedName(subject) : nameOf(subject);
+}

@@ -1,0 +1,61 @@
+/** The origins and metadata of a callee's instructions, once they stand in the caller. */
+import { LOOP_METADATA } from '../../analysis/loop-hints';
+import { inlineLocation, locationOf, nodeOfLocation } from '../../ir/debug-info/locations';
+import { resolveDebugInfo } from '../../ir/debug-info/resolve';
+import type { IrFunction } from '../../ir/function';
+import { asNode, type Metadata, type MetadataNode } from '../../ir/metadata/node';
+import { type InlinedCall, mergeLines, type Origin, type SourceLocation } from '../../ir/origin';
+import { mention } from '../../ir/printer';
+import type { Instruction } from '../../ir/values';
+
+/** These speak of one activation of the callee, and would be wrong in the caller. */
+const activationMetadata = new Set(['alias.scope', 'noalias', 'llvm.access.group', 'DIAssignID', 'prof']);
+
+export class Provenance {
+  private readonly site: InlinedCall;
+  private readonly caller: IrFunction;
+  /** Back edges of one loop share its node. */
+  private readonly loops = new Map<MetadataNode, MetadataNode>();
+
+  /** Make it before the callee is copied. */
+  constructor(
+    call: Instruction,
+    private readonly callee: IrFunction,
+  ) {
+    resolveDebugInfo(callee);
+    this.site = { callee: mention(callee), origin: call.origin };
+    this.caller = call.block.parent;
+  }
+
+  adopt(copy: Instruction): void {
+    copy.origin = this.origin(copy.origin);
+    if (copy.metadata.length === 0) return;
+    copy.metadata = copy.metadata
+      .filter(({ kind }) => !activationMetadata.has(kind))
+      .map(({ kind, node }) => ({ kind, node: kind === LOOP_METADATA ? this.loop(node) : node }));
+  }
+
+  private origin(own: Origin): Origin {
+    const { site, callee, caller } = this;
+    const source = this.location(own.source) ?? site.origin.source;
+    const lines = own.lines.map((line) => line + callee.line - caller.line);
+    return { ...own, lines: mergeLines(lines, site.origin.lines), source, inlinedAt: site };
+  }
+
+  private location(own: SourceLocation | undefined): SourceLocation | undefined {
+    const call = this.site.origin.source;
+    return own && call && inlineLocation(own, call);
+  }
+
+  /** The copy is another loop, with the same hints. */
+  private loop(node: MetadataNode): MetadataNode {
+    const table = this.caller.module.metadata;
+    const move = (operand: Metadata): Metadata[] => {
+      if (asNode(operand)?.tag !== 'DILocation') return [operand];
+      const location = this.location(locationOf(asNode(operand)));
+      return location ? [nodeOfLocation(location, table)] : [];
+    };
+    if (!this.loops.has(node)) this.loops.set(node, table.selfReferential(node.operands.slice(1).flatMap(move)));
+    return this.loops.get(node) as MetadataNode;
+  }
+}
