@@ -35,6 +35,8 @@ export interface Remark {
   readonly code: string;
   readonly line: number;
   readonly message: string;
+  /** The place in the program that the IR was made from, if its debug information gives one. */
+  readonly source?: { readonly file: string; readonly line: number; readonly column: number };
 }
 
 export interface Report {

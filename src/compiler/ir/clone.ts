@@ -69,6 +69,7 @@ export function cloneFunction(original: IrFunction): IrFunction {
   fn.resultAttributes = original.resultAttributes;
   fn.trailer = original.trailer;
   fn.metadata = original.metadata;
+  fn.isLibrary = original.isLibrary;
   fn.line = original.line;
   fn.endLine = original.endLine;
 

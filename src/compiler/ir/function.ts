@@ -163,6 +163,8 @@ export class IrFunction {
   /** What follows the attributes, as text: `personality …`, `gc "…"`. */
   trailer = '';
   metadata: readonly MetadataAttachment[] = [];
+  /** It comes from a header, or the compiler made it up, so none of the user's lines are its own. */
+  isLibrary = false;
   /** Until `resolveDebugInfo`, locations are `!dbg` attachments. */
   hasUnresolvedDebugInfo = false;
   /** The first and last source lines. Origins count from `line`. */

@@ -8,7 +8,7 @@ import { isIntrinsicName } from '../ir/reader/upgrade';
 import { spellName } from '../ir/syntax';
 import type { Suggestion } from '../passes/pass';
 import { targetList } from '../targets/list';
-import type { Fix, TextInsertion } from './results';
+import type { Fix, TextInsertion, WrittenSource } from './results';
 
 /** The whole source. Places are known in the lines that were read, and edits go to those that the user wrote. */
 export interface SourceLines {
@@ -17,7 +17,13 @@ export interface SourceLines {
 }
 
 /** There is no fix where its place in the text is not certain. */
-export function fixFor(suggestion: Suggestion, pass: string, fn: IrFunction, lines: SourceLines): Fix | undefined {
+export function fixFor(
+  suggestion: Suggestion,
+  pass: string,
+  fn: IrFunction,
+  lines: SourceLines,
+  written?: WrittenSource,
+): Fix | undefined {
   switch (suggestion.kind) {
     case 'target':
       return {
@@ -31,6 +37,7 @@ export function fixFor(suggestion: Suggestion, pass: string, fn: IrFunction, lin
       return { ...suggestion, option, title: `Set ${option} to ${suggestion.value}` };
     }
     case 'argument-attribute': {
+      if (written) return undefined;
       const places = fn.module.parameterPlaces.get(fn.name) ?? [];
       const chosen = [...new Set(suggestion.arguments)];
       const names = chosen.map((index) => {
@@ -43,6 +50,7 @@ export function fixFor(suggestion: Suggestion, pass: string, fn: IrFunction, lin
       );
     }
     case 'instruction-flag': {
+      if (written) return undefined;
       const places = new Map(suggestion.at.map((origin) => [`${origin.lines[0]}:${origin.column}`, origin]));
       const insertions = [...places.values()].map((origin) => flagInsertion(suggestion.flag, origin, fn, lines));
       return edit(`Add ${suggestion.flag}`, insertions);
@@ -69,7 +77,7 @@ function attributeInsertion(attribute: string, { name, at }: ParameterPlace, lin
 
 const FLOAT_OPCODES = ['fadd', 'fsub', 'fmul', 'fdiv', 'frem', 'fneg', 'call'];
 
-/** A flag goes after the opcode. What was inlined comes from a call, where the flag would not reach it. */
+/** A flag goes after the opcode. */
 function flagInsertion(flag: string, origin: Origin, fn: IrFunction, lines: SourceLines) {
   const line = fn.line + origin.lines[0];
   const lexer = new Lexer(lines.read[line - 1] ?? '');

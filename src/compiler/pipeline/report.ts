@@ -27,7 +27,15 @@ export function reportOn(results: readonly FunctionSummary[], fromReader: readon
     functions: listFunctions(results, fromReader),
     stats,
     remarks: results.flatMap(({ name, remarks }) =>
-      remarks.map(({ pass, kind, code, message, line }) => ({ pass, kind, code, message, function: name, line })),
+      remarks.map(({ pass, kind, code, message, line, source }) => ({
+        pass,
+        kind,
+        code,
+        message,
+        function: name,
+        line,
+        ...(source && { source }),
+      })),
     ),
   };
 }

@@ -15,6 +15,14 @@ export interface Settings {
   readonly options?: Readonly<Record<string, OptionValue>>;
 }
 
+/** The text that a front end made the IR from, with debug information. Lines and columns are then this text's. */
+export interface WrittenSource {
+  readonly language: 'c' | 'c++';
+  readonly file: string;
+  readonly text: string;
+  readonly flags: string;
+}
+
 export interface FunctionOutline {
   /** Unescaped, without `@`. */
   readonly name: string;
@@ -56,6 +64,8 @@ export interface Remark {
   readonly line: number;
   readonly column: number;
   readonly message: string;
+  /** The place in the program that the IR was made from, if its debug information gives one. */
+  readonly source?: { readonly file: string; readonly line: number; readonly column: number };
   readonly fix?: Fix;
 }
 

@@ -2,9 +2,9 @@
 
 import { readAndVerify } from '../analysis/verifier';
 import { emitModule } from '../codegen/emit/module';
+import { adoptWrittenLines } from '../ir/debug-info/written-lines';
 import type { IrFunction } from '../ir/function';
 import { Module } from '../ir/module';
-import type { Origin } from '../ir/origin';
 import { joinLines, type PrintOptions, printModule } from '../ir/printer';
 import { withPlainLines } from '../ir/reader/plain-text';
 import { defaultTargetFor } from '../targets/default-target';
@@ -13,6 +13,7 @@ import { type Fingerprint, fingerprintOf, unchangedGlobals } from './changes';
 import { type Compilation, compileFunction } from './driver';
 import { fixFor, type SourceLines } from './fixes';
 import { traceFunction } from './own-stages';
+import { lineMover, placeMessage, withInlinedLinesMoved } from './places';
 import { reportOn } from './report';
 import type {
   Diagnostic,
@@ -23,6 +24,7 @@ import type {
   OutputForm,
   Settings,
   Trace,
+  WrittenSource,
 } from './results';
 import { type Plan, planFor } from './settings';
 import type { TraceProvider } from './trace';
@@ -47,6 +49,7 @@ function remember<T>(cache: Map<string, T>, limit: number, key: string, compute:
 
 export class Session {
   private source: string | undefined = undefined;
+  private written: WrittenSource | undefined = undefined;
   private lines: SourceLines = { read: [], written: [] };
   private parsed = new Module();
   private outline: ModuleOutline = {
@@ -69,17 +72,27 @@ export class Session {
     return this.parsed;
   }
 
-  /** `earlier` are those that made the source, such as a front end. Their stages open each of its traces. */
-  load(source: string, earlier: readonly TraceProvider[] = []): ModuleOutline {
-    if (source === this.source) return this.outline;
-    const { module, diagnostics } = readAndVerify(source);
+  /**
+   * `earlier` are those that made the source, such as a front end. Their stages open each of its traces.
+   * With `written`, every line and column that the session gives is one of that text.
+   */
+  load(source: string, earlier: readonly TraceProvider[] = [], written?: WrittenSource): ModuleOutline {
+    const isAsWritten = written?.text === this.written?.text && written?.flags === this.written?.flags;
+    if (source === this.source && isAsWritten) return this.outline;
+    let { module, diagnostics } = readAndVerify(source);
     const read = module.text.split('\n');
-    const written = source === module.text ? read : withPlainLines(source).split('\n');
-    if (this.compilations.size > 0) this.forgetChanged(fingerprintOf(module, read));
+    const lines = {
+      read,
+      written: source === module.text && !written ? read : withPlainLines(written?.text ?? source).split('\n'),
+    };
+    if (written || this.written) this.forgetAll();
+    else if (this.compilations.size > 0) this.forgetChanged(module, fingerprintOf(module, read));
+    if (written) diagnostics = adoptWrittenLines(module, diagnostics, lines.written);
     this.traces.clear();
+    this.written = written;
     this.source = source;
     this.earlier = earlier;
-    this.lines = { read, written };
+    this.lines = lines;
     this.parsed = module;
     this.outline = {
       diagnostics,
@@ -194,35 +207,47 @@ export class Session {
     return compiled;
   }
 
-  private forgetChanged(fingerprint: Fingerprint): void {
+  /** A front end renumbers its debug information with every edit, so no function's IR stays the same. */
+  private forgetAll(): void {
+    this.compilations.clear();
+    this.fingerprint = undefined;
+  }
+
+  private forgetChanged(module: Module, fingerprint: Fingerprint): void {
     const unchanged = unchangedGlobals(this.fingerprint ?? fingerprintOf(this.parsed, this.lines.read), fingerprint);
     this.fingerprint = fingerprint;
+    const moved = lineMover(this.outline.functions, module.globals);
     for (const known of this.compilations.values()) {
-      for (const name of known.keys()) if (!unchanged.has(name)) known.delete(name);
+      for (const [name, compiled] of known) {
+        if (!unchanged.has(name)) known.delete(name);
+        else if (compiled.counters.inline) {
+          const { line: first } = this.definition(name);
+          known.set(
+            name,
+            withInlinedLinesMoved(compiled, (line) => moved(first + line) - moved(first)),
+          );
+        }
+      }
     }
   }
 
   /** Ties a compilation to where its function now stands. */
   private locate({ remarks, counters, failure }: Compiled, fn: IrFunction, plan: Plan): FunctionSummary {
     const { name, line, endLine } = fn;
-    const place = (origin: Origin) => ({ function: name, line: line + origin.lines[0], column: origin.column });
     return {
       name,
       line,
       endLine,
       target: plan.target.name,
       compiled: !failure,
-      diagnostics: failure ? [{ severity: 'error', ...place(failure.origin), message: failure.message }] : [],
+      diagnostics: failure ? [{ severity: 'error', ...placeMessage(fn, failure.origin, failure.message) }] : [],
       internalErrorIn: failure?.isInternal ? failure.stage : undefined,
       remarks: remarks.map(({ pass, kind, code, message, origin, suggestion }) => ({
         pass,
         kind,
         code,
-        message,
-        function: name,
-        line: line + origin.lines[0],
-        column: origin.column,
-        fix: suggestion && fixFor(suggestion, pass, fn, this.lines),
+        ...placeMessage(fn, origin, message),
+        fix: suggestion && fixFor(suggestion, pass, fn, this.lines, this.written),
       })),
       counters,
       forcedBy: plan.forcedBy,

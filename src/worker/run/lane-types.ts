@@ -3,12 +3,14 @@
  * type of its source. One that computes has a lane width of its own, and the IR that it came from tells a float from
  * an integer. A wrong guess shows the right bits in odd lanes.
  */
+
 import { rowUseOf } from '../../compiler/codegen/emit/listing';
 import { COPY, type MachineInstruction } from '../../compiler/codegen/machine';
 import type { Reg, RegisterClass } from '../../compiler/codegen/registers';
 import type { Row } from '../../compiler/codegen/row';
 import type { Simulator } from '../../compiler/exec/machine/simulator';
 import type { IrFunction } from '../../compiler/ir/function';
+import type { Origin } from '../../compiler/ir/origin';
 import { elementOf, i8, i32, i64, intType, isScalar, type ScalarType } from '../../compiler/ir/types';
 import { machineLaneFlow } from '../machine-lanes';
 import { examine, type Operand, type Typed } from './examine';
@@ -31,13 +33,15 @@ const isMachineLane = (type: ScalarType | undefined): type is ScalarType =>
 const ofWidth = (bits: number, ...likely: (ScalarType | undefined)[]): ScalarType =>
   likely.find((type) => type && bitsOf(type) === bits) ?? intType(bits);
 
-/** The type of lane that each line of the source makes, stores or returns. */
+const irLineOf = ({ irLine, lines }: Origin): number => irLine ?? lines[0];
+
+/** The type of lane that each line of the IR makes, stores or returns. */
 function typesByLine(source: IrFunction): Map<number, ScalarType> {
   const types = new Map<number, ScalarType>();
   for (const { opcode, operands, type: result, origin } of source.instructions()) {
     const type = opcode === 'store' || opcode === 'ret' ? operands[0]?.type : result;
     const element = type && (type.kind === 'vector' || isScalar(type)) ? elementOf(type) : undefined;
-    if (isMachineLane(element)) types.set(origin.lines[0], element.kind === 'pointer' ? i64 : element);
+    if (isMachineLane(element)) types.set(irLineOf(origin), element.kind === 'pointer' ? i64 : element);
   }
   return types;
 }
@@ -77,7 +81,7 @@ export class LaneTypes {
   private infer(instruction: MachineInstruction): Typed {
     const { simulator, element, usual } = this;
     const { row, origin } = instruction;
-    const hint = this.hints.get(origin.lines[0]);
+    const hint = this.hints.get(irLineOf(origin));
     const asWritten: TypeOf = (reg, registers) => {
       const view = this.views.get(reg);
       return view && isVector(view.registers) === isVector(registers) ? elementIn(view) : (hint ?? usual);

@@ -38,8 +38,10 @@ export class Provenance {
   private origin(own: Origin): Origin {
     const { site, callee, caller } = this;
     const source = this.location(own.source) ?? site.origin.source;
+    // The user's call stands for all that a library does for it.
+    if (callee.isLibrary && !caller.isLibrary) return { ...site.origin, source };
     const lines = own.lines.map((line) => line + callee.line - caller.line);
-    return { ...own, lines: mergeLines(lines, site.origin.lines), source, inlinedAt: site };
+    return { ...own, lines: mergeLines(lines, site.origin.lines), source, inlinedAt: site, irLine: site.origin.irLine };
   }
 
   private location(own: SourceLocation | undefined): SourceLocation | undefined {
