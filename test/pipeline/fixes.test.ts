@@ -49,6 +49,8 @@ test.each([
   sum('/* %u = x */ %t /* = y */ = fadd« reassoc» float %s, %x'),
   sum(`${red('%t')} = ${red('fadd« reassoc»')} float %s, %x`),
   sum('%u = fadd« reassoc» float %s, %x %t = fadd« reassoc» float %u, %x'),
+  `define float @plus(float %l, float %r) {\n  %t = fadd« reassoc» float %l, %r\n  ret float %t\n}
+${sum('%t = call float @plus(float %s, float %x)')}`,
   sum('%t = tail call« reassoc» float @llvm.fmuladd.f32(float %x, float %x, float %s)'),
 ])('edit %# lands in its place, and is not asked for again', (marked) => {
   const source = marked.replace(/«.*?»/g, '');
@@ -57,13 +59,9 @@ test.each([
   expect(editsFor(fixed)).toEqual([]);
 });
 
-test.each([
-  ['a place between two demangled names', copy('@f(int)(ptr %a, ptr %b, i64 %n) comdat($f(int))')],
-  [
-    'an addition that was inlined',
-    `define float @plus(float %l, float %r) {\n  %t = fadd float %l, %r\n  ret float %t\n}
-${sum('%t = call float @plus(float %s, float %x)')}`,
-  ],
-])('there is no edit for %s', (_name, source) => {
-  expect(editsFor(source)).toEqual([]);
-});
+test.each([['a place between two demangled names', copy('@f(int)(ptr %a, ptr %b, i64 %n) comdat($f(int))')]])(
+  'there is no edit for %s',
+  (_name, source) => {
+    expect(editsFor(source)).toEqual([]);
+  },
+);

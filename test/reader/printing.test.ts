@@ -134,9 +134,10 @@ declare void @llvm.dbg.value(metadata, metadata, metadata)
 test('code from another function does not bring its debug location', () => {
   const module = read(withDebugInfo);
   const fn = cloneFunction(module.globals.get('f'));
-  fn.entry.insert(module.globals.get('g').entry.first.copy(), fn.entry.first);
+  fn.entry.insert(cloneFunction(module.globals.get('g')).entry.first.copy(), fn.entry.first);
   const text = validText(module, new Map([['f', fn]]));
-  expect(text).toContain('call void @f(i32 1), !dbg !DILocation(line: 0, scope: !3)');
+  expect(text).toContain('call void @f(i32 1), !dbg !8\n');
+  expect(text).toContain('!8 = !DILocation(line: 0, scope: !3)');
   expect(text).toContain('#dbg_value(i32 %a, !5, !DIExpression(), !6)');
 });
 

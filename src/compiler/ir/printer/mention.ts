@@ -36,9 +36,14 @@ export function nameInSource(subject: Value | Block): string | undefined {
   return isDescribed ? (sourceNameOf(subject) ?? subject.name) : undefined;
 }
 
-/** For a sentence: `` `s` ``, or without debug information `%5` or `@f`. */
+/** For a table or a picture: `s`, or without debug information `%5` or `@f`. */
+export function labelOf(subject: Value | Block): string {
+  return (
+    nameInSource(subject) ?? (subject instanceof Block || !isConstant(subject) ? listedName(subject) : nameOf(subject))
+  );
+}
+
+/** For a sentence, where a name of the source needs backquotes to stand out. */
 export function mention(subject: Value | Block): string {
-  const name = nameInSource(subject);
-  if (name !== undefined) return `\`${name}\``;
-  return subject instanceof Block || !isConstant(subject) ? listedName(subject) : nameOf(subject);
+  return nameInSource(subject) === undefined ? labelOf(subject) : `\`${labelOf(subject)}\``;
 }

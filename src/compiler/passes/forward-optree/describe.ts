@@ -14,15 +14,15 @@ import {
   statementName,
 } from '../../analysis/scop';
 import { hasSideEffects } from '../../ir/effects';
-import { nameOf, printInstruction } from '../../ir/printer';
+import { labelOf, mention, printInstruction } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import type { Decision } from './forwarding';
 import type { AccessView, ForwardingView, ScalarDependence, ScopModel, StatementView, TreeRow } from './insight';
 import { nodesOf, type TreeNode } from './operand-tree';
 
 export function describeDecision({ value, target, uses, outcome }: Decision, scop: Scop): string {
-  const source = mention(scop.statementOf(value) as Statement);
-  const [name, place] = [nameOf(value), `Statement ${mention(target)}`];
+  const source = statementLabel(scop.statementOf(value) as Statement);
+  const [name, place] = [mention(value), `Statement ${statementLabel(target)}`];
   if (outcome.action === 'refuse') return `${place} still gets ${name} from ${source}, because ${outcome.reason}.`;
   const result = uses.length === 0 ? 'so it is no longer a phi' : `and no longer gets it from ${source}`;
   if ('element' in outcome) return `${place} reads ${name} from ${sourceOf(outcome, scop.region)}, ${result}.`;
@@ -30,8 +30,8 @@ export function describeDecision({ value, target, uses, outcome }: Decision, sco
   return `${place} computes ${name} for itself${reads.length > 0 ? `, from ${reads.join(' and ')}` : ''}, ${result}.`;
 }
 
-function mention({ block, part }: Statement): string {
-  return part === 0 ? nameOf(block) : `${nameOf(block)} (${part + 1})`;
+function statementLabel({ block, part }: Statement): string {
+  return part === 0 ? mention(block) : `${mention(block)} (${part + 1})`;
 }
 
 function sourceOf({ element, address }: Extract<TreeNode, { element: unknown }>, region: Region): string {
@@ -46,13 +46,13 @@ export function describeForwarding(decision: Decision, scop: Scop): ForwardingVi
     if (node.value.kind === 'function') return;
     const isRepeat = seen.has(node) && node.action !== 'leaf';
     const treatment = isRepeat ? 'as above' : treatmentOf(node, scop.region);
-    tree.push({ depth, value: nameOf(node.value), treatment, isLeaf: node.action === 'leaf' || isRepeat });
+    tree.push({ depth, value: labelOf(node.value), treatment, isLeaf: node.action === 'leaf' || isRepeat });
     seen.add(node);
     if (node.action === 'copy' && !isRepeat) for (const operand of node.operands) list(operand, depth + 1);
   };
   if (outcome.action !== 'refuse') list(outcome, 0);
   return {
-    value: nameOf(value),
+    value: labelOf(value),
     to: target.index,
     isForwarded: outcome.action !== 'refuse',
     message: describeDecision(decision, scop),
@@ -85,12 +85,12 @@ export function describeModel(
   for (const statement of scop.statements) {
     const own = scalars[statement.index];
     for (const phi of scop.phiReads(statement).filter((phi) => live.has(phi))) {
-      own.push({ kind: 'phi', mode: 'read', text: nameOf(phi), origin: phi.origin });
+      own.push({ kind: 'phi', mode: 'read', text: labelOf(phi), origin: phi.origin });
     }
     for (const [value, uses] of scop.scalarReads(statement)) {
       const user = uses.find((use) => live.has(use.user))?.user;
       if (!user) continue;
-      const text = nameOf(value);
+      const text = labelOf(value);
       own.push({ kind: 'scalar', mode: 'read', text, origin: user.origin });
       const from = scop.statementOf(value)?.index;
       if (from === undefined || value.kind !== 'instruction') continue;
@@ -107,7 +107,7 @@ export function describeModel(
     for (const phi of new Set(scop.phiWrites(statement).map(({ user }) => user))) {
       const reader = scop.statementOf(phi);
       if (!live.has(phi) || reader?.block !== phi.block) continue;
-      const text = nameOf(phi);
+      const text = labelOf(phi);
       own.push({ kind: 'phi', mode: 'write', text, origin: phi.origin });
       dependences.push({
         kind: 'phi',

@@ -11,7 +11,7 @@
 import { Evolution } from '../../analysis/induction';
 import { buildScop, detectScops, Region, Scop, type ScopOptions } from '../../analysis/scop';
 import type { IrFunction } from '../../ir/function';
-import { nameOf } from '../../ir/printer';
+import { mention } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import type { FunctionPass, PassContext } from '../pass';
 import { describeDecision, describeForwarding, describeModel } from './describe';
@@ -151,7 +151,7 @@ function describeAround(
         : [...nodesOf(outcome)].flatMap((node) => (node.action === 'leaf' ? [] : node.value)),
     );
     return {
-      name: loop ? `Loop ${nameOf(loop.header)}` : `All of ${nameOf(fn)}`,
+      name: loop ? `Loop ${mention(loop.header)}` : `All of ${mention(fn)}`,
       origin: (blocks[0].first as Instruction).origin,
       before: describeModel(scop, decisions, trees),
       forwardings: decisions.map((decision) => describeForwarding(decision, scop)),

@@ -12,7 +12,7 @@ import {
 } from '../../analysis/scop';
 import { isSpeculatable } from '../../ir/effects';
 import type { Block } from '../../ir/function';
-import { nameOf } from '../../ir/printer';
+import { mention } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import { suggestNoalias } from '../loops/suggest-noalias';
 import type { Suggestion } from '../pass';
@@ -114,14 +114,14 @@ export class TreePlanner {
     if (expr) return { action: 'rebuild', value, expr, base };
     const loop = evolution.loops.loopOf(value.block);
     const obstacle = loop && evolution.tripCount(loop).obstacle;
-    const reason = `the value that ${nameOf(value)} has when its loop ends is unknown`;
+    const reason = `the value that ${mention(value)} has when its loop ends is unknown`;
     return refuse(value, 'exit-value-unknown', obstacle ? `${reason}: ${obstacle.reason}` : reason);
   }
 
   /** What cannot be computed again can still be read from an element that holds it. */
   private fetch(value: Instruction, target: Statement): TreeNode | Refusal {
     const { options, scop } = this;
-    const name = nameOf(value);
+    const name = mention(value);
     const isLoad = value.opcode === 'load';
     if (!options.knownContent && isLoad) {
       const suggestion = { kind: 'option', option: 'known-content', value: true } as const;

@@ -11,7 +11,7 @@ import type { Evolution } from '../../analysis/induction';
 import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { dropGuardedFacts, isPure, isSimpleAccess } from '../../ir/effects';
-import { nameOf } from '../../ir/printer';
+import { mention } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import { planPromotion, promoteCell, promotionCounters, promotionRemarkCodes } from '../loop-promote/cells';
 import { ensurePreheader, establishForm, structuralRemarkCodes, transformLoops } from '../loops';
@@ -47,7 +47,7 @@ export const licm: FunctionPass = {
         const carried = cells.length > 0 || hintsOf(loop).has('isvectorized') ? [] : findCarriedLoads(loop, evolution);
         if (invariants.length === 0 && cells.length === 0 && carried.length === 0) return undefined;
         for (const { load } of carried) {
-          const message = `${nameOf(load.instruction)} is what the iteration before stored, which now stays in a register.`;
+          const message = `${mention(load.instruction)} is what the iteration before stored, which now stays in a register.`;
           remarks.applied(load.instruction, 'carried', message);
         }
         context.count('loadsCarried', carried.length);
@@ -93,7 +93,7 @@ function findInvariants(
       if (!isCandidate || !invariance.hasInvariantOperands(instruction)) continue;
       const clobber = isLoad ? invariance.clobberOf(accessedLocation(instruction)) : undefined;
       if (clobber) {
-        const message = `${nameOf(instruction)} is loaded in every iteration, because this ${clobber.opcode} may change it.`;
+        const message = `${mention(instruction)} is loaded in every iteration, because this ${clobber.opcode} may change it.`;
         remarks.missed(clobber, 'load-clobbered', message, suggestNoalias(instruction, clobber));
       } else {
         const message = `This ${instruction.opcode} is invariant, but it could trap, and the loop may not reach it.`;
@@ -105,6 +105,6 @@ function findInvariants(
 }
 
 function describeHoisting([first, ...others]: readonly Instruction[]): string {
-  const subject = others.length === 0 ? `${nameOf(first)} is` : `${nameOf(first)} and ${others.length} more are`;
+  const subject = others.length === 0 ? `${mention(first)} is` : `${mention(first)} and ${others.length} more are`;
   return `${subject} the same in every iteration, and now computed before the loop.`;
 }

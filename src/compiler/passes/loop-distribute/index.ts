@@ -12,7 +12,7 @@ import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { hasSideEffects, isSimpleAccess, mayReadMemory } from '../../ir/effects';
 import { instructionsIn } from '../../ir/function';
-import { nameOf } from '../../ir/printer';
+import { mention } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import { anchorOf, establishForm, type Rewrite, structuralRemarkCodes, transformLoops } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
@@ -112,9 +112,9 @@ function frees(parts: readonly Part[]): boolean {
 
 function describePart({ members, prospect, blocker }: Part, { accesses }: Body): string {
   const arrays = accesses.filter(({ instruction, isWrite }) => isWrite && members.has(instruction));
-  const names = [...new Set(arrays.map(({ base }) => nameOf(base)))];
+  const names = [...new Set(arrays.map(({ base }) => mention(base)))];
   const variable = [...members].find(({ opcode }) => opcode === 'phi') ?? [...members][0];
-  const job = names.length > 0 ? `writes ${names.join(' and ')}` : `computes ${nameOf(variable)}`;
+  const job = names.length > 0 ? `writes ${names.join(' and ')}` : `computes ${mention(variable)}`;
   if (blocker) return `${job}, and stays scalar: ${blocker.reason}`;
   return prospect === 'vector' ? `${job}, and is free to be vectorised` : job;
 }
@@ -136,7 +136,7 @@ function explainTangle(
   if (tie) {
     const isInOneBlock = tie.users().every((user) => user.block === tie.block);
     const remedy = `forward-optree${isInOneBlock ? ', with granularity=store,' : ''} may be able to recompute it for each`;
-    const message = `The loop is not split, because ${nameOf(tie)} is used both by a part that could be vectorised and by one where ${blocker.reason}. ${remedy}.`;
+    const message = `The loop is not split, because ${mention(tie)} is used both by a part that could be vectorised and by one where ${blocker.reason}. ${remedy}.`;
     remarks.missed(
       tie,
       'scalar-dependence',
@@ -150,7 +150,7 @@ function explainTangle(
   const certain = { ...body, conflicts: body.conflicts.filter((conflict) => !isGuess(conflict)) };
   if (guess && frees(prospects.partsOf(components(certain)))) {
     const { first, second } = guess;
-    const message = `The loop is not split, because ${nameOf(first.base)} and ${nameOf(second.base)} may overlap.`;
+    const message = `The loop is not split, because ${mention(first.base)} and ${mention(second.base)} may overlap.`;
     remarks.missed(second.instruction, 'may-alias', message, suggestNoalias(first.instruction, second.instruction));
     return;
   }

@@ -7,7 +7,7 @@ import { abs } from '../../analysis/induction/bounds';
 import type { Loop } from '../../analysis/loops';
 import { intrinsicName } from '../../ir/intrinsics';
 import { Flag, isDivision } from '../../ir/opcodes';
-import { nameOf } from '../../ir/printer';
+import { mention } from '../../ir/printer';
 import { isScalar } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import type { Capabilities } from '../capabilities';
@@ -78,7 +78,7 @@ export class Prospects {
       if (reason) return { at: (conflict.second.isWrite ? conflict.second : conflict.first).instruction, reason };
     }
     const phi = this.loop.header.phis().find((one) => members.has(one) && isSerialRecurrence(one, this.loop));
-    return phi && { at: phi, reason: `each ${nameOf(phi)} is computed from the one before` };
+    return phi && { at: phi, reason: `each ${mention(phi)} is computed from the one before` };
   }
 }
 
@@ -86,12 +86,12 @@ function serialisingReason(conflict: Conflict): string | undefined {
   const { first, second, dependence } = conflict;
   if (dependence.kind !== 'distance') {
     // With both addresses known, the vectoriser tests for overlap at run time.
-    return first.address && second.address ? undefined : `iterations may meet anywhere in ${nameOf(first.base)}`;
+    return first.address && second.address ? undefined : `iterations may meet anywhere in ${mention(first.base)}`;
   }
   const distance = dependence.most < 0n ? -dependence.most : 1n;
   if (!runsBackwards(conflict) || distance >= HARMLESS_DISTANCE) return undefined;
   const when = distance === 1n ? 'the one before' : `the one ${distance} before`;
-  return `each iteration depends on ${when}, through ${nameOf(first.base)}`;
+  return `each iteration depends on ${when}, through ${mention(first.base)}`;
 }
 
 /** Whether the phi feeds itself, and not as a sum, product, bitwise mix, minimum or maximum that is used only at the end. */

@@ -13,7 +13,7 @@ import { Builder } from '../../ir/builder';
 import { poison } from '../../ir/constants';
 import { hasSideEffects, isSafepoint } from '../../ir/effects';
 import { instructionsIn } from '../../ir/function';
-import { nameOf } from '../../ir/printer';
+import { mention } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import {
   anchorOf,
@@ -93,7 +93,7 @@ function planInductions(loop: Loop, evolution: Evolution, context: PassContext):
   const dead = isRemoved ? [] : instructions.filter((instruction) => !needed.has(instruction));
   const deadInductions = dead.filter(({ opcode, block }) => opcode === 'phi' && block === loop.header);
   for (const phi of deadInductions) {
-    remarks.applied(phi, 'dead-induction', `Nothing in the loop needs ${nameOf(phi)}, so it is no longer updated.`);
+    remarks.applied(phi, 'dead-induction', `Nothing in the loop needs ${mention(phi)}, so it is no longer updated.`);
   }
   if (!isRemoved && lastValues.size === 0 && deadInductions.length === 0) return undefined;
   context.count('lastValues', lastValues.size);
@@ -116,7 +116,7 @@ function planInductions(loop: Loop, evolution: Evolution, context: PassContext):
 
 function describeLastValue(value: Instruction, { kind }: ClosedForm): string {
   const why = kind === 'invariant' ? 'is the same in every iteration' : `follows a ${kind} induction`;
-  return `${nameOf(value)} ${why}, so its value after the loop is computed directly.`;
+  return `${mention(value)} ${why}, so its value after the loop is computed directly.`;
 }
 
 function isRemovable(
@@ -130,7 +130,7 @@ function isRemovable(
   const { obstacle, max } = evolution.tripCount(loop);
   const induction = unsolved.find((value) => evolution.recurrenceOf(value, loop)?.step.equals(0n) === false);
   if (obstacle && induction) {
-    const message = `The last value of ${nameOf(induction)} depends on the trip count, which is unknown: ${obstacle.reason}.`;
+    const message = `The last value of ${mention(induction)} depends on the trip count, which is unknown: ${obstacle.reason}.`;
     remarks.missed(obstacle.at, 'unknown-trip-count', message);
   }
   // A safepoint is there only for the loop's sake.
@@ -139,7 +139,7 @@ function isRemovable(
   if (loop.children.length > 0 || instructions.some(hasEffect) || !leavesAlike(loop)) return false;
   if (unsolved.length > 0) {
     const isArithmetic = !obstacle && !instructions.some(({ opcode }) => opcode === 'load' || opcode === 'call');
-    const message = `The loop runs only to compute ${nameOf(unsolved[0])}, which has no closed form.`;
+    const message = `The loop runs only to compute ${mention(unsolved[0])}, which has no closed form.`;
     if (isArithmetic) remarks.missed(unsolved[0], 'no-closed-form', message);
     return false;
   }

@@ -8,7 +8,7 @@
  */
 import { hintsOf } from '../../analysis/loop-hints';
 import { booleanConstant } from '../../ir/constants';
-import { nameOf } from '../../ir/printer';
+import { mention } from '../../ir/printer';
 import {
   decideExit,
   establishForm,
@@ -70,14 +70,14 @@ export const loopPeel: FunctionPass = {
         context.count('loopsPeeled');
         context.count('exitsRemoved', removable.length);
         for (const { terminator } of removable) {
-          const message = `${nameOf(terminator.operands[0])} never changes, so only a peeled first iteration tests it.`;
+          const message = `${mention(terminator.operands[0])} never changes, so only a peeled first iteration tests it.`;
           remarks.applied(terminator, 'peeled', message);
         }
         for (const compare of firstTests) {
           remarks.applied(
             compare,
             'peeled',
-            `${nameOf(compare)} singles out the first iteration, which now runs before the loop.`,
+            `${mention(compare)} singles out the first iteration, which now runs before the loop.`,
           );
         }
         return () => {

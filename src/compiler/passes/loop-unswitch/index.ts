@@ -11,7 +11,7 @@ import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { isConstant } from '../../ir/constants';
 import { replaceWithJump, splitEdge } from '../../ir/edges';
-import { nameOf } from '../../ir/printer';
+import { mention } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import {
   cloneLoop,
@@ -49,7 +49,7 @@ export const loopUnswitch: FunctionPass = {
           return undefined;
         }
         context.count('loopsUnswitched');
-        const message = `${nameOf(branches[0].operands[0])} never changes, so it now chooses between two loops.`;
+        const message = `${mention(branches[0].operands[0])} never changes, so it now chooses between two loops.`;
         remarks.applied(branches[0], 'unswitched', message);
         return unswitching(loop, branches, evolution);
       },

@@ -15,7 +15,7 @@ import { booleanConstant, intOrSplat, isZero, vectorConstant } from '../../ir/co
 import { eraseDeadTree } from '../../ir/effects';
 import { instructionsIn } from '../../ir/function';
 import { asMaskedCall, type MaskedCall } from '../../ir/masked';
-import { nameOf } from '../../ir/printer/names';
+import { mention } from '../../ir/printer';
 import { isScalable } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { FunctionPass, PassContext } from '../pass';
@@ -51,12 +51,12 @@ function undoWidening(instruction: Instruction, { remarks, count }: PassContext)
     remarks.applied(
       instruction,
       'widened-mask',
-      `Widening the mask ${nameOf(source)} and narrowing it again gives it back.`,
+      `Widening the mask ${mention(source)} and narrowing it again gives it back.`,
     );
     count('masksUnwrapped');
     replace(instruction, source);
   } else if (opcode === 'trunc') {
-    const message = `${nameOf(source)} is a ${source.type.text}, not a mask: the trunc keeps the low bit of each lane.`;
+    const message = `${mention(source)} is a ${source.type.text}, not a mask: the trunc keeps the low bit of each lane.`;
     remarks.missed(instruction, 'not-a-mask', message);
   }
 }
@@ -146,7 +146,7 @@ export const maskSimplify: FunctionPass = {
         if (lanes) foldOperation(instruction, operation, lanes, context);
       } else if (lanes && !isScalable(operation.mask.type)) foldQuery(instruction, lanes, context);
       else if (instruction.opcode === 'call') {
-        const message = `The query stays, because the mask ${nameOf(operation.mask)} is known only at run time.`;
+        const message = `The query stays, because the mask ${mention(operation.mask)} is known only at run time.`;
         context.remarks.missed(instruction, 'unknown-mask', message);
       }
       if (instruction.parent) known.evaluate(instruction);

@@ -9,7 +9,7 @@ import type { Folder } from '../../ir/builder';
 import { isConstant } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
 import type { IrFunction } from '../../ir/function';
-import { nameOf } from '../../ir/printer/names';
+import { mention } from '../../ir/printer';
 import { isAggregate, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import type { FunctionPass } from '../pass';
@@ -95,7 +95,7 @@ export const mem2reg: FunctionPass = {
       );
     }
     for (const [alloca, { at, code, reason }] of refusals) {
-      if (alloca.parent) remarks.missed(at, code, `The variable ${nameOf(alloca)} stays in memory: ${reason}.`);
+      if (alloca.parent) remarks.missed(at, code, `The variable ${mention(alloca)} stays in memory: ${reason}.`);
     }
   },
 };

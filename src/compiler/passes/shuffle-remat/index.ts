@@ -10,7 +10,7 @@ import { Builder } from '../../ir/builder';
 import { undef } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
 import { mergeOrigins } from '../../ir/origin';
-import { nameOf } from '../../ir/printer/names';
+import { mention } from '../../ir/printer';
 import { isScalable, laneCount } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { FunctionPass, PassContext } from '../pass';
@@ -37,11 +37,11 @@ function chooseSources(lanes: readonly ChainLane[]): Value[] | Refusal {
     const { vector, insert } = lane;
     const [first, second] = sources;
     if (second) {
-      const message = `Lane ${index} comes from a third source, ${nameOf(vector)}, after ${nameOf(first)} and ${nameOf(second)}. A shufflevector has two operands.`;
+      const message = `Lane ${index} comes from a third source, ${mention(vector)}, after ${mention(first)} and ${mention(second)}. A shufflevector has two operands.`;
       return { at: insert, code: 'third-source', message };
     }
     if (first && first.type !== vector.type) {
-      const message = `${nameOf(first)} is a ${first.type.text} and ${nameOf(vector)} is a ${vector.type.text}. The operands of a shufflevector have one type.`;
+      const message = `${mention(first)} is a ${first.type.text} and ${mention(vector)} is a ${vector.type.text}. The operands of a shufflevector have one type.`;
       return { at: insert, code: 'different-lengths', message };
     }
     sources.push(vector);
@@ -73,11 +73,11 @@ function explainScalars(lanes: readonly ChainLane[], moved: number): Refusal | u
     if (lane.kind !== 'scalar') continue;
     const extract = asOpcode(lane.scalar, 'extractelement');
     if (extract && extract.operands[1].kind !== 'int') {
-      const message = `Lane ${index} is extracted at the index ${nameOf(extract.operands[1])}. A shuffle's mask is constant.`;
+      const message = `Lane ${index} is extracted at the index ${mention(extract.operands[1])}. A shuffle's mask is constant.`;
       return { at: extract, code: 'variable-lane', message };
     }
     if (moved > 0) {
-      const message = `Lane ${index} is the scalar ${nameOf(lane.scalar)}, and only one lane comes from a vector.`;
+      const message = `Lane ${index} is the scalar ${mention(lane.scalar)}, and only one lane comes from a vector.`;
       return { at: lane.insert, code: 'not-an-extract', message };
     }
   }
@@ -88,7 +88,7 @@ function rematerialise(last: Instruction, { remarks, count }: PassContext): Refu
   if (constantLane(last) === undefined) {
     const [, scalar, index] = last.operands;
     if (index.kind === 'int' || !asOpcode(scalar, 'extractelement')) return undefined;
-    const message = `The lane is inserted at the index ${nameOf(index)}. A shuffle's mask is constant.`;
+    const message = `The lane is inserted at the index ${mention(index)}. A shuffle's mask is constant.`;
     return { at: last, code: 'variable-lane', message };
   }
   const direct = readChain(last);
@@ -114,7 +114,7 @@ function rematerialise(last: Instruction, { remarks, count }: PassContext): Refu
   remarks.applied(
     last,
     'shuffle',
-    `The chain is one shuffle of ${sources.map(nameOf).join(' and ')}, with the mask <${spelled}>.`,
+    `The chain is one shuffle of ${sources.map(mention).join(' and ')}, with the mask <${spelled}>.`,
   );
   count('shufflesFormed');
 

@@ -1,5 +1,5 @@
 /** What stands between a loop and one mode on one target. */
-import { nameOf } from '../../ir/printer';
+import { mention } from '../../ir/printer';
 import { i32, type ScalarType } from '../../ir/types';
 import type { Capabilities, MaskedAccess } from '../capabilities';
 import type { Suggestion } from '../pass';
@@ -55,7 +55,7 @@ export function targetObstacles(
 
   if (predicated && needsRunningValue(facts)) {
     const { phi } = facts.reductions[0];
-    const message = `A running value of ${nameOf(phi)} is used after the loop, and only a scalar last iteration has it.`;
+    const message = `A running value of ${mention(phi)} is used after the loop, and only a scalar last iteration has it.`;
     obstacles.push({ at: phi, code: 'not-predicable', message });
   }
   return obstacles;

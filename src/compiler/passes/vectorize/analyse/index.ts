@@ -5,7 +5,7 @@ import type { Evolution, Expr, Recurrence } from '../../../analysis/induction';
 import type { Loop } from '../../../analysis/loops';
 import { isSpeculatable } from '../../../ir/effects';
 import { instructionsIn } from '../../../ir/function';
-import { nameOf } from '../../../ir/printer';
+import { mention } from '../../../ir/printer';
 import type { Instruction, Value } from '../../../ir/values';
 import { anchorOf } from '../../loops';
 import type { VectorObstacle } from '../obstacles';
@@ -173,7 +173,7 @@ function sourcesOf(
 }
 
 function carriedObstacle(phi: Instruction, culprit: Instruction): VectorObstacle {
-  const subject = culprit.type.kind === 'void' ? `this ${culprit.opcode}` : nameOf(culprit);
+  const subject = culprit.type.kind === 'void' ? `this ${culprit.opcode}` : mention(culprit);
   const reason =
     culprit === phi
       ? 'it neither steps by a fixed amount nor gathers values'
@@ -181,7 +181,7 @@ function carriedObstacle(phi: Instruction, culprit: Instruction): VectorObstacle
   return {
     at: culprit,
     code: 'carried-value',
-    message: `Each iteration computes ${nameOf(phi)} from the one before, and ${reason}.`,
+    message: `Each iteration computes ${mention(phi)} from the one before, and ${reason}.`,
   };
 }
 
@@ -191,7 +191,7 @@ export function strictObstacles(reductions: readonly Reduction[]): VectorObstacl
     .map(({ phi, strict, kind }) => ({
       at: strict[0],
       code: 'float-order',
-      message: `Lanes would ${kind === 'fadd' ? 'add' : 'multiply'} the terms of ${nameOf(phi)} in another order, which rounds differently, and this ${kind} lacks the reassoc flag that allows it.`,
+      message: `Lanes would ${kind === 'fadd' ? 'add' : 'multiply'} the terms of ${mention(phi)} in another order, which rounds differently, and this ${kind} lacks the reassoc flag that allows it.`,
       suggestion: { kind: 'instruction-flag', at: strict.map(({ origin }) => origin), flag: 'reassoc' },
     }));
 }

@@ -5,7 +5,7 @@ import type { Invariance } from '../../../analysis/induction/invariance';
 import { isLifetimeMarker, isSafepoint, isSimpleAccess } from '../../../ir/effects';
 import { composedIntrinsics, intrinsicName, lanewiseIntrinsics } from '../../../ir/intrinsics';
 import { isBinary, isCast, type Opcode } from '../../../ir/opcodes';
-import { nameOf } from '../../../ir/printer';
+import { mention } from '../../../ir/printer';
 import type { Type } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import type { VectorObstacle } from '../obstacles';
@@ -59,7 +59,7 @@ export function instructionObstacle(at: Instruction, invariance: Invariance): Ve
     }
     const variable = asOpcode(accessedPointer(at), 'alloca');
     if (variable && opcode === 'store' && variable.elementType === type) {
-      const message = `${nameOf(variable)} lives in memory, where its part in the loop cannot be seen.`;
+      const message = `${mention(variable)} lives in memory, where its part in the loop cannot be seen.`;
       return { at, code: 'in-memory', message, suggestion: { kind: 'enable-pass', pass: 'mem2reg' } };
     }
   }
@@ -76,7 +76,7 @@ function callObstacle(at: Instruction): VectorObstacle {
     const message = 'Each iteration has a local variable in memory, which lanes would have to share.';
     return { at, code: 'in-memory', message, suggestion: { kind: 'enable-pass', pass: 'mem2reg' } };
   }
-  const name = callee.kind === 'function' ? nameOf(callee) : 'this function';
+  const name = callee.kind === 'function' ? mention(callee) : 'this function';
   const hasBody = callee.kind === 'function' && !callee.isDeclaration;
   const message = hasBody
     ? `The call to ${name} was not inlined, so it would have to run once for each lane.`
