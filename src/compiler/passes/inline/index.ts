@@ -7,7 +7,7 @@
 import { isSafepoint } from '../../ir/effects';
 import type { IrFunction } from '../../ir/function';
 import { MOVMSK_NAME } from '../../ir/masked';
-import { nameOf } from '../../ir/printer/names';
+import { mention } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import type { FunctionPass } from '../pass';
 import { expandCall } from './expand';
@@ -81,15 +81,15 @@ export const inline: FunctionPass = {
       else if (!refusal && within.length > MAX_DEPTH) {
         refusal = { code: 'over-budget', reason: `the call comes from ${MAX_DEPTH} levels of inlining` };
       } else if (!refusal && growth + length > MAX_GROWTH) {
-        refusal = { code: 'over-budget', reason: `${nameOf(fn)} has already gained ${growth} instructions` };
+        refusal = { code: 'over-budget', reason: `${mention(fn)} has already gained ${growth} instructions` };
       }
       if (refusal) {
         const fitsOption = refusal.code === 'too-large' && size <= MAX_THRESHOLD;
         const suggestion = fitsOption ? ({ kind: 'option', option: 'threshold', value: size } as const) : undefined;
-        remarks.missed(call, refusal.code, `${nameOf(callee)} is not inlined: ${refusal.reason}.`, suggestion);
+        remarks.missed(call, refusal.code, `${mention(callee)} is not inlined: ${refusal.reason}.`, suggestion);
         continue;
       }
-      remarks.applied(call, 'inlined', `${nameOf(callee)} is inlined. It has about ${size} instructions.`);
+      remarks.applied(call, 'inlined', `${mention(callee)} is inlined. It has about ${size} instructions.`);
       count('callsInlined');
       growth += length;
       for (const inner of expandCall(call, callee))

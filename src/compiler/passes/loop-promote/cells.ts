@@ -8,7 +8,7 @@ import { Builder } from '../../ir/builder';
 import { dropGuardedFacts, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../../ir/effects';
 import type { Block } from '../../ir/function';
 import { instructionsIn } from '../../ir/function';
-import { nameOf } from '../../ir/printer';
+import { mention } from '../../ir/printer';
 import { elementBits, elementOf, isAggregate, laneCount } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { type LoopForm, type Obstacle, SsaUpdater } from '../loops';
@@ -41,7 +41,7 @@ export function planPromotion(loop: Loop, evolution: Evolution, { remarks, count
   });
   count('cellsPromoted', cells.length);
   for (const { store } of cells) {
-    const message = `The value at ${nameOf(accessedPointer(store))} stays in a register until the loop ends.`;
+    const message = `The value at ${mention(accessedPointer(store))} stays in a register until the loop ends.`;
     remarks.applied(store, 'promoted', message);
   }
   return cells;
@@ -73,7 +73,7 @@ function findCells(loop: Loop, evolution: Evolution, refuse: (obstacle: Obstacle
       (one) => isCandidate(one) && (invariance.isCertainToRun(one) || isOwnStack(one, evolution)),
     );
     const other = related.find((access) => !isSame(access)) ?? invariance.interruption;
-    const subject = `The value at ${nameOf(location.pointer)} stays in memory`;
+    const subject = `The value at ${mention(location.pointer)} stays in memory`;
     if (other) {
       const message = `${subject}: this ${other.opcode} may see or change it while the loop runs.`;
       refuse({ at: other, code: 'cell-aliased', message }, first);

@@ -2,7 +2,7 @@
 
 import { ONLY_ZERO } from '../../analysis/dependence';
 import type { Loop } from '../../analysis/loops';
-import { nameOf, printInstruction } from '../../ir/printer';
+import { mention, printInstruction } from '../../ir/printer';
 import { anchorOf, type Obstacle } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
 import type { PassContext, Suggestion } from '../pass';
@@ -15,7 +15,7 @@ const plural = (count: number, noun: string): string => `${count} ${noun}${count
 const lanesText = ({ lanes, scalable }: Candidate): string => `${scalable ? 'vscale × ' : ''}${lanes} lanes`;
 
 function identify(loop: Loop): Pick<LoopVerdict, 'loop' | 'lines' | 'depth'> {
-  return { loop: nameOf(loop.header), lines: anchorOf(loop).origin.lines, depth: loop.depth };
+  return { loop: mention(loop.header), lines: anchorOf(loop).origin.lines, depth: loop.depth };
 }
 
 /** These say that there is nothing to do, rather than that something is in the way. */
@@ -86,7 +86,7 @@ export function explainSuccess(
     const message =
       peeling.kind === 'static'
         ? `${plural(peeling.most, 'scalar iteration')} first, which aligns the most accesses.`
-        : `Up to ${plural(peeling.most, 'scalar iteration')} first, until ${nameOf(peeling.access.pointer)} is aligned to ${peeling.bytes} bytes.`;
+        : `Up to ${plural(peeling.most, 'scalar iteration')} first, until ${mention(peeling.access.pointer)} is aligned to ${peeling.bytes} bytes.`;
     remarks.applied(at, 'peeled', `The loop runs ${message[0].toLowerCase()}${message.slice(1)}`);
   }
   for (const { first, second, description } of dependences.tests) {
@@ -117,7 +117,7 @@ export function explainSuccess(
 function governedBlocks({ control }: LoopFacts, isPredicated: boolean): GovernedBlock[] {
   if (!isPredicated && control.branches.length === 0) return [];
   return control.loop.blocks.map((block) => ({
-    name: nameOf(block),
+    name: mention(block),
     predicate: [isPredicated ? 'active' : '', control.describe(block)].filter(Boolean).join(' ∧ ') || 'every lane',
     instructions: block.instructions().map((instruction) => ({
       text: printInstruction(instruction).replace(/(, !\w[\w.]* !(\d+|\{.*))+$/, ''),

@@ -1,7 +1,7 @@
 /** Chooses the mode, the lanes and the unroll factor, by price. */
 
 import type { LoopHints } from '../../analysis/loop-hints';
-import { nameOf } from '../../ir/printer';
+import { mention } from '../../ir/printer';
 import { elementBits, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { anchorOf } from '../loops';
@@ -101,7 +101,7 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
     const [stalling] = stallingLoads(facts, best.shape);
     let cause = best.price.scalarised ? ` ${target.name} would do part of it lane by lane.` : '';
     if (stalling)
-      cause += ` The load of ${nameOf(stalling.at)} would overlap part of a recent store, and wait for that to reach memory.`;
+      cause += ` The load of ${mention(stalling.at)} would overlap part of a recent store, and wait for that to reach memory.`;
     const message = `With ${best.shape.lanes} lanes an iteration would cost ${best.candidate.cost}, against ${scalarCost} as it is${best.candidate.cost < scalarCost ? ', which is too small a gain to rely on' : ''}.${cause}`;
     const suggestion = { kind: 'option', option: 'lanes', value: best.shape.lanes } as const;
     return {

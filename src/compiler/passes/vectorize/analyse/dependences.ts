@@ -9,7 +9,7 @@ import {
 } from '../../../analysis/dependence';
 import type { Evolution, Expr } from '../../../analysis/induction';
 import type { Loop } from '../../../analysis/loops';
-import { nameOf } from '../../../ir/printer';
+import { mention } from '../../../ir/printer';
 import type { Instruction } from '../../../ir/values';
 import { suggestNoalias } from '../../loops/suggest-noalias';
 import type { VectorObstacle } from '../obstacles';
@@ -47,7 +47,7 @@ export interface Dependences {
 const MAX_TESTS = 16;
 
 export function describeAccessInWords({ instruction, isWrite, pointer }: Access): string {
-  return isWrite ? `the store to ${nameOf(pointer)}` : `the load of ${nameOf(instruction)}`;
+  return isWrite ? `the store to ${mention(pointer)}` : `the load of ${mention(instruction)}`;
 }
 
 /** `early` holds the loads that are needed before their place in the body. */
@@ -138,7 +138,7 @@ function overlapTest(
 ): OverlapTest | undefined {
   if (first.pointer.type !== second.pointer.type || gap?.constant !== undefined) return undefined;
   const step = first.address?.step.constant;
-  const [a, b] = [first, second].map(({ base, pointer }) => nameOf(first.base === second.base ? pointer : base));
+  const [a, b] = [first, second].map(({ base, pointer }) => mention(first.base === second.base ? pointer : base));
   if (gap && step !== undefined && first.size === second.size && Math.abs(Number(step)) === first.size) {
     return { kind: 'gap', gap, step, first, second, description: `${b} does not start within one vector after ${a}` };
   }
