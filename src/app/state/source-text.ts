@@ -15,15 +15,15 @@ export function withInsertions(source: string, insertions: readonly TextInsertio
   return mark + lines.join('');
 }
 
-/** Whether `now` has replaced `old` rather than edited it: it has several lines, and under half of the old ones. */
+/** Whether `now` has replaced `old` rather than edited it: it has several new lines, and under half of the old ones. */
 export function isAnotherProgram(old: string, now: string): boolean {
   const half = Math.ceil(old.length / 2);
   // Most keystrokes stop here.
   if (old.trim() !== '' && (now.startsWith(old.slice(0, half)) || now.endsWith(old.slice(-half)))) return false;
   const linesOf = (text: string) => splitLines(text).flatMap((line) => line.trim() || []);
   const [before, after] = [linesOf(old), new Set(linesOf(now))];
-  const isDeletion = new Set([...before, ...after]).size === new Set(before).size;
-  return after.size > 2 && !isDeletion && before.filter((line) => after.has(line)).length <= before.length / 2;
+  const newLines = new Set([...before, ...after]).size - new Set(before).size;
+  return newLines > 1 && before.filter((line) => after.has(line)).length <= before.length / 2;
 }
 
 /** Whether the text may say what machine it is for. The compiler works out which. */

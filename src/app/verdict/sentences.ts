@@ -217,7 +217,7 @@ function refusalSentence(
   const all = obstacles.map(({ message, lines }) => ({
     message,
     line: line + lines[0],
-    fix: remarks.find((remark) => remark.line === line + lines[0] && remark.message === message)?.fix,
+    fix: remarks.find((remark) => remark.line === line + lines[0] && remark.message.startsWith(message))?.fix,
   }));
   // A button would promise too much while something that no edit lifts is in the way too.
   const chief = all.find(({ fix }) => !fix) ?? all[0];

@@ -98,7 +98,7 @@ export function PassesPane(): ReactNode {
         />
       </Toolbar>
       <ResultBanners />
-      <ol ref={list} className="plain-list scroll-area pass-list" onClickCapture={hold} onKeyDownCapture={hold}>
+      <ol ref={list} className="plain-list scroll-area pass-list" onClick={hold} onKeyDown={hold}>
         {phases.flatMap((phase) => [
           phase.title && (
             <PhaseHeading
