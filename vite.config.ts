@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
+import { clang } from './build/clang-plugin.ts';
 import { firstResult } from './build/first-result.ts';
 import { completeLicences, LICENCES_FILE, noteWorkerPackages } from './build/licences.ts';
 
@@ -32,6 +33,7 @@ export default defineConfig({
     react(),
     contentSecurityPolicy,
     firstResult,
+    clang,
     completeLicences,
     VitePWA({
       registerType: 'prompt',

@@ -2,11 +2,19 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildEnvironmentOptions, build } from 'vite';
+import { copyClangTo } from '../build/clang/pack';
 import { LICENCES_FILE } from '../build/licences';
 import { codeCacheIn, loadProgram } from '../src/cli/program';
 import { examples } from '../src/lessons/examples';
 
 const outDir = resolve(process.argv[2] ?? 'lib');
+
+const entries = {
+  cli: 'src/cli/launch.ts',
+  index: 'src/index.ts',
+  'clang-node': 'src/clang-node.ts',
+  'clang-browser': 'src/clang-browser.ts',
+};
 
 const bundle = (options: BuildEnvironmentOptions) =>
   build({
@@ -17,7 +25,7 @@ const bundle = (options: BuildEnvironmentOptions) =>
     build: { ssr: true, outDir, target: 'node20', ...options },
   });
 
-await bundle({ emptyOutDir: true, rolldownOptions: { input: { cli: 'src/cli/launch.ts', index: 'src/index.ts' } } });
+await bundle({ emptyOutDir: true, rolldownOptions: { input: entries } });
 await bundle({
   emptyOutDir: false,
   license: { fileName: LICENCES_FILE },
@@ -32,9 +40,13 @@ await bundle({
   },
 });
 
+// The site and the command line share one copy.
+copyClangTo(resolve(outDir, '../dist'));
+
 // V8 compiles a function when it first runs, and caches only what it has compiled.
 const { script, exports } = loadProgram(outDir);
 for (const target of ['ppc64le-pwr8', 'aarch64-sve', 'x86_64-avx2'] as const) {
-  for (const { document } of examples) exports.compile(document.source ?? '', { target });
+  for (const { document } of examples)
+    if (!document.settings?.language) exports.compile(document.source ?? '', { target });
 }
 writeFileSync(codeCacheIn(outDir), script.createCachedData());

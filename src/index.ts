@@ -3,8 +3,9 @@
  * the compiler, which must fit them.
  */
 import './compiler/targets';
-import { checkArguments } from './check-arguments';
 import { Session } from './compiler/pipeline/session';
+import { checkOptions, compileDemands, isString } from './library/check-arguments';
+import { resultOf } from './library/result';
 
 export interface CompileOptions {
   /** `asm` by default; `ir` stops after the IR passes. */
@@ -62,16 +63,10 @@ export interface CompileResult {
  * the wrong type, and a `RangeError` for an unknown key, target, pass or option, or a value that an option cannot have.
  */
 export function compile(source: string, options: CompileOptions = {}): CompileResult {
-  checkArguments(source, options);
+  if (!isString(source)) throw new TypeError('the source must be a string; decode bytes as UTF-8 first');
+  checkOptions(options, compileDemands);
   const { emit = 'asm', ...settings } = options;
-  if (emit !== 'asm' && emit !== 'ir') throw new RangeError(`emit is "asm" or "ir", not "${emit}"`);
   const session = new Session();
   session.load(source);
-  const { ok, target, text, diagnostics, report } = session.output(emit, settings);
-  return { ok, target, text, diagnostics: diagnostics.map(declaredFields), report };
-}
-
-/** The compiler's own diagnostics have more, which callers must not come to rely on. */
-function declaredFields({ severity, line, column, message, function: name }: Diagnostic): Diagnostic {
-  return name === undefined ? { severity, line, column, message } : { severity, line, column, message, function: name };
+  return resultOf(session.output(emit, settings));
 }

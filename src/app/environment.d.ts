@@ -5,3 +5,14 @@ declare module 'virtual:first-result' {
   const result: ReturnType<typeof import('../worker/first-result').firstResult> | undefined;
   export default result;
 }
+
+/** These two are made by `build/clang-plugin.ts`. */
+declare module 'virtual:clang-files' {
+  const files: import('../clang/files').ClangFiles;
+  export default files;
+}
+
+declare module 'virtual:example-ir' {
+  const shipped: import('../clang/written').ShippedIr;
+  export default shipped;
+}

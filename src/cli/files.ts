@@ -6,7 +6,7 @@ import type { Diagnostic } from '../compiler/pipeline/results';
 import { Failure } from './failure';
 
 /** Stops just past the limit on size, which is enough for the reader to refuse the text. */
-export async function readSource(file: string): Promise<string> {
+export async function readInput(file: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -18,7 +18,7 @@ export async function readSource(file: string): Promise<string> {
   } catch (error) {
     throw new Failure(`cannot read ${file}: ${reason(error)}`);
   }
-  return Buffer.concat(chunks).toString();
+  return Buffer.concat(chunks);
 }
 
 export async function writeOutput(file: string, text: string): Promise<void> {
@@ -30,10 +30,12 @@ export async function writeOutput(file: string, text: string): Promise<void> {
   }
 }
 
+export const nameOf = (file: string): string => (file === '-' ? '<stdin>' : file);
+
 export function printDiagnostics(file: string, diagnostics: readonly Diagnostic[]): void {
-  const name = file === '-' ? '<stdin>' : file;
-  for (const { line, column, severity, message } of diagnostics) {
-    console.error(`${name}:${line}:${column}: ${severity}: ${message}`);
+  for (const { severity, message, header, ...place } of diagnostics) {
+    const { line, column } = header ?? place;
+    console.error(`${header?.file ?? nameOf(file)}:${line}:${column}: ${severity}: ${message}`);
   }
 }
 

@@ -1,19 +1,19 @@
 /** What `run` and `check` share. */
 import type { Module } from '../compiler/ir/module';
-import { Session } from '../compiler/pipeline/session';
 import type { Plan } from '../compiler/pipeline/settings';
 import { ExitStatus } from './failure';
-import { printDiagnostics, readSource } from './files';
+import { printDiagnostics } from './files';
+import { loadFile } from './input';
 import { type SettingsFlags, settingsFrom } from './settings';
 
-/** Undefined, with the errors printed, if the file cannot be read as IR. */
+/** Undefined, with the errors printed, if the file has any. */
 export async function loadForRunning(
   file: string,
   flags: SettingsFlags,
 ): Promise<{ module: Module; plan: Plan } | undefined> {
   const settings = settingsFrom(flags);
-  const session = new Session();
-  const { diagnostics } = session.load(await readSource(file));
+  const session = await loadFile(file, flags);
+  const { diagnostics } = session.outline;
   printDiagnostics(
     file,
     diagnostics.filter(({ severity }) => severity !== 'note'),

@@ -1,11 +1,14 @@
 /** The options that every command which takes a file shares. */
 import { Command, Option } from 'commander';
+import { type Language, languages } from '../clang/language';
 import { catalogue } from '../compiler/pipeline/catalogue';
 import type { Settings } from '../compiler/pipeline/results';
 import { checkSettings, parseAssignments, parsePassList } from '../compiler/pipeline/settings';
 import { ExitStatus, Failure } from './failure';
 
 export interface SettingsFlags {
+  readonly language?: Language;
+  readonly cflags?: string;
   readonly target?: string;
   readonly passes?: string[];
   readonly disable?: string[];
@@ -14,6 +17,7 @@ export interface SettingsFlags {
 }
 
 const addPasses = (list: string, earlier: string[] = []) => earlier.concat(parsePassList(list));
+const addFlags = (flags: string, earlier?: string) => (earlier ? `${earlier} ${flags}` : flags);
 const addOne = (value: string, earlier: string[] = []) => earlier.concat(value);
 
 /** A command that takes FILE, a target, passes and their options. */
@@ -21,7 +25,11 @@ export function fileCommand(name: string): Command {
   const targets = catalogue.targets.map((target) => target.name).join(', ');
   const passes = catalogue.passes.map((pass) => `  ${pass.name.padEnd(19)}${pass.description}`).join('\n');
   return new Command(name)
-    .argument('<file>', 'LLVM IR as text, or - for standard input')
+    .argument('<file>', 'LLVM IR (.ll, .bc), C (.c) or C++ (.cc, .cpp), or - for standard input')
+    .addOption(
+      new Option('--language <language>', "for standard input, or to overrule the file's name").choices(languages),
+    )
+    .option('--cflags <flags>', 'for clang: -D, -I, -std, -ffast-math and their like; may be repeated', addFlags)
     .option(
       '--target <target>',
       `${targets} (default: from the module's triple, CPU, features or RUN line, else ppc64le-pwr8)`,

@@ -1,9 +1,9 @@
 /** What `opt` and `asm` share: a file in, text and a report out. */
 import type { Command } from 'commander';
 import type { OutputForm } from '../compiler/pipeline/results';
-import { Session } from '../compiler/pipeline/session';
 import { ExitStatus } from './failure';
-import { printDiagnostics, readSource, writeOutput } from './files';
+import { printDiagnostics, writeOutput } from './files';
+import { loadFile } from './input';
 import { fileCommand, type SettingsFlags, settingsFrom } from './settings';
 
 interface Flags extends SettingsFlags {
@@ -19,8 +19,7 @@ export function translatingCommand(name: string, form: OutputForm): Command {
     .option('--keep-going', 'write the functions that compile, even if others do not')
     .action(async (file: string, flags: Flags) => {
       const settings = settingsFrom(flags);
-      const session = new Session({ verify: flags.verify });
-      session.load(await readSource(file));
+      const session = await loadFile(file, flags);
       const { ok, text, diagnostics, report } = session.output(form, settings);
 
       printDiagnostics(file, diagnostics);

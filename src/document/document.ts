@@ -3,6 +3,7 @@
  * Every field but `source` has a default, so a field can be added without a new format version.
  */
 import * as z from 'zod/mini';
+import { languages } from '../clang/language';
 
 export const MAX_PASSES = 256;
 
@@ -10,6 +11,10 @@ const names = z.array(z.string());
 
 /** What decides the compiler's output, besides the source. */
 const settingsSchema = z.object({
+  /** Of the source. Without it, IR. */
+  language: z.optional(z.enum(languages)),
+  /** For clang, quoted as in a shell. */
+  cflags: z.optional(z.string()),
   /** The targets shown in columns. With none, the module's triple decides. */
   targets: z._default(names, []),
   /** The target whose pipeline the pass list shows. The first, if this is not one of `targets`. */

@@ -1,36 +1,48 @@
 /** Holds a document's output to the claims of a lesson step, or to the goals of an exercise. */
 
 import { checkFunction, compareFunctions } from '../compiler/pipeline/check';
-import type { Settings } from '../compiler/pipeline/results';
-import { Session } from '../compiler/pipeline/session';
+import type { Session } from '../compiler/pipeline/session';
 import { checkSettings } from '../compiler/pipeline/settings';
 import type { LanewiseDocument } from '../document/document';
 import type { Claim, Exercise } from '../lessons/lesson';
 import { joinLines } from '../listing/lines';
-import type { GoalResult } from './protocol';
+import { LoadedProgram } from './loaded-program';
+import type { GoalResult, Program, Subject } from './protocol';
 import { resolveSettings } from './resolve-settings';
 import { sentence } from './sentence';
 
 const singleSpaced = (text: string): string => text.replace(/[ \t]+/g, ' ');
 
+/** A document's source as the compiler reads it, and its settings. */
+export interface Attempt {
+  readonly source: Program;
+  readonly settings: LanewiseDocument['settings'];
+}
+
 /** A document, compiled as far as its claims need. */
 export class Evidence {
-  readonly session = new Session();
+  readonly #program = new LoadedProgram();
+  readonly session: Session;
   readonly outline;
-  readonly settings: Settings;
+  readonly settings: Subject['settings'];
 
   constructor(
-    document: Pick<LanewiseDocument, 'source' | 'settings'>,
+    document: Attempt,
     /** The function to look at. By default the first. */
     readonly name?: string,
   ) {
-    this.outline = this.session.load(document.source);
-    this.settings = resolveSettings(document.settings, this.outline.defaultTarget).settings;
+    this.settings = resolveSettings(document.settings, this.#program.load(document.source).defaultTarget).settings;
+    this.session = this.#program.on(this.settings.target).session;
+    this.outline = this.session.outline;
     this.name ??= this.outline.functions.at(0)?.name;
   }
 
   get fn() {
-    return this.session.module.definitions().find(({ name }) => name === this.name);
+    return this.#definitionIn(this.session);
+  }
+
+  #definitionIn(session: Session) {
+    return session.module.definitions().find(({ name }) => name === this.name);
   }
 
   holds(claim: Claim): boolean {
@@ -42,7 +54,8 @@ export class Evidence {
 
   /** Undefined if there is no such output. */
   textFor({ in: place, target, without = [] }: Claim): string | undefined {
-    const { session, fn } = this;
+    const { session } = this.#program.on(target ?? this.settings.target);
+    const fn = this.#definitionIn(session);
     if (!fn) return undefined;
     const settings = {
       ...this.settings,
@@ -87,8 +100,8 @@ export class Evidence {
 }
 
 export function checkExercise(
-  { document, goals }: Pick<Exercise, 'document' | 'goals'>,
-  attempt: Pick<LanewiseDocument, 'source' | 'settings'>,
+  { document, goals }: { readonly document: Attempt; readonly goals: Exercise['goals'] },
+  attempt: Attempt,
 ): GoalResult[] {
   const start = new Evidence(document);
   const evidence = new Evidence(attempt, start.name);

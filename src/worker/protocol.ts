@@ -8,6 +8,8 @@ import type {
   Remark,
   Settings,
   Stage,
+  Translation,
+  WrittenSource,
 } from '../compiler/pipeline/results';
 import type { LanewiseDocument } from '../document/document';
 import type { Diff } from '../listing/diff';
@@ -15,6 +17,19 @@ import type { MarkedLine } from './loop-marks';
 import type { LoopRow } from './loop-table';
 
 export type * from '../compiler/pipeline/results';
+
+/** What clang made of a source for one target. */
+export interface Translated extends Translation {
+  readonly written: WrittenSource;
+}
+
+export interface TranslatedProgram extends WrittenSource {
+  /** The focus target comes first, so another's may be absent, or still be of the text before the last edit. */
+  readonly byTarget: Readonly<Record<string, Translated>>;
+}
+
+/** What the compiler reads: IR text, or C with its IR. */
+export type Program = string | TranslatedProgram;
 
 /** One function of the loaded source, compiled one way. */
 export interface Subject {
@@ -84,6 +99,8 @@ export interface Shown {
   /** Tells another program from an edit of this one. See `useArrivals`. */
   readonly arrival: number;
   readonly source: string;
+  /** What questions about this result are asked of. */
+  readonly program: Program;
   readonly outline: ModuleOutline;
   readonly compilation: Compilation;
   /** Absent if the module defines no function. */

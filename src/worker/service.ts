@@ -2,16 +2,16 @@
 import { loopsOf } from '../compiler/analysis/loops';
 import { catalogue } from '../compiler/pipeline/catalogue';
 import { traceFunction } from '../compiler/pipeline/own-stages';
-import { Session } from '../compiler/pipeline/session';
+import type { Session } from '../compiler/pipeline/session';
 import { loadedTarget } from '../compiler/targets/loaded';
-import type { LanewiseDocument } from '../document/document';
 import type { Exercise } from '../lessons/lesson';
 import { diffListings } from '../listing/diff';
 import type { LaneFlow } from '../listing/lane-flow';
 import { joinLines, withoutDirectives } from '../listing/lines';
 import { chooseFunction, isBrokenEdit } from './choose-function';
-import { checkExercise } from './claims';
+import { type Attempt, checkExercise } from './claims';
 import { controlFlow } from './control-flow';
+import { LoadedProgram, missingOn } from './loaded-program';
 import { withLoopMarks } from './loop-marks';
 import { irInsights, type LoopRow, loopTable } from './loop-table';
 import { machineLaneFlow } from './machine-lanes';
@@ -29,6 +29,7 @@ import type {
   ModuleOutput,
   Presentation,
   PresentRequest,
+  Program,
   Remark,
   RowUse,
   StageDiff,
@@ -39,7 +40,6 @@ import type {
 } from './protocol';
 import { resolveSettings } from './resolve-settings';
 import type { Inputs, Moment, Notation, RunAnswer, RunRequest, StageCheck, Tally } from './run/protocol';
-import { Runner } from './run/runner';
 import { findStage, history, stageDiff, summarise } from './stages';
 
 /** How long a survey may keep an edit waiting. */
@@ -49,31 +49,19 @@ const WARM_UP_MS = 1500;
 const MAX_WARM_UP_LINES = 200;
 const WARM_ENOUGH_MS = 8;
 
-/** A session that reads a text only when it differs from the last. */
-class LoadedSource {
-  readonly session = new Session();
-  text = '';
-  outline = this.session.load('');
-
-  load(text: string): void {
-    if (text === this.text) return;
-    this.outline = this.session.load(text);
-    this.text = text;
-  }
-
-  defines(name: string): boolean {
-    return this.outline.functions.some((fn) => fn.name === name);
-  }
-}
+const CLANG_STAGE = 'The function as clang makes it for this target, before any optimising.';
 
 export class CompilerService {
-  readonly #current = new LoadedSource();
-  readonly #baseline = new LoadedSource();
-  readonly #runner = new Runner(this.#current.session);
+  readonly #current = new LoadedProgram();
+  readonly #baseline = new LoadedProgram();
   #warmUpLeft = WARM_UP_MS;
 
-  load(source: string): void {
-    this.#current.load(source);
+  load(program: Program): void {
+    this.#current.load(program);
+  }
+
+  #session({ target }: Subject['settings']): Session {
+    return this.#current.on(target).session;
   }
 
   catalogue(): Catalogue {
@@ -81,9 +69,12 @@ export class CompilerService {
   }
 
   present(request: PresentRequest): Presentation {
-    const { text, outline, session } = this.#current;
-    if (isBrokenEdit(request, text, outline)) return { outline };
-    const resolved = resolveSettings(request.settings, outline.defaultTarget, request.companions);
+    const program = this.#current;
+    const wanted = resolveSettings(request.settings, program.defaultTarget, request.companions);
+    const resolved = { ...wanted, targets: wanted.targets.filter((target) => program.has(target)) };
+    const { text, session } = program.on(resolved.settings.target);
+    const { outline } = session;
+    if (!program.has(resolved.settings.target) || isBrokenEdit(request, text, outline)) return { outline };
     const name = chooseFunction(request, outline, (each) => loopsOf(session.definition(each)).innerToOuter.length > 0);
     if (name === undefined)
       return { outline, compilation: { ...resolved, function: name, stages: [], results: [], loops: [], swaps: [] } };
@@ -93,26 +84,28 @@ export class CompilerService {
     const subject = { function: name, settings, view };
     const trace = this.#trace(subject);
     const results = targets.map((target) => {
-      const result = target === settings.target ? trace.result : session.compile(name, { ...settings, target });
+      const result =
+        target === settings.target ? trace.result : this.result({ ...subject, settings: { ...settings, target } });
       return {
         ...result,
         assembly: withLoopMarks(result.assembly),
-        diagnostics: result.diagnostics.concat(session.targetNotes(target)),
+        diagnostics: result.diagnostics.concat(program.on(target).session.targetNotes(target)),
       };
     });
     const loops = loopTable(targets, (target) =>
-      target === settings.target
-        ? trace.stages.flatMap(({ insights }) => insights)
-        : irInsights(session, subject, target),
+      target === settings.target ? trace.stages.flatMap(({ insights }) => insights) : this.#irInsights(subject, target),
     );
     const swaps = results.flatMap((result) => tallySwaps(result) ?? []);
-    const compilation = { ...resolved, function: name, stages: summarise(trace, view), results, loops, swaps };
+    const stages = summarise(trace, view).map((stage) =>
+      stage.name === 'input' && program.isFromClang ? { ...stage, description: CLANG_STAGE } : stage,
+    );
+    const compilation = { ...resolved, function: name, stages, results, loops, swaps };
     return { outline, compilation, diff: stageDiff(trace, selection, view) };
   }
 
   /** Every stage in full, which is too large to send to the page. */
   #trace({ function: name, settings, view }: Subject): Trace {
-    return this.#current.session.trace(name, settings, {
+    return this.#session(settings).trace(name, settings, {
       // A debug record is made of metadata.
       hideMetadata: !view.showMetadata && !view.showDebugRecords,
       hideAttributes: !view.showAttributes,
@@ -120,8 +113,17 @@ export class CompilerService {
     });
   }
 
-  result(subject: Subject): FunctionResult {
-    return this.#current.session.compile(subject.function, subject.settings);
+  /** C may fail on one target alone, as with another machine's intrinsics, or leave the function out there. */
+  result({ function: name, settings }: Subject): FunctionResult {
+    const module = this.#current.on(settings.target);
+    return module.defines(name)
+      ? module.session.compile(name, settings)
+      : missingOn(settings.target, name, module.session.outline);
+  }
+
+  #irInsights(subject: Subject, target: string): Insight[] {
+    const module = this.#current.on(target);
+    return module.defines(subject.function) ? irInsights(module.session, subject, target) : [];
   }
 
   insights(subject: Subject, kind: string): Insight[] {
@@ -148,23 +150,23 @@ export class CompilerService {
 
   loopTable(subject: Subject): LoopRow[] {
     const targets = catalogue.targets.map(({ name }) => name);
-    return loopTable(targets, (target) => irInsights(this.#current.session, subject, target));
+    return loopTable(targets, (target) => this.#irInsights(subject, target));
   }
 
   check(subject: Subject): readonly StageCheck[] {
-    return this.#runner.check(subject);
+    return this.#current.on(subject.settings.target).runner.check(subject);
   }
 
   step(subject: Subject, request: RunRequest, moment: Moment, notation: Notation): RunAnswer {
-    return this.#runner.step(subject, request, moment, notation);
+    return this.#current.on(subject.settings.target).runner.step(subject, request, moment, notation);
   }
 
   tally(subject: Subject, stage: string, inputs: Inputs): Tally | string {
-    return this.#runner.tally(subject, stage, inputs);
+    return this.#current.on(subject.settings.target).runner.tally(subject, stage, inputs);
   }
 
-  checkExercise(exercise: Pick<Exercise, 'document' | 'goals'>, settings: LanewiseDocument['settings']): GoalResult[] {
-    return checkExercise(exercise, { source: this.#current.text, settings });
+  checkExercise(goals: Exercise['goals'], start: Attempt, attempt: Attempt): GoalResult[] {
+    return checkExercise({ document: start, goals }, attempt);
   }
 
   laneFlow(target: string, instruction: RowUse): LaneFlow | undefined {
@@ -173,7 +175,8 @@ export class CompilerService {
 
   /** Compiles functions from the index `from` on, for a moment. */
   survey(settings: Subject['settings'], from: number): Survey {
-    const { outline, session } = this.#current;
+    const session = this.#session(settings);
+    const { outline } = session;
     const deadline = performance.now() + SURVEY_SLICE_MS;
     const results: FunctionSummary[] = [];
     let next = from;
@@ -190,7 +193,7 @@ export class CompilerService {
    * compile several times faster. Gives whether another round is worthwhile.
    */
   warmUp({ function: name, settings, view }: Subject): boolean {
-    const { session } = this.#current;
+    const session = this.#session(settings);
     const start = performance.now();
     const fn = session.definition(name);
     if (this.#warmUpLeft <= 0 || fn.endLine - fn.line > MAX_WARM_UP_LINES) return false;
@@ -202,13 +205,14 @@ export class CompilerService {
   }
 
   moduleText(form: 'ir' | 'asm', settings: Subject['settings']): Pick<ModuleOutput, 'ok' | 'text'> {
-    const { ok, text } = this.#current.session.output(form, settings);
+    const { ok, text } = this.#session(settings).output(form, settings);
     return { ok, text };
   }
 
   /** The module's instructions and labels, for reading rather than for an assembler. */
   bareAssembly(settings: Subject['settings']): Pick<ModuleOutput, 'ok' | 'text'> {
-    const { outline, session } = this.#current;
+    const session = this.#session(settings);
+    const { outline } = session;
     const results = outline.functions.map(({ name }) => session.compile(name, settings));
     const compiled = results.filter((result) => result.compiled);
     const text = compiled.map(({ assembly }) => joinLines(withoutDirectives(assembly))).join('\n');
@@ -216,12 +220,16 @@ export class CompilerService {
     return { ok: isAllRead && compiled.length === results.length, text };
   }
 
-  compareWithBaseline(subject: Subject, baseline: NonNullable<LanewiseDocument['baseline']>): BaselineComparison {
+  compareWithBaseline(subject: Subject, baseline: Attempt): BaselineComparison {
     const { view } = subject;
-    const sameSource = baseline.source === this.#current.text;
-    const pinned = sameSource ? this.#current : this.#baseline;
-    pinned.load(baseline.source);
-    const { settings } = resolveSettings(baseline.settings, pinned.outline.defaultTarget);
+    const { source } = baseline;
+    const sameSource =
+      (typeof source === 'string' ? source : source.text) === this.#current.on(subject.settings.target).text;
+    // IR that is loaded already is not read a second time.
+    const isLoaded = sameSource && typeof source === 'string' && !this.#current.isFromClang;
+    const program = isLoaded ? this.#current : this.#baseline.load(source);
+    const { settings } = resolveSettings(baseline.settings, program.defaultTarget);
+    const pinned = program.on(settings.target);
     const before = pinned.defines(subject.function) ? pinned.session.compile(subject.function, settings) : undefined;
     const after = this.result(subject);
 

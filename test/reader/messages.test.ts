@@ -54,9 +54,9 @@ test.each([
 });
 
 test.each([
-  ['#include <stdio.h>\nint main(void) { return 0; }', /looks like C, .*'clang -S -emit-llvm/],
+  ['#include <stdio.h>\nint main(void) { return 0; }', /looks like C, .*--language c\).*'clang .*-emit-llvm/],
   ['int square(int x) {\n  return x * x;\n}', /looks like C, /],
-  ['template <class T> T twice(T x) { return x + x; }', /clang\+\+ -S -emit-llvm/],
+  ['template <class T> T twice(T x) { return x + x; }', /--language c\+\+.*clang\+\+ .*-emit-llvm/],
   ['pub fn square(x: i32) -> i32 { x * x }', /rustc .*--emit=llvm-ir/],
   ['square:\n  imul edi, edi\n  mov eax, edi\n  ret', /looks like assembly/],
   ['BC\uFFFD\uFFFD5\x14\0\0', /bitcode.*'llvm-dis/],

@@ -1,8 +1,10 @@
 /** How a pane asks the compiler about the function on screen. It asks only while it is visible. */
 import { useEffect, useState } from 'react';
 import type { Insights, Shown, Subject } from '../../worker/protocol';
+import { isClangWithheld, useClang } from '../state/clang';
 import { useResults } from '../state/results';
 import { askCompiler, type Compiler } from './compiler';
+import { withTargets } from './program';
 import { ignoreCancelled } from './worker-queue';
 
 /**
@@ -32,7 +34,7 @@ export function useCompilerAnswer<T>(
   inputs: readonly unknown[],
 ): T | undefined {
   return useAnswer(
-    (shown, subject, signal) => askCompiler(shown.source, (compiler) => question(compiler, subject, shown), { signal }),
+    (shown, subject, signal) => askCompiler(shown, (compiler) => question(compiler, subject, shown), { signal }),
     inputs,
   );
 }
@@ -49,5 +51,21 @@ export function useInsights<Kind extends keyof Insights>(kind: Kind): Insights[K
       return insights.map(({ data }) => data as Insights[Kind]);
     },
     [kind],
+  );
+}
+
+/** `useCompilerAnswer`, for a question about targets that may not be on screen. C needs IR for each of them. */
+export function useAnswerOnTargets<T>(
+  targets: readonly string[],
+  question: (compiler: Compiler, subject: Subject) => Promise<T>,
+): T | undefined {
+  const isWithheld = useClang(isClangWithheld);
+  return useAnswer(
+    async (shown, subject, signal) => {
+      const program =
+        typeof shown.program === 'string' ? shown.program : await withTargets(shown.program, targets, signal);
+      return askCompiler({ program }, (compiler) => question(compiler, subject), { signal });
+    },
+    [String(targets), isWithheld],
   );
 }

@@ -38,7 +38,7 @@ function useLaneFlow({ text, language, vector, target }: Explained): LaneFlow | 
     const { shown } = useResults.getState();
     if (!vector || !shown || !target) return;
     const asking = new AbortController();
-    askCompiler(shown.source, (compiler) => compiler.laneFlow(target, vector), { signal: asking.signal }).then(
+    askCompiler(shown, (compiler) => compiler.laneFlow(target, vector), { signal: asking.signal }).then(
       setProbed,
       ignoreCancelled,
     );

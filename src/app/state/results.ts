@@ -25,7 +25,7 @@ export interface Results {
   /** Of the text in the editor, even if that is broken. */
   readonly outline: ModuleOutline | undefined;
   /** Why `shown` is not of the document as it stands. */
-  readonly outdated: 'broken' | 'stopped' | undefined;
+  readonly outdated: 'broken' | 'stopped' | 'no-clang' | undefined;
   /** From every function of `shown`, for the focus target. It follows the function on screen after a moment. */
   readonly module: ModuleFindings | undefined;
   /** How many functions the survey of the module has done, while it runs. */

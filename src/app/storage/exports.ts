@@ -12,7 +12,7 @@ function withOutput<T>(question: (compiler: Compiler, subject: Subject) => Promi
   const { shown } = useResults.getState();
   const subject = shown?.subject;
   if (!subject) notify({ id: 'export', tone: 'info', text: 'There is no function to compile yet.' });
-  else askCompiler(shown.source, (compiler) => question(compiler, subject)).then(use, ignoreCancelled);
+  else askCompiler(shown, (compiler) => question(compiler, subject)).then(use, ignoreCancelled);
 }
 
 function warnIfPartial(ok: boolean): void {

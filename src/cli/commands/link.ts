@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
 import { InvalidArgumentError } from 'commander';
+import { isBitcode } from '../../clang/language';
 import { checkText } from '../../compiler/ir/reader';
 import { ExitStatus, Failure } from '../failure';
-import { printDiagnostics, readSource, writeOutput } from '../files';
+import { printDiagnostics, readInput, writeOutput } from '../files';
+import { disassemble, languageOf } from '../input';
 import { fileCommand, type SettingsFlags, settingsFrom } from '../settings';
 import { DEFAULT_PORT } from './serve';
 
@@ -22,19 +24,32 @@ export const link = fileCommand('link')
     if (flags.passes && flags.passes.length > MAX_PASSES) {
       throw new Failure(`a link holds at most ${MAX_PASSES} passes, not ${flags.passes.length}`, ExitStatus.usage);
     }
-    const source = await readSource(file);
-    // A mistake in the IR may be the very thing to share, so only the text is checked.
-    const refusal = checkText(source);
-    if (refusal) {
-      printDiagnostics(file, [refusal]);
+    const language = languageOf(file, flags);
+    const bytes = await readInput(file);
+    const { ir: source, diagnostics } = isBitcode(bytes)
+      ? await disassemble(bytes)
+      : { ir: bytes.toString(), diagnostics: [] };
+    // A mistake in the source may be the very thing to share, so only the text is checked.
+    const refusal = source === undefined ? diagnostics[0] : checkText(source);
+    if (refusal || source === undefined) {
+      printDiagnostics(file, refusal ? [refusal] : []);
       process.exitCode = ExitStatus.failed;
       return;
     }
 
+    if (language !== 'ir' && /^[ \t]*#[ \t]*include[ \t]*"/m.test(source)) {
+      console.error('lanewise: warning: a link holds one file, so the page will not find the headers of your own');
+    }
     const document = createDocument({
       source,
       title: file === '-' ? undefined : basename(file),
-      settings: { targets: target ? [target] : [], passes: flags.passes, disabled: flags.disable, options },
+      settings: {
+        ...(language !== 'ir' && { language, cflags: flags.cflags }),
+        targets: target ? [target] : [],
+        passes: flags.passes,
+        disabled: flags.disable,
+        options,
+      },
     });
     const url = await createPermalink(document, flags.base);
     if (url.length > LONG_LINK_LENGTH) {

@@ -8,6 +8,8 @@ export interface Diagnostic {
   readonly message: string;
   /** The function that this stops or concerns. */
   readonly function?: string;
+  /** Where in a header it arose. `line` is then the line of the source that leads there. */
+  readonly header?: { readonly file: string; readonly line: number; readonly column: number };
 }
 
 /** The one wording of a fault of ours, which the manual tells users to look for. */
@@ -40,4 +42,9 @@ export interface ListingLine {
   readonly block?: { readonly name: string; readonly successors: readonly string[] };
   /** An assembler directive, which the page can hide. */
   readonly isDirective?: boolean;
+}
+
+/** For where a diagnostic is shown at its line of the source. */
+export function messageWithHeader({ header, message }: Diagnostic): string {
+  return header ? `${header.file}:${header.line}:${header.column}: ${message}` : message;
 }

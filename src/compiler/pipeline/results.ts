@@ -23,6 +23,13 @@ export interface WrittenSource {
   readonly flags: string;
 }
 
+/** What a front end made of a source. */
+export interface Translation {
+  /** Absent after an error. */
+  readonly ir?: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
 export interface FunctionOutline {
   /** Unescaped, without `@`. */
   readonly name: string;

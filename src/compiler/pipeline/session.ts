@@ -24,6 +24,7 @@ import type {
   OutputForm,
   Settings,
   Trace,
+  Translation,
   WrittenSource,
 } from './results';
 import { type Plan, planFor } from './settings';
@@ -52,7 +53,8 @@ export class Session {
   private written: WrittenSource | undefined = undefined;
   private lines: SourceLines = { read: [], written: [] };
   private parsed = new Module();
-  private outline: ModuleOutline = {
+  /** Of what was last loaded. */
+  outline: ModuleOutline = {
     diagnostics: [],
     functions: [],
     triple: undefined,
@@ -101,6 +103,14 @@ export class Session {
       defaultTarget: defaultTargetFor(module, source),
     };
     return this.outline;
+  }
+
+  /** Loads what a front end made. Its diagnostics come before the reader's. */
+  loadTranslation({ ir = '', diagnostics }: Translation, written?: WrittenSource): void {
+    // The outline of the same text would have the last translation's diagnostics.
+    this.source = undefined;
+    const outline = this.load(ir, [], written);
+    this.outline = { ...outline, diagnostics: diagnostics.concat(outline.diagnostics) };
   }
 
   compile(name: string, settings: Settings = {}): FunctionResult {

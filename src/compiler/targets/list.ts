@@ -13,6 +13,10 @@ export interface ListedTarget extends TargetInfo {
   readonly keyFeature: string;
   /** That and the other features that suggest it. */
   readonly features: RegExp;
+  /** With `triple`, these make clang compile for the same instruction set. */
+  readonly clangFlags: readonly string[];
+  /** Matches the headers of intrinsics that make it the default for a source in C. */
+  readonly intrinsicHeaders?: RegExp;
 }
 
 const ppc64le = {
@@ -48,6 +52,7 @@ export const power8: ListedTarget = {
   cpus: /^(ppc64le|(pwr|power)[78])$/,
   keyFeature: 'vsx',
   features: /^(altivec|vsx|power8-vector)$/,
+  clangFlags: ['-mcpu=pwr8'],
   machinePasses: [swapRemovalInfo],
 };
 
@@ -60,6 +65,7 @@ export const power9: ListedTarget = {
   cpus: /^((pwr|power)(9|1\d)|future)$/,
   keyFeature: 'power9-vector',
   features: /^power(9|1\d)-vector$/,
+  clangFlags: ['-mcpu=pwr9'],
 };
 
 export const neon: ListedTarget = {
@@ -71,6 +77,8 @@ export const neon: ListedTarget = {
   cpus: /^(apple-|cortex-[ax]|neoverse-)/,
   keyFeature: 'neon',
   features: /^neon$/,
+  clangFlags: ['-march=armv8-a'],
+  intrinsicHeaders: /^arm_(neon|acle)\.h$/,
 };
 
 export const sve: ListedTarget = {
@@ -83,6 +91,8 @@ export const sve: ListedTarget = {
   cpus: /^(a64fx|grace|olympus|neoverse-(v\d|n[2-9]|512tvb)|cortex-(a[357][12]\d|x[2-9]))/,
   keyFeature: 'sve',
   features: /^sve(2.*)?$/,
+  clangFlags: ['-march=armv8.2-a+sve'],
+  intrinsicHeaders: /^arm_sve\.h$/,
   maskedLaneBits: { 'masked.load': anyLane, 'masked.store': anyLane, gather: wideLanes, scatter: wideLanes },
 };
 
@@ -95,6 +105,7 @@ export const sse4: ListedTarget = {
   cpus: /^(x86-64(-v2)?|core2|corei7(-avx)?|penryn|nehalem|westmere|(sandy|ivy)bridge|btver2|bdver[123])$/,
   keyFeature: 'sse4.2',
   features: /^(ss?se\d.*|avx)$/,
+  clangFlags: ['-march=x86-64-v2'],
 };
 
 export const avx2: ListedTarget = {
@@ -106,8 +117,22 @@ export const avx2: ListedTarget = {
   cpus: /^(x86-64-v[34]|core-avx2|haswell|broadwell|skx|kn[lm]|[a-z]+(lake|rapids|forest)(-.+)?|grandridge|gracemont|znver\d|bdver4)$/,
   keyFeature: 'avx2',
   features: /^avx(2|512.+|10.+|vnni)$/,
+  clangFlags: ['-march=x86-64-v3'],
+  intrinsicHeaders: /^(\wmm|mm|x86)intrin\.h$/,
   maskedLaneBits: { 'masked.load': wideLanes, 'masked.store': wideLanes, gather: wideLanes },
 };
 
 /** The first is the default. Those of one architecture go from the oldest to the newest. */
 export const targetList: readonly ListedTarget[] = [power8, power9, neon, sve, sse4, avx2];
+
+/** Without such a target, the default. */
+export function listedTarget(name: string | undefined): ListedTarget {
+  return targetList.find((target) => target.name === name) ?? targetList[0];
+}
+
+/** The target whose intrinsics a source in C or C++ includes, else the default. */
+export function defaultTargetForC(text: string): string {
+  const headers = Array.from(text.matchAll(/#[ \t]*include[ \t]*[<"]([\w.]+)/g), ([, header]) => header);
+  const suits = ({ intrinsicHeaders }: ListedTarget) => headers.some((header) => intrinsicHeaders?.test(header));
+  return (targetList.findLast(suits) ?? targetList[0]).name;
+}

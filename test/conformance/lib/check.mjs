@@ -4,7 +4,7 @@ import { appendFile, copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mustRun, run, shellLine } from '../../harness/process.mjs';
 import { disassemble, disassembleCommand, findForeignInstruction } from './machine-code.mjs';
-import { driverObjects, linesByKernel, linkCommand, reference } from './reference.mjs';
+import { driverObjects, INCLUDE, linesByKernel, linkCommand, reference } from './reference.mjs';
 import { canRun, codegenFlags } from './targets.mjs';
 
 /** @typedef {import('./options.mjs').Options} Options */
@@ -16,7 +16,8 @@ import { canRun, codegenFlags } from './targets.mjs';
  * @property {string[]} kernels The file's kernels that are to be judged.
  * @property {import('./targets.mjs').Target} target
  *
- * @typedef {Subject & { stage: import('./targets.mjs').Stage, ir: string, flags: string[], directory: string }} Job
+ * @typedef {Subject & { stage: import('./targets.mjs').Stage, ir?: string, flags: string[], directory: string }} Job
+ * Without `ir`, the compiler is given the file's C.
  *
  * @typedef {object} Verdict
  * @property {string} kernel
@@ -50,10 +51,12 @@ const firstLines = (/** @type {string} */ text) =>
  */
 async function build({ file, target, stage, ir, flags, directory }, options) {
   const [output, object] = [stage === 'opt' ? 'output.ll' : 'output.s', join(directory, 'output.o')];
+  const cflags = shellLine(['-ffp-contract=off', `-I${INCLUDE}`]);
+  const input = ir ? [join(directory, 'input.ll')] : [join(directory, `${file.name}.c`), '--cflags', cflags];
   const compile = [
     ...options.compiler,
     stage,
-    join(directory, 'input.ll'),
+    ...input,
     '--target',
     target.name,
     ...flags,
@@ -67,7 +70,7 @@ async function build({ file, target, stage, ir, flags, directory }, options) {
   const link = linkCommand(target, ['output.o', ...(await driverObjects(file, target))], 'program');
 
   await mkdir(directory, { recursive: true });
-  await writeFile(join(directory, 'input.ll'), ir);
+  if (ir) await writeFile(join(directory, 'input.ll'), ir);
   await writeFile(join(directory, `${file.name}.c`), file.source);
   const script = [
     '#!/bin/sh',
@@ -201,6 +204,7 @@ function isolate(/** @type {Job} */ job, /** @type {string} */ kernel) {
 export async function check(job, options) {
   const wholeFileProblem = await build(job, options);
   if (wholeFileProblem.length === 0) return judgeProgram(job, job.directory, options.dataset);
+  if (!job.ir) return job.kernels.map((kernel) => ({ kernel, directory: job.directory, problem: wholeFileProblem }));
 
   /** @type {Verdict[]} */
   const verdicts = [];

@@ -6,7 +6,7 @@ import { check, judgeProgram } from './check.mjs';
 import { selectionFor } from './kernels.mjs';
 import { passFlags } from './options.mjs';
 import { driverObjects, inputIr, linkCommand, referenceObject } from './reference.mjs';
-import { canRun, skipNotice } from './targets.mjs';
+import { C_FORM, canRun, skipNotice } from './targets.mjs';
 
 /** @typedef {import('./check.mjs').Verdict} Verdict */
 /** @typedef {import('./options.mjs').Options} Options */
@@ -81,7 +81,7 @@ export function checkCompiler(/** @type {Options} */ options, /** @type {string}
         target,
         /** @type {Group['judge']} */
         async judge({ file, kernels }, directory) {
-          const ir = await inputIr(file, target, form);
+          const ir = form === C_FORM ? undefined : await inputIr(file, target, form);
           return check({ file, kernels, target, stage, ir, flags: passFlags(options), directory }, options);
         },
       })),

@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import { findCompiler } from '../../harness/compiler.mjs';
 import { HarnessError } from '../../harness/process.mjs';
 import { readKernelFiles } from './kernels.mjs';
-import { DEFAULT_TARGETS, FORMS, STAGES, TARGETS } from './targets.mjs';
+import { C_FORM, DEFAULT_TARGETS, FORMS, STAGES, TARGETS } from './targets.mjs';
 
 const KERNELS = fileURLToPath(new URL('../kernels', import.meta.url));
 const SUITES = fileURLToPath(new URL('../suites', import.meta.url));
@@ -18,7 +18,7 @@ export const USAGE = `usage: conform.mjs [options]
 
   --target T,...    by default ${namesOf(DEFAULT_TARGETS).join(', ')};
                     also ${namesOf(TARGETS.filter((target) => !DEFAULT_TARGETS.includes(target))).join(', ')}, or all
-  --form F,...      ${Object.keys(FORMS).join(', ')}
+  --form F,...      by default ${Object.keys(FORMS).join(', ')}; also ${C_FORM}
   --stage S,...     ${STAGES.join(', ')}
   --only REGEX      kernels whose FILE/NAME matches
   --kernels DIR     another directory of kernel files
@@ -132,7 +132,10 @@ export function parseOptions(/** @type {string[]} */ args) {
       mode,
       selection: selectKernels(kernelDirectory(values), new RegExp(values.only ?? '')),
       targets: chooseTargets(values.target),
-      forms: choose('form', values.form, Object.keys(FORMS)),
+      forms: choose('form', values.form ?? Object.keys(FORMS), [
+        ...Object.keys(FORMS),
+        ...(mode === 'conform' ? [C_FORM] : []),
+      ]),
       stages: choose('stage', values.stage, STAGES),
       compiler: mode === 'conform' || mode === 'measure' ? findCompiler(values.compiler) : [],
       passes: values.passes,

@@ -11,7 +11,7 @@ import { FORMS, isWasm } from './targets.mjs';
 /** @typedef {import('./kernels.mjs').KernelFile} KernelFile */
 /** @typedef {import('./targets.mjs').Target} Target */
 
-const INCLUDE = fileURLToPath(new URL('../include', import.meta.url));
+export const INCLUDE = fileURLToPath(new URL('../include', import.meta.url));
 const RUNTIME = fileURLToPath(new URL('../runtime', import.meta.url));
 
 const SUPPORT_FLAGS = ['-O2', '-ffreestanding', '-fno-math-errno', '-fno-strict-aliasing', `-I${RUNTIME}`, '-c'];

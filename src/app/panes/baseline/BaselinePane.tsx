@@ -1,14 +1,17 @@
 import { Pin, PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { BaselineComparison, Measures } from '../../../worker/protocol';
-import { useCompilerAnswer } from '../../client/hooks';
+import { askCompiler } from '../../client/compiler';
+import { useAnswer } from '../../client/hooks';
+import { programOf } from '../../client/program';
 import { Listing } from '../../listing/Listing';
+import { isClangWithheld, useClang } from '../../state/clang';
 import { useDocument } from '../../state/document';
 import { pinBaseline } from '../../state/pipeline';
 import { useCompilation, useFocusResult } from '../../state/results';
 import { Badge, Button, Empty, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
-import { labelOf } from './label';
+import { flagsBeside, labelOf } from './label';
 import './baseline.css';
 
 const measureNames: Record<keyof Measures, string> = {
@@ -19,11 +22,18 @@ const measureNames: Record<keyof Measures, string> = {
 
 export default function BaselinePane(): ReactNode {
   const baseline = useDocument((document) => document.baseline);
+  const cflags = useDocument(({ settings }) => settings.cflags);
   const result = useFocusResult();
   const catalogue = useCompilation()?.catalogue;
-  const comparison = useCompilerAnswer(
-    async (compiler, subject) => baseline && compiler.compareWithBaseline(subject, baseline),
-    [baseline],
+  const isWithheld = useClang(isClangWithheld);
+  const comparison = useAnswer(
+    async (shown, subject, signal) => {
+      const source = baseline && (await programOf(baseline, [], signal));
+      if (!baseline || source === undefined) return undefined;
+      const pinned = { source, settings: baseline.settings };
+      return askCompiler(shown, (compiler) => compiler.compareWithBaseline(subject, pinned), { signal });
+    },
+    [baseline, isWithheld],
   );
   if (!baseline) {
     return (
@@ -46,9 +56,11 @@ export default function BaselinePane(): ReactNode {
           <p>
             <span className="code bad">−</span> Baseline: {labelOf(comparison.baseline, comparison.current, catalogue)}
             {!comparison.sameSource && ', earlier source'}
+            {flagsBeside(baseline.settings.cflags, cflags)}
           </p>
           <p>
             <span className="code good">+</span> Now: {labelOf(comparison.current, comparison.baseline, catalogue)}
+            {flagsBeside(cflags, baseline.settings.cflags)}
           </p>
         </div>
         <Button icon={Pin} label="Pin again" onClick={pinBaseline} />

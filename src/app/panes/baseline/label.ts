@@ -35,3 +35,8 @@ function orderOf(own: readonly string[], others: readonly string[], all: readonl
   };
   return parting(all) && (parting(others) ?? parting(all));
 }
+
+/** clang's flags, where they set a side apart. */
+export function flagsBeside(own = '', other = ''): string {
+  return own.trim() === other.trim() ? '' : `, ${own.trim() || 'no flags'}`;
+}

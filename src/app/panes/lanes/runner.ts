@@ -34,6 +34,6 @@ export function useRun<T>(
         (value) => ({ shown, value }),
         (error) => ({ shown, value: undefined, fault: String(error) }),
       );
-    return worker.ask(shown.source, job, { signal });
+    return worker.ask(shown, job, { signal });
   }, inputs);
 }

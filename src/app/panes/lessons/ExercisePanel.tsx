@@ -4,6 +4,7 @@ import type { LanewiseDocument } from '../../../document/document';
 import type { Exercise, Lesson } from '../../../lessons/lesson';
 import type { GoalResult } from '../../../worker/protocol';
 import { askCompiler } from '../../client/compiler';
+import { programOf } from '../../client/program';
 import { useDocument } from '../../state/document';
 import { Button } from '../../ui/controls';
 import { Phrase, Prose } from './Prose';
@@ -17,12 +18,28 @@ interface Marking extends Pick<LanewiseDocument, 'source' | 'settings'> {
 
 const UNFINISHED: GoalResult = { says: 'The check did not finish. Try again', isMet: false };
 
+async function mark(
+  { document, goals }: Exercise,
+  attempt: Pick<Exercise['document'], 'source' | 'settings'>,
+): Promise<GoalResult[]> {
+  const otherTargets = goals.flatMap(({ target }) => target ?? []);
+  const [start, program] = [await programOf(document), await programOf(attempt, otherTargets)];
+  if (start === undefined || program === undefined) return [UNFINISHED];
+  return askCompiler({ program }, (compiler) =>
+    compiler.checkExercise(
+      goals,
+      { source: start, settings: document.settings },
+      { source: program, settings: attempt.settings },
+    ),
+  );
+}
+
 export function ExercisePanel({ lesson, exercise }: { lesson: Lesson; exercise: Exercise }): ReactNode {
   const [marking, setMarking] = useState<Marking>();
   const [hintCount, setHintCount] = useState(0);
   const isCurrent = useDocument(({ source, settings }) => source === marking?.source && settings === marking.settings);
   const results = isCurrent ? marking?.results : undefined;
-  const { hints, solution, document, goals } = exercise;
+  const { hints, solution } = exercise;
   const page = lesson.steps.length;
 
   const end = useRef<HTMLDivElement>(null);
@@ -33,8 +50,7 @@ export function ExercisePanel({ lesson, exercise }: { lesson: Lesson; exercise: 
   const check = async () => {
     const { source, settings } = useDocument.getState();
     setMarking({ source, settings });
-    const asking = askCompiler(source, (compiler) => compiler.checkExercise({ document, goals }, settings));
-    const answer = await asking.catch(() => [UNFINISHED]);
+    const answer = await mark(exercise, { source, settings }).catch(() => [UNFINISHED]);
     setMarking({ source, settings, results: answer });
     if (isSolved(answer)) markDone(lesson, page);
   };

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import * as z from 'zod/mini';
 import type { LoopRow } from '../../../worker/loop-table';
-import { useCompilerAnswer } from '../../client/hooks';
+import { useAnswerOnTargets } from '../../client/hooks';
 import { useDocument } from '../../state/document';
 import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
 import { usePaneState } from '../../state/pane-state';
@@ -21,7 +21,9 @@ export default function LoopsPane(): ReactNode {
   const result = useFocusResult();
   const isOn = useDocument(({ settings }) => isPassOn(settings, 'vectorize'));
   const [cell, setCell] = usePaneState('loops', cellSchema, noCell);
-  const rows = useCompilerAnswer((compiler, subject) => compiler.loopTable(subject), []);
+  const rows = useAnswerOnTargets(compilation?.catalogue.targets.map(({ name }) => name) ?? [], (compiler, subject) =>
+    compiler.loopTable(subject),
+  );
   const marked = useMarkedLines();
   if (!compilation || !result || !rows) return <NoFunction />;
   if (!isOn) {

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import type { LoopVerdict } from '../../../worker/loop-table';
 import type { Remark } from '../../../worker/protocol';
-import { onTarget, useCompilerAnswer } from '../../client/hooks';
+import { onTarget, useAnswerOnTargets } from '../../client/hooks';
 import { showPane } from '../../layout/panes';
 import { Code } from '../../listing/Code';
 import { selectStage } from '../../state/document';
@@ -27,7 +27,7 @@ export function VerdictDetail({ verdict, target, defineLine }: VerdictProps): Re
   const { loop, chosen, obstacles, candidates } = verdict;
   const { Icon, tone } = glanceAt(verdict);
   // Only a remark has its suggestion turned into an edit of the text.
-  const result = useCompilerAnswer((compiler, subject) => compiler.result(onTarget(subject, target)), [target]);
+  const result = useAnswerOnTargets([target], (compiler, subject) => compiler.result(onTarget(subject, target)));
   const remarks = result?.target === target ? result.remarks.filter(({ pass }) => pass === 'vectorize') : [];
   const showCode = () => {
     focusTarget(target);

@@ -5,7 +5,7 @@ import { isPastSourceLimit, SOURCE_LIMIT } from '../limits';
 import { Module } from '../module';
 import { quoteDemangledNames } from './demangled';
 import { findLostBytes, findLostName } from './encoding';
-import { describeBinary, describeLanguage } from './foreign';
+import { describeBinary, foreignLanguage } from './foreign';
 import { blameText, findMargin } from './mangled-text';
 import { ENTITY_LINE, type ReadResult, readText } from './module';
 import { blankSurroundings, isPassDump } from './pasted';
@@ -28,7 +28,7 @@ export function readModule(source: string): ReadResult {
   if (errorCount(result) > 0) {
     const margin = /^[^\S\n]*define\s.*@/m.test(text) ? undefined : findMargin(text);
     if (margin) return refuse(margin);
-    const language = /^[^\S\n]*(define|declare)\s.*@/m.test(text) ? undefined : describeLanguage(text);
+    const language = /^[^\S\n]*(define|declare)\s.*@/m.test(text) ? undefined : foreignLanguage(text)?.message;
     if (language) return refuse(errorAtTop(language));
     result = retryDemangled(text, result, notes);
   }

@@ -1,0 +1,9 @@
+#if defined(__x86_64__)
+typedef long __jmp_buf[8];
+#elif defined(__aarch64__)
+typedef unsigned long long __jmp_buf[22];
+#elif defined(__powerpc64__)
+typedef long __jmp_buf[64] __attribute__((__aligned__(16)));
+#else
+#error "jmp_buf is not described for this machine"
+#endif

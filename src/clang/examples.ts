@@ -1,0 +1,25 @@
+/** Translates the examples in C and C++, as the site is built. */
+import { listedTarget, targetList } from '../compiler/targets/list';
+import { createDocument } from '../document/document';
+import { examplesInC } from '../lessons/examples/in-c';
+import { argumentsFor } from './arguments';
+import { FrontEnd, leadingHeaders } from './front-end';
+import { readClang } from './node';
+import { type ShippedIr, translationKey, writtenSource } from './written';
+
+/** Each for every target, so that any can be chosen. A header of intrinsics suits only the example's own. */
+export const jobs = examplesInC.flatMap(({ document }) => {
+  const { source, settings } = createDocument(document);
+  const written = writtenSource({ source, settings });
+  const targets = leadingHeaders(source).length > 0 ? settings.targets.map(listedTarget) : targetList;
+  return written
+    ? targets.map((target) => ({ written, target, args: argumentsFor(written.language, target, []) }))
+    : [];
+});
+
+export async function translateExamples(clangFolder: URL): Promise<ShippedIr> {
+  const clang = new FrontEnd(await readClang(clangFolder));
+  return Object.fromEntries(
+    jobs.map(({ written, target }) => [translationKey(written, target.name), clang.translate(written, target)]),
+  );
+}

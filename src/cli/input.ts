@@ -1,0 +1,53 @@
+/** Reads a command's file into a session, through clang if it is C, C++ or bitcode. */
+import { isBitcode, type Language, languageOfFile } from '../clang/language';
+import type { Translation, WrittenSource } from '../compiler/pipeline/results';
+import { Session } from '../compiler/pipeline/session';
+import { defaultTargetForC, listedTarget } from '../compiler/targets/list';
+import { ExitStatus, Failure } from './failure';
+import { nameOf, readInput, reason } from './files';
+import type { SettingsFlags } from './settings';
+
+export function languageOf(file: string, { language, cflags }: SettingsFlags): Language {
+  const chosen = language ?? languageOfFile(file) ?? 'ir';
+  if (chosen === 'ir' && cflags !== undefined) {
+    throw new Failure(`--cflags is for C and C++, and ${nameOf(file)} is read as IR; see --language`, ExitStatus.usage);
+  }
+  return chosen;
+}
+
+/** Loaded late, so that compiling IR does not pay for it. */
+async function startClang() {
+  const [{ FrontEnd }, { onDisk, readClang, withinTimeLimit }] = await Promise.all([
+    import('../clang/front-end'),
+    import('../clang/node'),
+  ]);
+  const image = await readClang().catch((error) => {
+    throw new Failure(`cannot load clang from dist/clang: ${reason(error)}`);
+  });
+  const clang = new FrontEnd(image);
+  return {
+    translate: (source: WrittenSource, target: string) =>
+      withinTimeLimit(() => clang.translate(source, listedTarget(target), onDisk())),
+    disassemble: (bitcode: Uint8Array) => withinTimeLimit(() => clang.disassemble(bitcode)),
+  };
+}
+
+export async function disassemble(bitcode: Uint8Array): Promise<Translation> {
+  return (await startClang()).disassemble(bitcode);
+}
+
+export async function loadFile(file: string, flags: SettingsFlags): Promise<Session> {
+  const language = languageOf(file, flags);
+  const bytes = await readInput(file);
+  const session = new Session({ verify: flags.verify });
+  if (isBitcode(bytes)) session.loadTranslation(await disassemble(bytes));
+  else if (language === 'ir') session.load(bytes.toString());
+  else {
+    // Debug information drops a leading `./`, and must agree on the name.
+    const name = nameOf(file).replace(/^(\.\/+)+/, '');
+    const written = { language, file: name, text: bytes.toString(), flags: flags.cflags ?? '' };
+    const target = flags.target ?? defaultTargetForC(written.text);
+    session.loadTranslation((await startClang()).translate(written, target), written);
+  }
+  return session;
+}

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { FrontEndService } from './front-end-service';
+
+expose(new FrontEndService());
