@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { compile } from '../src';
+import { assembleWithGnu, hasGnuAssembler } from './support/hosted';
 import { sharedIrFiles } from './support/shared';
 import { assemble, hasTools, machines } from './support/toolchain';
 
@@ -20,6 +21,7 @@ describe.skipIf(files.length === 0 || !hasTools('llvm-mc-22'))('the corpus', () 
         );
         try {
           assemble(target, output.text);
+          if (hasGnuAssembler(target)) assembleWithGnu(target, output.text);
         } catch (error) {
           return [`${name}: ${error.message.slice(0, 300)}`];
         }

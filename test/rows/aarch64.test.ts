@@ -4,10 +4,11 @@ import type { Row } from '../../src/compiler/codegen/row';
 import type { Target } from '../../src/compiler/codegen/target';
 import { targets as aarch64Targets } from '../../src/compiler/targets/aarch64';
 import { isGeneral, Q, STACK_POINTER, v, X, x, Z } from '../../src/compiler/targets/aarch64/registers';
-import { type AddressForm, addressOfThreadSymbol } from '../../src/compiler/targets/aarch64/rows/memory';
+import type { AddressForm } from '../../src/compiler/targets/aarch64/rows/memory';
 import { growStack, readStackPointer, writeStackPointer } from '../../src/compiler/targets/aarch64/rows/stack';
 import { gather, scatter } from '../../src/compiler/targets/aarch64/rows/sve-memory';
 import { movprfx } from '../../src/compiler/targets/aarch64/rows/sve-permute';
+import { threadAddress } from '../../src/compiler/targets/aarch64/rows/thread';
 import { type Adapter, layout, type Quirks, TARGET_ADDRESS } from './adapter';
 import { testRows } from './harness';
 
@@ -39,7 +40,7 @@ const threadLocal: Quirks = {
 
 function quirksOf(row: Row): Quirks | undefined {
   if (row === movprfx) return { after: ({ d }) => [`add ${Z.spell(d)}.b, ${Z.spell(d)}.b, #0`] };
-  if (row === addressOfThreadSymbol) return threadLocal;
+  if (Object.values(threadAddress).includes(row)) return threadLocal;
   const [gatherKeys, scatterKeys] = [gather.keysOf(row), scatter.keysOf(row)];
   if (gatherKeys) return scattered(gatherKeys[1], gatherKeys[3]);
   if (scatterKeys) return scattered(scatterKeys[1], scatterKeys[2]);

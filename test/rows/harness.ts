@@ -1,7 +1,9 @@
 /** Runs every row of a target on random and extreme operands, both by its `run` and on the machine, and compares. */
+
 import { expect, it } from 'vitest';
 import type { RegisterSpec } from '../../src/compiler/codegen/row';
 import type { Target } from '../../src/compiler/codegen/target';
+import { assembleWithGnu, hasGnuAssembler } from '../support/hosted';
 import { Random } from '../support/random';
 import { assemble, canRun, compileC, type Launch, withProgram } from '../support/toolchain';
 import { type Adapter, ARENA, layout } from './adapter';
@@ -51,7 +53,8 @@ function difference(probe: Probe, target: Target, adapter: Adapter, vscale: numb
       BigInt((adapter.flagBits & (writesFlags ? (quirks.definedFlags ?? -1) : -1)) >>> 0),
     ),
     ...ofRegisters,
-    row.effect && compare('memory', layout.memory, layout.bytes - layout.memory),
+    // The test keeps a thread's control block in that memory.
+    row.effect && !quirks.isThreadLocal && compare('memory', layout.memory, layout.bytes - layout.memory),
   ].find(Boolean);
 }
 
@@ -97,10 +100,9 @@ function checkRows(target: Target, adapter: Adapter): string[] {
     else if (defined.length < 3) blame(probes[own[0]], 'it is not covered, because `run` traps on nearly every sample');
   }
 
-  const objects = [
-    assemble(target.name, programFor(probes, target, adapter)),
-    compileC(target.name, new URL('driver.c', import.meta.url)),
-  ];
+  const program = programFor(probes, target, adapter);
+  if (hasGnuAssembler(target.name)) assembleWithGnu(target.name, program);
+  const objects = [assemble(target.name, program), compileC(target.name, new URL('driver.c', import.meta.url))];
   withProgram(target.name, objects, [`--section-start=.arena=${ARENA.toString(16)}`], (launches) => {
     for (const trial of traps) {
       if (launches[0](encode([trial])).status === 0)

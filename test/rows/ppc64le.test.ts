@@ -39,8 +39,20 @@ const withRealLowHalf: Quirks = {
 };
 const takingSymbols = [memory.addressOf, memory.lhz];
 
+const isThreadLocal = ({ asm }) => /@(tprel|tlsgd|tlsld)/.test(asm);
+
+/** No `stqcx.` succeeds in qemu 7.2, so the comparison is made to fail. */
+const onQuadword: Quirks = {
+  definedFlags: 0,
+  adjust({ values }) {
+    values.pointer = TARGET_ADDRESS;
+    if ('expectedHigh' in values) values.expectedHigh = 0x1234_5678_9abc_def1n;
+  },
+};
+
 /** Sets the thread pointer so that a thread-local variable lies at the target address. */
 const threadLocal: Quirks = {
+  isThreadLocal: true,
   before: () => [
     '.pushsection .tbss,"awT",@nobits',
     '.ifndef variable\nvariable: .zero 8\n.endif',
@@ -89,7 +101,8 @@ function quirksOf(row): Quirks | undefined {
   if (row === control.growStack) return movesStack(-64n);
   if (row === memory.tocHigh) return withRealLowHalf;
   if (takingSymbols.includes(row)) return withRealHighHalf;
-  if (row.asm.includes('@tprel')) return threadLocal;
+  if (isThreadLocal(row)) return threadLocal;
+  if ('pointer' in row.operands) return onQuadword;
   if (/^xvcv.p[su]x/.test(mnemonic))
     return mnemonic[4] === 's' ? spreadingNaN('float', 32) : spreadingNaN('double', 64);
   // Calls and atomics only overwrite the flags.
@@ -133,8 +146,7 @@ const adapter: Adapter = {
 };
 
 /** The harness has no thread-local symbol, so those rows name one of ours. */
-const withOwnVariable = (row) =>
-  row.asm.includes('@tprel') ? { ...row, asm: row.asm.replaceAll('{m}', 'variable') } : row;
+const withOwnVariable = (row) => (isThreadLocal(row) ? { ...row, asm: row.asm.replaceAll('{m}', 'variable') } : row);
 
 const [power8, power9] = ppc64leTargets;
 testRows({ ...power8, rows: () => power8.rows().map(withOwnVariable) }, adapter);

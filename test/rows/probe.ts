@@ -80,7 +80,11 @@ export function spell(probe: Probe, target: Target, label: string): string[] {
     return address({ base, index, scale, offset, symbol: hasSymbol ? symbol : undefined });
   });
   const data = probe.quirks.isThreadLocal ? 'thread_target' : 'arena_target';
-  const names = { label: () => label, symbol: () => (row.control ? label : data), slot: String };
+  const names = {
+    label: () => label,
+    symbol: () => (row.control && !probe.quirks.isThreadLocal ? label : data),
+    slot: String,
+  };
   const lines: ListingLine[] = [];
   new InstructionPrinter(target, names).print(new MachineInstruction(row, operands), lines);
   return lines.map(({ text }) => text.trim().replace(/\s+/, ' '));

@@ -120,7 +120,8 @@ export function simulate(probe: Probe, sample: Buffer, target: Target, vscale: n
   const inputs: Record<string, bigint> = { ...immediates };
   for (const [name, spec] of Object.entries(row.operands)) {
     if (spec.role === 'use') inputs[name] = cpu.read(registers[name]) >> BigInt(8 * (spec.class.offset ?? 0));
-    if (spec.role === 'label' || spec.role === 'symbol') inputs[name] = row.control ? LABEL_ADDRESS : TARGET_ADDRESS;
+    if (spec.role === 'label' || spec.role === 'symbol')
+      inputs[name] = row.control && !probe.quirks.isThreadLocal ? LABEL_ADDRESS : TARGET_ADDRESS;
     if (spec.role !== 'address') continue;
     const [base, index] = ['base', 'index']
       .map((part) => registers[`${name}.${part}`])

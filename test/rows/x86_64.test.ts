@@ -7,6 +7,7 @@ import { calleeSaved, GPR, R15, RSP, vectorRegisters, XMM0 } from '../../src/com
 import type { X86Row } from '../../src/compiler/targets/x86_64/rows/family';
 import { ALL_FLAGS } from '../../src/compiler/targets/x86_64/rows/flags';
 import * as moves from '../../src/compiler/targets/x86_64/rows/moves';
+import { threadAddress } from '../../src/compiler/targets/x86_64/rows/thread';
 import { type Adapter, layout, type Quirks, TARGET_ADDRESS } from './adapter';
 import { testRows } from './harness';
 
@@ -71,7 +72,7 @@ function quirksOf(row: X86Row): Quirks | undefined {
   if (/^i?div[lq]$/.test(mnemonic)) return division(row);
   if (asm.includes('gather')) return gather(row);
   if (/^v(fn?m(add|sub)|add|mul)/.test(mnemonic)) return anyNaN(row);
-  if (row === moves.threadAddress) return threadLocal;
+  if (Object.values(threadAddress).includes(row)) return threadLocal;
   if (mnemonic === 'vzeroupper') return { implicit: vectorRegisters };
   if ([moves.push, moves.pop, moves.allocateStack, moves.readStackPointer, moves.writeStackPointer].includes(row)) {
     return usesStack;

@@ -5,6 +5,9 @@ import { functionOrigin, type Origin } from '../ir/origin';
 import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from './registers';
 import { def, instruction, type Read, type Row, use } from './row';
 
+/** ELF's ways to find a thread-local variable. The dynamic ones call the loader, and work in a library that `dlopen` loads. */
+export type ThreadModel = 'generaldynamic' | 'localdynamic' | 'initialexec' | 'localexec';
+
 export interface GlobalSymbol {
   readonly kind: 'global';
   /** The IR name, unescaped. The emitter quotes it, and prefixes a private one. */
@@ -14,6 +17,7 @@ export interface GlobalSymbol {
   readonly isNear: boolean;
   /** Of a callee: whether this module has its body, and no other can take its place. */
   readonly isDefinedHere?: boolean;
+  readonly threadModel?: ThreadModel;
   readonly align: number;
 }
 

@@ -36,6 +36,8 @@ export interface Selector {
   emit(row: Row, ...inputs: Input[]): Reg;
   /** Gives every def. */
   emitAll(row: Row, ...inputs: Input[]): Reg[];
+  /** For an operation with two results: hands the second register to its `second` node, and gives the first. */
+  pair(registers: readonly Reg[]): Reg;
   /** Adds an instruction whose operands are all given, such as one that writes the stack pointer. */
   append(instruction: MachineInstruction): void;
   /** Explains the last instruction in listings. */

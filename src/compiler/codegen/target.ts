@@ -141,6 +141,10 @@ export interface Syntax {
   readonly loopAlign: number;
   /** Wraps a symbol that needs quotes, where the assembler wants more than the quotes in an operand. */
   readonly quotedOperand?: (quoted: string) => string;
+  /** Plain names that an operand must quote, because they also name a register or a keyword. */
+  readonly reservedNames?: RegExp;
+  /** Names that some assembler cannot read in an operand even in quotes. Code refers to them through an alias. */
+  readonly unquotableNames?: RegExp;
 }
 
 /** What an access can add to a base register for free, for strength reduction. */

@@ -34,7 +34,10 @@ const writesArguments: CallEffects = { ...pure, writes: true, speculatable: fals
 
 const intrinsicEffects: readonly [name: RegExp, effects: CallEffects][] = [
   [/^(vector\.|[su](add|sub|mul)\.with\.overflow$|(vscale|stepvector|get\.active\.lane\.mask)$)/, pure],
-  [/^(sin|cos|tan|exp|exp2|exp10|log|log2|log10|pow|powi|ldexp|threadlocal\.address|is\.constant|objectsize)$/, pure],
+  [
+    /^(sin|cos|tan|exp|exp2|exp10|log|log2|log10|pow|powi|ldexp|canonicalize|threadlocal\.address|is\.constant|objectsize)$/,
+    pure,
+  ],
   [/^(x86\.\w+\.(p?movmsk|p?blendv)|experimental\.cttz\.elts$)/, pure],
   [/^(masked\.(load|expandload)$|x86\.avx2?\.maskload\.|ppc\.(vsx\.lxv|altivec\.lvx))/, readsArguments],
   [/^(masked\.(store|compressstore)$|x86\.avx2?\.maskstore\.|ppc\.(vsx\.stxv|altivec\.stvx))/, writesArguments],

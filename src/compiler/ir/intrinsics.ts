@@ -71,8 +71,8 @@ const overloads: readonly [name: RegExp, parameters: readonly number[]][] = [
   [/^vector\.(partial\.reduce\.add|insert)$/, [RESULT, 1]],
   [/^(masked\.(load|gather)|get\.active\.lane\.mask|vector\.extract|[su]cmp|fpto[su]i\.sat)$/, [RESULT, 0]],
   [/^masked\.(store|scatter)$/, [0, 1]],
-  [/^mem(cpy|move)$/, [0, 1, 2]],
-  [/^memset$/, [0, 2]],
+  [/^mem(cpy|move|cpy\.inline)$/, [0, 1, 2]],
+  [/^memset(\.inline)?$/, [0, 2]],
   [/^(assume|trap|x86\.|ppc\.)/, []],
 ];
 

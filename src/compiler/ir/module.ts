@@ -28,6 +28,12 @@ export interface Linkage {
   readonly isExternallyInitialized?: boolean;
   readonly section?: string;
   readonly comdat?: string;
+  /** How the linker chooses among the groups named `comdat`: `any`, `nodeduplicate` and so on. */
+  readonly comdatSelection?: string;
+  /** The linker must keep it even if nothing refers to it, as `llvm.used` asks. */
+  readonly isRetained?: boolean;
+  /** The loader may bind its name to another definition, which need not behave alike. */
+  readonly isPreemptible?: boolean;
   readonly align?: number;
 }
 
@@ -105,9 +111,14 @@ export function isLocal({ linkage }: GlobalValue): boolean {
   return linkage.kind === 'private' || linkage.kind === 'internal';
 }
 
-/** Whether the linker may replace this definition by one that behaves differently. */
-export function isInterposable({ linkage: { kind } }: GlobalValue): boolean {
-  return kind === 'weak' || kind === 'linkonce' || kind === 'common' || kind === 'extern_weak';
+/** Whether the IR promises that the global ends up in the executable or library that refers to it. */
+export function isDsoLocal(global: GlobalValue): boolean {
+  return isLocal(global) || global.linkage.dsoLocal === true || global.linkage.visibility !== undefined;
+}
+
+/** Whether the linker or the loader may replace this definition by one that behaves differently. */
+export function isInterposable({ linkage: { kind, isPreemptible = false } }: GlobalValue): boolean {
+  return isPreemptible || kind === 'weak' || kind === 'linkonce' || kind === 'common' || kind === 'extern_weak';
 }
 
 /** `thread_local` with its model, for a variable or whatever an alias leads to. */

@@ -5,7 +5,7 @@ import { structBodyText } from '../ir/types';
 import type { Value } from '../ir/values';
 
 interface GlobalFingerprint {
-  /** Its source text, and the attribute groups that this stands for. */
+  /** Its source text, with the attribute groups that this stands for and what other lines add to its linkage. */
   readonly text: string;
   readonly mentions: ReadonlySet<string>;
 }
@@ -31,7 +31,7 @@ export function fingerprintOf(module: Module, lines: readonly string[]): Fingerp
   inOrder.forEach((global, index) => {
     // Only a function knows where it ends. Taking too much is safe.
     const last = global.kind === 'function' ? global.endLine : (inOrder[index + 1]?.line ?? lines.length + 1) - 1;
-    const text = lines.slice(global.line - 1, Math.max(global.line, last)).join('\n');
+    const text = lines.slice(global.line - 1, Math.max(global.line, last)).join('\n') + global.linkage.isRetained;
     globals.set(global.name, {
       text: global.kind === 'function' ? text + attributeText(global) : text,
       mentions: mentionsOf(global),

@@ -1,9 +1,12 @@
 /** Questions about nodes that the rules of every target ask. */
+
 import type { Node } from '../codegen/generic/node';
-import type { MachineSymbol } from '../codegen/machine';
+import type { GlobalSymbol, MachineSymbol, ThreadModel } from '../codegen/machine';
 import { mt } from '../codegen/machine-types';
 import type { Reg } from '../codegen/registers';
+import type { Row } from '../codegen/row';
 import type { Selector } from '../codegen/rules';
+import { type Rule, rule } from '../codegen/rules';
 
 /** `x`, if `node` is `~x`. */
 export function inverted(node: Node): Node | undefined {
@@ -27,3 +30,11 @@ export function stackGrowth(m: Selector, bytes: Node): Reg {
 
 /** Whether it may be in another library. */
 export const isFar = (symbol: MachineSymbol): boolean => symbol.kind === 'global' && !symbol.isNear;
+
+/** The rule for `symbol.thread`, from a row for each model. Each takes the symbol, and gives the address. */
+export function threadAddressRule(rowFor: (model: ThreadModel) => Row): Rule[] {
+  return rule('symbol.thread', 'i64', (m) => {
+    const symbol = m.node.symbol as GlobalSymbol;
+    return m.emit(rowFor(symbol.threadModel as ThreadModel), symbol);
+  });
+}

@@ -2,7 +2,7 @@
 @other_name = thread_local alias i32, ptr @counter
 
 ; An alias of a thread-local variable is one too.
-; expect: /other_name@(got@tprel|tprel|gottpoff|GOTTPOFF|tpoff|TPOFF)|tprel\w*:other_name/
+; expect: /other_name@(tlsgd|TLSGD)|:tlsdesc:other_name/
 define i32 @read() {
   %value = load i32, ptr @other_name
   ret i32 %value

@@ -28,7 +28,7 @@ define i64 @over_aligned() {
 }
 
 ; With a dynamic alloca too, locals and stack arguments each need a base of their own.
-; expect: movq %rsp, %rbx
+; expect: movq %rsp, %r15
 ; run: @both(100, 0, 0, 0, 0, 0, 7) == 7
 define i64 @both(i64 %size, i64 %b, i64 %c, i64 %d, i64 %e, i64 %f, i64 %on_stack) {
   %slot = alloca i64, align 64

@@ -40,9 +40,12 @@ function linkerSum(constant: Constant, layout: DataLayout): LinkerSum {
     case 'addrspacecast':
     case 'ptrtoint':
     case 'ptrtoaddr':
-    case 'inttoptr':
     case 'trunc':
       return left;
+    case 'inttoptr': {
+      const [source] = constant.operands;
+      return source.kind === 'int' && source.type.bits < 64 ? sum([], source.bits) : left;
+    }
     case 'getelementptr': {
       const { offset, terms } = gepOffset(constant, layout);
       if (terms.length > 0) throw unsupported('An index that only the linker knows');

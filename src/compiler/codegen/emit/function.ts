@@ -10,19 +10,18 @@ import { directive, statement, withComment } from './format';
 import { InstructionPrinter } from './instructions';
 import { bindingDirectives, sectionDirective, sections } from './linkage';
 import { Pools } from './pools';
-import { blockSymbol, globalSymbol, LABEL_SUFFIX, linkerName, quoteSymbol } from './symbols';
+import { blockSymbol, globalSymbol, LABEL_SUFFIX, symbolOperand } from './symbols';
 
 /** `source` gives the linkage. */
 export function emitFunction(fn: MachineFunction, source: IrFunction, target: Target): ListingLine[] {
-  const { comment, functionAlign, quotedOperand } = target.syntax;
+  const { comment, functionAlign } = target.syntax;
   const pools = new Pools();
   const labels = labelBlocks(fn);
   const label = (block: MachineBlock) => labels[block.id] ?? `bb${block.id}`;
-  const asOperand = (spelled: string) => (spelled[0] === '"' && quotedOperand ? quotedOperand(spelled) : spelled);
   const spellSymbol = (symbol: MachineSymbol) => {
-    if (symbol.kind === 'block') return asOperand(blockSymbol(symbol.function, symbol.block));
+    if (symbol.kind === 'block') return blockSymbol(symbol.function, symbol.block);
     if (symbol.kind !== 'global') return pools.labelOf(symbol);
-    return asOperand(quoteSymbol(linkerName(symbol.name, source.module.globals.get(symbol.name))));
+    return symbolOperand(symbol.name, source.module, target.syntax);
   };
   const slot = () => {
     throw new Error('A stack slot was left unresolved');

@@ -1,8 +1,9 @@
 /** The directives that place a global and tell the linker about it. */
 import type { ListingLine } from '../../ir/diagnostic';
-import { type GlobalValue, isLocal } from '../../ir/module';
+import { defaultLinkage, type GlobalValue, isLocal } from '../../ir/module';
+import type { Syntax } from '../target';
 import { directive } from './format';
-import { globalSymbol, linkerName, quoteSymbol } from './symbols';
+import { globalSymbol, linkerName, operandAlias, quoteSymbol } from './symbols';
 
 export interface SectionKind {
   readonly name: string;
@@ -26,16 +27,23 @@ export const sections = {
   destructors: kind('.fini_array', 'aw', 'fini_array'),
 };
 
-/** The section of this kind, or one of `owner`'s own if that is in a comdat group. `name` is one that the IR asks for. */
+/**
+ * The section of this kind, or one of `owner`'s own if that is in a comdat group or must be retained. `name` is one
+ * that the IR asks for.
+ */
 export function sectionDirective(section: SectionKind, owner?: GlobalValue, name?: string): ListingLine {
-  const { flags, type } = section;
-  const group = owner?.linkage.comdat;
-  if (owner && group !== undefined) {
-    const own = quoteSymbol(name ?? `${section.name}.${linkerName(owner.name, undefined)}`);
-    return directive('.section', `${own},"${flags}G",@${type},${quoteSymbol(linkerName(group, undefined))},comdat`);
-  }
-  if (name === undefined && ['.text', '.data', '.bss'].includes(section.name)) return directive(section.name);
-  return directive('.section', `${quoteSymbol(name ?? section.name)},"${flags}",@${type}`);
+  const { comdat, comdatSelection, isRetained } = owner?.linkage ?? defaultLinkage;
+  const hasOwn = owner && (comdat !== undefined || isRetained);
+  const full = name ?? (hasOwn ? `${section.name}.${linkerName(owner.name, undefined)}` : section.name);
+  if (!hasOwn && ['.text', '.data', '.bss'].includes(full)) return directive(full);
+
+  const flags = `${section.flags}${comdat === undefined ? '' : 'G'}${isRetained ? 'R' : ''}`;
+  const fields = [quoteSymbol(full), `"${flags}"`, `@${section.type}`];
+  if (comdat !== undefined) fields.push(quoteSymbol(linkerName(comdat, undefined)));
+  if (comdat !== undefined && comdatSelection !== 'nodeduplicate') fields.push('comdat');
+  // This keeps it apart from the section of the same name that holds what need not be retained.
+  if (isRetained) fields.push('unique,1');
+  return directive('.section', fields.join(','));
 }
 
 export function bindingDirectives(global: GlobalValue, isDefined: boolean): ListingLine[] {
@@ -45,4 +53,14 @@ export function bindingDirectives(global: GlobalValue, isDefined: boolean): List
   else if (isDefined && !isLocal(global)) lines.push(directive('.globl', globalSymbol(global)));
   if (visibility && !isLocal(global)) lines.push(directive(`.${visibility}`, globalSymbol(global)));
   return lines;
+}
+
+/**
+ * Sets up a global's `operandAlias`. Only `.weakref` leaves relocations against the symbol itself, and `.globl` keeps it
+ * from making an undefined one weak.
+ */
+export function operandAliasDirectives(global: GlobalValue, syntax: Syntax): ListingLine[] {
+  const alias = operandAlias(global, syntax);
+  if (!alias) return [];
+  return [...bindingDirectives(global, true), directive('.weakref', `${alias}, ${globalSymbol(global)}`)];
 }

@@ -16,7 +16,7 @@ import { CompileError } from '../compile-error';
 import type { Target } from '../target';
 import { DataWriter, isAllZero, linkerExpression } from './data';
 import { directive } from './format';
-import { bindingDirectives, type SectionKind, sectionDirective, sections } from './linkage';
+import { bindingDirectives, operandAliasDirectives, type SectionKind, sectionDirective, sections } from './linkage';
 import { globalSymbol, renumberLabels } from './symbols';
 
 /** `bodies` holds the text of what `emitFunction` gave, by name. */
@@ -35,6 +35,9 @@ export function emitModule(
     const body = bodies.get(global.name);
     try {
       if (global.linkage.kind === 'available_externally') continue;
+      if (global.linkage.comdatSelection === 'largest') {
+        throw new CompileError(functionOrigin, `${nameOf(global)} is in a 'largest' comdat, which ELF does not have`);
+      }
       if (body) code.push(renumberLabels(body, code.length));
       else data.push(joinLines(linesOf(global, module, target)));
     } catch (error) {
@@ -42,7 +45,8 @@ export function emitModule(
       fail(global.line, `${error.message}.`);
     }
   }
-  const header = target.syntax.header.map((line) => `  ${line.trim()}\n`).join('');
+  const aliases = [...module.globals.values()].flatMap((global) => operandAliasDirectives(global, target.syntax));
+  const header = target.syntax.header.map((line) => `  ${line}\n`).join('') + joinLines(aliases);
   const footer = joinLines([directive('.section', '.note.GNU-stack,"",@progbits')]);
   return { text: [header].concat(code, data, footer).filter(Boolean).join('\n'), errors };
 }
@@ -63,10 +67,13 @@ function aliasType(alias: GlobalAlias): string {
 
 function aliasLines(alias: GlobalAlias, { layout }: Module): ListingLine[] {
   const name = globalSymbol(alias);
-
+  // An alias of a function takes the function's size by itself.
+  const size =
+    alias.kind === 'alias' && alias.valueType.kind !== 'function' ? layout.allocSize(alias.valueType) : undefined;
   return bindingDirectives(alias, true).concat(
     directive('.type', `${name},@${aliasType(alias)}`),
     directive('.set', `${name}, ${linkerExpression(alias.aliasee, layout)}`),
+    size === undefined ? [] : directive('.size', `${name}, ${size}`),
   );
 }
 

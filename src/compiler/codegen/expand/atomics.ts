@@ -1,10 +1,15 @@
-/** Atomics become operations on integers of up to 8 bytes. Larger or misaligned ones call libatomic, as LLVM's do. */
+/**
+ * Atomics become operations on integers of up to 16 bytes. Larger or misaligned ones call libatomic. LLVM draws
+ * the line at the same place, and it must be so: libatomic's locks mean nothing to code that takes none.
+ */
+
 import type { Builder } from '../../ir/builder';
 import { intConstant, zero } from '../../ir/constants';
 import type { AtomicOrdering } from '../../ir/opcodes';
 import { i1, i8, i32, i64, intType, structType, type Type, voidType } from '../../ir/types';
 import { type Atomicity, Instruction, type Value } from '../../ir/values';
 import { lowersAtomic } from '../legalise/accepted';
+import { rulesOf } from '../rule-table';
 import type { Target } from '../target';
 import { callLibrary, type Expansion, openControlFlow, pair, phiOf, temporary } from './expansion';
 
@@ -56,6 +61,11 @@ export function atomicExpansion(access: Instruction, target: Target): Expansion 
   const type = accessedType(access);
   const isPlain = type.kind === 'int' || type.kind === 'pointer';
   const bytes = access.block.parent.module.layout.storeSize(type);
+  if (bytes === 16 && access.align >= bytes && rulesOf(target).knows('atomic.cmpxchg.pair')) {
+    if (access.opcode === 'atomicrmw' || access.opcode === 'store') return exchangeLoop;
+    if (!isPlain) return throughInteger;
+    return access.opcode === 'load' && !rulesOf(target).knows('atomic.load.pair') ? loadByExchange : undefined;
+  }
   const fits = [1, 2, 4, 8].includes(bytes) && access.align >= bytes;
   if (access.opcode !== 'atomicrmw') return fits ? (isPlain ? undefined : throughInteger) : libraryCall;
   if (!isPlain || !fits) return exchangeLoop;
@@ -87,30 +97,43 @@ const throughInteger: Expansion = (b, access) => {
   return b.insert(access.copy([b.cast('bitcast', operands[0], bits), operands[1]]));
 };
 
+/** A `cmpxchg` with the ordering and alignment of `access`. */
+function exchangeFor(b: Builder, access: Instruction, operands: readonly Value[], weak: boolean): Instruction {
+  const { scope, ordering: asked } = access.atomic as Atomicity;
+  const ordering = asked === 'unordered' ? 'monotonic' : asked;
+  const exchange = new Instruction('cmpxchg', structType([operands[1].type, i1]), operands);
+  exchange.atomic = { ordering, scope, failureOrdering: failureOrderings[ordering] ?? ordering, weak };
+  exchange.align = access.align;
+  exchange.flags = access.flags;
+  return b.insert(exchange);
+}
+
+/** Replacing zero by zero changes nothing, and gives what was there. */
+const loadByExchange: Expansion = (b, load) =>
+  b.extractValue(exchangeFor(b, load, [load.operands[0], zero(load.type), zero(load.type)], false), [0]);
+
+/** For an `atomicrmw`, or a store, which is an exchange whose result is not wanted. */
 const exchangeLoop: Expansion = (b, update) => {
-  const { type, align, flags } = update;
-  const [pointer, operand] = update.operands;
-  const { ordering, scope, operation = 'xchg' } = update.atomic as Atomicity;
+  const isStore = update.opcode === 'store';
+  const [pointer, operand] = isStore ? update.operands.toReversed() : update.operands;
+  const { type } = operand;
+  const { operation = 'xchg' } = update.atomic as Atomicity;
   const bits = bitsTypeOf(b, type);
   const end = openControlFlow(b, update, 'atomic');
   const head = b.block;
   const loop = b.fn.addBlock('atomic.retry', end);
   // A stale or torn first guess only costs a trip.
-  const guess = b.load(bits, pointer, align);
+  const guess = b.load(bits, pointer, update.align);
   b.jump(loop);
 
   b.moveTo(loop);
   const expected = phiOf(b, [[guess, head]]);
   const old = b.cast('bitcast', expected, type);
   const wanted = b.cast('bitcast', updates[operation](b, old, operand), bits);
-  const exchange = new Instruction('cmpxchg', structType([bits, i1]), [pointer, expected, wanted]);
-  exchange.atomic = { ordering, scope, failureOrdering: failureOrderings[ordering] ?? ordering, weak: true };
-  exchange.align = align;
-  exchange.flags = flags;
-  b.insert(exchange);
+  const exchange = exchangeFor(b, update, [pointer, expected, wanted], true);
   expected.addIncoming(b.extractValue(exchange, [0]), loop);
   b.branch(b.extractValue(exchange, [1]), end, loop);
-  return old;
+  return isStore ? undefined : old;
 };
 
 const libraryCall: Expansion = (b, access) => {

@@ -3,6 +3,7 @@
 import { maxValue, minValue } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { intOrSplat, signedValue, uniformInt, zero } from '../../ir/constants';
+import { denormalModes } from '../../ir/float-environment';
 import { range } from '../../ir/lists';
 import { Flag } from '../../ir/opcodes';
 import { elementBits, elementOf, f32, floatTypes, i32, laneCount, type StructType, type Type } from '../../ir/types';
@@ -162,6 +163,20 @@ const splitFraction: Expansion = (b, { type, operands: [value] }) => {
   return pair(b, type, b.intrinsic('copysign', value.type, [fraction, value]), whole);
 };
 
+/** A product quiets a NaN, and flushes if the machine is set to. A mode that the function states holds regardless. */
+const canonicalize: Expansion = (b, { type, operands: [value] }) => {
+  const product = b.binary('fmul', value, floatLike(type, 1));
+  const { input, output } = denormalModes(b.fn, type);
+  const mode = [input, output].find((each) => each === 'preserve-sign' || each === 'positive-zero');
+  if (!mode) return product;
+  const bits = asBits(b, value);
+  const sign = 1n << BigInt(elementBits(type) - 1);
+  // A zero keeps its sign in either mode, so it must not count.
+  const isDenormal = b.icmp('ult', b.sub(b.and(bits, sign - 1n), 1), (1n << BigInt(shapeOf(type).fractionBits)) - 1n);
+  const flushed = mode === 'preserve-sign' ? b.cast('bitcast', b.and(bits, sign), type) : zero(type);
+  return b.select(isDenormal, flushed, product);
+};
+
 export const floatIntrinsics: Expansions = {
   ...forEachName('sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 exp10 log log2 log10 pow ldexp', mathCall),
   ...forEachName('lround llround lrint llrint', (name) => (b, { type, operands: [value] }) => {
@@ -181,7 +196,7 @@ export const floatIntrinsics: Expansions = {
   'fptosi.sat': saturatingConversion(true),
   'fptoui.sat': saturatingConversion(false),
   'is.fpclass': isInClass,
-  canonicalize: (b, { type, operands: [value] }) => b.binary('fmul', value, floatLike(type, 1)),
+  canonicalize,
   'convert.to.fp16': (b, { operands: [value] }) => asBits(b, b.cast('fptrunc', value, floatTypes.half)),
   'convert.from.fp16': (b, { type, operands: [bits] }) =>
     b.cast('fpext', b.cast('bitcast', bits, floatTypes.half), type),

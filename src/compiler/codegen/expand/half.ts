@@ -5,6 +5,7 @@
 
 import type { Builder } from '../../ir/builder';
 import { intOrSplat } from '../../ir/constants';
+import { mayFlushDenormals } from '../../ir/float-environment';
 import { intrinsicName } from '../../ir/intrinsics';
 import { range } from '../../ir/lists';
 import { isFloatBinary } from '../../ir/opcodes';
@@ -15,7 +16,7 @@ import { integerToFloat } from './wide-integers';
 
 const SIGN = 0x8000;
 /** These only move bits or look at them, or are rewritten in terms of others first. */
-const KEEPS_BITS = /^(masked\.|is\.fpclass|vector\.(?!reduce)|x86\.|ppc\.|aarch64\.)/;
+const KEEPS_BITS = /^(masked\.|is\.fpclass|canonicalize|vector\.(?!reduce)|x86\.|ppc\.|aarch64\.)/;
 
 function isHalf(type: Type): boolean {
   const lane = type.kind === 'vector' ? type.element : type;
@@ -100,14 +101,22 @@ const specialIntrinsics = new Map<string, Expansion>([
   ['vector.reduce.fmul', orderedReduction('fmul')],
 ]);
 
+/** With its fields in a float's places, a half is too small by the difference of the biases, subnormal or not. */
+function rebiased(b: Builder, placed: Value, type: Type): Value {
+  const asFloat = (bits: Value) => b.cast('bitcast', bits, type);
+  if (!mayFlushDenormals(b.fn, type)) return asBits(b, b.binary('fmul', asFloat(placed), floatLike(type, 2 ** 112)));
+  // That factor would be a denormal, so a subnormal half gets a leading one, which is then taken off.
+  const subnormal = b.binary('fsub', asFloat(b.add(placed, 113 << 23)), floatLike(type, 2 ** -14));
+  return b.select(b.icmp('slt', placed, 1 << 23), asBits(b, subnormal), b.add(placed, 112 << 23));
+}
+
 /** To `float`, exactly. */
 function widen(b: Builder, value: Value): Value {
   const type = withElement(value.type, f32);
   const bits = b.cast('zext', asBits(b, value), integersLike(type));
   if (formatOf(value.type) === 'bfloat') return b.cast('bitcast', b.binary('shl', bits, 16), type);
-  // With its fields in a float's places, a half is too small by the difference of the biases, subnormal or not.
   const placed = b.binary('shl', b.and(bits, SIGN - 1), 13);
-  const finite = asBits(b, b.binary('fmul', b.cast('bitcast', placed, type), floatLike(type, 2 ** 112)));
+  const finite = rebiased(b, placed, type);
   const magnitude = b.select(b.icmp('sge', placed, 0x7c00 << 13), b.or(placed, 0x7f800000), finite);
   return b.cast('bitcast', b.or(magnitude, b.binary('shl', b.and(bits, SIGN), 16)), type);
 }

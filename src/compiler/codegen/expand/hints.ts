@@ -10,13 +10,14 @@ export const hintIntrinsics: Expansions = {
      pseudoprobe var.annotation codeview.annotation fake.use va_end`,
     () => () => undefined,
   ),
-  // A thread-local variable, as an operand, already stands for the running thread's address.
   ...forEachName(
     `expect expect.with.probability annotation ptr.annotation launder.invariant.group strip.invariant.group ssa.copy
-     arithmetic.fence threadlocal.address`,
+     arithmetic.fence`,
     () => (_, call) => call.operands[0],
   ),
   ...forEachName('allow.runtime.check allow.ubsan.check', () => () => booleanConstant(true)),
+  // The variable already stands for the running thread's address. As a value, it is found here and not at every use.
+  'threadlocal.address': (b, { operands: [variable] }) => b.freeze(variable),
   'invariant.start': (_, call) => poison(call.type),
   'is.constant': (_, { operands: [value] }) =>
     booleanConstant(isConstant(value) && !isGlobal(value) && value.kind !== 'expression'),

@@ -20,6 +20,7 @@ import { adaptForeignIr } from '../foreign';
 import { lowersIntrinsic } from '../legalise/accepted';
 import type { Target } from '../target';
 import { atomicExpansion } from './atomics';
+import { barrierExpansion } from './barriers';
 import type { Expansion } from './expansion';
 import { floatIntrinsics, remainderCall } from './floats';
 import { halfExpansion } from './half';
@@ -83,6 +84,7 @@ export function expandInstructions(fn: IrFunction, target: Target): void {
 function expansionOf(instruction: Instruction, target: Target): Expansion | undefined {
   const name = intrinsicName(instruction);
   if (name !== undefined && Object.hasOwn(hintIntrinsics, name)) return hintIntrinsics[name];
+  if (instruction.call && instruction.callee.kind === 'asm') return barrierExpansion(instruction);
   if (target.scalable && (name === 'vscale' || touchesScalable(instruction))) return undefined;
   if (instruction.atomic) return atomicExpansion(instruction, target);
   const forType =

@@ -1,16 +1,19 @@
 /** Block copies and fills, variadic arguments, and intrinsics on pointers. */
+
 import { alignmentAtOffset, argumentAlignment } from '../../analysis/dereferenceable';
 import type { Builder } from '../../ir/builder';
 import { booleanConstant, intConstant, isZero, uniformInt } from '../../ir/constants';
+import { intrinsicName } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import { i8, i32, i64, intType, ptr, type Type, vectorType, voidType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Target } from '../target';
-import { callLibrary, type Expansion, type Expansions } from './expansion';
+import { callLibrary, type Expansion, type Expansions, openControlFlow, phiOf } from './expansion';
 
 /** Past this many registers' worth, the library's loop is as quick and shorter. */
 const MAX_INLINE_REGISTERS = 8;
-const MAX_FORCED_INLINE_BYTES = 1 << 16;
+/** Past this many, `memcpy.inline` and `memset.inline`, which may call nothing, become a loop. */
+const MAX_FORCED_REGISTERS = 32;
 
 interface Piece {
   readonly offset: number;
@@ -21,7 +24,7 @@ interface Piece {
 function piecesOf(call: Instruction, target: Target, isForced: boolean): Piece[] | undefined {
   const size = Number(uniformInt(call.operands[2])?.bits ?? Number.POSITIVE_INFINITY);
   let bytes = target.vectorBits / 8;
-  if (size > (isForced ? MAX_FORCED_INLINE_BYTES : MAX_INLINE_REGISTERS * bytes)) return undefined;
+  if (size > (isForced ? MAX_FORCED_REGISTERS : MAX_INLINE_REGISTERS) * bytes) return undefined;
   const pieces: Piece[] = [];
   for (let offset = 0; offset < size; offset += bytes) {
     const mayOverlap = offset > 0 && !isVolatile(call);
@@ -44,10 +47,45 @@ function storePiece(b: Builder, call: Instruction, value: Value, { offset }: Pie
   if (isVolatile(call)) store.flags = Flag.volatile;
 }
 
+/** Repeats an inline copy or fill in a loop for each register's worth, and then for each byte that is left. */
+function inLoops(b: Builder, call: Instruction, target: Target): undefined {
+  const [to, source, length, volatile] = call.operands;
+  const bytes = target.vectorBits / 8;
+  const part = (at: Value, count: bigint | number) => {
+    const from = source.type.kind === 'pointer' ? b.offset(source, at) : source;
+    b.intrinsic(intrinsicName(call) as string, voidType, [b.offset(to, at), from, intConstant(i64, count), volatile]);
+  };
+  const loop = (start: Value, end: Value, step: number) => {
+    const done = openControlFlow(b, call, 'block');
+    const head = b.block;
+    const body = b.fn.addBlock('block.part', done);
+    b.branch(b.icmp('ne', start, end), body, done);
+    b.moveTo(body);
+    const at = phiOf(b, [[start, head]]);
+    part(at, step);
+    const next = b.add(at, step);
+    at.addIncoming(next, body);
+    b.branch(b.icmp('ne', next, end), body, done);
+    b.moveBefore(call);
+  };
+  if (length.kind !== 'int') {
+    const size = b.resize(length, i64, false);
+    const whole = b.and(size, -bytes);
+    loop(intConstant(i64, 0), whole, bytes);
+    loop(whole, size, 1);
+    return undefined;
+  }
+  const rest = length.bits % BigInt(bytes);
+  loop(intConstant(i64, 0), intConstant(i64, length.bits - rest), bytes);
+  part(intConstant(i64, length.bits - rest), rest);
+  return undefined;
+}
+
 function copy(name: 'memcpy' | 'memmove', isForced = false): Expansion {
   return (b, call, target) => {
     const [to, from, size] = call.operands;
     const pieces = piecesOf(call, target, isForced);
+    if (!pieces && isForced) return inLoops(b, call, target);
     if (!pieces) {
       callLibrary(b, name, ptr, [to, from, b.resize(size, i64, false)]);
       return undefined;
@@ -72,6 +110,7 @@ function fill(isForced: boolean): Expansion {
   return (b, call, target) => {
     const [to, byte, size] = call.operands;
     const pieces = piecesOf(call, target, isForced);
+    if (!pieces && isForced) return inLoops(b, call, target);
     if (!pieces) callLibrary(b, 'memset', ptr, [to, b.cast('zext', byte, i32), b.resize(size, i64, false)]);
     const patterns = new Map<number, Value>();
     for (const piece of pieces ?? []) {

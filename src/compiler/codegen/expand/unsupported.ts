@@ -1,6 +1,7 @@
 /** What no backend compiles. Each refusal names the feature, at the first instruction that needs it. */
 
 import { hasAttribute } from '../../ir/attributes';
+import { asEmptyAssembly } from '../../ir/empty-assembly';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isExceptionHandling } from '../../ir/opcodes';
@@ -92,7 +93,9 @@ function definitionRefusal({ attributes, trailer, convention }: IrFunction): str
 function refusalOf(instruction: Instruction, target: Target, findUnsupported: Finder): string | undefined {
   const { opcode } = instruction;
   if (instruction.call) {
-    if (instruction.callee.kind === 'asm') return 'Inline assembly is not supported.';
+    if (instruction.callee.kind === 'asm' && opcode === 'call' && !asEmptyAssembly(instruction)) {
+      return 'Inline assembly is not supported, unless its template is empty and it reads no named register.';
+    }
     const name = intrinsicName(instruction);
     if (name?.startsWith('eh.')) return `Exception handling (${nameOf(instruction.callee)}) is not supported.`;
     if (name === 'vscale' && !target.scalable) return scalableRefusal(target);

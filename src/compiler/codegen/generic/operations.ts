@@ -15,6 +15,10 @@ export type Operation =
   | 'register'
   | 'trunc'
   | 'half.low'
+  // The other result of its input, which is an operation that has two.
+  | 'second'
+  // An empty `asm`. It gives back its input, if it has one, and nothing is known of the result.
+  | 'barrier'
   | 'bitcast'
 
   // *Required* for every type. `bits` is the whole register's pattern.
@@ -88,6 +92,8 @@ export type Operation =
   | 'ftrunc'
   | 'round'
   | 'roundeven'
+  // To a whole number, by the current rounding mode.
+  | 'rint'
   // [sum, a, b]: adds |a - b| or a * b of narrow lanes into the wide lanes of `sum`, in any arrangement. Give `from`.
   | 'sad.s'
   | 'sad.u'
@@ -176,6 +182,10 @@ export type Operation =
   // [address, value], giving the old value.
   | 'atomic.xchg'
   | 'atomic.add'
+  // On two words at once: [address, expected low, expected high, new low, new high], and [address]. They give the
+  // low word, and the high one as `second`. Without a rule for the exchange, such atomics call libatomic.
+  | 'atomic.cmpxchg.pair'
+  | 'atomic.load.pair'
 
   // *Required*. `stack.allocate` takes a multiple of 16 bytes, and gives memory aligned to 16.
   | 'stack.allocate'

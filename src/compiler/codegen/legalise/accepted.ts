@@ -10,7 +10,9 @@
  *   conversion to or from floats for integers wider than 64 bits.
  * - A `switch` only as a jump table: on an `i64` known to be in range, with the cases 0 to N - 1 in order. Its default
  *   is never taken, and is one of the cases' targets.
- * - Atomics of 1, 2, 4 or 8 bytes on integers and pointers; `atomicrmw` only where `lowersAtomic` says so.
+ * - Atomics of 1, 2, 4 or 8 bytes on integers and pointers; `atomicrmw` only where `lowersAtomic` says so. A `load` or
+ *   `cmpxchg` of 16 bytes, where the target has the `.pair` operation.
+ * - Empty `asm` with at most one argument, which is also its result if it has one.
  * - The intrinsics for which `lowersIntrinsic` holds.
  */
 import { intrinsicName, lanewiseIntrinsics } from '../../ir/intrinsics';

@@ -1,19 +1,41 @@
-import type { Instruction, Value } from '../../ir/values';
+import type { AtomicOrdering } from '../../ir/opcodes';
+import type { IntType } from '../../ir/types';
+import type { Atomicity, Instruction, Value } from '../../ir/values';
 import type { Operation } from '../generic/operations';
 import { mt } from '../machine-types';
+import { bitsOf } from './forms';
+import { compareInts } from './integers';
 import type { Lowering, Parts } from './lowering';
 import { extend } from './widths';
+
+/** A `cmpxchg` may order a failure more strongly than a success, and one sequence serves both. */
+function orderingOf({ atomic }: Instruction): AtomicOrdering | undefined {
+  const { ordering, failureOrdering = 'monotonic' } = atomic as Atomicity;
+  return failureOrdering === 'monotonic' || failureOrdering === ordering ? ordering : 'seq_cst';
+}
+
+/** A `load` or `cmpxchg` of two words. */
+function lowerPair(access: Instruction, l: Lowering): Parts {
+  const { g } = l;
+  const inputs = access.operands.flatMap((operand) => l.parts(operand));
+  const op = access.opcode === 'load' ? 'atomic.load.pair' : 'atomic.cmpxchg.pair';
+  const low = g.effect(op, inputs[0].type, inputs, { ordering: orderingOf(access) });
+  const old = [low, g.effect('second', low.type, [low])];
+  if (access.opcode === 'load') return old;
+  return [...old, compareInts(g, 'eq', bitsOf(access.operands[1].type as IntType), old, inputs.slice(1, 3))];
+}
 
 /** Atomic loads and stores, `atomicrmw`, `cmpxchg` and `fence`. */
 export function lowerAtomic(instruction: Instruction, l: Lowering): Parts {
   const { g } = l;
   const { opcode, operands, atomic, align } = instruction;
-  const ordering = atomic?.ordering;
+  const ordering = orderingOf(instruction);
   if (opcode === 'fence') {
     g.effect('fence', mt.void, [], { ordering });
     return [];
   }
   const valueType = opcode === 'load' ? instruction.type : operands[opcode === 'store' ? 0 : 1].type;
+  if (l.partTypes(valueType).length === 2) return lowerPair(instruction, l);
   const [held] = l.partTypes(valueType);
   const type = held.asInt;
   const fields = { ordering, align, bytes: l.layout.storeSize(valueType) };
@@ -30,9 +52,7 @@ export function lowerAtomic(instruction: Instruction, l: Lowering): Parts {
     return [g.bitcast(g.effect(op, type, [pointer, asInteger(operands[1])], fields), held)];
   }
   const expected = extend(g, asInteger(operands[1]), fields.bytes * 8, false);
-  // A failure may be ordered more strongly than a success, and one sequence serves both.
-  const isPlain = atomic?.failureOrdering === 'monotonic' || atomic?.failureOrdering === ordering;
   const inputs = [pointer, expected, asInteger(operands[2])];
-  const old = g.effect('atomic.cmpxchg', type, inputs, isPlain ? fields : { ...fields, ordering: 'seq_cst' });
+  const old = g.effect('atomic.cmpxchg', type, inputs, fields);
   return [old, g.compare('eq', old, expected)];
 }

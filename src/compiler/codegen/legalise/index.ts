@@ -43,7 +43,7 @@ export function lowerBody(block: Block, l: Lowering): boolean {
     const intrinsic = intrinsicName(instruction);
     if (intrinsic === 'trap') {
       l.g.effect('trap', mt.void, []);
-    } else if (instruction.opcode === 'call' && intrinsic === undefined) {
+    } else if (instruction.opcode === 'call' && intrinsic === undefined && instruction.callee.kind !== 'asm') {
       const result = lowerCall(instruction, l);
       if (!result) return false;
       l.define(instruction, result);

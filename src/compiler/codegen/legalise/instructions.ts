@@ -25,6 +25,7 @@ export function lowerInstruction(instruction: Instruction, l: Lowering): Parts |
   if (opcode === 'freeze')
     return l.parts(operands[0]).map((part) => (part.op === 'undefined' ? l.g.constant(part.type, 0) : part));
   if (opcode === 'extractvalue' || opcode === 'insertvalue') return lowerMember(instruction, l);
+  if (opcode === 'call' && instruction.callee.kind === 'asm') return lowerBarrier(instruction, l);
   if (l.target.scalable && touchesScalable(instruction, l)) return lowerScalable(instruction, l);
   if (instruction.atomic) return lowerAtomic(instruction, l);
 
@@ -60,6 +61,12 @@ function touchesScalable(instruction: Instruction, l: Lowering): boolean {
   if (instruction.opcode === 'getelementptr')
     return gepOffset(instruction, l.layout).terms.some((term) => term.scalable);
   return intrinsicName(instruction) === 'vscale';
+}
+
+function lowerBarrier({ args: [value] }: Instruction, l: Lowering): Parts {
+  if (value) return l.canonical(value).map((part) => l.g.effect('barrier', part.type, [part]));
+  l.g.effect('barrier', mt.void, []);
+  return [];
 }
 
 function lowerMember(instruction: Instruction, l: Lowering): Parts {

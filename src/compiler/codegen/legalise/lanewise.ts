@@ -16,7 +16,7 @@ import { compareInts, intOperation, pickParts } from './integers';
 import type { Lowering, Parts } from './lowering';
 import { needsScalarising } from './rewrites';
 
-const floatNames: Readonly<Record<string, Operation>> = { trunc: 'ftrunc', rint: 'roundeven', nearbyint: 'roundeven' };
+const floatNames: Readonly<Record<string, Operation>> = { trunc: 'ftrunc', nearbyint: 'rint' };
 const maskOperations: Readonly<Record<string, Operation>> = {
   and: 'and',
   or: 'or',

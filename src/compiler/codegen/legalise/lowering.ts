@@ -2,11 +2,12 @@ import { type Constant, constantMember, isConstant, isUndefined } from '../../ir
 import type { DataLayout } from '../../ir/data-layout';
 import type { Block, IrFunction } from '../../ir/function';
 import { range } from '../../ir/lists';
-import { type GlobalValue, isGlobal, isInterposable, isLocal, threadModeOf } from '../../ir/module';
+import { type GlobalValue, isGlobal, threadModeOf } from '../../ir/module';
 import { isAggregate, isScalable, laneCount, type ScalarType, type Type, type VectorType } from '../../ir/types';
 import { ValueTable } from '../../ir/value-table';
 import type { Argument, Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
+import { globalSymbolOf } from '../global-symbols';
 import { joinLanes } from '../lanes';
 import { type GlobalSymbol, type MachineBlock, MachineFunction, type Slot } from '../machine';
 import { type MachineType, mt } from '../machine-types';
@@ -181,20 +182,8 @@ export class Lowering {
   }
 
   symbolOf(global: GlobalValue): GlobalSymbol {
-    let symbol = this.symbols.get(global);
-    if (!symbol) {
-      const { linkage } = global;
-      const isNear = isLocal(global) || linkage.dsoLocal === true || linkage.visibility !== undefined;
-      const natural = global.kind === 'variable' && !isInterposable(global) ? this.layout.alignOf(global.valueType) : 1;
-      symbol = {
-        kind: 'global',
-        name: global.name,
-        isFunction: global.kind === 'function',
-        isNear: isNear && linkage.kind !== 'extern_weak',
-        align: linkage.align ?? natural,
-      };
-      this.symbols.set(global, symbol);
-    }
+    const symbol = this.symbols.get(global) ?? globalSymbolOf(global, this.fn.module);
+    this.symbols.set(global, symbol);
     return symbol;
   }
 

@@ -19,6 +19,7 @@ import { type RuleTable, rulesOf } from '../rule-table';
 import type { AddressShape, Input, Rule, Selector } from '../rules';
 import type { Target, VariadicEntry } from '../target';
 import { addressShapes } from './addresses';
+import { barrierRow } from './barrier';
 
 /** Runs the target's rules on one node at a time, collecting what they emit. */
 export class RuleSelector implements Selector {
@@ -32,6 +33,8 @@ export class RuleSelector implements Selector {
   private readonly placeholders: Reg[];
   /** By virtual register: the id of the node whose placeholder it is, or -1. */
   private readonly owners: number[] = [];
+  /** By a node with two results: the register that its `second` has promised. */
+  private readonly seconds = new Map<Node, Reg>();
   private readonly rules: RuleTable;
 
   constructor(
@@ -79,6 +82,13 @@ export class RuleSelector implements Selector {
         return this.reg(node.inputs[0]);
       case 'bitcast':
         return node.type.isVector ? this.reg(node.inputs[0]) : undefined;
+      case 'second': {
+        const reg = this.newRegister(node.type);
+        this.seconds.set(node.inputs[0], reg);
+        return reg;
+      }
+      case 'barrier':
+        return this.emit(barrierRow(node, this.target), ...node.inputs);
       case 'register':
         return this.copy(this.newRegister(node.type), node.reg);
       default:
@@ -94,6 +104,12 @@ export class RuleSelector implements Selector {
 
   emitAll(row: Row, ...inputs: Input[]): Reg[] {
     return this.resultsOf(row, this.emitRow(row, inputs));
+  }
+
+  pair([first, second]: readonly Reg[]): Reg {
+    const promised = this.seconds.get(this.node);
+    if (promised !== undefined) this.copy(promised, second);
+    return first;
   }
 
   append(instruction: MachineInstruction): void {

@@ -27,7 +27,7 @@ export function libertyOf(instruction: Instruction): Liberty | undefined {
   const format = isScalar(type) || type.kind === 'vector' ? elementOf(type).text : '';
   if (!isIeeeFormat(format) || (onlyMovesBits.test(key) && (flags & Flag.nsz) === 0)) return undefined;
 
-  const mayFlipZero = (flags & Flag.nsz) !== 0 || /(min|max)num$|reduce\.fm(in|ax)$/.test(key);
+  const mayFlipZero = (flags & Flag.nsz) !== 0;
   const floatOperands = operands.flatMap((operand, index) =>
     operand.type.text.replace(/^<.* x |>$/g, '') === format ? [index] : [],
   );

@@ -1,10 +1,13 @@
 /** A function made ready to run: each value has a slot, and each instruction becomes a closure when it first runs. */
+
+import { floatIntrinsics } from '../../codegen/expand/floats';
 import { hintIntrinsics } from '../../codegen/expand/hints';
 import { powerIntrinsics } from '../../codegen/expand/power-intrinsics';
 import { x86Expansion } from '../../codegen/expand/x86-intrinsics';
 import type { Target } from '../../codegen/target';
 import { Builder } from '../../ir/builder';
 import { isConstant } from '../../ir/constants';
+import { asEmptyAssembly, buildEmptyAssembly } from '../../ir/empty-assembly';
 import { type Block, IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { type Local, nameLocals } from '../../ir/printer/names';
@@ -138,6 +141,9 @@ export class Routine {
     const { shapes } = image;
     const name = intrinsicName(instruction);
     if (name !== undefined) return this.intrinsic(name, instruction);
+    const statement = asEmptyAssembly(instruction);
+    if (statement)
+      return this.inline(instruction, (b, call) => buildEmptyAssembly(b, call, statement, (value) => value));
     if (instruction.isTerminator || instruction.opcode === 'call') return undefined;
     if (instruction.opcode === 'freeze') {
       return ([value]) => {
@@ -175,21 +181,28 @@ export class Routine {
 
   /** Runs a hint, or an x86 or POWER intrinsic, as the straight-line IR that the code generator would make of it. */
   private portable(name: string, call: Instruction): Action | undefined {
-    const table = [hintIntrinsics, powerIntrinsics].find((expansions) => Object.hasOwn(expansions, name));
+    const table = [hintIntrinsics, powerIntrinsics, floatIntrinsics].find((expansions) =>
+      Object.hasOwn(expansions, name),
+    );
     const expansion = table ? table[name] : x86Expansion(name);
-    if (!expansion) return undefined;
+    // These expansions are the same on every target, and do not look at it.
+    return expansion && this.inline(call, (b, copy) => expansion(b, copy, undefined as unknown as Target));
+  }
+
+  /** Runs a call as the straight-line IR that `build` makes of it. */
+  private inline(call: Instruction, build: (b: Builder, call: Instruction) => Value | undefined): Action {
     const body = new IrFunction(
-      name,
+      this.fn.name,
       functionType(
         call.type,
         call.args.map(({ type }) => type),
       ),
       this.fn.module,
     );
+    body.attributes = this.fn.attributes;
     const b = Builder.atEnd(body.addBlock(''));
     const copy = call.copy(call.operands.map((operand, index) => (isConstant(operand) ? operand : body.args[index])));
-    // These expansions are the same on every target, and do not look at it.
-    const result = expansion(b, copy, undefined as unknown as Target);
+    const result = build(b, copy);
     const routine = new Routine(body, this.setting);
     const steps = body.instructions().map((instruction) => routine.stepFor(instruction));
     const answer = result && routine.sourceOf(result);

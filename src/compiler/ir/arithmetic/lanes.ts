@@ -206,7 +206,6 @@ const floatIntrinsics = new Map<string, [arity: number, compute: FloatIntrinsic]
   ['roundeven', [1, rounding('even')]],
   ['rint', [1, rounding('even')]],
   ['nearbyint', [1, rounding('even')]],
-  ['canonicalize', [1, (format, a) => float.floatConvert(format, format, a)]],
   ['is.fpclass', [1, (format, a, classes) => bit((float.floatClass(format, a) & Number(classes)) !== 0)]],
   ['copysign', [2, float.floatCopySign]],
   ['minnum', [2, float.floatMinNum]],

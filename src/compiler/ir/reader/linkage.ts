@@ -1,4 +1,5 @@
-import type { Linkage } from '../module';
+import type { Constant } from '../constants';
+import { isDsoLocal, isGlobal, type Linkage, type Module } from '../module';
 import { unescapeText } from '../syntax';
 import { readAlignment } from './attributes';
 import type { Reader } from './reader';
@@ -47,4 +48,31 @@ export function readComdat(reader: Reader): void {
   reader.expectWord('comdat');
   const selection = reader.take('word', 'a selection kind, such as any');
   reader.module.comdats.set(name, selection === 'noduplicates' ? 'nodeduplicate' : selection);
+}
+
+const withoutCasts = (constant: Constant): Constant =>
+  constant.kind === 'expression' ? withoutCasts(constant.operands[0]) : constant;
+
+/** Gives each global what the rest of the module says of it: comdats, `llvm.used` and `SemanticInterposition`. */
+export function completeLinkage(module: Module): void {
+  const list = module.globals.get('llvm.used');
+  const entries = list?.kind === 'variable' && list.initializer?.kind === 'aggregate' ? list.initializer.elements : [];
+  const used = new Set(
+    entries
+      .map(withoutCasts)
+      .filter(isGlobal)
+      .map(({ name }) => name),
+  );
+  const allowsInterposition = Boolean(module.moduleFlag('SemanticInterposition'));
+  for (const global of module.globals.values()) {
+    const { comdat } = global.linkage;
+    // `!associated` keeps a variable for as long as another global is kept. Always is long enough.
+    const isAssociated = global.kind === 'variable' && global.metadata.some(({ kind }) => kind === 'associated');
+    global.linkage = {
+      ...global.linkage,
+      comdatSelection: comdat === undefined ? undefined : module.comdats.get(comdat),
+      isRetained: isAssociated || used.has(global.name),
+      isPreemptible: allowsInterposition && !isDsoLocal(global),
+    };
+  }
 }

@@ -11,7 +11,7 @@ import { readAttributeGroup } from './attributes';
 import { readFunction } from './functions';
 import { readGlobal } from './globals';
 import { layoutProblem } from './layout-text';
-import { readComdat } from './linkage';
+import { completeLinkage, readComdat } from './linkage';
 import { dropBrokenNodes, readMetadataDefinition } from './metadata';
 import { refuseUnsizedVariables, requireBody } from './missing-types';
 import { isProse } from './pasted';
@@ -75,6 +75,7 @@ export function readText(text: string, repeatsDefinitions: boolean): ReadResult 
   refuseUnsizedVariables(reader);
   refuseEndlessAliases(reader);
   markTakenBlocks(reader);
+  completeLinkage(module);
   if (module.layout === assumedLayout && reader.definedFunctions.size > 0) {
     reader.assume(
       'layout',

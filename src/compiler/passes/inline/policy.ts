@@ -6,12 +6,13 @@ import { loopsOf } from '../../analysis/loops';
 import { findAttribute, hasAttribute } from '../../ir/attributes';
 import { isConstant } from '../../ir/constants';
 import { isLifetimeMarker, isSimpleAccess } from '../../ir/effects';
+import { denormalModes } from '../../ir/float-environment';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isInterposable } from '../../ir/module';
 import { isExceptionHandling } from '../../ir/opcodes';
 import { returnsTwice } from '../../ir/returns-twice';
-import { isAggregate } from '../../ir/types';
+import { f32, f64, isAggregate, type Type } from '../../ir/types';
 import { asOpcode, type Instruction } from '../../ir/values';
 import { wholeAccessType } from '../mem2reg/accesses';
 
@@ -113,6 +114,11 @@ function mismatch(call: Instruction, callee: IrFunction): string | undefined {
   if (/\bgc\b/.test(callee.trailer)) return 'it names a garbage collector';
   const readsNull = ({ attributes }: IrFunction) => hasAttribute(attributes, 'null_pointer_is_valid');
   if (readsNull(callee) && !readsNull(call.block.parent)) return 'it may use address 0, and the caller may not';
+  const suits = (type: Type) => {
+    const [own, callers] = [callee, call.block.parent].map((fn) => denormalModes(fn, type));
+    return (['input', 'output'] as const).every((side) => own[side] === 'dynamic' || own[side] === callers[side]);
+  };
+  if (!suits(f32) || !suits(f64)) return 'its denormal-fp-math is not that of the caller';
   const features = (fn: IrFunction) =>
     findAttribute(fn.attributes, '"target-features"')?.text.match(/\+[\w.-]+/g) ?? [];
   const available = new Set(features(call.block.parent));
@@ -132,7 +138,9 @@ export function refuseInlining(
   if (isInterposable(callee)) {
     return {
       code: 'interposable',
-      reason: `its linkage is ${callee.linkage.kind}, so the linker may pick another body`,
+      reason: callee.linkage.isPreemptible
+        ? 'it is not dso_local and the module asks for SemanticInterposition, so the loader may pick another body'
+        : `its linkage is ${callee.linkage.kind}, so the linker may pick another body`,
     };
   }
   const reason = obstacle ?? mismatch(call, callee);

@@ -1,6 +1,9 @@
 /** Evaluates an instruction whose operands are all constants. An undef lane is read as zero, which it may be. */
+
 import {
+  floatClass,
   intrinsicLaneFunction,
+  isIeeeFormat,
   type Lane,
   type LaneFunction,
   laneFunction,
@@ -25,12 +28,17 @@ import {
   zero,
 } from '../../ir/constants';
 import type { DataLayout } from '../../ir/data-layout';
+import { isStrictFloat, mayFlushDenormals } from '../../ir/float-environment';
+import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
+import { isFloatBinary } from '../../ir/opcodes';
 import { elementOf, isScalable, laneCount, type ScalarType, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 
 /** Each insert of a chain makes a whole new constant, which for a long vector takes quadratic time. */
 const MAX_REBUILT_LANES = 256;
+/** The bits of `llvm.is.fpclass` for subnormals of either sign. */
+const SUBNORMAL_CLASSES = 0x90;
 
 /** Every lane's bits, or just one if they are all alike. Undefined if only the linker knows some lane. */
 function bitsOfLanes(constant: Constant): Lane[] | undefined {
@@ -154,4 +162,21 @@ export function foldConstants(
       return compute && mapLanes(type, operands, compute);
     }
   }
+}
+
+function holdsDenormal(constant: Constant): boolean {
+  const { text } = elementOf(constant.type);
+  if (!isIeeeFormat(text)) return false;
+  return (bitsOfLanes(constant) ?? []).some((bits) => (floatClass(text, bits ?? 0n) & SUBNORMAL_CLASSES) !== 0);
+}
+
+/** Whether the machine might not give `folded`, because the function rounds or treats denormals in its own way. */
+export function dependsOnEnvironment(instruction: Instruction, folded: Constant, fn: IrFunction): boolean {
+  const { opcode, operands } = instruction;
+  if (!(isFloatBinary(opcode) || opcode === 'fcmp' || opcode === 'call' || /^fp|tofp$/.test(opcode))) return false;
+  return [folded, ...(operands as readonly Constant[])].some((constant) => {
+    const { type } = constant;
+    if ((type.kind === 'vector' ? type.element : type).kind !== 'float') return false;
+    return isStrictFloat(fn) || (mayFlushDenormals(fn, type) && holdsDenormal(constant));
+  });
 }

@@ -23,7 +23,7 @@ import { Flag, isBinary, isCast, isCommutative, isIntBinary } from '../../ir/opc
 import { isScalable, laneCount } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { foldCompare } from './compare';
-import { foldConstants } from './fold-constants';
+import { dependsOnEnvironment, foldConstants } from './fold-constants';
 import {
   castSource,
   eitherOrder,
@@ -45,7 +45,7 @@ export const foldInstruction: Folder = (instruction, fn) => {
   const { layout } = fn.module;
   if (operands.every(isConstant)) {
     const constant = foldConstants(instruction, operands as readonly Constant[], layout);
-    if (constant) return constant;
+    if (constant && !dependsOnEnvironment(instruction, constant, fn)) return constant;
   }
   const first = operands[0];
   const second = operands.length > 1 ? operands[1] : first;

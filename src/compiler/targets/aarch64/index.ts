@@ -59,7 +59,14 @@ const baseRules = (): Rule[] =>
 const sveRules = (): Rule[] =>
   [sveLengthRules, sveMemoryRules, svePredicateRules, sveLaneRules, sveArithmeticRules].flatMap((rules) => rules());
 
-const syntax = { comment: '//', functionAlign: 2, loopAlign: 2 };
+const syntax = {
+  comment: '//',
+  functionAlign: 2,
+  loopAlign: 2,
+  reservedNames:
+    /^(([xwbhsdqvzp]|pn|ip|zt)\d+|za(\d+[hv]?)?|w?sp|[xw]zr|lr|fp|fp[cs]r|fpmr|ffr|nzcv|vg|ls[lr]|asr|ror|msl|[su]xt[bhwx]|mul)(\.|$)/i,
+  unquotableNames: /["\\]/,
+};
 
 const neon: Target = {
   ...listed.neon,

@@ -81,7 +81,7 @@ function power(info: TargetInfo): Target {
     branches,
     syntax: {
       comment: '#',
-      header: ['\t.abiversion 2'],
+      header: ['.abiversion 2', `.machine power${isPower9 ? 9 : 8}`],
       functionAlign: 4,
       loopAlign: 4,
       quotedOperand: (quoted) => `(${quoted})`,

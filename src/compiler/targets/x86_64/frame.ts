@@ -11,7 +11,7 @@ import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import { checkFrameReach } from '../frame-limit';
-import { RBP, RBX, RSP, type Size } from './registers';
+import { R15, RBP, RSP, type Size } from './registers';
 import { inMemory } from './rows/family';
 import { add, and, lea, sub } from './rows/integer';
 import { load, mov, movzx, pop, push, store } from './rows/moves';
@@ -21,8 +21,9 @@ import { type Access, aligned, movaps, scalarAccess, unaligned } from './rows/ve
 const STACK_ALIGN = 16;
 const RED_ZONE_BYTES = 128;
 
+/** `%r15` points at the locals where neither of the others can. No instruction needs it, as `cmpxchg16b` needs `%rbx`. */
 function reserved({ isOverAligned, hasDynamicAllocas }: MachineFunction): Reg[] {
-  if (isOverAligned && hasDynamicAllocas) return [RBP, RBX];
+  if (isOverAligned && hasDynamicAllocas) return [RBP, R15];
   return isOverAligned || hasDynamicAllocas ? [RBP] : [];
 }
 
@@ -30,7 +31,7 @@ function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameN
   const isDynamic = fn.hasDynamicAllocas;
   const realigns = localAlign > STACK_ALIGN;
   const hasFramePointer = realigns || isDynamic;
-  const saved = realigns && isDynamic ? savedRegisters.concat(RBX) : savedRegisters;
+  const saved = realigns && isDynamic ? savedRegisters.concat(R15) : savedRegisters;
   const pushedBytes = 8 * (saved.length + (hasFramePointer ? 1 : 0));
 
   const localsOffset = alignTo(fn.outgoingBytes, realigns ? localAlign : STACK_ALIGN);
@@ -46,7 +47,7 @@ function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameN
     ...saved.map((reg) => machine(push, reg)),
     ...(adjustment > 0 ? [machine(sub.immediate(8), RSP, RSP, adjustment)] : []),
     ...(realigns ? [machine(and.immediate(8), RSP, RSP, -localAlign)] : []),
-    ...(realigns && isDynamic ? [machine(mov(8), RBX, RSP)] : []),
+    ...(realigns && isDynamic ? [machine(mov(8), R15, RSP)] : []),
   ];
 
   function dropFrame(): MachineInstruction[] {
@@ -57,7 +58,7 @@ function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameN
 
   function locals(): [Reg, number] {
     if (!isDynamic) return [RSP, localsOffset - redZoneBytes];
-    return realigns ? [RBX, localsOffset] : [RBP, localsOffset - frameBytes - 8 * saved.length];
+    return realigns ? [R15, localsOffset] : [RBP, localsOffset - frameBytes - 8 * saved.length];
   }
 
   const areas = {

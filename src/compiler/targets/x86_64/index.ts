@@ -56,7 +56,7 @@ function targetAt(level: Level, info: TargetInfo): Target {
     frame: frameHooks(narrowEncoding),
     branches,
     // A short loop that straddles a cache line takes twice the cycles to fetch.
-    syntax: { comment: '#', header: [], functionAlign: 4, loopAlign: 5 },
+    syntax: { comment: '#', header: [], functionAlign: 4, loopAlign: 5, unquotableNames: /^%|[@,;"\\]/ },
     machinePasses: [],
     polish(fn) {
       dropNeedlessExtensions(fn);

@@ -21,11 +21,14 @@ const library =
   (g, { type, inputs }) =>
     type.isVector ? undefined : g.callLibrary(type === mt.f32 ? `${name}f` : name, inputs);
 
-/** A NaN loses to a number. The first pick already gives `b` when `a` is NaN. */
+/** A NaN loses to a number, and -0 is below +0. The first pick already gives `b` when `a` is NaN. */
 const extreme =
   (predicate: 'olt' | 'ogt'): Rewrite =>
-  (g, _, a, b) =>
-    g.pick(g.compare('uno', b, b), a, g.pick(g.compare(predicate, a, b), a, b));
+  (g, { type }, a, b) => {
+    const merged = g.bitcast(g.binary(predicate === 'olt' ? 'or' : 'and', asInt(g, a), asInt(g, b)), type);
+    const ordered = g.pick(g.compare('oeq', a, b), merged, g.pick(g.compare(predicate, a, b), a, b));
+    return g.pick(g.compare('uno', b, b), a, ordered);
+  };
 
 export const floatRewrites: Rewrites = {
   fneg: (g, { type }, a) => g.bitcast(g.binary('xor', asInt(g, a), signBit(type)), type),
@@ -41,7 +44,15 @@ export const floatRewrites: Rewrites = {
   floor: library('floor'),
   ceil: library('ceil'),
   ftrunc: library('trunc'),
-  roundeven: library('rint'),
+  rint: library('rint'),
+  // Half of a tie is a quarter away from half of the even neighbour. No step depends on the rounding mode.
+  roundeven: (g, { type }, a) => {
+    const half = powerOfTwo(g, type, -1);
+    const away = g.unary('round', a);
+    const halfOfEven = g.unary('round', g.binary('fmul', a, half));
+    const isTie = g.compare('oeq', g.unary('fabs', g.binary('fsub', away, a)), half);
+    return g.pick(isTie, g.binary('fadd', halfOfEven, halfOfEven), away);
+  },
   // Adding the float just below one half carries a tie over the next integer, and nothing smaller.
   round: (g, { type }, a) => {
     const almostHalf = g.constant(type, powerOfTwoBits(type.laneBits, -1) - 1n);

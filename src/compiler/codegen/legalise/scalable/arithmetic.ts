@@ -71,8 +71,8 @@ const floatOperations: Readonly<Record<string, Operation>> = {
   ),
   fmuladd: 'fma',
   trunc: 'ftrunc',
-  rint: 'roundeven',
-  nearbyint: 'roundeven',
+  rint: 'rint',
+  nearbyint: 'rint',
   minimum: Scalable.minimum,
   maximum: Scalable.maximum,
 };

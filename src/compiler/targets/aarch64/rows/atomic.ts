@@ -1,7 +1,9 @@
 /** Atomics. Armv8.0 loops on exclusive accesses, each loop one row so that no spill can land inside it. */
+
 import { type Cpu, def, use } from '../../../codegen/row';
+import { compareAndSwapPair } from '../../semantics';
 import { subtractionFlags } from '../conditions';
-import { general, type Size, sizes, W } from '../registers';
+import { general, type Size, sizes, W, X } from '../registers';
 import { booleans, family, sveFamily } from './family';
 import { bareAddress } from './memory';
 
@@ -125,3 +127,39 @@ export const compareAndSwapAtOnce = sveFamily([sizes, booleans, booleans], (size
   ...atomic,
   run: (operands, cpu) => compareAndSwap(size, operands, cpu),
 }));
+
+/** By whether it acquires and releases. Only a store that succeeds shows that the pair was read in one piece. */
+export const compareAndSwapPairLoop = family([booleans, booleans], (acquires, releases) => {
+  const store = (low: string, high: string) =>
+    `st${releases ? 'l' : ''}xp {failed}, {${low}}, {${high}}, {address}\ncbnz {failed}, 1b`;
+  return {
+    asm: [
+      `1: ld${acquires ? 'a' : ''}xp {low}, {high}, {address}`,
+      'cmp {low}, {expectedLow}',
+      'ccmp {high}, {expectedHigh}, #0, eq',
+      'b.ne 2f',
+      store('nextLow', 'nextHigh'),
+      'b 3f',
+      `2: ${store('low', 'high')}`,
+      '3:',
+    ].join('\n'),
+    operands: {
+      low: def(X, { early: true }),
+      high: def(X, { early: true }),
+      failed: def(W, { early: true }),
+      address: bareAddress,
+      expectedLow: use(X),
+      expectedHigh: use(X),
+      nextLow: use(X),
+      nextHigh: use(X),
+    },
+    doc: `${swapDoc}, 16 bytes at once, trying again if another core came between.`,
+    ...atomic,
+    flags: 'writes',
+    run(operands, cpu) {
+      const old = compareAndSwapPair(operands.address, operands, cpu);
+      cpu.flags = old.low === operands.expectedLow ? subtractionFlags(64, old.high, operands.expectedHigh) : 0;
+      return { ...old, failed: 0n };
+    },
+  };
+});

@@ -146,6 +146,7 @@ export const floatUnaries = {
   frintz: rounding('towards zero', 'zero'),
   frinta: rounding('with ties away from zero', 'away'),
   frintn: rounding('with ties to even', 'even'),
+  frinti: rounding('by the current rounding mode, which at first takes ties to even', 'even'),
 } as const;
 
 export interface Conversion {

@@ -228,16 +228,3 @@ export const addressOfSymbol = family([booleans], (isFar) => ({
   lanes: 'scalar',
   run: ({ symbol }) => symbol,
 }));
-
-export const addressOfThreadSymbol = single({
-  asm: [
-    'adrp {d}, :gottprel:{symbol}',
-    'ldr {d}, [{d}, :gottprel_lo12:{symbol}]',
-    'mrs {thread}, tpidr_el0',
-    'add {d}, {thread}, {d}',
-  ].join('\n'),
-  operands: { d: def(X), thread: def(X, { early: true }), symbol },
-  doc: 'Gives the address of a thread-local variable: the thread pointer plus an offset that the linker knows.',
-  lanes: 'scalar',
-  run: ({ symbol }) => ({ d: symbol, thread: 0n }),
-});

@@ -37,6 +37,7 @@ export const floatUnaryNames = {
   ftrunc: 'frintz',
   round: 'frinta',
   roundeven: 'frintn',
+  rint: 'frinti',
 } as const;
 
 export const conversionNames = { sitofp: 'scvtf', uitofp: 'ucvtf', fptosi: 'fcvtzs', fptoui: 'fcvtzu' } as const;

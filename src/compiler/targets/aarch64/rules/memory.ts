@@ -1,4 +1,5 @@
 /** Loads, stores, addresses, atomics and the stack. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { type Address, address, type MachineSymbol } from '../../../codegen/machine';
 import { floatTypes, intTypes, mt, vectors128 } from '../../../codegen/machine-types';
@@ -6,7 +7,7 @@ import type { Reg } from '../../../codegen/registers';
 import { type AddressShape, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { alignTo } from '../../../ir/data-layout';
 import type { AtomicOrdering } from '../../../ir/opcodes';
-import { accessBytes, isFar, stackGrowth } from '../../matching';
+import { accessBytes, isFar, stackGrowth, threadAddressRule } from '../../matching';
 import { isAccessOffset, isBetween } from '../encodings';
 import { type Size, sizeOf } from '../registers';
 import {
@@ -15,6 +16,7 @@ import {
   barrier,
   compareAndSwapAtOnce,
   compareAndSwapLoop,
+  compareAndSwapPairLoop,
   updateAtOnce,
   updateLoop,
 } from '../rows/atomic';
@@ -22,7 +24,6 @@ import {
   access,
   addressOfSlot,
   addressOfSymbol,
-  addressOfThreadSymbol,
   adrp,
   type IndexMode,
   loadOf,
@@ -32,6 +33,7 @@ import {
 } from '../rows/memory';
 import { storeLane } from '../rows/neon-permute';
 import { growStack, readStackPointer, writeStackPointer } from '../rows/stack';
+import { threadAddress } from '../rows/thread';
 import { extension } from './matching';
 
 function encode(m: Selector, shape: AddressShape, bytes: number): readonly [Address, IndexMode] | undefined {
@@ -128,7 +130,7 @@ export const memoryRules = (): Rule[] => [
     const symbol = m.node.symbol as MachineSymbol;
     return m.emit(addressOfSymbol(isFar(symbol)), symbol);
   }),
-  ...rule('symbol.thread', 'i64', (m) => m.emit(addressOfThreadSymbol, m.node.symbol as MachineSymbol)),
+  ...threadAddressRule((model) => threadAddress[model]),
   ...rule('slot', 'i64', (m) => m.emit(addressOfSlot, address({ slot: m.node.slot }))),
 
   ...pattern('add', 'i64', offsetSlot),
@@ -179,5 +181,9 @@ export function atomicRules(hasLse: boolean): Rule[] {
     ...rule('atomic.cmpxchg', intTypes, (m, pointer, expected, value) =>
       m.emit(compareAndSwap(...atomicity(m)), registerAddress(m, pointer), expected, value),
     ),
+    ...rule('atomic.cmpxchg.pair', 'i64', (m, pointer, ...words) => {
+      const [, acquires, releases] = atomicity(m);
+      return m.pair(m.emitAll(compareAndSwapPairLoop(acquires, releases), registerAddress(m, pointer), ...words));
+    }),
   ];
 }

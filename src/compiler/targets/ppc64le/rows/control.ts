@@ -1,5 +1,7 @@
 /** Jumps, calls, the stack pointer and atomics. */
+
 import { def, immediate, label, symbol, use } from '../../../codegen/row';
+import { compareAndSwapPair, loadPair } from '../../semantics';
 import { GPR, r, STACK_POINTER } from '../registers';
 import { type PowerRow, row, unitLetter, unitNames } from './define';
 import { indexedAddress } from './memory';
@@ -200,3 +202,40 @@ function atomicsOf(bytes: number) {
 
 /** By size in bytes. */
 export const atomics = Object.fromEntries([1, 2, 4, 8].map((bytes) => [bytes, atomicsOf(bytes)]));
+
+// A quadword is held in an even register and the next, with its high half in the even one.
+const fixedAt = (number: number) => ({ fixed: r(number) });
+const quadword = { low: def(GPR, fixedAt(7)), high: def(GPR, fixedAt(6)), pointer: use(GPR, fixedAt(3)) };
+
+export const lq = row({
+  asm: 'lq {high}, 0({pointer})',
+  operands: quadword,
+  doc: 'Loads a quadword atomically: its high half into r6, and its low half into r7.',
+  lanes,
+  effect: 'other',
+  run: ({ pointer }, cpu) => loadPair(pointer, cpu),
+});
+
+export const compareExchangeQuadword = row({
+  asm: [
+    'lqarx {high}, 0, {pointer}',
+    'cmpd {low}, {expectedLow}',
+    'bne .+20',
+    'cmpd {high}, {expectedHigh}',
+    'bne .+12',
+    'stqcx. {nextHigh}, 0, {pointer}',
+    'bne .-24',
+  ].join('\n'),
+  operands: {
+    ...quadword,
+    expectedLow: use(GPR, fixedAt(4)),
+    expectedHigh: use(GPR, fixedAt(5)),
+    nextLow: use(GPR, fixedAt(9)),
+    nextHigh: use(GPR, fixedAt(8)),
+  },
+  doc: 'Atomically replaces a quadword by r8 and r9 if it has the expected value. The old one comes to r6 and r7.',
+  lanes,
+  effect: 'other',
+  flags: 'writes',
+  run: (operands, cpu) => compareAndSwapPair(operands.pointer, operands, cpu),
+});

@@ -136,7 +136,7 @@ export const floatRows = {
   ceil: rounding('frip', 'p', 'up', 'up'),
   ftrunc: rounding('friz', 'z', 'towards zero', 'zero'),
   round: rounding('frin', '', 'with halves away from zero', 'away'),
-  roundeven: rounding('xsrdpic', 'c', 'with halves to even', 'even'),
+  rint: rounding('xsrdpic', 'c', 'by the current rounding mode, which at first takes halves to even', 'even'),
 } as const;
 
 export const copySign = exact(

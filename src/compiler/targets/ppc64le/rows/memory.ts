@@ -59,13 +59,6 @@ export const gotAddress = addressRow(
   'Loads the address of a symbol that may be in another library from the global offset table.',
 );
 
-/** Initial-exec, which suits a shared library too. In an executable, the linker turns it into local-exec. */
-export const threadAddress = addressRow(
-  'addis {d}, %r2, {m}@got@tprel@ha\nld {d}, {m}@got@tprel@l({d})\nadd {d}, {d}, {m}@tls',
-  symbol,
-  "Loads a thread-local variable's offset from the global offset table, and adds the thread pointer.",
-);
-
 type Convert = (bits: bigint) => bigint;
 const same: Convert = (bits) => bits;
 

@@ -1,16 +1,18 @@
 /** Addresses, loads, stores and atomics. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { type Address, address, type MachineSymbol } from '../../../codegen/machine';
 import { floatTypes, intTypes, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { type AddressShape, type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
-import { accessBytes, isFar } from '../../matching';
-import { atomics, lwsync, sync } from '../rows/control';
+import { accessBytes, isFar, threadAddressRule } from '../../matching';
+import { atomics, compareExchangeQuadword, lq, lwsync, sync } from '../rows/control';
 import { fitsSigned16, type PowerRow } from '../rows/define';
 import { extsb } from '../rows/integer';
 import * as rows from '../rows/memory';
 import { xxswapd } from '../rows/permute';
+import { threadAddress } from '../rows/thread';
 import { tocRelative } from './constants';
 
 const TOC_ALIGN = 8;
@@ -120,7 +122,7 @@ export const memoryRules = (isPower9: boolean): Rule[] =>
       const symbol = symbolOf(m.node);
       return isFar(symbol) ? m.emit(rows.gotAddress, symbol) : m.emit(rows.addressOf, tocRelative(m, symbol));
     }),
-    rule('symbol.thread', 'i64', (m) => m.emit(rows.threadAddress, symbolOf(m.node))),
+    threadAddressRule((model) => threadAddress[model]),
     rule('slot', 'i64', (m) => m.emit(rows.addressOf, address({ slot: m.node.slot }))),
     pattern('add', 'i64', (m, { op, slot }, { constant }) =>
       op === 'slot' && constant !== undefined && fitsSigned16(constant)
@@ -173,4 +175,8 @@ export const memoryRules = (isPower9: boolean): Rule[] =>
     rule('atomic.xchg', intTypes, updating('exchange')),
     rule('atomic.add', intTypes, updating('add')),
     rule('atomic.cmpxchg', intTypes, updating('compareExchange')),
+    rule('atomic.load.pair', 'i64', (m, pointer) => ordered(m, false, true, () => m.pair(m.emitAll(lq, pointer)))),
+    rule('atomic.cmpxchg.pair', 'i64', (m, ...inputs) =>
+      ordered(m, true, true, () => m.pair(m.emitAll(compareExchangeQuadword, ...inputs))),
+    ),
   ].flat();

@@ -211,10 +211,13 @@ export const multiplyWide = family([true, false], (signed) => ({
 export const spreadSign = family(wordSizes, (size) => ({
   asm: size === 4 ? 'cltd' : 'cqto',
   operands: { d: def(GPR[size], { fixed: RDX }), a: use(GPR[size], { fixed: RAX }) },
-  doc: 'Fills %rdx with the sign of %rax, ready for a signed division.',
+  doc: `Fills ${GPR[size].spell(RDX)} with the sign of ${GPR[size].spell(RAX)}, ready for a signed division.`,
   lanes: 'scalar',
   run: ({ a }) => wrap(size * 8, toSigned(size * 8, a) >> 64n),
 }));
+
+const divisionDoc = (signed: boolean, low: string, high: string): string =>
+  `Divides ${high}:${low} by the operand, ${signed ? 'signed' : 'unsigned'}: quotient to ${low}, remainder to ${high}.`;
 
 function division(signed: boolean): Family<Size> {
   return family(wordSizes, (size) => ({
@@ -227,7 +230,7 @@ function division(signed: boolean): Family<Size> {
       high: use(GPR[size], { fixed: RDX }),
       b: use(GPR[size]),
     },
-    doc: `Divides %rdx:%rax by the operand, ${signed ? 'signed' : 'unsigned'}: quotient to %rax, remainder to %rdx.`,
+    doc: divisionDoc(signed, GPR[size].spell(RAX), GPR[size].spell(RDX)),
     effect: 'other',
     cost: size === 4 ? 10 : 16,
     run({ low, high, b }, cpu) {

@@ -1,7 +1,9 @@
 /** Moves between general registers and memory, the stack, and atomic operations. */
+
 import { def, immediate, type Semantics, symbol, use } from '../../../codegen/row';
 import { interpret, wrap } from '../../../ir/arithmetic';
-import { GPR, RAX, RSP, type Size, ZERO_EXTENDED } from '../registers';
+import { compareAndSwapPair } from '../../semantics';
+import { GPR, RAX, RBX, RCX, RDX, RSP, type Size, ZERO_EXTENDED } from '../registers';
 import { type Family, family, memory, single, sizes, suffixes, wordSizes } from './family';
 import { immediateFor } from './integer';
 
@@ -96,15 +98,6 @@ export const loadFromGot = single({
   operands: { d: def(GPR[8]), name: symbol },
   doc: "Loads a symbol's address from the global offset table.",
   lanes: 'scalar',
-  run: ({ name }) => name,
-});
-
-export const threadAddress = single({
-  asm: 'movq %fs:0, {d}\naddq {name}@GOTTPOFF(%rip), {d}',
-  operands: { d: def(GPR[8]), name: symbol },
-  doc: "Adds a thread-local variable's offset to the thread pointer.",
-  lanes: 'scalar',
-  flags: 'writes',
   run: ({ name }) => name,
 });
 
@@ -207,9 +200,27 @@ export const cmpxchg = family(sizes, (size) => ({
     expected: use(GPR[size], { fixed: RAX }),
     next: use(GPR[size]),
   },
-  doc: 'Stores the register if memory equals %rax, atomically. %rax gets the old value.',
+  doc: `Stores the register if memory equals ${GPR[size].spell(RAX)}, which gets the old value, atomically.`,
   mayKeepDestination: true,
   flags: 'writes',
   cost: 20,
   run: exchanging(size, (old, { expected, next }) => (old === wrap(size * 8, expected) ? next : old)),
 }));
+
+export const cmpxchg16b = single({
+  ...ordered,
+  asm: 'lock cmpxchg16b {to}',
+  operands: {
+    low: def(GPR[8], { fixed: RAX }),
+    high: def(GPR[8], { fixed: RDX }),
+    to: memory,
+    expectedLow: use(GPR[8], { fixed: RAX }),
+    expectedHigh: use(GPR[8], { fixed: RDX }),
+    nextLow: use(GPR[8], { fixed: RBX }),
+    nextHigh: use(GPR[8], { fixed: RCX }),
+  },
+  doc: 'Stores %rcx:%rbx if 16 bytes of memory equal %rdx:%rax, which gets the old value, atomically.',
+  flags: 'writes',
+  cost: 30,
+  run: (operands, cpu) => compareAndSwapPair(operands.to, operands, cpu),
+});

@@ -124,15 +124,17 @@ function comparison(name: string, predicate: FloatPredicate, meaning: string, op
   );
 }
 
+export const equal = comparison('eq', 'oeq', 'they are equal', { commutes: true });
+export const unequal = comparison('neq', 'une', 'they are not equal', { commutes: true });
 export const unordered = comparison('unord', 'uno', 'either is a NaN', { commutes: true });
 
 /** The other predicates are these with the operands exchanged. */
 export const fcmp: Partial<Record<FloatPredicate, ByKind>> = {
-  oeq: comparison('eq', 'oeq', 'they are equal', { commutes: true }),
+  oeq: equal,
   olt: comparison('lt', 'olt', 'the second operand is less than the first'),
   ole: comparison('le', 'ole', 'the second operand is at most the first'),
   uno: unordered,
-  une: comparison('neq', 'une', 'they are not equal', { commutes: true }),
+  une: unequal,
   uge: comparison('nlt', 'uge', 'the second operand is not less than the first'),
   ugt: comparison('nle', 'ugt', 'the second operand is not at most the first'),
   ord: comparison('ord', 'ord', 'neither is a NaN', { commutes: true }),
@@ -171,9 +173,9 @@ export const fsqrt = unaryArithmetic('sqrt', 'Takes the square root of values.',
 });
 export const fround = unaryArithmetic(
   'round',
-  'Rounds values to whole numbers: 8 to the nearest, 9 down, 10 up, 11 towards zero.',
+  'Rounds values to whole numbers: 8 to the nearest, 9 down, 10 up, 11 towards zero, 12 by the current mode.',
   (format, b, mode) => floatRound(format, b, roundingModes[Number(mode & 3n)]),
-  { i: [8, 9, 10, 11], cost: 2 },
+  { i: [8, 9, 10, 11, 12], cost: 2 },
 );
 
 const outcomeFlags: Readonly<Record<number, number>> = {

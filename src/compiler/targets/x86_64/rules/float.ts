@@ -3,7 +3,7 @@ import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import type { Reg } from '../../../codegen/registers';
 import { type Input, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
-import { floatFromNumber, type RoundingMode, signBit } from '../../../ir/arithmetic';
+import { floatFromNumber, floatIsNaN, type RoundingMode, signBit } from '../../../ir/arithmetic';
 import { Flag } from '../../../ir/opcodes';
 import { laneBitsOf } from '../../matching';
 import { neg } from '../rows/integer';
@@ -16,6 +16,7 @@ import { foldableLoad, sizeOf } from './operands';
 import { kindOf, registerOf, type Source, type Unit } from './unit';
 
 const QUIET_ROUNDING = 8;
+const CURRENT_MODE = 4;
 
 /** Logic has only packed forms, so a scalar's constant fills a vector too. */
 function packedConstant(m: Selector, unit: Unit, lane: bigint): Reg {
@@ -48,14 +49,30 @@ function roundHalfAway(unit: Unit): Lowering {
   };
 }
 
-/** The instruction gives its last source if either is a NaN, so only a NaN there needs mending. */
-function minMax(unit: Unit, families: rows.ByKind): Lowering {
+/** The instruction gives its last source if either is a NaN, or if both are zeros. Either case may need mending. */
+function minMax(unit: Unit, isMin: boolean): Lowering {
   return (m, a, b) => {
-    const kind = kindOf(a.type);
-    if (m.node.flags & Flag.nnan) return unit.emit(m, families[kind], a, b);
+    const [kind, bits] = [kindOf(a.type), laneBitsOf(a)];
+    const pick = (first: Source, last: Source): Reg => unit.emit(m, (isMin ? rows.fmin : rows.fmax)[kind], first, last);
+    const losingZero = isMin ? 0n : -signBit(bits);
+    const mindsZeros = (m.node.flags & Flag.nsz) === 0;
+    const beatsNaNsAndTies = ({ constant }: Node): boolean =>
+      constant !== undefined &&
+      !floatIsNaN(bits === 32 ? 'float' : 'double', BigInt.asUintN(bits, constant)) &&
+      !(mindsZeros && constant === losingZero);
+    if (beatsNaNsAndTies(b)) return pick(a, b);
+    if (beatsNaNsAndTies(a)) return pick(b, a);
+    if (m.node.flags & Flag.nnan && !mindsZeros) return pick(a, b);
+
     const [left, right] = [m.reg(a), m.reg(b)];
-    const extreme = unit.emit(m, families[kind], right, left);
-    return blendBySign(m, unit, laneBitsOf(a), unit.emit(m, rows.unordered[kind], left, left), right, extreme);
+    const merge = (x: Reg, y: Reg): Reg => unit.emit(m, (isMin ? bitOr : bitAnd).float, x, y);
+    if (m.node.flags & Flag.nnan) return merge(pick(left, right), pick(right, left));
+    const extreme = pick(right, left);
+    const number = blendBySign(m, unit, bits, unit.emit(m, rows.unordered[kind], left, left), right, extreme);
+    if (!mindsZeros) return number;
+    // Equal numbers differ at most in the sign of zero, which merging their bits settles.
+    const tie = unit.emit(m, (isMin ? rows.equal : rows.unequal)[kind], number, right);
+    return merge(number, unit.emit(m, (isMin ? bitAnd : bitOr).float, tie, right));
   };
 }
 
@@ -106,9 +123,10 @@ export function floatRules(unit: Unit): Rule[] {
     rounding('ceil', 'up'),
     rounding('ftrunc', 'zero'),
     rounding('roundeven', 'even'),
+    rule('rint', types, (m, a) => emitUnary(m, unit, rows.fround, a, QUIET_ROUNDING + CURRENT_MODE)),
     rule('round', types, roundHalfAway(unit)),
-    rule('minnum', types, minMax(unit, rows.fmin)),
-    rule('maxnum', types, minMax(unit, rows.fmax)),
+    rule('minnum', types, minMax(unit, true)),
+    rule('maxnum', types, minMax(unit, false)),
     rule('fneg', types, (m, a) => unit.emit(m, bitXor.float, a, signMask(m, unit))),
     rule('fabs', types, (m, a) => unit.emit(m, bitAnd.float, a, magnitudeMask(m, unit))),
     rule('copysign', types, (m, a, b) => {

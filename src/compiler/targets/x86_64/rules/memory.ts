@@ -1,4 +1,5 @@
 /** Addresses, loads and stores of every type, and atomic operations. */
+
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { address, type MachineSymbol } from '../../../codegen/machine';
@@ -8,11 +9,12 @@ import { type Lowering, pattern, type Rule, rule, type Selector } from '../../..
 import { fits, toSigned } from '../../../ir/arithmetic';
 import { alignTo } from '../../../ir/data-layout';
 import { Flag } from '../../../ir/opcodes';
-import { accessBytes, isFar, laneBitsOf, stackGrowth } from '../../matching';
+import { accessBytes, isFar, laneBitsOf, stackGrowth, threadAddressRule } from '../../matching';
 import type { Size } from '../registers';
 import { type Family, inMemory } from '../rows/family';
 import { type AluForms, add, and, lea, or, sub, xor } from '../rows/integer';
 import * as rows from '../rows/moves';
+import { threadAddress } from '../rows/thread';
 import type { VectorFamily } from '../rows/vector-family';
 import { cvtpd2ps, cvttpd2dq } from '../rows/vector-float';
 import {
@@ -105,6 +107,9 @@ function atomicRules(): Rule[][] {
     rule('atomic.xchg', intTypes, atomically(rows.xchg)),
     rule('atomic.add', intTypes, atomically(rows.xadd)),
     rule('atomic.cmpxchg', intTypes, atomically(rows.cmpxchg)),
+    rule('atomic.cmpxchg.pair', 'i64', (m, pointer, ...words) =>
+      m.pair(m.emitAll(rows.cmpxchg16b, addressOf(m, pointer), ...words)),
+    ),
   ];
 }
 
@@ -114,7 +119,7 @@ export function scalarMemoryRules(): Rule[] {
       const symbol = m.node.symbol as MachineSymbol;
       return isFar(symbol) ? m.emit(rows.loadFromGot, symbol) : m.emit(lea(8), address({ symbol }));
     }),
-    rule('symbol.thread', 'i64', (m) => m.emit(rows.threadAddress, m.node.symbol as MachineSymbol)),
+    threadAddressRule((model) => threadAddress[model]),
     rule('slot', 'i64', (m) => m.emit(lea(8), address({ slot: m.node.slot }))),
 
     rule('load', intTypes, loadInteger),
@@ -219,6 +224,12 @@ function maskedRules(unit: Unit): Rule[][] {
   ];
 }
 
+/** Intel and AMD both promise that an aligned move of 16 bytes is atomic on a machine with AVX. */
+const loadPairAtomically: Lowering = (m, pointer) => {
+  const both = m.typed(m.lower('load', mt.v2i64, [pointer], { align: 16 }), mt.v2i64);
+  return m.pair([0, 1].map((immediate) => m.lower('extract', mt.i64, [both], { immediate })));
+};
+
 export function vectorMemoryRules(unit: Unit): Rule[] {
   const types = unit.ints.concat(unit.floatsAndScalars);
   return [
@@ -226,5 +237,6 @@ export function vectorMemoryRules(unit: Unit): Rule[] {
     rule('store', types, (m, value, pointer) => unit.emit(m, accessFor(m.node).store, value, addressOf(m, pointer))),
     ...(unit.isWide ? [] : partialAccessRules(unit)),
     ...(unit.isAvx ? maskedRules(unit) : []),
+    unit.isAvx && !unit.isWide ? rule('atomic.load.pair', 'i64', loadPairAtomically) : [],
   ].flat();
 }
