@@ -6,7 +6,9 @@ import { unoptimised } from './support/sources';
 
 test.use({ serviceWorkers: 'allow' });
 
-test('after one visit the site works offline, and an update keeps the edit', async ({ app, page }, { outputDir }) => {
+test('an update keeps the edit, in a first visit too, and the site then works offline', async ({ app, page }, {
+  outputDir,
+}) => {
   cpSync('dist', outputDir, { recursive: true });
   const url = new URL('http://localhost:0/own/host/');
   const server = await serveSite(url, outputDir);
@@ -15,12 +17,15 @@ test('after one visit the site works offline, and an update keeps the edit', asy
     await page.goto(url.href);
     await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
 
-    appendFileSync(`${outputDir}/sw.js`, '\n// The next version.\n');
-    await page.reload();
-    await page.getByRole('button', { name: 'Update' }).waitFor();
-    await app.typeAtTop('; typed just before the update\n');
-    await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Update' }).click()]);
-    await expect(app.sourceLine('; typed just before the update')).toBeVisible();
+    // The first update finds the page as it was first loaded, and the second finds one that came from the cache.
+    for (const version of [2, 3]) {
+      appendFileSync(`${outputDir}/sw.js`, `\n// Version ${version}.\n`);
+      await page.evaluate(async () => void (await navigator.serviceWorker.ready).update());
+      await page.getByRole('button', { name: 'Update' }).waitFor();
+      await app.typeAtTop(`; typed just before version ${version}\n`);
+      await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Update' }).click()]);
+      await expect(app.sourceLine(`; typed just before version ${version}`)).toBeVisible();
+    }
   } finally {
     server.closeAllConnections();
     server.close();

@@ -56,3 +56,25 @@ test('the page says that it is not LLVM, and gives the nearest commands', async 
   );
   await expect(dialog.getByRole('textbox', { name: 'llc' })).toHaveValue(/^llc .*-disable-ppc-vsx-swap-removal/);
 });
+
+test('nothing of an older source is downloaded or copied while the function on screen is broken', async ({
+  app,
+  page,
+}) => {
+  await app.open({ source: vectorAdd });
+  const downloads = [];
+  page.on('download', (download) => downloads.push(download));
+  await app.paste(vectorAdd.replace('= add', '= nonsense'));
+  await expect(app.assembly()).toContainText('Outdated');
+  const exports = [
+    ...['Download assembly', 'Download optimised IR', 'Download the selected stage'].map((item) => ['File', item]),
+    ['Copy, download and more', 'Copy with directives'],
+  ];
+  for (const [menu, item] of exports) {
+    await app.menu(menu, item);
+    await expect(app.alerts).toContainText('The source has an error');
+    await app.alerts.getByRole('button', { name: 'Dismiss' }).click();
+  }
+  expect(downloads).toEqual([]);
+  expect(await app.clipboard()).toContain('nonsense');
+});

@@ -1,7 +1,8 @@
-import { lazy, type ReactNode, Suspense, useEffect, useLayoutEffect } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect } from 'react';
 import Dock from './layout/Dock';
 import Tabs from './layout/Tabs';
 import { useExplained } from './listing/explain';
+import { BrokenLink } from './shell/BrokenLink';
 import { matchesShortcut } from './shell/command';
 import { allCommands } from './shell/commands';
 import { useDialog } from './shell/dialogs';
@@ -12,12 +13,12 @@ import { StatusBar } from './shell/StatusBar';
 import { TopBar } from './shell/TopBar';
 import { useDocument } from './state/document';
 import { useFontScale, useIsNarrow, useTheme } from './state/preferences';
-import { leaveBrokenLink, useLinkError } from './storage/startup';
-import { Button } from './ui/controls';
+import { useLinkError } from './storage/startup';
+import { lazyPart } from './ui/lazy-part';
 import { Verdict } from './verdict/Verdict';
 import './shell/shell.css';
 
-const HoverCard = lazy(() => import('./listing/HoverCard'));
+const HoverCard = lazyPart(() => import('./listing/HoverCard'));
 
 export function App(): ReactNode {
   const [theme, fontScale] = [useTheme(), useFontScale()];
@@ -30,8 +31,8 @@ export function App(): ReactNode {
     document.title = title ? `${title} · Lanewise` : 'Lanewise';
   }, [title]);
 
-  const linkError = useLinkError(({ message }) => message);
-  return linkError ? <BrokenLink message={linkError} /> : <Workbench />;
+  const linkError = useLinkError(({ error }) => error);
+  return linkError ? <BrokenLink error={linkError} /> : <Workbench />;
 }
 
 function Workbench(): ReactNode {
@@ -69,24 +70,10 @@ function Overlays(): ReactNode {
   const close = () => useDialog.setState({ Dialog: undefined });
   return (
     <>
-      <Suspense>{Dialog && <Dialog onClose={close} />}</Suspense>
-      <Suspense>{line && anchor && <HoverCard line={line} anchor={anchor} />}</Suspense>
+      {Dialog && <Dialog onClose={close} />}
+      {line && anchor && <HoverCard line={line} anchor={anchor} />}
       <Notices />
       <FileDrop />
     </>
-  );
-}
-
-function BrokenLink({ message }: { message: string }): ReactNode {
-  return (
-    <main className="empty broken-link">
-      <div role="alert">
-        <h1>This link cannot be opened</h1>
-        <p>{message}</p>
-      </div>
-      <Button look="outlined" onClick={leaveBrokenLink}>
-        Go on without it
-      </Button>
-    </main>
   );
 }

@@ -5,6 +5,7 @@ import { startCompiling } from './client/driver';
 import { reportCrashes } from './shell/crashes';
 import { isEmbedded } from './state/preferences';
 import { startAutosave } from './storage/autosave';
+import { workOffline } from './storage/offline';
 import { openFirstDocument } from './storage/startup';
 
 /** Caching the site fetches all of it, which must not compete with the first view. */
@@ -16,7 +17,7 @@ async function start(): Promise<void> {
   await openFirstDocument();
   startCompiling();
   createRoot(document.getElementById('root') ?? document.body).render(<App />);
-  if (!isEmbedded) setTimeout(async () => (await import('./storage/offline')).workOffline(), OFFLINE_DELAY_MS);
+  if (!isEmbedded) setTimeout(workOffline, OFFLINE_DELAY_MS);
 }
 
 void start();

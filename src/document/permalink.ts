@@ -17,6 +17,9 @@ import {
 /** Past this many characters, mail and chat programs are likely to cut a link. */
 export const LONG_LINK_LENGTH = 8000;
 
+/** Firefox opens no longer address. */
+export const MAX_LINK_LENGTH = 2 ** 20;
+
 /** The fragment of a permalink, with its `#`. */
 export async function encodeFragment(document: LanewiseDocument): Promise<string> {
   const deflated = new Blob([writeWorkspace(document)]).stream().pipeThrough(new CompressionStream('deflate'));
@@ -31,7 +34,9 @@ export async function createPermalink(document: LanewiseDocument, base: string):
 
 /** Rejects with a `DocumentError`. */
 export async function decodeFragment(fragment: string): Promise<LanewiseDocument> {
-  const match = /^#v(\d+)\/(.*)$/s.exec(fragment);
+  // Mail wraps a link and escapes parts of it, and a sentence leaves its punctuation at the end.
+  const unescaped = fragment.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  const match = /^#v(\d+)\/([\w-]*)/.exec(unescaped.replace(/\s/g, ''));
   if (!match) throw damaged('link');
   const version = Number(match[1]);
   if (version > FORMAT_VERSION) throw tooNew('link', version);

@@ -11,6 +11,9 @@ export const MAX_WORKSPACE_BYTES = 3 * limits.sourceBytes;
 /** Why a link or a file cannot be opened, in a sentence for the user. */
 export class DocumentError extends Error {}
 
+/** An update of Lanewise would open it. */
+export class TooNewError extends DocumentError {}
+
 /** What is being opened, as the messages call it. */
 export type Carrier = 'link' | 'file';
 
@@ -19,7 +22,7 @@ export function tooLarge(carrier: Carrier): DocumentError {
 }
 
 export function tooNew(carrier: Carrier, version: number): DocumentError {
-  return new DocumentError(
+  return new TooNewError(
     `This ${carrier} was made by a newer Lanewise (format ${version}; this one reads format ${FORMAT_VERSION}). ` +
       'Update Lanewise to open it.',
   );

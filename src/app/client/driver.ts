@@ -18,7 +18,7 @@ import { perspectiveOf } from '../layout/perspectives';
 import { isClangWithheld, useClang } from '../state/clang';
 import { useArrivals, useDocument, useOpening } from '../state/document';
 import { dismiss, notify } from '../state/notices';
-import { useResults } from '../state/results';
+import { type Results, useResults } from '../state/results';
 import { askCompiler, cancelAllQuestions } from './compiler';
 import { loadFrontEnd, untranslated, withTargets } from './program';
 import { ignoreCancelled } from './worker-queue';
@@ -229,4 +229,18 @@ function reportIgnored(ignored: readonly string[]): void {
   reportedIgnored = text;
   if (text === '') dismiss('ignored');
   else notify({ id: 'ignored', tone: 'warning', text: `Some of this document's settings are left out. ${text}` });
+}
+
+/** The results, once they are those of the document as it stands, or are known to be outdated. */
+export function settledResults(): Promise<Results> {
+  const before = useResults.getState();
+  if (before.outdated === 'stopped') return Promise.resolve(before);
+  compile();
+  return new Promise((resolve) => {
+    const stop = useResults.subscribe((results) => {
+      if (results.outline === before.outline && results.outdated !== 'stopped') return;
+      stop();
+      resolve(results);
+    });
+  });
 }

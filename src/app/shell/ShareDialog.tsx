@@ -1,15 +1,25 @@
 import { Download, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { downloadWorkspace } from '../storage/files';
+import type { LanewiseDocument } from '../../document/document';
+import { useDocument } from '../state/document';
+import { downloadAsWorkspace } from '../storage/files';
 import { CopyField } from '../ui/CopyField';
 import { Banner, Button } from '../ui/controls';
 import { Dialog } from '../ui/overlays';
 import type { DialogProps } from './dialogs';
 import { longLinkWarning, permalink } from './share';
 
-export default function ShareDialog({ onClose }: DialogProps): ReactNode {
+interface ShareProps extends DialogProps {
+  /** By default, the open one. */
+  readonly document?: LanewiseDocument;
+}
+
+export default function ShareDialog({ document = useDocument.getState(), onClose }: ShareProps): ReactNode {
   const [[link, embedded], setLinks] = useState(['', '']);
-  useEffect(() => void Promise.all([permalink(), permalink('embed')]).then(setLinks), []);
+  useEffect(
+    () => void Promise.all([permalink('app', document), permalink('embed', document)]).then(setLinks),
+    [document],
+  );
   const warning = longLinkWarning(link);
   const frame = `<iframe src="${embedded}" title="Lanewise" width="100%" height="640" allow="clipboard-write"></iframe>`;
   return (
@@ -19,7 +29,7 @@ export default function ShareDialog({ onClose }: DialogProps): ReactNode {
       {warning && (
         <Banner tone="warn">
           <TriangleAlert /> <span className="spacer">{warning}</span>
-          <Button look="outlined" icon={Download} onClick={downloadWorkspace}>
+          <Button look="outlined" icon={Download} onClick={() => downloadAsWorkspace(document)}>
             Download workspace
           </Button>
         </Banner>

@@ -2,12 +2,11 @@ import { CircleCheck, CircleX, Waypoints } from 'lucide-react';
 import { type ReactNode, Suspense, useEffect, useState } from 'react';
 import { useWorkerState } from '../client/compiler';
 import { compile, stopCompiling } from '../client/driver';
-import { showPane } from '../layout/panes';
 import { allPanes } from '../panes/registry';
 import { selectStage } from '../state/document';
 import { useDiagnostics } from '../state/findings';
 import { useHistory, useHistoryUpdates } from '../state/history';
-import { followLines } from '../state/marks';
+import { goToProblem } from '../state/marks';
 import { useIsNarrow } from '../state/preferences';
 import { useResults } from '../state/results';
 import { Button, counted } from '../ui/controls';
@@ -54,10 +53,7 @@ function Progress(): ReactNode {
   const total = useResults(({ outline }) => outline?.functions.length);
   const outdated = useResults((results) => results.outdated);
   const errors = useDiagnostics().filter(({ severity }) => severity === 'error');
-  const showError = () => {
-    showPane('source');
-    followLines([errors[0].line]);
-  };
+  const showError = () => goToProblem(errors[0]);
 
   let content: ReactNode =
     total === undefined ? (

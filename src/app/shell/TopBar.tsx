@@ -12,7 +12,7 @@ import { commands } from './commands';
 import { DocumentName } from './DocumentName';
 import { PerspectiveSwitch } from './PerspectiveSwitch';
 import { StageStepper } from './StageStepper';
-import { permalink } from './share';
+import { openInFullApp } from './share';
 import { TargetPicker } from './TargetPicker';
 
 export function TopBar(): ReactNode {
@@ -62,7 +62,7 @@ export function TopBar(): ReactNode {
         </Button>
       )}
       {isEmbedded && (
-        <Button icon={ExternalLink} look="outlined" onClick={async () => open(await permalink(), '_blank', 'noopener')}>
+        <Button icon={ExternalLink} look="outlined" onClick={openInFullApp}>
           Open in Lanewise
         </Button>
       )}

@@ -4,13 +4,12 @@ import { compile } from '../client/driver';
 import { useDocument } from '../state/document';
 import { dismiss, notify } from '../state/notices';
 import { useResults } from '../state/results';
-import { copy } from '../storage/files';
-import { permalink } from './share';
+import { copyLink } from './share';
 
 /** The link is of the document as it is now, whatever is edited before the user asks for it. */
 function report(id: string, text: string): void {
-  const link = permalink();
-  const run = async () => copy(await link, 'The link');
+  const document = useDocument.getState();
+  const run = () => void copyLink(document, 'It reproduces the fault.');
   notify({ id, tone: 'error', text, actions: [{ label: 'Copy a link that reproduces it', run }] });
 }
 

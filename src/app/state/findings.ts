@@ -1,6 +1,7 @@
 /** The diagnostics and remarks of the whole module: fresh ones for the function on screen, the survey's for the rest. */
 import { useMemo } from 'react';
 import type { Diagnostic, Remark, Shown } from '../../worker/protocol';
+import { lastAnswer } from './last-answer';
 import { focusResult, type ModuleFindings, useResults } from './results';
 
 /** The survey's findings outside the function on screen, moved to where their functions are now. */
@@ -18,15 +19,6 @@ function elsewhere<Finding extends Diagnostic | Remark>(
     // A fix names places in the text that was surveyed.
     return module.source === shown.source ? finding : { ...finding, line: finding.line + to - from, fix: undefined };
   });
-}
-
-/** Shares the last answer among the components that ask. */
-function lastAnswer<Inputs extends unknown[], Answer>(compute: (...inputs: Inputs) => Answer) {
-  let last: { inputs: Inputs; answer: Answer } | undefined;
-  return (...inputs: Inputs): Answer => {
-    if (!last?.inputs.every((input, index) => input === inputs[index])) last = { inputs, answer: compute(...inputs) };
-    return last.answer;
-  };
 }
 
 /** Errors first, then in the order of the text. */

@@ -2,26 +2,59 @@
  * Following a value. Every instruction of every stage knows the source lines that it came from, so a set of source
  * lines marks a value's ancestors and descendants everywhere. The mouse marks for the moment; a click or the caret
  * marks until the next, and that is part of the document.
+ *
+ * Marks are kept as lines of the editor's text. A pane speaks of the lines of the text that it shows the result of,
+ * which is an older one while an edit is broken. The functions that name the editor take and give the first kind.
  */
+import { useMemo } from 'react';
 import { create } from 'zustand';
+import { showPane } from '../layout/panes';
 import { select, useDocument } from './document';
-import { useResults } from './results';
+import { lastAnswer } from './last-answer';
+import { type LineMap, mapLines, sameLines } from './line-map';
+import { type Results, useResults } from './results';
 
 interface Marks {
   readonly hovered: readonly number[] | undefined;
   /** A new object each time that panes should scroll to the followed lines. The pane that asked stays put. */
   readonly reveal: { readonly from: string | undefined };
+  /** Where the editor is to put its caret, and take the focus, as soon as it is in view. */
+  readonly caret: { readonly line: number; readonly column: number } | undefined;
 }
 
-export const useMarks = create<Marks>(() => ({ hovered: undefined, reveal: { from: undefined } }));
+export const useMarks = create<Marks>(() => ({ hovered: undefined, reveal: { from: undefined }, caret: undefined }));
 
 const nothing: readonly number[] = [];
 
-/** Source lines, counted from 1. */
-export function useMarkedLines(): readonly number[] {
+const olderSource = ({ outdated, shown }: Results) => (outdated ? shown?.source : undefined);
+const mapBetween = lastAnswer((older: string | undefined, newer: string) =>
+  older === undefined ? sameLines : mapLines(older, newer),
+);
+
+function lineMap(): LineMap {
+  return mapBetween(olderSource(useResults.getState()), useDocument.getState().source);
+}
+
+/** From the text that the panes show to the editor's. */
+export function useLineMap(): LineMap {
+  const older = useResults(olderSource);
+  return useDocument(({ source }) => mapBetween(older, source));
+}
+
+export function useMarkedEditorLines(): readonly number[] {
   const hovered = useMarks((marks) => marks.hovered);
   const followed = useDocument(({ selection }) => selection.lines);
   return hovered ?? followed ?? nothing;
+}
+
+/** Source lines, counted from 1. */
+export function useMarkedLines(): readonly number[] {
+  const [marked, map] = [useMarkedEditorLines(), useLineMap()];
+  return useMemo(() => map.toOlder(marked), [marked, map]);
+}
+
+export function followedLines(): readonly number[] {
+  return lineMap().toOlder(useDocument.getState().selection.lines ?? nothing);
 }
 
 /** Turns an origin, which counts from the function's `define`, into source lines. */
@@ -37,37 +70,56 @@ function areSame(a: readonly number[] | undefined, b: readonly number[] | undefi
   return String(a) === String(b);
 }
 
-/** Call it without lines when the mouse leaves. */
-export function hoverLines(lines?: readonly number[]): void {
+export function hoverEditorLines(lines?: readonly number[]): void {
   const hovered = lines?.length ? lines : undefined;
   if (!areSame(hovered, useMarks.getState().hovered)) useMarks.setState({ hovered });
 }
 
+/** Call it without lines when the mouse leaves. */
+export function hoverLines(lines?: readonly number[]): void {
+  hoverEditorLines(lines && lineMap().toNewer(lines));
+}
+
 /** Marks `lines` without scrolling any pane. */
-export function markLines(lines: readonly number[]): void {
+export function markEditorLines(lines: readonly number[]): void {
   hoverLines();
   if (!areSame(lines, useDocument.getState().selection.lines ?? nothing)) select({ lines: [...lines] });
 }
 
+/** Selects the function around a line of the editor, as far as the compiler last knew. */
+export function selectFunctionAt(editorLine: number): void {
+  const { outline, shown } = useResults.getState();
+  const owner = outline?.functions.find(({ line, endLine }) => line <= editorLine && editorLine <= endLine);
+  if (owner && owner.name !== shown?.compilation.function) select({ function: owner.name });
+}
+
+export function followEditorLines(lines: readonly number[], from?: string): void {
+  selectFunctionAt(lines[0]);
+  markEditorLines(lines);
+  useMarks.setState({ reveal: { from } });
+}
+
 /** Marks `lines`, selects the function that they are in, and scrolls to them in every pane but `from`. */
 export function followLines(lines: readonly number[], from?: string): void {
-  const { outline, shown, outdated } = useResults.getState();
-  const functions = (outdated && from !== 'source' ? shown?.outline : outline)?.functions;
-  const owner = functions?.find(({ line, endLine }) => line <= lines[0] && lines[0] <= endLine);
-  if (owner && owner.name !== shown?.compilation.function) select({ function: owner.name });
-  markLines(lines);
-  useMarks.setState({ reveal: { from } });
+  followEditorLines(lineMap().toNewer(lines), from);
+}
+
+/** Shows Source, with the caret at a diagnostic's place. */
+export function goToProblem({ line, column }: NonNullable<Marks['caret']>): void {
+  showPane('source');
+  followEditorLines([line]);
+  useMarks.setState({ caret: { line, column } });
 }
 
 /** Hears each `followLines` that is not from `pane`. Returns the function that stops this. */
 export function onFollow(pane: string, listener: (lines: readonly number[]) => void): () => void {
   return useMarks.subscribe(({ reveal }, before) => {
-    if (reveal !== before.reveal && reveal.from !== pane) listener(useDocument.getState().selection.lines ?? nothing);
+    if (reveal !== before.reveal && reveal.from !== pane) listener(followedLines());
   });
 }
 
 export function selectFunction(name: string): void {
   const found = useResults.getState().outline?.functions.find((fn) => fn.name === name);
   select({ function: name });
-  if (found) followLines([found.line]);
+  if (found) followEditorLines([found.line]);
 }

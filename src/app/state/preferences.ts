@@ -16,7 +16,7 @@ interface Preferences {
 const defaults: Preferences = { theme: 'system', fontScale: 1, presenting: false, hint: 'waiting' };
 
 /** The autosave warns of blocked or full storage. A preference just lasts for the visit then. */
-function tryStorage<T>(use: (storage: Storage) => T): T | null {
+export function tryStorage<T>(use: (storage: Storage) => T): T | null {
   try {
     return isEmbedded ? null : use(localStorage);
   } catch {

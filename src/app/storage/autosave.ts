@@ -1,132 +1,180 @@
 /**
  * Keeps the open document. It goes to the recent documents shortly after a change; where there is no storage, and in
- * an embedded page, it goes to the address instead. Neither can be waited for as a page closes, so the tab's session
- * storage takes a last copy then, and a reload starts from that.
+ * an embedded page, it goes to the address. Neither can be waited for as a page closes, so a spare is left then.
  */
 import type { LanewiseDocument } from '../../document/document';
 import { encodeFragment } from '../../document/permalink';
-import { readOwnWorkspace, writeWorkspace } from '../../document/workspace';
 import { openDocument, useDocument, useOpening } from '../state/document';
 import { dismiss, notify } from '../state/notices';
 import { isEmbedded } from '../state/preferences';
 import { downloadWorkspace } from './files';
-import { type Slot, saveRecent } from './recent';
+import { type Draft, saveRecent } from './recent';
+import { dropSpare, putSpare, unstoredWriters } from './spares';
+import {
+  createVisit,
+  entrySnapshot,
+  hasUnstoredWork,
+  type Snapshot,
+  type Visit,
+  writeEntry,
+  writeLastCopy,
+} from './visit';
+import { isEdit } from './work';
 
-/** One opened document. A save that is under way when another opens still goes to its own slot. */
-interface Tracked {
-  slot: Slot | undefined;
-  unsaved: LanewiseDocument | undefined;
-}
+/** As many as a browser's history has entries. */
+const MAX_VISITS = 50;
 
-interface LastCopy {
-  readonly workspace: string;
-  readonly slot: Slot | undefined;
-  readonly isUnsaved: boolean;
-  /** The address's fragment at the time. With another, the user has followed a link. */
-  readonly fragment: string;
-}
-
-let tracked: Tracked = { slot: undefined, unsaved: undefined };
+/** This page's visits, with the open one last. A save that is under way when another opens still goes to its own slot. */
+let visits: Visit[] = [];
 let saving = Promise.resolve();
 let timer: ReturnType<typeof setTimeout> | undefined;
 let hasStorage = !isEmbedded;
+/** Set while a document opens: its visit, if that exists already, and whether the history has an entry for it. */
+let opening: { visit?: Visit; hasEntry?: boolean } | undefined;
 
-/** The frames of one course page share a session storage. Each is known by the link that it first had. */
-const lastCopyKey: string = isEmbedded
-  ? (history.state?.lastCopyKey ?? `lanewise.embed${location.hash}`)
-  : 'lanewise.tab';
+export const openVisit = (): Visit | undefined => visits.at(-1);
+export const findVisit = (entry: string | undefined): Visit | undefined => visits.find((each) => each.entry === entry);
 
-/** The fragment that stands for the open document. The address has another while it holds a broken link. */
-let ownFragment = '';
-
-export function setFragment(fragment: string): void {
-  ownFragment = fragment;
-  if (fragment === location.hash) return;
-  history.replaceState({ lastCopyKey }, '', location.pathname + location.search + fragment);
+/** The address is not the open document's while it holds a broken link. */
+function updateEntry(visit: Visit): void {
+  if (visit.entry === entrySnapshot().entry) writeEntry(visit);
 }
 
-/** Opens a document exactly as it was saved or linked. */
-export function openSaved(document: LanewiseDocument, slot?: Slot, fragment = ''): void {
-  openDocument({ layout: undefined, ...document });
-  tracked.slot = slot;
-  tracked.unsaved = undefined;
-  setFragment(fragment);
+/** Puts a link to the open document in the address, until the next change. */
+export function setFragment(fragment: string, visit = openVisit()): void {
+  if (!visit || visit.fragment === fragment) return;
+  visit.fragment = fragment;
+  updateEntry(visit);
 }
 
-/** Opens what this tab held before a reload, and says whether there was anything. */
-export function openLastCopy(): boolean {
-  try {
-    const copy: LastCopy | null = JSON.parse(sessionStorage.getItem(lastCopyKey) ?? 'null');
-    if (!copy || (!isEmbedded && location.hash !== '' && location.hash !== copy.fragment)) return false;
-    const document = readOwnWorkspace(copy.workspace);
-    openSaved(document, copy.slot, copy.fragment);
-    if (copy.isUnsaved) scheduleSave(document);
-    return true;
-  } catch {
-    return false;
+/** Opens a visit in the history entry that the browser is at. */
+export function resume(visit: Visit): void {
+  opening = { visit, hasEntry: true };
+  openDocument({ layout: undefined, layouts: undefined, ...visit.document });
+}
+
+/** Opens a document exactly as it was saved, in a new history entry. */
+export function openSaved(document: LanewiseDocument, known?: Snapshot): void {
+  opening = { visit: createVisit(document, known) };
+  openDocument({ layout: undefined, layouts: undefined, ...document });
+}
+
+function begin(document: LanewiseDocument): void {
+  const left = openVisit();
+  const { visit = createVisit(document, { lastCopyKey: left?.lastCopyKey }), hasEntry } = opening ?? {};
+  opening = undefined;
+  if (left) {
+    void saveNow();
+    updateEntry(left);
+    if (left.lastCopyKey !== visit.lastCopyKey) writeLastCopy(left);
+  }
+  visit.document = document;
+  visits = [...visits.filter((each) => each !== visit), visit].slice(-MAX_VISITS);
+  // A frame's entries would be those of the page around it.
+  writeEntry(visit, left && !hasEntry && !isEmbedded ? 'pushState' : 'replaceState');
+  if (visit.unsaved || (!hasStorage && !visit.fragment)) {
+    visit.unsaved ??= 'view';
+    void saveNow();
   }
 }
 
 export function startAutosave(): void {
-  let isOpening = false;
   useOpening.subscribe(() => {
-    void saveNow();
-    tracked = { slot: undefined, unsaved: undefined };
-    isOpening = true;
+    opening ??= {};
   });
   useDocument.subscribe((document, before) => {
+    const visit = openVisit();
+    if (opening || !visit) return begin(document);
+    visit.document = document;
+    if (hasStorage) setFragment('');
+    const isArranged = document.layout !== before.layout || document.layouts !== before.layouts;
     // An example that is only looked at does not crowd the recent documents.
-    const isWork = !isOpening && (document.source !== before.source || document.settings !== before.settings);
-    isOpening = false;
-    if (isWork || tracked.slot || tracked.unsaved || !hasStorage || document.layout !== before.layout) {
-      scheduleSave(document);
-    }
+    if (isEdit(document, before)) keepDocument();
+    else if (visit.slot || visit.unsaved || !hasStorage || isArranged) scheduleSave(visit);
   });
-  useDocument.subscribe(() => hasStorage && setFragment(''));
 
-  addEventListener('visibilitychange', () => void saveNow());
-  addEventListener('pagehide', writeLastCopy);
+  addEventListener('visibilitychange', () => document.hidden && prepareToClose());
+  addEventListener('pagehide', prepareToClose);
   addEventListener('beforeunload', (event) => {
-    if (!writeLastCopy() && tracked.unsaved && !isEmbedded) event.preventDefault();
-    void saveNow();
+    prepareToClose();
+    const visit = openVisit();
+    const inAddress = visit && !visit.unsaved && visit.fragment ? visit.writer : undefined;
+    if (unstoredWriters().some((writer) => writer !== inAddress)) event.preventDefault();
   });
 }
 
-/** Keeps the open document among the recent ones, though it has not been edited. */
-export function keepDocument(): void {
-  scheduleSave(useDocument.getState());
+function prepareToClose(): void {
+  const visit = openVisit();
+  if (!visit) return;
+  if (!isEmbedded)
+    for (const each of visits) if (each.unsaved && (hasStorage || hasUnstoredWork(each))) putSpare(draftOf(each));
+  writeLastCopy(visit);
+  if (visit.unsaved) updateEntry(visit);
+  void saveNow();
 }
 
-function scheduleSave(document: LanewiseDocument): void {
-  tracked.unsaved = document;
+/** Keeps the open document among the recent ones, as if it had just been edited. */
+export function keepDocument(): void {
+  const visit = openVisit();
+  if (!visit) return;
+  visit.unsaved = 'work';
+  visit.changedAt = Date.now();
+  scheduleSave(visit);
+  askToPersist();
+}
+
+let hasAsked = isEmbedded;
+
+/** Without this, a browser may erase the storage of a site that has not been used for a week. */
+function askToPersist(): void {
+  if (!hasAsked) navigator.storage?.persist?.().catch(() => {});
+  hasAsked = true;
+}
+
+function scheduleSave(visit: Visit): void {
+  visit.unsaved ??= 'view';
   // Serialising a long source is felt, so it happens less often.
-  timer ??= setTimeout(saveNow, 250 + document.source.length / 1000);
+  timer ??= setTimeout(saveNow, 250 + visit.document.source.length / 1000);
+}
+
+function draftOf(visit: Visit): Draft {
+  const { document, slot, writer, changedAt } = visit;
+  return { document, slot, writer, changedAt, isWork: hasUnstoredWork(visit) };
 }
 
 export function saveNow(): Promise<void> {
   clearTimeout(timer);
   timer = undefined;
-  const owner = tracked;
-  saving = saving.then(async () => {
-    const document = owner.unsaved;
-    if (!document) return;
-    if (!isEmbedded) await saveToStorage(document, owner);
-    if (!hasStorage) {
-      const fragment = await encodeFragment(document);
-      if (owner === tracked) setFragment(fragment);
-    }
-    if (owner.unsaved === document) owner.unsaved = undefined;
-  });
+  const visit = openVisit();
+  saving = saving.then(() => (visit?.unsaved ? save(visit) : undefined));
   return saving;
 }
 
-async function saveToStorage(document: LanewiseDocument, owner: Tracked): Promise<void> {
+async function save(visit: Visit): Promise<void> {
+  const { document, slot, writer } = visit;
+  const isStored = !isEmbedded && (await store(visit));
+  const fragment = isStored ? visit.fragment : await encodeFragment(document);
+  const isMoved = fragment !== visit.fragment || visit.slot?.id !== slot?.id || entrySnapshot().workspace !== undefined;
+  visit.fragment = fragment;
+  if (visit.document === document) {
+    visit.unsaved = undefined;
+    if (isStored) dropSpare(writer);
+  }
+  if (isMoved) updateEntry(visit);
+}
+
+async function store(visit: Visit): Promise<boolean> {
   try {
-    owner.slot = await saveRecent(document, owner.slot);
+    visit.slot = await saveRecent(draftOf(visit));
+    visit.isRefused = false;
     hasStorage = true;
     dismiss('storage');
+    return true;
   } catch {
+    visit.isRefused = hasUnstoredWork(visit);
+    if (visit.isRefused) putSpare(draftOf(visit));
     warnOfNoStorage();
+    return false;
   }
 }
 
@@ -136,25 +184,7 @@ export function warnOfNoStorage(): void {
   notify({
     id: 'storage',
     tone: 'warning',
-    text: "This browser's storage is full or blocked, so your work is kept only in this tab's address.",
+    text: "This browser's storage is full or blocked, so your work may last only as long as this tab.",
     actions: [{ label: 'Download workspace', run: downloadWorkspace }],
   });
-}
-
-function writeLastCopy(): boolean {
-  if (useOpening.getState().count === 0) return true;
-  const copy: LastCopy = {
-    workspace: writeWorkspace(useDocument.getState()),
-    slot: tracked.slot,
-    isUnsaved: tracked.unsaved !== undefined,
-    fragment: ownFragment,
-  };
-  try {
-    // If the new copy does not fit, an older one must not be taken for it.
-    sessionStorage.removeItem(lastCopyKey);
-    sessionStorage.setItem(lastCopyKey, JSON.stringify(copy));
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,4 +1,5 @@
 /** Text on its way out of the page: downloads and the clipboard. */
+import type { LanewiseDocument } from '../../document/document';
 import { writeWorkspace } from '../../document/workspace';
 import { useDocument } from '../state/document';
 import { notify } from '../state/notices';
@@ -21,22 +22,32 @@ export function downloadSource(): void {
   download(documentFileName('.ll'), useDocument.getState().source);
 }
 
+export function downloadAsWorkspace(document: LanewiseDocument): void {
+  download(`${fileStem(titleOf(document))}.lanewise.json`, writeWorkspace(document, 2), 'application/json');
+}
+
 export function downloadWorkspace(): void {
-  download(documentFileName('.lanewise.json'), writeWorkspace(useDocument.getState(), 2), 'application/json');
+  downloadAsWorkspace(useDocument.getState());
 }
 
-/** False if the browser refuses. */
-export async function writeClipboard(text: string): Promise<boolean> {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    return false;
+/**
+ * False if the browser refuses. Safari allows it only within the click, so call it before any `await`, with a promise
+ * of text that is still being made.
+ */
+export async function writeClipboard(text: string | Promise<string>): Promise<boolean> {
+  const blob = Promise.resolve(text).then((made) => new Blob([made], { type: 'text/plain' }));
+  const write = async () => navigator.clipboard.write([new ClipboardItem({ 'text/plain': blob })]);
+  return Promise.all([blob, write()]).then(
+    () => true,
+    () => false,
+  );
+}
+
+/** `what` starts a sentence: "The assembly". If no text comes, the clipboard stays as it is. */
+export async function copy(text: string | Promise<string | undefined>, what: string): Promise<void> {
+  const isCopied = await writeClipboard(Promise.resolve(text).then((made) => made ?? Promise.reject()));
+  if (isCopied) notify({ id: 'copy', tone: 'info', text: `${what} is copied.` });
+  else if ((await text) !== undefined) {
+    notify({ id: 'copy', tone: 'warning', text: 'This browser does not let the page write to the clipboard.' });
   }
-}
-
-/** `what` starts a sentence: "The assembly". */
-export async function copy(text: string, what: string): Promise<void> {
-  if (await writeClipboard(text)) notify({ id: 'copy', tone: 'info', text: `${what} is copied.` });
-  else notify({ id: 'copy', tone: 'warning', text: 'This browser does not let the page write to the clipboard.' });
 }

@@ -7,9 +7,11 @@ import { keepDocument, openSaved } from './autosave';
 export async function openFile(file: File): Promise<void> {
   try {
     const text = await readFileText(file);
-    if (text.includes('"lanewiseLesson"')) {
+    const isJson = file.name.endsWith('.json') || /^\s*\{\s*"/.test(text);
+    // Within a string of JSON, such as a workspace's source, the quotes would be escaped.
+    if (isJson && text.includes('"lanewiseLesson"')) {
       (await import('../panes/lessons/open-lesson')).openLesson(text);
-    } else if (file.name.endsWith('.json') || /^\s*\{\s*"/.test(text)) {
+    } else if (isJson) {
       openSaved(readWorkspace(text));
     } else {
       checkSourceSize(text, 'file');

@@ -2,7 +2,7 @@
 import { History, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FunctionResult } from '../../worker/protocol';
-import { followLines } from '../state/marks';
+import { goToProblem, useLineMap } from '../state/marks';
 import { useFocusResult, useResults } from '../state/results';
 import { Banner, Button, Empty } from './controls';
 
@@ -41,10 +41,11 @@ export function NoFunction(): ReactNode {
 /** Why a function has no assembly. */
 export function NotCompiled({ result }: { result: FunctionResult }): ReactNode {
   const error = result.diagnostics.find(({ severity }) => severity === 'error');
+  const [line] = useLineMap().toNewer(error ? [error.line] : []);
   return (
     <Empty title={result.internalErrorIn ? `Lanewise failed in ${result.internalErrorIn}` : 'Not compiled'}>
       <p>{error?.message}</p>
-      {error && <Button onClick={() => followLines([error.line])}>Go to line {error.line}</Button>}
+      {error && line && <Button onClick={() => goToProblem({ ...error, line })}>Go to line {line}</Button>}
     </Empty>
   );
 }

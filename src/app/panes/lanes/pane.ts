@@ -1,4 +1,5 @@
 import { lazy } from 'react';
+import { lazyPart } from '../../ui/lazy-part';
 import type { PaneDefinition } from '../registry';
 
 export default {
@@ -7,6 +8,6 @@ export default {
   component: lazy(() => import('./LanesPane')),
   slot: 'graph',
   order: 30,
-  passBadge: lazy(() => import('./check/CheckBadge')),
-  statusItem: lazy(() => import('./check/CheckStatus')),
+  passBadge: lazyPart(() => import('./check/CheckBadge')),
+  statusItem: lazyPart(() => import('./check/CheckStatus')),
 } satisfies PaneDefinition;

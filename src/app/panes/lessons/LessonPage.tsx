@@ -2,8 +2,8 @@ import { Check, ChevronLeft, ChevronRight, Download, Ellipsis, Flag, Link, List,
 import { type ReactNode, useEffect } from 'react';
 import { course } from '../../../lessons/course';
 import { type Lesson, writeLesson } from '../../../lessons/lesson';
-import { permalink } from '../../shell/share';
-import { copy, download } from '../../storage/files';
+import { copyLink } from '../../shell/share';
+import { download } from '../../storage/files';
 import { fileStem } from '../../storage/title';
 import { Button, classes, ScrollArea, Toolbar } from '../../ui/controls';
 import { Menu, MenuItem } from '../../ui/overlays';
@@ -24,7 +24,7 @@ export function LessonPage({ lesson, page, onLeave }: PageProps & { onLeave(): v
     if (!exercise) markDone(lesson, page);
   }, [lesson, page, exercise]);
 
-  const copyLink = async () => copy(await permalink('app', documentOf(lesson, page)), 'The link to this step');
+  const copyStep = () => void copyLink(documentOf(lesson, page), 'It opens this step.');
   const save = () => download(`${fileStem(lesson.id)}.lesson.json`, writeLesson(lesson), 'application/json');
   return (
     <>
@@ -36,7 +36,7 @@ export function LessonPage({ lesson, page, onLeave }: PageProps & { onLeave(): v
         </span>
         <Button icon={RotateCcw} label="Return to this step" onClick={() => openPage(lesson, page)} />
         <Menu name="Lesson" button={{ icon: Ellipsis, label: 'More for this lesson' }}>
-          <MenuItem icon={Link} onSelect={copyLink}>
+          <MenuItem icon={Link} onSelect={copyStep}>
             Copy a link to this step
           </MenuItem>
           <MenuItem icon={Download} detail="A file to start your own lesson from" onSelect={save}>

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { useDocument } from '../../state/document';
-import { followLines } from '../../state/marks';
+import { followEditorLines } from '../../state/marks';
 import { useCompilation } from '../../state/results';
 import { splitLines } from '../../state/source-text';
 import { Button, Empty, ScrollArea, Toolbar } from '../../ui/controls';
@@ -59,7 +59,7 @@ export default function OutlinePane(): ReactNode {
 
 function Entry({ item: { name, kind, line } }: { item: OutlineItem }): ReactNode {
   return (
-    <button type="button" className="menu-item" onClick={() => followLines([line])}>
+    <button type="button" className="menu-item" onClick={() => followEditorLines([line])}>
       <span className="code truncate">{name}</span>
       <small>
         {kind}, line {line}

@@ -1,9 +1,10 @@
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { explainLine, hideExplanation } from '../../listing/explain';
 import { useDocument } from '../../state/document';
-import { followLines, hoverLines, markLines, onFollow } from '../../state/marks';
+import { followEditorLines, hoverEditorLines, onFollow } from '../../state/marks';
 import { useCodeFont, useTheme } from '../../state/preferences';
 import { useMarkedLineDecorations, useMarkers, useRemarkDecorations } from './annotations';
+import { noteTyping, useCaretRequests } from './caret';
 import { editor, KeyCode, Range } from './monaco';
 import { model } from './text-model';
 import { applyTheme } from './theme';
@@ -40,7 +41,8 @@ const options: editor.IStandaloneEditorConstructionOptions = {
   unicodeHighlight: { ambiguousCharacters: false, invisibleCharacters: false },
   fixedOverflowWidgets: true,
   wordBasedSuggestions: 'off',
-  acceptSuggestionOnEnter: 'smart',
+  // A name may be one that is not defined yet, so Enter takes only a suggestion that the user asked for or moved to.
+  suggest: { selectionMode: 'never' },
   quickSuggestions: { other: 'on', comments: 'off', strings: 'off' },
 };
 
@@ -76,6 +78,14 @@ export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
   }, []);
   useEffect(() => instance?.updateOptions({ fontSize: size, lineHeight }), [instance, size, lineHeight]);
 
+  useCaretRequests(
+    instance &&
+      ((lineNumber, column) => {
+        instance.setPosition({ lineNumber, column }, OURS);
+        instance.revealPositionInCenterIfOutsideViewport({ lineNumber, column });
+        instance.focus();
+      }),
+  );
   useMarkers(instance);
   useMarkedLineDecorations(instance);
   useRemarkDecorations(instance);
@@ -93,12 +103,15 @@ function revealFollowed(instance: Editor): void {
 function connectEditor(instance: Editor): () => void {
   instance.onDidChangeCursorPosition(({ position, reason, source }) => {
     if (source === OURS || reason === editor.CursorChangeReason.ContentFlush) return;
-    // While the user types, the outline lags the text, and would name the wrong function.
-    if (reason === editor.CursorChangeReason.Explicit) followLines([position.lineNumber], 'source');
-    else if (instance.hasTextFocus()) markLines([position.lineNumber]);
+    if (reason === editor.CursorChangeReason.Explicit) followEditorLines([position.lineNumber], 'source');
+    else if (instance.hasTextFocus()) noteTyping(position.lineNumber);
+  });
+  // Deleting forwards does not move the caret.
+  instance.onDidChangeModelContent(({ isFlush }) => {
+    if (!isFlush && instance.hasTextFocus()) noteTyping(instance.getPosition()?.lineNumber ?? 1);
   });
   const leave = () => {
-    hoverLines();
+    hoverEditorLines();
     hideExplanation();
   };
   instance.onMouseLeave(leave);
@@ -106,7 +119,7 @@ function connectEditor(instance: Editor): () => void {
     const line = target.position?.lineNumber;
     const isOverCode = target.type === editor.MouseTargetType.CONTENT_TEXT;
     if (line === undefined) return leave();
-    hoverLines([line]);
+    hoverEditorLines([line]);
     const frame = instance.getContainerDomNode().getBoundingClientRect();
     const place = instance.getScrolledVisiblePosition({ lineNumber: line, column: 1 });
     if (!isOverCode || !place) return hideExplanation();
@@ -116,6 +129,14 @@ function connectEditor(instance: Editor): () => void {
       { left: frame.left + 48, top, bottom: top + place.height },
     );
   });
+  instance.addCommand(
+    KeyCode.Tab,
+    () => {
+      instance.trigger(OURS, 'focusSuggestion', undefined);
+      instance.trigger(OURS, 'acceptSelectedSuggestion', undefined);
+    },
+    'suggestWidgetVisible && !suggestWidgetHasFocusedSuggestion',
+  );
   // Tab indents here, so the keyboard needs another way out.
   const nothingToDismiss =
     '!suggestWidgetVisible && !findWidgetVisible && !referenceSearchVisible && !renameInputVisible && !markersNavigationVisible && !editorHasSelection && !editorHasMultipleSelections';
@@ -126,7 +147,8 @@ function connectEditor(instance: Editor): () => void {
     nothingToDismiss,
   );
 
-  return onFollow('source', ([line]) => {
+  return onFollow('source', () => {
+    const line = useDocument.getState().selection.lines?.[0];
     if (line === undefined) return;
     instance.setPosition({ lineNumber: line, column: 1 }, OURS);
     instance.revealRangeNearTopIfOutsideViewport(new Range(line, 1, line, 1));

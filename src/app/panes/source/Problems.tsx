@@ -2,7 +2,7 @@ import { CircleX, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Diagnostic } from '../../../worker/protocol';
 import { useDiagnostics } from '../../state/findings';
-import { followLines } from '../../state/marks';
+import { goToProblem } from '../../state/marks';
 import { counted } from '../../ui/controls';
 
 const icons = { error: CircleX, warning: TriangleAlert, note: Info };
@@ -38,7 +38,7 @@ function List({ label, diagnostics }: { label: string; diagnostics: readonly Dia
         const Icon = icons[severity];
         return (
           <li key={`${line}:${column}:${message}`}>
-            <button type="button" className="menu-item" onClick={() => followLines([line])}>
+            <button type="button" className="menu-item" onClick={() => goToProblem({ line, column })}>
               <Icon />
               <span>
                 <b className={tones[severity]}>

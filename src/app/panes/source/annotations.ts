@@ -2,7 +2,7 @@
 import { useEffect, useMemo, useState } from 'react';
 import type { Diagnostic, Fix, Remark } from '../../../worker/protocol';
 import { useDiagnostics, useModuleRemarks } from '../../state/findings';
-import { useMarkedLines } from '../../state/marks';
+import { useMarkedEditorLines } from '../../state/marks';
 import { applyFix } from '../../state/pipeline';
 import { useResults } from '../../state/results';
 import { LANGUAGE } from './language';
@@ -40,7 +40,7 @@ export function useMarkers(instance: Editor): void {
 }
 
 export function useMarkedLineDecorations(instance: Editor): void {
-  const marked = useMarkedLines();
+  const marked = useMarkedEditorLines();
   useEffect(() => {
     const options = { isWholeLine: true, className: 'source-marked' };
     const decorations = instance?.createDecorationsCollection(
