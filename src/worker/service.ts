@@ -8,6 +8,7 @@ import type { Exercise } from '../lessons/lesson';
 import { diffListings } from '../listing/diff';
 import type { LaneFlow } from '../listing/lane-flow';
 import { joinLines, withoutDirectives } from '../listing/lines';
+import { bareAssembly } from './bare-assembly';
 import { chooseFunction, isBrokenEdit } from './choose-function';
 import { type Attempt, checkExercise } from './claims';
 import { controlFlow } from './control-flow';
@@ -209,15 +210,9 @@ export class CompilerService {
     return { ok, text };
   }
 
-  /** The module's instructions and labels, for reading rather than for an assembler. */
   bareAssembly(settings: Subject['settings']): Pick<ModuleOutput, 'ok' | 'text'> {
-    const session = this.#session(settings);
-    const { outline } = session;
-    const results = outline.functions.map(({ name }) => session.compile(name, settings));
-    const compiled = results.filter((result) => result.compiled);
-    const text = compiled.map(({ assembly }) => joinLines(withoutDirectives(assembly))).join('\n');
-    const isAllRead = outline.diagnostics.every(({ severity }) => severity !== 'error');
-    return { ok: isAllRead && compiled.length === results.length, text };
+    const { ok, text } = this.moduleText('asm', settings);
+    return { ok, text: bareAssembly(text) };
   }
 
   compareWithBaseline(subject: Subject, baseline: Attempt): BaselineComparison {

@@ -234,7 +234,7 @@ function reportIgnored(ignored: readonly string[]): void {
 /** The results, once they are those of the document as it stands, or are known to be outdated. */
 export function settledResults(): Promise<Results> {
   const before = useResults.getState();
-  if (before.outdated === 'stopped') return Promise.resolve(before);
+  if (before.outdated && before.outdated !== 'broken') return Promise.resolve(before);
   compile();
   return new Promise((resolve) => {
     const stop = useResults.subscribe((results) => {

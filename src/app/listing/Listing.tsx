@@ -3,8 +3,15 @@ import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, u
 import type { DiffLine } from '../../listing/diff';
 import type { Language } from '../../listing/tokens';
 import type { MarkedLine } from '../../worker/loop-marks';
-import { useDocument } from '../state/document';
-import { followLines, hoverLines, onFollow, overlaps, sourceLines, useMarkedLines } from '../state/marks';
+import {
+  followedLines,
+  followLines,
+  hoverLines,
+  onFollow,
+  overlaps,
+  sourceLines,
+  useMarkedLines,
+} from '../state/marks';
 import { useCodeFont } from '../state/preferences';
 import { useResults } from '../state/results';
 import { classes } from '../ui/controls';
@@ -58,7 +65,7 @@ export function Listing(props: ListingProps): ReactNode {
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: an edit changes the lines, but must not scroll them
   useEffect(() => {
-    const followed = useDocument.getState().selection.lines ?? [];
+    const followed = followedLines();
     const start = startingLine(lines, (index) => overlaps(originOf(index), followed), props.start);
     setCurrent(Math.max(start, 0));
     rows.scrollTo(start);

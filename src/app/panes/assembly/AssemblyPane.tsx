@@ -4,7 +4,7 @@ import { joinLines, withoutDirectives } from '../../../listing/lines';
 import type { MarkedResult } from '../../../worker/protocol';
 import { Listing } from '../../listing/Listing';
 import { toggleView, useDocument } from '../../state/document';
-import { markLines } from '../../state/marks';
+import { markEditorLines } from '../../state/marks';
 import { focusTarget, pinBaseline, toggleTarget } from '../../state/pipeline';
 import { targetTitle, useCompilation } from '../../state/results';
 import { exportAssembly } from '../../storage/exports';
@@ -55,7 +55,7 @@ function Column({ result, isFocus, isAlone }: ColumnProps): ReactNode {
   const hotLoopStart = lines.findIndex(({ loop }) => loop?.isHot);
   const [returns, setReturns] = useState(0);
   const returnToHotLoop = () => {
-    markLines([]);
+    markEditorLines([]);
     setReturns(returns + 1);
   };
   const title = targetTitle(target);

@@ -3,6 +3,7 @@ import { type ReactNode, useId } from 'react';
 import type { CataloguePass, OptionSpec, OptionValue } from '../../../worker/protocol';
 import { setOption, useDocument } from '../../state/document';
 import { Badge, Button, plainChoices, Select, showing } from '../../ui/controls';
+import { NumberField } from '../../ui/NumberField';
 import { WithCode } from '../../ui/WithCode';
 
 interface PassOptionsProps {
@@ -103,18 +104,17 @@ function OptionField({ id, name, spec, value, onChange }: OptionProps & { id: st
     const choices = plainChoices(spec.choices);
     return <Select label={name} value={String(value)} choices={choices} onChange={onChange} />;
   }
-  const isNumber = typeof spec.default === 'number';
+  if (typeof spec.default === 'number') {
+    return <NumberField id={id} label={name} value={Number(value)} range={spec.range} onChange={onChange} />;
+  }
   return (
     <input
       ref={showing(String(value))}
       id={id}
       className="field"
-      type={isNumber ? 'number' : 'text'}
       aria-label={name}
-      min={spec.range?.[0]}
-      max={spec.range?.[1]}
       required
-      onChange={({ target }) => target.validity.valid && onChange(isNumber ? target.valueAsNumber : target.value)}
+      onChange={({ target }) => target.validity.valid && onChange(target.value)}
     />
   );
 }
