@@ -74,7 +74,8 @@ describe('a switch', () => {
 
 test('every function in the corpus expands to valid IR, or needs a feature that is listed as unsupported', () => {
   for (const { name, text } of sharedIrFiles('corpus')) {
-    const target = { ...bareTarget, abi: { vaListBytes: 8, nextVariadicAddress: (_builder, list) => list } };
+    const abi = { vaListBytes: 8, nextVariadicAddress: (_builder, list) => list };
+    const target = { ...bareTarget, triple: 'powerpc64le-unknown-linux-gnu', abi };
     for (const fn of readAndVerify(text).module.definitions()) {
       const refusal = refusalOf(fn, target);
       if (refusal) expect(refusal.replace(/^\d+: /, ''), `${name} @${fn.name}`).toMatch(UNSUPPORTED);

@@ -105,6 +105,9 @@ function quirksOf(row): Quirks | undefined {
   if ('pointer' in row.operands) return onQuadword;
   if (/^xvcv.p[su]x/.test(mnemonic))
     return mnemonic[4] === 's' ? spreadingNaN('float', 32) : spreadingNaN('double', 64);
+  if (mnemonic === 'mfcr')
+    return { agree: (expected, actual) => ((expected ^ actual) & BigInt(adapter.flagBits)) === 0n };
+  if (mnemonic === 'mtcrf') return undefined;
   // Calls and atomics only overwrite the flags.
   if (row.effect === 'other') return { definedFlags: 0 };
   if (/^xv(add|sub|mul|div|sqrt|m(add|sub|in|ax))/.test(mnemonic))

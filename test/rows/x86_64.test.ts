@@ -3,7 +3,16 @@ import type { Reg } from '../../src/compiler/codegen/registers';
 import type { RegisterSpec } from '../../src/compiler/codegen/row';
 import { floatIsNaN } from '../../src/compiler/ir/arithmetic';
 import { targets as x8664Targets } from '../../src/compiler/targets/x86_64';
-import { calleeSaved, GPR, R15, RSP, vectorRegisters, XMM0 } from '../../src/compiler/targets/x86_64/registers';
+import {
+  calleeSaved,
+  GPR,
+  R15,
+  RSP,
+  ST0,
+  ST1,
+  vectorRegisters,
+  XMM0,
+} from '../../src/compiler/targets/x86_64/registers';
 import type { X86Row } from '../../src/compiler/targets/x86_64/rows/family';
 import { ALL_FLAGS } from '../../src/compiler/targets/x86_64/rows/flags';
 import * as moves from '../../src/compiler/targets/x86_64/rows/moves';
@@ -67,12 +76,32 @@ const threadLocal: Quirks = {
   ],
 };
 
+/** The top of the x87 stack goes to and from the first slot in the row's own format, which quietens a NaN. */
+function x87({ mnemonic }: X86Row): Quirks {
+  const [suffix, format, bits] = mnemonic.endsWith('s')
+    ? (['s', 'float', 32] as const)
+    : (['l', 'double', 64] as const);
+  const top = `${layout.registers}(%r15)`;
+  const isPush = mnemonic.startsWith('fld');
+  return {
+    implicit: [ST0, ST1],
+    unchecked: (isPush ? [ST1] : [ST0, ST1]).map(String),
+    adjust({ values, random }) {
+      values[ST0] = isPush ? 0n : random.bits(bits - 2);
+    },
+    before: () => (isPush ? [] : [`fld${suffix} ${top}`]),
+    after: () => (isPush ? [`fstp${suffix} ${top}`] : []),
+    agree: (expected, actual) => floatIsNaN(format, expected) && floatIsNaN(format, actual),
+  };
+}
+
 function quirksOf(row: X86Row): Quirks | undefined {
   const { mnemonic, asm, control } = row;
   if (/^i?div[lq]$/.test(mnemonic)) return division(row);
   if (asm.includes('gather')) return gather(row);
   if (/^v(fn?m(add|sub)|add|mul)/.test(mnemonic)) return anyNaN(row);
   if (Object.values(threadAddress).includes(row)) return threadLocal;
+  if (/^(fld|fstp)[sl]$/.test(mnemonic)) return x87(row);
   if (mnemonic === 'vzeroupper') return { implicit: vectorRegisters };
   if ([moves.push, moves.pop, moves.allocateStack, moves.readStackPointer, moves.writeStackPointer].includes(row)) {
     return usesStack;
@@ -91,8 +120,8 @@ function adapterFor(vectorMove: string, vectorPrefix: string): Adapter {
     enter: [...saved.map((reg) => `pushq ${reg}`), 'movq %rdi, %r15', `movq %rsp, ${layout.spare}(%r15)`],
     leave: (result) => [`movl $${result}, %eax`, ...saved.toReversed().map((reg) => `popq ${reg}`), 'retq'],
     reserved: [R15],
-    load: (reg, offset) => [`${move(reg)} ${offset}(%r15), ${name(reg)}`],
-    store: (reg, offset) => [`${move(reg)} ${name(reg)}, ${offset}(%r15)`],
+    load: (reg, offset) => (reg >= ST0 ? [] : [`${move(reg)} ${offset}(%r15), ${name(reg)}`]),
+    store: (reg, offset) => (reg >= ST0 ? [] : [`${move(reg)} ${name(reg)}, ${offset}(%r15)`]),
     loadFlags: [`pushq ${layout.flags}(%r15)`, 'popfq'],
     storeFlags: [`movq ${layout.spare}(%r15), %rsp`, 'pushfq', `popq ${layout.flags}(%r15)`],
     flagBits: ALL_FLAGS,

@@ -19,8 +19,15 @@ export interface AbiValue {
   readonly carriers: readonly Type[];
   /** For each part, the carrier that it is from. */
   readonly leaves: readonly Type[];
+  /** Its scalars and vectors as the IR has them, each with its run of parts. */
+  readonly members: readonly { readonly type: Type; readonly first: number; readonly count: number }[];
   /** The pointer's target is passed by copy. */
-  readonly byval?: { readonly bytes: number; readonly align: number };
+  readonly byval?: {
+    readonly type: Type;
+    readonly bytes: number;
+    readonly align: number;
+    readonly isAlignStated: boolean;
+  };
   /** What `alignstack` asks of its place among the stack arguments. */
   readonly stackAlign?: number;
   /** The pointer is where the result goes. */
@@ -35,6 +42,8 @@ export interface Location {
   readonly reg?: Reg;
   /** Without `reg`: the offset in the argument area. */
   readonly offset?: number;
+  /** On the stack it takes only two bytes, though it is a 32-bit part. */
+  readonly isHalfWord?: boolean;
   /** The part travels as `i64` words of its bits, and this is word number `word`. */
   readonly word?: number;
   /** A 32-bit part whose word is shifted to the upper half of `reg`. The lower half may hold the part before. */
@@ -61,10 +70,17 @@ export interface VariadicEntry {
   readonly saveArea: Address;
 }
 
+/** The calling conventions that pass values or keep registers in a way of their own on some target. */
+export type Convention = 'c' | 'fast' | 'cold';
+
 export interface Abi {
-  assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assignment;
+  assignArguments(values: readonly AbiValue[], isVariadic: boolean, convention: Convention): Assignment;
   /** One register for each part, or undefined if the result must go through a hidden `sret` pointer. */
-  assignResult(value: AbiValue): readonly Reg[] | undefined;
+  assignResult(value: AbiValue, convention: Convention): readonly Reg[] | undefined;
+  /** Result registers that form a stack, top first. `result.push` and `result.pop` reach them. */
+  readonly resultStack?: readonly Reg[];
+  /** What a `coldcc` function keeps beyond `preservedBytes`. It keeps the flags too if `flags.save` has a rule. */
+  readonly keptByCold?: readonly { readonly reg: Reg; readonly type: MachineType }[];
   /** Where a function hands its `sret` pointer back, if it must. */
   readonly sretResult?: Reg;
   /** How far `signext` and `zeroext` extend an integer. */
@@ -74,6 +90,8 @@ export interface Abi {
   /** Set if vectors of this size have types of their own, as AArch64's of 64 bits do. */
   readonly shortVectorBits?: number;
   readonly passesHalfAsInteger?: boolean;
+  /** Set if a lane of 128 bits travels in a vector register. */
+  readonly hasQuadwordLanes?: boolean;
   /** How many low bytes of a register survive a call: 0, or Infinity for all. Some functions keep more than others. */
   preservedBytes(reg: Reg, takesScalableVectors: boolean): number;
   readonly stackPointer: Reg;

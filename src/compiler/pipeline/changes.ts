@@ -1,11 +1,12 @@
 /** Finds the functions whose results an edit cannot have changed. */
+import { isOnlyCalledHere } from '../ir/address-taken';
 import type { IrFunction } from '../ir/function';
 import { type GlobalValue, isGlobal, type Module } from '../ir/module';
 import { structBodyText } from '../ir/types';
 import type { Value } from '../ir/values';
 
 interface GlobalFingerprint {
-  /** Its source text, with the attribute groups that this stands for and what other lines add to its linkage. */
+  /** Its source text, with the attribute groups that this stands for and what other lines say of its linkage and uses. */
   readonly text: string;
   readonly mentions: ReadonlySet<string>;
 }
@@ -33,7 +34,7 @@ export function fingerprintOf(module: Module, lines: readonly string[]): Fingerp
     const last = global.kind === 'function' ? global.endLine : (inOrder[index + 1]?.line ?? lines.length + 1) - 1;
     const text = lines.slice(global.line - 1, Math.max(global.line, last)).join('\n') + global.linkage.isRetained;
     globals.set(global.name, {
-      text: global.kind === 'function' ? text + attributeText(global) : text,
+      text: global.kind === 'function' ? text + attributeText(global) + isOnlyCalledHere(global) : text,
       mentions: mentionsOf(global),
     });
   });

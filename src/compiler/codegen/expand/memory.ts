@@ -5,8 +5,12 @@ import type { Builder } from '../../ir/builder';
 import { booleanConstant, intConstant, isZero, uniformInt } from '../../ir/constants';
 import { intrinsicName } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
-import { i8, i32, i64, intType, ptr, type Type, vectorType, voidType } from '../../ir/types';
+import { i8, i32, i64, intType, isScalar, ptr, type Type, vectorType, voidType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
+import { CompileError } from '../compile-error';
+import { isPlainVector } from '../legalise/bitcast';
+import { carriersOf } from '../legalise/carriers';
+import { partTypes } from '../legalise/forms';
 import type { Target } from '../target';
 import { callLibrary, type Expansion, type Expansions, openControlFlow, phiOf } from './expansion';
 
@@ -130,7 +134,11 @@ function repeatByte(b: Builder, byte: Value, count: number): Value {
   return type === i8 ? byte : b.mul(b.cast('zext', byte, type), ones);
 }
 
-export const readVariadicArgument: Expansion = (b, { type, operands: [list] }, target) => {
+/** A front end reads an aggregate with code of its own, as it must for LLVM. */
+export const readVariadicArgument: Expansion = (b, { type, operands: [list], origin }, target) => {
+  const isPlain = isScalar(type) || (isPlainVector(type) && carriersOf(target, type)[0] === type);
+  if (!isPlain || (partTypes(target, type).length > 1 && type !== intType(128)))
+    throw new CompileError(origin, `A 'va_arg' of ${type.text} is not supported.`);
   const align = Math.min(8, b.fn.module.layout.alignOf(type));
   return b.load(type, target.abi.nextVariadicAddress(b, list, type), align);
 };

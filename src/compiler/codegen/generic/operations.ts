@@ -193,6 +193,12 @@ export type Operation =
   | 'stack.restore'
   // *Required*: fills the `va_list` at its input. `Selector.variadic` tells it what the named parameters took.
   | 'va.start'
+  // For `Abi.resultStack`: moves a float of `bytes` from or to the memory at its input.
+  | 'result.push'
+  | 'result.pop'
+  // For `Abi.keptByCold`: all the flags as an `i64`, and back.
+  | 'flags.save'
+  | 'flags.restore'
 
   // *Required*, keyed by `void`. `call` has `call`; the selector moves arguments and results, and the rule emits the
   // rest. `branch` takes [boolean] and `targets` [ifTrue, ifFalse], and emits the final jump too. `jump.table` takes

@@ -1,6 +1,8 @@
 /** The caller's side of the ABI. */
 
+import { isOnlyCalledHere } from '../../ir/address-taken';
 import { type Attributes, hasAttribute } from '../../ir/attributes';
+import type { IrFunction } from '../../ir/function';
 import { type GlobalValue, isGlobal, isLocal } from '../../ir/module';
 import { callsReturnsTwice, returnsTwice } from '../../ir/returns-twice';
 import { f32, f64, i64, isScalable, ptr, type Type, voidType } from '../../ir/types';
@@ -10,11 +12,12 @@ import { Node } from '../generic/node';
 import type { GlobalSymbol } from '../machine';
 import { mt } from '../machine-types';
 import type { Reg } from '../registers';
-import { ownSignature } from './entry';
+import { keepsMoreThanC, ownSignature } from './entry';
 import type { Lowering, Parts } from './lowering';
 import { type Access, accessAt, copyBytes, isShortCopy, loadInteger, loadValue, storePart } from './memory';
 import { arrival, incomingParts, outgoingParts, wordOf } from './passing';
-import { type Parameter, signatureOf } from './signature';
+import { checkResultInMemory, isOnResultStack, popResult } from './results';
+import { conventionOf, type Parameter, signatureOf } from './signature';
 
 interface Call {
   readonly callee: GlobalSymbol | Node;
@@ -22,6 +25,9 @@ interface Call {
   readonly resultType: Type;
   readonly resultAttributes?: Attributes;
   readonly isVariadic?: boolean;
+  readonly convention?: string;
+  /** The function that a direct call names. */
+  readonly declared?: IrFunction;
   /** Nothing of this function is needed after it. */
   readonly isLast?: boolean;
   /** It is `musttail`, so it may take over this function's stack arguments and result pointer. */
@@ -49,6 +55,8 @@ export function lowerCall(call: Instruction, l: Lowering): Parts | undefined {
     resultType: call.type,
     resultAttributes,
     isVariadic: site?.type.variadic,
+    convention: declared?.convention ?? site?.convention,
+    declared,
     // In a variadic function, `musttail` hands on the unnamed arguments, which are not kept.
     isLast:
       (isForced ? site.type === l.fn.signature && !site.type.variadic : site?.tail === 'tail' && !l.resultPointer) &&
@@ -69,9 +77,14 @@ function calleeSymbol(callee: GlobalValue, l: Lowering): GlobalSymbol {
   return { kind: 'global', name, isFunction: true, isNear, align, isDefinedHere };
 }
 
-function isInTailPosition(call: Instruction, resultAttributes: Attributes, { fn, machine }: Lowering): boolean {
-  const { next } = call;
-  if (next?.opcode !== 'ret' || (next.operands.length > 0 && next.operands[0] !== call)) return false;
+function isInTailPosition(call: Instruction, resultAttributes: Attributes, l: Lowering): boolean {
+  const { fn, machine } = l;
+  // Typed pointers put a cast between the two.
+  const isCast = call.next?.opcode === 'bitcast' && call.next.operands[0] === call && call.next.type === call.type;
+  const last = isCast ? (call.next as Instruction) : call;
+  const { next } = last;
+  if (next?.opcode !== 'ret' || (next.operands.length > 0 && next.operands[0] !== last)) return false;
+  if (keepsMoreThanC(l)) return false;
   // The callee may `longjmp` back into this frame.
   machine.callsReturnsTwice ??= callsReturnsTwice(fn);
   if (machine.callsReturnsTwice) return false;
@@ -80,6 +93,12 @@ function isInTailPosition(call: Instruction, resultAttributes: Attributes, { fn,
   return ['signext', 'zeroext'].every(
     (name) => !hasAttribute(fn.resultAttributes, name) || hasAttribute(resultAttributes, name),
   );
+}
+
+/** A function that returns nothing may drop a result, but not one that must be popped. */
+function isSameResult(l: Lowering, registers: readonly Reg[] | undefined): boolean {
+  if (l.fn.signature.result.kind === 'void') return !registers?.some((reg) => isOnResultStack(l, reg));
+  return String(registers) === String(ownSignature(l).resultRegisters);
 }
 
 function callC(l: Lowering, name: string, resultType: Type, types: readonly Type[], args: readonly Node[]): Parts {
@@ -101,19 +120,16 @@ export function callLibrary(l: Lowering, name: string, args: readonly Node[]): N
 
 function emitCall(l: Lowering, call: Call): Parts | undefined {
   const { g, machine } = l;
-  const { resultType, resultAttributes, callee, isVariadic = false } = call;
-  const { values, assignment, result, resultRegisters } = signatureOf(
-    l.target,
-    l.layout,
-    call.args,
-    resultType,
-    isVariadic,
-    l.g.origin,
-  );
+  const { resultType, resultAttributes, callee, isVariadic = false, declared } = call;
+  const convention = conventionOf(call.convention);
+  const prototype = { parameters: call.args, result: resultType, resultAttributes, isVariadic, convention };
+  const { values, assignment, result, resultRegisters } = signatureOf(l.target, l.layout, prototype, g.origin);
+  if (!resultRegisters) checkResultInMemory(l, resultType, () => declared !== undefined && isOnlyCalledHere(declared));
   const isDirect = !(callee instanceof Node);
   const symbol = isDirect ? callee : undefined;
   const isTail =
     call.isLast &&
+    isSameResult(l, resultRegisters) &&
     (call.isForced
       ? assignment.stackBytes <= ownSignature(l).assignment.stackBytes
       : resultRegisters && assignment.stackBytes === 0) &&
@@ -130,7 +146,11 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     : [{ type: ptr, attributes: undefined, parts: [resultPointer] }, ...call.args];
   const outgoing = (offset: number, bytes: number, align: number): Access => {
     if (!isTail) machine.outgoingAlign = Math.max(machine.outgoingAlign, align);
-    return { pointer: l.slotAddress({ area: isTail ? 'incoming' : 'outgoing', bytes, align: 4, offset }), align: 4 };
+    const known = offset % 4 === 0 ? 4 : 2;
+    return {
+      pointer: l.slotAddress({ area: isTail ? 'incoming' : 'outgoing', bytes, align: known, offset }),
+      align: known,
+    };
   };
 
   // Copies come first, since a long one is itself a call.
@@ -155,11 +175,12 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
       inputs.push(loadInteger(l, mt.i64, from, Math.min(8, (value.byval?.bytes ?? 0) - 8 * word)));
       registers.push(reg);
     });
-    for (const { part, reg, offset = 0, word, isUpperHalf } of locations) {
+    for (const { part, reg, offset = 0, word, isUpperHalf, isHalfWord } of locations) {
       let node = word === undefined ? parts[part] : wordOf(l, parts[part], word);
       if (isUpperHalf) node = g.shift('shl', node, 32);
       const bytes = node.type.bits / 8;
-      if (reg === undefined) storePart(l, node, outgoing(offset, bytes, bytes));
+      if (isHalfWord) storePart(l, g.bitcast(node, mt.i32), outgoing(offset, 2, 2), 2);
+      else if (reg === undefined) storePart(l, node, outgoing(offset, bytes, bytes));
       else if (isUpperHalf && registers.includes(reg)) {
         const shared = registers.indexOf(reg);
         inputs[shared] = g.binary('or', node, inputs[shared]);
@@ -171,10 +192,11 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
   });
 
   const promises = l.target.abi.mayReturnUnextended ? undefined : resultAttributes;
-  const results = ((!isTail && resultRegisters) || []).map((reg, part) => {
+  const arriving = ((!isTail && resultRegisters) || []).map((reg, part) => {
     const { type, fields } = arrival(l, result, promises, part);
     return new Node('register', type, [], g.origin, { ...fields, reg });
   });
+  const results = arriving.filter(({ reg }) => !isOnResultStack(l, reg));
   const transfer = { arguments: registers, results, isVariadic, callee: isDirect ? undefined : callee };
   g.effect(isTail ? 'tail.call' : 'call', mt.void, isDirect ? inputs : inputs.concat(callee), {
     symbol,
@@ -185,5 +207,6 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
   machine.outgoingBytes = Math.max(machine.outgoingBytes, assignment.stackBytes);
   for (const node of results) g.place(node);
   if (resultSlot) return loadValue(l, resultType, { pointer: l.slotAddress(resultSlot), align: 16 });
-  return incomingParts(l, result, results);
+  const parts = arriving.map((node) => (isOnResultStack(l, node.reg) ? popResult(l, node.type) : node));
+  return incomingParts(l, result, parts);
 }

@@ -5,46 +5,65 @@
 import { nextPowerOfTwo } from '../../ir/data-layout';
 import { i16, intType, laneCount, type Type, type VectorType, vectorType } from '../../ir/types';
 import type { Node } from '../generic/node';
+import { type MachineType, mt } from '../machine-types';
 import type { AbiValue, Target } from '../target';
-import { bitsOf, isMask, isPacked, laneBitsOf, leavesOf } from './forms';
+import { bitsOf, isMask, isPacked, laneBitsOf, partTypes } from './forms';
+import { resizeInt } from './integers';
 import type { Lowering, Parts } from './lowering';
 import { resizeLanes } from './resize';
+import { extractLane } from './rewrites/vectors';
+
+const quadword = vectorType(intType(128), 1);
 
 export function carriersOf(target: Target, leaf: Type): readonly Type[] {
-  const { shortVectorBits, passesHalfAsInteger } = target.abi;
+  const { shortVectorBits, passesHalfAsInteger, hasQuadwordLanes } = target.abi;
   if (passesHalfAsInteger && leaf.text === 'half') return [i16];
-  if (!isPacked(leaf)) return [leaf];
+  if (leaf.kind !== 'vector' || leaf.scalable) return [leaf];
   const { lanes, element } = leaf;
   const sizes = [shortVectorBits ?? 128, 128, target.vectorBits];
   const isOwnVector = element.kind !== 'float' && bitsOf(element) === shortVectorBits;
   const laneByLane = () =>
     new Array<Type>(lanes).fill(isOwnVector ? vectorType(element, 1) : carriersOf(target, element)[0]);
   const widened = (): Type[] | undefined => {
-    const bits = [8, 16, 32, 64].find((each) => sizes.includes(each * lanes));
+    const bits = [8, 16, 32, 64].find((each) => each >= bitsOf(element) && sizes.includes(each * lanes));
     return bits === undefined ? undefined : [vectorType(intType(bits), lanes)];
   };
 
-  if (isMask(leaf)) return (lanes > 1 && widened()) || laneByLane();
+  if (hasQuadwordLanes && element === quadword.element) return new Array<Type>(lanes).fill(quadword);
+  if (!isPacked(leaf) || bitsOf(element) === 1) return (lanes > 1 && widened()) || laneByLane();
   if (passesHalfAsInteger && element.text === 'half') return laneByLane();
-  if (lanes === 1) return shortVectorBits ? [leaf] : laneByLane();
+  const isHalf = element.kind === 'float' && bitsOf(element) === 16;
+  if (lanes === 1) return shortVectorBits || isHalf ? [leaf] : laneByLane();
   const padded = nextPowerOfTwo(lanes) * bitsOf(element);
-  const fits = sizes.includes(padded) || (element.kind === 'float' && bitsOf(element) === 16 && padded < 128);
+  const fits = sizes.includes(padded) || (isHalf && padded < 128);
   if (lanes !== nextPowerOfTwo(lanes)) return fits ? [leaf] : laneByLane();
   return (element.kind === 'int' && padded < (shortVectorBits ?? 0) && widened()) || [leaf];
 }
 
+/** The registers of one carrier. */
+export function carrierParts(target: Target, carrier: Type): MachineType[] {
+  return carrier === quadword ? [mt.v2i64] : partTypes(target, carrier);
+}
+
 /** From the parts of a value to those of its carriers. */
 export function toCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts {
-  return convert(l, value, parts, false, (leaf, [carrier], own) =>
-    laneCount(carrier) > 1
-      ? resizeLanes(l.g, own, leaf.lanes, laneBitsOf(carrier as VectorType), isMask(leaf))
-      : l.lanes(leaf, own).flatMap((lane) => (carrier.kind === 'vector' ? l.fromLanes(carrier, [lane]) : lane)),
-  );
+  const { g } = l;
+  return convert(l, value, parts, false, (leaf, carrier, own) => {
+    if (carrier.kind !== 'vector') return l.lanes(leaf, own).flat();
+    if (carrier === quadword) return l.lanes(leaf, own).map((limbs) => g.op('build', mt.v2i64, limbs));
+    if (carrier.lanes === 1) return l.lanes(leaf, own).flatMap((lane) => l.fromLanes(carrier, [lane]));
+    const laneBits = bitsOf(carrier.element);
+    if (isPacked(leaf)) return resizeLanes(g, own, carrier.lanes, laneBits, bitsOf(leaf.element) === 1);
+    return l.fromLanes(carrier, resizeEach(l, leaf, own, laneBits));
+  });
 }
 
 export function fromCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts {
   const { g } = l;
-  return convert(l, value, parts, true, (leaf, [carrier], own) => {
+  return convert(l, value, parts, true, (leaf, carrier, own) => {
+    if (carrier === quadword) return own.flatMap((part) => [extractLane(g, part, 0), extractLane(g, part, 1)]);
+    if (carrier.kind === 'vector' && carrier.lanes > 1 && !isPacked(leaf))
+      return resizeEach(l, carrier, own, bitsOf((leaf as VectorType).element)).flat();
     if (laneCount(carrier) === 1) {
       return l.fromLanes(
         leaf,
@@ -57,18 +76,22 @@ export function fromCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts 
   });
 }
 
+function resizeEach(l: Lowering, type: VectorType, parts: Parts, bits: number): Parts[] {
+  return l.lanes(type, parts).map((lane) => resizeInt(l.g, lane, bitsOf(type.element), bits, false));
+}
+
 function convert(
   l: Lowering,
   value: AbiValue,
   parts: Parts,
   areCarried: boolean,
-  change: (leaf: VectorType, carriers: readonly Type[], own: Parts) => Parts,
+  change: (leaf: VectorType, carrier: Type, own: Parts) => Parts,
 ): Parts {
-  if (value.unnamed || value.carriers[0] === value.type) return parts;
+  if (value.carriers[0] === value.type && value.type !== quadword) return parts;
   const rest: Node[] = parts.slice();
-  return leavesOf(value.type).flatMap((leaf) => {
-    const carriers = carriersOf(l.target, leaf);
-    const own = rest.splice(0, (areCarried ? carriers : [leaf]).flatMap((each) => l.partTypes(each)).length);
-    return isPacked(leaf) && carriers[0] !== leaf ? change(leaf, carriers, own) : own;
+  return value.members.flatMap(({ type, count }) => {
+    const [carrier] = carriersOf(l.target, type);
+    const own = rest.splice(0, areCarried ? count : l.partTypes(type).length);
+    return type.kind === 'vector' && (carrier !== type || carrier === quadword) ? change(type, carrier, own) : own;
   });
 }

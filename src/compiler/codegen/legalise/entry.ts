@@ -1,6 +1,9 @@
 /** A function's own side of the ABI: taking its arguments, and returning. */
+
+import { isOnlyCalledHere } from '../../ir/address-taken';
 import { hasAttribute } from '../../ir/attributes';
 import { intrinsicName } from '../../ir/intrinsics';
+import { distinct } from '../../ir/lists';
 import { nameOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import type { Node } from '../generic/node';
@@ -8,12 +11,26 @@ import { mt } from '../machine-types';
 import type { Reg } from '../registers';
 import type { AbiValue, Location, Placement } from '../target';
 import type { Lowering, Parts } from './lowering';
-import { accessAt, loadPart, storePart, storeValue } from './memory';
+import { accessAt, copyBytes, loadPart, storePart, storeValue } from './memory';
 import { arrival, fromWords, incomingParts, outgoingParts } from './passing';
-import { type Signature, signatureOf } from './signature';
+import { checkResultInMemory, isOnResultStack, pushResult } from './results';
+import { conventionOf, prototypeOf, type Signature, signatureOf } from './signature';
 
 export function ownSignature({ fn, target, layout }: Lowering): Signature {
-  return signatureOf(target, layout, fn.args, fn.signature.result, fn.signature.variadic);
+  return signatureOf(target, layout, prototypeOf(fn));
+}
+
+/** Our own callers count on no more registers than C keeps, whatever the convention. */
+export function keepsMoreThanC({ fn, target }: Lowering): boolean {
+  return target.abi.keptByCold !== undefined && conventionOf(fn.convention) === 'cold' && !isOnlyCalledHere(fn);
+}
+
+/** The further registers become values that live until each return, so the allocator saves just those that it needs. */
+function readKeptRegisters(l: Lowering, { resultRegisters }: Signature): void {
+  const { g, target } = l;
+  for (const { reg, type } of target.abi.keptByCold ?? [])
+    if (!resultRegisters?.includes(reg)) l.kept.set(reg, g.append('register', type, [], { reg }));
+  if (g.rules.has('flags.save', mt.i64, [])) l.keptFlags = g.effect('flags.save', mt.i64, []);
 }
 
 /** By part, the locations that a callee reads: the first, or the first of each word. */
@@ -50,7 +67,8 @@ export function lowerEntry(l: Lowering, signature: Signature): void {
       }
     });
   });
-  l.machine.liveIn = [...registers.keys()];
+  if (keepsMoreThanC(l)) readKeptRegisters(l, signature);
+  l.machine.liveIn = distinct([...registers.keys(), ...l.kept.keys()]).slice();
   l.machine.mayUseRedZone = !hasAttribute(fn.attributes, 'noredzone');
 
   values.forEach((value, index) => {
@@ -74,11 +92,11 @@ function receive(l: Lowering, value: AbiValue, placement: Placement, registers: 
     const partType = value.parts[part];
     const inWords = sources[0].word !== undefined;
     const type = inWords ? mt.i64 : partType;
-    const pieces = sources.map(({ reg, offset = 0, isUpperHalf }) => {
+    const pieces = sources.map(({ reg, offset = 0, isUpperHalf, isHalfWord }) => {
       const held = reg === undefined ? undefined : registers.get(reg);
       if (held) return isUpperHalf ? l.g.shift('lshr', held, 32) : held;
-      const slot = { area: 'incoming', bytes: type.bits / 8, align: 4, offset } as const;
-      return loadPart(l, type, { pointer: l.slotAddress(slot), align: 4 });
+      const pointer = l.slotAddress({ area: 'incoming', bytes: type.bits / 8, align: isHalfWord ? 2 : 4, offset });
+      return isHalfWord ? loadPart(l, mt.i32, { pointer, align: 2 }, 2) : loadPart(l, type, { pointer, align: 4 });
     });
     return inWords ? fromWords(l, pieces, partType) : pieces[0];
   });
@@ -98,12 +116,16 @@ function receiveCopy(
   const slot =
     inRegisters >= bytes
       ? l.machine.newSlot(Math.max(8, inRegisters), Math.max(align, 8))
-      : ({ area: 'incoming', bytes, align, offset: copy.offset } as const);
+      : ({ area: 'incoming', bytes, align: 8, offset: copy.offset } as const);
   const home = { pointer: l.slotAddress(slot), align: 8 };
   copy.registers.forEach((reg, word) => {
     storePart(l, registers.get(reg) as Node, accessAt(l, home, 8 * word));
   });
-  return home.pointer;
+  if (slot.area === 'local' || (l.target.abi.argumentAreaOffset + copy.offset) % align === 0) return home.pointer;
+  // The ABI gave it less alignment than the code may count on.
+  const aligned = { pointer: l.slotAddress(l.machine.newSlot(bytes, align)), align };
+  copyBytes(l, aligned, home, bytes);
+  return aligned.pointer;
 }
 
 export function lowerReturn(ret: Instruction, l: Lowering, { result, resultRegisters }: Signature): void {
@@ -113,11 +135,19 @@ export function lowerReturn(ret: Instruction, l: Lowering, { result, resultRegis
   let registers = resultRegisters ?? [];
   if (value && resultRegisters) inputs = outgoingParts(l, result, l.fn.resultAttributes, l.canonical(value));
   else if (l.resultPointer) {
-    if (value) storeValue(l, value.type, l.canonical(value), { pointer: l.resultPointer, align: 1 });
+    if (value && !resultRegisters) {
+      checkResultInMemory(l, value.type, () => isOnlyCalledHere(l.fn));
+      storeValue(l, value.type, l.canonical(value), { pointer: l.resultPointer, align: 1 });
+    }
     if (sretResult !== undefined) {
       inputs = [l.resultPointer];
       registers = [sretResult];
     }
   }
-  l.g.effect('return', mt.void, inputs, { call: { arguments: registers, results: [] } });
+  const passed = new Map(l.kept);
+  for (const [part, reg] of registers.entries()) if (!isOnResultStack(l, reg)) passed.set(reg, inputs[part]);
+  for (let part = registers.length - 1; part >= 0; part--)
+    if (isOnResultStack(l, registers[part])) pushResult(l, inputs[part]);
+  if (l.keptFlags) l.g.effect('flags.restore', mt.void, [l.keptFlags]);
+  l.g.effect('return', mt.void, [...passed.values()], { call: { arguments: [...passed.keys()], results: [] } });
 }

@@ -11,6 +11,7 @@ import { globalSymbolOf } from '../global-symbols';
 import { joinLanes } from '../lanes';
 import { type GlobalSymbol, type MachineBlock, MachineFunction, type Slot } from '../machine';
 import { type MachineType, mt } from '../machine-types';
+import type { Reg } from '../registers';
 import type { Assignment, Target } from '../target';
 import { GenericBuilder } from './builder';
 import { callLibrary } from './calls';
@@ -45,6 +46,9 @@ export class Lowering {
   /** The hidden or declared `sret` pointer. */
   resultPointer: Node | undefined = undefined;
   variadic: Assignment | undefined = undefined;
+  /** What a `coldcc` function must hand back as it found it. */
+  readonly kept = new Map<Reg, Node>();
+  keptFlags: Node | undefined = undefined;
   /** Whether some vector operation had to go lane by lane. */
   scalarised = false;
   /** Loads whose IR value has one use, so that an extension may take them over. */

@@ -2,19 +2,29 @@
 
 import { type Attributes, findAttribute, noAttributes } from '../../ir/attributes';
 import type { DataLayout } from '../../ir/data-layout';
+import type { IrFunction } from '../../ir/function';
 import { functionOrigin } from '../../ir/origin';
 import { ptr, type Type } from '../../ir/types';
 import { CompileError } from '../compile-error';
 import { type MachineType, mt } from '../machine-types';
 import type { Reg } from '../registers';
-import type { AbiValue, Assignment, Target } from '../target';
-import { carriersOf } from './carriers';
-import { checkSize, leavesOf, partTypes } from './forms';
+import type { AbiValue, Assignment, Convention, Target } from '../target';
+import { carrierParts, carriersOf } from './carriers';
+import { checkSize, leavesOf } from './forms';
 
 export interface Parameter {
   readonly type: Type;
   readonly attributes: Attributes | undefined;
   readonly unnamed?: boolean;
+}
+
+/** All that decides how a call passes its values. */
+export interface Prototype {
+  readonly parameters: readonly Parameter[];
+  readonly result: Type;
+  readonly resultAttributes: Attributes | undefined;
+  readonly isVariadic: boolean;
+  readonly convention: Convention;
 }
 
 export interface Signature {
@@ -38,14 +48,18 @@ function abiValue(
 ): AbiValue {
   const parts: MachineType[] = [];
   const leaves: Type[] = [];
-  // `va_arg` reads a value as memory has it.
-  const carriers = unnamed ? leavesOf(type) : leavesOf(type).flatMap((leaf) => carriersOf(target, leaf));
-  for (const leaf of carriers) {
-    for (const part of partTypes(target, leaf)) {
-      parts.push(leaf.kind === 'float' && leaf.bits === 16 ? mt.f32 : part);
-      leaves.push(leaf);
+  const carriers: Type[] = [];
+  const members = leavesOf(type).map((member) => {
+    const first = parts.length;
+    for (const carrier of carriersOf(target, member)) {
+      carriers.push(carrier);
+      for (const part of carrierParts(target, carrier)) {
+        parts.push(carrier.kind === 'float' && carrier.bits === 16 ? mt.f32 : part);
+        leaves.push(carrier);
+      }
     }
-  }
+    return { type: member, first, count: parts.length - first };
+  });
   let copied: Type | undefined;
   let stackAlign: number | undefined;
   let sret = false;
@@ -55,14 +69,18 @@ function abiValue(
     else if (name === 'sret') sret = true;
     else if (specialPassing.has(name)) throw new CompileError(origin, `A '${name}' parameter is not supported.`);
   }
+  const statedAlign = stackAlign ?? findAttribute(attributes, 'align')?.number;
   return {
     type,
     parts,
     carriers,
     leaves,
+    members,
     byval: copied && {
+      type: copied,
       bytes: layout.allocSize(copied),
-      align: stackAlign ?? findAttribute(attributes, 'align')?.number ?? layout.alignOf(copied),
+      align: statedAlign ?? layout.alignOf(copied),
+      isAlignStated: statedAlign !== undefined,
     },
     stackAlign,
     sret,
@@ -70,20 +88,43 @@ function abiValue(
   };
 }
 
+const conventions: Readonly<Record<string, Convention>> = {
+  fastcc: 'fast',
+  'cc 8': 'fast',
+  cc8: 'fast',
+  coldcc: 'cold',
+  'cc 9': 'cold',
+  cc9: 'cold',
+};
+
+/** `expand/unsupported.ts` has refused whatever else is unlike C. */
+export function conventionOf(spelled: string | undefined): Convention {
+  return conventions[spelled ?? ''] ?? 'c';
+}
+
+export function prototypeOf({ args, signature, resultAttributes, convention }: IrFunction): Prototype {
+  return {
+    parameters: args,
+    result: signature.result,
+    resultAttributes,
+    isVariadic: signature.variadic,
+    convention: conventionOf(convention),
+  };
+}
+
 export function signatureOf(
   target: Target,
   layout: DataLayout,
-  parameters: readonly Parameter[],
-  resultType: Type,
-  isVariadic: boolean,
+  prototype: Prototype,
   origin = functionOrigin,
 ): Signature {
-  checkSize(resultType, origin);
+  const { parameters, isVariadic, convention } = prototype;
+  checkSize(prototype.result, origin);
   for (const { type } of parameters) checkSize(type, origin);
-  const result = abiValue(target, layout, { type: resultType, attributes: undefined });
-  const resultRegisters = result.parts.length === 0 ? [] : target.abi.assignResult(result);
+  const result = abiValue(target, layout, { type: prototype.result, attributes: undefined });
+  const resultRegisters = result.parts.length === 0 ? [] : target.abi.assignResult(result, convention);
   const values = parameters.map((parameter) => abiValue(target, layout, parameter, origin));
   if (!resultRegisters)
     values.unshift({ ...abiValue(target, layout, { type: ptr, attributes: undefined }), sret: true });
-  return { values, assignment: target.abi.assignArguments(values, isVariadic), result, resultRegisters };
+  return { values, assignment: target.abi.assignArguments(values, isVariadic, convention), result, resultRegisters };
 }

@@ -1,23 +1,16 @@
 /** Both sides of a call between machine code and something that takes plain values, by the target's ABI record. */
-import { type Parameter, type Signature, signatureOf } from '../../codegen/legalise/signature';
+import { type Prototype, type Signature, signatureOf } from '../../codegen/legalise/signature';
 import { type MachineType, mt } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { AbiValue, Location, Placement } from '../../codegen/target';
 import { floatConvert, wrap } from '../../ir/arithmetic';
-import { type Attributes, hasAttribute } from '../../ir/attributes';
-import { isScalable, ptr, type Type } from '../../ir/types';
+import { hasAttribute } from '../../ir/attributes';
+import { isScalable, ptr } from '../../ir/types';
 import type { Datum } from '../data';
 import { undefinedBehaviour } from '../stop';
 import type { World } from '../world';
 import { fromParts, toParts } from './parts';
 import { type RegisterFile, viewed } from './registers';
-
-export interface Prototype {
-  readonly parameters: readonly Parameter[];
-  readonly result: Type;
-  readonly resultAttributes: Attributes | undefined;
-  readonly isVariadic: boolean;
-}
 
 export function takesScalableVectors({ parameters, result }: Prototype): boolean {
   return isScalable(result) || parameters.some(({ type }) => isScalable(type));
@@ -33,8 +26,7 @@ export class Boundary {
     private readonly registers: RegisterFile,
     private readonly prototype: Prototype,
   ) {
-    const { parameters, result, isVariadic } = prototype;
-    this.signature = signatureOf(registers.target, world.shapes.layout, parameters, result, isVariadic);
+    this.signature = signatureOf(registers.target, world.shapes.layout, prototype);
   }
 
   /** As the caller. `area` is the address of the argument area, and `resultPointer` of room for the result. */
@@ -132,7 +124,7 @@ export class Boundary {
   }
 
   private put(
-    { reg, offset = 0, word, isUpperHalf }: Location,
+    { reg, offset = 0, word, isUpperHalf, isHalfWord }: Location,
     partType: MachineType,
     part: bigint,
     area: number,
@@ -142,7 +134,7 @@ export class Boundary {
     if (reg !== undefined)
       this.writeRegister(reg, type, isUpperHalf ? (bits << 32n) | wrap(32, this.readRegister(reg, type)) : bits);
     else {
-      const width = type === mt.i32 ? this.registers.target.abi.extendsTo : type.bits;
+      const width = isHalfWord ? 16 : type === mt.i32 ? this.registers.target.abi.extendsTo : type.bits;
       this.world.memory.store(area + offset, width / 8, wrap(width, bits));
     }
   }

@@ -1,12 +1,13 @@
 /** A call from machine code of a function that has none: one of the library, or one that the interpreter runs. */
+
+import { type Prototype, prototypeOf } from '../../codegen/legalise/signature';
 import type { Type } from '../../ir/types';
 import type { Datum } from '../data';
 import { Interpreter, type IrProgram } from '../ir/interpreter';
 import { callExternal, externalSignature } from '../library';
 import { Halt, unsupported } from '../stop';
 import type { World } from '../world';
-import { Boundary, type Prototype, takesScalableVectors } from './boundary';
-import { prototypeOf } from './program';
+import { Boundary, takesScalableVectors } from './boundary';
 import type { RegisterFile } from './registers';
 
 /** `area` is the address of the argument area. The callee overwrites every register that the ABI lets it. */
@@ -23,6 +24,7 @@ export function callHost(ir: IrProgram, world: World, registers: RegisterFile, n
           result: signature.result,
           resultAttributes: declared?.resultAttributes,
           isVariadic: signature.variadic,
+          convention: 'c',
         };
 
   const stackMark = world.stack.next;

@@ -1,7 +1,8 @@
 /** Turns values into the register-sized parts that the ABI passes, and back. Bits that it leaves open hold noise. */
 
 import { joinLanes, splitLanes } from '../../codegen/lanes';
-import { bitsOf, isPacked, partTypes } from '../../codegen/legalise/forms';
+import { carrierParts } from '../../codegen/legalise/carriers';
+import { bitsOf, isPacked } from '../../codegen/legalise/forms';
 import type { MachineType } from '../../codegen/machine-types';
 import type { AbiValue, Target } from '../../codegen/target';
 import { toSigned, wrap } from '../../ir/arithmetic';
@@ -38,10 +39,12 @@ export function toParts(
   }
   return carriers.flatMap((leaf) => {
     const own = lanes.splice(0, shapes.laneCount(leaf));
-    const parts = partTypes(target, leaf);
+    const parts = carrierParts(target, leaf);
     const width = bitsOf(elementOf(leaf));
     if (!isInVectorRegisters(leaf)) {
-      return own.flatMap((lane) => splitLanes(withNoiseAbove(width, lane), 64, parts.length / own.length));
+      return own.flatMap((lane) =>
+        splitLanes(withNoiseAbove(width, lane), Math.max(64, parts[0].bits), parts.length / own.length),
+      );
     }
     const { lanes: count, stride } = packing(leaf, parts[0], shapes.vscale);
     const spread = width === 1 && !leaf.scalable ? own.map((lane) => -lane) : own;
@@ -62,12 +65,14 @@ export function fromParts(
 ): Datum {
   const rest = parts.slice();
   const lanes = carriers.flatMap((leaf) => {
-    const types = partTypes(target, leaf);
+    const types = carrierParts(target, leaf);
     const own = rest.splice(0, types.length);
     const count = shapes.laneCount(leaf);
     if (!isInVectorRegisters(leaf)) {
       const limbs = own.length / count;
-      return range(count).map((lane) => joinLanes(own.slice(lane * limbs, (lane + 1) * limbs), 64));
+      return range(count).map((lane) =>
+        joinLanes(own.slice(lane * limbs, (lane + 1) * limbs), Math.max(64, types[0].bits)),
+      );
     }
     const { lanes: perPart, stride } = packing(leaf, types[0], shapes.vscale);
     return own.flatMap((part) => splitLanes(part, stride, perPart)).slice(0, count);

@@ -1,20 +1,17 @@
 /** The machine code of some of a module's functions. Calls of the others go to the IR interpreter. */
+
+import { type Prototype, prototypeOf } from '../../codegen/legalise/signature';
 import type { MachineBlock, MachineFunction, Slot } from '../../codegen/machine';
 import type { Target } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import type { IrFunction } from '../../ir/function';
 import type { Image } from '../image';
 import type { IrProgram } from '../ir/interpreter';
-import type { Prototype } from './boundary';
 
 export interface MachineCode {
   readonly fn: MachineFunction;
   /** Whether it has its prologue and epilogues. Until it has, the simulator stands in for them. */
   readonly isFramed: boolean;
-}
-
-export function prototypeOf({ args, signature, resultAttributes }: IrFunction): Prototype {
-  return { parameters: args, result: signature.result, resultAttributes, isVariadic: signature.variadic };
 }
 
 export class MachineRoutine {

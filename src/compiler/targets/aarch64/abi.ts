@@ -1,11 +1,13 @@
 /** The procedure call standard, AAPCS64, as Linux has it. */
 
 import { CompileError } from '../../codegen/compile-error';
-import type { MachineType } from '../../codegen/machine-types';
+import { type MachineType, mt } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { Abi, AbiValue, Assignment, Location, Placement } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
+import { range } from '../../ir/lists';
 import { functionOrigin } from '../../ir/origin';
+import { assumedLayout } from '../../ir/syntax';
 import type { Type } from '../../ir/types';
 import { classOf, isGeneral, p, STACK_POINTER, v, x } from './registers';
 import { ARGUMENT_REGISTERS, nextVariadicAddress, saveVariadicRegisters, VA_LIST_BYTES } from './variadic';
@@ -19,16 +21,21 @@ type File = keyof typeof files;
 
 const fileOf = (part: MachineType): File => classOf(part).file as File;
 
-const isWideInteger = (type: Type): boolean => type.kind === 'int' && type.bits > 64;
-const isHalf = (type: Type): boolean => type.kind === 'float' && type.bits === 16;
+/** The bytes of a part in memory. A vector of 64 bits or fewer is held in a whole register, and a `half` as a `float`. */
+function bytesOf({ parts, leaves }: AbiValue, part: number): number {
+  const leaf = leaves[part];
+  if (leaf.kind === 'float') return leaf.bits / 8;
+  return leaf.kind === 'vector' && assumedLayout.storeSize(leaf) <= 8 ? 8 : parts[part].bits / 8;
+}
 
-/** A vector of 64 bits or fewer is held in a whole register, but takes one word on the stack. */
-function isShortVector(leaf: Type): boolean {
+/** An array of one type is a homogeneous aggregate or a small struct, and is never split between registers and stack. */
+function isBlock({ type, parts, members }: AbiValue): boolean {
+  const spell = ({ type }: { type: Type }): string => type.text.replace(/ptr( addrspace\(\d+\))?/, 'i64');
   return (
-    leaf.kind === 'vector' &&
-    leaf.element.kind !== 'pointer' &&
-    leaf.element.bits >= 8 &&
-    leaf.element.bits * leaf.lanes <= 64
+    type.kind === 'array' &&
+    parts.length > 0 &&
+    parts[0] !== mt.i32 &&
+    members.every((member) => spell(member) === spell(members[0]))
   );
 }
 
@@ -40,42 +47,43 @@ class Assigner {
   }
 
   place(value: AbiValue): Placement {
-    const { type, parts, leaves, byval, sret, stackAlign = 8 } = value;
+    const { parts, members, byval, sret, stackAlign } = value;
     if (sret) return { locations: [{ part: 0, reg: x(8) }] };
     if (byval)
       return { locations: [], copy: { offset: this.reserve(byval.bytes, Math.max(8, byval.align)), registers: [] } };
 
-    // An array is a homogeneous aggregate or a small struct. Like an `i128`, it is never split between registers and stack.
-    const isWhole = isWideInteger(type) || (type.kind === 'array' && parts.every((part) => part === parts[0]));
-    if (isWhole && parts.length > 0) {
+    const isPacked = isBlock(value);
+    if (isPacked) {
       const file = fileOf(parts[0]);
-      const isPaired = isWideInteger(leaves[0]);
-      if (isPaired) this.used.general = alignTo(this.used.general, 2);
       if (this.used[file] + parts.length > files[file].count) {
         this.used[file] = files[file].count;
-        this.reserve(0, isPaired || stackAlign > 8 ? 16 : 8);
+        this.reserve(0, (stackAlign ?? assumedLayout.alignOf(members[0].type)) > 8 ? 16 : 8);
       }
     }
-    const locations = parts.map((part, index): Location => {
-      const reg = this.take(fileOf(part));
-      return reg === undefined ? this.onStack(value, index, isWhole) : { part: index, reg };
+    const locations = members.flatMap(({ first, count }) => {
+      // Whatever takes several general registers starts at an even one, as an `i128` does.
+      if (!isPacked && count > 1 && parts[first] === mt.i64) {
+        this.used.general = alignTo(this.used.general, 2);
+        if (this.used.general === files.general.count) this.reserve(0, 16);
+      }
+      return range(count).map((index): Location => {
+        const part = first + index;
+        const reg = this.take(fileOf(parts[part]));
+        return reg === undefined ? this.onStack(value, part, isPacked) : { part, reg };
+      });
     });
     this.reserve(0, 8);
     return { locations };
   }
 
-  private onStack({ parts, leaves, stackAlign = 16 }: AbiValue, part: number, isPacked: boolean): Location {
-    const { bits, isScalable, isVector } = parts[part];
+  private onStack(value: AbiValue, part: number, isPacked: boolean): Location {
+    const { isScalable, isVector } = value.parts[part];
     if (isScalable) {
       throw new CompileError(functionOrigin, 'passing more than 8 scalable vectors or 4 predicates is not supported');
     }
-    // They lie two bytes apart, but each is moved as the four bytes of a float.
-    if (isPacked && parts.length > 1 && isHalf(leaves[part])) {
-      throw new CompileError(functionOrigin, 'passing an array of 16-bit floats on the stack is not supported');
-    }
-    if (isVector && isShortVector(leaves[part])) return { part, offset: this.reserve(8, 8), word: 0 };
-    const bytes = isPacked ? bits / 8 : Math.max(8, bits / 8);
-    return { part, offset: this.reserve(bytes, isPacked ? Math.min(bytes, stackAlign) : bytes) };
+    const bytes = bytesOf(value, part);
+    const offset = isPacked ? this.reserve(bytes, 1) : this.reserve(Math.max(8, bytes), Math.max(8, bytes));
+    return isVector && bytes === 8 ? { part, offset, word: 0 } : { part, offset, isHalfWord: bytes === 2 };
   }
 
   private reserve(bytes: number, align: number): number {

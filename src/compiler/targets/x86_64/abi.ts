@@ -9,7 +9,7 @@ import type { Builder } from '../../ir/builder';
 import { alignTo } from '../../ir/data-layout';
 import { i32, i64, ptr, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import { calleeSaved, R8, R9, RAX, RCX, RDI, RDX, RSI, RSP, vectorRegisters } from './registers';
+import { calleeSaved, R8, R9, R10, R11, RAX, RCX, RDI, RDX, RSI, RSP, ST0, ST1, vectorRegisters } from './registers';
 import { lea } from './rows/integer';
 import { store, storeImmediate } from './rows/moves';
 import type { Encoding } from './rows/vector-family';
@@ -18,6 +18,7 @@ import { aligned } from './rows/vector-moves';
 const generalArguments = [RDI, RSI, RDX, RCX, R8, R9];
 const vectorArguments = vectorRegisters.slice(0, 8);
 const generalResults = [RAX, RDX, RCX];
+const resultStack = [ST0, ST1];
 
 /** The fields of a `va_list`. The offsets count into the save area: the general registers, and then the vector ones. */
 const vaList = { generalOffset: 0, vectorOffset: 4, stackArguments: 8, saveArea: 16, bytes: 24 } as const;
@@ -25,7 +26,7 @@ const GENERAL_SAVE_BYTES = 8 * generalArguments.length;
 const SAVE_AREA_BYTES = GENERAL_SAVE_BYTES + 16 * vectorArguments.length;
 
 const isGeneral = (type: MachineType): boolean => type === mt.i32 || type === mt.i64;
-const isInt128 = (type: Type): boolean => type.kind === 'int' && type.bits > 64 && type.bits <= 128;
+const isInt128 = (type: Type): boolean => type.kind === 'int' && type.bits === 128;
 
 function assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assignment {
   const used = { general: 0, vector: 0, stack: 0 };
@@ -54,12 +55,15 @@ function assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assi
   return { placements, stackBytes: used.stack, used };
 }
 
-function assignResult({ parts }: AbiValue): Reg[] | undefined {
+function assignResult({ parts, leaves }: AbiValue): Reg[] | undefined {
   let general = 0;
   let vector = 0;
-  const registers = parts.map((type) => {
+  let stacked = 0;
+  const registers = parts.map((type, part) => {
     if (isGeneral(type)) return generalResults[general++];
-    return vector < (type.isVector ? 4 : 2) ? vectorRegisters[vector++] : undefined;
+    const isHalf = leaves[part].kind === 'float' && leaves[part].bits === 16;
+    if (vector < (type.isVector ? 4 : 2)) return vectorRegisters[vector++];
+    return type.isVector || isHalf ? undefined : resultStack[stacked++];
   });
   return registers.every((reg) => reg !== undefined) ? registers : undefined;
 }
@@ -119,6 +123,11 @@ export function systemV(encoding: Encoding): Abi {
   return {
     assignArguments,
     assignResult,
+    resultStack,
+    keptByCold: [
+      ...[RCX, RDX, RSI, RDI, R8, R9, R10, R11].map((reg) => ({ reg, type: mt.i64 })),
+      ...vectorRegisters.map((reg) => ({ reg, type: mt.v4f32 })),
+    ],
     sretResult: RAX,
     extendsTo: 32,
     mayReturnUnextended: true,

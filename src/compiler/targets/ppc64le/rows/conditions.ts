@@ -70,6 +70,30 @@ export const fcmpu = row({
   run: ({ a, b }, cpu) => setField(cpu, 0, bitOfOutcome[floatOutcome('double', u64(a), u64(b))]),
 });
 
+export const mfcr = row({
+  asm: 'mfcr {d}',
+  operands: { d: def(GPR) },
+  doc: 'Copies the whole condition register to a general one.',
+  lanes: 'scalar',
+  effect: 'other',
+  run: (_, cpu) => BigInt(cpu.flags >>> 0),
+});
+
+/** Fields 0, 1, 5, 6 and 7. Our code never changes the others. */
+const VOLATILE_FIELDS = 0xff00_0fff;
+
+export const mtcrf = row({
+  asm: 'mtcrf 199, {a}',
+  operands: { a: use(GPR) },
+  doc: 'Sets the fields of the condition register that a call may change, from a general register.',
+  lanes: 'scalar',
+  effect: 'other',
+  flags: 'writes',
+  run({ a }, cpu) {
+    cpu.flags = ((cpu.flags & ~VOLATILE_FIELDS) | (Number(u32(a)) & VOLATILE_FIELDS)) >>> 0;
+  },
+});
+
 const fieldBit = immediate([0, 1, 2, 3]);
 
 export const cror = row({

@@ -6,6 +6,7 @@ import { type Rule, rule } from '../../../codegen/rules';
 import { alignTo } from '../../../ir/data-layout';
 import { stackGrowth } from '../../matching';
 import { FRAME_HEADER_BYTES } from '../abi';
+import { mfcr, mtcrf } from '../rows/conditions';
 import * as rows from '../rows/control';
 import { add, neg, sldi } from '../rows/integer';
 import { addressOf, lwa, std } from '../rows/memory';
@@ -23,6 +24,8 @@ export const controlRules = (): Rule[] =>
       return m.emit(rows.bctr, m.emit(add, table, distance));
     }),
     rule('return', 'void', (m) => m.emit(rows.blr)),
+    rule('flags.save', 'i64', (m) => m.emit(mfcr)),
+    rule('flags.restore', 'void', (m, flags) => m.emit(mtcrf, flags)),
     rule('trap', 'void', (m) => m.emit(rows.trap)),
     rule('call', 'void', (m) => {
       const { symbol, inputs } = m.node;
