@@ -70,7 +70,9 @@ export class App {
 
   async focusEditor(): Promise<void> {
     await expect(this.editor).toBeVisible();
-    await this.pane('Source').getByRole('textbox', { name: 'LLVM IR' }).focus();
+    await this.pane('Source')
+      .getByRole('textbox', { name: /^(LLVM IR|C(\+\+)? source)/ })
+      .focus();
   }
 
   /** Replaces the whole source through the clipboard. */

@@ -1,6 +1,6 @@
-/** Splits one line of IR or machine code into tokens. The editor, the listings and the diff all read lines this way. */
+/** Splits one line of IR, machine code or C into tokens. The editor, the listings and the diff all read lines this way. */
 
-export type Language = 'ir' | 'machine';
+export type Language = 'ir' | 'machine' | 'c';
 
 export type TokenKind =
   | 'comment'
@@ -57,6 +57,24 @@ const machineRules: Rules = [
   ['keyword', /[\w.][\w$.]*/y],
 ];
 
+export const cTypes = 'void bool char short int long float double signed unsigned auto'.split(' ');
+
+/** For C and C++ outside Monaco. A line knows nothing of the one before, so only a comment's first line is one. */
+const cRules: Rules = [
+  ['space', /\s+/y],
+  ['comment', /\/\/.*|\/\*.*?(?:\*\/|$)/sy],
+  ['string', /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'|(?<=include\s*)<[^>]*>/y],
+  ['number', /\.?\d[\w.']*/y],
+  ['type', new RegExp(`(?:${cTypes.join('|')})\\b`, 'y')],
+  [
+    'keyword',
+    /#\s*\w+|(?:break|case|class|const|constexpr|continue|default|do|else|enum|extern|for|goto|if|inline|namespace|restrict|return|sizeof|static|struct|switch|template|typedef|typename|union|using|volatile|while)\b/y,
+  ],
+  ['local', /\w+/y],
+];
+
+const rulesOf: Readonly<Record<Language, Rules>> = { ir: irRules, machine: machineRules, c: cRules };
+
 const notOpcodes = new Set(
   'tail musttail notail define declare target source_filename attributes to catch cleanup filter'.split(' '),
 );
@@ -65,9 +83,10 @@ const notOpcodes = new Set(
 const MAX_TOKENS = 20_000;
 
 export function tokenize(line: string, language: Language): Token[] {
-  const rules = language === 'ir' ? irRules : machineRules;
+  const rules = rulesOf[language];
   const tokens: Token[] = [];
-  let wantsOpcode = language === 'machine' || !/^[@$!]|^(?:define|declare|target|attributes)\b/.test(line);
+  let wantsOpcode =
+    language === 'machine' || (language === 'ir' && !/^[@$!]|^(?:define|declare|target|attributes)\b/.test(line));
   let start = 0;
   while (start < line.length && tokens.length < MAX_TOKENS) {
     let [kind, text] = matchAt(line, start, rules);

@@ -9,11 +9,13 @@ export type Compiler = Remote<CompilerService>;
 
 interface WorkerState {
   readonly busy: boolean;
+  /** clang's worker is at work. */
+  readonly translating: boolean;
   /** A new object for each crash. */
   readonly crash: { readonly message: string } | undefined;
 }
 
-export const useWorkerState = create<WorkerState>(() => ({ busy: false, crash: undefined }));
+export const useWorkerState = create<WorkerState>(() => ({ busy: false, translating: false, crash: undefined }));
 
 function lengthOf(program: Program): number {
   if (typeof program === 'string') return program.length;

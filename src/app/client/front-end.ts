@@ -7,7 +7,9 @@ import { CLANG_FOLDER } from '../../clang/files';
 import { translationKey } from '../../clang/written';
 import type { FrontEndService } from '../../worker/front-end-service';
 import type { Translated, Translation, WrittenSource } from '../../worker/protocol';
-import { isClangWithheld, useClang } from '../state/clang';
+import { cancelClang, isClangWithheld, useClang } from '../state/clang';
+import { useResults } from '../state/results';
+import { useWorkerState } from './compiler';
 import { ignoreCancelled, WorkerQueue } from './worker-queue';
 
 export { targetsForC } from '../../worker/resolve-targets';
@@ -29,9 +31,17 @@ const queue = new WorkerQueue<FrontEndService>(
     isLoaded = false;
     return new Worker(new URL('../../worker/front-end.worker.ts', import.meta.url), { type: 'module' });
   },
-  { onCrash: (message) => useClang.setState({ phase: 'failed', message: `clang's worker failed. ${message}` }, true) },
+  {
+    onBusy: (translating) => useWorkerState.setState({ translating }),
+    onCrash: (message) => useClang.setState({ phase: 'failed', message: `clang's worker failed. ${message}` }, true),
+  },
 );
 useClang.subscribe(({ phase }) => phase === 'cancelled' && queue.cancelAll());
+useResults.subscribe(({ outdated }, before) => {
+  if (outdated !== 'stopped' || before.outdated === 'stopped') return;
+  if (useClang.getState().phase === 'idle') queue.cancelAll();
+  else cancelClang();
+});
 
 async function load(clang: Clang): Promise<void> {
   if (isLoaded || isClangWithheld()) return;
@@ -49,7 +59,7 @@ async function load(clang: Clang): Promise<void> {
 function askClang(job: (clang: Clang) => Promise<Translation>, signal?: AbortSignal): Promise<Translation | undefined> {
   if (isClangWithheld()) return Promise.resolve(undefined);
   // In a job of its own, so that typing does not abort the download.
-  if (!isLoaded) queue.ask(load).catch(ignoreCancelled);
+  if (!isLoaded) queue.ask(load, { silent: true }).catch(ignoreCancelled);
   return new Promise((resolve, reject) => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     const run = async (clang: Clang) => {

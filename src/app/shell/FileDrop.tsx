@@ -23,5 +23,5 @@ export function FileDrop(): ReactNode {
     });
     return () => listening.abort();
   }, []);
-  return isOver && <div className="file-drop">Drop LLVM IR or a workspace to open it</div>;
+  return isOver && <div className="file-drop">Drop C, C++, LLVM IR or a workspace to open it</div>;
 }

@@ -36,7 +36,7 @@ export function StatusBar(): ReactNode {
 const LONG_WORK_MS = 400;
 
 function useIsLongWork(): boolean {
-  const isWorking = useWorkerState(({ busy }) => busy);
+  const isWorking = useWorkerState(({ busy, translating }) => busy || translating);
   const isSurveying = useResults(({ surveyed }) => surveyed !== undefined);
   const isBusy = isWorking || isSurveying;
   const [isLong, setLong] = useState(false);

@@ -5,6 +5,7 @@ import { focusPane, resetLayout, showPane, showPerspective } from '../layout/pan
 import { perspectives } from '../layout/perspectives';
 import { allPanes } from '../panes/registry';
 import { openDocument, selectStage, toggleView, useDocument } from '../state/document';
+import { editAsIr } from '../state/language';
 import { pinBaseline } from '../state/pipeline';
 import { scaleFont, usePreferences } from '../state/preferences';
 import { useResults } from '../state/results';
@@ -56,6 +57,7 @@ export const commands = {
 
   nextStage: compiler('Next pass that changed something', () => stepStage(1), 'Alt+]'),
   previousStage: compiler('Previous pass that changed something', () => stepStage(-1), 'Alt+['),
+  editAsIr: compiler('Edit as IR what clang made', editAsIr),
   pin: compiler('Pin a baseline', pinBaseline, 'Alt+B'),
   stop: compiler('Stop compiling', stopCompiling),
   compile: compiler('Compile again', compile),

@@ -1,5 +1,6 @@
 /** The open document, and the ways to change it. */
 import { create } from 'zustand';
+import { type Language, languageAfterEdit } from '../../clang/language';
 import {
   createDocument,
   type DocumentDraft,
@@ -29,18 +30,25 @@ export function openDocument(draft: DocumentDraft): void {
 /** Another program sheds what belonged to the last: its selection, and a title or targets that the user did not choose. */
 export function setSource(source: string): void {
   const { source: old, title, chosen, settings, front } = useDocument.getState();
+  const language = languageAfterEdit(settings.language ?? 'ir', old, source);
   // An answer to an exercise is still about the lesson's target.
   if (front?.includes('lessons') || !isAnotherProgram(old, source)) {
-    useDocument.setState({ source });
+    useDocument.setState({ source, settings: withLanguage(settings, language) });
     return;
   }
   useArrivals.setState(countOne);
   useDocument.setState({
     source,
     title: chosen?.title ? title : undefined,
-    settings: chosen?.targets ? settings : settingsFor(source),
+    settings: withLanguage(chosen?.targets ? settings : settingsFor(source), language),
     selection: {},
   });
+}
+
+/** The same object, if it has that language already. */
+export function withLanguage(settings: DocumentSettings, language: Language): DocumentSettings {
+  if (language === (settings.language ?? 'ir')) return settings;
+  return { ...settings, language: language === 'ir' ? undefined : language };
 }
 
 /** The settings for another program. It brings its own target, if it names one. */

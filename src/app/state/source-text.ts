@@ -28,5 +28,7 @@ export function isAnotherProgram(old: string, now: string): boolean {
 
 /** Whether the text may say what machine it is for. The compiler works out which. */
 export function namesMachine(source: string): boolean {
-  return /target\s+triple|"target-(?:cpu|features)"|RUN:.*-(?:mtriple|march|mcpu|mattr)/.test(source);
+  return /target\s+triple|"target-(?:cpu|features)"|#\s*include\s*[<"](\w+intrin|altivec|arm_\w+)\.h|RUN:.*-(?:mtriple|march|mcpu|mattr)/.test(
+    source,
+  );
 }

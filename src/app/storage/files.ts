@@ -1,4 +1,5 @@
 /** Text on its way out of the page: downloads and the clipboard. */
+import { extensions } from '../../clang/language';
 import type { LanewiseDocument } from '../../document/document';
 import { writeWorkspace } from '../../document/workspace';
 import { useDocument } from '../state/document';
@@ -19,7 +20,8 @@ export function documentFileName(suffix: string): string {
 }
 
 export function downloadSource(): void {
-  download(documentFileName('.ll'), useDocument.getState().source);
+  const { source, settings } = useDocument.getState();
+  download(documentFileName(extensions[settings.language ?? 'ir'][0]), source);
 }
 
 export function downloadAsWorkspace(document: LanewiseDocument): void {

@@ -1,12 +1,12 @@
-import { checkSourceSize, DocumentError, readFileText, readWorkspace } from '../../document/workspace';
-import { openDocument, settingsFor, useDocument } from '../state/document';
+import { DocumentError, readFileText, readWorkspace } from '../../document/workspace';
 import { dismiss, notify } from '../state/notices';
 import { keepDocument, openSaved } from './autosave';
+import { bitcodeAsText, openSource } from './open-source';
 
 /** A workspace or a lesson replaces everything. Any other file is source, which keeps the passes that are set. */
 export async function openFile(file: File): Promise<void> {
   try {
-    const text = await readFileText(file);
+    const text = (await bitcodeAsText(file)) ?? (await readFileText(file));
     const isJson = file.name.endsWith('.json') || /^\s*\{\s*"/.test(text);
     // Within a string of JSON, such as a workspace's source, the quotes would be escaped.
     if (isJson && text.includes('"lanewiseLesson"')) {
@@ -14,9 +14,7 @@ export async function openFile(file: File): Promise<void> {
     } else if (isJson) {
       openSaved(readWorkspace(text));
     } else {
-      checkSourceSize(text, 'file');
-      const { view, perspective } = useDocument.getState();
-      openDocument({ source: text, title: file.name, settings: settingsFor(text), view, perspective });
+      openSource(file.name, text);
     }
     keepDocument();
     dismiss('file');

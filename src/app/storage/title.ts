@@ -1,9 +1,11 @@
 import type { LanewiseDocument } from '../../document/document';
 
 /** The document's title, or else the name of the file that its IR was made from, or of its first function. */
-export function titleOf({ title, source }: LanewiseDocument): string {
+export function titleOf({ title, source, settings }: LanewiseDocument): string {
   const file = () => /^source_filename = "(?:[^"\n]*(?:\/|\\5C|\\\\))?([\w+.-]+\.\w{1,4})"/m.exec(source)?.[1];
-  const firstFunction = () => /^define [^@\n]*(@[^(\n]+)/m.exec(source)?.[1];
+  const definition =
+    (settings.language ?? 'ir') === 'ir' ? /^define [^@\n]*(@[^(\n]+)/m : /^(?!static)\w[^(\n]*?(\w+) ?\([^;{]*\{/m;
+  const firstFunction = () => definition.exec(source.slice(0, 1e6))?.[1];
   return (title ?? file() ?? firstFunction() ?? 'Untitled').slice(0, 80);
 }
 
@@ -11,7 +13,7 @@ export function titleOf({ title, source }: LanewiseDocument): string {
 export function fileStem(name: string): string {
   return (
     name
-      .replace(/\.(ll|c|cc|cpp|rs|lanewise\.json|json)$/, '')
+      .replace(/\.(ll|bc|c|cc|cpp|cxx|h|hpp|rs|lanewise\.json|json)$/, '')
       .replace(/[^\w.-]+/g, '-')
       .replace(/^[-.]+|-+$/g, '') || 'lanewise'
   );

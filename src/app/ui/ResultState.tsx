@@ -6,6 +6,12 @@ import { goToProblem, useLineMap } from '../state/marks';
 import { useFocusResult, useResults } from '../state/results';
 import { Banner, Button, Empty } from './controls';
 
+const whyOutdated = {
+  broken: 'the source has an error.',
+  stopped: 'compiling was stopped.',
+  'no-clang': 'clang is not loaded yet.',
+};
+
 /** Put it above a pane's result. It says when that is outdated, or wrong on purpose. */
 export function ResultBanners(): ReactNode {
   const outdated = useResults((results) => results.outdated);
@@ -14,7 +20,7 @@ export function ResultBanners(): ReactNode {
     <>
       {outdated && (
         <Banner tone="warn">
-          <History /> Outdated: {outdated === 'broken' ? 'the source has an error.' : 'compiling was stopped.'}
+          <History /> Outdated: {whyOutdated[outdated]}
         </Banner>
       )}
       {forcedBy.length > 0 && (
@@ -29,13 +35,16 @@ export function ResultBanners(): ReactNode {
 /** For a pane that has no function to show. */
 export function NoFunction(): ReactNode {
   const outline = useResults((results) => results.outline);
-  const isStopped = useResults(({ outdated }) => outdated === 'stopped');
-  if (isStopped) return <Empty title="Compiling was stopped" />;
+  const outdated = useResults((results) => results.outdated);
+  if (outdated === 'stopped') return <Empty title="Compiling was stopped" />;
+  if (outdated === 'no-clang') return <Empty title="Waiting for clang" />;
   if (!outline || outline.functions.length > 0) return <Empty title="Compiling…" />;
   if (outline.diagnostics.some(({ severity }) => severity === 'error')) {
     return <Empty title="Nothing to show yet">The source has an error.</Empty>;
   }
-  return <Empty title="No function yet">Paste LLVM IR into the source, drop a file, or open an example.</Empty>;
+  return (
+    <Empty title="No function yet">Paste C, C++ or LLVM IR into the source, drop a file, or open an example.</Empty>
+  );
 }
 
 /** Why a function has no assembly. */

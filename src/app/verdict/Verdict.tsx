@@ -80,6 +80,14 @@ function withoutResult({ outline, outdated }: Pick<Results, 'outline' | 'outdate
     sentences: [{ tone, parts, targets: [] }],
   });
   if (outdated === 'stopped') return say('muted', 'Compiling was stopped.');
+  if (outdated === 'no-clang') {
+    return say(
+      'muted',
+      'Waiting for clang, which loads in ',
+      { text: 'Source', hint: 'Show it', evidence: { pane: 'source' } },
+      '.',
+    );
+  }
   const error = outline?.diagnostics.find(({ severity }) => severity === 'error');
   if (!error)
     return say('muted', outline ? 'No function yet. Paste some code, drop a file, or open an example.' : 'Compiling…');

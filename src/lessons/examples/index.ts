@@ -2,11 +2,13 @@ import { floatSum, interleave, knownMask, saxpy, twoWebs, unoptimised } from './
 import * as catalogue from './catalogue';
 import type { Example } from './example';
 import { firstExample } from './first';
+import { examplesInC } from './in-c';
 import { forwardedTree } from './polly';
 
 /** In the order of the menu, with each group's together. */
 export const examples: readonly Example[] = [
   firstExample,
+  ...examplesInC,
   twoWebs,
   ...catalogue.swapExamples,
   saxpy,

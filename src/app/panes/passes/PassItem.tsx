@@ -3,6 +3,7 @@ import { type KeyboardEvent, memo, type ReactNode, Suspense, useState } from 're
 import type { CataloguePass, Touch } from '../../../worker/protocol';
 import { selectStage, useDocument } from '../../state/document';
 import { switchPass } from '../../state/pipeline';
+import { useResults } from '../../state/results';
 import { ChangeCounts, classes } from '../../ui/controls';
 import { Popover } from '../../ui/overlays';
 import { withoutBackticks } from '../../ui/WithCode';
@@ -117,7 +118,8 @@ const OptionsButton = memo(function OptionsButton({ pass, rowKey, tabIndex, onMo
 });
 
 function Status({ row: { name, isOn, stage } }: { row: PassRow }): ReactNode {
-  if (name === 'input') return null;
+  const isFromClang = useResults(({ shown }) => typeof shown?.program === 'object');
+  if (name === 'input') return isFromClang && <span className="pass-status muted">from clang</span>;
   const status = isOn ? (stage?.status ?? 'not run') : 'off';
   if (!stage || status !== 'changed') {
     return <span className={classes('pass-status', status === 'failed' ? 'bad' : 'muted')}>{status}</span>;

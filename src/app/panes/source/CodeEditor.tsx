@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { explainLine, hideExplanation } from '../../listing/explain';
 import { useDocument } from '../../state/document';
+import { editorName, languageOf, useLanguage } from '../../state/language';
 import { followEditorLines, hoverEditorLines, onFollow } from '../../state/marks';
 import { useCodeFont, useTheme } from '../../state/preferences';
 import { useMarkedLineDecorations, useMarkers, useRemarkDecorations } from './annotations';
@@ -21,7 +22,6 @@ model.onDidChangeContent(({ isFlush }) => {
 });
 
 const options: editor.IStandaloneEditorConstructionOptions = {
-  ariaLabel: 'LLVM IR',
   automaticLayout: true,
   editContext: false,
   tabSize: 2,
@@ -53,6 +53,7 @@ export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const [instance, setInstance] = useState<Editor>();
   const theme = useTheme();
+  const ariaLabel = editorName(useLanguage());
   const { size, lineHeight } = useCodeFont();
   useEffect(() => applyTheme(theme), [theme]);
 
@@ -61,7 +62,14 @@ export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
     if (!container.current) return;
     applyTheme(theme);
     const { fontFamily } = getComputedStyle(container.current);
-    const created = editor.create(container.current, { ...options, model, fontFamily, fontSize: size, lineHeight });
+    const created = editor.create(container.current, {
+      ...options,
+      ariaLabel,
+      model,
+      fontFamily,
+      fontSize: size,
+      lineHeight,
+    });
     if (viewState) created.restoreViewState(viewState);
     revealFollowed(created);
     if (handover) {
@@ -76,7 +84,10 @@ export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
       created.dispose();
     };
   }, []);
-  useEffect(() => instance?.updateOptions({ fontSize: size, lineHeight }), [instance, size, lineHeight]);
+  useEffect(
+    () => instance?.updateOptions({ fontSize: size, lineHeight, ariaLabel }),
+    [instance, size, lineHeight, ariaLabel],
+  );
 
   useCaretRequests(
     instance &&
@@ -122,7 +133,7 @@ function connectEditor(instance: Editor): () => void {
     hoverEditorLines([line]);
     const frame = instance.getContainerDomNode().getBoundingClientRect();
     const place = instance.getScrolledVisiblePosition({ lineNumber: line, column: 1 });
-    if (!isOverCode || !place) return hideExplanation();
+    if (!isOverCode || !place || languageOf(useDocument.getState()) !== 'ir') return hideExplanation();
     const top = frame.top + place.top;
     explainLine(
       { text: model.getLineContent(line), language: 'ir' },

@@ -9,6 +9,7 @@ import {
 } from 'react';
 import { Code } from '../../listing/Code';
 import { setSource, useDocument, useOpening } from '../../state/document';
+import { editorName, useLanguage } from '../../state/language';
 import { followEditorLines, onFollow, useMarkedEditorLines, useMarks } from '../../state/marks';
 import { splitLines } from '../../state/source-text';
 import { classes } from '../../ui/controls';
@@ -24,6 +25,7 @@ const caretLine = ({ value, selectionStart }: HTMLTextAreaElement) => value.slic
  * the browser's own selection and keyboard work better.
  */
 export function PlainEditor({ ref: area }: { ref: RefObject<HTMLTextAreaElement | null> }): ReactNode {
+  const language = useLanguage();
   const source = useDocument((document) => document.source);
   const marked = useMarkedEditorLines();
   const scroller = useRef<HTMLDivElement>(null);
@@ -75,13 +77,13 @@ export function PlainEditor({ ref: area }: { ref: RefObject<HTMLTextAreaElement 
           {lines.map((text, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: a line is nothing but its number
             <div key={index} data-line={index + 1} className={classes(marked.includes(index + 1) && 'source-marked')}>
-              <Code text={text || ' '} language="ir" />
+              <Code text={text || ' '} language={language === 'ir' ? 'ir' : 'c'} />
             </div>
           ))}
         </div>
         <textarea
           ref={area}
-          aria-label="LLVM IR"
+          aria-label={editorName(language)}
           value={source}
           wrap="off"
           spellCheck={false}

@@ -3,7 +3,9 @@ import { useDocument } from '../../state/document';
 import { useIsNarrow } from '../../state/preferences';
 import { useResults } from '../../state/results';
 import { Empty } from '../../ui/controls';
+import { ClangStatus } from './ClangStatus';
 import type { CodeEditor, Handover } from './CodeEditor';
+import { LanguageBar } from './LanguageBar';
 import { PlainEditor } from './PlainEditor';
 import { Problems } from './Problems';
 import './source.css';
@@ -38,6 +40,8 @@ export function SourcePane(): ReactNode {
   const Editor = wantsMonaco ? loadedEditor : undefined;
   return (
     <>
+      <LanguageBar />
+      <ClangStatus />
       {Editor && <Editor handover={handover?.selection} />}
       {!Editor && (isLong ? <Empty title="Loading the editor…" /> : <PlainEditor ref={plain} />)}
       <p className="source-exit" tabIndex={-1}>

@@ -5,7 +5,6 @@ import { useDiagnostics, useModuleRemarks } from '../../state/findings';
 import { useMarkedEditorLines } from '../../state/marks';
 import { applyFix } from '../../state/pipeline';
 import { useResults } from '../../state/results';
-import { LANGUAGE } from './language';
 import { Emitter, editor, languages, MarkerSeverity, Range } from './monaco';
 
 type Editor = editor.IStandaloneCodeEditor | undefined;
@@ -55,7 +54,7 @@ const lensProvider: languages.CodeLensProvider = {
   onDidChange: lensesChanged.event,
   provideCodeLenses: () => ({ lenses }),
 };
-languages.registerCodeLensProvider(LANGUAGE, lensProvider);
+languages.registerCodeLensProvider('*', lensProvider);
 
 /** Remarks are placed within this many lines of what is visible, so that a keystroke's cost does not grow with the text. */
 const NEARBY_LINES = 200;

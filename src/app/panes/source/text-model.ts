@@ -1,11 +1,20 @@
 /** Keeps Monaco's text and the document's source in step, in both directions. */
+import 'monaco-editor/languages/definitions/cpp/register';
+import type { LanewiseDocument } from '../../../document/document';
 import { setSource, useDocument, useOpening } from '../../state/document';
+import { languageOf } from '../../state/language';
 import { LANGUAGE } from './language';
 import { editor, Range } from './monaco';
 
+/** Monaco's one grammar serves C and C++. */
+const monacoLanguage = (document: LanewiseDocument) => (languageOf(document) === 'ir' ? LANGUAGE : 'cpp');
+
 /** The text and its undo history outlive the editor, which goes when its pane is hidden. */
-export const model = editor.createModel(useDocument.getState().source, LANGUAGE);
+export const model = editor.createModel(useDocument.getState().source, monacoLanguage(useDocument.getState()));
 connectModel();
+useDocument.subscribe(
+  (now) => model.getLanguageId() === monacoLanguage(now) || editor.setModelLanguage(model, monacoLanguage(now)),
+);
 
 function connectModel(): void {
   let agreed = useDocument.getState().source;

@@ -1,5 +1,9 @@
+import { cTypes } from '../../../listing/tokens';
 import { syntaxColours } from '../../listing/syntax';
 import { editor } from './monaco';
+
+/** Monaco's grammar for C calls each type a keyword. */
+const cTypeColours = Object.fromEntries(cTypes.map((type) => [`keyword.${type}`, '--syntax-type']));
 
 /** Monaco takes colours only in hex. */
 function resolve(variable: string): string {
@@ -29,7 +33,7 @@ export function applyTheme(scheme: 'light' | 'dark'): void {
   editor.defineTheme('lanewise', {
     base: scheme === 'dark' ? 'vs-dark' : 'vs',
     inherit: false,
-    rules: Object.entries({ '': '--text', ...syntaxColours }).map(([token, name]) => ({
+    rules: Object.entries({ '': '--text', ...syntaxColours, ...cTypeColours }).map(([token, name]) => ({
       token,
       foreground: resolve(name),
     })),
