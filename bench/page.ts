@@ -5,7 +5,7 @@ import { type Browser, chromium, type Page } from '@playwright/test';
 import { serveSite } from '../e2e/support/site';
 import { firstViewBytes } from '../e2e/support/size';
 import config from '../playwright.config';
-import { createDocument } from '../src/document/document';
+import { createDocument, type DocumentDraft } from '../src/document/document';
 import { encodeFragment } from '../src/document/permalink';
 import { moduleOf, peerTime } from './inputs';
 import { milliseconds, type Row, timeRow } from './rows';
@@ -17,19 +17,28 @@ const PAUSE_MS = 250;
 const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1];
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
-export async function* pageRows(): AsyncGenerator<Row> {
+export async function openSite() {
   const url = new URL('http://localhost:0/');
   const server = await serveSite(url);
   url.port = String((server.address() as AddressInfo).port);
   const browser = await chromium.launch(config.use?.launchOptions);
-  const open = async (source: string) => {
+  const open = async (source: string, settings?: DocumentDraft['settings']) => {
     const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, serviceWorkers: 'block' });
     page.setDefaultTimeout(90_000);
-    await page.goto(url.href + (await encodeFragment(createDocument({ source }))));
+    await page.goto(url.href + (await encodeFragment(createDocument({ source, settings }))));
     await page.locator('.monaco-editor').waitFor();
     await settle(page);
     return page;
   };
+  const close = async () => {
+    await browser.close();
+    server.close();
+  };
+  return { open, browser, close };
+}
+
+export async function* pageRows(): AsyncGenerator<Row> {
+  const { open, browser, close } = await openSite();
   try {
     yield* smallRows(open);
     yield* largeRows(open, browser);
@@ -41,8 +50,7 @@ export async function* pageRows(): AsyncGenerator<Row> {
       holds: first <= 250e3,
     };
   } finally {
-    await browser.close();
-    server.close();
+    await close();
   }
 }
 
@@ -132,22 +140,22 @@ async function* largeRows(open: Open, browser: Browser): AsyncGenerator<Row> {
 /** Waits until the background compile of the module has ended. */
 async function settle(page: Page): Promise<void> {
   await page.waitForTimeout(1000);
-  await page.getByRole('progressbar').waitFor({ state: 'hidden' });
+  await page.getByRole('progressbar').first().waitFor({ state: 'hidden' });
 }
 
-async function caretToEndOf(page: Page, line: number): Promise<void> {
-  await page.getByRole('textbox', { name: 'LLVM IR' }).focus();
+export async function caretToEndOf(page: Page, line: number): Promise<void> {
+  await page.locator('.monaco-editor').getByRole('textbox').focus();
   await page.keyboard.press('Control+G');
   await page.keyboard.type(`${line}\n`);
   await page.keyboard.press('End');
 }
 
-async function retypeLastDigit(page: Page, digit: string): Promise<void> {
+export async function retypeLastDigit(page: Page, digit: string): Promise<void> {
   await page.keyboard.press('Shift+ArrowLeft');
   await page.keyboard.press(digit);
 }
 
-async function medianOf(page: Page, runs: number, time: (count: number) => Promise<number>): Promise<number> {
+export async function medianOf(page: Page, runs: number, time: (count: number) => Promise<number>): Promise<number> {
   const times: number[] = [];
   for (let count = 0; count < runs; count++) {
     times.push(await time(count));
@@ -157,7 +165,7 @@ async function medianOf(page: Page, runs: number, time: (count: number) => Promi
 }
 
 /** From the last key or click of `act` until the frame that shows a change in the pane's listing. */
-async function paintTime(page: Page, act: () => Promise<void>, pane: string): Promise<number> {
+export async function paintTime(page: Page, act: () => Promise<void>, pane: string): Promise<number> {
   // As text, because the TypeScript runner adds helpers to functions that the page lacks.
   await page.evaluate(`void (window.painted = new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error('The ${pane} pane did not change')), 20_000);

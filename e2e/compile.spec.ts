@@ -78,8 +78,8 @@ test('one bad function hides no other, and C is recognised', async ({ app }) => 
   await expect(app.assembly()).not.toContainText('Outdated');
   await expect(app.pane('Source')).toContainText('9:3: error');
 
-  await app.paste('#include <stdio.h>\nint main(void) { return 0; }\n');
-  await expect(app.pane('Source').getByRole('list', { name: 'Problems' })).toContainText('-emit-llvm');
+  await app.paste('pub fn square(x: i32) -> i32 { x * x }\n');
+  await expect(app.pane('Source').getByRole('list', { name: 'Problems' })).toContainText('--emit=llvm-ir');
 });
 
 test('the caret picks the function, and the menu opens an example', async ({ app, page }) => {

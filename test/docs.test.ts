@@ -59,11 +59,14 @@ describe('the commands in the docs', () => {
     expect((command.match(/\b(test|e2e)\/\S+/g) ?? []).filter((path) => !existsSync(path))).toEqual([]);
   });
 
-  test.runIf(hasTools('clang-22')).each(irCommands.filter(({ command }) => command.startsWith('clang')))(
-    'the help on $title gives IR whose loop we vectorise',
+  const advised = irCommands.filter(({ command }) => /-emit-llvm/.test(command) && !command.startsWith('ispc'));
+  test.runIf(hasTools('clang-22')).each(advised)(
+    'the help on $title gives IR whose loop we vectorise and unroll',
     ({ command }) => {
-      const { report } = compile(shell(`${command} -o -`).stdout);
-      expect(report.remarks.map(({ code }) => code)).toContain('vectorised');
+      const flags = command.replace(/^clang | kernel\.c$/g, '');
+      const finding = resolve('test/findings/missed/advised-flags-disable-unrolling.c');
+      const { report } = compile(shell(`clang ${flags} -S ${finding} -o -`).stdout);
+      expect(report.remarks.find(({ code }) => code === 'vectorised').message).toContain('unrolled 4 times');
     },
   );
 });

@@ -112,3 +112,52 @@ test('the built library compiles', async () => {
   });
   expect(library.compile('define').ok).toBe(false);
 });
+
+test('C finds its own headers, takes flags, and has its errors and remarks at its own lines', () => {
+  mkdirSync(join(home, 'src/inc'), { recursive: true });
+  writeFileSync(join(home, 'src/beside.h'), '#define BESIDE 40\n');
+  writeFileSync(join(home, 'src/inc/far.h'), '\nint far = STEP;\n');
+  const loop = 'void f(int *a, int n) {\n  for (int i = 0; i < n; i++) a[i] += BESIDE + STEP;\n}\n';
+  writeFileSync(join(home, 'src/größe.c'), `#include "beside.h"\n#include <far.h>\n${loop}`);
+  const flags = '--target aarch64-neon --cflags -Isrc/inc';
+  expect(lanewise(`asm ./src/größe.c ${flags} --cflags -DSTEP=2 --report r.json`).stdout).toMatch(
+    /movi\s+v\d+\.4s, #42/,
+  );
+  const { remarks } = JSON.parse(readFileSync(join(home, 'r.json'), 'utf8'));
+  expect(remarks.find(({ code }) => code === 'vectorised').line).toBe(4);
+  expect(lanewise(`asm src/größe.c ${flags}`)).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringMatching(/^src\/inc\/far.h:2:11: error: .*\nsrc\/größe.c:4:48: error: /),
+  });
+});
+
+test('C++ runs from standard input, and bitcode is read whatever its name', () => {
+  const cxx = 'template <int N> int twice() { return 2 * N; }\nint main() { return twice<21>(); }';
+  expect(lanewise('run - --language c++', cxx).stdout).toBe('42\n');
+  const bitcode = execFileSync('llvm-as-22', { input: `target triple = "x86_64-unknown-linux-gnu"\n${good}` });
+  expect(lanewise('asm -', bitcode).stdout).toMatch(/movl\s+%edi, %eax/);
+  expect(lanewise('asm - --cflags -DX', good).status).toBe(2);
+});
+
+test('a link holds the language and the flags', async () => {
+  const { stdout } = lanewise('link - --language c --cflags -DN=4', 'int x = N;');
+  const { settings } = await decodeFragment(new URL(stdout).hash);
+  expect(settings).toMatchObject({ language: 'c', cflags: '-DN=4' });
+});
+
+test('the library compiles C with headers that it is given', async () => {
+  const { compileSource } = await import(/* @vite-ignore */ join(home, 'lib/clang-node.js'));
+  const options = {
+    target: 'x86_64-avx2',
+    cflags: '-DTWO=2',
+    headers: { 'a.h': '#define FORTY 40', 'b.h': 'int b = ;' },
+  };
+  expect((await compileSource('#include "a.h"\nint f(void) { return FORTY + TWO; }', options)).text).toContain('$42');
+  expect(await compileSource('\n#include "b.h"', options)).toMatchObject({
+    ok: false,
+    diagnostics: [{ line: 2, message: 'b.h:1:9: expected expression' }],
+  });
+  await expect(compileSource('', { language: 'rust' })).rejects.toThrow(RangeError);
+  await expect(compileSource(Buffer.from('int x;'))).rejects.toThrow(TypeError);
+});

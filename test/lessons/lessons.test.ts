@@ -3,6 +3,7 @@ import { compile } from '../../src';
 import { createDocument } from '../../src/document/document';
 import { course } from '../../src/lessons/course';
 import { examples } from '../../src/lessons/examples';
+import { examplesInC } from '../../src/lessons/examples/in-c';
 import { readLesson, writeLesson } from '../../src/lessons/lesson';
 import { checkExercise, Evidence } from '../../src/worker/claims';
 import { resolveSettings } from '../../src/worker/resolve-settings';
@@ -97,7 +98,10 @@ test('there are at least 30 examples, with distinct ids and each group together'
   expect(groups).toEqual([...new Set(groups)]);
 });
 
-test.each(examples)('the example $id compiles, and has its C', ({ document, c }) => {
-  expectSound(createDocument(document));
-  expect(c).not.toBe('');
-});
+test.each(examples.filter((each) => !examplesInC.includes(each)))(
+  'the example $id compiles, and has its C',
+  ({ document, c }) => {
+    expectSound(createDocument(document));
+    expect(c).not.toBe('');
+  },
+);

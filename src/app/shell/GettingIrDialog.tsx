@@ -7,7 +7,10 @@ import type { DialogProps } from './dialogs';
 export default function GettingIrDialog({ onClose }: DialogProps): ReactNode {
   return (
     <Dialog title="Getting LLVM IR" onClose={onClose}>
-      <p>Paste the text that one of these writes, or drop its file on the page.</p>
+      <p>
+        C and C++ need no command: paste them, and clang runs in the page. Otherwise paste the text that one of these
+        writes, or drop its file, or a file of bitcode.
+      </p>
       {irCommands.map(({ title, note, command }) => (
         <div key={title} className="ir-command">
           <h3>{title}</h3>

@@ -26,7 +26,7 @@ const languages: readonly [id: string, pattern: RegExp, message: string][] = [
   [
     'rust',
     /^[ \t]*(pub )?(unsafe )?fn \w+/m,
-    "This looks like Rust, not LLVM IR. Make IR from it with 'rustc -O --crate-type=lib --emit=llvm-ir file.rs'.",
+    "This looks like Rust, not LLVM IR. Make IR from it with 'rustc -O --crate-type=lib -C no-vectorize-loops -C llvm-args=-unroll-runtime=false --emit=llvm-ir file.rs'.",
   ],
   [
     'ispc',

@@ -1,0 +1,152 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, statSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
+import { expect, test } from './support/app';
+import { serveSite } from './support/site';
+import { unoptimised } from './support/sources';
+
+const AVX2 = 'x86_64-avx2';
+const CLANG_FILES = /\/clang\//;
+const twice = 'int twice(int x) {\n  return x + x;\n}\n';
+
+const languageOf = (app) => app.pane('Source').getByRole('combobox', { name: 'Language' });
+const flagsOf = (app) => app.pane('Source').getByRole('textbox', { name: 'Compiler flags' });
+const problemsOf = (app) => app.pane('Source').getByRole('list', { name: 'Problems' });
+
+test('a typed C loop goes from its verdict, through the suggested edit, to vector assembly', async ({ app, page }) => {
+  await app.open({ source: '', settings: { targets: [AVX2] } });
+  await languageOf(app).selectOption('C');
+  await app.focusEditor();
+  // The editor closes the brace.
+  await page.keyboard.type(
+    'float sum(const float *a, long n) {\nfloat s = 0;\nfor (long i = 0; i < n; i++) s += a[i];\nreturn s;',
+  );
+  const verdict = app.pane('Verdict');
+  await expect(verdict).toContainText(/line 3/i, { timeout: 90_000 });
+  await expect(verdict).toContainText(/not vectorised/i);
+  await expect(app.assembly(AVX2)).toContainText('vaddss');
+  await expect(app.assembly(AVX2)).not.toContainText('vaddps');
+
+  await verdict
+    .getByRole('button', { name: /pragma|reassociat|order/i })
+    .first()
+    .click();
+  await expect(app.assembly(AVX2)).toContainText(/vaddps.*%ymm/);
+  await expect(verdict).not.toContainText(/not vectorised/i);
+  await app.expectAccessible();
+});
+
+test('pasted C is recognised, underlined where it is wrong, shared with its flags, and edited as IR', async ({
+  app,
+  page,
+  otherBrowser,
+}) => {
+  await app.open({ source: unoptimised, settings: { targets: [AVX2, 'aarch64-neon'] }, chosen: { targets: true } });
+  await app.paste('#include <limits.h>\nint least(void) {\n  return CHAR_MIN + STEP;\n}\n');
+  await expect(languageOf(app)).toHaveValue('c');
+  await expect(problemsOf(app)).toContainText("3:21: error: use of undeclared identifier 'STEP'", { timeout: 90_000 });
+  await expect(app.pane('Source').locator('.squiggly-error')).toBeVisible();
+
+  await flagsOf(app).fill('-DSTEP=5');
+  await expect(app.assembly(AVX2)).toContainText('$-123');
+  await expect(app.assembly('aarch64-neon')).toContainText('#5');
+  await expect(app.stage('input')).toContainText('from clang');
+
+  await otherBrowser.page.goto(await app.share());
+  await expect(languageOf(otherBrowser)).toHaveValue('c');
+  await expect(flagsOf(otherBrowser)).toHaveValue('-DSTEP=5');
+  await otherBrowser.page.close();
+
+  await app.paste('#include <xmmintrin.h>\n__m128 add(__m128 a) {\n  return _mm_add_ps(a, a);\n}\n');
+  await expect(app.assembly(AVX2)).toContainText('vaddps');
+  await expect(app.assembly('aarch64-neon')).toContainText(/On NEON: .*x86/);
+
+  await page.getByRole('button', { name: 'Edit as IR' }).click();
+  await expect(languageOf(app)).toHaveValue('ir');
+  await expect(app.sourceLine('target triple = "x86_64-unknown-linux-gnu"')).toBeVisible();
+  await expect(app.assembly(AVX2)).toContainText('vaddps');
+  await page.getByRole('button', { name: 'Back to C' }).click();
+  await expect(app.sourceLine('_mm_add_ps')).toBeVisible();
+
+  await app.paste('template <int N> struct A {\n  static const int v = A<N + 1>::v;\n};\nint x = A<0>::v;\n');
+  await expect(languageOf(app)).toHaveValue('c++');
+  await expect(problemsOf(app)).toContainText('template');
+
+  await app.openFile('kernel.bc', execFileSync('llvm-as-22', { input: unoptimised }));
+  await expect(languageOf(app)).toHaveValue('ir');
+  await expect(app.pane('Source')).toContainText('@scale');
+});
+
+test('an example in C shows on any target without a byte of clang', async ({ app, page, context }) => {
+  const fetched: string[] = [];
+  context.on('request', (request) => CLANG_FILES.test(request.url()) && fetched.push(request.url()));
+  await app.open();
+  await page.getByRole('button', { name: 'Examples' }).click();
+  await page.getByRole('option', { name: 'A loop in C', exact: true }).click();
+  await expect(app.sourceLine('y[i] += a * x[i];')).toBeVisible();
+  await expect(app.assembly(AVX2)).toContainText('%ymm');
+  await expect((await app.show('Loops')).getByRole('table').first()).toContainText('POWER9');
+  expect(fetched).toEqual([]);
+});
+
+test('a download can be cancelled, and each failure has its message, with the text kept', async ({
+  app,
+  page,
+  context,
+  faults,
+}) => {
+  let answer = (_route) => {};
+  await context.route(CLANG_FILES, (route) => answer(route));
+  await app.open({ source: unoptimised });
+  await app.paste(twice);
+  const source = app.pane('Source');
+  await expect(source.getByRole('progressbar', { name: 'Loading clang' })).toBeVisible();
+  await expect(source).toContainText(/0\.0 of 2\d\.\d MB/);
+  await source.getByRole('button', { name: 'Cancel' }).click();
+  await expect(source).toContainText('was cancelled');
+
+  answer = (route) => route.fulfill({ status: 404 });
+  await source.getByRole('button', { name: 'Download' }).click();
+  await expect(app.alerts.first()).toContainText("does not have clang's files");
+  answer = (route) => route.abort();
+  await source.getByRole('button', { name: 'Try again' }).click();
+  await expect(app.alerts.first()).toContainText('Check the connection');
+  await expect(app.sourceLine('return x + x;')).toBeVisible();
+
+  await app.paste(unoptimised);
+  await expect(page.getByRole('region', { name: /^Assembly/ })).toContainText('scale:');
+  // The browser logs each failed request.
+  faults.splice(0, faults.length, ...faults.filter((fault) => !fault.startsWith('Failed to load resource')));
+});
+
+test('no file of the site passes 25 MB', () => {
+  const sizes = readdirSync('dist', { recursive: true }).map((name) => statSync(`dist/${name}`).size);
+  expect(Math.max(...sizes)).toBeGreaterThan(20e6);
+  expect(Math.max(...sizes)).toBeLessThan(25e6);
+});
+
+test.describe('with the service worker', () => {
+  test.use({ serviceWorkers: 'allow' });
+
+  test('clang is fetched only for C, and then works offline', async ({ app, page }) => {
+    const url = new URL('http://localhost:0/own/host/');
+    const server = await serveSite(url);
+    url.port = String((server.address() as AddressInfo).port);
+    const fetched: string[] = [];
+    server.on('request', (request) => CLANG_FILES.test(request.url) && fetched.push(request.url));
+    try {
+      await page.goto(url.href);
+      await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+      expect(fetched).toEqual([]);
+      await app.paste(twice);
+      await expect(page.getByRole('region', { name: /^Assembly/ })).toContainText('twice:', { timeout: 90_000 });
+      expect(fetched).toHaveLength(2);
+    } finally {
+      server.closeAllConnections();
+      server.close();
+    }
+    await page.reload();
+    await app.paste(twice.replace('twice', 'again'));
+    await expect(page.getByRole('region', { name: /^Assembly/ })).toContainText('again:', { timeout: 90_000 });
+  });
+});

@@ -1,0 +1,76 @@
+/** C as the page's worker meets it: with IR of its own for each target. */
+import { expect, test } from 'vitest';
+import { writtenSource } from '../../src/clang/written';
+import { createDocument } from '../../src/document/document';
+import { readWorkspace, writeWorkspace } from '../../src/document/workspace';
+import { examplesInC } from '../../src/lessons/examples/in-c';
+import { checkExercise } from '../../src/worker/claims';
+import { CompilerService } from '../../src/worker/service';
+import { frontEnd, targetCalled } from './support';
+
+const [AVX2, NEON] = ['x86_64-avx2', 'aarch64-neon'];
+const inC = (source, settings) => createDocument({ source, settings: { language: 'c', targets: [AVX2], ...settings } });
+
+function programOf(document, targets = document.settings.targets) {
+  const written = writtenSource(document);
+  const translated = (target) => [target, { ...frontEnd.translate(written, targetCalled(target)), written }];
+  return { ...written, byTarget: Object.fromEntries(targets.map(translated)) };
+}
+
+function present(document, targets = undefined) {
+  const service = new CompilerService();
+  service.load(programOf(document, targets));
+  return { service, ...service.present(document) };
+}
+
+const textOf = ({ assembly }) => assembly.map(({ text }) => text).join('\n');
+
+test.each([
+  ['c-saxpy', /vfmadd\w+ps/],
+  ['c-dot', /vfmadd\w+ss/],
+  ['c-brighten', /uqadd\s+v/],
+  ['c-threshold', /maskmov/],
+  ['c-immintrin', /vfmadd\w+ps/],
+  ['c-altivec', /^(?!.*xxswapd).*vmaxsw/s],
+  ['cpp-template', /mul\s+v/],
+])('the example %s shows what it says', (id, code) => {
+  const { outline, compilation } = present(createDocument(examplesInC.find((example) => example.id === id).document));
+  expect(outline.diagnostics).toEqual([]);
+  expect(compilation.results.flatMap(({ diagnostics }) => diagnostics)).toEqual([]);
+  expect(textOf(compilation.results[0])).toMatch(code);
+});
+
+test('each target has its own C, and one that fails or is still to come hides no other', () => {
+  const source = 'int f(void) {\n#ifdef __powerpc__\n#error not here\n#endif\n  return (char)200;\n}';
+  const document = inC(source, { targets: [AVX2, NEON, 'ppc64le-pwr9', 'x86_64-sse4'] });
+  const { targets, results } = present(document, [AVX2, NEON, 'ppc64le-pwr9']).compilation;
+  expect(targets).toEqual([AVX2, NEON, 'ppc64le-pwr9']);
+  expect(results.map(textOf)).toEqual([expect.stringContaining('$-56'), expect.stringContaining('#200'), '']);
+  expect(results[2].diagnostics).toMatchObject([{ line: 3, message: 'On POWER9: not here' }]);
+});
+
+const sum = 'float sum(float *a, long n) {\n  float s = 0;\n  for (long i = 0; i < n; i++) s += a[i];\n  return s;\n}';
+
+test('a baseline keeps its own flags', () => {
+  const [pinned, now] = [inC(sum), inC(sum, { cflags: '-ffast-math' })];
+  const { service, compilation } = present(now);
+  const subject = { function: 'sum', settings: compilation.settings, view: now.view };
+  const { baseline, current } = service.compareWithBaseline(subject, { ...pinned, source: programOf(pinned) });
+  expect([baseline, current].map(({ measures }) => measures.vectorisedLoops)).toEqual([0, 1]);
+});
+
+test('an exercise may be in C', () => {
+  const attempt = (step) => {
+    const document = inC(`void f(int *a, long n) {\n  for (long i = 0; i < n; i++) a[i] = a[i] ${step};\n}`);
+    return { source: programOf(document), settings: document.settings };
+  };
+  const exercise = { document: attempt('* 2'), goals: [{ in: 'asm', text: '%ymm' }] };
+  expect(checkExercise(exercise, attempt('+ a[i]')).map(({ isMet }) => isMet)).toEqual([true, true]);
+  expect(checkExercise(exercise, attempt('* 3')).map(({ isMet }) => isMet)).toEqual([true, false]);
+});
+
+test('a workspace holds the language and flags, and one without them is IR', () => {
+  const document = inC(sum, { language: 'c++', cflags: '-DA="b c"' });
+  expect(writtenSource(readWorkspace(writeWorkspace(document)))).toMatchObject({ language: 'c++', flags: '-DA="b c"' });
+  expect(writtenSource(readWorkspace(JSON.stringify({ lanewise: 1, source: sum })))).toBeUndefined();
+});
