@@ -7,11 +7,16 @@ import { expandForTarget } from './expand';
 import { layOutFrame } from './finish/frame';
 import { layOutBlocks } from './finish/layout';
 import type { GenericFunction } from './generic/function';
+import { overflowRisks } from './harden/overflow-risk';
+import { readFrameRequests } from './harden/requests';
+import { protectStack } from './harden/stack-protector';
+import { registerZeroing } from './harden/zero-registers';
 import { legalise } from './legalise';
 import { leavesOf } from './legalise/forms';
 import type { MachineFunction } from './machine';
 import { optimiseMachineCode } from './optimise';
 import { prepareBranches } from './prepare-branches';
+import type { Reg } from './registers';
 import { select } from './select';
 import { reduceStrength } from './strength-reduce';
 import type { MachinePass, Target } from './target';
@@ -21,7 +26,8 @@ export type Snapshot =
   | { readonly kind: 'generic'; readonly fn: GenericFunction }
   | { readonly kind: 'machine'; readonly fn: MachineFunction };
 
-/** The stages that always run, in order. The target's own passes come after `machine-optimise`. */
+/** The stages that cannot be switched off, in order. The two that harden run only where the IR asks for them.
+ * The target's own passes come after `machine-optimise`. */
 export const codeStages = {
   expand: 'Rewrites, in plainer IR, the intrinsics and operations that the target has no instruction for.',
   'strength-reduce': "Gives each inner loop the counters and pointers that suit the target's addressing modes.",
@@ -30,8 +36,10 @@ export const codeStages = {
   select: "Picks the target's instructions, on as many virtual registers as they need.",
   'machine-optimise': 'Merges equal instructions, hoists constants and invariants out of loops, and drops dead code.',
   allocate: 'Gives each value a real register, coalescing copies and spilling what does not fit.',
+  'stack-protector': 'Puts a secret above the buffers in the frame, and checks it before the function leaves.',
   frame: 'Lays out the stack frame, and saves the registers that the caller counts on.',
   polish: "The target's last touches on real registers.",
+  harden: 'Adds the landing pads, return-address signatures and zeroing of registers that the function asks for.',
   layout: 'Orders the blocks so that most branches fall through, and aligns loops.',
 } as const;
 
@@ -54,6 +62,7 @@ const holdsScalable = (type: Type): boolean => (isAggregate(type) ? leavesOf(typ
 
 /** Rewrites `ir` on the way. Throws a `CompileError` for what the target does not support. */
 export function generateCode(ir: IrFunction, target: Target, observer: CodeObserver): MachineFunction {
+  const risks = overflowRisks(ir);
   for (const { name, run } of irStages) {
     observer.stage(name, () => {
       run(ir, target);
@@ -61,6 +70,7 @@ export function generateCode(ir: IrFunction, target: Target, observer: CodeObser
     });
   }
   const generic = observer.stage('legalise', () => ({ kind: 'generic', fn: legalise(ir, target) })).fn;
+  readFrameRequests(ir, generic.machine);
   const snapshot = observer.stage('select', () => ({ kind: 'machine', fn: select(generic, target) }));
   const { fn } = snapshot;
   const rewrite = (name: keyof typeof codeStages, run: (fn: MachineFunction, target: Target) => void) =>
@@ -74,8 +84,18 @@ export function generateCode(ir: IrFunction, target: Target, observer: CodeObser
   rewrite('machine-optimise', optimiseMachineCode);
   for (const pass of target.machinePasses) observer.pass(pass, snapshot);
   rewrite('allocate', () => allocateRegisters(fn, target, observer.verify));
+  if (risks) rewrite('stack-protector', () => protectStack(fn, risks, ir.module, target));
   rewrite('frame', () => layOutFrame(fn, target, takesScalableVectors));
   if (target.polish) rewrite('polish', target.polish);
+  const isPreserved = (reg: Reg) => target.abi.preservedBytes(reg, takesScalableVectors) > 0;
+  const protectControlFlow = target.hardening.controlFlowProtection?.(ir);
+  const zeroRegisters = registerZeroing(ir, target, isPreserved);
+  if (protectControlFlow || zeroRegisters) {
+    rewrite('harden', () => {
+      protectControlFlow?.(fn);
+      zeroRegisters?.(fn);
+    });
+  }
   rewrite('layout', layOutBlocks);
   return fn;
 }

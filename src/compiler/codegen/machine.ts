@@ -1,7 +1,10 @@
 /** Machine code. It is in SSA form, on virtual registers, from selection until allocation. */
 
+import type { Attributes } from '../ir/attributes';
 import type { Analyses } from '../ir/function';
 import { functionOrigin, type Origin } from '../ir/origin';
+import type { Instruction } from '../ir/values';
+import type { UnwindNote } from './finish/unwind';
 import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from './registers';
 import { def, instruction, type Read, type Row, use } from './row';
 
@@ -56,6 +59,10 @@ export interface Slot {
   readonly scalable?: boolean;
   /** From the low end of its area. The ABI gives an argument's; frame layout sets a local's. */
   offset: number;
+  /** The `alloca` that it stands for. */
+  alloca?: Instruction;
+  /** Under a stack protector, slots of higher risk lie nearer to the guard, so that an overflow reaches it first. */
+  risk?: number;
 }
 
 export interface Address {
@@ -95,6 +102,10 @@ export class MachineInstruction {
   implicitDefs = noRegisters;
   /** It is part of a volatile or atomic access, which keeps its place and its width. */
   isOrdered = false;
+  /** For a call, the function attributes of the site and of the callee. */
+  callAttributes: Attributes | undefined = undefined;
+  /** What it changes in the way back to the caller. */
+  unwind: readonly UnwindNote[] | undefined = undefined;
   /** Shown beside it in listings. */
   comment: string | undefined = undefined;
 
@@ -206,6 +217,18 @@ export class MachineBlock {
   ) {}
 }
 
+/** What the function's attributes and the module's flags ask of its frame. */
+export interface FrameRequests {
+  /** The value of `"frame-pointer"`. */
+  readonly framePointer: 'none' | 'reserved' | 'non-leaf' | 'non-leaf-no-reserve' | 'all';
+  /** Whether it may be called with a stack that is less aligned than the ABI says. */
+  readonly distrustsAlignment?: boolean;
+  /** A power of two: the stack may grow by no more than this without being touched, so that it meets its guard page. */
+  readonly probeInterval?: number;
+  /** Its `"target-features"`, some of which reserve a register. */
+  readonly features?: readonly string[];
+}
+
 export class MachineFunction {
   /** The entry is first, and has no predecessor. */
   blocks: MachineBlock[] = [];
@@ -220,6 +243,7 @@ export class MachineFunction {
   /** What its calls need the stack pointer to be a multiple of. */
   outgoingAlign = 16;
   hasDynamicAllocas = false;
+  requests: FrameRequests = { framePointer: 'none' };
   /** Whether it may keep data below the stack pointer, where the ABI has a red zone. */
   mayUseRedZone = true;
   /** Whether it calls a function like `setjmp`. Left undefined if it does not, and nothing had to ask. */

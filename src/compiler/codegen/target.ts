@@ -4,6 +4,8 @@ import type { Type } from '../ir/types';
 import type { Value } from '../ir/values';
 import type { MaskedAccess } from '../passes/capabilities';
 import type { PassContext, PassInfo } from '../passes/pass';
+import type { Code } from './finish/splice';
+import type { HardeningHooks } from './harden/hooks';
 import type { Address, MachineBlock, MachineFunction, MachineInstruction } from './machine';
 import type { MachineType } from './machine-types';
 import type { Reg, RegisterClass } from './registers';
@@ -118,16 +120,21 @@ export interface FrameNeeds {
   readonly savedRegisters: readonly Reg[];
   /** Tail calls do not count. */
   readonly makesCalls: boolean;
+  /** Whether `"frame-pointer"` asks for one here. */
+  readonly keepsFramePointer: boolean;
   /** Such a function keeps more of its caller's registers. See `Abi.preservedBytes`. */
   readonly takesScalableVectors: boolean;
 }
 
+/** The prologue and epilogue note what they do for the unwind tables. See `finish/unwind.ts`. */
 export interface FramePlan {
-  readonly prologue: readonly MachineInstruction[];
+  readonly prologue: Readonly<Code>;
   /** Goes before each return and tail call. */
   epilogue(): MachineInstruction[];
   /** Replaces an instruction whose operand number `operand` is an address in a slot. It may not change the flags. */
   resolve(instruction: MachineInstruction, operand: number): MachineInstruction[];
+  /** If `instruction` grows the stack for a dynamic alloca: code that does so a `probeInterval` at a time. */
+  probe(instruction: MachineInstruction): Code | undefined;
   /** Lines after the function's label, such as a global entry point. `name` is spelled, and `unique` suits a label. */
   readonly entryLines?: (name: string, unique: string) => string[];
 }
@@ -224,6 +231,7 @@ export interface Target extends TargetInfo {
   rules(): readonly Rule[];
   readonly abi: Abi;
   readonly frame: FrameHooks;
+  readonly hardening: HardeningHooks;
   readonly branches: Branches;
   readonly syntax: Syntax;
   readonly machinePasses: readonly MachinePass[];

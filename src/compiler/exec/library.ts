@@ -107,6 +107,9 @@ const library = new Map<string, LibraryFunction>(
     exit: define(voidType, [i32], (_, [status]) => {
       throw new Halt('exited', `exits with status ${toSigned(32, status)}`, status);
     }),
+    __stack_chk_fail: define(voidType, [], () => {
+      throw undefinedBehaviour('overwrites its stack guard, so the stack protector ends the program');
+    }),
     abort: define(voidType, [], () => {
       throw new Halt('exited', 'aborts');
     }),

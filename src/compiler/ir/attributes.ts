@@ -28,3 +28,8 @@ export function findAttribute(attributes: Attributes | undefined, name: string):
 export function hasAttribute(attributes: Attributes | undefined, name: string): boolean {
   return findAttribute(attributes, name) !== undefined;
 }
+
+/** The value of the string attribute `"key"="value"`, which is empty if it has none. */
+export function attributeValue(attributes: Attributes | undefined, key: string): string | undefined {
+  return findAttribute(attributes, `"${key}"`)?.text.slice(key.length + 4, -1);
+}

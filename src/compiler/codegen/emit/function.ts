@@ -11,6 +11,7 @@ import { InstructionPrinter } from './instructions';
 import { bindingDirectives, sectionDirective, sections } from './linkage';
 import { Pools } from './pools';
 import { blockSymbol, globalSymbol, LABEL_SUFFIX, symbolOperand } from './symbols';
+import { UnwindWriter } from './unwind';
 
 /** `source` gives the linkage. */
 export function emitFunction(fn: MachineFunction, source: IrFunction, target: Target): ListingLine[] {
@@ -36,13 +37,16 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     directive('.p2align', String(align)),
     directive('.type', `${name},@function`),
     { text: `${name}:`, origin: [0] },
+    directive('.cfi_startproc'),
   ];
   for (const text of fn.entryLines?.(name, `${LABEL_SUFFIX}0`) ?? []) lines.push(entryLine(text.trim()));
 
   const loops = loopsOf(fn);
+  const unwind = new UnwindWriter(fn, target, lines);
   for (const block of fn.blocks) {
     const loop = loops.loopOf(block);
     if (block.align > 0) lines.push(directive('.p2align', String(block.align)));
+    unwind.enter(block);
     if (block.addressName !== undefined) lines.push({ text: `${blockSymbol(fn.name, block.addressName)}:` });
     const first = lines.length;
     if (labels[block.id]) {
@@ -50,7 +54,10 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
       if (loop?.header === block) note += `${note && ': '}loop header, depth ${loop.depth}`;
       lines.push({ text: withComment(`${label(block)}:`, comment, note) });
     }
-    for (const instruction of block.instructions) printer.print(instruction, lines);
+    for (const instruction of block.instructions) {
+      printer.print(instruction, lines);
+      unwind.pass(instruction);
+    }
     if (first === lines.length) lines.push({ text: `${comment} ${label(block)}`, isDirective: true });
     (lines[first] as { block?: ListingLine['block'] }).block = {
       name: label(block),
@@ -58,7 +65,7 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     };
   }
   for (const stray of fn.strayAddressNames) lines.push({ text: `${blockSymbol(fn.name, stray)}:` });
-  lines.push(directive('.size', `${name}, .-${name}`));
+  lines.push(directive('.cfi_endproc'), directive('.size', `${name}, .-${name}`));
   return [...lines, ...pools.constantLines(comment), ...pools.tableLines(source, label)];
 }
 

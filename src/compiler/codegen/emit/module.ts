@@ -17,6 +17,7 @@ import type { Target } from '../target';
 import { DataWriter, isAllZero, linkerExpression } from './data';
 import { directive } from './format';
 import { bindingDirectives, operandAliasDirectives, type SectionKind, sectionDirective, sections } from './linkage';
+import { propertyNote } from './property-note';
 import { globalSymbol, renumberLabels } from './symbols';
 
 /** `bodies` holds the text of what `emitFunction` gave, by name. */
@@ -47,7 +48,7 @@ export function emitModule(
   }
   const aliases = [...module.globals.values()].flatMap((global) => operandAliasDirectives(global, target.syntax));
   const header = target.syntax.header.map((line) => `  ${line}\n`).join('') + joinLines(aliases);
-  const footer = joinLines([directive('.section', '.note.GNU-stack,"",@progbits')]);
+  const footer = joinLines([...propertyNote(module, target), directive('.section', '.note.GNU-stack,"",@progbits')]);
   return { text: [header].concat(code, data, footer).filter(Boolean).join('\n'), errors };
 }
 

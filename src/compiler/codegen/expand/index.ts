@@ -17,6 +17,7 @@ import { isDivision } from '../../ir/opcodes';
 import type { Instruction, Value } from '../../ir/values';
 import { removeUnreachableBlocks } from '../../passes/simplify-cfg/unreachable';
 import { adaptForeignIr } from '../foreign';
+import { refuseProtections } from '../harden/requests';
 import { lowersIntrinsic } from '../legalise/accepted';
 import type { Target } from '../target';
 import { atomicExpansion } from './atomics';
@@ -54,6 +55,7 @@ export function expandForTarget(fn: IrFunction, target: Target): void {
   removeUnreachableBlocks(fn);
   refuseUnsupported(fn, target);
   adaptForeignIr(fn, target);
+  refuseProtections(fn, target);
   gatherFixedAllocas(fn);
   shareSlots(fn);
   expandConstants(fn, needsInstructions);

@@ -1,9 +1,11 @@
 /** Places the stack slots, and has the target write the prologue and epilogues and address the slots. */
 
 import { alignTo } from '../../ir/data-layout';
+import { relinkPredecessors } from '../control-flow';
 import type { Address, MachineFunction, MachineInstruction, Slot } from '../machine';
 import { FIRST_VIRTUAL, type Reg } from '../registers';
 import type { FrameNeeds, FramePlan, Target } from '../target';
+import { type Code, inPlaceOf, setCode } from './splice';
 
 /** The smallest scalable register, a predicate, is the smallest step that an address can take. */
 const SCALABLE_STEP = 2;
@@ -20,34 +22,32 @@ function slotOperand({ row, operands }: MachineInstruction): number {
 export function layOutFrame(fn: MachineFunction, target: Target, takesScalableVectors: boolean): void {
   const plan = target.frame.plan(needsOf(fn, target, takesScalableVectors));
   fn.entryLines = plan.entryLines;
-  for (const block of fn.blocks) {
-    if (block !== fn.entry && !block.instructions.some(needsFrame)) continue;
-    const code = block === fn.entry ? plan.prologue.slice() : [];
+  const { entry, blockIdLimit } = fn;
+  const probe = fn.hasDynamicAllocas && fn.requests.probeInterval ? plan.probe : undefined;
+  fn.blocks = fn.blocks.flatMap((block) => {
+    if (block !== entry && !probe && !block.instructions.some(needsFrame)) return block;
+    const code: Code = block === entry ? [...plan.prologue] : [];
     for (const instruction of block.instructions) {
-      if (leavesFunction(instruction)) addInPlaceOf(instruction, plan.epilogue(), code);
-      resolve(instruction, plan, code);
+      if (leavesFunction(instruction)) code.push(...inPlaceOf(instruction, plan.epilogue()));
+      const probed = probe?.call(plan, instruction);
+      if (probed) code.push(...inPlaceOf(instruction, probed));
+      else resolve(instruction, plan, code);
     }
-    block.instructions = code;
-  }
+    return setCode(block, code, target);
+  });
+  if (fn.blockIdLimit > blockIdLimit) relinkPredecessors(fn);
 }
 
 function needsFrame(instruction: MachineInstruction): boolean {
   return leavesFunction(instruction) || slotOperand(instruction) >= 0;
 }
 
-/** A trap has no operand, and needs no epilogue. */
-function leavesFunction({ row }: MachineInstruction): boolean {
+/** A return or a tail call. A trap has no operand, and needs no epilogue. */
+export function leavesFunction({ row }: MachineInstruction): boolean {
   return row.control === 'return' || (row.control === 'exit' && row.specs.length > 0);
 }
 
-function addInPlaceOf(original: MachineInstruction, added: readonly MachineInstruction[], code: MachineInstruction[]) {
-  for (const instruction of added) {
-    instruction.origin = original.origin;
-    code.push(instruction);
-  }
-}
-
-function resolve(instruction: MachineInstruction, plan: FramePlan, code: MachineInstruction[]): void {
+function resolve(instruction: MachineInstruction, plan: FramePlan, code: Code): void {
   const operand = slotOperand(instruction);
   if (operand < 0) {
     code.push(instruction);
@@ -59,7 +59,7 @@ function resolve(instruction: MachineInstruction, plan: FramePlan, code: Machine
     last.comment ??= instruction.comment;
     if (!resolved.includes(instruction)) last.id = instruction.id;
   }
-  addInPlaceOf(instruction, resolved, code);
+  code.push(...inPlaceOf(instruction, resolved));
 }
 
 function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boolean): FrameNeeds {
@@ -87,8 +87,11 @@ function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boo
   const savedRegisters: Reg[] = [];
   for (let reg = 0; reg < FIRST_VIRTUAL; reg++)
     if ((isWritten[reg] || takesScalableVectors) && mustSave(reg)) savedRegisters.push(reg);
-  // Small slots go first, where short offsets reach them.
-  const slots = fn.slots.filter((_, id) => isUsed[id]).sort((a, b) => a.bytes - b.bytes);
+  // Small slots go first, where short offsets reach them. Those that may overflow go last, just below the guard.
+  const slots = fn.slots
+    .filter((_, id) => isUsed[id])
+    .sort((a, b) => (a.risk ?? 0) - (b.risk ?? 0) || a.bytes - b.bytes);
+  const { framePointer } = fn.requests;
   const fixed = slots.filter((slot) => !slot.scalable);
   return {
     fn,
@@ -97,6 +100,7 @@ function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boo
     scalableBytes: pack(slots.filter((slot) => slot.scalable)),
     savedRegisters,
     makesCalls,
+    keepsFramePointer: framePointer === 'all' || (makesCalls && framePointer.startsWith('non-leaf')),
     takesScalableVectors,
   };
 }

@@ -1,4 +1,5 @@
 /** Generic machine code: SSA, with only the types and operations that the target has rules for. */
+import type { Attributes } from '../../ir/attributes';
 import type { AtomicOrdering, Predicate } from '../../ir/opcodes';
 import type { Origin } from '../../ir/origin';
 import { uniformLane } from '../lanes';
@@ -15,6 +16,8 @@ export interface Transfer {
   /** A direct call has its node's `symbol` instead. This is also the node's last input. */
   readonly callee?: Node;
   readonly isVariadic?: boolean;
+  /** The function attributes of the site and of the callee. */
+  readonly attributes?: Attributes;
 }
 
 /** What an operation has besides its inputs. `Operation` says which apply. */

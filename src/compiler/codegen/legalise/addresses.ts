@@ -79,7 +79,9 @@ export function lowerAlloca(alloca: Instruction, l: Lowering): Parts | undefined
     const bytes = Math.max(1, size * Number(count?.bits ?? 1));
     if (bytes > MAX_ALLOCA_BYTES)
       throw new CompileError(alloca.origin, 'this is past the limit of 1 GiB for one alloca');
-    l.slots.set(alloca, l.machine.newSlot(bytes, alloca.align, isScalable(type)));
+    const slot = l.machine.newSlot(bytes, alloca.align, isScalable(type));
+    slot.alloca = alloca;
+    l.slots.set(alloca, slot);
     return undefined;
   }
   if (isScalable(type))

@@ -24,6 +24,7 @@ interface Call {
   readonly args: readonly (Parameter & { readonly parts: Parts })[];
   readonly resultType: Type;
   readonly resultAttributes?: Attributes;
+  readonly attributes?: Attributes;
   readonly isVariadic?: boolean;
   readonly convention?: string;
   /** The function that a direct call names. */
@@ -54,6 +55,7 @@ export function lowerCall(call: Instruction, l: Lowering): Parts | undefined {
     args,
     resultType: call.type,
     resultAttributes,
+    attributes: (site?.attributes ?? []).concat(callee.kind === 'function' ? callee.attributes : []),
     isVariadic: site?.type.variadic,
     convention: declared?.convention ?? site?.convention,
     declared,
@@ -200,7 +202,7 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
   const transfer = { arguments: registers, results, isVariadic, callee: isDirect ? undefined : callee };
   g.effect(isTail ? 'tail.call' : 'call', mt.void, isDirect ? inputs : inputs.concat(callee), {
     symbol,
-    call: transfer,
+    call: { ...transfer, attributes: call.attributes },
   });
   if (isTail) return undefined;
 

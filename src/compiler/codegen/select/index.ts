@@ -132,6 +132,7 @@ class Selection {
     const transfer = m.emitted.findLast(({ row }) => row.control !== undefined);
     if (!transfer) throw new Error(`The rule for ${node.op} emitted no transfer of control`);
     transfer.implicitUses = transfer.implicitUses.concat(m.passed);
+    transfer.callAttributes = node.call?.attributes;
     transfer.implicitDefs = results.map((result) => result.reg);
     return NO_REG;
   }

@@ -56,7 +56,7 @@ export const inline: FunctionPass = {
     'large-frame': 'The variables of the callee would make every frame of the caller much larger.',
     recursive: 'The callee calls itself, directly or through others.',
     interposable: 'The linker may replace the callee by another definition.',
-    unsupported: 'The callee needs its own frame, or does not match the call.',
+    unsupported: 'The callee needs its own frame, has a protection that the caller lacks, or does not match the call.',
     'loses-noalias': 'The callee has loops that are better off with its `noalias` arguments.',
     'over-budget': 'The caller has grown as much as it may.',
   },

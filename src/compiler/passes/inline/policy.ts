@@ -11,6 +11,7 @@ import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isInterposable } from '../../ir/module';
 import { isExceptionHandling } from '../../ir/opcodes';
+import { protectionLostIn } from '../../ir/protections';
 import { returnsTwice } from '../../ir/returns-twice';
 import { f32, f64, isAggregate, type Type } from '../../ir/types';
 import { asOpcode, type Instruction } from '../../ir/values';
@@ -119,6 +120,8 @@ function mismatch(call: Instruction, callee: IrFunction): string | undefined {
     return (['input', 'output'] as const).every((side) => own[side] === 'dynamic' || own[side] === callers[side]);
   };
   if (!suits(f32) || !suits(f64)) return 'its denormal-fp-math is not that of the caller';
+  const lost = protectionLostIn(call.block.parent, callee);
+  if (lost) return `it is protected by ${lost}, and the caller is not`;
   const features = (fn: IrFunction) =>
     findAttribute(fn.attributes, '"target-features"')?.text.match(/\+[\w.-]+/g) ?? [];
   const available = new Set(features(call.block.parent));

@@ -9,11 +9,13 @@
  *   outgoing arguments     <- sp, and x19 if dynamic allocas move sp further
  */
 
+import type { Code } from '../../codegen/finish/splice';
+import { frameAt, noting, notingLast, restored, savedAt } from '../../codegen/finish/unwind';
 import {
   type Address,
   address,
   type MachineFunction,
-  MachineInstruction,
+  type MachineInstruction,
   machine,
   type Slot,
 } from '../../codegen/machine';
@@ -23,6 +25,7 @@ import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import {
   BASE_POINTER,
+  D,
   FRAME_POINTER,
   isGeneral,
   isPredicate,
@@ -30,10 +33,13 @@ import {
   P,
   SCRATCH,
   STACK_POINTER,
+  v,
+  X,
   Z,
 } from './registers';
+import { branchIf } from './rows/control';
 import { fmov } from './rows/float';
-import { binary, move, moving, withImmediate } from './rows/integer';
+import { binary, compare, move, moving, withImmediate } from './rows/integer';
 import {
   type AddressForm,
   access,
@@ -45,9 +51,16 @@ import {
   storeOf,
 } from './rows/memory';
 import { vectorMove } from './rows/neon-permute';
+import { growStack, touchStack } from './rows/stack';
 import { wholeAccess } from './rows/sve-memory';
 import { sveMove } from './rows/sve-permute';
 import { addLengths, predicateMove } from './rows/sve-predicate';
+import { scalablePlace } from './scalable-unwind';
+
+/** Past this many pages, a loop probes them. */
+const UNROLLED_PROBES = 4;
+/** The ABI lets a caller leave this much of its frame untouched. */
+const UNPROBED_BYTES = 1024;
 
 function copyRow({ file, scalable, bytes }: RegisterClass): Row {
   const width = bytes === 8 ? 64 : 32;
@@ -125,7 +138,7 @@ function groupSaves(lists: readonly (readonly Reg[])[]): SavedGroup[] {
 }
 
 class Frame implements FramePlan {
-  readonly prologue: MachineInstruction[];
+  readonly prologue: Code;
   readonly entryLines: FramePlan['entryLines'];
   private readonly fn: MachineFunction;
   private readonly hasRecord: boolean;
@@ -144,7 +157,9 @@ class Frame implements FramePlan {
     const others = savedRegisters.filter((reg) => !isGeneral(reg));
     this.scalableSaves = keepsScalable ? others : [];
     this.scalableBytes = alignTo(this.scalableSaveBytes(this.scalableSaves.length), 16) + alignTo(scalableBytes, 16);
-    this.hasRecord = makesCalls || this.losesStackPointer;
+    this.localsStart = alignTo(fn.outgoingBytes, Math.max(16, localAlign));
+    this.fixedBytes = alignTo(this.localsStart + localBytes, 16);
+    this.hasRecord = makesCalls || needs.keepsFramePointer || this.losesStackPointer || this.probesInLoop;
 
     const generals = savedRegisters.filter((reg) => isGeneral(reg) && reg < FRAME_POINTER);
     this.saves = groupSaves([
@@ -152,8 +167,6 @@ class Frame implements FramePlan {
       fn.hasDynamicAllocas ? [...new Set([BASE_POINTER, ...generals])] : generals,
       keepsScalable ? [] : others,
     ]);
-    this.localsStart = alignTo(fn.outgoingBytes, Math.max(16, localAlign));
-    this.fixedBytes = alignTo(this.localsStart + localBytes, 16);
     this.prologue = this.buildPrologue();
     this.entryLines = keepsScalable ? (name) => [`.variant_pcs ${name}`] : undefined;
   }
@@ -161,7 +174,7 @@ class Frame implements FramePlan {
   epilogue(): MachineInstruction[] {
     const release = this.losesStackPointer
       ? [machine(move(64), STACK_POINTER, FRAME_POINTER)]
-      : addBytes(STACK_POINTER, STACK_POINTER, this.fixedBytes);
+      : this.moveStack(this.fixedBytes, this.savedBytes + this.fixedBytes);
     return [
       ...this.moveScalableSaves(true),
       ...release,
@@ -177,6 +190,16 @@ class Frame implements FramePlan {
     const resolved = reach(instruction, operand, moved);
     for (const step of resolved) step.origin = instruction.origin;
     return resolved;
+  }
+
+  probe({ row, operands: [bytes] }: MachineInstruction): Code | undefined {
+    return row === growStack
+      ? [machine(binary('sub', 64), SCRATCH, STACK_POINTER, bytes), ...this.descend()]
+      : undefined;
+  }
+
+  private get probesInLoop(): boolean {
+    return this.fixedBytes > UNROLLED_PROBES * (this.fn.requests.probeInterval ?? Number.POSITIVE_INFINITY);
   }
 
   /** Whether the distance from the stack pointer to the saved registers is unknown until the function runs. */
@@ -202,33 +225,85 @@ class Frame implements FramePlan {
     return { base: STACK_POINTER, fixed: this.fixedBytes + this.savedBytes + offset, scaled: 0 };
   }
 
-  private buildPrologue(): MachineInstruction[] {
-    const steps = this.saves.map((group) => this.moveSaves(false, group));
-    if (this.hasRecord) steps.push(machine(move(64), FRAME_POINTER, STACK_POINTER));
-    const allocate =
-      this.localAlign > 16
-        ? [
-            ...addBytes(SCRATCH, STACK_POINTER, -this.fixedBytes),
-            machine(withImmediate('and', 64), STACK_POINTER, SCRATCH, -this.localAlign),
-          ]
-        : addBytes(STACK_POINTER, STACK_POINTER, -this.fixedBytes);
-    return steps.concat(
-      addScalableBytes(STACK_POINTER, STACK_POINTER, -this.scalableBytes),
-      this.moveScalableSaves(false),
-      allocate,
-      this.fn.hasDynamicAllocas ? [machine(move(64), BASE_POINTER, STACK_POINTER)] : [],
-    );
+  private buildPrologue(): Code {
+    return [
+      ...this.saves.map((group) => this.moveSaves(false, group)),
+      ...(this.hasRecord
+        ? [noting(machine(move(64), FRAME_POINTER, STACK_POINTER), frameAt(FRAME_POINTER, this.savedBytes))]
+        : []),
+      ...(this.scalableBytes > 0 && this.fn.requests.probeInterval
+        ? [...addScalableBytes(SCRATCH, STACK_POINTER, -this.scalableBytes), ...this.descend()]
+        : addScalableBytes(STACK_POINTER, STACK_POINTER, -this.scalableBytes)),
+      ...this.moveScalableSaves(false),
+      ...this.allocateFixed(),
+      ...(this.fn.hasDynamicAllocas ? [machine(move(64), BASE_POINTER, STACK_POINTER)] : []),
+    ];
+  }
+
+  private allocateFixed(): Code {
+    const { fixedBytes, localAlign } = this;
+    const { probeInterval } = this.fn.requests;
+    const realigns = localAlign > 16;
+    if (realigns || this.probesInLoop) {
+      const align = machine(withImmediate('and', 64), probeInterval ? SCRATCH : STACK_POINTER, SCRATCH, -localAlign);
+      return [
+        ...addBytes(SCRATCH, STACK_POINTER, -fixedBytes),
+        ...(realigns ? [align] : []),
+        ...(probeInterval ? this.descend() : []),
+      ];
+    }
+    const code: Code = [];
+    for (let done = 0; done < fixedBytes; ) {
+      const step = Math.min(fixedBytes - done, probeInterval ?? fixedBytes);
+      code.push(...this.moveStack(-step, this.savedBytes + done));
+      if (probeInterval && (step === probeInterval || step > UNPROBED_BYTES)) code.push(machine(touchStack));
+      done += step;
+    }
+    return code;
+  }
+
+  /** Moves the stack pointer down to the scratch register, touching each page on the way. */
+  private descend(): Code {
+    const loop = this.fn.newBlock('probe');
+    return [
+      loop,
+      machine(touchStack),
+      ...addBytes(STACK_POINTER, STACK_POINTER, -(this.fn.requests.probeInterval as number)),
+      machine(compare('cmp', 64, false), STACK_POINTER, SCRATCH),
+      machine(branchIf('hi'), loop),
+      this.fn.newBlock(''),
+      machine(move(64), STACK_POINTER, SCRATCH),
+      machine(touchStack),
+    ];
+  }
+
+  /** Adds to the stack pointer, which is `depth` below the caller's. Without a frame record, the tables follow each step. */
+  private moveStack(bytes: number, depth: number): MachineInstruction[] {
+    const steps = addBytes(STACK_POINTER, STACK_POINTER, bytes);
+    if (this.hasRecord) return steps;
+    const [first] = steps;
+    if (steps.length > 1 && first.operands[0] === STACK_POINTER) {
+      noting(first, frameAt(STACK_POINTER, depth - Math.sign(bytes) * Number(first.operands[2])));
+    }
+    return notingLast(steps, frameAt(STACK_POINTER, depth - bytes));
   }
 
   /** The lowest group also moves the stack pointer past them all. */
   private moveSaves(loads: boolean, { registers, offset }: SavedGroup): MachineInstruction {
     const name = (loads ? loadOf : storeOf)(isGeneral(registers[0]) ? 'general' : 'vector', 8);
     const isPair = registers.length === 2;
-    if (offset > 0)
-      return machine(isPair ? pair(name) : access(name, 'lsl'), ...registers, address({ base: STACK_POINTER, offset }));
+    const notes = registers.map((reg, index) => {
+      const register = (isGeneral(reg) ? X : D).spell(reg);
+      return loads ? restored(register) : savedAt(register, offset + 8 * index - this.savedBytes);
+    });
+    if (offset > 0) {
+      const place = address({ base: STACK_POINTER, offset });
+      return noting(machine(isPair ? pair(name) : access(name, 'lsl'), ...registers, place), ...notes);
+    }
     const row = (isPair ? steppingPair : steppingAccess)(name, loads ? 'after' : 'before');
     const data = loads ? [...registers, STACK_POINTER] : [STACK_POINTER, ...registers];
-    return new MachineInstruction(row, [...data, STACK_POINTER, loads ? this.savedBytes : -this.savedBytes]);
+    const step = machine(row, ...data, STACK_POINTER, loads ? this.savedBytes : -this.savedBytes);
+    return noting(step, frameAt(STACK_POINTER, loads ? 0 : this.savedBytes), ...notes);
   }
 
   /** What the first `count` scalable saves take. Vectors come before predicates, so each is aligned. */
@@ -238,8 +313,15 @@ class Frame implements FramePlan {
 
   private moveScalableSaves(loads: boolean): MachineInstruction[] {
     return this.scalableSaves.map((reg, index) => {
-      const slot = address({ base: FRAME_POINTER, offset: -this.scalableSaveBytes(index + 1) });
-      return machine(wholeAccess(loads, isPredicate(reg)), reg, slot);
+      const offset = -this.scalableSaveBytes(index + 1);
+      const transfer = machine(wholeAccess(loads, isPredicate(reg)), reg, address({ base: FRAME_POINTER, offset }));
+      // An exception keeps only what the base ABI does, and unwinders know no more: the low halves of v8 to v15.
+      if (reg > v(15)) return transfer;
+      const register = D.spell(reg);
+      return noting(
+        transfer,
+        loads ? restored(register) : savedAt(register, scalablePlace(reg, -this.savedBytes, offset)),
+      );
     });
   }
 }
@@ -248,6 +330,9 @@ export const frame: FrameHooks = {
   copy: (to, from, registers) => [machine(copyRow(registers), to, from)],
   spill: (reg, registers, slot) => [machine(transferRow(false, registers), reg, slot)],
   reload: (reg, registers, slot) => [machine(transferRow(true, registers), reg, slot)],
-  reserved: (fn) => (fn.hasDynamicAllocas ? [BASE_POINTER] : []),
+  reserved: ({ hasDynamicAllocas, requests }) => [
+    ...(hasDynamicAllocas ? [BASE_POINTER] : []),
+    ...X.members.filter((reg) => requests.features?.includes(`+reserve-x${reg}`)),
+  ],
   plan: (needs) => new Frame(needs),
 };

@@ -9,6 +9,7 @@ import * as listed from '../list';
 import { abi } from './abi';
 import { isAccessOffset, isScaledOffset } from './encodings';
 import { frame } from './frame';
+import { hardeningHooks } from './hardening';
 import { polish } from './polish';
 import { classOf, isGeneral, isPredicate, P, V, X, Z } from './registers';
 import { listBaseRows, listSveRows } from './rows/family';
@@ -84,6 +85,7 @@ const neon: Target = {
   rules: () => [...baseRules(), ...atomicRules(false)],
   abi,
   frame,
+  hardening: hardeningHooks(false),
   branches,
   syntax: { ...syntax, header: ['.arch armv8-a'] },
   machinePasses: [],
@@ -95,6 +97,7 @@ const sve: Target = {
   ...listed.sve,
   machinePasses: [],
   scalable: true,
+  hardening: hardeningHooks(true),
   classOfPhysical: (reg) => (isGeneral(reg) ? X : isPredicate(reg) ? P : Z),
   rows: () => [...listBaseRows(), ...listSveRows()],
   rules: () => [...sveRules(), ...baseRules(), ...atomicRules(true)],

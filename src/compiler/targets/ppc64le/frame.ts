@@ -3,6 +3,8 @@
  * outgoing arguments; the header. A leaf that needs no more than the red zone never moves the stack pointer.
  */
 
+import type { Code } from '../../codegen/finish/splice';
+import { frameAt, noting, notingLast, restored, savedAt, type UnwindNote } from '../../codegen/finish/unwind';
 import {
   type Address,
   address,
@@ -14,11 +16,11 @@ import {
 import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
-import { distinct } from '../../ir/lists';
 import { checkFrameReach } from '../frame-limit';
 import { FRAME_HEADER_BYTES } from './abi';
-import { isAltivec, isGeneral, R0, r, STACK_POINTER } from './registers';
-import { mflr, mtlr, stdu, stdux } from './rows/control';
+import { FPR, GPR, isAltivec, isGeneral, R0, r, STACK_POINTER, VR } from './registers';
+import { Bit, cmpd, readers } from './rows/conditions';
+import { b, growStack, mflr, mtlr, stdu, stdux, stepStack } from './rows/control';
 import { fitsSigned16, type PowerRow } from './rows/define';
 import { fmr } from './rows/float';
 import { addi, clrldi, li, lis, mr, ori, sub, subfic } from './rows/integer';
@@ -32,10 +34,21 @@ const LINK_SAVE_OFFSET = 16;
 const FRAME_POINTER = r(31);
 /** Holds the caller's stack pointer, where alignment puts it an unknown distance away. */
 const BASE_POINTER = r(30);
+/** Counts down the size of a dynamic alloca while it is probed. */
+const PROBE_COUNTER = r(11);
+/** The link register, in the unwind tables. Only cr0 and cr6 are ever written, and a callee need not keep those. */
+const LINK = 'lr';
 
 function reserved(fn: MachineFunction): Reg[] {
-  return [...(fn.hasDynamicAllocas ? [FRAME_POINTER] : []), ...(fn.isOverAligned ? [BASE_POINTER] : [])];
+  const { hasDynamicAllocas, requests } = fn;
+  return [
+    ...(hasDynamicAllocas || requests.framePointer !== 'none' ? [FRAME_POINTER] : []),
+    ...(fn.isOverAligned ? [BASE_POINTER] : []),
+    ...(hasDynamicAllocas && requests.probeInterval ? [PROBE_COUNTER] : []),
+  ];
 }
+
+const nameOf = (reg: Reg): string => (isGeneral(reg) ? GPR : isAltivec(reg) ? VR : FPR).spell(reg);
 
 function loadConstant(reg: Reg, value: number): MachineInstruction[] {
   if (fitsSigned16(value)) return [machine(li, reg, value)];
@@ -66,12 +79,23 @@ const globalEntry = (name: string, unique: string): string[] => [
   `\t.localentry ${name}, 8`,
 ];
 
+/** Saved registers, with their offsets from the caller's stack pointer. */
+type Saves = readonly { readonly reg: Reg; readonly offset: number }[];
+
+function placeSaves(registers: readonly Reg[]): { scalars: Saves; vectors: Saves; bytes: number } {
+  const saved = [...new Set(registers)].sort((a, b) => b - a);
+  const scalars = saved.filter((reg) => !isAltivec(reg)).map((reg, index) => ({ reg, offset: -8 * (index + 1) }));
+  const scalarBytes = alignTo(8 * scalars.length, 16);
+  const vectors = saved.filter(isAltivec).map((reg, index) => ({ reg, offset: -scalarBytes - 16 * (index + 1) }));
+  return { scalars, vectors, bytes: scalarBytes + 16 * vectors.length };
+}
+
 class Frame implements FramePlan {
-  readonly prologue: MachineInstruction[];
+  readonly prologue: Code;
   readonly entryLines: FramePlan['entryLines'];
-  /** With their offsets from the caller's stack pointer. The scalars always fit the red zone. */
-  private readonly scalars: { reg: Reg; offset: number }[];
-  private readonly vectors: { reg: Reg; offset: number }[];
+  /** These always fit the red zone. */
+  private readonly scalars: Saves;
+  private readonly vectors: Saves;
   /** Zero if the stack pointer stays. */
   private readonly size: number;
   private readonly localsOffset: number;
@@ -81,41 +105,60 @@ class Frame implements FramePlan {
     private readonly needs: FrameNeeds,
     private readonly isPower9: boolean,
   ) {
-    const { fn, localBytes, localAlign, makesCalls } = needs;
-    const saved = distinct([...needs.savedRegisters, ...reserved(fn)])
-      .slice()
-      .sort((a, b) => b - a);
-    this.scalars = saved.filter((reg) => !isAltivec(reg)).map((reg, index) => ({ reg, offset: -8 * (index + 1) }));
-    const scalarBytes = alignTo(8 * this.scalars.length, 16);
-    this.vectors = saved.filter(isAltivec).map((reg, index) => ({ reg, offset: -scalarBytes - 16 * (index + 1) }));
-
-    const ownBytes = scalarBytes + 16 * this.vectors.length + alignTo(localBytes, 16);
-    const align = Math.max(localAlign, 16);
+    const { fn, localBytes, localAlign, makesCalls, savedRegisters } = needs;
     this.realigns = fn.isOverAligned;
     const redZoneBytes = fn.mayUseRedZone ? RED_ZONE_BYTES : 0;
-    const needsFrame = makesCalls || fn.hasDynamicAllocas || this.realigns || ownBytes > redZoneBytes;
+    const fitsRedZone = placeSaves(savedRegisters).bytes + alignTo(localBytes, 16) <= redZoneBytes;
+    const needsFrame = makesCalls || fn.hasDynamicAllocas || this.realigns || !fitsRedZone;
+    const hasFramePointer = fn.hasDynamicAllocas || (needsFrame && needs.keepsFramePointer);
+    const { scalars, vectors, bytes } = placeSaves([
+      ...savedRegisters,
+      ...(hasFramePointer ? [FRAME_POINTER] : []),
+      ...(this.realigns ? [BASE_POINTER] : []),
+    ]);
+    this.scalars = scalars;
+    this.vectors = vectors;
+
+    const ownBytes = bytes + alignTo(localBytes, 16);
+    const align = Math.max(localAlign, 16);
     this.localsOffset = needsFrame ? alignTo(FRAME_HEADER_BYTES + fn.outgoingBytes, align) : -ownBytes;
     this.size = needsFrame ? alignTo(this.localsOffset + ownBytes, align) : 0;
     checkFrameReach(this.size);
 
     this.entryLines = usesToc(fn) ? globalEntry : undefined;
+    const saveLink = notingLast(reach(std, R0, STACK_POINTER, LINK_SAVE_OFFSET), savedAt(LINK, LINK_SAVE_OFFSET));
+    const viaFramePointer = this.realigns ? [] : [frameAt(FRAME_POINTER, this.size)];
     this.prologue = [
-      ...(makesCalls ? [machine(mflr, R0), ...reach(std, R0, STACK_POINTER, LINK_SAVE_OFFSET)] : []),
-      ...this.scalars.flatMap(({ reg, offset }) => reach(isGeneral(reg) ? std : stfd, reg, STACK_POINTER, offset)),
+      ...(makesCalls ? [machine(mflr, R0), ...saveLink] : []),
+      ...scalars.flatMap(({ reg, offset }) =>
+        notingLast(reach(isGeneral(reg) ? std : stfd, reg, STACK_POINTER, offset), savedAt(nameOf(reg), offset)),
+      ),
       ...this.allocate(align),
-      ...(fn.hasDynamicAllocas ? [machine(mr, FRAME_POINTER, STACK_POINTER)] : []),
-      ...this.vectors.flatMap(({ reg, offset }) => this.reachFromCaller(isPower9 ? stxv : stvx, reg, offset)),
+      ...(hasFramePointer ? [noting(machine(mr, FRAME_POINTER, STACK_POINTER), ...viaFramePointer)] : []),
+      ...vectors.flatMap(({ reg, offset }) =>
+        notingLast(this.reachFromCaller(isPower9 ? stxv : stvx, reg, offset), savedAt(nameOf(reg), offset)),
+      ),
     ];
   }
 
   epilogue(): MachineInstruction[] {
     if (this.prologue.length === 0) return [];
+    const restoreLink = [...reach(ld, R0, STACK_POINTER, LINK_SAVE_OFFSET), noting(machine(mtlr, R0), restored(LINK))];
     return [
-      ...this.vectors.flatMap(({ reg, offset }) => this.reachFromCaller(this.isPower9 ? lxv : lvx, reg, offset)),
-      ...this.release(),
-      ...(this.needs.makesCalls ? [...reach(ld, R0, STACK_POINTER, LINK_SAVE_OFFSET), machine(mtlr, R0)] : []),
-      ...this.scalars.flatMap(({ reg, offset }) => reach(isGeneral(reg) ? ld : lfd, reg, STACK_POINTER, offset)),
+      ...this.vectors.flatMap(({ reg, offset }) =>
+        notingLast(this.reachFromCaller(this.isPower9 ? lxv : lvx, reg, offset), restored(nameOf(reg))),
+      ),
+      ...notingLast(this.release(), frameAt(STACK_POINTER, 0)),
+      ...(this.needs.makesCalls ? restoreLink : []),
+      ...this.scalars.flatMap(({ reg, offset }) =>
+        notingLast(reach(isGeneral(reg) ? ld : lfd, reg, STACK_POINTER, offset), restored(nameOf(reg))),
+      ),
     ];
+  }
+
+  probe({ row, operands: [change] }: MachineInstruction): Code | undefined {
+    if (row !== growStack) return undefined;
+    return [machine(mr, PROBE_COUNTER, change), ...reach(ld, R0, STACK_POINTER, 0), ...this.descend(PROBE_COUNTER, [])];
   }
 
   /** Every row that takes a slot has one register, and then the address. */
@@ -141,18 +184,47 @@ class Frame implements FramePlan {
     return this.realigns ? reach(row, reg, BASE_POINTER, offset) : reach(row, reg, this.fixedBase, this.size + offset);
   }
 
-  private allocate(align: number): MachineInstruction[] {
-    const { size } = this;
+  private allocate(align: number): Code {
+    const { size, realigns } = this;
     if (size === 0) return [];
-    if (!this.realigns)
-      return fitsSigned16(-size) ? [machine(stdu, -size)] : [...loadConstant(R0, -size), machine(stdux, R0)];
+    const { probeInterval = Number.POSITIVE_INFINITY } = this.needs.fn.requests;
+    const needsProbes = size + (realigns ? align : 0) > probeInterval;
+    const allocated = realigns ? [] : [frameAt(STACK_POINTER, size)];
+    if (!realigns && !needsProbes && fitsSigned16(-size)) return [noting(machine(stdu, -size), ...allocated)];
+
+    const change = r(12);
+    const measure = realigns
+      ? [
+          noting(machine(mr, BASE_POINTER, STACK_POINTER), frameAt(BASE_POINTER, 0)),
+          machine(clrldi, R0, STACK_POINTER, 64 - Math.log2(align)),
+          ...(fitsSigned16(-size)
+            ? [machine(subfic, change, R0, -size)]
+            : [...loadConstant(change, -size), machine(sub, change, change, R0)]),
+        ]
+      : loadConstant(change, -size);
+    if (!needsProbes) return [...measure, noting(machine(stdux, change), ...allocated)];
+    const link = machine(mr, R0, STACK_POINTER);
+    return [...measure, realigns ? link : noting(link, frameAt(R0, 0)), ...this.descend(change, allocated)];
+  }
+
+  /**
+   * Adds the negative number in `rest` to the stack pointer, a page at a time. Each step touches its page, by storing
+   * there the link to the caller's frame, which is in r0. `notes` hold after the last.
+   */
+  private descend(rest: Reg, notes: readonly UnwindNote[]): Code {
+    const { fn } = this.needs;
+    const interval = fn.requests.probeInterval as number;
+    const [test, done] = [fn.newBlock('probe'), fn.newBlock('')];
     return [
-      machine(mr, BASE_POINTER, STACK_POINTER),
-      machine(clrldi, R0, STACK_POINTER, 64 - Math.log2(align)),
-      ...(fitsSigned16(-size)
-        ? [machine(subfic, R0, R0, -size)]
-        : [...loadConstant(r(12), -size), machine(sub, R0, r(12), R0)]),
-      machine(stdux, R0),
+      test,
+      machine(cmpd.immediate, rest, -interval),
+      machine(readers[Bit.less].branchIfClear, done),
+      fn.newBlock(''),
+      machine(stepStack.immediate, R0, -interval),
+      machine(addi, rest, rest, interval),
+      machine(b, test),
+      done,
+      noting(machine(stepStack.register, R0, rest), ...notes),
     ];
   }
 

@@ -7,6 +7,7 @@ import type { Type } from '../../ir/types';
 import { power8, power9 } from '../list';
 import { abi } from './abi';
 import { frameHooks } from './frame';
+import { hardening } from './hardening';
 import { FPR, GPR, isGeneral, VSX } from './registers';
 import { readers } from './rows/conditions';
 import { b } from './rows/control';
@@ -78,6 +79,7 @@ function power(info: TargetInfo): Target {
       ].flatMap((list) => list(isPower9)),
     abi,
     frame: frameHooks(isPower9),
+    hardening,
     branches,
     syntax: {
       comment: '#',

@@ -2,58 +2,108 @@
  * Stack frames. From high addresses to low: incoming arguments, the return address, saved registers, locals, dynamic
  * allocas, and outgoing arguments.
  *
- * A leaf keeps small frames in the red zone, below the stack pointer. %rbp is a frame pointer only where the stack
+ * A leaf keeps small frames in the red zone, below the stack pointer. %rbp is a frame pointer if asked for, or where the stack
  * pointer moves by an unknown amount: for dynamic allocas, or to align locals or arguments beyond 16 bytes. With both,
- * %rbx points to the locals.
+ * %r15 points to the locals.
  */
+
+import { hasCall } from '../../codegen/control-flow';
+import type { Code } from '../../codegen/finish/splice';
+import { frameAt, noting, restored, savedAt, type UnwindNote } from '../../codegen/finish/unwind';
 import { type Address, address, type MachineFunction, type MachineInstruction, machine } from '../../codegen/machine';
 import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import { checkFrameReach } from '../frame-limit';
-import { R15, RBP, RSP, type Size } from './registers';
+import { GPR, R11, RBP, R15, RSP, type Size } from './registers';
+import { jcc } from './rows/control';
 import { inMemory } from './rows/family';
-import { add, and, lea, sub } from './rows/integer';
-import { load, mov, movzx, pop, push, store } from './rows/moves';
+import { add, and, cmp, lea, neg, sub, test } from './rows/integer';
+import { allocateStack, load, mov, movzx, pop, push, store } from './rows/moves';
 import type { Encoding } from './rows/vector-family';
 import { type Access, aligned, movaps, scalarAccess, unaligned } from './rows/vector-moves';
 
 const STACK_ALIGN = 16;
 const RED_ZONE_BYTES = 128;
+/** From this many pages on, a loop probes them. */
+const UNROLLED_PROBES = 8;
 
 /** `%r15` points at the locals where neither of the others can. No instruction needs it, as `cmpxchg16b` needs `%rbx`. */
-function reserved({ isOverAligned, hasDynamicAllocas }: MachineFunction): Reg[] {
-  if (isOverAligned && hasDynamicAllocas) return [RBP, R15];
-  return isOverAligned || hasDynamicAllocas ? [RBP] : [];
+function reserved(fn: MachineFunction): Reg[] {
+  const { framePointer, distrustsAlignment } = fn.requests;
+  const mayRealign = fn.isOverAligned || distrustsAlignment;
+  if (mayRealign && fn.hasDynamicAllocas) return [RBP, R15];
+  const isAskedFor = framePointer === 'non-leaf-no-reserve' ? fn.blocks.some(hasCall) : framePointer !== 'none';
+  return mayRealign || fn.hasDynamicAllocas || isAskedFor ? [RBP] : [];
 }
 
-function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameNeeds): FramePlan {
+function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls, keepsFramePointer }: FrameNeeds): FramePlan {
   const isDynamic = fn.hasDynamicAllocas;
-  const realigns = localAlign > STACK_ALIGN;
-  const hasFramePointer = realigns || isDynamic;
+  const realigns = localAlign > STACK_ALIGN || fn.requests.distrustsAlignment === true;
+  const align = Math.max(localAlign, STACK_ALIGN);
+  const hasFramePointer = realigns || isDynamic || keepsFramePointer;
   const saved = realigns && isDynamic ? savedRegisters.concat(R15) : savedRegisters;
-  const pushedBytes = 8 * (saved.length + (hasFramePointer ? 1 : 0));
+  const pushed = hasFramePointer ? [RBP, ...saved] : saved;
 
-  const localsOffset = alignTo(fn.outgoingBytes, realigns ? localAlign : STACK_ALIGN);
+  const localsOffset = alignTo(fn.outgoingBytes, align);
   const needsAlignment = makesCalls || isDynamic || (localBytes > 0 && localAlign > 8);
-  const aboveFrame = 8 + pushedBytes;
+  const aboveFrame = 8 + 8 * pushed.length;
   const frameBytes = alignTo(aboveFrame + localsOffset + localBytes, needsAlignment ? STACK_ALIGN : 8) - aboveFrame;
   checkFrameReach(frameBytes);
-  const redZoneBytes = makesCalls || hasFramePointer || !fn.mayUseRedZone ? 0 : Math.min(frameBytes, RED_ZONE_BYTES);
+  const { probeInterval = Number.POSITIVE_INFINITY } = fn.requests;
+  const needsProbes = frameBytes + (realigns ? align : 0) >= probeInterval;
+  const usesRedZone = fn.mayUseRedZone && !makesCalls && !realigns && !isDynamic && !needsProbes;
+  const redZoneBytes = usesRedZone ? Math.min(frameBytes, RED_ZONE_BYTES) : 0;
   const adjustment = frameBytes - redZoneBytes;
 
-  const prologue = [
-    ...(hasFramePointer ? [machine(push, RBP), machine(mov(8), RBP, RSP)] : []),
-    ...saved.map((reg) => machine(push, reg)),
-    ...(adjustment > 0 ? [machine(sub.immediate(8), RSP, RSP, adjustment)] : []),
-    ...(realigns ? [machine(and.immediate(8), RSP, RSP, -localAlign)] : []),
-    ...(realigns && isDynamic ? [machine(mov(8), R15, RSP)] : []),
-  ];
+  /** The stack pointer is this far below the caller's. With a frame pointer, the tables need not know. */
+  const depthIs = (bytes: number): UnwindNote[] => (hasFramePointer ? [] : [frameAt(RSP, bytes)]);
+  const grow = (bytes: number, depth: number) => noting(machine(sub.immediate(8), RSP, RSP, bytes), ...depthIs(depth));
+
+  function saveRegisters(): MachineInstruction[] {
+    return pushed.flatMap((reg, index) => {
+      const depth = 16 + 8 * index;
+      const save = noting(machine(push, reg), savedAt(GPR[8].spell(reg), -depth), ...depthIs(depth));
+      if (index > 0 || !hasFramePointer) return save;
+      return [noting(save, frameAt(RSP, depth)), noting(machine(mov(8), RBP, RSP), frameAt(RBP, depth))];
+    });
+  }
+
+  function allocate(): Code {
+    const depth = aboveFrame + adjustment;
+    if (needsProbes && (realigns || adjustment >= UNROLLED_PROBES * probeInterval)) {
+      const limit = machine(lea(8), R11, address({ base: RSP, offset: -adjustment }));
+      return [
+        hasFramePointer ? limit : noting(limit, frameAt(R11, depth)),
+        ...(realigns ? [machine(and.immediate(8), R11, R11, -align)] : []),
+        ...descendTo(R11, fn, depthIs(depth)),
+      ];
+    }
+    const code: Code = [];
+    let rest = adjustment;
+    for (; rest >= probeInterval; rest -= probeInterval)
+      code.push(grow(probeInterval, depth - rest + probeInterval), touchStack());
+    if (rest > 0) code.push(grow(rest, depth));
+    if (realigns) code.push(machine(and.immediate(8), RSP, RSP, -align));
+    return code;
+  }
 
   function dropFrame(): MachineInstruction[] {
-    if (!hasFramePointer) return adjustment > 0 ? [machine(add.immediate(8), RSP, RSP, adjustment)] : [];
+    if (!realigns && !isDynamic) {
+      return adjustment > 0 ? [noting(machine(add.immediate(8), RSP, RSP, adjustment), ...depthIs(aboveFrame))] : [];
+    }
     if (saved.length === 0) return [machine(mov(8), RSP, RBP)];
     return [machine(lea(8), RSP, address({ base: RBP, offset: -8 * saved.length }))];
+  }
+
+  function restoreRegisters(): MachineInstruction[] {
+    const restore = (reg: Reg, index: number) =>
+      noting(
+        machine(pop, reg),
+        restored(GPR[8].spell(reg)),
+        ...(index === 0 ? [frameAt(RSP, 8)] : depthIs(8 + 8 * index)),
+      );
+    return pushed.map(restore).reverse();
   }
 
   function locals(): [Reg, number] {
@@ -68,10 +118,18 @@ function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameN
   };
 
   return {
-    prologue,
-    epilogue() {
-      const restored = saved.toReversed().concat(hasFramePointer ? [RBP] : []);
-      return dropFrame().concat(restored.map((reg) => machine(pop, reg)));
+    prologue: [...saveRegisters(), ...allocate(), ...(realigns && isDynamic ? [machine(mov(8), R15, RSP)] : [])],
+    epilogue: () => [...dropFrame(), ...restoreRegisters()],
+    probe({ row, operands }) {
+      if (row !== allocateStack) return undefined;
+      const [result, size, offset] = operands as number[];
+      return [
+        ...(result === size ? [] : [machine(mov(8), result, size)]),
+        machine(neg(8), result, result),
+        machine(add.register(8), result, result, RSP),
+        ...descendTo(result, fn, []),
+        machine(lea(8), result, address({ base: RSP, offset })),
+      ];
     },
     resolve(instruction, operand) {
       const { slot, ...rest } = instruction.operands[operand] as Address;
@@ -84,6 +142,23 @@ function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls }: FrameN
       return [instruction];
     },
   };
+}
+
+const touchStack = (): MachineInstruction => machine(inMemory(test.register(8)), RSP, address({ base: RSP }));
+
+/** Moves the stack pointer down to `limit`, touching each page on the way. `notes` hold once it is there. */
+function descendTo(limit: Reg, fn: MachineFunction, notes: readonly UnwindNote[]): Code {
+  const loop = fn.newBlock('probe');
+  return [
+    loop,
+    touchStack(),
+    machine(sub.immediate(8), RSP, RSP, fn.requests.probeInterval as number),
+    machine(cmp.register(8), RSP, limit),
+    machine(jcc('a'), loop),
+    fn.newBlock(''),
+    noting(machine(mov(8), RSP, limit), ...notes),
+    touchStack(),
+  ];
 }
 
 /** A spill slot is aligned to 16 bytes at most. */

@@ -6,6 +6,7 @@ import type { AddressingModes, Branches, Target, TargetInfo } from '../../codege
 import { avx2, sse4 } from '../list';
 import { systemV } from './abi';
 import { frameHooks } from './frame';
+import { hardeningHooks } from './hardening';
 import { applyPeepholes } from './polish/peepholes';
 import { dropRepeats } from './polish/repeats';
 import { dropNeedlessExtensions, insertVzeroupper } from './polish/upper-halves';
@@ -54,6 +55,7 @@ function targetAt(level: Level, info: TargetInfo): Target {
     rules: () => rulesAt(level),
     abi: systemV(narrowEncoding),
     frame: frameHooks(narrowEncoding),
+    hardening: hardeningHooks(narrowEncoding),
     branches,
     // A short loop that straddles a cache line takes twice the cycles to fetch.
     syntax: { comment: '#', header: [], functionAlign: 4, loopAlign: 5, unquotableNames: /^%|[@,;"\\]/ },

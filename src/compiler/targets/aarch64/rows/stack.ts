@@ -26,6 +26,17 @@ export const growStack = single({
   operands: { bytes: use(X) },
   doc: 'Makes room on the stack.',
   lanes: 'scalar',
+  // The loop that may take its place, to probe the stack, compares.
+  flags: 'writes',
   effect: 'other',
   run: ({ bytes }, cpu) => cpu.write(STACK_POINTER, BigInt.asUintN(64, cpu.read(STACK_POINTER) - bytes)),
+});
+
+export const touchStack = single({
+  asm: 'ldr xzr, [sp]',
+  operands: {},
+  doc: 'Touches the top of the stack, which faults if the stack has grown into its guard page.',
+  lanes: 'scalar',
+  effect: 'other',
+  run: (_, cpu) => void cpu.load(cpu.read(STACK_POINTER), 8),
 });

@@ -122,6 +122,25 @@ export const stdux = row({
   run: pushFrame,
 });
 
+const stepping = (asm: string, n: PowerRow['specs'][number]) =>
+  row({
+    asm,
+    operands: { link: use(GPR), n },
+    doc: "Moves the stack pointer, and stores the link to the caller's frame there, which touches the new page.",
+    lanes,
+    effect: 'other',
+    run: ({ link, n }, cpu) => {
+      const pointer = BigInt.asUintN(64, cpu.read(STACK_POINTER) + n);
+      cpu.store(pointer, 8, link);
+      cpu.write(STACK_POINTER, pointer);
+    },
+  });
+
+export const stepStack = {
+  immediate: stepping('stdu {link}, {n}(%r1)', immediate([-32, -112])),
+  register: stepping('stdux {link}, %r1, {n}', use(GPR)),
+};
+
 export const moveStack = row({
   asm: 'ld %r0, 0(%r1)\nmr %r1, {a}\nstd %r0, 0(%r1)',
   operands: { a: use(GPR) },
@@ -139,6 +158,8 @@ export const growStack = row({
   operands: { a: use(GPR) },
   doc: "Adds a negative size to the stack pointer, and moves the link to the caller's frame in the same step.",
   lanes,
+  // The loop that may take its place, to probe the stack, compares.
+  flags: 'writes',
   effect: 'other',
   run: ({ a }, cpu) => {
     const old = cpu.read(STACK_POINTER);

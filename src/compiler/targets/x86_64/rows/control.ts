@@ -61,16 +61,26 @@ export const jmpIndirect = single({
   run: ({ to }, cpu) => cpu.jump(to),
 });
 
-export type Callee = 'near' | 'far' | 'indirect';
+export const jmpUntracked = single({
+  asm: 'notrack jmpq *{to}',
+  operands: { to: use(GPR[8]) },
+  doc: 'Jumps to the address in a register, where no endbr64 need stand.',
+  lanes: 'scalar',
+  control: 'indirect',
+  run: ({ to }, cpu) => cpu.jump(to),
+});
+
+/** An `untracked` callee is an indirect one that need not start with `endbr64`. */
+export type Callee = 'near' | 'far' | 'indirect' | 'untracked';
 
 function calling(isTail: boolean, passesWideVectors: boolean): Family<Callee> {
-  return family<Callee>(['near', 'far', 'indirect'], (callee) => {
-    const destination = { near: '{to}', far: '{to}@PLT', indirect: '*{to}' }[callee];
+  return family<Callee>(['near', 'far', 'indirect', 'untracked'], (callee) => {
+    const destination = { near: '{to}', far: '{to}@PLT', indirect: '*{to}', untracked: '*{to}' }[callee];
     // The epilogue before a tail call restores the callee-saved registers, so the address is in none of them.
     const register = use(GPR[8], isTail ? { fixed: R11 } : undefined);
     return {
-      asm: `${isTail ? 'jmp' : 'callq'} ${destination}`,
-      operands: { to: callee === 'indirect' ? register : symbol },
+      asm: `${callee === 'untracked' ? 'notrack ' : ''}${isTail ? 'jmp' : 'callq'} ${destination}`,
+      operands: { to: destination[0] === '*' ? register : symbol },
       doc: isTail ? "Jumps to a function, which returns to this one's caller." : 'Calls a function.',
       lanes: 'sensitive',
       level: passesWideVectors ? 'v3' : undefined,

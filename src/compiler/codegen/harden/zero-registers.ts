@@ -1,0 +1,47 @@
+/** `"zero-call-used-regs"`: zeroes the registers that a callee may overwrite, so that nothing of it is left in them. */
+import { attributeValue } from '../../ir/attributes';
+import type { IrFunction } from '../../ir/function';
+import { functionOrigin } from '../../ir/origin';
+import { CompileError } from '../compile-error';
+import { leavesFunction } from '../finish/frame';
+import { inPlaceOf } from '../finish/splice';
+import type { MachineFunction } from '../machine';
+import type { Reg } from '../registers';
+import type { Target } from '../target';
+import { generalClassOf, registersRead } from './registers';
+
+/** The step that does it, if `source` asks for it. */
+export function registerZeroing(
+  source: IrFunction,
+  target: Target,
+  isPreserved: (reg: Reg) => boolean,
+): ((fn: MachineFunction) => void) | undefined {
+  const choice = attributeValue(source.attributes, 'zero-call-used-regs') ?? 'skip';
+  if (choice === 'skip') return undefined;
+  const [, extent, onlyGeneral, onlyArguments] = /^(used|all)(-gpr)?(-arg)?$/.exec(choice) ?? [];
+  if (!extent) throw new CompileError(functionOrigin, `"zero-call-used-regs" cannot be "${choice}".`);
+  const { hardening } = target;
+  const { argumentRegisters, scratchRegisters, vectorRegisters } = hardening;
+
+  return (fn) => {
+    const used = new Set([...fn.liveIn, ...scratchRegisters]);
+    for (const instruction of fn.blocks.flatMap(({ instructions }) => instructions)) {
+      const written = instruction.operands.slice(0, instruction.row.defCount) as Reg[];
+      for (const reg of [...registersRead(instruction), ...written, ...instruction.implicitDefs]) used.add(reg);
+    }
+    const reserved = target.frame.reserved(fn).filter((reg) => !used.has(reg));
+    const chosen = [...generalClassOf(target).members, ...scratchRegisters, ...(onlyGeneral ? [] : vectorRegisters)]
+      .filter((reg) => !isPreserved(reg) && !reserved.includes(reg))
+      .filter((reg) => (extent === 'all' || used.has(reg)) && (!onlyArguments || argumentRegisters.includes(reg)))
+      .sort((a, b) => a - b);
+
+    for (const { instructions } of fn.blocks) {
+      const exit = instructions.at(-1);
+      if (!exit || !leavesFunction(exit)) continue;
+      const needed = registersRead(exit);
+      const others = (choice === 'all' && hardening.zeroOthers?.()) || [];
+      const code = [...others, ...chosen.filter((reg) => !needed.includes(reg)).map(hardening.zero)];
+      instructions.splice(-1, 0, ...inPlaceOf(exit, code));
+    }
+  };
+}
