@@ -11,7 +11,7 @@ import type { IrFunction } from '../../ir/function';
 import { isOn } from '../../ir/protections';
 import { isAccessOffset } from './encodings';
 import { isGeneral, isPredicate, LINK_REGISTER, P, p, SCRATCH, V, v, x } from './registers';
-import { branchIf, call, tailCall } from './rows/control';
+import { branchIf, call } from './rows/control';
 import { floatZero } from './rows/float';
 import {
   authenticateReturn,
@@ -21,7 +21,7 @@ import {
   loadSystemGuard,
   signReturn,
 } from './rows/hardening';
-import { compare, move, moving } from './rows/integer';
+import { compare, moving } from './rows/integer';
 import { pfalse } from './rows/sve-predicate';
 
 const GNU_PROPERTY_AARCH64_FEATURE_1_AND = 0xc000_0000;
@@ -61,13 +61,6 @@ function guardBranches(fn: MachineFunction): void {
     landingPad('j'),
     (block) => block.addressName !== undefined || block.predecessors.some(jumpsIndirectly),
   );
-  // A pad for calls accepts a jump only from x16 or x17.
-  for (const { instructions } of fn.blocks) {
-    const exit = instructions.at(-1);
-    if (exit?.row !== tailCall(false)) continue;
-    instructions.splice(-1, 0, ...inPlaceOf(exit, [machine(move(64), SCRATCH, exit.operands[0])]));
-    exit.operands = [SCRATCH];
-  }
 }
 
 function zero(reg: Reg) {

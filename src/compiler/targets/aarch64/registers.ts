@@ -32,8 +32,6 @@ function vectorClass(letter: string, bytes: number, scalable = false): RegisterC
 
 export const W = generalClass('w', 4);
 export const X = generalClass('x', 8);
-/** What an epilogue leaves alone and no argument takes, for the address of a tail call. */
-export const TEMPORARY: RegisterClass = { ...X, name: 'temporary', members: temporaries.slice(1) };
 
 // A write to `b0` or `h0` clears the rest of the register, and rules rely on that up to 32 bits.
 export const B = vectorClass('b', 4);

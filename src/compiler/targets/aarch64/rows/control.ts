@@ -1,8 +1,7 @@
 /** Branches, calls and returns. A label is always the last operand. */
-import type { RegisterClass } from '../../../codegen/registers';
 import { immediate, label, symbol, use } from '../../../codegen/row';
 import { codeOf, conditionMeanings, conditions, holds } from '../conditions';
-import { general, TEMPORARY, widths, X } from '../registers';
+import { general, widths, X, x } from '../registers';
 import { booleans, family, single } from './family';
 
 export const jump = single({
@@ -60,12 +59,10 @@ export const jumpToRegister = single({
   run: ({ target }, cpu) => cpu.jump(target),
 });
 
-const callee = (isDirect: boolean, registers: RegisterClass) => ({ target: isDirect ? symbol : use(registers) });
-
 /** By whether the callee is a symbol. */
 export const call = family([booleans], (isDirect) => ({
   asm: `${isDirect ? 'bl' : 'blr'} {target}`,
-  operands: callee(isDirect, X),
+  operands: { target: isDirect ? symbol : use(X) },
   doc: `Calls ${isDirect ? 'a function' : 'the address in a register'}, leaving the return address in x30.`,
   lanes: 'scalar',
   effect: 'other',
@@ -76,7 +73,8 @@ export const call = family([booleans], (isDirect) => ({
 
 export const tailCall = family([booleans], (isDirect) => ({
   asm: `${isDirect ? 'b' : 'br'} {target}`,
-  operands: callee(isDirect, TEMPORARY),
+  // An epilogue leaves x17 alone, no argument takes it, and a function's landing pad accepts a jump through it.
+  operands: { target: isDirect ? symbol : use(X, { fixed: x(17) }) },
   doc: 'Jumps to another function, which returns straight to the caller of this one.',
   lanes: 'scalar',
   effect: 'other',
