@@ -68,6 +68,30 @@ static _Unwind_Reason_Code visit(_Unwind_Context *context, void *) {
   return _URC_END_OF_STACK;
 }
 
+#if defined(__powerpc64__)
+// qemu's signal frames lack the tables that the kernel's have, so this frame stands in for one. Its third argument
+// has the interrupted registers in DWARF's order, 16 bytes apart, with the program counter as number 67.
+extern "C" void backtraceFrom(_Unwind_Trace_Fn, void *, void *);
+asm(".text\n backtraceFrom: .cfi_startproc\n .cfi_signal_frame\n .cfi_return_column 67\n"
+    "mflr 0\n std 0, 16(1)\n std 31, -8(1)\n stdu 1, -48(1)\n mr 31, 5\n .cfi_def_cfa 31, 0\n"
+    ".irp high,,1,2,3,4,5,6,7,8,9,10\n .irp low,0,1,2,3,4,5,6,7,8,9\n .cfi_offset \\high\\low, 16*\\high\\low\n .endr\n .endr\n"
+    "bl _Unwind_Backtrace\n nop\n addi 1, 1, 48\n ld 31, -8(1)\n ld 0, 16(1)\n mtlr 0\n blr\n .cfi_endproc");
+
+static void unwindFrom(mcontext_t &state) {
+  unsigned long registers[110][2] = {};
+  for (int n = 0; n < 32; n++) {
+    registers[n][0] = state.gp_regs[n];
+    memcpy(registers[32 + n], &state.fp_regs[n], 8);
+    memcpy(registers[77 + n], state.v_regs->vrregs[n], 16);
+  }
+  registers[65][0] = state.gp_regs[36];
+  registers[67][0] = state.gp_regs[32];
+  backtraceFrom(visit, 0, registers);
+}
+#else
+static void unwindFrom(mcontext_t &) { _Unwind_Backtrace(visit, 0); }
+#endif
+
 static void patch(char *place, const void *code) {
   memcpy(place, code, sizeof trap);
   __builtin___clear_cache(place, place + sizeof trap);
@@ -81,9 +105,11 @@ static void stop(int, siginfo_t *, void *context) {
   patch(pc, original[index]);
   reached[index] = 1;
   seen = {};
-  _Unwind_Backtrace(visit, 0);
+  unwindFrom(((ucontext_t *)context)->uc_mcontext);
   if (!first.pc) first = seen;
-  if (!seen.pc || memcmp(&seen, &first, sizeof seen)) printf("%s: wrong at instruction %d\n", name, index);
+  if (!seen.pc || seen.pc != first.pc || seen.stack != first.stack) printf("%s: no caller at instruction %d\n", name, index);
+  else for (int n = 0; n < 109; n++)
+    if (memcmp(seen.registers[n], first.registers[n], 16)) printf("%s: register %d is lost at instruction %d\n", name, n, index);
 }
 
 extern "C" void sink(void *) {
