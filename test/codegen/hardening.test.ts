@@ -147,7 +147,7 @@ describe.runIf(hasTools('llc-22', 'llvm-readelf-22', 'llvm-mc-22'))('beside LLVM
     ['x86_64-sse4', guard('tls', { reg: 'gs', offset: 20 }), /%gs:20/],
     ['x86_64-sse4', guard('tls', { reg: 'gs', symbol: 'mine' }), /%gs:mine\(%rip\)/],
     ['x86_64-sse4', guard('global'), /__stack_chk_guard@GOTPCREL/],
-    ['aarch64-neon', guard('sysreg', { reg: 'sp_el0', offset: -16 }), /sp_el0\n.*#-16/],
+    ['aarch64-neon', guard('sysreg', { reg: 'sp_el0', offset: -16 }), /sp_el0.*\n.*#-16/],
     ['aarch64-neon', `target triple = "x86_64-linux-gnu"\n${guard('tls', { reg: 'gs' })}`, /__stack_chk_guard/],
     ['ppc64le-pwr8', guard('tls', { reg: 'r13', offset: 3192 }), /3192\(%r13\)/],
     ['ppc64le-pwr8', guard('global'), /__stack_chk_guard@got/],

@@ -20,7 +20,7 @@ define void @leaf() {
 }
 
 ; absent: /bti|paci|endbr64/
-define void @optsOut() nocf_check "branch-target-enforcement"="false" "sign-return-address"="none" {
+define void @optsOut() nocf_check "branch-target-enforcement"="false" "sign-return-address"="none" "sign-return-address-key"="a_key" {
   call void @act(i32 0)
   ret void
 }
@@ -29,7 +29,7 @@ define void @optsOut() nocf_check "branch-target-enforcement"="false" "sign-retu
 ; expect x86_64: /\n\s*jmp \*%r11/
 ; expect aarch64: /autibsp[^:]*br x17/
 ; expect aarch64: .cfi_b_key_frame
-define void @callsTwice(ptr %f) "sign-return-address-key"="b_key" {
+define void @callsTwice(ptr %f) "sign-return-address"="non-leaf" "sign-return-address-key"="b_key" {
   call void %f() nocf_check
   tail call void %f()
   ret void
