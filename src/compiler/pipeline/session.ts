@@ -3,6 +3,7 @@
 import { readAndVerify } from '../analysis/verifier';
 import { emitModule } from '../codegen/emit/module';
 import { adoptWrittenLines } from '../ir/debug-info/written-lines';
+import { foreignProtectionNotes } from '../codegen/harden/requests';
 import type { IrFunction } from '../ir/function';
 import { Module } from '../ir/module';
 import { joinLines, type PrintOptions, printModule } from '../ir/printer';
@@ -160,15 +161,17 @@ export class Session {
     };
   }
 
-  /** Says so if the module was made for another architecture. */
+  /** Says so if the module was made for another architecture, or asks for another's protections. */
   targetNotes(targetName: string): Diagnostic[] {
+    const { target } = this.plan({ target: targetName });
+    const protectionNotes = foreignProtectionNotes(this.parsed, target);
     const { triple } = this.parsed;
-    if (!triple || this.plan({ target: targetName }).target.triples.test(triple)) return [];
+    if (!triple || target.triples.test(triple)) return protectionNotes;
     const line = Math.max(1, this.lines.read.findIndex((text) => /^\s*target\s+triple\b/.test(text)) + 1);
     const message =
       `this IR was made for ${triple}. It is compiled for ${targetName} as it stands, ` +
       "but C code for that machine may lay out and pass data differently from what the IR's front end assumed";
-    return [{ severity: 'note', line, column: 1, message }];
+    return [{ severity: 'note', line, column: 1, message }, ...protectionNotes];
   }
 
   plan(settings: Settings): Plan {
