@@ -15,7 +15,8 @@ function assemblyOf(source, target, passes = []) {
 
 const flags = (values) => {
   const nodes = Object.entries(values).map(
-    ([name, value], index) => `!${index} = !{i32 1, !"${name}", ${typeof value === 'string' ? `!"${value}"` : `i32 ${value}`}}`,
+    ([name, value], index) =>
+      `!${index} = !{i32 1, !"${name}", ${typeof value === 'string' ? `!"${value}"` : `i32 ${value}`}}`,
   );
   return `\n!llvm.module.flags = !{${nodes.map((_, index) => `!${index}`)}}\n${nodes.join('\n')}\n`;
 };
@@ -63,7 +64,9 @@ declare void @leave()
 ${all.map(([attributes, body], n) => `define void @f${n}(i64 %n) ${attributes} {\n${body}\n ${body.endsWith('noreturn') ? 'unreachable' : 'ret void'}\n}`).join('\n')}
 @cases = global [${all.length + 1} x {ptr, i64}] [${all.map(([, , size], n) => `{ptr, i64} {ptr @f${n}, i64 ${size}}, `).join('')}{ptr, i64} zeroinitializer]`;
       const files = { 'driver.c': driver, 'ours.s': assemblyOf(source, target.name) };
-      const outcomes = String(runHosted(target.name, index % 2 ? 'gnu' : 'llvm', { files, flags: ['-Wl,-z,now'] }).stdout).split('\n');
+      const outcomes = String(
+        runHosted(target.name, index % 2 ? 'gnu' : 'llvm', { files, flags: ['-Wl,-z,now'] }).stdout,
+      ).split('\n');
       expect(all.map((each, n) => each.with(3, outcomes[n]))).toEqual(all);
     });
   }
@@ -105,7 +108,19 @@ ${[0, 1, 2, 3, 4, 5, 6].map((n) => `c${n}:\n store volatile i32 ${n}, ptr @cell\
 
 describe.runIf(hasTools('llc-22', 'llvm-readelf-22', 'llvm-mc-22'))('beside LLVM', () => {
   test('the same functions get a stack protector', () => {
-    const allocas = ['i32', '[4 x i8]', '[8 x i8]', '[9 x i32]', '{i32, [20 x i8]}', '{i32, {[2 x i64]}}', '{i32, i32}', '[2 x [9 x i8]]', 'i32, i64 4', 'i8, i64 9', 'i8, i64 %n'];
+    const allocas = [
+      'i32',
+      '[4 x i8]',
+      '[8 x i8]',
+      '[9 x i32]',
+      '{i32, [20 x i8]}',
+      '{i32, {[2 x i64]}}',
+      '{i32, i32}',
+      '[2 x [9 x i8]]',
+      'i32, i64 4',
+      'i8, i64 9',
+      'i8, i64 %n',
+    ];
     const uses = [
       'store volatile i8 0, ptr %a',
       'call void @use(ptr %a)',
@@ -117,7 +132,9 @@ describe.runIf(hasTools('llc-22', 'llvm-readelf-22', 'llvm-mc-22'))('beside LLVM
     ];
     const levels = ['', 'ssp', 'ssp "stack-protector-buffer-size"="4"', 'sspstrong', 'sspreq'];
     const bodies = levels.flatMap((level) =>
-      allocas.flatMap((alloca) => uses.map((use) => `(i64 %n, ptr %p) ${level} {\n %a = alloca ${alloca}\n ${use}\n ret void\n}`)),
+      allocas.flatMap((alloca) =>
+        uses.map((use) => `(i64 %n, ptr %p) ${level} {\n %a = alloca ${alloca}\n ${use}\n ret void\n}`),
+      ),
     );
     const source = `declare void @use(ptr)\n${bodies.map((body, n) => `define void @f${n}${body}`).join('\n')}`;
     const guarded = (assembly) =>
@@ -158,14 +175,20 @@ describe.runIf(hasTools('llc-22', 'llvm-readelf-22', 'llvm-mc-22'))('beside LLVM
   });
 
   test('a guard in an unknown place gets an error', () => {
-    expect(compile(guard('sysreg', { reg: 'x0' }), { target: 'aarch64-neon' }).diagnostics.at(-1)).toMatchObject({ severity: 'error', line: 1 });
+    expect(compile(guard('sysreg', { reg: 'x0' }), { target: 'aarch64-neon' }).diagnostics.at(-1)).toMatchObject({
+      severity: 'error',
+      line: 1,
+    });
   });
 });
 
 describe('a protection that is not implemented', () => {
   const asking = (attributes, rest = '') => `\ndefine void @f() ${attributes} {\n ret void\n}${rest}`;
   const said = (source, target, severity) =>
-    compile(source, { target }).diagnostics.filter((each) => each.severity === severity && each.line === 2).map(({ message }) => message).join();
+    compile(source, { target })
+      .diagnostics.filter((each) => each.severity === severity && each.line === 2)
+      .map(({ message }) => message)
+      .join();
 
   test.each([
     ['safestack', asking('safestack')],
@@ -180,13 +203,18 @@ describe('a protection that is not implemented', () => {
   });
 
   test('is no obstacle where it is switched off', () => {
-    expect(said(asking('"patchable-function-entry"="0" "target-features"="-retpoline"'), 'x86_64-avx2', 'error')).toBe('');
+    expect(said(asking('"patchable-function-entry"="0" "target-features"="-retpoline"'), 'x86_64-avx2', 'error')).toBe(
+      '',
+    );
   });
 
   test("gets a note where it is another machine's", () => {
     const retpolines = asking('"target-features"="+sse2,+retpoline-indirect-calls"');
     expect(said(retpolines, 'x86_64-avx2', 'error')).toContain('+retpoline-indirect-calls');
-    for (const [name, source] of [['retpoline', retpolines], ['cf-protection-branch', asking('', flags({ 'cf-protection-branch': 1 }))]]) {
+    for (const [name, source] of [
+      ['retpoline', retpolines],
+      ['cf-protection-branch', asking('', flags({ 'cf-protection-branch': 1 }))],
+    ]) {
       expect(said(source, 'ppc64le-pwr8', 'error')).toBe('');
       expect(said(source, 'ppc64le-pwr8', 'note')).toContain(name);
     }

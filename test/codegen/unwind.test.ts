@@ -68,7 +68,8 @@ const keepsScalable = `define void @keepsScalable(${scalable} %z) {
 
 function moduleFor({ scalable }) {
   const cases = Object.entries({ ...common, ...(scalable && withScalable) });
-  const list = (prefix) => `[${cases.length + 1} x ptr] [${cases.map(([name]) => `ptr @${prefix}${name}, `).join('')}ptr null]`;
+  const list = (prefix) =>
+    `[${cases.length + 1} x ptr] [${cases.map(([name]) => `ptr @${prefix}${name}, `).join('')}ptr null]`;
   return `
 @cell = global [256 x i8] zeroinitializer, align 16
 @functions = global ${list('')}
@@ -96,11 +97,14 @@ function withPlaces(assembly) {
 for (const [index, target] of targets.entries()) {
   // Each architecture has two targets, and so meets both assemblers.
   const toolchain = index % 2 === 0 ? 'gnu' : 'llvm';
-  test.runIf(canHost(target.name))(`on ${target.name}, the caller is found from every instruction, and exceptions pass`, () => {
-    const { text, diagnostics } = compile(moduleFor(target), { target: target.name, passes: [] });
-    expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
-    const files = { 'driver.cpp': driver, 'ours.s': withPlaces(text) };
-    const { status, stdout } = runHosted(target.name, toolchain, { files, flags: ['-l:libstdc++.so.6', '-lgcc_s'] });
-    expect({ status, faults: String(stdout) }).toEqual({ status: 0, faults: '' });
-  });
+  test.runIf(canHost(target.name))(
+    `on ${target.name}, the caller is found from every instruction, and exceptions pass`,
+    () => {
+      const { text, diagnostics } = compile(moduleFor(target), { target: target.name, passes: [] });
+      expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
+      const files = { 'driver.cpp': driver, 'ours.s': withPlaces(text) };
+      const { status, stdout } = runHosted(target.name, toolchain, { files, flags: ['-l:libstdc++.so.6', '-lgcc_s'] });
+      expect({ status, faults: String(stdout) }).toEqual({ status: 0, faults: '' });
+    },
+  );
 }

@@ -1,3 +1,4 @@
+import { SIMULATED_GUARD } from '../../src/compiler/codegen/harden/hooks';
 import { repeatLane, splitLanes } from '../../src/compiler/codegen/lanes';
 import { floatIsNaN } from '../../src/compiler/ir/arithmetic';
 import { targets as ppc64leTargets } from '../../src/compiler/targets/ppc64le';
@@ -90,13 +91,26 @@ const spreadingNaN = (format, bits): Quirks => ({
   },
 });
 
+const readsGuard: Quirks = {
+  before: () => [
+    ...loadAddress('%r0', SIMULATED_GUARD >> 32n),
+    'sldi %r0, %r0, 32',
+    `oris %r0, %r0, ${(SIMULATED_GUARD >> 16n) & 0xffffn}`,
+    `ori %r0, %r0, ${SIMULATED_GUARD & 0xffffn}`,
+    `addi %r13, %r11, ${layout.target}`,
+    ...[0, 8, -16].map((offset) => `std %r0, ${offset}(%r13)`),
+  ],
+};
+
 function quirksOf(row): Quirks | undefined {
   const { mnemonic } = row;
   if (row === control.blr) return { before: (_, label) => [...loadAddress('%r0', label), 'mtlr %r0'] };
   if (row === control.mflr) return { before: () => ['li %r0, 0', 'mtlr %r0'] };
   if (row === control.bctr || row === control.bctrl)
     return { holdsLabel: ['a'], before: ({ a }, label) => loadAddress(gpr(a), label) };
-  if ([control.stdu, control.stdux, control.readStack].includes(row)) return usesStack;
+  if ([control.stdu, control.stdux, control.readStack, ...Object.values(control.stepStack)].includes(row))
+    return usesStack;
+  if (row.doc.includes('stack protector')) return readsGuard;
   if (row === control.moveStack) return movesStack(TARGET_ADDRESS + 64n);
   if (row === control.growStack) return movesStack(-64n);
   if (row === memory.tocHigh) return withRealLowHalf;

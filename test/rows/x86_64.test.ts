@@ -1,3 +1,4 @@
+import { SIMULATED_GUARD } from '../../src/compiler/codegen/harden/hooks';
 import { joinLanes, splitLanes } from '../../src/compiler/codegen/lanes';
 import type { Reg } from '../../src/compiler/codegen/registers';
 import type { RegisterSpec } from '../../src/compiler/codegen/row';
@@ -95,6 +96,16 @@ function x87({ mnemonic }: X86Row): Quirks {
   };
 }
 
+/** Puts the guard wherever the row may look, and points both segments at the target, or at 0 for a named guard. */
+const readsGuard = ({ operands }: X86Row): Quirks => ({
+  before: () => [
+    `movabsq $${SIMULATED_GUARD}, %rax`,
+    ...[0, 40, -8].map((offset) => `movq %rax, ${layout.target + offset}(%r15)`),
+    `movl $${operands.name ? 0 : TARGET_ADDRESS}, %esi`,
+    ...[0x1001, 0x1002].flatMap((segment) => [`movl $${segment}, %edi`, 'movl $158, %eax', 'syscall']),
+  ],
+});
+
 function quirksOf(row: X86Row): Quirks | undefined {
   const { mnemonic, asm, control } = row;
   if (/^i?div[lq]$/.test(mnemonic)) return division(row);
@@ -102,6 +113,7 @@ function quirksOf(row: X86Row): Quirks | undefined {
   if (/^v(fn?m(add|sub)|add|mul)/.test(mnemonic)) return anyNaN(row);
   if (Object.values(threadAddress).includes(row)) return threadLocal;
   if (/^(fld|fstp)[sl]$/.test(mnemonic)) return x87(row);
+  if (row.doc.includes('stack protector')) return readsGuard(row);
   if (mnemonic === 'vzeroupper') return { implicit: vectorRegisters };
   if ([moves.push, moves.pop, moves.allocateStack, moves.readStackPointer, moves.writeStackPointer].includes(row)) {
     return usesStack;

@@ -2,8 +2,8 @@
 
 import { readAndVerify } from '../analysis/verifier';
 import { emitModule } from '../codegen/emit/module';
-import { adoptWrittenLines } from '../ir/debug-info/written-lines';
 import { foreignProtectionNotes } from '../codegen/harden/requests';
+import { adoptWrittenLines } from '../ir/debug-info/written-lines';
 import type { IrFunction } from '../ir/function';
 import { Module } from '../ir/module';
 import { joinLines, type PrintOptions, printModule } from '../ir/printer';

@@ -33,7 +33,12 @@ export function refuseProtections(source: IrFunction, { triple }: TargetInfo): v
 export function foreignProtectionNotes(module: Module, { triple, name }: TargetInfo): Diagnostic[] {
   const askers = new Map<Protection, IrFunction>();
   // Most functions share their attributes with others, and the first of each kind speaks for all.
-  const kinds = new Map(module.definitions().toReversed().map((fn) => [fn.attributes, fn]));
+  const kinds = new Map(
+    module
+      .definitions()
+      .toReversed()
+      .map((fn) => [fn.attributes, fn]),
+  );
   for (const fn of kinds.values()) {
     for (const protection of protectionsOf(fn)) if (!protection.machines.test(triple)) askers.set(protection, fn);
   }

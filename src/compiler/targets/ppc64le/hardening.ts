@@ -15,7 +15,7 @@ const GUARD_OFFSET = -0x7010;
 
 export const loadThreadGuard = row({
   asm: 'ld {d}, {offset}(%r13)',
-  operands: { d: def(GPR), offset: immediate([GUARD_OFFSET, 8]) },
+  operands: { d: def(GPR), offset: immediate([8, -16]) },
   doc: "Loads the stack protector's secret from the thread's own storage.",
   lanes: 'scalar',
   run: () => SIMULATED_GUARD,

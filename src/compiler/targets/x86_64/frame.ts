@@ -15,7 +15,7 @@ import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import { checkFrameReach } from '../frame-limit';
-import { GPR, R11, RBP, R15, RSP, type Size } from './registers';
+import { GPR, R11, R15, RBP, RSP, type Size } from './registers';
 import { jcc } from './rows/control';
 import { inMemory } from './rows/family';
 import { add, and, cmp, lea, neg, sub, test } from './rows/integer';
