@@ -41,6 +41,19 @@ function leaf(random: Random) {
   ])();
 }
 
+/** The sweep runs at a `vscale` of 1. */
+function scalable(random: Random) {
+  const [lanes, lane] = random.pick([
+    [4, 'i32'],
+    [2, 'double'],
+    [16, 'i8'],
+    [2, 'i32'],
+    [4, 'i64'],
+    [16, 'i1'],
+  ]);
+  return { text: `<vscale x ${lanes} x ${lane}>`, bits: lanes * scalar(lane).bits };
+}
+
 function valueType(random: Random, depth = 0) {
   if (depth > 1 || random.chance(depth === 0 ? 0.7 : 0.85)) return leaf(random);
   if (random.chance(0.5)) return array(random.pick([1, 2, 2, 3, 4, 5, 8]), valueType(random, depth + 1));
@@ -109,6 +122,10 @@ export function randomSignature(random: Random, target: string) {
   );
   const isVariadic = convention === 'ccc' && random.chance(0.3);
   const unnamed = Array.from({ length: isVariadic ? random.int(1, 14) : 0 }, () => random.pick(unnamedTypes(machine)));
+  if (target.endsWith('sve') && !isVariadic && random.chance(0.4)) {
+    for (let count = random.int(1, 3); count > 0; count--)
+      named.splice(random.int(0, 1), 0, { type: scalable(random) });
+  }
   const floats = () => struct(Array.from({ length: random.int(2, 5) }, () => scalar(random.pick(['float', 'double']))));
   const result = random.weighted([
     [1, () => undefined],

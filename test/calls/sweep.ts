@@ -108,7 +108,11 @@ function compiledByLlvm(target, programs) {
 
 export function programFor(target, seed) {
   const random = new Random(seed);
-  return new CallProgram(random, randomSignature(random, target), `s${seed}`);
+  let signature = randomSignature(random, target);
+  // LLVM cannot pass a `bfloat` on POWER.
+  while (target.startsWith('ppc') && describeSignature(signature).includes('bfloat'))
+    signature = randomSignature(random, target);
+  return new CallProgram(random, signature, `s${seed}`);
 }
 
 export function sweep(target, all) {

@@ -59,6 +59,29 @@ describe.skipIf(!all.every(canRun))('IR of another machine', () => {
     }
   });
 
+  test.each(['i686-linux-gnu', 'x86_64-windows-gnu', 'powerpc64-linux-gnu'])(
+    'calls the library as %s does',
+    (triple) => {
+      const session = new Session();
+      session.load(irOf('library', triple));
+      expect(runProgram(session.module, () => session.plan({}), { form: 'ir' }).output).toBe('-5 1 1099511627776 a');
+    },
+  );
+
+  test('extends an int for the C library of POWER', () => {
+    const ours = `target triple = "x86_64-linux-gnu"
+      @minus = global i32 -5
+      declare i32 @top_bits(i32)
+      define i32 @main() {
+        %minus = load volatile i32, ptr @minus
+        %result = call i32 @top_bits(i32 %minus)
+        ret i32 %result
+      }`;
+    const library = `define i64 @top_bits(i32 signext %x) {\n%wide = sext i32 %x to i64\n%sign = lshr i64 %wide, 57\nret i64 %sign\n}`;
+    const objects = [assemble(POWER, compile(ours, { target: POWER }).text), compileWithLlvm(POWER, library, '-O1')];
+    expect(linkAndRun(POWER, objects).status).toBe(127);
+  });
+
   test('shows its va_list by its type, where the triple is left out', () => {
     const pasted = irOf('variadic', 'x86_64-linux-gnu').replace(/^target .*/gm, '');
     expect(runAssembly(POWER, compile(pasted, { target: POWER }).text)).toBe(0);

@@ -5,7 +5,7 @@ import { type FunctionType, functionType, i32, i64, ptr, type Type, voidType } f
 import { type Datum, flatten } from './data';
 import type { Image } from './image';
 import { libmFunction } from './math';
-import { formatText, formatTypes } from './printf';
+import { formatText, formatTypes, withOwnLengths } from './printf';
 import { Halt, undefinedBehaviour, unsupported } from './stop';
 import type { World } from './world';
 
@@ -95,7 +95,7 @@ const library = new Map<string, LibraryFunction>(
       i32,
       [ptr],
       (world, [address], unnamed) => {
-        const format = readString(world, address);
+        const format = withOwnLengths(readString(world, address), world.image.module);
         const args = definedArguments(unnamed(formatTypes(format)));
         return print(
           world,

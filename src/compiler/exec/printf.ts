@@ -1,11 +1,20 @@
 /** C's `printf` as glibc has it, for programs that show their results. */
 import { floatToNumber, interpret, wrap } from '../ir/arithmetic';
+import type { Module } from '../ir/module';
 import { f64, i32, i64, ptr, type ScalarType } from '../ir/types';
 import { unsupported } from './stop';
 
 const CONVERSION = /%([-+ #0]*)(\d*)(?:\.(\d*))?(hh|h|ll|l|j|z|t)?(.?)/gs;
 /** Longer fields, and more digits, are cut to this. */
 const MAX_FIELD = 4096;
+
+/** Drops each length that means no more than an `int` on the module's machine. */
+export function withOwnLengths(format: string, { layout, triple = '' }: Module): string {
+  const narrow = layout.pointerBits() < 64 ? ['l', 'z', 't'] : /windows|mingw/.test(triple) ? ['l'] : [];
+  return format.replace(CONVERSION, (whole, _flags, _width, _digits, length: string, letter: string) =>
+    narrow.includes(length) ? whole.slice(0, -1 - letter.length) + letter : whole,
+  );
+}
 
 /** The types of the arguments that a format asks for. */
 export function formatTypes(format: string): ScalarType[] {

@@ -2,6 +2,7 @@
  * Pointers that the data layout does not give 64 bits. In a register one is a whole address all the same, so a function
  * can tell only where a pointer meets memory or an integer.
  */
+import { underlyingObjects } from '../../analysis/aliasing';
 import { dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
 import { intConstant, signedValue, uniformInt } from '../../ir/constants';
@@ -18,6 +19,14 @@ import { scalarsIn, typedAccess } from './accesses';
 /** Library functions that take a `size_t` or a `long`, which is wider in the target's library. */
 const TAKES_SIZES =
   /^((m|c|re|aligned_)alloc|(posix_)?memalign|mem(cpy|move|set|cmp|chr)|bcmp|bzero|strn\w+|v?snprintf|f?(read|write)|qsort|bsearch|labs|[fl]seek|mmap|munmap|_Zn[aw]j\w*|_Zd[al]Pvj\w*)$/;
+
+function formatsSize({ args }: Instruction, { name }: IrFunction): boolean {
+  const hasSize = (format: Value): boolean =>
+    format.kind === 'variable' &&
+    format.initializer?.kind === 'bytes' &&
+    /%[-+ #\d.*]*[lzt][diouxXn]/.test(new TextDecoder().decode(format.initializer.bytes));
+  return /printf|scanf/.test(name) && args.some((arg) => underlyingObjects(arg)?.some(hasSize));
+}
 
 /** An address's low bits give its alignment whatever its width. */
 const MAX_ALIGNMENT_MASK = 0xffffn;
@@ -87,7 +96,12 @@ export function adaptPointers(fn: IrFunction): void {
     else if (opcode === 'inttoptr' || intrinsicName(instruction) === 'ptrmask')
       refuse(instruction, otherWidthIn(type), 'make a pointer from an integer');
     else if (opcode === 'ptrtoint' || opcode === 'ptrtoaddr') cutTo ??= otherWidthIn(operands[0].type);
-    else if (opcode === 'call' && callee.kind === 'function' && callee.isDeclaration && TAKES_SIZES.test(callee.name))
+    else if (
+      opcode === 'call' &&
+      callee.kind === 'function' &&
+      callee.isDeclaration &&
+      (TAKES_SIZES.test(callee.name) || formatsSize(instruction, callee))
+    )
       refuse(instruction, otherWidthIn(callee.type), `pass a size to ${nameOf(callee)}`);
   }
   const reader = cutTo && findAddressAsNumber(fn, ({ operands }) => otherWidthIn(operands[0].type) !== undefined);

@@ -5,7 +5,7 @@ import { type Attributes, hasAttribute } from '../../ir/attributes';
 import type { IrFunction } from '../../ir/function';
 import { type GlobalValue, isGlobal, isLocal } from '../../ir/module';
 import { callsReturnsTwice, returnsTwice } from '../../ir/returns-twice';
-import { f32, f64, i64, isScalable, ptr, type Type, voidType } from '../../ir/types';
+import { f32, f64, i32, i64, ptr, type Type, voidType } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
 import { Node } from '../generic/node';
@@ -17,6 +17,7 @@ import type { Lowering, Parts } from './lowering';
 import { type Access, accessAt, copyBytes, isShortCopy, loadInteger, loadValue, storePart } from './memory';
 import { arrival, incomingParts, outgoingParts, wordOf } from './passing';
 import { checkResultInMemory, isOnResultStack, popResult } from './results';
+import { holdsScalable } from './scalable/forms';
 import { conventionOf, type Parameter, signatureOf } from './signature';
 
 interface Call {
@@ -42,7 +43,12 @@ export function lowerCall(call: Instruction, l: Lowering): Parts | undefined {
   const declared = callee.kind === 'function' && callee.signature === site?.type ? callee : undefined;
   const args = call.args.map((value, index) => ({
     type: value.type,
-    attributes: (site?.argumentAttributes?.[index] ?? []).concat(declared?.args[index]?.attributes ?? []),
+    attributes: withImpliedExtension(
+      l,
+      value.type,
+      declared,
+      (site?.argumentAttributes?.[index] ?? []).concat(declared?.args[index]?.attributes ?? []),
+    ),
     unnamed: index >= named,
     parts: l.canonical(value),
   }));
@@ -72,6 +78,18 @@ export function lowerCall(call: Instruction, l: Lowering): Parts | undefined {
   return result;
 }
 
+/** Another machine's front end leaves an `int` unmarked, and this one's C library counts on its being extended. */
+function withImpliedExtension(
+  { fn, target }: Lowering,
+  type: Type,
+  callee: IrFunction | undefined,
+  attributes: Attributes,
+): Attributes {
+  const { triple } = fn.module;
+  if (type !== i32 || !callee?.isDeclaration || !triple || target.triples.test(triple)) return attributes;
+  return hasAttribute(attributes, 'zeroext') ? attributes : attributes.concat({ name: 'signext', text: 'signext' });
+}
+
 function calleeSymbol(callee: GlobalValue, l: Lowering): GlobalSymbol {
   const { name, isNear, align } = l.symbolOf(callee);
   const isDefinedHere =
@@ -91,7 +109,7 @@ function isInTailPosition(call: Instruction, resultAttributes: Attributes, l: Lo
   machine.callsReturnsTwice ??= callsReturnsTwice(fn);
   if (machine.callsReturnsTwice) return false;
   // A function that takes or gives scalable vectors must keep more registers than its callee may.
-  if (fn.args.some(({ type }) => isScalable(type)) || isScalable(fn.signature.result)) return false;
+  if (fn.args.some(({ type }) => holdsScalable(type)) || holdsScalable(fn.signature.result)) return false;
   return ['signext', 'zeroext'].every(
     (name) => !hasAttribute(fn.resultAttributes, name) || hasAttribute(resultAttributes, name),
   );

@@ -31,8 +31,8 @@ export function carriersOf(target: Target, leaf: Type): readonly Type[] {
 
   if (hasQuadwordLanes && element === quadword.element) return new Array<Type>(lanes).fill(quadword);
   if (!isPacked(leaf) || bitsOf(element) === 1) return (lanes > 1 && widened()) || laneByLane();
-  if (passesHalfAsInteger && element.text === 'half') return laneByLane();
   const isHalf = element.kind === 'float' && bitsOf(element) === 16;
+  if (passesHalfAsInteger && isHalf) return laneByLane();
   if (lanes === 1) return shortVectorBits || isHalf ? [leaf] : laneByLane();
   const padded = nextPowerOfTwo(lanes) * bitsOf(element);
   const fits = sizes.includes(padded) || (isHalf && padded < 128);
