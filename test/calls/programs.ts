@@ -7,6 +7,7 @@ const leavesOf = (type, path = []) =>
   type.members ? type.members.flatMap((member, index) => leavesOf(member, [...path, index])) : [{ type, path }];
 const spell = ({ type, extension = '', attributes = '' }) => `${type.text} ${extension} ${attributes}`.trim();
 const spellResult = (result) => (result ? `${result.extension ?? ''} ${result.type.text}`.trim() : 'void');
+const extendedBits = (bits) => 64 * Math.ceil(bits / 64);
 const crowd = [
   ['i64', 64, 24],
   ['double', 64, 28],
@@ -51,7 +52,7 @@ export class CallProgram {
   private reserve(bits, label, extension = undefined) {
     const offset = this.given.length;
     const value = this.random.bits(bits) & BigInt(`0x${'bf'.repeat(Math.ceil(bits / 8))}`);
-    const wanted = extension === 'signext' ? BigInt.asUintN(64, BigInt.asIntN(bits, value)) : value;
+    const wanted = extension === 'signext' ? BigInt.asUintN(extendedBits(bits), BigInt.asIntN(bits, value)) : value;
     for (let shift = 0n; shift < bits || this.given.length % 32 !== 0; shift += 8n) {
       this.given.push(Number((value >> shift) & 255n));
       this.wanted.push(Number((wanted >> shift) & 255n));
@@ -92,9 +93,10 @@ export class CallProgram {
     if (copied) this.emit(lines, `call ptr @memcpy(ptr ${this.at('seen', offset)}, ptr ${whole}, i64 ${copied})`);
     for (const leaf of leaves ?? []) {
       let value = leaf.path.length > 0 ? this.emit(lines, `extractvalue ${type.text} ${whole}, ${leaf.path}`) : whole;
-      if (extension) value = this.emit(lines, `${extension[0]}ext ${type.text} ${value} to i64`);
+      if (extension)
+        value = this.emit(lines, `${extension[0]}ext ${type.text} ${value} to i${extendedBits(type.bits)}`);
       lines.push(
-        `store volatile ${extension ? 'i64' : leaf.type.text} ${value}, ptr ${this.at('seen', leaf.offset)}, align 1`,
+        `store volatile ${extension ? `i${extendedBits(type.bits)}` : leaf.type.text} ${value}, ptr ${this.at('seen', leaf.offset)}, align 1`,
       );
     }
   }

@@ -61,7 +61,7 @@ function valueType(random: Random, depth = 0) {
 }
 
 function extended(random: Random, type) {
-  const isNarrow = /^i\d+$/.test(type.text) && type.bits < 64;
+  const isNarrow = /^i\d+$/.test(type.text) && type.bits % 64 !== 0;
   return { type, extension: isNarrow && random.chance(0.6) ? random.pick(['signext', 'zeroext']) : undefined };
 }
 
@@ -126,7 +126,8 @@ export function randomSignature(random: Random, target: string) {
     for (let count = random.int(1, 3); count > 0; count--)
       named.splice(random.int(0, 1), 0, { type: scalable(random) });
   }
-  const floats = () => struct(Array.from({ length: random.int(2, 5) }, () => scalar(random.pick(['float', 'double']))));
+  const floats = () =>
+    struct(Array.from({ length: random.int(2, 6) }, () => scalar(random.pick(['float', 'double', 'double', 'half']))));
   const result = random.weighted([
     [1, () => undefined],
     [1, () => ({ type: floats() })],

@@ -1,28 +1,31 @@
 /** Turns values into the parts that the ABI passes, and back. */
 import { type Attributes, hasAttribute } from '../../ir/attributes';
+import { alignTo } from '../../ir/data-layout';
+import type { Type } from '../../ir/types';
 import type { Node, NodeFields } from '../generic/node';
 import { type MachineType, mt, vectorOf } from '../machine-types';
-import type { AbiValue } from '../target';
+import type { AbiValue, Target } from '../target';
 import { fromCarriers, toCarriers } from './carriers';
 
 import { resizeInt } from './integers';
 import type { Lowering, Parts } from './lowering';
 import { extractLane } from './rewrites/vectors';
 
-/** Whether the caller extends it, if it is an integer narrower than `extendsTo`. */
-function extensionOf(
-  l: Lowering,
-  { type }: AbiValue,
+/** How `signext` or `zeroext` has an integer fill its last register, if one does. */
+export function extensionOf(
+  { abi }: Target,
+  type: Type,
   attributes: Attributes | undefined,
-): { bits: number; signed: boolean } | undefined {
+): { bits: number; to: number; signed: boolean } | undefined {
   const signed = hasAttribute(attributes, 'signext');
-  if (type.kind !== 'int' || type.bits >= l.target.abi.extendsTo) return undefined;
-  return signed || hasAttribute(attributes, 'zeroext') ? { bits: type.bits, signed } : undefined;
+  if (type.kind !== 'int' || !(signed || hasAttribute(attributes, 'zeroext'))) return undefined;
+  const to = type.bits <= 32 ? abi.extendsTo : alignTo(type.bits, 64);
+  return type.bits < to ? { bits: type.bits, to, signed } : undefined;
 }
 
 export function outgoingParts(l: Lowering, value: AbiValue, attributes: Attributes | undefined, parts: Parts): Parts {
-  const extension = extensionOf(l, value, attributes);
-  if (extension) return resizeInt(l.g, parts, extension.bits, l.target.abi.extendsTo, extension.signed);
+  const extension = extensionOf(l.target, value.type, attributes);
+  if (extension) return resizeInt(l.g, parts, extension.bits, extension.to, extension.signed);
   return toCarriers(l, value, parts).map((part, index) => l.g.bitcast(part, value.parts[index]));
 }
 
@@ -33,8 +36,9 @@ export function arrival(
   attributes: Attributes | undefined,
   part: number,
 ): { type: MachineType; fields: NodeFields } {
-  const extension = extensionOf(l, value, attributes);
-  if (!extension || extension.bits % 8 !== 0) return { type: value.parts[part], fields: {} };
+  const extension = extensionOf(l.target, value.type, attributes);
+  if (!extension || extension.bits % 8 !== 0 || extension.to > l.target.abi.extendsTo)
+    return { type: value.parts[part], fields: {} };
   const type = l.target.abi.extendsTo === 64 ? mt.i64 : mt.i32;
   return { type, fields: { bytes: extension.bits / 8, signed: extension.signed } };
 }

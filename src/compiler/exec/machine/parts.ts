@@ -3,10 +3,11 @@
 import { joinLanes, splitLanes } from '../../codegen/lanes';
 import { carrierParts } from '../../codegen/legalise/carriers';
 import { bitsOf, isPacked } from '../../codegen/legalise/forms';
+import { extensionOf } from '../../codegen/legalise/passing';
 import type { MachineType } from '../../codegen/machine-types';
 import type { AbiValue, Target } from '../../codegen/target';
 import { toSigned, wrap } from '../../ir/arithmetic';
-import { type Attributes, hasAttribute } from '../../ir/attributes';
+import type { Attributes } from '../../ir/attributes';
 import { range } from '../../ir/lists';
 import { elementOf, isScalable, type Type, type VectorType } from '../../ir/types';
 import { type Datum, flatten, type Shapes } from '../data';
@@ -32,10 +33,11 @@ export function toParts(
   datum: Datum,
 ): bigint[] {
   const lanes = flatten(datum).map((lane) => lane ?? 0n);
-  const signed = hasAttribute(attributes, 'signext');
-  const { extendsTo } = target.abi;
-  if (type.kind === 'int' && type.bits < extendsTo && (signed || hasAttribute(attributes, 'zeroext'))) {
-    return [withNoiseAbove(extendsTo, signed ? wrap(extendsTo, toSigned(type.bits, lanes[0])) : lanes[0])];
+  const extension = extensionOf(target, type, attributes);
+  if (extension) {
+    const { bits, to, signed } = extension;
+    const whole = withNoiseAbove(to, signed ? wrap(to, toSigned(bits, lanes[0])) : lanes[0]);
+    return splitLanes(whole, 64, Math.ceil(to / 64));
   }
   return carriers.flatMap((leaf) => {
     const own = lanes.splice(0, shapes.laneCount(leaf));

@@ -4,7 +4,7 @@ import { type Address, address, machine } from '../../codegen/machine';
 import { type MachineType, mt } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { Selector } from '../../codegen/rules';
-import type { Abi, AbiValue, Assignment, Location, Placement, VariadicEntry } from '../../codegen/target';
+import type { Abi, AbiValue, Assignment, Convention, Location, Placement, VariadicEntry } from '../../codegen/target';
 import type { Builder } from '../../ir/builder';
 import { alignTo } from '../../ir/data-layout';
 import { i32, i64, ptr, type Type } from '../../ir/types';
@@ -55,14 +55,14 @@ function assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assi
   return { placements, stackBytes: used.stack, used };
 }
 
-function assignResult({ parts, leaves }: AbiValue): Reg[] | undefined {
+function assignResult({ parts, leaves }: AbiValue, convention: Convention): Reg[] | undefined {
   let general = 0;
   let vector = 0;
   let stacked = 0;
   const registers = parts.map((type, part) => {
     if (isGeneral(type)) return generalResults[general++];
     const isHalf = leaves[part].kind === 'float' && leaves[part].bits === 16;
-    if (vector < (type.isVector ? 4 : 2)) return vectorRegisters[vector++];
+    if (vector < (type.isVector ? 4 : isHalf || convention === 'fast' ? 3 : 2)) return vectorRegisters[vector++];
     return type.isVector || isHalf ? undefined : resultStack[stacked++];
   });
   return registers.every((reg) => reg !== undefined) ? registers : undefined;
