@@ -35,6 +35,23 @@ define i64 @probed(i64 %n, i64 %x) "probe-stack"="inline-asm" "stack-probe-size"
   ret i64 %r
 }
 
+; run: @callsCold(6) == 6
+define i64 @callsCold(i64 %x) {
+  %r = call coldcc i64 @cold(i64 %x)
+  ret i64 %r
+}
+
+; A coldcc function keeps the registers and flags that probes and the guard's check would use.
+; expect x86_64: /cmpq %rax, %rsp/
+; expect ppc64le: /mfcr %r11[^$]*stdux[^:]*mtcrf \w+, %r11/
+; expect ppc64le: /mfcr %r0\s+cmpld/
+define coldcc i64 @cold(i64 %x) sspreq "probe-stack"="inline-asm" "zero-call-used-regs"="all" {
+  %buffer = alloca [50000 x i8]
+  store volatile i64 %x, ptr %buffer
+  %r = load volatile i64, ptr %buffer
+  ret i64 %r
+}
+
 ; expect x86_64: movq %rsp, %rbp
 ; expect aarch64: mov x29, sp
 ; run: @chained(3) == 3

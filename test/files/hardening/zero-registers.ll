@@ -32,3 +32,13 @@ define i64 @passesOn(i64 %a, i64 %b) "zero-call-used-regs"="all-arg" {
   %r = tail call i64 @used(i64 %b, i64 %a)
   ret i64 %r
 }
+
+; x86-64 returns the third on the x87 stack.
+; expect x86_64: 7 times fldz
+; run: @three(1.5) == {1.5, 1.5, 1.5}
+define {double, double, double} @three(double %x) "zero-call-used-regs"="all" {
+  %a = insertvalue {double, double, double} poison, double %x, 0
+  %b = insertvalue {double, double, double} %a, double %x, 1
+  %c = insertvalue {double, double, double} %b, double %x, 2
+  ret {double, double, double} %c
+}

@@ -1,6 +1,7 @@
 /** What a target supplies for hardened code. All of it works on physical registers. */
 import type { IrFunction } from '../../ir/function';
 import type { Module } from '../../ir/module';
+import type { Code } from '../finish/splice';
 import type { GlobalSymbol, MachineBlock, MachineFunction, MachineInstruction } from '../machine';
 import type { Reg } from '../registers';
 
@@ -16,7 +17,7 @@ export interface GuardPlace {
 export interface HardeningHooks {
   /** Undefined if the machine has no such place. `global` is the variable for the kind of that name. */
   loadGuard(to: Reg, place: GuardPlace, global: GlobalSymbol): MachineInstruction | undefined;
-  branchIfDifferent(a: Reg, b: Reg, to: MachineBlock): MachineInstruction[];
+  branchIfDifferent(a: Reg, b: Reg, to: MachineBlock, fn: MachineFunction): Code;
   call(callee: GlobalSymbol): MachineInstruction;
 
   /** The registers that can carry arguments. */
@@ -27,8 +28,8 @@ export interface HardeningHooks {
   readonly vectorRegisters: readonly Reg[];
   /** It may change the flags. */
   zero(reg: Reg): MachineInstruction;
-  /** Zeroes the registers that no code of ours uses. */
-  zeroOthers?(): MachineInstruction[];
+  /** Zeroes the registers that are never allocated. */
+  zeroOthers?(fn: MachineFunction): MachineInstruction[];
 
   /** The step that adds the landing pads and signatures that `source` asks for, if it asks for any. */
   controlFlowProtection?(source: IrFunction): ((fn: MachineFunction) => void) | undefined;

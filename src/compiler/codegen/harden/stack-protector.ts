@@ -70,7 +70,7 @@ export function protectStack(
     const check = [
       loadGuard(guard),
       ...frame.reload(copy, general, address({ slot })),
-      ...hardening.branchIfDifferent(guard, copy, smashed),
+      ...hardening.branchIfDifferent(guard, copy, smashed, fn),
     ];
     return setCode(
       block,

@@ -39,7 +39,7 @@ export function registerZeroing(
       const exit = instructions.at(-1);
       if (!exit || !leavesFunction(exit)) continue;
       const needed = registersRead(exit);
-      const others = (choice === 'all' && hardening.zeroOthers?.()) || [];
+      const others = (choice === 'all' && hardening.zeroOthers?.(fn)) || [];
       const code = [...others, ...chosen.filter((reg) => !needed.includes(reg)).map(hardening.zero)];
       instructions.splice(-1, 0, ...inPlaceOf(exit, code));
     }

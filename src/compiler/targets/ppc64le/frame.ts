@@ -19,7 +19,7 @@ import { alignTo } from '../../ir/data-layout';
 import { checkFrameReach } from '../frame-limit';
 import { FRAME_HEADER_BYTES } from './abi';
 import { FPR, GPR, isAltivec, isGeneral, R0, r, STACK_POINTER, VR } from './registers';
-import { Bit, cmpd, readers } from './rows/conditions';
+import { Bit, cmpd, mfcr, mtcrf, readers } from './rows/conditions';
 import { b, growStack, mflr, mtlr, stdu, stdux, stepStack } from './rows/control';
 import { fitsSigned16, type PowerRow } from './rows/define';
 import { fmr } from './rows/float';
@@ -36,7 +36,7 @@ const FRAME_POINTER = r(31);
 const BASE_POINTER = r(30);
 /** Counts down the size of a dynamic alloca while it is probed. */
 const PROBE_COUNTER = r(11);
-/** The link register, in the unwind tables. Only cr0 and cr6 are ever written, and a callee need not keep those. */
+/** The link register, in the unwind tables. They need no rule for CR, of which only the volatile fields cr0 and cr6 are written. */
 const LINK = 'lr';
 
 function reserved(fn: MachineFunction): Reg[] {
@@ -49,6 +49,12 @@ function reserved(fn: MachineFunction): Reg[] {
 }
 
 const nameOf = (reg: Reg): string => (isGeneral(reg) ? GPR : isAltivec(reg) ? VR : FPR).spell(reg);
+
+/** A `coldcc` function keeps even cr0 for its caller. `code` lies outside the part of it that sees to that. */
+export function keepingFlags({ blocks }: MachineFunction, scratch: Reg, code: Code): Code {
+  const keepsFlags = blocks.some(({ instructions }) => instructions.some(({ row }) => row === mtcrf));
+  return keepsFlags ? [machine(mfcr, scratch), ...code, machine(mtcrf, scratch)] : code;
+}
 
 function loadConstant(reg: Reg, value: number): MachineInstruction[] {
   if (fitsSigned16(value)) return [machine(li, reg, value)];
@@ -204,7 +210,11 @@ class Frame implements FramePlan {
       : loadConstant(change, -size);
     if (!needsProbes) return [...measure, noting(machine(stdux, change), ...allocated)];
     const link = machine(mr, R0, STACK_POINTER);
-    return [...measure, realigns ? link : noting(link, frameAt(R0, 0)), ...this.descend(change, allocated)];
+    return [
+      ...measure,
+      realigns ? link : noting(link, frameAt(R0, 0)),
+      ...keepingFlags(this.needs.fn, r(11), this.descend(change, allocated)),
+    ];
   }
 
   /**

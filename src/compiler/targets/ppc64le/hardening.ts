@@ -3,6 +3,7 @@ import { type HardeningHooks, SIMULATED_GUARD } from '../../codegen/harden/hooks
 import { machine } from '../../codegen/machine';
 import { registerRange } from '../../codegen/registers';
 import { def, immediate, symbol } from '../../codegen/row';
+import { keepingFlags } from './frame';
 import { f, GPR, isGeneral, R0, r, VSX, v } from './registers';
 import { Bit, cmpld, readers } from './rows/conditions';
 import { bl } from './rows/control';
@@ -35,7 +36,12 @@ export const hardening: HardeningHooks = {
     const isReachable = kind === 'tls' && register === 'r13' && fitsSigned16(offset) && offset % 4 === 0;
     return isReachable ? machine(loadThreadGuard, to, offset) : undefined;
   },
-  branchIfDifferent: (a, b, to) => [machine(cmpld.registers, a, b), machine(readers[Bit.equal].branchIfClear, to)],
+  branchIfDifferent: (a, b, to, fn) =>
+    keepingFlags(fn, R0, [
+      machine(cmpld.registers, a, b),
+      machine(readers[Bit.equal].branchIfClear, to),
+      fn.newBlock(''),
+    ]),
   call: (callee) => machine(bl, callee),
 
   argumentRegisters: [...registerRange(r(3), 8), ...registerRange(f(1), 13), ...registerRange(v(2), 12)],

@@ -15,7 +15,7 @@ import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import { checkFrameReach } from '../frame-limit';
-import { GPR, R11, R15, RBP, RSP, type Size } from './registers';
+import { GPR, R11, R15, RAX, RBP, RBX, RSP, type Size } from './registers';
 import { jcc } from './rows/control';
 import { inMemory } from './rows/family';
 import { add, and, cmp, lea, neg, sub, test } from './rows/integer';
@@ -42,7 +42,13 @@ function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls, keepsFra
   const realigns = localAlign > STACK_ALIGN || fn.requests.distrustsAlignment === true;
   const align = Math.max(localAlign, STACK_ALIGN);
   const hasFramePointer = realigns || isDynamic || keepsFramePointer;
-  const saved = realigns && isDynamic ? savedRegisters.concat(R15) : savedRegisters;
+  // For a loop of probes. A variadic `coldcc` function has no register to spare, and must save one.
+  const scratch = [R11, RAX].find((reg) => !fn.liveIn.includes(reg)) ?? RBX;
+  const borrowed = [
+    ...(realigns && isDynamic ? [R15] : []),
+    ...(scratch === RBX && fn.requests.probeInterval ? [RBX] : []),
+  ];
+  const saved = [...new Set([...savedRegisters, ...borrowed])];
   const pushed = hasFramePointer ? [RBP, ...saved] : saved;
 
   const localsOffset = alignTo(fn.outgoingBytes, align);
@@ -72,11 +78,11 @@ function plan({ fn, localBytes, localAlign, savedRegisters, makesCalls, keepsFra
   function allocate(): Code {
     const depth = aboveFrame + adjustment;
     if (needsProbes && (realigns || adjustment >= UNROLLED_PROBES * probeInterval)) {
-      const limit = machine(lea(8), R11, address({ base: RSP, offset: -adjustment }));
+      const limit = machine(lea(8), scratch, address({ base: RSP, offset: -adjustment }));
       return [
-        hasFramePointer ? limit : noting(limit, frameAt(R11, depth)),
-        ...(realigns ? [machine(and.immediate(8), R11, R11, -align)] : []),
-        ...descendTo(R11, fn, depthIs(depth)),
+        hasFramePointer ? limit : noting(limit, frameAt(scratch, depth)),
+        ...(realigns ? [machine(and.immediate(8), scratch, scratch, -align)] : []),
+        ...descendTo(scratch, fn, depthIs(depth)),
       ];
     }
     const code: Code = [];

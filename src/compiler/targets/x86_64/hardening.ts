@@ -1,7 +1,7 @@
 /** The stack protector's guard, zeroing of registers, and Intel's control-flow enforcement (`-fcf-protection`). */
 import type { HardeningHooks } from '../../codegen/harden/hooks';
 import { addLandingPads } from '../../codegen/harden/landing-pads';
-import { type MachineFunction, machine } from '../../codegen/machine';
+import { type MachineBlock, type MachineFunction, machine } from '../../codegen/machine';
 import { hasAttribute } from '../../ir/attributes';
 import type { IrFunction } from '../../ir/function';
 import { isOn } from '../../ir/protections';
@@ -12,6 +12,7 @@ import { cmp } from './rows/integer';
 import { clear } from './rows/moves';
 import type { Encoding } from './rows/vector-family';
 import { zeros } from './rows/vector-moves';
+import { fld } from './rows/x87';
 
 /** Where glibc and musl keep the guard. */
 const GUARD_OFFSET = 40;
@@ -48,7 +49,11 @@ export const hardeningHooks = (narrow: Encoding): HardeningHooks => ({
   scratchRegisters: [],
   vectorRegisters,
   zero: (reg) => machine(reg < XMM0 ? clear : zeros.float(narrow), reg),
-  zeroOthers: () => [machine(zeroX87)],
+  zeroOthers({ blocks }) {
+    const pushesIn = ({ instructions }: MachineBlock) =>
+      instructions.filter(({ row }) => row === fld(4) || row === fld(8)).length;
+    return [machine(zeroX87(8 - blocks.reduce((most, block) => Math.max(most, pushesIn(block)), 0)))];
+  },
 
   controlFlowProtection: (source) =>
     isOn(source.module.moduleFlag('cf-protection-branch')) ? (fn) => trackBranches(fn, source) : undefined,

@@ -37,8 +37,9 @@ export const endbr64 = single({
   doc: 'Marks a place where an indirect call or jump may land. With branch tracking on, landing elsewhere faults.',
 });
 
-export const zeroX87 = single({
+/** By how many x87 registers hold no result. */
+export const zeroX87 = family([6, 7, 8], (count) => ({
   ...changesNothingSimulated,
-  asm: ['fldz', 'fstp %st(0)'].flatMap((line) => new Array<string>(8).fill(line)).join('\n'),
-  doc: 'Zeroes the eight x87 registers, by pushing eight zeros and popping them.',
-});
+  asm: ['fldz', 'fstp %st(0)'].flatMap((line) => new Array<string>(count).fill(line)).join('\n'),
+  doc: 'Zeroes the free x87 registers, by filling their stack with zeros and popping them.',
+}));
