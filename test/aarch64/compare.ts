@@ -8,7 +8,7 @@ import { Random } from '../support/random';
 import { assemble, compileWithLlvm } from '../support/toolchain';
 
 /** The room for each of `%a`, `%b`, `%c` and the mask, and for the result. */
-const SLOT = 1024;
+export const SLOT = 1024;
 
 /**
  * `body` computes `%r`, of type `result`, from `%a`, `%b` and `%c` of `type`, a mask `%m` of as many lanes, and an `i64`
@@ -33,7 +33,7 @@ function storing(type: string): string[] {
   return [`%wide = zext ${type} %r to ${wide}`, `store ${wide} %wide, ptr %out`];
 }
 
-function functionFor([type, result, body]: Case, index: number): string {
+export function functionFor([type, result, body]: Case, index: number): string {
   const lines = [
     ...['a', 'b', 'c', 'm'].map((name, slot) => `%p${name} = getelementptr i8, ptr %in, i64 ${slot * SLOT}`),
     ...['a', 'b', 'c'].map((name) => `%${name} = load T, ptr %p${name}`),
@@ -63,7 +63,7 @@ function spellConstants(line: string): string {
   });
 }
 
-function makeInputs(): Buffer[] {
+export function makeInputs(): Buffer[] {
   const random = new Random(7);
   const filled = (bits: number, lane: () => bigint): Buffer => {
     const block = () => bytesOf(joinLanes(Array.from({ length: 512 / bits }, lane), bits), 64);

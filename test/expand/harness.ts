@@ -8,7 +8,15 @@ import { quoteBytes } from '../../src/compiler/ir/syntax';
 import { runTool } from '../support/toolchain';
 
 /** A target with no rules, so that everything that can be expanded is. */
-export const bareTarget = { name: 'bare', vectorBits: 128, scalable: false, abi: { vaListBytes: 24 }, rules: () => [] };
+export const bareTarget = {
+  name: 'bare',
+  wordBits: 64,
+  pointerBits: 64,
+  vectorBits: 128,
+  masks: 'lanes',
+  abi: { vaListBytes: 24 },
+  rules: () => [],
+};
 
 export function expandModule(text, target = bareTarget, wanted = (_name) => true) {
   const { module, diagnostics } = readAndVerify(text);

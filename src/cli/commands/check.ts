@@ -43,7 +43,7 @@ export const check = fileCommand('check')
         const { message, inputs } = culprit.counterexample;
         const lines = [
           `${culprit.name} changes what @${fn.name} does: ${message}`,
-          ...spellInputs(inputs, plan.target.scalable),
+          ...spellInputs(inputs, plan.target.scalable !== undefined),
         ];
         printDiagnostics(file, [{ severity: 'error', line: fn.line, column: 1, message: lines.join('\n  ') }]);
       } else if (result.error?.isInternal) printDiagnostics(file, [result.error]);

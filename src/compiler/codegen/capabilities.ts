@@ -3,7 +3,7 @@ import type { ScalarType } from '../ir/types';
 import type { Capabilities, VectorFeature } from '../passes/capabilities';
 import type { Operation } from './generic/operations';
 import { bitsOf, isMachineFloat } from './legalise/forms';
-import { type MachineType, mt, vectorType } from './machine-types';
+import { MIN_VECTOR_BITS, mt, vectorType } from './machine-types';
 import { priceOf } from './price';
 import { rulesOf } from './rule-table';
 import type { Target, TargetInfo } from './target';
@@ -14,13 +14,13 @@ export function capabilitiesOf(target: Target, all: readonly TargetInfo[]): Capa
   const capabilities: Capabilities = known.get(target) ?? {
     name: target.name,
     vectorBits: target.vectorBits,
-    scalable: target.scalable,
+    scalable: target.scalable !== undefined,
     vectorRegisters: target.classOf(mt.v4i32).members.length,
     prefersAlignment: target.prefersAlignment,
     has: (feature, element, scalable = false) => hasFeature(target, feature, element, scalable),
     price: (build) => priceOf(target, build),
     otherTargetWith(access, element) {
-      const bits = laneBitsOf(element);
+      const bits = laneBitsOf(target, element);
       return all.find(({ name, maskedLaneBits }) => name !== target.name && maskedLaneBits?.[access]?.includes(bits))
         ?.name;
     },
@@ -30,20 +30,22 @@ export function capabilitiesOf(target: Target, all: readonly TargetInfo[]): Capa
 }
 
 /** No target computes on lanes of `half`, so they have no width. */
-const laneBitsOf = (element: ScalarType): number =>
-  element.kind === 'float' && element.bits === 16 ? 0 : bitsOf(element);
+const laneBitsOf = (target: Target, element: ScalarType): number =>
+  element.kind === 'float' && element.bits === 16 ? 0 : bitsOf(target, element);
 
 function hasFeature(target: Target, feature: VectorFeature, element: ScalarType, scalable: boolean): boolean {
-  const laneBits = laneBitsOf(element);
+  const laneBits = laneBitsOf(target, element);
   if (![8, 16, 32, 64].includes(laneBits)) return false;
-  const typeOf = (bits: number, isFloat = false): MachineType => vectorType(128 / bits, bits, isFloat, scalable);
-  const type = typeOf(laneBits, isMachineFloat(element));
+  if (scalable && !target.scalable) return false;
+  const type = vectorType(MIN_VECTOR_BITS / laneBits, laneBits, isMachineFloat(element), scalable);
   const rules = rulesOf(target);
   const op = feature as Operation;
   if (feature.startsWith('sad.') || feature.startsWith('dot.')) {
-    return [16, 32, 64].some((bits) => bits > laneBits && rules.has(op, typeOf(bits), [typeOf(bits), type, type]));
+    return [16, 32, 64].some(
+      (bits) => bits > laneBits && rules.has(op, type.viewedAs(bits), [type.viewedAs(bits), type, type]),
+    );
   }
   if (feature.endsWith('.uniform'))
     return rules.has(op, type, [type, mt.i32]) || rules.has(op.split('.')[0] as Operation, type);
-  return rules.has(op, type, [type, type, type], { immediate: 1 });
+  return rules.has(op, type, [type, type, type], { immediate: 1, bytes: laneBits / 8 });
 }

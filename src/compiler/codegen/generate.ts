@@ -1,7 +1,7 @@
 /** The code generator, stage by stage. */
 
 import type { IrFunction } from '../ir/function';
-import { isAggregate, isScalable, type Type } from '../ir/types';
+import { holdsScalable } from '../ir/types';
 import { allocateRegisters } from './allocate';
 import { expandForTarget } from './expand';
 import { layOutFrame } from './finish/frame';
@@ -12,7 +12,6 @@ import { readFrameRequests } from './harden/requests';
 import { protectStack } from './harden/stack-protector';
 import { registerZeroing } from './harden/zero-registers';
 import { legalise } from './legalise';
-import { leavesOf } from './legalise/forms';
 import type { MachineFunction } from './machine';
 import { optimiseMachineCode } from './optimise';
 import { prepareBranches } from './prepare-branches';
@@ -57,8 +56,6 @@ const irStages = [
   { name: 'strength-reduce', run: reduceStrength },
   { name: 'prepare-branches', run: prepareBranches },
 ] as const;
-
-const holdsScalable = (type: Type): boolean => (isAggregate(type) ? leavesOf(type).some(isScalable) : isScalable(type));
 
 /** Rewrites `ir` on the way. Throws a `CompileError` for what the target does not support. */
 export function generateCode(ir: IrFunction, target: Target, observer: CodeObserver): MachineFunction {

@@ -59,3 +59,8 @@ export function saturate({ bits, signed }: LaneView, value: bigint): bigint {
   const low = signed ? -high - 1n : 0n;
   return value > high ? high : value < low ? low : value;
 }
+
+/** The pattern of a `float` or `double` that is 2 to the power of `exponent`. */
+export function powerOfTwoBits(laneBits: number, exponent: number): bigint {
+  return laneBits === 32 ? BigInt(127 + exponent) << 23n : BigInt(1023 + exponent) << 52n;
+}

@@ -7,6 +7,9 @@ const laneCounts = [1, 2, 4, 8, 16, 32, 64] as const;
 export type TypeName =
   'void' | 'i32' | 'i64' | 'f32' | 'f64' | `${'v' | 'nxv'}${(typeof laneCounts)[number]}${ElementName}`;
 
+/** The narrowest register for fixed vectors. Shorter vectors leave lanes of it unused. */
+export const MIN_VECTOR_BITS = 128;
+
 type Form = 'scalar' | 'fixed' | 'scalable';
 
 /** Each type exists once, so `===` compares them. A scalable type's figures are for `vscale` = 1. */

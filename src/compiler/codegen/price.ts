@@ -12,9 +12,8 @@ import { Argument, Instruction, type Value } from '../ir/values';
 import type { Price, Sample } from '../passes/capabilities';
 import { CompileError } from './compile-error';
 import { expandInstructions, needsInstructions } from './expand';
-import { finishLowering, lowerBody } from './legalise';
+import { finishLowering, lowerBody, startLowering } from './legalise';
 import { lowersIntrinsic } from './legalise/accepted';
-import { Lowering } from './legalise/lowering';
 import { COPY, type MachineInstruction, UNDEFINED } from './machine';
 import { mt } from './machine-types';
 import type { Reg } from './registers';
@@ -59,7 +58,7 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
   }
   if (needsExpanding) expandInstructions(fn, target);
 
-  const l = new Lowering(fn, target, [block]);
+  const l = startLowering(fn, target, [block]);
   const { g } = l;
   g.enter(l.machine.entry);
   try {
@@ -99,7 +98,7 @@ function standInForLoop(store: Instruction, kept: Instruction): number {
 function isAccepted(instruction: Instruction, target: Target): boolean {
   const name = intrinsicName(instruction);
   if (name === 'vscale' || isScalable(instruction.type) || instruction.operands.some(({ type }) => isScalable(type))) {
-    return target.scalable;
+    return target.scalable !== undefined;
   }
   return name === undefined || lowersIntrinsic(instruction, target);
 }

@@ -35,9 +35,10 @@ export class RuleTable {
     return this.accepts(new Node(op, type, samples, functionOrigin, fields));
   }
 
-  /** Whether any type has a rule for `op`. */
-  knows(op: Operation): boolean {
-    return this.rules.has(op);
+  /** Whether `op` has any rule at all, or any that is listed under `type`. */
+  knows(op: Operation, type?: MachineType): boolean {
+    const own = this.rules.get(op);
+    return own !== undefined && (!type || own.byType.has(type));
   }
 }
 

@@ -15,7 +15,7 @@ import type { Rule, Selector } from './rules';
 /** One argument or result. */
 export interface AbiValue {
   readonly type: Type;
-  /** The registers that it takes: aggregates flattened, wide integers as `i64` limbs from the low end, vectors split. */
+  /** The registers that it takes: aggregates flattened, wide integers as limbs from the low end, vectors split. */
   readonly parts: readonly MachineType[];
   /** The scalars and vectors that it travels as. See `legalise/carriers.ts`. */
   readonly carriers: readonly Type[];
@@ -46,7 +46,7 @@ export interface Location {
   readonly offset?: number;
   /** On the stack it takes only two bytes, though it is a 32-bit part. */
   readonly isHalfWord?: boolean;
-  /** The part travels as `i64` words of its bits, and this is word number `word`. */
+  /** The part travels as words of its bits, and this is word number `word`. */
   readonly word?: number;
   /** A 32-bit part whose word is shifted to the upper half of `reg`. The lower half may hold the part before. */
   readonly isUpperHalf?: boolean;
@@ -203,6 +203,13 @@ export interface TargetInfo {
   readonly machinePasses: readonly PassInfo[];
 }
 
+export interface ScalableRegisters {
+  /** The least and the most that one register, or one group of them, holds at `vscale` = 1. Both are powers of two. */
+  readonly minBits: number;
+  readonly maxBits: number;
+  readonly maxVscale: number;
+}
+
 export interface Target extends TargetInfo {
   /** The widest integer that a register holds. Wider ones are cut into limbs of this size. */
   readonly wordBits: 32 | 64;
@@ -212,7 +219,8 @@ export interface Target extends TargetInfo {
   readonly vectorBits: number;
   /** What a compare of fixed vectors gives: a vector whose lanes are 0 or -1, or a predicate with a bit for each. */
   readonly masks: 'lanes' | 'predicates';
-  readonly scalable: boolean;
+  /** Set if it has scalable vectors, whose masks are always predicates. */
+  readonly scalable?: ScalableRegisters;
   readonly prefersAlignment: boolean;
   /** Whether `widen` of a `load.low` is one instruction, so that a load is best split to suit its extension. */
   readonly widensFromMemory: boolean;

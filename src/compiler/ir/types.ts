@@ -226,6 +226,12 @@ export function isScalable(type: Type): boolean {
   return type.kind === 'vector' && type.scalable;
 }
 
+/** Whether it is a scalable vector, or an aggregate with one inside. */
+export function holdsScalable(type: Type): boolean {
+  if (type.kind === 'array') return holdsScalable(type.element);
+  return type.kind === 'struct' ? type.fields.some(holdsScalable) : isScalable(type);
+}
+
 /** A vector's element, or the scalar itself. */
 export function elementOf(type: Type): ScalarType {
   if (type.kind === 'vector') return type.element;

@@ -8,9 +8,8 @@ import { Flag } from '../../ir/opcodes';
 import { i8, i32, i64, intType, isScalar, ptr, type Type, vectorType, voidType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { CompileError } from '../compile-error';
-import { isPlainVector } from '../legalise/bitcast';
 import { carriersOf } from '../legalise/carriers';
-import { partTypes } from '../legalise/forms';
+import { isPlainVector, partTypes } from '../legalise/forms';
 import type { Target } from '../target';
 import { callLibrary, type Expansion, type Expansions, openControlFlow, phiOf } from './expansion';
 

@@ -3,11 +3,16 @@
  *
  * A rule is keyed by the result's type, or by the first input's where the comment says "by input". Each target needs
  * rules for those marked *required*, on every type that they apply to. Without a rule for any other, the legaliser
- * builds it from simpler ones: by halves if it is 256 bits wide, and lane by lane as a last resort.
+ * builds it from simpler ones: by halves if it is wider than 128 bits, and lane by lane as a last resort. Fixed and
+ * scalable vectors share every operation that does not list lanes.
  *
- * A boolean is an `i32` that is 0 or 1. A mask is an integer vector whose lanes are 0 or -1. Pointers are `i64`.
+ * A boolean is an `i32` that is 0 or 1. A mask is a predicate with as many lanes as the vector that it governs, or, as
+ * `Target.masks` says, an integer vector of that one's shape whose lanes are 0 or -1. An address has `pointerBits`.
+ * Where words have 32 bits no value is an `i64`, though vectors still have lanes of that width.
  * Lanes past the end of a short IR vector hold anything, so no vector operation may trap.
  */
+import { powerOfTwoBits } from '../lanes';
+
 export type Operation =
   // Handled by the selector itself. `bitcast` between an integer and a float scalar is the exception: it is *required*.
   | 'undefined'
@@ -46,9 +51,11 @@ export type Operation =
   | 'shl'
   | 'lshr'
   | 'ashr'
-  // The high half of the product. *Required* for `i64`.
+  // The high half of the product. *Required* for a word.
   | 'mulh.s'
   | 'mulh.u'
+  // Signed division by 2 to the power of `immediate`.
+  | 'sdiv.power'
   // Vector shifts by `immediate`, and by an `i32` input.
   | 'shl.immediate'
   | 'lshr.immediate'
@@ -87,6 +94,8 @@ export type Operation =
   | 'fma'
   | 'minnum'
   | 'maxnum'
+  | 'minimum'
+  | 'maximum'
   | 'floor'
   | 'ceil'
   | 'ftrunc'
@@ -106,10 +115,11 @@ export type Operation =
   | 'fcmp'
   // [boolean, ifTrue, ifFalse]. *Required* for integer scalars. Rules fuse it with the compare that gives the boolean.
   | 'select'
-  // [mask, ifOn, ifOff], where the mask's lanes are as wide as the values'.
+  // [mask, ifOn, ifOff], of vectors or of predicates. *Required* for vectors that predicates govern.
   | 'blend'
 
-  // *Required*: the low `immediate` bits (8, 16 or 32) of an `i32` or `i64`, extended to the result.
+  // *Required*: the low `immediate` bits (8, 16 or 32) of an `i32` or `i64`, extended to the result. A vector
+  // may have them too, for the low bits of each lane.
   | 'sext'
   | 'zext'
   // *Required* between each integer and each float scalar, but the unsigned ones, and between `f32` and `f64`.
@@ -124,12 +134,19 @@ export type Operation =
   // 32-bit integer lanes from `immediate` on, to doubles; and doubles [low, high] to 32-bit integer lanes.
   | 'sitofp.widen'
   | 'fptosi.narrow'
-  // The input's lanes from `immediate` on, extended to fill the result. Say with `when` which input types (of either
+  // 64-bit integer lanes [low, high] to floats.
+  | 'sitofp.narrow'
+  | 'uitofp.narrow'
+  // Between 32 and 64 bits, where each narrow value is the low half of a 64-bit lane. *Required* if floats are promoted.
+  | `${'sitofp' | 'uitofp' | 'fptosi' | 'fptoui' | 'fpext' | 'fptrunc'}.inplace`
+  // The input's lanes from `immediate` on, extended to fill the result. Say with `when` which input types (of any
   // size) and starting lanes exist. The legaliser composes the rest, with shuffles if need be.
+  // *Required* of scalable vectors, and as `widen.u` of predicates: the lower and the upper half of the lanes.
   | 'widen.s'
   | 'widen.u'
   // [low, high]: their lanes, truncated to half the width, in one register of the same size.
-  // `signed` promises that each already fits as a signed number, as a mask's do.
+  // `signed` promises that each already fits as a signed number, as a mask's do. Two predicates are just joined.
+  // A group of scalable registers that shrinks is the only input, here and in the conversions that narrow.
   | 'narrow'
 
   // *Required*. `extract` (by input) and `insert` [vector, scalar] have the lane in `immediate`. A narrow lane is
@@ -141,22 +158,48 @@ export type Operation =
   | 'shuffle'
   // One scalar input for each lane, of which some may be `undefined`.
   | 'build'
-  // *Required* for 256 bits: [low, high] joined, where `high` may be `undefined`; and the upper 128 bits.
+  // *Required* where registers have several sizes: [low, high] joined, where `high` may be `undefined`; and the upper half.
   | 'concat'
   | 'half.high'
   // By input: all lanes combined into a scalar. Bits above a narrow lane's width are unspecified. Floats in any order.
-  | 'reduce.add'
-  | 'reduce.smin'
-  | 'reduce.smax'
-  | 'reduce.umin'
-  | 'reduce.umax'
-  | 'reduce.fadd'
-  // By input: [vector, mask, start], adding the lanes that are on, in order.
+  | `reduce.${(typeof reductions)[number]}`
+  // By input: [vector, start], adding the lanes in order.
   | 'reduce.fadd.ordered'
   // By input, of a mask: one bit a lane, as an `i32`; and whether any or all lanes are on, as a boolean.
   | 'mask.bits'
   | 'mask.any'
   | 'mask.all'
+  // Of predicates. By input: whether lane 0 is on; and how many lanes are, as wide as an address.
+  | 'mask.first'
+  | 'mask.count'
+  // The predicate with the bits of an `i32`; and the one whose even lanes are on.
+  | 'mask.from.bits'
+  | 'mask.even'
+  // [start, end]: the lanes for which `start + lane < end`, unsigned and without wrapping.
+  | 'mask.while'
+  // The lanes before the first that is on.
+  | 'mask.before'
+
+  // *Required* for scalable vectors, which have no `shuffle`, `build` or `insert`, and `extract` only lanes that every
+  // machine has; so are the operations on predicates above, but for those on bits. `vscale` is times `immediate`.
+  | 'vscale'
+  // [start, step], both scalars: `start + lane * step`.
+  | 'index'
+  // [mask, vector]: the last lane that is on.
+  | 'extract.last'
+  | 'reverse'
+  // [mask, a, b]: the lanes of `a` from the first to the last that is on, then those of `b`.
+  | 'splice'
+  // [a, b]: their lower or upper halves interleaved; and the even or odd lanes of both.
+  | 'zip.low'
+  | 'zip.high'
+  | 'unzip.even'
+  | 'unzip.odd'
+  // [address]: loads `immediate` vectors whose lanes of `bytes` take turns in memory. `member` gives each.
+  | 'load.members'
+  | 'member'
+  // [address, vector, …].
+  | 'store.members'
 
   // *Required*. `load` takes [address], and `store` (by input) takes [value, address]. An integer scalar may move fewer
   // `bytes` (1, 2 or 4) than its type has; the load then extends as `signed` says. Any `align` may occur.
@@ -165,13 +208,17 @@ export type Operation =
   // The low `bytes` (4 or 8, or as `when` says) of a 128-bit vector. The load leaves the others unspecified.
   | 'load.low'
   | 'store.low'
-  // [address, mask], with zero in the lanes that are off; and, by input, [value, address, mask].
+  // [address, mask], with zero in the lanes that are off; and, by input, [value, address, mask]. Each lane has `bytes`
+  // in memory, and a load extends them as `signed` says. *Required* for scalable vectors, which have no plain `load`.
   | 'masked.load'
   | 'masked.store'
   // [base, indices, mask, passThrough]; and, by input, [value, base, indices, mask]. Each address is `base` plus a
-  // signed index times `immediate`. Indices and mask have the shape of the values.
+  // signed index times `immediate`. Indices and mask have the shape of the values. `bytes` is as above, and a
+  // gather that extends passes only zero through. In the last two, the indices are unsigned and have 32 bits.
   | 'gather'
   | 'scatter'
+  | 'gather.u'
+  | 'scatter.u'
 
   // *Required*, with `ordering` and `bytes`. Loads and old values are zero-extended. `atomic.store` is by input.
   // `atomic.cmpxchg` takes [address, expected, new], where `expected` is zero-extended, and gives the old value.
@@ -202,7 +249,7 @@ export type Operation =
 
   // *Required*, keyed by `void`. `call` has `call`; the selector moves arguments and results, and the rule emits the
   // rest. `branch` takes [boolean] and `targets` [ifTrue, ifFalse], and emits the final jump too. `jump.table` takes
-  // an `i64` that is in range for its `targets`. `jump.indirect` takes an address.
+  // an index as wide as an address, in range for its `targets`. `jump.indirect` takes an address.
   | 'call'
   | 'return'
   | 'jump'
@@ -213,9 +260,24 @@ export type Operation =
   // Like `call`, but its row has `control: 'exit'`, and the epilogue goes before it.
   | 'tail.call'
 
-  // A target's own intrinsic, by the name in `intrinsicName`; and the operations on scalable vectors.
-  | `intrinsic.${string}`
-  | `scalable.${string}`;
+  // A target's own intrinsic, by the name in `intrinsicName`.
+  | `intrinsic.${string}`;
+
+const reductions = [
+  'add',
+  'and',
+  'or',
+  'xor',
+  'smin',
+  'smax',
+  'umin',
+  'umax',
+  'fadd',
+  'minnum',
+  'maxnum',
+  'minimum',
+  'maximum',
+] as const;
 
 const keyedByInput: ReadonlySet<Operation> = new Set<Operation>([
   'icmp',
@@ -226,18 +288,29 @@ const keyedByInput: ReadonlySet<Operation> = new Set<Operation>([
   'masked.store',
   'scatter',
   'atomic.store',
-  'reduce.add',
-  'reduce.smin',
-  'reduce.smax',
-  'reduce.umin',
-  'reduce.umax',
-  'reduce.fadd',
+  'scatter.u',
+  ...reductions.map((op) => `reduce.${op}` as const),
   'reduce.fadd.ordered',
   'mask.bits',
   'mask.any',
   'mask.all',
+  'mask.first',
+  'mask.count',
 ]);
 
 export function isKeyedByInput(op: Operation): boolean {
   return keyedByInput.has(op);
+}
+
+/** The lane that `op` leaves any other unchanged by, as a signed number. For `minnum` and `maxnum` it is a NaN. */
+export function identityOf(op: Operation, bits: number): bigint {
+  const lowest = -1n << BigInt(bits - 1);
+  const infinity = (): bigint => powerOfTwoBits(bits, bits === 32 ? 128 : 1024);
+  if (op === 'smax' || op === 'fadd') return lowest;
+  if (op === 'smin') return ~lowest;
+  if (op === 'minimum') return infinity();
+  if (op === 'maximum') return lowest | infinity();
+  if (op === 'fmul') return powerOfTwoBits(bits, 0);
+  if (op === 'mul') return 1n;
+  return op === 'and' || op === 'umin' || op === 'minnum' || op === 'maxnum' ? -1n : 0n;
 }

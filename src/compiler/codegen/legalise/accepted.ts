@@ -3,7 +3,7 @@
  *
  * - Integers, pointers, `float`, `double`, and fixed vectors and aggregates of them, of any size. `half` and `bfloat`
  *   may be moved (loaded, stored, passed, selected, shuffled, bit-cast) but not computed with.
- * - Scalable vectors, on a target that has them. Instructions that touch them are the scalable lowering's to judge.
+ * - Scalable vectors, on a target that has them. The legaliser itself refuses what it cannot do with them.
  * - Constants, but no constant expressions or `blockaddress` inside vectors and aggregates. A thread-local variable
  *   as an operand stands for the running thread's address.
  * - Every instruction but exception handling, `callbr`, `va_arg` and `frem`; and but division, remainder and
@@ -16,13 +16,13 @@
  * - The intrinsics for which `lowersIntrinsic` holds.
  */
 import { intrinsicName, lanewiseIntrinsics } from '../../ir/intrinsics';
-import { elementBits, elementOf, type Type } from '../../ir/types';
+import { elementBits, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { scalarType, vectorOf } from '../machine-types';
 import { rulesOf } from '../rule-table';
 import type { Target } from '../target';
 import { isPacked } from './forms';
-import { indexedAddresses } from './masked';
+import { planMaskedAccess } from './masked';
 
 const alwaysLowered: ReadonlySet<string> = new Set([
   ...lanewiseIntrinsics,
@@ -36,29 +36,12 @@ const alwaysLowered: ReadonlySet<string> = new Set([
   'va_start',
 ]);
 
-const maskedOperations = {
-  'masked.load': 'masked.load',
-  'masked.store': 'masked.store',
-  'masked.gather': 'gather',
-  'masked.scatter': 'scatter',
-} as const;
-
 /** For a call of an intrinsic on fixed types. */
 export function lowersIntrinsic(call: Instruction, target: Target): boolean {
   const name = intrinsicName(call) ?? '';
   if (alwaysLowered.has(name) || rulesOf(target).knows(`intrinsic.${name}`)) return true;
   if (name === 'bitreverse') return reversesBits(call.type, target);
-  if (!Object.hasOwn(maskedOperations, name)) return false;
-
-  const element = elementOf(call.type.kind === 'void' ? call.operands[0].type : call.type);
-  const bits = element.kind === 'pointer' ? 64 : element.bits;
-  if (bits !== 32 && bits !== 64) return false;
-  const pointer = call.operands[call.type.kind === 'void' ? 1 : 0];
-  if (pointer.type.kind === 'vector' && !indexedAddresses(call, pointer, bits)) return false;
-  const type = vectorOf(128, bits, element.kind === 'float');
-  return rulesOf(target).has(maskedOperations[name as keyof typeof maskedOperations], type, undefined, {
-    immediate: 1,
-  });
+  return /^masked\.(load|store|gather|scatter)$/.test(name) && planMaskedAccess(call, target) !== undefined;
 }
 
 function reversesBits(type: Type, target: Target): boolean {

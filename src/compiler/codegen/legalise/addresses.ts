@@ -1,72 +1,94 @@
 /** `getelementptr` and `alloca`. */
-import { gepOffset } from '../../ir/gep';
+import { type GepTerm, gepOffset } from '../../ir/gep';
 import { isScalable, type Type, type VectorType } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
-import { bitsOf, isPacked } from './forms';
+import type { Node } from '../generic/node';
+import type { GenericBuilder } from './builder';
+import { resizedLanes } from './conversions';
+import { isPacked, type Parts } from './forms';
 import { resizeInt } from './integers';
-import type { Lowering, Parts } from './lowering';
-import { resizeLanes } from './resize';
-import { needsScalarising } from './rewrites';
+import type { Lowering } from './lowering';
+import { inVectors } from './scalarising';
 
 const STACK_ALIGN = 16;
 
 /** Frame offsets must fit the 32 bits that every target can add in two instructions. */
 const MAX_ALLOCA_BYTES = 2 ** 30;
 
-export function lowerGep(gep: Instruction, l: Lowering): Parts {
-  if (gep.type.kind === 'vector') return lowerVectorGep(gep, l);
-  const { g } = l;
-  const { offset, terms } = gepOffset(gep, l.layout);
-  let pointer = l.node(gep.operands[0]);
-  let constant = offset;
-  // Constants go last, where an access can take them as its displacement.
-  if (terms.length > 0 && pointer.op === 'add' && pointer.inputs[1].op === 'constant' && pointer.block === g.block) {
-    constant += pointer.inputs[1].bits;
-    [pointer] = pointer.inputs;
-  }
-  for (const { index, stride } of terms) {
-    let scaled = l.index(index);
-    if (scaled.op === 'add' && scaled.inputs[1].op === 'constant' && scaled.block === g.block) {
-      constant += scaled.inputs[1].bits * stride;
-      [scaled] = scaled.inputs;
-    }
-    pointer = g.binary('add', pointer, g.binary('mul', scaled, stride));
-  }
-  return [g.binary('add', pointer, constant)];
+/** Past this many vector lengths, a constant index is multiplied like any other. */
+const MAX_FOLDED_LENGTHS = 1024;
+
+/** `pointer` plus `bytes * vscale`. */
+export function advance(g: GenericBuilder, pointer: Node, bytes: number): Node {
+  if (bytes === 0) return pointer;
+  const [base, offset] = pointer.inputs;
+  if (pointer.op === 'add' && offset.op === 'vscale') return advance(g, base, offset.immediate + bytes);
+  return g.binary('add', pointer, g.vscale(bytes));
 }
 
-function lowerVectorGep(gep: Instruction, l: Lowering): Parts {
+const strideOf = (g: GenericBuilder, { stride, scalable }: GepTerm): Node =>
+  scalable ? g.vscale(Number(stride)) : g.constant(g.pointer, stride);
+
+export const isVectorTerm = ({ index }: GepTerm): boolean => index.type.kind === 'vector';
+
+/** What the scalar operands of a `getelementptr` add up to. */
+export function scalarAddress(gep: Instruction, l: Lowering): Node {
+  const { g } = l;
+  const { offset, terms } = gepOffset(gep, l.layout);
+  const [base] = gep.operands;
+  // Constants go last, where an access can take them as its displacement.
+  let constant = offset;
+  const withoutConstant = (node: Node, stride: bigint): Node => {
+    if (node.op !== 'add' || node.inputs[1].op !== 'constant' || node.block !== g.block) return node;
+    constant += node.inputs[1].bits * stride;
+    return node.inputs[0];
+  };
+  let pointer = base.type.kind === 'vector' ? g.constant(g.pointer, 0) : l.node(base);
+  if (terms.some(({ scalable }) => !scalable)) pointer = withoutConstant(pointer, 1n);
+  for (const term of terms) {
+    if (isVectorTerm(term)) continue;
+    const count = term.scalable ? l.index(term.index) : withoutConstant(l.index(term.index), term.stride);
+    const lengths = term.scalable ? Number(count.constant) : Number.NaN;
+    if (Math.abs(lengths) < MAX_FOLDED_LENGTHS) pointer = advance(g, pointer, lengths * Number(term.stride));
+    else pointer = g.binary('add', pointer, g.binary('mul', count, strideOf(g, term)));
+  }
+  return g.binary('add', pointer, constant);
+}
+
+/** The bytes that each vector of indices of a `getelementptr` adds. */
+function scaledIndices(gep: Instruction, l: Lowering): Parts[] {
   const { g } = l;
   const type = gep.type as VectorType;
-  const { offset, terms } = gepOffset(gep, l.layout);
-  const broadcast = (scalar: Parts): Parts => l.fromLanes(type, new Array<Parts>(type.lanes).fill(scalar));
-  const [base] = gep.operands;
-  let pointers = base.type.kind === 'vector' ? l.parts(base) : broadcast(l.parts(base));
+  const { bits } = g.pointer;
+  return gepOffset(gep, l.layout)
+    .terms.filter(isVectorTerm)
+    .map((term) => {
+      const { index } = term;
+      const stride = strideOf(g, term);
+      const [strides] = l.splat(type, [stride]);
+      const scale = (): Parts => resizedLanes(l, index, bits, true).map((part) => g.binary('mul', part, strides));
+      const scaleLane = (lane: Parts): Parts => [
+        g.binary('mul', resizeInt(g, lane, l.bitsOf(index.type), bits, true)[0], stride),
+      ];
+      const scaled = isPacked(index.type) ? inVectors(scale) : undefined;
+      return scaled ?? l.fromLanes(type, l.lanes(index.type as VectorType, l.parts(index)).map(scaleLane));
+    });
+}
 
-  for (const { index, stride } of terms) {
-    const indexType = index.type as Type;
-    const laneByLane = (vector: VectorType): Parts => {
-      const lanes = l.lanes(vector, l.parts(index)).map((lane) => resizeInt(g, lane, bitsOf(vector.element), 64, true));
-      return l.fromLanes(
-        type,
-        lanes.map(([lane]) => [g.binary('mul', lane, stride)]),
-      );
-    };
-    let scaled: Parts;
-    if (indexType.kind !== 'vector') scaled = broadcast([g.binary('mul', l.index(index), stride)]);
-    else if (!isPacked(index.type)) scaled = laneByLane(indexType);
-    else {
-      try {
-        scaled = resizeLanes(g, l.parts(index), type.lanes, 64, true).map((part) => g.binary('mul', part, stride));
-      } catch (error) {
-        if (error !== needsScalarising) throw error;
-        scaled = laneByLane(indexType);
-      }
-    }
-    pointers = pointers.map((part, at) => g.binary('add', part, scaled[at]));
-  }
-  return pointers.map((part) => g.binary('add', part, offset));
+/** What the vector operands of a `getelementptr` add up to. */
+export function vectorOffsets(gep: Instruction, l: Lowering): Parts {
+  const [base] = gep.operands;
+  const first =
+    base.type.kind === 'vector' ? l.parts(base) : l.partTypes(gep.type).map((type) => l.g.constant(type, 0));
+  return scaledIndices(gep, l).reduce((sum, parts) => addParts(l.g, sum, parts), first);
+}
+
+const addParts = (g: GenericBuilder, a: Parts, b: Parts): Parts => a.map((part, at) => g.binary('add', part, b[at]));
+
+export function lowerGep(gep: Instruction, l: Lowering): Parts {
+  const base = scalarAddress(gep, l);
+  return gep.type.kind === 'vector' ? addParts(l.g, vectorOffsets(gep, l), l.splat(gep.type, [base])) : [base];
 }
 
 /** Gives nothing for a static one, which gets a slot instead. */

@@ -1,11 +1,10 @@
 import type { AtomicOrdering } from '../../ir/opcodes';
-import type { IntType } from '../../ir/types';
 import type { Atomicity, Instruction, Value } from '../../ir/values';
 import type { Operation } from '../generic/operations';
 import { mt } from '../machine-types';
-import { bitsOf } from './forms';
+import type { Parts } from './forms';
 import { compareInts } from './integers';
-import type { Lowering, Parts } from './lowering';
+import type { Lowering } from './lowering';
 import { extend } from './widths';
 
 /** A `cmpxchg` may order a failure more strongly than a success, and one sequence serves both. */
@@ -22,7 +21,7 @@ function lowerPair(access: Instruction, l: Lowering): Parts {
   const low = g.effect(op, inputs[0].type, inputs, { ordering: orderingOf(access) });
   const old = [low, g.effect('second', low.type, [low])];
   if (access.opcode === 'load') return old;
-  return [...old, compareInts(g, 'eq', bitsOf(access.operands[1].type as IntType), old, inputs.slice(1, 3))];
+  return [...old, compareInts(g, 'eq', l.bitsOf(access.operands[1].type), old, inputs.slice(1, 3))];
 }
 
 /** Atomic loads and stores, `atomicrmw`, `cmpxchg` and `fence`. */

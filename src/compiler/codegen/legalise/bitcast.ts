@@ -1,23 +1,19 @@
 /** `bitcast`, by way of an integer where the two types are not held alike. */
 import { range } from '../../ir/lists';
-import { isScalar, laneCount, type ScalarType, type Type, type VectorType } from '../../ir/types';
+import { isScalar, laneCount, type Type, type VectorType } from '../../ir/types';
 import type { Node } from '../generic/node';
-import { joinLanes } from '../lanes';
-import { mt, vectorOf } from '../machine-types';
+import { type MachineType, mt } from '../machine-types';
 import { maskOf } from '../select/shuffle-masks';
 import type { GenericBuilder } from './builder';
-import { bitsOf, intPartTypes, isMask, isPacked } from './forms';
+import { intPartTypes, isMask, isPlainVector, type Parts, partsFor } from './forms';
 import { resizeInt } from './integers';
-import type { Lowering, Parts } from './lowering';
-import { extractLane } from './rewrites/vectors';
+import { buildLanes, constantLanes, extractLane, laneParts, splatLanes } from './lanes';
+import type { Lowering } from './lowering';
+import { convertMask, laneTypeFor } from './masks';
+import { resizeLanes } from './resize';
 
-export function totalBits(type: Type): number {
-  return laneCount(type) * bitsOf(type.kind === 'vector' ? type.element : (type as ScalarType));
-}
-
-/** Whether its registers hold its bits in order, as memory does. */
-export function isPlainVector(type: Type): boolean {
-  return isPacked(type) && !isMask(type);
+export function totalBits(l: Lowering, type: Type): number {
+  return laneCount(type) * l.bitsOf(type);
 }
 
 export function bitcastParts(l: Lowering, parts: Parts, from: Type, to: Type): Parts {
@@ -27,80 +23,91 @@ export function bitcastParts(l: Lowering, parts: Parts, from: Type, to: Type): P
   return fromInteger(l, toInteger(l, parts, from), to);
 }
 
+/** A `double` that no integer register could hold goes through a vector's low lane. */
+const isWideFloat = (g: GenericBuilder, type: MachineType): boolean => type.isFloat && type.bits > g.word.bits;
+
+/** A mask's bits are moved through an `i32`, so through no more lanes than that has. */
+const atMost32Lanes = (type: MachineType): MachineType => type.withLanes(Math.min(32, type.lanes));
+
 export function toInteger(l: Lowering, parts: Parts, type: Type): Parts {
   const { g } = l;
-  if (isScalar(type)) return parts.map((part) => g.bitcast(part, part.type.asInt));
-  const vector = type as VectorType;
-  const bits = totalBits(type);
-  const { bits: size, lanes: perPart } = parts[0].type;
-  if (isPlainVector(type)) {
-    const wordBits = bits <= 32 ? 32 : 64;
-    const perWord = size / wordBits;
-    return intPartTypes(bits).map((_, word) =>
-      extractLane(g, g.bitcast(parts[Math.floor(word / perWord)], vectorOf(size, wordBits)), word % perWord),
-    );
+  const held = parts[0].type;
+  if (isScalar(type)) {
+    if (isWideFloat(g, held)) return laneParts(g, g.bitcast(splatLanes(g, mt.v2f64, parts), mt.v2i64), 0);
+    return parts.map((part) => g.bitcast(part, part.type.asInt));
   }
-  if (!isMask(type) || bits === 1) return joinFields(g, l.lanes(vector, parts), bitsOf(vector.element), bits);
-  const fields = l.padded(parts, vector.lanes, 0n).map((part) => [g.op('mask.bits', mt.i32, [part])]);
-  return joinFields(g, fields, perPart, bits);
+  const vector = type as VectorType;
+  const bits = totalBits(l, type);
+  if (isPlainVector(type)) {
+    return intPartTypes(l.target, bits).map((limb, word) => {
+      const view = held.viewedAs(limb.bits);
+      return extractLane(g, g.bitcast(parts[Math.floor(word / view.lanes)], view), word % view.lanes);
+    });
+  }
+  if (!isMask(type) || bits === 1) return joinFields(g, l.lanes(vector, parts), l.bitsOf(type), bits);
+  const piece = atMost32Lanes(held);
+  const pieces = l.padded(resizeLanes(g, parts, bits, piece, true), bits, 0n);
+  const fields = pieces.map((part) => [g.op('mask.bits', mt.i32, [part])]);
+  return joinFields(g, fields, piece.lanes, bits);
 }
 
 export function fromInteger(l: Lowering, limbs: Parts, type: Type): Parts {
   const { g } = l;
   const types = l.partTypes(type);
-  if (isScalar(type)) return limbs.map((limb, index) => g.bitcast(limb, types[index]));
-  const vector = type as VectorType;
-  const { bits: size, laneBits, lanes: perPart } = types[0];
+  const [held] = types;
+  if (isScalar(type)) {
+    if (isWideFloat(g, held)) return [extractLane(g, g.bitcast(buildLanes(g, mt.v2i64, [limbs]), mt.v2f64), 0)];
+    return limbs.map((limb, index) => g.bitcast(limb, types[index]));
+  }
+  const { lanes } = type as VectorType;
   if (isPlainVector(type)) {
-    const wordType = vectorOf(size, limbs[0].type.bits);
-    const perWord = wordType.lanes;
-    return types.map((partType, index) => {
-      const words = maskOf(perWord, (word) => index * perWord + word).map(
-        (word) => limbs[word] ?? g.undefined(limbs[0].type),
-      );
-      return g.bitcast(g.op('build', wordType, words), partType);
+    const view = held.viewedAs(limbs[0].type.bits);
+    return types.map((_, index) => {
+      const words = range(view.lanes).map((word) => limbs[index * view.lanes + word] ?? g.undefined(limbs[0].type));
+      return g.bitcast(g.op('build', view, words), held);
     });
   }
   if (!isMask(type)) {
-    const width = bitsOf(vector.element);
-    return range(vector.lanes).flatMap((lane) => extractField(g, limbs, lane * width, width));
+    const width = l.bitsOf(type);
+    return range(lanes).flatMap((lane) => extractField(g, limbs, lane * width, width));
   }
-  // Each lane gets a copy of the byte or word that holds its bit, and tests that bit.
-  return types.map((partType, index) => {
-    const [field] = extractField(g, limbs, index * perPart, 32);
-    let copies = g.bitcast(
-      g.op('splat', vectorOf(size, laneBits === 8 ? 32 : Math.min(laneBits, 32)), [field]),
-      partType,
-    );
-    if (laneBits === 8)
-      copies = g.shuffle(
-        copies,
-        undefined,
-        maskOf(perPart, (lane) => (lane & 16) + (lane >> 3)),
-      );
-    const weights = g.bits(
-      partType,
-      joinLanes(maskOf(perPart, (lane) => 2 ** (lane % laneBits)).map(BigInt), laneBits),
-    );
-    return g.compare('eq', g.binary('and', copies, weights), weights);
+  const pieces = partsFor(lanes, atMost32Lanes(held)).map((piece, index) => {
+    const [field] = extractField(g, limbs, index * piece.lanes, 32);
+    return g.native('mask.from.bits', piece, [field]) ?? testBits(g, laneTypeFor(g, piece), field);
   });
+  return convertMask(g, pieces, lanes, held);
+}
+
+/** Each lane gets a copy of the byte or word of `field` that holds its bit, and tests that bit. */
+function testBits(g: GenericBuilder, type: MachineType, field: Node): Node {
+  const { laneBits, lanes } = type;
+  let copies = g.bitcast(g.op('splat', type.viewedAs(laneBits === 16 ? 16 : 32), [field]), type);
+  if (laneBits === 8)
+    copies = g.shuffle(
+      copies,
+      undefined,
+      maskOf(lanes, (lane) => (lane & 16) + (lane >> 3)),
+    );
+  const weights = constantLanes(g, type, (lane) => 2 ** (lane % laneBits));
+  return g.compare('eq', g.binary('and', copies, weights), weights);
 }
 
 /** `width` bits from `offset` on, as an integer. */
 function extractField(g: GenericBuilder, limbs: Parts, offset: number, width: number): Parts {
-  const shift = offset % 64;
-  const words = intPartTypes(width).map((_, word) => {
-    const at = Math.floor(offset / 64) + word;
+  const { bits } = g.word;
+  const shift = offset % bits;
+  const words = intPartTypes(g.target, width).map((_, word) => {
+    const at = Math.floor(offset / bits) + word;
     const low = g.shift('lshr', limbs[at], shift);
-    const crosses = shift > 0 && shift + width - 64 * word > 64 && at + 1 < limbs.length;
-    return crosses ? g.binary('or', low, g.shift('shl', limbs[at + 1], 64 - shift)) : low;
+    const crosses = shift > 0 && shift + width - bits * word > bits && at + 1 < limbs.length;
+    return crosses ? g.binary('or', low, g.shift('shl', limbs[at + 1], bits - shift)) : low;
   });
   return width > 32 ? words : [g.low32(words[0])];
 }
 
 /** Lays fields of `width` bits end to end, in an integer of `bits`. */
 function joinFields(g: GenericBuilder, fields: readonly Parts[], width: number, bits: number): Parts {
-  const limbs: Node[] = intPartTypes(bits).map((type) => g.constant(type, 0));
+  const limbs: Node[] = intPartTypes(g.target, bits).map((type) => g.constant(type, 0));
   const limbBits = limbs[0].type.bits;
   fields.forEach((field, index) => {
     const words = resizeInt(g, field, width, Math.ceil(width / limbBits) * limbBits, false);

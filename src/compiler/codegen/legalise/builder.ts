@@ -2,16 +2,16 @@ import { hashBigint } from '../../ir/hash';
 import { appended } from '../../ir/lists';
 import type { Predicate } from '../../ir/opcodes';
 import { functionOrigin, mergeOrigins, type Origin } from '../../ir/origin';
+import type { Type } from '../../ir/types';
 import { CompileError } from '../compile-error';
 import { Node, type NodeFields } from '../generic/node';
 import type { Operation } from '../generic/operations';
 import { repeatLane } from '../lanes';
 import type { MachineBlock } from '../machine';
-import { type MachineType, mt, scalarType, vectorOf } from '../machine-types';
+import { type MachineType, mt, scalarType } from '../machine-types';
 import { type RuleTable, rulesOf } from '../rule-table';
 import type { Target } from '../target';
-import { foldNode } from './fold';
-import { rewrite } from './rewrites';
+import { maskTypeFor, type Parts } from './forms';
 
 /** A number stands for a constant of the other input's type, in every lane. */
 export type NodeOrNumber = Node | number | bigint;
@@ -20,6 +20,15 @@ export type NodeOrNumber = Node | number | bigint;
 const MAX_NODES = 1_000_000;
 
 const immediateShifts = { shl: 'shl.immediate', lshr: 'lshr.immediate', ashr: 'ashr.immediate' } as const;
+
+/** What a builder hands on. They are given to it, since each builds with it in turn. */
+export interface BuilderServices {
+  /** A simpler node with the same value, if there is one. */
+  fold(g: GenericBuilder, node: Node): Node | undefined;
+  /** Builds what the target has no rule for. */
+  rewrite(g: GenericBuilder, node: Node): Node;
+  callLibrary(name: string, result: Type, parameters: Type, args: readonly Parts[]): Parts;
+}
 
 /** Appends generic code to one block at a time. Whatever `op` is asked for, it emits only what the target has rules for. */
 export class GenericBuilder {
@@ -40,8 +49,7 @@ export class GenericBuilder {
   constructor(
     readonly target: Target,
     public block: MachineBlock,
-    /** Calls a C library function that takes and gives one float type. */
-    readonly callLibrary: (name: string, args: readonly Node[]) => Node,
+    private readonly services: BuilderServices,
   ) {
     this.rules = rulesOf(target);
     this.word = scalarType(target.wordBits);
@@ -84,13 +92,16 @@ export class GenericBuilder {
   /** A pure operation, built from others if the target lacks it. */
   op(op: Operation, type: MachineType, inputs: readonly Node[], fields?: NodeFields): Node {
     const node = new Node(op, type, inputs, this.origin, fields);
-    return foldNode(this, node) ?? (this.rules.accepts(node) ? this.share(node) : rewrite(this, node));
+    return (
+      this.services.fold(this, node) ??
+      (this.rules.accepts(node) ? this.share(node) : this.services.rewrite(this, node))
+    );
   }
 
   /** A pure operation, if the target has it. */
   native(op: Operation, type: MachineType, inputs: readonly Node[], fields?: NodeFields): Node | undefined {
     const node = new Node(op, type, inputs, this.origin, fields);
-    return this.rules.accepts(node) ? (foldNode(this, node) ?? this.share(node)) : undefined;
+    return this.rules.accepts(node) ? (this.services.fold(this, node) ?? this.share(node)) : undefined;
   }
 
   /** Places a pure node, unless the block has its equal. */
@@ -168,7 +179,7 @@ export class GenericBuilder {
   /** A boolean for scalars, and a mask for vectors. */
   compare(predicate: Predicate, a: Node, b: NodeOrNumber): Node {
     const { isVector, isFloat } = a.type;
-    const type = isVector ? a.type.asInt : mt.i32;
+    const type = isVector ? this.maskType(a.type) : mt.i32;
     if (predicate === 'true') return this.constant(type, isVector ? -1 : 1);
     if (predicate === 'false') return this.constant(type, 0);
     return this.op(isFloat ? 'fcmp' : 'icmp', type, [a, this.like(a, b)], { predicate });
@@ -196,19 +207,43 @@ export class GenericBuilder {
     return this.share(new Node('trunc', mt.i32, [a], this.origin));
   }
 
-  /** One 128-bit half of a 256-bit vector. */
+  /** The lower or upper half of a vector whose halves are registers too. */
   half(a: Node, which: number): Node {
-    const { laneBits, isFloat } = a.type;
-    const type = vectorOf(128, laneBits, isFloat);
+    const type = a.type.half;
     if (a.op === 'concat') return a.inputs[which];
-    if (a.op === 'constant') return this.bits(type, a.bits >> BigInt(128 * which));
+    if (a.op === 'constant') return this.bits(type, a.bits >> BigInt(type.bits * which));
     if (a.op === 'undefined') return this.undefined(type);
     return this.share(new Node(which === 0 ? 'half.low' : 'half.high', type, [a], this.origin));
   }
 
   concat(low: Node, high: Node): Node {
-    const { laneBits, isFloat } = low.type;
-    return this.op('concat', vectorOf(256, laneBits, isFloat), [low, high]);
+    return this.op('concat', low.type.withLanes(2 * low.type.lanes), [low, high]);
+  }
+
+  /** The type of the masks that compare and govern `data`. */
+  maskType(data: MachineType): MachineType {
+    return maskTypeFor(this.target, data);
+  }
+
+  /** A mask that governs the integer vector `type`, as such a vector. A predicate gives `on` for a lane that is on. */
+  lanesOf(mask: Node, type: MachineType, on = -1): Node {
+    return mask.type === type ? mask : this.pick(mask, this.constant(type, on), 0);
+  }
+
+  /** -1 in each lane of a vector that is negative, and 0 in the others. */
+  signs(a: Node): Node {
+    return this.lanesOf(this.compare('slt', a, 0), a.type);
+  }
+
+  /** `vscale` times `multiple`, as wide as a pointer. */
+  vscale(multiple: number): Node {
+    if (multiple === 0) return this.constant(this.pointer, 0);
+    return this.op('vscale', this.pointer, [], { immediate: multiple });
+  }
+
+  /** Calls a function of the C library or of libgcc, whose parameters all have one type. */
+  callLibrary(name: string, result: Type, parameters: Type, args: readonly Parts[]): Parts {
+    return this.services.callLibrary(name, result, parameters, args);
   }
 
   shuffle(a: Node, b: Node | undefined, mask: readonly number[]): Node {

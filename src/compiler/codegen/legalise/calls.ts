@@ -5,7 +5,7 @@ import { type Attributes, hasAttribute } from '../../ir/attributes';
 import type { IrFunction } from '../../ir/function';
 import { type GlobalValue, isGlobal, isLocal } from '../../ir/module';
 import { callsReturnsTwice, returnsTwice } from '../../ir/returns-twice';
-import { f32, f64, i32, i64, ptr, type Type, voidType } from '../../ir/types';
+import { holdsScalable, i32, ptr, type Type, voidType } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
 import { Node } from '../generic/node';
@@ -13,11 +13,11 @@ import type { GlobalSymbol } from '../machine';
 import { mt } from '../machine-types';
 import type { Reg } from '../registers';
 import { keepsMoreThanC, ownSignature } from './entry';
-import type { Lowering, Parts } from './lowering';
+import type { Parts } from './forms';
+import type { Lowering } from './lowering';
 import { type Access, accessAt, copyBytes, isShortCopy, loadInteger, loadValue, storePart } from './memory';
 import { arrival, incomingParts, outgoingParts, wordOf } from './passing';
 import { checkResultInMemory, isOnResultStack, popResult } from './results';
-import { holdsScalable } from './scalable/forms';
 import { conventionOf, type Parameter, signatureOf } from './signature';
 
 interface Call {
@@ -121,21 +121,14 @@ function isSameResult(l: Lowering, registers: readonly Reg[] | undefined): boole
   return String(registers) === String(ownSignature(l).resultRegisters);
 }
 
-function callC(l: Lowering, name: string, resultType: Type, types: readonly Type[], args: readonly Node[]): Parts {
+function callC(l: Lowering, name: string, resultType: Type, types: readonly Type[], args: readonly Parts[]): Parts {
   const callee: GlobalSymbol = { kind: 'global', name, isFunction: true, isNear: false, align: 1 };
-  const passed = args.map((node, index) => ({ type: types[index], attributes: undefined, parts: [node] }));
+  const passed = args.map((parts, index) => ({ type: types[index], attributes: undefined, parts }));
   return emitCall(l, { callee, args: passed, resultType }) ?? [];
 }
 
-export function callLibrary(l: Lowering, name: string, args: readonly Node[]): Node {
-  const type = args[0].type === mt.f32 ? f32 : f64;
-  return callC(
-    l,
-    name,
-    type,
-    args.map(() => type),
-    args,
-  )[0];
+export function callLibrary(l: Lowering, name: string, result: Type, parameters: Type, args: readonly Parts[]): Parts {
+  return callC(l, name, result, new Array<Type>(args.length).fill(parameters), args);
 }
 
 function emitCall(l: Lowering, call: Call): Parts | undefined {
@@ -173,16 +166,17 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     };
   };
 
+  const wordBytes = g.word.bits / 8;
   // Copies come first, since a long one is itself a call.
   values.forEach(({ byval }, index) => {
     const { copy } = assignment.placements[index];
-    const skipped = (copy?.registers.length ?? 0) * 8;
+    const skipped = (copy?.registers.length ?? 0) * wordBytes;
     if (!byval || !copy || byval.bytes <= skipped) return;
     const bytes = byval.bytes - skipped;
     const to = outgoing(copy.offset + skipped, bytes, byval.align);
     const from = accessAt(l, { pointer: args[index].parts[0], align: 1 }, skipped);
     if (isShortCopy(bytes)) copyBytes(l, to, from, bytes);
-    else callC(l, 'memcpy', voidType, [ptr, ptr, i64], [to.pointer, from.pointer, g.constant(g.pointer, bytes)]);
+    else callC(l, 'memcpy', voidType, [ptr, ptr, ptr], [[to.pointer], [from.pointer], [g.constant(g.pointer, bytes)]]);
   });
 
   const inputs: Node[] = [];
@@ -191,8 +185,8 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     const { locations, copy } = assignment.placements[index];
     const parts = outgoingParts(l, value, args[index].attributes, args[index].parts);
     copy?.registers.forEach((reg, word) => {
-      const from = accessAt(l, { pointer: parts[0], align: 1 }, 8 * word);
-      inputs.push(loadInteger(l, mt.i64, from, Math.min(8, (value.byval?.bytes ?? 0) - 8 * word)));
+      const from = accessAt(l, { pointer: parts[0], align: 1 }, wordBytes * word);
+      inputs.push(loadInteger(l, g.word, from, Math.min(wordBytes, (value.byval?.bytes ?? 0) - wordBytes * word)));
       registers.push(reg);
     });
     for (const { part, reg, offset = 0, word, isUpperHalf, isHalfWord } of locations) {

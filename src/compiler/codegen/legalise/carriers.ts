@@ -7,11 +7,13 @@ import { i16, intType, laneCount, type Type, type VectorType, vectorType } from 
 import type { Node } from '../generic/node';
 import { type MachineType, mt } from '../machine-types';
 import type { AbiValue, Target } from '../target';
-import { bitsOf, isMask, isPacked, laneBitsOf, partTypes } from './forms';
+import { truncateLanes } from './conversions';
+import { bitsOf, isMask, isPacked, type Parts, partTypes } from './forms';
 import { resizeInt } from './integers';
-import type { Lowering, Parts } from './lowering';
+import { extractLane } from './lanes';
+import type { Lowering } from './lowering';
+import { convertMask } from './masks';
 import { resizeLanes } from './resize';
-import { extractLane } from './rewrites/vectors';
 
 const quadword = vectorType(intType(128), 1);
 
@@ -20,21 +22,21 @@ export function carriersOf(target: Target, leaf: Type): readonly Type[] {
   if (passesHalfAsInteger && leaf.text === 'half') return [i16];
   if (leaf.kind !== 'vector' || leaf.scalable) return [leaf];
   const { lanes, element } = leaf;
-  const sizes = [shortVectorBits ?? 128, 128, target.vectorBits];
-  const isOwnVector = element.kind !== 'float' && bitsOf(element) === shortVectorBits;
+  const sizes = [shortVectorBits ?? 128, 128, 256, 512].filter((size) => size <= target.vectorBits);
+  const isOwnVector = element.kind !== 'float' && bitsOf(target, element) === shortVectorBits;
   const laneByLane = () =>
     new Array<Type>(lanes).fill(isOwnVector ? vectorType(element, 1) : carriersOf(target, element)[0]);
   const widened = (): Type[] | undefined => {
-    const bits = [8, 16, 32, 64].find((each) => each >= bitsOf(element) && sizes.includes(each * lanes));
+    const bits = [8, 16, 32, 64].find((each) => each >= bitsOf(target, element) && sizes.includes(each * lanes));
     return bits === undefined ? undefined : [vectorType(intType(bits), lanes)];
   };
 
   if (hasQuadwordLanes && element === quadword.element) return new Array<Type>(lanes).fill(quadword);
-  if (!isPacked(leaf) || bitsOf(element) === 1) return (lanes > 1 && widened()) || laneByLane();
-  const isHalf = element.kind === 'float' && bitsOf(element) === 16;
+  if (!isPacked(leaf) || bitsOf(target, element) === 1) return (lanes > 1 && widened()) || laneByLane();
+  const isHalf = element.kind === 'float' && bitsOf(target, element) === 16;
   if (passesHalfAsInteger && isHalf) return laneByLane();
   if (lanes === 1) return shortVectorBits || isHalf ? [leaf] : laneByLane();
-  const padded = nextPowerOfTwo(lanes) * bitsOf(element);
+  const padded = nextPowerOfTwo(lanes) * bitsOf(target, element);
   const fits = sizes.includes(padded) || (isHalf && padded < 128);
   if (lanes !== nextPowerOfTwo(lanes)) return fits ? [leaf] : laneByLane();
   return (element.kind === 'int' && padded < (shortVectorBits ?? 0) && widened()) || [leaf];
@@ -52,9 +54,8 @@ export function toCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts {
     if (carrier.kind !== 'vector') return l.lanes(leaf, own).flat();
     if (carrier === quadword) return l.lanes(leaf, own).map((limbs) => g.op('build', mt.v2i64, limbs));
     if (carrier.lanes === 1) return l.lanes(leaf, own).flatMap((lane) => l.fromLanes(carrier, [lane]));
-    const laneBits = bitsOf(carrier.element);
-    if (isPacked(leaf)) return resizeLanes(g, own, carrier.lanes, laneBits, bitsOf(leaf.element) === 1);
-    return l.fromLanes(carrier, resizeEach(l, leaf, own, laneBits));
+    if (isPacked(leaf)) return (isMask(leaf) ? convertMask : resizeLanes)(g, own, leaf.lanes, l.partTypes(carrier)[0]);
+    return l.fromLanes(carrier, resizeEach(l, leaf, own, l.bitsOf(carrier)));
   });
 }
 
@@ -63,7 +64,7 @@ export function fromCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts 
   return convert(l, value, parts, true, (leaf, carrier, own) => {
     if (carrier === quadword) return own.flatMap((part) => [extractLane(g, part, 0), extractLane(g, part, 1)]);
     if (carrier.kind === 'vector' && carrier.lanes > 1 && !isPacked(leaf))
-      return resizeEach(l, carrier, own, bitsOf((leaf as VectorType).element)).flat();
+      return resizeEach(l, carrier, own, l.bitsOf(leaf)).flat();
     if (laneCount(carrier) === 1) {
       return l.fromLanes(
         leaf,
@@ -71,13 +72,13 @@ export function fromCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts 
       );
     }
     // Only the lowest bit of a mask's lane is defined.
-    const lanes = isMask(leaf) ? own.map((part) => g.compare('eq', g.binary('and', part, 1), 1)) : own;
-    return resizeLanes(g, lanes, leaf.lanes, laneBitsOf(leaf), isMask(leaf));
+    const lanes = truncateLanes(l, own, leaf);
+    return isMask(leaf) ? convertMask(g, lanes, leaf.lanes, l.partTypes(leaf)[0]) : lanes;
   });
 }
 
 function resizeEach(l: Lowering, type: VectorType, parts: Parts, bits: number): Parts[] {
-  return l.lanes(type, parts).map((lane) => resizeInt(l.g, lane, bitsOf(type.element), bits, false));
+  return l.lanes(type, parts).map((lane) => resizeInt(l.g, lane, l.bitsOf(type), bits, false));
 }
 
 function convert(

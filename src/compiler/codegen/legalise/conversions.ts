@@ -1,16 +1,24 @@
 /** Every cast but `bitcast`. */
 import type { CastOpcode } from '../../ir/opcodes';
-import type { ScalarType, VectorType } from '../../ir/types';
+import { i64, type ScalarType, type VectorType } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
-import { type MachineType, mt, vectorOf } from '../machine-types';
-import { bitsOf, isMask, packedPartTypes } from './forms';
+import { powerOfTwoBits } from '../lanes';
+import type { MachineType } from '../machine-types';
+import { isMachineFloat, isMask, type Parts } from './forms';
 import { resizeInt } from './integers';
-import type { Lowering, Parts } from './lowering';
-import { joinParts, laneBitsOfParts, nativeFromLane, resizeLanes, spreadParts } from './resize';
-import { needsScalarising } from './rewrites';
-import { powerOfTwoBits } from './rewrites/floats';
+import type { Lowering } from './lowering';
+import { joinParts, nativeFromLane, resizeLanes, spreadParts } from './resize';
+import { needsScalarising } from './scalarising';
+import { extend } from './widths';
+
+type FloatCast = 'fpext' | 'fptrunc' | 'sitofp' | 'uitofp' | 'fptosi' | 'fptoui';
+
+const isFloatCast = (opcode: CastOpcode): opcode is FloatCast => opcode.includes('fp');
+
+/** Floats convert to and from integers of these two widths. */
+const convertedWidth = (bits: number): number => (bits <= 32 ? 32 : 64);
 
 export function convertScalar(
   l: Lowering,
@@ -22,21 +30,27 @@ export function convertScalar(
 ): Parts {
   const { g } = l;
   const [type] = l.partTypes(to);
-  const [fromBits, toBits] = [bitsOf(from), bitsOf(to)];
+  const [fromBits, toBits] = [l.bitsOf(from), l.bitsOf(to)];
+  // libgcc's names have `sf` for a float, `df` for a double and `di` for two words.
+  const mode = (bits: number): string => (bits === 32 ? 'sf' : 'df');
   switch (opcode) {
     case 'fpext':
     case 'fptrunc':
       return [g.op(opcode, type, source)];
     case 'sitofp':
     case 'uitofp': {
-      const width = fromBits <= 32 ? 32 : 64;
+      const width = convertedWidth(fromBits);
       const op = fromBits < width || isNonNegative ? 'sitofp' : opcode;
-      return [g.op(op, type, resizeInt(g, source, fromBits, width, opcode === 'sitofp'))];
+      const whole = resizeInt(g, source, fromBits, width, opcode === 'sitofp');
+      if (whole.length === 1) return [g.op(op, type, whole)];
+      return g.callLibrary(`__float${op === 'uitofp' ? 'un' : ''}di${mode(toBits)}`, to, i64, [whole]);
     }
     case 'fptosi':
     case 'fptoui': {
-      const width = type.bits;
-      return resizeInt(g, [g.op(toBits < width ? 'fptosi' : opcode, type, source)], width, toBits, false);
+      const width = convertedWidth(toBits);
+      const op = toBits < width ? 'fptosi' : opcode;
+      if (width <= g.word.bits) return resizeInt(g, [g.op(op, type, source)], width, toBits, false);
+      return g.callLibrary(`__fix${op === 'fptoui' ? 'uns' : ''}${mode(fromBits)}di`, i64, from, [source]);
     }
     default:
       return (
@@ -57,80 +71,93 @@ function extendingLoad(
 ): Parts | undefined {
   const { g } = l;
   const isMovable = load.op === 'load' && load.block === g.block && load.epoch === g.epoch && !load.hasEffect;
-  if (!isMovable || load.bytes * 8 !== fromBits || toBits <= fromBits || toBits > 64) return undefined;
+  if (!isMovable || load.bytes * 8 !== fromBits || toBits <= fromBits || toBits > type.bits) return undefined;
   if ((load.type === type && load.signed === signed) || !l.soleUseLoads.has(load)) return undefined;
   return [g.append('load', type, load.inputs, { bytes: load.bytes, align: load.align, signed })];
 }
 
-export function convertVector(l: Lowering, opcode: CastOpcode, source: Value, to: VectorType): Parts {
+/** The lanes of an integer vector or a mask, extended or truncated to `bits`. */
+export function resizedLanes(l: Lowering, value: Value, bits: number, signed: boolean): Parts {
   const { g } = l;
-  const { lanes } = to;
-  const fromBits = bitsOf((source.type as VectorType).element);
-  const toBits = bitsOf(to.element);
-  const extended = (laneBits: number, signed: boolean): Parts => {
-    if (!isMask(source.type)) return resizeLanes(g, l.parts(source), lanes, laneBits, signed && laneBits > fromBits);
-    return l.mask(source, laneBits).map((part) => (signed ? part : g.negate(part)));
-  };
-  const widenToDoubles = (op: Operation, parts: Parts): Parts =>
-    spreadParts(parts, packedPartTypes(l.target, lanes, 64, true), (part, first, type) => {
-      const widened = nativeFromLane(g, op, part, first, type);
+  const vector = value.type as VectorType;
+  const type = l.vectorPart(vector, bits);
+  if (isMask(vector)) {
+    return l.maskFor(value, type).map((mask) => {
+      if (mask.type.isPredicate) return g.pick(mask, g.constant(type, signed ? -1 : 1), 0);
+      return signed ? mask : g.negate(mask);
+    });
+  }
+  const own = l.bitsOf(vector);
+  if (bits <= own) return resizeLanes(g, l.parts(value), vector.lanes, type);
+  const filled = l.parts(value).map((part) => extend(g, part, own, signed));
+  return resizeLanes(g, filled, vector.lanes, type, signed);
+}
+
+/** The low bits of each lane, as a value of `type`. */
+export function truncateLanes(l: Lowering, parts: Parts, type: VectorType): Parts {
+  const { g } = l;
+  if (isMask(type)) return parts.map((part) => g.compare('eq', g.binary('and', part, 1), 1));
+  return resizeLanes(g, parts, type.lanes, l.partTypes(type)[0]);
+}
+
+export function convertVector(l: Lowering, opcode: CastOpcode, source: Value, to: VectorType): Parts {
+  if (isFloatCast(opcode)) return truncateLanes(l, convertFloats(l, opcode, source, to), to);
+  const bits = l.bitsOf(to);
+  return bits === 1 ? truncateLanes(l, l.parts(source), to) : resizedLanes(l, source, bits, opcode === 'sext');
+}
+
+/** The results may be in lanes that are wider than `to` asks for. */
+function convertFloats(l: Lowering, opcode: FloatCast, source: Value, to: VectorType): Parts {
+  const { g } = l;
+  const { rules } = g;
+  const from = source.type as VectorType;
+  if ([from, to].some(({ element }) => element.kind === 'float' && !isMachineFloat(element))) throw needsScalarising;
+  const [fromBits, toBits] = [l.bitsOf(from), l.bitsOf(to)];
+  const [fromFloat, toFloat] = [opcode.startsWith('fp'), !opcode.endsWith('i')];
+  const signed = opcode === 'sitofp';
+  const doubles = l.vectorPart(to, 64, true);
+
+  /** Each lane stays where it is, and `op` reads and writes its low bits. */
+  const inPlace = (op: Operation, parts: Parts, read: number, written = read): Parts =>
+    parts.map((part) => {
+      const input = g.bitcast(part, part.type.viewedAs(read, fromFloat));
+      const result = g.op(op, part.type.viewedAs(written, toFloat), [input]);
+      return written === part.type.laneBits ? result : g.bitcast(result, part.type.asInt);
+    });
+  const widen = (op: Operation, parts: Parts): Parts =>
+    spreadParts(parts, to.lanes, doubles, (part, first) => {
+      const widened = nativeFromLane(g, op, part, first, doubles);
       if (!widened) throw needsScalarising;
       return widened;
     });
-  const narrowDoubles = (op: Operation, isFloat: boolean): Parts =>
-    joinParts(g, l.parts(source), (low, high) => g.op(op, vectorOf(low.type.bits, 32, isFloat), [low, high]));
+  const words = l.vectorPart(to, 32, toFloat);
+  const narrow = (op: Operation, parts: Parts): Parts =>
+    joinParts(g, parts, words, (inputs, type) => g.op(op, type.viewedAs(32, toFloat), inputs));
 
-  switch (opcode) {
-    case 'fpext':
-      return widenToDoubles('fpext', l.parts(source));
-    case 'fptrunc':
-      return narrowDoubles('fptrunc', true);
-    case 'sitofp':
-    case 'uitofp': {
-      // Converting to double and then to float would round twice.
-      if (fromBits > toBits) throw needsScalarising;
-      const signed = opcode === 'sitofp';
-      const fitsSigned32 = fromBits < 32 || (signed && fromBits === 32);
-      if (toBits === 64 && fitsSigned32 && g.rules.knows('sitofp.widen')) {
-        return widenToDoubles('sitofp.widen', extended(32, signed));
-      }
-      const op = fromBits < toBits ? 'sitofp' : opcode;
-      return extended(toBits, signed).map((part) => g.op(op, vectorOf(part.type.bits, toBits, true), [part]));
-    }
-    case 'fptosi':
-    case 'fptoui': {
-      const fitsSigned32 = toBits < 32 || (opcode === 'fptosi' && toBits === 32);
-      if (fromBits === 64 && fitsSigned32 && g.rules.knows('fptosi.narrow')) {
-        return truncateLanes(l, narrowDoubles('fptosi.narrow', false), to);
-      }
-      if (fromBits === 64 && toBits === 32 && !g.rules.has('fptosi', mt.v2i64)) {
-        // Adding 2^52 to a whole number leaves it in the low bits.
-        const shifted = l
-          .parts(source)
-          .map((part) => g.binary('fadd', g.unary('ftrunc', part), powerOfTwoBits(64, 52)));
-        return truncateLanes(
-          l,
-          shifted.map((part) => g.bitcast(part, part.type.asInt)),
-          to,
-        );
-      }
-      const floats = toBits > fromBits ? widenToDoubles('fpext', l.parts(source)) : l.parts(source);
-      const op = toBits < fromBits ? 'fptosi' : opcode;
-      return truncateLanes(
-        l,
-        floats.map((part) => g.op(op, part.type.asInt, [part])),
-        to,
-      );
-    }
-    default:
-      return toBits > fromBits ? extended(toBits, opcode === 'sext') : truncateLanes(l, l.parts(source), to);
+  const [read, written] = [convertedWidth(fromBits), convertedWidth(toBits)];
+  if (read !== written && rules.knows(`${opcode}.inplace`, doubles.viewedAs(written, toFloat))) {
+    const wide = fromBits === read ? resizeLanes(g, l.parts(source), to.lanes, doubles) : undefined;
+    return inPlace(`${opcode}.inplace`, wide ?? resizedLanes(l, source, 64, signed), read, written);
   }
-}
+  if (opcode === 'fpext') return widen(opcode, l.parts(source));
+  if (opcode === 'fptrunc') return narrow(opcode, l.parts(source));
 
-function truncateLanes(l: Lowering, parts: Parts, to: VectorType): Parts {
-  const { g } = l;
-  const laneBits = bitsOf(to.element);
-  if (laneBits > 1)
-    return laneBits === laneBitsOfParts(parts) ? parts : resizeLanes(g, parts, to.lanes, laneBits, false);
-  return parts.map((part) => g.compare('eq', g.binary('and', part, 1), 1));
+  if (opcode === 'sitofp' || opcode === 'uitofp') {
+    // Converting to double and then to float would round twice.
+    if (fromBits > toBits) return narrow(`${opcode}.narrow`, resizedLanes(l, source, 64, signed));
+    const fitsSigned32 = fromBits < 32 || (signed && fromBits === 32);
+    if (toBits === 64 && fitsSigned32 && rules.knows('sitofp.widen', doubles))
+      return widen('sitofp.widen', resizedLanes(l, source, 32, signed));
+    return inPlace(fromBits < toBits ? 'sitofp' : opcode, resizedLanes(l, source, toBits, signed), toBits);
+  }
+
+  const floats = l.parts(source);
+  const fitsSigned32 = toBits < 32 || (opcode === 'fptosi' && toBits === 32);
+  if (fromBits === 64 && fitsSigned32 && rules.knows('fptosi.narrow', words)) return narrow('fptosi.narrow', floats);
+  if (fromBits === 64 && toBits === 32 && !rules.knows('fptosi', doubles.asInt)) {
+    // Adding 2^52 to a whole number leaves it in the low bits.
+    return floats.map((part) => g.binary('fadd', g.unary('ftrunc', part), powerOfTwoBits(64, 52)));
+  }
+  const width = Math.max(fromBits, written);
+  return inPlace(toBits < width ? 'fptosi' : opcode, width > fromBits ? widen('fpext', floats) : floats, width);
 }

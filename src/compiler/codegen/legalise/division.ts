@@ -48,8 +48,9 @@ function signedQuotient(g: GenericBuilder, a: Node, divisor: bigint, width: numb
   } else if (magnitude > 1n) {
     // A negative dividend is rounded up first, so that the shift truncates towards zero.
     const shift = ceilingLog2(magnitude);
-    const bias = g.shift('lshr', shift === 1 ? a : g.shift('ashr', a, width - 1), width - shift);
-    quotient = g.shift('ashr', g.binary('add', a, bias), shift);
+    const bias = (): Node => g.shift('lshr', shift === 1 ? a : g.shift('ashr', a, width - 1), width - shift);
+    quotient =
+      g.native('sdiv.power', a.type, [a], { immediate: shift }) ?? g.shift('ashr', g.binary('add', a, bias()), shift);
   }
   return divisor < 0n ? g.negate(quotient) : quotient;
 }

@@ -10,7 +10,8 @@ import type { Node } from '../generic/node';
 import { mt } from '../machine-types';
 import type { Reg } from '../registers';
 import type { AbiValue, Location, Placement } from '../target';
-import type { Lowering, Parts } from './lowering';
+import type { Parts } from './forms';
+import type { Lowering } from './lowering';
 import { accessAt, copyBytes, loadPart, storePart, storeValue } from './memory';
 import { arrival, fromWords, incomingParts, outgoingParts } from './passing';
 import { checkResultInMemory, isOnResultStack, pushResult } from './results';
@@ -30,7 +31,7 @@ function readKeptRegisters(l: Lowering, { resultRegisters }: Signature): void {
   const { g, target } = l;
   for (const { reg, type } of target.abi.keptByCold ?? [])
     if (!resultRegisters?.includes(reg)) l.kept.set(reg, g.append('register', type, [], { reg }));
-  if (g.rules.has('flags.save', mt.i64, [])) l.keptFlags = g.effect('flags.save', mt.i64, []);
+  if (g.rules.has('flags.save', g.word, [])) l.keptFlags = g.effect('flags.save', g.word, []);
 }
 
 /** By part, the locations that a callee reads: the first, or the first of each word. */
@@ -57,13 +58,13 @@ export function lowerEntry(l: Lowering, signature: Signature): void {
   const registers = new Map<Reg, Node>();
   values.forEach((value, index) => {
     const placement = assignment.placements[index];
-    for (const reg of placement.copy?.registers ?? []) registers.set(reg, g.append('register', mt.i64, [], { reg }));
+    for (const reg of placement.copy?.registers ?? []) registers.set(reg, g.append('register', g.word, [], { reg }));
     if (placement.copy) return;
     sourcesOf(placement).forEach((sources, part) => {
       const { type, fields } = arrival(l, value, attributesOf(index), part);
       for (const { reg, word } of sources) {
         if (reg !== undefined && !registers.has(reg))
-          registers.set(reg, g.append('register', word === undefined ? type : mt.i64, [], { reg, ...fields }));
+          registers.set(reg, g.append('register', word === undefined ? type : g.word, [], { reg, ...fields }));
       }
     });
   });
@@ -91,7 +92,7 @@ function receive(l: Lowering, value: AbiValue, placement: Placement, registers: 
   const arrived = sourcesOf(placement).map((sources, part) => {
     const partType = value.parts[part];
     const inWords = sources[0].word !== undefined;
-    const type = inWords ? mt.i64 : partType;
+    const type = inWords ? l.g.word : partType;
     const pieces = sources.map(({ reg, offset = 0, isUpperHalf, isHalfWord }) => {
       const held = reg === undefined ? undefined : registers.get(reg);
       if (held) return isUpperHalf ? l.g.shift('lshr', held, 32) : held;
@@ -111,7 +112,8 @@ function receiveCopy(
   registers: ReadonlyMap<Reg, Node>,
 ): Node {
   const { bytes = 0, align = 8 } = byval ?? {};
-  const inRegisters = copy.registers.length * 8;
+  const wordBytes = l.g.word.bits / 8;
+  const inRegisters = copy.registers.length * wordBytes;
   // If it all came in registers, the caller need not have made room for it.
   const slot =
     inRegisters >= bytes
@@ -119,7 +121,7 @@ function receiveCopy(
       : ({ area: 'incoming', bytes, align: 8, offset: copy.offset } as const);
   const home = { pointer: l.slotAddress(slot), align: 8 };
   copy.registers.forEach((reg, word) => {
-    storePart(l, registers.get(reg) as Node, accessAt(l, home, 8 * word));
+    storePart(l, registers.get(reg) as Node, accessAt(l, home, wordBytes * word));
   });
   if (slot.area === 'local' || (l.target.abi.argumentAreaOffset + copy.offset) % align === 0) return home.pointer;
   // The ABI gave it less alignment than the code may count on.

@@ -34,7 +34,7 @@ const commutative: ReadonlySet<Operation> = new Set<Operation>([
 
 /** Gives a simpler node with the same value, if there is one. May reorder `node`'s inputs. */
 export function foldNode(g: GenericBuilder, node: Node): Node | undefined {
-  if (node.inputs.length === 0 || node.type.isScalable) return undefined;
+  if (node.inputs.length === 0) return undefined;
   if (node.inputs[0].op === 'constant' && commutative.has(node.op)) node.inputs = [node.inputs[1], node.inputs[0]];
   const { inputs } = node;
   const a = inputs[0];
@@ -45,6 +45,8 @@ export function foldNode(g: GenericBuilder, node: Node): Node | undefined {
       if (isNegation(a) && b.op !== 'constant') return g.binary('sub', b, a.inputs[1]);
       return b.op === 'constant' ? foldConstantOperand(g, node, a, b) : undefined;
     case 'sub':
+      if (isNegation(b)) return g.binary('add', a, b.inputs[1]);
+      return b.op === 'constant' ? foldConstantOperand(g, node, a, b) : undefined;
     case 'mul':
     case 'and':
     case 'or':
@@ -70,7 +72,8 @@ export function foldNode(g: GenericBuilder, node: Node): Node | undefined {
     case 'shuffle':
       return foldShuffle(g, node, a, b);
     case 'concat':
-      if (a.op === 'constant' && b.op === 'constant') return g.bits(node.type, a.bits | (b.bits << 128n));
+      if (a.op === 'constant' && b.op === 'constant')
+        return g.bits(node.type, a.bits | (b.bits << BigInt(a.type.bits)));
       return a.op === 'half.low' && b.op === 'half.high' && a.inputs[0] === b.inputs[0] ? a.inputs[0] : undefined;
     default:
       return undefined;
@@ -96,16 +99,16 @@ function foldConstantOperand(g: GenericBuilder, node: Node, a: Node, b: Node): N
     return (factor & (factor - 1n)) === 0n ? g.shift('shl', a, factor.toString(2).length - 1) : undefined;
   }
   if (right === -1n && (op === 'and' || op === 'or')) return op === 'and' ? a : b;
+  if (op === 'and') {
+    const live = (1n << BigInt(unsignedWidth(a))) - 1n;
+    if ((right & live) === live) return a;
+  }
   if (isVector) return undefined;
 
   if (op === 'sub') return g.binary('add', a, -right);
   const inner = a.op === op ? a.inputs[1].constant : undefined;
   if (inner !== undefined && (op === 'add' || op === 'and' || op === 'xor')) {
     return g.binary(op, a.inputs[0], evaluate(op, laneBits, inner, right));
-  }
-  if (op === 'and') {
-    const live = (1n << BigInt(unsignedWidth(a))) - 1n;
-    if ((right & live) === live) return a;
   }
   if (op === 'xor' && right === 1n && (a.op === 'icmp' || a.op === 'fcmp')) {
     const inverse =
@@ -154,7 +157,7 @@ function foldCompare(g: GenericBuilder, node: Node, a: Node, b: Node): Node | un
 function foldExtension(g: GenericBuilder, node: Node, a: Node): Node | undefined {
   const { op, type, immediate: bits } = node;
   const signed = op === 'sext';
-  if (a.op === 'constant') return g.bits(type, signed ? BigInt.asIntN(bits, a.bits) : BigInt.asUintN(bits, a.bits));
+  if (a.constant !== undefined) return g.constant(type, (signed ? BigInt.asIntN : BigInt.asUintN)(bits, a.constant));
   const source = a.op === 'trunc' ? a.inputs[0] : a;
   const isExtended = (signed ? signedWidth(source) : unsignedWidth(source)) <= bits;
   if (isExtended && source.type === type) return source;

@@ -1,70 +1,117 @@
 /**
- * How each IR type is held in registers, as a list of parts.
+ * How each IR type is held in registers, as a list of parts. All parts of one scalar or vector have the same type.
  *
- *   i1          an i32 that is 0 or 1
- *   i2 to i64   an i32 or i64, with anything in the bits above; `half` and `bfloat` count as i16
- *   wider       i64 limbs from the low end
- *   a vector    packed into as many vector registers as it needs, with anything in the lanes past its end;
- *               but lane after lane, as scalars, if no register has lanes of its width
- *   <N x i1>    a packed mask. Its lanes are as wide as those that it came from, which its parts' type tells
- *   aggregates  their members in order
+ *   i1                an i32 that is 0 or 1
+ *   up to a word      an i32 or i64, with anything in the bits above; `half` and `bfloat` count as i16
+ *   wider             limbs of one word each, from the low end
+ *   a fixed vector    packed into as many registers as it needs, with anything in the lanes past its end;
+ *                     but lane after lane, as scalars, if no register has lanes of its width
+ *   a scalable one    in equal parts with no spare lanes. If it is too short for a register, its lanes are promoted
+ *                     to wider integers, with anything in the bits above: <vscale x 2 x float> may be an nxv2i64
+ *   a mask            predicates, or vectors whose lanes are 0 or -1. It is cut up like the vector that it came from,
+ *                     which its parts' type tells, and converted where it is used
+ *   aggregates        their members in order
  */
 
 import { nextPowerOfTwo } from '../../ir/data-layout';
-import type { Origin } from '../../ir/origin';
+import { functionOrigin, type Origin } from '../../ir/origin';
 import { pieceCount } from '../../ir/piece-count';
-import { isAggregate, isScalar, type ScalarType, type Type, type VectorType } from '../../ir/types';
+import { elementOf, isAggregate, isScalar, type Type, type VectorType } from '../../ir/types';
 import { CompileError } from '../compile-error';
-import { type MachineType, mt, vectorOf } from '../machine-types';
-import type { Target } from '../target';
-import { scalablePartTypes } from './scalable';
+import type { Node } from '../generic/node';
+import { type MachineType, MIN_VECTOR_BITS, scalarType, vectorOf, vectorType } from '../machine-types';
+import type { ScalableRegisters, Target } from '../target';
 
-export function bitsOf(type: ScalarType): number {
-  return type.kind === 'pointer' ? 64 : type.bits;
+/** The registers that hold one IR value. */
+export type Parts = readonly Node[];
+
+/** The width of a scalar, or of each lane of a vector. */
+export function bitsOf(target: Target, type: Type): number {
+  const element = elementOf(type);
+  return element.kind === 'pointer' ? target.pointerBits : element.bits;
 }
 
-/** Whether it is held in a float register. */
+/** Whether float instructions compute with it. */
 export function isMachineFloat(type: Type): boolean {
   return type.kind === 'float' && type.bits > 16;
 }
 
-export function isMask(type: Type): type is VectorType {
-  return type.kind === 'vector' && bitsOf(type.element) === 1;
+export function isMask(type: Type): boolean {
+  return type.kind === 'vector' && type.element.kind === 'int' && type.element.bits === 1;
 }
 
-export function isPacked(type: Type): type is VectorType {
-  if (type.kind !== 'vector' || type.scalable) return false;
-  const bits = bitsOf(type.element);
-  return bits === 1 || bits === 8 || bits === 16 || bits === 32 || bits === 64;
+export const isLaneWidth = (bits: number): boolean => bits === 8 || bits === 16 || bits === 32 || bits === 64;
+
+/** Whether it is held in vector or predicate registers. */
+export function isPacked(type: Type): boolean {
+  if (type.kind !== 'vector') return false;
+  const { scalable, element } = type;
+  return scalable || element.kind === 'pointer' || element.bits === 1 || isLaneWidth(element.bits);
 }
 
-/** For a mask, this is the width that it has where nothing suggests another: in calls and aggregates. */
-export function laneBitsOf(type: VectorType): number {
-  return isMask(type)
-    ? Math.min(64, Math.max(8, 128 / nextPowerOfTwo(type.lanes)))
-    : bitsOf((type as VectorType).element);
+/** Whether it is a fixed vector whose registers hold its bits in order, as memory does. */
+export function isPlainVector(type: Type): boolean {
+  return type.kind === 'vector' && !type.scalable && isPacked(type) && !isMask(type);
 }
 
-export function intPartTypes(bits: number): MachineType[] {
-  return bits <= 64 ? [bits <= 32 ? mt.i32 : mt.i64] : new Array<MachineType>(Math.ceil(bits / 64)).fill(mt.i64);
+/** For a mask, this is the width of the lanes that it suits where nothing suggests another: in calls and aggregates. */
+export function laneBitsOf(target: Target, type: VectorType): number {
+  if (!isMask(type)) return bitsOf(target, type);
+  return type.scalable ? 8 : Math.min(64, Math.max(8, MIN_VECTOR_BITS / nextPowerOfTwo(type.lanes)));
 }
 
-export function packedPartTypes(target: Target, lanes: number, laneBits: number, isFloat = false): MachineType[] {
-  const total = lanes * laneBits;
-  const size = total > 128 ? target.vectorBits : 128;
-  const type = vectorOf(size, laneBits, isFloat);
-  return total <= size ? [type] : new Array<MachineType>(Math.ceil(total / size)).fill(type);
+/** The type of the masks that compare and govern `data`. */
+export function maskTypeFor(target: Target, data: MachineType): MachineType {
+  return data.isScalable || target.masks === 'predicates' ? data.withLanes(data.lanes, 1) : data.asInt;
 }
 
-export function partTypes(target: Target, type: Type): MachineType[] {
-  if (isScalar(type))
-    return isMachineFloat(type) ? [bitsOf(type) === 32 ? mt.f32 : mt.f64] : intPartTypes(bitsOf(type));
-  if (isAggregate(type)) return leavesOf(type).flatMap((leaf) => partTypes(target, leaf));
+export function intPartTypes({ wordBits }: Target, bits: number): MachineType[] {
+  if (bits <= wordBits) return [scalarType(bits)];
+  return new Array<MachineType>(Math.ceil(bits / wordBits)).fill(scalarType(wordBits));
+}
+
+export type LaneCount = Pick<VectorType, 'lanes' | 'scalable'>;
+
+/** The type of each part of a vector with so many lanes of `bits`. */
+export function vectorPartType(
+  target: Target,
+  { lanes, scalable }: LaneCount,
+  bits: number,
+  isFloat = false,
+  origin = functionOrigin,
+): MachineType {
+  if (!scalable) {
+    const size = Math.min(target.vectorBits, Math.max(MIN_VECTOR_BITS, nextPowerOfTwo(lanes * bits)));
+    return vectorOf(size, bits, isFloat);
+  }
+  const { minBits, maxBits } = target.scalable as ScalableRegisters;
+  const rounded = Math.max(8, nextPowerOfTwo(bits));
+  const perPart = Math.min(lanes & -lanes, maxBits / rounded);
+  const laneBits = Math.max(rounded, minBits / perPart);
+  if (laneBits > 64) {
+    const needs = bits > 64 ? 'lanes of at most 64 bits' : `a number of lanes that ${minBits / 64} divides`;
+    const what = `<vscale x ${lanes} x ${isFloat ? (bits === 32 ? 'float' : 'double') : `i${bits}`}>`;
+    throw new CompileError(origin, `${what} is not supported: a scalable vector needs ${needs}`);
+  }
+  return vectorType(perPart, laneBits, isFloat && laneBits === bits, true);
+}
+
+/** As many of `part` as hold `lanes`. */
+export function partsFor(lanes: number, part: MachineType): MachineType[] {
+  return new Array<MachineType>(Math.ceil(lanes / part.lanes)).fill(part);
+}
+
+export function partTypes(target: Target, type: Type, origin = functionOrigin): MachineType[] {
+  if (isScalar(type)) {
+    const bits = bitsOf(target, type);
+    return isMachineFloat(type) ? [scalarType(bits, true)] : intPartTypes(target, bits);
+  }
+  if (isAggregate(type)) return leavesOf(type).flatMap((leaf) => partTypes(target, leaf, origin));
   if (type.kind !== 'vector') return [];
-  if (type.scalable) return scalablePartTypes(type);
   const { element, lanes } = type;
-  if (isPacked(type)) return packedPartTypes(target, lanes, laneBitsOf(type), isMachineFloat(element));
-  return new Array<MachineType[]>(lanes).fill(partTypes(target, element)).flat();
+  if (!isPacked(type)) return new Array<MachineType[]>(lanes).fill(partTypes(target, element)).flat();
+  const part = vectorPartType(target, type, laneBitsOf(target, type), isMachineFloat(element), origin);
+  return partsFor(lanes, isMask(type) ? maskTypeFor(target, part) : part);
 }
 
 export function membersOf(type: Type): readonly Type[] {

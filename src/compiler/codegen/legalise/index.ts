@@ -8,16 +8,18 @@ import type { GenericFunction } from '../generic/function';
 import type { Node } from '../generic/node';
 import { mt } from '../machine-types';
 import type { Target } from '../target';
-import { lowerCall } from './calls';
+import { callLibrary, lowerCall } from './calls';
 import { lowerEntry, lowerReturn, ownSignature } from './entry';
+import { foldNode } from './fold';
 import { lowerInstruction } from './instructions';
 import { Lowering } from './lowering';
 import { Phis } from './phis';
+import { rewrite } from './rewrites';
 import type { Signature } from './signature';
 
 export function legalise(fn: IrFunction, target: Target): GenericFunction {
   const { order } = dominatorsOf<Block>(fn);
-  const l = new Lowering(fn, target, order);
+  const l = startLowering(fn, target, order);
   const phis = new Phis(l);
   const signature = ownSignature(l);
   for (const block of order) {
@@ -30,6 +32,15 @@ export function legalise(fn: IrFunction, target: Target): GenericFunction {
   }
   phis.close();
   return finishLowering(l);
+}
+
+export function startLowering(fn: IrFunction, target: Target, order: readonly Block[]): Lowering {
+  const l: Lowering = new Lowering(fn, target, order, {
+    fold: foldNode,
+    rewrite,
+    callLibrary: (name, result, parameters, args) => callLibrary(l, name, result, parameters, args),
+  });
+  return l;
 }
 
 /** Gives false if a tail call has taken the terminator's place. */
@@ -69,7 +80,7 @@ function lowerTerminator(terminator: Instruction, l: Lowering, signature: Signat
       else g.effect('jump', mt.void, [], { targets: targets.slice(0, 1) });
       break;
     case 'switch':
-      g.effect('jump.table', mt.void, [l.node(first)], { targets: targets.slice(1) });
+      g.effect('jump.table', mt.void, [l.index(first)], { targets: targets.slice(1) });
       break;
     case 'indirectbr':
       g.effect('jump.indirect', mt.void, [l.node(first)], { targets });

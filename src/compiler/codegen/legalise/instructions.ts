@@ -1,47 +1,84 @@
 /** Sends each instruction but phis and terminators to its lowering. */
 
-import { gepOffset } from '../../ir/gep';
 import { intrinsicName } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import { isScalable, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
+import { CompileError } from '../compile-error';
 import { mt } from '../machine-types';
 import { lowerAlloca, lowerGep } from './addresses';
 import { lowerAtomic } from './atomics';
 import { bitcastParts } from './bitcast';
-import { membersOf } from './forms';
+import { leavesOf, membersOf, type Parts } from './forms';
+import { resizeInt } from './integers';
 import { lowerLanewise } from './lanewise';
-import type { Lowering, Parts } from './lowering';
+import type { Lowering } from './lowering';
 import { lowerMasked } from './masked';
-import { loadValue, storeValue } from './memory';
-import { lowerPartialReduction, lowerReduction } from './reductions';
-import { lowerScalable } from './scalable';
+import { loadValue, storeValue, wantsSigned } from './memory';
+import { lowerPartialSum } from './partial-sums';
+import {
+  isStoredInterleave,
+  lowerDeinterleave,
+  lowerInterleave,
+  lowerReverse,
+  lowerScalableBitcast,
+  lowerSignedSplice,
+  lowerSplice,
+  lowerSubvector,
+  lowerWithSubvector,
+  storeInterleaved,
+} from './permutes';
+import { lowerActiveLaneMask, lowerLastActive, lowerLeadingLanes, lowerStepVector } from './positions';
+import { lowerReduction } from './reductions';
+import { needsScalarising } from './scalarising';
 import { isInsideInsertChain, lowerExtract, lowerInsert, lowerShuffle } from './shuffles';
 
 /** Gives undefined for one whose value is made where it is used. */
 export function lowerInstruction(instruction: Instruction, l: Lowering): Parts | undefined {
-  const { opcode, operands, type, align } = instruction;
-  if (opcode === 'alloca') return lowerAlloca(instruction, l);
-  if (opcode === 'freeze')
-    return l.parts(operands[0]).map((part) => (part.op === 'undefined' ? l.g.constant(part.type, 0) : part));
-  if (opcode === 'extractvalue' || opcode === 'insertvalue') return lowerMember(instruction, l);
-  if (opcode === 'call' && instruction.callee.kind === 'asm') return lowerBarrier(instruction, l);
-  if (l.target.scalable && touchesScalable(instruction, l)) return lowerScalable(instruction, l);
-  if (instruction.atomic) return lowerAtomic(instruction, l);
+  try {
+    return lowerByOpcode(instruction, l);
+  } catch (error) {
+    throw (error === needsScalarising && scalableRefusal(instruction)) || error;
+  }
+}
 
+/** A scalable vector cannot go lane by lane. */
+function scalableRefusal(instruction: Instruction): CompileError | undefined {
+  const { operands, opcode, origin } = instruction;
+  const vector = [instruction, ...operands].flatMap(({ type }) => leavesOf(type)).find(isScalable);
+  const name = intrinsicName(instruction);
+  const what = name === undefined ? opcode : `the intrinsic llvm.${name}`;
+  return vector && new CompileError(origin, `${what} is not supported on the scalable vector ${vector.text}`);
+}
+
+function lowerByOpcode(instruction: Instruction, l: Lowering): Parts | undefined {
+  if (instruction.atomic) return lowerAtomic(instruction, l);
+  const { opcode, operands, type, align } = instruction;
   const flags = instruction.flags & Flag.volatile;
   switch (opcode) {
+    case 'alloca':
+      return lowerAlloca(instruction, l);
+    case 'freeze':
+      return l.parts(operands[0]).map((part) => (part.op === 'undefined' ? l.g.constant(part.type, 0) : part));
+    case 'extractvalue':
+    case 'insertvalue':
+      return lowerMember(instruction, l);
     case 'load': {
-      const parts = loadValue(l, type, { pointer: l.node(operands[0]), align, flags });
+      const signed = isScalable(type) && wantsSigned(instruction);
+      const parts = loadValue(l, type, { pointer: l.node(operands[0]), align, flags, signed });
       if (instruction.hasOneUse && type.kind === 'int') l.soleUseLoads.add(parts[0]);
       return parts;
     }
-    case 'store':
-      storeValue(l, operands[0].type, l.parts(operands[0]), { pointer: l.node(operands[1]), align, flags });
+    case 'store': {
+      const [value, address] = operands;
+      if (isStoredInterleave(value, l)) storeInterleaved(value, l.node(address), l);
+      else storeValue(l, value.type, l.parts(value), { pointer: l.node(address), align, flags });
       return [];
+    }
     case 'getelementptr':
       return lowerGep(instruction, l);
     case 'bitcast':
+      if (isScalable(type)) return lowerScalableBitcast(instruction, l);
       return bitcastParts(l, l.parts(operands[0]), operands[0].type, type);
     case 'shufflevector':
       return lowerShuffle(instruction, l);
@@ -50,17 +87,10 @@ export function lowerInstruction(instruction: Instruction, l: Lowering): Parts |
     case 'insertelement':
       return isInsideInsertChain(instruction) ? undefined : lowerInsert(instruction, l);
     case 'call':
-      return lowerIntrinsic(instruction, l);
+      return instruction.callee.kind === 'asm' ? lowerBarrier(instruction, l) : lowerIntrinsic(instruction, l);
     default:
       return lowerLanewise(instruction, l);
   }
-}
-
-function touchesScalable(instruction: Instruction, l: Lowering): boolean {
-  if (isScalable(instruction.type) || instruction.operands.some(({ type }) => isScalable(type))) return true;
-  if (instruction.opcode === 'getelementptr')
-    return gepOffset(instruction, l.layout).terms.some((term) => term.scalable);
-  return intrinsicName(instruction) === 'vscale';
 }
 
 function lowerBarrier({ args: [value] }: Instruction, l: Lowering): Parts {
@@ -98,10 +128,33 @@ function lowerIntrinsic(call: Instruction, l: Lowering): Parts {
     return type === mt.void ? [] : [node];
   }
   if (name.startsWith('vector.reduce.')) return lowerReduction(call, name.slice('vector.reduce.'.length), l);
-  if (name.startsWith('masked.')) return lowerMasked(call, name, l);
+  if (/^masked\.(load|store|gather|scatter)$/.test(name)) return lowerMasked(call, l);
+  if (name.startsWith('vector.interleave')) return lowerInterleave(call, l);
+  if (name.startsWith('vector.deinterleave')) return lowerDeinterleave(call, l);
   switch (name) {
     case 'vector.partial.reduce.add':
-      return lowerPartialReduction(call, l);
+      return lowerPartialSum(call, l);
+    case 'vscale':
+      return resizeInt(g, [g.vscale(1)], g.pointer.bits, l.bitsOf(call.type), false);
+    case 'stepvector':
+      return lowerStepVector(call, l);
+    case 'get.active.lane.mask':
+      return lowerActiveLaneMask(call, l);
+    case 'experimental.cttz.elts':
+      return lowerLeadingLanes(call, l);
+    case 'experimental.vector.extract.last.active':
+      return lowerLastActive(call, l);
+    case 'vector.reverse':
+      return lowerReverse(call, l);
+    case 'vector.splice':
+      return lowerSignedSplice(call, l);
+    case 'vector.splice.left':
+    case 'vector.splice.right':
+      return lowerSplice(call, name.endsWith('right'), l);
+    case 'vector.extract':
+      return lowerSubvector(call, l);
+    case 'vector.insert':
+      return lowerWithSubvector(call, l);
     case 'stacksave':
       return [g.effect('stack.save', g.pointer, [])];
     case 'stackrestore':

@@ -3,36 +3,34 @@ import type { DataLayout } from '../../ir/data-layout';
 import type { Block, IrFunction } from '../../ir/function';
 import { range } from '../../ir/lists';
 import { type GlobalValue, isGlobal, threadModeOf } from '../../ir/module';
-import { isAggregate, isScalable, laneCount, type ScalarType, type Type, type VectorType } from '../../ir/types';
+import { isAggregate, laneCount, type Type, type VectorType } from '../../ir/types';
 import { ValueTable } from '../../ir/value-table';
 import type { Argument, Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import { globalSymbolOf } from '../global-symbols';
-import { joinLanes } from '../lanes';
 import { type GlobalSymbol, type MachineBlock, MachineFunction, type Slot } from '../machine';
 import { type MachineType, mt } from '../machine-types';
 import type { Reg } from '../registers';
 import type { Assignment, Target } from '../target';
-import { GenericBuilder } from './builder';
-import { callLibrary } from './calls';
+import { type BuilderServices, GenericBuilder } from './builder';
 import {
   bitsOf,
   checkSize,
   isMachineFloat,
   isMask,
   isPacked,
+  type LaneCount,
   laneBitsOf,
   membersOf,
-  packedPartTypes,
+  type Parts,
+  partsFor,
   partTypes,
+  vectorPartType,
 } from './forms';
 import { intConstantParts, resizeInt } from './integers';
-import { laneBitsOfParts, resizeLanes } from './resize';
-import { extractLane } from './rewrites/vectors';
-import { scalableConstant } from './scalable';
-
-/** The registers that hold one IR value. `forms.ts` says how. */
-export type Parts = readonly Node[];
+import { buildLanes, constantLanes, laneParts, splatLanes } from './lanes';
+import { convertMask, laneTypeFor, toLanes, toMask } from './masks';
+import { needsScalarising } from './scalarising';
 
 /** The state of legalising one function: where each IR value went. */
 export class Lowering {
@@ -60,6 +58,7 @@ export class Lowering {
     readonly fn: IrFunction,
     readonly target: Target,
     order: readonly Block[],
+    services: BuilderServices,
   ) {
     this.layout = fn.module.layout;
     this.machine = new MachineFunction(fn.name);
@@ -75,19 +74,29 @@ export class Lowering {
       for (const { id } of block.successors) from.successors.push(this.blocks[id]);
       for (const successor of from.successors) successor.predecessors.push(from);
     }
-    this.g = new GenericBuilder(target, this.machine.entry, (name, args) => callLibrary(this, name, args));
+    this.g = new GenericBuilder(target, this.machine.entry, services);
   }
 
   partTypes(type: Type): MachineType[] {
     checkSize(type, this.g.origin);
-    return partTypes(this.target, type);
+    return partTypes(this.target, type, this.g.origin);
+  }
+
+  /** The width of a scalar, or of each lane of a vector. */
+  bitsOf(type: Type): number {
+    return bitsOf(this.target, type);
+  }
+
+  /** The type of each part of a vector with as many lanes as `shape`, but of `bits` each. */
+  vectorPart(shape: LaneCount, bits: number, isFloat = false): MachineType {
+    return vectorPartType(this.target, shape, bits, isFloat, this.g.origin);
   }
 
   define(value: Instruction | Argument, parts: Parts): void {
     this.values.set(value, parts);
   }
 
-  /** A mask comes with lanes of whatever width it has. */
+  /** A mask comes cut up however it is. */
   parts(value: Value): Parts {
     if (value.kind === 'int') return intConstantParts(this.g, value.type.bits, value.bits);
     if (isConstant(value)) return this.constant(value);
@@ -103,86 +112,114 @@ export class Lowering {
     return this.parts(value)[0];
   }
 
-  /** A mask with lanes of the given width. */
-  mask(value: Value, laneBits: number): Parts {
-    const type = value.type as VectorType;
-    if (value.kind !== 'instruction' && value.kind !== 'argument') return this.packedConstant(value, laneBits);
-    return resizeLanes(this.g, this.parts(value), type.lanes, laneBits, true);
+  /** A mask as parts of `type`, which may be of either form. */
+  mask(value: Value, type: MachineType): Parts {
+    const parts = isConstant(value)
+      ? this.packedConstant(value, laneTypeFor(this.g, type).laneBits)
+      : this.parts(value);
+    return convertMask(this.g, parts, laneCount(value.type), type);
+  }
+
+  /** A mask, cut up to govern parts of the type `data`. */
+  maskFor(value: Value, data: MachineType): Parts {
+    return this.mask(value, this.g.maskType(data));
+  }
+
+  /** The type of parts that the first of these masks has now. Constants have none of their own. */
+  commonMaskType(masks: readonly Value[]): MachineType {
+    const held = masks.find((mask) => !isConstant(mask));
+    return held ? this.node(held).type : this.partTypes(masks[0].type)[0];
   }
 
   /** Parts of exactly the types that `partTypes` gives. */
   canonical(value: Value): Parts {
-    return isPacked(value.type) && isMask(value.type) ? this.mask(value, laneBitsOf(value.type)) : this.parts(value);
+    return isMask(value.type) ? this.mask(value, this.partTypes(value.type)[0]) : this.parts(value);
   }
 
   /** An integer index, sign-extended or truncated to the width of a pointer. */
   index(value: Value, signed = true): Node {
-    return resizeInt(this.g, this.parts(value), bitsOf(value.type as ScalarType), this.g.pointer.bits, signed)[0];
+    return resizeInt(this.g, this.parts(value), this.bitsOf(value.type), this.g.pointer.bits, signed)[0];
   }
 
   slotAddress(slot: Slot): Node {
     return this.g.op('slot', this.g.pointer, [], { slot });
   }
 
-  /** One lane of a fixed vector, as a scalar. */
+  /** Notes that an operation on `type` goes lane by lane, which a scalable vector cannot. */
+  scalarise(type: VectorType): void {
+    if (type.scalable) throw needsScalarising;
+    this.scalarised = true;
+  }
+
+  /** One lane as a scalar. Of a scalable vector, it must be in the first part. */
   lane(type: VectorType, parts: Parts, lane: number): Parts {
+    const { g } = this;
     const size = parts.length / type.lanes;
     if (!isPacked(type)) return parts.slice(lane * size, (lane + 1) * size);
     const perPart = parts[0].type.lanes;
-    const scalar = extractLane(this.g, parts[Math.floor(lane / perPart)], lane % perPart);
-    return [isMask(type) ? this.g.binary('and', this.g.low32(scalar), 1) : scalar];
+    const part = parts[Math.floor(lane / perPart)];
+    const first = lane % perPart === 0 && part.type.isPredicate && g.native('mask.first', mt.i32, [part]);
+    return first ? [first] : this.asElement(type, laneParts(g, toLanes(g, part, 1), lane % perPart));
+  }
+
+  /** What was read from a lane, which may be wider than the element, as a scalar. */
+  asElement(type: VectorType, lane: Parts): Parts {
+    const { g } = this;
+    if (isMask(type)) return [g.binary('and', g.low32(lane[0]), 1)];
+    const [wanted] = this.partTypes(type.element);
+    return lane[0].type === wanted ? lane : [g.bitcast(g.low32(lane[0]), wanted)];
   }
 
   lanes(type: VectorType, parts: Parts): Parts[] {
+    if (type.scalable) throw needsScalarising;
     return range(type.lanes).map((lane) => this.lane(type, parts, lane));
   }
 
-  /** What `insert` and `splat` need to put a scalar in a lane of `laneBits`. */
-  laneValue(type: VectorType, [scalar]: Parts, laneBits: number): Node {
-    return isMask(type) && scalar.op !== 'undefined' ? resizeInt(this.g, [scalar], 1, laneBits, true)[0] : scalar;
+  /** A scalar as it goes into a lane of `part`. */
+  laneValue(type: VectorType, scalar: Parts, part: MachineType): Parts {
+    const isSpread = isMask(type) && scalar[0].op !== 'undefined';
+    return isSpread ? resizeInt(this.g, scalar, 1, Math.max(8, part.laneBits), true) : scalar;
   }
 
   /** A fixed vector from its lanes. */
-  fromLanes(type: VectorType, lanes: readonly Parts[], laneBits = laneBitsOf(type)): Parts {
-    const { lanes: count, element } = type;
+  fromLanes(type: VectorType, lanes: readonly Parts[], laneBits = laneBitsOf(this.target, type)): Parts {
     if (!isPacked(type)) return lanes.flat();
     const { g } = this;
-    return packedPartTypes(this.target, count, laneBits, isMachineFloat(element)).map((partType, index) => {
-      const perPart = partType.lanes;
-      const inputs = range(perPart).map((lane) => {
-        const scalar = lanes[index * perPart + lane];
-        return scalar ? this.laneValue(type, scalar, laneBits) : g.undefined(partType.lane);
-      });
-      const defined = inputs.filter((input) => input.op !== 'undefined');
-      if (defined.length === 0) return g.undefined(partType);
-      const isUniform = defined.every((input) => input === defined[0]);
-      if (isUniform && (defined.length > 1 || defined[0].op === 'constant'))
-        return g.op('splat', partType, [defined[0]]);
-      if (defined.some((input) => input.op !== 'constant')) return g.op('build', partType, inputs);
-      return g.bits(
-        partType,
-        joinLanes(
-          inputs.map((input) => input.bits),
-          laneBits,
-        ),
+    return partsFor(type.lanes, this.vectorPart(type, laneBits, isMachineFloat(type.element))).map((part, index) => {
+      const own = lanes.slice(index * part.lanes, (index + 1) * part.lanes);
+      const built = buildLanes(
+        g,
+        part,
+        own.map((lane) => this.laneValue(type, lane, part)),
       );
+      return isMask(type) ? toMask(g, built) : built;
     });
+  }
+
+  /** `scalar` in every lane. */
+  splat(type: VectorType, scalar: Parts, types = this.partTypes(type)): Parts {
+    if (!isPacked(type) || (type.lanes === 1 && !type.scalable))
+      return this.fromLanes(type, new Array<Parts>(type.lanes).fill(scalar));
+    const part = splatLanes(this.g, types[0], this.laneValue(type, scalar, types[0]));
+    return types.map(() => part);
   }
 
   /** Fills the lanes past a packed vector's end with `lane`. */
   padded(parts: Parts, lanes: number, lane: bigint): Parts {
+    const { g } = this;
     const last = parts[parts.length - 1];
-    const perPart = last.type.lanes;
-    const used = lanes % perPart;
+    const { type } = last;
+    const used = lanes % type.lanes;
     if (used === 0) return parts;
-    const mask = range(perPart).map((index) => (index < used ? index : index + perPart));
-    return parts.with(-1, this.g.shuffle(last, this.g.constant(last.type, lane), mask));
-  }
-
-  /** The width of the lanes that a mask has now. Constants have none of their own. */
-  maskBits(value: Value): number | undefined {
-    const parts = isConstant(value) ? undefined : this.values.get(value);
-    return parts && laneBitsOfParts(parts);
+    if (type.isPredicate) {
+      const spare = constantLanes(g, type, (index) => +(index >= used));
+      return parts.with(
+        -1,
+        lane === 0n ? g.binary('and', last, g.bits(type, ~spare.bits)) : g.binary('or', last, spare),
+      );
+    }
+    const mask = range(type.lanes).map((index) => (index < used ? index : index + type.lanes));
+    return parts.with(-1, g.shuffle(last, g.constant(type, lane), mask));
   }
 
   symbolOf(global: GlobalValue): GlobalSymbol {
@@ -194,7 +231,6 @@ export class Lowering {
   private constant(constant: Constant): Parts {
     const { g } = this;
     const { type } = constant;
-    if (isScalable(type)) return scalableConstant(constant, this);
     if (isGlobal(constant)) {
       const op = threadModeOf(constant) ? 'symbol.thread' : 'symbol';
       return [g.op(op, g.pointer, [], { symbol: this.symbolOf(constant) })];
@@ -208,7 +244,7 @@ export class Lowering {
     }
     if (constant.kind === 'int') return intConstantParts(g, constant.type.bits, constant.bits);
     if (constant.kind === 'float') return [g.bits(this.partTypes(type)[0], constant.bits)];
-    if (isPacked(type)) return this.packedConstant(constant, laneBitsOf(type));
+    if (isPacked(type)) return this.packedConstant(constant, laneBitsOf(this.target, type as VectorType));
     const partTypes = this.partTypes(type);
     if (constant.kind === 'zero') return partTypes.map((part) => g.constant(part, 0));
     if (isUndefined(constant)) {
@@ -221,14 +257,18 @@ export class Lowering {
   }
 
   private packedConstant(constant: Constant, laneBits: number): Parts {
+    const { g } = this;
     const type = constant.type as VectorType;
-    const uniform = constant.kind === 'splat' && !isMask(type) ? constant.element : undefined;
-    if (uniform?.kind === 'int' || uniform?.kind === 'float')
-      return this.partTypes(type).map((part) => this.g.constant(part, uniform.bits));
+    const part = this.vectorPart(type, laneBits, isMachineFloat(type.element));
+    const types = partsFor(type.lanes, isMask(type) ? g.maskType(part) : part);
+    if (isUndefined(constant) && !isMask(type)) return types.map((each) => g.undefined(each));
+    if (constant.kind === 'zero' || isUndefined(constant)) return types.map((each) => g.constant(each, 0));
+    if (constant.kind === 'splat' && (type.scalable || type.lanes > 1))
+      return this.splat(type, this.parts(constant.element), types);
     const lanes = range(type.lanes).map((lane) => {
       const element = memberOf(constant, lane);
       const isFree = isUndefined(element) && !isMask(type);
-      return isFree ? [this.g.undefined(this.partTypes(element.type)[0])] : this.constant(element);
+      return isFree ? [g.undefined(part.lane)] : this.constant(element);
     });
     return this.fromLanes(type, lanes, laneBits);
   }

@@ -3,13 +3,16 @@ import { type Attributes, hasAttribute } from '../../ir/attributes';
 import { alignTo } from '../../ir/data-layout';
 import type { Type } from '../../ir/types';
 import type { Node, NodeFields } from '../generic/node';
-import { type MachineType, mt, vectorOf } from '../machine-types';
-import type { AbiValue, Target } from '../target';
-import { fromCarriers, toCarriers } from './carriers';
 
+import { type MachineType, mt } from '../machine-types';
+import type { AbiValue, Target } from '../target';
+
+import { fromCarriers, toCarriers } from './carriers';
+import type { Parts } from './forms';
 import { resizeInt } from './integers';
-import type { Lowering, Parts } from './lowering';
-import { extractLane } from './rewrites/vectors';
+import { buildLanes, extractLane, splatLanes } from './lanes';
+import type { Lowering } from './lowering';
+import { extend } from './widths';
 
 /** How `signext` or `zeroext` has an integer fill its last register, if one does. */
 export function extensionOf(
@@ -55,17 +58,16 @@ export function incomingParts(l: Lowering, value: AbiValue, arrived: Parts): Par
   return fromCarriers(l, value, cleaned);
 }
 
-/** One 64-bit word of a part's bits. */
-export function wordOf(l: Lowering, part: Node, word: number): Node {
-  const { g } = l;
-  const { isVector, bits } = part.type;
-  if (isVector) return extractLane(g, g.bitcast(part, vectorOf(bits, 64)), word);
-  return bits === 64 ? g.bitcast(part, mt.i64) : resizeInt(g, [g.bitcast(part, mt.i32)], 32, 64, false)[0];
+/** One word of a part's bits. */
+export function wordOf({ g }: Lowering, part: Node, word: number): Node {
+  const { type } = part;
+  if (type.bits <= g.word.bits) return extend(g, g.bitcast(part, type.asInt), type.bits, false, g.word);
+  const vector = type.isVector ? part : splatLanes(g, mt.v2f64, [part]);
+  return extractLane(g, g.bitcast(vector, vector.type.viewedAs(g.word.bits)), word);
 }
 
-export function fromWords(l: Lowering, words: Parts, type: MachineType): Node {
-  const { g } = l;
-  const { isVector, bits } = type;
-  if (isVector) return g.bitcast(g.op('build', vectorOf(bits, 64), words), type);
-  return g.bitcast(bits === 64 ? words[0] : g.low32(words[0]), type);
+export function fromWords({ g }: Lowering, words: Parts, type: MachineType): Node {
+  if (type.bits <= g.word.bits) return g.bitcast(type.bits === 32 ? g.low32(words[0]) : words[0], type);
+  if (type.isVector) return g.bitcast(g.op('build', type.viewedAs(g.word.bits), words), type);
+  return extractLane(g, g.bitcast(buildLanes(g, mt.v2i64, [words]), mt.v2f64), 0);
 }

@@ -1,29 +1,30 @@
 import type { Block } from '../../ir/function';
-import { elementOf, type VectorType } from '../../ir/types';
+import type { VectorType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
-import { bitsOf, isMask, isPacked, laneBitsOf, packedPartTypes } from './forms';
-import type { Lowering, Parts } from './lowering';
+import type { MachineType } from '../machine-types';
+import { isMask, isPacked, type Parts, partsFor } from './forms';
+import type { Lowering } from './lowering';
 
 const MAX_SEARCH_DEPTH = 4;
 
-/** The width of the lanes that a mask is likely to be made from. */
-function naturalMaskBits(value: Value, depth: number): number | undefined {
+/** The type of the parts that a mask is likely to be made in. */
+function naturalMaskType(l: Lowering, value: Value, depth: number): MachineType | undefined {
   if (value.kind !== 'instruction' || depth > MAX_SEARCH_DEPTH) return undefined;
   const [first] = value.operands;
   if (value.predicate || value.opcode === 'trunc') {
-    if (isPacked(first.type) && !isMask(first.type)) return bitsOf(elementOf(first.type));
+    if (isPacked(first.type) && !isMask(first.type)) return l.g.maskType(l.partTypes(first.type)[0]);
   }
   for (const operand of value.operands.slice(0, 4)) {
-    const bits = isMask(operand.type) ? naturalMaskBits(operand, depth + 1) : undefined;
-    if (bits) return bits;
+    const type = isMask(operand.type) ? naturalMaskType(l, operand, depth + 1) : undefined;
+    if (type) return type;
   }
   return undefined;
 }
 
 interface PhiState {
   /** For a mask. */
-  readonly laneBits: number | undefined;
+  readonly maskType: MachineType | undefined;
   /** With many predecessors, its value from each. */
   readonly incoming: Map<Block, Value> | undefined;
   nodes: Parts;
@@ -43,10 +44,8 @@ export class Phis {
     for (const phi of block.phis()) {
       l.g.origin = phi.origin;
       const state = this.stateOf(phi);
-      const { laneBits } = state;
-      const types = laneBits
-        ? packedPartTypes(l.target, (phi.type as VectorType).lanes, laneBits)
-        : l.partTypes(phi.type);
+      const { maskType } = state;
+      const types = maskType ? partsFor((phi.type as VectorType).lanes, maskType) : l.partTypes(phi.type);
       state.nodes = types.map((type) => l.g.append('phi', type, []));
       l.define(phi, state.nodes);
     }
@@ -60,7 +59,7 @@ export class Phis {
         l.g.origin = phi.origin;
         const state = this.stateOf(phi);
         const value = state.incoming?.get(block) ?? phi.incomingFrom(block);
-        state.inputs.push(state.laneBits ? l.mask(value, state.laneBits) : l.parts(value));
+        state.inputs.push(state.maskType ? l.mask(value, state.maskType) : l.parts(value));
       }
     }
   }
@@ -78,7 +77,7 @@ export class Phis {
     if (!state) {
       const { type, incoming, operands } = phi;
       state = {
-        laneBits: isPacked(type) && isMask(type) ? (naturalMaskBits(phi, 0) ?? laneBitsOf(type)) : undefined,
+        maskType: isMask(type) ? (naturalMaskType(this.l, phi, 0) ?? this.l.partTypes(type)[0]) : undefined,
         incoming:
           incoming.length > MAX_INCOMING_SEARCHED
             ? new Map(incoming.map((from, index) => [from, operands[index]]))

@@ -3,17 +3,33 @@
 import { isUndefined } from '../../ir/constants';
 import { nextPowerOfTwo } from '../../ir/data-layout';
 import { range } from '../../ir/lists';
-import type { VectorType } from '../../ir/types';
+import { intType, type VectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Node } from '../generic/node';
-import { joinLanes } from '../lanes';
-import { type MachineType, mt } from '../machine-types';
+import { type MachineType, MIN_VECTOR_BITS, mt } from '../machine-types';
 import { type Mask, maskOf, splatLane } from '../select/shuffle-masks';
 import type { GenericBuilder } from './builder';
-import { isMask, isPacked, laneBitsOf, packedPartTypes } from './forms';
+import { isMask, isPacked, laneBitsOf, type Parts, partsFor } from './forms';
 import { pickParts, resizeInt } from './integers';
-import type { Lowering, Parts } from './lowering';
-import { laneBitsOfParts, reloadLanes } from './resize';
+import { constantLanes, insertLane, splatLanes } from './lanes';
+import type { Lowering } from './lowering';
+import { toMask } from './masks';
+import { loadValue } from './memory';
+import { extractAtPosition, insertAtPosition } from './positions';
+import { reloadLanes } from './resize';
+
+/** The parts of vectors of one type. Masks come as integer lanes, since only those can be moved. */
+function inLanes(l: Lowering, ...vectors: Value[]): Parts[] {
+  const type = vectors[0].type as VectorType;
+  if (!isMask(type)) return vectors.map((vector) => l.parts(vector));
+  const held = l.commonMaskType(vectors);
+  return vectors.map((vector) =>
+    l.mask(vector, held.isPredicate ? l.vectorPart(type, laneBitsOf(l.target, type)) : held),
+  );
+}
+
+const fromMovedLanes = (l: Lowering, type: VectorType, parts: Parts): Parts =>
+  isMask(type) ? parts.map((part) => toMask(l.g, part)) : parts;
 
 export function lowerShuffle(shuffle: Instruction, l: Lowering): Parts {
   const [left, right] = shuffle.operands;
@@ -24,18 +40,18 @@ export function lowerShuffle(shuffle: Instruction, l: Lowering): Parts {
 
   const insert = asOpcode(left, 'insertelement');
   const lane = splatLane(mask);
-  if (insert && lane !== undefined && constantLane(insert.operands[2], source) === lane) {
-    return l.fromLanes(type, new Array<Parts>(type.lanes).fill(l.parts(insert.operands[1])));
-  }
+  if (insert && lane !== undefined && constantLane(insert.operands[2], source) === lane)
+    return l.splat(type, l.parts(insert.operands[1]));
+  // A scalable shuffle can only repeat lane 0, or be poison.
+  if (type.scalable) return l.splat(type, l.lane(source, l.parts(left), 0));
   if (!isPacked(source)) {
     const lanes = l.lanes(source, l.parts(left)).concat(l.lanes(source, l.parts(right)));
     return mask.flatMap((index) => lanes[Math.max(index, 0)]);
   }
-  if (!isMask(source)) return shuffleParts(l, l.parts(left), l.parts(right), sourceLanes, mask);
-  const laneBits = l.maskBits(left) ?? l.maskBits(right) ?? laneBitsOf(source);
+  const [a, b] = inLanes(l, left, right);
   // Every lane of a mask must be 0 or -1, also one that is poison.
-  const total = mask.map((index) => Math.max(index, 0));
-  return shuffleParts(l, l.mask(left, laneBits), l.mask(right, laneBits), sourceLanes, total);
+  const wanted = isMask(source) ? mask.map((index) => Math.max(index, 0)) : mask;
+  return fromMovedLanes(l, type, shuffleParts(l, a, b, sourceLanes, wanted));
 }
 
 /** Shuffles two packed vectors of `sourceLanes` each, one result register at a time. */
@@ -46,24 +62,36 @@ export function shuffleParts(l: Lowering, left: Parts, right: Parts, sourceLanes
   const rightStart = left.length * perSource;
   const positions = mask.map((lane) => (lane < sourceLanes ? lane : lane - sourceLanes + rightStart));
 
-  return packedPartTypes(l.target, mask.length, laneBits, isFloat).map((type, index) => {
-    const { lanes, bits } = type;
-    const wanted = maskOf(lanes, (lane) => positions[index * lanes + lane] ?? -1);
-    if (bits === sourceBits) {
-      const inHalves = bits === 256 && partsUsed(wanted).length > 2 && gatherInHalves(g, sources, wanted);
-      return inHalves || gather(g, type, (part) => sources[part], wanted);
-    }
-    if (bits > sourceBits) {
-      const usesRight = wanted.some((lane) => lane >= perSource);
-      return g.shuffle(g.concat(sources[0], usesRight ? sources[1] : g.undefined(sources[0].type)), undefined, wanted);
-    }
-    if (partsUsed(wanted).length <= 2) return gather(g, type, (half) => g.half(sources[half >> 1], half & 1), wanted);
-    const padded = maskOf(perSource, (lane) => wanted[lane] ?? -1);
-    return g.half(
-      gather(g, left[0].type, (part) => sources[part], padded),
-      0,
-    );
-  });
+  return partsFor(mask.length, l.vectorPart({ lanes: mask.length, scalable: false }, laneBits, isFloat)).map(
+    (type, index) => {
+      const { lanes, bits } = type;
+      const wanted = maskOf(lanes, (lane) => positions[index * lanes + lane] ?? -1);
+      if (bits === sourceBits) {
+        const inHalves =
+          bits === 2 * MIN_VECTOR_BITS && partsUsed(wanted).length > 2 && gatherInHalves(g, sources, wanted);
+        return inHalves || gather(g, type, (part) => sources[part], wanted);
+      }
+      if (bits > sourceBits) {
+        const usesRight = wanted.some((lane) => lane >= perSource);
+        let joined = g.concat(sources[0], usesRight ? sources[1] : g.undefined(sources[0].type));
+        while (joined.type !== type) joined = g.concat(joined, g.undefined(joined.type));
+        return g.shuffle(joined, undefined, wanted);
+      }
+      const ratio = sourceBits / bits;
+      if (partsUsed(wanted).length <= 2)
+        return gather(g, type, (piece) => pieceOf(g, sources[Math.floor(piece / ratio)], type, piece % ratio), wanted);
+      const padded = maskOf(perSource, (lane) => wanted[lane] ?? -1);
+      const gathered = gather(g, left[0].type, (part) => sources[part], padded);
+      return pieceOf(g, gathered, type, 0);
+    },
+  );
+}
+
+/** Piece number `index` of a register that is cut into pieces of `type`. */
+function pieceOf(g: GenericBuilder, whole: Node, type: MachineType, index: number): Node {
+  if (whole.type === type) return whole;
+  const perHalf = whole.type.bits / type.bits / 2;
+  return pieceOf(g, g.half(whole, Math.floor(index / perHalf)), type, index % perHalf);
 }
 
 function partsUsed(wanted: Mask): number[] {
@@ -149,19 +177,21 @@ function gather(g: GenericBuilder, type: MachineType, source: (part: number) => 
   return g.shuffle(low, high, merge);
 }
 
-/** An index past the end gives poison, so any lane will do for it. */
+/** An index past the end of a fixed vector gives poison, so any lane will do for it. */
 function constantLane(index: Value, type: VectorType): number | undefined {
   if (isUndefined(index)) return 0;
-  return index.kind === 'int' ? Number(index.bits % BigInt(type.lanes)) : undefined;
+  if (index.kind !== 'int' || (type.scalable && index.bits >= type.lanes)) return undefined;
+  return Number(index.bits % BigInt(type.lanes));
 }
 
 export function lowerExtract({ operands: [vector, index] }: Instruction, l: Lowering): Parts {
   const { g } = l;
   const type = vector.type as VectorType;
-  const parts = l.parts(vector);
+  if (type.scalable) return extractAtPosition(l, vector, l.index(index, false));
   const lane = constantLane(index, type);
-  if (lane !== undefined) return l.lane(type, parts, lane);
+  if (lane !== undefined) return l.lane(type, l.parts(vector), lane);
 
+  const [parts] = inLanes(l, vector);
   const position = l.index(index, false);
   if (!isPacked(type)) {
     return l.lanes(type, parts).reduce((others, here, at) => pickParts(g, g.compare('eq', position, at), here, others));
@@ -174,9 +204,9 @@ export function lowerExtract({ operands: [vector, index] }: Instruction, l: Lowe
   });
   // Wrapping keeps an index that is out of range inside the slot.
   const offset = g.binary('mul', g.binary('and', position, nextPowerOfTwo(type.lanes) - 1), laneBits / 8);
-  const pointer = g.binary('add', l.slotAddress(slot), offset);
-  const scalar = g.append('load', parts[0].type.lane, [pointer], { bytes: laneBits / 8, align: laneBits / 8 });
-  return isMask(type) ? resizeInt(g, [scalar], laneBits, 1, false) : [scalar];
+  const access = { pointer: g.binary('add', l.slotAddress(slot), offset), align: laneBits / 8 };
+  if (!isMask(type)) return loadValue(l, type.element, access);
+  return resizeInt(g, loadValue(l, intType(laneBits), access), laneBits, 1, false);
 }
 
 /** Whether this insert is left for the last of its chain to lower. */
@@ -184,6 +214,7 @@ export function isInsideInsertChain(insert: Instruction): boolean {
   const user = insert.hasOneUse ? insert.firstUse?.user : undefined;
   const type = insert.type as VectorType;
   return (
+    !type.scalable &&
     user?.opcode === 'insertelement' &&
     user.parent === insert.parent &&
     constantLane(insert.operands[2], type) !== undefined &&
@@ -193,6 +224,7 @@ export function isInsideInsertChain(insert: Instruction): boolean {
 
 export function lowerInsert(last: Instruction, l: Lowering): Parts {
   const type = last.type as VectorType;
+  if (type.scalable) return insertAtPosition(last, l);
   if (constantLane(last.operands[2], type) === undefined) return insertAtVariableLane(last, l);
 
   const written = new Map<number, Parts>();
@@ -205,9 +237,9 @@ export function lowerInsert(last: Instruction, l: Lowering): Parts {
     insert = previous && isInsideInsertChain(previous) ? previous : undefined;
   }
 
-  const parts = [...l.parts(base)];
   const isKnown = base.kind !== 'instruction' && base.kind !== 'argument';
   if (isKnown || written.size === type.lanes || !isPacked(type)) {
+    const parts = l.parts(base);
     const kept = (lane: number): Parts =>
       isUndefined(base) && isPacked(type) && !isMask(type)
         ? [l.g.undefined(parts[0].type.lane)]
@@ -217,38 +249,33 @@ export function lowerInsert(last: Instruction, l: Lowering): Parts {
       range(type.lanes).map((lane) => written.get(lane) ?? kept(lane)),
     );
   }
-  const { lanes, laneBits } = parts[0].type;
+  const parts = [...inLanes(l, base)[0]];
+  const part = parts[0].type;
   for (const [lane, scalar] of [...written].reverse()) {
-    const at = Math.floor(lane / lanes);
-    const inputs = [parts[at], l.laneValue(type, scalar, laneBits)];
-    parts[at] = l.g.op('insert', parts[at].type, inputs, { immediate: lane % lanes });
+    const at = Math.floor(lane / part.lanes);
+    parts[at] = insertLane(l.g, parts[at], lane % part.lanes, l.laneValue(type, scalar, part));
   }
-  return parts;
+  return fromMovedLanes(l, type, parts);
 }
 
 /** Compares the index with every lane's number, and blends. */
 function insertAtVariableLane({ operands: [vector, element, index] }: Instruction, l: Lowering): Parts {
   const { g } = l;
   const type = vector.type as VectorType;
-  const parts = l.parts(vector);
+  const [parts] = inLanes(l, vector);
   const scalar = l.parts(element);
   const position = l.index(index, false);
   if (!isPacked(type)) {
     return l.lanes(type, parts).flatMap((old, lane) => pickParts(g, g.compare('eq', position, lane), scalar, old));
   }
-  const laneBits = laneBitsOfParts(parts);
-  const { lanes } = parts[0].type;
-  const [maskType] = packedPartTypes(l.target, type.lanes, laneBits);
-  const numbers = g.bits(maskType, joinLanes(maskOf(lanes, (lane) => lane).map(BigInt), laneBits));
-  return parts.map((part, at) => {
-    const relative = g.binary('sub', position, at * lanes);
+  const held = parts[0].type;
+  const numbers = constantLanes(g, held.asInt, (lane) => lane);
+  const blended = parts.map((part, at) => {
+    const relative = g.binary('sub', position, at * held.lanes);
     // Narrow lanes could wrap a far index onto a near one.
-    const clamped = parts.length > 1 ? g.binary('umin', relative, lanes) : relative;
-    const wanted = g.op('splat', maskType, [laneBits === 64 ? clamped : g.low32(clamped)]);
-    return g.pick(
-      g.compare('eq', wanted, numbers),
-      g.op('splat', part.type, [l.laneValue(type, scalar, laneBits)]),
-      part,
-    );
+    const clamped = parts.length > 1 ? g.binary('umin', relative, held.lanes) : relative;
+    const wanted = splatLanes(g, held.asInt, resizeInt(g, [clamped], g.pointer.bits, held.laneBits, false));
+    return g.pick(g.compare('eq', wanted, numbers), splatLanes(g, held, l.laneValue(type, scalar, held)), part);
   });
+  return fromMovedLanes(l, type, blended);
 }

@@ -1,12 +1,11 @@
 /** Both sides of a call between machine code and something that takes plain values, by the target's ABI record. */
-import { holdsScalable } from '../../codegen/legalise/scalable/forms';
 import { type Prototype, type Signature, signatureOf } from '../../codegen/legalise/signature';
 import { type MachineType, mt } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { AbiValue, Location, Placement } from '../../codegen/target';
 import { floatConvert, wrap } from '../../ir/arithmetic';
 import { hasAttribute } from '../../ir/attributes';
-import { ptr } from '../../ir/types';
+import { holdsScalable, ptr } from '../../ir/types';
 import type { Datum } from '../data';
 import { undefinedBehaviour } from '../stop';
 import type { World } from '../world';

@@ -9,7 +9,7 @@ import type { AbiValue, Target } from '../../codegen/target';
 import { toSigned, wrap } from '../../ir/arithmetic';
 import type { Attributes } from '../../ir/attributes';
 import { range } from '../../ir/lists';
-import { elementOf, isScalable, type Type, type VectorType } from '../../ir/types';
+import type { Type, VectorType } from '../../ir/types';
 import { type Datum, flatten, type Shapes } from '../data';
 import { NOISE } from './registers';
 
@@ -21,7 +21,7 @@ function packing(type: VectorType, part: MachineType, vscale: number): { lanes: 
   return { lanes: used * vscale, stride: (laneBits === 1 ? 16 : 128) / used };
 }
 
-const isInVectorRegisters = (type: Type): type is VectorType => isScalable(type) || isPacked(type);
+const isInVectorRegisters = (type: Type): type is VectorType => isPacked(type);
 
 const withNoiseAbove = (width: number, bits: bigint) => bits | (NOISE << BigInt(width));
 
@@ -42,10 +42,10 @@ export function toParts(
   return carriers.flatMap((leaf) => {
     const own = lanes.splice(0, shapes.laneCount(leaf));
     const parts = carrierParts(target, leaf);
-    const width = bitsOf(elementOf(leaf));
+    const width = bitsOf(target, leaf);
     if (!isInVectorRegisters(leaf)) {
       return own.flatMap((lane) =>
-        splitLanes(withNoiseAbove(width, lane), Math.max(64, parts[0].bits), parts.length / own.length),
+        splitLanes(withNoiseAbove(width, lane), Math.max(target.wordBits, parts[0].bits), parts.length / own.length),
       );
     }
     const { lanes: count, stride } = packing(leaf, parts[0], shapes.vscale);
@@ -73,12 +73,12 @@ export function fromParts(
     if (!isInVectorRegisters(leaf)) {
       const limbs = own.length / count;
       return range(count).map((lane) =>
-        joinLanes(own.slice(lane * limbs, (lane + 1) * limbs), Math.max(64, types[0].bits)),
+        joinLanes(own.slice(lane * limbs, (lane + 1) * limbs), Math.max(target.wordBits, types[0].bits)),
       );
     }
     const { lanes: perPart, stride } = packing(leaf, types[0], shapes.vscale);
     return own.flatMap((part) => splitLanes(part, stride, perPart)).slice(0, count);
   });
   let next = 0;
-  return type.kind === 'void' ? undefined : shapes.build(type, (scalar) => wrap(bitsOf(scalar), lanes[next++]));
+  return type.kind === 'void' ? undefined : shapes.build(type, (scalar) => wrap(bitsOf(target, scalar), lanes[next++]));
 }

@@ -1,6 +1,5 @@
 /** Little-endian 64-bit POWER, with VSX. */
 
-import { bitsOf } from '../../codegen/legalise/forms';
 import { MachineInstruction } from '../../codegen/machine';
 import type { AddressingModes, Branches, Target, TargetInfo } from '../../codegen/target';
 import type { Type } from '../../ir/types';
@@ -39,7 +38,8 @@ const branches: Branches = {
 /** Every access can add an unscaled index. POWER8's vector accesses have no displacement. */
 function addressing(type: Type, isPower9: boolean): AddressingModes {
   const isVector = type.kind === 'vector';
-  const hasDisplacement = !isVector || (isPower9 && type.lanes * bitsOf(type.element) >= 128);
+  const hasDisplacement =
+    !isVector || (isPower9 && type.lanes * (type.element.kind === 'pointer' ? 64 : type.element.bits) >= 128);
   const step = isVector ? 16 : type.kind === 'pointer' || (type.kind === 'int' && type.bits > 32) ? 4 : 1;
   return {
     scales: [1],
@@ -56,7 +56,6 @@ function power(info: TargetInfo): Target {
     pointerBits: 64,
     vectorBits: 128,
     masks: 'lanes',
-    scalable: false,
     prefersAlignment: false,
     widensFromMemory: false,
     singlesAsDoubles: true,

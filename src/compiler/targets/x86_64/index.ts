@@ -43,7 +43,6 @@ function targetAt(level: Level, info: TargetInfo): Target {
     pointerBits: 64,
     vectorBits: hasAvx ? 256 : 128,
     masks: 'lanes',
-    scalable: false,
     prefersAlignment: false,
     widensFromMemory: true,
     // Offsets from %gs, %fs and %ss, and Microsoft's `__ptr32` and `__ptr64`.

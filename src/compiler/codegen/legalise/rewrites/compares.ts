@@ -8,9 +8,9 @@ import {
   swapPredicate,
 } from '../../../ir/opcodes';
 import type { Node } from '../../generic/node';
-import { vectorOf } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
-import type { Rewrites } from '.';
+import { onBits } from './floats';
+import type { Rewrites } from './rewrite';
 
 function eitherWay(g: GenericBuilder, { op, type, inputs: [a, b] }: Node, predicate: Predicate): Node | undefined {
   return (
@@ -39,21 +39,23 @@ export const compareRewrites: Rewrites = {
     const mirrored = eitherWay(g, node, predicate);
     if (mirrored || !a.type.isVector) return mirrored;
     if (predicate === 'one') return g.binary('or', g.compare('ogt', a, b), g.compare('olt', a, b));
+    const unordered = predicate === 'ord' || predicate === 'ueq' ? eitherWay(g, node, 'uno') : undefined;
+    if (unordered) return predicate === 'ord' ? g.not(unordered) : g.binary('or', g.compare('oeq', a, b), unordered);
     if (predicate === 'ord') return g.binary('and', g.compare('oeq', a, a), g.compare('oeq', b, b));
     return predicate[0] === 'u' ? g.not(g.compare(invertFloatPredicate(predicate), a, b)) : undefined;
   },
 
   select: (g, { type }, condition, a, b) => {
-    const { isVector, isFloat, bits } = type;
-    if (isVector) {
-      const mask = g.op('splat', vectorOf(bits, 32), [g.negate(condition)]);
-      return g.pick(g.bitcast(mask, type.asInt), a, b);
+    if (type.isVector) {
+      const maskType = g.maskType(type);
+      const mask = g.op('splat', maskType.isPredicate ? maskType : maskType.viewedAs(32), [g.negate(condition)]);
+      return g.pick(g.bitcast(mask, maskType), a, b);
     }
-    if (!isFloat) return undefined;
-    return g.bitcast(g.pick(condition, g.bitcast(a, type.asInt), g.bitcast(b, type.asInt)), type);
+    return type.isFloat ? onBits(g, [a, b], (x, y) => g.pick(condition, x, y)) : undefined;
   },
 
   blend: (g, { type }, mask, ifOn, ifOff) => {
+    if (mask.type !== type.asInt) return undefined;
     const [on, off] = [ifOn, ifOff].map((input) => g.bitcast(input, mask.type));
     return g.bitcast(g.binary('xor', off, g.binary('and', g.binary('xor', on, off), mask)), type);
   },

@@ -1,15 +1,24 @@
 /** Float operations from simpler ones, or from the C library. */
+
+import { f32, f64 } from '../../../ir/types';
 import type { Node } from '../../generic/node';
+import { powerOfTwoBits } from '../../lanes';
 import { type MachineType, mt } from '../../machine-types';
 import type { GenericBuilder } from '../builder';
+import { extractLane, splatLanes } from '../lanes';
 import { extend } from '../widths';
-import type { Rewrite, Rewrites } from '.';
+import type { Rewrite, Rewrites } from './rewrite';
 
 const signBit = (type: MachineType): bigint => 1n << BigInt(type.laneBits - 1);
-const asInt = (g: GenericBuilder, a: Node): Node => g.bitcast(a, a.type.asInt);
 
-export function powerOfTwoBits(laneBits: number, exponent: number): bigint {
-  return laneBits === 32 ? BigInt(127 + exponent) << 23n : BigInt(1023 + exponent) << 52n;
+/** Computes with the bits of floats. A scalar that no integer register could hold goes through a vector's low lane. */
+export function onBits(g: GenericBuilder, floats: readonly Node[], compute: (...bits: Node[]) => Node): Node {
+  const { type } = floats[0];
+  if (!type.isVector && type.bits > g.word.bits) {
+    const vectors = floats.map((float) => splatLanes(g, mt.v2f64, [float]));
+    return extractLane(g, onBits(g, vectors, compute), 0);
+  }
+  return g.bitcast(compute(...floats.map((float) => g.bitcast(float, type.asInt))), type);
 }
 
 function powerOfTwo(g: GenericBuilder, type: MachineType, exponent: number): Node {
@@ -18,25 +27,29 @@ function powerOfTwo(g: GenericBuilder, type: MachineType, exponent: number): Nod
 
 const library =
   (name: string): Rewrite =>
-  (g, { type, inputs }) =>
-    type.isVector ? undefined : g.callLibrary(type === mt.f32 ? `${name}f` : name, inputs);
+  (g, { type, inputs }) => {
+    if (type.isVector) return undefined;
+    const [float, suffix] = type === mt.f32 ? [f32, 'f'] : [f64, ''];
+    const args = inputs.map((input) => [input]);
+    return g.callLibrary(name + suffix, float, float, args)[0];
+  };
 
 /** A NaN loses to a number, and -0 is below +0. The first pick already gives `b` when `a` is NaN. */
 const extreme =
   (predicate: 'olt' | 'ogt'): Rewrite =>
-  (g, { type }, a, b) => {
-    const merged = g.bitcast(g.binary(predicate === 'olt' ? 'or' : 'and', asInt(g, a), asInt(g, b)), type);
+  (g, _, a, b) => {
+    const merged = onBits(g, [a, b], (x, y) => g.binary(predicate === 'olt' ? 'or' : 'and', x, y));
     const ordered = g.pick(g.compare('oeq', a, b), merged, g.pick(g.compare(predicate, a, b), a, b));
     return g.pick(g.compare('uno', b, b), a, ordered);
   };
 
 export const floatRewrites: Rewrites = {
-  fneg: (g, { type }, a) => g.bitcast(g.binary('xor', asInt(g, a), signBit(type)), type),
-  fabs: (g, { type }, a) => g.bitcast(g.binary('and', asInt(g, a), signBit(type) - 1n), type),
-  copysign: (g, { type }, a, b) => {
-    const magnitude = g.binary('and', asInt(g, a), signBit(type) - 1n);
-    return g.bitcast(g.binary('or', magnitude, g.binary('and', asInt(g, b), signBit(type))), type);
-  },
+  fneg: (g, { type }, a) => onBits(g, [a], (x) => g.binary('xor', x, signBit(type))),
+  fabs: (g, { type }, a) => onBits(g, [a], (x) => g.binary('and', x, signBit(type) - 1n)),
+  copysign: (g, { type }, a, b) =>
+    onBits(g, [a, b], (x, y) =>
+      g.binary('or', g.binary('and', x, signBit(type) - 1n), g.binary('and', y, signBit(type))),
+    ),
   minnum: extreme('olt'),
   maxnum: extreme('ogt'),
 
@@ -61,7 +74,7 @@ export const floatRewrites: Rewrites = {
 
   uitofp: (g, { type }, a) => {
     const convert = (value: Node): Node => g.op('sitofp', type, [value]);
-    if (a.type === mt.i32) return convert(extend(g, a, 32, false, mt.i64));
+    if (a.type === mt.i32 && g.word === mt.i64) return convert(extend(g, a, 32, false, mt.i64));
     if (a.type.laneBits === 32) {
       // Both halves convert exactly, so only the sum rounds.
       const high = g.binary('fmul', convert(g.shift('lshr', a, 16)), powerOfTwo(g, type, 16));
@@ -74,7 +87,7 @@ export const floatRewrites: Rewrites = {
     return g.pick(isHuge, g.binary('fadd', converted, converted), converted);
   },
   fptoui: (g, { type }, a) => {
-    if (type === mt.i32) return g.low32(g.op('fptosi', mt.i64, [a]));
+    if (type === mt.i32 && g.word === mt.i64) return g.low32(g.op('fptosi', mt.i64, [a]));
     const limit = powerOfTwo(g, a.type, type.laneBits - 1);
     const huge = g.binary('xor', g.op('fptosi', type, [g.binary('fsub', a, limit)]), signBit(type));
     return g.pick(g.compare('olt', a, limit), g.op('fptosi', type, [a]), huge);

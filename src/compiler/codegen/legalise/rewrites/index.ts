@@ -1,19 +1,13 @@
 /** Builds an operation that the target lacks from ones that it has. */
-import type { Node } from '../../generic/node';
-import type { Operation } from '../../generic/operations';
-import { vectorOf } from '../../machine-types';
+import { Node } from '../../generic/node';
 import type { GenericBuilder } from '../builder';
+import { isSplittable } from '../resize';
+import { needsScalarising } from '../scalarising';
 import { compareRewrites } from './compares';
 import { floatRewrites } from './floats';
 import { integerRewrites } from './integers';
+import type { Rewrites } from './rewrite';
 import { vectorRewrites } from './vectors';
-
-/** Gives undefined if it cannot help. */
-export type Rewrite = (g: GenericBuilder, node: Node, ...inputs: Node[]) => Node | undefined;
-export type Rewrites = Partial<Record<Operation, Rewrite>>;
-
-/** Thrown for a vector operation that only scalar code can do. The instruction is then lowered again, lane by lane. */
-export const needsScalarising = new Error('No vector form');
 
 const rewrites: Rewrites = { ...integerRewrites, ...floatRewrites, ...compareRewrites, ...vectorRewrites };
 
@@ -26,12 +20,12 @@ export function rewrite(g: GenericBuilder, node: Node): Node {
   throw new Error(`${g.target.name} has no rule for ${node.op} on ${node.keyType}`);
 }
 
-function inHalves(g: GenericBuilder, node: Node): Node | undefined {
-  const { bits, laneBits, isFloat } = node.type;
-  if (bits !== 256 || CROSSES_LANES.test(node.op)) return undefined;
+/** The operation in narrower registers, if the target has it there. */
+function inHalves(g: GenericBuilder, { op, type, inputs, fields, origin }: Node): Node | undefined {
+  if (!isSplittable(type) || CROSSES_LANES.test(op) || inputs.some((input) => input.type.isPredicate)) return undefined;
   const [low, high] = [0, 1].map((which) => {
-    const inputs = node.inputs.map((input) => (input.type.bits === 256 ? g.half(input, which) : input));
-    return g.native(node.op, vectorOf(128, laneBits, isFloat), inputs, node.fields);
+    const halves = inputs.map((input) => (input.type.bits === type.bits ? g.half(input, which) : input));
+    return g.native(op, type.half, halves, fields) ?? inHalves(g, new Node(op, type.half, halves, origin, fields));
   });
   return low && high && g.concat(low, high);
 }

@@ -1,12 +1,12 @@
 /** Integer operations from simpler ones. Each formula serves scalars and vectors alike, unless it says otherwise. */
 import type { Node } from '../../generic/node';
 import { joinLanes, repeatLane, splitLanes } from '../../lanes';
-import { mt, vectorOf } from '../../machine-types';
+import { mt } from '../../machine-types';
 import { maskOf } from '../../select/shuffle-masks';
 import type { GenericBuilder } from '../builder';
-import { narrowPair, widenPart } from '../resize';
+import { narrowParts, widenPart } from '../resize';
 import { extend } from '../widths';
-import type { Rewrite, Rewrites } from '.';
+import type { Rewrite, Rewrites } from './rewrite';
 
 const widthOf = (node: Node): number => node.type.laneBits;
 const signOf = (g: GenericBuilder, a: Node): Node => g.shift('ashr', a, widthOf(a) - 1);
@@ -27,39 +27,59 @@ const average =
       : g.binary('add', g.binary('and', a, b), half);
   };
 
+/** Computes on the two halves of the inputs' lanes, extended to twice their width. `fits` is `narrow`'s promise. */
+function inWiderLanes(
+  g: GenericBuilder,
+  inputs: readonly Node[],
+  signed: boolean,
+  fits: boolean,
+  compute: (...wide: Node[]) => Node,
+): Node {
+  const { type } = inputs[0];
+  const wide = type.viewedAs(2 * type.laneBits);
+  const halves = [0, wide.lanes].map((first) =>
+    compute(...inputs.map((input) => widenPart(g, input, first, wide, signed))),
+  );
+  return narrowParts(g, halves, type, fits);
+}
+
 const multiplyHigh =
   (signed: boolean): Rewrite =>
   (g, node, a, b) => {
-    const { isVector, bits, laneBits, lanes } = node.type;
-    if (laneBits === 64) return undefined;
+    const { isVector, laneBits } = node.type;
+    if (laneBits === (isVector ? 64 : g.word.bits)) return undefined;
     if (!isVector) {
       const product = g.binary('mul', extend(g, a, 32, signed, mt.i64), extend(g, b, 32, signed, mt.i64));
       return g.low32(g.shift('lshr', product, 32));
     }
-    const wide = vectorOf(bits, laneBits * 2);
-    const [low, high] = [0, lanes / 2].map((first) => {
-      const product = g.binary('mul', widenPart(g, a, first, wide, signed), widenPart(g, b, first, wide, signed));
-      return g.shift('lshr', product, laneBits);
-    });
-    return narrowPair(g, low, high, false);
+    return inWiderLanes(g, [a, b], signed, false, (x, y) => g.shift('lshr', g.binary('mul', x, y), laneBits));
+  };
+
+/** Divides in lanes twice as wide, or wider again, if the target can divide any such. */
+const divideWider =
+  (signed: boolean): Rewrite =>
+  (g, { op, type }, a, b) => {
+    const isWorthIt = (bits: number): boolean => bits > type.laneBits && g.rules.knows(op, type.viewedAs(bits));
+    if (!type.isVector || ![16, 32, 64].some(isWorthIt)) return undefined;
+    return inWiderLanes(g, [a, b], signed, false, (x, y) => g.binary(op, x, y));
   };
 
 const shiftByImmediate =
   (op: 'shl' | 'lshr' | 'ashr'): Rewrite =>
   (g, { type, immediate }, a) => {
-    const { bits, laneBits } = type;
+    const { laneBits } = type;
     const native =
       g.native(op, type, [a, g.constant(type, immediate)]) ??
       g.native(`${op}.uniform`, type, [a, g.constant(mt.i32, immediate)]);
     if (native) return native;
     if (op === 'ashr') {
-      if (immediate === laneBits - 1) return g.compare('slt', a, 0);
+      if (immediate === laneBits - 1) return g.signs(a);
       const sign = 1n << BigInt(laneBits - 1 - immediate);
       return g.binary('sub', g.binary('xor', g.shift('lshr', a, immediate), sign), sign);
     }
     if (op === 'shl' && immediate === 1) return g.binary('add', a, a);
     if (laneBits !== 8) return undefined;
-    const pairs = g.shift(op, g.bitcast(a, vectorOf(bits, 16)), immediate);
+    const pairs = g.shift(op, g.bitcast(a, type.viewedAs(16)), immediate);
     return g.binary('and', g.bitcast(pairs, type), op === 'shl' ? 0xff << immediate : 0xff >> immediate);
   };
 
@@ -67,7 +87,7 @@ const shiftByImmediate =
 const shiftByLanes =
   (op: 'shl' | 'lshr' | 'ashr'): Rewrite =>
   (g, { type }, a, amounts) => {
-    const { bits, laneBits, lanes, isVector } = type;
+    const { laneBits, lanes, isVector } = type;
     if (!isVector) return undefined;
     if (op === 'shl' && amounts.op === 'constant' && g.rules.has('mul', type)) {
       const powers = splitLanes(amounts.bits, laneBits, lanes).map((amount) => 1n << (amount % BigInt(laneBits)));
@@ -78,13 +98,8 @@ const shiftByLanes =
       const sign = g.binary('lshr', g.constant(type, 1n << 63n), amounts);
       return g.binary('sub', g.binary('xor', g.binary('lshr', a, amounts), sign), sign);
     }
-    const wide = vectorOf(bits, laneBits * 2);
-    if (g.rules.has(op, wide)) {
-      const [low, high] = [0, lanes / 2].map((first) =>
-        g.binary(op, widenPart(g, a, first, wide, op === 'ashr'), widenPart(g, amounts, first, wide, false)),
-      );
-      return narrowPair(g, low, high, op === 'ashr');
-    }
+    if (g.rules.has(op, type.viewedAs(2 * laneBits)))
+      return inWiderLanes(g, [a, amounts], op === 'ashr', op === 'ashr', (x, y) => g.binary(op, x, y));
     let result = a;
     for (let step = 1; step < laneBits; step *= 2) {
       result = g.pick(g.compare('eq', g.binary('and', amounts, step), 0), result, g.shift(op, result, step));
@@ -95,14 +110,16 @@ const shiftByLanes =
 export const integerRewrites: Rewrites = {
   srem: (g, _, a, b) => g.binary('sub', a, g.binary('mul', g.binary('sdiv', a, b), b)),
   urem: (g, _, a, b) => g.binary('sub', a, g.binary('mul', g.binary('udiv', a, b), b)),
+  sdiv: divideWider(true),
+  udiv: divideWider(false),
   'mulh.s': multiplyHigh(true),
   'mulh.u': multiplyHigh(false),
 
   // Bytes are multiplied as the even and the odd ones of 16-bit lanes.
   mul: (g, { type }, a, b) => {
-    const { bits, laneBits } = type;
+    const { laneBits } = type;
     if (laneBits !== 8) return undefined;
-    const [x, y] = [a, b].map((input) => g.bitcast(input, vectorOf(bits, 16)));
+    const [x, y] = [a, b].map((input) => g.bitcast(input, type.viewedAs(16)));
     const even = g.binary('and', g.binary('mul', x, y), 0xff);
     const odd = g.binary('mul', g.shift('lshr', x, 8), g.binary('and', y, 0xff00));
     return g.bitcast(g.binary('or', even, odd), type);
@@ -168,7 +185,7 @@ export const integerRewrites: Rewrites = {
     const { bits, laneBits, isVector } = type;
     if (isVector) {
       const mask = maskOf(bits / 8, (byte) => byte ^ (laneBits / 8 - 1));
-      return g.bitcast(g.shuffle(g.bitcast(a, vectorOf(bits, 8)), undefined, mask), type);
+      return g.bitcast(g.shuffle(g.bitcast(a, type.viewedAs(8)), undefined, mask), type);
     }
     let swapped = a;
     for (let step = 8; step < bits; step *= 2) {

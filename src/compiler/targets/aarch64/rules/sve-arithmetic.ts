@@ -5,7 +5,7 @@
  *   select %p, (add %x, %y), %x   =>   add z0.s, p0/m, z0.s, z1.s
  */
 import type { Node } from '../../../codegen/generic/node';
-import type { Operation } from '../../../codegen/generic/operations';
+import { identityOf, type Operation } from '../../../codegen/generic/operations';
 import { mt, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
@@ -71,8 +71,8 @@ const floatBinaries = {
   fdiv: ['fdiv', 'fdivr'],
   minnum: commutative('fminnm'),
   maxnum: commutative('fmaxnm'),
-  'scalable.minimum': commutative('fmin'),
-  'scalable.maximum': commutative('fmax'),
+  minimum: commutative('fmin'),
+  maximum: commutative('fmax'),
 } satisfies Partial<Record<Operation, Names>>;
 
 const binaries: Partial<Record<Operation, Names>> = { ...intBinaries, ...divisions, ...floatBinaries };
@@ -187,11 +187,6 @@ function blend(m: Selector, mask: Node, on: Node, off: Node): Reg {
 
 const accumulations = ['add', 'mul', 'and', 'or', 'xor', 'umin', 'umax', 'fadd'] as const;
 
-function identityOf(op: Operation, size: Size): bigint {
-  if (op === 'fadd') return -1n << BigInt(size - 1);
-  return op === 'and' || op === 'umin' ? -1n : op === 'mul' ? 1n : 0n;
-}
-
 /** `a op (select mask, x, identity)`, as a predicated loop accumulates. */
 function accumulateActive(m: Selector, a: Node, selected: Node): Reg | undefined {
   const { op } = m.node;
@@ -219,15 +214,18 @@ const unaryPattern =
 
 function conversionRules(): Rule[] {
   const names = { ...conversionNames, fpext: 'fcvt', fptrunc: 'fcvt' } as const;
-  return keysOf(names).flatMap((op) =>
-    rule(op, scalableVectors, (m, a) => emitUnary(m, sveConvert(names[op], widthOf(a.type), widthOf(m.node.type)), a)),
-  );
+  return keysOf(names).flatMap((op) => {
+    const convert: Lowering = (m, a) => emitUnary(m, sveConvert(names[op], widthOf(a.type), widthOf(m.node.type)), a);
+    return [...rule(op, scalableVectors, convert), ...rule(`${op}.inplace`, scalableVectors, convert)];
+  });
 }
 
 function dotRules(letter: 's' | 'u'): Rule[] {
   const signed = letter === 's';
-  const sumOfDifferences: Lowering = (m, sum, a, b) =>
-    m.emit(sveDot(false, widthOf(sum.type)), sum, m.lower(`abd.${letter}`, a.type, [a, b]), m.splat(a.type, 1));
+  const sumOfDifferences: Lowering = (m, sum, a, b) => {
+    const distances = !signed && b.constant === 0n ? a : m.lower(`abd.${letter}`, a.type, [a, b]);
+    return m.emit(sveDot(false, widthOf(sum.type)), sum, distances, m.splat(a.type, 1));
+  };
   const types = [
     [mt.nxv4i32, mt.nxv16i8],
     [mt.nxv2i64, mt.nxv8i16],
@@ -261,9 +259,13 @@ export const sveArithmeticRules = (): Rule[] => [
   ...keysOf(shiftNames).flatMap((op) =>
     rule(`${op}.immediate`, scalableInts, (m, a) => m.emit(sveShift(shiftNames[op], laneSize(m)), a, m.node.immediate)),
   ),
-  ...rule('scalable.sdiv.power', scalableInts, (m, a) => m.emit(asrd(laneSize(m)), allActive(m), a, m.node.immediate)),
+  ...rule('sdiv.power', scalableInts, (m, a) => m.emit(asrd(laneSize(m)), allActive(m), a, m.node.immediate)),
 
   ...keysOf(intUnaries).flatMap((op) => rule(op, scalableInts, unary)),
+  ...rule('cttz', scalableInts, (m, a) => {
+    const reversed = emitUnary(m, sveUnary('rbit', laneSize(m)), a);
+    return m.emit(sveUnary('clz', laneSize(m)), allActive(m), reversed, reversed);
+  }),
   ...keysOf(floatUnaryNames).flatMap((op) => rule(op, scalableFloats, unary)),
   ...rule('sext', scalableInts, (m, a) => emitUnary(m, sveSignExtend(m.node.immediate as NarrowSize, laneSize(m)), a)),
   ...conversionRules(),

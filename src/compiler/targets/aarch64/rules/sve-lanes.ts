@@ -1,5 +1,6 @@
 /** Filling, moving and combining the lanes of scalable vectors. */
 import type { Node } from '../../../codegen/generic/node';
+import { identityOf } from '../../../codegen/generic/operations';
 import { floatTypes, intTypes, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Input, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
@@ -22,7 +23,7 @@ import { emitInteger } from './constants';
 import { eitherOrder, laneSize, sized } from './matching';
 import { extractLane } from './neon-lanes';
 import { toGeneral } from './neon-resize';
-import { interleavingNames, scalableFloats, scalableInts } from './sve-predicates';
+import { allActive, interleavingNames, scalableFloats, scalableInts, takesHalf } from './sve-predicates';
 
 /** A signed byte, or one shifted left by eight. */
 export const isSmallFill = (lane: bigint): boolean =>
@@ -64,8 +65,8 @@ const uniformValue = (node: Node): Node | bigint | undefined => (node.op === 'sp
 function stepFromZero(node: Node): Node | bigint | undefined {
   const [a, b] = node.inputs;
   const isUnit = (steps: Node): boolean =>
-    steps.op === 'scalable.index' && steps.inputs[0].constant === 0n && steps.inputs[1].constant === 1n;
-  if (node.op === 'scalable.index') return a.constant === 0n ? b : undefined;
+    steps.op === 'index' && steps.inputs[0].constant === 0n && steps.inputs[1].constant === 1n;
+  if (node.op === 'index') return a.constant === 0n ? b : undefined;
   if (node.op === 'shl.immediate' && isUnit(a)) return 1n << BigInt(node.immediate);
   return node.op === 'mul' && isUnit(a) ? uniformValue(b) : undefined;
 }
@@ -94,16 +95,22 @@ const intReductions = {
 
 const floatReductions = {
   fadd: 'faddv',
-  fmin: 'fminnmv',
-  fmax: 'fmaxnmv',
-  fminimum: 'fminv',
-  fmaximum: 'fmaxv',
+  minnum: 'fminnmv',
+  maxnum: 'fmaxnmv',
+  minimum: 'fminv',
+  maximum: 'fmaxv',
 } as const;
+
+/** The lanes that count, and their values. A blend that puts `identity` in the others becomes the predicate. */
+function governed(m: Selector, vector: Node, identity: bigint): [mask: Input, vector: Node] {
+  const [mask, on, off] = vector.inputs;
+  return vector.op === 'blend' && off.constant === identity ? [mask, on] : [allActive(m), vector];
+}
 
 export const sveLaneRules = (): Rule[] => [
   ...rule('constant', scalableVectors, fillLanes),
   ...rule('splat', scalableVectors, fillLanes),
-  ...rule('scalable.index', scalableInts, emitIndex),
+  ...rule('index', scalableInts, emitIndex),
   ...pattern('mul', scalableInts, scaleIndex),
   ...pattern('shl.immediate', scalableInts, scaleIndex),
   ...pattern('add', scalableInts, offsetIndex),
@@ -111,24 +118,37 @@ export const sveLaneRules = (): Rule[] => [
   ...keysOf(interleavingNames).flatMap((op) =>
     sized(op, scalableVectors, (size: Size) => sveInterleave(interleavingNames[op], size)),
   ),
-  ...sized('scalable.reverse', scalableVectors, sveReverse),
-  ...sized('scalable.splice', scalableVectors, splice),
+  ...sized('reverse', scalableVectors, sveReverse),
+  ...sized('splice', scalableVectors, splice),
   ...(['widen.s', 'widen.u'] as const).flatMap((op) =>
-    rule(op, scalableInts, (m, a) => m.emit(unpack(op === 'widen.s', m.node.immediate !== 0, halved(laneSize(m))), a)),
+    rule(
+      op,
+      scalableInts,
+      (m, a) => m.emit(unpack(op === 'widen.s', m.node.immediate !== 0, halved(laneSize(m))), a),
+      takesHalf,
+    ),
   ),
 
   // The lanes that every machine has are those of the NEON register.
   ...rule('extract', scalableVectors, (m, a) => extractLane(m, a, sizeOf(a.type), m.node.immediate)),
-  ...rule('scalable.last', [...intTypes, ...floatTypes], (m, mask, a) =>
+  ...rule('extract.last', [...intTypes, ...floatTypes], (m, mask, a) =>
     m.emit(lastb(m.node.type.isFloat, sizeOf(a.type)), mask, a),
   ),
-  ...keysOf(intReductions).flatMap((name) =>
-    rule(`scalable.reduce.${name}`, intTypes, (m, mask, a) =>
-      toGeneral(m, sizeOf(a.type), m.emit(sveReduce(intReductions[name], sizeOf(a.type)), mask, a)),
-    ),
+  ...keysOf(intReductions).flatMap((op) =>
+    rule(`reduce.${op}`, scalableInts, (m, a) => {
+      const size = sizeOf(a.type);
+      return toGeneral(m, size, m.emit(sveReduce(intReductions[op], size), ...governed(m, a, identityOf(op, size))));
+    }),
   ),
-  ...keysOf(floatReductions).flatMap((name) =>
-    sized(`scalable.reduce.${name}`, floatTypes, (size: Size) => sveReduce(floatReductions[name], size)),
+  ...keysOf(floatReductions).flatMap((op) =>
+    rule(`reduce.${op}`, scalableFloats, (m, a) => {
+      const size = sizeOf(a.type);
+      // `faddv` counts the lanes that are off as +0.0, which would turn a sum of -0.0 positive.
+      return m.emit(sveReduce(floatReductions[op], size), ...governed(m, a, op === 'fadd' ? 0n : identityOf(op, size)));
+    }),
   ),
-  ...rule('reduce.fadd.ordered', scalableFloats, (m, a, mask, start) => m.emit(fadda(widthOf(a.type)), mask, start, a)),
+  ...rule('reduce.fadd.ordered', scalableFloats, (m, a, start) => {
+    const [mask, terms] = governed(m, a, identityOf('fadd', sizeOf(a.type)));
+    return m.emit(fadda(widthOf(a.type)), mask, start, terms);
+  }),
 ];

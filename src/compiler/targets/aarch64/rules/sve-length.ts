@@ -14,7 +14,7 @@ const MAX_MULTIPLE = 2 ** 20;
 
 /** `n`, if `node` is `vscale * n`. */
 export function vscaleMultiple(node: Node, depth = 0): number | undefined {
-  if (node.op === 'scalable.vscale') return node.immediate;
+  if (node.op === 'vscale') return node.immediate;
   if (depth > 4) return undefined;
   const [a, b] = node.inputs;
   const keepsValue = node.op === 'trunc' || (node.op === 'sext' && node.immediate === 32);
@@ -60,7 +60,7 @@ function addMultiple(m: Selector, a: Node, step: Node, sign: 1 | -1): Reg | unde
 }
 
 export const sveLengthRules = (): Rule[] => [
-  ...rule('scalable.vscale', 'i64', count),
+  ...rule('vscale', 'i64', count),
   ...(['shl', 'mul', 'sub'] as const).flatMap((op) =>
     pattern(op, 'i64', (m) => countAtOnce(m, vscaleMultiple(m.node))),
   ),

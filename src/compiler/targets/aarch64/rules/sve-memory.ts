@@ -73,9 +73,11 @@ function scatteredOperands(
   return base.constant === 0n && !isScaled ? ['absolute', false, indices] : ['lsl', isScaled, base, indices];
 }
 
-const gatherLanes: Lowering = (m, base, indices, mask) => {
+const gatherLanes: Lowering = (m, base, indices, mask, passThrough) => {
   const [mode, isScaled, ...operands] = scatteredOperands(m, base, indices, m.node.op !== 'gather');
-  return m.emit(gather(storedSize(m), widthOf(m.node.type), m.node.signed, mode, isScaled), mask, ...operands);
+  const loaded = m.emit(gather(storedSize(m), widthOf(m.node.type), m.node.signed, mode, isScaled), mask, ...operands);
+  const isCleared = passThrough.op === 'undefined' || passThrough.constant === 0n;
+  return isCleared ? loaded : m.lower('blend', m.node.type, [mask, loaded, passThrough]);
 };
 
 const scatterLanes: Lowering = (m, value, base, indices, mask) => {
@@ -108,6 +110,7 @@ const storeMembers: Lowering = (m, pointer, ...members) => {
 };
 
 const wordVectors = scalableVectors.filter((type) => sizeOf(type) >= 32);
+const hasScale = ({ immediate, bytes }: Node): boolean => immediate === 1 || immediate === bytes;
 
 export const sveMemoryRules = (): Rule[] => [
   ...rule('masked.load', scalableVectors, (m, pointer, mask) =>
@@ -123,12 +126,10 @@ export const sveMemoryRules = (): Rule[] => [
     m.emit(wholeAccess(false, true), value, addressFor(m, wholeAccess(false, true), pointer)),
   ),
 
-  ...rule('gather', wordVectors, gatherLanes),
-  ...rule('scalable.gather.u', wordVectors, gatherLanes),
-  ...rule('scatter', wordVectors, scatterLanes),
-  ...rule('scalable.scatter.u', 'void', scatterLanes),
+  ...(['gather', 'gather.u'] as const).flatMap((op) => rule(op, wordVectors, gatherLanes, hasScale)),
+  ...(['scatter', 'scatter.u'] as const).flatMap((op) => rule(op, wordVectors, scatterLanes, hasScale)),
 
-  ...rule('scalable.load.members', 'void', loadMembers),
-  ...rule('scalable.member', scalableVectors, nameMember),
-  ...rule('scalable.store.members', 'void', storeMembers),
+  ...rule('load.members', 'void', loadMembers),
+  ...rule('member', scalableVectors, nameMember),
+  ...rule('store.members', 'void', storeMembers),
 ];

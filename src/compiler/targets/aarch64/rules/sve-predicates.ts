@@ -80,32 +80,35 @@ const whileBelow: Lowering = (m, start, end) => {
   return start.constant === 0n ? m.emit(row, end) : m.emit(row, start, end);
 };
 
-/** Sets the flags for a `scalable.first` or a scalable `mask.any`, and gives the condition under which it holds. */
+/** Sets the flags for a `mask.first` or a scalable `mask.any`, and gives the condition under which it holds. */
 export function testPredicate(m: Selector, { op, inputs: [predicate] }: Node): Condition | undefined {
-  if (op !== 'scalable.first' && !(op === 'mask.any' && predicate.type.isScalable)) return undefined;
+  if (op !== 'mask.first' && !(op === 'mask.any' && predicate.type.isScalable)) return undefined;
   // These set only the bits of lanes, and `whilelo` sets the first if it sets any. Polishing may then drop the test.
   const isClean =
-    predicate.op === 'scalable.while' || (op === 'mask.any' && (predicate.op === 'icmp' || predicate.op === 'fcmp'));
+    predicate.op === 'mask.while' || (op === 'mask.any' && (predicate.op === 'icmp' || predicate.op === 'fcmp'));
   const size = op === 'mask.any' ? sizeOf(predicate.type) : 8;
   m.emit(ptest, isClean ? predicate : m.emit(ptrue(false, size)), predicate);
   return op === 'mask.any' ? 'ne' : 'mi';
 }
 
+/** A `when` for widening the lower or the upper half of the lanes. */
+export const takesHalf = ({ type, inputs }: Node): boolean => inputs[0].type.lanes === 2 * type.lanes;
+
 const testToBoolean: Lowering = (m) =>
   m.emit(conditionalSet('cset', 32), codeOf(testPredicate(m, m.node) as Condition));
 
 export const interleavingNames = {
-  'scalable.zip.low': 'zip1',
-  'scalable.zip.high': 'zip2',
-  'scalable.even': 'uzp1',
-  'scalable.odd': 'uzp2',
+  'zip.low': 'zip1',
+  'zip.high': 'zip2',
+  'unzip.even': 'uzp1',
+  'unzip.odd': 'uzp2',
   narrow: 'uzp1',
 } as const;
 
 export const svePredicateRules = (): Rule[] => [
   ...rule('constant', predicateTypes, (m) => (m.node.bits === 0n ? m.emit(pfalse) : allActive(m))),
-  ...sized('scalable.all', predicateTypes, (size: Size) => ptrue(false, size)),
-  ...rule('scalable.while', predicateTypes, whileBelow),
+  ...sized('mask.even', ['nxv4i1'], () => ptrue(false, 64)),
+  ...rule('mask.while', predicateTypes, whileBelow),
   ...rule('icmp', scalableInts, (m) => govern(m, allActive(m), m.node)),
   ...rule(
     'fcmp',
@@ -125,11 +128,11 @@ export const svePredicateRules = (): Rule[] => [
   ...keysOf(interleavingNames).flatMap((op) =>
     sized(op, predicateTypes, (size: Size) => predicateInterleave(interleavingNames[op], size)),
   ),
-  ...sized('scalable.reverse', predicateTypes, predicateReverse),
-  ...rule('widen.u', predicateTypes, (m, a) => m.emit(predicateUnpack(m.node.immediate !== 0), a)),
-  ...rule('scalable.before', predicateTypes, (m, a) => m.emit(brkb, m.emit(ptrue(false, laneSize(m))), a)),
+  ...sized('reverse', predicateTypes, predicateReverse),
+  ...rule('widen.u', predicateTypes, (m, a) => m.emit(predicateUnpack(m.node.immediate !== 0), a), takesHalf),
+  ...rule('mask.before', predicateTypes, (m, a) => m.emit(brkb, m.emit(ptrue(false, laneSize(m))), a)),
 
-  ...rule('scalable.first', 'i32', testToBoolean),
+  ...rule('mask.first', predicateTypes, testToBoolean),
   ...rule('mask.any', predicateTypes, testToBoolean),
-  ...rule('scalable.count', 'i64', (m, a) => m.emit(cntp(sizeOf(a.type)), a, a)),
+  ...rule('mask.count', predicateTypes, (m, a) => m.emit(cntp(sizeOf(a.type)), a, a)),
 ];

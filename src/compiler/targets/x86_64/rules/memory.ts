@@ -220,7 +220,7 @@ function maskedRules(unit: Unit): Rule[][] {
     rule('masked.store', types, (m, value, pointer, mask) =>
       unit.emit(m, formFor(m, masked).store, value, addressOf(m, pointer), signSource(mask)),
     ),
-    rule('gather', types, gather, ({ immediate }) => isSize(immediate)),
+    rule('gather', types, gather, ({ type, bytes, immediate }) => 8 * bytes === type.laneBits && isSize(immediate)),
   ];
 }
 
