@@ -117,6 +117,16 @@ test('the focus survives the palette, and a pane closed with Delete stays closed
   await expect(page.getByRole('tab', { name: 'Remarks' })).toBeHidden();
 });
 
+test('x86 is shown, compared and downloaded in Intel syntax', async ({ app }) => {
+  await app.open({ source: vectorAdd, settings: { targets: ['x86_64-avx2'] }, selection: { stage: 'allocate' } });
+  const assembly = app.assembly('x86_64-avx2');
+  await assembly.getByRole('button', { name: 'Intel syntax' }).click();
+  await expect(assembly).toContainText('xmmword ptr [rdi], xmm0');
+  await expect(app.pane('Diff')).toContainText('xmmword ptr [rdi], xmm0');
+  const { text } = await app.download(() => app.menu('File', 'Download assembly'));
+  expect(text).toContain('.intel_syntax noprefix');
+});
+
 test('an embed gets a closed pane back', async ({ app, page }) => {
   await app.open({ source: vectorAdd }, '?embed');
   await page.getByRole('button', { name: 'Close Passes' }).click();

@@ -10,13 +10,15 @@ import { resultOf } from './library/result';
 export interface CompileOptions {
   /** `asm` by default; `ir` stops after the IR passes. */
   readonly emit?: 'asm' | 'ir';
-  /** By default from the module's triple, else `ppc64le-pwr8`. */
+  /** By default from the module's triple, CPU, features or `RUN:` line, else `ppc64le-pwr8`. */
   readonly target?: string;
   /** Just these optional passes, in this order. */
   readonly passes?: readonly string[];
   readonly disable?: readonly string[];
   /** By `PASS.OPTION`. */
   readonly options?: Readonly<Record<string, boolean | number | string>>;
+  /** Of x86 assembly. `att` by default. */
+  readonly syntax?: 'att' | 'intel';
 }
 
 /** Lines and columns count from 1. */

@@ -13,6 +13,7 @@ export interface SettingsFlags {
   readonly passes?: string[];
   readonly disable?: string[];
   readonly set?: string[];
+  readonly syntax?: string;
   readonly verify?: boolean;
 }
 
@@ -41,8 +42,8 @@ export function fileCommand(name: string): Command {
     .addHelpText('after', `\nPasses, in their default order:\n${passes}`);
 }
 
-export function settingsFrom({ target, passes, disable, set = [] }: SettingsFlags): Settings {
-  const settings = { target, passes, disable, options: parseAssignments(set) };
+export function settingsFrom({ target, passes, disable, set = [], syntax }: SettingsFlags): Settings {
+  const settings = { target, passes, disable, options: parseAssignments(set), syntax };
   const problem = checkSettings(settings);
   if (problem) throw new Failure(problem, ExitStatus.usage);
   return settings;

@@ -42,6 +42,7 @@ const viewSchema = z.object({
   showAttributes: z._default(z.boolean(), false),
   showDebugRecords: z._default(z.boolean(), false),
   showDirectives: z._default(z.boolean(), false),
+  intelSyntax: z.optional(z.boolean()),
 });
 
 export const documentSchema = z.object({

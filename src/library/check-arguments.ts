@@ -20,6 +20,7 @@ const names: Demand = {
 export const compileDemands: Record<keyof CompileOptions, Demand> = {
   emit: text,
   target: text,
+  syntax: text,
   passes: names,
   disable: names,
   options: { wanted: 'an object of values by "PASS.OPTION"', holds: isRecord },

@@ -51,7 +51,10 @@ const machineRules: Rules = [
   ['string', /"(?:[^"\\]|\\.)*"?/y],
   ['directive', /(?<=^\s*)\.\w+/y],
   ['number', /[#$]?-?(?:0x[\da-fA-F]+|\d+(?:\.\d+(?:e[-+]?\d+)?)?)\b/y],
-  ['local', /[%$]\w+(?:\.\w+)?|(?:vs|cr|[rvfxwqdsbhzp])\d+(?:\.\w+)?\b|(?:sp|[xw]zr)\b/y],
+  [
+    'local',
+    /[%$]\w+(?:\.\w+)?|(?:vs|cr|[rvfxwqdsbhzp])\d+(?:\.\w+)?\b|(?:sp|[xw]zr|[xy]mm\d+|r\d+[bwd]|[re]?(?:[a-d]x|[sd]i|[sbi]p))\b/y,
+  ],
   ['global', /@(?:"[^"]*"|[\w$.]+)/y],
   ['type', /(?:(?:nx)?v\d+)?[if]\d+\b/y],
   ['keyword', /[\w.][\w$.]*/y],

@@ -80,8 +80,9 @@ export class CompilerService {
     if (name === undefined)
       return { outline, compilation: { ...resolved, function: name, stages: [], results: [], loops: [], swaps: [] } };
 
-    const { settings, targets } = resolved;
     const { view, selection } = request;
+    const { targets } = resolved;
+    const settings = { ...resolved.settings, syntax: view.intelSyntax ? 'intel' : undefined };
     const subject = { function: name, settings, view };
     const trace = this.#trace(subject);
     const results = targets.map((target) => {
@@ -100,7 +101,7 @@ export class CompilerService {
     const stages = summarise(trace, view).map((stage) =>
       stage.name === 'input' && program.isFromClang ? { ...stage, description: CLANG_STAGE } : stage,
     );
-    const compilation = { ...resolved, function: name, stages, results, loops, swaps };
+    const compilation = { ...resolved, settings, function: name, stages, results, loops, swaps };
     return { outline, compilation, diff: stageDiff(trace, selection, view) };
   }
 
@@ -223,7 +224,8 @@ export class CompilerService {
     // IR that is loaded already is not read a second time.
     const isLoaded = sameSource && typeof source === 'string' && !this.#current.isFromClang;
     const program = isLoaded ? this.#current : this.#baseline.load(source);
-    const { settings } = resolveSettings(baseline.settings, program.defaultTarget);
+    const { syntax } = subject.settings;
+    const settings = { ...resolveSettings(baseline.settings, program.defaultTarget).settings, syntax };
     const pinned = program.on(settings.target);
     const before = pinned.defines(subject.function) ? pinned.session.compile(subject.function, settings) : undefined;
     const after = this.result(subject);

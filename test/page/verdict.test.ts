@@ -37,7 +37,7 @@ describe('the verdict', () => {
 
   test('names a run-time test, with the edit that lifts it', () => {
     expect(verdict(mix.replace('noalias ', ''), { targets: ['aarch64-neon'] })).toEqual([
-      expect.stringMatching(/behind 1 run-time test\. \[Add noalias to %out\]$/),
+      expect.stringMatching(/behind 1 run-time test\. \[Add noalias to %x\]$/),
     ]);
   });
 

@@ -81,7 +81,7 @@ export const perspectives: readonly Perspective[] = [
     question: 'What happens in each lane as it runs?',
     opens: ['source', 'passes', 'assembly', 'lanes'],
     pair: ['source', 'lanes'],
-    columns: () => [group(30, 'source', 'passes', 'assembly', 'notes'), group(70, 'graph', 'diff')],
+    columns: () => [group(33, 'source', 'passes', 'assembly', 'notes'), group(67, 'graph', 'diff')],
   },
 ];
 

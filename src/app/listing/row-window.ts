@@ -4,7 +4,7 @@ import { useEffect, useState } from 'react';
 const RENDER_ALL_BELOW = 250;
 /** The window moves in steps of this many rows, and reaches as far beyond what is visible. */
 const OVERSCAN = 30;
-const CONTEXT_ROWS = 2;
+const CONTEXT_ROWS = 1;
 
 export interface RowWindow {
   readonly element: HTMLElement | null;
@@ -50,8 +50,9 @@ export function useRowWindow(count: number, rowHeight: number): RowWindow {
     visibleCount,
     scrollTo(row) {
       if (!element) return;
+      const padding = Number.parseFloat(getComputedStyle(element).paddingTop);
       const isHighEnough = row * rowHeight < element.clientHeight / 3;
-      element.scrollTo(0, isHighEnough ? 0 : (row - CONTEXT_ROWS) * rowHeight);
+      element.scrollTo(0, isHighEnough ? 0 : padding + (row - CONTEXT_ROWS) * rowHeight);
     },
     reveal(row, to) {
       if (!element) return;

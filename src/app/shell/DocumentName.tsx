@@ -1,3 +1,4 @@
+import { FilePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useDocument } from '../state/document';
 import { titleOf } from '../storage/title';
@@ -7,7 +8,7 @@ import { commands } from './commands';
 export function DocumentName(): ReactNode {
   const title = useDocument(titleOf);
   return (
-    <Button className="document-name" label={`Rename ${title}`} onClick={commands.rename.run}>
+    <Button icon={FilePen} className="document-name" label={`Rename ${title}`} onClick={commands.rename.run}>
       <span className="truncate">{title}</span>
     </Button>
   );

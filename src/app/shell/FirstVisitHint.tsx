@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useDocument } from '../state/document';
+import { useArrivals, useDocument } from '../state/document';
 import { usePreferences } from '../state/preferences';
 import { Banner, Button } from '../ui/controls';
 import { commands } from './commands';
@@ -10,7 +10,8 @@ const dismiss = () => usePreferences.setState({ hint: 'dismissed' });
 export function FirstVisitHint(): ReactNode {
   const isShown = usePreferences(({ hint, presenting }) => hint === 'shown' && !presenting);
   const hasLessons = useDocument(({ front }) => front?.includes('lessons'));
-  if (!isShown || hasLessons) return null;
+  const hasMovedOn = useArrivals(({ count }) => count > 1);
+  if (!isShown || hasLessons || hasMovedOn) return null;
   return (
     <Banner tone="accent" className="first-visit" role="note" aria-label="First visit">
       <span className="spacer">

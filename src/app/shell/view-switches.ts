@@ -7,4 +7,5 @@ export const viewSwitches: readonly { readonly name: keyof View; readonly title:
   { name: 'showAttributes', title: 'Show attributes' },
   { name: 'showDebugRecords', title: 'Show debug records, with metadata' },
   { name: 'showDirectives', title: 'Show directives' },
+  { name: 'intelSyntax', title: 'Intel syntax for x86' },
 ];

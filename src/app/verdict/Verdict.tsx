@@ -65,7 +65,7 @@ export function Verdict(): ReactNode {
           aria-expanded={isExpanded}
           onClick={() => setExpanded(!isExpanded)}
         >
-          {isExpanded ? 'Less' : 'More'}
+          {isExpanded ? 'Show less' : topics.length > 1 ? `Show all ${topics.length}` : 'Show all'}
         </Button>
       )}
     </section>

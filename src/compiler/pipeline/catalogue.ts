@@ -22,11 +22,12 @@ function machinePasses(): CataloguePass[] {
 export const catalogue: Catalogue = {
   passes: irPasses.map((pass): CataloguePass => ({ ...describe(pass), form: 'ir' })).concat(machinePasses()),
   orderingReasons,
-  targets: targetList.map(({ name, title, description, triple, llcFlags }) => ({
+  targets: targetList.map(({ name, title, description, triple, llcFlags, dialects }) => ({
     name,
     title,
     description,
     triple,
     llcFlags,
+    hasIntelSyntax: dialects?.intel !== undefined,
   })),
 };

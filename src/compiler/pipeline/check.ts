@@ -187,7 +187,7 @@ export function checkFunction(
       trials = '';
     }
     if (typeof trials !== 'string') {
-      const text = printSnapshot(snapshot, plan.target, undefined)
+      const text = printSnapshot(snapshot, plan, undefined)
         .map((line) => line.text)
         .join('\n');
       if (text !== lastText && name !== 'input') verdict = checkStage(fn, plan, stage, trials);

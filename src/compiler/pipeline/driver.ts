@@ -108,6 +108,7 @@ export function compileFunction(
       const code = generateCode(snapshot.fn, plan.target, driver);
       driver.current = 'assembly';
       assembly = emitFunction(code, source, plan.target);
+      if (plan.dialect) assembly = plan.dialect(assembly, true);
     }
   } catch (error) {
     failure = failureFrom(error, driver, source);

@@ -2,7 +2,6 @@
 import { listMachineCode } from '../codegen/emit/listing';
 import { codeStages, type Snapshot } from '../codegen/generate';
 import { printGeneric } from '../codegen/generic/print';
-import type { Target } from '../codegen/target';
 import type { ListingLine } from '../ir/diagnostic';
 import type { IrFunction } from '../ir/function';
 import { type PrintOptions, printFunctionLines } from '../ir/printer';
@@ -42,7 +41,7 @@ export function traceFunction(
       let form: Stage['form'] = 'ir';
       const observe = ({ name, isOn, snapshot, insights }: StageEvent) => {
         form = snapshot.kind === 'ir' ? 'ir' : 'machine';
-        const lines = isOn ? printSnapshot(snapshot, plan.target, print) : 'off';
+        const lines = isOn ? printSnapshot(snapshot, plan, print) : 'off';
         // Generic code has no semantics to run.
         add({ ...about(name), form, canRun: snapshot.kind !== 'generic', lines, insights });
       };
@@ -58,9 +57,11 @@ export function traceFunction(
 
 export function printSnapshot(
   { kind, fn }: Snapshot,
-  target: Target,
+  { target, dialect }: Plan,
   options: PrintOptions | undefined,
 ): ListingLine[] {
   if (kind === 'ir') return printFunctionLines(fn, options);
-  return kind === 'generic' ? printGeneric(fn) : listMachineCode(fn, target);
+  if (kind === 'generic') return printGeneric(fn);
+  const lines = listMachineCode(fn, target);
+  return dialect?.(lines, false) ?? lines;
 }

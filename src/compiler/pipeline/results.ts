@@ -13,6 +13,8 @@ export interface Settings {
   readonly disable?: readonly string[];
   /** By `PASS.OPTION`. */
   readonly options?: Readonly<Record<string, OptionValue>>;
+  /** `att`, the default, or `intel`. It matters only on x86. */
+  readonly syntax?: string;
 }
 
 /** The text that a front end made the IR from, with debug information. Lines and columns are then this text's. */
@@ -164,6 +166,7 @@ export interface CatalogueTarget {
   /** These ask `llc` for the same machine. */
   readonly triple: string;
   readonly llcFlags: readonly string[];
+  readonly hasIntelSyntax?: boolean;
 }
 
 export interface Catalogue {

@@ -1,4 +1,5 @@
 /** Checks settings as users give them, and works out what they mean. */
+import type { Dialect } from '../codegen/emit/listing';
 import type { Target } from '../codegen/target';
 import type { FunctionPass, OptionSpec, OptionValue, PassInfo } from '../passes/pass';
 import { targetList } from '../targets/list';
@@ -8,6 +9,7 @@ import { irPasses } from './pass-table';
 import type { Settings } from './results';
 
 const targetNames = targetList.map((target) => target.name);
+const syntaxNames = ['att', 'intel'];
 const passNames = catalogue.passes.map((pass) => pass.name);
 
 const optionSpecs = new Map(
@@ -22,6 +24,8 @@ export interface Plan {
   readonly irPasses: readonly FunctionPass[];
   /** The unsound options in force. */
   readonly forcedBy: readonly string[];
+  /** Absent for the syntax that the target's rows are written in. */
+  readonly dialect: Dialect | undefined;
   /** Equal for plans that give equal results. */
   readonly key: string;
   isOn(pass: PassInfo): boolean;
@@ -47,18 +51,27 @@ export function planFor(settings: Settings, defaultTarget: string): Plan {
       ]),
     );
   const optionsByPass = new Map(enabled.map((pass) => [pass, optionsOf(pass)]));
+  const dialect = targetList.find(({ name }) => name === target)?.dialects?.[settings.syntax ?? ''];
   return {
     target: loadedTarget(target),
+    dialect,
     irPasses: passes.flatMap((name) => irPasses.find((pass) => pass.name === name) ?? []),
     forcedBy: Object.keys(options).filter(isForcing),
-    key: JSON.stringify([target, enabled, Object.entries(options).sort()]),
+    key: JSON.stringify([target, dialect && settings.syntax, enabled, Object.entries(options).sort()]),
     isOn: (pass) => optionsByPass.has(pass.name),
     optionsOf: (pass) => optionsByPass.get(pass.name) ?? {},
   };
 }
 
 /** What is wrong with the settings, if anything. */
-export function checkSettings({ target, passes = [], disable = [], options = {} }: Settings): string | undefined {
+export function checkSettings({
+  target,
+  passes = [],
+  disable = [],
+  options = {},
+  syntax,
+}: Settings): string | undefined {
+  if (syntax !== undefined && !syntaxNames.includes(syntax)) return unknown('syntax', syntax, syntaxNames);
   if (target !== undefined && !targetNames.includes(target)) return unknown('target', target, targetNames);
   const strangePass = passes.concat(disable).find((name) => !passNames.includes(name));
   if (strangePass !== undefined) return unknown('pass', strangePass, passNames);

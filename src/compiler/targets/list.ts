@@ -1,12 +1,16 @@
 /** Every target, without its code: all that menus, settings and remarks need. */
+import type { Dialect } from '../codegen/emit/listing';
 import type { TargetInfo } from '../codegen/target';
 import { swapRemovalInfo } from './ppc64le/swaps/info';
+import { intel } from './x86_64/intel-syntax';
 
 /** The folder that has a target's code. */
 export type Architecture = 'ppc64le' | 'aarch64' | 'x86_64';
 
 export interface ListedTarget extends TargetInfo {
   readonly architecture: Architecture;
+  /** Other ways to write its instructions, by the name that the setting `syntax` gives. */
+  readonly dialects?: Readonly<Record<string, Dialect>>;
   /** LLVM's names for the processors that are known to run its code. */
   readonly cpus: RegExp;
   /** LLVM's name for the feature that it needs. */
@@ -35,6 +39,7 @@ const aarch64 = {
 
 const x8664 = {
   architecture: 'x86_64',
+  dialects: { intel },
   triple: 'x86_64-unknown-linux-gnu',
   triples: /^(x86_64|amd64|i[3-6]86)\b/,
   machinePasses: [],

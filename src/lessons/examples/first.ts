@@ -6,24 +6,24 @@ export const firstExample = example({
   group: 'Start here',
   title: 'Mix two signals',
   summary: 'A scalar loop becomes a vector loop, and then loses the swaps that POWER8 puts around it.',
-  c: `void mix(float *restrict out, const float *in, size_t n) {
+  c: `void mix(float *restrict x, const float *y, size_t n) {
   size_t i = 0;
-  do out[i] += in[i]; while (++i < n);
+  do x[i] += y[i]; while (++i < n);
 }`,
   document: {
-    source: `; Lanewise is a vectorising compiler that you can watch.
-; Edit this loop, or paste your own code over it.
+    source: `; Lanewise is a vectorising compiler.
+; Edit this loop, or paste your own over it.
 ;
-;   do out[i] += in[i]; while (++i < n);
+;   do x[i] += y[i]; while (++i < n);
 
-define void @mix(ptr noalias %out, ptr %in, i64 %n) {
+define void @mix(ptr noalias %x, ptr %y, i64 %n) {
 entry:
   br label %loop
 
 loop:
   %i = phi i64 [ 0, %entry ], [ %next, %loop ]
-  %p = getelementptr float, ptr %out, i64 %i
-  %q = getelementptr float, ptr %in, i64 %i
+  %p = getelementptr float, ptr %x, i64 %i
+  %q = getelementptr float, ptr %y, i64 %i
   %a = load float, ptr %p
   %b = load float, ptr %q
   %sum = fadd float %a, %b

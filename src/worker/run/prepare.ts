@@ -65,7 +65,7 @@ export function prepare(fn: IrFunction, plan: Plan, key: string, inputs: Inputs)
   return {
     fn,
     form: code ? 'machine' : 'ir',
-    listing: reached === key ? printSnapshot(snapshot, plan.target, print) : withoutDirectives(assembly),
+    listing: reached === key ? printSnapshot(snapshot, plan, print) : withoutDirectives(assembly),
     scene,
     start: () => launch(scene.newWorld({ stepLimit: STEP_LIMIT }), scene.args),
     startOriginal: () => original(scene.newWorld({ stepLimit: STEP_LIMIT, isStrict: true }), scene.args),

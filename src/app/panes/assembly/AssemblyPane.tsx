@@ -1,6 +1,7 @@
 import { Copy, Crosshair, Download, Ellipsis, Pin, X } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { joinLines, withoutDirectives } from '../../../listing/lines';
+import type { MarkedLine } from '../../../worker/loop-marks';
 import type { MarkedResult } from '../../../worker/protocol';
 import { Listing } from '../../listing/Listing';
 import { toggleView, useDocument } from '../../state/document';
@@ -40,6 +41,13 @@ export function AssemblyPane(): ReactNode {
   );
 }
 
+/** The assembly's own comment on a loop's header is too long for a column, and does not say which loop is hot. */
+function withShortLoopNote(line: MarkedLine): MarkedLine {
+  if (!line.block || !line.loop) return line;
+  const kind = line.loop.isHot ? 'hot loop' : 'loop';
+  return { ...line, text: line.text.replace(/(?:(%\S+): )?loop header, depth \d+$/, `${kind} $1`) };
+}
+
 interface ColumnProps {
   readonly result: MarkedResult;
   readonly isFocus: boolean;
@@ -49,7 +57,10 @@ interface ColumnProps {
 function Column({ result, isFocus, isAlone }: ColumnProps): ReactNode {
   const { target, assembly } = result;
   const showDirectives = useDocument(({ view }) => view.showDirectives);
-  const lines = useMemo(() => withoutDirectives(assembly, showDirectives), [assembly, showDirectives]);
+  const lines = useMemo(
+    () => withoutDirectives(assembly, showDirectives).map(withShortLoopNote),
+    [assembly, showDirectives],
+  );
   const instructions = assembly.filter(({ id }) => id !== undefined);
   const inHotLoop = instructions.filter(({ loop }) => loop?.isHot).length;
   const hotLoopStart = lines.findIndex(({ loop }) => loop?.isHot);
@@ -59,6 +70,8 @@ function Column({ result, isFocus, isAlone }: ColumnProps): ReactNode {
     setReturns(returns + 1);
   };
   const title = targetTitle(target);
+  const hasIntelSyntax = useCompilation()?.catalogue.targets.find(({ name }) => name === target)?.hasIntelSyntax;
+  const isIntel = useDocument(({ view }) => view.intelSyntax ?? false);
   return (
     <>
       <Toolbar>
@@ -77,6 +90,11 @@ function Column({ result, isFocus, isAlone }: ColumnProps): ReactNode {
           </Button>
         )}
         <span className="spacer" />
+        {hasIntelSyntax && (
+          <Button aria-pressed={isIntel} label="Intel syntax" onClick={() => toggleView('intelSyntax')}>
+            Intel
+          </Button>
+        )}
         {isFocus && <Button icon={Pin} label="Pin as baseline" onClick={pinBaseline} />}
         <Menu name={`${title} actions`} button={{ icon: Ellipsis, label: 'Copy, download and more' }}>
           <MenuItem checked={showDirectives} onSelect={() => toggleView('showDirectives')}>

@@ -38,7 +38,7 @@ export function DiffPane(): ReactNode {
         <ChangeCounts added={diff.added} removed={diff.removed} />
         <Menu name="Listing options" button={{ icon: Eye, label: 'Listing options' }}>
           {viewSwitches.map(({ name, title }) => (
-            <MenuItem key={name} checked={view[name]} onSelect={() => toggleView(name)}>
+            <MenuItem key={name} checked={view[name] ?? false} onSelect={() => toggleView(name)}>
               {title}
             </MenuItem>
           ))}

@@ -6,5 +6,5 @@ export default {
   title: 'Remarks',
   component: RemarksPane,
   slot: 'notes',
-  order: 0,
+  order: 10,
 } satisfies PaneDefinition;

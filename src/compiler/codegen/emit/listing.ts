@@ -9,6 +9,9 @@ import { InstructionPrinter, type Names } from './instructions';
 import { Pools } from './pools';
 import { blockSymbol } from './symbols';
 
+/** Respells lines of machine code. A listing for people keeps its lines, and one for an assembler may gain directives. */
+export type Dialect = (lines: readonly ListingLine[], isForAssembler: boolean) => ListingLine[];
+
 /** Blocks and slots keep their numbers from stage to stage, so that a diff shows only real changes. */
 function listingNames(): Names {
   const pools = new Pools();
