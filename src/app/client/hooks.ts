@@ -4,7 +4,7 @@ import type { Insights, Shown, Subject } from '../../worker/protocol';
 import { isClangWithheld, useClang } from '../state/clang';
 import { useResults } from '../state/results';
 import { askCompiler, type Compiler } from './compiler';
-import { withTargets } from './program';
+import { shownOn } from './program';
 import { ignoreCancelled } from './worker-queue';
 
 /**
@@ -61,11 +61,8 @@ export function useAnswerOnTargets<T>(
 ): T | undefined {
   const isWithheld = useClang(isClangWithheld);
   return useAnswer(
-    async (shown, subject, signal) => {
-      const program =
-        typeof shown.program === 'string' ? shown.program : await withTargets(shown.program, targets, signal);
-      return askCompiler({ program }, (compiler) => question(compiler, subject), { signal });
-    },
+    async (shown, subject, signal) =>
+      askCompiler(await shownOn(shown, targets, signal), (compiler) => question(compiler, subject), { signal }),
     [String(targets), isWithheld],
   );
 }

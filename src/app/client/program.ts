@@ -1,7 +1,7 @@
 /** Turns a document into what the compiler reads. For C and C++ that takes clang, once for each target. */
 import { writtenSource } from '../../clang/written';
 import type { LanewiseDocument } from '../../document/document';
-import type { Program, TranslatedProgram, WrittenSource } from '../../worker/protocol';
+import type { Program, Shown, TranslatedProgram, WrittenSource } from '../../worker/protocol';
 import { useClang } from '../state/clang';
 
 /** The page's first view does without it. Undefined, with the failure on show, if it cannot be fetched. */
@@ -29,6 +29,20 @@ export async function withTargets(
     if (translated) all[target] = translated;
   }
   return { ...written, byTarget: all };
+}
+
+/** The program on screen, with IR of its present text for each of `targets`. */
+export async function shownOn(
+  { program }: Shown,
+  targets: readonly string[],
+  signal?: AbortSignal,
+): Promise<{ program: Program }> {
+  if (typeof program === 'string') return { program };
+  const isCurrent = (written?: WrittenSource) => written?.text === program.text && written.flags === program.flags;
+  const missing = targets.filter((target) => !isCurrent(program.byTarget[target]?.written));
+  if (missing.length === 0) return { program };
+  const byTarget = Object.fromEntries(Object.entries(program.byTarget).filter(([target]) => !missing.includes(target)));
+  return { program: await withTargets({ ...program, byTarget }, missing, signal) };
 }
 
 export const untranslated = (written: WrittenSource): TranslatedProgram => ({ ...written, byTarget: {} });

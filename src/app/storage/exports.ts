@@ -3,6 +3,7 @@ import type { Subject } from '../../worker/protocol';
 import { askCompiler, type Compiler } from '../client/compiler';
 import { settledResults } from '../client/driver';
 import { onTarget } from '../client/hooks';
+import { shownOn } from '../client/program';
 import { ignoreCancelled } from '../client/worker-queue';
 import { goToProblem } from '../state/marks';
 import { dismiss, notify } from '../state/notices';
@@ -30,7 +31,9 @@ async function askForOutput<T extends Output>(
     return undefined;
   }
   dismiss('export');
-  const output = await askCompiler(shown, (compiler) => question(compiler, subject)).catch(ignoreCancelled);
+  const output = await shownOn(shown, shown.compilation.targets)
+    .then((current) => askCompiler(current, (compiler) => question(compiler, subject)))
+    .catch(ignoreCancelled);
   if (output?.ok === false) {
     notify({ id: 'export', tone: 'warning', text: 'The functions that have errors are left out.' });
   }
