@@ -81,6 +81,13 @@ test('an example in C shows on any target without a byte of clang', async ({ app
   const fetched: string[] = [];
   context.on('request', (request) => CLANG_FILES.test(request.url()) && fetched.push(request.url()));
   await app.open();
+  await languageOf(app).selectOption('C');
+  await expect(app.sourceLine('void mix(')).toBeVisible();
+  await expect(app.stage('input')).toContainText('from clang');
+  await page.getByRole('button', { name: 'Examples' }).click();
+  await page.getByRole('option', { name: 'A histogram' }).hover();
+  await page.getByRole('button', { name: 'Open as C' }).press('Enter');
+  await expect(app.sourceLine('void histogram(')).toBeVisible();
   await page.getByRole('button', { name: 'Examples' }).click();
   await page.getByRole('option', { name: 'A loop in C', exact: true }).click();
   await expect(app.sourceLine('y[i] += a * x[i];')).toBeVisible();

@@ -1,14 +1,18 @@
 /** Translates the examples in C and C++, as the site is built. */
+import { setImmediate } from 'node:timers/promises';
+import type { Translation } from '../compiler/pipeline/results';
 import { listedTarget, targetList } from '../compiler/targets/list';
 import { createDocument } from '../document/document';
-import { examplesInC } from '../lessons/examples/in-c';
+import { examples } from '../lessons/examples';
+import { cVersionOf } from '../lessons/examples/c-versions';
 import { argumentsFor } from './arguments';
 import { FrontEnd, leadingHeaders } from './front-end';
 import { readClang } from './node';
 import { type ShippedIr, translationKey, writtenSource } from './written';
 
 /** Each for every target, so that any can be chosen. A header of intrinsics suits only the example's own. */
-export const jobs = examplesInC.flatMap(({ document }) => {
+export const jobs = examples.flatMap((example) => {
+  const document = cVersionOf(example) ?? example.document;
   const { source, settings } = createDocument(document);
   const written = writtenSource({ source, settings });
   const targets = leadingHeaders(source).length > 0 ? settings.targets.map(listedTarget) : targetList;
@@ -19,7 +23,11 @@ export const jobs = examplesInC.flatMap(({ document }) => {
 
 export async function translateExamples(clangFolder: URL): Promise<ShippedIr> {
   const clang = new FrontEnd(await readClang(clangFolder));
-  return Object.fromEntries(
-    jobs.map(({ written, target }) => [translationKey(written, target.name), clang.translate(written, target)]),
-  );
+  const shipped: Record<string, Translation> = {};
+  for (const { written, target } of jobs) {
+    shipped[translationKey(written, target.name)] = clang.translate(written, target);
+    // The rest of the build shares this thread, and times out if it is held.
+    await setImmediate();
+  }
+  return shipped;
 }

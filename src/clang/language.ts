@@ -28,9 +28,14 @@ export function isBitcode(bytes: Uint8Array): boolean {
 /** For a source that is in no file. */
 export const defaultFileName = (language: Language): string => `source${extensions[language][0]}`;
 
+export function looksLikeIr(text: string): boolean {
+  return /^[ \t]*((define|declare)\s.*@|target (triple|datalayout)|; ModuleID|[@%][\w.]+ = )/m.test(
+    text.slice(0, 20_000),
+  );
+}
+
 function recognise(text: string): Language | undefined {
-  const isIr = /^[ \t]*((define|declare)\s.*@|target (triple|datalayout)|; ModuleID|[@%][\w.]+ = )/m;
-  if (isIr.test(text.slice(0, 20_000))) return 'ir';
+  if (looksLikeIr(text)) return 'ir';
   const id = foreignLanguage(text)?.id;
   return id === 'c' || id === 'c++' ? id : undefined;
 }

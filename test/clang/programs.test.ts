@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { writtenSource } from '../../src/clang/written';
 import { createDocument } from '../../src/document/document';
 import { readWorkspace, writeWorkspace } from '../../src/document/workspace';
+import { examples } from '../../src/lessons/examples';
+import { cVersionOf } from '../../src/lessons/examples/c-versions';
 import { examplesInC } from '../../src/lessons/examples/in-c';
 import { checkExercise } from '../../src/worker/claims';
 import { CompilerService } from '../../src/worker/service';
@@ -38,6 +40,17 @@ test.each([
   expect(outline.diagnostics).toEqual([]);
   expect(compilation.results.flatMap(({ diagnostics }) => diagnostics)).toEqual([]);
   expect(textOf(compilation.results[0])).toMatch(code);
+});
+
+test.each(examples.filter(cVersionOf))('the example $id does as C what it does as IR', (example) => {
+  const document = createDocument(example.document);
+  const service = new CompilerService();
+  service.load(document.source);
+  const asIr = service.present(document).compilation;
+  const { outline, compilation } = present(createDocument(cVersionOf(example)), [asIr.settings.target]);
+  const outcome = ({ stages }) => stages.find(({ key }) => key === (document.selection.stage ?? 'vectorize')).status;
+  expect(outline.diagnostics).toEqual([]);
+  expect(outcome(compilation)).toBe(outcome(asIr));
 });
 
 test('each target has its own C, and one that fails or is still to come hides no other', () => {

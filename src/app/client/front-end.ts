@@ -84,8 +84,7 @@ export async function translate(
   signal?: AbortSignal,
 ): Promise<Translated | undefined> {
   const key = translationKey(written, target);
-  const translation =
-    translations.get(key) ?? shipped[key] ?? (await askClang((clang) => clang.translate(written, target), signal));
+  const translation = known(written, target) ?? (await askClang((clang) => clang.translate(written, target), signal));
   if (!translation) return undefined;
   translations.delete(key);
   translations.set(key, translation);
@@ -97,8 +96,10 @@ export function disassemble(bitcode: Uint8Array): Promise<Translation | undefine
   return askClang((clang) => clang.disassemble(bitcode));
 }
 
-/** Whether `translate` would answer at once. */
-export function isTranslated(written: WrittenSource, target: string): boolean {
+function known(written: WrittenSource, target: string): Translation | undefined {
   const key = translationKey(written, target);
-  return translations.has(key) || key in shipped;
+  return written.text.trim() === '' ? { ir: '', diagnostics: [] } : (translations.get(key) ?? shipped[key]);
 }
+
+/** Whether `translate` would answer at once. */
+export const isTranslated = (written: WrittenSource, target: string): boolean => known(written, target) !== undefined;

@@ -1,7 +1,8 @@
 import { Command as Cmdk } from 'cmdk';
 import { type ReactNode, useState } from 'react';
+import type { DocumentDraft } from '../../document/document';
 import { examples } from '../../lessons/examples';
-import type { Example } from '../../lessons/examples/example';
+import { cVersionOf } from '../../lessons/examples/c-versions';
 import { openDocument } from '../state/document';
 import { Button } from '../ui/controls';
 import { Dialog } from '../ui/overlays';
@@ -16,7 +17,8 @@ export default function ExamplesDialog({ onClose }: DialogProps): ReactNode {
     hasEveryWord(`${group} ${title} ${summary} ${c}`, search),
   );
   const selected = found.find(({ id }) => id === selectedId);
-  const open = ({ document }: Example) => {
+  const inC = selected && cVersionOf(selected);
+  const open = (document: DocumentDraft) => {
     onClose();
     openDocument(document);
   };
@@ -42,7 +44,12 @@ export default function ExamplesDialog({ onClose }: DialogProps): ReactNode {
               {found
                 .filter((example) => example.group === group)
                 .map((example) => (
-                  <Cmdk.Item key={example.id} value={example.id} className="menu-item" onSelect={() => open(example)}>
+                  <Cmdk.Item
+                    key={example.id}
+                    value={example.id}
+                    className="menu-item"
+                    onSelect={() => open(example.document)}
+                  >
                     {example.title}
                   </Cmdk.Item>
                 ))}
@@ -55,6 +62,18 @@ export default function ExamplesDialog({ onClose }: DialogProps): ReactNode {
             <h3>{selected.title}</h3>
             <p className="muted">{selected.summary}</p>
             <pre>{selected.c}</pre>
+            {inC && (
+              <div className="row">
+                {/* Enter would otherwise open the list's choice. */}
+                <Button
+                  look="outlined"
+                  onClick={() => open(inC)}
+                  onKeyDown={(event) => event.key === 'Enter' && event.stopPropagation()}
+                >
+                  Open as C
+                </Button>
+              </div>
+            )}
           </section>
         )}
       </Cmdk>
