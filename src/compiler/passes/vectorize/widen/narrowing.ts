@@ -98,7 +98,8 @@ export class Narrower {
   sourceBits(value: Value, depth = 0): number {
     if (value.kind !== 'instruction' || isInvariant(value, this.facts) || this.facts.inductions.has(value)) return 0;
     const isSource = value.opcode === 'load' || value.opcode === 'phi' || depth === MAX_SOURCE_DEPTH;
-    if (isSource || value.type.kind !== 'int') return elementBits(value.type);
+    if (value.type.kind !== 'int') return 8 * value.block.parent.module.layout.storeSize(value.type);
+    if (isSource) return value.type.bits;
     return value.operands.reduce((widest, operand) => Math.max(widest, this.sourceBits(operand, depth + 1)), 0);
   }
 
