@@ -10,33 +10,22 @@ import type { FunctionType, Type } from './types';
 
 export type Value = Instruction | Argument | Constant;
 
-/** A class, so that V8 does not take the lasting uses of a large module as a reason to make all later ones old. */
-class UseLink {
-  declare readonly user: Instruction;
-  declare index: number;
-  declare previous: Use | undefined;
-  declare next: Use | undefined;
-
-  constructor(user: Instruction, index: number, next: Use | undefined) {
-    this.user = user;
-    this.index = index;
-    this.previous = undefined;
-    this.next = next;
-  }
+/** One operand of one instruction, as a link in the list of the value's uses. */
+export interface Use {
+  readonly user: Instruction;
+  index: number;
+  previous: Use | undefined;
+  next: Use | undefined;
 }
 
-export type Use = UseLink;
-
-/** Its subclasses set its fields, so that each of those stores sees one hidden class. */
-
 abstract class LocalValue {
-  declare readonly kind: 'argument' | 'instruction';
-  declare readonly type: Type;
+  abstract readonly kind: 'argument' | 'instruction';
+  abstract readonly type: Type;
   /** A hint without `%`, or empty. The printer makes names unique. */
-  declare name: string;
-  declare firstUse: Use | undefined;
+  name = '';
+  firstUse: Use | undefined = undefined;
   /** For `ValueTable`. */
-  declare tableIndex: number;
+  tableIndex = 0;
 
   get isUsed(): boolean {
     return this.firstUse !== undefined;
@@ -74,8 +63,6 @@ abstract class LocalValue {
 
 export class Argument extends LocalValue {
   override readonly kind = 'argument';
-  override firstUse: Use | undefined = undefined;
-  override tableIndex = 0;
   attributes: Attributes = noAttributes;
   /** With debug information, the parameter's declaration. */
   origin: Origin = functionOrigin;
@@ -139,11 +126,9 @@ export const newMark = (): number => ++lastMark;
 
 /** `Opcode` gives the order of the operands. */
 export class Instruction extends LocalValue {
-  // What every walk reads comes first, so that it shares a cache line.
   override readonly kind = 'instruction';
   next: Instruction | undefined = undefined;
   private values: Value[] = [];
-  override firstUse: Use | undefined = undefined;
   parent: Block | undefined = undefined;
   /** For one walk at a time, in place of a set: it is in the set if this equals that walk's `newMark()`. */
   mark = 0;
@@ -151,8 +136,6 @@ export class Instruction extends LocalValue {
   private blocks: Block[] = [];
   readonly isTerminator: boolean = false;
 
-  override name = '';
-  override tableIndex = 0;
   /** Never reused. `cloneFunction` keeps it, so it names the same instruction in every snapshot. */
   id = nextInstructionId++;
   origin: Origin = functionOrigin;
@@ -361,7 +344,7 @@ export class Instruction extends LocalValue {
   private link(index: number): void {
     const value = this.values[index];
     if (value.kind !== 'instruction' && value.kind !== 'argument') return;
-    const use = new UseLink(this, index, value.firstUse);
+    const use: Use = { user: this, index, previous: undefined, next: value.firstUse };
     if (use.next) use.next.previous = use;
     value.firstUse = use;
     this.setLink(index, use);

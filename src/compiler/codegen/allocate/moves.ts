@@ -64,9 +64,7 @@ export class MoveOrderer {
       countReader(one, 1);
     }
     this.moves = [];
-    // Named first: V8 makes a literal that is assigned straight to a field long-lived.
-    const isFree = (reg: Reg): boolean => !readers.get(reg) && (waiting.has(reg) || !isLiveAfter(reg));
-    this.isFree = isFree;
+    this.isFree = (reg) => !readers.get(reg) && (waiting.has(reg) || !isLiveAfter(reg));
 
     /** Does a move whose destination nothing still reads, then the one that this unblocks, and so on. */
     const drain = (first: WantedMove | undefined) => {

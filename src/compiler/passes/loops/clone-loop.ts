@@ -61,7 +61,7 @@ function dropHints({ latch: { terminator } }: LoopForm): void {
   terminator.metadata = terminator.metadata.filter(({ kind }) => kind !== LOOP_METADATA);
 }
 
-/** Runs the first iteration in a copy before the loop. Gives the copy, which is no loop and has no preheader. */
+/** Runs the first iteration in a copy before the loop. Gives the copy, which has no back edge and no preheader. */
 export function peelIteration(form: LoopForm): LoopCopy {
   const { preheader, header } = form;
   const copy = cloneLoop(form, 'peeled', header);
