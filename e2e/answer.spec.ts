@@ -6,6 +6,7 @@ import { floatSum, unoptimised, vectorAdd } from './support/sources';
 const onArm = `target triple = "aarch64-unknown-linux-gnu"\n${floatSum}`;
 
 test('the first view answers, and each phrase of the verdict leads to its evidence', async ({ app, page }) => {
+  await page.setViewportSize({ width: 1440, height: 900 });
   await app.open();
   const verdict = app.pane('Verdict');
   const follow = (name) => verdict.getByRole('button', { name }).first().click();

@@ -65,8 +65,9 @@ export class CompilerService {
     return this.#current.on(target).session;
   }
 
+  /** Without what only the manual needs, since the first view carries it. */
   catalogue(): Catalogue {
-    return catalogue;
+    return { ...catalogue, passes: catalogue.passes.map(({ remarkCodes, counters, ...pass }) => pass) };
   }
 
   present(request: PresentRequest): Presentation {

@@ -10,6 +10,7 @@ import { runTool } from '../support/toolchain';
 /** A target with no rules, so that everything that can be expanded is. */
 export const bareTarget = {
   name: 'bare',
+  title: 'bare',
   wordBits: 64,
   pointerBits: 64,
   vectorBits: 128,

@@ -12,7 +12,7 @@ const known = new WeakMap<Target, Capabilities>();
 
 export function capabilitiesOf(target: Target, all: readonly TargetInfo[]): Capabilities {
   const capabilities: Capabilities = known.get(target) ?? {
-    name: target.name,
+    title: target.title,
     vectorBits: target.vectorBits,
     scalable: target.scalable !== undefined,
     vectorRegisters: target.classOf(mt.v4i32).members.length,

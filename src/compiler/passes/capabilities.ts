@@ -64,7 +64,7 @@ export interface Price {
 /** All that a pass may know about the target. The answers are derived from its lowering rules. */
 export interface Capabilities {
   /** For messages only. */
-  readonly name: string;
+  readonly title: string;
   /** The width of the widest fixed vector register. */
   readonly vectorBits: number;
   /** Whether it has scalable vectors (`vscale` times 128 bits) and predicate registers. */

@@ -100,7 +100,7 @@ exit:
   ret void
 }
 
-; remark: missed vectorize no-masked-access: Only some iterations reach the store to %q, and ppc64le-pwr8 has no masked store of i32
+; remark: missed vectorize no-masked-access: Only some iterations reach the store to %q, and POWER8 has no masked store of i32
 ; remark x86_64-avx2 aarch64-sve: applied vectorize vectorised
 ; ir x86_64-avx2 aarch64-sve: @llvm.masked.store
 define void @conditional_store(ptr noalias %d, ptr noalias %a, i64 %n) {

@@ -1,10 +1,10 @@
+import { lazy } from 'react';
 import type { PaneDefinition } from '../registry';
-import { RemarksPane } from './RemarksPane';
 
 export default {
   id: 'remarks',
   title: 'Remarks',
-  component: RemarksPane,
+  component: lazy(async () => ({ default: (await import('./RemarksPane')).RemarksPane })),
   slot: 'notes',
   order: 10,
 } satisfies PaneDefinition;

@@ -73,7 +73,7 @@ export function touchesScalable(instruction: Instruction): boolean {
   return (findAmong(instruction, findScalable) ?? (elementType && findScalable(elementType))) !== undefined;
 }
 
-const scalableRefusal = (target: Target): string => `Scalable vectors need SVE, which ${target.name} does not have.`;
+const scalableRefusal = (target: Target): string => `Scalable vectors need SVE, which ${target.title} does not have.`;
 
 function typeRefusal(leaf: Type | undefined): string | undefined {
   return leaf && `The type ${(leaf.kind === 'vector' ? leaf.element : leaf).text} is not supported.`;
@@ -127,7 +127,7 @@ export function refuseUnsupported(fn: IrFunction, target: Target): void {
 export function refuseIntrinsic(call: Instruction, name: string, target: Target): never {
   const callee = nameOf(call.callee);
   const message = TARGET_INTRINSIC.test(name)
-    ? `${callee} is a target-specific intrinsic that is not supported on ${target.name}.`
+    ? `${callee} is a target-specific intrinsic that is not supported on ${target.title}.`
     : `The intrinsic ${callee} is not supported.`;
   throw new CompileError(call.origin, message);
 }

@@ -66,7 +66,7 @@ class Packer {
     const subject = `${stores.length} adjacent stores of ${accessedType(stores[0]).text}`;
     const costs = Number.isFinite(vectorCost)
       ? `As vectors they cost ${vectorCost}, and as scalars ${scalarCost}.`
-      : `On ${target.name}, some of it would be done lane by lane.`;
+      : `On ${target.title}, some of it would be done lane by lane.`;
 
     if (vectorCost < scalarCost || options['ignore-cost']) {
       const message = `${subject} and what they compute, ${draft.replaced.size} instructions in all, are packed into ${graph.packs.length}. ${costs}`;

@@ -99,7 +99,7 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
   const best = (paying.length > 0 && !wishes.force ? paying : priced).reduce((a, b) => (b.rank < a.rank ? b : a));
   if (!pays(best) && !wishes.force) {
     const [stalling] = stallingLoads(facts, best.shape);
-    let cause = best.price.scalarised ? ` ${target.name} would do part of it lane by lane.` : '';
+    let cause = best.price.scalarised ? ` ${target.title} would do part of it lane by lane.` : '';
     if (stalling)
       cause += ` The load of ${mention(stalling.at)} would overlap part of a recent store, and wait for that to reach memory.`;
     const message = `With ${best.shape.lanes} lanes an iteration would cost ${best.candidate.cost}, against ${scalarCost} as it is${best.candidate.cost < scalarCost ? ', which is too small a gain to rely on' : ''}.${cause}`;

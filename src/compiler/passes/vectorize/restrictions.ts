@@ -36,7 +36,7 @@ export function targetObstacles(
     const isLooped = feature === 'masked.store' && !predicated && stream.element.kind === 'int';
     if (isLooped && target.has(feature, i32, false)) continue;
     const access = describeAccessInWords(stream.lowest);
-    const lack = `${target.name} has no ${feature.replace('.', ' ')} of ${stream.element.text}`;
+    const lack = `${target.title} has no ${feature.replace('.', ' ')} of ${stream.element.text}`;
     const harm = stream.isWrite ? 'write memory that the program leaves alone' : 'read memory that may not exist';
     obstacles.push({
       at: stream.at,

@@ -59,6 +59,8 @@ const vectorAccesses: readonly (readonly [RegExp, (widest: number, match: string
 function respellMnemonic(word: string, operands: string): [string, number] {
   const extension = /^mov([sz])([bwl])[wlq]$/.exec(word);
   if (extension) return [`mov${extension[1]}x${extension[2] === 'l' ? 'd' : ''}`, suffixBytes[extension[2]]];
+  const x87 = /^(fld|fstp?)([sl])$/.exec(word);
+  if (x87) return [x87[1], x87[2] === 's' ? 4 : 8];
   const [, stem, suffix] = SUFFIXED.exec(word) ?? [];
   if (stem && !(stem === 'mov' && operands.includes('%xmm'))) return [stem, stem === 'lea' ? 0 : suffixBytes[suffix]];
   // Before allocation, a register does not tell its width.
