@@ -12,8 +12,3 @@ define void @aggregate(ptr %list) {
   %pair = va_arg ptr %list, { i64, double }
   ret void
 }
-
-; error ppc64le x86_64: cannot have stack probes
-define coldcc void @probed() "probe-stack"="inline-asm" {
-  ret void
-}

@@ -73,7 +73,7 @@ function framePointerOf(source: IrFunction): FrameRequests['framePointer'] {
 }
 
 /** `"probe-stack"` may name a function that does the probing. Inline probes do the same. */
-export function probeIntervalOf({ attributes, module }: IrFunction): number | undefined {
+function probeIntervalOf({ attributes, module }: IrFunction): number | undefined {
   if (!isOn(attributeValue(attributes, 'probe-stack') ?? module.moduleFlag('probe-stack'))) return undefined;
   const asked = Number(attributeValue(attributes, 'stack-probe-size') ?? module.moduleFlag('stack-probe-size'));
   return 2 ** Math.floor(Math.log2(Math.min(Math.max(asked || PAGE_BYTES, STACK_ALIGN), MAX_PROBE_INTERVAL)));

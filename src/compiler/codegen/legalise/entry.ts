@@ -4,13 +4,9 @@ import { isOnlyCalledHere } from '../../ir/address-taken';
 import { hasAttribute } from '../../ir/attributes';
 import { intrinsicName } from '../../ir/intrinsics';
 import { distinct } from '../../ir/lists';
-import { functionOrigin } from '../../ir/origin';
 import { nameOf } from '../../ir/printer';
-import { stackProtectorOf } from '../../ir/protections';
 import type { Instruction } from '../../ir/values';
-import { CompileError } from '../compile-error';
 import type { Node } from '../generic/node';
-import { probeIntervalOf } from '../harden/requests';
 import { mt } from '../machine-types';
 import type { Reg } from '../registers';
 import type { AbiValue, Location, Placement } from '../target';
@@ -36,13 +32,6 @@ function readKeptRegisters(l: Lowering, { resultRegisters }: Signature): void {
   for (const { reg, type } of target.abi.keptByCold ?? [])
     if (!resultRegisters?.includes(reg)) l.kept.set(reg, g.append('register', type, [], { reg }));
   if (g.rules.has('flags.save', g.word, [])) l.keptFlags = g.effect('flags.save', g.word, []);
-  // Their code goes around all this, and takes the flags and a scratch register for free.
-  const guard = probeIntervalOf(l.fn) ? 'stack probes' : l.keptFlags && stackProtectorOf(l.fn) && 'a stack protector';
-  if (guard)
-    throw new CompileError(
-      functionOrigin,
-      `A 'coldcc' function that other modules can call cannot have ${guard} on ${target.name}.`,
-    );
 }
 
 /** By part, the locations that a callee reads: the first, or the first of each word. */
