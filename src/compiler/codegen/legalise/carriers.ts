@@ -35,7 +35,8 @@ export function carriersOf(target: Target, leaf: Type): readonly Type[] {
   if (!isPacked(leaf) || bitsOf(target, element) === 1) return (lanes > 1 && widened()) || laneByLane();
   const isHalf = element.kind === 'float' && bitsOf(target, element) === 16;
   if (passesHalfAsInteger && isHalf) return laneByLane();
-  if (lanes === 1) return shortVectorBits || isHalf ? [leaf] : laneByLane();
+  // One lane is padded where short vectors have types of their own. With a 16-bit float, it is the other way round.
+  if (lanes === 1) return (shortVectorBits !== undefined) !== isHalf ? [leaf] : laneByLane();
   const padded = nextPowerOfTwo(lanes) * bitsOf(target, element);
   const fits = sizes.includes(padded) || (isHalf && padded < 128);
   if (lanes !== nextPowerOfTwo(lanes)) return fits ? [leaf] : laneByLane();
