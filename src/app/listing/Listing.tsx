@@ -1,6 +1,8 @@
 /** Lines of IR or machine code, or a diff of them. Each line can be followed, and explains itself on hover. */
+
 import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, useId, useMemo, useState } from 'react';
 import type { DiffLine } from '../../listing/diff';
+import { demangleText, hasMangledNames } from '../../listing/mangled-names';
 import type { Language } from '../../listing/tokens';
 import type { MarkedLine } from '../../worker/loop-marks';
 import {
@@ -12,6 +14,7 @@ import {
   sourceLines,
   useMarkedLines,
 } from '../state/marks';
+import { useDemangle } from '../state/names';
 import { useCodeFont } from '../state/preferences';
 import { useResults } from '../state/results';
 import { classes } from '../ui/controls';
@@ -47,7 +50,11 @@ export function Listing(props: ListingProps): ReactNode {
   const marked = useMarkedLines();
   const arrival = useResults(({ shown }) => shown?.arrival);
   const [current, setCurrent] = useState(0);
-  const columns = useMemo(() => lines.reduce((widest, { text }) => Math.max(widest, text.length), 0), [lines]);
+  const demangle = useDemangle();
+  const columns = useMemo(
+    () => lines.reduce((widest, { text }) => Math.max(widest, demangleText(text, demangle).length), 0),
+    [lines, demangle],
+  );
 
   const originOf = (index: number) => sourceLines(lines[index]?.origin, defineLine);
   const languageOf = (line: DiffLine) => (typeof language === 'string' ? language : language(line));
@@ -143,7 +150,7 @@ export function Listing(props: ListingProps): ReactNode {
               index={index}
               top={index * lineHeight}
               text={line.text}
-              differing={line.differing}
+              differing={hasMangledNames(line.text) ? undefined : line.differing}
               language={languageOf(line)}
               change={isDiff ? (line.change ?? 'none') : undefined}
               loop={line.loop && (line.loop.isHot ? 'in-hot-loop' : 'in-loop')}

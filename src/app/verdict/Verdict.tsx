@@ -1,4 +1,5 @@
 /** The answer, always in view. Each phrase of it leads to its evidence. */
+
 import { ChevronDown, ChevronUp, CircleCheck, CircleMinus, CircleSlash, CircleX } from 'lucide-react';
 import { Fragment, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { isSpare } from '../layout/dock-controller';
@@ -11,6 +12,7 @@ import { focusTarget } from '../state/pipeline';
 import { focusResult, type Results, targetTitle, useResults } from '../state/results';
 import { Badge, Button, classes } from '../ui/controls';
 import { FixButton } from '../ui/FixButton';
+import { Prose } from '../ui/Prose';
 import { type Evidence, type Phrase, type Sentence, TARGETS, type Topic, topicsOf } from './sentences';
 import './verdict.css';
 
@@ -138,7 +140,7 @@ function SentenceText({ sentence, lines }: { sentence: Sentence; lines: readonly
       {parts.map((part, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a part is nothing but its place
         <Fragment key={index}>
-          {part === TARGETS ? names : typeof part === 'string' ? part : <Link {...part} />}
+          {part === TARGETS ? names : typeof part === 'string' ? <Prose text={part} /> : <Link {...part} />}
         </Fragment>
       ))}{' '}
       {fix && <FixButton fix={fix} />}

@@ -1,7 +1,9 @@
 /** The `llvm.loop` hints on a loop's back edge. */
+
 import { hasAttribute } from '../ir/attributes';
 import { booleanConstant, intConstant } from '../ir/constants';
 import { asInteger, asNode, attach, attachment, type Metadata, type MetadataNode } from '../ir/metadata/node';
+import { isFromC } from '../ir/origin';
 import { i32 } from '../ir/types';
 import type { Instruction } from '../ir/values';
 import type { Loop } from './loops';
@@ -61,4 +63,10 @@ export function setHints(branch: Instruction, hints: LoopHints): void {
 /** Whether the language promises that the loop ends, unless it does I/O or synchronises. */
 export function mustProgress(loop: Loop): boolean {
   return hasAttribute(loop.header.parent.attributes, 'mustprogress') || hintsOf(loop).has('mustprogress');
+}
+
+/** Starts a sentence. C has no hints to show: it gets them from `#pragma clang loop` and from flags. */
+export function describeHint({ latches }: Loop, name?: string): string {
+  if (isFromC(latches[0].terminator.origin)) return 'A pragma or flag';
+  return name ? `The llvm.loop.${name} hint` : 'An llvm.loop hint';
 }

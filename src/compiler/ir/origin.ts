@@ -15,6 +15,15 @@ export interface SourceLocation {
   readonly node: number;
 }
 
+/** A local variable or a parameter of the source. */
+export interface Variable {
+  readonly name: string;
+  readonly declaredAt: SourceLocation;
+  readonly bits: number;
+  /** A reference counts as one. */
+  readonly isPointer: boolean;
+}
+
 export interface Origin {
   /**
    * Lines of the text that the user wrote, the chief one first. Inlined code has the callee's lines, then the call's.
@@ -25,6 +34,8 @@ export interface Origin {
   readonly source?: SourceLocation;
   /** What the source calls the value, or the place that it points to: `s`, `a[i]`. */
   readonly expression?: string;
+  /** The variable that the value is kept in. */
+  readonly variable?: Variable;
   /** The call that `inline` copied this code through. */
   readonly inlinedAt?: InlinedCall;
   /** The instruction's line in the IR, where `lines` are those of C. */
@@ -53,6 +64,9 @@ export function mergeOrigins(chief: Origin, other: Origin): Origin {
   const lines = mergeLines(chief.lines, other.lines);
   return lines === chief.lines ? chief : { ...chief, lines };
 }
+
+/** Whether the user wrote C or C++ here, and has not seen the IR. */
+export const isFromC = (origin: Origin): boolean => origin.irLine !== undefined;
 
 /** The origin in the function's own text: that of the call, for code that was inlined. */
 export function outermost(origin: Origin): Origin {

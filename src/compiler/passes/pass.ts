@@ -1,6 +1,6 @@
 /** What a pass is, and what it may ask of the driver. */
 import type { IrFunction } from '../ir/function';
-import type { Origin } from '../ir/origin';
+import type { Origin, Variable } from '../ir/origin';
 import type { Capabilities } from './capabilities';
 
 export type OptionValue = boolean | number | string;
@@ -20,6 +20,7 @@ export interface OptionSpec {
 export type Suggestion =
   | { readonly kind: 'argument-attribute'; readonly arguments: readonly number[]; readonly attribute: string }
   | { readonly kind: 'instruction-flag'; readonly at: readonly Origin[]; readonly flag: string }
+  | { readonly kind: 'wider-variables'; readonly variables: readonly Variable[] }
   | { readonly kind: 'target'; readonly target: string }
   | { readonly kind: 'enable-pass'; readonly pass: string }
   | { readonly kind: 'option'; readonly option: string; readonly value: OptionValue };

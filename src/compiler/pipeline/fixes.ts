@@ -1,4 +1,5 @@
 /** Turns a pass's suggestion into an edit of the source or of the settings. */
+
 import type { IrFunction } from '../ir/function';
 import type { ParameterPlace } from '../ir/module';
 import type { Origin } from '../ir/origin';
@@ -8,7 +9,8 @@ import { isIntrinsicName } from '../ir/reader/upgrade';
 import { spellName } from '../ir/syntax';
 import type { Suggestion } from '../passes/pass';
 import { targetList } from '../targets/list';
-import type { Fix, TextInsertion, WrittenSource } from './results';
+import { edit, editorOf } from './c-edits';
+import type { Fix, WrittenSource } from './results';
 
 /** The whole source. Places are known in the lines that were read, and edits go to those that the user wrote. */
 export interface SourceLines {
@@ -16,14 +18,15 @@ export interface SourceLines {
   readonly written: readonly string[];
 }
 
-/** There is no fix where its place in the text is not certain. */
+/** There is no fix where its place in the text is not certain. `written` is given if that text is C or C++. */
 export function fixFor(
   suggestion: Suggestion,
   pass: string,
   fn: IrFunction,
   lines: SourceLines,
-  written?: WrittenSource,
+  written: WrittenSource | undefined,
 ): Fix | undefined {
+  const c = written && editorOf(written, lines.written);
   switch (suggestion.kind) {
     case 'target':
       return {
@@ -37,7 +40,7 @@ export function fixFor(
       return { ...suggestion, option, title: `Set ${option} to ${suggestion.value}` };
     }
     case 'argument-attribute': {
-      if (written) return undefined;
+      if (c) return c.restrict(fn, suggestion.arguments);
       const places = fn.module.parameterPlaces.get(fn.name) ?? [];
       const chosen = [...new Set(suggestion.arguments)];
       const names = chosen.map((index) => {
@@ -49,18 +52,15 @@ export function fixFor(
         chosen.map((index) => places[index] && attributeInsertion(suggestion.attribute, places[index], lines)),
       );
     }
+    case 'wider-variables':
+      return c?.widen(fn, suggestion.variables);
     case 'instruction-flag': {
-      if (written) return undefined;
+      if (c) return c.reassociate(fn, suggestion.at);
       const places = new Map(suggestion.at.map((origin) => [`${origin.lines[0]}:${origin.column}`, origin]));
       const insertions = [...places.values()].map((origin) => flagInsertion(suggestion.flag, origin, fn, lines));
       return edit(`Add ${suggestion.flag}`, insertions);
     }
   }
-}
-
-function edit(title: string, wanted: readonly (TextInsertion | undefined)[]): Fix | undefined {
-  const insertions = wanted.filter((insertion) => insertion !== undefined);
-  return insertions.length > 0 && insertions.length === wanted.length ? { kind: 'edit', title, insertions } : undefined;
 }
 
 /** `index` counts from 0 in the line as it was read. */

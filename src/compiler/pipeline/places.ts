@@ -1,6 +1,6 @@
 /** Turns origins, which count from their function, into the places that users are shown. */
 import type { IrFunction } from '../ir/function';
-import { type Origin, type SourceLocation, withLinesMoved } from '../ir/origin';
+import { isFromC, type Origin, type SourceLocation, withLinesMoved } from '../ir/origin';
 import type { Compilation } from './driver';
 import type { FunctionOutline, Remark } from './results';
 
@@ -26,7 +26,7 @@ const MAX_CALLS = 3;
 function describePlace(fn: IrFunction, origin: Origin): string {
   const { source, inlinedAt } = origin;
   // Those are not the lines on screen.
-  if (source && source.line > 0 && (origin.irLine === undefined || fn.isLibrary)) {
+  if (source && source.line > 0 && (!isFromC(origin) || fn.isLibrary)) {
     const calls: string[] = [];
     for (let call = source.inlinedAt; call; call = call.inlinedAt) calls.push(`, inlined at ${fileAndLine(call)}`);
     const within = calls.length > 0 && source.function ? `, in \`${source.function}\`` : '';

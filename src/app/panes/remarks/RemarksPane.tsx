@@ -5,10 +5,12 @@ import type { Remark } from '../../../worker/protocol';
 import { selectStage } from '../../state/document';
 import { useModuleRemarks } from '../../state/findings';
 import { followLines, hoverLines, useMarkedLines, useMarks } from '../../state/marks';
+import { useFunctionTitle } from '../../state/names';
 import { usePaneState } from '../../state/pane-state';
 import { useFocusResult, useSelectedStage } from '../../state/results';
 import { Button, classes, counted, Empty, ScrollArea, Select, Toolbar } from '../../ui/controls';
 import { FixButton } from '../../ui/FixButton';
+import { Prose } from '../../ui/Prose';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import './remarks.css';
 
@@ -99,6 +101,7 @@ export function RemarksPane(): ReactNode {
 function Row({ remark, isMarked, inModule }: { remark: Remark; isMarked: boolean; inModule: boolean }): ReactNode {
   const { kind, pass, line, message, fix } = remark;
   const { Icon, tone } = looks[kind];
+  const titleOf = useFunctionTitle();
   const show = () => {
     selectStage(pass);
     followLines([line], 'remarks');
@@ -108,9 +111,9 @@ function Row({ remark, isMarked, inModule }: { remark: Remark; isMarked: boolean
       <button type="button" className="remark-body" title={remark.code} onClick={show}>
         <Icon className={tone} />
         <span>
-          {message}
+          <Prose text={message} />
           <small>
-            {pass} · {kind} · {inModule && `@${remark.function}, `}line {line}
+            {pass} · {kind} · {inModule && `${titleOf(remark.function)}, `}line {line}
           </small>
         </span>
       </button>

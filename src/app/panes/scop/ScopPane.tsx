@@ -6,6 +6,7 @@ import { useDocument } from '../../state/document';
 import { usePaneState } from '../../state/pane-state';
 import { isPassOn, switchPass } from '../../state/pipeline';
 import { Button, classes, counted, Empty, ScrollArea, Segmented, Toolbar } from '../../ui/controls';
+import { Prose } from '../../ui/Prose';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import type { Forwarding, ScopView, Side } from './model';
 import { SourceLink } from './SourceLink';
@@ -64,7 +65,10 @@ export default function ScopPane(): ReactNode {
           {rejections.length > 0 && <h2>Not modelled</h2>}
           {rejections.map(({ message, origin }) => (
             <SourceLink key={`${origin.lines} ${message}`} origin={origin} className="scop-verdict">
-              <CircleSlash className="warn" /> {message}
+              <CircleSlash className="warn" />{' '}
+              <span>
+                <Prose text={message} />
+              </span>
             </SourceLink>
           ))}
         </ScrollArea>
@@ -83,7 +87,9 @@ function Scop({ scop, sides }: { scop: ScopView; sides: readonly Side[] }): Reac
   const selected = chosen !== undefined && chosen < forwardings.length ? chosen : firstForwarded;
   return (
     <div className="scop">
-      <h2>{name}</h2>
+      <h2>
+        <Prose text={name} />
+      </h2>
       {forwardings.length === 0 && (
         <p className="muted">No statement uses a value of another, so nothing has to move.</p>
       )}
@@ -111,7 +117,10 @@ function Verdict(props: { forwarding: Forwarding; isSelected: boolean; onSelect(
   return (
     <>
       <SourceLink origin={origin} className="scop-verdict" aria-pressed={isSelected} onClick={onSelect}>
-        {isForwarded ? <CircleCheck className="good" /> : <CircleSlash className="warn" />} {message}
+        {isForwarded ? <CircleCheck className="good" /> : <CircleSlash className="warn" />}{' '}
+        <span>
+          <Prose text={message} />
+        </span>
       </SourceLink>
       {isSelected && isForwarded && (
         <ul className="plain-list scop-tree" aria-label={`Operand tree of ${value}`}>

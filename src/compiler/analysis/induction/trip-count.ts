@@ -118,7 +118,7 @@ function unitCounterAmong(
 }
 
 const NO_COUNTER = 'its exit tests a value that is not a counter with a constant step';
-const MAY_WRAP = 'its counter may wrap around without reaching the bound';
+export const MAY_WRAP = 'its counter may wrap around without reaching the bound';
 
 /** Finds the first iteration in which a comparison fails, or says why it cannot. */
 class ExitCounter {

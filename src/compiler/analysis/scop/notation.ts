@@ -1,7 +1,7 @@
 /** Statements, domains and array elements in words, close to how Polly prints them. */
 import type { Block } from '../../ir/function';
 import { isSignedPredicate } from '../../ir/opcodes';
-import { nameOf } from '../../ir/printer';
+import { labelOf } from '../../ir/printer';
 import type { Value } from '../../ir/values';
 import { type Expr, formatExpr } from '../induction';
 import { type Comparison, comparisonsOnEdge } from '../induction/conditions';
@@ -9,9 +9,10 @@ import type { Loop } from '../loops';
 import type { Region } from './region';
 import type { Statement } from './scop';
 
-/** Without its sigil, unless it would then read as a number. */
+/** Without its sigil, unless it would then read as a number. An expression of the source is in brackets. */
 export function bareName(subject: Value | Block): string {
-  return nameOf(subject).replace(/^[%@](?!\d)/, '');
+  const name = labelOf(subject);
+  return (/ [^\]]*$/.test(name) ? `(${name})` : name).replace(/^[%@](?!\d)/, '');
 }
 
 export function statementName({ block, part, join }: Statement): string {

@@ -23,6 +23,9 @@ export interface Spelling {
   readonly type?: MetadataNode;
 }
 
+/** Such as the `__begin1` of a range-based `for`. */
+export const MADE_UP_NAME = /\b__/;
+
 const UNKNOWN = '…';
 const MAX_OPERAND_LENGTH = 28;
 const MAX_TYPE_DEPTH = 50;
@@ -86,6 +89,7 @@ export class Speller {
       if (tagOf(type).includes('reference')) return { ...place, type: type?.node('baseType') };
       return { ...place, isPlace: false };
     }
+    if (opcode === 'store') return this.pointee(operands[1]);
     if (opcode === 'getelementptr') return this.element(instruction);
     if (opcode === 'call') return this.call(instruction);
     if (isCast(opcode) || opcode === 'freeze') return this.of(operands[0]);
@@ -139,7 +143,7 @@ export class Speller {
   private element(gep: { readonly operands: readonly Value[]; readonly elementType?: Type }): Spelling | undefined {
     const [base, first, ...others] = gep.operands;
     const pointer = this.of(base);
-    let place = this.pointee(base);
+    const place = this.pointee(base);
     if (!pointer || !place || !first) return place;
     let text = this.operand(base);
     let { type } = place;
@@ -165,8 +169,7 @@ export class Speller {
       }
       dot = '.';
     }
-    place = { text: text.replace(/^this->/, ''), isPlace: true, type };
-    return place;
+    return { text: text.replace(/^this->/, ''), isPlace: true, type };
   }
 }
 

@@ -4,8 +4,9 @@
  */
 import type { IrFunction } from '../function';
 import { attach, attachment, MetadataNode } from '../metadata/node';
-import type { Value } from '../values';
-import { Speller } from './expressions';
+import type { SourceLocation } from '../origin';
+import type { Instruction, Value } from '../values';
+import { MADE_UP_NAME, plainType, Speller, tagOf } from './expressions';
 import { homeOf, locationOf } from './locations';
 
 export function resolveDebugInfo(fn: IrFunction): void {
@@ -28,13 +29,23 @@ export function resolveDebugInfo(fn: IrFunction): void {
     if (instruction.debugRecords.length === 0) continue;
     instruction.debugRecords = instruction.debugRecords.filter(({ location }) => locate(location));
     for (const { kind, operands, location } of instruction.debugRecords) {
-      const [value, variable, expression] = operands;
-      if (!(variable instanceof MetadataNode && expression instanceof MetadataNode)) continue;
-      const text = variable.string('name');
+      const [value, node, expression] = operands;
+      if (!(node instanceof MetadataNode && expression instanceof MetadataNode)) continue;
+      const name = node.string('name');
       // An expression says that the variable is only computed from the value.
-      if (!isLocalValue(value) || !text || expression.operands.length > 0 || speller.spellings.has(value)) continue;
-      speller.spellings.set(value, { text, isPlace: kind === 'dbg_declare', type: variable.node('type') });
-      value.origin = { ...value.origin, source: value.origin.source ?? locate(location), expression: text };
+      if (!isLocalValue(value) || !name || expression.operands.length > 0 || speller.spellings.has(value)) continue;
+      const type = node.node('type');
+      const declaredAt = locate(location) as SourceLocation;
+      const isPlace = kind === 'dbg_declare';
+      const plain = plainType(type);
+      const variable = {
+        name,
+        declaredAt,
+        bits: plain?.number('size') ?? 0,
+        isPointer: /pointer|reference/.test(tagOf(plain)),
+      };
+      speller.spellings.set(value, { text: name, isPlace, type });
+      value.origin = { ...value.origin, source: value.origin.source ?? declaredAt, expression: name, variable };
     }
   }
   if (!subprogram) return;
@@ -42,11 +53,18 @@ export function resolveDebugInfo(fn: IrFunction): void {
   for (const instruction of instructions) {
     const expression = speller.spell(instruction)?.text;
     if (expression) instruction.origin = { ...instruction.origin, expression };
-    if (instruction.opcode !== 'store') continue;
-    // Unoptimised code describes only the variable that an argument is put in.
-    const [value, place] = instruction.operands;
-    if (value.kind !== 'argument' || value.origin.expression || place.kind !== 'instruction') continue;
-    value.origin = { ...value.origin, source: place.origin.source, expression: place.origin.expression };
+    if (instruction.opcode === 'store') noteAssignment(instruction);
+  }
+}
+
+/** Unoptimised code describes only a variable's place in memory, and not the values that are put there. */
+function noteAssignment({ operands: [value, place] }: Instruction): void {
+  if (!isLocalValue(value) || place.kind !== 'instruction' || value.origin.variable) return;
+  const { source, expression, variable } = place.origin;
+  const own = value.origin.expression;
+  if (value.kind === 'argument') value.origin = { ...value.origin, source, expression, variable };
+  else if (place.opcode === 'alloca' && variable) {
+    value.origin = { ...value.origin, expression: own && !MADE_UP_NAME.test(own) ? own : expression, variable };
   }
 }
 

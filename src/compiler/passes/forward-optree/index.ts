@@ -11,8 +11,9 @@
 import { Evolution } from '../../analysis/induction';
 import { buildScop, detectScops, Region, Scop, type ScopOptions } from '../../analysis/scop';
 import type { IrFunction } from '../../ir/function';
-import { mention } from '../../ir/printer';
+import { labelOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
+import { loopLabel } from '../loops';
 import type { FunctionPass, PassContext } from '../pass';
 import { describeDecision, describeForwarding, describeModel } from './describe';
 import { type Decision, decideAll, forwardAll } from './forwarding';
@@ -151,7 +152,7 @@ function describeAround(
         : [...nodesOf(outcome)].flatMap((node) => (node.action === 'leaf' ? [] : node.value)),
     );
     return {
-      name: loop ? `Loop ${mention(loop.header)}` : `All of ${mention(fn)}`,
+      name: loop ? loopLabel(loop).replace(/^(?=%)/, 'Loop ') : `All of ${labelOf(fn)}`,
       origin: (blocks[0].first as Instruction).origin,
       before: describeModel(scop, decisions, trees),
       forwardings: decisions.map((decision) => describeForwarding(decision, scop)),

@@ -39,7 +39,7 @@ export class Provenance {
     const { site, callee, caller } = this;
     const source = this.location(own.source) ?? site.origin.source;
     // The user's call stands for all that a library does for it.
-    if (callee.isLibrary && !caller.isLibrary) return { ...site.origin, source };
+    if (callee.isLibrary && !caller.isLibrary) return { ...site.origin, source, variable: undefined };
     const lines = own.lines.map((line) => line + callee.line - caller.line);
     return { ...own, lines: mergeLines(lines, site.origin.lines), source, inlinedAt: site, irLine: site.origin.irLine };
   }

@@ -8,7 +8,7 @@
  */
 
 import type { Evolution } from '../../analysis/induction';
-import { hintsOf } from '../../analysis/loop-hints';
+import { describeHint, hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { hasSideEffects, isSimpleAccess, mayReadMemory } from '../../ir/effects';
 import { instructionsIn } from '../../ir/function';
@@ -62,7 +62,8 @@ function plan(loop: Loop, evolution: Evolution, context: PassContext): Rewrite |
     hints.get('vectorize.enable') === 0 ||
     hints.get('vectorize.width') === 1 ||
     hints.has('disable_nonforced');
-  if (isForbidden && !isForced) return keep(anchorOf(loop), 'hint-disables', 'an llvm.loop hint forbids it');
+  if (isForbidden && !isForced)
+    return keep(anchorOf(loop), 'hint-disables', `${describeHint(loop).toLowerCase()} forbids it`);
   if (instructions.length > MAX_INSTRUCTIONS) {
     return keep(anchorOf(loop), 'too-large', `it has more than ${MAX_INSTRUCTIONS} instructions`);
   }
@@ -89,7 +90,7 @@ function plan(loop: Loop, evolution: Evolution, context: PassContext): Rewrite |
   context.count('loopsDistributed');
   context.count('loopsMade', parts.length);
   const summary = parts.map((part, index) => `Loop ${index + 1} ${describePart(part, body)}.`).join(' ');
-  const source = isForced ? ', as an llvm.loop hint asks' : '';
+  const source = isForced ? `, as ${describeHint(loop).toLowerCase()} asks` : '';
   context.remarks.applied(anchorOf(loop), 'distributed', `The loop is split in ${parts.length}${source}. ${summary}`);
   const members = parts.map((part) => part.members);
   return () => splitLoop(establishForm(loop), body, members);

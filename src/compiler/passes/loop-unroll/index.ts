@@ -8,7 +8,7 @@
  */
 import type { TripCount } from '../../analysis/induction';
 import { lesser } from '../../analysis/induction/bounds';
-import { hintsOf, type LoopHints, setHints } from '../../analysis/loop-hints';
+import { describeHint, hintsOf, type LoopHints, setHints } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import {
   anchorOf,
@@ -83,13 +83,13 @@ function decide(loop: Loop, count: TripCount, hints: LoopHints, context: PassCon
     (asked !== undefined && asked <= 1) ||
     (hints.has('disable_nonforced') && !isForced)
   ) {
-    return refusal('hint-disables', 'An llvm.loop hint says not to unroll this loop.');
+    return refusal('hint-disables', `${describeHint(loop)} says not to unroll this loop.`);
   }
 
   const size = sizeOf(loop);
   const known = [...constantExits(count).values()];
   const trips = known.length > 0 ? Number(known.reduce(lesser)) + 1 : undefined;
-  const source = isForced ? ', as an llvm.loop hint asks' : '';
+  const source = isForced ? `, as ${describeHint(loop).toLowerCase()} asks` : '';
   if (asked !== undefined && (trips === undefined || asked < trips)) {
     if (asked * size <= MAX_UNROLLED_SIZE) return unrollPartly(loop, count, asked, source, context);
     return refusal('hint-too-large', `${asked} copies would pass the budget of ${MAX_UNROLLED_SIZE} instructions.`);

@@ -13,6 +13,7 @@ export {
   findRealCall,
   growthObstacle,
   growthRemarkCodes,
+  loopLabel,
   type Obstacle,
   sizeOf,
   structuralObstacle,

@@ -2,10 +2,12 @@
 
 import type { Loop, LoopForest } from '../../analysis/loops';
 import { hasAttribute } from '../../ir/attributes';
+import { MADE_UP_NAME } from '../../ir/debug-info/expressions';
 import { isSafepoint } from '../../ir/effects';
 import { instructionsIn } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isExceptionHandling } from '../../ir/opcodes';
+import { labelOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 
 export interface Obstacle {
@@ -113,4 +115,13 @@ export function growthObstacle(loop: Loop): Obstacle | undefined {
 /** The instruction that a remark about the whole loop points at: its back edge. */
 export function anchorOf(loop: Loop): Instruction {
   return loop.latches[0].terminator;
+}
+
+/** For a heading: `Loop (i < n)` for C, and else the name of its header. */
+export function loopLabel(loop: Loop): string {
+  const { origin, operands } = anchorOf(loop);
+  if (!origin.source) return labelOf(loop.header);
+  const [test] = operands.length > 0 ? operands : loop.header.terminator.operands;
+  const condition = test?.kind === 'instruction' ? test.origin.expression : undefined;
+  return condition && !MADE_UP_NAME.test(condition) ? `Loop (${condition})` : 'Loop';
 }

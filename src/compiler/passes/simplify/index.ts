@@ -11,6 +11,7 @@ import { Builder } from '../../ir/builder';
 import { isTriviallyDead } from '../../ir/effects';
 import type { IrFunction } from '../../ir/function';
 import { instructionsIn } from '../../ir/function';
+import { mergeOrigins } from '../../ir/origin';
 import { type Instruction, newMark, type Value } from '../../ir/values';
 import type { FunctionPass } from '../pass';
 import { castRules } from './cast';
@@ -42,6 +43,9 @@ for (const set of [
 
 /** Only unreachable code, where an instruction may use itself, keeps the rules going this long. */
 const MAX_REWRITES_OF_ONE_SOURCE = 64;
+
+/** No rule looks further below an operand. */
+const ABSORBED_DEPTH = 2;
 
 class Simplifier {
   rewritten = 0;
@@ -92,6 +96,21 @@ class Simplifier {
     }
   }
 
+  /** What a rule has made also comes from the operands that it has left unused, and from those that only they use. */
+  private inherit(heir: Instruction): void {
+    const absorb = (value: Instruction, depth: number): void => {
+      if (value.opcode === 'load' || value.opcode === 'phi') return;
+      heir.origin = mergeOrigins(heir.origin, value.origin);
+      for (const operand of depth > 0 ? value.operands : []) {
+        if (operand.kind === 'instruction' && operand.hasOneUse) absorb(operand, depth - 1);
+      }
+    };
+    for (let index = 0; index < this.operandCount; index++) {
+      const operand = this.operands[index];
+      if (operand.kind === 'instruction' && !operand.firstUse) absorb(operand, ABSORBED_DEPTH);
+    }
+  }
+
   private pushNow(instruction: Instruction): void {
     if (instruction.mark === this.pending) instruction.mark = this.visited;
     this.push(instruction);
@@ -123,6 +142,7 @@ class Simplifier {
     for (let use = instruction.firstUse; use; use = use.next) this.push(use.user);
     if (result === instruction) this.push(instruction);
     else instruction.replaceWith(result);
+    if (result.kind === 'instruction' && (result === instruction || result.id > instruction.id)) this.inherit(result);
     for (let made = this.built.pop(); made; made = this.built.pop()) this.push(made);
     this.releaseOperands();
   }

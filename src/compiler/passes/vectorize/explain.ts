@@ -2,20 +2,24 @@
 
 import { ONLY_ZERO } from '../../analysis/dependence';
 import type { Loop } from '../../analysis/loops';
+import { isFromC } from '../../ir/origin';
 import { mention, printInstruction } from '../../ir/printer';
-import { anchorOf, type Obstacle } from '../loops';
+import { anchorOf, loopLabel, type Obstacle } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
+import { suggestWiderCounter } from '../loops/suggest-wider-counter';
 import type { PassContext, Suggestion } from '../pass';
 import type { LoopFacts } from './analyse';
 import type { Decision, Plan } from './plan';
 import type { Peeling } from './skeleton/peel';
 import type { Candidate, GovernedBlock, LoopVerdict } from './verdict';
 
+const NO_WRAP = 'no index wraps around';
+
 const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const lanesText = ({ lanes, scalable }: Candidate): string => `${scalable ? 'vscale × ' : ''}${lanes} lanes`;
 
 function identify(loop: Loop): Pick<LoopVerdict, 'loop' | 'lines' | 'depth'> {
-  return { loop: mention(loop.header), lines: anchorOf(loop).origin.lines, depth: loop.depth };
+  return { loop: loopLabel(loop), lines: anchorOf(loop).origin.lines, depth: loop.depth };
 }
 
 /** These say that there is nothing to do, rather than that something is in the way. */
@@ -59,9 +63,7 @@ export function explainSuccess(
   const runTimeTests = dependences.tests
     .map(({ description }) => description)
     .concat([
-      ...new Set(
-        assumptions.map(({ format }) => (format === ONLY_ZERO ? 'each variable stride is 1' : 'no index wraps around')),
-      ),
+      ...new Set(assumptions.map(({ format }) => (format === ONLY_ZERO ? 'each variable stride is 1' : NO_WRAP))),
     ]);
   const idioms = [
     ...new Set([
@@ -95,6 +97,12 @@ export function explainSuccess(
     const message = `The vector loop runs only if ${description}. Otherwise the scalar loop does all the work.`;
     if (suggestion) remarks.missed(written.instruction, 'run-time-test', message, suggestion);
     else remarks.note(written.instruction, 'run-time-test', message);
+  }
+  if (runTimeTests.includes(NO_WRAP) && isFromC(at.origin)) {
+    const indices = streams.map(({ lowest }) => lowest.pointer);
+    const message = `The vector loop runs only if ${NO_WRAP}. Otherwise the scalar loop does all the work.`;
+    const suggestion = suggestWiderCounter(indices, control.loop);
+    if (suggestion) remarks.missed(at, 'run-time-test', message, suggestion);
   }
 
   explain('loopVerdict', () => ({

@@ -7,7 +7,7 @@
  * builds a vector body, and `skeleton/` the loops around it. After ART's loop optimiser, in both its modes.
  */
 import type { Evolution } from '../../analysis/induction';
-import { hintsOf, type LoopHints } from '../../analysis/loop-hints';
+import { describeHint, hintsOf, type LoopHints } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { anchorOf, type Rewrite, transformLoops } from '../loops';
 import type { FunctionPass, PassContext } from '../pass';
@@ -65,7 +65,8 @@ export const vectorize: FunctionPass = {
   remarkCodes: {
     vectorised: 'The loop was vectorised. Gives the lanes, unroll factor, costs, idioms and run-time tests.',
     peeled: 'Scalar iterations run first, to align the vector accesses.',
-    'run-time-test': 'Two accesses may overlap, so a test chooses between the vector and the scalar loop.',
+    'run-time-test':
+      'Two accesses may overlap, or an index may wrap around, so a test chooses between the vector and the scalar loop.',
     budget: `The function already has ${MAX_LOOPS} vector loops.`,
     hint: 'An `llvm.loop` hint was followed.',
     ...obstacleCodes,
@@ -151,8 +152,10 @@ function nothingToDo(loop: Loop, hints: LoopHints): VectorObstacle | undefined {
   const disabled = (message: string): VectorObstacle => ({ at, code: 'disabled', message });
   if (hints.get('isvectorized'))
     return disabled('Its llvm.loop.isvectorized hint says that this is what a vector loop left over.');
-  if (hints.get('vectorize.enable') === 0) return disabled('Its llvm.loop.vectorize.enable hint is false.');
-  if (hints.get('vectorize.width') === 1) return disabled('Its llvm.loop.vectorize.width hint asks for one lane.');
+  if (hints.get('vectorize.enable') === 0)
+    return disabled(`${describeHint(loop, 'vectorize.enable')} switches this off.`);
+  if (hints.get('vectorize.width') === 1)
+    return disabled(`${describeHint(loop, 'vectorize.width')} asks for one lane.`);
   const isForced = hints.get('vectorize.enable') === 1;
   return hints.has('disable_nonforced') && !isForced
     ? disabled('Its llvm.loop.disable_nonforced hint switches this off.')
@@ -168,6 +171,6 @@ function noteHints(loop: Loop, hints: LoopHints, { remarks }: PassContext): void
   };
   for (const [name, value] of hints) {
     if (Object.hasOwn(effects, name))
-      remarks.note(anchorOf(loop), 'hint', `The llvm.loop.${name} hint ${effects[name](value)}.`);
+      remarks.note(anchorOf(loop), 'hint', `${describeHint(loop, name)} ${effects[name](value)}.`);
   }
 }

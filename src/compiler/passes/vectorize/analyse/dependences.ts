@@ -47,7 +47,9 @@ export interface Dependences {
 const MAX_TESTS = 16;
 
 export function describeAccessInWords({ instruction, isWrite, pointer }: Access): string {
-  return isWrite ? `the store to ${mention(pointer)}` : `the load of ${mention(instruction)}`;
+  return isWrite
+    ? `the store to ${mention(instruction.origin.expression ? instruction : pointer)}`
+    : `the load of ${mention(instruction)}`;
 }
 
 /** `early` holds the loads that are needed before their place in the body. */

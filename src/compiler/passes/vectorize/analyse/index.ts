@@ -2,12 +2,15 @@
 
 import type { Assumption } from '../../../analysis/dependence';
 import type { Evolution, Expr, Recurrence } from '../../../analysis/induction';
+import { MAY_WRAP } from '../../../analysis/induction/trip-count';
 import type { Loop } from '../../../analysis/loops';
 import { isSpeculatable } from '../../../ir/effects';
 import { instructionsIn } from '../../../ir/function';
+import { isFromC } from '../../../ir/origin';
 import { mention } from '../../../ir/printer';
 import type { Instruction, Value } from '../../../ir/values';
 import { anchorOf } from '../../loops';
+import { suggestWiderCounter } from '../../loops/suggest-wider-counter';
 import type { VectorObstacle } from '../obstacles';
 import { findStreams, type Stream } from './accesses';
 import { Control } from './control';
@@ -145,7 +148,8 @@ function shapeObstacles(loop: Loop, evolution: Evolution): VectorObstacle[] {
   }
   if (backEdges && max !== undefined && max <= 1n << 64n && latch.terminator.opcode === 'br') return [];
   const message = `The number of iterations is not known before the loop starts: ${obstacle?.reason ?? 'it may not fit 64 bits'}.`;
-  return [{ at: obstacle?.at ?? anchorOf(loop), code: 'unknown-trip-count', message }];
+  const suggestion = obstacle?.reason === MAY_WRAP ? suggestWiderCounter(obstacle.at.operands, loop) : undefined;
+  return [{ at: obstacle?.at ?? anchorOf(loop), code: 'unknown-trip-count', message, suggestion }];
 }
 
 /** All that a header phi's next value is computed from, the conditions that steer it included. */
@@ -191,7 +195,7 @@ export function strictObstacles(reductions: readonly Reduction[]): VectorObstacl
     .map(({ phi, strict, kind }) => ({
       at: strict[0],
       code: 'float-order',
-      message: `Lanes would ${kind === 'fadd' ? 'add' : 'multiply'} the terms of ${mention(phi)} in another order, which rounds differently, and this ${kind} lacks the reassoc flag that allows it.`,
+      message: `Lanes would ${kind === 'fadd' ? 'add' : 'multiply'} the terms of ${mention(phi)} in another order, which rounds differently, and ${isFromC(strict[0].origin) ? 'no pragma or flag allows that' : `this ${kind} lacks the reassoc flag that allows it`}.`,
       suggestion: { kind: 'instruction-flag', at: strict.map(({ origin }) => origin), flag: 'reassoc' },
     }));
 }
