@@ -1,4 +1,5 @@
 /** What `opt` and `asm` share: a file in, text and a report out. */
+import { withPlainNames } from './demangle';
 import type { Command } from 'commander';
 import type { OutputForm } from '../compiler/pipeline/results';
 import { ExitStatus } from './failure';
@@ -22,9 +23,12 @@ export function translatingCommand(name: string, form: OutputForm): Command {
       const session = await loadFile(file, flags);
       const { ok, text, diagnostics, report } = session.output(form, settings);
 
-      printDiagnostics(file, diagnostics);
+      printDiagnostics(file, await withPlainNames(diagnostics));
       if (ok || flags.keepGoing) await writeOutput(flags.output ?? '-', text);
-      if (flags.report) await writeOutput(flags.report, `${JSON.stringify(report, null, 2)}\n`);
+      if (flags.report) {
+ const remarks = await withPlainNames(report.remarks);
+ await writeOutput(flags.report, `${JSON.stringify({ ...report, remarks }, null, 2)}\n`);
+}
       if (!ok) process.exitCode = ExitStatus.failed;
     });
 }

@@ -1,18 +1,19 @@
 /** Which function to show after an edit, and whether to show the new text at all. */
 import type { ModuleOutline, PresentRequest } from './protocol';
 
-/** The selected function; else the one on screen, the one at the caret (it was just renamed), the first with a loop, or the first. */
+/** The selected function; else the one on screen, the one at the caret (it was just renamed), the user's first with a loop, or the first. */
 export function chooseFunction(
   { selection, last }: PresentRequest,
   { functions }: ModuleOutline,
   hasLoop: (name: string) => boolean,
 ): string | undefined {
+  const own = functions.filter(({ isLibrary }) => !isLibrary);
   const chosen =
     functions.find(({ name }) => name === selection.function) ??
     functions.find(({ name }) => name === last?.function) ??
     functions.find(({ line }) => line === selection.lines?.[0]) ??
-    functions.find(({ name }) => hasLoop(name)) ??
-    functions.at(0);
+    own.find(({ name }) => hasLoop(name)) ??
+    own.at(0);
   return chosen?.name;
 }
 

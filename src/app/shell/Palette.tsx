@@ -1,3 +1,4 @@
+import { useFunctionTitle } from '../state/names';
 import { Command as Cmdk } from 'cmdk';
 import type { ReactNode } from 'react';
 import { examples } from '../../lessons/examples';
@@ -18,12 +19,14 @@ const MAX_FUNCTIONS = 300;
 
 export default function Palette({ onClose }: DialogProps): ReactNode {
   const { shown } = useResults.getState();
+  const titleOf = useFunctionTitle();
   const all: Command[] = [
     ...allCommands(),
     ...(shown ? compilationCommands(shown.compilation) : []),
     ...(shown?.outline.functions ?? [])
+      .filter(({ isLibrary }) => !isLibrary)
       .slice(0, MAX_FUNCTIONS)
-      .map(({ name }) => ({ group: 'Functions', title: `Function @${name}`, run: () => selectFunction(name) })),
+      .map(({ name }) => ({ group: 'Functions', title: `Function ${titleOf(name)}`, run: () => selectFunction(name) })),
     ...examples.map(({ title, document }) => ({
       group: 'Examples',
       title: `Example: ${title}`,

@@ -1,3 +1,4 @@
+import { FunctionPicker } from './FunctionPicker';
 import { BookOpen, Ellipsis, ExternalLink, Link, Search, X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { showPane } from '../layout/panes';
@@ -147,22 +148,3 @@ function PaneItems(): ReactNode {
   );
 }
 
-function FunctionPicker(): ReactNode {
-  const functions = useResults(({ shown }) => shown?.outline.functions);
-  const selected = useCompilation()?.function;
-  // Most edits leave the names as they were, and thousands of options need not render again.
-  const names = JSON.stringify(functions?.map(({ name }) => name) ?? []);
-  return useMemo(() => {
-    const choices = (JSON.parse(names) as string[]).map((name) => ({ value: name, label: `@${name}` }));
-    if (selected === undefined) return <span className="function-picker muted truncate">No function</span>;
-    return (
-      <Select
-        className="function-picker code"
-        label="Function"
-        value={selected}
-        choices={choices}
-        onChange={selectFunction}
-      />
-    );
-  }, [names, selected]);
-}

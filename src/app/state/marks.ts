@@ -6,6 +6,7 @@
  * Marks are kept as lines of the editor's text. A pane speaks of the lines of the text that it shows the result of,
  * which is an older one while an edit is broken. The functions that name the editor take and give the first kind.
  */
+import type { ListingLine } from '../../worker/protocol';
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import { showPane } from '../layout/panes';
@@ -89,19 +90,35 @@ export function markEditorLines(lines: readonly number[]): void {
 /** Selects the function around a line of the editor, as far as the compiler last knew. */
 export function selectFunctionAt(editorLine: number): void {
   const { outline, shown } = useResults.getState();
-  const owner = outline?.functions.find(({ line, endLine }) => line <= editorLine && editorLine <= endLine);
-  if (owner && owner.name !== shown?.compilation.function) select({ function: owner.name });
+  // In C++ a line can be in several: a lambda and the function around it, or the instances of a template.
+  const owners = outline?.functions.filter(({ line, endLine }) => line <= editorLine && editorLine <= endLine) ?? [];
+  if (owners.length === 0 || owners.some(({ name }) => name === shown?.compilation.function)) return;
+  select({ function: owners.reduce((outer, each) => (each.line < outer.line ? each : outer)).name });
 }
 
 export function followEditorLines(lines: readonly number[], from?: string): void {
   selectFunctionAt(lines[0]);
+  revealEditorLines(lines, from);
+}
+
+function revealEditorLines(lines: readonly number[], from?: string): void {
   markEditorLines(lines);
   useMarks.setState({ reveal: { from } });
 }
 
-/** Marks `lines`, selects the function that they are in, and scrolls to them in every pane but `from`. */
+/** Marks `lines`, selects the function that they are in unless it is inlined in this one, and scrolls to them in every pane but `from`. */
 export function followLines(lines: readonly number[], from?: string): void {
-  followEditorLines(lineMap().toNewer(lines), from);
+  (lines.some(hasCodeOnScreen) ? revealEditorLines : followEditorLines)(lineMap().toNewer(lines), from);
+}
+
+/** Through inlining, the function on screen has code from the lines of others. */
+function hasCodeOnScreen(line: number): boolean {
+  const { shown } = useResults.getState();
+  const has = ({ origin }: ListingLine, first: number) => origin?.includes(line - first);
+  return !!shown?.compilation.results.some(
+    ({ remarks, assembly, line: first }) =>
+      remarks.some((remark) => remark.line === line) || assembly.some((each) => has(each, first)),
+  );
 }
 
 /** Shows Source, with the caret at a diagnostic's place. */
@@ -121,5 +138,5 @@ export function onFollow(pane: string, listener: (lines: readonly number[]) => v
 export function selectFunction(name: string): void {
   const found = useResults.getState().outline?.functions.find((fn) => fn.name === name);
   select({ function: name });
-  if (found) followEditorLines([found.line]);
+  if (found?.line) revealEditorLines([found.line]);
 }

@@ -2,6 +2,7 @@
  * Shows the names of C++ and Rust demangled. Results keep the linker's names, so downloads and links stay valid.
  * A name that is not known yet shows as it is, and is asked of a worker that exists only from then on.
  */
+import { useCallback } from 'react';
 import { create } from 'zustand';
 import { type Demangle, demangleText } from '../../listing/mangled-names';
 import type { DemanglerService } from '../../worker/demangler.worker';
@@ -54,8 +55,8 @@ export function useDemangle(): Demangle {
 export function useFunctionTitle(): (name: string) => string {
   const demangle = useDemangle();
   const sigil = useDocument(({ settings }) => ((settings.language ?? 'ir') === 'ir' ? '@' : ''));
-  return (name) => {
+  return useCallback((name) => {
     const plain = demangleText(name, demangle);
     return plain === name ? sigil + name : plain;
-  };
+  }, [demangle, sigil]);
 }

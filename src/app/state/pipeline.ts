@@ -103,6 +103,9 @@ export function applyFix(fix: Fix): void {
       if (source !== useResults.getState().shown?.source) return;
       setSource(withInsertions(source, fix.insertions));
       break;
+    case 'flags':
+      changeSettings({ cflags: fix.flags });
+      break;
     case 'target':
       focusTarget(fix.target);
       break;

@@ -1,7 +1,7 @@
 /** What happened to the function on screen, in a sentence for each loop and target. */
 import type { LoopRow, LoopVerdict } from '../../worker/loop-table';
 import type { Compilation, Fix, FunctionResult, Remark, SwapTally } from '../../worker/protocol';
-import { laneCount } from '../panes/loops/glance';
+import { fixForTest, laneCount } from '../panes/loops/glance';
 import { counted } from '../ui/controls';
 
 /** Where a phrase leads. Each field that is present is brought into view. */
@@ -165,16 +165,13 @@ function loopTopic(row: LoopRow, results: readonly FunctionResult[]): Topic {
 }
 
 function successSentence(
-  { scalarCost = 0 }: LoopVerdict,
+  { scalarCost = 0, lines }: LoopVerdict,
   chosen: NonNullable<LoopVerdict['chosen']>,
-  { target, remarks }: FunctionResult,
+  { target, remarks, line }: FunctionResult,
   details: Evidence,
 ): Sentence {
   const gain = Math.round((10 * scalarCost) / chosen.cost) / 10;
   const tests = chosen.runTimeTests;
-  const testRemarks = remarks.filter(
-    ({ code, message }) => code === 'run-time-test' && tests.some((test) => message.includes(test)),
-  );
   const testPhrase = { text: counted(tests.length, 'run-time test'), hint: tests.join('; '), evidence: details };
   return {
     tone: gain > 1 ? 'good' : 'warn',
@@ -198,7 +195,7 @@ function successSentence(
       ...(tests.length > 0 ? [', behind ', testPhrase] : []),
       '.',
     ],
-    fix: testRemarks.find(({ fix }) => fix)?.fix,
+    fix: tests.map((test) => fixForTest(test, remarks, line + lines[0])).find(Boolean),
   };
 }
 

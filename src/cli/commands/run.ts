@@ -1,3 +1,4 @@
+import { withPlainNames } from '../demangle';
 import { InvalidArgumentError } from 'commander';
 import { DEFAULT_STEP_LIMIT, runProgram } from '../../compiler/pipeline/run';
 import { ExitStatus } from '../failure';
@@ -32,7 +33,7 @@ export const run = fileCommand('run')
     const { output, result, error } = runProgram(loaded.module, () => loaded.plan, options);
     process.stdout.write(output === '' || output.endsWith('\n') ? output : `${output}\n`, 'latin1');
     if (error) {
-      printDiagnostics(file, [error]);
+      printDiagnostics(file, await withPlainNames([error]));
       process.exitCode = ExitStatus.failed;
     } else console.log(result);
   });

@@ -165,8 +165,8 @@ export class IrFunction {
   metadata: readonly MetadataAttachment[] = [];
   /** It comes from a header, or the compiler made it up, so none of the user's lines are its own. */
   isLibrary = false;
-  /** Until `resolveDebugInfo`, locations are `!dbg` attachments. */
-  hasUnresolvedDebugInfo = false;
+  /** Each instruction that was read with `!dbg`, and how that was spelled. `resolveDebugInfo` uses it up. */
+  unresolvedLocations: (readonly [Instruction, string])[] | undefined = undefined;
   /** The first and last source lines. Origins count from `line`. */
   line = 0;
   endLine = 0;

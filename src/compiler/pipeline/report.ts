@@ -26,7 +26,8 @@ export function reportOn(results: readonly FunctionSummary[], fromReader: readon
     target: plan.target.name,
     functions: listFunctions(results, fromReader),
     stats,
-    remarks: results.flatMap(({ name, remarks }) =>
+    // A function from a header of C has no line of its own to remark on.
+    remarks: results.filter(({ line }) => line > 0).flatMap(({ name, remarks }) =>
       remarks.map(({ pass, kind, code, message, line, source }) => ({
         pass,
         kind,

@@ -1,3 +1,4 @@
+import { nameInSource } from '../../compiler/ir/printer/mention';
 import { type Datum, type Lanes, lanesOf } from '../../compiler/exec/data';
 import type { Frame, Interpreter } from '../../compiler/exec/ir/interpreter';
 import { maskStates } from '../../compiler/exec/ir/pure-intrinsics';
@@ -17,7 +18,7 @@ const hasLanes = ({ type, kind }: Value): boolean => kind !== 'function' && (typ
 function heldAs(value: Value, datum: Datum): Held {
   const isLiteral = isConstant(value) && !('name' in value);
   return {
-    name: isLiteral ? 'constant' : nameOf(value),
+    name: isLiteral ? 'constant' : (nameInSource(value) ?? nameOf(value)),
     key: value,
     type: elementOf(value.type),
     lanes: lanesOf(datum),

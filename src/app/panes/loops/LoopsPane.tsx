@@ -1,3 +1,4 @@
+import { useFunctionTitle } from '../../state/names';
 import type { ReactNode } from 'react';
 import * as z from 'zod/mini';
 import type { LoopRow } from '../../../worker/loop-table';
@@ -25,6 +26,7 @@ export default function LoopsPane(): ReactNode {
     compiler.loopTable(subject),
   );
   const marked = useMarkedLines();
+  const titleOf = useFunctionTitle();
   if (!compilation || !result || !rows) return <NoFunction />;
   if (!isOn) {
     return (
@@ -38,7 +40,7 @@ export default function LoopsPane(): ReactNode {
   if (rows.length === 0) {
     if (result.internalErrorIn) return <NotCompiled result={result} />;
     return (
-      <Empty title={`No loop of @${result.name} reaches the vectoriser`}>
+      <Empty title={`No loop of ${titleOf(result.name)} reaches the vectoriser`}>
         Each loop gets a verdict here for every target. If an earlier pass removed one, the remarks say so.
       </Empty>
     );

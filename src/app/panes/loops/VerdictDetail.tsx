@@ -1,5 +1,6 @@
 /** All that the vectoriser says about one loop on one target. */
 
+import { Prose } from '../../ui/Prose';
 import type { ReactNode } from 'react';
 import type { LoopVerdict } from '../../../worker/loop-table';
 import type { Remark } from '../../../worker/protocol';
@@ -13,7 +14,7 @@ import { targetTitle, useResults } from '../../state/results';
 import { splitLines } from '../../state/source-text';
 import { Button, classes, counted } from '../../ui/controls';
 import { FixButton } from '../../ui/FixButton';
-import { glanceAt, laneCount } from './glance';
+import { fixForTest, glanceAt, laneCount } from './glance';
 
 type Chosen = NonNullable<LoopVerdict['chosen']>;
 
@@ -49,7 +50,7 @@ export function VerdictDetail({ verdict, target, defineLine }: VerdictProps): Re
         )}
       </header>
       {obstacles.length > 0 && <Obstacles verdict={verdict} defineLine={defineLine} remarks={remarks} />}
-      {chosen && <Facts chosen={chosen} remarks={remarks} />}
+      {chosen && <Facts chosen={chosen} remarks={remarks} line={defineLine + verdict.lines[0]} />}
       {chosen && chosen.blocks.length > 0 && <Predicates chosen={chosen} defineLine={defineLine} />}
       {candidates.length > 0 && <Costs verdict={verdict} />}
     </>
@@ -63,11 +64,11 @@ function Obstacles(props: { verdict: LoopVerdict; defineLine: number; remarks: r
     <ul className="plain-list loop-obstacles" aria-label="Obstacles">
       {verdict.obstacles.map(({ code, message, lines: origin }, index) => {
         const lines = sourceLines(origin, defineLine);
-        const fix = remarks.find((remark) => remark.line === lines[0] && remark.message === message)?.fix;
+        const fix = remarks.find((remark) => remark.line === lines[0] && remark.message.startsWith(message))?.fix;
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: obstacles have no identity, and rows no state
           <li key={index} title={code}>
-            <p>{message}</p>
+            <p><Prose text={message} /></p>
             <SourceLine lines={lines} text={source[lines[0] - 1]?.trim() ?? ''} isNumbered />
             {fix && <FixButton fix={fix} />}
           </li>
@@ -93,7 +94,7 @@ function SourceLine({ lines, text, isNumbered }: { lines: number[]; text: string
   );
 }
 
-function Facts({ chosen, remarks }: { chosen: Chosen; remarks: readonly Remark[] }): ReactNode {
+function Facts({ chosen, remarks, line }: { chosen: Chosen; remarks: readonly Remark[]; line: number }): ReactNode {
   const { mode, unroll, hasScalarTail, idioms, runTimeTests } = chosen;
   return (
     <dl className="loop-facts">
@@ -110,10 +111,10 @@ function Facts({ chosen, remarks }: { chosen: Chosen; remarks: readonly Remark[]
       <dd>
         {runTimeTests.length === 0 && 'none'}
         {[...new Set(runTimeTests)].map((test) => {
-          const fix = remarks.find(({ code, message }) => code === 'run-time-test' && message.includes(test))?.fix;
+          const fix = fixForTest(test, remarks, line);
           return (
             <p key={test}>
-              {test} {fix && <FixButton fix={fix} />}
+              <Prose text={test} /> {fix && <FixButton fix={fix} />}
             </p>
           );
         })}

@@ -1,3 +1,4 @@
+import type { Fix, Remark } from '../../../worker/protocol';
 import { Check, type LucideIcon, Minus, X } from 'lucide-react';
 import type { LoopVerdict } from '../../../worker/loop-table';
 import type { Tone } from '../../ui/controls';
@@ -32,4 +33,12 @@ export function glanceAt(verdict: LoopVerdict | undefined): Glance {
   if (code in idle) return { Icon: Minus, tone: 'muted', word: idle[code][0], note: idle[code][1] };
   const note = obstacles.length > 1 ? `${obstacles.length} reasons` : code === 'unprofitable' ? 'no gain' : '1 reason';
   return { Icon: X, tone: 'warn', word: 'scalar', note };
+}
+
+/** The edit that would spare the loop at `line` one of its run-time tests. Other loops may have a test of that wording. */
+export function fixForTest(test: string, remarks: readonly Remark[], line: number): Fix | undefined {
+  const distance = (remark: Remark) => Math.abs(remark.line - line);
+  return remarks
+    .filter(({ code, message }) => code === 'run-time-test' && message.includes(test))
+    .sort((a, b) => distance(a) - distance(b))[0]?.fix;
 }

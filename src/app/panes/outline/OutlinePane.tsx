@@ -1,7 +1,9 @@
+import { demangleText } from '../../../listing/mangled-names';
+import { useDemangle } from '../../state/names';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useDocument } from '../../state/document';
 import { followEditorLines } from '../../state/marks';
-import { useCompilation } from '../../state/results';
+import { useCompilation, useResults } from '../../state/results';
 import { splitLines } from '../../state/source-text';
 import { Button, Empty, ScrollArea, Toolbar } from '../../ui/controls';
 import { type OutlineItem, outlineOf } from '../source/symbols';
@@ -15,8 +17,17 @@ export default function OutlinePane(): ReactNode {
   const selected = useCompilation()?.function;
   const [filter, setFilter] = useState('');
   const [limit, setLimit] = useState(PAGE);
-  const items = useMemo(() => outlineOf(splitLines(source)), [source]);
-  const matching = items.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+  const isIr = useDocument(({ settings }) => (settings.language ?? 'ir') === 'ir');
+  const functions = useResults(({ outline }) => outline?.functions);
+  const demangle = useDemangle();
+  const items = useMemo(
+    () =>
+      isIr
+        ? outlineOf(splitLines(source))
+        : (functions ?? []).flatMap(({ name, line }): OutlineItem[] => (line > 0 ? [{ name, line, kind: 'function', blocks: [] }] : [])),
+    [isIr, source, functions],
+  );
+  const matching = items.filter(({ name }) => demangleText(name, demangle).toLowerCase().includes(filter.toLowerCase()));
   const isSelected = ({ name }: OutlineItem) => name === `@${selected}` || name === `@"${selected}"`;
   return (
     <>
@@ -36,7 +47,7 @@ export default function OutlinePane(): ReactNode {
         <ScrollArea>
           <ul className="plain-list outline">
             {matching.slice(0, limit).map((item) => (
-              <li key={item.line}>
+              <li key={`${item.line} ${item.name}`}>
                 <Entry item={item} />
                 {isSelected(item) && item.blocks.length > 0 && (
                   <ul className="plain-list">
@@ -58,9 +69,10 @@ export default function OutlinePane(): ReactNode {
 }
 
 function Entry({ item: { name, kind, line } }: { item: OutlineItem }): ReactNode {
+  const demangle = useDemangle();
   return (
     <button type="button" className="menu-item" onClick={() => followEditorLines([line])}>
-      <span className="code truncate">{name}</span>
+      <span className="code truncate">{demangleText(name, demangle)}</span>
       <small>
         {kind}, line {line}
       </small>

@@ -2,7 +2,7 @@ import { CircleCheck, CircleSlash, Info } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import * as z from 'zod/mini';
 import type { Remark } from '../../../worker/protocol';
-import { selectStage } from '../../state/document';
+import { select, selectStage } from '../../state/document';
 import { useModuleRemarks } from '../../state/findings';
 import { followLines, hoverLines, useMarkedLines, useMarks } from '../../state/marks';
 import { useFunctionTitle } from '../../state/names';
@@ -105,6 +105,7 @@ function Row({ remark, isMarked, inModule }: { remark: Remark; isMarked: boolean
   const show = () => {
     selectStage(pass);
     followLines([line], 'remarks');
+    if (inModule) select({ function: remark.function });
   };
   return (
     <li className={classes('remark', isMarked && 'marked')} data-pass={pass} onMouseMove={() => hoverLines([line])}>

@@ -1,3 +1,4 @@
+import { Prose } from '../../ui/Prose';
 import { CircleX, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Diagnostic } from '../../../worker/protocol';
@@ -44,7 +45,7 @@ function List({ label, diagnostics }: { label: string; diagnostics: readonly Dia
                 <b className={tones[severity]}>
                   {line}:{column}: {severity}:
                 </b>{' '}
-                {message}
+                <Prose text={message} />
               </span>
             </button>
           </li>

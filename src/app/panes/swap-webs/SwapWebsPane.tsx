@@ -1,3 +1,4 @@
+import { useFunctionTitle } from '../../state/names';
 import { type ReactNode, useEffect } from 'react';
 import * as z from 'zod/mini';
 import type { FunctionResult, Subject } from '../../../worker/protocol';
@@ -32,6 +33,7 @@ const modes = [
 
 export default function SwapWebsPane(): ReactNode {
   const result = useFocusResult();
+  const titleOf = useFunctionTitle();
   if (!result) return <NoFunction />;
   return result.target === POWER8 ? <Webs result={result} /> : <NoSwapsHere target={result.target} />;
 }
@@ -95,7 +97,7 @@ function Webs({ result }: { result: FunctionResult }): ReactNode {
     return all?.omitted ? (
       <Empty title="The webs are too large to draw">{swapChange(all.before, all.after[all.mode])}</Empty>
     ) : (
-      <Empty title={`@${answer.name} has no swaps`}>
+      <Empty title={`${titleOf(answer.name)} has no swaps`}>
         On POWER8 each vector load and store comes with a swap. This function has none that needs one.
       </Empty>
     );

@@ -3,15 +3,16 @@
  * step of reading, and waits until the function is needed: most of a large module never is.
  */
 import type { IrFunction } from '../function';
-import { attach, attachment, MetadataNode } from '../metadata/node';
+import { attachment, MetadataNode } from '../metadata/node';
 import type { SourceLocation } from '../origin';
 import type { Instruction, Value } from '../values';
 import { MADE_UP_NAME, plainType, Speller, tagOf } from './expressions';
 import { homeOf, locationOf } from './locations';
 
 export function resolveDebugInfo(fn: IrFunction): void {
-  if (!fn.hasUnresolvedDebugInfo) return;
-  fn.hasUnresolvedDebugInfo = false;
+  const { unresolvedLocations } = fn;
+  if (!unresolvedLocations) return;
+  fn.unresolvedLocations = undefined;
   const subprogram = attachment(fn, 'dbg');
   const locate = (node: MetadataNode | undefined) => {
     const location = locationOf(node);
@@ -20,9 +21,8 @@ export function resolveDebugInfo(fn: IrFunction): void {
   const instructions = fn.instructions();
   const speller = new Speller(fn.module.layout);
 
-  for (const instruction of instructions) {
-    const source = locate(attachment(instruction, 'dbg'));
-    attach(instruction, 'dbg', undefined);
+  for (const [instruction, spelling] of unresolvedLocations) {
+    const source = locate(fn.module.metadata.get(spelling));
     if (source) instruction.origin = { ...instruction.origin, source };
   }
   for (const instruction of instructions) {

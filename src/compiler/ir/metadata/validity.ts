@@ -33,12 +33,15 @@ function isScope(operand: Metadata): boolean {
 
 const scopeList: Rule = { wanted: 'a list of scopes', holds: (node) => isTuple(node) && node.operands.every(isScope) };
 
+/** Far beyond real programs. It ends the walk through types that are written in a circle. */
+const MAX_TYPE_DEPTH = 100;
+
 /** Whether a scalar type leads up to a root. */
 function isRooted(start: MetadataNode | undefined): boolean {
-  const seen = new Set<MetadataNode>();
-  for (let type = start; isTuple(type) && !seen.has(type); type = asNode(type.operands[1])) {
-    if (type.operands.length < 2) return type !== start;
-    seen.add(type);
+  let type = start;
+  for (let depth = 0; isTuple(type) && depth < MAX_TYPE_DEPTH; depth++) {
+    if (type.operands.length < 2) return depth > 0;
+    type = asNode(type.operands[1]);
   }
   return false;
 }
@@ -111,7 +114,6 @@ const rules = new Map<string, Rule>(
       holds: (node) => isAccessGroup(node) || node.operands.map(asNode).every(isAccessGroup),
     },
     'llvm.loop': { wanted: 'a tuple', holds: isTuple },
-    dbg: { wanted: 'a DILocation', holds: ({ tag }) => tag === 'DILocation' },
     DIAssignID: {
       wanted: 'a DIAssignID, on an alloca or a write to memory',
       holds: ({ tag }, { opcode }) => tag === 'DIAssignID' && /^(alloca|store|call)$/.test(opcode),

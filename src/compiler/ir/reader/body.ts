@@ -7,7 +7,7 @@ import { mapRecordValues } from '../values';
 import { isRetiredExpression } from './expressions';
 import { readInstruction } from './instructions';
 import type { Mark } from './lexer';
-import { readDebugRecord, readValidAttachments } from './metadata';
+import { readDebugRecord, readInstructionMetadata } from './metadata';
 import type { Reader } from './reader';
 import { FunctionScope } from './scope';
 import { upgradeLifetimeMarkers } from './upgrade';
@@ -21,6 +21,7 @@ export interface ParameterName {
 export function readBody(reader: Reader, fn: IrFunction, parameters: readonly ParameterName[]): void {
   const scope = new FunctionScope(reader, fn);
   reader.scope = scope;
+  fn.unresolvedLocations = [];
   parameters.forEach(({ name, at }, index) => {
     scope.define(fn.args[index], name, at);
   });
@@ -32,7 +33,6 @@ export function readBody(reader: Reader, fn: IrFunction, parameters: readonly Pa
   if (scope.hasRetiredExpressions) expandConstants(fn, isRetiredExpression);
   if (reader.hasOldLifetimeMarkers) upgradeLifetimeMarkers(fn);
   if (scope.hasRecords) resolveRecords(scope);
-  fn.hasUnresolvedDebugInfo = reader.module.metadata.definitions.size > 0 || fn.metadata.length > 0;
 }
 
 function readBlock(reader: Reader, scope: FunctionScope): void {
@@ -69,7 +69,7 @@ function readStatement(reader: Reader, scope: FunctionScope, block: Block): void
   }
   const instruction = readInstruction(reader, scope, at);
   if (!instruction) return;
-  if (reader.at(',')) instruction.metadata = readValidAttachments(reader, instruction, at);
+  if (reader.at(',')) readInstructionMetadata(reader, instruction, scope.fn, at);
   instruction.origin = { lines: [at.line - scope.fn.line], column: at.start - at.lineStart + 1 };
   if (scope.records.length > 0) {
     instruction.debugRecords = scope.records;
@@ -95,6 +95,7 @@ export function dropBody(fn: IrFunction): void {
   for (const block of fn.blocks()) fn.unlinkBlock(block);
   for (const argument of fn.args) argument.firstUse = undefined;
   fn.linkage = defaultLinkage;
+  fn.unresolvedLocations = undefined;
   fn.trailer = '';
   fn.metadata = [];
 }

@@ -1,5 +1,6 @@
 /** The reader finds each node's text, respells the values in it, and drops what refers to missing nodes. */
 
+import type { IrFunction } from '../function';
 import type { Constant } from '../constants';
 import { appended } from '../lists';
 import type { MetadataAttachment, MetadataNode } from '../metadata/node';
@@ -113,8 +114,7 @@ function isComplete(reader: Reader, text: string): boolean {
 export function readAttachments(reader: Reader, separator?: ','): readonly MetadataAttachment[] {
   let attachments = noAttachments;
   while (separator ? reader.accept(separator) : reader.at('metadata') && reader.nextCharacter() === '!') {
-    const kind = reader.take('metadata', 'a metadata attachment, such as !tbaa !0');
-    if (atType(reader)) reader.expected('metadata, such as !0');
+    const kind = readKind(reader);
     const node = nodeFor(reader, readMetadataOperand(reader));
     if (node) attachments = [...attachments, { kind, node }];
   }
@@ -127,17 +127,27 @@ function nodeFor(reader: Reader, pieces: readonly Piece[]): MetadataNode | undef
   return !reader.isFirstRound && isComplete(reader, text) ? reader.module.metadata.get(text) : undefined;
 }
 
-/** An instruction's attachments, without those that LLVM would refuse. */
-export function readValidAttachments(
-  reader: Reader,
-  instruction: Instruction,
-  at: Mark,
-): readonly MetadataAttachment[] {
-  return readAttachments(reader, ',').filter(({ kind, node }) => {
-    const wanted = unmetRule(kind, node, instruction);
+function readKind(reader: Reader): string {
+  const kind = reader.take('metadata', 'a metadata attachment, such as !tbaa !0');
+  if (atType(reader)) reader.expected('metadata, such as !0');
+  return kind;
+}
+
+/** Leaves out the attachments that LLVM would refuse, and puts the location aside until the function is needed. */
+export function readInstructionMetadata(reader: Reader, instruction: Instruction, fn: IrFunction, at: Mark): void {
+  while (reader.accept(',')) {
+    const kind = readKind(reader);
+    const text = metadataText(reader, readMetadataOperand(reader));
+    if (!isComplete(reader, text)) continue;
+    if (kind === 'dbg') {
+      fn.unresolvedLocations?.push([instruction, text]);
+      continue;
+    }
+    const node = reader.module.metadata.get(text);
+    const wanted = node && unmetRule(kind, node, instruction);
     if (wanted) reader.assume(`!${kind}`, `This !${kind} is left out, because it must be ${wanted}.`, at);
-    return !wanted;
-  });
+    else if (node) instruction.metadata = [...instruction.metadata, { kind, node }];
+  }
 }
 
 /** A metadata argument of a call, unless it refers to a missing node. */

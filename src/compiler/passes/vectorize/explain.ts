@@ -103,6 +103,7 @@ export function explainSuccess(
     const message = `The vector loop runs only if ${NO_WRAP}. Otherwise the scalar loop does all the work.`;
     const suggestion = suggestWiderCounter(indices, control.loop);
     if (suggestion) remarks.missed(at, 'run-time-test', message, suggestion);
+    else remarks.note(at, 'run-time-test', message);
   }
 
   explain('loopVerdict', () => ({

@@ -1,4 +1,5 @@
 /** Checks the passes in the background, and sums that up in the status bar. */
+import { FunctionTitle, Prose } from '../../../ui/Prose';
 import { CircleDashed, Equal, EqualNot, Play } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { StageCheck } from '../../../../worker/run/protocol';
@@ -36,7 +37,7 @@ export default function CheckStatus(): ReactNode {
       <div className="check-report">
         <h2>Check of each pass</h2>
         <p className="muted">
-          <code>@{shown.subject.function}</code> runs before and after every pass on generated inputs, with edge trip
+          <code><FunctionTitle name={shown.subject.function} /></code> runs before and after every pass on generated inputs, with edge trip
           counts and overlapping pointers. This is testing, not proof.
         </p>
         {failed && <Counterexample failed={failed} />}
@@ -56,7 +57,7 @@ function Counterexample({ failed }: { failed: Failed }): ReactNode {
   return (
     <div className="check-failure">
       <p>
-        After <strong>{failed.key}</strong>, {message}.
+        After <strong>{failed.key}</strong>, <Prose text={message} />.
       </p>
       {args.length > 0 && <code>{args.join(', ')}</code>}
       <Button
