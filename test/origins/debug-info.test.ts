@@ -1,6 +1,9 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describe, expect, test } from 'vitest';
-import { hasTools, runTool } from '../support/toolchain';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { assemble, hasTools, runTool } from '../support/toolchain';
 import { irOf, loaded, optQuietly, readTestFile, UNOPTIMISED } from './support';
 
 const why = `static float square(float x) { return x * x; }
@@ -49,6 +52,35 @@ describe('inlined copies of a loop', () => {
   });
 });
 
+test.each(['x86_64-avx2', 'ppc64le-pwr8'])('on %s a store marks no load that only shares its index', (target) => {
+  const session = loaded(`define void @f(ptr noalias %d, ptr %s, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %j, %next ]
+  %p = getelementptr inbounds i32, ptr %s, i64 %i
+  %x = load i32, ptr %p
+  %c = icmp sgt i32 %x, 0
+  br i1 %c, label %then, label %next
+then:
+  %y = mul i32 %x, %x
+  br label %next
+next:
+  %z = phi i32 [ %y, %then ], [ 7, %loop ]
+  %q = getelementptr inbounds i32, ptr %d, i64 %i
+  store i32 %z, ptr %q
+  %j = add nuw nsw i64 %i, 1
+  %e = icmp eq i64 %j, %n
+  br i1 %e, label %exit, label %loop
+exit:
+  ret void
+}`);
+  const { assembly } = session.compile('f', { target });
+  const [load, store] = [6, 15].map((line) => assembly.filter(({ origin }) => origin?.includes(line)));
+  expect(Math.min(load.length, store.length)).toBeGreaterThan(1);
+  expect(store.filter((line) => load.includes(line) && /\(|^ +(l|st)/.test(line.text))).toEqual([]);
+});
+
 describe.runIf(hasTools('clang-22', 'opt-22'))('with debug information', () => {
   test.each([[UNOPTIMISED], [['-O0']], [['-O1']]])('remarks use the names and lines of the source: %s', (flags) => {
     const remarks = floatOrder(loaded(irOf('why.c', why, ['-g', ...flags])), 'why');
@@ -78,6 +110,28 @@ describe.runIf(hasTools('clang-22', 'opt-22'))('with debug information', () => {
     const scale = (text) => /@scale\(.*?\n}/s.exec(vectorised(text))[0];
     expect(scale(ir)).not.toContain('<16 x float>');
     expect(scale(ir.replaceAll('isvectorized', 'other'))).toContain('<16 x float>');
+  });
+
+  test.each([
+    ['ppc64le-pwr8', 'powerpc64le-linux-gnu-as'],
+    ['aarch64-neon', 'aarch64-linux-gnu-as'],
+    ['x86_64-avx2', 'x86_64-linux-gnu-as'],
+  ])('the assembly for %s gives llvm-mc and %s a line table', (target, gnuAs) => {
+    const { text } = loaded(irOf('a, b;#.c', why)).output('asm', { target });
+    expect(text).toMatch(/\.loc +1 1 41\n +(fmul|xsmulsp|fmuls|vmulss)/);
+    const directory = mkdtempSync(join(tmpdir(), 'lanewise-'));
+    onTestFinished(() => rmSync(directory, { recursive: true }));
+    const objects = [assemble(target, text)];
+    if (hasTools(gnuAs)) {
+      runTool(gnuAs, ['--fatal-warnings', '-o', join(directory, 'a.o')], text);
+      objects.push(readFileSync(join(directory, 'a.o')));
+    }
+    for (const object of objects) {
+      const table = runTool('llvm-dwarfdump-22', ['--debug-line', '-'], object).toString();
+      const lines = new Set([...table.matchAll(/^0x\w{16} +(\d+)/gm)].map(([, line]) => Number(line)));
+      expect(table).toContain('a, b;#.c');
+      expect([...lines]).toEqual(expect.arrayContaining([1, 4, 5, 8, 10, 13]));
+    }
   });
 
   const include = `-I${fileURLToPath(new URL('../conformance/include', import.meta.url))}`;

@@ -9,8 +9,8 @@ export function splitLines(source: string): string[] {
 export function withInsertions(source: string, insertions: readonly TextInsertion[]): string {
   const mark = source.startsWith('\uFEFF') ? '\uFEFF' : '';
   const lines = source.slice(mark.length).split(/(?<=\n|\r(?!\n))/);
-  for (const { line, column, text } of insertions.toSorted((a, b) => b.column - a.column)) {
-    lines[line - 1] = lines[line - 1].slice(0, column - 1) + text + lines[line - 1].slice(column - 1);
+  for (const { line, column, text, replaces = 0 } of insertions.toSorted((a, b) => b.column - a.column)) {
+    lines[line - 1] = lines[line - 1].slice(0, column - 1) + text + lines[line - 1].slice(column - 1 + replaces);
   }
   return mark + lines.join('');
 }

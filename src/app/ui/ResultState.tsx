@@ -1,4 +1,5 @@
 /** What panes say about the result that they show, or lack. */
+import { Prose } from './Prose';
 import { History, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FunctionResult } from '../../worker/protocol';
@@ -53,7 +54,7 @@ export function NotCompiled({ result }: { result: FunctionResult }): ReactNode {
   const [line] = useLineMap().toNewer(error ? [error.line] : []);
   return (
     <Empty title={result.internalErrorIn ? `Lanewise failed in ${result.internalErrorIn}` : 'Not compiled'}>
-      <p>{error?.message}</p>
+      <p><Prose text={error?.message ?? ''} /></p>
       {error && line && <Button onClick={() => goToProblem({ ...error, line })}>Go to line {line}</Button>}
     </Empty>
   );

@@ -1,4 +1,6 @@
 /** Turns origins, which count from their function, into the places that users are shown. */
+import { isLibraryCode } from '../ir/library-code';
+import type { Module } from '../ir/module';
 import type { IrFunction } from '../ir/function';
 import { isFromC, type Origin, type SourceLocation, withLinesMoved } from '../ir/origin';
 import type { Compilation } from './driver';
@@ -37,6 +39,13 @@ function describePlace(fn: IrFunction, origin: Origin): string {
     calls.push(`${call.callee}, inlined at line ${fn.line + call.origin.lines[0]}`);
   }
   return calls.length > 0 ? `In ${calls.slice(-MAX_CALLS).join(' of ')}.` : '';
+}
+
+export function outlineFunctions(module: Module): FunctionOutline[] {
+  const definitions = module.definitions();
+  const library = new Set(definitions.filter(isLibraryCode));
+  if (library.size === definitions.length) library.clear();
+  return definitions.map((fn) => ({ name: fn.name, line: fn.line, endLine: fn.endLine, ...(library.has(fn) && { isLibrary: true }) }));
 }
 
 type Located = Pick<Compilation, 'remarks' | 'failure'> & { readonly assembly: Compilation['assembly'] | string };

@@ -14,7 +14,7 @@ import { type Fingerprint, fingerprintOf, unchangedGlobals } from './changes';
 import { type Compilation, compileFunction } from './driver';
 import { fixFor, type SourceLines } from './fixes';
 import { traceFunction } from './own-stages';
-import { lineMover, placeMessage, withInlinedLinesMoved } from './places';
+import { lineMover, outlineFunctions, placeMessage, withInlinedLinesMoved } from './places';
 import { reportOn } from './report';
 import type {
   Diagnostic,
@@ -99,7 +99,7 @@ export class Session {
     this.parsed = module;
     this.outline = {
       diagnostics,
-      functions: module.definitions().map(({ name, line, endLine }) => ({ name, line, endLine })),
+      functions: outlineFunctions(module),
       triple: module.triple,
       defaultTarget: defaultTargetFor(module, source),
     };

@@ -1,4 +1,6 @@
 /** What the compiler says, on the lines of the editor. */
+import { demangleSentence } from '../../../listing/mangled-names';
+import { useDemangle } from '../../state/names';
 import { useEffect, useMemo, useState } from 'react';
 import type { Diagnostic, Fix, Remark } from '../../../worker/protocol';
 import { useDiagnostics, useModuleRemarks } from '../../state/findings';
@@ -23,11 +25,12 @@ const wholeLine = (line: number) => new Range(line, 1, line, 1);
 
 export function useMarkers(instance: Editor): void {
   const diagnostics = useDiagnostics();
+  const demangle = useDemangle();
   useEffect(() => {
     const model = instance?.getModel();
     const markerOf = ({ severity, line, column, endColumn, message }: Diagnostic) => ({
       severity: severities[severity],
-      message,
+      message: demangleSentence(message, demangle),
       startLineNumber: line,
       endLineNumber: line,
       startColumn: column,
@@ -35,7 +38,7 @@ export function useMarkers(instance: Editor): void {
       endColumn: endColumn ?? column,
     });
     if (model) editor.setModelMarkers(model, 'lanewise', diagnostics.map(markerOf));
-  }, [instance, diagnostics]);
+  }, [instance, diagnostics, demangle]);
 }
 
 export function useMarkedLineDecorations(instance: Editor): void {
@@ -68,7 +71,8 @@ function useNearbyRemarks(instance: Editor): Remark[] {
     return () => listening?.dispose();
   }, [instance]);
   const remarks = useModuleRemarks();
-  return useMemo(() => remarks.filter(({ line }) => Math.abs(line / NEARBY_LINES - step - 1) < 2), [remarks, step]);
+  const demangle = useDemangle();
+  return useMemo(() => remarks.filter(({ line }) => Math.abs(line / NEARBY_LINES - step - 1) < 2).map((remark) => ({ ...remark, message: demangleSentence(remark.message, demangle) })), [remarks, step, demangle]);
 }
 
 /** A sign in the margin with the line's remarks on hover, the chief one after the line, and a link for each fix. */

@@ -1,5 +1,6 @@
 /** One function's final assembly, with its constants and jump tables. It does not depend on its place in the file. */
 
+import { LineTable } from './line-table';
 import { loopsOf } from '../../analysis/loops';
 import type { ListingLine } from '../../ir/diagnostic';
 import type { IrFunction } from '../../ir/function';
@@ -39,6 +40,8 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     { text: `${name}:`, origin: [0] },
     directive('.cfi_startproc'),
   ];
+  const lineTable = new LineTable(source, lines);
+  lineTable.open();
   for (const text of fn.entryLines?.(name, `${LABEL_SUFFIX}0`) ?? []) lines.push(entryLine(text.trim()));
 
   const loops = loopsOf(fn);
@@ -48,6 +51,8 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     if (block.align > 0) lines.push(directive('.p2align', String(block.align)));
     unwind.enter(block);
     if (block.addressName !== undefined) lines.push({ text: `${blockSymbol(fn.name, block.addressName)}:` });
+    // A block's first line must not be one that the page hides.
+    if (!labels[block.id]) lineTable.moveTo(block.instructions[0]?.origin.source);
     const first = lines.length;
     if (labels[block.id]) {
       let note = block.name && `%${block.name}`;
@@ -55,6 +60,7 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
       lines.push({ text: withComment(`${label(block)}:`, comment, note) });
     }
     for (const instruction of block.instructions) {
+      lineTable.moveTo(instruction.origin.source);
       printer.print(instruction, lines);
       unwind.pass(instruction);
     }

@@ -1,4 +1,5 @@
 /** A whole assembly file: the functions that were compiled, then every other global. */
+import { fileDirectives } from './line-table';
 import { constantMember } from '../../ir/constants';
 import type { Diagnostic, ListingLine } from '../../ir/diagnostic';
 import { containsConstant } from '../../ir/expressions';
@@ -47,7 +48,7 @@ export function emitModule(
     }
   }
   const aliases = [...module.globals.values()].flatMap((global) => operandAliasDirectives(global, target.syntax));
-  const header = target.syntax.header.map((line) => `  ${line}\n`).join('') + joinLines(aliases);
+  const header = target.syntax.header.map((line) => `  ${line}\n`).join('') + joinLines([...fileDirectives(module), ...aliases]);
   const footer = joinLines([...propertyNote(module, target), directive('.section', '.note.GNU-stack,"",@progbits')]);
   return { text: [header].concat(code, data, footer).filter(Boolean).join('\n'), errors };
 }

@@ -3,7 +3,7 @@
  * instruction reads its register. So whatever a rule folded away is never emitted.
  */
 import { Flag } from '../../ir/opcodes';
-import { mergeOrigins, type Origin } from '../../ir/origin';
+import { functionOrigin, mergeOrigins, type Origin } from '../../ir/origin';
 import type { GenericFunction } from '../generic/function';
 import type { Node } from '../generic/node';
 import { type MachineFunction, type MachineInstruction, type MachinePhi, machinePhi } from '../machine';
@@ -15,7 +15,11 @@ export function select(generic: GenericFunction, target: Target): MachineFunctio
   return new Selection(generic, target).run();
 }
 
+const isAccess = ({ op }: Node): boolean => op.includes('load') || op.includes('store');
+
 class Selection {
+  /** The chief lines of the loads and stores. */
+  private accessLines: ReadonlySet<number> | undefined = undefined;
   private readonly m: RuleSelector;
   private readonly isNeeded: number[];
   /** By node id, the register that it turned out to be in. */
@@ -107,13 +111,22 @@ class Selection {
   }
 
   /** An instruction also comes from the lines of what was folded into it. */
-  private foldedOrigin(node: Node, start: Origin, depth: number): Origin {
+  private foldedOrigin(node: Node, start: Origin, depth: number, isAddress = false): Origin {
     let origin = start;
     for (const input of node.inputs) {
       if (depth > 2 || this.isNeeded[input.id] || input.inputs.length === 0 || input.op === 'phi') continue;
-      origin = this.foldedOrigin(input, mergeOrigins(origin, input.origin), depth + 1);
+      const isInAddress = isAddress || (isAccess(node) && !(node.op.includes('store') && input === node.inputs[0]));
+      origin = mergeOrigins(origin, isInAddress ? this.withoutAccesses(input.origin) : input.origin);
+      origin = this.foldedOrigin(input, origin, depth + 1, isInAddress);
     }
     return origin;
+  }
+
+  /** Accesses share the parts of their addresses, and one does not come from another on that account. */
+  private withoutAccesses(origin: Origin): Origin {
+    this.accessLines ??= new Set(this.generic.nodes.flat().filter(isAccess).map((access) => access.origin.lines[0]));
+    const lines = origin.lines.filter((line) => !this.accessLines?.has(line));
+    return lines.length === 0 ? functionOrigin : { ...origin, lines };
   }
 
   private selectTransfer(node: Node): Reg {

@@ -89,7 +89,8 @@ export const inline: FunctionPass = {
         remarks.missed(call, refusal.code, `${mention(callee)} is not inlined: ${refusal.reason}.`, suggestion);
         continue;
       }
-      remarks.applied(call, 'inlined', `${mention(callee)} is inlined. It has about ${size} instructions.`);
+      // How a library is put together inside is not the user's concern.
+      if (!callee.isLibrary || fn.isLibrary) remarks.applied(call, 'inlined', `${mention(callee)} is inlined. It has about ${size} instructions.`);
       count('callsInlined');
       growth += length;
       for (const inner of expandCall(call, callee))
