@@ -1,7 +1,8 @@
 /** What `opt` and `asm` share: a file in, text and a report out. */
-import { withPlainNames } from './demangle';
+
 import type { Command } from 'commander';
 import type { OutputForm } from '../compiler/pipeline/results';
+import { withPlainNames } from './demangle';
 import { ExitStatus } from './failure';
 import { printDiagnostics, writeOutput } from './files';
 import { loadFile } from './input';
@@ -26,9 +27,9 @@ export function translatingCommand(name: string, form: OutputForm): Command {
       printDiagnostics(file, await withPlainNames(diagnostics));
       if (ok || flags.keepGoing) await writeOutput(flags.output ?? '-', text);
       if (flags.report) {
- const remarks = await withPlainNames(report.remarks);
- await writeOutput(flags.report, `${JSON.stringify({ ...report, remarks }, null, 2)}\n`);
-}
+        const remarks = await withPlainNames(report.remarks);
+        await writeOutput(flags.report, `${JSON.stringify({ ...report, remarks }, null, 2)}\n`);
+      }
       if (!ok) process.exitCode = ExitStatus.failed;
     });
 }

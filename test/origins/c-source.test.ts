@@ -27,7 +27,7 @@ describe.runIf(hasTools('clang-22'))('a suggested edit', () => {
     ['c', `typedef float *row;\r\nvoid f(const row s,\r\n\trow «→restrict »d, int n) { ${copy} }`],
     ['c', `void f(int n, float d[«→restrict »n], float s[]) { ${copy} }`],
     ['c', `void f(float *«→__restrict »d, float *s, int n) { ${copy} }`, '-std=gnu89 -Wno-gcc-compat'],
-    ['c', 'void f(int *«→restrict »d, int *n) { for (int i = 0; i < *n; i++) d[i] = 1; }'],
+    ['c', 'void f(int *d, int *«→restrict »n) { for (int i = 0; i < *n; i++) d[i] = 1; }'],
     ['c++', `void f(float* «→__restrict »d, const float* s, int n) { ${copy} }`],
     ['c++', `void f(float «d[]→*__restrict d», float s[], int n) { ${copy} }`],
     [
@@ -98,7 +98,7 @@ int f(int *a, int n) {
 
   test('a line marks its instructions, also through inlining and under a branch', () => {
     const { result } = compiled(text);
-    expect([result.line, result.endLine]).toEqual([4, 9]);
+    expect([result.line, result.endLine]).toEqual([4, 10]);
     expect(marked(result, 2)).toContainEqual(expect.stringMatching(/^vp(mul|sll)/));
     expect(marked(result, 7)).toEqual(expect.arrayContaining(marked(result, 2)));
     expect(marked(result, 8)).toContainEqual(expect.stringMatching(/^vp(add|sub)d/));

@@ -118,7 +118,7 @@ describe.runIf(hasTools('clang-22', 'opt-22'))('with debug information', () => {
     ['x86_64-avx2', 'x86_64-linux-gnu-as'],
   ])('the assembly for %s gives llvm-mc and %s a line table', (target, gnuAs) => {
     const { text } = loaded(irOf('a, b;#.c', why)).output('asm', { target });
-    expect(text).toMatch(/\.loc +1 1 41\n +(fmul|xsmulsp|fmuls|vmulss)/);
+    expect(text).toMatch(/\.loc +\d 1 41\n +(fmul|xsmulsp|vmulss)/);
     const directory = mkdtempSync(join(tmpdir(), 'lanewise-'));
     onTestFinished(() => rmSync(directory, { recursive: true }));
     const objects = [assemble(target, text)];

@@ -15,7 +15,9 @@ export function FunctionPicker(): ReactNode {
   const [showsLibrary, setShowsLibrary] = useState(false);
   // Most edits leave the names as they were, and thousands of options need not render again.
   const names = JSON.stringify(
-    [false, true].map((wanted) => functions?.flatMap(({ name, isLibrary = false }) => (isLibrary === wanted ? name : [])) ?? []),
+    [false, true].map(
+      (wanted) => functions?.flatMap(({ name, isLibrary = false }) => (isLibrary === wanted ? name : [])) ?? [],
+    ),
   );
   return useMemo(() => {
     if (selected === undefined) return <span className="function-picker muted truncate">No function</span>;

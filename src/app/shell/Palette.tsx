@@ -1,4 +1,3 @@
-import { useFunctionTitle } from '../state/names';
 import { Command as Cmdk } from 'cmdk';
 import type { ReactNode } from 'react';
 import { examples } from '../../lessons/examples';
@@ -7,6 +6,7 @@ import { focusActivePane } from '../layout/dock-controller';
 import { applyPreset, presets } from '../panes/passes/presets';
 import { openDocument, selectStage, useDocument } from '../state/document';
 import { selectFunction } from '../state/marks';
+import { useFunctionTitle } from '../state/names';
 import { applyFix, focusTarget, isPassOn, switchPass, toggleTarget } from '../state/pipeline';
 import { focusResult, useResults } from '../state/results';
 import { Dialog } from '../ui/overlays';

@@ -1,16 +1,14 @@
-import { FunctionPicker } from './FunctionPicker';
 import { BookOpen, Ellipsis, ExternalLink, Link, Search, X } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import type { ReactNode } from 'react';
 import { showPane } from '../layout/panes';
 import { allPanes } from '../panes/registry';
-import { selectFunction } from '../state/marks';
 import { isEmbedded, useIsNarrow, usePreferences } from '../state/preferences';
-import { useCompilation, useResults } from '../state/results';
-import { Button, Select } from '../ui/controls';
+import { Button } from '../ui/controls';
 import { Menu, MenuHeading, MenuItem } from '../ui/overlays';
 import { type Command, spellShortcut } from './command';
 import { commands } from './commands';
 import { DocumentName } from './DocumentName';
+import { FunctionPicker } from './FunctionPicker';
 import { PerspectiveSwitch } from './PerspectiveSwitch';
 import { StageStepper } from './StageStepper';
 import { openInFullApp } from './share';
@@ -147,4 +145,3 @@ function PaneItems(): ReactNode {
     </>
   );
 }
-

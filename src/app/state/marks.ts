@@ -6,9 +6,10 @@
  * Marks are kept as lines of the editor's text. A pane speaks of the lines of the text that it shows the result of,
  * which is an older one while an edit is broken. The functions that name the editor take and give the first kind.
  */
-import type { ListingLine } from '../../worker/protocol';
+
 import { useMemo } from 'react';
 import { create } from 'zustand';
+import type { ListingLine } from '../../worker/protocol';
 import { showPane } from '../layout/panes';
 import { select, useDocument } from './document';
 import { lastAnswer } from './last-answer';

@@ -55,8 +55,11 @@ export function useDemangle(): Demangle {
 export function useFunctionTitle(): (name: string) => string {
   const demangle = useDemangle();
   const sigil = useDocument(({ settings }) => ((settings.language ?? 'ir') === 'ir' ? '@' : ''));
-  return useCallback((name) => {
-    const plain = demangleText(name, demangle);
-    return plain === name ? sigil + name : plain;
-  }, [demangle, sigil]);
+  return useCallback(
+    (name) => {
+      const plain = demangleText(name, demangle);
+      return plain === name ? sigil + name : plain;
+    },
+    [demangle, sigil],
+  );
 }

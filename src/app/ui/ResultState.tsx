@@ -1,11 +1,12 @@
 /** What panes say about the result that they show, or lack. */
-import { Prose } from './Prose';
+
 import { History, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FunctionResult } from '../../worker/protocol';
 import { goToProblem, useLineMap } from '../state/marks';
 import { useFocusResult, useResults } from '../state/results';
 import { Banner, Button, Empty } from './controls';
+import { Prose } from './Prose';
 
 const whyOutdated = {
   broken: 'the source has an error.',
@@ -54,7 +55,9 @@ export function NotCompiled({ result }: { result: FunctionResult }): ReactNode {
   const [line] = useLineMap().toNewer(error ? [error.line] : []);
   return (
     <Empty title={result.internalErrorIn ? `Lanewise failed in ${result.internalErrorIn}` : 'Not compiled'}>
-      <p><Prose text={error?.message ?? ''} /></p>
+      <p>
+        <Prose text={error?.message ?? ''} />
+      </p>
       {error && line && <Button onClick={() => goToProblem({ ...error, line })}>Go to line {line}</Button>}
     </Empty>
   );

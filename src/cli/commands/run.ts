@@ -1,6 +1,6 @@
-import { withPlainNames } from '../demangle';
 import { InvalidArgumentError } from 'commander';
 import { DEFAULT_STEP_LIMIT, runProgram } from '../../compiler/pipeline/run';
+import { withPlainNames } from '../demangle';
 import { ExitStatus } from '../failure';
 import { printDiagnostics } from '../files';
 import { loadForRunning } from '../running';

@@ -1,7 +1,8 @@
 /** Turns origins, which count from their function, into the places that users are shown. */
+
+import type { IrFunction } from '../ir/function';
 import { isLibraryCode } from '../ir/library-code';
 import type { Module } from '../ir/module';
-import type { IrFunction } from '../ir/function';
 import { isFromC, type Origin, type SourceLocation, withLinesMoved } from '../ir/origin';
 import type { Compilation } from './driver';
 import type { FunctionOutline, Remark } from './results';
@@ -45,7 +46,12 @@ export function outlineFunctions(module: Module): FunctionOutline[] {
   const definitions = module.definitions();
   const library = new Set(definitions.filter(isLibraryCode));
   if (library.size === definitions.length) library.clear();
-  return definitions.map((fn) => ({ name: fn.name, line: fn.line, endLine: fn.endLine, ...(library.has(fn) && { isLibrary: true }) }));
+  return definitions.map((fn) => ({
+    name: fn.name,
+    line: fn.line,
+    endLine: fn.endLine,
+    ...(library.has(fn) && { isLibrary: true }),
+  }));
 }
 
 type Located = Pick<Compilation, 'remarks' | 'failure'> & { readonly assembly: Compilation['assembly'] | string };

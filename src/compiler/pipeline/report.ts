@@ -27,16 +27,18 @@ export function reportOn(results: readonly FunctionSummary[], fromReader: readon
     functions: listFunctions(results, fromReader),
     stats,
     // A function from a header of C has no line of its own to remark on.
-    remarks: results.filter(({ line }) => line > 0).flatMap(({ name, remarks }) =>
-      remarks.map(({ pass, kind, code, message, line, source }) => ({
-        pass,
-        kind,
-        code,
-        message,
-        function: name,
-        line,
-        ...(source && { source }),
-      })),
-    ),
+    remarks: results
+      .filter(({ line }) => line > 0)
+      .flatMap(({ name, remarks }) =>
+        remarks.map(({ pass, kind, code, message, line, source }) => ({
+          pass,
+          kind,
+          code,
+          message,
+          function: name,
+          line,
+          ...(source && { source }),
+        })),
+      ),
   };
 }

@@ -38,6 +38,8 @@ export interface FunctionOutline {
   /** The line of its `define`. Add it to a `ListingLine`'s origin to get a source line. */
   readonly line: number;
   readonly endLine: number;
+  /** Set if it came with a standard library, in a module that also has functions of the user's. */
+  readonly isLibrary?: boolean;
 }
 
 /** What reading the source gives, before any function is compiled. */
@@ -54,11 +56,14 @@ export interface TextInsertion {
   readonly line: number;
   readonly column: number;
   readonly text: string;
+  /** How many characters of the line it takes the place of. */
+  readonly replaces?: number;
 }
 
 /** A one-click change. `title` is its button's text, such as "Add noalias to %a". */
 export type Fix = { readonly title: string } & (
   | { readonly kind: 'edit'; readonly insertions: readonly TextInsertion[] }
+  | { readonly kind: 'flags' /** All of clang's flags, old and new. */; readonly flags: string }
   | { readonly kind: 'target'; readonly target: string }
   | { readonly kind: 'enable-pass'; readonly pass: string }
   | { readonly kind: 'option' /** `PASS.OPTION` */; readonly option: string; readonly value: OptionValue }

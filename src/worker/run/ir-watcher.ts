@@ -1,4 +1,3 @@
-import { nameInSource } from '../../compiler/ir/printer/mention';
 import { type Datum, type Lanes, lanesOf } from '../../compiler/exec/data';
 import type { Frame, Interpreter } from '../../compiler/exec/ir/interpreter';
 import { maskStates } from '../../compiler/exec/ir/pure-intrinsics';
@@ -7,6 +6,7 @@ import { Halt } from '../../compiler/exec/stop';
 import { isConstant } from '../../compiler/ir/constants';
 import { asMaskedCall } from '../../compiler/ir/masked';
 import { nameOf } from '../../compiler/ir/printer';
+import { nameInSource } from '../../compiler/ir/printer/mention';
 import { elementOf, isScalar } from '../../compiler/ir/types';
 import type { Instruction, Value } from '../../compiler/ir/values';
 import { memoryLanes } from './memory-lanes';

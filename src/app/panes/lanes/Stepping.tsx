@@ -1,5 +1,5 @@
 /** The controls of a run, its code, the current instruction's picture, and the state that it leaves. */
-import { FunctionTitle } from '../../ui/Prose';
+
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, ChevronsLeft, ChevronsRight } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { FunctionResult } from '../../../worker/protocol';
@@ -9,6 +9,7 @@ import { Listing } from '../../listing/Listing';
 import { followLines, sourceLines } from '../../state/marks';
 import { notify } from '../../state/notices';
 import { Button, ScrollArea } from '../../ui/controls';
+import { FunctionTitle } from '../../ui/Prose';
 import { FlowDiagram } from './FlowDiagram';
 import { Strips } from './Strips';
 
@@ -92,7 +93,11 @@ export function Stepping({ view, wanted, result, onGo }: SteppingProps): ReactNo
               <code className="truncate" title={current.text}>
                 <Code text={current.text.replace(/\s+/g, ' ')} language={form} />
               </code>
-              {current.line === undefined && <span className="muted">in <FunctionTitle name={current.function} /></span>}
+              {current.line === undefined && (
+                <span className="muted">
+                  in <FunctionTitle name={current.function} />
+                </span>
+              )}
             </figcaption>
             <FlowDiagram picture={current} />
             {view.step === steps ? <p>{ending.text.replaceAll('`', '')}</p> : <p className="muted">{current.doc}</p>}

@@ -1,10 +1,10 @@
-import { useFunctionTitle } from '../../state/names';
 import type { ReactNode } from 'react';
 import * as z from 'zod/mini';
 import type { LoopRow } from '../../../worker/loop-table';
 import { useAnswerOnTargets } from '../../client/hooks';
 import { useDocument } from '../../state/document';
 import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
+import { useFunctionTitle } from '../../state/names';
 import { usePaneState } from '../../state/pane-state';
 import { isPassOn, switchPass } from '../../state/pipeline';
 import { targetTitle, useCompilation, useFocusResult } from '../../state/results';

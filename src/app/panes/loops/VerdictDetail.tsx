@@ -1,6 +1,5 @@
 /** All that the vectoriser says about one loop on one target. */
 
-import { Prose } from '../../ui/Prose';
 import type { ReactNode } from 'react';
 import type { LoopVerdict } from '../../../worker/loop-table';
 import type { Remark } from '../../../worker/protocol';
@@ -14,6 +13,7 @@ import { targetTitle, useResults } from '../../state/results';
 import { splitLines } from '../../state/source-text';
 import { Button, classes, counted } from '../../ui/controls';
 import { FixButton } from '../../ui/FixButton';
+import { Prose } from '../../ui/Prose';
 import { fixForTest, glanceAt, laneCount } from './glance';
 
 type Chosen = NonNullable<LoopVerdict['chosen']>;
@@ -68,7 +68,9 @@ function Obstacles(props: { verdict: LoopVerdict; defineLine: number; remarks: r
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: obstacles have no identity, and rows no state
           <li key={index} title={code}>
-            <p><Prose text={message} /></p>
+            <p>
+              <Prose text={message} />
+            </p>
             <SourceLine lines={lines} text={source[lines[0] - 1]?.trim() ?? ''} isNumbered />
             {fix && <FixButton fix={fix} />}
           </li>

@@ -1,6 +1,6 @@
-import type { Fix, Remark } from '../../../worker/protocol';
 import { Check, type LucideIcon, Minus, X } from 'lucide-react';
 import type { LoopVerdict } from '../../../worker/loop-table';
+import type { Fix, Remark } from '../../../worker/protocol';
 import type { Tone } from '../../ui/controls';
 
 export interface Glance {

@@ -1,8 +1,8 @@
-import { demangleText } from '../../../listing/mangled-names';
-import { useDemangle } from '../../state/names';
 import { type ReactNode, useMemo, useState } from 'react';
+import { demangleText } from '../../../listing/mangled-names';
 import { useDocument } from '../../state/document';
 import { followEditorLines } from '../../state/marks';
+import { useDemangle } from '../../state/names';
 import { useCompilation, useResults } from '../../state/results';
 import { splitLines } from '../../state/source-text';
 import { Button, Empty, ScrollArea, Toolbar } from '../../ui/controls';
@@ -24,10 +24,14 @@ export default function OutlinePane(): ReactNode {
     () =>
       isIr
         ? outlineOf(splitLines(source))
-        : (functions ?? []).flatMap(({ name, line }): OutlineItem[] => (line > 0 ? [{ name, line, kind: 'function', blocks: [] }] : [])),
+        : (functions ?? []).flatMap(({ name, line, endLine }): OutlineItem[] =>
+            line > 0 ? [{ name, line, endLine, kind: 'function', blocks: [] }] : [],
+          ),
     [isIr, source, functions],
   );
-  const matching = items.filter(({ name }) => demangleText(name, demangle).toLowerCase().includes(filter.toLowerCase()));
+  const matching = items.filter(({ name }) =>
+    demangleText(name, demangle).toLowerCase().includes(filter.toLowerCase()),
+  );
   const isSelected = ({ name }: OutlineItem) => name === `@${selected}` || name === `@"${selected}"`;
   return (
     <>

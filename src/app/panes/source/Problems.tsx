@@ -1,10 +1,10 @@
-import { Prose } from '../../ui/Prose';
 import { CircleX, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Diagnostic } from '../../../worker/protocol';
 import { useDiagnostics } from '../../state/findings';
 import { goToProblem } from '../../state/marks';
 import { counted } from '../../ui/controls';
+import { Prose } from '../../ui/Prose';
 
 const icons = { error: CircleX, warning: TriangleAlert, note: Info };
 const tones = { error: 'bad', warning: 'warn', note: 'muted' };

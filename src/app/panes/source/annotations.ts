@@ -1,10 +1,11 @@
 /** What the compiler says, on the lines of the editor. */
-import { demangleSentence } from '../../../listing/mangled-names';
-import { useDemangle } from '../../state/names';
+
 import { useEffect, useMemo, useState } from 'react';
+import { demangleSentence } from '../../../listing/mangled-names';
 import type { Diagnostic, Fix, Remark } from '../../../worker/protocol';
 import { useDiagnostics, useModuleRemarks } from '../../state/findings';
 import { useMarkedEditorLines } from '../../state/marks';
+import { useDemangle } from '../../state/names';
 import { applyFix } from '../../state/pipeline';
 import { useResults } from '../../state/results';
 import { Emitter, editor, languages, MarkerSeverity, Range } from './monaco';
@@ -72,7 +73,13 @@ function useNearbyRemarks(instance: Editor): Remark[] {
   }, [instance]);
   const remarks = useModuleRemarks();
   const demangle = useDemangle();
-  return useMemo(() => remarks.filter(({ line }) => Math.abs(line / NEARBY_LINES - step - 1) < 2).map((remark) => ({ ...remark, message: demangleSentence(remark.message, demangle) })), [remarks, step, demangle]);
+  return useMemo(
+    () =>
+      remarks
+        .filter(({ line }) => Math.abs(line / NEARBY_LINES - step - 1) < 2)
+        .map((remark) => ({ ...remark, message: demangleSentence(remark.message, demangle) })),
+    [remarks, step, demangle],
+  );
 }
 
 /** A sign in the margin with the line's remarks on hover, the chief one after the line, and a link for each fix. */

@@ -1,10 +1,10 @@
-import { useFunctionTitle } from '../../state/names';
 import { type ReactNode, useEffect } from 'react';
 import * as z from 'zod/mini';
 import type { FunctionResult, Subject } from '../../../worker/protocol';
 import { useCompilerAnswer } from '../../client/hooks';
 import { setOption, useDocument } from '../../state/document';
 import { onFollow, overlaps, sourceLines } from '../../state/marks';
+import { useFunctionTitle } from '../../state/names';
 import { usePaneState } from '../../state/pane-state';
 import { focusTarget, isPassOn, switchPass } from '../../state/pipeline';
 import { targetTitle, useFocusResult } from '../../state/results';
@@ -33,7 +33,6 @@ const modes = [
 
 export default function SwapWebsPane(): ReactNode {
   const result = useFocusResult();
-  const titleOf = useFunctionTitle();
   if (!result) return <NoFunction />;
   return result.target === POWER8 ? <Webs result={result} /> : <NoSwapsHere target={result.target} />;
 }
@@ -71,6 +70,7 @@ function withPassOn(subject: Subject): Subject {
 }
 
 function Webs({ result }: { result: FunctionResult }): ReactNode {
+  const titleOf = useFunctionTitle();
   const [state, setState] = usePaneState('swap-webs', stateSchema, initialState);
   const isOn = useDocument(({ settings }) => isPassOn(settings, PASS));
   const answer = useCompilerAnswer(async (compiler, subject) => {

@@ -1,6 +1,5 @@
 /** One function's final assembly, with its constants and jump tables. It does not depend on its place in the file. */
 
-import { LineTable } from './line-table';
 import { loopsOf } from '../../analysis/loops';
 import type { ListingLine } from '../../ir/diagnostic';
 import type { IrFunction } from '../../ir/function';
@@ -9,6 +8,7 @@ import { type MachineBlock, type MachineFunction, type MachineSymbol, symbolOf }
 import type { Target } from '../target';
 import { directive, statement, withComment } from './format';
 import { InstructionPrinter } from './instructions';
+import { LineTable } from './line-table';
 import { bindingDirectives, sectionDirective, sections } from './linkage';
 import { Pools } from './pools';
 import { blockSymbol, globalSymbol, LABEL_SUFFIX, symbolOperand } from './symbols';

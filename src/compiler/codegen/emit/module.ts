@@ -1,5 +1,5 @@
 /** A whole assembly file: the functions that were compiled, then every other global. */
-import { fileDirectives } from './line-table';
+
 import { constantMember } from '../../ir/constants';
 import type { Diagnostic, ListingLine } from '../../ir/diagnostic';
 import { containsConstant } from '../../ir/expressions';
@@ -17,6 +17,7 @@ import { CompileError } from '../compile-error';
 import type { Target } from '../target';
 import { DataWriter, isAllZero, linkerExpression } from './data';
 import { directive } from './format';
+import { fileDirectives } from './line-table';
 import { bindingDirectives, operandAliasDirectives, type SectionKind, sectionDirective, sections } from './linkage';
 import { propertyNote } from './property-note';
 import { globalSymbol, renumberLabels } from './symbols';
@@ -48,7 +49,8 @@ export function emitModule(
     }
   }
   const aliases = [...module.globals.values()].flatMap((global) => operandAliasDirectives(global, target.syntax));
-  const header = target.syntax.header.map((line) => `  ${line}\n`).join('') + joinLines([...fileDirectives(module), ...aliases]);
+  const header =
+    target.syntax.header.map((line) => `  ${line}\n`).join('') + joinLines([...fileDirectives(module), ...aliases]);
   const footer = joinLines([...propertyNote(module, target), directive('.section', '.note.GNU-stack,"",@progbits')]);
   return { text: [header].concat(code, data, footer).filter(Boolean).join('\n'), errors };
 }

@@ -18,7 +18,7 @@ export function select(generic: GenericFunction, target: Target): MachineFunctio
 const isAccess = ({ op }: Node): boolean => op.includes('load') || op.includes('store');
 
 class Selection {
-  /** The chief lines of the loads and stores. */
+  /** The lines of the loads and stores. */
   private accessLines: ReadonlySet<number> | undefined = undefined;
   private readonly m: RuleSelector;
   private readonly isNeeded: number[];
@@ -124,7 +124,12 @@ class Selection {
 
   /** Accesses share the parts of their addresses, and one does not come from another on that account. */
   private withoutAccesses(origin: Origin): Origin {
-    this.accessLines ??= new Set(this.generic.nodes.flat().filter(isAccess).map((access) => access.origin.lines[0]));
+    this.accessLines ??= new Set(
+      this.generic.nodes
+        .flat()
+        .filter(isAccess)
+        .flatMap((access) => access.origin.lines),
+    );
     const lines = origin.lines.filter((line) => !this.accessLines?.has(line));
     return lines.length === 0 ? functionOrigin : { ...origin, lines };
   }

@@ -1,7 +1,7 @@
 /** The reader finds each node's text, respells the values in it, and drops what refers to missing nodes. */
 
-import type { IrFunction } from '../function';
 import type { Constant } from '../constants';
+import type { IrFunction } from '../function';
 import { appended } from '../lists';
 import type { MetadataAttachment, MetadataNode } from '../metadata/node';
 import { unmetRule } from '../metadata/validity';

@@ -90,7 +90,8 @@ export const inline: FunctionPass = {
         continue;
       }
       // How a library is put together inside is not the user's concern.
-      if (!callee.isLibrary || fn.isLibrary) remarks.applied(call, 'inlined', `${mention(callee)} is inlined. It has about ${size} instructions.`);
+      if (!callee.isLibrary || fn.isLibrary)
+        remarks.applied(call, 'inlined', `${mention(callee)} is inlined. It has about ${size} instructions.`);
       count('callsInlined');
       growth += length;
       for (const inner of expandCall(call, callee))

@@ -1,5 +1,5 @@
 /** Checks the passes in the background, and sums that up in the status bar. */
-import { FunctionTitle, Prose } from '../../../ui/Prose';
+
 import { CircleDashed, Equal, EqualNot, Play } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { StageCheck } from '../../../../worker/run/protocol';
@@ -8,6 +8,7 @@ import { useIsNarrow } from '../../../state/preferences';
 import { useCompilation, useResults } from '../../../state/results';
 import { Button, counted } from '../../../ui/controls';
 import { Popover } from '../../../ui/overlays';
+import { FunctionTitle, Prose } from '../../../ui/Prose';
 import { checking, useRun } from '../runner';
 import { describeVerdict, type Failed, openCounterexample, useVerdicts } from './verdicts';
 import './check.css';
@@ -37,8 +38,11 @@ export default function CheckStatus(): ReactNode {
       <div className="check-report">
         <h2>Check of each pass</h2>
         <p className="muted">
-          <code><FunctionTitle name={shown.subject.function} /></code> runs before and after every pass on generated inputs, with edge trip
-          counts and overlapping pointers. This is testing, not proof.
+          <code>
+            <FunctionTitle name={shown.subject.function} />
+          </code>{' '}
+          runs before and after every pass on generated inputs, with edge trip counts and overlapping pointers. This is
+          testing, not proof.
         </p>
         {failed && <Counterexample failed={failed} />}
         {fresh?.fault && <p className="bad">Lanewise itself failed in the check: {fresh.fault}</p>}
