@@ -8,6 +8,8 @@ const leavesOf = (type, path = []) =>
 const spell = ({ type, extension = '', attributes = '' }) => `${type.text} ${extension} ${attributes}`.trim();
 const spellResult = (result) => (result ? `${result.extension ?? ''} ${result.type.text}`.trim() : 'void');
 const extendedBits = (bits) => 64 * Math.ceil(bits / 64);
+/** These are cut from a whole word, so that their registers may hold noise above them. */
+const isNarrow = ({ text, bits }) => /^i\d+$/.test(text) && bits < 64;
 const crowd = [
   ['i64', 64, 24],
   ['double', 64, 28],
@@ -49,12 +51,13 @@ export class CallProgram {
   }
 
   /** No byte has its second bit set, so that no float is a NaN. */
-  private reserve(bits, label, extension = undefined) {
+  private reserve(bits, label, extension = undefined, hasNoise = false) {
     const offset = this.given.length;
     const value = this.random.bits(bits) & BigInt(`0x${'bf'.repeat(Math.ceil(bits / 8))}`);
+    const given = hasNoise ? value | (this.random.bits(64 - bits) << BigInt(bits)) : value;
     const wanted = extension === 'signext' ? BigInt.asUintN(extendedBits(bits), BigInt.asIntN(bits, value)) : value;
     for (let shift = 0n; shift < bits || this.given.length % 32 !== 0; shift += 8n) {
-      this.given.push(Number((value >> shift) & 255n));
+      this.given.push(Number((given >> shift) & 255n));
       this.wanted.push(Number((wanted >> shift) & 255n));
       this.labels.push(label);
     }
@@ -66,7 +69,8 @@ export class CallProgram {
     if (copied) return { offset: this.reserve(8 * copied, label) };
     const leaves = leavesOf(type);
     const offset = reader && this.reserve(leaves.length * leaves[0].type.bits, label);
-    const offsetOf = ({ bits }, index) => (reader ? offset + (index * bits) / 8 : this.reserve(bits, label, extension));
+    const offsetOf = (leaf, index) =>
+      reader ? offset + (index * leaf.bits) / 8 : this.reserve(leaf.bits, label, extension, isNarrow(leaf));
     return { offset, leaves: leaves.map((leaf, index) => ({ ...leaf, offset: offsetOf(leaf.type, index) })) };
   }
 
@@ -83,7 +87,12 @@ export class CallProgram {
   private fetch(lines, { type, copied, offset, leaves }) {
     if (copied) return this.at('given', offset);
     return leaves.reduce((whole, leaf) => {
-      const value = this.emit(lines, `load volatile ${leaf.type.text}, ptr ${this.at('given', leaf.offset)}, align 1`);
+      const { text } = leaf.type;
+      let value = this.emit(
+        lines,
+        `load volatile ${isNarrow(leaf.type) ? 'i64' : text}, ptr ${this.at('given', leaf.offset)}, align 1`,
+      );
+      if (isNarrow(leaf.type)) value = this.emit(lines, `trunc i64 ${value} to ${text}`);
       if (leaf.path.length === 0) return value;
       return this.emit(lines, `insertvalue ${type.text} ${whole}, ${leaf.type.text} ${value}, ${leaf.path}`);
     }, 'poison');
