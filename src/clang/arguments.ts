@@ -59,5 +59,7 @@ export function argumentsFor(language: ClangLanguage, target: ClangTarget, flags
       `${HEADERS_ROOT}/${folder}`,
     ]),
     ...['-fno-color-diagnostics', '-fno-caret-diagnostics', '-fdiagnostics-print-source-range-info'],
+    // A message is underlined where it is, whatever `#line` says.
+    ...['-Xclang', '-fno-diagnostics-use-presumed-location'],
   ];
 }

@@ -61,6 +61,12 @@ const machineRules: Rules = [
 ];
 
 export const cTypes = 'void bool char short int long float double signed unsigned auto'.split(' ');
+export const cKeywords = `break case class const constexpr continue default do else enum extern for goto if inline
+  namespace restrict return sizeof static struct switch template typedef typename union using volatile while`.split(
+  /\s+/,
+);
+
+const anyOf = (words: readonly string[]) => new RegExp(`(?:${words.join('|')})\\b`, 'y');
 
 /** For C and C++ outside Monaco. A line knows nothing of the one before, so only a comment's first line is one. */
 const cRules: Rules = [
@@ -68,11 +74,9 @@ const cRules: Rules = [
   ['comment', /\/\/.*|\/\*.*?(?:\*\/|$)/sy],
   ['string', /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'|(?<=include\s*)<[^>]*>/y],
   ['number', /\.?\d[\w.']*/y],
-  ['type', new RegExp(`(?:${cTypes.join('|')})\\b`, 'y')],
-  [
-    'keyword',
-    /#\s*\w+|(?:break|case|class|const|constexpr|continue|default|do|else|enum|extern|for|goto|if|inline|namespace|restrict|return|sizeof|static|struct|switch|template|typedef|typename|union|using|volatile|while)\b/y,
-  ],
+  ['type', anyOf(cTypes)],
+  ['opcode', /#\s*\w+/y],
+  ['opcode', anyOf(cKeywords)],
   ['local', /\w+/y],
 ];
 

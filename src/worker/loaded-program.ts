@@ -1,8 +1,14 @@
 /** A program as the compiler has read it: one module for IR, and one for each target for C. */
+import { messageWithHeader } from '../compiler/ir/diagnostic';
 import { Session } from '../compiler/pipeline/session';
 import { defaultTargetForC, listedTarget } from '../compiler/targets/list';
-import type { FunctionResult, ModuleOutline, Program, Translated } from './protocol';
+import type { FunctionResult, ModuleOutline, Program, Translated, Translation } from './protocol';
 import { Runner } from './run/runner';
+
+/** The page has no other file to point at. */
+function withHeadersNamed({ ir, diagnostics }: Translation): Translation {
+  return { ir, diagnostics: diagnostics.map((each) => ({ ...each, message: messageWithHeader(each) })) };
+}
 
 export class LoadedModule {
   readonly session = new Session();
@@ -18,7 +24,7 @@ export class LoadedModule {
   /** Reads it only if it differs from the last. */
   load(source: string | Translated): this {
     if (typeof source === 'string') this.session.load(source);
-    else if (!this.#holds(source)) this.session.loadTranslation(source, source.written);
+    else if (!this.#holds(source)) this.session.loadTranslation(withHeadersNamed(source), source.written);
     this.#translated = typeof source === 'string' ? undefined : source;
     this.text = typeof source === 'string' ? source : source.written.text;
     return this;

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readFlags } from '../../src/clang/arguments';
 import { FrontEnd, filesInMemory, leadingHeaders } from '../../src/clang/front-end';
 import { languageAfterEdit, languageOfFile } from '../../src/clang/language';
@@ -60,6 +60,24 @@ describe('a diagnostic', () => {
     const line = '/* é😀 */ int f(void) { return missing; }';
     const [{ line: number, column, endColumn }] = translate(`\uFEFF// first${end}${line}${end}`).diagnostics;
     expect([number, line.slice(column - 1, endColumn - 1)]).toEqual([2, 'missing']);
+  });
+
+  test('ignores #line', () => {
+    expect(translate('#line 50 "other.c"\nint x = ;').diagnostics).toEqual([
+      expect.objectContaining({ line: 2, column: 9 }),
+    ]);
+  });
+
+  test('says when the engine has no memory to give', () => {
+    const refusing = vi.spyOn(WebAssembly, 'Instance').mockImplementation(
+      class {
+        constructor() {
+          throw new RangeError('WebAssembly.Instance(): Out of memory: Cannot allocate Wasm memory for new instance');
+        }
+      },
+    );
+    onTestFinished(() => refusing.mockRestore());
+    expect(translate('int x;').diagnostics[0].message).toMatch(/^clang ran out of memory/);
   });
 
   test('that is a warning leaves the IR', () => {

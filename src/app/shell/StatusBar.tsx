@@ -73,6 +73,8 @@ function Progress(): ReactNode {
         </Button>
       </>
     );
+  } else if (outdated === 'no-clang') {
+    content = 'Waiting for clang';
   } else if (outdated === 'stopped') {
     content = (
       <>

@@ -85,7 +85,7 @@ function withoutResult({ outline, outdated }: Pick<Results, 'outline' | 'outdate
   if (outdated === 'no-clang') {
     return say(
       'muted',
-      'Waiting for clang, which loads in ',
+      'This needs clang, which is not loaded yet. See ',
       { text: 'Source', hint: 'Show it', evidence: { pane: 'source' } },
       '.',
     );

@@ -1,9 +1,12 @@
-import { cTypes } from '../../../listing/tokens';
+import { cKeywords, cTypes } from '../../../listing/tokens';
 import { syntaxColours } from '../../listing/syntax';
 import { editor } from './monaco';
 
-/** Monaco's grammar for C calls each type a keyword. */
-const cTypeColours = Object.fromEntries(cTypes.map((type) => [`keyword.${type}`, '--syntax-type']));
+/** Monaco's grammar for C calls all of these keywords, which in IR are the dim words between the operands. */
+const cColours: Record<string, string> = Object.fromEntries([
+  ...cTypes.map((word) => [`keyword.${word}`, '--syntax-type']),
+  ...[...cKeywords, 'directive'].map((word) => [`keyword.${word}`, '--syntax-opcode']),
+]);
 
 /** Monaco takes colours only in hex. */
 function resolve(variable: string): string {
@@ -33,7 +36,7 @@ export function applyTheme(scheme: 'light' | 'dark'): void {
   editor.defineTheme('lanewise', {
     base: scheme === 'dark' ? 'vs-dark' : 'vs',
     inherit: false,
-    rules: Object.entries({ '': '--text', ...syntaxColours, ...cTypeColours }).map(([token, name]) => ({
+    rules: Object.entries({ '': '--text', ...syntaxColours, ...cColours }).map(([token, name]) => ({
       token,
       foreground: resolve(name),
     })),
