@@ -58,7 +58,7 @@ function laneCases(type: string): Case[] {
   ];
 }
 
-function memoryCases(type: string): Case[] {
+export function memoryCases(type: string): Case[] {
   const indexed = (base: string) => [
     `%i = and V(i8) %bytes, #31; %p = getelementptr E, ptr ${base}, V(i8) %i`,
     `%i = and V(i8) %bytes, #31; %j = zext V(i8) %i to V(i64); %p = getelementptr E, ptr ${base}, V(i64) %j`,

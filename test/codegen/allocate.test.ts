@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { allocateRegisters } from '../../src/compiler/codegen/allocate';
 import { AllocationChecker } from '../../src/compiler/codegen/allocate/checker';
 import { layOutBlocks } from '../../src/compiler/codegen/finish/layout';
+import { leaveSsa } from '../../src/compiler/codegen/leave-ssa';
 import { COPY } from '../../src/compiler/codegen/machine';
 import { optimiseMachineCode } from '../../src/compiler/codegen/optimise';
 import { randomProgram, ToyBuilder } from './toy-builder';
@@ -31,6 +32,21 @@ const manyValues = (b, count) => {
   while (values.length < count) values.push(b.emit(rows.step, values.at(-1)));
   return values;
 };
+
+test('a target that does without allocation keeps the meaning of random programs, with no phi, spill or tie left', () => {
+  for (let seed = 1; seed <= 60; seed++) {
+    const fn = randomProgram(seeded(seed));
+    const { printed } = execute(fn);
+    leaveSsa(fn, toyTarget);
+    layOutBlocks(fn, toyTarget);
+    expect(execute(fn).printed, `seed ${seed}`).toEqual(printed);
+    expect(fn.blocks.flatMap(({ phis }) => phis)).toEqual([]);
+    expect(fn.slots).toEqual([]);
+    const isUnfinished = ({ row, operands }) =>
+      row === COPY || row.ties.some((use, def) => use >= 0 && operands[use] !== operands[def]);
+    expect(fn.blocks.flatMap(({ instructions }) => instructions).filter(isUnfinished)).toEqual([]);
+  }
+});
 
 describe('register allocation and layout', () => {
   test('keep the meaning of random programs under pressure', () => {

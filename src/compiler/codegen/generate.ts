@@ -11,6 +11,7 @@ import { overflowRisks } from './harden/overflow-risk';
 import { readFrameRequests } from './harden/requests';
 import { protectStack } from './harden/stack-protector';
 import { registerZeroing } from './harden/zero-registers';
+import { leaveSsa } from './leave-ssa';
 import { legalise } from './legalise';
 import type { MachineFunction } from './machine';
 import { optimiseMachineCode } from './optimise';
@@ -35,6 +36,7 @@ export const codeStages = {
   select: "Picks the target's instructions, on as many virtual registers as they need.",
   'machine-optimise': 'Merges equal instructions, hoists constants and invariants out of loops, and drops dead code.',
   allocate: 'Gives each value a real register, coalescing copies and spilling what does not fit.',
+  'leave-ssa': 'Turns phis into copies, on a target that needs no registers allocated.',
   'stack-protector': 'Puts a secret above the buffers in the frame, and checks it before the function leaves.',
   frame: 'Lays out the stack frame, and saves the registers that the caller counts on.',
   polish: "The target's last touches on real registers.",
@@ -80,7 +82,8 @@ export function generateCode(ir: IrFunction, target: Target, observer: CodeObser
   const takesScalableVectors = holdsScalable(result) || parameters.some(holdsScalable);
   rewrite('machine-optimise', optimiseMachineCode);
   for (const pass of target.machinePasses) observer.pass(pass, snapshot);
-  rewrite('allocate', () => allocateRegisters(fn, target, observer.verify));
+  if (target.keepsVirtualRegisters) rewrite('leave-ssa', leaveSsa);
+  else rewrite('allocate', () => allocateRegisters(fn, target, observer.verify));
   if (risks) rewrite('stack-protector', () => protectStack(fn, risks, ir.module, target));
   rewrite('frame', () => layOutFrame(fn, target, takesScalableVectors));
   if (target.polish) rewrite('polish', target.polish);

@@ -221,6 +221,11 @@ export interface Target extends TargetInfo {
   readonly masks: 'lanes' | 'predicates';
   /** Set if it has scalable vectors, whose masks are always predicates. */
   readonly scalable?: ScalableRegisters;
+  /**
+   * Set if it has as many registers as a function needs, as WebAssembly has locals. Then none is allocated, and its
+   * classes spell virtual registers, which its hooks are given too.
+   */
+  readonly keepsVirtualRegisters?: boolean;
   readonly prefersAlignment: boolean;
   /** Whether `widen` of a `load.low` is one instruction, so that a load is best split to suit its extension. */
   readonly widensFromMemory: boolean;

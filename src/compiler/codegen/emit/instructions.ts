@@ -102,7 +102,7 @@ export class InstructionPrinter {
   }
 
   private register(reg: Reg, registers: RegisterClass): string {
-    if (isVirtual(reg)) return virtualName(reg);
+    if (isVirtual(reg) && (registers === anyRegister || !this.target.keepsVirtualRegisters)) return virtualName(reg);
     return (registers === anyRegister ? this.target.classOfPhysical(reg) : registers).spell(reg);
   }
 
