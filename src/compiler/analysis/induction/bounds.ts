@@ -3,13 +3,13 @@ import { signedRange } from '../known-bits';
 import type { Loop } from '../loops';
 import type { OperationAtom, Term } from './expression';
 import { type Atom, compareFactors, Expr, type Interval, type IntFormat, isWithin, limitsOf } from './expression';
-import type { TripCount } from './trip-count';
 
 /** What is known at one place. Each fact is an expression that is not negative there. */
 export interface Knowledge {
   guards(): readonly Expr[];
   /** Undefined while it is being worked out. */
-  tripCount(loop: Loop): TripCount | undefined;
+  /** As `TripCount` has them. */
+  tripCount(loop: Loop): { readonly max: bigint | undefined; readonly limits: readonly Expr[] } | undefined;
 }
 
 /** No loop runs for this long. */

@@ -4,8 +4,8 @@ import { isAllOnes, isZero } from '../../ir/constants';
 import type { Block } from '../../ir/function';
 import { Flag, type IntPredicate, invertIntPredicate, isSignedPredicate } from '../../ir/opcodes';
 import type { Value } from '../../ir/values';
-import type { Evolution } from './evolution';
 import type { Expr } from './expression';
+import type { EvolutionQueries } from './queries';
 
 export interface Comparison {
   readonly predicate: IntPredicate;
@@ -50,7 +50,11 @@ export function comparisonsOnEdge(from: Block, to: Block): ReturnType<typeof com
 }
 
 /** Expressions that are not negative when the comparison, made in `at`, holds. */
-export function factsOf({ predicate, left, right, isSameSign }: Comparison, at: Block, evolution: Evolution): Expr[] {
+export function factsOf(
+  { predicate, left, right, isSameSign }: Comparison,
+  at: Block,
+  evolution: EvolutionQueries,
+): Expr[] {
   const difference = (signed: boolean) => evolution.exact(right, signed, at).minus(evolution.exact(left, signed, at));
   const isAddress = left.type.kind === 'pointer';
   if (predicate === 'eq') return [difference(!isAddress), difference(!isAddress).times(-1n)];

@@ -20,14 +20,9 @@ import { comparisonsOnEdge, factsOf } from './conditions';
 import { type Atom, Expr, type IntFormat, isOperation, someAtom } from './expression';
 import { Invariance } from './invariance';
 import { findLinearCycle, type LinearCycle } from './linear-cycle';
-import { translate, type View } from './translate';
+import type { EvolutionQueries, Recurrence, View } from './queries';
+import { translate } from './translate';
 import { countTrips, type TripCount } from './trip-count';
-
-/** `start + step × k` in iteration `k` of a loop. Both are invariant in it. */
-export interface Recurrence {
-  readonly start: Expr;
-  readonly step: Expr;
-}
 
 const MAX_DEPTH = 48;
 const MAX_EXPRESSION_SIZE = 48;
@@ -36,7 +31,7 @@ const MAX_GUARD_DISTANCE = 24;
 
 const zero = Expr.of(0n);
 
-export class Evolution {
+export class Evolution implements EvolutionQueries {
   readonly layout: DataLayout;
   readonly loops: LoopForest;
   readonly dominators: DominatorTree;

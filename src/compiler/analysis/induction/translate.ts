@@ -7,12 +7,9 @@ import { intrinsicName } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import type { Instruction } from '../../ir/values';
 import type { Loop } from '../loops';
-import type { Evolution } from './evolution';
 import { Expr } from './expression';
 import { startAndNext, wrapFlags } from './linear-cycle';
-
-/** How a value's bits are read. A `modular` expression need only have the right low bits. */
-export type View = 'modular' | 'signed' | 'unsigned';
+import type { EvolutionQueries, View } from './queries';
 
 /** `expr` has the instruction's low bits. If `isExact`, it is also the number that the view asks for. */
 export interface Translation {
@@ -24,7 +21,7 @@ function promises(flags: number, view: View): boolean {
   return view !== 'modular' && (flags & (view === 'signed' ? Flag.nsw : Flag.nuw)) !== 0;
 }
 
-export function translate(instruction: Instruction, view: View, evolution: Evolution): Translation | undefined {
+export function translate(instruction: Instruction, view: View, evolution: EvolutionQueries): Translation | undefined {
   const { opcode, operands, block } = instruction;
   const isExact = promises(wrapFlags(instruction), view);
   const constant = operands.length === 2 ? uniformInt(operands[1]) : undefined;
@@ -82,20 +79,20 @@ export function translate(instruction: Instruction, view: View, evolution: Evolu
 }
 
 /** Where a sum may wrap, adding 0xffffffff is better read as subtracting one. */
-function readOperand(instruction: Instruction, index: number, view: View, evolution: Evolution): Expr {
+function readOperand(instruction: Instruction, index: number, view: View, evolution: EvolutionQueries): Expr {
   const value = instruction.operands[index];
   const mayWrap = value.kind === 'int' && !promises(wrapFlags(instruction), view);
   return evolution.read(value, mayWrap ? 'signed' : view, instruction.block);
 }
 
-function zeroExtended(extension: Instruction, evolution: Evolution): Expr {
+function zeroExtended(extension: Instruction, evolution: EvolutionQueries): Expr {
   const read = (signed: boolean) => evolution.exact(extension.operands[0], signed, extension.block);
   if (!extension.has(Flag.nneg)) return read(false);
   const signed = read(true);
   return signed.atom?.kind === 'wrap' ? read(false) : signed;
 }
 
-function translateAddress(gep: Instruction, view: View, evolution: Evolution): Translation | undefined {
+function translateAddress(gep: Instruction, view: View, evolution: EvolutionQueries): Translation | undefined {
   const { offset, terms } = gepOffset(gep, evolution.layout);
   const bits = evolution.bitsOf(gep);
   for (const term of terms) if (term.scalable || evolution.bitsOf(term.index) > bits) return undefined;
@@ -107,7 +104,7 @@ function translateAddress(gep: Instruction, view: View, evolution: Evolution): T
   return { expr, isExact: promises(wrapFlags(gep), view) };
 }
 
-function translatePhi(phi: Instruction, view: View, evolution: Evolution): Translation | undefined {
+function translatePhi(phi: Instruction, view: View, evolution: EvolutionQueries): Translation | undefined {
   const { block, operands } = phi;
   const loop = evolution.loops.loopOf(block);
   if (loop?.header !== block) {
@@ -126,7 +123,12 @@ function translatePhi(phi: Instruction, view: View, evolution: Evolution): Trans
 }
 
 /** A phi that follows another induction one iteration behind, and starts where that would have been. */
-function translateLaggingPhi(phi: Instruction, loop: Loop, view: View, evolution: Evolution): Translation | undefined {
+function translateLaggingPhi(
+  phi: Instruction,
+  loop: Loop,
+  view: View,
+  evolution: EvolutionQueries,
+): Translation | undefined {
   const ends = startAndNext(phi, loop);
   if (!ends) return undefined;
   const next = evolution.read(ends.next, view, phi.block);
@@ -138,7 +140,7 @@ function translateLaggingPhi(phi: Instruction, loop: Loop, view: View, evolution
 }
 
 /** Divisions and masks by constants, minima and maxima. */
-function translateNonLinear(instruction: Instruction, evolution: Evolution): Expr | undefined {
+function translateNonLinear(instruction: Instruction, evolution: EvolutionQueries): Expr | undefined {
   const { opcode, operands, block } = instruction;
   const bits = evolution.bitsOf(instruction);
   const name = intrinsicName(instruction);

@@ -9,8 +9,8 @@ import { mustProgress } from '../loop-hints';
 import type { Loop } from '../loops';
 import { abs, type Bounds, greater, lesser } from './bounds';
 import { type Comparison, comparisonsOnEdge } from './conditions';
-import type { Evolution } from './evolution';
 import { Expr, type IntFormat, limitsOf } from './expression';
+import type { EvolutionQueries } from './queries';
 
 export interface UnitCounter {
   readonly phi: Instruction;
@@ -41,7 +41,7 @@ export interface TripCount {
   readonly obstacle: { readonly at: Instruction; readonly reason: string } | undefined;
 }
 
-export function countTrips(loop: Loop, evolution: Evolution): TripCount {
+export function countTrips(loop: Loop, evolution: EvolutionQueries): TripCount {
   const exiting = loop.exitingBlocks();
   const exits = new Map<Block, Expr>();
   const limits: Expr[] = [];
@@ -103,7 +103,7 @@ function unitCounterAmong(
   tested: readonly Value[],
   max: bigint | undefined,
   loop: Loop,
-  evolution: Evolution,
+  evolution: EvolutionQueries,
 ): UnitCounter | undefined {
   for (const value of tested) {
     const phi = asOpcode(asOpcode(value, 'add')?.operands[0] ?? value, 'phi');
@@ -128,7 +128,7 @@ class ExitCounter {
 
   constructor(
     private readonly loop: Loop,
-    private readonly evolution: Evolution,
+    private readonly evolution: EvolutionQueries,
     isOnlyExit: boolean,
   ) {
     this.bounds = evolution.boundsAt(loop.header);

@@ -8,6 +8,7 @@ import type { Mark } from './lexer';
 import { requireBody, requireLayout } from './missing-types';
 import type { Reader } from './reader';
 import { readType, readValueType } from './types';
+// biome-ignore lint/suspicious/noImportCycles: the grammar is recursive, since an expression has constants
 import { readTypedConstant, readValue } from './values';
 
 const operandCounts = new Map<string, number>([

@@ -4,6 +4,7 @@ import { defaultLinkage, type GlobalValue } from '../module';
 import { spellName, unescapeBytes } from '../syntax';
 import { type ArrayType, i1, i8, isScalar, type StructType, type Type, type VectorType } from '../types';
 import type { Value } from '../values';
+// biome-ignore lint/suspicious/noImportCycles: the grammar is recursive, since a constant may be an expression
 import { atExpression, readExpression } from './expressions';
 import type { Bookmark } from './lexer';
 import { readFloat, readInteger } from './numbers';

@@ -62,7 +62,7 @@ function power(info: TargetInfo): Target {
     classOf: (type) => (type.isVector ? VSX : type.isFloat ? FPR : GPR),
     classOfPhysical: (reg) => (isGeneral(reg) ? GPR : VSX),
     addressing: (type) => addressing(type, isPower9),
-    rows: () => allRows.filter((row) => isPower9 || !row.power9),
+    rows: () => allRows().filter((row) => isPower9 || !row.power9),
     // Patterns that fold lanes and loads come before the plain rules for the same operations.
     rules: () =>
       [

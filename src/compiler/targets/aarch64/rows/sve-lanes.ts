@@ -1,6 +1,8 @@
 /** Views of SVE registers for rows' semantics. A predicate has a bit for each byte, and a lane's lowest one counts. */
+
 import { joinLanes, mapLanes, splitLanes } from '../../../codegen/lanes';
 import type { Cpu } from '../../../codegen/row';
+import { range } from '../../../ir/lists';
 import { C, N, Z } from '../conditions';
 import { laneLetter, type Size } from '../registers';
 
@@ -19,7 +21,7 @@ export function predicateOf(size: Size, active: readonly boolean[]): bigint {
 
 export function buildVector(cpu: Cpu, size: Size, lane: (index: number) => bigint): bigint {
   return joinLanes(
-    Array.from({ length: laneCount(cpu, size) }, (_, index) => lane(index)),
+    range(laneCount(cpu, size)).map((index) => lane(index)),
     size,
   );
 }

@@ -1,6 +1,8 @@
 /** SVE instructions that make and test predicates, and that count lanes. */
+
 import { type Cpu, def, immediate, use } from '../../../codegen/row';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
+import { range } from '../../../ir/lists';
 import { permuted } from '../../semantics';
 import { GOVERNING, general, P, type Size, sizes, widths, X, Z } from '../registers';
 import { booleans, keysOf, sveFamily, sveSingle } from './family';
@@ -10,7 +12,7 @@ import { interleavings } from './neon-permute';
 import { activeLanes, laneCount, predicateFlags, predicateOf, suffixed, vectorLanes } from './sve-lanes';
 
 const firstLanes = (cpu: Cpu, size: Size, count: number | bigint): boolean[] =>
-  Array.from({ length: laneCount(cpu, size) }, (_, lane) => lane < count);
+  range(laneCount(cpu, size)).map((lane) => lane < count);
 
 /** By whether it makes only a number of lanes active. */
 export const ptrue = sveFamily([booleans, sizes], (isCounted, size) => ({

@@ -1,4 +1,5 @@
 /** What POWER's rows say beyond the shared fields, and the list of them all. */
+import { catalogue } from '../../../codegen/catalogue';
 import type { RegisterClass } from '../../../codegen/registers';
 import { def, instruction, type Row, type RowDefinition, use } from '../../../codegen/row';
 
@@ -22,8 +23,6 @@ export interface Facts {
 
 export type PowerRow = Row & Facts & { readonly needsToc?: boolean };
 
-export const allRows: PowerRow[] = [];
-
 const noFacts: Extras = {
   isSwap: undefined,
   power9: undefined,
@@ -36,13 +35,13 @@ const noFacts: Extras = {
   unswapped: undefined,
 };
 
-export function row(definition: RowDefinition & Facts): PowerRow {
+function build(definition: RowDefinition & Facts): PowerRow {
   // A callee that shares our TOC expects r2 to be set.
   const needsToc = definition.asm.includes('%r2,') || 'callee' in definition.operands;
-  const made = instruction({ ...noFacts, ...definition, needsToc });
-  allRows.push(made);
-  return made;
+  return instruction({ ...noFacts, ...definition, needsToc });
 }
+
+export const { single: row, list: allRows } = catalogue(build);
 
 /** Further fields for a row that a family makes. */
 export type Extras = Partial<RowDefinition> & Facts;

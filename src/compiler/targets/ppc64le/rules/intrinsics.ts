@@ -32,5 +32,7 @@ export const intrinsicRules = (isPower9: boolean): Rule[] => [
   ...accesses('altivec.%', lvx, stvx),
   ...accesses('vsx.%.be', lxvd2x, stxvd2x),
   ...accesses('vsx.%.be', lxvw4x, stxvw4x),
-  ...allRows.filter((row) => isPower9 || !row.power9).flatMap(arithmetic),
+  ...allRows()
+    .filter((row) => isPower9 || !row.power9)
+    .flatMap(arithmetic),
 ];

@@ -1,5 +1,6 @@
 /** Rows come in families that differ in size, encoding or condition. Each member is built when it is first wanted. */
 
+import { catalogue } from '../../../codegen/catalogue';
 import type { MachineInstruction } from '../../../codegen/machine';
 import { type AddressSpec, instruction, type Row, type RowDefinition, type SpelledAddress } from '../../../codegen/row';
 import { GPR, type Size } from '../registers';
@@ -84,28 +85,18 @@ function build(given: X86Definition): X86Row {
   return instruction({ ...definition, memoryForm });
 }
 
-const everyFamily: (() => X86Row[])[] = [];
+const rows = catalogue(build);
 
+export const { single } = rows;
+
+/** x86's families all have one key. */
 export function family<Key>(keys: readonly Key[], define: (key: Key) => X86Definition): Family<Key> {
-  const built: X86Row[] = [];
-  const member = (key: Key): X86Row => {
-    const index = keys.indexOf(key);
-    if (index < 0) throw new Error(`${define(keys[0]).asm} has no form for ${key}`);
-    built[index] ??= build(define(key));
-    return built[index];
-  };
-  everyFamily.push(() => keys.map(member));
-  return member;
-}
-
-/** A row without relatives. */
-export function single(definition: X86Definition): X86Row {
-  return family([0], () => definition)(0);
+  return rows.family([keys], define);
 }
 
 export function rowsAt(level: Level): X86Row[] {
-  return everyFamily
-    .flatMap((members) => members())
+  return rows
+    .list()
     .filter((row) => (row.level ?? level) === level)
     .flatMap((row) => (row.memoryForm ? [row, row.memoryForm] : [row]));
 }

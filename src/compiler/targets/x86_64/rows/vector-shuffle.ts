@@ -1,6 +1,8 @@
 /** Instructions that move lanes: shuffles, blends, packs, extensions, insertions and extractions. */
+
 import { joinLanes, mapLanes, repeatLane, saturate, signedLanes, splitLanes } from '../../../codegen/lanes';
 import { wrap } from '../../../ir/arithmetic';
+import { range } from '../../../ir/lists';
 import { laneOf, withLane } from '../../semantics';
 import { F32, F64, GPR, XMM, YMM } from '../registers';
 import { tableOf } from './family';
@@ -44,7 +46,7 @@ function shuffle(
     lanes: 'sensitive',
     compute: inEachHalf((a, b, i, half) => {
       const pool = (form.a ? splitLanes(a, bits, count) : []).concat(form.b ? splitLanes(b, bits, count) : []);
-      const picked = Array.from({ length: count }, (_, lane) => pool[source(lane, i, half)] ?? 0n);
+      const picked = range(count).map((lane) => pool[source(lane, i, half)] ?? 0n);
       return joinLanes(picked, bits);
     }),
   });
