@@ -4,6 +4,7 @@ import { readAndVerify } from '../../src/compiler/analysis/verifier';
 import { expandForTarget } from '../../src/compiler/codegen/expand';
 import { legalise } from '../../src/compiler/codegen/legalise';
 import { rulesOf } from '../../src/compiler/codegen/rule-table';
+import { reduceStrength } from '../../src/compiler/codegen/strength-reduce';
 import { bitsOf, call, conversionCases, floatCases, integerCases, reductionCases } from '../aarch64/cases';
 import { type Case, elementOf, functionFor, makeInputs, SLOT, withElement } from '../aarch64/compare';
 import { memoryCases, scalableCases } from '../aarch64/scalable-cases';
@@ -15,6 +16,7 @@ import { narrowPointers, narrowWords, registerGroups, widePredicates } from './t
 
 /** LLVM's code for it runs at `vscale` 1, 2 and 4. */
 const JUDGE = 'aarch64-sve';
+/** About how many cases each toy takes, unless `CASES=all`. */
 const SAMPLE = 120;
 
 /** Moves between lanes, and between masks and integers. */
@@ -51,16 +53,31 @@ function laneCases(type: string): Case[] {
   ];
 }
 
+/** It carries a value and a mask round, and walks an address. */
+function loopCase(type: string): Case {
+  const add = elementOf(type)[0] === 'i' ? 'add' : 'fadd';
+  const lines = [
+    '%trips = trunc i64 %n to i32; br label %loop; loop:',
+    '%i = phi i32 [ 0, %0 ], [ %next, %loop ]; %sum = phi T [ %a, %0 ], [ %r, %loop ]; %on = phi M [ %m, %0 ], [ %off, %loop ]',
+    `%p = getelementptr i64, ptr %pb, i32 %i; %x = load T, ptr %p; %y = ${add} T %sum, %x; %r = select M %on, T %y, T %sum`,
+    '%off = xor M %on, %m; %next = add nuw nsw i32 %i, 1; %done = icmp eq i32 %i, %trips',
+    'br i1 %done, label %exit, label %loop; exit:',
+  ];
+  return [type, type, lines.join(';')];
+}
+
 function casesOn(types: readonly string[]): Case[] {
   const vectors = types.filter((type) => type.startsWith('<'));
   return [
     ...types.flatMap((type) => (elementOf(type)[0] === 'i' ? integerCases(type) : floatCases(type))),
     ...types.flatMap(conversionCases),
+    ...types.map(loopCase),
     ...vectors.flatMap((type) => [reductionCases, laneCases, memoryCases].flatMap((make) => make(type))),
   ];
 }
 
-const forNarrowMachines = casesOn(['i16', 'i32', 'i64', 'float', 'double', '<16 x i8>', '<3 x i64>', '<2 x double>']);
+// Five lanes, since LLVM 22 stores the wrong bytes of a <3 x i64> that is truncated to <3 x i8>.
+const forNarrowMachines = casesOn(['i16', 'i32', 'i64', 'float', 'double', '<16 x i8>', '<5 x i64>', '<2 x double>']);
 
 const suites = [
   { target: narrowWords, cases: forNarrowMachines },
@@ -86,7 +103,8 @@ function illegalNodes({ nodes }, target): string[] {
 for (const { target, cases: all } of suites) {
   it.runIf(canRun(JUDGE))(`code for ${target.name} is legal, and computes what LLVM computes`, () => {
     const random = new Random(11);
-    const cases = all.filter(() => process.env.CASES === 'all' || random.chance(SAMPLE / all.length));
+    const isWanted = ([, , body]: Case) => body.includes('phi') || random.chance(SAMPLE / all.length);
+    const cases = process.env.CASES === 'all' ? all : all.filter(isWanted);
     const source = cases.map(functionFor).join('\n');
     const inputs = makeInputs().filter((_, index) => index % 2 === 0 || index === 9);
     const table = { length: cases.length, inputs, outBytes: SLOT };
@@ -95,6 +113,7 @@ for (const { target, cases: all } of suites) {
 
     const faultOf = (fn, index: number): string | undefined => {
       expandForTarget(fn, target);
+      reduceStrength(fn, target);
       const code = legalise(fn, target);
       const [illegal] = illegalNodes(code, target);
       const isWrong = (input: Buffer, at: number): boolean => {

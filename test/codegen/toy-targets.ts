@@ -77,6 +77,7 @@ const toy = (name: string, description, rules) => ({
   vectorBits: 128,
   masks: 'lanes',
   abi,
+  addressing: () => ({ scales: [1, 4], fitsOffset: (offset) => Math.abs(offset) < 256, indexAndOffset: false }),
   rules: () => rules.flat(),
   ...description,
 });

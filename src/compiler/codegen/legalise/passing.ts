@@ -16,13 +16,13 @@ import { extend } from './widths';
 
 /** How `signext` or `zeroext` has an integer fill its last register, if one does. */
 export function extensionOf(
-  { abi }: Target,
+  { abi, wordBits }: Target,
   type: Type,
   attributes: Attributes | undefined,
 ): { bits: number; to: number; signed: boolean } | undefined {
   const signed = hasAttribute(attributes, 'signext');
   if (type.kind !== 'int' || !(signed || hasAttribute(attributes, 'zeroext'))) return undefined;
-  const to = type.bits <= 32 ? abi.extendsTo : alignTo(type.bits, 64);
+  const to = type.bits <= 32 ? abi.extendsTo : alignTo(type.bits, wordBits);
   return type.bits < to ? { bits: type.bits, to, signed } : undefined;
 }
 

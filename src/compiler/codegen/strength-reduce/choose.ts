@@ -7,7 +7,7 @@ import type { Counter, Stream, Survey } from './survey';
 export interface Index {
   readonly start: Expr;
   readonly stride: bigint;
-  /** The counter that it is a 64-bit form of. */
+  /** The counter that it stands for, at the width of an address. */
   readonly counter: Counter | undefined;
 }
 

@@ -49,7 +49,8 @@ function journeyOf(
 ): Journey | undefined {
   const leavesIfTrue = loop.latches[0].terminator.targets[0] !== loop.header;
   const isFixed = bound.kind === 'argument' || (bound.kind === 'instruction' && !loop.contains(bound.block));
-  if (!isFixed || evolution.bitsOf(bound) !== 64 || predicate !== (leavesIfTrue ? 'eq' : 'ne')) return undefined;
+  const isAddressSized = evolution.bitsOf(bound) === evolution.layout.pointerBits();
+  if (!isFixed || !isAddressSized || predicate !== (leavesIfTrue ? 'eq' : 'ne')) return undefined;
   const counter = evolution.recurrenceOf(moving, loop);
   const stride = counter?.step.constant;
   return counter && stride ? { distance: evolution.opaque(bound, 'modular').minus(counter.start), stride } : undefined;

@@ -19,7 +19,7 @@ import { surveyLoop } from './survey';
 
 export function reduceStrength(fn: IrFunction, target: Target): void {
   // Its counters would wrap at the layout's width, and the target's addresses do not.
-  if (fn.module.layout.pointerBits() !== 64) return;
+  if (fn.module.layout.pointerBits() !== target.pointerBits) return;
   const candidates = (): Loop[] => {
     const forest = loopsOf(fn);
     return forest.innerToOuter.filter(

@@ -3,7 +3,7 @@ import { type Evolution, Expander, Expr, type Recurrence } from '../../analysis/
 import { exactLog2 } from '../../ir/arithmetic';
 import { Builder } from '../../ir/builder';
 import type { Block } from '../../ir/function';
-import { type IntType, i64 } from '../../ir/types';
+import { type IntType, intType } from '../../ir/types';
 import type { Instruction, Use, Value } from '../../ir/values';
 import type { Target } from '../target';
 import type { Choice, Index } from './choose';
@@ -18,6 +18,7 @@ interface Variable extends Recurrence {
 }
 
 export class LoopRewriter {
+  private readonly indexType: IntType;
   private readonly preheader: Block;
   private readonly latch: Block;
   private readonly expander: Expander;
@@ -35,6 +36,7 @@ export class LoopRewriter {
     if (choice.index) ending?.expect(Expr.of(choice.index.stride));
     for (const { step } of streams) ending?.expect(step);
     for (const { followers } of counters) for (const { step } of followers) ending?.expect(step);
+    this.indexType = intType(target.pointerBits);
     this.preheader = loop.preheader as Block;
     this.latch = loop.latches[0];
     this.expander = Expander.before(loop, evolution, Builder.atEnd(this.preheader, this.latch.terminator.origin));
@@ -77,10 +79,10 @@ export class LoopRewriter {
     const first = at(start);
     const phi = Builder.atEnd(this.survey.loop.header, like.origin).phi(first.type, name);
     const builder = Builder.atEnd(this.latch, like.origin);
-    const stride = this.expander.int(step, i64);
+    const stride = this.expander.int(step, this.indexType);
     const next = builder.named(
       `${name}.next`,
-      phi.type === i64 ? builder.add(phi, stride) : builder.offset(phi, stride),
+      phi.type === this.indexType ? builder.add(phi, stride) : builder.offset(phi, stride),
     );
     phi.addIncoming(first, this.preheader);
     phi.addIncoming(next, this.latch);
@@ -89,7 +91,9 @@ export class LoopRewriter {
 
   private addIndex({ start, stride, counter }: Index): Variable {
     const like = counter?.value ?? this.latch.terminator;
-    return this.addVariable('index', { start, step: Expr.of(stride) }, like, (expr) => this.expander.int(expr, i64));
+    return this.addVariable('index', { start, step: Expr.of(stride) }, like, (expr) =>
+      this.expander.int(expr, this.indexType),
+    );
   }
 
   private addPointer(stream: Stream): Variable {
@@ -176,7 +180,7 @@ export class LoopRewriter {
 
   /** By what constant an integer is always ahead of the index, if by any. */
   private leadOver({ value, start, step }: Follower, index: Variable): bigint | undefined {
-    if (value.type.kind !== 'int' || value.type.bits > 64) return undefined;
+    if (value.type.kind !== 'int' || value.type.bits > this.indexType.bits) return undefined;
     const { bits } = value.type;
     return step.minus(index.step).modulo(bits).constant === 0n
       ? start.minus(index.start).modulo(bits).constant

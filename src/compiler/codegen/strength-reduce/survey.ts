@@ -66,9 +66,10 @@ export function surveyLoop(loop: Loop, evolution: Evolution): Survey | undefined
   const ending = test && exiting.length === 1 ? Ending.of(test, loop, evolution) : undefined;
 
   const addresses = new Map(streams.flatMap(({ accesses }) => accesses.map((one) => [one.instruction, one.operand])));
+  const bits = evolution.layout.pointerBits();
   const counters = loop.header.phis().flatMap((phi): Counter[] => {
     const recurrence = evolution.recurrenceOf(phi, loop);
-    if (!recurrence || evolution.bitsOf(phi) > 64) return [];
+    if (!recurrence || evolution.bitsOf(phi) > bits) return [];
     const followers: Follower[] = [{ value: phi, start: recurrence.start, step: recurrence.step }];
     const seen = new Set([phi]);
     let isNeeded = false;
@@ -82,7 +83,7 @@ export function surveyLoop(loop: Loop, evolution: Evolution): Survey | undefined
           continue;
         }
         const own =
-          user.opcode === 'phi' || evolution.bitsOf(user) > 64 ? undefined : evolution.recurrenceOf(user, loop);
+          user.opcode === 'phi' || evolution.bitsOf(user) > bits ? undefined : evolution.recurrenceOf(user, loop);
         if (own) followers.push({ value: user, start: own.start, step: own.step });
         if (own) seen.add(user);
         else isNeeded = true;
@@ -101,6 +102,7 @@ function addressOperand(instruction: Instruction): number | undefined {
 
 /** A loop over scalable vectors has none: its predicate needs the index, which its accesses can scale. */
 function findStreams(loop: Loop, evolution: Evolution): Stream[] {
+  const bits = evolution.layout.pointerBits();
   const streams = new Map<string, Omit<Stream, 'isAlwaysUsed'> & { accesses: Access[] }>();
   for (const instruction of instructionsIn(loop.blocks)) {
     const operand = addressOperand(instruction);
@@ -108,10 +110,10 @@ function findStreams(loop: Loop, evolution: Evolution): Stream[] {
     const { type } = operand === 0 ? instruction : instruction.operands[0];
     if (isScalable(type)) return [];
     const pointer = instruction.operands[operand];
-    const recurrence = evolution.bitsOf(pointer) === 64 ? evolution.recurrenceOf(pointer, loop) : undefined;
+    const recurrence = evolution.bitsOf(pointer) === bits ? evolution.recurrenceOf(pointer, loop) : undefined;
     const base = evolution.baseOf(pointer, loop.header);
     if (!recurrence || !evolution.invarianceIn(loop).isInvariant(base)) continue;
-    const [start, step] = [recurrence.start.modulo(64), recurrence.step.modulo(64)];
+    const [start, step] = [recurrence.start.modulo(bits), recurrence.step.modulo(bits)];
     if (step.constant === 0n) continue;
 
     const key = `${start.minus(start.offset).key} ${step.key}`;
