@@ -18,15 +18,15 @@ function spellInputs({ args, buffers, vscale, inventsVariables }: Inputs, isScal
   ];
 }
 
-function summarise({ stages, error }: FunctionCheck): string {
+function summarise({ stages }: FunctionCheck): string {
   const counts = stages.flatMap((stage) => (stage.verdict === 'same' ? [stage.inputs] : []));
   const unchecked = stages.findLast(
     (stage) => stage.verdict === 'not-checked' && (stage.name !== 'legalise' || counts.length === 0),
   );
-  const gap = unchecked?.verdict === 'not-checked' ? unchecked.reason : error?.message;
+  const gap = unchecked?.verdict === 'not-checked' ? unchecked.reason : undefined;
   if (counts.length === 0) return `not checked: ${gap ?? 'no pass ran'}`;
   const least = counts.reduce((a, b) => Math.min(a, b));
-  const summary = `same results on ${least} input${least === 1 ? '' : 's'}, after each of ${counts.length} stages`;
+  const summary = `none of ${counts.length} stages changed its results on ${least} input${least === 1 ? '' : 's'}`;
   return gap === undefined ? summary : `${summary}; the others are not checked: ${gap}`;
 }
 
@@ -46,8 +46,8 @@ export const check = fileCommand('check')
           ...spellInputs(inputs, plan.target.scalable !== undefined),
         ];
         printDiagnostics(file, [{ severity: 'error', line: fn.line, column: 1, message: lines.join('\n  ') }]);
-      } else if (result.error?.isInternal) printDiagnostics(file, [result.error]);
+      } else if (result.error) printDiagnostics(file, [result.error]);
       else console.log(`@${fn.name}: ${summarise(result)}`);
-      if (culprit || result.error?.isInternal) process.exitCode = ExitStatus.failed;
+      if (culprit || result.error) process.exitCode = ExitStatus.failed;
     }
   });

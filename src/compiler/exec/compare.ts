@@ -1,9 +1,11 @@
 /** Whether a run after a pass did what the run of the original did. It may be more defined, but not otherwise differ. */
 import { floatToNumber, isIeeeFormat, type Lane } from '../ir/arithmetic';
-import { f32, f64, floatTypes, i8, type ScalarType, type Type } from '../ir/types';
+import type { IrFunction } from '../ir/function';
+import { f32, f64, floatTypes, i8, type ScalarType } from '../ir/types';
 import { flatten } from './data';
 import { spellLane } from './lane-text';
 import { Mark, PAGE_SIZE, type Region } from './memory';
+import { signednessOf } from './signedness';
 import { describeStop, type Stop } from './stop';
 import type { World } from './world';
 
@@ -39,11 +41,13 @@ class Comparer {
   constructor(
     private readonly before: Run,
     private readonly after: Run,
+    private readonly fn: IrFunction,
   ) {
     this.isLoose = before.world.tookLiberty;
   }
 
-  compare(resultType: Type): Difference | undefined {
+  compare(): Difference | undefined {
+    const resultType = this.fn.signature.result;
     const [old, now] = [this.before.stop, this.after.stop];
     if (old.kind !== now.kind) return { place: 'the run', expected: describeStop(old), actual: describeStop(now) };
     if (old.kind !== 'returned' || now.kind !== 'returned') return this.calls() ?? this.output();
@@ -58,7 +62,8 @@ class Comparer {
 
   private differs(place: string, lane: number | undefined, type: ScalarType, expected: Lane, actual: Lane): Difference {
     const { memory } = this.before.world;
-    return { place, lane, expected: spellLane(type, expected, memory), actual: spellLane(type, actual, memory) };
+    const spell = (bits: Lane) => spellLane(type, bits, memory, signednessOf(this.fn));
+    return { place, lane, expected: spell(expected), actual: spell(actual) };
   }
 
   private lanes(
@@ -146,10 +151,10 @@ class Comparer {
   }
 }
 
-/** `before` must be a strict run that returned or exited. */
-export function compareRuns(before: Run, after: Run, resultType: Type): Comparison {
+/** `before` must be a strict run of `fn` that returned or exited. */
+export function compareRuns(before: Run, after: Run, fn: IrFunction): Comparison {
   if (after.stop.kind === 'unsupported') return 'inconclusive';
-  const difference = new Comparer(before, after).compare(resultType);
+  const difference = new Comparer(before, after, fn).compare();
   if (!difference) return 'same';
   return before.world.tookLiberty ? 'inconclusive' : difference;
 }

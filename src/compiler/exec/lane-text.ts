@@ -2,6 +2,7 @@
 import { fits, floatFromNumber, floatToNumber, isIeeeFormat, type Lane, toSigned, wrap } from '../ir/arithmetic';
 import { floatTypes, intType, ptr, type ScalarType } from '../ir/types';
 import type { Memory } from './memory';
+import { allSigned } from './signedness';
 
 /** A scalar type as LLVM spells it. */
 export function parseScalarType(text: string): ScalarType | undefined {
@@ -28,10 +29,11 @@ export const pointerText = (name: string, offset: number): string =>
   offset === 0 ? `&${name}` : `&${name}${offset > 0 ? '+' : ''}${offset}`;
 
 /** With `memory`, a pointer is spelled by the object that it points into, as in `&%a+16`. */
-export function spellLane(type: ScalarType, lane: Lane, memory?: Memory): string {
+export function spellLane(type: ScalarType, lane: Lane, memory?: Memory, isUnsigned = allSigned): string {
   if (lane === undefined) return 'poison';
   if (type.kind === 'float') return spellFloat(type, lane);
-  if (type.kind === 'int') return type.bits === 1 ? String(lane === 1n) : String(toSigned(type.bits, lane));
+  if (type.kind === 'int' && type.bits === 1) return String(lane === 1n);
+  if (type.kind === 'int') return String(isUnsigned(type) ? lane : toSigned(type.bits, lane));
   const spec = memory?.regionBelow(Number(lane))?.spec;
   if (spec && lane <= spec.base + spec.size) return pointerText(spec.name, Number(lane) - spec.base);
   return lane === 0n ? 'null' : `0x${lane.toString(16)}`;

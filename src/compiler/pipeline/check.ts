@@ -120,7 +120,7 @@ function judge(
     // Expansions of wide arithmetic and of block copies take many steps for one.
     const world = scene.newWorld({ stepLimit: 50 * original.world.steps + 300_000 });
     const stop = launch(world, scene.args).finish();
-    const comparison = compareRuns(original, { world, stop }, fn.signature.result);
+    const comparison = compareRuns(original, { world, stop }, fn);
     if (comparison === 'same') agreed++;
     else if (comparison !== 'inconclusive') {
       return { verdict: 'differs', counterexample: { ...comparison, inputs, message: describeDifference(comparison) } };

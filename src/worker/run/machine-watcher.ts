@@ -4,6 +4,7 @@ import type { Simulator } from '../../compiler/exec/machine/simulator';
 import type { ScalarType } from '../../compiler/ir/types';
 import { examine, heldIn, memoryAt, type Typed } from './examine';
 import { LaneTypes } from './lane-types';
+import { withoutNoise } from './noise';
 import type { Wire } from './protocol';
 import { isPredicate, isVector, type View } from './register-views';
 import { type Held, nothingObserved, type Observation, touch, type Watcher, wireAll } from './watcher';
@@ -52,8 +53,9 @@ export class MachineWatcher implements Watcher {
 
   held(most: number): Held[] {
     return [...this.written]
-      .slice(-most)
-      .map((reg) => heldIn(this.execution, { reg, view: this.views.get(reg) as View }));
+      .map((reg) => withoutNoise(heldIn(this.execution, { reg, view: this.views.get(reg) as View })))
+      .filter(({ noise }) => !noise?.every(Boolean))
+      .slice(-most);
   }
 
   observe(): Observation {
@@ -72,7 +74,15 @@ export class MachineWatcher implements Watcher {
     const outputs = typed.defs.map((def) => heldIn(this.execution, def));
     if (memory && effect === 'store') outputs.push(memoryAt(execution, memory, typed.inMemory));
     const isScalar = inputs.concat(outputs).every(({ lanes }) => lanes.length === 1);
-    return { doc, ...greyed(typed, inputs, outputs, isScalar ? wireAll(inputs, outputs) : wires) };
+    return {
+      doc,
+      ...greyed(
+        typed,
+        inputs.map(withoutNoise),
+        outputs.map(withoutNoise),
+        isScalar ? wireAll(inputs, outputs) : wires,
+      ),
+    };
   }
 }
 

@@ -25,11 +25,22 @@ export interface RunRequest {
 export interface Notation {
   /** A scalar type as LLVM spells it, or `auto` for the one that each value was made as. */
   readonly element: string;
-  readonly format: 'signed' | 'unsigned' | 'hex';
+  /** `auto` is signed, but for narrow lanes that the function treats as unsigned. */
+  readonly format: 'auto' | 'signed' | 'unsigned' | 'hex';
 }
 
-/** A count of instructions run, the first that works on a vector, or the last that writes a wrong lane. */
-export type Moment = number | 'first-vector' | 'difference';
+/**
+ * A count of instructions run, the first that works on a vector, or the last that writes a wrong lane. A place holds
+ * across stages and edits: the step that comes from the same source line, for the same time.
+ */
+export type Moment = number | 'first-vector' | 'difference' | Place;
+
+export interface Place {
+  /** Counted from the function's `define`. */
+  readonly line: number;
+  /** How many steps before it came from that line. */
+  readonly visit: number;
+}
 
 export interface Cell {
   readonly text: string;
@@ -88,6 +99,8 @@ export interface RunView {
   /** From 1 to `steps`. Registers and memory are as this step leaves them. */
   readonly step: number;
   readonly steps: number;
+  /** Absent if the step comes from no line of the function. */
+  readonly place: Place | undefined;
   readonly previousVector: number | undefined;
   readonly nextVector: number | undefined;
   /** For each line of the listing, the next step that runs it, or else the first. */
@@ -103,6 +116,10 @@ export interface RunView {
 /** The inputs are given even if the run cannot start, so that they can be put right. */
 export interface RunAnswer {
   readonly inputs: Inputs | undefined;
+  /** Whether they are the typed ones, changed to suit the function as it is now. */
+  readonly isRefitted: boolean;
+  /** The writable globals that the function reads, with what they start with. */
+  readonly globals: Inputs['args'];
   readonly view?: RunView;
   /** Why there is no view. */
   readonly problem?: string;

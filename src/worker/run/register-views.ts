@@ -33,7 +33,7 @@ export function split({ registers, type, stride }: View, value: bigint, vscale: 
   return splitLanes(value, stride, bits / stride).map((lane) => BigInt.asUintN(bitsOf(type), lane));
 }
 
-export function join({ stride }: View, lanes: readonly Lane[]): bigint {
+export function join({ stride }: Pick<View, 'stride'>, lanes: readonly Lane[]): bigint {
   return joinLanes(
     lanes.map((lane) => lane ?? 0n),
     stride,

@@ -1,4 +1,5 @@
 /** Runs the user's code for the page. It keeps the last run, so that a step forwards costs one instruction. */
+import { Image } from '../../compiler/exec/image';
 import { InputError } from '../../compiler/exec/inputs/inputs';
 import { Halt } from '../../compiler/exec/stop';
 import type { IrFunction } from '../../compiler/ir/function';
@@ -8,6 +9,7 @@ import type { Subject } from '../protocol';
 import { fillIn, prepare } from './prepare';
 import type { Inputs, Moment, Notation, RunAnswer, RunRequest, StageCheck, Tally } from './protocol';
 import { Stepper } from './stepper';
+import { fitInputs, globalsRead } from './typed-inputs';
 
 function problemFrom(error: unknown): string {
   if (error instanceof InputError) return `${error.message}.`;
@@ -16,7 +18,7 @@ function problemFrom(error: unknown): string {
 }
 
 export class Runner {
-  private last: { fn: IrFunction; key: string; inputs: Inputs; stepper: Stepper } | undefined;
+  private last: { fn: IrFunction; key: string; answer: RunAnswer; stepper: Stepper } | undefined;
 
   constructor(private readonly session: Session) {}
 
@@ -35,16 +37,21 @@ export class Runner {
   step(subject: Subject, request: RunRequest, moment: Moment, notation: Notation): RunAnswer {
     const fn = this.session.definition(subject.function);
     const key = JSON.stringify([subject.settings, request]);
-    let { inputs } = request;
+    const typed = request.inputs;
+    let answer: RunAnswer = { inputs: typed, isRefitted: false, globals: typed?.globals ?? [] };
     try {
       if (this.last?.fn !== fn || this.last.key !== key) {
         const plan = this.session.plan(subject.settings);
-        inputs ??= fillIn(fn, plan, request.filling);
-        this.last = { fn, key, inputs, stepper: new Stepper(prepare(fn, plan, request.stage, inputs)) };
+        const made = fillIn(fn, plan, { ...request.filling, vscale: typed?.vscale ?? request.filling.vscale });
+        const inputs = typed ? fitInputs(new Image(fn.module, typed.vscale), fn, typed, made) : made;
+        const isRefitted = typed !== undefined && JSON.stringify(inputs) !== JSON.stringify(typed);
+        answer = { inputs, isRefitted, globals: inputs.globals ?? [] };
+        const prepared = prepare(fn, plan, request.stage, inputs);
+        this.last = { fn, key, answer: { ...answer, globals: globalsRead(prepared) }, stepper: new Stepper(prepared) };
       }
-      return { inputs: this.last.inputs, view: this.last.stepper.view(moment, notation) };
+      return { ...this.last.answer, view: this.last.stepper.view(moment, notation) };
     } catch (error) {
-      return { inputs, problem: problemFrom(error) };
+      return { ...answer, problem: problemFrom(error) };
     }
   }
 

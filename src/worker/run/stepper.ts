@@ -5,13 +5,14 @@ import { flatten } from '../../compiler/exec/data';
 import { Interpreter } from '../../compiler/exec/ir/interpreter';
 import { parseScalarType, spellLane } from '../../compiler/exec/lane-text';
 import type { Memory } from '../../compiler/exec/memory';
+import { type IsUnsigned, signednessOf } from '../../compiler/exec/signedness';
 import { describeStop } from '../../compiler/exec/stop';
 import { i8 } from '../../compiler/ir/types';
 import { sentence } from '../sentence';
 import { IrWatcher } from './ir-watcher';
 import { MachineWatcher } from './machine-watcher';
 import type { Prepared } from './prepare';
-import type { Ending, Moment, Notation, RunView, Strip } from './protocol';
+import type { Ending, Moment, Notation, Place, RunView, Strip } from './protocol';
 import { type Access, Dyes, expectedAt, memoryStrips, reinterpret, stripOf } from './strips';
 import type { Watcher } from './watcher';
 
@@ -36,12 +37,14 @@ export class Stepper {
     const original = prepared.startOriginal();
     this.original = { world: original.world, stop: original.finish() };
     const isComparable = ['returned', 'exited'].includes(this.original.stop.kind) && this.whole.stop.kind !== 'limit';
-    const comparison = isComparable && compareRuns(this.original, this.whole, prepared.fn.signature.result);
+    const comparison = isComparable && compareRuns(this.original, this.whole, prepared.fn);
     this.difference = typeof comparison === 'object' ? comparison : undefined;
   }
 
-  view(moment: Moment, notation: Notation): RunView {
+  view(moment: Moment, { element, format }: Notation): RunView {
     const { prepared, lines, vectorSteps } = this;
+    const isUnsigned = format === 'auto' ? signednessOf(prepared.fn) : () => format === 'unsigned';
+    const notation = { element, format, isUnsigned };
     const step = Math.max(Math.min(this.stepAt(moment), lines.length), 1);
     const { watcher, dyes } = this.runUpTo(step, notation.element);
     const { world } = watcher.execution;
@@ -77,6 +80,7 @@ export class Stepper {
       listing: prepared.listing,
       step,
       steps: lines.length,
+      place: this.placeOf(step),
       previousVector: vectorSteps.findLast((each) => each < step),
       nextVector: vectorSteps.find((each) => each > step),
       visits: this.visitsAfter(step),
@@ -92,7 +96,7 @@ export class Stepper {
       registers: registerStrips,
       memory: memoryStrips(scene, notation),
       output: world.output,
-      ending: this.ending(),
+      ending: this.ending(isUnsigned),
     };
   }
 
@@ -123,8 +127,22 @@ export class Stepper {
     }
   }
 
+  private stepsFrom(sourceLine: number): number[] {
+    const { listing } = this.prepared;
+    return this.lines.flatMap((line, index) => (listing[line ?? -1]?.origin?.includes(sourceLine) ? index + 1 : []));
+  }
+
+  private placeOf(step: number): Place | undefined {
+    const line = this.prepared.listing[this.lines[step - 1] ?? -1]?.origin?.[0];
+    return line === undefined ? undefined : { line, visit: this.stepsFrom(line).indexOf(step) };
+  }
+
   private stepAt(moment: Moment): number {
     if (typeof moment === 'number') return moment;
+    if (typeof moment === 'object') {
+      const steps = this.stepsFrom(moment.line);
+      return steps[Math.min(moment.visit, steps.length - 1)] ?? this.stepAt('first-vector');
+    }
     if (moment === 'first-vector') return this.vectorSteps[0] ?? 1;
     const { world } = this.whole;
     const region = world.memory.regions.find(({ spec }) => spec.name === this.difference?.place);
@@ -160,14 +178,14 @@ export class Stepper {
     return visits;
   }
 
-  private ending(): Ending {
+  private ending(isUnsigned: IsUnsigned): Ending {
     const { world, stop } = this.whole;
     const difference = this.difference && sentence(describeDifference(this.difference));
     if (stop.kind !== 'returned') return { kind: stop.kind, text: sentence(describeStop(stop)), difference };
     const { result } = this.prepared.fn.signature;
     const types = result.kind === 'void' ? [] : world.shapes.scalarTypes(result);
     const lanes = flatten(stop.value).flatMap((lane, at) =>
-      types[at] ? [spellLane(types[at], lane, world.memory)] : [],
+      types[at] ? [spellLane(types[at], lane, world.memory, isUnsigned)] : [],
     );
     const value = lanes.length > 1 ? `<${lanes.join(', ')}>` : lanes[0];
     return { kind: stop.kind, text: value ? `It returns ${value}.` : 'It returns.', difference };

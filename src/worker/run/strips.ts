@@ -2,6 +2,7 @@
 import type { Buffer } from '../../compiler/exec/inputs/inputs';
 import { parseScalarType, spellLane } from '../../compiler/exec/lane-text';
 import type { Memory, Region } from '../../compiler/exec/memory';
+import type { IsUnsigned } from '../../compiler/exec/signedness';
 import type { World } from '../../compiler/exec/world';
 import { type Lane, regroupLanes, wrap } from '../../compiler/ir/arithmetic';
 import { i8, ptr, type ScalarType } from '../../compiler/ir/types';
@@ -14,22 +15,26 @@ import { type Held, MAX_LANES, type Observation } from './watcher';
 const MAX_MEMORY_LANES = 160;
 const MAX_OBJECTS = 12;
 
-function spell(type: ScalarType, lane: Lane, { format }: Notation, memory: Memory): string {
+export interface Spelling extends Notation {
+  readonly isUnsigned: IsUnsigned;
+}
+
+function spell(type: ScalarType, lane: Lane, { format, isUnsigned }: Spelling, memory: Memory): string {
   const bits = bitsOf(type);
   if (lane === undefined) return 'poison';
   if (bits === 1) return String(lane);
   if (format === 'hex') return lane.toString(16).padStart(Math.ceil(bits / 4), '0');
   const object = type.kind === 'int' && bits === 64 ? memory.regionBelow(Number(lane))?.spec : undefined;
   if (object?.isVisible && lane <= object.base + object.size) return spellLane(ptr, lane, memory);
-  return format === 'unsigned' && type.kind === 'int' ? String(lane) : spellLane(type, lane, memory);
+  return spellLane(type, lane, memory, isUnsigned);
 }
 
 /** A vector's bits as lanes of the chosen type, if they divide into those. */
 export function reinterpret(held: Held, { element }: Notation, memory: Memory): Held {
   const type = parseScalarType(element);
   const [from, count] = [bitsOf(held.type), held.lanes.length];
-  if (!type || count === 1 || from === 1 || (from * count) % bitsOf(type) !== 0) return held;
-  return { ...held, type, lanes: regroupLanes(held.lanes, from, bitsOf(type), memory.bigEndian) };
+  if (!type || type === held.type || count === 1 || from === 1 || (from * count) % bitsOf(type) !== 0) return held;
+  return { ...held, type, noise: undefined, lanes: regroupLanes(held.lanes, from, bitsOf(type), memory.bigEndian) };
 }
 
 type Look = Pick<Cell, 'hue' | 'isInactive'>;
@@ -73,9 +78,10 @@ export class Dyes {
 const inOrder = (lanes: readonly Lane[]): Look[] =>
   upTo(Math.min(lanes.length, MAX_LANES)).map((lane) => ({ hue: lane / Math.min(lanes.length, MAX_LANES) }));
 
-export function stripOf(held: Held, looks: readonly Look[], notation: Notation, memory: Memory): Strip {
+export function stripOf(held: Held, looks: readonly Look[], notation: Spelling, memory: Memory): Strip {
   const { name, type, lanes, addresses } = held;
   const cells = lanes.slice(0, MAX_LANES).map((lane, index): Cell => {
+    if (held.noise?.[index]) return { text: '?', isInactive: true };
     const text = addresses && !memory.regionAt(addresses[index], 1) ? '' : spell(type, lane, notation, memory);
     return { text, ...looks[index] };
   });
@@ -104,7 +110,7 @@ export interface MemoryScene {
   readonly atEnd: { readonly actual: Memory; readonly expected: Memory } | undefined;
 }
 
-function textAt(memory: Memory, address: number, type: ScalarType, notation: Notation): string {
+function textAt(memory: Memory, address: number, type: ScalarType, notation: Spelling): string {
   const lane = peek(memory, address, Math.ceil(bitsOf(type) / 8));
   return spell(type, lane && wrap(bitsOf(type), lane), notation, memory);
 }
@@ -114,7 +120,7 @@ export function expectedAt(
   { world, atEnd }: MemoryScene,
   address: number,
   type: ScalarType,
-  notation: Notation,
+  notation: Spelling,
 ): string | undefined {
   if (!atEnd) return undefined;
   const [now, actual, expected] = [world.memory, atEnd.actual, atEnd.expected].map((memory) =>
@@ -124,7 +130,7 @@ export function expectedAt(
 }
 
 /** The buffers, and every other object that the run has touched. A long one shows the part at hand. */
-export function memoryStrips(scene: MemoryScene, notation: Notation): Strip[] {
+export function memoryStrips(scene: MemoryScene, notation: Spelling): Strip[] {
   const { world, buffers, accesses, atStart } = scene;
   const { memory, shapes } = world;
   const isShown = ({ spec, touchedTo }: Region) =>

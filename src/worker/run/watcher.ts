@@ -16,6 +16,8 @@ export interface Held {
   /** Of each lane, if it is memory. */
   readonly addresses?: readonly number[];
   readonly inactive?: readonly boolean[] | undefined;
+  /** The lanes that hold no value. */
+  readonly noise?: readonly boolean[] | undefined;
 }
 
 export interface Observation {

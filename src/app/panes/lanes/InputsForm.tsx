@@ -1,9 +1,10 @@
-/** The arguments and buffers of a run, as text to edit. */
+/** The arguments, buffers and globals of a run, as text to edit. */
 import { RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Filling, Inputs } from '../../../worker/run/protocol';
+import type { Filling, Inputs, RunAnswer } from '../../../worker/run/protocol';
 import { dismiss, notify } from '../../state/notices';
 import { Banner, Button, plainChoices, ScrollArea, Select, showing } from '../../ui/controls';
+import { NumberField } from '../../ui/NumberField';
 import { changeLanes, changeRun, MAX_COUNT, type RunState, styles } from './state';
 
 const styleChoices = plainChoices(styles);
@@ -12,14 +13,20 @@ const lengthChoices = [1, 2, 4, 8, 16].map((vscale) => ({ value: String(vscale),
 interface InputsProps {
   readonly run: RunState;
   readonly filling: Filling;
-  /** Those that last ran. */
-  readonly inputs: Inputs | undefined;
-  readonly problem: string | undefined;
+  readonly answer: RunAnswer;
 }
 
-export function InputsForm({ run, filling, problem, ...props }: InputsProps): ReactNode {
+type Row = Inputs['args'][number];
+
+/** `own` in place of the rows of their names, and after the others. */
+function withRows(rows: readonly Row[], own: readonly Row[] = []): Row[] {
+  return [...new Map([...rows, ...own].map((row) => [row.name, row])).values()];
+}
+
+export function InputsForm({ run, filling, answer }: InputsProps): ReactNode {
+  const { problem, isRefitted } = answer;
   const own = run.counterexample ?? run.inputs;
-  const inputs = own ?? props.inputs;
+  const inputs = own && !isRefitted ? own : answer.inputs;
   const edit = (changed: Inputs) => {
     dismiss('lanes');
     changeRun(run.function, { [run.counterexample ? 'counterexample' : 'inputs']: changed });
@@ -31,9 +38,16 @@ export function InputsForm({ run, filling, problem, ...props }: InputsProps): Re
     const undo = { label: 'Undo', run: () => changeRun(run.function, run) };
     notify({ id: 'lanes', tone: 'info', text: 'Made-up inputs replaced your own.', actions: [undo] });
   };
+  const setLength = (vscale: number) => {
+    changeLanes({ filling: { ...filling, vscale } });
+    if (own) edit({ ...own, vscale });
+  };
 
   return (
     <>
+      {isRefitted && !problem && (
+        <Banner tone="accent">Your values have followed the parameters. Any that no longer fit are made up.</Banner>
+      )}
       {problem && (
         <Banner tone="bad" role="alert">
           {problem}
@@ -41,18 +55,15 @@ export function InputsForm({ run, filling, problem, ...props }: InputsProps): Re
       )}
       <ScrollArea className="lanes-inputs">
         <div className="lanes-filling">
-          <label>
+          <span>
             Trip count
-            <input
-              className="field"
-              type="number"
-              min={0}
-              max={MAX_COUNT}
-              required
-              ref={showing(String(filling.count))}
-              onChange={({ target }) => target.validity.valid && fillIn({ count: target.valueAsNumber })}
+            <NumberField
+              label="Trip count"
+              value={filling.count}
+              range={[0, MAX_COUNT]}
+              onChange={(count) => fillIn({ count })}
             />
-          </label>
+          </span>
           <span>
             Values
             <Select
@@ -68,7 +79,7 @@ export function InputsForm({ run, filling, problem, ...props }: InputsProps): Re
               label="Length of scalable vectors"
               value={String(inputs?.vscale ?? filling.vscale)}
               choices={lengthChoices}
-              onChange={(vscale) => fillIn({ vscale: Number(vscale) })}
+              onChange={(vscale) => setLength(Number(vscale))}
             />
           </span>
           {own && (
@@ -83,13 +94,19 @@ export function InputsForm({ run, filling, problem, ...props }: InputsProps): Re
               title="Arguments"
               noun="Argument"
               rows={inputs.args}
-              onChange={(args) => edit({ ...inputs, args })}
+              onChange={(row, index) => edit({ ...inputs, args: inputs.args.with(index, row) })}
             />
             <Fields
               title="Buffers"
               noun="Buffer"
               rows={inputs.buffers}
-              onChange={(buffers) => edit({ ...inputs, buffers })}
+              onChange={(row, index) => edit({ ...inputs, buffers: inputs.buffers.with(index, row) })}
+            />
+            <Fields
+              title="Globals"
+              noun="Global"
+              rows={withRows(answer.globals, inputs.globals)}
+              onChange={(row) => edit({ ...inputs, globals: withRows(inputs.globals ?? [], [row]) })}
             />
             <p className="muted">
               {inputs.args.length === 0 && 'This function takes no arguments. '}
@@ -103,14 +120,14 @@ export function InputsForm({ run, filling, problem, ...props }: InputsProps): Re
   );
 }
 
-interface FieldsProps<Row> {
+interface FieldsProps<Own> {
   readonly title: string;
   readonly noun: string;
-  readonly rows: readonly Row[];
-  onChange(rows: Row[]): void;
+  readonly rows: readonly Own[];
+  onChange(row: Own, index: number): void;
 }
 
-function Fields<Row extends Inputs['args'][number]>({ title, noun, rows, onChange }: FieldsProps<Row>): ReactNode {
+function Fields<Own extends Row>({ title, noun, rows, onChange }: FieldsProps<Own>): ReactNode {
   if (rows.length === 0) return null;
   return (
     <section className="lanes-section">
@@ -128,7 +145,7 @@ function Fields<Row extends Inputs['args'][number]>({ title, noun, rows, onChang
             spellCheck={false}
             ref={showing(row.lanes.join(', '))}
             onChange={({ target }) =>
-              onChange(rows.with(index, { ...row, lanes: target.value.match(/(?:"[^"]*"|[^\s,<>[\]])+/g) ?? [] }))
+              onChange({ ...row, lanes: target.value.match(/(?:"[^"]*"|[^\s,<>[\]])+/g) ?? [] }, index)
             }
           />
         </label>

@@ -1,7 +1,8 @@
 import { CircleCheck, EqualNot, OctagonAlert, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { FunctionResult, StageSummary } from '../../../worker/protocol';
 import type { Moment, RunView } from '../../../worker/run/protocol';
+import { useDocument } from '../../state/document';
 import { useCompilation, useFocusResult } from '../../state/results';
 import { Banner, Button, Empty, plainChoices, Segmented, Select, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
@@ -19,7 +20,7 @@ const tabs = [
 ] as const;
 
 const elementChoices = plainChoices(elements);
-const formatChoices = plainChoices(formats);
+const formatChoices = formats.map((value) => ({ value, label: value === 'auto' ? 'decimal' : value }));
 
 export default function LanesPane(): ReactNode {
   const stages = useCompilation()?.stages;
@@ -36,15 +37,26 @@ function Lanes({ stages, result }: { stages: readonly StageSummary[]; result: Fu
   const request = { stage, filling, inputs: run.counterexample ?? run.inputs };
   const answer = useRun(
     (runner, subject) => runner.step(subject, request, run.step, { element, format }),
-    [JSON.stringify(request), run.step, element, format],
+    [JSON.stringify([request, run.step]), element, format],
   );
   const { view, inputs, problem } = answer?.value ?? {};
   const goTo = (step: Moment) => changeRun(result.name, { step });
 
+  // After an edit or a change of passes, the same count of steps would lead somewhere else.
+  const place = view?.step === run.step ? view.place : undefined;
+  useEffect(
+    () =>
+      useDocument.subscribe((now, before) => {
+        const isSameDocument = now.panes === before.panes;
+        if (!place || !isSameDocument || (now.source === before.source && now.settings === before.settings)) return;
+        changeRun(result.name, { step: place });
+      }),
+    [place, result.name],
+  );
+
   let body: ReactNode = <Empty title="Running…" />;
   if (answer?.fault) body = <Empty title="Lanewise itself failed in this run">{answer.fault}</Empty>;
-  else if (tab === 'inputs' && answer)
-    body = <InputsForm run={run} filling={filling} inputs={inputs} problem={problem} />;
+  else if (tab === 'inputs' && answer?.value) body = <InputsForm run={run} filling={filling} answer={answer.value} />;
   else if (problem) {
     body = (
       <Empty title="It cannot run">
@@ -68,7 +80,7 @@ function Lanes({ stages, result }: { stages: readonly StageSummary[]; result: Fu
           choices={plainChoices(keys)}
           onChange={(stage) => {
             changeLanes({ stage });
-            goTo('first-vector');
+            goTo((run.step !== 'first-vector' && view?.place) || 'first-vector');
           }}
         />
         <span className="spacer" />

@@ -1,7 +1,7 @@
 /** The controls of a run, its code, the current instruction's picture, and the state that it leaves. */
 
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, ChevronsLeft, ChevronsRight } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
 import type { FunctionResult } from '../../../worker/protocol';
 import type { Moment, RunView } from '../../../worker/run/protocol';
 import { Code } from '../../listing/Code';
@@ -87,31 +87,63 @@ export function Stepping({ view, wanted, result, onGo }: SteppingProps): ReactNo
             onLineClick={runToLine}
           />
         </div>
-        <ScrollArea className="lanes-state">
-          <figure className="lanes-current" aria-label="Current instruction">
-            <figcaption aria-live="polite">
-              <code className="truncate" title={current.text}>
-                <Code text={current.text.replace(/\s+/g, ' ')} language={form} />
-              </code>
-              {current.line === undefined && (
-                <span className="muted">
-                  in <FunctionTitle name={current.function} />
-                </span>
-              )}
-            </figcaption>
-            <FlowDiagram picture={current} />
-            {view.step === steps ? <p>{ending.text.replaceAll('`', '')}</p> : <p className="muted">{current.doc}</p>}
-          </figure>
-          <Strips title={form === 'ir' ? 'Values' : 'Registers'} strips={registers} />
+        <figure className="lanes-current" aria-label="Current instruction">
+          <figcaption aria-live="polite">
+            <code title={current.text}>
+              <Code text={current.text.replace(/\s+/g, ' ')} language={form} />
+            </code>
+            {current.line === undefined && (
+              <span className="muted">
+                in <FunctionTitle name={current.function} />
+              </span>
+            )}
+          </figcaption>
+          <FlowDiagram picture={current} />
+          {view.step === steps ? <p>{ending.text.replaceAll('`', '')}</p> : <p className="muted">{current.doc}</p>}
+        </figure>
+        <Shelf name="memory" step={view.step}>
           <Strips title="Memory" strips={memory} />
+          {memory.length === 0 && <p className="muted lanes-section">No buffer or global has been touched.</p>}
           {output && (
             <section className="lanes-section" aria-label="Output">
               <h2>Output</h2>
               <pre>{output}</pre>
             </section>
           )}
-        </ScrollArea>
+        </Shelf>
+        <Shelf name="registers" step={view.step}>
+          <Strips title={form === 'ir' ? 'Values' : 'Registers'} strips={registers} />
+        </Shelf>
       </div>
     </div>
+  );
+}
+
+/** How far each shelf was scrolled, for when its tab comes back. */
+const scrolled = new Map<string, number>();
+
+/** It scrolls on its own, and only as far as shows what the step touched. */
+function Shelf({ name, step, children }: { name: string; step: number; children: ReactNode }): ReactNode {
+  const area = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => area.current?.scrollTo(0, scrolled.get(name) ?? 0), [name]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each step marks other lanes
+  useLayoutEffect(() => {
+    const frame = area.current?.getBoundingClientRect();
+    const lane = area.current?.querySelector('.changed, .read')?.getBoundingClientRect();
+    if (!frame || !lane) return;
+    const margin = lane.height / 2;
+    area.current?.scrollBy(
+      0,
+      Math.min(lane.top - margin - frame.top, 0) || Math.max(lane.bottom + margin - frame.bottom, 0),
+    );
+  }, [step]);
+  return (
+    <ScrollArea
+      ref={area}
+      className={`lanes-${name}`}
+      onScroll={({ currentTarget }) => scrolled.set(name, currentTarget.scrollTop)}
+    >
+      {children}
+    </ScrollArea>
   );
 }

@@ -5,7 +5,7 @@ import { setPaneState, usePaneState } from '../../state/pane-state';
 import { keepDocument } from '../../storage/autosave';
 
 export const elements = ['auto', 'i8', 'i16', 'i32', 'i64', 'float', 'double'] as const;
-export const formats = ['signed', 'unsigned', 'hex'] as const;
+export const formats = ['auto', 'signed', 'unsigned', 'hex'] as const;
 export const styles = ['ordered', 'small', 'random', 'extreme'] as const;
 export const MAX_COUNT = 4096;
 
@@ -14,6 +14,7 @@ const row = { name: z.string(), type: z.string(), lanes: z.readonly(z.array(z.st
 const inputsSchema = z.object({
   args: z.readonly(z.array(z.object(row))),
   buffers: z.readonly(z.array(z.object({ ...row, misalignment: z.optional(z.int()) }))),
+  globals: z.optional(z.readonly(z.array(z.object(row)))),
   vscale: z.int(),
   style: z.enum(styles),
   seed: z.int(),
@@ -26,9 +27,11 @@ const fillingSchema = z.object({
   vscale: z._default(z.int(), 1),
 });
 
+const placeSchema = z.object({ line: z.int(), visit: z.int() });
+
 const runSchema = z.object({
   function: z.string(),
-  step: z._default(z.union([z.int(), z.enum(['first-vector', 'difference'])]), 'first-vector'),
+  step: z._default(z.union([z.int(), z.enum(['first-vector', 'difference']), placeSchema]), 'first-vector'),
   /** The user's own. Without them, they are made up. */
   inputs: z.optional(inputsSchema),
   /** The check's, which stand in for `inputs` until they are put away. */
@@ -39,7 +42,7 @@ const stateSchema = z.object({
   stage: z.optional(z.string()),
   tab: z._default(z.enum(['run', 'inputs', 'counts']), 'run'),
   element: z._default(z.enum(elements), 'auto'),
-  format: z._default(z.enum(formats), 'signed'),
+  format: z._default(z.enum(formats), 'auto'),
   filling: z.prefault(fillingSchema, {}),
   /** The pass that the counts are compared without. */
   without: z.optional(z.string()),

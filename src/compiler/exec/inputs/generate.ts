@@ -13,6 +13,7 @@ import { Interpreter, type IrProgram } from '../ir/interpreter';
 import type { Routine } from '../ir/routine';
 import { pointerText, spellLane } from '../lane-text';
 import type { Region } from '../memory';
+import { signednessOf } from '../signedness';
 import type { Stop } from '../stop';
 import { type Buffer, type BufferInput, bufferBase, type Inputs, sceneOf } from './inputs';
 import { type DataStyle, hash, inventLane } from './patterns';
@@ -73,6 +74,7 @@ class Generator {
     const regions = this.probes.map(({ base }) => world.memory.regionBelow(base) as Region);
     const stop = new Interpreter(program, world, program.routine(fn.name) as Routine, args).finish();
 
+    const isUnsigned = signednessOf(fn);
     const extents = this.probes.map((probe, index) => this.extentOf(probe, regions[index]));
     const spell = (type: ScalarType, bits: bigint | undefined) => {
       const index =
@@ -82,7 +84,7 @@ class Generator {
       if (index >= 0)
         return pointerText(this.probes[index].name, Number(bits) - this.probes[index].base - extents[index].from);
       const code = type.kind === 'pointer' ? program.image.codeAt(bits ?? 0n) : undefined;
-      return code?.kind === 'function' ? pointerText(`@${code.name}`, 0) : spellLane(type, bits);
+      return code?.kind === 'function' ? pointerText(`@${code.name}`, 0) : spellLane(type, bits, undefined, isUnsigned);
     };
     const buffers = this.probes.map(({ name, type, laneAt }, index): BufferInput => {
       const { from, to } = extents[index];

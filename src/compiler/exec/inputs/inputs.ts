@@ -7,6 +7,7 @@ import { type Image, paintBits } from '../image';
 import { parseLane, parseScalarType } from '../lane-text';
 import { PAGE_SIZE, type Page } from '../memory';
 import { World, type WorldOptions } from '../world';
+import { fieldsOf, preset, writableVariable } from './globals';
 import { type DataStyle, inventor } from './patterns';
 
 /**
@@ -35,6 +36,8 @@ export interface BufferInput {
 export interface Inputs {
   readonly args: readonly ArgumentInput[];
   readonly buffers: readonly BufferInput[];
+  /** What some writable variables start with, in place of their initialisers. */
+  readonly globals?: readonly ArgumentInput[];
   /** Scalable vectors have this many times 128 bits. */
   readonly vscale: number;
   /** How to make up external variables and the results of external functions. */
@@ -126,7 +129,9 @@ export function readInputs(image: Image, fn: IrFunction, inputs: Inputs): Scene 
     const { lanes } = inputs.args[argument.index];
     const wanted = shapes.scalarTypes(argument.type).length;
     if (lanes.length !== wanted)
-      throw new InputError(`${nameOf(argument)} needs ${wanted} lanes, and has ${lanes.length}`);
+      throw new InputError(
+        `${nameOf(argument)} needs ${wanted} lane${wanted === 1 ? '' : 's'}, and has ${lanes.length}`,
+      );
     let lane = 0;
     return shapes.build(argument.type, (type) => read(nameOf(argument), type, lanes[lane], lane++));
   });
@@ -142,5 +147,23 @@ export function readInputs(image: Image, fn: IrFunction, inputs: Inputs): Scene 
       laneAt: (lane) => bits[lane],
     };
   });
-  return sceneOf(image, args, buffers, inputs);
+  const presets = (inputs.globals ?? []).flatMap(({ name, lanes }) => {
+    const variable = writableVariable(image, name);
+    if (!variable) throw new InputError(`${name} is no writable variable`);
+    const fields = fieldsOf(module.layout, variable.valueType, Number.POSITIVE_INFINITY);
+    if (lanes.length > fields.length)
+      throw new InputError(`${name} has room for ${fields.length}, not ${lanes.length}`);
+    return lanes.map((text, lane) => ({
+      variable,
+      field: fields[lane],
+      bits: read(name, fields[lane].type, text, lane),
+    }));
+  });
+  const scene = sceneOf(image, args, buffers, inputs);
+  const newWorld: Scene['newWorld'] = (options) => {
+    const world = scene.newWorld(options);
+    for (const { variable, field, bits } of presets) preset(world, variable, field, bits);
+    return world;
+  };
+  return { ...scene, newWorld };
 }

@@ -4,6 +4,7 @@ import { CircleDashed, Equal, EqualNot, Play } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { StageCheck } from '../../../../worker/run/protocol';
 import { setOption, useDocument } from '../../../state/document';
+import { useDiagnostics } from '../../../state/findings';
 import { useIsNarrow } from '../../../state/preferences';
 import { useCompilation, useResults } from '../../../state/results';
 import { Button, counted } from '../../../ui/controls';
@@ -17,18 +18,23 @@ export default function CheckStatus(): ReactNode {
   const shown = useResults((results) => results.shown);
   const isNarrow = useIsNarrow();
   const answer = useRun((runner, subject) => runner.check(subject), [], checking);
-  const fresh = answer?.shown === shown ? answer : undefined;
+  const isOutdated = useResults(({ outdated }) => outdated !== undefined);
+  const hasError = useDiagnostics().some(({ severity }) => severity === 'error');
+  const fresh = answer?.shown === shown && !isOutdated ? answer : undefined;
   useEffect(() => useVerdicts.setState({ stages: fresh?.value ?? [] }), [fresh]);
   if (!shown?.subject) return null;
 
   const stages = fresh?.value ?? [];
   const failed = stages.find((stage): stage is Failed => stage.verdict === 'differs');
   const counts = stages.flatMap((stage) => (stage.verdict === 'same' ? [stage.inputs] : []));
-  let look = { icon: CircleDashed, className: 'muted', text: fresh ? 'Not checked' : 'Checking…' };
+  // A stage that does not run, such as `legalise`, is covered by any later one that does.
+  const lastChecked = stages.findLast(({ verdict }) => verdict === 'same');
+  let look = { icon: CircleDashed, className: 'muted', text: fresh || isOutdated ? 'Not checked' : 'Checking…' };
   if (failed) look = { icon: EqualNot, className: 'bad', text: `${failed.key} changes the results` };
-  else if (counts.length > 0) {
-    look = { icon: Equal, className: 'good', text: `Same results on ${counted(Math.min(...counts), 'input')}` };
-  }
+  else if (lastChecked?.key === 'assembly') {
+    const text = `No pass changed the results on ${counted(Math.min(...counts), 'input')}`;
+    look = { icon: Equal, className: hasError ? 'muted' : 'good', text };
+  } else if (lastChecked) look.text = `Checked only as far as ${lastChecked.key}`;
   const { text, ...button } = look;
   return (
     <Popover
@@ -42,8 +48,9 @@ export default function CheckStatus(): ReactNode {
             <FunctionTitle name={shown.subject.function} />
           </code>{' '}
           runs before and after every pass on generated inputs, with edge trip counts and overlapping pointers. This is
-          testing, not proof.
+          testing, not proof. It tests the passes, and does not say whether the function does what you meant.
         </p>
+        {isOutdated && <p>Nothing is checked until the source compiles.</p>}
         {failed && <Counterexample failed={failed} />}
         {fresh?.fault && <p className="bad">Lanewise itself failed in the check: {fresh.fault}</p>}
         <Verdicts stages={stages.filter((stage) => stage !== failed)} />

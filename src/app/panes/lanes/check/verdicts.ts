@@ -13,7 +13,7 @@ export type Failed = Extract<StageCheck, { verdict: 'differs' }>;
 export const useVerdicts = create<{ stages: readonly StageCheck[] }>(() => ({ stages: [] }));
 
 export function describeVerdict(check: StageCheck): string {
-  if (check.verdict === 'same') return `same results on ${counted(check.inputs, 'input')}`;
+  if (check.verdict === 'same') return `same results as the source on ${counted(check.inputs, 'input')}`;
   if (check.verdict === 'differs') return `results differ: ${check.counterexample.message}`;
   return `not checked: ${check.reason}`;
 }
