@@ -5,6 +5,7 @@ import { useExplained } from './listing/explain';
 import { BrokenLink } from './shell/BrokenLink';
 import { matchesShortcut } from './shell/command';
 import { allCommands } from './shell/commands';
+import { Description } from './shell/Description';
 import { useDialog } from './shell/dialogs';
 import { FileDrop } from './shell/FileDrop';
 import { FirstVisitHint } from './shell/FirstVisitHint';
@@ -46,6 +47,7 @@ function Workbench(): ReactNode {
       <TopBar />
       <main>
         <FirstVisitHint />
+        <Description />
         <Verdict />
         {isNarrow ? <Tabs /> : <Dock />}
         <Overlays />

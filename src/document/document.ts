@@ -48,6 +48,8 @@ const viewSchema = z.object({
 export const documentSchema = z.object({
   source: z.string(),
   title: z.optional(z.string()),
+  /** What to look at, in a sentence. An example has one. */
+  description: z.optional(z.string()),
   /** What the user set for this document, and not an example or a file's name. It outlasts a paste. */
   chosen: z.optional(z.object({ title: z.optional(z.boolean()), targets: z.optional(z.boolean()) })),
   settings: z.prefault(settingsSchema, {}),

@@ -14,7 +14,7 @@ export const NOT_UNROLLED = { 'vectorize.unroll': 1 };
 
 export interface View extends Partial<DocumentSettings> {
   readonly stage?: string;
-  /** The ids of the panes to bring to the front. */
+  /** The ids of the panes to bring to the front, the chief one last. A lesson shows two, with Source and Diff to fill up. */
   readonly front?: string[];
   /** Marks each source line that has one of these. */
   readonly mark?: readonly string[];

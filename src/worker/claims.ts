@@ -13,6 +13,13 @@ import { sentence } from './sentence';
 
 const singleSpaced = (text: string): string => text.replace(/[ \t]+/g, ' ');
 
+/** Where a claim can look, besides `stage:NAME`. */
+export const PLACES = ['ir', 'asm', 'remarks', 'counters', 'predicates', 'check'];
+
+export function boundsOf({ atLeast, atMost }: Claim): { atLeast: number; atMost: number } {
+  return { atLeast: atLeast ?? (atMost === undefined ? 1 : 0), atMost: atMost ?? Number.POSITIVE_INFINITY };
+}
+
 /** A document's source as the compiler reads it, and its settings. */
 export interface Attempt {
   readonly source: Program;
@@ -46,9 +53,9 @@ export class Evidence {
   }
 
   holds(claim: Claim): boolean {
-    const { text, atMost = Number.POSITIVE_INFINITY, atLeast = claim.atMost === undefined ? 1 : 0 } = claim;
+    const { atLeast, atMost } = boundsOf(claim);
     const searched = this.textFor(claim);
-    const count = singleSpaced(searched ?? '').split(singleSpaced(text)).length - 1;
+    const count = singleSpaced(searched ?? '').split(singleSpaced(claim.text)).length - 1;
     return searched !== undefined && count >= atLeast && count <= atMost;
   }
 
@@ -121,14 +128,20 @@ export function checkExercise(
       ? {
           says,
           isMet: !forced,
-          detail: forced ? `${forced} forces wrong code.` : `Same results on ${comparison.inputs} inputs.`,
+          detail: forced
+            ? `${forced} forces wrong code.`
+            : `It agrees with the original on ${comparison.inputs} test inputs.`,
         }
       : {
           says,
           isMet: false,
           detail: sentence(comparison.verdict === 'differs' ? comparison.counterexample.message : comparison.reason),
         };
-  return goals
-    .map((goal): GoalResult => ({ says: goal.says ?? `${goal.in}: ${goal.text}`, isMet: evidence.holds(goal) }))
-    .concat(same);
+  const judged = (target = evidence.settings.target) => ({ function: original.name, target });
+  const met = goals.map((goal) => ({
+    says: goal.says ?? `${goal.in}: ${goal.text}`,
+    isMet: evidence.holds(goal),
+    judged: judged(goal.target),
+  }));
+  return [...met, same];
 }

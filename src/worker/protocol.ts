@@ -169,5 +169,6 @@ export interface BaselineComparison {
 export interface GoalResult {
   readonly says: string;
   readonly isMet: boolean;
+  readonly judged?: { readonly function: string; readonly target: string };
   readonly detail?: string;
 }

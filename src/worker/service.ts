@@ -8,6 +8,7 @@ import type { Exercise } from '../lessons/lesson';
 import { diffListings } from '../listing/diff';
 import type { LaneFlow } from '../listing/lane-flow';
 import { joinLines, withoutDirectives } from '../listing/lines';
+import { auditExercise, auditStep } from './audit-lesson';
 import { bareAssembly } from './bare-assembly';
 import { chooseFunction, isBrokenEdit } from './choose-function';
 import { type Attempt, checkExercise } from './claims';
@@ -170,6 +171,14 @@ export class CompilerService {
 
   checkExercise(goals: Exercise['goals'], start: Attempt, attempt: Attempt): GoalResult[] {
     return checkExercise({ document: start, goals }, attempt);
+  }
+
+  auditStep(claims: Exercise['goals'], step: Attempt): string[] {
+    return auditStep(claims, step);
+  }
+
+  auditExercise(goals: Exercise['goals'], start: Attempt, solution: Attempt | undefined): string[] {
+    return auditExercise(goals, start, solution);
   }
 
   laneFlow(target: string, instruction: RowUse): LaneFlow | undefined {

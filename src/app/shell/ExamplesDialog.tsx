@@ -1,12 +1,12 @@
 import { Command as Cmdk } from 'cmdk';
 import { type ReactNode, useState } from 'react';
-import type { DocumentDraft } from '../../document/document';
 import { examples } from '../../lessons/examples';
 import { cVersionOf } from '../../lessons/examples/c-versions';
-import { openDocument } from '../state/document';
+import type { Example } from '../../lessons/examples/example';
 import { Button } from '../ui/controls';
 import { Dialog } from '../ui/overlays';
 import { hasEveryWord } from './command';
+import { openExample } from './Description';
 import { type DialogProps, dialogs, openDialog } from './dialogs';
 import './examples.css';
 
@@ -18,9 +18,9 @@ export default function ExamplesDialog({ onClose }: DialogProps): ReactNode {
   );
   const selected = found.find(({ id }) => id === selectedId);
   const inC = selected && cVersionOf(selected);
-  const open = (document: DocumentDraft) => {
+  const open = (example: Example) => {
     onClose();
-    openDocument(document);
+    openExample(example);
   };
   return (
     <Dialog title="Examples" bare onClose={onClose}>
@@ -44,12 +44,7 @@ export default function ExamplesDialog({ onClose }: DialogProps): ReactNode {
               {found
                 .filter((example) => example.group === group)
                 .map((example) => (
-                  <Cmdk.Item
-                    key={example.id}
-                    value={example.id}
-                    className="menu-item"
-                    onSelect={() => open(example.document)}
-                  >
+                  <Cmdk.Item key={example.id} value={example.id} className="menu-item" onSelect={() => open(example)}>
                     {example.title}
                   </Cmdk.Item>
                 ))}
@@ -67,7 +62,7 @@ export default function ExamplesDialog({ onClose }: DialogProps): ReactNode {
                 {/* Enter would otherwise open the list's choice. */}
                 <Button
                   look="outlined"
-                  onClick={() => open(inC)}
+                  onClick={() => open({ ...selected, document: inC })}
                   onKeyDown={(event) => event.key === 'Enter' && event.stopPropagation()}
                 >
                   Open as C

@@ -4,7 +4,7 @@ import { examples } from '../../lessons/examples';
 import type { Compilation } from '../../worker/protocol';
 import { focusActivePane } from '../layout/dock-controller';
 import { applyPreset, presets } from '../panes/passes/presets';
-import { openDocument, selectStage, useDocument } from '../state/document';
+import { selectStage, useDocument } from '../state/document';
 import { selectFunction } from '../state/marks';
 import { useFunctionTitle } from '../state/names';
 import { applyFix, focusTarget, isPassOn, switchPass, toggleTarget } from '../state/pipeline';
@@ -12,6 +12,7 @@ import { focusResult, useResults } from '../state/results';
 import { Dialog } from '../ui/overlays';
 import { type Command, hasEveryWord, spellShortcut } from './command';
 import { allCommands } from './commands';
+import { openExample } from './Description';
 import type { DialogProps } from './dialogs';
 
 /** More make the palette slow. The picker in the top bar has them all. */
@@ -27,10 +28,10 @@ export default function Palette({ onClose }: DialogProps): ReactNode {
       .filter(({ isLibrary }) => !isLibrary)
       .slice(0, MAX_FUNCTIONS)
       .map(({ name }) => ({ group: 'Functions', title: `Function ${titleOf(name)}`, run: () => selectFunction(name) })),
-    ...examples.map(({ title, document }) => ({
+    ...examples.map((example) => ({
       group: 'Examples',
-      title: `Example: ${title}`,
-      run: () => openDocument(document),
+      title: `Example: ${example.title}`,
+      run: () => openExample(example),
     })),
   ];
   const distinct = [...new Map(all.map((command) => [command.title, command])).values()];

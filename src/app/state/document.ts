@@ -40,6 +40,7 @@ export function setSource(source: string): void {
   useDocument.setState({
     source,
     title: chosen?.title ? title : undefined,
+    description: undefined,
     settings: withLanguage(chosen?.targets ? settings : settingsFor(source), language),
     selection: {},
   });

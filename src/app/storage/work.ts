@@ -1,7 +1,17 @@
 /** Tells what the user made of a document from the way that they look at it. */
 import type { LanewiseDocument } from '../../document/document';
 
-const VIEW_FIELDS = ['selection', 'view', 'front', 'layout', 'layouts', 'perspective', 'chosen', 'lanewise'];
+const VIEW_FIELDS = [
+  'selection',
+  'view',
+  'front',
+  'layout',
+  'layouts',
+  'perspective',
+  'chosen',
+  'description',
+  'lanewise',
+];
 
 function workFields(...documents: LanewiseDocument[]): (keyof LanewiseDocument)[] {
   const fields = new Set(documents.flatMap(Object.keys).filter((field) => !VIEW_FIELDS.includes(field)));

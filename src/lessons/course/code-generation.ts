@@ -29,7 +29,7 @@ The result is generic machine code: every value fits a register, and no instruct
       text: `\`select\` matches the target's rules against the generic code, from the last operation back. One x86 \`addl\` can take in the load, the scaling by 4 and the constant offset. AArch64's scalar \`add\` cannot read memory, so it needs an \`ldr\`.
 
 Point at the \`addl\` to see all the source lines that went into it.`,
-      document: view(scaledLoad, { targets: [SSE4, NEON], stage: 'select', mark: ['%r = add'] }),
+      document: view(scaledLoad, { targets: [SSE4, NEON], stage: 'select', mark: ['%r = add'], front: ['assembly'] }),
       claims: [has('asm', 'addl 8(%rdi,%rsi,4)'), has('asm', 'ldr', { target: NEON })],
     },
     {
@@ -37,20 +37,20 @@ Point at the \`addl\` to see all the source lines that went into it.`,
       text: `So far there were as many virtual registers as needed. \`allocate\` maps them to real ones.
 
 \`%sum\` must outlive a call, and on x86 a call may overwrite every vector register. So it is spilled to the stack, and reloaded afterwards.`,
-      document: view(liveAcrossCall, { targets: [SSE4], stage: 'allocate', mark: ['%sum'] }),
+      document: view(liveAcrossCall, { targets: [SSE4], stage: 'allocate', mark: ['%sum'], front: ['assembly'] }),
       claims: [hasExactly(1, 'asm', 'spill'), has('asm', 'reload')],
     },
     {
       title: 'The frame',
       text: 'Only now is it known how much stack the function needs. `frame` gives each slot an offset, and adds the code that moves the stack pointer on the way in and out. A function that needs no stack and makes no call gets none of it.',
-      document: view(liveAcrossCall, { targets: [SSE4, POWER9], stage: 'frame' }),
+      document: view(liveAcrossCall, { targets: [SSE4, POWER9], stage: 'frame', front: ['diff', 'assembly'] }),
       claims: [has('stage:frame', 'subq'), has('stage:frame', 'addq'), lacks('stage:allocate', 'subq')],
     },
   ],
   exercise: {
     title: 'Avoid the spill',
     text: 'This function spills a vector around its call. Reorder it so that it does not, and keep the call.',
-    document: view(needlessPressure, { targets: [SSE4], stage: 'allocate' }),
+    document: view(needlessPressure, { targets: [SSE4], stage: 'allocate', front: ['assembly'] }),
     goals: [
       lacks('asm', 'spill', { target: SSE4, says: 'The SSE4 assembly has no spill' }),
       has('asm', 'lanewise.safepoint', { says: 'It still makes the call' }),
@@ -62,6 +62,7 @@ Point at the \`addl\` to see all the source lines that went into it.`,
     solution: view(edited(needlessPressure, [/( {2}%x = .*\n)( {2}call .*\n)/, '$2$1']), {
       targets: [SSE4],
       stage: 'allocate',
+      front: ['assembly'],
     }),
   },
 };

@@ -25,7 +25,7 @@ Choose that mark to open the input that shows it, at the lane that differs.`,
       document: view(distanceOne, {
         ...avx2,
         options: { ...NOT_UNROLLED, 'vectorize.ignore-overlap': true },
-        front: ['lanes'],
+        front: ['passes', 'lanes'],
       }),
       claims: [has('check', 'vectorize: differs')],
     },
@@ -42,7 +42,7 @@ Change the 4 in the marked line to 2, and then to 8, and watch the lane count fo
       text: `These three pointers come from the caller, and \`d\` might be \`a + 1\`. The compiler cannot tell, so it asks at run time: two tests, named \`%overlap\`, choose between the vector and the scalar loop.
 
 A remark offers to add \`noalias\`, which is C's \`restrict\`. Apply it, and the tests go. It is a promise: if the caller breaks it, the behaviour is undefined.`,
-      document: view(addOverlapping, { ...avx2, front: ['remarks'] }),
+      document: view(addOverlapping, { ...avx2, front: ['remarks', 'diff'] }),
       claims: [has('remarks', '2 run-time tests'), has('ir', '%overlap'), has('remarks', 'fix: Add noalias')],
     },
     {

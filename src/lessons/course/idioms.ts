@@ -27,7 +27,7 @@ The vectoriser asks which bits are really used. Here they are bits 8 to 15 of a 
       text: `The sum of two bytes needs nine bits, but their average needs only eight. Every machine has an instruction that keeps the ninth bit inside: \`vavgub\`, \`urhadd\`, \`pavgb\` and \`vpavgb\`.
 
 LLVM IR has no average, so the Diff spells it \`(a | b) - ((a ^ b) >> 1)\`, which cannot overflow. Scroll the assembly sideways for all four machines.`,
-      document: view(average, { ...four, mark: ['%half'] }),
+      document: view(average, { ...four, mark: ['%half'], front: ['diff', 'assembly'] }),
       claims: [...onEach('vavgub', 'urhadd', 'pavgb', 'vpavgb'), has('stage:vectorize', 'xor <16 x i8>')],
     },
     {
@@ -35,7 +35,7 @@ LLVM IR has no average, so the Diff spells it \`(a | b) - ((a ^ b) >> 1)\`, whic
       text: `A sum that is clamped to exactly the range of its type is a saturating add. \`simplify\` finds it, before any vectors exist, and it becomes \`vaddubs\`, \`uqadd\` or \`paddusb\`.
 
 Change both 255s to 254, and see what the same job takes without the idiom.`,
-      document: view(saturate, { ...four, stage: 'simplify', mark: ['%capped ='] }),
+      document: view(saturate, { ...four, stage: 'simplify', mark: ['%capped ='], front: ['assembly'] }),
       claims: [has('stage:simplify', '@llvm.uadd.sat.i8'), ...onEach('vaddubs', 'uqadd', 'paddusb', 'vpaddusb')],
     },
     {
@@ -43,20 +43,25 @@ Change both 255s to 254, and see what the same job takes without the idiom.`,
       text: `Video encoders live on this loop. x86 does the subtraction, the absolute value and most of the sum in one \`psadbw\`. POWER9 takes the differences with \`vabsdub\` and NEON with \`uabd\`, and they add them up separately.
 
 Only the total matters, not which lane holds which part. \`llvm.vector.partial.reduce.add\` says just that.`,
-      document: view(sumOfDifferences, { ...four, mark: ['%size ='] }),
+      document: view(sumOfDifferences, { ...four, mark: ['%size ='], front: ['diff', 'assembly'] }),
       claims: [...onEach('vabsdub', 'uabd', 'psadbw', 'vpsadbw'), has('ir', '@llvm.vector.partial.reduce.add')],
     },
     {
       title: 'Dot product',
       text: 'Multiply narrow lanes, and add the products into wide ones: `vmsumshm` on POWER, `smlal` on NEON and `pmaddwd` on x86. Point at one in the assembly to see which lanes it combines.',
-      document: view(dotProduct, { ...four, mark: ['%xy ='] }),
+      document: view(dotProduct, { ...four, mark: ['%xy ='], front: ['assembly'] }),
       claims: onEach('vmsumshm', 'smlal', 'pmaddwd', 'vpmaddwd'),
     },
   ],
   exercise: {
     title: 'Say it so that it is recognised',
     text: 'This is an average that rounds up, but the compiler sees one that rounds down, and a correction. Rewrite the arithmetic so that `pavgb` does the whole job.',
-    document: view(clumsyAverage, { ...four, targets: [SSE4], mark: ['%down =', '%odd =', '%mean ='] }),
+    document: view(clumsyAverage, {
+      ...four,
+      targets: [SSE4],
+      mark: ['%down =', '%odd =', '%mean ='],
+      front: ['assembly'],
+    }),
     goals: [
       has('asm', 'pavgb', { target: SSE4, says: 'The SSE4 assembly has `pavgb`' }),
       lacks('asm', 'pand', { target: SSE4, says: 'It has no `pand` to correct the last bit' }),
@@ -67,7 +72,7 @@ Only the total matters, not which lane holds which part. \`llvm.vector.partial.r
     ],
     solution: view(
       edited(clumsyAverage, [/%down = [\s\S]*%odd\n/, '%up = add i32 %s, 1\n  %mean = lshr i32 %up, 1\n']),
-      { ...four, targets: [SSE4] },
+      { ...four, targets: [SSE4], front: ['assembly'] },
     ),
   },
 };

@@ -14,7 +14,13 @@ export const lanes: LessonDraft = {
       text: `This loop adds two arrays. The C is at the top of the source, and the LLVM IR below it. \`vectorize\` is switched off, so each trip round the loop loads two numbers, adds them and stores one.
 
 The marked line is the addition. The same mark shows in the assembly, on one scalar \`add\`. Point at any other line to follow that one.`,
-      document: view(addArrays, { ...neon, disabled: ['vectorize'], stage: 'vectorize', mark: ['%z = add'] }),
+      document: view(addArrays, {
+        ...neon,
+        disabled: ['vectorize'],
+        stage: 'vectorize',
+        mark: ['%z = add'],
+        front: ['assembly'],
+      }),
       claims: [lacks('ir', 'x i32>'), has('asm', 'add w')],
     },
     {
@@ -38,7 +44,7 @@ Step forwards. The arrows show which input lanes make each output lane. For an a
       text: `What if \`n\` is 10? The vector loop stops at \`n\` rounded down to a multiple of 4, which is the \`and\` with -4. The old scalar loop stays, and does the last 0 to 3 elements.
 
 If \`n\` is below 4, \`%too.few\` skips the vector loop altogether. Control flow shows both loops, and the ways round them.`,
-      document: view(addArrays, { ...neon, stage: 'vectorize', front: ['control-flow'] }),
+      document: view(addArrays, { ...neon, stage: 'vectorize', front: ['diff', 'control-flow'] }),
       claims: [has('ir', '%n, -4'), has('ir', '%too.few'), has('ir', 'add i32')],
     },
     {

@@ -30,7 +30,7 @@ It does so only because \`%less\` has \`i1\` lanes. From wider ones, \`trunc\` w
       text: `\`movmsk\` gathers the top bit of each lane into an integer, so that scalar code can ask whether all or any are on. These four lanes are negative, so the answer is 15.
 
 Press the down arrow in the pass list. \`simplify\` settles the compare, and \`simplify-cfg\` removes the slow path.`,
-      document: view(constantQuery, { ...sse4, mark: ['movmsk'] }),
+      document: view(constantQuery, { ...sse4, mark: ['movmsk'], front: ['passes', 'diff'] }),
       claims: [
         has('stage:mask-simplify', 'i32 15, 15'),
         lacks('stage:simplify', 'icmp'),
@@ -41,9 +41,12 @@ Press the down arrow in the pass list. \`simplify\` settles the compare, and \`s
   exercise: {
     title: 'A mask in disguise',
     text: 'SSE4 has no masked store, so this one becomes four tests and four branches. But its mask is always the same. Work out what it is, and let the compiler see it.',
-    document: view(hiddenMask, { ...sse4, mark: ['%mask ='] }),
+    document: view(hiddenMask, { ...sse4, mark: ['%mask ='], front: ['assembly'] }),
     goals: [has('remarks', 'applied mask-simplify uniform-mask', { says: '`mask-simplify` folds the store' })],
     hints: ['Can an odd number equal an even one?', 'Pass `splat (i1 true)` in place of `%mask`.'],
-    solution: view(edited(hiddenMask, ['<4 x i1> %mask)', '<4 x i1> splat (i1 true))']), sse4),
+    solution: view(edited(hiddenMask, ['<4 x i1> %mask)', '<4 x i1> splat (i1 true))']), {
+      ...sse4,
+      front: ['assembly'],
+    }),
   },
 };

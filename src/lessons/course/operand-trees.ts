@@ -32,7 +32,7 @@ export const operandTrees: LessonDraft = {
         ...neon,
         disabled: ['forward-optree'],
         stage: 'loop-distribute',
-        front: ['remarks', 'scop'],
+        front: ['scop'],
         mark: ['%level'],
       }),
       claims: [has('remarks', 'missed loop-distribute scalar-dependence'), lacks('remarks', VECTORISED)],

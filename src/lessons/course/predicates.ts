@@ -15,7 +15,12 @@ export const predicates: LessonDraft = {
       text: `Lanes cannot branch separately. So the vector loop computes both sides in every lane, and a mask picks between them.
 
 The compare gives a \`<4 x i1>\`, and the phi becomes a \`select\`. On NEON the mask comes from \`cmgt\`, which sets each lane to all ones or all zeros.`,
-      document: view(ifElse, { ...neon, disabled: ['simplify-cfg'], mark: ['%positive =', '%y = phi'] }),
+      document: view(ifElse, {
+        ...neon,
+        disabled: ['simplify-cfg'],
+        mark: ['%positive =', '%y = phi'],
+        front: ['diff', 'assembly'],
+      }),
       claims: [has('ir', 'select <4 x i1>'), has('asm', 'cmgt')],
     },
     {
@@ -31,7 +36,7 @@ NEON has no store that skips lanes, so the loop stays scalar there. AVX2 has one
       text: `On SVE nearly every instruction takes a predicate register. \`whilelo\` switches on the lanes whose index is below \`n\`, so the last trip just has some lanes off, and there is no scalar loop.
 
 The code never says how long a vector is. \`vscale\` is 1 on a 128-bit machine and 4 on a 512-bit one.`,
-      document: view(addArrays, { targets: [SVE], stage: 'vectorize' }),
+      document: view(addArrays, { targets: [SVE], stage: 'vectorize', front: ['diff', 'assembly'] }),
       claims: [has('asm', 'whilelo'), has('ir', '<vscale x 4 x i32>'), lacks('ir', 'load i32')],
     },
     {

@@ -14,13 +14,13 @@ export const reductions: LessonDraft = {
       text: `Every iteration needs the \`%sum\` of the one before, which looks like a dependence. But integer addition can be done in any order.
 
 So each lane keeps a sum of its own. After the loop, \`llvm.vector.reduce.add\` adds the four together; NEON has one instruction for that, \`addv\`.`,
-      document: view(intSum, { ...neon, mark: ['%sum.next = add'] }),
+      document: view(intSum, { ...neon, mark: ['%sum.next = add'], front: ['diff', 'assembly'] }),
       claims: [has('ir', 'phi <4 x i32>'), has('ir', '@llvm.vector.reduce.add'), has('asm', 'addv')],
     },
     {
       title: 'Not only sums',
       text: 'Any operation whose order does not matter will do. `simplify` has turned this compare and select into `llvm.smax`, so each of eight lanes keeps its own maximum, and `smaxv` picks the greatest.',
-      document: view(maximum, { ...neon, mark: ['%sum.next = select'] }),
+      document: view(maximum, { ...neon, mark: ['%sum.next = select'], front: ['diff', 'assembly'] }),
       claims: [has('stage:simplify', '@llvm.smax'), has('remarks', 'with 8 lanes'), has('asm', 'smaxv')],
     },
     {
@@ -37,14 +37,14 @@ So the same sum stays scalar when it adds floats. The remark points at the \`fad
       document: view(strictFloatSum, {
         ...neon,
         options: { ...NOT_UNROLLED, 'vectorize.reorder-floats': true },
-        front: ['lanes'],
+        front: ['passes', 'lanes'],
       }),
       claims: [has('check', 'vectorize: differs')],
     },
     {
       title: 'In order, on SVE',
       text: 'SVE has `fadda`, which adds the lanes to a scalar one after another. It keeps the order, so it needs no permission. The loads go a vector at a time, though the additions still wait for each other.',
-      document: view(strictFloatSum, { ...neon, targets: [SVE], mark: ['fadd'] }),
+      document: view(strictFloatSum, { ...neon, targets: [SVE], mark: ['fadd'], front: ['assembly'] }),
       claims: [has('asm', 'fadda'), has('remarks', 'ordered float sum')],
     },
   ],

@@ -25,7 +25,13 @@ Only the last \`%sum\` is used, so \`loop-induction\` computes it from \`n\` dir
       text: `\`%stop\` never changes. If the loop survives its first iteration, it will never leave that way.
 
 \`loop-peel\` copies the first iteration out in front, and drops the test from the rest. With one exit left, the loop vectorises. Untick \`loop-peel\`, and it does not.`,
-      document: view(invariantExit, { targets, options: NOT_UNROLLED, stage: 'loop-peel', mark: ['br i1 %stop'] }),
+      document: view(invariantExit, {
+        targets,
+        options: NOT_UNROLLED,
+        stage: 'loop-peel',
+        mark: ['br i1 %stop'],
+        front: ['passes', 'diff'],
+      }),
       claims: [
         has('remarks', 'applied loop-peel peeled'),
         has('remarks', VECTORISED),
@@ -67,7 +73,7 @@ Each access votes for the number of scalar iterations that would align it. Three
   exercise: {
     title: 'How long may the collector wait?',
     text: 'This loop runs 101 times, and keeps its poll. Read the remark, and get the poll removed by the pass, without editing the source.',
-    document: view(longPolled, { targets, stage: 'safepoint-removal', front: ['remarks'] }),
+    document: view(longPolled, { targets, stage: 'safepoint-removal', front: ['passes', 'remarks'] }),
     goals: [has('remarks', 'applied safepoint-removal removed', { says: '`safepoint-removal` removes the poll' })],
     hints: [
       'The remark says how many instructions the loop may run.',
@@ -77,6 +83,7 @@ Each access votes for the number of scalar iterations that would align it. Three
       targets,
       stage: 'safepoint-removal',
       options: { 'safepoint-removal.threshold': 1000 },
+      front: ['passes', 'remarks'],
     }),
   },
 };

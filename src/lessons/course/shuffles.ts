@@ -14,7 +14,12 @@ export const shuffles: LessonDraft = {
       text: `PNaCl's portable IR had no shuffle, so its front end wrote each one as extracts and inserts. C that builds a vector from lanes looks the same.
 
 With \`shuffle-remat\` off, the lanes move one at a time.`,
-      document: view(zipByHand, { ...neon, passes: ['shuffle-remat', 'dce'], disabled: ['shuffle-remat'] }),
+      document: view(zipByHand, {
+        ...neon,
+        passes: ['shuffle-remat', 'dce'],
+        disabled: ['shuffle-remat'],
+        front: ['assembly'],
+      }),
       claims: [hasExactly(4, 'ir', 'insertelement'), lacks('asm', 'zip1')],
     },
     {
@@ -22,7 +27,7 @@ With \`shuffle-remat\` off, the lanes move one at a time.`,
       text: `Subzero's pass follows the chain back from its last insert, and notes where each lane came from. Lanes of \`%a\` are numbered 0 to 3, and those of \`%b\` 4 to 7, so the mask is 0, 4, 1, 5.
 
 Each machine has an instruction for this one: \`zip1\`, \`punpckldq\` and \`xxmrglw\`.`,
-      document: view(zipByHand, { ...neon, targets: [NEON, SSE4, POWER9] }),
+      document: view(zipByHand, { ...neon, targets: [NEON, SSE4, POWER9], front: ['diff', 'assembly'] }),
       claims: [
         has('ir', '<i32 0, i32 4, i32 1, i32 5>'),
         has('asm', 'zip1'),
@@ -33,7 +38,7 @@ Each machine has an instruction for this one: \`zip1\`, \`punpckldq\` and \`xxmr
     {
       title: 'Any mask at all',
       text: 'When no instruction fits, the mask goes into a register and a table look-up does the job: `tbl`, `pshufb` or `vperm`. That costs a load of the mask, which a loop can do once.',
-      document: view(oddShuffle, { targets: [NEON, SSE4, POWER9], stage: 'select' }),
+      document: view(oddShuffle, { targets: [NEON, SSE4, POWER9], stage: 'select', front: ['assembly'] }),
       claims: [has('asm', 'tbl'), has('asm', 'pshufb', { target: SSE4 }), has('asm', 'vperm', { target: POWER9 })],
     },
     {
@@ -46,7 +51,7 @@ Each machine has an instruction for this one: \`zip1\`, \`punpckldq\` and \`xxmr
   exercise: {
     title: 'Find the shuffle',
     text: 'This function adds 1, takes the lanes out backwards, and subtracts 1 from each. The scalar arithmetic hides the shuffle. Rewrite it so that it compiles to one `pshufd`.',
-    document: view(obscureReverse, { ...neon, targets: [SSE4] }),
+    document: view(obscureReverse, { ...neon, targets: [SSE4], front: ['assembly'] }),
     goals: [
       has('asm', 'pshufd', { target: SSE4, says: 'The SSE4 assembly has `pshufd`' }),
       lacks('ir', 'insertelement', { says: 'No `insertelement` is left' }),
@@ -63,7 +68,7 @@ Each machine has an instruction for this one: \`zip1\`, \`punpckldq\` and \`xxmr
         [/ {2}%y\d = .*\n/g, ''],
         [/%y(\d)/g, '%x$1'],
       ),
-      { ...neon, targets: [SSE4] },
+      { ...neon, targets: [SSE4], front: ['assembly'] },
     ),
   },
 };

@@ -71,7 +71,7 @@ That is placement mode. One swap is left, outside the loop.`,
     ],
     hints: [
       'The argument is in true order, and POWER8 loads are not. One of the two has to change.',
-      'Choose the target `ppc64le-pwr9`. Hardware was the real fix.',
+      'Choose the target POWER9. Hardware was the real fix.',
     ],
     solution: view(argumentInLoop, { ...power8, targets: [POWER9] }),
   },

@@ -12,6 +12,7 @@ export const saxpy = example({
   document: {
     settings: { targets: ['ppc64le-pwr8', 'aarch64-neon', 'x86_64-avx2'] },
     selection: { stage: 'vectorize' },
+    front: ['assembly'],
     source: `; y[i] += a * x[i]
 define void @saxpy(ptr noalias %y, ptr noalias %x, float %a, i64 %n) {
 entry:
@@ -53,6 +54,7 @@ export const floatSum = example({
   document: {
     settings: { targets: ['x86_64-avx2'] },
     selection: { stage: 'vectorize' },
+    front: ['remarks'],
     source: `; total += x[i], in order
 define float @sum(ptr %x) {
 entry:
@@ -89,6 +91,7 @@ export const unoptimised = example({
 }`,
   document: {
     selection: { stage: 'mem2reg' },
+    front: ['diff'],
     source: `define i32 @larger(i32 %0, i32 %1) {
   %3 = alloca i32
   %4 = alloca i32
@@ -132,6 +135,7 @@ export const interleave = example({
   document: {
     settings: { targets: ['ppc64le-pwr8', 'aarch64-neon', 'x86_64-sse4'] },
     selection: { stage: 'shuffle-remat' },
+    front: ['diff'],
     source: `define <4 x i32> @interleave(<4 x i32> %a, <4 x i32> %b) {
   %a0 = extractelement <4 x i32> %a, i32 0
   %b0 = extractelement <4 x i32> %b, i32 0
@@ -161,6 +165,7 @@ export const knownMask = example({
   document: {
     settings: { targets: ['x86_64-sse4'] },
     selection: { stage: 'mask-simplify' },
+    front: ['diff'],
     source: `define <4 x float> @blend(<4 x float> %old, <4 x float> %new) {
 entry:
   %bits = bitcast <4 x i1> splat (i1 true) to i4
@@ -192,6 +197,7 @@ export const twoWebs = example({
   document: {
     settings: { targets: ['ppc64le-pwr8'] },
     selection: { stage: 'swap-removal' },
+    front: ['swap-webs'],
     source: `; POWER8 swaps a vector's halves at each
 ; load and store. Untick swap-removal to
 ; see all the swaps come back.

@@ -13,13 +13,20 @@ type Entry = readonly [id: string, title: string, summary: string, program: Prog
 
 function group(name: string, shared: View, entries: readonly Entry[]): Example[] {
   return entries.map(([id, title, summary, program, own]) =>
-    example({ id, group: name, title, summary, c: program.c, document: view(program, { ...shared, ...own }) }),
+    example({
+      id,
+      group: name,
+      title,
+      summary,
+      c: program.c,
+      document: view(program, { front: ['diff'], ...shared, ...own }),
+    }),
   );
 }
 
 const vectorising: View = { targets: [NEON], options: NOT_UNROLLED, stage: 'vectorize', front: ['loops'] };
 
-export const loopExamples = group('Loops', vectorising, [
+export const loopExamples = group('Loops', { ...vectorising, front: ['loops', 'diff'] }, [
   ['add-arrays', 'Add two arrays', 'The plainest vector loop, and its scalar tail.', loops.addArrays],
   ['int-sum', 'An integer sum', 'Each lane keeps a partial sum.', loops.intSum],
   ['maximum', 'A running maximum', 'A compare and select becomes a reduction.', loops.maximum],
@@ -36,7 +43,7 @@ export const loopExamples = group('Loops', vectorising, [
     'Four statements, no loop',
     'Adjacent stores are packed, with all that feeds them.',
     records.fourSums,
-    { stage: 'slp', front: ['lanes'] },
+    { stage: 'slp', front: ['lanes', 'diff'] },
   ],
 ]);
 
@@ -53,18 +60,32 @@ export const obstacleExamples = group('What stops a loop', { ...vectorising, tar
   ['early-exit', 'An early exit', 'Later lanes would do work that the program never reaches.', branches.search],
 ]);
 
-export const idiomExamples = group('Idioms', { ...vectorising, targets: [POWER9, NEON, AVX2] }, [
-  ['average', 'Rounding average', 'vavgub, urhadd and vpavgb.', idioms.average],
-  ['saturate', 'Saturating add', 'A clamp to the range of the type is one instruction.', idioms.saturate],
-  ['sad', 'Sum of absolute differences', 'One vpsadbw on x86.', idioms.sumOfDifferences],
-  ['dot-product', 'Dot product', 'Narrow products are added into wide lanes.', idioms.dotProduct],
+export const idiomExamples = group(
+  'Idioms',
+  { ...vectorising, targets: [POWER9, NEON, AVX2], front: ['loops', 'assembly'] },
   [
-    'high-bits',
-    'The high half of a product',
-    'The lanes are as narrow as the bits that are used allow.',
-    idioms.highBits,
+    [
+      'average',
+      'Rounding average',
+      'Each machine has one instruction for it: vavgub, urhadd and vpavgb.',
+      idioms.average,
+    ],
+    ['saturate', 'Saturating add', 'A clamp to the range of the type is one instruction.', idioms.saturate],
+    [
+      'sad',
+      'Sum of absolute differences',
+      'On x86, one vpsadbw subtracts, takes absolute values and adds.',
+      idioms.sumOfDifferences,
+    ],
+    ['dot-product', 'Dot product', 'Narrow products are added into wide lanes.', idioms.dotProduct],
+    [
+      'high-bits',
+      'The high half of a product',
+      'The lanes are as narrow as the bits that are used allow.',
+      idioms.highBits,
+    ],
   ],
-]);
+);
 
 export const branchExamples = group('Branches and SVE', { ...vectorising, targets: [SVE] }, [
   ['if-else', 'If and else', 'Both sides are computed, and a mask picks.', branches.ifElse, { targets: [NEON, SVE] }],
@@ -76,7 +97,13 @@ export const branchExamples = group('Branches and SVE', { ...vectorising, target
     { targets: [AVX2, SVE, NEON] },
   ],
   ['guarded-division', 'A guarded division', 'Each block runs under its own predicate.', branches.nestedConditions],
-  ['ordered-sum', 'A float sum in order', 'fadda vectorises it without reassoc.', loops.strictFloatSum],
+  [
+    'ordered-sum',
+    'A float sum in order',
+    'fadda vectorises it without reassoc.',
+    loops.strictFloatSum,
+    { front: ['loops', 'assembly'] },
+  ],
 ]);
 
 export const scalarLoopExamples = group('Scalar loop work', { targets: [NEON], options: NOT_UNROLLED }, [
@@ -99,7 +126,7 @@ export const scalarLoopExamples = group('Scalar loop work', { targets: [NEON], o
     'A branch that never changes',
     'Each way gets a loop, which needs no mask.',
     branches.invariantFlag,
-    { stage: 'loop-unswitch' },
+    { stage: 'loop-unswitch', front: ['control-flow'] },
   ],
   [
     'full-unroll',
@@ -120,18 +147,24 @@ export const scalarLoopExamples = group('Scalar loop work', { targets: [NEON], o
     'Split a loop in two',
     'One statement must stay scalar, and the other need not.',
     scalar.separable,
-    { stage: 'loop-distribute' },
+    { stage: 'loop-distribute', front: ['control-flow'] },
   ],
 ]);
 
 export const shuffleExamples = group('Shuffles and masks', { targets: [SSE4] }, [
-  ['three-sources', 'Three sources', 'One shuffle cannot do it.', vectors.threeSources, { stage: 'shuffle-remat' }],
+  [
+    'three-sources',
+    'Three sources',
+    'One shuffle cannot do it.',
+    vectors.threeSources,
+    { stage: 'shuffle-remat', front: ['remarks'] },
+  ],
   [
     'table-shuffle',
     'An arbitrary shuffle',
-    'pshufb, tbl and vperm.',
+    'No instruction fits this mask, so each machine looks lanes up: pshufb, tbl and vperm.',
     vectors.oddShuffle,
-    { targets: [SSE4, NEON, POWER9], stage: 'select' },
+    { targets: [SSE4, NEON, POWER9], stage: 'select', front: ['assembly'] },
   ],
   [
     'movmsk',
@@ -164,5 +197,11 @@ export const codeExamples = group('Code generation', { targets: [SSE4, AVX2] }, 
     vectors.wideAdd,
     { stage: 'legalise' },
   ],
-  ['spill', 'A vector live across a call', 'The allocator spills it.', vectors.liveAcrossCall, { stage: 'allocate' }],
+  [
+    'spill',
+    'A vector live across a call',
+    'The allocator spills it.',
+    vectors.liveAcrossCall,
+    { stage: 'allocate', front: ['assembly'] },
+  ],
 ]);

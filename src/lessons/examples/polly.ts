@@ -16,6 +16,7 @@ export const forwardedTree = example({
 }`,
   document: {
     selection: { stage: 'forward-optree' },
+    front: ['scop'],
     source: `; %level ties out[i], which could be vectorised, to left[i + 1], which needs left[i].
 define void @envelope(ptr noalias %out, ptr noalias %left, ptr noalias %in, float %gain, i64 %n) {
 entry:

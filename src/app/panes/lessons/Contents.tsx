@@ -1,9 +1,9 @@
-import { Check, FolderOpen } from 'lucide-react';
+import { Check, FileText, FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { course } from '../../../lessons/course';
 import { chooseFile } from '../../storage/open-file';
 import { Button, ScrollArea, Toolbar } from '../../ui/controls';
-import { openPage, pagesOf } from './place';
+import { openPage, ownLessons, pagesOf } from './place';
 import { useIsDone } from './progress';
 
 export function Contents(): ReactNode {
@@ -12,13 +12,16 @@ export function Contents(): ReactNode {
     <>
       <ScrollArea>
         <ol className="plain-list lesson-contents">
-          {course.map((lesson, index) => {
+          {[...ownLessons.values(), ...course].map((lesson) => {
             const pages = pagesOf(lesson).map((_, page) => isDone(lesson, page));
             const [count, next] = [pages.filter(Boolean).length, pages.indexOf(false)];
+            const number = course.indexOf(lesson) + 1;
             return (
-              <li key={lesson.id}>
+              <li key={`${number} ${lesson.id}`}>
                 <button type="button" className="menu-item" onClick={() => openPage(lesson, Math.max(next, 0))}>
-                  <b className="lesson-number">{index + 1}</b>
+                  <b className="lesson-number">
+                    {number || <FileText role="img" aria-label="From a file or a link" />}
+                  </b>
                   <span>
                     {lesson.title}
                     <small>{lesson.summary}</small>

@@ -6,6 +6,7 @@ import type { GoalResult } from '../../../worker/protocol';
 import { askCompiler } from '../../client/compiler';
 import { programOf } from '../../client/program';
 import { useDocument } from '../../state/document';
+import { targetTitle } from '../../state/results';
 import { Button } from '../../ui/controls';
 import { Phrase, Prose } from './Prose';
 import { openPage } from './place';
@@ -89,9 +90,17 @@ export function ExercisePanel({ lesson, exercise }: { lesson: Lesson; exercise: 
 const isSolved = (results: readonly GoalResult[]) => results.every(({ isMet }) => isMet);
 
 function Results({ results }: { results: readonly GoalResult[] }): ReactNode {
+  const judged = results.flatMap((result) => result.judged ?? []);
+  const targets = [...new Set(judged.map(({ target }) => targetTitle(target)))];
   return (
     <div className="lesson-results" role="status">
       <strong className={isSolved(results) ? 'good' : 'bad'}>{isSolved(results) ? 'Solved' : 'Not yet'}</strong>
+      {judged.length > 0 && (
+        <span className="muted">
+          {' '}
+          for <code>@{judged[0].function}</code> on {targets.join(' and ')}
+        </span>
+      )}
       <ul className="plain-list">
         {results.map(({ says, isMet, detail }) => (
           <li key={says}>

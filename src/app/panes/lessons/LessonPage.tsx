@@ -9,7 +9,7 @@ import { Button, classes, ScrollArea, Toolbar } from '../../ui/controls';
 import { Menu, MenuItem } from '../../ui/overlays';
 import { ExercisePanel } from './ExercisePanel';
 import { Prose } from './Prose';
-import { documentOf, openPage, pagesOf } from './place';
+import { documentOf, openPage, pagesOf, restartPage } from './place';
 import { markDone, useIsDone } from './progress';
 
 interface PageProps {
@@ -34,7 +34,7 @@ export function LessonPage({ lesson, page, onLeave }: PageProps & { onLeave(): v
           {course.includes(lesson) && `${course.indexOf(lesson) + 1}. `}
           {lesson.title}
         </span>
-        <Button icon={RotateCcw} label="Return to this step" onClick={() => openPage(lesson, page)} />
+        <Button icon={RotateCcw} label="Return to this step" onClick={() => restartPage(lesson, page)} />
         <Menu name="Lesson" button={{ icon: Ellipsis, label: 'More for this lesson' }}>
           <MenuItem icon={Link} onSelect={copyStep}>
             Copy a link to this step

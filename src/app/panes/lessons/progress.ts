@@ -18,7 +18,8 @@ const useProgress = create(
   }),
 );
 
-const keyOf = (lesson: Lesson, page: number) => `${course.includes(lesson) ? 'course' : 'own'}/${lesson.id}/${page}`;
+export const keyOf = (lesson: Lesson, page: number) =>
+  `${course.includes(lesson) ? 'course' : 'own'}/${lesson.id}/${page}`;
 
 export function markDone(lesson: Lesson, page: number): void {
   // Another tab may have got further.
