@@ -74,3 +74,19 @@ test.describe('on a phone', () => {
     ).toMatch(/^nonsense/);
   });
 });
+
+test('a paste shows the first function with a loop, whole remarks, and no metadata', async ({ app }) => {
+  const metadata = Array.from({ length: 60 }, (_, index) => `!${index} = !{i32 ${index}}\n`).join('');
+  await app.open();
+  await app.paste(manyFunctions(2, 50) + floatSum + metadata);
+  await expect(app.sourceLine('define float @sum')).toBeInViewport();
+  await expect(app.sourceLine('!0 = ')).toBeAttached();
+  await expect(app.sourceLine('!1 = ')).not.toBeAttached();
+  const pieces = app.editor.locator('.source-remark-text');
+  await expect(pieces.first()).toBeVisible();
+  const pane = await app.pane('Source').boundingBox();
+  for (const piece of await pieces.all()) {
+    const { x, width } = await piece.boundingBox();
+    expect(x + width).toBeLessThanOrEqual(pane.x + pane.width);
+  }
+});

@@ -69,8 +69,10 @@ test('each pass is checked, and a forced one is caught and opens in the stepper'
   await app.open({ source: fixture('overlap') });
   const { pane, buffer } = lanes(app);
   const report = page.getByRole('dialog', { name: 'Check of each pass' });
-  await expect(app.stage('vectorize').getByRole('img', { name: /^same results on \d+ inputs/ })).toBeVisible();
-  await page.getByRole('button', { name: /^Same results on/ }).click();
+  await expect(
+    app.stage('vectorize').getByRole('img', { name: /^same results as the source on \d+ inputs/ }),
+  ).toBeVisible();
+  await page.getByRole('button', { name: /^No pass changed/ }).click();
   await expect(report).toContainText('This is testing, not proof.');
   await report.getByRole('checkbox', { name: /ignore-overlap/ }).check();
   await expect(report).toContainText(/After vectorize, lane \d+ of %d should be/);
@@ -85,7 +87,7 @@ test('each pass is checked, and a forced one is caught and opens in the stepper'
   await expect(buffer('%d').filter({ hasText: '≠' }).first()).toBeAttached();
 
   await app.paste(floatSum);
-  await page.getByRole('button', { name: /^Same results on/ }).click();
+  await page.getByRole('button', { name: /^No pass changed/ }).click();
   await report.getByRole('checkbox', { name: /reorder-floats/ }).check();
   await report.getByRole('button', { name: 'Watch it in Lanes' }).click();
   await expect(pane).toContainText(/The result should be .*, and is/);
@@ -118,7 +120,7 @@ test('a crash of the checking or the stepping worker is owned up to', async ({ a
     await compilers().at(-1)?.evaluate(`setTimeout(() => { throw new Error("${message}"); })`);
     await expect(app.alerts).toContainText(new RegExp(`crashed.*${message}`));
   };
-  const checked = page.getByRole('button', { name: /^Same results/ });
+  const checked = page.getByRole('button', { name: /^No pass changed/ });
 
   // Each starts at its first question, so they come in this order: compiling, checking, stepping.
   await app.open({ source: fixture('webs') });
@@ -135,4 +137,62 @@ test('a crash of the checking or the stepping worker is owned up to', async ({ a
   await lanes(app).press('Run to the end');
   await expect(lanes(app).pane.getByRole('figure')).toContainText('It returns');
   expect(faults.splice(0).filter((fault) => !fault.includes('planted'))).toEqual([]);
+});
+
+const subtract = (type, parameters) => `@bias = global i32 100
+define i32 @f(${parameters}) {
+  %second = getelementptr ${type}, ptr %p, i64 1
+  %x = load ${type}, ptr %second
+  %wide = bitcast ${type} %x to ${type}
+  %bias = load i32, ptr @bias
+  %less = sub i32 %a, %b
+  %sum = add i32 %less, %bias
+  %xi = ${type === 'i32' ? 'bitcast i32' : `sext ${type}`} %wide to i32
+  %all = add i32 %sum, %xi
+  ret i32 %all
+}
+`;
+
+test('typed inputs, a global among them, follow their parameters through edits', async ({ app }) => {
+  await app.open({ source: subtract('i32', 'ptr %p, i32 %a, i32 %b'), front: ['lanes'] });
+  const { pane, press } = lanes(app);
+  await press('Inputs');
+  await expect(pane.getByLabel('Global @bias')).toHaveValue('100');
+  const typed = { 'Argument %a': '50', 'Argument %b': '20', 'Buffer %p': '1, 7', 'Global @bias': '1000' };
+  for (const [field, text] of Object.entries(typed)) await pane.getByLabel(field).fill(text);
+  await pane.getByLabel('Length of scalable vectors').selectOption('256 bits');
+  await app.expectAccessible();
+
+  await app.paste(subtract('i16', 'ptr %p, i32 %b, i32 %a'));
+  await expect(pane).toContainText('2 × i16');
+  await press('Run');
+  await press('Run to the end');
+  await expect(pane.getByRole('figure')).toContainText('It returns 1037.');
+});
+
+test('code, picture and memory are in view together, and the run keeps its place', async ({ app, page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await app.open({ source: fixture('overlap'), perspective: 'lanes', front: ['lanes'] });
+  const { pane, picture } = lanes(app);
+  await pane.getByLabel('Stage').selectOption('vectorize');
+  await pane
+    .getByRole('option', { name: /store <4 x i32>/ })
+    .first()
+    .click({ position: { x: 30, y: 5 } });
+  await expect(pane.getByRole('figure')).toContainText('store');
+  for (const part of [picture, pane.locator('.pointer'), pane.locator('.lanes-memory .changed').first()]) {
+    await expect(part).toBeInViewport({ ratio: 0.2 });
+  }
+  await pane.getByLabel('Stage').selectOption('input');
+  await expect(pane.getByRole('figure')).toContainText('store i32');
+});
+
+test('the check claims nothing beside an error', async ({ app, page }) => {
+  await app.open({ source: floatSum });
+  await expect(page.getByRole('button', { name: /^No pass changed/ })).toHaveClass(/good/);
+  await app.paste(floatSum.replace('fadd', 'nonsense'));
+  await expect(page.getByRole('button', { name: 'Not checked', exact: true })).toBeVisible();
+  await app.paste(floatSum.replace('  ret float', '  call void asm "nop", ""()\n  ret float'));
+  await expect(app.assembly()).toContainText('Not compiled');
+  await expect(page.getByRole('button', { name: /^(Not checked|Checked only)/ })).toBeVisible();
 });

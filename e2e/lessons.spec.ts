@@ -55,7 +55,7 @@ test('an exercise gives hints, refuses a wrong answer, and is remembered once so
 
   await app.paste(source.replace('call i32 @twice(i32 %x)', 'shl i32 %x, 1'));
   await check.click();
-  await expect(pane.getByRole('status')).toContainText('Solved');
+  await expect(pane.getByRole('status')).toContainText('Solved for @double_all on NEON');
   await app.expectAccessible();
 
   await app.page.reload();
@@ -96,6 +96,8 @@ test('the examples can be searched, and show their C', async ({ app }) => {
   await app.page.keyboard.press('Enter');
   await expect(app.assembly('aarch64-neon')).toContainText('ret');
   await expect(app.page).toHaveTitle(/Stereo to mono/);
+  await expect(app.page.getByRole('note', { name: 'About this example' })).toContainText('one wide load');
+  await expect(app.pane('Diff')).toContainText('shufflevector');
 });
 
 test('a first visit gets a hint, which leads to help and stays dismissed', async ({ app }) => {
@@ -111,4 +113,37 @@ test('a first visit gets a hint, which leads to help and stays dismissed', async
   await tab.goto('./');
   await expect(tab.getByRole('region', { name: 'Passes' })).toBeVisible();
   await expect(tab.getByRole('note', { name: 'First visit' })).toHaveCount(0);
+});
+
+test('an attempt outlasts rereading a step, until the exercise is started again', async ({ app }) => {
+  const pane = await openLesson(app, 'Lanes');
+  const exercise = pane.getByRole('button', { name: /^Exercise/ });
+  await exercise.click();
+  await app.typeAtTop('; my attempt\n');
+  await pane.getByRole('button', { name: /^Step 1/ }).click();
+  await expect(app.editor).not.toContainText('my attempt');
+  await app.page.reload();
+  await exercise.click();
+  await expect(app.sourceLine('; my attempt')).toBeVisible();
+  await pane.getByRole('button', { name: 'Return to this step' }).click();
+  await pane.getByRole('button', { name: /^Step 1/ }).click();
+  await exercise.click();
+  await expect(app.editor).toContainText('@twice');
+  await expect(app.editor).not.toContainText('my attempt');
+});
+
+test("a teacher's lesson is told its mistakes, and stays in the list", async ({ app }) => {
+  const document = { source: 'define i32 @f(i32 %x) {\n  ret i32 %x\n}\n' };
+  const page = { title: 'Only', text: '', document };
+  const steps = [{ ...page, claims: [{ in: 'ir', text: 'shl' }] }];
+  const exercise = { ...page, goals: [{ in: 'stage:vectorise', text: 'x' }] };
+  await app.open();
+  await app.openFile('a.lesson.json', JSON.stringify({ lanewiseLesson: 1, id: 'a', title: 'Week 3', steps, exercise }));
+  await expect(app.alerts).toContainText(/Step 1: its claim about "shl" in ir is false.*"stage:vectorise"/);
+  await app.alerts.getByRole('button', { name: 'Dismiss' }).click();
+  const pane = app.pane('Lessons');
+  await pane.getByRole('button', { name: 'All lessons' }).click();
+  await app.page.reload();
+  await pane.getByRole('button', { name: /Week 3/ }).click();
+  await expect(pane.getByRole('heading')).toHaveText('Exercise: Only');
 });

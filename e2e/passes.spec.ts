@@ -148,3 +148,17 @@ test('a suggested edit applies in one click, and undoes in one', async ({ app, p
   await page.keyboard.press('ControlOrMeta+Z');
   await expect(app.sourceLine('%new = fadd float')).toBeVisible();
 });
+
+test('a number out of range is refused with the range, and the old value stays', async ({ app, page }) => {
+  await app.open();
+  await app.stage('vectorize').hover();
+  await app.stage('vectorize').locator('.pass-options').click();
+  const field = page.getByRole('spinbutton', { name: 'unroll', exact: true });
+  await field.fill('2');
+  await field.press('Enter');
+  await field.selectText();
+  await field.pressSequentially('32');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText(/from \d+ to \d+, so it stays 2/);
+  await field.blur();
+  await expect(field).toHaveValue('2');
+});

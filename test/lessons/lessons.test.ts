@@ -5,6 +5,7 @@ import { course } from '../../src/lessons/course';
 import { examples } from '../../src/lessons/examples';
 import { examplesInC } from '../../src/lessons/examples/in-c';
 import { readLesson, writeLesson } from '../../src/lessons/lesson';
+import { auditExercise } from '../../src/worker/audit-lesson';
 import { checkExercise, Evidence } from '../../src/worker/claims';
 import { resolveSettings } from '../../src/worker/resolve-settings';
 
@@ -37,6 +38,7 @@ describe.each(course)('the lesson $title', (lesson) => {
     expect(atFirst.at(-1)).toMatchObject({ isMet: true });
     expect(atFirst.some(({ isMet }) => !isMet)).toBe(true);
     expect(checkExercise(exercise, exercise.solution).filter(({ isMet }) => !isMet)).toEqual([]);
+    expect(auditExercise(exercise.goals, exercise.document, undefined)).toEqual([]);
     expect(exercise.hints.length).toBeGreaterThan(1);
   });
 
@@ -80,6 +82,24 @@ describe("a teacher's claim", () => {
     expect(evidence.holds({ in: 'ir', text: 'mul', atMost: 0, target: 'neon' })).toBe(false);
     expect(evidence.holds({ in: 'ir', text: 'mul', atMost: 0, without: ['vectorise'] })).toBe(false);
   });
+});
+
+test.each([
+  [[{ in: 'asm', text: 'add', target: 'neon' }], /neon/],
+  [[{ in: 'assembly', text: 'add' }], /no output called "assembly"/],
+  [[{ in: 'ir', text: 'add', atLeast: 2, atMost: 1 }], /more often than it may/],
+  [
+    [
+      { in: 'ir', text: 'fadd' },
+      { in: 'ir', text: 'add', atMost: 0 },
+    ],
+    /more often than it may/,
+  ],
+  [[{ in: 'ir', text: 'ret' }], /solved from the start/],
+  [[{ in: 'ir', text: 'sdiv' }], /solution misses the goal "ir: sdiv"/],
+])('the goals %j are reported to their author', (goals, fault) => {
+  const { document, solution } = course[0].exercise;
+  expect(auditExercise(goals, document, solution).join()).toMatch(fault);
 });
 
 test('a bad lesson file is refused with its cause', () => {

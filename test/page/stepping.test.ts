@@ -112,3 +112,61 @@ test('a counterexample opens at the store of the wrong lane', () => {
     expected: counterexample.expected,
   });
 });
+
+const ending = ({ ask }, change = {}) => ask(Number.MAX_SAFE_INTEGER, { format: 'auto', ...change });
+
+test.each([
+  ['zext', '200'],
+  ['sext', '-56'],
+])('a byte that is read with %s is shown as %s', (cast, text) => {
+  const run = open(
+    `define i32 @f(ptr %p) {\n  %x = load i8, ptr %p\n  %y = ${cast} i8 %x to i32\n  ret i32 %y\n}\n`,
+    'input',
+  );
+  const { inputs } = run.ask(1);
+  const { view } = ending(run, { inputs: { ...inputs, buffers: [{ ...inputs.buffers[0], lanes: ['0xc8'] }] } });
+  expect(texts(view.memory[0])).toBe(text);
+});
+
+test('typed inputs follow a renamed parameter, and one that no longer fits is made up', () => {
+  const source = (p, type) =>
+    `define ${type} @f(ptr %${p}, ${type} %k) {\n  store ${type} %k, ptr %${p}\n  ret ${type} %k\n}\n`;
+  const { inputs: made } = open(source('p', 'i32'), 'input').ask(1);
+  const inputs = {
+    ...made,
+    args: made.args.with(1, { ...made.args[1], lanes: ['70000'] }),
+    buffers: [{ ...made.buffers[0], lanes: ['8', '9'] }],
+  };
+  expect(open(source('p', 'i32'), 'input').ask(1, { inputs }).isRefitted).toBe(false);
+  expect(open(source('q', 'i16'), 'input').ask(1, { inputs })).toMatchObject({
+    isRefitted: true,
+    inputs: { args: [{ lanes: ['&%q'] }, { lanes: ['2'] }], buffers: [{ name: '%q', type: 'i16', lanes: ['8', '9'] }] },
+  });
+});
+
+test.each(['input', 'assembly'])('the fields of a global structure are inputs at %s', (stage) => {
+  const source = `@s = global { i8, float } { i8 1, float 2.5 }
+define float @f() {
+  %x = load float, ptr getelementptr (i8, ptr @s, i64 4)
+  ret float %x
+}`;
+  const run = open(source, stage);
+  const { inputs, globals } = run.ask(1);
+  expect(globals).toEqual([{ name: '@s', type: '{ i8, float }', lanes: ['1', '2.5'] }]);
+  const typed = { ...inputs, globals: [{ ...globals[0], lanes: ['1', '-4'] }] };
+  expect(ending(run, { inputs: typed }).view.ending).toMatchObject({ text: 'It returns -4.0.', difference: undefined });
+});
+
+test.each(['ppc64le-pwr8', 'aarch64-neon', 'x86_64-sse4'])('no register shows noise on %s', (target) => {
+  const source = `declare void @g()
+define i32 @f(i32 %x, <2 x i32> %v) {
+  call void @g()
+  %y = extractelement <2 x i32> %v, i32 1
+  %z = add i32 %x, %y
+  ret i32 %z
+}`;
+  const { ask } = open(source, 'assembly', { target });
+  for (let step = 1; step <= ask(1).view.steps; step++) {
+    expect(ask(step, { format: 'hex' }).view.registers.map(texts).join()).not.toContain('a5c3e1');
+  }
+});

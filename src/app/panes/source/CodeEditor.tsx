@@ -5,7 +5,8 @@ import { editorName, languageOf, useLanguage } from '../../state/language';
 import { followEditorLines, hoverEditorLines, onFollow } from '../../state/marks';
 import { useCodeFont, useTheme } from '../../state/preferences';
 import { useMarkedLineDecorations, useMarkers, useRemarkDecorations } from './annotations';
-import { noteTyping, useCaretRequests } from './caret';
+import { noteTyping, useArrivalLine, useCaretRequests } from './caret';
+import { LANGUAGE } from './language';
 import { editor, KeyCode, Range } from './monaco';
 import { model } from './text-model';
 import { applyTheme } from './theme';
@@ -14,6 +15,9 @@ type Editor = editor.IStandaloneCodeEditor;
 
 /** Marks a move of the caret that follows another pane, and so must not lead it. */
 const OURS = 'lanewise';
+
+/** Wrapping measures every line, which is felt past this many characters. */
+const MAX_WRAPPED_LENGTH = 1_000_000;
 
 /** Where the last editor was scrolled to, until another document opens. */
 let viewState: editor.ICodeEditorViewState | null = null;
@@ -31,6 +35,7 @@ const options: editor.IStandaloneEditorConstructionOptions = {
   lineDecorationsWidth: 0,
   padding: { top: 4, bottom: 4 },
   scrollBeyondLastLine: false,
+  wrappingIndent: 'deepIndent',
   renderLineHighlight: 'none',
   guides: { indentation: false },
   // The typed option of this name does not reach the model.
@@ -55,6 +60,7 @@ export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
   const theme = useTheme();
   const ariaLabel = editorName(useLanguage());
   const { size, lineHeight } = useCodeFont();
+  const wordWrap = useDocument(({ source }) => (source.length > MAX_WRAPPED_LENGTH ? 'off' : 'on'));
   useEffect(() => applyTheme(theme), [theme]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the rest matter only as the editor is made
@@ -69,6 +75,7 @@ export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
       fontFamily,
       fontSize: size,
       lineHeight,
+      wordWrap,
     });
     if (viewState) created.restoreViewState(viewState);
     revealFollowed(created);
@@ -85,8 +92,8 @@ export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
     };
   }, []);
   useEffect(
-    () => instance?.updateOptions({ fontSize: size, lineHeight, ariaLabel }),
-    [instance, size, lineHeight, ariaLabel],
+    () => instance?.updateOptions({ fontSize: size, lineHeight, ariaLabel, wordWrap }),
+    [instance, size, lineHeight, ariaLabel, wordWrap],
   );
 
   useCaretRequests(
@@ -97,10 +104,19 @@ export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
         instance.focus();
       }),
   );
+  useArrivalLine('monaco', instance && ((line) => showArrival(instance, line)));
   useMarkers(instance);
   useMarkedLineDecorations(instance);
   useRemarkDecorations(instance);
   return <div ref={container} className="source-editor code" />;
+}
+
+/** The caret stays where a paste left it. */
+function showArrival(instance: Editor, line: number): void {
+  const { height } = instance.getLayoutInfo();
+  const top = instance.getTopForLineNumber(line);
+  instance.setScrollTop(top < height / 3 ? 0 : top - instance.getOption(editor.EditorOption.lineHeight));
+  if (model.getLanguageId() === LANGUAGE) instance.trigger(OURS, 'editor.foldAllMarkerRegions', undefined);
 }
 
 function revealFollowed(instance: Editor): void {
@@ -132,7 +148,7 @@ function connectEditor(instance: Editor): () => void {
     if (line === undefined) return leave();
     hoverEditorLines([line]);
     const frame = instance.getContainerDomNode().getBoundingClientRect();
-    const place = instance.getScrolledVisiblePosition({ lineNumber: line, column: 1 });
+    const place = instance.getScrolledVisiblePosition({ lineNumber: line, column: target.position?.column ?? 1 });
     if (!isOverCode || !place || languageOf(useDocument.getState()) !== 'ir') return hideExplanation();
     const top = frame.top + place.top;
     explainLine(

@@ -13,7 +13,7 @@ import { editorName, useLanguage } from '../../state/language';
 import { followEditorLines, onFollow, useMarkedEditorLines, useMarks } from '../../state/marks';
 import { splitLines } from '../../state/source-text';
 import { classes } from '../../ui/controls';
-import { noteTyping, useCaretRequests } from './caret';
+import { noteTyping, useArrivalLine, useCaretRequests } from './caret';
 
 /** Where the last one was left. It holds until another document opens, or another pane follows a value. */
 let left: { opening: number; reveal: unknown; top: number; left: number; start: number; end: number } | undefined;
@@ -34,7 +34,9 @@ export function PlainEditor({ ref: area }: { ref: RefObject<HTMLTextAreaElement 
 
   const reveal = useCallback((line: number | undefined) => {
     const row = rows.current?.children[(line ?? 0) - 1];
-    if (row instanceof HTMLElement) scroller.current?.scrollTo(0, row.offsetTop - 2 * row.offsetHeight);
+    const frame = scroller.current;
+    if (!frame || !(row instanceof HTMLElement)) return;
+    frame.scrollTo(0, row.offsetTop < frame.clientHeight / 3 ? 0 : row.offsetTop - 2 * row.offsetHeight);
   }, []);
   const revealFollowed = useCallback(() => reveal(useDocument.getState().selection.lines?.[0]), [reveal]);
   useEffect(() => onFollow('source', revealFollowed), [revealFollowed]);
@@ -58,6 +60,7 @@ export function PlainEditor({ ref: area }: { ref: RefObject<HTMLTextAreaElement 
     };
   }, [area, revealFollowed]);
 
+  useArrivalLine('plain', reveal);
   useCaretRequests((line, column) => {
     const field = area.current;
     if (!field) return;

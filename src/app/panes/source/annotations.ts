@@ -4,7 +4,7 @@ import { useEffect, useMemo, useState } from 'react';
 import { demangleSentence } from '../../../listing/mangled-names';
 import type { Diagnostic, Fix, Remark } from '../../../worker/protocol';
 import { useDiagnostics, useModuleRemarks } from '../../state/findings';
-import { useMarkedEditorLines } from '../../state/marks';
+import { useLineMap, useMarkedEditorLines } from '../../state/marks';
 import { useDemangle } from '../../state/names';
 import { applyFix } from '../../state/pipeline';
 import { useResults } from '../../state/results';
@@ -86,16 +86,19 @@ function useNearbyRemarks(instance: Editor): Remark[] {
 export function useRemarkDecorations(instance: Editor): void {
   const remarks = useNearbyRemarks(instance);
   const isOutdated = useResults(({ outdated }) => outdated !== undefined);
+  const lineMap = useLineMap();
   useEffect(() => {
     const model = instance?.getModel();
     if (!instance || !model) return;
     const byLine = new Map<number, Remark[]>();
     const fixes = new Map<string, languages.CodeLens>();
-    for (const remark of isOutdated ? [] : remarks) {
-      const { line, fix } = remark;
-      if (line > model.getLineCount()) continue;
+    // They stay while an edit is broken, since they take rows, and the text would jump with each key.
+    for (const remark of remarks) {
+      const [line] = lineMap.toNewer([remark.line]);
+      const { fix } = remark;
+      if (line === undefined || line > model.getLineCount()) continue;
       byLine.set(line, [...(byLine.get(line) ?? []).slice(0, 8), remark]);
-      if (!fix) continue;
+      if (!fix || isOutdated) continue;
       fixes.set(`${line} ${fix.title}`, {
         range: wholeLine(line),
         command: { id: APPLY_FIX, title: fix.title, arguments: [fix] },
@@ -107,7 +110,7 @@ export function useRemarkDecorations(instance: Editor): void {
       [...byLine].map(([line, own]) => decorationOf(own, new Range(line, 1, line, model.getLineMaxColumn(line)))),
     );
     return () => decorations.clear();
-  }, [instance, remarks, isOutdated]);
+  }, [instance, remarks, isOutdated, lineMap]);
 }
 
 function decorationOf(remarks: readonly Remark[], range: Range): editor.IModelDeltaDecoration {
@@ -120,12 +123,18 @@ function decorationOf(remarks: readonly Remark[], range: Range): editor.IModelDe
         value: asMarkdown(`${pass}, ${kind}: ${message}`),
       })),
       after: {
-        content: `  ${chief.pass}: ${chief.message.replace(/\s+/g, ' ').slice(0, 160)}`,
+        content: `  ${chief.pass}: ${gist(chief)}`,
         inlineClassName: 'source-remark-text',
         cursorStops: editor.InjectedTextCursorStops.None,
       },
     },
   };
+}
+
+/** The first sentence of an obstacle, and the first clause of any other remark. The sign in the margin has the rest. */
+function gist({ kind, message }: Remark): string {
+  const text = message.replace(/\s+/g, ' ').replaceAll('`', '');
+  return text.split(kind === 'missed' ? /\.(?: |$)/ : /[.;](?: |$)|, (?=[a-z]+ )/, 1)[0];
 }
 
 /** A remark quotes the user's names, which must not become links or images. */

@@ -44,3 +44,18 @@ export function useCaretRequests(place: ((line: number, column: number) => void)
     return () => cancelAnimationFrame(frame);
   }, [caret, place]);
 }
+
+/** The arrival that each editor has last scrolled for. */
+const scrolledFor = new Map<string, number | undefined>();
+
+/** Calls `show` once for each program that is opened or pasted, with its marked line, or else its function's. */
+export function useArrivalLine(editor: 'plain' | 'monaco', show: ((line: number) => void) | undefined): void {
+  const arrival = useResults(({ shown }) => shown?.arrival);
+  useEffect(() => {
+    const { shown } = useResults.getState();
+    if (!show || !shown || arrival !== useArrivals.getState().count || arrival === scrolledFor.get(editor)) return;
+    scrolledFor.set(editor, arrival);
+    const fn = shown.outline.functions.find(({ name }) => name === shown.compilation.function);
+    show(useDocument.getState().selection.lines?.[0] ?? fn?.line ?? 1);
+  }, [editor, arrival, show]);
+}

@@ -4,6 +4,7 @@ import { tokenize } from '../../../listing/tokens';
 import { type editor, languages, type Position, Range } from './monaco';
 import {
   functionAround,
+  metadataRuns,
   nameAt,
   namesOnLine,
   type Occurrence,
@@ -133,11 +134,16 @@ languages.registerCompletionItemProvider(LANGUAGE, {
 });
 
 languages.registerFoldingRangeProvider(LANGUAGE, {
-  provideFoldingRanges: (model) =>
-    outlineOf(model.getLinesContent())
-      .flatMap((item) => [{ ...item, endLine: item.endLine - 1 }].concat(item.blocks))
-      .filter(({ line, endLine }) => endLine > line)
-      .map(({ line, endLine }) => ({ start: line, end: endLine })),
+  provideFoldingRanges(model) {
+    const lines = model.getLinesContent();
+    const code = outlineOf(lines).flatMap((item) => [{ ...item, endLine: item.endLine - 1 }].concat(item.blocks));
+    // The regions are what the editor folds when a program arrives.
+    const { Region } = languages.FoldingRangeKind;
+    return [
+      ...code.map(({ line, endLine }) => ({ start: line, end: endLine })),
+      ...metadataRuns(lines).map(({ line, endLine }) => ({ start: line, end: endLine, kind: Region })),
+    ].filter(({ start, end }) => end > start);
+  },
 });
 
 languages.registerDocumentSymbolProvider(LANGUAGE, {

@@ -114,3 +114,17 @@ function blocksOf(lines: readonly string[], first: number, last: number): Outlin
     return { name, kind: 'block', line, endLine, blocks: [] };
   });
 }
+
+/** Each stretch of metadata nodes and attribute groups, with the blank lines and comments among them. */
+export function metadataRuns(lines: readonly string[]): { line: number; endLine: number }[] {
+  const runs: { line: number; endLine: number }[] = [];
+  let open: (typeof runs)[number] | undefined;
+  for (const [index, text] of lines.entries()) {
+    if (/^\s*(?:![^\s=]+|attributes\s+#\d+)\s*=/.test(text)) {
+      if (!open) runs.push({ line: index + 1, endLine: 0 });
+      open = runs[runs.length - 1];
+      open.endLine = index + 1;
+    } else if (!/^\s*(?:;|$)/.test(text)) open = undefined;
+  }
+  return runs;
+}

@@ -228,7 +228,7 @@ function vectorProblem({ opcode, operands, type, indices }: Instruction): Proble
   if (stray !== undefined)
     return `The mask picks lane ${stray}, but the sources have only ${2 * vector.lanes} lanes in all.`;
   if (type.kind !== 'vector' || type.lanes !== indices.length || type.element !== vector.element) {
-    return `A mask of ${indices.length} lanes does not give ${type.text}.`;
+    return `A mask of ${indices.length} lane${indices.length === 1 ? '' : 's'} does not give ${type.text}.`;
   }
   return needsType('The second source', second.type, vector);
 }

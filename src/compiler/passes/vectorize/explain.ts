@@ -16,7 +16,8 @@ import type { Candidate, GovernedBlock, LoopVerdict } from './verdict';
 const NO_WRAP = 'no index wraps around';
 
 const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-const lanesText = ({ lanes, scalable }: Candidate): string => `${scalable ? 'vscale × ' : ''}${lanes} lanes`;
+const lanesText = ({ lanes, scalable }: Candidate): string =>
+  `${scalable ? 'vscale × ' : ''}${lanes} lane${lanes === 1 && !scalable ? '' : 's'}`;
 
 function identify(loop: Loop): Pick<LoopVerdict, 'loop' | 'lines' | 'depth'> {
   return { loop: loopLabel(loop), lines: anchorOf(loop).origin.lines, depth: loop.depth };

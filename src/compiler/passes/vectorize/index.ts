@@ -164,7 +164,7 @@ function nothingToDo(loop: Loop, hints: LoopHints): VectorObstacle | undefined {
 
 function noteHints(loop: Loop, hints: LoopHints, { remarks }: PassContext): void {
   const effects: Record<string, (value: number) => string> = {
-    'vectorize.width': (value) => `asks for ${value} lanes`,
+    'vectorize.width': (value) => `asks for ${value} lane${Number(value) === 1 ? '' : 's'}`,
     'interleave.count': (value) => `sets the unroll factor to ${value}`,
     'vectorize.enable': () => 'overrides the cost model',
     'unroll.disable': () => 'keeps the vector loop from being unrolled',
