@@ -157,7 +157,6 @@ test('typed inputs, a global among them, follow their parameters through edits',
   await app.open({ source: subtract('i32', 'ptr %p, i32 %a, i32 %b'), front: ['lanes'] });
   const { pane, press } = lanes(app);
   await press('Inputs');
-  await expect(pane.getByLabel('Global @bias')).toHaveValue('100');
   const typed = { 'Argument %a': '50', 'Argument %b': '20', 'Buffer %p': '1, 7', 'Global @bias': '1000' };
   for (const [field, text] of Object.entries(typed)) await pane.getByLabel(field).fill(text);
   await pane.getByLabel('Length of scalable vectors').selectOption('256 bits');

@@ -5,6 +5,7 @@ import { createDocument } from '../../src/document/document';
 import { addOverlapping } from '../../src/lessons/programs/loops';
 import { misaligned } from '../../src/lessons/programs/scalar';
 import { CompilerService } from '../../src/worker/service';
+import { assemble } from '../support/toolchain';
 
 /** A service with `source` loaded, and its first function as the page would show it. */
 function open(source, settings = {}) {
@@ -31,6 +32,20 @@ test('assembly without directives is partial if a function could not be read', (
   };
   expect(bare(empty).ok).toBe(true);
   expect(bare(`${empty}define void @g() {\n  frobnicate\n}\n`)).toEqual({ ok: false, text: bare(empty).text });
+});
+
+test.each(['ppc64le-pwr8', 'aarch64-neon', 'x86_64-sse4'])('assembly without directives assembles for %s', (target) => {
+  const constants = `@text = private constant [3 x i8] c"hi\\00"
+define ptr @g(ptr %p) {
+  store <4 x i32> <i32 1, i32 70, i32 3, i32 900>, ptr %p
+  ret ptr @text
+}\n`;
+  const loop = (name) => addOverlapping.source.replace(/@\w+/, `@${name}`);
+  const { service, subject } = open(loop('one') + constants + loop('two'), { targets: [target] });
+  const { ok, text } = service.bareAssembly(subject.settings);
+  expect(ok).toBe(true);
+  expect(text).not.toMatch(/\.(globl|type|size|section|cfi_)/);
+  expect(assemble(target, text).length).toBeGreaterThan(0);
 });
 
 test('a block named like a keyword is in the control flow', () => {
