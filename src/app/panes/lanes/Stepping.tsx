@@ -125,7 +125,9 @@ const scrolled = new Map<string, number>();
 /** It scrolls on its own, and only as far as shows what the step touched. */
 function Shelf({ name, step, children }: { name: string; step: number; children: ReactNode }): ReactNode {
   const area = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => area.current?.scrollTo(0, scrolled.get(name) ?? 0), [name]);
+  useLayoutEffect(() => {
+    area.current?.scrollTo(0, scrolled.get(name) ?? 0);
+  }, [name]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each step marks other lanes
   useLayoutEffect(() => {
     const frame = area.current?.getBoundingClientRect();
