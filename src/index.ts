@@ -2,10 +2,7 @@
  * Lanewise as a library, for Node and for browsers. The types here are the whole promise: they name nothing inside
  * the compiler, which must fit them.
  */
-import './compiler/targets';
-import { Session } from './compiler/pipeline/session';
-import { checkOptions, compileDemands, isString } from './library/check-arguments';
-import { resultOf } from './library/result';
+import { compileIr } from './library/compile-ir';
 
 export interface CompileOptions {
   /** `asm` by default; `ir` stops after the IR passes. */
@@ -65,10 +62,5 @@ export interface CompileResult {
  * the wrong type, and a `RangeError` for an unknown key, target, pass or option, or a value that an option cannot have.
  */
 export function compile(source: string, options: CompileOptions = {}): CompileResult {
-  if (!isString(source)) throw new TypeError('the source must be a string; decode bytes as UTF-8 first');
-  checkOptions(options, compileDemands);
-  const { emit = 'asm', ...settings } = options;
-  const session = new Session();
-  session.load(source);
-  return resultOf(session.output(emit, settings));
+  return compileIr(source, options);
 }

@@ -1,0 +1,15 @@
+/** The work of `compile`. It is apart, since the entry's declarations would keep an import that is made for its effect. */
+import '../compiler/targets';
+import type { CompileOptions, CompileResult } from '..';
+import { Session } from '../compiler/pipeline/session';
+import { checkOptions, compileDemands, isString } from './check-arguments';
+import { resultOf } from './result';
+
+export function compileIr(source: string, options: CompileOptions): CompileResult {
+  if (!isString(source)) throw new TypeError('the source must be a string; decode bytes as UTF-8 first');
+  checkOptions(options, compileDemands);
+  const { emit = 'asm', ...settings } = options;
+  const session = new Session();
+  session.load(source);
+  return resultOf(session.output(emit, settings));
+}
