@@ -2,6 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { compile } from '../../src';
+import { checkFunction } from '../../src/compiler/pipeline/check';
 import { runProgram } from '../../src/compiler/pipeline/run';
 import { Session } from '../../src/compiler/pipeline/session';
 import {
@@ -80,6 +81,20 @@ describe.skipIf(!all.every(canRun))('IR of another machine', () => {
     const library = `define i64 @top_bits(i32 signext %x) {\n%wide = sext i32 %x to i64\n%sign = lshr i64 %wide, 57\nret i64 %sign\n}`;
     const objects = [assemble(POWER, compile(ours, { target: POWER }).text), compileWithLlvm(POWER, library, '-O1')];
     expect(linkAndRun(POWER, objects).status).toBe(127);
+  });
+
+  test.each([
+    ['lanes', 'powerpc64-linux-gnu'],
+    ['variadic', 'x86_64-linux-gnu'],
+    ['variadic', 'arm64-apple-macosx'],
+  ])('raises no false alarm in a check of %s for %s', (program, triple) => {
+    const session = new Session();
+    session.load(irOf(program, triple));
+    const stages = session.module
+      .definitions()
+      .flatMap((fn) => checkFunction(fn, session.plan({ target: POWER })).stages);
+    expect(stages.filter(({ verdict }) => verdict === 'differs')).toEqual([]);
+    expect(stages.some(({ verdict }) => verdict === 'same')).toBe(true);
   });
 
   test('shows its va_list by its type, where the triple is left out', () => {

@@ -129,11 +129,16 @@ function judge(
   return agreed > 0 ? { verdict: 'same', inputs: agreed } : { verdict: 'not-checked', reason: excuse };
 }
 
-function checkStage(fn: IrFunction, plan: Plan, { snapshot, code }: RunnableStage, trials: readonly Trial[]): Verdict {
+function checkStage(
+  fn: IrFunction,
+  plan: Plan,
+  { snapshot, code, isForTarget }: RunnableStage,
+  trials: readonly Trial[],
+): Verdict {
   if (snapshot.kind === 'generic') {
     return { verdict: 'not-checked', reason: 'generic code does not run, so the next stage answers for this one' };
   }
-  const mismatch = code && layoutMismatch(trials[0].image);
+  const mismatch = isForTarget && layoutMismatch(trials[0].image);
   if (mismatch) return { verdict: 'not-checked', reason: mismatch };
   const launchers = new Map(trials.map(({ image }) => [image, stageLauncher(image, plan.target, fn, snapshot, code)]));
   return judge(fn, trials, ({ image, scene }) => ({ launch: launchers.get(image) as Launcher, scene }));

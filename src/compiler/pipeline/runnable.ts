@@ -20,6 +20,8 @@ export interface RunnableStage extends StageEvent {
   readonly key: string;
   /** Undefined unless the snapshot is machine code. */
   readonly code: MachineCode | undefined;
+  /** From `expand` on, even IR means what it would on the target, whatever the module's data layout says. */
+  readonly isForTarget: boolean;
 }
 
 /** Thrown through the driver, to leave a snapshot as it is. It is a refusal, so the driver adds nothing to it. */
@@ -39,7 +41,7 @@ export function visitStages(
     const repeat = (seen.get(name) ?? 0) + 1;
     seen.set(name, repeat);
     const code = snapshot.kind === 'machine' ? { fn: snapshot.fn, isFramed: seen.has('frame') } : undefined;
-    if (visit({ ...event, key: repeat > 1 ? `${name}#${repeat}` : name, code }))
+    if (visit({ ...event, key: repeat > 1 ? `${name}#${repeat}` : name, code, isForTarget: seen.has('expand') }))
       throw new Enough({ lines: [0], column: 1 }, 'stopped');
   };
   return compileFunction(fn, plan, until, { ...options, observe }).compilation;

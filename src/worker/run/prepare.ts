@@ -51,12 +51,12 @@ export function prepare(fn: IrFunction, plan: Plan, key: string, inputs: Inputs)
     stages.push(stage);
     return stage.key === key ? 'enough' : undefined;
   });
-  const { key: reached, snapshot, code } = stages[stages.length - 1];
+  const { key: reached, snapshot, code, isForTarget } = stages[stages.length - 1];
   if (failure && reached !== key) throw new InputError(`The compile stops before ${key}: ${failure.message}`);
 
   const image = new Image(fn.module, inputs.vscale);
-  const mismatch = code && layoutMismatch(image);
-  if (mismatch) throw new InputError(`Machine code cannot run, because ${mismatch}`);
+  const mismatch = isForTarget && layoutMismatch(image);
+  if (mismatch) throw new InputError(`This stage cannot run, because ${mismatch}`);
   const launch = stageLauncher(image, plan.target, fn, snapshot, code);
   if (!launch) throw new InputError('Generic code does not run. Choose the stage before it or after it');
   const scene = readInputs(image, fn, inputs);
