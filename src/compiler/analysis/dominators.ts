@@ -108,5 +108,17 @@ export function dominatorsOf<B extends GraphBlock<B>>(graph: Graph<B>): Dominato
 /** Whether `value` is defined on every path to `point`, before it. For a phi's operand, pass the incoming terminator. */
 export function isAvailableAt(value: Value, point: Instruction, tree = dominatorsOf(point.block.parent)): boolean {
   if (value.kind !== 'instruction') return true;
-  return value.block === point.block ? value.precedes(point) : tree.dominates(value.block, point.block);
+  if (value.block === point.block) return value.precedes(point);
+  return value.opcode === 'invoke' ? hasReturnedIn(value, point.block, tree) : tree.dominates(value.block, point.block);
+}
+
+/** Whether every path to `block` leaves `invoke` by its normal edge, the only one on which it has a result. */
+export function hasReturnedIn(invoke: Instruction, block: Block, tree: DominatorTree): boolean {
+  const [normal] = invoke.targets;
+  return (
+    tree.dominates(normal, block) &&
+    normal.predecessors.every(
+      (from) => from === invoke.block || !tree.isReachable(from) || tree.dominates(normal, from),
+    )
+  );
 }

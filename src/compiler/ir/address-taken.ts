@@ -15,6 +15,7 @@ function takenIn(module: Module): Set<string> {
     });
   };
   for (const global of module.globals.values()) {
+    if (global.kind === 'function') note(global.personality);
     if (global.kind !== 'function') note(global.kind === 'variable' ? global.initializer : global.aliasee);
     else
       for (const { call, operands } of global.instructions())

@@ -68,6 +68,7 @@ export function cloneFunction(original: IrFunction): IrFunction {
   fn.attributes = original.attributes;
   fn.resultAttributes = original.resultAttributes;
   fn.trailer = original.trailer;
+  fn.personality = original.personality;
   fn.metadata = original.metadata;
   fn.isLibrary = original.isLibrary;
   fn.line = original.line;

@@ -1,7 +1,7 @@
 /** Functions and their blocks. */
 
 import { type Attributes, noAttributes } from './attributes';
-import { poison } from './constants';
+import { type Constant, poison } from './constants';
 import { distinct } from './lists';
 import type { MetadataAttachment } from './metadata/node';
 import { defaultLinkage, type Linkage, type Module } from './module';
@@ -160,8 +160,10 @@ export class IrFunction {
   convention: string | undefined = undefined;
   attributes: Attributes = noAttributes;
   resultAttributes: Attributes = noAttributes;
-  /** What follows the attributes, as text: `personality …`, `gc "…"`. */
+  /** What follows the attributes, as text: `gc "…"`, `prefix …` and `prologue …`. */
   trailer = '';
+  /** The function that the unwinder asks what this one does with an exception. */
+  personality: Constant | undefined = undefined;
   metadata: readonly MetadataAttachment[] = [];
   /** It comes from a header, or the compiler made it up, so none of the user's lines are its own. */
   isLibrary = false;

@@ -157,14 +157,13 @@ export function isExceptionPad(opcode: string): boolean {
   return opcode === 'landingpad' || opcode === 'catchpad' || opcode === 'cleanuppad' || opcode === 'catchswitch';
 }
 
+/** Windows' form of exception handling, where each handler is a little function of its own. */
+export function isFunclet(opcode: string): boolean {
+  return (isExceptionPad(opcode) && opcode !== 'landingpad') || opcode === 'catchret' || opcode === 'cleanupret';
+}
+
 export function isExceptionHandling(opcode: string): boolean {
-  return (
-    isExceptionPad(opcode) ||
-    opcode === 'invoke' ||
-    opcode === 'resume' ||
-    opcode === 'catchret' ||
-    opcode === 'cleanupret'
-  );
+  return opcode === 'invoke' || opcode === 'landingpad' || opcode === 'resume' || isFunclet(opcode);
 }
 
 export const intPredicates = ['eq', 'ne', 'ugt', 'uge', 'ult', 'ule', 'sgt', 'sge', 'slt', 'sle'] as const;

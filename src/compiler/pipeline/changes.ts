@@ -78,6 +78,7 @@ function mentionsOf(global: GlobalValue): Set<string> {
     else if (value.kind === 'expression') value.operands.forEach(visit);
     else if (value.kind === 'vector' || value.kind === 'aggregate') value.elements.forEach(visit);
   };
+  if (global.kind === 'function' && global.personality) visit(global.personality);
   if (global.kind === 'function') for (const instruction of global.instructions()) instruction.operands.forEach(visit);
   else if (global.kind !== 'variable') visit(global.aliasee);
   else if (global.initializer) visit(global.initializer);

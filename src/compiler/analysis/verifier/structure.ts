@@ -1,9 +1,11 @@
 /** Blocks, edges, phis, use lists and dominance. */
 
+import { clausesOf } from '../../ir/exceptions';
 import type { Block, IrFunction } from '../../ir/function';
+import { isExceptionPad } from '../../ir/opcodes';
 import { nameOf } from '../../ir/printer';
 import type { Argument, Instruction } from '../../ir/values';
-import { type DominatorTree, isAvailableAt } from '../dominators';
+import { type DominatorTree, hasReturnedIn, isAvailableAt } from '../dominators';
 
 type Report = (at: Instruction | undefined, message: string | undefined) => void;
 
@@ -27,7 +29,7 @@ export function checkBlocks(fn: IrFunction, report: Report): void {
     }
     const predecessors = block.first?.opcode === 'phi' ? new Set(block.predecessors) : undefined;
     for (let instruction = block.first; instruction; instruction = instruction.next) {
-      report(instruction, placeProblem(instruction));
+      report(instruction, placeProblem(instruction) ?? unwindingProblem(instruction));
       if (instruction.opcode === 'phi' && predecessors) report(instruction, phiProblem(instruction, predecessors));
     }
   }
@@ -37,10 +39,35 @@ function placeProblem({ opcode, previous, next, targets }: Instruction): string 
   const followsOnlyPhis = !previous || previous.opcode === 'phi';
   if (opcode === 'phi' && !followsOnlyPhis) return 'A phi must come before the other instructions of its block.';
   if (opcode === 'landingpad' && !followsOnlyPhis) return 'A landingpad must come first in its block, after any phis.';
-  if (next && (targets.length > 0 || opcode === 'ret' || opcode === 'unreachable')) {
+  if (next && (targets.length > 0 || opcode === 'ret' || opcode === 'resume' || opcode === 'unreachable')) {
     return `This '${opcode}' is in the middle of its block.`;
   }
   return undefined;
+}
+
+function unwindingProblem(instruction: Instruction): string | undefined {
+  const { opcode, block, targets } = instruction;
+  if (opcode === 'invoke') {
+    const first = targets[1].phis().at(-1)?.next ?? targets[1].first;
+    if (first && isExceptionPad(first.opcode)) return undefined;
+    return `This invoke unwinds to ${nameOf(targets[1])}, which does not start with a landingpad.`;
+  }
+  if (opcode !== 'landingpad' && opcode !== 'resume') return undefined;
+  if (!block.parent.personality) return `A function with a ${opcode} must name a personality.`;
+  if (opcode === 'resume') return undefined;
+  if (instruction.keywords.length === 0) return "A landingpad needs 'cleanup', or a 'catch' or 'filter' clause.";
+  const misfit = clausesOf(instruction).find(
+    ({ kind, operand }) => operand.type.kind !== (kind === 'catch' ? 'pointer' : 'array'),
+  );
+  if (misfit) return `A '${misfit.kind}' clause takes ${misfit.kind === 'catch' ? 'a pointer' : 'an array'}.`;
+  const stranger = block.predecessors.find(({ last }) => last?.opcode !== 'invoke' || last.targets[0] === block);
+  return stranger && `Only the unwind edge of an invoke may lead to a landingpad, but ${nameOf(stranger)} goes here.`;
+}
+
+/** Whether a phi in `to` may take `value` from `from`. */
+function isAvailableOnEdge(value: Instruction, from: Block, to: Block, tree: DominatorTree): boolean {
+  if (value.opcode !== 'invoke' || !tree.isReachable(from)) return tree.dominates(value.block, from);
+  return value.block === from ? value.targets[0] === to : hasReturnedIn(value, from, tree);
 }
 
 function phiProblem(phi: Instruction, predecessors: ReadonlySet<Block>): string | undefined {
@@ -100,12 +127,13 @@ export function dominanceProblem(instruction: Instruction, tree: DominatorTree):
     const operand = operands[index];
     if (operand.kind !== 'instruction') continue;
     if (instruction.opcode === 'phi') {
-      if (tree.dominates(operand.block, incoming[index])) continue;
+      if (isAvailableOnEdge(operand, incoming[index], block, tree)) continue;
       return `${nameOf(operand)} is not defined on every path to the end of ${nameOf(incoming[index])}.`;
     }
     if (!tree.isReachable(block) || isAvailableAt(operand, instruction, tree)) continue;
     if (operand === instruction) return `${nameOf(operand)} uses itself, which only a phi may do.`;
     if (operand.block === block) return `${nameOf(operand)} is used before it is defined.`;
+    if (tree.dominates(operand.block, block)) return `${nameOf(operand)} has no value here if its invoke unwinds.`;
     return `${nameOf(operand)} is not defined on every path to this use: ${nameOf(operand.block)} does not dominate ${nameOf(block)}.`;
   }
   return undefined;

@@ -5,6 +5,7 @@ import type { Block, IrFunction } from '../function';
 import { functionOrigin } from '../origin';
 import { isNumberedName, spellName } from '../syntax';
 import type { DebugRecord, Instruction, Value } from '../values';
+import { printTypedConstant } from './constants';
 import { attachmentsIn } from './debug-info';
 import { printOperand, printStatement, type Style } from './instructions';
 import { printLinkage, printPlacement } from './linkage';
@@ -108,6 +109,7 @@ function printHeader(fn: IrFunction, style: Style, attachments: string): string 
   if (linkage.unnamedAddress) text += ` ${linkage.unnamedAddress}`;
   text += style.functionAttributes(fn.attributes) + printPlacement(fn, ' ');
   if (fn.trailer) text += ` ${fn.trailer}`;
+  if (fn.personality) text += ` personality ${printTypedConstant(fn.personality)}`;
   return isDeclaration ? text : `${text}${attachments} {`;
 }
 

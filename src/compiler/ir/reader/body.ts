@@ -97,5 +97,6 @@ export function dropBody(fn: IrFunction): void {
   fn.linkage = defaultLinkage;
   fn.unresolvedLocations = undefined;
   fn.trailer = '';
+  fn.personality = undefined;
   fn.metadata = [];
 }

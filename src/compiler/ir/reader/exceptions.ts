@@ -1,6 +1,5 @@
-/** Exception handling, which passes keep but no backend compiles. */
+/** Landing pads; and Windows funclets, which passes keep but no backend compiles. */
 import type { Block } from '../function';
-import { printTypedConstant } from '../printer/constants';
 import { voidType } from '../types';
 import { Instruction, type Value } from '../values';
 import type { Reader } from './reader';
@@ -12,9 +11,7 @@ import { readTypedConstant, readTypedValue, readValue } from './values';
 export function readLandingPad(reader: Reader, scope: FunctionScope): Instruction {
   const pad = new Instruction('landingpad', readValueType(reader));
   // Before LLVM 3.7 each pad named the personality.
-  if (reader.acceptWord('personality')) {
-    scope.fn.trailer = `personality ${printTypedConstant(readTypedConstant(reader))}`;
-  }
+  if (reader.acceptWord('personality')) scope.fn.personality = readTypedConstant(reader);
   const keywords = reader.acceptWord('cleanup') ? ['cleanup'] : [];
   while (reader.atWord('catch') || reader.atWord('filter')) {
     keywords.push(reader.take('word', 'a clause'));

@@ -111,7 +111,11 @@ function readTrailer(reader: Reader, fn: IrFunction, linkage: LinkageDraft): voi
   const parts: string[] = [];
   for (;;) {
     if (readPlacement(reader, linkage, fn.name)) continue;
-    const word = reader.acceptOneOf(['gc', 'prefix', 'prologue', 'personality']);
+    if (reader.acceptWord('personality')) {
+      fn.personality = readTypedConstant(reader);
+      continue;
+    }
+    const word = reader.acceptOneOf(['gc', 'prefix', 'prologue']);
     if (!word) break;
     const operand =
       word === 'gc' ? `"${reader.take('string', 'a name')}"` : printTypedConstant(readTypedConstant(reader));

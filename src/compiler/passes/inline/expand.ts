@@ -6,12 +6,14 @@ import { CloneMap, cloneBlocks } from '../../ir/clone';
 import { booleanConstant, intConstant, isConstant, poison } from '../../ir/constants';
 import { splitBlock } from '../../ir/edges';
 import { isLifetimeMarker } from '../../ir/effects';
+import { invokeToCall, mayUnwind } from '../../ir/exceptions';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { voidType } from '../../ir/types';
 import type { Argument, Instruction, Value } from '../../ir/values';
 import { needsStack, summarise } from './policy';
 import { Provenance } from './provenance';
+import { UnwindEdge } from './unwinding';
 
 /** Says that the variable lives only during the call, so that the copies of other calls can share its slot. */
 function markLifetime(alloca: Instruction, start: Builder, afterCall: Instruction): void {
@@ -43,10 +45,16 @@ function adopt(copy: Instruction, provenance: Provenance): void {
   }
 }
 
-/** Gives the calls in the copy. */
-export function expandCall(call: Instruction, callee: IrFunction): Instruction[] {
+/**
+ * `site` is a call or an invoke. Gives the calls and invokes in the copy. If the copy cannot throw, the invoke's landing
+ * pad may be left unreachable.
+ */
+export function expandCall(site: Instruction, callee: IrFunction): Instruction[] {
+  const unwindEdge = site.opcode === 'invoke' && mayUnwind(site) ? new UnwindEdge(site) : undefined;
+  const call = site.opcode === 'invoke' ? invokeToCall(site) : site;
   const head = call.block;
   const fn = head.parent;
+  if (summarise(callee).handlesExceptions) fn.personality = callee.personality;
   // The caller's promise that its loops end must not spread to the callee's.
   if (summarise(callee).hasLoop && !hasAttribute(callee.attributes, 'mustprogress')) {
     fn.attributes = fn.attributes.filter(({ name }) => name !== 'mustprogress');
@@ -70,7 +78,7 @@ export function expandCall(call: Instruction, callee: IrFunction): Instruction[]
     if (copy.opcode === 'alloca') copy.moveBefore(firstOfCaller);
     else if (copy.opcode === 'ret') returns.push(copy);
     else if (/^(dbg\.|experimental\.noalias\.scope\.decl)/.test(intrinsicName(copy) ?? '')) copy.erase();
-    else if (copy.opcode === 'call') calls.push(copy);
+    else if (copy.call) calls.push(copy);
   }
 
   for (const alloca of callee.findAll('alloca')) {
@@ -88,5 +96,5 @@ export function expandCall(call: Instruction, callee: IrFunction): Instruction[]
     Builder.atEnd(block, call.origin).jump(tail);
   }
   call.replaceWith(result);
-  return calls;
+  return unwindEdge ? unwindEdge.adopt([...map.blocks.values()], calls) : calls;
 }

@@ -10,6 +10,7 @@ import { MOVMSK_NAME } from '../../ir/masked';
 import { mention } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import type { FunctionPass } from '../pass';
+import { removeUnreachableBlocks } from '../simplify-cfg/unreachable';
 import { expandCall } from './expand';
 import { type Refusal, refuseInlining, summarise } from './policy';
 
@@ -62,7 +63,9 @@ export const inline: FunctionPass = {
   },
   run(fn, { remarks, options, count }) {
     // Last first, so that splitting a block at each of many calls moves few instructions.
-    const sites = fn.findAll('call').map((call): Site => ({ call, within: [fn.name], stackHeld: 0 }));
+    const sites = fn
+      .filter(({ opcode }) => opcode === 'call' || opcode === 'invoke')
+      .map((call): Site => ({ call, within: [fn.name], stackHeld: 0 }));
     const isRecursive = sites.some(({ call }) => call.callee.kind === 'function' && call.callee.name === fn.name);
     const stackLimit = isRecursive ? MAX_RECURSIVE_STACK_GROWTH : MAX_STACK_GROWTH;
     let growth = 0;
@@ -97,5 +100,6 @@ export const inline: FunctionPass = {
       for (const inner of expandCall(call, callee))
         sites.push({ call: inner, within: [...within, callee.name], stackHeld: stackHeld + stack });
     }
+    if (growth > 0 && fn.personality) removeUnreachableBlocks(fn);
   },
 };

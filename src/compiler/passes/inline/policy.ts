@@ -6,11 +6,12 @@ import { loopsOf } from '../../analysis/loops';
 import { findAttribute, hasAttribute } from '../../ir/attributes';
 import { isConstant } from '../../ir/constants';
 import { isLifetimeMarker, isSimpleAccess } from '../../ir/effects';
+import { landingPadOf } from '../../ir/exceptions';
 import { denormalModes } from '../../ir/float-environment';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isInterposable } from '../../ir/module';
-import { isExceptionHandling } from '../../ir/opcodes';
+import { isExceptionHandling, isFunclet } from '../../ir/opcodes';
 import { protectionLostIn } from '../../ir/protections';
 import { returnsTwice } from '../../ir/returns-twice';
 import { f32, f64, isAggregate, type Type } from '../../ir/types';
@@ -39,13 +40,15 @@ export interface Summary {
   readonly stack: number;
   readonly hasLoop: boolean;
   readonly callsItself: boolean;
+  /** Whether it has a landing pad, and so needs its personality. */
+  readonly handlesExceptions: boolean;
   /** What it does that depends on having its own frame. */
   readonly obstacle: string | undefined;
 }
 
 const CALL_SIZE = 4;
 const frameIntrinsics =
-  /^(va_start|frameaddress|returnaddress|addressofreturnaddress|sponentry|localescape|stacksave|eh\.)/;
+  /^(va_start|frameaddress|returnaddress|addressofreturnaddress|sponentry|localescape|stacksave|eh\.(?!typeid))/;
 
 function sizeOf(instruction: Instruction): number {
   const { opcode, operands } = instruction;
@@ -53,19 +56,19 @@ function sizeOf(instruction: Instruction): number {
   if (opcode === 'alloca' || opcode === 'phi' || opcode === 'bitcast' || opcode === 'ret') return 0;
   if (opcode === 'br' || opcode === 'switch') return operands.length;
   if (opcode === 'getelementptr') return operands.slice(1).every(isConstant) ? 0 : 1;
-  if (opcode !== 'call') return 1;
+  if (!instruction.call) return 1;
   return isLifetimeMarker(instruction) ? 0 : intrinsicName(instruction) ? 1 : CALL_SIZE;
 }
 
 function obstacleIn(instruction: Instruction, fn: IrFunction): string | undefined {
   const { opcode, call, operands } = instruction;
-  if (isExceptionHandling(opcode)) return 'it handles exceptions';
+  if (isFunclet(opcode)) return 'it handles exceptions with funclets';
   if (opcode === 'callbr' || instruction.block.addressTaken) return 'it takes the address of a label';
   if (opcode === 'alloca' && (instruction.block !== fn.entry || !operands.every(isConstant))) {
     return 'it allocates stack as it runs';
   }
-  if (opcode !== 'call') return undefined;
-  if (call?.tail === 'musttail') return 'it makes a musttail call';
+  if (!call) return undefined;
+  if (call.tail === 'musttail') return 'it makes a musttail call';
   if (frameIntrinsics.test(intrinsicName(instruction) ?? '')) return 'it looks at its own frame';
   return returnsTwice(instruction) ? 'it calls a function that returns twice' : undefined;
 }
@@ -100,7 +103,8 @@ export function summarise(fn: IrFunction): Summary {
       length: instructions.length,
       stack: stackOf(fn),
       hasLoop: loopsOf(fn).roots.length > 0,
-      callsItself: instructions.some(({ opcode, callee }) => opcode === 'call' && callee === fn),
+      callsItself: instructions.some(({ call, callee }) => call && callee === fn),
+      handlesExceptions: instructions.some(({ opcode }) => isExceptionHandling(opcode)),
       obstacle: marker ? `it is marked ${marker}` : instructions.map((each) => obstacleIn(each, fn)).find(Boolean),
     };
     summaries.set(fn, summary);
@@ -113,6 +117,10 @@ function mismatch(call: Instruction, callee: IrFunction): string | undefined {
   if (site?.type !== callee.signature) return 'the call gives it other types than it takes';
   if (site.tail === 'musttail' || site.bundles?.length) return 'the call is musttail or has operand bundles';
   if (/\bgc\b/.test(callee.trailer)) return 'it names a garbage collector';
+  if (call.opcode === 'invoke' && !landingPadOf(call.targets[1])) return 'the call unwinds to a funclet';
+  const { personality = callee.personality } = call.block.parent;
+  if (summarise(callee).handlesExceptions && personality !== callee.personality)
+    return 'its personality is not that of the caller';
   const readsNull = ({ attributes }: IrFunction) => hasAttribute(attributes, 'null_pointer_is_valid');
   if (readsNull(callee) && !readsNull(call.block.parent)) return 'it may use address 0, and the caller may not';
   const suits = (type: Type) => {

@@ -11,6 +11,7 @@ import type { FunctionPass, PassContext } from '../pass';
 import { simplifyInstructions } from '../simplify';
 import { absorbShortSuccessor, absorbSuccessor, bypassEmptyBlock, foldBranch, trimSwitch } from './branches';
 import { convertToSelects, hoistCommonCode, mergeConditions } from './diamonds';
+import { dropUnwindEdge } from './invokes';
 import { Sweep, twoWayBranch } from './sweep';
 import { threadJumps } from './threading';
 import { removeUnreachableBlocks } from './unreachable';
@@ -19,6 +20,7 @@ export { removeUnreachableBlocks };
 
 export const controlFlowCounters = {
   branchesFolded: 'Branches and switches that could go only one way, or had needless cases.',
+  invokesRemoved: 'Invokes that became calls, since nothing is thrown or their landing pad does nothing.',
   blocksRemoved: 'Blocks that were empty or unreachable, or merged into their predecessor.',
   jumpsThreaded: 'Blocks whose branch some predecessor now skips.',
   conditionalsFlattened: 'Conditionals turned into selects, or joined by `and` or `or`.',
@@ -30,6 +32,7 @@ type Counter = keyof typeof controlFlowCounters;
 /** These go from the entry down, so that a folded branch is seen by what follows it. Gives the counter of the one that applied. */
 function downwards(block: Block, sweep: Sweep): Counter | undefined {
   if (foldBranch(block, sweep) || trimSwitch(block, sweep)) return 'branchesFolded';
+  if (dropUnwindEdge(block, sweep)) return 'invokesRemoved';
   if (absorbSuccessor(block, sweep)) return 'blocksRemoved';
   return threadJumps(block, sweep) ? 'jumpsThreaded' : undefined;
 }
