@@ -99,18 +99,17 @@ function foldConstantOperand(g: GenericBuilder, node: Node, a: Node, b: Node): N
     return (factor & (factor - 1n)) === 0n ? g.shift('shl', a, factor.toString(2).length - 1) : undefined;
   }
   if (right === -1n && (op === 'and' || op === 'or')) return op === 'and' ? a : b;
+
+  if (op === 'sub' && !isVector) return g.binary('add', a, -right);
+  const inner = a.op === op && !isVector ? a.inputs[1].constant : undefined;
+  if (inner !== undefined && (op === 'add' || op === 'and' || op === 'xor')) {
+    return g.binary(op, a.inputs[0], evaluate(op, laneBits, inner, right));
+  }
   if (op === 'and') {
     const live = (1n << BigInt(unsignedWidth(a))) - 1n;
     if ((right & live) === live) return a;
   }
-  if (isVector) return undefined;
-
-  if (op === 'sub') return g.binary('add', a, -right);
-  const inner = a.op === op ? a.inputs[1].constant : undefined;
-  if (inner !== undefined && (op === 'add' || op === 'and' || op === 'xor')) {
-    return g.binary(op, a.inputs[0], evaluate(op, laneBits, inner, right));
-  }
-  if (op === 'xor' && right === 1n && (a.op === 'icmp' || a.op === 'fcmp')) {
+  if (op === 'xor' && !isVector && right === 1n && (a.op === 'icmp' || a.op === 'fcmp')) {
     const inverse =
       a.op === 'icmp'
         ? invertIntPredicate(a.predicate as IntPredicate)

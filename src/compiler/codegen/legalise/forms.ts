@@ -89,9 +89,9 @@ export function vectorPartType(
   const perPart = Math.min(lanes & -lanes, maxBits / rounded);
   const laneBits = Math.max(rounded, minBits / perPart);
   if (laneBits > 64) {
-    const needs = bits > 64 ? 'lanes of at most 64 bits' : `a number of lanes that ${minBits / 64} divides`;
+    const count = minBits === 128 ? 'an even number of lanes' : 'lanes';
     const what = `<vscale x ${lanes} x ${isFloat ? (bits === 32 ? 'float' : 'double') : `i${bits}`}>`;
-    throw new CompileError(origin, `${what} is not supported: a scalable vector needs ${needs}`);
+    throw new CompileError(origin, `${what} is not supported: a scalable vector needs ${count} of at most 64 bits`);
   }
   return vectorType(perPart, laneBits, isFloat && laneBits === bits, true);
 }

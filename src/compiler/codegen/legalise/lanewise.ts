@@ -114,7 +114,7 @@ function lowerPacked(l: Lowering, instruction: Instruction, name: string, operan
   return above.map((mask, index) => g.pick(mask, g.constant(result, 1), g.lanesOf(below[index], result)));
 }
 
-/** The parts of packed operands. Masks among them are all cut up like the first that is no constant, or like `model`. */
+/** The parts of packed operands. Masks among them are all cut up alike, in a way that suits `model` too. */
 function alike(l: Lowering, operands: readonly Value[], model?: Value): Parts[] {
   if (!isMask(operands[0].type)) return operands.map((operand) => l.parts(operand));
   const type = l.commonMaskType(model ? [...operands, model] : operands);

@@ -125,10 +125,14 @@ export class Lowering {
     return this.mask(value, this.g.maskType(data));
   }
 
-  /** The type of parts that the first of these masks has now. Constants have none of their own. */
+  /**
+   * A type of parts for these masks to meet in: that of the first, or of the predicate with the most lanes, since
+   * joining predicates is cheaper than splitting them. Constants have none of their own.
+   */
   commonMaskType(masks: readonly Value[]): MachineType {
-    const held = masks.find((mask) => !isConstant(mask));
-    return held ? this.node(held).type : this.partTypes(masks[0].type)[0];
+    const held = masks.filter((mask) => !isConstant(mask)).map((mask) => this.node(mask).type);
+    if (held.length === 0) return this.partTypes(masks[0].type)[0];
+    return held.reduce((best, type) => (type.isPredicate && type.lanes > best.lanes ? type : best));
   }
 
   /** Parts of exactly the types that `partTypes` gives. */

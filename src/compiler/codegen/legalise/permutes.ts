@@ -64,7 +64,7 @@ function onData(g: GenericBuilder, parts: Parts, permute: (parts: Parts) => Part
 
 export function lowerReverse({ args: [vector] }: Instruction, l: Lowering): Parts {
   return l
-    .parts(vector)
+    .canonical(vector)
     .map((part) => (part.op === 'reverse' ? part.inputs[0] : l.g.unary('reverse', part)))
     .reverse();
 }
