@@ -1,6 +1,6 @@
 /** What `run` and `check` share. */
 import type { Module } from '../compiler/ir/module';
-import type { Plan } from '../compiler/pipeline/settings';
+import type { PipelinePlan } from '../compiler/pipeline/settings';
 import { ExitStatus } from './failure';
 import { printDiagnostics } from './files';
 import { loadFile } from './input';
@@ -10,7 +10,7 @@ import { type SettingsFlags, settingsFrom } from './settings';
 export async function loadForRunning(
   file: string,
   flags: SettingsFlags,
-): Promise<{ module: Module; plan: Plan } | undefined> {
+): Promise<{ module: Module; plan: PipelinePlan } | undefined> {
   const settings = settingsFrom(flags);
   const session = await loadFile(file, flags);
   const { diagnostics } = session.outline;

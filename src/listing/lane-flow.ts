@@ -1,4 +1,5 @@
 /** Which input lanes make each lane of an instruction's result. */
+import { range } from '../compiler/ir/lists';
 import { codeTokens, skipBrackets, splitAtCommas, type Token } from './tokens';
 
 export interface LaneOperand {
@@ -18,8 +19,6 @@ export interface LaneFlow {
 
 /** More cannot be told apart in a diagram. */
 const MAX_LANES = 64;
-
-export const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
 /** For one line of IR. A scalable vector is drawn at its least length. */
 export function irLaneFlow(line: string): LaneFlow | undefined {
@@ -52,11 +51,11 @@ function operandOf(tokens: readonly Token[]): LaneOperand {
 
 /** Each output lane takes the input lanes that lie over the same share of the vector. */
 function inPlace(inputs: readonly LaneOperand[], output: LaneOperand): LaneFlow {
-  const sources = upTo(output.lanes).map((lane) =>
+  const sources = range(output.lanes).map((lane) =>
     inputs.flatMap(({ lanes }, input) => {
       const first = Math.floor((lane * lanes) / output.lanes);
       const end = Math.ceil(((lane + 1) * lanes) / output.lanes);
-      return upTo(end - first).map((offset): LaneSource => [input, first + offset]);
+      return range(end - first).map((offset): LaneSource => [input, first + offset]);
     }),
   );
   return { inputs, output, sources };
@@ -67,7 +66,7 @@ function flowOf(opcode: string, rest: readonly Token[], output: LaneOperand): La
   const parts = splitAtCommas(rest).filter(([first]) => first && first.kind !== 'metadata' && first.text !== 'align');
   const vector = (part: readonly Token[] = []) => ({ name: nameOf(part), lanes: output.lanes });
   const lanesNamedBy = (part: readonly Token[] = []) =>
-    part.at(-1)?.kind === 'number' ? [Number(nameOf(part))] : upTo(output.lanes);
+    part.at(-1)?.kind === 'number' ? [Number(nameOf(part))] : range(output.lanes);
 
   switch (opcode) {
     case 'load':
@@ -80,7 +79,7 @@ function flowOf(opcode: string, rest: readonly Token[], output: LaneOperand): La
     }
     case 'insertelement': {
       const written = lanesNamedBy(parts[2]);
-      const sources = upTo(output.lanes).map((lane): LaneSource[] => {
+      const sources = range(output.lanes).map((lane): LaneSource[] => {
         if (!written.includes(lane)) return [[0, lane]];
         return written.length === 1 ? [[1, 0]] : [[0, lane] as const, [1, 0] as const];
       });
@@ -125,7 +124,7 @@ function maskOf(operand: readonly Token[]): number[] {
   const value = operand.length > 0 ? operand.slice(skipBrackets(operand, 0)) : [];
   if (value[0]?.text === '<') return splitAtCommas(value.slice(1, -1)).map((lane) => Number(nameOf(lane)));
   const everyLane = value[0]?.text === 'zeroinitializer' ? 0 : Number(value.at(-2)?.text);
-  return upTo(laneCount(operand)).map(() => everyLane);
+  return range(laneCount(operand)).map(() => everyLane);
 }
 
 const laneByLane =

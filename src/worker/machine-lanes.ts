@@ -7,8 +7,9 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { joinLanes, splitLanes } from '../compiler/codegen/lanes';
 import { type Cpu, type Row, rowKey } from '../compiler/codegen/row';
 import type { Target } from '../compiler/codegen/target';
+import { range } from '../compiler/ir/lists';
 import type { RowUse } from '../compiler/pipeline/results';
-import { type LaneFlow, type LaneSource, upTo } from '../listing/lane-flow';
+import type { LaneFlow, LaneSource } from '../listing/lane-flow';
 
 const MEMORY = 'memory';
 const SAMPLES = 24;
@@ -94,13 +95,13 @@ interface Observed {
 function observe(inputs: Vector[], run: (values: bigint[][]) => bigint[]): Observed {
   const random = xoroshiro128plus(1);
   // Extremes make carries travel, small numbers escape saturation, and bytes near 0x40 make floats of like size.
-  const palettes = [upTo(256), [0, 255], [0, 0, 0, 1, 2], [63, 64, 65], [0], [255]];
+  const palettes = [range(256), [0, 255], [0, 0, 0, 1, 2], [63, 64, 65], [0], [255]];
   const found = new Map<string, [byte: number, source: LaneSource]>();
   let onlyMoves = true;
   for (let sample = 0; sample < SAMPLES; sample++) {
     const palette = palettes[sample % palettes.length];
     const draw = () => BigInt(palette[uniformInt(random, 0, palette.length - 1)]);
-    const values = inputs.map(({ bytes }) => upTo(bytes).map(draw));
+    const values = inputs.map(({ bytes }) => range(bytes).map(draw));
     const before = run(values);
     values.forEach((bytes, input) => {
       bytes.forEach((value, at) => {
@@ -113,7 +114,7 @@ function observe(inputs: Vector[], run: (values: bigint[][]) => bigint[]): Obser
       });
     });
   }
-  const sources = run(inputs.map(({ bytes }) => upTo(bytes).map(() => 0n))).map((): LaneSource[] => []);
+  const sources = run(inputs.map(({ bytes }) => range(bytes).map(() => 0n))).map((): LaneSource[] => []);
   for (const [byte, source] of found.values()) sources[byte].push(source);
   return { sources, onlyMoves };
 }
@@ -130,7 +131,7 @@ function summarise(inputs: Vector[], output: Vector, { sources, onlyMoves }: Obs
   return {
     inputs: inputs.map((input) => operandOf(input, inputLane)),
     output: operandOf(output, outputLane),
-    sources: upTo(output.bytes / size).map((lane) => {
+    sources: range(output.bytes / size).map((lane) => {
       const lanes = sources
         .slice(lane * size, (lane + 1) * size)
         .flat()
@@ -156,11 +157,11 @@ function computedLanes(inputs: Vector[], sources: LaneSource[][]): [input: numbe
   const laneHolding = (groups: number[][]) =>
     [1, 2, 4].find((size) => groups.every((bytes) => new Set(bytes.map((at) => Math.floor(at / size))).size <= 1)) ??
     MAX_LANE_BYTES;
-  const vectors = upTo(inputs.length).filter((input) => inputs[input].bytes > 8);
+  const vectors = range(inputs.length).filter((input) => inputs[input].bytes > 8);
   const made = vectors.flatMap((input) => sources.map((from) => from.filter(([i]) => i === input).map(([, at]) => at)));
   const reached = vectors.flatMap((input) =>
-    upTo(inputs[input].bytes).map((at) =>
-      upTo(sources.length).filter((byte) => sources[byte].some(([i, from]) => i === input && from === at)),
+    range(inputs[input].bytes).map((at) =>
+      range(sources.length).filter((byte) => sources[byte].some(([i, from]) => i === input && from === at)),
     ),
   );
   return [laneHolding(made), laneHolding(reached)];

@@ -1,7 +1,7 @@
 /** The layout as the document holds it. It is our own format, so that links outlive the docking library. */
 import * as z from 'zod/mini';
 import { allPanes, paneWithId } from '../panes/registry';
-import type { Perspective, Plan, Room } from './perspectives';
+import type { LayoutPlan, Perspective, Room } from './perspectives';
 
 /** A group of tabs, or a split. Splits alternate between rows and columns. `size` is a share among siblings. */
 export type Area =
@@ -68,7 +68,7 @@ export function defaultArrangement(
   opened: readonly string[],
 ): Arrangement {
   const open = [...(opens ?? usualPanes()), ...opened];
-  const fill = (plan: Plan): Area =>
+  const fill = (plan: LayoutPlan): Area =>
     'children' in plan
       ? { size: plan.size, children: plan.children.map(fill) }
       : { size: plan.size, panes: open.filter((id) => plan.slots.some((slot) => slot === paneWithId(id)?.slot)) };

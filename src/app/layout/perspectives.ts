@@ -3,9 +3,9 @@ import type { LanewiseDocument } from '../../document/document';
 import type { Slot } from '../panes/registry';
 
 /** A group of tabs with the panes of some slots, or a split. Splits alternate between rows and columns. */
-export type Plan =
+export type LayoutPlan =
   | { readonly size: number; readonly slots: readonly Slot[] }
-  | { readonly size: number; readonly children: readonly Plan[] };
+  | { readonly size: number; readonly children: readonly LayoutPlan[] };
 
 export interface Room {
   readonly widthInRem: number;
@@ -24,18 +24,18 @@ export interface Perspective {
   /** Targets that stand beside a lone one, unless they are of its architecture. */
   readonly companions?: readonly string[];
   /** From left to right. */
-  columns(room: Room): Plan[];
+  columns(room: Room): LayoutPlan[];
 }
 
-const group = (size: number, ...slots: Slot[]): Plan => ({ size, slots });
-const split = (size: number, ...children: Plan[]): Plan => ({ size, children });
+const group = (size: number, ...slots: Slot[]): LayoutPlan => ({ size, slots });
+const split = (size: number, ...children: LayoutPlan[]): LayoutPlan => ({ size, children });
 
 /** The pass list has no use for more room in a larger window. */
 const PASS_LIST_REM = 17;
 /** From here on, a diff is wide enough with the assembly beside it. */
 const ROOMY_REM = 135;
 
-function pipelineColumns({ widthInRem, hasManyTargets }: Room): Plan[] {
+function pipelineColumns({ widthInRem, hasManyTargets }: Room): LayoutPlan[] {
   const share = (fraction: number) => fraction * Math.max(widthInRem - PASS_LIST_REM, 3 * PASS_LIST_REM);
   const passes = group(PASS_LIST_REM, 'passes');
   if (hasManyTargets) {

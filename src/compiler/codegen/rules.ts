@@ -63,7 +63,7 @@ export interface Selector {
 }
 
 /** Gives the register with the node's value (which may be an input's), or anything but undefined if it has none. */
-export type Lowering = (m: Selector, ...inputs: Node[]) => Reg | Node | undefined;
+export type RuleBody = (m: Selector, ...inputs: Node[]) => Reg | Node | undefined;
 
 export interface Rule {
   readonly op: Operation;
@@ -72,7 +72,7 @@ export interface Rule {
   readonly isPattern: boolean;
   /** Limits the rule by the node's own fields and its inputs' types, never by what the inputs are. */
   readonly when: ((node: Node) => boolean) | undefined;
-  readonly lower: Lowering;
+  readonly lower: RuleBody;
 }
 
 /** One type or several, each as it is or by its name. */
@@ -82,12 +82,12 @@ const listOf = (types: Types): MachineType[] =>
   [types].flat().map((type) => (typeof type === 'string' ? mt[type] : type));
 
 /** Makes `op` legal on `types`. Constants of commutative operations and compares are always the second input. */
-export function rule(op: Operation, types: Types, lower: Lowering, when?: (node: Node) => boolean): Rule[] {
+export function rule(op: Operation, types: Types, lower: RuleBody, when?: (node: Node) => boolean): Rule[] {
   return [{ op, types: listOf(types), isPattern: false, when, lower }];
 }
 
 /** A better lowering for special inputs: an immediate, a folded load, a fused pair. */
-export function pattern(op: Operation, types: Types, lower: Lowering): Rule[] {
+export function pattern(op: Operation, types: Types, lower: RuleBody): Rule[] {
   return [{ op, types: listOf(types), isPattern: true, when: undefined, lower }];
 }
 

@@ -20,7 +20,7 @@ import {
   stageLauncher,
   visitStages,
 } from './runnable';
-import type { Plan } from './settings';
+import type { PipelinePlan } from './settings';
 
 export interface Counterexample extends Difference {
   readonly inputs: Inputs;
@@ -71,7 +71,7 @@ function reasonOfHalt(thrown: unknown): string {
 }
 
 /** The inputs on which the original is well defined, or why there are none. */
-function prepareTrials(fn: IrFunction, plan: Plan): Trial[] | string {
+function prepareTrials(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
   try {
     return runOriginal(fn, plan);
   } catch (thrown) {
@@ -79,7 +79,7 @@ function prepareTrials(fn: IrFunction, plan: Plan): Trial[] | string {
   }
 }
 
-function runOriginal(fn: IrFunction, plan: Plan): Trial[] | string {
+function runOriginal(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
   const isLengthAgnostic = plan.target.scalable || fn.instructions().some(({ type }) => isScalable(type));
   const programs = (isLengthAgnostic ? [1, 2, 4] : [1]).map((vscale) =>
     irProgram(new Image(fn.module, vscale), plan.target, true),
@@ -131,7 +131,7 @@ function judge(
 
 function checkStage(
   fn: IrFunction,
-  plan: Plan,
+  plan: PipelinePlan,
   { snapshot, code, isForTarget }: RunnableStage,
   trials: readonly Trial[],
 ): Verdict {
@@ -145,7 +145,7 @@ function checkStage(
 }
 
 /** Whether `candidate`, of another module, does what `original` does. A `noalias` that it adds is taken on trust. */
-export function compareFunctions(original: IrFunction, candidate: IrFunction, plan: Plan): Verdict {
+export function compareFunctions(original: IrFunction, candidate: IrFunction, plan: PipelinePlan): Verdict {
   const [wanted, given] = [original, candidate].map(({ signature }) => signature.text);
   if (wanted !== given)
     return { verdict: 'not-checked', reason: `the function's type was ${wanted}, and is now ${given}` };
@@ -174,7 +174,7 @@ export function compareFunctions(original: IrFunction, candidate: IrFunction, pl
 /** Every stage is compared with the original, so the first that differs is the one to blame. */
 export function checkFunction(
   fn: IrFunction,
-  plan: Plan,
+  plan: PipelinePlan,
   { until = 'asm', verify, onStage }: CheckOptions = {},
 ): FunctionCheck {
   let trials = prepareTrials(fn, plan);

@@ -14,7 +14,7 @@ import type { PassContext, PassInfo } from '../passes/pass';
 import { targetList } from '../targets/list';
 import { type LoggedRemark, PassLog } from './pass-log';
 import type { Counters, Insight, OutputForm } from './results';
-import type { Plan } from './settings';
+import type { PipelinePlan } from './settings';
 
 export interface StageEvent {
   readonly name: string;
@@ -42,7 +42,7 @@ export interface Failure {
 }
 
 /** It holds on to no IR, and its lines count from the function's first, so it can outlive the module. */
-export interface Compilation {
+export interface CompiledFunction {
   readonly remarks: readonly LoggedRemark[];
   readonly counters: Counters;
   readonly assembly: readonly ListingLine[];
@@ -57,7 +57,7 @@ class Driver implements CodeObserver {
   private readonly capabilities;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: PipelinePlan,
     private readonly options: DriverOptions,
   ) {
     this.verify = options.verify ?? false;
@@ -92,10 +92,10 @@ class Driver implements CodeObserver {
 /** `optimised` is for the form `ir`, and is absent if a pass failed. */
 export function compileFunction(
   source: IrFunction,
-  plan: Plan,
+  plan: PipelinePlan,
   until: OutputForm,
   options: DriverOptions = {},
-): { compilation: Compilation; optimised: IrFunction | undefined } {
+): { compilation: CompiledFunction; optimised: IrFunction | undefined } {
   const driver = new Driver(plan, options);
   let optimised: IrFunction | undefined;
   let assembly: readonly ListingLine[] = [];

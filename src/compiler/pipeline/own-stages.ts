@@ -6,9 +6,9 @@ import type { ListingLine } from '../ir/diagnostic';
 import type { IrFunction } from '../ir/function';
 import { type PrintOptions, printFunctionLines } from '../ir/printer';
 import { catalogue } from './catalogue';
-import { type Compilation, compileFunction, type StageEvent } from './driver';
+import { type CompiledFunction, compileFunction, type StageEvent } from './driver';
 import type { Stage } from './results';
-import type { Plan } from './settings';
+import type { PipelinePlan } from './settings';
 import { collectStages, type TraceProvider } from './trace';
 
 const descriptions = new Map([
@@ -32,10 +32,10 @@ interface TraceOptions {
 
 export function traceFunction(
   fn: IrFunction,
-  plan: Plan,
+  plan: PipelinePlan,
   { verify, print, earlier = [] }: TraceOptions,
-): { compilation: Compilation; stages: Stage[] } {
-  let compilation!: Compilation;
+): { compilation: CompiledFunction; stages: Stage[] } {
+  let compilation!: CompiledFunction;
   const pipeline: TraceProvider = {
     provide(_, add) {
       let form: Stage['form'] = 'ir';
@@ -57,7 +57,7 @@ export function traceFunction(
 
 export function printSnapshot(
   { kind, fn }: Snapshot,
-  { target, dialect }: Plan,
+  { target, dialect }: PipelinePlan,
   options: PrintOptions | undefined,
 ): ListingLine[] {
   if (kind === 'ir') return printFunctionLines(fn, options);

@@ -4,7 +4,7 @@ import type { IrFunction } from '../ir/function';
 import { isLibraryCode } from '../ir/library-code';
 import type { Module } from '../ir/module';
 import { isFromC, type Origin, type SourceLocation, withLinesMoved } from '../ir/origin';
-import type { Compilation } from './driver';
+import type { CompiledFunction } from './driver';
 import type { FunctionOutline, Remark } from './results';
 
 type Placed = Pick<Remark, 'function' | 'line' | 'column' | 'message' | 'source'>;
@@ -54,7 +54,9 @@ export function outlineFunctions(module: Module): FunctionOutline[] {
   }));
 }
 
-type Located = Pick<Compilation, 'remarks' | 'failure'> & { readonly assembly: Compilation['assembly'] | string };
+type Located = Pick<CompiledFunction, 'remarks' | 'failure'> & {
+  readonly assembly: CompiledFunction['assembly'] | string;
+};
 
 /** Where each line of a function that is in both texts has gone. */
 export function lineMover(

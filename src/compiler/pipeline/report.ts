@@ -1,6 +1,6 @@
 import { catalogue } from './catalogue';
 import type { Diagnostic, FunctionSummary, Report } from './results';
-import type { Plan } from './settings';
+import type { PipelinePlan } from './settings';
 
 /** In the order of the text. A function that the reader refused is known only by its diagnostics. */
 function listFunctions(results: readonly FunctionSummary[], fromReader: readonly Diagnostic[]): Report['functions'] {
@@ -11,7 +11,11 @@ function listFunctions(results: readonly FunctionSummary[], fromReader: readonly
   return [...found.values()].sort((a, b) => a.line - b.line).map(({ name, compiled }) => ({ name, compiled }));
 }
 
-export function reportOn(results: readonly FunctionSummary[], fromReader: readonly Diagnostic[], plan: Plan): Report {
+export function reportOn(
+  results: readonly FunctionSummary[],
+  fromReader: readonly Diagnostic[],
+  plan: PipelinePlan,
+): Report {
   const stats: Record<string, Record<string, number>> = {};
   const running = catalogue.passes.filter(
     (pass) => plan.isOn(pass) && (pass.targets?.includes(plan.target.name) ?? true),

@@ -10,10 +10,10 @@ import { World } from '../exec/world';
 import type { IrFunction } from '../ir/function';
 import type { Module } from '../ir/module';
 import { i32, ptr } from '../ir/types';
-import { type Compilation, compileFunction } from './driver';
+import { type CompiledFunction, compileFunction } from './driver';
 import type { Diagnostic, OutputForm } from './results';
 import { diagnose, irLauncher, irProgram, layoutMismatch, machineLauncher, visitStages } from './runnable';
-import type { Plan } from './settings';
+import type { PipelinePlan } from './settings';
 
 export const DEFAULT_STEP_LIMIT = 20_000_000;
 
@@ -39,7 +39,7 @@ class NotCompiled {
   constructor(readonly diagnostic: Diagnostic) {}
 }
 
-function demand({ failure }: Compilation, fn: IrFunction): void {
+function demand({ failure }: CompiledFunction, fn: IrFunction): void {
   if (failure) throw new NotCompiled(diagnose(fn, failure));
 }
 
@@ -59,7 +59,11 @@ function argumentsFor(fn: IrFunction, world: World): bigint[] {
 }
 
 /** Only the functions that the run reaches are compiled, each by its own plan. The plans must share a target. */
-export function runProgram(module: Module, planOf: (fn: IrFunction) => Plan, options: RunOptions): ProgramResult {
+export function runProgram(
+  module: Module,
+  planOf: (fn: IrFunction) => PipelinePlan,
+  options: RunOptions,
+): ProgramResult {
   const { form, entry = 'main', stepLimit = DEFAULT_STEP_LIMIT, vscale = 1, verify } = options;
   const image = new Image(module, vscale);
   const world = new World(image, { stepLimit });

@@ -11,9 +11,9 @@ import { Simulator } from '../exec/machine/simulator';
 import type { World } from '../exec/world';
 import type { IrFunction } from '../ir/function';
 import { vaListOf } from '../ir/triple';
-import { type Compilation, compileFunction, type DriverOptions, type StageEvent } from './driver';
+import { type CompiledFunction, compileFunction, type DriverOptions, type StageEvent } from './driver';
 import type { Diagnostic, OutputForm } from './results';
-import type { Plan } from './settings';
+import type { PipelinePlan } from './settings';
 
 export interface RunnableStage extends StageEvent {
   /** As in a trace: the name, with `#2` and so on where a pass repeats. */
@@ -30,11 +30,11 @@ class Enough extends CompileError {}
 /** Shows `visit` each stage, until it says that it has seen enough. */
 export function visitStages(
   fn: IrFunction,
-  plan: Plan,
+  plan: PipelinePlan,
   until: OutputForm,
   visit: (stage: RunnableStage) => 'enough' | undefined,
   options: DriverOptions = {},
-): Compilation {
+): CompiledFunction {
   const seen = new Map<string, number>();
   const observe = (event: StageEvent) => {
     const { name, snapshot } = event;
@@ -48,7 +48,7 @@ export function visitStages(
 }
 
 /** Why the compile of `fn` stopped, at its place in the source. */
-export function diagnose(fn: IrFunction, { origin, message }: NonNullable<Compilation['failure']>): Diagnostic {
+export function diagnose(fn: IrFunction, { origin, message }: NonNullable<CompiledFunction['failure']>): Diagnostic {
   return { severity: 'error', function: fn.name, line: fn.line + origin.lines[0], column: origin.column, message };
 }
 

@@ -11,7 +11,7 @@ import { withPlainLines } from '../ir/reader/plain-text';
 import { defaultTargetFor } from '../targets/default-target';
 import { targetList } from '../targets/list';
 import { type Fingerprint, fingerprintOf, unchangedGlobals } from './changes';
-import { type Compilation, compileFunction } from './driver';
+import { type CompiledFunction, compileFunction } from './driver';
 import { fixFor, type SourceLines } from './fixes';
 import { traceFunction } from './own-stages';
 import { lineMover, outlineFunctions, placeMessage, withInlinedLinesMoved } from './places';
@@ -28,7 +28,7 @@ import type {
   Translation,
   WrittenSource,
 } from './results';
-import { type Plan, planFor } from './settings';
+import { type PipelinePlan, planFor } from './settings';
 import type { TraceProvider } from './trace';
 
 /** Enough for every target, each with a pass on and off. */
@@ -36,9 +36,10 @@ const PLANS_KEPT = 12;
 const TRACES_KEPT = 4;
 
 /** A function whose lines nobody has asked for keeps its assembly as one text, in a fraction of the memory. */
-type Compiled = Omit<Compilation, 'assembly'> & { readonly assembly: Compilation['assembly'] | string };
+type Compiled = Omit<CompiledFunction, 'assembly'> & { readonly assembly: CompiledFunction['assembly'] | string };
 
-const hasLines = (compiled: Compiled | undefined): compiled is Compilation => typeof compiled?.assembly === 'object';
+const hasLines = (compiled: Compiled | undefined): compiled is CompiledFunction =>
+  typeof compiled?.assembly === 'object';
 
 /** Looks `key` up, or computes it and drops the entry that has gone unused for longest. */
 function remember<T>(cache: Map<string, T>, limit: number, key: string, compute: () => T): T {
@@ -174,11 +175,11 @@ export class Session {
     return [{ severity: 'note', line, column: 1, message }, ...protectionNotes];
   }
 
-  plan(settings: Settings): Plan {
+  plan(settings: Settings): PipelinePlan {
     return planFor(settings, this.outline.defaultTarget);
   }
 
-  private optimisedIr(plan: Plan) {
+  private optimisedIr(plan: PipelinePlan) {
     const replacements = new Map<string, IrFunction>();
     const results = this.parsed.definitions().map((fn) => {
       const { compilation, optimised } = compileFunction(fn, plan, 'ir', this.options);
@@ -188,7 +189,7 @@ export class Session {
     return { text: printModule(this.parsed, replacements), results, errors: [] };
   }
 
-  private assembly(plan: Plan) {
+  private assembly(plan: PipelinePlan) {
     const bodies = new Map<string, string>();
     const results = this.parsed.definitions().map((fn) => {
       const compiled = this.compileToText(fn, plan);
@@ -205,11 +206,11 @@ export class Session {
     return fn;
   }
 
-  private compiledWith(plan: Plan): Map<string, Compiled> {
+  private compiledWith(plan: PipelinePlan): Map<string, Compiled> {
     return remember(this.compilations, PLANS_KEPT, plan.key, () => new Map());
   }
 
-  private compileToText(fn: IrFunction, plan: Plan): Compiled {
+  private compileToText(fn: IrFunction, plan: PipelinePlan): Compiled {
     const known = this.compiledWith(plan);
     let compiled = known.get(fn.name);
     if (!compiled) {
@@ -245,7 +246,7 @@ export class Session {
   }
 
   /** Ties a compilation to where its function now stands. */
-  private locate({ remarks, counters, failure }: Compiled, fn: IrFunction, plan: Plan): FunctionSummary {
+  private locate({ remarks, counters, failure }: Compiled, fn: IrFunction, plan: PipelinePlan): FunctionSummary {
     const { name, line, endLine } = fn;
     return {
       name,

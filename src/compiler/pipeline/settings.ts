@@ -18,7 +18,7 @@ const optionSpecs = new Map(
   ),
 );
 
-export interface Plan {
+export interface PipelinePlan {
   readonly target: Target;
   /** In order, with those that are switched off. */
   readonly irPasses: readonly FunctionPass[];
@@ -34,7 +34,7 @@ export interface Plan {
 }
 
 /** Throws a `RangeError` for settings that `checkSettings` refuses, and `TargetNotLoaded`. */
-export function planFor(settings: Settings, defaultTarget: string): Plan {
+export function planFor(settings: Settings, defaultTarget: string): PipelinePlan {
   const problem = checkSettings(settings);
   if (problem) throw new RangeError(problem);
   const { target = defaultTarget, passes = passNames, disable = [], options = {} } = settings;

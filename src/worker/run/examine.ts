@@ -6,8 +6,8 @@ import { isVirtual, type Reg } from '../../compiler/codegen/registers';
 import { viewed } from '../../compiler/exec/machine/registers';
 import type { Simulator } from '../../compiler/exec/machine/simulator';
 import type { Lane } from '../../compiler/ir/arithmetic';
+import { range } from '../../compiler/ir/lists';
 import type { ScalarType } from '../../compiler/ir/types';
-import { upTo } from '../../listing/lane-flow';
 import { memoryLanes } from './memory-lanes';
 import type { Wire } from './protocol';
 import { bitsOf, join, split, type View } from './register-views';
@@ -73,7 +73,7 @@ export function examine(simulator: Simulator, instruction: MachineInstruction, t
     const done = rehearse(simulator, instruction, changed, new Map(bytes));
     if (!done) return undefined;
     const made = defs.map(({ view }, index) => split(view, done.results[index] >> shiftOf(view), simulator.vscale));
-    const storedAt = (address: number) => upTo(size).map((at) => done.stored.get(address + at) ?? 0n);
+    const storedAt = (address: number) => range(size).map((at) => done.stored.get(address + at) ?? 0n);
     if (stretch?.addresses && !loaded) made.push(stretch.addresses.map((address) => joinLanes(storedAt(address), 8)));
     return made;
   };

@@ -1,8 +1,8 @@
 /** Memory, seen as lanes. */
 import type { Memory } from '../../compiler/exec/memory';
 import type { Lane } from '../../compiler/ir/arithmetic';
+import { range } from '../../compiler/ir/lists';
 import type { ScalarType } from '../../compiler/ir/types';
-import { upTo } from '../../listing/lane-flow';
 import { type Held, MAX_LANES } from './watcher';
 
 /** Does not count as an access. Outside every object, it is undefined. */
@@ -17,7 +17,7 @@ export function memoryLanes(memory: Memory, touched: readonly number[], type: Sc
   const sorted = [...wanted].sort((a, b) => a - b);
   const span = (sorted[sorted.length - 1] - sorted[0]) / size + 1;
   const isClose = span <= MAX_LANES && sorted.every((address) => (address - sorted[0]) % size === 0);
-  const addresses = isClose ? upTo(span).map((index) => sorted[0] + index * size) : sorted;
+  const addresses = isClose ? range(span).map((index) => sorted[0] + index * size) : sorted;
   return {
     name: memory.regionBelow(sorted[0] ?? 0)?.spec.name ?? 'memory',
     key: memory,

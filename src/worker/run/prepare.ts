@@ -13,7 +13,7 @@ import {
   stageLauncher,
   visitStages,
 } from '../../compiler/pipeline/runnable';
-import type { Plan } from '../../compiler/pipeline/settings';
+import type { PipelinePlan } from '../../compiler/pipeline/settings';
 import { withoutDirectives } from '../../listing/lines';
 import type { ListingLine } from '../protocol';
 import type { Filling, Inputs } from './protocol';
@@ -32,7 +32,7 @@ export interface Prepared {
 }
 
 /** If the function does not return on the inputs asked for, milder ones are tried. */
-export function fillIn(fn: IrFunction, plan: Plan, { count, style, vscale }: Filling): Inputs {
+export function fillIn(fn: IrFunction, plan: PipelinePlan, { count, style, vscale }: Filling): Inputs {
   checkVscale(vscale);
   const program = irProgram(new Image(fn.module, vscale), plan.target, true);
   const attempt = (change: Partial<Recipe>) =>
@@ -44,7 +44,7 @@ export function fillIn(fn: IrFunction, plan: Plan, { count, style, vscale }: Fil
 }
 
 /** Throws an `InputError` if the stage cannot run on the inputs. */
-export function prepare(fn: IrFunction, plan: Plan, key: string, inputs: Inputs): Prepared {
+export function prepare(fn: IrFunction, plan: PipelinePlan, key: string, inputs: Inputs): Prepared {
   checkVscale(inputs.vscale);
   const stages: RunnableStage[] = [];
   const { assembly, failure } = visitStages(fn, plan, 'asm', (stage) => {

@@ -5,8 +5,8 @@ import type { Memory, Region } from '../../compiler/exec/memory';
 import type { IsUnsigned } from '../../compiler/exec/signedness';
 import type { World } from '../../compiler/exec/world';
 import { type Lane, regroupLanes, wrap } from '../../compiler/ir/arithmetic';
+import { range } from '../../compiler/ir/lists';
 import { i8, ptr, type ScalarType } from '../../compiler/ir/types';
-import { upTo } from '../../listing/lane-flow';
 import { peek } from './memory-lanes';
 import type { Cell, Notation, Strip, Wire } from './protocol';
 import { bitsOf } from './register-views';
@@ -76,7 +76,7 @@ export class Dyes {
 }
 
 const inOrder = (lanes: readonly Lane[]): Look[] =>
-  upTo(Math.min(lanes.length, MAX_LANES)).map((lane) => ({ hue: lane / Math.min(lanes.length, MAX_LANES) }));
+  range(Math.min(lanes.length, MAX_LANES)).map((lane) => ({ hue: lane / Math.min(lanes.length, MAX_LANES) }));
 
 export function stripOf(held: Held, looks: readonly Look[], notation: Spelling, memory: Memory): Strip {
   const { name, type, lanes, addresses } = held;
@@ -143,7 +143,7 @@ export function memoryStrips(scene: MemoryScene, notation: Spelling): Strip[] {
     const here = accesses.filter(({ address }) => address >= base && address < base + size);
     const focus = Math.floor((here.length > 0 ? here[0].address - base : region.touchedTo) / stride);
     const first = Math.max(Math.min(focus - (focus % 32) - 32, length - MAX_MEMORY_LANES), 0);
-    const cells = upTo(Math.min(length, MAX_MEMORY_LANES)).map((index): Cell => {
+    const cells = range(Math.min(length, MAX_MEMORY_LANES)).map((index): Cell => {
       const at = base + (first + index) * stride;
       const text = textAt(memory, at, type, notation);
       const access = here.findLast(({ address, size }) => address < at + bytes && at < address + size);

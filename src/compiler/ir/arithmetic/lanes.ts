@@ -20,7 +20,7 @@ export type Lane = bigint | undefined;
 export type LaneFunction = (a: bigint, b: bigint, c: bigint) => Lane;
 
 /** The fields that an instruction and a constant expression share. */
-export interface Operation {
+export interface IrOperation {
   readonly opcode: Opcode;
   readonly type: Type;
   readonly flags: number;
@@ -76,7 +76,7 @@ const floatBinaries: Readonly<Record<string, float.FloatBinary | undefined>> = {
  * For arithmetic, compares and casts. Undefined for other opcodes, for `bitcast`, which may regroup lanes, and for
  * float formats wider than `double`. A division that traps gives poison here; see `divisionTraps`.
  */
-export function laneFunction(operation: Operation, layout: DataLayout): LaneFunction | undefined {
+export function laneFunction(operation: IrOperation, layout: DataLayout): LaneFunction | undefined {
   const { opcode, flags, predicate, operands } = operation;
   const source = laneType(operands[0]?.type);
   const result = laneType(operation.type);
@@ -103,7 +103,7 @@ export function laneFunction(operation: Operation, layout: DataLayout): LaneFunc
 }
 
 function castFunction(
-  { opcode, flags }: Operation,
+  { opcode, flags }: IrOperation,
   source: ScalarType,
   result: ScalarType,
   layout: DataLayout,

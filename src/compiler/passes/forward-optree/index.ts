@@ -100,7 +100,7 @@ export const forwardOptree: FunctionPass = {
   },
 };
 
-interface Plan {
+interface ForwardingPlan {
   readonly scop: Scop;
   readonly decisions: readonly Decision[];
 }
@@ -131,7 +131,7 @@ function report(scop: Scop, decisions: readonly Decision[], { remarks, count }: 
 const MAX_DESCRIBED = 32;
 const MAX_DESCRIBED_INSTRUCTIONS = 1000;
 
-function isDescribable({ scop }: Plan): boolean {
+function isDescribable({ scop }: ForwardingPlan): boolean {
   return (
     scop.statements.reduce((size, { instructions }) => size + instructions.length, 0) <= MAX_DESCRIBED_INSTRUCTIONS
   );
@@ -140,7 +140,7 @@ function isDescribable({ scop }: Plan): boolean {
 /** Describes the SCoPs, has them forwarded, and describes them again. */
 function describeAround(
   fn: IrFunction,
-  plans: readonly Plan[],
+  plans: readonly ForwardingPlan[],
   options: ScopOptions,
   forward: () => Map<Decision, Instruction[]>,
 ): ScopView[] {

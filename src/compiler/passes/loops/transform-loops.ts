@@ -47,7 +47,7 @@ export function transformLoops(fn: IrFunction, { remarks }: PassContext, visitor
     isWaiting = false;
     const evolution = evolutionOf(fn);
     const { loops, dominators } = evolution;
-    const plans: Plan[] = [];
+    const plans: TransformPlan[] = [];
     /** By the header's id. */
     const isOutdated = new Array<number>(fn.blockIdLimit).fill(0);
     for (const loop of loops.innerToOuter) {
@@ -69,12 +69,12 @@ export function transformLoops(fn: IrFunction, { remarks }: PassContext, visitor
   }
 }
 
-interface Plan {
+interface TransformPlan {
   readonly rank: number;
   readonly rewrite: Rewrite;
 }
 
-function carryOut(fn: IrFunction, plans: Plan[]): void {
+function carryOut(fn: IrFunction, plans: TransformPlan[]): void {
   const untidy = new Set<number>();
   for (const { rewrite } of plans.sort((a, b) => b.rank - a.rank)) {
     const firstId = fn.blockIdLimit;

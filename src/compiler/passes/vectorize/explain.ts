@@ -9,7 +9,7 @@ import { suggestNoalias } from '../loops/suggest-noalias';
 import { suggestWiderCounter } from '../loops/suggest-wider-counter';
 import type { PassContext, Suggestion } from '../pass';
 import type { LoopFacts } from './analyse';
-import type { Decision, Plan } from './plan';
+import type { Decision, VectorPlan } from './plan';
 import type { Peeling } from './skeleton/peel';
 import type { Candidate, GovernedBlock, LoopVerdict } from './verdict';
 
@@ -52,7 +52,7 @@ export function explainSuccess(
   { remarks, explain }: PassContext,
   facts: LoopFacts,
   { scalarCost = 0, candidates }: Decision,
-  { chosen, shapes, idioms: found, keepsLastIteration }: Plan,
+  { chosen, shapes, idioms: found, keepsLastIteration }: VectorPlan,
   peeling: Peeling | undefined,
 ): void {
   const { control, dependences, assumptions, reductions, streams } = facts;

@@ -23,7 +23,7 @@ export interface Wishes {
   readonly force: boolean;
 }
 
-export interface Plan {
+export interface VectorPlan {
   readonly chosen: Candidate;
   /** The main loop, and perhaps a narrower one for what it leaves. */
   readonly shapes: readonly Shape[];
@@ -33,7 +33,7 @@ export interface Plan {
 }
 
 export interface Decision {
-  readonly plan?: Plan;
+  readonly plan?: VectorPlan;
   readonly scalarCost?: number;
   readonly candidates: readonly Candidate[];
   readonly obstacles: readonly VectorObstacle[];

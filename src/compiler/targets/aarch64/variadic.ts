@@ -6,7 +6,7 @@
 import { type Address, address } from '../../codegen/machine';
 import { mt } from '../../codegen/machine-types';
 import { NO_REG, type Reg } from '../../codegen/registers';
-import { type Lowering, type Rule, rule, type Selector } from '../../codegen/rules';
+import { type Rule, type RuleBody, rule, type Selector } from '../../codegen/rules';
 import type { Assignment, VariadicEntry } from '../../codegen/target';
 import type { Builder } from '../../ir/builder';
 import { alignTo } from '../../ir/data-layout';
@@ -39,7 +39,7 @@ export function saveVariadicRegisters(m: Selector, { used }: Assignment): Addres
   return address({ slot });
 }
 
-const startList: Lowering = (m, list) => {
+const startList: RuleBody = (m, list) => {
   const { named, saveArea } = m.variadic as VariadicEntry;
   const setField = (offset: number, bytes: number, value: Reg): Reg =>
     m.emit(access(storeOf('general', bytes), 'lsl'), value, address({ base: m.reg(list), offset }));

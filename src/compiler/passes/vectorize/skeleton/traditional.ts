@@ -11,7 +11,7 @@ import { Flag } from '../../../ir/opcodes';
 import { i64 } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
 import { laneResults } from '../cost';
-import type { Plan } from '../plan';
+import type { VectorPlan } from '../plan';
 import { type BodySettings, VectorBody } from '../widen/body';
 import type { Shape } from '../widen/frame';
 import { nameAfter } from '../widen/frame';
@@ -29,7 +29,7 @@ interface Stage {
 export function buildTraditional(
   s: Surroundings,
   settings: BodySettings,
-  plan: Plan,
+  plan: VectorPlan,
   peeling: Peeling | undefined,
 ): void {
   const { entry, tripCount, form, start } = s;

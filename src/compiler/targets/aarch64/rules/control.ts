@@ -4,7 +4,7 @@ import { address, type MachineBlock, MachineInstruction } from '../../../codegen
 import { floatTypes, intTypes } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
-import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import type { Branches } from '../../../codegen/target';
 import { exactLog2 } from '../../../ir/arithmetic';
 import { inverted } from '../../matching';
@@ -44,7 +44,7 @@ function selectAltered(m: Selector, condition: Condition, ifTrue: Node, ifFalse:
   return m.emit(conditionalChange(incremented ? 'inc' : 'neg', width(m)), source, codeOf(opposite(condition)));
 }
 
-const selectInteger: Lowering = (m, boolean, ifTrue, ifFalse) => {
+const selectInteger: RuleBody = (m, boolean, ifTrue, ifFalse) => {
   const condition = emitFlags(m, boolean);
   return (
     selectAltered(m, condition, ifTrue, ifFalse) ??
@@ -59,17 +59,17 @@ function soleCompare(m: Selector, node: Node): Node | undefined {
   return isCompare(m, boolean) && boolean.useCount === 1 ? boolean : undefined;
 }
 
-const addBoolean: Lowering = (m, a, b) => {
+const addBoolean: RuleBody = (m, a, b) => {
   const [value, boolean] = soleCompare(m, b) ? [a, soleCompare(m, b)] : [b, soleCompare(m, a)];
   return boolean && m.emit(conditionalChange('inc', width(m)), value, codeOf(emitFlags(m, boolean)));
 };
 
-const negateBoolean: Lowering = (m, a, b) => {
+const negateBoolean: RuleBody = (m, a, b) => {
   const boolean = a.constant === 0n ? soleCompare(m, b) : undefined;
   return boolean && m.emit(conditionalSet('csetm', width(m)), codeOf(emitFlags(m, boolean)));
 };
 
-const chainBooleans: Lowering = (m) => {
+const chainBooleans: RuleBody = (m) => {
   const chain = chainInputs(m, m.node);
   return chain && emitBoolean(m, emitChain(m, m.node, chain));
 };
@@ -96,7 +96,7 @@ function branchWithoutFlags(m: Selector, test: Node, sense: boolean, target: Mac
   return m.emit(branchOnBit((predicate === testsSign[1]) === sense, size), value, size - 1, target);
 }
 
-const branch: Lowering = (m, boolean) => {
+const branch: RuleBody = (m, boolean) => {
   const [ifTrue, ifFalse] = m.node.targets;
   const [test, sense] = withoutNegations(boolean);
   if (branchWithoutFlags(m, test, sense, ifTrue) === undefined) {
@@ -107,14 +107,14 @@ const branch: Lowering = (m, boolean) => {
   return m.emit(jump, ifFalse);
 };
 
-const jumpThroughTable: Lowering = (m, index) => {
+const jumpThroughTable: RuleBody = (m, index) => {
   const table = m.emit(addressOfSymbol(false), { kind: 'table', targets: m.node.targets.slice() });
   const distance = m.emit(access('load.signed64.4', 'lsl'), address({ base: table, index: m.reg(index), scale: 4 }));
   return m.emit(jumpToRegister, m.emit(binary('add', 64), table, distance));
 };
 
 const calling =
-  (row: (isDirect: boolean) => Row): Lowering =>
+  (row: (isDirect: boolean) => Row): RuleBody =>
   (m) => {
     const { symbol, call: transfer } = m.node;
     return m.emit(row(!transfer?.callee), transfer?.callee ?? (symbol as NonNullable<typeof symbol>));

@@ -2,7 +2,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import { floatTypes, floatVectors128, intTypes, type MachineType, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { from, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { from, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { Flag } from '../../../ir/opcodes';
 import { type Width, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
@@ -76,18 +76,18 @@ function contract(m: Selector, addend: Node, product: Node, subtracts: boolean):
   return canContract(m, product) ? multiplyAdd(m, product.inputs[0], product.inputs[1], addend, subtracts) : undefined;
 }
 
-const multiplyByLane: Lowering = (m, a, b) =>
+const multiplyByLane: RuleBody = (m, a, b) =>
   eitherOrder(a, b, (x, y) => {
     const source = splatSource(m, y);
     return source && m.emit(fmulByLane(width(m)), x, ...source);
   });
 
-const absoluteDifference: Lowering = (m, a) => {
+const absoluteDifference: RuleBody = (m, a) => {
   const rows = a.type.isVector ? vectorFloatBinary : floatBinary;
   return m.isSole(a, 'fsub') ? m.emit(rows('fabd', width(m)), ...a.inputs) : undefined;
 };
 
-const copySign: Lowering = (m, magnitude, sign) => {
+const copySign: RuleBody = (m, magnitude, sign) => {
   const signs = m.splat(width(m) === 32 ? mt.v4i32 : mt.v2i64, 1n << BigInt(width(m) - 1));
   return m.emit(bitSelect('bit'), signs, sign, magnitude);
 };
@@ -101,13 +101,13 @@ function conversionRules(op: keyof typeof conversionNames): Rule[] {
   ];
 }
 
-const roundToFloats: Lowering = (m, low, high) => {
+const roundToFloats: RuleBody = (m, low, high) => {
   const lower = m.emit(narrowLanes('fcvtn', false, 32), low);
   return high.op === 'undefined' ? lower : m.emit(narrowLanes('fcvtn', true, 32), lower, high);
 };
 
 /** A double that is out of range gives poison, so truncating the 64-bit results is enough. */
-const doublesToWords: Lowering = (m, low, high) => {
+const doublesToWords: RuleBody = (m, low, high) => {
   const lower = m.emit(vectorConvert('fcvtzs', 64), low);
   return m.emit(
     interleave('uzp1', 32),

@@ -3,7 +3,7 @@ import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { intTypes, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { exactLog2, fits } from '../../../ir/arithmetic';
 import { inverted } from '../../matching';
 import { codeOf } from '../conditions';
@@ -66,19 +66,19 @@ function addConstant(m: Selector, a: Node, constant: bigint): Reg | undefined {
   return m.emit(withImmediate(constant < 0n ? 'sub' : 'add', width(m)), a, magnitude);
 }
 
-const add: Lowering = (m, a, b) =>
+const add: RuleBody = (m, a, b) =>
   (b.constant === undefined ? undefined : addConstant(m, a, b.constant)) ??
   eitherOrder(a, b, (x, y) => accumulate(m, 'add', x, y)) ??
   m.emit(binary('add', width(m)), a, b);
 
-const subtract: Lowering = (m, a, b) => {
+const subtract: RuleBody = (m, a, b) => {
   if (a.constant === 0n) return m.emit(unary('neg', width(m)), b);
   const folded = b.constant === undefined ? accumulate(m, 'sub', a, b) : addConstant(m, a, -b.constant);
   return folded ?? m.emit(binary('sub', width(m)), a, b);
 };
 
 /** By 2^n, 2^n + 1 or 1 - 2^n, each of which is one shift or shifted operand. */
-const multiplyByConstant: Lowering = (m, a, { constant }) => {
+const multiplyByConstant: RuleBody = (m, a, { constant }) => {
   if (constant === undefined) return undefined;
   const [power, above, below] = [constant, constant - 1n, 1n - constant].map(exactLog2);
   if (power) return shiftLeft(m, a, power);
@@ -86,17 +86,17 @@ const multiplyByConstant: Lowering = (m, a, { constant }) => {
   return below ? m.emit(shifted('sub', width(m)), a, a, shiftOperand('lsl', below)) : undefined;
 };
 
-const multiply: Lowering = (m, a, b) => {
+const multiply: RuleBody = (m, a, b) => {
   const long = longFactors(m.node);
   return long ? m.emit(multiplyLong(long.signed), ...long.factors) : m.emit(binary('mul', width(m)), a, b);
 };
 
 const multiplyHigh32 =
-  (signed: boolean): Lowering =>
+  (signed: boolean): RuleBody =>
   (m, a, b) =>
     m.emit(withImmediate('lsr', 64), m.emit(multiplyLong(signed), a, b), 32);
 
-function logical(name: 'and' | 'orr' | 'eor', complemented: Shiftable): Lowering {
+function logical(name: 'and' | 'orr' | 'eor', complemented: Shiftable): RuleBody {
   return (m, a, b) => {
     if (name === 'eor' && b.constant === -1n) return m.emit(unary('mvn', width(m)), a);
     if (b.constant !== undefined && isLogicalImmediate(b.constant, width(m))) {
@@ -156,14 +156,14 @@ function unmasked(amount: Node, size: Width): Node {
 }
 
 const shift =
-  (kind: Exclude<ShiftKind, 'ror'>): Lowering =>
+  (kind: Exclude<ShiftKind, 'ror'>): RuleBody =>
   (m, a, amount) => {
     if (!isBetween(amount.constant, 1, width(m) - 1))
       return m.emit(binary(kind, width(m)), a, unmasked(amount, width(m)));
     return kind === 'lsl' ? shiftLeft(m, a, Number(amount.constant)) : shiftRight(m, kind, a, Number(amount.constant));
   };
 
-const rotateLeft: Lowering = (m, a, amount) => {
+const rotateLeft: RuleBody = (m, a, amount) => {
   const size = width(m);
   if (amount.constant !== undefined) return m.emit(withImmediate('ror', size), a, -amount.constant & BigInt(size - 1));
   const isNegation = amount.op === 'sub' && (amount.inputs[0].constant ?? 1n) % BigInt(size) === 0n;
@@ -199,25 +199,25 @@ const clearsUpperHalf: ReadonlySet<Operation> = new Set<Operation>([
   'extract',
 ]);
 
-const zeroExtend: Lowering = (m, a) => {
+const zeroExtend: RuleBody = (m, a) => {
   const from = m.node.immediate;
   if (from < 32) return extractField(m, a, from, false) ?? m.emit(withImmediate('and', 32), a, 2 ** from - 1);
   return a.type === mt.i32 && clearsUpperHalf.has(a.op) ? a : m.emit(move(32), a);
 };
 
-const signExtendLow: Lowering = (m, a) => {
+const signExtendLow: RuleBody = (m, a) => {
   const from = m.node.immediate as NarrowSize;
   return from === width(m) ? a : (extractField(m, a, from, true) ?? m.emit(signExtend(from, width(m)), a));
 };
 
-const absolute: Lowering = (m, a) => {
+const absolute: RuleBody = (m, a) => {
   const difference = m.isSole(a, 'sub') ? m.emit(subs(width(m)), ...a.inputs) : undefined;
   if (difference === undefined) m.emit(compare('cmp', width(m), true), a, 0);
   return m.emit(conditionalChange('neg', width(m)), difference ?? a, codeOf('mi'));
 };
 
 /** Only the vector unit counts bits. */
-const countBits: Lowering = (m, a) => {
+const countBits: RuleBody = (m, a) => {
   const bits = m.emit(fmovFromGeneral(64), width(m) === 64 ? a : m.lower('zext', mt.i64, [a], { immediate: 32 }));
   return m.emit(fmovToGeneral(32), m.emit(addLowBytes, m.emit(vectorUnary('cnt', 8), bits)));
 };

@@ -4,7 +4,7 @@ import type { Node } from '../../../codegen/generic/node';
 import { type Address, address, type MachineSymbol } from '../../../codegen/machine';
 import { floatTypes, intTypes, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { type AddressShape, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type AddressShape, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { alignTo } from '../../../ir/data-layout';
 import type { AtomicOrdering } from '../../../ir/opcodes';
 import { accessBytes, isFar, stackGrowth, threadAddressRule } from '../../matching';
@@ -66,7 +66,7 @@ function loadInteger(m: Selector, pointer: Node, bytes: number, signed: boolean)
   return emitAccess(m, loadOf(signed && 8 * bytes < width ? `signed${width}` : 'general', bytes), pointer);
 }
 
-const extendLoad: Lowering = (m, load) => {
+const extendLoad: RuleBody = (m, load) => {
   const bytes = m.node.immediate / 8;
   if (load.op !== 'load' || accessBytes(load) !== bytes || !m.canFoldLoad(load)) return undefined;
   return loadInteger(m, load.inputs[0], bytes, m.node.op === 'sext');
@@ -74,7 +74,7 @@ const extendLoad: Lowering = (m, load) => {
 
 /** A scalar that is loaded only to change files is loaded into the other one. */
 const loadAcross =
-  (kind: 'general' | 'vector'): Lowering =>
+  (kind: 'general' | 'vector'): RuleBody =>
   (m, load) => {
     const bytes = sizeOf(m.node.type) / 8;
     if (load.op !== 'load' || accessBytes(load) !== bytes || !m.canFoldLoad(load)) return undefined;
@@ -89,19 +89,19 @@ export function loadAndClear(m: Selector, load: Node): Reg {
 export const loadLowLane = (m: Selector, pointer: Node, bytes: number): Reg =>
   emitAccess(m, loadOf('vector', bytes), pointer);
 
-const loadVector: Lowering = (m, pointer) => loadLowLane(m, pointer, accessBytes(m.node));
+const loadVector: RuleBody = (m, pointer) => loadLowLane(m, pointer, accessBytes(m.node));
 
-const storeVector: Lowering = (m, value, pointer) =>
+const storeVector: RuleBody = (m, value, pointer) =>
   emitAccess(m, storeOf('vector', accessBytes(m.node)), pointer, value);
 
-const storeScalar: Lowering = (m, value, pointer) => {
+const storeScalar: RuleBody = (m, value, pointer) => {
   const bytes = accessBytes(m.node);
   if (value.constant === 0n) return emitAccess(m, storeOf('zero', bytes), pointer);
   const source = m.isSole(value, 'bitcast') && !value.inputs[0].type.isVector ? value.inputs[0] : value;
   return emitAccess(m, storeOf(source.type.isFloat ? 'vector' : 'general', bytes), pointer, source);
 };
 
-const storeExtracted: Lowering = (m, value, pointer) => {
+const storeExtracted: RuleBody = (m, value, pointer) => {
   if (!m.isSole(value, 'extract')) return undefined;
   const [vector] = value.inputs;
   const size = sizeOf(vector.type);
@@ -110,7 +110,7 @@ const storeExtracted: Lowering = (m, value, pointer) => {
   return m.emit(storeLane(size), vector, value.immediate, registerAddress(m, pointer));
 };
 
-const offsetSlot: Lowering = (m, { slot }, { constant }) =>
+const offsetSlot: RuleBody = (m, { slot }, { constant }) =>
   slot && isBetween(constant, 0, slot.bytes)
     ? m.emit(addressOfSlot, address({ slot, offset: Number(constant) }))
     : undefined;
@@ -118,7 +118,7 @@ const offsetSlot: Lowering = (m, { slot }, { constant }) =>
 const isPartial = ({ bytes }: Node): boolean => [1, 2, 4, 8].includes(bytes);
 
 /** The outgoing arguments stay at the bottom of the stack, so the new memory starts above them. */
-const allocateOnStack: Lowering = (m, bytes) => {
+const allocateOnStack: RuleBody = (m, bytes) => {
   m.emit(growStack, stackGrowth(m, bytes));
   const top = m.typed(m.emit(readStackPointer), mt.i64);
   const outgoing = alignTo(m.fn.outgoingBytes, 16);
@@ -162,7 +162,7 @@ function atomicity({ node }: Selector): readonly [size: Size, acquires: boolean,
 /** `hasLse` says that the machine has Armv8.1's single-instruction atomics. */
 export function atomicRules(hasLse: boolean): Rule[] {
   const update =
-    (name: 'xchg' | 'add'): Lowering =>
+    (name: 'xchg' | 'add'): RuleBody =>
     (m, pointer, value) =>
       m.emit((hasLse ? updateAtOnce : updateLoop)(name, ...atomicity(m)), registerAddress(m, pointer), value);
   const compareAndSwap = hasLse ? compareAndSwapAtOnce : compareAndSwapLoop;

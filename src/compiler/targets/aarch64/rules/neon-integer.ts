@@ -2,7 +2,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import { floatVectors128, intVectors128, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { type IntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
 import { inverted } from '../../matching';
 import { intConditions } from '../conditions';
@@ -70,7 +70,7 @@ function joinShifts(m: Selector, high: Node, low: Node): Reg | undefined {
   return meet ? addShifted(m, high, low) : undefined;
 }
 
-function bitwise(name: 'and' | 'orr', complemented: 'bic' | 'orn'): Lowering {
+function bitwise(name: 'and' | 'orr', complemented: 'bic' | 'orn'): RuleBody {
   return (m, a, b) =>
     eitherOrder(a, b, (x, y) => {
       const source = inverted(y);
@@ -99,7 +99,7 @@ function shiftRules(op: 'shl' | 'lshr' | 'ashr', byImmediate: 'shl' | 'ushr' | '
   ];
 }
 
-const countBits: Lowering = (m, a) => {
+const countBits: RuleBody = (m, a) => {
   let counts = m.emit(vectorUnary('cnt', 8), a);
   for (const size of narrowSizes) if (size < laneSize(m)) counts = m.emit(addPairsLong(false, false, size), counts);
   return counts;
@@ -137,7 +137,7 @@ function compareIntegers(m: Selector, predicate: IntPredicate, a: Node, b: Node)
   return m.emit(vectorCompare(name, size), isLess ? b : a, isLess ? a : b);
 }
 
-const compareFloats: Lowering = (m, a, b) => {
+const compareFloats: RuleBody = (m, a, b) => {
   const size = widthOf(a.type);
   const name = zeroTests[m.node.predicate] as ZeroTest;
   if (b.constant === 0n) return m.emit(vectorFloatCompareZero(name, size), a);
@@ -146,7 +146,7 @@ const compareFloats: Lowering = (m, a, b) => {
 };
 
 /** Only a NaN differs from itself, and two numbers are either in order or out of it. */
-const areOrdered: Lowering = (m, a, b) => {
+const areOrdered: RuleBody = (m, a, b) => {
   const size = widthOf(a.type);
   if (b === a || b.constant === 0n) return m.emit(vectorFloatCompare('eq', size), a, a);
   return m.emit(

@@ -4,7 +4,7 @@ import type { Node } from '../../../codegen/generic/node';
 import { joinLanes } from '../../../codegen/lanes';
 import { intTypes, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { isIdentityMask, type Mask, maskOf, narrowMask } from '../../../codegen/select/shuffle-masks';
 import { emitShufflePlan, type Permute, ShuffleSearch } from '../../../codegen/select/shuffle-search';
 import { range } from '../../../ir/lists';
@@ -92,7 +92,7 @@ function lookUp(m: Selector, mask: Mask, a: Node, b: Node): Reg {
   return m.emit(tbx, m.emit(tbl(1), a, indices(ofA)), b, indices(ofB));
 }
 
-const shuffle: Lowering = (m, a, b) => {
+const shuffle: RuleBody = (m, a, b) => {
   const { mask } = m.node;
   const lanes = mask.length;
   // Where all of `b`'s lanes are equal, its lower half may stand in for the upper.
@@ -105,7 +105,7 @@ const shuffle: Lowering = (m, a, b) => {
 };
 
 /** A short load, with zeros after it. */
-const padLoad: Lowering = (m, a, b) => {
+const padLoad: RuleBody = (m, a, b) => {
   if (a.op !== 'load.low' || a.bytes < 4 || b.constant !== 0n || !m.canFoldLoad(a)) return undefined;
   const { mask } = m.node;
   const loaded = (8 * a.bytes) / laneSize(m);
@@ -122,14 +122,14 @@ function laneHolding(value: Node, size: Size): readonly [Node, number] | undefin
 const isLaneLoad = (m: Selector, value: Node): boolean =>
   value.op === 'load' && 8 * accessBytes(value) === laneSize(m) && m.canFoldLoad(value);
 
-const splat: Lowering = (m, value) => {
+const splat: RuleBody = (m, value) => {
   const size = laneSize(m);
   if (isLaneLoad(m, value)) return m.emit(loadAndSplat(size), registerAddress(m, value.inputs[0]));
   const held = laneHolding(value, size);
   return held ? m.emit(dupLane(size), ...held) : m.emit(dupGeneral(size), value);
 };
 
-const insert: Lowering = (m, vector, value) => {
+const insert: RuleBody = (m, vector, value) => {
   const size = laneSize(m);
   const lane = m.node.immediate;
   const startsVector = lane === 0 && vector.op === 'undefined';
@@ -151,7 +151,7 @@ export function extractLane(m: Selector, vector: Node | Reg, size: Size, lane: n
   return lane === 0 && size >= 32 ? m.emit(fmovToGeneral(width(m)), vector) : m.emit(umov(size), vector, lane);
 }
 
-const extractSigned: Lowering = (m, value) => {
+const extractSigned: RuleBody = (m, value) => {
   const size = m.node.immediate as NarrowSize;
   if (!m.isSole(value, 'extract') || sizeOf(value.inputs[0].type) !== size || size === width(m)) return undefined;
   return m.emit(smov(size, width(m)), value.inputs[0], value.immediate);

@@ -3,7 +3,7 @@ import type { Node } from '../../../codegen/generic/node';
 import { joinLanes } from '../../../codegen/lanes';
 import { intVectors128, mt, vectorOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { fits, maxValue, minValue } from '../../../ir/arithmetic';
 import { halved, type NarrowSize, type Size, sizeOf, twice } from '../registers';
@@ -64,19 +64,19 @@ function accumulateWide(m: Selector, name: 'add' | 'sub', a: Node, b: Node): Reg
     : m.emit(wideBinary(name, ...half), a, b.inputs[0]);
 }
 
-const multiplyLong: Lowering = (m) => {
+const multiplyLong: RuleBody = (m) => {
   const long = longFactors(m, m.node);
   return long && m.emit(longBinary('mull', ...long[0]), long[1], long[2]);
 };
 
-const shiftLong: Lowering = (m, a) => {
+const shiftLong: RuleBody = (m, a) => {
   const half = halfOf(a);
   const amount = m.node.immediate;
   return half && amount > 0 && amount < half[2] ? m.emit(extendLanes(true, ...half), a.inputs[0], amount) : undefined;
 };
 
 /** There is no 64-bit product: it is that of the low words, plus the two cross products shifted up. */
-const multiplyDoublewords: Lowering = (m, a, b) => {
+const multiplyDoublewords: RuleBody = (m, a, b) => {
   const crossed = m.emit(vectorBinary('mul', 32), a, m.emit(reverseWithin(64, 32), b));
   const high = m.emit(vectorShift('shl', 64), m.emit(addPairsLong(false, false, 32), crossed), 32);
   const lows = [a, b].map((input) => m.emit(narrowLanes('xtn', false, 32), input));
@@ -84,7 +84,7 @@ const multiplyDoublewords: Lowering = (m, a, b) => {
 };
 
 const multiplyHigh =
-  (signed: boolean): Lowering =>
+  (signed: boolean): RuleBody =>
   (m, a, b) => {
     const size = laneSize(m) as NarrowSize;
     const products = [false, true].map((upper) => m.emit(longBinary('mull', signed, upper, size), a, b));
@@ -99,14 +99,14 @@ function addInPairs(m: Selector, sum: Node | Reg, lanes: Node | Reg, size: Size,
 }
 
 const sumOfDifferences =
-  (signed: boolean): Lowering =>
+  (signed: boolean): RuleBody =>
   (m, sum, a, b) => {
     const size = sizeOf(a.type);
     return addInPairs(m, sum, m.emit(vectorBinary(signed ? 'sabd' : 'uabd', size), a, b), size, false);
   };
 
 const dotProduct =
-  (signed: boolean): Lowering =>
+  (signed: boolean): RuleBody =>
   (m, sum, a, b) => {
     const size = sizeOf(a.type) as NarrowSize;
     if (b.constant === 1n) return addInPairs(m, sum, a, size, signed);
@@ -140,7 +140,7 @@ function narrowingOf(m: Selector, node: Node): readonly [NarrowingName, Node, ..
   return clampsTo(false) ? ['sqxtun', inner.inputs[0]] : ['xtn', node];
 }
 
-const narrow: Lowering = (m, low, high) => {
+const narrow: RuleBody = (m, low, high) => {
   const size = laneSize(m) as NarrowSize;
   const [lowName, ...lowInputs] = narrowingOf(m, low);
   if (high.op === 'undefined') return m.emit(narrowLanes(lowName, false, size), ...lowInputs);
@@ -159,12 +159,12 @@ function reduce(m: Selector, name: Parameters<typeof acrossLanes>[0], size: Size
 }
 
 const testMask =
-  (name: 'umax' | 'umin'): Lowering =>
+  (name: 'umax' | 'umin'): RuleBody =>
   (m, mask) =>
     m.emit(withImmediate('and', 32), reduce(m, name, Math.min(sizeOf(mask.type), 32) as Size, mask), 1);
 
 /** Keeps each lane's own bit and adds the lanes. Sixteen bits do not fit a byte, so bytes are paired up first. */
-const maskToBits: Lowering = (m, mask) => {
+const maskToBits: RuleBody = (m, mask) => {
   const size = sizeOf(mask.type);
   const weights = maskOf(128 / size, (lane) => 2 ** (lane % 8)).map(BigInt);
   const bits = m.emit(vectorBitwise('and'), mask, m.constant(vectorOf(128, size), joinLanes(weights, size)));
@@ -174,7 +174,7 @@ const maskToBits: Lowering = (m, mask) => {
 
 function signedRules(letter: 's' | 'u'): Rule[] {
   const signed = letter === 's';
-  const widen: Lowering = (m, a) => m.emit(extendLanes(false, ...(halfOf(m.node) as Half)), a);
+  const widen: RuleBody = (m, a) => m.emit(extendLanes(false, ...(halfOf(m.node) as Half)), a);
   return [
     ...rule(`widen.${letter}`, wideVectors, widen, doublesHalf),
     ...rule(`mulh.${letter}`, narrowVectors, multiplyHigh(signed)),

@@ -9,7 +9,7 @@ import { identityOf, type Operation } from '../../../codegen/generic/operations'
 import { mt, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
-import { from, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { from, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { inverted } from '../../matching';
 import { isBetween, isLogicalImmediate } from '../encodings';
 import { type NarrowSize, type Size, widthOf } from '../registers';
@@ -109,7 +109,7 @@ function unpredicatedRow(name: string, size: Size): Row | undefined {
   return found && sveBinary(found, found === 'and' || found === 'orr' || found === 'eor' ? 64 : size);
 }
 
-const binary: Lowering = (m, a, b) => {
+const binary: RuleBody = (m, a, b) => {
   const [name, exchanged] = binaries[m.node.op] as Names;
   const size = laneSize(m);
   const whole = unpredicatedRow(name, size);
@@ -154,7 +154,7 @@ function emitMultiplyAdd(m: Selector, { sum, factors, subtracts }: MultiplyAdd, 
   return m.emit(row, mask ?? allActive(m), sum, ...(spare === factors[1] ? factors.toReversed() : factors));
 }
 
-const multiplyAdd: Lowering = (m) => {
+const multiplyAdd: RuleBody = (m) => {
   const found = asMultiplyAdd(m, m.node);
   return found && emitMultiplyAdd(m, found);
 };
@@ -199,14 +199,14 @@ function accumulateActive(m: Selector, a: Node, selected: Node): Reg | undefined
     : m.emit(svePredicated((binaries[op] as Names)[0], size), mask, a, term);
 }
 
-const clearBits: Lowering = (m, a, b) =>
+const clearBits: RuleBody = (m, a, b) =>
   eitherOrder(a, b, (x, y) => {
     const source = inverted(y);
     return source && m.emit(sveBinary('bic', 64), x, source);
   });
 
 const unaryPattern =
-  (name: UnaryName, match: (node: Node) => Node | undefined): Lowering =>
+  (name: UnaryName, match: (node: Node) => Node | undefined): RuleBody =>
   (m) => {
     const source = match(m.node);
     return source && emitUnary(m, sveUnary(name, laneSize(m)), source);
@@ -215,14 +215,14 @@ const unaryPattern =
 function conversionRules(): Rule[] {
   const names = { ...conversionNames, fpext: 'fcvt', fptrunc: 'fcvt' } as const;
   return keysOf(names).flatMap((op) => {
-    const convert: Lowering = (m, a) => emitUnary(m, sveConvert(names[op], widthOf(a.type), widthOf(m.node.type)), a);
+    const convert: RuleBody = (m, a) => emitUnary(m, sveConvert(names[op], widthOf(a.type), widthOf(m.node.type)), a);
     return [...rule(op, scalableVectors, convert), ...rule(`${op}.inplace`, scalableVectors, convert)];
   });
 }
 
 function dotRules(letter: 's' | 'u'): Rule[] {
   const signed = letter === 's';
-  const sumOfDifferences: Lowering = (m, sum, a, b) => {
+  const sumOfDifferences: RuleBody = (m, sum, a, b) => {
     const distances = !signed && b.constant === 0n ? a : m.lower(`abd.${letter}`, a.type, [a, b]);
     return m.emit(sveDot(false, widthOf(sum.type)), sum, distances, m.splat(a.type, 1));
   };
@@ -236,7 +236,7 @@ function dotRules(letter: 's' | 'u'): Rule[] {
   ]);
 }
 
-const unary: Lowering = (m, a) => emitUnary(m, sveUnary(unaries[m.node.op] as UnaryName, laneSize(m)), a);
+const unary: RuleBody = (m, a) => emitUnary(m, sveUnary(unaries[m.node.op] as UnaryName, laneSize(m)), a);
 const shiftNames = { shl: 'lsl', lshr: 'lsr', ashr: 'asr' } as const;
 
 export const sveArithmeticRules = (): Rule[] => [

@@ -3,7 +3,7 @@ import type { Node } from '../../../codegen/generic/node';
 import { identityOf } from '../../../codegen/generic/operations';
 import { floatTypes, intTypes, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { type Input, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type Input, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { isBetween, isFloatImmediate, isLogicalImmediate, repeatedLanes } from '../encodings';
 import { halved, type Size, sizeOf, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
@@ -39,7 +39,7 @@ export function fillOperand(node: Node): readonly [FillSource, Input] | undefine
   return (size === 32 || size === 64) && isFloatImmediate(constant, size) ? ['fraction', constant] : undefined;
 }
 
-const fillLanes: Lowering = (m) => {
+const fillLanes: RuleBody = (m) => {
   const operand = fillOperand(m.node);
   if (operand) return m.emit(fill(operand[0], laneSize(m)), operand[1]);
   const [{ size, lane }] = repeatedLanes(m.node.bits);
@@ -71,12 +71,12 @@ function stepFromZero(node: Node): Node | bigint | undefined {
   return node.op === 'mul' && isUnit(a) ? uniformValue(b) : undefined;
 }
 
-const scaleIndex: Lowering = (m) => {
+const scaleIndex: RuleBody = (m) => {
   const step = stepFromZero(m.node);
   return step === undefined ? undefined : emitIndex(m, 0n, step);
 };
 
-const offsetIndex: Lowering = (m, a, b) =>
+const offsetIndex: RuleBody = (m, a, b) =>
   eitherOrder(a, b, (steps, start) => {
     const [first, step] = [uniformValue(start), stepFromZero(steps)];
     return first === undefined || step === undefined ? undefined : emitIndex(m, first, step);

@@ -1,7 +1,7 @@
 /** Scalar multiples of `vscale`, which the machine counts in lanes and vector lengths. */
 import type { Node } from '../../../codegen/generic/node';
 import type { Reg } from '../../../codegen/registers';
-import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { isScaledOffset } from '../encodings';
 import { type Size, sizes } from '../registers';
 import { binary, withImmediate } from '../rows/integer';
@@ -41,7 +41,7 @@ function countAtOnce(m: Selector, multiple: number | undefined): Reg | undefined
   return isScaledOffset(multiple, 16, -32, 31) ? m.emit(rdvl, multiple / 16) : undefined;
 }
 
-const count: Lowering = (m) => {
+const count: RuleBody = (m) => {
   const multiple = m.node.immediate;
   const atOnce = countAtOnce(m, multiple);
   if (atOnce !== undefined) return atOnce;

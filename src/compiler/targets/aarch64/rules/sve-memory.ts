@@ -4,7 +4,7 @@ import { type Address, address, COPY, machine } from '../../../codegen/machine';
 import { scalableVectors } from '../../../codegen/machine-types';
 import { NO_REG, type Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
-import { type Input, type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type Input, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { type Size, sizeOf, widthOf, Z } from '../registers';
 import type { AddressForm } from '../rows/memory';
 import {
@@ -73,14 +73,14 @@ function scatteredOperands(
   return base.constant === 0n && !isScaled ? ['absolute', false, indices] : ['lsl', isScaled, base, indices];
 }
 
-const gatherLanes: Lowering = (m, base, indices, mask, passThrough) => {
+const gatherLanes: RuleBody = (m, base, indices, mask, passThrough) => {
   const [mode, isScaled, ...operands] = scatteredOperands(m, base, indices, m.node.op !== 'gather');
   const loaded = m.emit(gather(storedSize(m), widthOf(m.node.type), m.node.signed, mode, isScaled), mask, ...operands);
   const isCleared = passThrough.op === 'undefined' || passThrough.constant === 0n;
   return isCleared ? loaded : m.lower('blend', m.node.type, [mask, loaded, passThrough]);
 };
 
-const scatterLanes: Lowering = (m, value, base, indices, mask) => {
+const scatterLanes: RuleBody = (m, value, base, indices, mask) => {
   const [mode, isScaled, ...operands] = scatteredOperands(m, base, indices, m.node.op !== 'scatter');
   return m.emit(scatter(storedSize(m), widthOf(value.type), mode, isScaled), value, mask, ...operands);
 };
@@ -88,14 +88,14 @@ const scatterLanes: Lowering = (m, value, base, indices, mask) => {
 /** A node has one value, so the members of a structure load are named first, and the load then fills them. */
 const memberRegisters = new WeakMap<Node, (Reg | undefined)[]>();
 
-const nameMember: Lowering = (m, load) => {
+const nameMember: RuleBody = (m, load) => {
   const registers = memberRegisters.get(load) ?? [];
   memberRegisters.set(load, registers);
   registers[m.node.immediate] = m.fn.newRegister(Z);
   return registers[m.node.immediate];
 };
 
-const loadMembers: Lowering = (m, pointer) => {
+const loadMembers: RuleBody = (m, pointer) => {
   const row = structureAccess(true, m.node.immediate as 2 | 3 | 4, storedSize(m));
   const loaded = m.emitAll(row, allActive(m), addressFor(m, row, pointer));
   memberRegisters.get(m.node)?.forEach((reg, member) => {
@@ -104,7 +104,7 @@ const loadMembers: Lowering = (m, pointer) => {
   return NO_REG;
 };
 
-const storeMembers: Lowering = (m, pointer, ...members) => {
+const storeMembers: RuleBody = (m, pointer, ...members) => {
   const row = structureAccess(false, members.length as 2 | 3 | 4, storedSize(m));
   return m.emit(row, ...members, allActive(m), addressFor(m, row, pointer));
 };

@@ -2,7 +2,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import { predicateTypes, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { type IntPredicate, invertIntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
 import { inverted } from '../../matching';
 import { type Condition, codeOf, intConditions } from '../conditions';
@@ -69,10 +69,10 @@ function govern(m: Selector, governing: Node | Reg, node: Node): Reg | undefined
   return compareIntegers(m, governing, inverse, source.inputs[0], source.inputs[1]);
 }
 
-const both: Lowering = (m, a, b) =>
+const both: RuleBody = (m, a, b) =>
   eitherOrder(a, b, (x, y) => govern(m, x, y)) ?? m.emit(predicateLogic('and'), a, a, b);
 
-const whileBelow: Lowering = (m, start, end) => {
+const whileBelow: RuleBody = (m, start, end) => {
   const size = laneSize(m);
   if (start.constant === 0n && isBetween(end.constant, 1, Math.min(8, 128 / size)))
     return m.emit(ptrue(true, size), end.constant);
@@ -94,7 +94,7 @@ export function testPredicate(m: Selector, { op, inputs: [predicate] }: Node): C
 /** A `when` for widening the lower or the upper half of the lanes. */
 export const takesHalf = ({ type, inputs }: Node): boolean => inputs[0].type.lanes === 2 * type.lanes;
 
-const testToBoolean: Lowering = (m) =>
+const testToBoolean: RuleBody = (m) =>
   m.emit(conditionalSet('cset', 32), codeOf(testPredicate(m, m.node) as Condition));
 
 export const interleavingNames = {

@@ -2,7 +2,7 @@
 import type { MachineFunction } from '../../../codegen/machine';
 import { classicSetting, isMemorySwap, rejectionsOf } from './classic';
 import type { SwapCount, SwapMode, WebOutcome } from './insight';
-import type { Model, PlacedSwap, Plan } from './model';
+import type { Model, PlacedSwap, SwapPlan } from './model';
 import { type Obstacle, obstacleOf, programSwap } from './obstacles';
 import { findCut } from './placement';
 import type { Member, Use } from './web';
@@ -10,7 +10,7 @@ import type { Member, Use } from './web';
 export interface Decision {
   readonly status: WebOutcome['status'];
   /** Undefined if the web stays as it is, or is forced. */
-  readonly plan: Plan | undefined;
+  readonly plan: SwapPlan | undefined;
   readonly after: SwapCount;
   readonly obstacles: readonly Obstacle[];
   /** Placement gave up on the cut, and did what classic mode does. */
@@ -53,7 +53,7 @@ function obstaclesFor(
   return [...culprits].map((member) => (member.role === 'swap' ? programSwap(member) : obstacleOf(member, fn)));
 }
 
-function carryOut(model: Model, plan: Plan, odd: ReadonlySet<Member>, fn: MachineFunction): Decision {
+function carryOut(model: Model, plan: SwapPlan, odd: ReadonlySet<Member>, fn: MachineFunction): Decision {
   const after = countSwaps(
     model,
     plan.swaps.map(({ site }) => site),

@@ -20,7 +20,7 @@ export interface PlacedSwap {
   readonly uses: readonly Use[];
 }
 
-export interface Plan {
+export interface SwapPlan {
   readonly setting: Setting;
   readonly swaps: readonly PlacedSwap[];
   readonly cost: number;
@@ -59,7 +59,7 @@ export class Model {
   }
 
   /** The cheapest swaps that give every use the order that `setting` asks for. */
-  plan(setting: Setting): Plan {
+  plan(setting: Setting): SwapPlan {
     const swaps: PlacedSwap[] = [];
     for (const root of this.roots) this.cover(root, root.site as Site, setting, swaps);
     let cost = costOf(swaps, 0);

@@ -17,7 +17,7 @@ import { addressOf, lxvd2x, tocHigh } from '../rows/memory';
 import { controlOfMask, swapHalves, vperm, xxswapd } from '../rows/permute';
 import { isMemorySwap } from './classic';
 import { Edit, type Replacement } from './edit';
-import type { Model, PlacedSwap, Plan } from './model';
+import type { Model, PlacedSwap, SwapPlan } from './model';
 import { FIRST, freedomOf, movementOf, RESULT, sourcesOf, swappedMask } from './permutes';
 import type { Member, Use, Web } from './web';
 
@@ -56,7 +56,7 @@ class Rewriter {
 
   constructor(
     private readonly model: Model,
-    private readonly plan: Plan,
+    private readonly plan: SwapPlan,
     private readonly newRegister: NewRegister,
   ) {}
 
@@ -211,7 +211,7 @@ class Rewriter {
   }
 }
 
-export function editFor(model: Model, plan: Plan, newRegister: NewRegister): Edit {
+export function editFor(model: Model, plan: SwapPlan, newRegister: NewRegister): Edit {
   return new Rewriter(model, plan, newRegister).run();
 }
 

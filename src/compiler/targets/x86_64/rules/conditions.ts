@@ -2,7 +2,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import { intTypes, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { fits, toSigned } from '../../../ir/arithmetic';
 import { type IntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
 import { accessBytes } from '../../matching';
@@ -198,7 +198,7 @@ function withCarry(m: Selector, forms: BinaryForms, value: Node, carry: Node): R
 }
 
 export function conditionRules(unit: Unit): Rule[] {
-  const asBoolean: Lowering = (m) => materialise(m, evaluate(m, unit, m.node) as Condition);
+  const asBoolean: RuleBody = (m) => materialise(m, evaluate(m, unit, m.node) as Condition);
   const masks = unit.isWide ? unit.ints.concat(unit.narrow.ints) : unit.ints;
   return [
     rule('icmp', intTypes, asBoolean),

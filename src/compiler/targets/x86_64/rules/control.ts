@@ -2,7 +2,7 @@
 import type { Node, Transfer } from '../../../codegen/generic/node';
 import { address, type MachineSymbol } from '../../../codegen/machine';
 import { mt } from '../../../codegen/machine-types';
-import { type Lowering, type Rule, rule } from '../../../codegen/rules';
+import { type Rule, type RuleBody, rule } from '../../../codegen/rules';
 import { isFar } from '../../matching';
 import { startVariadicList } from '../abi';
 import { RAX, XMM0 } from '../registers';
@@ -16,7 +16,7 @@ import type { Unit } from './unit';
 
 const passesWideVectors = ({ inputs }: Node): boolean => inputs.some(({ type }) => type.bits === 256);
 
-function calling(families: typeof call): Lowering {
+function calling(families: typeof call): RuleBody {
   return (m) => {
     const { callee, isVariadic, arguments: registers } = m.node.call as Transfer;
     // A variadic callee is told in %al how many vector registers it need save.

@@ -2,7 +2,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import { floatTypes, intTypes } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { from, type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { from, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { floatFromNumber } from '../../../ir/arithmetic';
 import { laneBitsOf } from '../../matching';
 import type { Size } from '../registers';
@@ -24,7 +24,7 @@ export function scalarConversionRules(unit: Unit): Rule[] {
   const toInteger = (m: Selector, a: Node, size: Size): Reg =>
     unit.emit(m, rows.cvtts2si[scalarKindOf(a.type)][size], a);
   const betweenFloats =
-    (family: VectorFamily): Lowering =>
+    (family: VectorFamily): RuleBody =>
     (m, a) =>
       unit.emit(m, family, m.reg(a), m.reg(a));
   return [
@@ -48,7 +48,7 @@ export function scalarConversionRules(unit: Unit): Rule[] {
  * Converts each half of a lane exactly, by planting it in the significand of a power of two, and then adds the
  * halves, which is the only rounding. A signed lane has its sign bit flipped first, and that bias subtracted.
  */
-function convertByHalves(unit: Unit, signed: boolean): Lowering {
+function convertByHalves(unit: Unit, signed: boolean): RuleBody {
   return (m, a) => {
     const bits = laneBitsOf(a);
     const [format, fraction, kind] = bits === 32 ? (['float', 23, 'ps'] as const) : (['double', 52, 'pd'] as const);
@@ -68,7 +68,7 @@ function convertByHalves(unit: Unit, signed: boolean): Lowering {
 }
 
 /** From 2^31 on, the signed conversion gives just the sign bit, and converting `a - 2^31` gives the other bits. */
-function floatsToUnsigned(unit: Unit): Lowering {
+function floatsToUnsigned(unit: Unit): RuleBody {
   return (m, a) => {
     const value = m.reg(a);
     const small = unit.emit(m, rows.cvttps2dq, value);
@@ -78,11 +78,11 @@ function floatsToUnsigned(unit: Unit): Lowering {
   };
 }
 
-function widening(unit: Unit, family: VectorFamily): Lowering {
+function widening(unit: Unit, family: VectorFamily): RuleBody {
   return (m, a) => unit.emit(m, family, lanesFrom(m, a, m.node.immediate));
 }
 
-function narrowing(unit: Unit, family: VectorFamily): Lowering {
+function narrowing(unit: Unit, family: VectorFamily): RuleBody {
   return (m, low, high) => {
     const first = unit.emit(m, family, low);
     if (high.op === 'undefined') return first;

@@ -2,7 +2,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import type { Reg } from '../../../codegen/registers';
-import { type Input, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type Input, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { floatFromNumber, floatIsNaN, type RoundingMode, signBit } from '../../../ir/arithmetic';
 import { Flag } from '../../../ir/opcodes';
 import { laneBitsOf } from '../../matching';
@@ -39,7 +39,7 @@ function roundTo(m: Selector, unit: Unit, a: Source, mode: RoundingMode): Reg {
 }
 
 /** Adding the number just below a half, with the value's sign, and truncating, rounds halves away from zero. */
-function roundHalfAway(unit: Unit): Lowering {
+function roundHalfAway(unit: Unit): RuleBody {
   return (m, a) => {
     const value = m.reg(a);
     const almostHalf = floatFromNumber(laneBitsOf(a) === 32 ? 'float' : 'double', 0.5) - 1n;
@@ -50,7 +50,7 @@ function roundHalfAway(unit: Unit): Lowering {
 }
 
 /** The instruction gives its last source if either is a NaN, or if both are zeros. Either case may need mending. */
-function minMax(unit: Unit, isMin: boolean): Lowering {
+function minMax(unit: Unit, isMin: boolean): RuleBody {
   return (m, a, b) => {
     const [kind, bits] = [kindOf(a.type), laneBitsOf(a)];
     const pick = (first: Source, last: Source): Reg => unit.emit(m, (isMin ? rows.fmin : rows.fmax)[kind], first, last);
@@ -76,7 +76,7 @@ function minMax(unit: Unit, isMin: boolean): Lowering {
   };
 }
 
-function fusedMultiplyAdd(unit: Unit): Lowering {
+function fusedMultiplyAdd(unit: Unit): RuleBody {
   return (m, ...inputs) => {
     const isNegated = inputs.map(({ op }) => op === 'fneg');
     const [x, y, z] = inputs.map((input, index) => (isNegated[index] ? input.inputs[0] : input));
@@ -92,7 +92,7 @@ function fusedMultiplyAdd(unit: Unit): Lowering {
   };
 }
 
-function selectScalar(unit: Unit): Lowering {
+function selectScalar(unit: Unit): RuleBody {
   return (m, boolean, ifTrue, ifFalse) => {
     const { type, block } = m.node;
     const size = sizeOf(type.asInt);

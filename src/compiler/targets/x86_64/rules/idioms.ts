@@ -1,7 +1,7 @@
 /** Averages, sums of absolute differences, dot products, and the reductions that have a short cut. */
 import type { Node } from '../../../codegen/generic/node';
 import type { Reg } from '../../../codegen/registers';
-import { from, type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { from, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { signBit } from '../../../ir/arithmetic';
 import { laneBitsOf } from '../../matching';
 import { inMemory } from '../rows/family';
@@ -14,7 +14,7 @@ import { Blend, Order, type Source, type Unit } from './unit';
  * `pavg` is unsigned and rounds up. Flipping the sign bit turns signed order into unsigned, and flipping every bit
  * reverses the order, so that up becomes down. `flipped` says which bits to flip, before and after.
  */
-function average(unit: Unit, flipped: (bits: number) => bigint): Lowering {
+function average(unit: Unit, flipped: (bits: number) => bigint): RuleBody {
   return (m, a, b) => {
     const bits = laneBitsOf(a);
     const mask = unit.splat(m, bits, flipped(bits));
@@ -29,7 +29,7 @@ function accumulate(m: Selector, unit: Unit, sum: Node, terms: readonly Reg[]): 
   return unit.emit(m, add, sum, total);
 }
 
-function sadOfBytes(unit: Unit, signed: boolean): Lowering {
+function sadOfBytes(unit: Unit, signed: boolean): RuleBody {
   return (m, sum, ...sides) => {
     const [a, b] = sides.map((side) => (signed ? unit.emit(m, rows.bitXor.int, side, unit.splat(m, 8, 0x80)) : side));
     return accumulate(m, unit, sum, [unit.emit(m, rows.psadbw, a, b)]);
@@ -37,7 +37,7 @@ function sadOfBytes(unit: Unit, signed: boolean): Lowering {
 }
 
 /** The greater minus the lesser is the difference as an unsigned number, whose even and odd lanes are then added. */
-function sadOfHalfwords(unit: Unit, signed: boolean): Lowering {
+function sadOfHalfwords(unit: Unit, signed: boolean): RuleBody {
   return (m, sum, a, b) => {
     const extreme = (family: typeof rows.pmaxs): Reg => unit.emit(m, family[16], m.reg(a), m.reg(b));
     const difference =
@@ -55,7 +55,7 @@ function sadOfHalfwords(unit: Unit, signed: boolean): Lowering {
 }
 
 /** Extends bytes to 16 bits for `pmaddwd`: straight from memory if both sides are loads, else even and odd apart. */
-function dotOfBytes(unit: Unit, signed: boolean): Lowering {
+function dotOfBytes(unit: Unit, signed: boolean): RuleBody {
   const extendFromMemory = (m: Selector, load: Node): Reg[] => {
     const row = inMemory((signed ? pmovsx : pmovzx)[8][16](unit.encoding));
     return [0, unit.bits / 16].map((offset) => m.emit(row, addressOf(m, load.inputs[0], offset)));
@@ -77,7 +77,7 @@ function dotOfBytes(unit: Unit, signed: boolean): Lowering {
   };
 }
 
-function dotOfHalfwords(unit: Unit, signed: boolean): Lowering {
+function dotOfHalfwords(unit: Unit, signed: boolean): RuleBody {
   return (m, sum, a, b) => {
     if (signed) return accumulate(m, unit, sum, [unit.emit(m, rows.pmaddwd, a, b)]);
     const [low, high] = [rows.pmullw, rows.pmulhuw].map((multiply) => unit.emit(m, multiply, m.reg(a), m.reg(b)));
@@ -87,7 +87,7 @@ function dotOfHalfwords(unit: Unit, signed: boolean): Lowering {
 }
 
 /** `phminposuw` finds the least unsigned 16-bit lane. Flipping bits, as for averages, gives the other three orders. */
-function extremeHalfword(unit: Unit, flipped: bigint): Lowering {
+function extremeHalfword(unit: Unit, flipped: bigint): RuleBody {
   return (m, a) => {
     const flip = (source: Source): Source =>
       flipped === 0n ? source : unit.emit(m, rows.bitXor.int, source, unit.splat(m, 16, flipped));

@@ -3,7 +3,7 @@ import type { Node } from '../../../codegen/generic/node';
 import { address } from '../../../codegen/machine';
 import { intTypes, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { type AddressShape, type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type AddressShape, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { exactLog2, fits, toSigned } from '../../../ir/arithmetic';
 import { Flag } from '../../../ir/opcodes';
 import { inverted } from '../../matching';
@@ -24,7 +24,7 @@ function lowerConstant(m: Selector): Reg {
   return m.emit(movImmediate(fits(32, value, true) ? 'movq' : 'movabsq'), value);
 }
 
-function withImmediate(forms: rows.BinaryForms): Lowering {
+function withImmediate(forms: rows.BinaryForms): RuleBody {
   return (m, a, b) => {
     const value = immediateOf(b);
     return value === undefined
@@ -33,7 +33,7 @@ function withImmediate(forms: rows.BinaryForms): Lowering {
   };
 }
 
-function unary(family: Family<Size>): Lowering {
+function unary(family: Family<Size>): RuleBody {
   return (m, a) => emitFolded(m, family(size(m)), a);
 }
 
@@ -57,7 +57,7 @@ function sumShape(m: Selector, a: Node, b: Node): AddressShape {
 }
 
 /** A sum is a `lea`, which overwrites neither input. It becomes `add` if it gets the register of one anyway. */
-const lowerAdd: Lowering = (m, a, b) => {
+const lowerAdd: RuleBody = (m, a, b) => {
   const readsMemory = b.op !== 'constant' && (foldableLoad(m, a, size(m)) || foldableLoad(m, b, size(m)));
   if (readsMemory) return emitFolded(m, rows.add.register(size(m)), a, b);
   if (a.op === 'symbol' && b.op === 'constant') {
@@ -76,7 +76,7 @@ function shiftLeft(m: Selector, value: Reg, amount: number): Reg {
 }
 
 /** A `lea` multiplies by 3, 5 or 9 in one cycle, where `imul` takes three. */
-const multiplyByConstant: Lowering = (m, a, { constant = 0n }) => {
+const multiplyByConstant: RuleBody = (m, a, { constant = 0n }) => {
   for (const odd of [1n, 3n, 5n, 9n]) {
     const shift = constant % odd === 0n ? exactLog2(constant / odd) : undefined;
     if (shift === undefined) continue;
@@ -87,7 +87,7 @@ const multiplyByConstant: Lowering = (m, a, { constant = 0n }) => {
   return undefined;
 };
 
-function divide(signed: boolean, result: 0 | 1): Lowering {
+function divide(signed: boolean, result: 0 | 1): RuleBody {
   return (m, a, b) => {
     const high = signed ? m.emit(rows.spreadSign(size(m)), a) : m.constant(m.node.type, 0n);
     return m.emitAll((signed ? rows.idiv : rows.div)(size(m)), a, high, b)[result];
@@ -104,7 +104,7 @@ function bareCount(m: Selector, count: Node): Node {
   return bare;
 }
 
-function shift(forms: rows.ShiftForms, level: Level): Lowering {
+function shift(forms: rows.ShiftForms, level: Level): RuleBody {
   return (m, a, count) => {
     if (count.constant === undefined) {
       const family = (level === 'v3' && forms.free) || forms.byCl;
@@ -117,7 +117,7 @@ function shift(forms: rows.ShiftForms, level: Level): Lowering {
 }
 
 /** A 32-bit shift of the upper half of a product, as division by a constant makes, is one 64-bit shift. */
-const shiftUpperHalf: Lowering = (m, a, { constant = 0n }) => {
+const shiftUpperHalf: RuleBody = (m, a, { constant = 0n }) => {
   const [upper] = a.inputs;
   const isUpperHalf = m.isSole(a, 'trunc') && m.isSole(upper, 'lshr') && upper.inputs[1].constant === 32n;
   if (!isUpperHalf || constant <= 0n || constant >= 32n) return undefined;
@@ -134,7 +134,7 @@ function zeroExtend(m: Selector, a: Node, bits: number): Reg {
   return isExtension ? zeroExtend(m, a.inputs[0], a.immediate) : m.emit(clearUpperHalf, a);
 }
 
-const signExtend: Lowering = (m, a) => {
+const signExtend: RuleBody = (m, a) => {
   const isExtension = m.isSole(a, 'sext') && a.immediate < m.node.immediate;
   const [source, bits] = isExtension ? [a.inputs[0], a.immediate] : [a, m.node.immediate];
   if (bits === 32 && size(m) === 4) return source;
@@ -142,7 +142,7 @@ const signExtend: Lowering = (m, a) => {
   return emitFolded(m, (size(m) === 4 ? movsxTo32 : movsxTo64)((bits / 8) as Size), source);
 };
 
-const andWithMask: Lowering = (m, a, { constant = 0n }) => {
+const andWithMask: RuleBody = (m, a, { constant = 0n }) => {
   const bits = exactLog2(constant + 1n);
   if (bits === 8 || bits === 16 || bits === 32) return zeroExtend(m, a, bits);
   // A 32-bit `and` clears the upper half by itself, so its input need not be extended.

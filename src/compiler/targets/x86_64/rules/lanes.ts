@@ -4,7 +4,7 @@ import { uniformLane } from '../../../codegen/lanes';
 import { address } from '../../../codegen/machine';
 import { type MachineType, mt, vectorOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { allOnes } from '../../../ir/arithmetic';
 import { laneBitsOf } from '../../matching';
@@ -26,7 +26,7 @@ export function broadcastFor(unit: Unit, laneBits: number, isFloat: boolean): Ve
   return unit.isWide ? rows.vbroadcastsd : rows.movddup;
 }
 
-function lowerConstant(unit: Unit): Lowering {
+function lowerConstant(unit: Unit): RuleBody {
   return (m) => {
     const { type, bits } = m.node;
     const { laneBits, isFloat, isVector, bits: width } = type;
@@ -65,7 +65,7 @@ export function inLowLane(m: Selector, unit: Unit, scalar: Node, laneBits: numbe
   return unit.narrow.emit(m, rows.toVectorRegister[Math.max(laneBits, 32)], scalar);
 }
 
-function lowerSplat(unit: Unit): Lowering {
+function lowerSplat(unit: Unit): RuleBody {
   return (m, scalar) => {
     const { type } = m.node;
     const { laneBits, lanes, isFloat } = type;
@@ -80,7 +80,7 @@ function lowerSplat(unit: Unit): Lowering {
   };
 }
 
-function lowerExtract({ narrow }: Unit): Lowering {
+function lowerExtract({ narrow }: Unit): RuleBody {
   return (m, vector) => {
     const { laneBits, isFloat } = vector.type;
     const { immediate } = m.node;
@@ -103,7 +103,7 @@ function insertLane(m: Selector, { narrow }: Unit, into: Source | undefined, sca
   return narrow.emit(m, rows.insertpsScalar, vector, scalar, lane << 4);
 }
 
-function lowerInsert(unit: Unit): Lowering {
+function lowerInsert(unit: Unit): RuleBody {
   return (m, vector, scalar) => {
     const { type, immediate } = m.node;
     const { lanes } = halfTypeOf(type);
@@ -119,7 +119,7 @@ function lowerInsert(unit: Unit): Lowering {
   };
 }
 
-function lowerBuild(unit: Unit): Lowering {
+function lowerBuild(unit: Unit): RuleBody {
   return (m, ...scalars) => {
     const halfType = halfTypeOf(m.node.type);
     const { lanes } = halfType;
@@ -145,7 +145,7 @@ function halfRules(unit: Unit): Rule[][] {
   ];
 }
 
-function lowerWiden(unit: Unit, signed: boolean): Lowering {
+function lowerWiden(unit: Unit, signed: boolean): RuleBody {
   return (m, a) => {
     const { immediate } = m.node;
     const [from, to] = [laneBitsOf(a), laneBitsOf(m.node)];

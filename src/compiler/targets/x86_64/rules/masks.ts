@@ -1,7 +1,7 @@
 /** Vector compares, and what reads their masks. */
 import type { Node } from '../../../codegen/generic/node';
 import type { Reg } from '../../../codegen/registers';
-import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { type FloatPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
 import { inverted, laneBitsOf } from '../../matching';
 import { movzx } from '../rows/moves';
@@ -56,7 +56,7 @@ function isSameValue(a: Node, b: Node): boolean {
 }
 
 /** `minps` is exactly `a < b ? a : b`, for NaNs and zeros too. This finds that, its mirror images and its negations. */
-export function selectAsMinMax(unit: Unit): Lowering {
+export function selectAsMinMax(unit: Unit): RuleBody {
   return (m, condition, on, off) => {
     if (condition.op !== 'fcmp') return undefined;
     const isNegated = condition.predicate === 'uge' || condition.predicate === 'ule';
@@ -87,7 +87,7 @@ function blend(m: Selector, unit: Unit, mask: Node, on: Node, off: Node): Reg {
   return blendWithConstant(m, unit, mask, on, off) ?? blendBySign(m, unit, bits, signSource(mask), on, off);
 }
 
-function compareIntegers(unit: Unit): Lowering {
+function compareIntegers(unit: Unit): RuleBody {
   return (m, a, b) => {
     const bits = laneBitsOf(a);
     const { predicate } = m.node;
@@ -105,7 +105,7 @@ function hasIntegerCompare({ predicate, keyType }: Node): boolean {
   return predicate === 'eq' || predicate === 'sgt' || predicate === 'slt';
 }
 
-function maskBits(unit: Unit): Lowering {
+function maskBits(unit: Unit): RuleBody {
   return (m, mask) => {
     if (laneBitsOf(mask) !== 16) return maskBytesOrLanes(m, unit, mask).bits;
     const low = m.reg(mask);

@@ -5,7 +5,7 @@ import type { Operation } from '../../../codegen/generic/operations';
 import { address, type MachineSymbol } from '../../../codegen/machine';
 import { intTypes, type MachineType, mt } from '../../../codegen/machine-types';
 import { NO_REG, type Reg } from '../../../codegen/registers';
-import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { fits, toSigned } from '../../../ir/arithmetic';
 import { alignTo } from '../../../ir/data-layout';
 import { Flag } from '../../../ir/opcodes';
@@ -37,7 +37,7 @@ import type { Unit } from './unit';
 const accessSize = (m: Selector): Size => accessBytes(m.node) as Size;
 const isSize = (bytes: number): boolean => [1, 2, 4, 8].includes(bytes);
 
-const loadInteger: Lowering = (m, pointer) => {
+const loadInteger: RuleBody = (m, pointer) => {
   const size = accessSize(m);
   const from = addressOf(m, pointer);
   const isExtended = size * 8 < m.node.type.bits;
@@ -56,7 +56,7 @@ function storedPart(m: Selector, value: Node, size: number): Node {
 }
 
 /** Any constant whose bits fit an immediate, floats included. */
-const storeConstant: Lowering = (m, value, pointer) => {
+const storeConstant: RuleBody = (m, value, pointer) => {
   const size = accessSize(m);
   const bits = toSigned(size * 8, value.bits);
   if (value.op !== 'constant' || !fits(32, bits, true)) return undefined;
@@ -66,7 +66,7 @@ const storeConstant: Lowering = (m, value, pointer) => {
 const updates: Partial<Record<Operation, AluForms>> = { add, sub, and, or, xor };
 
 /** `*p = *p + x` is one instruction. */
-const updateInPlace: Lowering = (m, value, pointer) => {
+const updateInPlace: RuleBody = (m, value, pointer) => {
   const size = accessSize(m);
   const operation = storedPart(m, value, size);
   const forms = updates[operation.op];
@@ -80,7 +80,7 @@ const updateInPlace: Lowering = (m, value, pointer) => {
   return m.emit(forms.updateImmediate(size), addressOf(m, pointer), toSigned(size * 8, constant));
 };
 
-const storeInteger: Lowering = (m, value, pointer) =>
+const storeInteger: RuleBody = (m, value, pointer) =>
   m.emit(rows.store(accessSize(m)), storedPart(m, value, accessSize(m)), addressOf(m, pointer));
 
 function zeroExtended(m: Selector, value: Reg): Reg {
@@ -89,7 +89,7 @@ function zeroExtended(m: Selector, value: Reg): Reg {
   return size === 4 && m.node.type === mt.i64 ? m.emit(rows.clearUpperHalf, value) : value;
 }
 
-function atomically(family: Family<Size>): Lowering {
+function atomically(family: Family<Size>): RuleBody {
   return (m, pointer, ...values) => zeroExtended(m, m.emit(family(accessSize(m)), addressOf(m, pointer), ...values));
 }
 
@@ -149,14 +149,14 @@ function lowAccessFor(type: MachineType, bytes: number): Access {
 }
 
 function partialAccessRules(unit: Unit): Rule[][] {
-  const loadLow: Lowering = (m, pointer) => {
+  const loadLow: RuleBody = (m, pointer) => {
     const { bytes } = m.node;
     const from = addressOf(m, pointer);
     if (bytes >= 4) return unit.emit(m, lowAccess[bytes].load, from);
     if (unit.isAvx) return m.emit(inMemory(vpbroadcast[bytes * 8](unit.encoding)), from);
     return m.emit(inMemory(pinsr[bytes * 8](unit.encoding)), unit.zero(m), from, 0);
   };
-  const storeLow: Lowering = (m, value, pointer) => {
+  const storeLow: RuleBody = (m, value, pointer) => {
     const { bytes } = m.node;
     const to = addressOf(m, pointer);
     if (bytes < 4) return unit.emit(m, storeLane[bytes * 8], value, 0, to);
@@ -169,7 +169,7 @@ function partialAccessRules(unit: Unit): Rule[][] {
 }
 
 /** Two halves that were made apart are stored apart, which saves joining them. */
-function storeHalves(unit: Unit): Lowering {
+function storeHalves(unit: Unit): RuleBody {
   const conversions: Partial<Record<Operation, VectorFamily>> = { fptrunc: cvtpd2ps, 'fptosi.narrow': cvttpd2dq };
   return (m, value, pointer) => {
     const conversion = conversions[value.op];
@@ -209,7 +209,7 @@ function maskedRules(unit: Unit): Rule[][] {
   const types = unit.vectors.filter((type) => type.laneBits >= 32);
   const formFor = <T>(m: Selector, table: Readonly<Record<'int' | 'float', Readonly<Record<number, T>>>>): T =>
     table[domainOf(m.node.keyType)][m.node.keyType.laneBits];
-  const gather: Lowering = (m, base, indices, mask, otherwise) =>
+  const gather: RuleBody = (m, base, indices, mask, otherwise) =>
     mask.constant === -1n
       ? unit.emit(m, formFor(m, gatherAll), base, indices, m.node.immediate)
       : unit.emit(m, formFor(m, gatherMasked), base, indices, m.node.immediate, signSource(mask), otherwise);
@@ -225,7 +225,7 @@ function maskedRules(unit: Unit): Rule[][] {
 }
 
 /** Intel and AMD both promise that an aligned move of 16 bytes is atomic on a machine with AVX. */
-const loadPairAtomically: Lowering = (m, pointer) => {
+const loadPairAtomically: RuleBody = (m, pointer) => {
   const both = m.typed(m.lower('load', mt.v2i64, [pointer], { align: 16 }), mt.v2i64);
   return m.pair([0, 1].map((immediate) => m.lower('extract', mt.i64, [both], { immediate })));
 };

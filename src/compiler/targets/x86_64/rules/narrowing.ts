@@ -7,7 +7,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes } from '../../../codegen/lanes';
 import type { Reg } from '../../../codegen/registers';
-import { type Lowering, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { allOnes } from '../../../ir/arithmetic';
 import { laneBitsOf } from '../../matching';
@@ -61,7 +61,7 @@ function packAll(m: Selector, unit: Unit, parts: readonly Node[], bits: number):
   return unit.emit(m, vpermq.int, packed, Order.middleExchanged);
 }
 
-function lowerNarrow(unit: Unit): Lowering {
+function lowerNarrow(unit: Unit): RuleBody {
   return (m, low, high) => {
     const { type } = m.node;
     const { laneBits, lanes } = type;

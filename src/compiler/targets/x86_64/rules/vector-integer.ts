@@ -2,7 +2,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes, repeatLane } from '../../../codegen/lanes';
 import type { Reg } from '../../../codegen/registers';
-import { type Lowering, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { countLeadingZeros, countOnes, exactLog2, reversePieces } from '../../../ir/arithmetic';
 import { inverted, laneBitsOf } from '../../matching';
@@ -15,7 +15,7 @@ import { lanesFit } from './ranges';
 import { Blend, Order, type Source, twinFor, type Unit } from './unit';
 
 /** Beside a power of two, a shift and an addition beat every multiply but the 16-bit one. */
-function multiplyByShifting(unit: Unit): Lowering {
+function multiplyByShifting(unit: Unit): RuleBody {
   return (m, a, { constant = 0n }) => {
     const [above, below] = [exactLog2(constant - 1n), exactLog2(constant + 1n)];
     const immediate = above ?? below;
@@ -26,7 +26,7 @@ function multiplyByShifting(unit: Unit): Lowering {
 }
 
 /** There is no byte multiply: the even and the odd bytes each take a 16-bit one. */
-function multiplyBytes(unit: Unit): Lowering {
+function multiplyBytes(unit: Unit): RuleBody {
   return (m, a, b) => {
     const [x, y] = [m.reg(a), m.reg(b)];
     const lowBytes = unit.splat(m, 16, 0xff);
@@ -38,7 +38,7 @@ function multiplyBytes(unit: Unit): Lowering {
 }
 
 /** `pmaddwd` is twice as fast as `pmulld`. It multiplies signed 16-bit values, if one side's upper halves are zero. */
-function multiplyWords(unit: Unit): Lowering {
+function multiplyWords(unit: Unit): RuleBody {
   return (m, a, b) => {
     const suits = (x: Node, y: Node): boolean => lanesFit(x, 15, false) && lanesFit(y, 16, true);
     return unit.emit(m, suits(a, b) || suits(b, a) ? rows.pmaddwd : rows.pmulld, a, b);
@@ -54,7 +54,7 @@ function halfwordsOf(node: Node, which: number): Node | undefined {
 }
 
 /** The product of the even halfwords of two vectors, plus that of the odd ones, is what `pmaddwd` computes. */
-function addPairedProducts(unit: Unit): Lowering {
+function addPairedProducts(unit: Unit): RuleBody {
   return (m, a, b) => {
     if (a.op !== 'mul' || b.op !== 'mul') return undefined;
     for (const [even, odd] of [
@@ -75,7 +75,7 @@ function lowHalves(node: Node): Node {
 }
 
 /** There is no 64-bit multiply: it takes up to three of 32 by 32 bits. */
-function multiplyDoublewords(unit: Unit): Lowering {
+function multiplyDoublewords(unit: Unit): RuleBody {
   return (m, a, b) => {
     const isSmall = [a, b].map((side) => lanesFit(side, 32, false));
     if (isSmall[0] && isSmall[1]) return unit.emit(m, rows.pmuludq, lowHalves(a), lowHalves(b));
@@ -92,7 +92,7 @@ function multiplyDoublewords(unit: Unit): Lowering {
   };
 }
 
-function multiplyHighWords(unit: Unit, multiply: VectorFamily): Lowering {
+function multiplyHighWords(unit: Unit, multiply: VectorFamily): RuleBody {
   return (m, a, b) => {
     const [x, y] = [m.reg(a), m.reg(b)];
     const oddDown = (source: Source): Reg => unit.emit(m, pshufd, source, Order.odd);
@@ -175,7 +175,7 @@ function swapBytes(m: Selector, unit: Unit, a: Node): Reg {
 
 export function vectorIntegerRules(unit: Unit): Rule[] {
   const logic =
-    (twins: rows.Twins): Lowering =>
+    (twins: rows.Twins): RuleBody =>
     (m, a, b) =>
       unit.emit(m, twinFor(m.node.type, twins), a, b);
   return [

@@ -3,15 +3,15 @@ import { type Rule, rule } from '../../../codegen/rules';
 import { commuteMask, type Mask, narrowMask } from '../../../codegen/select/shuffle-masks';
 import { isZero } from '../rules/operands';
 import type { Unit } from '../rules/unit';
-import { countReads, emitPlan, type Plan } from './plan';
+import { countReads, emitPlan, type ShuffleTree } from './plan';
 import { planShuffle } from './planner';
 
 const MAX_REMEMBERED = 10_000;
 
 export function shuffleRules(unit: Unit): Rule[] {
-  const plans = new Map<string, Plan>();
+  const plans = new Map<string, ShuffleTree>();
 
-  function planFor(mask: Mask, isFloat: boolean, isSecondZero: boolean): Plan {
+  function planFor(mask: Mask, isFloat: boolean, isSecondZero: boolean): ShuffleTree {
     const key = `${mask} ${isFloat} ${isSecondZero}`;
     const known = plans.get(key);
     if (known) return known;
@@ -19,7 +19,7 @@ export function shuffleRules(unit: Unit): Rule[] {
     const bytes = narrowMask(mask, unit.bits / 8 / mask.length).map((source, byte, { length }) =>
       isSecondZero && source >= length ? length + byte : source,
     );
-    const x: Plan = { kind: 'source', index: 0, isZero: false };
+    const x: ShuffleTree = { kind: 'source', index: 0, isZero: false };
     const plan = planShuffle({ unit, isFloat }, bytes, x, { kind: 'source', index: 1, isZero: isSecondZero });
     if (plans.size > MAX_REMEMBERED) plans.clear();
     plans.set(key, plan);

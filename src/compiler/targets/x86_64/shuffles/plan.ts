@@ -7,7 +7,7 @@ import { type Mask, maskOf } from '../../../codegen/select/shuffle-masks';
 import type { VectorFamily } from '../rows/vector-family';
 import type { Source, Unit } from '../rules/unit';
 
-export type Plan =
+export type ShuffleTree =
   | { readonly kind: 'source'; readonly index: 0 | 1; readonly isZero: boolean }
   | { readonly kind: 'constant'; readonly lanes: readonly number[]; readonly laneBits: number }
   | Step;
@@ -17,7 +17,7 @@ interface Step {
   readonly unit: Unit;
   readonly family: VectorFamily;
   /** A number is an immediate. */
-  readonly inputs: readonly (Plan | number)[];
+  readonly inputs: readonly (ShuffleTree | number)[];
 }
 
 /** What plans are made for: the width of the vectors, and whether to prefer the float forms of instructions. */
@@ -30,19 +30,19 @@ export interface Setting {
 const CONSTANT_COST = 0.6;
 export const HALF = 16;
 
-export function step(unit: Unit, family: VectorFamily, ...inputs: (Plan | number)[]): Plan {
+export function step(unit: Unit, family: VectorFamily, ...inputs: (ShuffleTree | number)[]): ShuffleTree {
   return { kind: 'step', unit, family, inputs };
 }
 
-export function constant(lanes: readonly number[], laneBits = 8): Plan {
+export function constant(lanes: readonly number[], laneBits = 8): ShuffleTree {
   return { kind: 'constant', lanes, laneBits };
 }
 
-export function isZeroSource(plan: Plan): boolean {
+export function isZeroSource(plan: ShuffleTree): boolean {
   return plan.kind === 'source' && plan.isZero;
 }
 
-function costOf(plan: Plan | number, counted = new Set<Plan>()): number {
+function costOf(plan: ShuffleTree | number, counted = new Set<ShuffleTree>()): number {
   if (typeof plan === 'number' || plan.kind === 'source' || counted.has(plan)) return 0;
   counted.add(plan);
   if (plan.kind === 'constant') return CONSTANT_COST;
@@ -51,19 +51,19 @@ function costOf(plan: Plan | number, counted = new Set<Plan>()): number {
 }
 
 /** The first of the cheapest. There must be one. */
-export function cheapest(candidates: readonly (Plan | undefined)[]): Plan {
+export function cheapest(candidates: readonly (ShuffleTree | undefined)[]): ShuffleTree {
   return candidates.filter((plan) => plan !== undefined).reduce((a, b) => (costOf(b) < costOf(a) ? b : a));
 }
 
-export function emitPlan(m: Selector, root: Plan, sources: readonly Source[]): Source {
-  const emitted = new Map<Plan, Reg>();
-  const emit = (plan: Plan): Source => {
+export function emitPlan(m: Selector, root: ShuffleTree, sources: readonly Source[]): Source {
+  const emitted = new Map<ShuffleTree, Reg>();
+  const emit = (plan: ShuffleTree): Source => {
     if (plan.kind === 'source') return sources[plan.index];
     const reg = emitted.get(plan) ?? emitAnew(plan);
     emitted.set(plan, reg);
     return reg;
   };
-  const emitAnew = (plan: Exclude<Plan, { kind: 'source' }>): Reg => {
+  const emitAnew = (plan: Exclude<ShuffleTree, { kind: 'source' }>): Reg => {
     if (plan.kind === 'constant') {
       const type = vectorOf(plan.lanes.length * plan.laneBits, plan.laneBits);
       return m.constant(type, joinLanes(plan.lanes.map(BigInt), plan.laneBits));
@@ -75,7 +75,7 @@ export function emitPlan(m: Selector, root: Plan, sources: readonly Source[]): S
 }
 
 /** How many instructions read a source. A load is folded only if there is just one. */
-export function countReads(plan: Plan | number, index: number, seen = new Set<Plan>()): number {
+export function countReads(plan: ShuffleTree | number, index: number, seen = new Set<ShuffleTree>()): number {
   if (typeof plan === 'number' || plan.kind === 'constant') return 0;
   if (plan.kind === 'source') return plan.index === index ? 1 : 0;
   if (seen.has(plan)) return 0;

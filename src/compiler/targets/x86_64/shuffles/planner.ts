@@ -23,9 +23,9 @@ import {
   halfOf,
   inEveryHalf,
   isZeroSource,
-  type Plan,
   remainder,
   type Setting,
+  type ShuffleTree,
   staysInHalves,
   step,
 } from './plan';
@@ -39,7 +39,7 @@ function partFrom(mask: Mask, source: 0 | 1): Mask {
 }
 
 /** Free bytes become zero. */
-function lookUp({ unit }: Setting, mask: Mask, x: Plan): Plan {
+function lookUp({ unit }: Setting, mask: Mask, x: ShuffleTree): ShuffleTree {
   return step(unit, pshufb, x, constant(mask.map((source) => (source < 0 ? GIVES_ZERO : source % HALF))));
 }
 
@@ -48,7 +48,7 @@ function padded(values: readonly number[], length: number): number[] {
 }
 
 /** Where only the low half of the result matters and it draws on two halves at most, 128-bit instructions do. */
-function lowHalfOnly(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan | undefined {
+function lowHalfOnly(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
   const halves = groupsRead(mask, HALF);
   if (!setting.unit.isWide || halves.length > 2 || mask.slice(HALF).some((source) => source >= 0)) return undefined;
   const [first, second = first] = halves.map((half) => {
@@ -62,7 +62,7 @@ function lowHalfOnly(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan | und
 }
 
 /** Brings the two halves that each half of the result draws on into place, and then shuffles within halves. */
-function halvesFirst(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan[] {
+function halvesFirst(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree[] {
   const [low, high] = [mask.slice(0, HALF), mask.slice(HALF)].map((half) => groupsRead(half, HALF));
   if (low.length > 2 || high.length > 2) return [];
   return [padded(high, 2), padded(high, 2).reverse()].map((upper) => {
@@ -79,7 +79,7 @@ function halvesFirst(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan[] {
 }
 
 /** Makes each half of the result in the half where its bytes already are, and then joins the two. */
-function halvesLast(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan | undefined {
+function halvesLast(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
   const parts = [mask.slice(0, HALF), mask.slice(HALF)];
   const homes = parts.map((part) => [...new Set(groupsRead(part, HALF).map((half) => half % 2))]);
   if (homes.some((home) => home.length !== 1)) return undefined;
@@ -91,7 +91,7 @@ function halvesLast(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan | unde
 }
 
 /** Brings the two quarters that each half of the result draws on into place with `vpermq`. */
-function quartersFirst(setting: Setting, mask: Mask, x: Plan): Plan | undefined {
+function quartersFirst(setting: Setting, mask: Mask, x: ShuffleTree): ShuffleTree | undefined {
   const quarters = [mask.slice(0, HALF), mask.slice(HALF)].map((half) => groupsRead(half, 8));
   if (quarters.some((half) => half.length > 2)) return undefined;
   const done = narrowMask(
@@ -102,7 +102,7 @@ function quartersFirst(setting: Setting, mask: Mask, x: Plan): Plan | undefined 
 }
 
 /** Makes each quarter of the result in the half where its bytes already are, and then places them with `vpermq`. */
-function quartersLast(setting: Setting, mask: Mask, x: Plan): Plan | undefined {
+function quartersLast(setting: Setting, mask: Mask, x: ShuffleTree): ShuffleTree | undefined {
   const made = maskOf(mask.length, () => -1);
   const taken = [0, 0];
   const places: number[] = [];
@@ -117,7 +117,7 @@ function quartersLast(setting: Setting, mask: Mask, x: Plan): Plan | undefined {
   return permute(setting, narrowMask(places, 8), permute(setting, made, x));
 }
 
-function permute(setting: Setting, mask: Mask, x: Plan): Plan {
+function permute(setting: Setting, mask: Mask, x: ShuffleTree): ShuffleTree {
   if (isIdentityMask(mask)) return x;
   const direct = permuteInOneStep(setting, mask, x);
   if (staysInHalves(mask)) return direct ?? lookUp(setting, mask, x);
@@ -153,7 +153,7 @@ function mergingMasks(mask: Mask): Mask[] {
   return [blended, ...halves.map((half) => inEveryHalf(half, size))];
 }
 
-function mergeThenPermute(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan | undefined)[] {
+function mergeThenPermute(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): (ShuffleTree | undefined)[] {
   return mergingMasks(mask).map((done) => {
     const rest = remainder(mask, done);
     const merged = rest && combineInOneStep(setting, done, x, y);
@@ -162,7 +162,7 @@ function mergeThenPermute(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan
 }
 
 /** The even or odd lanes of 8 or 16 bits are brought into range, and packed. */
-function packThenPermute(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan | undefined)[] {
+function packThenPermute(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): (ShuffleTree | undefined)[] {
   const { unit } = setting;
   return [1, 2].flatMap((bytes) =>
     [0, 1].map((parity) => {
@@ -176,14 +176,19 @@ function packThenPermute(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan 
         maskOf(mask.length / (2 * bytes), () => 256 ** bytes - 1),
         16 * bytes,
       );
-      const inRange = (source: Plan): Plan =>
+      const inRange = (source: ShuffleTree): ShuffleTree =>
         parity ? step(unit, psrl.immediate[16 * bytes], source, 8 * bytes) : step(unit, bitAnd.int, source, lowBits);
       return permute(setting, rest, step(unit, packus[16 * bytes], inRange(x), inRange(y)));
     }),
   );
 }
 
-function permuteThenInterleave(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan | undefined)[] {
+function permuteThenInterleave(
+  setting: Setting,
+  mask: Mask,
+  x: ShuffleTree,
+  y: ShuffleTree,
+): (ShuffleTree | undefined)[] {
   return interleaves.map(({ twins, pattern: half }) => {
     const pattern = inEveryHalf(half, mask.length);
     if (!mask.every((source, byte) => source < 0 || source < mask.length === pattern[byte] < mask.length))
@@ -200,14 +205,14 @@ function permuteThenInterleave(setting: Setting, mask: Mask, x: Plan, y: Plan): 
   });
 }
 
-function permuteThenBlend(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan {
+function permuteThenBlend(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree {
   const [left, right] = [permute(setting, partFrom(mask, 0), x), permute(setting, partFrom(mask, 1), y)];
   const blended = mask.map((source, byte) => (source < 0 ? -1 : byte + (source < mask.length ? 0 : mask.length)));
   const selector = constant(blended.map((source) => (source < mask.length ? 0 : 0xff)));
   return combineInOneStep(setting, blended, left, right) ?? step(setting.unit, blendv[8], left, right, selector);
 }
 
-function twoStepPlans(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan | undefined)[] {
+function twoStepPlans(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): (ShuffleTree | undefined)[] {
   const bothWays = [mergeThenPermute, permuteThenInterleave].flatMap((way) =>
     way(setting, mask, x, y).concat(way(setting, commuteMask(mask), y, x)),
   );
@@ -215,7 +220,7 @@ function twoStepPlans(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan | u
 }
 
 /** The plan if the mask reads just one source, or one instruction does it. */
-function obviousPlan(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan | undefined {
+function obviousPlan(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
   if (mask.every((source) => source < mask.length)) return permute(setting, mask, x);
   if (mask.every((source) => source < 0 || source >= mask.length)) return permute(setting, partFrom(mask, 1), y);
   if (x === y)
@@ -227,7 +232,7 @@ function obviousPlan(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan | und
   return combineInOneStep(setting, mask, x, y);
 }
 
-function combineWithinHalves(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan {
+function combineWithinHalves(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree {
   const obvious = obviousPlan(setting, mask, x, y);
   if (obvious) return obvious;
   const fromX = lookUp(setting, partFrom(mask, 0), x);
@@ -237,7 +242,7 @@ function combineWithinHalves(setting: Setting, mask: Mask, x: Plan, y: Plan): Pl
   return cheapest([...twoStepPlans(setting, mask, x, y), byTables]);
 }
 
-export function planShuffle(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan {
+export function planShuffle(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree {
   if (staysInHalves(mask)) return combineWithinHalves(setting, mask, x, y);
   return (
     obviousPlan(setting, mask, x, y) ??

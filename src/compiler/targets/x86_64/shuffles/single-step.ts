@@ -12,7 +12,7 @@ import type { VectorFamily } from '../rows/vector-family';
 import { psll, psrl, type Twins } from '../rows/vector-integer';
 import * as rows from '../rows/vector-shuffle';
 import { broadcastFor } from '../rules/lanes';
-import { HALF, isZeroSource, type Plan, repeatedHalf, type Setting, step } from './plan';
+import { HALF, isZeroSource, repeatedHalf, type Setting, type ShuffleTree, step } from './plan';
 
 export const twin = ({ isFloat }: Setting, twins: Twins): VectorFamily => (isFloat ? twins.float : twins.int);
 
@@ -46,7 +46,7 @@ function fits(half: Mask, pattern: Mask, isZero: boolean): boolean {
 }
 
 /** A shift of each group of 2, 4, 8 or 16 bytes. The zeros that it brings in count as bytes of `y`. */
-function shift({ unit }: Setting, half: Mask, x: Plan, isZero: boolean): Plan | undefined {
+function shift({ unit }: Setting, half: Mask, x: ShuffleTree, isZero: boolean): ShuffleTree | undefined {
   const first = half.findIndex((source) => source >= 0 && source < HALF);
   const distance = half[first] - first;
   for (const bytes of [2, 4, 8, 16]) {
@@ -59,13 +59,13 @@ function shift({ unit }: Setting, half: Mask, x: Plan, isZero: boolean): Plan | 
   return undefined;
 }
 
-function broadcast({ unit, isFloat }: Setting, mask: Mask, x: Plan): Plan | undefined {
+function broadcast({ unit, isFloat }: Setting, mask: Mask, x: ShuffleTree): ShuffleTree | undefined {
   const bytes = [8, 4, 2, 1].find((size) => mask.every((source, byte) => source < 0 || source === byte % size));
   if (!bytes || !unit.isAvx) return undefined;
   return step(unit, broadcastFor(unit, bytes * 8, isFloat), x);
 }
 
-function permuteWords({ unit, isFloat }: Setting, words: Mask, x: Plan): Plan {
+function permuteWords({ unit, isFloat }: Setting, words: Mask, x: ShuffleTree): ShuffleTree {
   if (!isFloat) return step(unit, rows.pshufd, x, immediateOf(words, 2));
   if (matchesMask(words, [0, 1, 0, 1])) return step(unit, rows.movddup, x);
   if (matchesMask(words, [0, 0, 2, 2])) return step(unit, rows.movsldup, x);
@@ -74,7 +74,7 @@ function permuteWords({ unit, isFloat }: Setting, words: Mask, x: Plan): Plan {
   return step(unit, rows.shufps, x, x, immediateOf(words, 2));
 }
 
-function permuteHalfwords({ unit }: Setting, half: Mask, x: Plan): Plan | undefined {
+function permuteHalfwords({ unit }: Setting, half: Mask, x: ShuffleTree): ShuffleTree | undefined {
   const lanes = widenMask(half, 2);
   if (!lanes) return undefined;
   const [low, high] = [lanes.slice(0, 4), lanes.slice(4)];
@@ -86,7 +86,7 @@ function permuteHalfwords({ unit }: Setting, half: Mask, x: Plan): Plan | undefi
 }
 
 /** `palignr`. With one source, the bytes wrap around. */
-function rotation({ unit }: Setting, half: Mask, x: Plan, y: Plan): Plan | undefined {
+function rotation({ unit }: Setting, half: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
   const size = x === y ? HALF : 2 * HALF;
   const first = half.findIndex((source) => source >= 0);
   const distance = (half[first] - first + size) % size;
@@ -95,14 +95,14 @@ function rotation({ unit }: Setting, half: Mask, x: Plan, y: Plan): Plan | undef
 }
 
 /** `shufpd` has a bit for each lane, so the halves of a 256-bit vector may differ. */
-function pickDoubles({ unit }: Setting, mask: Mask, x: Plan, y: Plan): Plan | undefined {
+function pickDoubles({ unit }: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
   const lanes = widenMask(mask, 8);
   const pairFor = (lane: number): number => (lane >> 1) + (lane & 1 && x !== y ? mask.length / HALF : 0);
   if (!lanes?.every((source, lane) => source < 0 || source >> 1 === pairFor(lane))) return undefined;
   return step(unit, rows.shufpd, x, y, immediateOf(lanes, 1));
 }
 
-function permuteAcrossHalves(setting: Setting, mask: Mask, x: Plan): Plan | undefined {
+function permuteAcrossHalves(setting: Setting, mask: Mask, x: ShuffleTree): ShuffleTree | undefined {
   const { unit } = setting;
   const lanes = unit.isWide ? widenMask(mask, 8) : undefined;
   if (!lanes) return undefined;
@@ -110,7 +110,7 @@ function permuteAcrossHalves(setting: Setting, mask: Mask, x: Plan): Plan | unde
   return step(unit, twin(setting, rows.vpermq), x, immediateOf(lanes, 2));
 }
 
-export function permuteInOneStep(setting: Setting, mask: Mask, x: Plan): Plan | undefined {
+export function permuteInOneStep(setting: Setting, mask: Mask, x: ShuffleTree): ShuffleTree | undefined {
   const half = repeatedHalf(mask);
   if (!half) {
     return broadcast(setting, mask, x) ?? pickDoubles(setting, mask, x, x) ?? permuteAcrossHalves(setting, mask, x);
@@ -131,7 +131,7 @@ export function permuteInOneStep(setting: Setting, mask: Mask, x: Plan): Plan | 
 }
 
 /** A blend with an immediate. */
-function blend({ unit, isFloat }: Setting, mask: Mask, x: Plan, y: Plan): Plan | undefined {
+function blend({ unit, isFloat }: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
   if (!mask.every((source, byte) => source < 0 || source % mask.length === byte)) return undefined;
   const bitsFor = (lanes: Mask): number =>
     lanes.reduce((bits, source, lane) => bits | (source >= lanes.length ? 1 << lane : 0), 0);
@@ -142,19 +142,19 @@ function blend({ unit, isFloat }: Setting, mask: Mask, x: Plan, y: Plan): Plan |
   return halfwords && step(unit, rows.pblendw, x, y, bitsFor(halfwords));
 }
 
-function pickFloats({ unit }: Setting, words: Mask, x: Plan, y: Plan): Plan | undefined {
+function pickFloats({ unit }: Setting, words: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
   const isTwoAndTwo = words.every((source, lane) => source < 0 || source < 4 === lane < 2);
   return isTwoAndTwo ? step(unit, rows.shufps, x, y, immediateOf(words, 2)) : undefined;
 }
 
-function insertFloat({ unit }: Setting, words: Mask, x: Plan, y: Plan): Plan | undefined {
+function insertFloat({ unit }: Setting, words: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
   const lane = words.findIndex((source) => source >= 4);
   const keepsTheRest = lane >= 0 && matchesMask(words.with(lane, -1), [0, 1, 2, 3]);
   if (unit.isWide || !keepsTheRest) return undefined;
   return step(unit, rows.insertps, x, y, ((words[lane] - 4) << 6) | (lane << 4));
 }
 
-function joinHalves(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan | undefined {
+function joinHalves(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
   const halves = setting.unit.isWide ? widenMask(mask, HALF) : undefined;
   if (!halves || halves[0] >= 2) return undefined;
   if (matchesMask(halves, [0, 2])) return step(setting.unit, twin(setting, rows.vinsert128), x, y, 1);
@@ -168,7 +168,7 @@ function joinHalves(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan | unde
 }
 
 /** Each way to do it with `x` as the first operand, best first. */
-function orderedSteps(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan | undefined)[] {
+function orderedSteps(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): (ShuffleTree | undefined)[] {
   const half = repeatedHalf(mask);
   if (!half) return [pickDoubles(setting, mask, x, y), joinHalves(setting, mask, x, y)];
   const isZero = isZeroSource(y);
@@ -186,8 +186,13 @@ function orderedSteps(setting: Setting, mask: Mask, x: Plan, y: Plan): (Plan | u
 }
 
 /** For a mask that reads both sources. */
-export function combineInOneStep(setting: Setting, mask: Mask, x: Plan, y: Plan): Plan | undefined {
-  const isPlan = (plan: Plan | undefined): boolean => plan !== undefined;
+export function combineInOneStep(
+  setting: Setting,
+  mask: Mask,
+  x: ShuffleTree,
+  y: ShuffleTree,
+): ShuffleTree | undefined {
+  const isPlan = (plan: ShuffleTree | undefined): boolean => plan !== undefined;
   return (
     blend(setting, mask, x, y) ??
     orderedSteps(setting, mask, x, y).find(isPlan) ??
