@@ -6,8 +6,16 @@ import type { Demangle } from './mangled-names';
 /** The rest of a longer one would only widen its pane. */
 const MAX_NAME_LENGTH = 1000;
 
+/** The bindings hold one instance. */
+let loading: Promise<Demangle> | undefined;
+
 /** A name of a few hundred characters can stand for gigabytes of text, so call the result under a time limit. */
-export async function loadDemangler(): Promise<Demangle> {
+export function loadDemangler(): Promise<Demangle> {
+  loading ??= instantiate();
+  return loading;
+}
+
+async function instantiate(): Promise<Demangle> {
   const { instance } = await WebAssembly.instantiateStreaming(fetch(moduleUrl), { './index_bg.js': bindings });
   bindings.__wbg_set_wasm(instance.exports);
   (instance.exports.__wbindgen_start as () => void)();

@@ -196,7 +196,7 @@ export class CompilerService {
       results.push(session.summarise(outline.functions[next++].name, settings));
     }
     const diagnostics: Diagnostic[] = results.flatMap((result) => result.diagnostics);
-    const remarks: Remark[] = results.flatMap((result) => result.remarks);
+    const remarks: Remark[] = results.flatMap((result) => (result.line > 0 ? result.remarks : []));
     return { diagnostics, remarks, next };
   }
 
