@@ -187,6 +187,37 @@ describe.each([
     expectSuccess({ files: { 'own.s': ours(source), 'theirs.ll': theirs } });
   });
 
+  it('keeps strictfp operations on their side of fesetround', () => {
+    const quotient = (name: string) =>
+      `%${name} = call float @llvm.experimental.constrained.fdiv.f32(float 1.0, float 3.0, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp`;
+    const rounded = (name: string) => `%${name} = call float @llvm.rint.f32(float 2.5) strictfp`;
+    const source = `declare i32 @fesetround(i32)
+      define void @both(i32 signext %mode, ptr %out) strictfp {
+        ${quotient('nearest')}
+        ${rounded('even')}
+        call i32 @fesetround(i32 signext %mode) strictfp
+        ${quotient('down')}
+        ${rounded('floor')}
+        call float @llvm.experimental.constrained.fdiv.f32(float 1.0, float 0.0, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp
+        %gap = call float @llvm.experimental.constrained.fsub.f32(float %nearest, float %down, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp
+        %step = call float @llvm.experimental.constrained.fsub.f32(float %floor, float %even, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp
+        store float %gap, ptr %out
+        %second = getelementptr float, ptr %out, i64 1
+        store float %step, ptr %second
+        ret void
+      }`;
+    const main = `#include <fenv.h>
+      void both(int, float *);
+      int main(void) {
+        float down[2], up[2];
+        both(FE_DOWNWARD, down);
+        fesetround(FE_TONEAREST);
+        both(FE_UPWARD, up);
+        return down[0] != 0x1p-25f || down[1] != 0 || up[0] != 0 || up[1] != 1 || !fetestexcept(FE_DIVBYZERO);
+      }`;
+    expectSuccess({ files: { 'own.s': ours(source), 'main.c': main }, flags: ['-lm'] });
+  });
+
   it('rounds by the current mode in rint and nearbyint alone', () => {
     const names = ['rint', 'nearbyint', 'roundeven'];
     const source = names.map(

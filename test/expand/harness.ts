@@ -11,6 +11,7 @@ import { runTool } from '../support/toolchain';
 export const bareTarget = {
   name: 'bare',
   title: 'bare',
+  triples: /^bare/,
   wordBits: 64,
   pointerBits: 64,
   vectorBits: 128,

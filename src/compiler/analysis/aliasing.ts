@@ -11,7 +11,7 @@ import type { DataLayout } from '../ir/data-layout';
 import { callEffects, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../ir/effects';
 import type { IrFunction } from '../ir/function';
 import { gepOffset } from '../ir/gep';
-import { intrinsicName } from '../ir/intrinsics';
+import { intrinsicName, intrinsicOf } from '../ir/intrinsics';
 import { isInterposable } from '../ir/module';
 import { Flag } from '../ir/opcodes';
 import { callsReturnsTwice } from '../ir/returns-twice';
@@ -251,7 +251,7 @@ function pointedAtBy({ operands }: Instruction): MemoryLocation[] {
 
 /** What a `memset`, `memcpy` or `memmove` reads or writes. */
 function blockOperationLocations(call: Instruction, how: 'reads' | 'writes'): MemoryLocation[] | undefined {
-  if (!/^mem(set|cpy|move)$/.test(intrinsicName(call) ?? '')) return undefined;
+  if (!intrinsicOf(call)?.block) return undefined;
   const length = uniformInt(call.operands[2]);
   return [{ pointer: call.operands[how === 'writes' ? 0 : 1], size: length && Number(length.bits) }];
 }

@@ -5,7 +5,7 @@ import type { Constant } from '../ir/constants';
 import { isTriviallyDead } from '../ir/effects';
 import { containsConstant } from '../ir/expressions';
 import { IrFunction } from '../ir/function';
-import { composedIntrinsics, intrinsicName } from '../ir/intrinsics';
+import { intrinsicName, intrinsicOf } from '../ir/intrinsics';
 import { Module } from '../ir/module';
 import { functionType, intType, isScalable, laneCount, type Type, voidType } from '../ir/types';
 import { Argument, Instruction, type Value } from '../ir/values';
@@ -51,7 +51,7 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
   let loopedCost = 0;
   for (const instruction of block.instructions().reverse()) {
     if (isTriviallyDead(instruction)) instruction.erase();
-    else if (composedIntrinsics.has(intrinsicName(instruction) ?? '')) needsExpanding = true;
+    else if (isComposed(instruction)) needsExpanding = true;
     else if (isAccepted(instruction, target)) continue;
     else if (intrinsicName(instruction) === 'masked.store') loopedCost += standInForLoop(instruction, kept);
     else return undefined;
@@ -93,6 +93,12 @@ function standInForLoop(store: Instruction, kept: Instruction): number {
   kept.addOperand(Builder.before(store).cast('bitcast', mask, intType(lanes)));
   store.erase();
   return LANE_LOOP_COST + (lanes / 2) * STORED_LANE_COST;
+}
+
+/** Whether it is an intrinsic that vectorises, and may first be built from other instructions. */
+function isComposed(instruction: Instruction): boolean {
+  const { vectorises = false, portable } = intrinsicOf(instruction) ?? {};
+  return vectorises && portable !== undefined;
 }
 
 function isAccepted(instruction: Instruction, target: Target): boolean {

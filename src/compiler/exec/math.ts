@@ -4,12 +4,12 @@ import {
   floatRem,
   floatScale,
   floatToNumber,
-  intrinsicLaneFunction,
   isIeeeFormat,
   type LaneFunction,
   toSigned,
 } from '../ir/arithmetic';
 import type { DataLayout } from '../ir/data-layout';
+import { intrinsicLaneFunction } from '../ir/intrinsics';
 import { elementOf, type FunctionType, f32, f64, functionType, i32, i64, type Type } from '../ir/types';
 
 /** These come from JavaScript's `Math`, and may differ from a C library's in the last bit. */

@@ -1,66 +1,11 @@
 /** What an instruction may do besides giving a value: touch memory, trap, or not come back. */
-import { isLanewiseIntrinsic } from './arithmetic/lanes';
 import { type Attributes, findAttribute, hasAttribute } from './attributes';
 import { constantLanes, signedValue, uniformInt } from './constants';
 import type { IrFunction } from './function';
-import { intrinsicName } from './intrinsics';
+import { type CallEffects, intrinsicName, intrinsicOf } from './intrinsics';
+import { hidden } from './intrinsics/record';
 import { Flag, isDivision, isExceptionPad } from './opcodes';
 import type { Instruction, Value } from './values';
-
-export interface CallEffects {
-  readonly reads: boolean;
-  readonly writes: boolean;
-  /** It touches only the memory that its pointer arguments point into. */
-  readonly onlyArguments: boolean;
-  /** It always comes back: it neither unwinds, exits nor runs for ever. */
-  readonly returns: boolean;
-  /** It changes state that the program cannot address, so it must stay although it writes no memory. */
-  readonly hiddenEffects: boolean;
-  /** It is defined for all arguments, so it may run where the program would not have run it. */
-  readonly speculatable: boolean;
-}
-
-const pure: CallEffects = {
-  reads: false,
-  writes: false,
-  onlyArguments: true,
-  returns: true,
-  hiddenEffects: false,
-  speculatable: true,
-};
-const hidden: CallEffects = { ...pure, hiddenEffects: true, speculatable: false };
-const readsArguments: CallEffects = { ...pure, reads: true, speculatable: false };
-const writesArguments: CallEffects = { ...pure, writes: true, speculatable: false };
-
-const intrinsicEffects: readonly [name: RegExp, effects: CallEffects][] = [
-  [/^(vector\.|[su](add|sub|mul)\.with\.overflow$|(vscale|stepvector|get\.active\.lane\.mask)$)/, pure],
-  [
-    /^(sin|cos|tan|exp|exp2|exp10|log|log2|log10|pow|powi|ldexp|canonicalize|threadlocal\.address|is\.constant|objectsize)$/,
-    pure,
-  ],
-  [/^(x86\.\w+\.(p?movmsk|p?blendv)|experimental\.cttz\.elts$)/, pure],
-  [/^(masked\.(load|expandload)$|x86\.avx2?\.maskload\.|ppc\.(vsx\.lxv|altivec\.lvx))/, readsArguments],
-  [/^(masked\.(store|compressstore)$|x86\.avx2?\.maskstore\.|ppc\.(vsx\.stxv|altivec\.stvx))/, writesArguments],
-  [/^(memset(\.inline)?|lifetime\.(start|end))$/, writesArguments],
-  [/^mem(cpy|move)(\.inline)?$/, { ...writesArguments, reads: true }],
-  [/^masked\.gather$/, { ...readsArguments, onlyArguments: false }],
-  [/^masked\.scatter$/, { ...writesArguments, onlyArguments: false }],
-  [/^(assume|sideeffect|prefetch|experimental\.noalias\.scope\.decl|dbg\.\w+)$/, hidden],
-  [/^(trap|ubsantrap|debugtrap)$/, { ...hidden, returns: false }],
-];
-
-const knownEffects = new Map<string, CallEffects | undefined>();
-
-function effectsOfIntrinsic(name: string): CallEffects | undefined {
-  const known = knownEffects.get(name);
-  if (known || knownEffects.has(name)) return known;
-  knownEffects.set(name, isLanewiseIntrinsic(name) ? pure : listedEffects(name));
-  return knownEffects.get(name);
-}
-
-function listedEffects(name: string): CallEffects | undefined {
-  return intrinsicEffects.find(([pattern]) => pattern.test(name))?.[1];
-}
 
 /** The access that `memory(…)`, or its older spellings, allows to each kind of memory. */
 function allowedAccess(attributes: Attributes): { argument: string; inaccessible: string; other: string } {
@@ -129,8 +74,9 @@ export function isSafepoint(instruction: Instruction): boolean {
 /** For a `call`, `invoke` or `callbr`. */
 export function callEffects(call: Instruction): CallEffects {
   const { callee } = call;
-  const name = intrinsicName(call);
-  const known = name === undefined ? undefined : effectsOfIntrinsic(name);
+  const known = intrinsicOf(call)?.effects;
+  // It may depend on the rounding mode, which any call can change.
+  if (known?.speculatable && hasAttribute(call.call?.attributes, 'strictfp')) return hidden;
   if (known) return known.writes && isVolatile(call) ? { ...known, hiddenEffects: true } : known;
   if (isSafepoint(call)) return hidden;
   if (callee.kind === 'asm' || call.call?.bundles?.length) return unknownEffects;
@@ -151,7 +97,7 @@ export function callEffects(call: Instruction): CallEffects {
 /** A volatile access, or a volatile `memcpy`, `memmove` or `memset`. */
 export function isVolatile(instruction: Instruction): boolean {
   if (instruction.opcode !== 'call') return instruction.has(Flag.volatile);
-  if (!intrinsicName(instruction)?.startsWith('mem')) return false;
+  if (!intrinsicOf(instruction)?.block) return false;
   return uniformInt(instruction.operands[instruction.operands.length - 2])?.bits !== 0n;
 }
 

@@ -7,8 +7,8 @@ import { findAttribute } from './attributes';
 import type { Builder } from './builder';
 import { poison, zero } from './constants';
 import { unescapeText } from './syntax';
-import { i64, type Type } from './types';
-import type { Instruction, Value } from './values';
+import { functionType, i64, ptr, type Type, voidType } from './types';
+import { Instruction, type Value } from './values';
 
 interface Output {
   readonly type: Type;
@@ -97,4 +97,13 @@ export function buildEmptyAssembly(
   }
   if (results.length <= 1) return results[0];
   return results.reduce<Value>((all, value, index) => b.insertValue(all, value, [index]), poison(type));
+}
+
+/** With a value, it gives the same back, and no later stage may assume so. Without one, it orders memory. */
+export function barrier(b: Builder, value?: Value): Value {
+  const type = value ? functionType(value.type, [value.type]) : functionType(voidType, []);
+  const callee: Value = { kind: 'asm', type: ptr, text: `asm sideeffect "", "${value ? '=r,0' : '~{memory}'}"` };
+  const call = new Instruction('call', type.result, value ? [value, callee] : [callee]);
+  call.call = { type };
+  return b.insert(call);
 }

@@ -8,7 +8,7 @@ import {
   mayWriteMemory,
 } from '../../ir/effects';
 import type { Block } from '../../ir/function';
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicOf } from '../../ir/intrinsics';
 import { isExceptionHandling } from '../../ir/opcodes';
 import type { Instruction } from '../../ir/values';
 import { accessedPointer, accessedType } from '../aliasing';
@@ -107,7 +107,7 @@ function splitAtStores(instructions: readonly Instruction[]): Instruction[][] {
 }
 
 export function isBlockOperation(call: Instruction): boolean {
-  return /^mem(set|cpy|move)$/.test(intrinsicName(call) ?? '') && !isVolatile(call);
+  return intrinsicOf(call)?.block !== undefined && !isVolatile(call);
 }
 
 function reasonAgainst(instruction: Instruction, region: Region): string | undefined {

@@ -5,13 +5,14 @@
 
 import type { Builder } from '../../ir/builder';
 import { intConstant, zero } from '../../ir/constants';
+import { pair } from '../../ir/intrinsics/forms';
 import type { AtomicOrdering } from '../../ir/opcodes';
 import { i1, i8, i32, i64, intType, structType, type Type, voidType } from '../../ir/types';
 import { type Atomicity, Instruction, type Value } from '../../ir/values';
 import { lowersAtomic } from '../legalise/accepted';
 import { rulesOf } from '../rule-table';
 import type { Target } from '../target';
-import { callLibrary, type Expansion, openControlFlow, pair, phiOf, temporary } from './expansion';
+import { callLibrary, type Expansion, openControlFlow, phiOf, temporary } from './expansion';
 
 type Update = (b: Builder, old: Value, operand: Value) => Value;
 

@@ -1,19 +1,13 @@
 /** An empty `asm` becomes plain IR around barriers, which are empty `asm`s of at most one value each. */
-import type { Builder } from '../../ir/builder';
+import { laneType } from '../../ir/arithmetic';
+import { Builder } from '../../ir/builder';
 import { isConstant } from '../../ir/constants';
-import { asEmptyAssembly, buildEmptyAssembly } from '../../ir/empty-assembly';
-import { functionType, ptr, voidType } from '../../ir/types';
-import { asOpcode, Instruction, type Value } from '../../ir/values';
+import { asEmptyAssembly, barrier, buildEmptyAssembly } from '../../ir/empty-assembly';
+import { isStrictFloat } from '../../ir/float-environment';
+import type { IrFunction } from '../../ir/function';
+import { intrinsicOf } from '../../ir/intrinsics';
+import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Expansion } from './expansion';
-
-/** With a value, it gives the same back, and no later stage may assume so. Without one, it orders memory. */
-export function barrier(b: Builder, value?: Value): Value {
-  const type = value ? functionType(value.type, [value.type]) : functionType(voidType, []);
-  const callee: Value = { kind: 'asm', type: ptr, text: `asm sideeffect "", "${value ? '=r,0' : '~{memory}'}"` };
-  const call = new Instruction('call', type.result, value ? [value, callee] : [callee]);
-  call.call = { type };
-  return b.insert(call);
-}
 
 export function barrierExpansion(call: Instruction): Expansion | undefined {
   const statement = asEmptyAssembly(call);
@@ -28,4 +22,20 @@ export function barrierExpansion(call: Instruction): Expansion | undefined {
     if (kept.length + statement.outputs.length === 0) barrier(b);
     return buildEmptyAssembly(b, call, statement, (value) => barrier(b, value));
   };
+}
+
+/**
+ * In a `strictfp` function, keeps each intrinsic that computes with floats between two barriers, and so on its side of
+ * any call that changes the rounding mode. The constrained intrinsics bring their own.
+ */
+export function pinFloatIntrinsics(fn: IrFunction): void {
+  for (const call of isStrictFloat(fn) ? fn.findAll('call') : []) {
+    const record = intrinsicOf(call);
+    const [first] = call.operands;
+    if (!record?.effects.speculatable || record.movesBits || laneType(first.type)?.kind !== 'float') continue;
+    const uses = call.uses();
+    call.setOperand(0, barrier(Builder.before(call), first));
+    const result = barrier(Builder.after(call), call);
+    for (const { user, index } of uses) user.setOperand(index, result);
+  }
 }

@@ -6,17 +6,16 @@
 import type { Builder } from '../../ir/builder';
 import { intOrSplat } from '../../ir/constants';
 import { mayFlushDenormals } from '../../ir/float-environment';
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicName, intrinsicNamed } from '../../ir/intrinsics';
+import { asBits, floatLike, formatOf, integersLike, laneOf, pair, shapeOf } from '../../ir/intrinsics/forms';
 import { range } from '../../ir/lists';
 import { isFloatBinary } from '../../ir/opcodes';
 import { elementBits, f32, f64, laneCount, structType, type Type, withElement } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
-import { asBits, type Expansion, floatLike, formatOf, integersLike, laneOf, pair, shapeOf } from './expansion';
+import type { Expansion } from './expansion';
 import { integerToFloat } from './wide-integers';
 
 const SIGN = 0x8000;
-/** These only move bits or look at them, or are rewritten in terms of others first. */
-const KEEPS_BITS = /^(masked\.|is\.fpclass|canonicalize|vector\.(?!reduce)|x86\.|ppc\.|aarch64\.)/;
 
 function isHalf(type: Type): boolean {
   const lane = type.kind === 'vector' ? type.element : type;
@@ -29,7 +28,10 @@ export function halfExpansion(instruction: Instruction, name: string | undefined
 }
 
 function expansionOf({ opcode, type, operands }: Instruction, name: string | undefined): Expansion | undefined {
-  if (name !== undefined) return KEEPS_BITS.test(name) ? undefined : (specialIntrinsics.get(name) ?? promote);
+  if (name !== undefined) {
+    const record = intrinsicNamed(name);
+    return specialIntrinsics.get(name) ?? (!record || record.movesBits || record.takesHalf ? undefined : promote);
+  }
   switch (opcode) {
     case 'fpext':
       return (b) => b.cast('fpext', widen(b, operands[0]), type);

@@ -10,45 +10,30 @@ import type { Constant } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
 import { expandConstants } from '../../ir/expressions';
 import type { IrFunction } from '../../ir/function';
-import { intrinsicName } from '../../ir/intrinsics';
+import { type Intrinsic, intrinsicName, intrinsicOf, UnsupportedCall } from '../../ir/intrinsics';
 import { keep } from '../../ir/lists';
 import { isGlobal } from '../../ir/module';
 import { isDivision } from '../../ir/opcodes';
 import type { Instruction, Value } from '../../ir/values';
 import { removeUnreachableBlocks } from '../../passes/simplify-cfg/unreachable';
+import { CompileError } from '../compile-error';
 import { adaptForeignIr } from '../foreign';
 import { refuseProtections } from '../harden/requests';
 import { lowersIntrinsic } from '../legalise/accepted';
 import type { Target } from '../target';
 import { atomicExpansion } from './atomics';
-import { barrierExpansion } from './barriers';
+import { barrierExpansion, pinFloatIntrinsics } from './barriers';
 import type { Expansion } from './expansion';
-import { floatIntrinsics, remainderCall } from './floats';
 import { halfExpansion } from './half';
-import { hintIntrinsics } from './hints';
 import { expandIndirectBranches } from './indirect-branch';
-import { integerIntrinsics, pairedRemainder } from './integers';
-import { maskedIntrinsics } from './masked';
-import { memoryIntrinsics, readVariadicArgument } from './memory';
-import { powerIntrinsics } from './power-intrinsics';
+import { mathCall } from './libm';
+import { maskedExpansion } from './masked';
+import { blockExpansion, copyVariadicList, readVariadicArgument } from './memory';
+import { pairedRemainder } from './remainders';
 import { shareSlots } from './share-slots';
 import { expandSwitch } from './switch';
 import { refuseIntrinsic, refuseUnsupported, touchesScalable } from './unsupported';
-import { vectorIntrinsics } from './vectors';
 import { wideIntegerExpansion } from './wide-integers';
-import { x86Expansion } from './x86-intrinsics';
-
-const intrinsics = new Map<string, Expansion>(
-  [
-    hintIntrinsics,
-    integerIntrinsics,
-    floatIntrinsics,
-    vectorIntrinsics,
-    memoryIntrinsics,
-    maskedIntrinsics,
-    powerIntrinsics,
-  ].flatMap(Object.entries),
-);
 
 /** Changes `fn` in place. Throws a `CompileError` for what the target does not support. */
 export function expandForTarget(fn: IrFunction, target: Target): void {
@@ -60,6 +45,7 @@ export function expandForTarget(fn: IrFunction, target: Target): void {
   shareSlots(fn);
   expandConstants(fn, needsInstructions);
 
+  pinFloatIntrinsics(fn);
   expandInstructions(fn, target);
 
   expandIndirectBranches(fn);
@@ -77,7 +63,7 @@ export function expandInstructions(fn: IrFunction, target: Target): void {
     for (const instruction of fresh.reverse()) {
       const expansion = instruction.parent && expansionOf(instruction, target);
       if (!expansion) continue;
-      replace(instruction, expansion(Builder.before(instruction), instruction, target));
+      expand(instruction, expansion, target);
       changed = true;
     }
   }
@@ -85,7 +71,8 @@ export function expandInstructions(fn: IrFunction, target: Target): void {
 
 function expansionOf(instruction: Instruction, target: Target): Expansion | undefined {
   const name = intrinsicName(instruction);
-  if (name !== undefined && Object.hasOwn(hintIntrinsics, name)) return hintIntrinsics[name];
+  const record = intrinsicOf(instruction);
+  if (record?.isHint) return record.portable;
   if (instruction.call && instruction.callee.kind === 'asm') return barrierExpansion(instruction);
   if (target.scalable && (name === 'vscale' || touchesScalable(instruction))) return undefined;
   if (instruction.atomic) return atomicExpansion(instruction, target);
@@ -94,10 +81,27 @@ function expansionOf(instruction: Instruction, target: Target): Expansion | unde
     wideIntegerExpansion(instruction) ??
     (isDivision(instruction.opcode) ? pairedRemainder(instruction) : undefined);
   if (forType) return forType;
-  if (instruction.opcode === 'frem') return remainderCall;
+  if (instruction.opcode === 'frem') return mathCall('fmod');
   if (instruction.opcode === 'va_arg') return readVariadicArgument;
   if (name === undefined || lowersIntrinsic(instruction, target)) return undefined;
-  return intrinsics.get(name) ?? x86Expansion(name) ?? refuseIntrinsic(instruction, name, target);
+  return (record && intrinsicExpansion(record)) ?? refuseIntrinsic(instruction, name, target);
+}
+
+function intrinsicExpansion(record: Intrinsic): Expansion | undefined {
+  const { name, portable, block, mask, library } = record;
+  if (portable) return portable;
+  if (block) return blockExpansion(record);
+  if (mask && 'address' in mask) return maskedExpansion(mask);
+  if (library) return mathCall(library);
+  return name === 'va_copy' ? copyVariadicList : undefined;
+}
+
+function expand(instruction: Instruction, expansion: Expansion, target: Target): void {
+  try {
+    replace(instruction, expansion(Builder.before(instruction), instruction, target));
+  } catch (error) {
+    throw error instanceof UnsupportedCall ? new CompileError(instruction.origin, error.message) : error;
+  }
 }
 
 function replace(instruction: Instruction, value: Value | undefined): void {

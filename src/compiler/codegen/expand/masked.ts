@@ -3,12 +3,14 @@
 import { alignmentAtOffset, argumentAlignment } from '../../analysis/dereferenceable';
 import { allOnes } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
-import { booleanConstant, constantLanes, intConstant, isAllOnes } from '../../ir/constants';
+import { booleanConstant, constantLanes, intConstant, isAllOnes, zero } from '../../ir/constants';
+import type { MaskedAccessRoles } from '../../ir/intrinsics';
+import { laneOf } from '../../ir/intrinsics/forms';
 import { range } from '../../ir/lists';
 import { arrayType, elementOf, i64, intType, laneCount, type ScalarType, type Type, withElement } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { CompileError } from '../compile-error';
-import { type Expansion, type Expansions, laneOf, openControlFlow, phiOf, temporary } from './expansion';
+import { type Expansion, openControlFlow, phiOf, temporary } from './expansion';
 
 /** How the lanes lie in memory: side by side, anywhere, or side by side but only those that are on. */
 type Addressing = 'contiguous' | 'scattered' | 'packed';
@@ -110,11 +112,11 @@ function accessInLoop(b: Builder, call: Instruction, { kind, addressing, base, m
 
   const end = openControlFlow(b, call, 'masked');
   const [test, active, next] = ['test', 'lane', 'next'].map((name) => b.fn.addBlock(`masked.${name}`, end));
-  const zero = [intConstant(i64, 0n), b.block] as const;
+  const start = [intConstant(i64, 0n), b.block] as const;
   b.jump(test);
   b.moveTo(test);
-  const lane = phiOf(b, [zero]);
-  const place = addressing === 'packed' ? phiOf(b, [zero]) : lane;
+  const lane = phiOf(b, [start]);
+  const place = addressing === 'packed' ? phiOf(b, [start]) : lane;
   const isActive = isOn.get(lane);
   b.branch(isActive, active, next);
 
@@ -163,14 +165,15 @@ function storeActiveLanes(b: Builder, call: Instruction, { base, mask, data, ali
   b.branch(b.icmp('eq', rest, 0), end, active);
 }
 
-function maskedAccess(kind: 'load' | 'store', addressing: Addressing): Expansion {
+export function maskedExpansion(roles: MaskedAccessRoles): Expansion {
+  const kind: Access['kind'] = roles.kind === 'load' || roles.kind === 'gather' ? 'load' : 'store';
+  const addressing: Addressing = roles.isPacked ? 'packed' : roles.kind === kind ? 'contiguous' : 'scattered';
   return (b, call) => {
-    const pointerIndex = kind === 'load' ? 0 : 1;
-    const [base, mask] = call.operands.slice(pointerIndex);
-    const data = call.operands[kind === 'load' ? 2 : 0];
+    const [base, mask] = [call.operands[roles.address], call.operands[roles.mask]];
+    const data = roles.data === undefined ? zero(call.type) : call.operands[roles.data];
     const element: Type = elementOf(data.type);
     const size = b.fn.module.layout.allocSize(element);
-    const align = argumentAlignment(call, pointerIndex);
+    const align = argumentAlignment(call, roles.address);
     if (addressing !== 'scattered' && element.kind === 'int' && element.bits !== 8 * size) {
       const reason = 'a vector packs its lanes, and LLVM addresses them as a padded array';
       throw new CompileError(call.origin, `A masked ${kind} of ${element.text} lanes is not supported: ${reason}.`);
@@ -206,12 +209,3 @@ function maskedAccess(kind: 'load' | 'store', addressing: Addressing): Expansion
     return kind === 'load' ? results[0] : undefined;
   };
 }
-
-export const maskedIntrinsics: Expansions = {
-  'masked.load': maskedAccess('load', 'contiguous'),
-  'masked.store': maskedAccess('store', 'contiguous'),
-  'masked.gather': maskedAccess('load', 'scattered'),
-  'masked.scatter': maskedAccess('store', 'scattered'),
-  'masked.expandload': maskedAccess('load', 'packed'),
-  'masked.compressstore': maskedAccess('store', 'packed'),
-};

@@ -1,9 +1,9 @@
-/** Block copies and fills, variadic arguments, and intrinsics on pointers. */
+/** Block copies and fills, and variadic arguments. */
 
 import { alignmentAtOffset, argumentAlignment } from '../../analysis/dereferenceable';
 import type { Builder } from '../../ir/builder';
 import { booleanConstant, intConstant, isZero, uniformInt } from '../../ir/constants';
-import { intrinsicName } from '../../ir/intrinsics';
+import { type Intrinsic, intrinsicName } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import { i8, i32, i64, intType, isScalar, ptr, type Type, vectorType, voidType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
@@ -11,7 +11,7 @@ import { CompileError } from '../compile-error';
 import { carriersOf } from '../legalise/carriers';
 import { isPlainVector, partTypes } from '../legalise/forms';
 import type { Target } from '../target';
-import { callLibrary, type Expansion, type Expansions, openControlFlow, phiOf } from './expansion';
+import { callLibrary, type Expansion, openControlFlow, phiOf } from './expansion';
 
 /** Past this many registers' worth, the library's loop is as quick and shorter. */
 const MAX_INLINE_REGISTERS = 8;
@@ -142,18 +142,10 @@ export const readVariadicArgument: Expansion = (b, { type, operands: [list], ori
   return b.load(type, target.abi.nextVariadicAddress(b, list, type), align);
 };
 
-export function maskPointer(b: Builder, pointer: Value, mask: Value): Value {
-  return b.cast('inttoptr', b.and(b.cast('ptrtoint', pointer, mask.type), mask), pointer.type);
+/** For an intrinsic whose record has `block`. One without a `library` function may call nothing. */
+export function blockExpansion({ block, library }: Intrinsic): Expansion {
+  return block === 'fill' ? fill(!library) : copy(block === 'move' ? 'memmove' : 'memcpy', !library);
 }
 
-export const memoryIntrinsics: Expansions = {
-  memcpy: copy('memcpy'),
-  'memcpy.inline': copy('memcpy', true),
-  memmove: copy('memmove'),
-  memset: fill(false),
-  'memset.inline': fill(true),
-  va_copy: (b, { operands: [to, from] }, { abi }) =>
-    b.intrinsic('memcpy', voidType, [to, from, intConstant(i64, abi.vaListBytes), booleanConstant(false)]),
-  ptrmask: (b, { operands: [pointer, mask] }) => maskPointer(b, pointer, mask),
-  'load.relative': (b, { operands: [table, offset] }) => b.offset(table, b.load(i32, b.offset(table, offset), 4)),
-};
+export const copyVariadicList: Expansion = (b, { operands: [to, from] }, { abi }) =>
+  b.intrinsic('memcpy', voidType, [to, from, intConstant(i64, abi.vaListBytes), booleanConstant(false)]);

@@ -1,10 +1,11 @@
 /** What other compilers leave to libgcc for integers wider than 64 bits: division, and conversion to and from floats. */
 import type { Builder } from '../../ir/builder';
 import { booleanConstant, intOrSplat, zero } from '../../ir/constants';
+import { asBits, integersLike, scalarise, shapeOf } from '../../ir/intrinsics/forms';
 import { isDivision } from '../../ir/opcodes';
 import { elementBits, f64, i32, i64, withElement } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
-import { asBits, type Expansion, integersLike, openControlFlow, phiOf, scalarise, shapeOf } from './expansion';
+import { type Expansion, openControlFlow, phiOf } from './expansion';
 
 export function wideIntegerExpansion({ opcode, type, operands }: Instruction): Expansion | undefined {
   let expansion: Expansion | undefined;

@@ -15,33 +15,43 @@
  * - Empty `asm` with at most one argument, which is also its result if it has one.
  * - The intrinsics for which `lowersIntrinsic` holds.
  */
-import { intrinsicName, lanewiseIntrinsics } from '../../ir/intrinsics';
+
+import { isConstant } from '../../ir/constants';
+import { type Intrinsic, intrinsicOf } from '../../ir/intrinsics';
+import { mangle } from '../../ir/intrinsics/signature';
 import { elementBits, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
-import { scalarType, vectorOf } from '../machine-types';
+import { type MachineType, mt, scalarType, vectorOf } from '../machine-types';
 import { rulesOf } from '../rule-table';
 import type { Target } from '../target';
-import { isPacked } from './forms';
+import { isPacked, partTypes } from './forms';
 import { planMaskedAccess } from './masked';
-
-const alwaysLowered: ReadonlySet<string> = new Set([
-  ...lanewiseIntrinsics,
-  ...['add', 'mul', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax', 'fadd', 'fmul', 'fmin', 'fmax'].map(
-    (operation) => `vector.reduce.${operation}`,
-  ),
-  'vector.partial.reduce.add',
-  'stacksave',
-  'stackrestore',
-  'trap',
-  'va_start',
-]);
 
 /** For a call of an intrinsic on fixed types. */
 export function lowersIntrinsic(call: Instruction, target: Target): boolean {
-  const name = intrinsicName(call) ?? '';
-  if (alwaysLowered.has(name) || rulesOf(target).knows(`intrinsic.${name}`)) return true;
+  const record = intrinsicOf(call);
+  if (!record) return false;
+  const { name } = record;
+  if (record.isLegal || hasOwnRule(call, record, target)) return true;
   if (name === 'bitreverse') return reversesBits(call.type, target);
-  return /^masked\.(load|store|gather|scatter)$/.test(name) && planMaskedAccess(call, target) !== undefined;
+  return isPlainMaskedAccess(record) && planMaskedAccess(call, target) !== undefined;
+}
+
+/** One of LLVM's own masked loads, stores, gathers and scatters, with its lanes in place. */
+const isPlainMaskedAccess = ({ mask, portable }: Intrinsic): boolean =>
+  !portable && !!mask && 'address' in mask && !mask.isPacked;
+
+/** Whether the target has a rule for the intrinsic itself, and each of the call's vectors fills one register. */
+function hasOwnRule(call: Instruction, { name, native, portable }: Intrinsic, target: Target): boolean {
+  if (!rulesOf(target).knows(`intrinsic.${name}`)) return false;
+  if (portable && native?.control !== undefined && isConstant(call.args[native.control])) return false;
+  const types: MachineType[] = [];
+  for (const { type } of [call, ...call.args]) {
+    const [part = mt.void, ...rest] = type.kind === 'void' ? [] : partTypes(target, type);
+    if (rest.length > 0 || (type.kind === 'vector' && part.name !== mangle(type))) return false;
+    types.push(part);
+  }
+  return rulesOf(target).has(`intrinsic.${name}`, types[0], types.slice(1));
 }
 
 function reversesBits(type: Type, target: Target): boolean {

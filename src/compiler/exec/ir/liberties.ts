@@ -1,5 +1,7 @@
 /** Notices results that are one of several which the language allows, so that a check does not insist on them. */
+
 import { floatAdd, floatMul, floatToNumber, type IeeeFormat, isIeeeFormat } from '../../ir/arithmetic';
+import { intrinsicOf } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import { elementOf, isScalar } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
@@ -11,9 +13,7 @@ import { laneAt } from './operations';
 export type Liberty = (args: readonly Datum[], result: Datum, world: World) => boolean;
 
 const REARRANGING_FLAGS = Flag.reassoc | Flag.contract | Flag.arcp | Flag.afn;
-const alwaysLoose = /^llvm\.(is\.constant|objectsize|vector\.partial\.|x86\.\w+\.(rcp|rsqrt))/;
-const onlyMovesBits =
-  /^(load|select|bitcast|freeze|fneg|\w+(element|vector|value)|llvm\.(fabs|copysign|masked\.|x86\.\w+\.(blendv|maskload)).*)$/;
+const movingOpcodes = /^(load|select|bitcast|freeze|fneg|\w+(element|vector|value))$/;
 
 /** Sums and products of such numbers are exact, so their order does not matter. */
 const isShortNumber = (value: number, format: IeeeFormat) =>
@@ -22,10 +22,12 @@ const isShortNumber = (value: number, format: IeeeFormat) =>
 export function libertyOf(instruction: Instruction): Liberty | undefined {
   const { type, flags, operands } = instruction;
   const key = ruleKey(instruction);
-  if (alwaysLoose.test(key)) return () => true;
+  const record = intrinsicOf(instruction);
+  if (record?.isLoose) return () => true;
   if (key === 'ptrtoint') return ([pointer], _, world) => lanesOf(pointer).some((lane) => world.isOnStack(lane));
   const format = isScalar(type) || type.kind === 'vector' ? elementOf(type).text : '';
-  if (!isIeeeFormat(format) || (onlyMovesBits.test(key) && (flags & Flag.nsz) === 0)) return undefined;
+  const movesBits = record?.movesBits ?? movingOpcodes.test(key);
+  if (!isIeeeFormat(format) || (movesBits && (flags & Flag.nsz) === 0)) return undefined;
 
   const mayFlipZero = (flags & Flag.nsz) !== 0;
   const floatOperands = operands.flatMap((operand, index) =>

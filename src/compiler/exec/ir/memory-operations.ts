@@ -1,6 +1,8 @@
 /** The instructions and intrinsics that touch memory. */
+
 import { argumentAlignment } from '../../analysis/dereferenceable';
-import { intBinary, type Lane, laneFunction, toSigned, wrap } from '../../ir/arithmetic';
+import { intBinary, type Lane, laneFunction, wrap } from '../../ir/arithmetic';
+import { intrinsicOf } from '../../ir/intrinsics';
 import { asMaskedCall, type MaskedCall } from '../../ir/masked';
 import type { Opcode } from '../../ir/opcodes';
 import { nameOf } from '../../ir/printer/names';
@@ -163,12 +165,11 @@ export const procedure =
 export function memoryIntrinsic(name: string, call: Instruction, shapes: Shapes): Action | undefined {
   const masked = asMaskedCall(call);
   if (masked && 'address' in masked) return maskedAccess(call, masked, shapes);
-  switch (name.replace(/\.inline$/, '')) {
-    case 'masked.expandload':
-    case 'masked.compressstore':
-      return packedAccess(call, shapes);
-    case 'memcpy':
-    case 'memmove':
+  const { mask, block } = intrinsicOf(call) ?? {};
+  if (mask && 'address' in mask) return packedAccess(call, shapes);
+  switch (block ?? name) {
+    case 'copy':
+    case 'move':
       return procedure(([to, from, length], { world }) => {
         const size = definedNumber(length, 'length');
         if (size === 0) return;
@@ -176,12 +177,12 @@ export function memoryIntrinsic(name: string, call: Instruction, shapes: Shapes)
           addressIn(to, argumentAlignment(call, 0)),
           addressIn(from, argumentAlignment(call, 1)),
         ];
-        if (name !== 'memmove' && target !== source && Math.abs(target - source) < size) {
+        if (block === 'copy' && target !== source && Math.abs(target - source) < size) {
           throw undefinedBehaviour('copies between ranges that overlap');
         }
         world.memory.copy(target, source, size);
       });
-    case 'memset':
+    case 'fill':
       return procedure(([to, byte, length], { world }) => {
         const size = definedNumber(length, 'length');
         if (size > 0) world.memory.fill(addressIn(to, argumentAlignment(call, 0)), size, byte as Lane);
@@ -198,11 +199,6 @@ export function memoryIntrinsic(name: string, call: Instruction, shapes: Shapes)
         if (!world.isOnStack(mark as Lane)) throw undefinedBehaviour('restores a stack that was not saved');
         world.unwindStack(Number(mark));
       });
-    case 'load.relative':
-      return ([table, offset], { world }) => {
-        const distance = world.memory.load(addressIn(table) + definedNumber(offset, 'offset'), 4);
-        return distance === undefined ? undefined : (table as bigint) + toSigned(32, distance);
-      };
     default:
       return undefined;
   }

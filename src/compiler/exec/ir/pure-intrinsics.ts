@@ -1,14 +1,7 @@
 /** The intrinsics whose result depends on their arguments alone. */
 
-import {
-  type Lane,
-  type LaneFunction,
-  overflowFunction,
-  reduceLanes,
-  reductionFunction,
-  toSigned,
-  wrap,
-} from '../../ir/arithmetic';
+import { type Lane, type LaneFunction, reduceLanes, toSigned, wrap } from '../../ir/arithmetic';
+import { overflowFunction, reductionFunction } from '../../ir/intrinsics';
 import { range } from '../../ir/lists';
 import { asMaskedCall } from '../../ir/masked';
 import { elementOf, type Type } from '../../ir/types';
@@ -115,9 +108,7 @@ export function pureIntrinsic(name: string, call: Instruction, shapes: Shapes): 
   const join = reductionFunction(name, type, flags, layout);
   if (join) return (operands) => reduceLanes(flatten(operands.slice(0, args.length)), join);
   const withOverflow =
-    type.kind === 'struct' &&
-    name.endsWith('overflow') &&
-    overflowFunction(name, layout.scalarBits(elementOf(args[0].type)));
+    type.kind === 'struct' && args.length === 2 && overflowFunction(name, layout.scalarBits(elementOf(args[0].type)));
   if (withOverflow) {
     const fields = [0, 1].map((field) => lanewise((a, b) => withOverflow(a, b)[field], 2, args[0].type, shapes));
     return (operands) => fields.map((compute) => compute(operands));

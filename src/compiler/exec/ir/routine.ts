@@ -1,15 +1,10 @@
 /** A function made ready to run: each value has a slot, and each instruction becomes a closure when it first runs. */
 
-import { floatIntrinsics } from '../../codegen/expand/floats';
-import { hintIntrinsics } from '../../codegen/expand/hints';
-import { powerIntrinsics } from '../../codegen/expand/power-intrinsics';
-import { x86Expansion } from '../../codegen/expand/x86-intrinsics';
-import type { Target } from '../../codegen/target';
 import { Builder } from '../../ir/builder';
 import { isConstant } from '../../ir/constants';
 import { asEmptyAssembly, buildEmptyAssembly } from '../../ir/empty-assembly';
 import { type Block, IrFunction } from '../../ir/function';
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicName, intrinsicNamed, intrinsicOf, type PortableForm, UnsupportedCall } from '../../ir/intrinsics';
 import { type Local, nameLocals } from '../../ir/printer/names';
 import type { VaList } from '../../ir/triple';
 import { functionType } from '../../ir/types';
@@ -55,6 +50,22 @@ export interface Edge {
 export const read = (values: readonly Datum[], source: Source): Datum =>
   typeof source === 'number' ? values[source] : source.datum;
 
+function accessOf(instruction: Instruction): Step['access'] {
+  const { opcode } = instruction;
+  if (opcode === 'load' || opcode === 'store') return `${opcode}s`;
+  const record = intrinsicOf(instruction);
+  if (!record || record.isHint || record.block || record.effects.reads === record.effects.writes) return undefined;
+  return record.effects.reads ? 'loads' : 'stores';
+}
+
+function buildOrStop(build: PortableForm, b: Builder, call: Instruction): Value | undefined {
+  try {
+    return build(b, call);
+  } catch (error) {
+    throw error instanceof UnsupportedCall ? unsupported('calls an intrinsic in a way that is not supported') : error;
+  }
+}
+
 export class Routine {
   readonly slots = new Map<Value, number>();
   private readonly steps = new Map<Instruction, Step>();
@@ -84,19 +95,14 @@ export class Routine {
   stepFor(instruction: Instruction): Step {
     let step = this.steps.get(instruction);
     if (!step) {
-      const { opcode, operands, type } = instruction;
-      const key = intrinsicName(instruction) ?? opcode;
+      const { operands, type } = instruction;
       step = {
         instruction,
         slot: this.slots.get(instruction) as number,
         sources: operands.map((operand) => this.sourceOf(operand)),
         action: this.watched(instruction, this.actionOf(instruction)),
         isVector: type.kind === 'vector' || operands.some((operand) => operand.type.kind === 'vector'),
-        access: /load|gather|lxv|lvx/.test(key)
-          ? 'loads'
-          : /(?<!re)store|scatter|stxv|stvx/.test(key)
-            ? 'stores'
-            : undefined,
+        access: accessOf(instruction),
         next: undefined,
       };
       this.steps.set(instruction, step);
@@ -162,35 +168,25 @@ export class Routine {
 
   private intrinsic(name: string, call: Instruction): Action {
     const { shapes } = this.setting.image;
-    if (name.startsWith('dbg.') || name === 'x86.avx.vzeroupper') return () => undefined;
+    const record = intrinsicNamed(name);
     if (name === 'assume') {
       return ([condition]) => {
         if (!condition) throw undefinedBehaviour('assumes what is not so');
         return undefined;
       };
     }
-    if (name.endsWith('trap')) throw new Halt('exited', 'traps');
+    if (record?.effects.returns === false) throw new Halt('exited', 'traps');
     const action =
       memoryIntrinsic(name, call, shapes) ??
       variadicOperation(name, call.type, shapes, this.setting.vaList) ??
       pureIntrinsic(name, call, shapes) ??
-      this.portable(name, call);
+      (record?.portable && this.inline(call, record.portable));
     if (!action) throw unsupported('calls an intrinsic that the interpreter lacks');
     return action;
   }
 
-  /** Runs a hint, or an x86 or POWER intrinsic, as the straight-line IR that the code generator would make of it. */
-  private portable(name: string, call: Instruction): Action | undefined {
-    const table = [hintIntrinsics, powerIntrinsics, floatIntrinsics].find((expansions) =>
-      Object.hasOwn(expansions, name),
-    );
-    const expansion = table ? table[name] : x86Expansion(name);
-    // These expansions are the same on every target, and do not look at it.
-    return expansion && this.inline(call, (b, copy) => expansion(b, copy, undefined as unknown as Target));
-  }
-
   /** Runs a call as the straight-line IR that `build` makes of it. */
-  private inline(call: Instruction, build: (b: Builder, call: Instruction) => Value | undefined): Action {
+  private inline(call: Instruction, build: PortableForm): Action {
     const body = new IrFunction(
       this.fn.name,
       functionType(
@@ -202,7 +198,7 @@ export class Routine {
     body.attributes = this.fn.attributes;
     const b = Builder.atEnd(body.addBlock(''));
     const copy = call.copy(call.operands.map((operand, index) => (isConstant(operand) ? operand : body.args[index])));
-    const result = build(b, copy);
+    const result = buildOrStop(build, b, copy);
     const routine = new Routine(body, this.setting);
     const steps = body.instructions().map((instruction) => routine.stepFor(instruction));
     const answer = result && routine.sourceOf(result);

@@ -2,7 +2,7 @@
 import { type Attributes, alignAttribute, noAttributes } from '../attributes';
 import { booleanConstant, isZero, poison } from '../constants';
 import { IrFunction } from '../function';
-import { intrinsicName, mangledIntrinsicName } from '../intrinsics';
+import { intrinsicName, intrinsicNamed, mangledIntrinsicName } from '../intrinsics';
 import type { Module } from '../module';
 import { type FunctionType, functionType, i1 } from '../types';
 import type { Value } from '../values';
@@ -40,12 +40,9 @@ export function isIntrinsicName(name: string): boolean {
   return name.startsWith('llvm.');
 }
 
-const OVERLOADED_ON_RESULT =
-  /^llvm\.(abs|[su](min|max|(add|sub|shl)\.sat)|ct(pop|lz|tz)|bswap|bitreverse|fsh[lr]|fabs|copysign|sqrt|fma|fmuladd|(min|max)(num|imum)|floor|ceil|trunc|round(even)?|rint|nearbyint|vscale|stepvector|vector\.reverse)$/;
-
-/** Whether it is a common overloaded intrinsic, written without the type that its name should spell. */
+/** Whether it is overloaded on its result alone, and written without the type that its name should spell. */
 export function lacksTypeSuffix(name: string): boolean {
-  return OVERLOADED_ON_RESULT.test(name);
+  return String(intrinsicNamed(name.slice('llvm.'.length))?.signature.overloads) === '0';
 }
 
 /** Finds or adds the declaration that stands for the one in the text. */

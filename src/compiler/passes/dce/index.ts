@@ -5,17 +5,14 @@
 
 import { hasSideEffects, isLifetimeMarker, isSimpleAccess, isVolatile } from '../../ir/effects';
 import type { Block, IrFunction } from '../../ir/function';
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicOf } from '../../ir/intrinsics';
 import { type Instruction, newMark, type Use } from '../../ir/values';
 import type { FunctionPass } from '../pass';
 import { removeUnreachableBlocks } from '../simplify-cfg/unreachable';
 
 function onlyWritesThrough({ user, index }: Use): boolean {
   if (user.opcode === 'store') return index === 1 && isSimpleAccess(user);
-  return (
-    isLifetimeMarker(user) ||
-    (index === 0 && /^mem(set|cpy|move)$/.test(intrinsicName(user) ?? '') && !isVolatile(user))
-  );
+  return isLifetimeMarker(user) || (index === 0 && intrinsicOf(user)?.block !== undefined && !isVolatile(user));
 }
 
 /** The writes to an alloca, if nothing else is done with it. */

@@ -2,7 +2,7 @@
 import type { Aliasing } from '../../analysis/aliasing';
 import type { Builder } from '../../ir/builder';
 import { isConstant } from '../../ir/constants';
-import { flaggedIntrinsics, intrinsicName, lanewiseIntrinsics } from '../../ir/intrinsics';
+import { hasScalarFlag, intrinsicName, intrinsicOf } from '../../ir/intrinsics';
 import { isBinary, isCast, isCommutative } from '../../ir/opcodes';
 import { mergeOrigins } from '../../ir/origin';
 import { elementOf, laneCount, vectorType } from '../../ir/types';
@@ -14,7 +14,10 @@ const LOOK_AHEAD = 2;
 /** `freeze` is left out: the original may stay beside the wider copy, and the two could then differ. */
 export function isLanewise(instruction: Instruction): boolean {
   const { opcode, type, operands } = instruction;
-  if (opcode === 'call') return lanewiseIntrinsics.has(intrinsicName(instruction) ?? '');
+  if (opcode === 'call') {
+    const { vectorises = false, isLegal = false } = intrinsicOf(instruction) ?? {};
+    return vectorises && isLegal;
+  }
   return (
     (isBinary(opcode) || isCast(opcode) || ['fneg', 'icmp', 'fcmp', 'select'].includes(opcode)) &&
     operands.every((operand) => (operand.type.kind === 'vector') === (type.kind === 'vector')) &&
@@ -37,7 +40,7 @@ export function areAlike(a: Instruction, b: Instruction): boolean {
 function widenedCount(instruction: Instruction): number {
   const { opcode, operands } = instruction;
   if (opcode !== 'call') return operands.length;
-  return flaggedIntrinsics.has(intrinsicName(instruction) ?? '') ? 1 : operands.length - 1;
+  return hasScalarFlag(instruction) ? 1 : operands.length - 1;
 }
 
 const commutes = (instruction: Instruction): boolean => isCommutative(intrinsicName(instruction) ?? instruction.opcode);

@@ -7,13 +7,13 @@
 
 import { isSafepoint } from '../../ir/effects';
 import { instructionsIn } from '../../ir/function';
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicOf } from '../../ir/intrinsics';
 import type { Instruction } from '../../ir/values';
 import { findRealCall, sizeOf, structuralRemarkCodes, transformLoops } from '../loops';
 import type { FunctionPass } from '../pass';
 
 function coversUnknownLength(call: Instruction): boolean {
-  return /^mem(set|cpy|move)/.test(intrinsicName(call) ?? '') && call.operands[2].kind !== 'int';
+  return intrinsicOf(call)?.block !== undefined && call.operands[2].kind !== 'int';
 }
 
 export const safepointRemoval: FunctionPass = {

@@ -2,14 +2,11 @@
 
 import {
   floatClass,
-  intrinsicLaneFunction,
   isIeeeFormat,
   type Lane,
   type LaneFunction,
   laneFunction,
-  overflowFunction,
   reduceLanes,
-  reductionFunction,
   regroupLanes,
 } from '../../ir/arithmetic';
 import {
@@ -30,7 +27,7 @@ import {
 import type { DataLayout } from '../../ir/data-layout';
 import { isStrictFloat, mayFlushDenormals } from '../../ir/float-environment';
 import type { IrFunction } from '../../ir/function';
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicLaneFunction, intrinsicName, overflowFunction, reductionFunction } from '../../ir/intrinsics';
 import { isFloatBinary } from '../../ir/opcodes';
 import { elementOf, isScalable, laneCount, type ScalarType, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';

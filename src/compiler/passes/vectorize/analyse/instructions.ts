@@ -3,7 +3,7 @@
 import { accessedPointer, accessedType } from '../../../analysis/aliasing';
 import type { Invariance } from '../../../analysis/induction/invariance';
 import { isLifetimeMarker, isSafepoint, isSimpleAccess } from '../../../ir/effects';
-import { composedIntrinsics, intrinsicName, lanewiseIntrinsics } from '../../../ir/intrinsics';
+import { intrinsicName, intrinsicOf } from '../../../ir/intrinsics';
 import { isBinary, isCast, type Opcode } from '../../../ir/opcodes';
 import { mention } from '../../../ir/printer';
 import type { Type } from '../../../ir/types';
@@ -45,8 +45,7 @@ export function instructionObstacle(at: Instruction, invariance: Invariance): Ve
   const { opcode } = at;
   if (isHint(at) || isSafepoint(at) || (fitsLane(at.type) && invariance.isInvariant(at))) return undefined;
   const unsupported = (message: string): VectorObstacle => ({ at, code: 'unsupported-instruction', message });
-  const name = intrinsicName(at) ?? '';
-  if (opcode === 'call' && !lanewiseIntrinsics.has(name) && !composedIntrinsics.has(name)) return callObstacle(at);
+  if (opcode === 'call' && !intrinsicOf(at)?.vectorises) return callObstacle(at);
 
   if (opcode === 'load' || opcode === 'store' || at.atomic) {
     if (!isSimpleAccess(at)) {

@@ -4,7 +4,7 @@ import { buildAbsoluteDifference, buildAverage, idiomOrigin } from '../../../ana
 import type { Builder } from '../../../ir/builder';
 import { booleanConstant, intOrSplat } from '../../../ir/constants';
 import { isSpeculatable } from '../../../ir/effects';
-import { flaggedIntrinsics, intrinsicName } from '../../../ir/intrinsics';
+import { hasScalarFlag, intrinsicName } from '../../../ir/intrinsics';
 import { FAST_MATH_FLAGS, type IntBinaryOpcode, isDivision } from '../../../ir/opcodes';
 import { elementBits, intType, type ScalarType, type Type } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
@@ -77,7 +77,7 @@ export class Copy {
       if (/(add|sub)\.sat$/.test(name))
         body.idioms.add(`saturating ${name.slice(1, 4) === 'add' ? 'add' : 'subtract'}`);
       if (name === 'abs') body.idioms.add('abs');
-      const hasFlag = flaggedIntrinsics.has(name);
+      const hasFlag = hasScalarFlag(instruction);
       const args = instruction.args.map((argument, index) =>
         hasFlag && index === 1 ? argument : this.vector(argument),
       );

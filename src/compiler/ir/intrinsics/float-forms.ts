@@ -1,64 +1,23 @@
-/** Floating-point intrinsics that no machine has as one instruction: inline where that is short, else from libm. */
-
-import { maxValue, minValue } from '../../ir/arithmetic';
-import type { Builder } from '../../ir/builder';
-import { intOrSplat, signedValue, uniformInt, zero } from '../../ir/constants';
-import { denormalModes } from '../../ir/float-environment';
-import { range } from '../../ir/lists';
-import { Flag } from '../../ir/opcodes';
-import { elementBits, elementOf, f32, floatTypes, i32, laneCount, type StructType, type Type } from '../../ir/types';
-import type { Value } from '../../ir/values';
-import {
-  asBits,
-  callLibrary,
-  type Expansion,
-  type Expansions,
-  floatLike,
-  forEachName,
-  laneOf,
-  pair,
-  scalarise,
-  shapeOf,
-  temporary,
-} from './expansion';
-
-function callMath(b: Builder, name: string, type: Type, args: readonly Value[]): Value {
-  return callLibrary(b, type === f32 ? `${name}f` : name, type, args);
-}
-
-function mathCall(name: string): Expansion {
-  return (b, instruction, target) => {
-    if (instruction.type.kind === 'vector') return scalarise(b, instruction, target);
-    const args = instruction.call ? instruction.args : instruction.operands;
-    return callMath(
-      b,
-      name,
-      instruction.type,
-      args.map((value) => (value.type.kind === 'int' ? toCInt(b, value) : value)),
-    );
-  };
-}
-
-export const remainderCall = mathCall('fmod');
-
-/** An exponent, clamped so that a wide one stays out of range. */
-function toCInt(b: Builder, value: Value): Value {
-  const { type } = value;
-  if (elementBits(type) <= 32) return b.resize(value, i32, true);
-  const capped = b.intrinsic('smin', type, [value, intOrSplat(type, maxValue(32, true))]);
-  return b.cast('trunc', b.intrinsic('smax', type, [capped, intOrSplat(type, -(2n ** 31n))]), i32);
-}
+/** The portable forms of the floating-point intrinsics that no machine has as one instruction. */
+import { maxValue, minValue } from '../arithmetic';
+import { intOrSplat, signedValue, uniformInt, zero } from '../constants';
+import { denormalModes } from '../float-environment';
+import { Flag } from '../opcodes';
+import { elementBits, floatTypes } from '../types';
+import type { Value } from '../values';
+import { asBits, floatLike, pair, scalarise, shapeOf } from './forms';
+import type { PortableForm } from './record';
 
 /** By squaring, if the exponent is a constant. The order of the multiplications is unspecified. */
-const integerPower: Expansion = (b, call, target) => {
+export const integerPower: PortableForm = (b, call) => {
   const { type, operands } = call;
   const constant = uniformInt(operands[1]);
-  if (!constant && type.kind === 'vector') return scalarise(b, call, target);
+  if (!constant && type.kind === 'vector') return scalarise(b, call);
   if (!constant) {
     // A float could not hold the exponent, and so would lose whether it is odd.
     const { double } = floatTypes;
     const args = [b.cast('fpext', operands[0], double), b.cast('sitofp', operands[1], double)];
-    return b.cast('fptrunc', callMath(b, 'pow', double, args), type);
+    return b.cast('fptrunc', b.intrinsic('pow', double, args), type);
   }
   const exponent = signedValue(constant);
   let product: Value | undefined;
@@ -72,7 +31,7 @@ const integerPower: Expansion = (b, call, target) => {
 };
 
 /** Orders -0 below +0. A NaN wins, or with `skipsNaN` loses. */
-function extremum(isMax: boolean, skipsNaN: boolean): Expansion {
+export function extremum(isMax: boolean, skipsNaN: boolean): PortableForm {
   return (b, call) => {
     const [left, right] = call.operands;
     let result = b.select(b.fcmp(isMax ? 'ogt' : 'olt', left, right), left, right);
@@ -86,15 +45,8 @@ function extremum(isMax: boolean, skipsNaN: boolean): Expansion {
   };
 }
 
-function reduceWith(name: string): Expansion {
-  return (b, { type, flags, operands: [vector] }) =>
-    range(laneCount(vector.type))
-      .map((lane) => laneOf(b, vector, lane))
-      .reduce((best, lane) => b.intrinsic(name, type, [best, lane], flags));
-}
-
 /** The bounds are powers of two, so they are exact, or else infinite. */
-function saturatingConversion(signed: boolean): Expansion {
+export function saturatingConversion(signed: boolean): PortableForm {
   return (b, { type, operands: [value] }) => {
     const bits = elementBits(type);
     const bound = 2 ** (signed ? bits - 1 : bits);
@@ -114,7 +66,7 @@ function saturatingConversion(signed: boolean): Expansion {
 }
 
 /** Each class is a range of bit patterns. The mask lists the NaNs, the negative classes inwards, and the positive outwards. */
-const isInClass: Expansion = (b, { type, operands: [value, classes] }) => {
+export const isInClass: PortableForm = (b, { type, operands: [value, classes] }) => {
   const mask = Number(uniformInt(classes)?.bits ?? 0n);
   const bits = asBits(b, value);
   const { signBit: sign, quietBit, infinity, defaultNaN: quiet } = shapeOf(value.type);
@@ -140,23 +92,7 @@ const isInClass: Expansion = (b, { type, operands: [value, classes] }) => {
   return result ?? zero(type);
 };
 
-const splitExponent: Expansion = (b, call) => {
-  const [value] = call.operands;
-  const [, exponentType] = (call.type as StructType).fields;
-  const slot = temporary(b, i32);
-  let fractions: Value = value;
-  let exponents: Value = zero(exponentType);
-  for (const lane of range(laneCount(value.type))) {
-    const fraction = callMath(b, 'frexp', elementOf(value.type), [laneOf(b, value, lane), slot]);
-    const exponent = b.resize(b.load(i32, slot, 4), elementOf(exponentType), true);
-    if (value.type.kind !== 'vector') return pair(b, call.type, fraction, exponent);
-    fractions = b.insertElement(fractions, fraction, lane);
-    exponents = b.insertElement(exponents, exponent, lane);
-  }
-  return pair(b, call.type, fractions, exponents);
-};
-
-const splitFraction: Expansion = (b, { type, operands: [value] }) => {
+export const splitFraction: PortableForm = (b, { type, operands: [value] }) => {
   const whole = b.intrinsic('trunc', value.type, [value]);
   // An infinity less itself would be NaN.
   const fraction = b.select(b.fcmp('oeq', value, whole), zero(value.type), b.binary('fsub', value, whole));
@@ -164,7 +100,7 @@ const splitFraction: Expansion = (b, { type, operands: [value] }) => {
 };
 
 /** A product quiets a NaN, and flushes if the machine is set to. A mode that the function states holds regardless. */
-const canonicalize: Expansion = (b, { type, operands: [value] }) => {
+export const canonicalize: PortableForm = (b, { type, operands: [value] }) => {
   const product = b.binary('fmul', value, floatLike(type, 1));
   const { input, output } = denormalModes(b.fn, type);
   const mode = [input, output].find((each) => each === 'preserve-sign' || each === 'positive-zero');
@@ -175,29 +111,4 @@ const canonicalize: Expansion = (b, { type, operands: [value] }) => {
   const isDenormal = b.icmp('ult', b.sub(b.and(bits, sign - 1n), 1), (1n << BigInt(shapeOf(type).fractionBits)) - 1n);
   const flushed = mode === 'preserve-sign' ? b.cast('bitcast', b.and(bits, sign), type) : zero(type);
   return b.select(isDenormal, flushed, product);
-};
-
-export const floatIntrinsics: Expansions = {
-  ...forEachName('sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 exp10 log log2 log10 pow ldexp', mathCall),
-  ...forEachName('lround llround lrint llrint', (name) => (b, { type, operands: [value] }) => {
-    return b.cast('fptosi', b.intrinsic(name.replace(/^l+/, ''), value.type, [value]), type);
-  }),
-  sincos: (b, { type, operands: [angle] }) =>
-    pair(b, type, b.intrinsic('sin', angle.type, [angle]), b.intrinsic('cos', angle.type, [angle])),
-  frexp: splitExponent,
-  modf: splitFraction,
-  powi: integerPower,
-  minimum: extremum(false, false),
-  maximum: extremum(true, false),
-  minimumnum: extremum(false, true),
-  maximumnum: extremum(true, true),
-  'vector.reduce.fminimum': reduceWith('minimum'),
-  'vector.reduce.fmaximum': reduceWith('maximum'),
-  'fptosi.sat': saturatingConversion(true),
-  'fptoui.sat': saturatingConversion(false),
-  'is.fpclass': isInClass,
-  canonicalize,
-  'convert.to.fp16': (b, { operands: [value] }) => asBits(b, b.cast('fptrunc', value, floatTypes.half)),
-  'convert.from.fp16': (b, { type, operands: [bits] }) =>
-    b.cast('fpext', b.cast('bitcast', bits, floatTypes.half), type),
 };

@@ -1,17 +1,16 @@
-/** The x86 intrinsics that ispc and intrinsics headers leave in IR, as portable IR, so that they compile everywhere. */
-
-import { maxValue } from '../../ir/arithmetic';
-import type { Builder } from '../../ir/builder';
-import { constantLanes, intConstant, intOrSplat, poison, uniformInt, vectorConstant, zero } from '../../ir/constants';
-import { range } from '../../ir/lists';
-import type { BinaryOpcode } from '../../ir/opcodes';
-import { elementBits, elementOf, i1, i64, intType, laneCount, type Type, vectorType, voidType } from '../../ir/types';
-import type { Value } from '../../ir/values';
-import { asBits, type Expansion, floatLike, integersLike, laneOf } from './expansion';
-import { pick } from './vectors';
+/** The portable forms of x86's intrinsics. */
+import { maxValue } from '../../arithmetic';
+import type { Builder } from '../../builder';
+import { constantLanes, intConstant, intOrSplat, poison, uniformInt, vectorConstant, zero } from '../../constants';
+import { range } from '../../lists';
+import type { BinaryOpcode } from '../../opcodes';
+import { elementBits, elementOf, i1, i64, intType, laneCount, type Type, vectorType, voidType } from '../../types';
+import type { Value } from '../../values';
+import { asBits, floatLike, integersLike, laneOf, pick } from '../forms';
+import type { PortableForm } from '../record';
 
 /** An x86 mask is the sign bit of each lane. */
-function signMask(b: Builder, mask: Value): Value {
+export function signMask(b: Builder, mask: Value): Value {
   if (elementOf(mask.type) === i1) return mask;
   const lanes = constantLanes(mask);
   if (lanes) {
@@ -41,7 +40,7 @@ function maskBits(b: Builder, mask: Value): Value {
 const lanesPerHalf = (type: Type): number => 128 / elementBits(type);
 
 /** With fewer indices than lanes, the upper lanes of the result are zero. */
-const gather: Expansion = (b, { type, operands: [fallback, base, indices, mask, scale] }) => {
+export const gather: PortableForm = (b, { type, operands: [fallback, base, indices, mask, scale] }) => {
   const lanes = Math.min(laneCount(type), laneCount(indices.type));
   const stride = Number(uniformInt(scale)?.bits ?? 1n);
   const pointers = b.gep(intType(8 * stride), base, [firstLanes(b, indices, lanes)]);
@@ -52,7 +51,7 @@ const gather: Expansion = (b, { type, operands: [fallback, base, indices, mask, 
   return pick(b, loaded, zero(loaded.type), laneCount(type), (lane) => Math.min(lane, lanes));
 };
 
-function horizontal(opcode: BinaryOpcode): Expansion {
+export function horizontal(opcode: BinaryOpcode): PortableForm {
   return (b, { type, operands: [left, right] }) => {
     const lanes = laneCount(type);
     const half = lanesPerHalf(type);
@@ -99,7 +98,7 @@ function permute(b: Builder, table: Value, indices: Value, group: number, zeroes
   return zeroes ? b.select(b.icmp('slt', indices, 0), zero(table.type), picked) : picked;
 }
 
-function pack(signed: boolean): Expansion {
+export function pack(signed: boolean): PortableForm {
   return (b, { type, operands: [left, right] }) => {
     const lanes = laneCount(left.type);
     const half = lanesPerHalf(left.type);
@@ -116,7 +115,7 @@ function pack(signed: boolean): Expansion {
 }
 
 /** A count past the width clears the lane, or fills it with the sign. It is an integer, a low quadword or one for each lane. */
-function shift(opcode: 'shl' | 'lshr' | 'ashr', isPerLane: boolean): Expansion {
+export function shift(opcode: 'shl' | 'lshr' | 'ashr', isPerLane: boolean): PortableForm {
   return (b, { type, operands: [value, counts] }) => {
     const bits = elementBits(type);
     if (counts.kind === 'int') {
@@ -134,7 +133,10 @@ function shift(opcode: 'shl' | 'lshr' | 'ashr', isPerLane: boolean): Expansion {
 }
 
 /** The packed form of `operation`, or for `.ss` and `.sd` its lowest lane over the first operand's others. */
-function packedOrLowest(name: string, operation: (b: Builder, operands: readonly Value[]) => Value): Expansion {
+export function packedOrLowest(
+  name: string,
+  operation: (b: Builder, operands: readonly Value[]) => Value,
+): PortableForm {
   return (b, { args }) => {
     if (!/\.s[sd]$/.test(name)) return operation(b, args);
     const lowest = args.map((value) => laneOf(b, value, 0));
@@ -144,14 +146,14 @@ function packedOrLowest(name: string, operation: (b: Builder, operands: readonly
 
 const roundings = ['roundeven', 'floor', 'ceil', 'trunc'];
 
-function round(b: Builder, operands: readonly Value[]): Value {
+export function round(b: Builder, operands: readonly Value[]): Value {
   const [value, control] = operands.slice(-2);
   const mode = Number(uniformInt(control)?.bits ?? 4n);
   return b.intrinsic(mode & 4 ? 'rint' : roundings[mode & 3], value.type, [value]);
 }
 
 /** What does not fit becomes the least integer. */
-function convertToIntegers(truncates: boolean): Expansion {
+export function convertToIntegers(truncates: boolean): PortableForm {
   return (b, { type, operands: [value] }) => {
     const whole = truncates ? value : b.intrinsic('rint', value.type, [value]);
     const fits = b.fcmp('olt', b.intrinsic('fabs', value.type, [whole]), floatLike(value.type, 2 ** 31));
@@ -159,122 +161,39 @@ function convertToIntegers(truncates: boolean): Expansion {
   };
 }
 
-const noSignsInCommon: Expansion = (b, { type, operands: [left, right] }) =>
+export const noSignsInCommon: PortableForm = (b, { type, operands: [left, right] }) =>
   b.cast('zext', b.icmp('eq', maskBits(b, b.and(asBits(b, left), asBits(b, right))), 0), type);
 
-const shiftOpcodes: Readonly<Record<string, 'shl' | 'lshr' | 'ashr'>> = { ll: 'shl', rl: 'lshr', ra: 'ashr' };
+export const noBitsInCommon: PortableForm = (b, { type, operands: [left, right] }) =>
+  b.cast('zext', b.icmp('eq', b.intrinsic('vector.reduce.or', i64, [b.and(left, right)]), 0), type);
 
-/** By the name after the instruction set's, which the expansion is also given. */
-const families: readonly [name: RegExp, expansionOf: (name: string) => Expansion][] = [
-  [
-    /^p?movmsk/,
-    () =>
-      (b, { type, operands }) =>
-        b.resize(maskBits(b, operands[0]), type, false),
-  ],
-  [
-    /^p?blendv/,
-    () =>
-      (b, { operands: [off, on, mask] }) =>
-        b.select(signMask(b, mask), on, off),
-  ],
-  [
-    /^maskload\./,
-    () =>
-      (b, { type, operands: [pointer, mask] }) =>
-        b.intrinsic('masked.load', type, [pointer, signMask(b, mask), zero(type)]),
-  ],
-  [
-    /^maskstore\./,
-    () =>
-      (b, { operands: [pointer, mask, value] }) =>
-        b.intrinsic('masked.store', voidType, [value, pointer, signMask(b, mask)]),
-  ],
-  [/^(mask\.)?gather(\.[dq]|3)/, () => gather],
-  [/^h(add|sub)\.p[sd]/, (name) => horizontal(name.startsWith('hadd') ? 'fadd' : 'fsub')],
-  [/^ph(add|sub)\.[wd](\.128)?$/, (name) => horizontal(name.startsWith('phadd') ? 'add' : 'sub')],
-  [
-    /^pavg\./,
-    () =>
-      (b, { operands: [left, right] }) =>
-        b.sub(b.or(left, right), b.binary('lshr', b.xor(left, right), 1)),
-  ],
-  [
-    /^psad\.bw/,
-    () =>
-      (b, { type, args }) => {
-        const distance = b.sub(b.intrinsic('umax', args[0].type, args), b.intrinsic('umin', args[0].type, args));
-        return addNeighbours(b, widened(b, [distance], false)[0], type);
-      },
-  ],
-  [
-    /^pmadd\.wd/,
-    () =>
-      (b, { type, args }) => {
-        const [left, right] = widened(b, args, true);
-        return addNeighbours(b, b.mul(left, right), type);
-      },
-  ],
-  [
-    /^pmulhu?\.w/,
-    (name) =>
-      (b, { type, args }) => {
-        const [left, right] = widened(b, args, name.startsWith('pmulh.'));
-        return b.cast('trunc', b.binary('lshr', b.mul(left, right), 16), type);
-      },
-  ],
-  [
-    /^pshuf\.b/,
-    () =>
-      (b, { operands }) =>
-        permute(b, operands[0], operands[1], 16, true),
-  ],
-  [
-    /^perm(d|ps)$/,
-    () =>
-      (b, { operands }) =>
-        permute(b, operands[0], operands[1], 8, false),
-  ],
-  [
-    /^vpermilvar\.ps/,
-    () =>
-      (b, { operands }) =>
-        permute(b, operands[0], operands[1], 4, false),
-  ],
-  [/^pack[su]s(wb|dw)/, (name) => pack(name.startsWith('packss'))],
-  [/^ps(ll|rl|ra)[iv]?\.[wdq](\.256)?$/, (name) => shift(shiftOpcodes[name.slice(2, 4)], name[4] === 'v')],
-  [
-    /^(min|max)\.[ps][sd]/,
-    (name) =>
-      packedOrLowest(name, (b, [left, right]) =>
-        b.select(b.fcmp(name[1] === 'i' ? 'olt' : 'ogt', left, right), left, right),
-      ),
-  ],
-  [/^sqrt\.[ps][sd]/, (name) => packedOrLowest(name, (b, [value]) => b.intrinsic('sqrt', value.type, [value]))],
-  // The exact value is within the error that these estimates are allowed.
-  [
-    /^(rcp|rsqrt)\.[ps]s/,
-    (name) =>
-      packedOrLowest(name, (b, [value]) => {
-        const divisor = name.startsWith('rcp') ? value : b.intrinsic('sqrt', value.type, [value]);
-        return b.binary('fdiv', floatLike(value.type, 1), divisor);
-      }),
-  ],
-  [/^round\.[ps][sd]/, (name) => packedOrLowest(name, round)],
-  [/^cvtt?\.?ps2dq/, (name) => convertToIntegers(name.startsWith('cvtt'))],
-  [/^vtestz\./, () => noSignsInCommon],
-  [
-    /^ptestz/,
-    () =>
-      (b, { type, operands: [left, right] }) =>
-        b.cast('zext', b.icmp('eq', b.intrinsic('vector.reduce.or', i64, [b.and(left, right)]), 0), type),
-  ],
-];
+export const signBits: PortableForm = (b, { type, operands }) => b.resize(maskBits(b, operands[0]), type, false);
 
-export function x86Expansion(intrinsic: string): Expansion | undefined {
-  const [, set, name] = /^x86\.(s?sse\d*|avx2?|avx512)\.(.*)/.exec(intrinsic) ?? [];
-  // SSSE3's names without a width are MMX's, and of AVX-512 only the gathers are like their forerunners.
-  if (!name || (set === 'ssse3' && !name.endsWith('.128')) || (set === 'avx512' && !name.includes('gather3')))
-    return undefined;
-  return families.find(([pattern]) => pattern.test(name))?.[1](name);
+export const blend: PortableForm = (b, { operands: [off, on, mask] }) => b.select(signMask(b, mask), on, off);
+
+export const maskedLoad: PortableForm = (b, { type, operands: [pointer, mask] }) =>
+  b.intrinsic('masked.load', type, [pointer, signMask(b, mask), zero(type)]);
+
+export const maskedStore: PortableForm = (b, { operands: [pointer, mask, value] }) =>
+  b.intrinsic('masked.store', voidType, [value, pointer, signMask(b, mask)]);
+
+export const sumOfDistances: PortableForm = (b, { type, args }) => {
+  const distance = b.sub(b.intrinsic('umax', args[0].type, args), b.intrinsic('umin', args[0].type, args));
+  return addNeighbours(b, widened(b, [distance], false)[0], type);
+};
+
+export const sumOfProducts: PortableForm = (b, { type, args }) => {
+  const [left, right] = widened(b, args, true);
+  return addNeighbours(b, b.mul(left, right), type);
+};
+
+export function highProduct(signed: boolean): PortableForm {
+  return (b, { type, args }) => {
+    const [left, right] = widened(b, args, signed);
+    return b.cast('trunc', b.binary('lshr', b.mul(left, right), 16), type);
+  };
+}
+
+export function lookUp(group: number, zeroes = false): PortableForm {
+  return (b, { operands: [table, indices] }) => permute(b, table, indices, group, zeroes);
 }

@@ -1,0 +1,62 @@
+/** Intrinsics that only inform the optimiser, and leave no code; and traps. */
+import { booleanConstant, intConstant, isConstant, isZero, poison } from '../constants';
+import { isGlobal } from '../module';
+import { type IntType, voidType } from '../types';
+import { family, hidden, type Intrinsic, opaque, pure, writesArguments } from './record';
+
+const touchesArguments = { ...writesArguments, reads: true };
+
+export const hintIntrinsics = (): Intrinsic[] => [
+  ...family(
+    { signature: 'void ...', isHint: true, effects: hidden, portable: () => undefined },
+    {
+      'sideeffect prefetch pseudoprobe fake.use {var,codeview}.annotation experimental.noalias.scope.decl': {},
+      assume: { signature: 'void i1' },
+      donothing: { effects: pure },
+      'lifetime.{start,end}': { signature: 'void ptr*', effects: writesArguments },
+      'invariant.end': { effects: touchesArguments },
+      va_end: { signature: 'void ptr*', effects: opaque },
+    },
+  ),
+  ...family(
+    { signature: 'T* T ...', isHint: true, movesBits: true, portable: (_, call) => call.operands[0] },
+    {
+      'expect expect.with.probability': { signature: 'T* T T ...: ints', onIntegers: (_, a) => a },
+      'ssa.copy arithmetic.fence strip.invariant.group': {},
+      'annotation ptr.annotation launder.invariant.group': { effects: hidden },
+      // The variable already stands for the running thread's address. As a value, it is found here and not at every use.
+      'threadlocal.address': { signature: 'ptr* ptr', portable: (b, call) => b.freeze(call.operands[0]) },
+    },
+  ),
+  ...family(
+    { signature: 'i1 any', isHint: true },
+    {
+      'allow.{runtime,ubsan}.check': { effects: hidden, portable: () => booleanConstant(true) },
+      'invariant.start': {
+        signature: 'ptr i64 ptr*',
+        effects: touchesArguments,
+        portable: (_, call) => poison(call.type),
+      },
+      'is.constant': {
+        signature: 'i1 any*',
+        isLoose: true,
+        portable: (_, { operands: [value] }) =>
+          booleanConstant(isConstant(value) && !isGlobal(value) && value.kind !== 'expression'),
+      },
+      // "Unknown" is always an allowed answer: 0 for a lower bound, and all ones for an upper one.
+      objectsize: {
+        signature: 'int* ptr* i1 ...',
+        isLoose: true,
+        portable: (_, call) => intConstant(call.type as IntType, isZero(call.operands[1]) ? -1 : 0),
+      },
+    },
+  ),
+  ...family(
+    { signature: 'void', effects: { ...hidden, returns: false }, portable: (b) => b.intrinsic('trap', voidType, []) },
+    {
+      trap: { isLegal: true, portable: undefined },
+      debugtrap: {},
+      ubsantrap: { signature: 'void i8' },
+    },
+  ),
+];
