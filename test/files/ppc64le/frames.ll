@@ -68,9 +68,9 @@ define ptr @noTail(ptr %p) {
 @near = dso_local thread_local global i32 0
 @far = thread_local global i32 0
 
-; Local-exec would not link into a shared library.
-; expect: near@got@tprel@ha
-; expect: far@got@tprel@ha
+; Nothing says that this is for an executable, so the models must suit a library that dlopen loads.
+; expect: near@got@tlsld@ha
+; expect: far@got@tlsgd@ha
 define void @threads() {
   %x = load i32, ptr @near
   store i32 %x, ptr @far
