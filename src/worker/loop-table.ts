@@ -4,7 +4,7 @@ import type { Insight, Insights, Subject } from './protocol';
 
 export type LoopVerdict = Insights['loopVerdict'];
 
-export interface LoopRow extends Pick<LoopVerdict, 'loop' | 'lines' | 'depth'> {
+export interface LoopRow extends Pick<LoopVerdict, 'loop' | 'lines' | 'depth' | 'inlinedAt'> {
   /** Names the same loop on every target. */
   readonly key: string;
   /** By target. One is missing if an earlier pass failed there, or removed the loop. */
@@ -19,11 +19,11 @@ export function loopTable(targets: readonly string[], insightsFor: (target: stri
     const copies = new Map<string, number>();
     for (const { kind, data: verdict } of insightsFor(target)) {
       if (kind !== 'loopVerdict') continue;
-      const { loop, lines, depth } = verdict;
+      const { loop, lines, depth, inlinedAt } = verdict;
       const copy = (copies.get(String(lines)) ?? 0) + 1;
       copies.set(String(lines), copy);
       const key = `${lines}#${copy}`;
-      const row = rows.get(key) ?? { key, loop, lines, depth, verdicts: {} };
+      const row = rows.get(key) ?? { key, loop, lines, depth, inlinedAt, verdicts: {} };
       row.verdicts[target] = verdict;
       rows.set(key, row);
     }

@@ -51,10 +51,12 @@ export function useDemangle(): Demangle {
   return useNames(({ demangle }) => demangle);
 }
 
+export const useIsIr = (): boolean => useDocument(({ settings }) => (settings.language ?? 'ir') === 'ir');
+
 /** What a menu or a heading calls a function: `@f` in IR, `f` in C, `f(int)` in C++. */
 export function useFunctionTitle(): (name: string) => string {
   const demangle = useDemangle();
-  const sigil = useDocument(({ settings }) => ((settings.language ?? 'ir') === 'ir' ? '@' : ''));
+  const sigil = useIsIr() ? '@' : '';
   return useCallback(
     (name) => {
       const plain = demangleText(name, demangle);
@@ -62,4 +64,11 @@ export function useFunctionTitle(): (name: string) => string {
     },
     [demangle, sigil],
   );
+}
+
+/** For a parameter or a variable, which the compiler names as `%a` or `@table`. */
+export function useVariableTitle(): (name: string) => string {
+  const demangle = useDemangle();
+  const isIr = useIsIr();
+  return (name) => demangleText(isIr ? name : name.replace(/^[%@]/, ''), demangle);
 }

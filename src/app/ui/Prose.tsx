@@ -7,8 +7,14 @@ export function Prose({ text }: { text: string }): ReactNode {
   return demangleSentence(text, useDemangle())
     .split(/`([^`]+)`/)
     .map((part, index) =>
-      // biome-ignore lint/suspicious/noArrayIndexKey: a part is nothing but its place
-      index % 2 === 0 ? part : <code key={index}>{part}</code>,
+      index % 2 === 0 ? (
+        part
+      ) : (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a part is nothing but its place
+        <code key={index} className="source-name">
+          {part}
+        </code>
+      ),
     );
 }
 

@@ -161,7 +161,8 @@ function loopTopic(row: LoopRow, results: readonly FunctionResult[]): Topic {
       ? successSentence(verdict, verdict.chosen, result, details)
       : refusalSentence(verdict, result, details);
   });
-  return { key: row.key, title: 'Loop', detail: `line ${lines[0]}`, lines, sentences: merged(sentences) };
+  const via = row.inlinedAt === undefined ? '' : ` via ${results[0].line + row.inlinedAt}`;
+  return { key: row.key, title: 'Loop', detail: `line ${lines[0]}${via}`, lines, sentences: merged(sentences) };
 }
 
 function successSentence(

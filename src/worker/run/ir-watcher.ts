@@ -15,10 +15,16 @@ import { type Held, nothingObserved, type Observation, probeWires, touch, type W
 
 const hasLanes = ({ type, kind }: Value): boolean => kind !== 'function' && (type.kind === 'vector' || isScalar(type));
 
+/** One variable of the source is many values, so each also has its name in the listing. */
+function titleOf(value: Value): string {
+  const [own, listed] = [nameInSource(value), nameOf(value)];
+  return own === undefined ? listed : own === listed.slice(1) ? own : `${own} (${listed})`;
+}
+
 function heldAs(value: Value, datum: Datum): Held {
   const isLiteral = isConstant(value) && !('name' in value);
   return {
-    name: isLiteral ? 'constant' : (nameInSource(value) ?? nameOf(value)),
+    name: isLiteral ? 'constant' : titleOf(value),
     key: value,
     type: elementOf(value.type),
     lanes: lanesOf(datum),

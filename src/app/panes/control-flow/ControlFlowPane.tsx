@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import * as z from 'zod/mini';
+import { type Demangle, demangleIr, demangleText } from '../../../listing/mangled-names';
 import type { ControlFlow, ControlFlowBlock } from '../../../worker/protocol';
 import { useCompilerAnswer } from '../../client/hooks';
 import { Graph } from '../../graph/Graph';
@@ -8,6 +9,7 @@ import { clip, NodeBox, NodeText, sizeForText } from '../../graph/shapes';
 import { Code } from '../../listing/Code';
 import { selectStage } from '../../state/document';
 import { sourceLines } from '../../state/marks';
+import { useDemangle } from '../../state/names';
 import { usePaneState } from '../../state/pane-state';
 import { useCompilation, useFocusResult, useSelectedStage } from '../../state/results';
 import { counted, Empty, plainChoices, Segmented, Select, Toolbar } from '../../ui/controls';
@@ -33,8 +35,12 @@ export default function ControlFlowPane(): ReactNode {
     async (compiler, subject) => ({ ...(await compiler.controlFlow(subject, stage)), function: subject.function }),
     [stage],
   );
+  const demangle = useDemangle();
   const defineLine = result?.line ?? 0;
-  const model = useMemo(() => flow && modelOf(flow, defineLine, detail === 'code'), [flow, defineLine, detail]);
+  const model = useMemo(
+    () => flow && modelOf(flow, defineLine, detail === 'code', demangle),
+    [flow, defineLine, detail, demangle],
+  );
   if (!flow || !model) return <NoFunction />;
 
   return (
@@ -61,11 +67,19 @@ export default function ControlFlowPane(): ReactNode {
   );
 }
 
-function modelOf({ blocks, loops, form }: ControlFlow, defineLine: number, wantsCode: boolean): GraphModel {
+function modelOf(
+  { blocks, loops, form }: ControlFlow,
+  defineLine: number,
+  wantsCode: boolean,
+  demangle: Demangle,
+): GraphModel {
+  // Before the text is measured and clipped.
+  const plain = (text: string) =>
+    (form === 'ir' ? demangleIr : demangleText)(text.trim().replaceAll('\t', ' '), demangle);
   const showsCode = wantsCode && blocks.length <= MAX_BLOCKS_WITH_CODE;
   const nodeOf = (block: ControlFlowBlock, index: number): GraphNode => {
-    const code = showsCode ? excerpt(block.lines.map(({ text }) => text.trim().replaceAll('\t', ' '))) : [];
-    const name = clip(block.name, MAX_COLUMNS);
+    const code = showsCode ? excerpt(block.lines.map(({ text }) => plain(text))) : [];
+    const name = clip(demangleText(block.name, demangle), MAX_COLUMNS);
     const size = sizeForText([name, ...code]);
     return {
       id: String(index),

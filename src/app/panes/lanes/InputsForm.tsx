@@ -1,7 +1,9 @@
 /** The arguments, buffers and globals of a run, as text to edit. */
+
 import { RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Filling, Inputs, RunAnswer } from '../../../worker/run/protocol';
+import { useVariableTitle } from '../../state/names';
 import { dismiss, notify } from '../../state/notices';
 import { Banner, Button, plainChoices, ScrollArea, Select, showing } from '../../ui/controls';
 import { NumberField } from '../../ui/NumberField';
@@ -128,6 +130,7 @@ interface FieldsProps<Own> {
 }
 
 function Fields<Own extends Row>({ title, noun, rows, onChange }: FieldsProps<Own>): ReactNode {
+  const titleOf = useVariableTitle();
   if (rows.length === 0) return null;
   return (
     <section className="lanes-section">
@@ -135,7 +138,7 @@ function Fields<Own extends Row>({ title, noun, rows, onChange }: FieldsProps<Ow
       {rows.map((row, index) => (
         <label key={row.name} className="lanes-strip">
           <span className="code truncate">
-            {row.name}
+            {titleOf(row.name)}
             <small className="muted">{noun === 'Buffer' ? `${row.lanes.length} × ${row.type}` : row.type}</small>
           </span>
           <textarea

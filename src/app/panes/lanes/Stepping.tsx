@@ -7,6 +7,7 @@ import type { Moment, RunView } from '../../../worker/run/protocol';
 import { Code } from '../../listing/Code';
 import { Listing } from '../../listing/Listing';
 import { followLines, sourceLines } from '../../state/marks';
+import { useVariableTitle } from '../../state/names';
 import { notify } from '../../state/notices';
 import { Button, ScrollArea } from '../../ui/controls';
 import { FunctionTitle } from '../../ui/Prose';
@@ -24,6 +25,7 @@ interface SteppingProps {
 }
 
 export function Stepping({ view, wanted, result, onGo }: SteppingProps): ReactNode {
+  const titleOf = useVariableTitle();
   const { form, listing, steps, current, registers, memory, output, ending } = view;
   const step = typeof wanted === 'number' ? Math.max(Math.min(wanted, steps), 1) : view.step;
 
@@ -102,7 +104,7 @@ export function Stepping({ view, wanted, result, onGo }: SteppingProps): ReactNo
           {view.step === steps ? <p>{ending.text.replaceAll('`', '')}</p> : <p className="muted">{current.doc}</p>}
         </figure>
         <Shelf name="memory" step={view.step}>
-          <Strips title="Memory" strips={memory} />
+          <Strips title="Memory" strips={memory.map((strip) => ({ ...strip, name: titleOf(strip.name) }))} />
           {memory.length === 0 && <p className="muted lanes-section">No buffer or global has been touched.</p>}
           {output && (
             <section className="lanes-section" aria-label="Output">

@@ -78,6 +78,7 @@ export default function LoopsPane(): ReactNode {
                   <code className="truncate">{row.loop}</code>
                   <small>
                     line {linesOf(row)[0]}
+                    {row.inlinedAt !== undefined && ` via ${result.line + row.inlinedAt}`}
                     {row.depth > 1 && `, depth ${row.depth}`}
                   </small>
                 </th>

@@ -2,7 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { demangleText } from '../../../listing/mangled-names';
 import { useDocument } from '../../state/document';
 import { followEditorLines } from '../../state/marks';
-import { useDemangle } from '../../state/names';
+import { useDemangle, useIsIr } from '../../state/names';
 import { useCompilation, useResults } from '../../state/results';
 import { splitLines } from '../../state/source-text';
 import { Button, Empty, ScrollArea, Toolbar } from '../../ui/controls';
@@ -17,7 +17,7 @@ export default function OutlinePane(): ReactNode {
   const selected = useCompilation()?.function;
   const [filter, setFilter] = useState('');
   const [limit, setLimit] = useState(PAGE);
-  const isIr = useDocument(({ settings }) => (settings.language ?? 'ir') === 'ir');
+  const isIr = useIsIr();
   const functions = useResults(({ outline }) => outline?.functions);
   const demangle = useDemangle();
   const items = useMemo(

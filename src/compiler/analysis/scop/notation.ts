@@ -1,7 +1,7 @@
 /** Statements, domains and array elements in words, close to how Polly prints them. */
 import type { Block } from '../../ir/function';
 import { isSignedPredicate } from '../../ir/opcodes';
-import { labelOf } from '../../ir/printer';
+import { labelOf, lineNote } from '../../ir/printer';
 import type { Value } from '../../ir/values';
 import { type Expr, formatExpr } from '../induction';
 import { type Comparison, comparisonsOnEdge } from '../induction/conditions';
@@ -17,7 +17,7 @@ export function bareName(subject: Value | Block): string {
 
 export function statementName({ block, part, join }: Statement): string {
   const own = part === 0 ? bareName(block) : `${bareName(block)} (${part + 1})`;
-  return join ? `${own} → ${bareName(join)}` : own;
+  return (join ? `${own} → ${bareName(join)}` : own) + lineNote(block);
 }
 
 /** `A[2*i0 + 1]`, in elements of `size` bytes where they divide the offset. */

@@ -4,7 +4,7 @@ import { isOnlyCalledHere } from '../../ir/address-taken';
 import { hasAttribute } from '../../ir/attributes';
 import { intrinsicName } from '../../ir/intrinsics';
 import { distinct } from '../../ir/lists';
-import { nameOf } from '../../ir/printer';
+import { labelOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import type { Node } from '../generic/node';
 import { mt } from '../machine-types';
@@ -82,7 +82,7 @@ export function lowerEntry(l: Lowering, signature: Signature): void {
     if (!argument) return;
     l.define(argument, parts);
     for (const { reg } of placement.locations)
-      if (reg !== undefined) l.machine.argumentNames.set(reg, nameOf(argument));
+      if (reg !== undefined) l.machine.argumentNames.set(reg, labelOf(argument));
   });
   if (fn.signature.variadic && fn.instructions().some((call) => intrinsicName(call) === 'va_start'))
     l.variadic = assignment;

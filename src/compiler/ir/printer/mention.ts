@@ -1,9 +1,11 @@
 /** What remarks and panes call things: the source's names where debug information has them, and else the listing's. */
+
 import { isConstant } from '../constants';
 import { sourceNameOf } from '../debug-info/expressions';
 import { Block, type IrFunction } from '../function';
 import { attachment } from '../metadata/node';
 import { isGlobal } from '../module';
+import { isFromC } from '../origin';
 import { unescapeText } from '../syntax';
 import type { Value } from '../values';
 import { type Local, nameLocals, nameOf } from './names';
@@ -46,4 +48,10 @@ export function labelOf(subject: Value | Block): string {
 /** For a sentence, where a name of the source needs backquotes to stand out. */
 export function mention(subject: Value | Block): string {
   return nameInSource(subject) === undefined ? labelOf(subject) : `\`${labelOf(subject)}\``;
+}
+
+/** Blocks have no names in C, so a label alone would not tell its reader which code is meant. */
+export function lineNote({ insertionPoint, parent }: Block): string {
+  const origin = insertionPoint?.origin;
+  return origin && isFromC(origin) && !parent.isLibrary ? ` (line ${parent.line + origin.lines[0]})` : '';
 }

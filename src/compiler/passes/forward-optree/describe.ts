@@ -14,7 +14,7 @@ import {
   statementName,
 } from '../../analysis/scop';
 import { hasSideEffects } from '../../ir/effects';
-import { labelOf, mention, printInstruction } from '../../ir/printer';
+import { labelOf, lineNote, mention, printInstruction } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import type { Decision } from './forwarding';
 import type { AccessView, ForwardingView, ScalarDependence, ScopModel, StatementView, TreeRow } from './insight';
@@ -31,7 +31,7 @@ export function describeDecision({ value, target, uses, outcome }: Decision, sco
 }
 
 function statementLabel({ block, part }: Statement): string {
-  return part === 0 ? mention(block) : `${mention(block)} (${part + 1})`;
+  return (part === 0 ? mention(block) : `${mention(block)} (${part + 1})`) + lineNote(block);
 }
 
 function sourceOf({ element, address }: Extract<TreeNode, { element: unknown }>, region: Region): string {

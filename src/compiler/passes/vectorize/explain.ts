@@ -2,7 +2,7 @@
 
 import { ONLY_ZERO } from '../../analysis/dependence';
 import type { Loop } from '../../analysis/loops';
-import { isFromC } from '../../ir/origin';
+import { isFromC, outermost } from '../../ir/origin';
 import { mention, printInstruction } from '../../ir/printer';
 import { anchorOf, loopLabel, type Obstacle } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
@@ -19,8 +19,10 @@ const plural = (count: number, noun: string): string => `${count} ${noun}${count
 const lanesText = ({ lanes, scalable }: Candidate): string =>
   `${scalable ? 'vscale × ' : ''}${lanes} lane${lanes === 1 && !scalable ? '' : 's'}`;
 
-function identify(loop: Loop): Pick<LoopVerdict, 'loop' | 'lines' | 'depth'> {
-  return { loop: loopLabel(loop), lines: anchorOf(loop).origin.lines, depth: loop.depth };
+function identify(loop: Loop): Pick<LoopVerdict, 'loop' | 'lines' | 'depth' | 'inlinedAt'> {
+  const { origin } = anchorOf(loop);
+  const inlinedAt = origin.inlinedAt && outermost(origin).lines[0];
+  return { loop: loopLabel(loop), lines: origin.lines, depth: loop.depth, inlinedAt };
 }
 
 /** These say that there is nothing to do, rather than that something is in the way. */

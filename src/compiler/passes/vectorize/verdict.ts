@@ -28,6 +28,8 @@ export interface LoopVerdict {
   /** The lines of its back edge, which name the same loop on every target. */
   readonly lines: readonly number[];
   readonly depth: number;
+  /** For an inlined copy, the line of the function's own call, counted as `lines` are. */
+  readonly inlinedAt?: number;
   /** One sentence. */
   readonly summary: string;
   /** Empty if it was vectorised. */

@@ -4,7 +4,7 @@ import type { DominatorTree } from '../../../analysis/dominators';
 import type { Loop } from '../../../analysis/loops';
 import type { Block } from '../../../ir/function';
 import { instructionsIn } from '../../../ir/function';
-import { mention } from '../../../ir/printer';
+import { labelOf } from '../../../ir/printer';
 import type { Instruction } from '../../../ir/values';
 
 export class Control {
@@ -66,7 +66,7 @@ export class Control {
   describe(block: Block, depth = 0): string {
     const leader = this.leaderOf(block);
     if (leader === this.header) return '';
-    if (depth > MAX_FORMULA_DEPTH) return `runs(${mention(leader)})`;
+    if (depth > MAX_FORMULA_DEPTH) return `runs(${labelOf(leader)})`;
     const ways = leader.predecessors.map((from) =>
       [this.describe(from, depth + leader.predecessors.length), describeEdge(from, leader)].filter(Boolean).join(' ∧ '),
     );
@@ -88,9 +88,9 @@ const MAX_FORMULA_DEPTH = 6;
 function describeEdge(from: Block, to: Block): string {
   const { opcode, operands, targets } = from.terminator;
   if (from.successors.length === 1) return '';
-  const tested = mention(operands[0]);
+  const tested = labelOf(operands[0]);
   if (opcode === 'br') return targets[0] === to ? tested : `¬${tested}`;
   const isDefault = targets[0] === to;
   const cases = operands.filter((_, index) => index > 0 && (targets[index] === to) !== isDefault);
-  return `${tested} ${isDefault ? '∉' : '∈'} {${cases.map(mention).join(', ')}}`;
+  return `${tested} ${isDefault ? '∉' : '∈'} {${cases.map(labelOf).join(', ')}}`;
 }
