@@ -140,9 +140,10 @@ export function sweep(target, all) {
   const outcome = { judged: 0, failures: [] };
   programs.forEach((program, index) => {
     const [control, calling, called] = faults.slice(3 * index, 3 * index + 3);
-    if (control) return;
-    outcome.judged++;
     const refusal = errors.find((error) => error.function?.startsWith(`${program.name}.`))?.message;
+    // LLVM passes such a vector by reference, which is a documented refusal.
+    if (control || refusal?.includes('scalable vectors or 4 predicates')) return;
+    outcome.judged++;
     const fault = refusal ?? (calling ? `we call: ${calling}` : called && `LLVM calls: ${called}`);
     if (fault) outcome.failures.push(`${program.name}: ${fault}: ${describeSignature(program.signature)}`);
   });
