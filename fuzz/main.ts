@@ -7,7 +7,8 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { targets } from '../src/compiler/targets';
 import { canRun, hasTools } from '../test/support/toolchain';
 import { describe, type Failure, runSeeds } from './campaign';
-import { judgeCsmith } from './csmith';
+import { type CsmithResult, judgeCsmith } from './csmith';
+import { judgeExceptions } from './exceptions';
 import { generate, kinds } from './generate';
 import { type Observer, REFERENCE_TARGET, signatureOf } from './judge';
 import { renderModule } from './program';
@@ -22,8 +23,10 @@ function wholeNumber(text: string): number {
 
 const targetNames = targets.map(({ name }) => name);
 const options = new Command('npm run fuzz --')
-  .option('--count <n>', 'how many programs of our own (500, unless --csmith is given)', wholeNumber)
-  .option('--csmith <n>', "how many of Csmith's (1000, unless --count or --kind is given)", wholeNumber)
+  .description('Given a number of programs, or --kind, it runs only those.')
+  .option('--count <n>', 'how many programs of our own (500)', wholeNumber)
+  .option('--csmith <n>', "how many of Csmith's (1000)", wholeNumber)
+  .option('--exceptions <n>', 'how many in C++ that throw (200)', wholeNumber)
   .option('--seed <n>', "the first program's seed", wholeNumber, 1)
   .addOption(new Option('--target <names...>', 'only these targets').choices(targetNames).default(targetNames, 'all'))
   .addOption(new Option('--kind <names...>', 'only these kinds of program').choices(Object.keys(kinds)))
@@ -34,6 +37,7 @@ const options = new Command('npm run fuzz --')
   .opts<{
     count?: number;
     csmith?: number;
+    exceptions?: number;
     seed: number;
     target: string[];
     kind?: string[];
@@ -42,8 +46,10 @@ const options = new Command('npm run fuzz --')
     print?: boolean;
   }>();
 
-const ownCount = options.count ?? (options.csmith === undefined ? 500 : 0);
-const csmithCount = options.csmith ?? (options.count === undefined && !options.kind ? 1000 : 0);
+const runsAll = !options.kind && (options.count ?? options.csmith ?? options.exceptions) === undefined;
+const ownCount = options.count ?? (runsAll || options.kind ? 500 : 0);
+const csmithCount = options.csmith ?? (runsAll ? 1000 : 0);
+const exceptionCount = options.exceptions ?? (runsAll ? 200 : 0);
 
 const seen = new Map<string, number>();
 
@@ -94,26 +100,37 @@ function fuzz(): number {
   return failed.size;
 }
 
-/** The targets take turns, and so do the forms of IR. */
-function fuzzWithCsmith(): number {
+/** For programs in C or C++. The targets take turns. */
+function fuzzWith(name: string, count: number, judge: (seed: number, target: string) => CsmithResult): number {
   let [failed, endless] = [0, 0];
-  for (let done = 1; done <= csmithCount; done++) {
+  for (let done = 1; done <= count; done++) {
     const seed = options.seed + done - 1;
     const target = options.target[seed % options.target.length];
-    const { ir, verdict } = judgeCsmith(seed, target, Math.floor(seed / targetNames.length));
+    const { ir, verdict } = judge(seed, target);
     if (verdict === 'endless') endless++;
     else if (verdict) {
       failed++;
-      console.log(`Csmith seed ${seed} on ${target}: ${verdict.message.split('\n')[0].slice(0, 200)}`);
-      console.log(`  its IR is in ${save(`csmith-${seed}-${target}.ll`, ir)}`);
+      console.log(`${name} seed ${seed} on ${target}: ${verdict.message.split('\n')[0].slice(0, 200)}`);
+      console.log(`  its IR is in ${save(`${name.toLowerCase()}-${seed}-${target}.ll`, ir)}`);
     }
-    if (done % BATCH === 0 || done === csmithCount)
-      console.log(`${done} Csmith programs, ${failed} failed, ${endless} only compiled because they do not end`);
+    if (done % BATCH === 0 || done === count)
+      console.log(`${name}: ${done} programs, ${failed} failed, ${endless} only compiled because they do not end`);
   }
   return failed;
+}
+
+function fuzzAll(): number {
+  // Csmith's forms of IR take turns too.
+  const judgeInTurn = (seed: number, target: string) =>
+    judgeCsmith(seed, target, Math.floor(seed / targetNames.length));
+  return (
+    (ownCount && fuzz()) +
+    fuzzWith('Csmith', csmithCount, judgeInTurn) +
+    fuzzWith('Exceptions', exceptionCount, judgeExceptions)
+  );
 }
 
 if (options.print) console.log(renderModule([generate(options.seed, options.kind)]));
 else if (![...options.target, REFERENCE_TARGET].every(canRun) || (csmithCount > 0 && !hasTools('csmith')))
   process.exitCode = 2;
-else process.exitCode = (ownCount && fuzz()) + fuzzWithCsmith() > 0 ? 1 : 0;
+else process.exitCode = fuzzAll() > 0 ? 1 : 0;

@@ -22,6 +22,7 @@ const JUDGES = [
   'llvm-22',
   'llvm-22-tools',
   'qemu-user',
+  'rustc',
 ];
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: dpkg's own syntax

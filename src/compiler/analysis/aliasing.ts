@@ -177,7 +177,7 @@ export class Aliasing {
 
   private mayTouch(instruction: Instruction, location: MemoryLocation, how: 'reads' | 'writes'): boolean {
     if (isSimpleAccess(instruction)) return this.alias(accessedLocation(instruction), location) !== 'no';
-    const isCall = instruction.opcode === 'call';
+    const isCall = instruction.call !== undefined;
     if (!(isCall && callEffects(instruction).onlyArguments) && !this.isPrivate(location.pointer)) return true;
     const touched = (isCall && blockOperationLocations(instruction, how)) || pointedAtBy(instruction);
     return touched.some((other) => this.alias(other, location) !== 'no');
@@ -266,10 +266,10 @@ function isFunctionLocal(object: Value): boolean {
     return hasAttribute(object.attributes, 'noalias') || hasAttribute(object.attributes, 'byval');
   }
   if (object.kind !== 'instruction') return false;
-  if (object.opcode !== 'call') return object.opcode === 'alloca';
+  if (!object.call) return object.opcode === 'alloca';
   const { callee, call } = object;
   return (
-    hasAttribute(call?.resultAttributes, 'noalias') ||
+    hasAttribute(call.resultAttributes, 'noalias') ||
     (callee.kind === 'function' && hasAttribute(callee.resultAttributes, 'noalias'))
   );
 }
@@ -297,7 +297,8 @@ function captures({ user, index }: Use): boolean {
       return false;
     case 'store':
       return index === 0;
-    case 'call': {
+    case 'call':
+    case 'invoke': {
       if (/^(mem(set|cpy|move)|lifetime\.\w+|masked\.(load|store))$/.test(intrinsicName(user) ?? '')) return false;
       const { callee } = user;
       const declared = callee.kind === 'function' ? callee.args[index]?.attributes : undefined;

@@ -16,8 +16,33 @@ import type { Target } from './target';
 
 export type MachineLoop = Loop<MachineBlock>;
 
-export function endsBlock({ row }: MachineInstruction): boolean {
-  return row.control !== undefined && row.control !== 'call';
+export function endsBlock({ row, handler }: MachineInstruction): boolean {
+  return row.control !== undefined && (row.control !== 'call' || handler !== undefined);
+}
+
+/** The invoke that ends the block, if one does. */
+export function invokeIn({ instructions }: MachineBlock): MachineInstruction | undefined {
+  for (let index = instructions.length - 1; index >= 0; index--) {
+    const instruction = instructions[index];
+    if (instruction.row.control === 'call') return instruction.handler && instruction;
+  }
+  return undefined;
+}
+
+export function unwindsTo(block: MachineBlock): MachineBlock | undefined {
+  return invokeIn(block)?.handler?.pad;
+}
+
+export function isLandingPad(block: MachineBlock): boolean {
+  return block.predecessors.some((from) => unwindsTo(from) === block);
+}
+
+/**
+ * Whether code on virtual registers may go on an edge into the block. A computed jump cannot be sent elsewhere, and such
+ * code could overwrite what the unwinder hands to a landing pad.
+ */
+export function takesCodeOnEdges(block: MachineBlock): boolean {
+  return block.addressName === undefined && !isLandingPad(block);
 }
 
 /** The index of the first of the branches that end the block, or its length if there is none. */
@@ -59,6 +84,8 @@ export function retarget(block: MachineBlock, replace: (successor: MachineBlock)
       else if (symbol?.kind === 'table' && !tables.includes(symbol)) tables.push(symbol);
     }
   }
+  const invoke = invokeIn(block);
+  if (invoke?.handler) invoke.handler = { pad: replace(invoke.handler.pad), actions: invoke.handler.actions };
   for (const { targets } of tables) for (const [index, old] of targets.entries()) targets[index] = replace(old);
   block.successors = [...distinct(block.successors.map(replace))];
 }
@@ -202,16 +229,17 @@ export const blockFrequencies = cachedByControlFlow((fn: MachineFunction): reado
     const entries = Math.min(Math.max(frequencies[block.id], LEAST_FREQUENCY), GREATEST_FREQUENCY);
     const frequency = entries * (loop?.header === block ? TRIPS_PER_LOOP : 1);
     frequencies[block.id] = frequency;
+    const pad = fn.personality && unwindsTo(block);
     let total = 0;
-    for (const next of block.successors) total += oddsOf(next, loop);
+    for (const next of block.successors) total += oddsOf(next, loop, pad);
     for (const next of block.successors) {
-      if (tree.rank(next) > tree.rank(block)) frequencies[next.id] += (frequency * oddsOf(next, loop)) / total;
+      if (tree.rank(next) > tree.rank(block)) frequencies[next.id] += (frequency * oddsOf(next, loop, pad)) / total;
     }
   }
   return frequencies;
 });
 
-function oddsOf(next: MachineBlock, loop: MachineLoop | undefined): number {
-  if (isDeadEnd(next)) return 0.001;
+function oddsOf(next: MachineBlock, loop: MachineLoop | undefined, pad: MachineBlock | undefined): number {
+  if (next === pad || isDeadEnd(next)) return 0.001;
   return loop && !loop.contains(next) ? 1 / (TRIPS_PER_LOOP - 1) : 1;
 }

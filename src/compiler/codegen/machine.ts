@@ -2,6 +2,7 @@
 
 import type { Attributes } from '../ir/attributes';
 import type { Analyses } from '../ir/function';
+import type { GlobalValue } from '../ir/module';
 import { functionOrigin, type Origin } from '../ir/origin';
 import type { Instruction } from '../ir/values';
 import type { UnwindNote } from './finish/unwind';
@@ -90,6 +91,17 @@ export function symbolOf(operand: Operand): MachineSymbol | undefined {
   return operand.kind === 'address' ? operand.symbol : operand;
 }
 
+/** The type id to catch; or those of a filter, which catches all others; or 0, for a cleanup. */
+export type Action = number | readonly number[];
+
+/** Where an exception that comes out of a call goes. */
+export interface Handler {
+  /** It starts with the registers as a return would leave them, but for `Abi.exceptionRegisters`. */
+  readonly pad: MachineBlock;
+  /** In the order that the personality tries them. A pad that only cleans up has none. */
+  readonly actions: readonly Action[];
+}
+
 const noRegisters: readonly Reg[] = [];
 let nextMachineId = 1;
 
@@ -104,6 +116,11 @@ export class MachineInstruction {
   isOrdered = false;
   /** For a call, the function attributes of the site and of the callee. */
   callAttributes: Attributes | undefined = undefined;
+  /**
+   * Makes a call an invoke. That counts as its block's first branch, so nothing but a jump follows it, and its results
+   * are read at the top of the block that it jumps to.
+   */
+  handler: Handler | undefined = undefined;
   /** What it changes in the way back to the caller. */
   unwind: readonly UnwindNote[] | undefined = undefined;
   /** Shown beside it in listings. */
@@ -195,7 +212,7 @@ export function machinePhi(def: Reg, sources: Reg[], origin: Origin): MachinePhi
 }
 
 /**
- * Until layout, nothing falls through: a block ends in a jump, after any conditional branches, or in an indirect
+ * Until layout, nothing falls through: a block ends in a jump, after any conditional branches or an invoke, or in an indirect
  * jump, a return or an exit; or in none of those, if its end is unreachable.
  */
 export class MachineBlock {
@@ -248,6 +265,10 @@ export class MachineFunction {
   mayUseRedZone = true;
   /** Whether it calls a function like `setjmp`. Left undefined if it does not, and nothing had to ask. */
   callsReturnsTwice: boolean | undefined = undefined;
+  /** Set if it has an invoke. */
+  personality: GlobalValue | undefined = undefined;
+  /** By type id, less one. Undefined stands for any type. */
+  readonly caughtTypes: (GlobalValue | undefined)[] = [];
   /** Physical registers that hold arguments on entry. */
   liveIn: Reg[] = [];
   /** The IR name, with its `%`, of the argument in each physical register. For remarks. */

@@ -102,6 +102,8 @@ export interface Abi {
   /** What a call pushes. */
   readonly returnAddressBytes: number;
   readonly vaListBytes: number;
+  /** Where a landing pad finds the exception and its selector. Without them, the target has no exceptions. */
+  readonly exceptionRegisters?: readonly [Reg, Reg];
   /** On entry to a function that calls `va_start`: stores the registers that may hold unnamed arguments. */
   saveVariadicRegisters(m: Selector, named: Assignment): Address;
   /** Builds `va_arg` as straight-line IR: steps the `va_list` at `list`, and gives the address of the argument. */

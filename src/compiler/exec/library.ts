@@ -6,7 +6,7 @@ import { type Datum, flatten } from './data';
 import type { Image } from './image';
 import { libmFunction } from './math';
 import { formatText, formatTypes, withOwnLengths } from './printf';
-import { Halt, undefinedBehaviour, unsupported } from './stop';
+import { Halt, throwsException, undefinedBehaviour, unsupported } from './stop';
 import type { World } from './world';
 
 /** Gives the arguments that were passed for `...`, taking them to have these types. */
@@ -133,6 +133,10 @@ export function externalSignature(image: Image, name: string): FunctionType {
   return signature;
 }
 
+/** The first call of a C++ `throw`, and the ways to raise an exception: the ABI's, libstdc++'s and libc++'s. */
+const THROWS =
+  /^(__cxa_(allocate_exception|(re)?throw|bad_|throw_bad)|_Unwind_(Resume|RaiseException|ForcedUnwind)|_Z(N?St|NKSt).*(__throw_|rethrow_exception))/;
+
 /** Calls a function without a body. In a check, one that is not known is logged, and its result is made up. */
 export function callExternal(
   world: World,
@@ -148,6 +152,7 @@ export function callExternal(
     const result = known.run(world, definedArguments(named), unnamed);
     return shapes.build(signature.result, (type) => result && wrap(shapes.layout.scalarBits(type), result));
   }
+  if (THROWS.test(name)) throw throwsException();
   const declaration = image.functionNamed(name);
   const { invent } = options;
   if (!invent || !declaration) throw unsupported(`calls @${name}, which neither the module nor Lanewise defines`);

@@ -26,6 +26,7 @@ export class Halt {
 
 export const undefinedBehaviour = (reason: string): Halt => new Halt('undefined', reason);
 export const unsupported = (reason: string): Halt => new Halt('unsupported', reason);
+export const throwsException = (): Halt => unsupported('throws an exception, which Lanewise cannot run');
 
 export interface Place {
   readonly function: string;

@@ -144,7 +144,7 @@ export function mayWriteMemory(instruction: Instruction): boolean {
 
 /** Whether control may fail to reach the next instruction, undefined behaviour aside. */
 export function mayNotReturn(instruction: Instruction): boolean {
-  return instruction.opcode === 'call' ? !callEffects(instruction).returns : instruction.has(Flag.volatile);
+  return instruction.call ? !callEffects(instruction).returns : instruction.has(Flag.volatile);
 }
 
 /** Whether it must run even if nothing uses its value. True of terminators and exception pads. */

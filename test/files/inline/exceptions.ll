@@ -1,5 +1,4 @@
 ; passes: inline
-; targets: x86_64-avx2
 @Inner = external constant ptr
 @Outer = external constant ptr
 declare i32 @__gxx_personality_v0(...)
@@ -18,7 +17,6 @@ define i32 @safe(i32 %x) {
   ret i32 %x
 }
 
-; error: Exception
 define void @guards() personality ptr @__gxx_personality_v0 {
   invoke void @may_throw() to label %done unwind label %pad
 done:
@@ -30,7 +28,6 @@ pad:
 }
 
 ; Only the call that may throw becomes an invoke, and the pad's phi hears of it.
-; error: Exception
 ; ir: 2 times invoke void @may_throw()
 ; ir: 2 times call void @release()
 ; ir: /phi i32 \[ 7, %\S+ \], \[ %a|phi i32 \[ %[ay]\S*, %\S+ \], \[ 7,/
@@ -49,7 +46,6 @@ pad:
 }
 
 ; The inner pad is now the first to see what the outer one wants, and hands it on.
-; error: Exception
 ; ir: landingpad { ptr, i32 } cleanup catch ptr @Inner catch ptr @Outer
 ; ir: br label %pad.body
 ; ir: 1 times resume
@@ -73,7 +69,6 @@ pad:
   ret i32 0
 }
 
-; error: Exception
 ; ir: personality ptr @__gxx_personality_v0
 ; ir: resume
 define void @gains_a_personality() {

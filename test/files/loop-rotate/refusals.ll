@@ -27,7 +27,6 @@ done:
 }
 
 ; remark: 6 times exception-handling
-; error: invoke
 define void @catches(i32 %n) personality ptr @personality {
 entry:
   br label %test

@@ -1,5 +1,4 @@
 ; passes: simplify-cfg
-; targets: x86_64-avx2
 declare i32 @__gxx_personality_v0(...)
 declare void @may_throw()
 declare i32 @safe() nounwind
@@ -16,7 +15,6 @@ pad:
 }
 
 ; As clang writes it: the pair is taken apart, and put together again where the paths meet.
-; error: Exception
 ; ir: 1 times invoke
 ; ir: unwind label %busy
 define void @empty_cleanup(ptr %p) personality ptr @__gxx_personality_v0 {
@@ -43,7 +41,6 @@ leave:
   resume { ptr, i32 } %whole
 }
 
-; error: Exception
 ; ir: invoke
 define void @resumes_another({ ptr, i32 } %other) personality ptr @__gxx_personality_v0 {
   invoke void @may_throw() to label %done unwind label %pad

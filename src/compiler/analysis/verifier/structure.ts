@@ -2,6 +2,7 @@
 
 import { clausesOf } from '../../ir/exceptions';
 import type { Block, IrFunction } from '../../ir/function';
+import { intrinsicNamed } from '../../ir/intrinsics';
 import { isExceptionPad } from '../../ir/opcodes';
 import { nameOf } from '../../ir/printer';
 import type { Argument, Instruction } from '../../ir/values';
@@ -48,6 +49,10 @@ function placeProblem({ opcode, previous, next, targets }: Instruction): string 
 function unwindingProblem(instruction: Instruction): string | undefined {
   const { opcode, block, targets } = instruction;
   if (opcode === 'invoke') {
+    const { callee } = instruction;
+    const name = callee.kind === 'function' ? callee.intrinsic : undefined;
+    if (name && name !== 'donothing' && intrinsicNamed(name))
+      return `${nameOf(callee)} may be called, but not invoked.`;
     const first = targets[1].phis().at(-1)?.next ?? targets[1].first;
     if (first && isExceptionPad(first.opcode)) return undefined;
     return `This invoke unwinds to ${nameOf(targets[1])}, which does not start with a landingpad.`;

@@ -5,6 +5,7 @@
  */
 
 import { reversePostOrder } from '../../analysis/graph';
+import { unwindsTo } from '../control-flow';
 import {
   anyRegister,
   COPY,
@@ -53,6 +54,8 @@ export class AllocationChecker {
       const arriving = block.predecessors.flatMap((predecessor, index) => {
         if (!atEnd.has(predecessor)) return [];
         const contents = new Map(atEnd.get(predecessor));
+        if (unwindsTo(predecessor) === block)
+          for (const reg of this.abi.exceptionRegisters ?? []) this.define(contents, reg, reg);
         for (const move of edgeMoves.get(`${block.id} ${index}`) ?? []) this.move(contents, move);
         if (block.phis.length > 0)
           this.rename(contents, new Map(block.phis.map(({ def, sources }) => [def, sources[index]])));
@@ -70,8 +73,13 @@ export class AllocationChecker {
         if (sizes.get(block) === size) continue;
         changed = true;
         sizes.set(block, size);
+        let hasInvoked = false;
         for (const step of steps.get(block) ?? []) {
-          if (step instanceof MachineInstruction) this.execute(contents, step);
+          const isInstruction = step instanceof MachineInstruction;
+          if (hasInvoked && !(isInstruction && step.row.control === 'jump'))
+            throw new Error('The allocation is wrong: code follows an invoke, and its landing pad would miss that');
+          hasInvoked ||= isInstruction && step.handler !== undefined;
+          if (isInstruction) this.execute(contents, step);
           else this.move(contents, step);
         }
         atEnd.set(block, contents);

@@ -1,7 +1,7 @@
 /** Turns the allocator's moves into the target's instructions, and finds each edge's moves a place. */
 
 import { functionOrigin, type Origin } from '../../ir/origin';
-import { splitEdges } from '../control-flow';
+import { splitEdges, terminatorStart } from '../control-flow';
 import { address, COPY, type MachineBlock, type MachineFunction, MachineInstruction, UNDEFINED } from '../machine';
 import type { Reg } from '../registers';
 import type { Target } from '../target';
@@ -21,7 +21,7 @@ export function lowerSchedule(fn: MachineFunction, { steps, edges }: Schedule, t
     const last = from.instructions[from.instructions.length - 1];
     const code = lowerSteps(moves, target, phiOrigins[edge] ?? last.origin);
     if (code.length === 0) continue;
-    const onlyJumps = last.row.control === 'jump' && from.instructions.at(-2)?.row.control !== 'branch';
+    const onlyJumps = last.row.control === 'jump' && terminatorStart(from) === from.instructions.length - 1;
     if (onlyJumps) from.instructions = from.instructions.slice(0, -1).concat(code, last);
     else if (to.predecessors.length === 1) to.instructions = code.concat(to.instructions);
     else critical.push({ to, index, code });

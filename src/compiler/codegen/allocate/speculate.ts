@@ -1,4 +1,4 @@
-import { endsBlock } from '../control-flow';
+import { endsBlock, invokeIn } from '../control-flow';
 import { type MachineBlock, MachineInstruction } from '../machine';
 import type { Liveness } from './model';
 import type { Move } from './moves';
@@ -19,7 +19,7 @@ export function speculateEdgeMoves({ steps, edges }: Schedule, { spanOf, occupan
       typeof move.from === 'number' && typeof move.to === 'number' && !occupancy.firstIn(move.to, end - 2, end);
     const isCritical = block.successors.length === 2 && to.predecessors.length > 1;
     if (!isCritical || moves.length > MAX_MOVES || changed.has(block) || loop?.contains(to) === false) return true;
-    if (!moves.every(isHarmless)) return true;
+    if (!moves.every(isHarmless) || invokeIn(block)) return true;
 
     const own = steps.get(block) as readonly Step[];
     const branch = own.findIndex((step) => step instanceof MachineInstruction && endsBlock(step));

@@ -6,6 +6,7 @@ import type { IrFunction } from '../../ir/function';
 import { isLabel } from '../control-flow';
 import { type MachineBlock, type MachineFunction, type MachineSymbol, symbolOf } from '../machine';
 import type { Target } from '../target';
+import { ExceptionTable } from './exception-table';
 import { directive, statement, withComment } from './format';
 import { InstructionPrinter } from './instructions';
 import { LineTable } from './line-table';
@@ -40,6 +41,8 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     { text: `${name}:`, origin: [0] },
     directive('.cfi_startproc'),
   ];
+  const exceptions = fn.personality && new ExceptionTable(fn, fn.personality);
+  if (exceptions) lines.push(...exceptions.opening());
   const lineTable = new LineTable(source, lines);
   lineTable.open();
   for (const text of fn.entryLines?.(name, `${LABEL_SUFFIX}0`) ?? []) lines.push(entryLine(text.trim()));
@@ -51,9 +54,7 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     if (block.align > 0) lines.push(directive('.p2align', String(block.align)));
     unwind.enter(block);
     if (block.addressName !== undefined) lines.push({ text: `${blockSymbol(fn.name, block.addressName)}:` });
-    // A block's first line must not be one that the page hides.
-    if (!labels[block.id]) lineTable.moveTo(block.instructions[0]?.origin.source);
-    const first = lines.length;
+    const start = lines.length;
     if (labels[block.id]) {
       let note = block.name && `%${block.name}`;
       if (loop?.header === block) note += `${note && ': '}loop header, depth ${loop.depth}`;
@@ -61,10 +62,15 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     }
     for (const instruction of block.instructions) {
       lineTable.moveTo(instruction.origin.source);
+      exceptions?.before(instruction, lines);
       printer.print(instruction, lines);
+      exceptions?.after(instruction, lines);
       unwind.pass(instruction);
     }
-    if (first === lines.length) lines.push({ text: `${comment} ${label(block)}`, isDirective: true });
+    if (start === lines.length) lines.push({ text: `${comment} ${label(block)}`, isDirective: true });
+    // A block's first line must not be one that the page hides.
+    let first = start;
+    while (lines[first].isDirective && first < lines.length - 1) first++;
     (lines[first] as { block?: ListingLine['block'] }).block = {
       name: label(block),
       successors: block.successors.map(label),
@@ -72,7 +78,12 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
   }
   for (const stray of fn.strayAddressNames) lines.push({ text: `${blockSymbol(fn.name, stray)}:` });
   lines.push(directive('.cfi_endproc'), directive('.size', `${name}, .-${name}`));
-  return [...lines, ...pools.constantLines(comment), ...pools.tableLines(source, label)];
+  return [
+    ...lines,
+    ...(exceptions?.lines(source, label, comment) ?? []),
+    ...pools.constantLines(comment),
+    ...pools.tableLines(source, label),
+  ];
 }
 
 function entryLine(text: string): ListingLine {
@@ -86,7 +97,8 @@ function entryLine(text: string): ListingLine {
 function labelBlocks({ blocks, blockIdLimit }: MachineFunction): (string | undefined)[] {
   const isNamed = new Array<number>(blockIdLimit).fill(0);
   for (const { instructions } of blocks) {
-    for (const { operands } of instructions) {
+    for (const { operands, handler } of instructions) {
+      if (handler) isNamed[handler.pad.id] = 1;
       for (const operand of operands) {
         if (typeof operand !== 'object') continue;
         const symbol = symbolOf(operand);

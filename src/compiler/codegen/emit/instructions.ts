@@ -67,8 +67,8 @@ export class InstructionPrinter {
   ) {}
 
   /** Adds its line, or lines, to `lines`. */
-  print({ row, operands, id, origin, comment }: MachineInstruction, lines: ListingLine[]): void {
-    let note = comment;
+  print({ row, operands, id, origin, comment, handler }: MachineInstruction, lines: ListingLine[]): void {
+    let note = handler ? `unwinds to ${this.names.label(handler.pad)}` : comment;
     const vector = row.lanes === 'scalar' ? undefined : this.rowUse(row, operands);
     for (const { start, holes, needsAligning } of templates.get(row) ?? templatesOf(row)) {
       let text = start;

@@ -16,6 +16,7 @@ const kind = (name: string, flags: string, type = 'progbits'): SectionKind => ({
 export const sections = {
   text: kind('.text', 'ax'),
   readOnly: kind('.rodata', 'a'),
+  exceptions: kind('.gcc_except_table', 'a'),
   relocated: kind('.data.rel.ro', 'aw'),
   data: kind('.data', 'aw'),
   zeroed: kind('.bss', 'aw', 'nobits'),
@@ -31,7 +32,11 @@ export const sections = {
  * The section of this kind, or one of `owner`'s own if that is in a comdat group or must be retained. `name` is one
  * that the IR asks for.
  */
-export function sectionDirective(section: SectionKind, owner?: GlobalValue, name?: string): ListingLine {
+export function sectionDirective(
+  section: SectionKind,
+  owner?: Pick<GlobalValue, 'name' | 'linkage'>,
+  name?: string,
+): ListingLine {
   const { comdat, comdatSelection, isRetained } = owner?.linkage ?? defaultLinkage;
   const hasOwn = owner && (comdat !== undefined || isRetained);
   const full = name ?? (hasOwn ? `${section.name}.${linkerName(owner.name, undefined)}` : section.name);

@@ -16,6 +16,7 @@ import { joinLines, nameOf } from '../../ir/printer';
 import { CompileError } from '../compile-error';
 import type { Target } from '../target';
 import { DataWriter, isAllZero, linkerExpression } from './data';
+import { referenceLines } from './exception-table';
 import { directive } from './format';
 import { fileDirectives } from './line-table';
 import { bindingDirectives, operandAliasDirectives, type SectionKind, sectionDirective, sections } from './linkage';
@@ -48,6 +49,7 @@ export function emitModule(
       fail(global.line, `${error.message}.`);
     }
   }
+  data.push(joinLines(referenceLines(module, code)));
   const aliases = [...module.globals.values()].flatMap((global) => operandAliasDirectives(global, target.syntax));
   const header =
     target.syntax.header.map((line) => `  ${line}\n`).join('') + joinLines([...fileDirectives(module), ...aliases]);

@@ -23,6 +23,7 @@ import { lowersIntrinsic } from '../legalise/accepted';
 import type { Target } from '../target';
 import { atomicExpansion } from './atomics';
 import { barrierExpansion, pinFloatIntrinsics } from './barriers';
+import { expandExceptions } from './exceptions';
 import type { Expansion } from './expansion';
 import { halfExpansion } from './half';
 import { expandIndirectBranches } from './indirect-branch';
@@ -37,6 +38,7 @@ import { wideIntegerExpansion } from './wide-integers';
 
 /** Changes `fn` in place. Throws a `CompileError` for what the target does not support. */
 export function expandForTarget(fn: IrFunction, target: Target): void {
+  expandExceptions(fn);
   removeUnreachableBlocks(fn);
   refuseUnsupported(fn, target);
   adaptForeignIr(fn, target);

@@ -4,7 +4,7 @@ import { hasAttribute } from '../../ir/attributes';
 import { asEmptyAssembly } from '../../ir/empty-assembly';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
-import { isExceptionHandling } from '../../ir/opcodes';
+import { isFunclet } from '../../ir/opcodes';
 import { functionOrigin } from '../../ir/origin';
 import { nameOf } from '../../ir/printer';
 import type { Type } from '../../ir/types';
@@ -93,17 +93,18 @@ function definitionRefusal({ attributes, trailer, convention }: IrFunction): str
 function refusalOf(instruction: Instruction, target: Target, findUnsupported: Finder): string | undefined {
   const { opcode } = instruction;
   if (instruction.call) {
-    if (instruction.callee.kind === 'asm' && opcode === 'call' && !asEmptyAssembly(instruction)) {
+    if (instruction.callee.kind === 'asm' && opcode !== 'callbr' && !asEmptyAssembly(instruction)) {
       return 'Inline assembly is not supported, unless its template is empty and it reads no named register.';
     }
     const name = intrinsicName(instruction);
-    if (name?.startsWith('eh.')) return `Exception handling (${nameOf(instruction.callee)}) is not supported.`;
+    if (name?.startsWith('eh.') && name !== 'eh.typeid.for')
+      return `Exception handling (${nameOf(instruction.callee)}) is not supported.`;
     if (name === 'vscale' && !target.scalable) return scalableRefusal(target);
     const refusal = conventionRefusal(instruction.call.convention, true);
     if (refusal) return refusal;
   }
   if (opcode === 'callbr') return "Inline assembly ('callbr') is not supported.";
-  if (isExceptionHandling(opcode)) return `Exception handling ('${opcode}') is not supported.`;
+  if (isFunclet(opcode)) return `Exception handling with Windows' funclets ('${opcode}') is not supported.`;
   if (hasEverydayTypes(instruction)) return undefined;
   if (!target.scalable && touchesScalable(instruction)) return scalableRefusal(target);
   return typeRefusal(findAmong(instruction, findUnsupported));

@@ -10,6 +10,7 @@ import {
   placesOf,
   relinkPredecessors,
   retarget,
+  unwindsTo,
 } from '../control-flow';
 import { type MachineBlock, type MachineFunction, MachineInstruction } from '../machine';
 import type { Target } from '../target';
@@ -17,13 +18,14 @@ import { invertBranch, relaxBranches } from './relax';
 
 export function layOutBlocks(fn: MachineFunction, target: Target): void {
   threadJumps(fn);
-  const order = loopOrder(fn);
+  let order = loopOrder(fn);
   const places = placesOf(order, fn);
   // Rotating a loop moves the loops inside it, so those are done by then. Its own header has not moved yet.
   for (const loop of loopsOf(fn).innerToOuter) {
     const top = rotate(loop, order, places[loop.header.id]);
     if (loop.children.length === 0) top.align = target.syntax.loopAlign;
   }
+  if (fn.personality) order = withHandlersLast(order);
   fn.blocks = order;
 
   const frequencies = blockFrequencies(fn);
@@ -34,6 +36,16 @@ export function layOutBlocks(fn: MachineFunction, target: Target): void {
     (block, place) => place === 0 || block.predecessors.length > 0 || block.addressName !== undefined,
   );
   relaxBranches(fn, target);
+}
+
+/** Code that only an exception reaches goes after the rest. */
+function withHandlersLast(order: readonly MachineBlock[]): MachineBlock[] {
+  const usual = new Set([order[0]]);
+  for (const block of usual) {
+    const pad = unwindsTo(block);
+    for (const next of block.successors) if (next !== pad) usual.add(next);
+  }
+  return [...order.filter((block) => usual.has(block)), ...order.filter((block) => !usual.has(block))];
 }
 
 /** Sends branches past the blocks that only jump on. */
@@ -103,8 +115,14 @@ function fallThrough(
     }
   }
 
+  const pad = unwindsTo(block);
   if (otherwise === next) instructions.pop();
-  else if (!branch) returnDirectly(block, otherwise);
+  else if (pad) {
+    // An invoke that never returns needs no jump.
+    if (otherwise.instructions.length > 0 || otherwise.successors.length > 0) return;
+    instructions.pop();
+    block.successors = [pad];
+  } else if (!branch) returnDirectly(block, otherwise);
 }
 
 function branchBeforeJump({ instructions }: MachineBlock): MachineInstruction | undefined {

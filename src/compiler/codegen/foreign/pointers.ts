@@ -97,7 +97,7 @@ export function adaptPointers(fn: IrFunction): void {
       refuse(instruction, otherWidthIn(type), 'make a pointer from an integer');
     else if (opcode === 'ptrtoint' || opcode === 'ptrtoaddr') cutTo ??= otherWidthIn(operands[0].type);
     else if (
-      opcode === 'call' &&
+      instruction.call &&
       callee.kind === 'function' &&
       callee.isDeclaration &&
       (TAKES_SIZES.test(callee.name) || formatsSize(instruction, callee))

@@ -27,8 +27,8 @@ function operationOf(instruction: Instruction): string | undefined {
   return name?.startsWith('va_') ? name : undefined;
 }
 
-function isLibraryCall({ opcode, callee }: Instruction): boolean {
-  return opcode === 'call' && callee.kind === 'function' && callee.isDeclaration && TAKES_LIST.test(callee.name);
+function isLibraryCall({ call, callee }: Instruction): boolean {
+  return call !== undefined && callee.kind === 'function' && callee.isDeclaration && TAKES_LIST.test(callee.name);
 }
 
 function isSameAddress({ opcode, operands }: Instruction): boolean {
@@ -69,13 +69,9 @@ function closedGroup(list: Value, foreign: VaList | undefined): Instruction[] | 
 function obstacleTo(start: Instruction, isExchangeable: boolean): string | undefined {
   const list = asOpcode(objectOf(start.operands[0]), 'alloca');
   const isPlain = (user: Instruction): boolean =>
-    user.opcode === 'store'
-      ? objectOf(user.operands[0]) !== list
-      : user.opcode !== 'call' || intrinsicName(user) !== undefined;
+    user.opcode === 'store' ? objectOf(user.operands[0]) !== list : !user.call || intrinsicName(user) !== undefined;
   const escapes = list ? usersOf(list).filter((user) => !isPlain(user)) : [start];
-  const outside = escapes.find(
-    ({ opcode, callee }) => opcode === 'call' && (callee.kind !== 'function' || callee.isDeclaration),
-  );
+  const outside = escapes.find(({ call, callee }) => call && (callee.kind !== 'function' || callee.isDeclaration));
   if (outside && !isExchangeable) return 'other code is given it';
 
   const isCopiedOut = list && usersOf(list).some((user) => /^(memcpy|va_copy)$/.test(intrinsicName(user) ?? ''));
@@ -86,7 +82,7 @@ function obstacleTo(start: Instruction, isExchangeable: boolean): string | undef
       if (opcode === 'inttoptr' || intrinsicName(instruction) === 'ptrmask')
         return 'the two align arguments differently';
       if (isLibraryCall(instruction) && !isExchangeable) return `${nameOf(callee)} may be given it`;
-      if (opcode === 'call' && callee.kind === 'function' && (escapes.length > 0 || isCopiedOut)) readers.add(callee);
+      if (instruction.call && callee.kind === 'function' && (escapes.length > 0 || isCopiedOut)) readers.add(callee);
     }
   }
   return undefined;
@@ -124,7 +120,7 @@ export function adaptVaLists(fn: IrFunction, target: Target): void {
   const users = fn.filter(
     (user) =>
       user.opcode === 'va_arg' ||
-      (user.opcode === 'call' && (operationOf(user) !== undefined || passesShortVector(user))),
+      (user.call !== undefined && (operationOf(user) !== undefined || passesShortVector(user))),
   );
   if (users.length === 0) return;
   const { module } = fn;

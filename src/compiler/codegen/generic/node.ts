@@ -3,7 +3,7 @@ import type { Attributes } from '../../ir/attributes';
 import type { AtomicOrdering, Predicate } from '../../ir/opcodes';
 import type { Origin } from '../../ir/origin';
 import { uniformLane } from '../lanes';
-import type { MachineBlock, MachineSymbol, Slot } from '../machine';
+import type { Handler, MachineBlock, MachineSymbol, Slot } from '../machine';
 import type { MachineType } from '../machine-types';
 import { NO_REG, type Reg } from '../registers';
 import { isKeyedByInput, type Operation } from './operations';
@@ -18,6 +18,7 @@ export interface Transfer {
   readonly isVariadic?: boolean;
   /** The function attributes of the site and of the callee. */
   readonly attributes?: Attributes;
+  readonly handler?: Handler;
 }
 
 /** What an operation has besides its inputs. `Operation` says which apply. */

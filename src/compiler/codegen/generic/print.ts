@@ -42,6 +42,7 @@ function describeFields(node: Node): string[] {
     fields.push(`${node.bytes} ${node.bytes === 1 ? 'byte' : 'bytes'}${node.signed ? ' signed' : ''}`);
   if (node.ordering) fields.push(node.ordering);
   if (symbol?.kind === 'global') fields.push(`@${JSON.stringify(symbol.name).replace(/^"([\w.]+)"$/, '$1')}`);
+  if (node.call?.handler) fields.push(`unwind ${labelOf(node.call.handler.pad)}`);
   if (slot) fields.push(slot.area === 'local' ? `slot${slot.id}` : `${slot.area}+${slot.offset}`);
   return fields;
 }

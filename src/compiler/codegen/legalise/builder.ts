@@ -56,10 +56,11 @@ export class GenericBuilder {
     this.pointer = scalarType(target.pointerBits);
   }
 
+  /** Continues at the end of the block. */
   enter(block: MachineBlock): void {
     this.block = block;
-    this.nodes[block.id] = [];
-    this.epoch = 0;
+    this.nodes[block.id] ??= [];
+    this.epoch++;
   }
 
   /** Appends a node as it is: unfolded, unshared and unchecked. */

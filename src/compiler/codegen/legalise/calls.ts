@@ -9,10 +9,11 @@ import { holdsScalable, i32, ptr, type Type, voidType } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
 import { Node } from '../generic/node';
-import type { GlobalSymbol } from '../machine';
+import type { GlobalSymbol, Handler, MachineBlock } from '../machine';
 import { mt } from '../machine-types';
 import type { Reg } from '../registers';
 import { keepsMoreThanC, ownSignature } from './entry';
+import { handlerOf } from './exceptions';
 import type { Parts } from './forms';
 import type { Lowering } from './lowering';
 import { type Access, accessAt, copyBytes, isShortCopy, loadInteger, loadValue, storePart } from './memory';
@@ -34,9 +35,11 @@ interface Call {
   readonly isLast?: boolean;
   /** It is `musttail`, so it may take over this function's stack arguments and result pointer. */
   readonly isForced?: boolean;
+  /** Of an invoke. */
+  readonly exits?: { readonly normal: MachineBlock; readonly handler: Handler };
 }
 
-/** Gives undefined if it became a tail call, which ends the block. */
+/** Gives undefined if it became a tail call, which ends the block. After an invoke, the builder is in its normal block. */
 export function lowerCall(call: Instruction, l: Lowering): Parts | undefined {
   const { callee, call: site } = call;
   const named = site?.type.parameters.length ?? 0;
@@ -70,6 +73,7 @@ export function lowerCall(call: Instruction, l: Lowering): Parts | undefined {
       (isForced ? site.type === l.fn.signature && !site.type.variadic : site?.tail === 'tail' && !l.resultPointer) &&
       isInTailPosition(call, resultAttributes, l),
     isForced,
+    exits: call.opcode === 'invoke' ? { normal: l.blocks[call.targets[0].id], handler: handlerOf(call, l) } : undefined,
   });
   if (result && isForced) {
     const where = l.fn.signature.variadic ? 'in a variadic function' : `on ${l.target.name}`;
@@ -214,9 +218,13 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
   const transfer = { arguments: registers, results, isVariadic, callee: isDirect ? undefined : callee };
   g.effect(isTail ? 'tail.call' : 'call', mt.void, isDirect ? inputs : inputs.concat(callee), {
     symbol,
-    call: { ...transfer, attributes: call.attributes },
+    call: { ...transfer, attributes: call.attributes, handler: call.exits?.handler },
   });
   if (isTail) return undefined;
+  if (call.exits) {
+    g.effect('jump', mt.void, [], { targets: [call.exits.normal] });
+    g.enter(call.exits.normal);
+  }
 
   machine.outgoingBytes = Math.max(machine.outgoingBytes, assignment.stackBytes);
   for (const node of results) g.place(node);

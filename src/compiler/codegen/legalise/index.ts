@@ -1,6 +1,7 @@
 /** Turns the IR that `accepted.ts` describes into generic machine code that the target has rules for. */
 
 import { dominatorsOf } from '../../analysis/dominators';
+import { landingPadOf } from '../../ir/exceptions';
 import type { Block, IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import type { Instruction } from '../../ir/values';
@@ -10,6 +11,7 @@ import { mt } from '../machine-types';
 import type { Target } from '../target';
 import { callLibrary, lowerCall } from './calls';
 import { lowerEntry, lowerReturn, ownSignature } from './entry';
+import { lowerLandingPad, lowerTypeId } from './exceptions';
 import { foldNode } from './fold';
 import { lowerInstruction } from './instructions';
 import { Lowering } from './lowering';
@@ -26,6 +28,8 @@ export function legalise(fn: IrFunction, target: Target): GenericFunction {
     l.g.enter(l.blocks[block.id]);
     if (block === fn.entry) lowerEntry(l, signature);
     phis.open(block);
+    const pad = landingPadOf(block);
+    if (pad) lowerLandingPad(pad, l);
     const reachesEnd = lowerBody(block, l);
     phis.feedSuccessors(block);
     if (reachesEnd) lowerTerminator(block.terminator, l, signature);
@@ -54,6 +58,8 @@ export function lowerBody(block: Block, l: Lowering): boolean {
     const intrinsic = intrinsicName(instruction);
     if (intrinsic === 'trap') {
       l.g.effect('trap', mt.void, []);
+    } else if (intrinsic === 'eh.typeid.for') {
+      lowerTypeId(instruction, l);
     } else if (instruction.opcode === 'call' && intrinsic === undefined && instruction.callee.kind !== 'asm') {
       const result = lowerCall(instruction, l);
       if (!result) return false;
@@ -84,6 +90,9 @@ function lowerTerminator(terminator: Instruction, l: Lowering, signature: Signat
       break;
     case 'indirectbr':
       g.effect('jump.indirect', mt.void, [l.node(first)], { targets });
+      break;
+    case 'invoke':
+      l.define(terminator, lowerCall(terminator, l) ?? []);
       break;
     case 'unreachable':
       break;

@@ -2,7 +2,15 @@
 
 import { dominatorsOf } from '../../analysis/dominators';
 import { loopsOf } from '../../analysis/loops';
-import { blockFrequencies, type Edge, hasCall, type MachineLoop, splitEdges, terminatorStart } from '../control-flow';
+import {
+  blockFrequencies,
+  type Edge,
+  hasCall,
+  type MachineLoop,
+  splitEdges,
+  takesCodeOnEdges,
+  terminatorStart,
+} from '../control-flow';
 import { liveFlags } from '../effects';
 import { type MachineBlock, type MachineFunction, type MachineInstruction, UNDEFINED } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
@@ -17,7 +25,7 @@ export function addPreheaders(fn: MachineFunction, target: Target): void {
   const edges: Edge[] = [];
   for (const loop of loopsOf(fn).innerToOuter) {
     const { header, soleEntry } = loop;
-    if (!soleEntry || soleEntry.successors.length === 1 || header.addressName !== undefined) continue;
+    if (!soleEntry || soleEntry.successors.length === 1 || !takesCodeOnEdges(header)) continue;
     edges.push({ to: header, index: header.predecessors.indexOf(soleEntry) });
   }
   if (edges.length > 0) splitEdges(fn, edges, target);

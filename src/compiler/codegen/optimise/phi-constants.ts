@@ -2,7 +2,7 @@
 
 import { loopsOf } from '../../analysis/loops';
 import { keep } from '../../ir/lists';
-import { type Edge, splitEdges } from '../control-flow';
+import { type Edge, splitEdges, takesCodeOnEdges } from '../control-flow';
 import type { MachineBlock, MachineFunction, MachineInstruction } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
 import type { Target } from '../target';
@@ -32,7 +32,7 @@ export function placePhiConstants(fn: MachineFunction, target: Target, candidate
     predecessors.forEach((from, index) => {
       if (leavesLoop(from)) {
         const code = phis.flatMap(({ sources }) => madeIn(sources[index], from) ?? []);
-        if (code.length > 0 && to.addressName === undefined) exits.push({ to, index, code });
+        if (code.length > 0 && takesCodeOnEdges(to)) exits.push({ to, index, code });
       } else if (from.predecessors.length === 1 && predecessors.length <= MAX_PREDECESSORS) {
         const donor = predecessors.indexOf(from.predecessors[0]);
         if (donor >= 0 && !leavesLoop(predecessors[donor])) heirs.push([index, donor]);

@@ -151,6 +151,7 @@ class Selection {
     if (!transfer) throw new Error(`The rule for ${node.op} emitted no transfer of control`);
     transfer.implicitUses = transfer.implicitUses.concat(m.passed);
     transfer.callAttributes = node.call?.attributes;
+    transfer.handler = node.call?.handler;
     transfer.implicitDefs = results.map((result) => result.reg);
     return NO_REG;
   }

@@ -10,7 +10,7 @@ import type { Datum } from '../data';
 import { Execution, MAX_CALL_DEPTH } from '../execution';
 import type { Image } from '../image';
 import { callExternal } from '../library';
-import { Halt, type Place, placeOf, undefinedBehaviour, unsupported } from '../stop';
+import { Halt, type Place, placeOf, throwsException, undefinedBehaviour, unsupported } from '../stop';
 import type { World } from '../world';
 import { type Activation, addressIn } from './memory-operations';
 import { Routine, read, type Setting, type Step } from './routine';
@@ -105,8 +105,7 @@ export class Interpreter extends Execution {
 
   private targetOf({ opcode, targets }: Instruction, args: readonly Datum[]): Block {
     if (opcode === 'unreachable') throw undefinedBehaviour('is reached');
-    if (opcode !== 'br' && opcode !== 'switch' && opcode !== 'indirectbr')
-      throw unsupported('needs exception handling');
+    if (opcode !== 'br' && opcode !== 'switch' && opcode !== 'indirectbr') throw throwsException();
     if (args.length === 0) return targets[0];
     const [subject] = args;
     if (subject === undefined) throw undefinedBehaviour('branches on poison');

@@ -1,8 +1,8 @@
-/** Intrinsics that only inform the optimiser, and leave no code; and traps. */
+/** Intrinsics that only inform the optimiser, and leave no code; and traps, and the type ids of exceptions. */
 import { booleanConstant, intConstant, isConstant, isZero, poison } from '../constants';
 import { isGlobal } from '../module';
 import { type IntType, voidType } from '../types';
-import { family, hidden, type Intrinsic, opaque, pure, writesArguments } from './record';
+import { family, hidden, type Intrinsic, opaque, pure, records, writesArguments } from './record';
 
 const touchesArguments = { ...writesArguments, reads: true };
 
@@ -51,6 +51,8 @@ export const hintIntrinsics = (): Intrinsic[] => [
       },
     },
   ),
+  // Its number means something only in the function that it ends up in, so the interpreter has none to give.
+  ...records('eh.typeid.for', { signature: 'i32 ptr*', effects: { ...pure, speculatable: false }, isLegal: true }),
   ...family(
     { signature: 'void', effects: { ...hidden, returns: false }, portable: (b) => b.intrinsic('trap', voidType, []) },
     {

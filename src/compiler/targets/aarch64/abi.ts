@@ -123,6 +123,7 @@ export const abi: Abi = {
   argumentAreaOffset: 0,
   returnAddressBytes: 0,
   vaListBytes: VA_LIST_BYTES,
+  exceptionRegisters: [x(0), x(1)],
   saveVariadicRegisters,
   nextVariadicAddress,
 };

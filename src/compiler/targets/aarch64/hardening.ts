@@ -1,4 +1,5 @@
 /** The stack protector's guard, zeroing of registers, and `-mbranch-protection`: landing pads and signed returns. */
+import { isLandingPad } from '../../codegen/control-flow';
 import { leavesFunction } from '../../codegen/finish/frame';
 import { inPlaceOf } from '../../codegen/finish/splice';
 import { noting } from '../../codegen/finish/unwind';
@@ -59,7 +60,7 @@ function guardBranches(fn: MachineFunction): void {
   addLandingPads(
     fn,
     landingPad('j'),
-    (block) => block.addressName !== undefined || block.predecessors.some(jumpsIndirectly),
+    (block) => block.addressName !== undefined || block.predecessors.some(jumpsIndirectly) || isLandingPad(block),
   );
 }
 

@@ -157,6 +157,7 @@ export const abi: Abi = {
   argumentAreaOffset: FRAME_HEADER_BYTES,
   returnAddressBytes: 0,
   vaListBytes: 8,
+  exceptionRegisters: [r(3), r(4)],
 
   saveVariadicRegisters(m, { used }) {
     const home = (offset: number) => address({ slot: { area: 'incoming', bytes: 8, align: 8, offset } });

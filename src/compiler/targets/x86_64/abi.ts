@@ -136,6 +136,7 @@ export function systemV(encoding: Encoding): Abi {
     argumentAreaOffset: 0,
     returnAddressBytes: 8,
     vaListBytes: vaList.bytes,
+    exceptionRegisters: [RAX, RDX],
     saveVariadicRegisters: (m, named) => saveVariadicRegisters(m, named, encoding),
     nextVariadicAddress,
   };

@@ -1,4 +1,5 @@
 /** The stack protector's guard, zeroing of registers, and Intel's control-flow enforcement (`-fcf-protection`). */
+import { isLandingPad } from '../../codegen/control-flow';
 import type { HardeningHooks } from '../../codegen/harden/hooks';
 import { addLandingPads } from '../../codegen/harden/landing-pads';
 import { type MachineBlock, type MachineFunction, machine } from '../../codegen/machine';
@@ -31,7 +32,9 @@ function trackBranches(fn: MachineFunction, source: IrFunction): void {
     }
   }
   const padsEntry = !hasAttribute(source.attributes, 'nocf_check');
-  addLandingPads(fn, endbr64, (block) => (block === fn.entry ? padsEntry : block.addressName !== undefined));
+  addLandingPads(fn, endbr64, (block) =>
+    block === fn.entry ? padsEntry : block.addressName !== undefined || isLandingPad(block),
+  );
 }
 
 /** `narrow` is the encoding of the target's 128-bit instructions. */

@@ -23,7 +23,7 @@ export function boundaryKind({
   let index = own;
   while (instructions[index] && !instructions[index].row.control) index += isIncoming ? -1 : 1;
   const control = instructions[index]?.row.control;
-  if (isIncoming) return control ? 'call result' : 'argument';
+  if (isIncoming) return control || block.predecessors.length > 0 ? 'call result' : 'argument';
   return control === 'return' ? 'result' : 'call operand';
 }
 

@@ -1,0 +1,49 @@
+/** Random C++ that really throws, through the system's unwinder. It must print what its `clang -O0` build prints. */
+import { readFileSync } from 'node:fs';
+import { Session } from '../../src/compiler/pipeline/session';
+import { runHosted } from '../../test/support/hosted';
+import { Random } from '../../test/support/random';
+import { machines, runTool } from '../../test/support/toolchain';
+import type { Fault } from '../judge';
+import { generateThrowingProgram } from './generate';
+
+const read = (name: string): string => readFileSync(new URL(name, import.meta.url), 'utf8');
+
+/** Cross compilers' packages bring the C++ library, but not the name that `-lstdc++` looks for. */
+export const CXX_LIBRARIES = ['-l:libstdc++.so.6', '-lgcc_s'];
+
+/** Optimised IR has landing pads that many invokes share, with phis. */
+const FORMS = [['-O0'], ['-O2', '-Xclang', '-disable-llvm-passes'], ['-O2']];
+const HARDENINGS = [[], [], ['-fstack-protector-all', '-fstack-clash-protection'], ['-fno-omit-frame-pointer']];
+
+export function judgeExceptions(seed: number, target: string): { ir: string; verdict: Fault | undefined } {
+  const random = new Random(seed);
+  const header = read('shared.h');
+  const driver = read('driver.cpp').replace('#include "shared.h"', header);
+  const source = header + generateThrowingProgram(seed);
+  const flags = [...random.pick(FORMS), ...random.pick(HARDENINGS), '-ffp-contract=off', '-w'];
+  const common = [`--target=${machines[target].triple}`, '-xc++', '-S', '-emit-llvm', '-o', '-', '-'];
+  const ir = String(runTool('clang-22', [...flags, ...common], source));
+
+  const session = new Session({ verify: true });
+  session.load(ir);
+  const { text, diagnostics } = session.output('asm', { target, ...(random.chance(0.2) && { passes: [] }) });
+  const error = diagnostics.find(({ severity }) => severity === 'error');
+  if (error) return { ir, verdict: { kind: 'compile', message: error.message } };
+
+  const run = (files: Record<string, string>, ...more: string[]) =>
+    runHosted(target, seed % 2 ? 'gnu' : 'llvm', {
+      files: { 'driver.cpp': driver, ...files },
+      flags: [...CXX_LIBRARIES, ...more],
+    });
+  const expected = run({ 'theirs.cpp': source }, '-O0', '-ffp-contract=off');
+  if (expected.status !== 0) throw new Error(`clang's own build of seed ${seed} ends with ${expected.status}`);
+  try {
+    const { status, stdout } = run({ 'ours.s': text }, '-O0');
+    if (status !== 0) return { ir, verdict: { kind: 'crash', message: `it ends with ${status}` } };
+    const isRight = stdout.equals(expected.stdout);
+    return { ir, verdict: isRight ? undefined : { kind: 'wrong', message: "its checksums differ from clang's" } };
+  } catch (failure) {
+    return { ir, verdict: { kind: 'build', message: (failure as Error).message } };
+  }
+}

@@ -1,0 +1,164 @@
+/**
+ * The table from which a personality learns what a function does with an exception, which the Itanium ABI calls its
+ * language-specific data area (LSDA). C++, C and Rust all read GCC's format:
+ *
+ *   call sites   for each stretch of calls: its landing pad, if any, and its first action
+ *   actions      chains of type ids to catch, filters (negative) and 0 for a cleanup
+ *   types        a pointer for each type id, counted backwards from their end
+ *   filters      lists of type ids, each ending in 0
+ */
+import type { ListingLine } from '../../ir/diagnostic';
+import type { IrFunction } from '../../ir/function';
+import { defaultLinkage, type GlobalValue, isLocal, type Module } from '../../ir/module';
+import type { Action, Handler, MachineBlock, MachineFunction, MachineInstruction } from '../machine';
+import { directive, withComment } from './format';
+import { sectionDirective, sections } from './linkage';
+import { globalSymbol, LABEL_SUFFIX, linkerName, quoteSymbol } from './symbols';
+
+/** DWARF's `DW_EH_PE_` encodings of an address. */
+const Encoding = { omitted: '0xff', uleb128: '0x1', relative: '0x1b', relativeIndirect: '0x9b' } as const;
+
+const label = (stem: string, number = 0): string => `.L${stem}${LABEL_SUFFIX}${number}`;
+const hiddenLabel = (name: string): ListingLine => ({ text: `${name}:`, isDirective: true });
+const lebBytes = (bits: number): number => Math.max(1, Math.ceil(bits / 7));
+const ulebBytes = (value: number): number => lebBytes(32 - Math.clz32(value));
+const slebBytes = (value: number): number => lebBytes(33 - Math.clz32(value < 0 ? ~value : value));
+
+/** Calls that follow one another and fare alike. Even those without a pad need one, or the personality terminates. */
+interface CallSite {
+  readonly first: MachineInstruction;
+  last: MachineInstruction;
+  readonly pad: MachineBlock | undefined;
+  /** One more than the offset of its first action, or 0 for none. */
+  readonly action: number;
+}
+
+export class ExceptionTable {
+  private readonly sites: CallSite[] = [];
+  private readonly actions: string[] = [];
+  private actionBytes = 0;
+  private readonly chains = new Map<string, number>();
+  private readonly filters: number[] = [];
+  private readonly filterIds = new Map<string, number>();
+  /** The site that the text has reached. */
+  private next = 0;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly personality: GlobalValue,
+  ) {
+    for (const { instructions } of fn.blocks)
+      for (const instruction of instructions) if (instruction.row.control === 'call') this.addCall(instruction);
+  }
+
+  /** Goes after `.cfi_startproc`. */
+  opening(): ListingLine[] {
+    return [
+      directive('.cfi_personality', `${Encoding.relativeIndirect}, ${referenceTo(this.personality)}`),
+      directive('.cfi_lsda', `${Encoding.relative}, ${label('exception')}`),
+      hiddenLabel(label('begin')),
+    ];
+  }
+
+  /** These two are told of each instruction, in the order of the text. */
+  before(instruction: MachineInstruction, lines: ListingLine[]): void {
+    if (this.sites.at(this.next)?.first === instruction) lines.push(hiddenLabel(label('call', this.next)));
+  }
+
+  after(instruction: MachineInstruction, lines: ListingLine[]): void {
+    if (this.sites.at(this.next)?.last === instruction) lines.push(hiddenLabel(label('returned', this.next++)));
+  }
+
+  lines(source: IrFunction, labelOf: (block: MachineBlock) => string, comment: string): ListingLine[] {
+    const noted = (word: string, operands: string, note: string): ListingLine => ({
+      text: withComment(directive(word, operands).text, comment, note),
+      isDirective: true,
+    });
+    const length = (stem: string) => [
+      directive('.uleb128', `${label(stem, 1)}-${label(stem)}`),
+      hiddenLabel(label(stem)),
+    ];
+    const sites = this.sites.map(({ pad, action }, index) => {
+      const [start, end, begin] = [label('call', index), label('returned', index), label('begin')];
+      const landing = pad ? `${labelOf(pad)}-${begin}` : 0;
+      return directive('.uleb128', `${start}-${begin}, ${end}-${start}, ${landing}, ${action}`);
+    });
+    const types = this.fn.caughtTypes.map((type, index) =>
+      noted('.long', type ? `${referenceTo(type)}-.` : '0', `type ${index + 1}${type ? '' : ': any'}`),
+    );
+    const hasTypes = this.actions.length > 0;
+    return [
+      sectionDirective(sections.exceptions, source),
+      hiddenLabel(label('exception')),
+      noted('.byte', Encoding.omitted, 'pads count from the start of the function'),
+      noted('.byte', hasTypes ? Encoding.relativeIndirect : Encoding.omitted, 'encoding of types'),
+      ...(hasTypes ? length('types') : []),
+      noted('.byte', Encoding.uleb128, 'call sites: start, length, pad, action'),
+      ...length('sites'),
+      ...sites,
+      hiddenLabel(label('sites', 1)),
+      ...this.actions.map((record) => noted('.sleb128', record, 'action: type, next')),
+      ...(hasTypes ? [...types.reverse(), hiddenLabel(label('types', 1))] : []),
+      ...(this.filters.length > 0 ? [noted('.uleb128', this.filters.join(', '), 'filters')] : []),
+    ];
+  }
+
+  private addCall(call: MachineInstruction): void {
+    const pad = call.handler?.pad;
+    const action = call.handler ? this.chainOf(call.handler) : 0;
+    const open = this.sites.at(-1);
+    if (open && open.pad === pad && open.action === action) open.last = call;
+    else this.sites.push({ first: call, last: call, pad, action });
+  }
+
+  private chainOf({ actions }: Handler): number {
+    if (actions.length === 0) return 0;
+    const ids = actions.map((action) => this.idOf(action));
+    const known = this.chains.get(String(ids));
+    if (known) return known;
+    const start = this.actionBytes + 1;
+    this.chains.set(String(ids), start);
+    for (const [index, id] of ids.entries()) {
+      // The second field is the distance from itself to the next record.
+      this.actions.push(`${id}, ${index < ids.length - 1 ? 1 : 0}`);
+      this.actionBytes += slebBytes(id) + 1;
+    }
+    return start;
+  }
+
+  private idOf(action: Action): number {
+    if (typeof action === 'number') return action;
+    const known = this.filterIds.get(String(action));
+    if (known) return known;
+    const id = this.filters.reduce((offset, type) => offset - ulebBytes(type), -1);
+    this.filterIds.set(String(action), id);
+    this.filters.push(...action, 0);
+    return id;
+  }
+}
+
+const referenceName = (global: GlobalValue): string => `DW.ref.${linkerName(global.name, global)}`;
+const referenceTo = (global: GlobalValue): string => quoteSymbol(referenceName(global));
+const REFERENCE = /"DW\.ref\.(?:[^"\\]|\\.)*"|DW\.ref\.[\w.$]*/g;
+
+/**
+ * The tables are read-only, so they reach personalities and types through pointers that the loader fills in. Gives
+ * those that `bodies` use. The linker keeps one for each name, whichever compiler made it.
+ */
+export function referenceLines(module: Module, bodies: readonly string[]): ListingLine[] {
+  const used = new Set(bodies.flatMap((body) => body.match(REFERENCE) ?? []));
+  if (used.size === 0) return [];
+  return [...module.globals.values()].flatMap((global) => {
+    const symbol = referenceTo(global);
+    if (!used.has(symbol)) return [];
+    const name = referenceName(global);
+    const shared = isLocal(global) ? undefined : { name, linkage: { ...defaultLinkage, comdat: name } };
+    return [
+      sectionDirective(sections.relocated, shared),
+      ...(shared ? [directive('.weak', symbol), directive('.hidden', symbol)] : []),
+      directive('.p2align', '3'),
+      { text: `${symbol}:`, isDirective: true },
+      directive('.quad', globalSymbol(global)),
+    ];
+  });
+}
