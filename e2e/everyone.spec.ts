@@ -17,6 +17,7 @@ test('panes resize, dock, maximise and reset, and the layout outlives a reload',
   await expect.poll(() => widthOf(app.pane('Source'))).toBeCloseTo(source.width - 120, -1);
   expect((await app.pane('Remarks').boundingBox())?.x).toBeGreaterThan(900);
 
+  await app.show('Diff');
   await page.getByRole('button', { name: 'Maximise Diff' }).click();
   await expect.poll(() => widthOf(app.pane('Diff'))).toBeGreaterThan(1300);
   await page.reload();
@@ -98,7 +99,7 @@ test('the theme and the text size are remembered, and presentation mode enlarges
   await app.open({ source: vectorAdd });
   const fontSizes = () =>
     Promise.all(
-      [app.editor, app.assembly().getByRole('listbox')].map((text) =>
+      [app.editor, app.pane('Diff').getByRole('listbox')].map((text) =>
         text.evaluate((element) => Math.round(Number.parseFloat(getComputedStyle(element).fontSize))),
       ),
     );
@@ -112,6 +113,7 @@ test('the theme and the text size are remembered, and presentation mode enlarges
   await app.menu('View', 'Presentation mode');
   await expect.poll(fontSizes).toEqual([17, 17]);
   await expect(page.getByRole('button', { name: 'File' })).toBeHidden();
+  await expect(page.getByRole('tab', { selected: true })).toHaveText(['Source', 'Diff']);
   await page.getByRole('button', { name: 'Exit presentation' }).click();
   await expect.poll(fontSizes).toEqual([13, 13]);
 });

@@ -15,6 +15,7 @@ import { TopBar } from './shell/TopBar';
 import { useDocument } from './state/document';
 import { useFontScale, useIsNarrow, useTheme } from './state/preferences';
 import { useLinkError } from './storage/startup';
+import { titleOf } from './storage/title';
 import { lazyPart } from './ui/lazy-part';
 import { Verdict } from './verdict/Verdict';
 import './shell/shell.css';
@@ -27,9 +28,9 @@ export function App(): ReactNode {
     document.documentElement.dataset.theme = theme;
     document.documentElement.style.setProperty('--font-scale', String(fontScale));
   }, [theme, fontScale]);
-  const title = useDocument((each) => each.title);
+  const title = useDocument(titleOf);
   useEffect(() => {
-    document.title = title ? `${title} · Lanewise` : 'Lanewise';
+    document.title = `${title} · Lanewise`;
   }, [title]);
 
   const linkError = useLinkError(({ error }) => error);
@@ -38,7 +39,7 @@ export function App(): ReactNode {
 
 function Workbench(): ReactNode {
   const isNarrow = useIsNarrow();
-  useEffect(() => {
+  useLayoutEffect(() => {
     addEventListener('keydown', runShortcut, { capture: true });
     return () => removeEventListener('keydown', runShortcut, { capture: true });
   }, []);

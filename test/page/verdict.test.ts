@@ -58,6 +58,22 @@ describe('the verdict', () => {
     expect(verdict(mix, { disabled: ['swap-removal'] })[1]).toMatch(/^\d+ swaps left.*\[Switch on swap-removal\]/);
   });
 
+  test('does not call a cycle with two entries no loop', () => {
+    const source = `declare i1 @more()
+define void @f(i1 %c) {
+  br i1 %c, label %a, label %b
+a:
+  %x = call i1 @more()
+  br i1 %x, label %b, label %out
+b:
+  %y = call i1 @more()
+  br i1 %y, label %a, label %out
+out:
+  ret void
+}`;
+    expect(verdict(source)).toEqual([expect.stringMatching(/^Not vectorised\. /)]);
+  });
+
   test('has something to say without a loop, or without code', () => {
     expect(verdict(straight)).toEqual([expect.stringMatching(/^No loop to vectorise\. It compiles to 1 instruction/)]);
     const scalable = 'define <vscale x 4 x i32> @f(<vscale x 4 x i32> %x) {\n  ret <vscale x 4 x i32> %x\n}\n';

@@ -1,6 +1,7 @@
 /** Showing panes, whichever layout is on screen. */
 import { create } from 'zustand';
 import { useDocument } from '../state/document';
+import { isGuide } from './arrangement';
 import { PIPELINE, withLayout } from './perspectives';
 
 /** A new object for each request to move the keyboard's focus into a pane. */
@@ -16,10 +17,13 @@ export function focusPane(id: string): void {
   useFocusRequest.setState({ pane: id }, true);
 }
 
+/** A lesson stays open, whatever is laid out beside it. */
+const guidesIn = (front: readonly string[] = []) => front.filter(isGuide);
+
 export function showPerspective(id: string): void {
-  useDocument.setState({ perspective: id === PIPELINE.id ? undefined : id, front: [] });
+  useDocument.setState(({ front }) => ({ perspective: id === PIPELINE.id ? undefined : id, front: guidesIn(front) }));
 }
 
 export function resetLayout(): void {
-  useDocument.setState((document) => ({ ...withLayout(document, undefined), front: [] }));
+  useDocument.setState((document) => ({ ...withLayout(document, undefined), front: guidesIn(document.front) }));
 }

@@ -6,7 +6,7 @@ import { isSpare } from '../layout/dock-controller';
 import { showPane, showPerspective } from '../layout/panes';
 import { perspectiveOf } from '../layout/perspectives';
 import { selectStage, useDocument } from '../state/document';
-import { followLines, hoverLines } from '../state/marks';
+import { followLines, goToProblem, hoverLines } from '../state/marks';
 import { setPaneState } from '../state/pane-state';
 import { focusTarget } from '../state/pipeline';
 import { focusResult, type Results, targetTitle, useResults } from '../state/results';
@@ -93,7 +93,7 @@ function withoutResult({ outline, outdated }: Pick<Results, 'outline' | 'outdate
   const error = outline?.diagnostics.find(({ severity }) => severity === 'error');
   if (!error)
     return say('muted', outline ? 'No function yet. Paste some code, drop a file, or open an example.' : 'Compiling…');
-  const evidence = { pane: 'source', lines: [error.line] };
+  const evidence = { problem: error };
   return say(
     'bad',
     { text: `Line ${error.line} is wrong`, hint: 'Go to it', evidence, isOutcome: true },
@@ -161,7 +161,8 @@ function Link({ text, hint, evidence, isOutcome }: Phrase): ReactNode {
   );
 }
 
-function show({ target, stage, lines, loop, perspective, pane }: Evidence): void {
+function show({ target, stage, lines, loop, perspective, pane, problem }: Evidence): void {
+  if (problem) goToProblem(problem);
   if (target) focusTarget(target);
   if (stage) selectStage(stage);
   if (loop) setPaneState('loops', { loop, target });

@@ -1,6 +1,14 @@
 /** What happened to the function on screen, in a sentence for each loop and target. */
 import type { LoopRow, LoopVerdict } from '../../worker/loop-table';
-import type { Compilation, Fix, FunctionResult, Remark, SwapTally } from '../../worker/protocol';
+import type {
+  Compilation,
+  Diagnostic,
+  Fix,
+  FunctionResult,
+  MarkedResult,
+  Remark,
+  SwapTally,
+} from '../../worker/protocol';
 import { fixForTest, laneCount } from '../panes/loops/glance';
 import { counted } from '../ui/controls';
 
@@ -13,6 +21,8 @@ export interface Evidence {
   readonly loop?: string;
   readonly perspective?: string;
   readonly pane?: string;
+  /** The caret goes there. */
+  readonly problem?: Diagnostic;
 }
 
 export interface Phrase {
@@ -70,7 +80,7 @@ export function topicsOf(compilation: Compilation): Topic[] {
   const isIdle = ({ sentences }: Topic) => sentences.every(({ tone }) => tone === 'muted');
   return [
     ...failures,
-    ...(hasNothing ? whole(`${name}`, [isOn ? noLoopSentence(focus) : offSentence(focus)]) : []),
+    ...(hasNothing ? whole(`${name}`, [withoutVerdicts(focus, isOn)]) : []),
     ...ofLoops.filter((topic) => !isIdle(topic)),
     ...packedTopic(results),
     ...(swaps.length > 0 ? [{ key: 'swaps', title: 'Swaps', lines: [], sentences: swaps.map(swapSentence) }] : []),
@@ -101,8 +111,17 @@ function outcome(text: string, hint: string, evidence: Evidence): Phrase {
 function failureSentence({ compiled, diagnostics, target }: FunctionResult): Sentence[] {
   const error = diagnostics.find(({ severity }) => severity === 'error');
   if (compiled || !error) return [];
-  const what = outcome('Not compiled', `Go to line ${error.line}`, { pane: 'source', lines: [error.line] });
+  const what = outcome('Not compiled', `Go to line ${error.line}`, { problem: error });
   return [{ tone: 'bad', targets: [target], parts: [what, ' for ', TARGETS, `. ${error.message}`] }];
+}
+
+/** The vectoriser may be off, or may have met only cycles that are no loops to it. */
+function withoutVerdicts(result: MarkedResult, isOn: boolean): Sentence {
+  if (!isOn && result.assembly.some(({ loop }) => loop)) return offSentence(result);
+  const refusal = result.remarks.find(({ pass, kind }) => pass === 'vectorize' && kind === 'missed');
+  if (!refusal) return noLoopSentence(result);
+  const what = outcome('Not vectorised', 'Show it in the source', { pane: 'source', lines: [refusal.line] });
+  return { tone: 'warn', targets: [result.target], parts: [what, `. ${refusal.message}`] };
 }
 
 function noLoopSentence({ target, assembly }: FunctionResult): Sentence {

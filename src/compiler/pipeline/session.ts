@@ -170,7 +170,7 @@ export class Session {
     if (!triple || target.triples.test(triple)) return protectionNotes;
     const line = Math.max(1, this.lines.read.findIndex((text) => /^\s*target\s+triple\b/.test(text)) + 1);
     const message =
-      `this IR was made for ${triple}. It is compiled for ${targetName} as it stands, ` +
+      `this IR was made for ${triple}. It is compiled for ${target.title} as it stands, ` +
       "but C code for that machine may lay out and pass data differently from what the IR's front end assumed";
     return [{ severity: 'note', line, column: 1, message }, ...protectionNotes];
   }

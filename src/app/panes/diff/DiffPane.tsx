@@ -8,8 +8,8 @@ import { useCompilation, useFocusResult, useResults } from '../../state/results'
 import { downloadStage } from '../../storage/exports';
 import { Banner, Button, ChangeCounts, plainChoices, Select, Toolbar } from '../../ui/controls';
 import { Menu, MenuItem } from '../../ui/overlays';
+import { Prose } from '../../ui/Prose';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
-import { WithCode } from '../../ui/WithCode';
 import './diff.css';
 
 export function DiffPane(): ReactNode {
@@ -49,7 +49,7 @@ export function DiffPane(): ReactNode {
       {after && isOneStep && (
         <Banner>
           <span>
-            <WithCode text={captionOf(after, diff)} />
+            <Prose text={captionOf(after, diff)} />
           </span>
         </Banner>
       )}

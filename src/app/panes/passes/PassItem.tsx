@@ -6,7 +6,6 @@ import { switchPass } from '../../state/pipeline';
 import { useResults } from '../../state/results';
 import { ChangeCounts, classes } from '../../ui/controls';
 import { Popover } from '../../ui/overlays';
-import { withoutBackticks } from '../../ui/WithCode';
 import { allPanes } from '../registry';
 import { PassOptions } from './PassOptions';
 import type { PassRow } from './rows';
@@ -72,7 +71,7 @@ export function PassItem(props: PassItemProps): ReactNode {
       <button
         type="button"
         className="pass-name"
-        title={withoutBackticks(pass?.description ?? stage?.description)}
+        title={(pass?.description ?? stage?.description)?.replaceAll('`', '')}
         aria-current={isSelected ? 'step' : undefined}
         tabIndex={tabIndex}
         onClick={() => selectStage(key)}

@@ -4,7 +4,7 @@ import type { CataloguePass, OptionSpec, OptionValue } from '../../../worker/pro
 import { setOption, useDocument } from '../../state/document';
 import { Badge, Button, plainChoices, Select, showing } from '../../ui/controls';
 import { NumberField } from '../../ui/NumberField';
-import { WithCode } from '../../ui/WithCode';
+import { Prose } from '../../ui/Prose';
 
 interface PassOptionsProps {
   readonly pass: CataloguePass;
@@ -25,7 +25,7 @@ export function PassOptions({ pass, onMove }: PassOptionsProps): ReactNode {
       <p>
         <strong>{pass.name}</strong> {pass.after && <Badge>after {pass.after}</Badge>}
         <span className="muted pass-about">
-          <WithCode text={pass.description} />
+          <Prose text={pass.description} />
         </span>
       </p>
       {options.map(({ name, spec, key }) => (
@@ -80,7 +80,7 @@ function Option(props: OptionProps): ReactNode {
       <label htmlFor={id}>
         <code>{name}</code> {spec.unsound && <Badge tone="bad">wrong on purpose</Badge>}
         <span className="muted pass-about">
-          <WithCode text={spec.description} />
+          <Prose text={spec.description} />
         </span>
       </label>
       <OptionField id={id} {...props} />
