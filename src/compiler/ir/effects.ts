@@ -164,7 +164,7 @@ export function isPure(instruction: Instruction): boolean {
 
 /**
  * Whether it may run on paths where it did not: it is pure and cannot trap, though it may give poison.
- * Loads never are; `isDereferenceable` answers for them. After moving one, call `dropGuardedFacts`.
+ * For a load it is false: ask `isDereferenceable`. After moving one, call `dropGuardedFacts`.
  */
 export function isSpeculatable(instruction: Instruction): boolean {
   const { opcode, operands } = instruction;

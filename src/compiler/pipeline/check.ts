@@ -136,7 +136,10 @@ function checkStage(
   trials: readonly Trial[],
 ): Verdict {
   if (snapshot.kind === 'generic') {
-    return { verdict: 'not-checked', reason: 'generic code does not run, so the next stage answers for this one' };
+    return {
+      verdict: 'not-checked',
+      reason: 'generic code does not run, so it is checked together with the next stage',
+    };
   }
   const mismatch = isForTarget && layoutMismatch(trials[0].image);
   if (mismatch) return { verdict: 'not-checked', reason: mismatch };
