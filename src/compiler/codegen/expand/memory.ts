@@ -90,7 +90,7 @@ function copy(name: 'memcpy' | 'memmove', isForced = false): Expansion {
     const pieces = piecesOf(call, target, isForced);
     if (!pieces && isForced) return inLoops(b, call, target);
     if (!pieces) {
-      callLibrary(b, name, ptr, [to, from, b.resize(size, i64, false)]);
+      callLibrary(b, name, ptr, [to, from, b.resize(size, intType(target.pointerBits), false)]);
       return undefined;
     }
     const load = ({ offset, bytes }: Piece): Value => {
@@ -114,7 +114,12 @@ function fill(isForced: boolean): Expansion {
     const [to, byte, size] = call.operands;
     const pieces = piecesOf(call, target, isForced);
     if (!pieces && isForced) return inLoops(b, call, target);
-    if (!pieces) callLibrary(b, 'memset', ptr, [to, b.cast('zext', byte, i32), b.resize(size, i64, false)]);
+    if (!pieces)
+      callLibrary(b, 'memset', ptr, [
+        to,
+        b.cast('zext', byte, i32),
+        b.resize(size, intType(target.pointerBits), false),
+      ]);
     const patterns = new Map<number, Value>();
     for (const piece of pieces ?? []) {
       const pattern = patterns.get(piece.bytes) ?? repeatByte(b, byte, piece.bytes);

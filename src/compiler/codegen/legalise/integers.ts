@@ -126,6 +126,7 @@ function compute(g: GenericBuilder, name: string, bits: number, [a, b, c]: Limbs
     case 'urem':
     case 'sdiv':
     case 'srem': {
+      if (bits > 64) throw new Error(`This ${name} of ${bits} bits was not expanded`);
       const [x, y] = [extended(a, name[0] === 's'), extended(b, name[0] === 's')];
       return isWide ? g.callLibrary(libraryDivisions[name], i64, i64, [x, y]) : [divide(g, name, x[0], y[0])];
     }

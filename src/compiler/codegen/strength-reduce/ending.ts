@@ -1,5 +1,6 @@
-import type { Evolution, Expr, Recurrence } from '../../analysis/induction';
+import type { Atom, Evolution, Expr, Recurrence } from '../../analysis/induction';
 import type { Loop } from '../../analysis/loops';
+import { exactLog2 } from '../../ir/arithmetic';
 import type { Instruction } from '../../ir/values';
 
 /** How far a counter goes to reach its bound, and in what steps. */
@@ -23,7 +24,8 @@ export class Ending {
     // A scaled counter wraps only in a loop that is too long ever to finish, unless a call cuts it short.
     const mayBeCutShort = evolution.invarianceIn(loop).interruption !== undefined;
     if (ending.journey && !mayBeCutShort) return ending;
-    const { backEdges, max } = evolution.tripCount(loop);
+    const { max } = evolution.tripCount(loop);
+    const backEdges = backEdgesOf(loop, evolution);
     ending.backEdges = backEdges;
     return backEdges && (!mayBeCutShort || (max !== undefined && max <= 1n << 32n)) ? ending : undefined;
   }
@@ -31,7 +33,7 @@ export class Ending {
   /** Counts the trips if the last value of something with this step needs it. Ask before anything is rewritten. */
   expect(step: Expr): void {
     if (!this.journey || !step.dividedExactly(this.journey.stride))
-      this.backEdges ??= this.evolution.tripCount(this.loop).backEdges;
+      this.backEdges ??= backEdgesOf(this.loop, this.evolution);
   }
 
   lastOf({ start, step }: Recurrence): Expr | undefined {
@@ -39,6 +41,16 @@ export class Ending {
     const distance = journey && step.dividedExactly(journey.stride)?.times(journey.distance);
     return distance ? start.plus(distance) : backEdges && start.plus(step.times(backEdges));
   }
+}
+
+/** A division of more than 64 bits would take a loop of its own, and the stage that writes those has already run. */
+function backEdgesOf(loop: Loop, evolution: Evolution): Expr | undefined {
+  const { backEdges } = evolution.tripCount(loop);
+  const isWideDivision = (atom: Atom): boolean =>
+    atom.kind === 'div' &&
+    atom.format.bits > 64 &&
+    (atom.format.signed || exactLog2(atom.operands[1].offset) === undefined);
+  return backEdges?.some(isWideDivision) ? undefined : backEdges;
 }
 
 /** For a loop that runs until a counter equals a bound, which gives last values with no need to count trips. */
