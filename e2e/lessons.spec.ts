@@ -147,3 +147,23 @@ test("a teacher's lesson is told its mistakes, and stays in the list", async ({ 
   await pane.getByRole('button', { name: /Week 3/ }).click();
   await expect(pane.getByRole('heading')).toHaveText('Exercise: Only');
 });
+
+test("a lesson's text and Next stay in view, in presentation mode and on a phone", async ({ app, page }) => {
+  const pane = await openLesson(app, 'Lanes');
+  const expectInView = async (other) => {
+    for (const part of [pane.getByRole('heading'), pane.getByRole('button', { name: 'Next step' }), other]) {
+      await expect(part).toBeInViewport({ ratio: 0.9 });
+    }
+  };
+  await page.keyboard.press('Alt+P');
+  await expectInView(app.assembly('aarch64-neon'));
+  await expect(page.locator('.pane:visible').filter({ hasNot: page.locator('.pane') })).toHaveCount(3);
+  await page.keyboard.press('Alt+P');
+
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.getByRole('navigation', { name: 'Panes' }).getByRole('button', { name: 'Source' }).click();
+  await expectInView(app.pane('Source'));
+  await app.expectAccessible();
+  await page.getByRole('button', { name: 'Close Lessons' }).click();
+  await expect(pane).toBeHidden();
+});

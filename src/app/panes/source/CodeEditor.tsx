@@ -113,10 +113,17 @@ export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
 
 /** The caret stays where a paste left it. */
 function showArrival(instance: Editor, line: number): void {
-  const { height } = instance.getLayoutInfo();
-  const top = instance.getTopForLineNumber(line);
-  instance.setScrollTop(top < height / 3 ? 0 : top - instance.getOption(editor.EditorOption.lineHeight));
-  if (model.getLanguageId() === LANGUAGE) instance.trigger(OURS, 'editor.foldAllMarkerRegions', undefined);
+  const scroll = () => {
+    const top = instance.getTopForLineNumber(line);
+    const isNearStart = top < instance.getLayoutInfo().height / 3;
+    instance.setScrollTop(isNearStart ? 0 : top - instance.getOption(editor.EditorOption.lineHeight));
+  };
+  scroll();
+  if (model.getLanguageId() !== LANGUAGE) return;
+  // Folding ends by scrolling to the caret, which is right only if the user has moved that meanwhile.
+  const { lines } = useDocument.getState().selection;
+  const folding = instance.getAction('editor.foldAllMarkerRegions')?.run();
+  void folding?.then(() => instance.getModel() && useDocument.getState().selection.lines === lines && scroll());
 }
 
 function revealFollowed(instance: Editor): void {

@@ -107,28 +107,32 @@ export function useRemarkDecorations(instance: Editor): void {
     lenses = [...fixes.values()];
     lensesChanged.fire(lensProvider);
     const decorations = instance.createDecorationsCollection(
-      [...byLine].map(([line, own]) => decorationOf(own, new Range(line, 1, line, model.getLineMaxColumn(line)))),
+      [...byLine].flatMap(([line, own]) => decorationsOf(own, new Range(line, 1, line, model.getLineMaxColumn(line)))),
     );
     return () => decorations.clear();
   }, [instance, remarks, isOutdated, lineMap]);
 }
 
-function decorationOf(remarks: readonly Remark[], range: Range): editor.IModelDeltaDecoration {
+function decorationsOf(remarks: readonly Remark[], range: Range): editor.IModelDeltaDecoration[] {
   const chief = remarks.find(({ kind }) => kind === 'missed') ?? remarks[0];
-  return {
-    range,
-    options: {
-      glyphMarginClassName: `source-remark ${chief.kind}`,
-      glyphMarginHoverMessage: remarks.map(({ pass, kind, message }) => ({
-        value: asMarkdown(`${pass}, ${kind}: ${message}`),
-      })),
-      after: {
-        content: `  ${chief.pass}: ${gist(chief)}`,
-        inlineClassName: 'source-remark-text',
-        cursorStops: editor.InjectedTextCursorStops.None,
-      },
+  const sign = {
+    glyphMarginClassName: `source-remark ${chief.kind}`,
+    glyphMarginHoverMessage: remarks.map(({ pass, kind, message }) => ({
+      value: asMarkdown(`${pass}, ${kind}: ${message}`),
+    })),
+  };
+  const text = {
+    after: {
+      content: `  ${chief.pass}: ${gist(chief)}`,
+      inlineClassName: 'source-remark-text',
+      cursorStops: editor.InjectedTextCursorStops.None,
     },
   };
+  // Over the whole line, the sign would stand beside each row that it wraps to.
+  return [
+    { range: range.collapseToStart(), options: sign },
+    { range, options: text },
+  ];
 }
 
 /** The first sentence of an obstacle, and the first clause of any other remark. The sign in the margin has the rest. */
