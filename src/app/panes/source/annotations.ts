@@ -113,8 +113,14 @@ export function useRemarkDecorations(instance: Editor): void {
   }, [instance, remarks, isOutdated, lineMap]);
 }
 
+/** A longer remark takes rows from the code, so it has only its sign, unless it is a loop's verdict or has a fix. */
+const BRIEF_LENGTH = 64;
+
+const isVerdict = ({ pass, kind }: Remark) => pass === 'vectorize' && kind !== 'note';
+
 function decorationsOf(remarks: readonly Remark[], range: Range): editor.IModelDeltaDecoration[] {
-  const chief = remarks.find(({ kind }) => kind === 'missed') ?? remarks[0];
+  const chief = remarks.find(isVerdict) ?? remarks.find(({ kind }) => kind === 'missed') ?? remarks[0];
+  const words = gist(chief);
   const sign = {
     glyphMarginClassName: `source-remark ${chief.kind}`,
     glyphMarginHoverMessage: remarks.map(({ pass, kind, message }) => ({
@@ -123,7 +129,7 @@ function decorationsOf(remarks: readonly Remark[], range: Range): editor.IModelD
   };
   const text = {
     after: {
-      content: `  ${chief.pass}: ${gist(chief)}`,
+      content: `  ${chief.pass}: ${words}`,
       inlineClassName: 'source-remark-text',
       cursorStops: editor.InjectedTextCursorStops.None,
     },
@@ -131,7 +137,7 @@ function decorationsOf(remarks: readonly Remark[], range: Range): editor.IModelD
   // Over the whole line, the sign would stand beside each row that it wraps to.
   return [
     { range: range.collapseToStart(), options: sign },
-    { range, options: text },
+    ...(isVerdict(chief) || chief.fix || words.length <= BRIEF_LENGTH ? [{ range, options: text }] : []),
   ];
 }
 
