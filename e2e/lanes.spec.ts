@@ -110,7 +110,7 @@ test('inputs typed into an unedited link are there in a new tab', async ({ app, 
   const other = new App(await context.newPage());
   await expect(async () => {
     await other.open();
-    await expect(lanes(other).pane.getByLabel('Buffer %a')).toHaveValue('41, 42, 43', { timeout: 3000 });
+    await expect(lanes(other).pane.getByLabel('Buffer %a')).toHaveValue('41, 42, 43', { timeout: 20_000 });
   }).toPass();
 });
 

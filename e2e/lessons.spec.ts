@@ -12,7 +12,7 @@ async function openLesson(app: App, title: string) {
 test('a student follows a lesson, strays, returns, and shares a step', async ({ app, otherBrowser }) => {
   const pane = await openLesson(app, 'Lanes');
   await expect(pane.getByRole('heading')).toHaveText('One element at a time');
-  await expect(app.passSwitch('vectorize')).not.toBeChecked();
+  await expect(app.assembly('aarch64-neon')).toContainText(/add\s+w/);
   await pane.getByRole('button', { name: 'Next step' }).click();
   await expect(app.pane('Diff')).toContainText('vector.body');
   await app.expectAccessible();
@@ -79,7 +79,7 @@ test("a teacher's lesson stays text, and travels in its link", async ({ app, oth
 
   await otherBrowser.page.goto(await app.share());
   await otherBrowser.pane('Lessons').getByRole('button', { name: 'Next step' }).click();
-  await expect(otherBrowser.assembly()).toContainText('second:');
+  await expect(otherBrowser.pane('Diff')).toContainText('@second');
 
   await app.openFile('bad.lesson.json', '{"lanewiseLesson": 1, "id": "a", "title": "A"}');
   await expect(app.alerts).toContainText('"steps"');
