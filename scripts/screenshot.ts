@@ -11,7 +11,7 @@ await page.goto(`http://localhost:${(server.address() as AddressInfo).port}/`);
 await page.getByRole('button', { name: 'Dismiss the hint' }).click();
 for (const part of ['.monaco-editor .view-line', '.graph-node']) await page.locator(part).first().waitFor();
 await page
-  .getByText(/same results/i)
+  .getByText(/No pass changed/)
   .first()
   .waitFor();
 await page.mouse.move(0, 0);

@@ -164,7 +164,9 @@ test('the library compiles C with headers that it is given', async () => {
 
 test('check says that it tests the passes, and fails with the error of a function that does not compile', () => {
   const { status, stdout, stderr } = lanewise('check -', good + bad);
-  expect(stdout).toMatch(/^@good: none of \d+ stages changed its results on \d+ inputs\n$/);
+  expect(stdout).toMatch(
+    /^@good: none of \d+ stages changed its results on \d+ inputs\n@bad: (not checked|it does not)/,
+  );
   expect(stderr).toMatch(/:6:\d+: error: /);
   expect(status).toBe(1);
 });

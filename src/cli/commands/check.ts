@@ -18,13 +18,14 @@ function spellInputs({ args, buffers, vscale, inventsVariables }: Inputs, isScal
   ];
 }
 
-function summarise({ stages }: FunctionCheck): string {
+function summarise({ stages, error }: FunctionCheck): string {
   const counts = stages.flatMap((stage) => (stage.verdict === 'same' ? [stage.inputs] : []));
   const unchecked = stages.findLast(
     (stage) => stage.verdict === 'not-checked' && (stage.name !== 'legalise' || counts.length === 0),
   );
   const gap = unchecked?.verdict === 'not-checked' ? unchecked.reason : undefined;
   if (counts.length === 0) return `not checked: ${gap ?? 'no pass ran'}`;
+  if (error) return `it does not compile, so it is checked only as far as ${stages.at(-1)?.name}`;
   const least = counts.reduce((a, b) => Math.min(a, b));
   const summary = `none of ${counts.length} stages changed its results on ${least} input${least === 1 ? '' : 's'}`;
   return gap === undefined ? summary : `${summary}; the others are not checked: ${gap}`;
@@ -46,8 +47,8 @@ export const check = fileCommand('check')
           ...spellInputs(inputs, plan.target.scalable !== undefined),
         ];
         printDiagnostics(file, [{ severity: 'error', line: fn.line, column: 1, message: lines.join('\n  ') }]);
-      } else if (result.error) printDiagnostics(file, [result.error]);
-      else console.log(`@${fn.name}: ${summarise(result)}`);
+      } else console.log(`@${fn.name}: ${summarise(result)}`);
+      if (result.error) printDiagnostics(file, [result.error]);
       if (culprit || result.error) process.exitCode = ExitStatus.failed;
     }
   });

@@ -129,7 +129,7 @@ function Costs({ verdict: { scalarCost = 0, candidates, chosen } }: { verdict: L
   const rows = [
     { label: 'scalar', cost: scalarCost, isChosen: !chosen },
     ...candidates.map((candidate) => ({
-      label: `${laneCount(candidate)} lanes${candidate.mode === 'predicated' ? ', masked' : ''}`,
+      label: `${laneCount(candidate)} lane${laneCount(candidate) === '1' ? '' : 's'}${candidate.mode === 'predicated' ? ', masked' : ''}`,
       cost: candidate.cost,
       isChosen: chosen?.mode === candidate.mode && laneCount(chosen) === laneCount(candidate),
     })),

@@ -193,7 +193,7 @@ function noShapeObstacle({ maxTrips, dependences }: LoopFacts, wishes: Wishes, a
     };
   }
   if (dependences.maxLanes < 2 * MAX_VSCALE && wishes.mode === 'predicated') {
-    const message = `A dependence allows at most ${dependences.maxLanes} lanes, and a scalable vector may have more.`;
+    const message = `A dependence allows at most ${dependences.maxLanes} lane${dependences.maxLanes === 1 ? '' : 's'}, and a scalable vector may have more.`;
     return { at, code: 'not-predicable', message, suggestion: { kind: 'option', option: 'mode', value: 'auto' } };
   }
   return {
