@@ -1,10 +1,12 @@
-/** Random C++ that really throws, through the system's unwinder. It must print what its `clang -O0` build prints. */
+/** Random C++ that really throws, under random passes. It must print what its `clang -O0` build prints. */
+
 import { readFileSync } from 'node:fs';
 import { Session } from '../../src/compiler/pipeline/session';
 import { runHosted } from '../../test/support/hosted';
 import { Random } from '../../test/support/random';
 import { machines, runTool } from '../../test/support/toolchain';
 import type { Fault } from '../judge';
+import { randomSettings } from '../settings';
 import { generateThrowingProgram } from './generate';
 
 const read = (name: string): string => readFileSync(new URL(name, import.meta.url), 'utf8');
@@ -27,7 +29,7 @@ export function judgeExceptions(seed: number, target: string): { ir: string; ver
 
   const session = new Session({ verify: true });
   session.load(ir);
-  const { text, diagnostics } = session.output('asm', { target, ...(random.chance(0.2) && { passes: [] }) });
+  const { text, diagnostics } = session.output('asm', { ...randomSettings(random), target });
   const error = diagnostics.find(({ severity }) => severity === 'error');
   if (error) return { ir, verdict: { kind: 'compile', message: error.message } };
 

@@ -50,8 +50,6 @@ export function argumentsFor(language: ClangLanguage, target: ClangTarget, flags
     ...target.clangFlags,
     // At -O2 the IR has types for alias analysis, lifetimes and inline bodies. No pass runs on it.
     ...['-O2', '-Xclang', '-disable-llvm-passes', '-fno-discard-value-names', '-g', '-gno-key-instructions'],
-    // The back ends have no landing pads, which every destructor would need.
-    ...(isCxx ? ['-fno-exceptions'] : []),
     ...['-fdebug-compilation-dir=.', '-nostdinc', '-Qunused-arguments'],
     ...flags,
     ...[...(isCxx ? ['c++/v1'] : []), 'clang/include', 'libc'].flatMap((folder) => [

@@ -8,7 +8,6 @@ const INCLUSION = /^In file included from (.+):(\d+):$/;
 const RANGE = /\{(\d+):(\d+)-(\d+):(\d+)\}/g;
 
 const hints: readonly [pattern: RegExp, hint: string][] = [
-  [/with exceptions disabled/, 'Lanewise does not compile exception handling'],
   [/'(arm_neon|arm_sve|riscv_vector)\.h' file not found/, "Lanewise's clang does not have this header"],
 ];
 

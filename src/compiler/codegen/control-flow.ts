@@ -42,7 +42,8 @@ export function isLandingPad(block: MachineBlock): boolean {
  * code could overwrite what the unwinder hands to a landing pad.
  */
 export function takesCodeOnEdges(block: MachineBlock): boolean {
-  return block.addressName === undefined && !isLandingPad(block);
+  // Until allocation, every edge into a pad is an unwind edge.
+  return block.addressName === undefined && unwindsTo(block.predecessors[0]) !== block;
 }
 
 /** The index of the first of the branches that end the block, or its length if there is none. */

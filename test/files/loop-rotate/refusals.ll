@@ -1,4 +1,4 @@
-; Every loop pass refuses the first two for the same reasons.
+; Every loop pass refuses the first for the same reason, and most refuse the second.
 ; passes: loop-rotate,loop-induction,loop-peel,loop-distribute,loop-unroll,licm
 ; set: loop-rotate.max-header=1
 ; targets: x86_64-avx2
@@ -26,7 +26,7 @@ done:
   ret i32 %b
 }
 
-; remark: 6 times exception-handling
+; remark: 4 times exception-handling
 define void @catches(i32 %n) personality ptr @personality {
 entry:
   br label %test

@@ -39,6 +39,7 @@ export const licm: FunctionPass = {
   run(fn, context) {
     const { remarks } = context;
     transformLoops(fn, context, {
+      takesInvokes: true,
       plan(loop, evolution) {
         const cells = planPromotion(loop, evolution, context);
         const promoted = cells.length > 0 ? new Set(cells.flatMap((cell) => cell.accesses)) : undefined;

@@ -44,6 +44,7 @@ export const loopRotate: FunctionPass = {
   run(fn, context) {
     const { remarks, options } = context;
     transformLoops(fn, context, {
+      takesInvokes: true,
       plan(loop) {
         const { header, latches } = loop;
         if (latches.every((latch) => loop.canLeaveFrom(latch))) return undefined;

@@ -6,6 +6,7 @@
 import { hintsOf, hintsOfBranch, LOOP_METADATA, setHints } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
+import { landingPadOf, splitAfterPad } from '../../ir/exceptions';
 import type { Block } from '../../ir/function';
 import { appended } from '../../ir/lists';
 import type { Instruction, Use } from '../../ir/values';
@@ -48,6 +49,20 @@ function mergeEdges(sources: readonly Block[], target: Block, name: string, anch
   return merged;
 }
 
+/** Gives `sources` a landing pad of their own, which goes on to what follows the one that they shared. */
+function copyPad(sources: readonly Block[], pad: Instruction, name: string): Block {
+  const shared = pad.block;
+  const { body, twins } = splitAfterPad(pad);
+  const own = mergeEdges(sources, shared, name, body);
+  const copy = own.insert(pad.copy(), own.terminator);
+  own.terminator.setTarget(0, body);
+  for (const [value, twin] of twins) {
+    twin.addIncoming(value === pad ? copy : value.incomingFrom(own), own);
+    if (value !== pad) value.removeIncoming(own);
+  }
+  return own;
+}
+
 export function ensurePreheader(loop: Loop): Block {
   const { header, soleEntry } = loop;
   if (soleEntry && jumpTarget(soleEntry)) return soleEntry;
@@ -71,7 +86,9 @@ export function establishForm(loop: Loop): LoopForm {
   const exits = loop.exitBlocks().map((exit) => {
     const sources = exit.predecessors.filter((block) => loop.contains(block));
     if (sources.length === exit.predecessors.length) return exit;
-    return mergeEdges(sources, exit, derivedName(header, 'exit'), blocks[blocks.length - 1].next);
+    const pad = landingPadOf(exit);
+    const name = derivedName(header, 'exit');
+    return pad ? copyPad(sources, pad, name) : mergeEdges(sources, exit, name, blocks[blocks.length - 1].next);
   });
   let [latch] = loop.latches;
   if (loop.latches.length > 1) {

@@ -4,9 +4,10 @@ import type { Loop, LoopForest } from '../../analysis/loops';
 import { hasAttribute } from '../../ir/attributes';
 import { MADE_UP_NAME } from '../../ir/debug-info/expressions';
 import { isSafepoint } from '../../ir/effects';
+import { landingPadOf } from '../../ir/exceptions';
 import { instructionsIn } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
-import { isExceptionHandling } from '../../ir/opcodes';
+import { isExceptionHandling, isFunclet } from '../../ir/opcodes';
 import { labelOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 
@@ -32,20 +33,23 @@ export function irreducibleObstacles(forest: LoopForest): Obstacle[] {
   }));
 }
 
-export function structuralObstacle(loop: Loop, forest: LoopForest): Obstacle | undefined {
+/** With `takesInvokes`, invokes and their landing pads are no obstacle, unless the loop starts at a pad. */
+export function structuralObstacle(loop: Loop, forest: LoopForest, takesInvokes = false): Obstacle | undefined {
   for (const { from, to } of forest.irreducibleEdges) {
     const message = 'The loop around this branch holds a cycle that has several entries.';
     if (loop.contains(from) && loop.contains(to)) return { at: from.terminator, code: 'irreducible', message };
   }
   for (const { terminator } of loop.header.predecessors) if (isIndirect(terminator)) return indirect(terminator);
+  const mayUnwind = takesInvokes && !landingPadOf(loop.header);
   for (const block of loop.blocks) {
     if (block.addressTaken || isIndirect(block.terminator)) return indirect(block.terminator);
     for (let at = block.first; at; at = at.next) {
-      if (isExceptionHandling(at.opcode)) {
+      const unwindsToPad = at.opcode !== 'invoke' || landingPadOf(at.targets[1]) !== undefined;
+      if (mayUnwind && unwindsToPad ? isFunclet(at.opcode) : isExceptionHandling(at.opcode)) {
         const message = `The loop takes part in exception handling, through this ${at.opcode}.`;
         return { at, code: 'exception-handling', message };
       }
-      if (at.opcode === 'call' && isUncopyable(at)) {
+      if (at.call && isUncopyable(at)) {
         return { at, code: 'not-copyable', message: 'This call may not be duplicated or moved between paths.' };
       }
     }

@@ -26,6 +26,8 @@ export type Rewrite = () => readonly Block[] | undefined;
 export interface LoopVisitor {
   /** Leave out loops that have others inside. */
   readonly innermostOnly?: boolean;
+  /** Take loops with invokes too. Any exit may then be a landing pad, and a latch may end in an invoke. */
+  readonly takesInvokes?: boolean;
   /** Must not change the function. */
   plan(loop: Loop, evolution: Evolution): Rewrite | undefined;
   /** Hears of loops with a `structuralObstacle`, and of irreducible cycles. By default each gets a remark. */
@@ -58,7 +60,7 @@ export function transformLoops(fn: IrFunction, { remarks }: PassContext, visitor
       }
       if (visited[loop.header.id] !== 0 || (visitor.innermostOnly && loop.children.length > 0)) continue;
       for (const block of loop.blocks) if (block.id < visited.length) visited[block.id] = 1;
-      const obstacle = structuralObstacle(loop, loops);
+      const obstacle = structuralObstacle(loop, loops, visitor.takesInvokes);
       if (obstacle) refuse(obstacle, loop);
       const rewrite = obstacle ? undefined : visitor.plan(loop, evolution);
       if (!rewrite) continue;
