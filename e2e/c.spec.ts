@@ -27,10 +27,7 @@ test('a typed C loop goes from its verdict, through the suggested edit, to vecto
   await expect(app.assembly(AVX2)).toContainText('vaddss');
   await expect(app.assembly(AVX2)).not.toContainText('vaddps');
 
-  await verdict
-    .getByRole('button', { name: /pragma|reassociat|order/i })
-    .first()
-    .click();
+  await verdict.getByRole('button', { name: 'Allow reordering with a pragma' }).first().click();
   await expect(app.assembly(AVX2)).toContainText(/vaddps.*%ymm/);
   await expect(verdict).not.toContainText(/not vectorised/i);
   await app.expectAccessible();
