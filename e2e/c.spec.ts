@@ -89,7 +89,7 @@ test('an example in C shows on any target without a byte of clang', async ({ app
   await page.getByRole('option', { name: 'A loop in C', exact: true }).click();
   await expect(app.sourceLine('y[i] += a * x[i];')).toBeVisible();
   await expect(app.assembly(AVX2)).toContainText('%ymm');
-  await expect((await app.show('Loops')).getByRole('table').first()).toContainText('POWER9');
+  await expect((await app.show('Loops')).getByRole('button', { name: /on POWER9: .*lanes/ })).toBeVisible();
   expect(fetched).toEqual([]);
 });
 

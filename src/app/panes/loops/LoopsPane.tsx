@@ -1,7 +1,7 @@
+import { Ellipsis, Minus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import * as z from 'zod/mini';
 import type { LoopRow } from '../../../worker/loop-table';
-import { useAnswerOnTargets } from '../../client/hooks';
 import { useDocument } from '../../state/document';
 import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
 import { useFunctionTitle } from '../../state/names';
@@ -10,24 +10,35 @@ import { isPassOn, switchPass } from '../../state/pipeline';
 import { targetTitle, useCompilation, useFocusResult } from '../../state/results';
 import { Button, classes, Empty, ScrollArea } from '../../ui/controls';
 import { NoFunction, NotCompiled, ResultBanners } from '../../ui/ResultState';
-import { glanceAt } from './glance';
+import { useLoopsOnTargets } from './every-target';
+import { type Glance, glanceAt } from './glance';
 import { VerdictDetail } from './VerdictDetail';
 import './loops.css';
 
 const cellSchema = z.object({ loop: z.optional(z.string()), target: z.optional(z.string()) });
 const noCell: z.infer<typeof cellSchema> = {};
 
+const withoutIr: Readonly<Record<'waiting' | 'error', Glance>> = {
+  waiting: { Icon: Ellipsis, tone: 'muted', word: 'waiting', note: 'for clang' },
+  error: { Icon: Minus, tone: 'muted', word: 'none', note: 'an error here' },
+};
+
+const whyNoVerdict = {
+  waiting: 'clang has not run yet',
+  error: 'the source has an error. Choose that target to see it',
+  unreached: 'this loop does not reach the vectoriser',
+};
+
 export default function LoopsPane(): ReactNode {
   const compilation = useCompilation();
   const result = useFocusResult();
   const isOn = useDocument(({ settings }) => isPassOn(settings, 'vectorize'));
   const [cell, setCell] = usePaneState('loops', cellSchema, noCell);
-  const rows = useAnswerOnTargets(compilation?.catalogue.targets.map(({ name }) => name) ?? [], (compiler, subject) =>
-    compiler.loopTable(subject),
-  );
+  const loops = useLoopsOnTargets();
   const marked = useMarkedLines();
   const titleOf = useFunctionTitle();
-  if (!compilation || !result || !rows) return <NoFunction />;
+  if (!compilation || !result || !loops) return <NoFunction />;
+  const { rows, lacking } = loops;
   if (!isOn) {
     return (
       <Empty title="vectorize is off">
@@ -83,7 +94,8 @@ export default function LoopsPane(): ReactNode {
                   </small>
                 </th>
                 {targets.map(({ name, title }) => {
-                  const { Icon, tone, word, note } = glanceAt(row.verdicts[name]);
+                  const lack = lacking(name);
+                  const { Icon, tone, word, note } = lack ? withoutIr[lack] : glanceAt(row.verdicts[name]);
                   return (
                     <td key={name}>
                       <button
@@ -111,7 +123,9 @@ export default function LoopsPane(): ReactNode {
           <VerdictDetail verdict={verdict} target={chosenTarget} defineLine={result.line} />
         </ScrollArea>
       ) : (
-        <Empty title="No verdict">On {targetTitle(chosenTarget)}, this loop does not reach the vectoriser.</Empty>
+        <Empty title="No verdict">
+          On {targetTitle(chosenTarget)}, {whyNoVerdict[lacking(chosenTarget) ?? 'unreached']}.
+        </Empty>
       )}
     </>
   );
