@@ -4,7 +4,7 @@ import { type Lane, regroupLanes, wrap } from '../ir/arithmetic';
 import type { DataLayout } from '../ir/data-layout';
 import { range } from '../ir/lists';
 import { pieceCount } from '../ir/piece-count';
-import { isAggregate, isScalable, isScalar, type ScalarType, type Type, type VectorType } from '../ir/types';
+import { holdsScalable, isAggregate, isScalar, type ScalarType, type Type, type VectorType } from '../ir/types';
 import type { Memory } from './memory';
 import { Halt } from './stop';
 
@@ -41,7 +41,7 @@ export class Shapes {
   }
 
   allocSize(type: Type): number {
-    return this.layout.allocSize(type) * (isScalable(type) ? this.vscale : 1);
+    return this.layout.allocSize(type) * (holdsScalable(type) ? this.vscale : 1);
   }
 
   /** An aggregate's members, each with its offset. */
@@ -50,10 +50,11 @@ export class Shapes {
     if (count > MAX_PIECES) throw new Halt('limit', `holds ${count.toLocaleString('en')} pieces as one value`);
     if (type.kind === 'struct') {
       const { offsets } = this.layout.structLayout(type);
-      return type.fields.map((field, index) => ({ type: field, offset: offsets[index] }));
+      const scale = holdsScalable(type) ? this.vscale : 1;
+      return type.fields.map((field, index) => ({ type: field, offset: offsets[index] * scale }));
     }
     if (type.kind !== 'array') return [];
-    const stride = this.layout.allocSize(type.element);
+    const stride = this.allocSize(type.element);
     return range(type.length).map((index) => ({ type: type.element, offset: index * stride }));
   }
 

@@ -1,6 +1,6 @@
 /** `getelementptr` and `alloca`. */
 import { type GepTerm, gepOffset } from '../../ir/gep';
-import { isScalable, type Type, type VectorType } from '../../ir/types';
+import { holdsScalable, isAggregate, type Type, type VectorType } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
 import type { Node } from '../generic/node';
@@ -37,6 +37,9 @@ export function scalarAddress(gep: Instruction, l: Lowering): Node {
   const { g } = l;
   const { offset, terms } = gepOffset(gep, l.layout);
   const [base] = gep.operands;
+  const indexed = gep.elementType as Type;
+  if (isAggregate(indexed) && holdsScalable(indexed))
+    throw new CompileError(gep.origin, 'getelementptr is not supported on an aggregate of scalable vectors');
   // Constants go last, where an access can take them as its displacement.
   let constant = offset;
   const withoutConstant = (node: Node, stride: bigint): Node => {
@@ -101,12 +104,12 @@ export function lowerAlloca(alloca: Instruction, l: Lowering): Parts | undefined
     const bytes = Math.max(1, size * Number(count?.bits ?? 1));
     if (bytes > MAX_ALLOCA_BYTES)
       throw new CompileError(alloca.origin, 'this is past the limit of 1 GiB for one alloca');
-    const slot = l.machine.newSlot(bytes, alloca.align, isScalable(type));
+    const slot = l.machine.newSlot(bytes, alloca.align, holdsScalable(type));
     slot.alloca = alloca;
     l.slots.set(alloca, slot);
     return undefined;
   }
-  if (isScalable(type))
+  if (holdsScalable(type))
     throw new CompileError(alloca.origin, 'scalable vectors can be allocated only in the entry block');
 
   l.machine.hasDynamicAllocas = true;

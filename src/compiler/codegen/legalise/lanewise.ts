@@ -129,8 +129,10 @@ function compute(l: Lowering, instruction: Instruction, name: string, inputs: re
   const bits = l.bitsOf(source);
   const [a, b] = inputs;
   if (source.kind === 'float') {
-    if (!isMachineFloat(source)) throw needsScalarising;
-    return [computeFloats(g, instruction, name, bits, inputs.flat())];
+    if (isMachineFloat(source)) return [computeFloats(g, instruction, name, bits, inputs.flat())];
+    // Only scalable vectors get here with 16-bit floats, which are held as integers.
+    if (name !== 'copysign') throw needsScalarising;
+    return [g.binary('or', g.binary('and', a[0], 0x7fff), g.binary('and', b[0], 0x8000))];
   }
   if (opcode === 'icmp') return [compareInts(g, predicate as IntPredicate, bits, a, b)];
   const isAddress = bits === g.pointer.bits && a[0].type === g.pointer;

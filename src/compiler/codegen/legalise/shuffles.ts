@@ -1,6 +1,6 @@
 /** Moves between lanes: `shufflevector`, `insertelement` and `extractelement`. */
 
-import { isUndefined } from '../../ir/constants';
+import { isUndefined, poison } from '../../ir/constants';
 import { nextPowerOfTwo } from '../../ir/data-layout';
 import { range } from '../../ir/lists';
 import { intType, type VectorType } from '../../ir/types';
@@ -42,7 +42,8 @@ export function lowerShuffle(shuffle: Instruction, l: Lowering): Parts {
   const lane = splatLane(mask);
   if (insert && lane !== undefined && constantLane(insert.operands[2], source) === lane)
     return l.splat(type, l.parts(insert.operands[1]));
-  // A scalable shuffle can only repeat lane 0, or be poison.
+  // A scalable shuffle can only be poison, or repeat lane 0.
+  if (type.scalable && mask[0] < 0) return l.parts(poison(type));
   if (type.scalable) return l.splat(type, l.lane(source, l.parts(left), 0));
   if (!isPacked(source)) {
     const lanes = l.lanes(source, l.parts(left)).concat(l.lanes(source, l.parts(right)));
