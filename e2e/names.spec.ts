@@ -24,6 +24,8 @@ declare i32 @_Z5scaleii(i32, i32)`,
   await expect(menu.getByRole('option')).toHaveText(['geo::area(int, int)', 'List 1 library function']);
   await expect(app.assembly(AVX2)).toContainText('scale(int, int)');
   await expect(await app.show('Remarks')).toContainText('std::abs(int) is inlined');
+  await app.editor.getByText('@_ZN3geo4areaEii').hover();
+  await expect(page.locator('.monaco-hover').filter({ hasText: 'geo::area(int, int)' })).toBeVisible();
   await menu.selectOption('List 1 library function');
   await menu.selectOption('std::abs(int)');
   await expect(app.assembly(AVX2)).toContainText('std::abs(int):');

@@ -12,6 +12,13 @@ export function hasMangledNames(text: string): boolean {
   return text.search(MANGLED) >= 0;
 }
 
+/** The one that this index of the text lies in. */
+export function mangledNameAt(text: string, index: number): string | undefined {
+  return [...text.matchAll(MANGLED)].find(
+    (match) => match.index <= index && index <= match.index + match[0].length,
+  )?.[0];
+}
+
 /** For assembly, and for a name that stands alone. */
 export function demangleText(text: string, demangle: Demangle): string {
   return text.replace(MANGLED, demangle);

@@ -31,18 +31,23 @@ function lookUp(): Demangle {
 
 const useNames = create(() => ({ demangle: lookUp() }));
 
-async function ask(): Promise<void> {
-  const symbols = wanted;
-  wanted = [];
+/** Rejects as a cancelled job does if the worker fails or takes too long. */
+export async function demangleAll(symbols: readonly string[]): Promise<string[]> {
   await queue.ask((service) => service.load());
   const limit = new AbortController();
-  const names = await queue.ask(
+  return queue.ask(
     (service) => {
       setTimeout(() => limit.abort(), PATIENCE_MS);
       return service.demangle(symbols);
     },
     { signal: limit.signal },
   );
+}
+
+async function ask(): Promise<void> {
+  const symbols = wanted;
+  wanted = [];
+  const names = await demangleAll(symbols);
   for (const [index, symbol] of symbols.entries()) known.set(symbol, names[index]);
   useNames.setState({ demangle: lookUp() });
 }

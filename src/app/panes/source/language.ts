@@ -1,6 +1,10 @@
 /** Teaches Monaco LLVM IR: colours, navigation, renaming, completion, folding and the outline. */
+
 import { intrinsicDocs, opcodeDocs } from '../../../listing/ir-reference';
+import { mangledNameAt } from '../../../listing/mangled-names';
 import { tokenize } from '../../../listing/tokens';
+import { ignoreCancelled } from '../../client/worker-queue';
+import { demangleAll } from '../../state/names';
 import { type editor, languages, type Position, Range } from './monaco';
 import {
   functionAround,
@@ -160,5 +164,16 @@ languages.registerDocumentSymbolProvider(LANGUAGE, {
       children: blocks.map(symbolOf),
     });
     return outlineOf(model.getLinesContent()).map(symbolOf);
+  },
+});
+
+// The text is the user's, so a mangled name stays in it, and tells its meaning on hover.
+languages.registerHoverProvider(LANGUAGE, {
+  async provideHover(model, { lineNumber, column }) {
+    const symbol = mangledNameAt(model.getLineContent(lineNumber), column - 1);
+    const name = symbol && (await demangleAll([symbol]).then(([first]) => first, ignoreCancelled));
+    return name && name !== symbol
+      ? { contents: [{ value: `\`\`\`text\n${name.replaceAll('`', "'")}\n\`\`\`` }] }
+      : undefined;
   },
 });
