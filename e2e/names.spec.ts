@@ -50,7 +50,10 @@ void scale(int *out, const int *from, int n) {
   const multiply = app.assembly(AVX2).getByRole('option').filter({ hasText: 'vpmulld' }).first();
   await expect(multiply).toHaveAttribute('aria-selected', 'true');
   await multiply.click();
-  await expect(app.pane('Source').locator('.source-marked')).toHaveCount(2);
+  const topsOf = (rows) => rows.evaluateAll((all) => all.map((row) => Math.round(row.getBoundingClientRect().top)));
+  const lines = await topsOf(app.sourceLine('x * 77').or(app.sourceLine('weigh(from')));
+  expect(lines).toHaveLength(2);
+  await expect.poll(() => topsOf(app.pane('Source').locator('.source-marked'))).toEqual(expect.arrayContaining(lines));
   await expect(functionMenu(page)).toHaveValue('scale');
 
   await verdict.getByRole('button', { name: 'Add restrict to out' }).click();

@@ -28,7 +28,7 @@ export function loopTable(targets: readonly string[], insightsFor: (target: stri
       rows.set(key, row);
     }
   }
-  return [...rows.values()].sort((a, b) => a.lines[0] - b.lines[0]);
+  return [...rows.values()].sort((a, b) => (a.inlinedAt ?? a.lines[0]) - (b.inlinedAt ?? b.lines[0]));
 }
 
 /** A trace would print every stage and generate code. This runs only the IR passes. */

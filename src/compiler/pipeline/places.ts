@@ -37,7 +37,9 @@ function describePlace(fn: IrFunction, origin: Origin): string {
   }
   const calls: string[] = [];
   for (let call = inlinedAt; call; call = call.origin.inlinedAt) {
-    calls.push(`${call.callee}, inlined at line ${fn.line + call.origin.lines[0]}`);
+    // A line of C can have several calls.
+    const column = isFromC(call.origin) ? `, column ${call.origin.column}` : '';
+    calls.push(`${call.callee}, inlined at line ${fn.line + call.origin.lines[0]}${column}`);
   }
   return calls.length > 0 ? `In ${calls.slice(-MAX_CALLS).join(' of ')}.` : '';
 }

@@ -86,7 +86,7 @@ export default function LoopsPane(): ReactNode {
             {rows.map((row) => (
               <tr key={row.key} className={classes(overlaps(linesOf(row), marked) && 'marked')}>
                 <th scope="row" title={row.loop} onMouseMove={() => hoverLines(linesOf(row))}>
-                  <code className="truncate">{row.loop}</code>
+                  <code className="truncate">{row.loop.replace(/^Loop \((.*)\)$/, '$1')}</code>
                   <small>
                     line {linesOf(row)[0]}
                     {row.inlinedAt !== undefined && ` via ${result.line + row.inlinedAt}`}

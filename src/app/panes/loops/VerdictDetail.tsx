@@ -8,6 +8,7 @@ import { showPane } from '../../layout/panes';
 import { Code } from '../../listing/Code';
 import { selectStage } from '../../state/document';
 import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
+import { useIsIr } from '../../state/names';
 import { focusTarget } from '../../state/pipeline';
 import { targetTitle, useResults } from '../../state/results';
 import { splitLines } from '../../state/source-text';
@@ -82,6 +83,7 @@ function Obstacles(props: { verdict: LoopVerdict; defineLine: number; remarks: r
 
 function SourceLine({ lines, text, isNumbered }: { lines: number[]; text: string; isNumbered?: boolean }): ReactNode {
   const isMarked = overlaps(lines, useMarkedLines());
+  const isIr = useIsIr();
   return (
     <button
       type="button"
@@ -91,7 +93,7 @@ function SourceLine({ lines, text, isNumbered }: { lines: number[]; text: string
       onClick={() => followLines(lines, 'loops')}
     >
       {isNumbered && <span className="muted">line {lines[0]} </span>}
-      <Code text={text} language="ir" />
+      {isNumbered && !isIr ? text : <Code text={text} language="ir" />}
     </button>
   );
 }

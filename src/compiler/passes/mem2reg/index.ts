@@ -5,10 +5,12 @@
  *
  * A struct, array or union is first cut into pieces at the constant offsets where it is used. After LLVM's SROA.
  */
+
 import type { Folder } from '../../ir/builder';
 import { isConstant } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
 import type { IrFunction } from '../../ir/function';
+import { outermost } from '../../ir/origin';
 import { mention } from '../../ir/printer';
 import { isAggregate, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
@@ -89,7 +91,7 @@ export const mem2reg: FunctionPass = {
     count('allocasPromoted', promoted);
     if (promoted > 0) {
       remarks.applied(
-        firstAlloca,
+        { origin: outermost(firstAlloca.origin) },
         'promoted',
         `${promoted} stack ${promoted === 1 ? 'slot now lives' : 'slots now live'} in registers.`,
       );
