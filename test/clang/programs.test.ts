@@ -64,6 +64,13 @@ test('each target has its own C, and one that fails or is still to come hides no
 
 const sum = 'float sum(float *a, long n) {\n  float s = 0;\n  for (long i = 0; i < n; i++) s += a[i];\n  return s;\n}';
 
+test('C++ may throw and catch, with no flag', () => {
+  const source = 'int read(); int guarded() { try { return read(); } catch (int) { throw 2.5; } }';
+  const { outline, compilation } = present(inC(source, { language: 'c++' }));
+  expect(outline.diagnostics).toEqual([]);
+  expect(textOf(compilation.results[0])).toMatch(/unwinds to.*__cxa_throw.*gcc_except_table/s);
+});
+
 test('a baseline keeps its own flags', () => {
   const [pinned, now] = [inC(sum), inC(sum, { cflags: '-ffast-math' })];
   const { service, compilation } = present(now);
