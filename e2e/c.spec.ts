@@ -54,9 +54,14 @@ test('pasted C is recognised, underlined where it is wrong, shared with its flag
   await expect(flagsOf(otherBrowser)).toHaveValue('-DSTEP=5');
   await otherBrowser.page.close();
 
-  await app.paste('#include <xmmintrin.h>\n__m128 add(__m128 a) {\n  return _mm_add_ps(a, a);\n}\n');
+  await app.paste(
+    '#include <xmmintrin.h>\nvoid add(__m128 *a, long n) {\n  while (n--) a[n] = _mm_add_ps(a[n], a[n]);\n}\n',
+  );
   await expect(app.assembly(AVX2)).toContainText('vaddps');
   await expect(app.assembly('aarch64-neon')).toContainText(/On NEON: .*x86/);
+  const onSse4 = (await app.show('Loops')).getByRole('button', { name: /on SSE4/ });
+  await onSse4.filter({ hasText: 'click to run' }).click();
+  await expect(onSse4).not.toContainText(/run|waiting/);
 
   await page.getByRole('button', { name: 'Edit as IR' }).click();
   await expect(languageOf(app)).toHaveValue('ir');

@@ -10,7 +10,7 @@ import { isPassOn, switchPass } from '../../state/pipeline';
 import { targetTitle, useCompilation, useFocusResult } from '../../state/results';
 import { Button, classes, Empty, ScrollArea } from '../../ui/controls';
 import { NoFunction, NotCompiled, ResultBanners } from '../../ui/ResultState';
-import { useLoopsOnTargets } from './every-target';
+import { type Lack, useLoopsOnTargets } from './every-target';
 import { type Glance, glanceAt } from './glance';
 import { VerdictDetail } from './VerdictDetail';
 import './loops.css';
@@ -18,13 +18,15 @@ import './loops.css';
 const cellSchema = z.object({ loop: z.optional(z.string()), target: z.optional(z.string()) });
 const noCell: z.infer<typeof cellSchema> = {};
 
-const withoutIr: Readonly<Record<'waiting' | 'error', Glance>> = {
+const withoutIr: Readonly<Record<Lack, Glance>> = {
   waiting: { Icon: Ellipsis, tone: 'muted', word: 'waiting', note: 'for clang' },
+  unasked: { Icon: Ellipsis, tone: 'muted', word: 'not run', note: 'click to run' },
   error: { Icon: Minus, tone: 'muted', word: 'none', note: 'an error here' },
 };
 
 const whyNoVerdict = {
   waiting: 'clang has not run yet',
+  unasked: 'clang has not run yet',
   error: 'the source has an error. Choose that target to see it',
   unreached: 'this loop does not reach the vectoriser',
 };
@@ -34,7 +36,7 @@ export default function LoopsPane(): ReactNode {
   const result = useFocusResult();
   const isOn = useDocument(({ settings }) => isPassOn(settings, 'vectorize'));
   const [cell, setCell] = usePaneState('loops', cellSchema, noCell);
-  const loops = useLoopsOnTargets();
+  const loops = useLoopsOnTargets(cell.target);
   const marked = useMarkedLines();
   const titleOf = useFunctionTitle();
   if (!compilation || !result || !loops) return <NoFunction />;

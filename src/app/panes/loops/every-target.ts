@@ -12,17 +12,25 @@ import { useResults } from '../../state/results';
 
 /** Those runs wait for a pause in typing, since one that has begun would hold up the next edit. */
 const PAUSE_MS = 700;
+/** C++'s library and the intrinsics take seconds on each target, so with them only a target that is asked for runs. */
+const SLOW_HEADER = /#\s*include\s*<(\w+|\w*intrin\.h|altivec\.h)>/;
+
+export type Lack = 'waiting' | 'unasked' | 'error';
 
 export interface LoopsOnTargets {
   readonly rows: readonly LoopRow[];
   /** Why a target has no IR, and so no verdicts. */
-  lacking(target: string): 'waiting' | 'error' | undefined;
+  lacking(target: string): Lack | undefined;
 }
 
-async function onEveryTarget(shown: Shown, signal: AbortSignal): Promise<Program | undefined> {
-  const { program, compilation } = shown;
+function targetsToRun({ source, compilation }: Shown, chosen: string | undefined): string[] {
+  const all = compilation.catalogue.targets.map(({ name }) => name);
+  return SLOW_HEADER.test(source) ? all.filter((name) => name === chosen) : all;
+}
+
+async function afterPause(shown: Shown, targets: readonly string[], signal: AbortSignal): Promise<Program | undefined> {
+  const { program } = shown;
   if (typeof program === 'string') return undefined;
-  const targets = compilation.catalogue.targets.map(({ name }) => name);
   const frontEnd = await loadFrontEnd();
   if (!targets.every((target) => frontEnd?.isTranslated(program, target))) {
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
@@ -30,18 +38,21 @@ async function onEveryTarget(shown: Shown, signal: AbortSignal): Promise<Program
   return signal.aborted ? undefined : (await shownOn(shown, targets, signal)).program;
 }
 
-export function useLoopsOnTargets(): LoopsOnTargets | undefined {
+export function useLoopsOnTargets(chosen: string | undefined): LoopsOnTargets | undefined {
   const shown = useResults((results) => results.shown);
   const cText = useDocument(({ source, settings }) => settings.language && source);
   const isWithheld = useClang(isClangWithheld);
   const [whole, setWhole] = useState<{ shown: Shown; program: Program }>();
   // biome-ignore lint/correctness/useExhaustiveDependencies: an edit, or clang's return, starts the wait again
   useEffect(() => {
-    if (!shown) return;
+    if (typeof shown?.program !== 'object') return;
     const waiting = new AbortController();
-    onEveryTarget(shown, waiting.signal).then((program) => program && setWhole({ shown, program }), ignoreCancelled);
+    afterPause(shown, targetsToRun(shown, chosen), waiting.signal).then(
+      (program) => program && setWhole({ shown, program }),
+      ignoreCancelled,
+    );
     return () => waiting.abort();
-  }, [shown, cText, isWithheld]);
+  }, [shown, chosen, cText, isWithheld]);
 
   return useAnswer(
     async (asked, subject, signal) => {
@@ -50,10 +61,11 @@ export function useLoopsOnTargets(): LoopsOnTargets | undefined {
       const lacking = (target: string) => {
         if (typeof program === 'string') return undefined;
         const translated = program.byTarget[target];
-        return translated ? (translated.ir === undefined ? 'error' : undefined) : 'waiting';
+        if (translated) return translated.ir === undefined ? 'error' : undefined;
+        return targetsToRun(asked, chosen).includes(target) ? 'waiting' : 'unasked';
       };
       return { rows, lacking };
     },
-    [whole],
+    [whole, typeof shown?.program === 'object' && chosen],
   );
 }
