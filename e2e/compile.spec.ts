@@ -103,7 +103,7 @@ test('a long function scrolls with few rows in the page', async ({ app }) => {
 test('long work shows progress, can be cancelled, and gives way to an edit', async ({ app, page }) => {
   await app.open({ source: vectorAdd });
   await app.unfoldPasses();
-  await expect(page.getByRole('button', { name: /^Same results/ })).toBeVisible();
+  await expect(page.getByRole('button', { name: /^No pass changed/ })).toBeVisible();
   const stall = () =>
     void page
       .workers()[0]

@@ -84,13 +84,20 @@ test('any two stages are compared, and renumbering is no change', async ({ app, 
 });
 
 test('metadata, attributes and debug records are hidden by what they are', async ({ app, page }) => {
-  const source = `define i32 @"a, !dbg !1 noundef"(ptr noundef %p) {
+  const source = `define i32 @"a, !dbg !1 noundef"(ptr noundef %p) !dbg !4 {
   %v = load i32, ptr %p, !range !0
-    #dbg_value(i32 %v, !1, !DIExpression(), !1)
+    #dbg_value(i32 %v, !5, !DIExpression(), !6)
   ret i32 %v
 }
 !0 = !{i32 0, i32 9}
-!1 = !{}
+!llvm.dbg.cu = !{!1}
+!llvm.module.flags = !{!3}
+!1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2, emissionKind: FullDebug)
+!2 = !DIFile(filename: "f.c", directory: "")
+!3 = !{i32 2, !"Debug Info Version", i32 3}
+!4 = distinct !DISubprogram(name: "f", file: !2, spFlags: DISPFlagDefinition, unit: !1)
+!5 = !DILocalVariable(name: "v", scope: !4, file: !2)
+!6 = !DILocation(line: 1, scope: !4)
 `;
   await app.open({ source, selection: { stage: 'input' } });
   const listing = app.pane('Diff').getByRole('listbox');

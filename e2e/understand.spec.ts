@@ -36,8 +36,11 @@ test('hovering explains an instruction, with a lane diagram for a vector one', a
     selection: { stage: 'input' },
   });
   const card = page.getByRole('tooltip');
-  await app.sourceLine('shufflevector').getByText('shufflevector').hover();
-  await expect(card).toContainText('Builds a vector');
+  // Remarks wrap lines as they arrive, which moves the text from under the mouse.
+  await expect(async () => {
+    await app.sourceLine('shufflevector').getByText('shufflevector').hover();
+    await expect(card).toContainText('Builds a vector', { timeout: 5000 });
+  }).toPass({ timeout: 30_000 });
   await expect(card.getByRole('img')).toHaveAccessibleName(/lane 0 from lane 1 of %b; lane 1 from lane 0 of %a/);
 
   await app
@@ -64,9 +67,7 @@ test('hovering explains an instruction, with a lane diagram for a vector one', a
 test('the editor goes to definitions, lists references and renames', async ({ app, page }) => {
   await app.open({ source: `${floatSum}define i64 @other(i64 %next) {\n  ret i64 %next\n}\n` });
   const putCaretOnNext = async () => {
-    await app.focusEditor();
-    await page.keyboard.press('ControlOrMeta+Home');
-    for (let line = 1; line < 12; line++) await page.keyboard.press('ArrowDown');
+    await app.sourceLine('%more = icmp').click();
     await page.keyboard.press('End');
     for (const _ of 't, 1024') await page.keyboard.press('ArrowLeft');
   };

@@ -82,15 +82,19 @@ export function pairOf({ pair }: Perspective, front: readonly string[]): string[
   return allPanes().flatMap(({ id }) => (two.includes(id) ? id : []));
 }
 
+/** The width that these need, where another pane needs 1. */
+const narrowPanes: Readonly<Record<string, number>> = { passes: 0.45, assembly: 0.65, source: 0.85 };
+
 /** For a lesson or a presentation: the text, if there is one, and two groups. The other panes are tabs behind `pair`. */
 export function spareArrangement(pair: readonly string[], guides: readonly string[], widthInRem: number): Arrangement {
   const others = usualPanes().filter((id) => !pair.includes(id));
   const isInput = (id: string) => ['source', 'passes', 'notes'].includes(paneWithId(id)?.slot ?? '');
   const rest = Math.max(widthInRem - GUIDE_REM, 2 * GUIDE_REM);
+  const [left, right] = pair.map((id) => narrowPanes[id] ?? 1);
   const children = [
     { size: GUIDE_REM, panes: guides },
-    { size: 0.44 * rest, panes: [pair[0], ...others.filter(isInput)] },
-    { size: 0.56 * rest, panes: [pair[1], ...others] },
+    { size: (rest * left) / (left + right), panes: [pair[0], ...others.filter(isInput)] },
+    { size: (rest * right) / (left + right), panes: [pair[1], ...others] },
   ];
   return { direction: 'row', children: withKnownPanes(children) };
 }
