@@ -5,6 +5,7 @@ import { Fragment, type ReactNode, useLayoutEffect, useMemo, useRef, useState } 
 import { isSpare } from '../layout/dock-controller';
 import { showPane, showPerspective } from '../layout/panes';
 import { perspectiveOf } from '../layout/perspectives';
+import { commands } from '../shell/commands';
 import { selectStage, useDocument } from '../state/document';
 import { followLines, goToProblem, hoverLines } from '../state/marks';
 import { setPaneState } from '../state/pane-state';
@@ -161,7 +162,8 @@ function Link({ text, hint, evidence, isOutcome }: Phrase): ReactNode {
   );
 }
 
-function show({ target, stage, lines, loop, perspective, pane, problem }: Evidence): void {
+function show({ target, stage, lines, loop, perspective, pane, problem, isAdvice }: Evidence): void {
+  if (isAdvice) commands.gettingIr.run();
   if (problem) goToProblem(problem);
   if (target) focusTarget(target);
   if (stage) selectStage(stage);

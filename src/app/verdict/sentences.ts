@@ -21,6 +21,8 @@ export interface Evidence {
   readonly loop?: string;
   readonly perspective?: string;
   readonly pane?: string;
+  /** The advice on getting IR out of a compiler. */
+  readonly isAdvice?: boolean;
   /** The caret goes there. */
   readonly problem?: Diagnostic;
 }
@@ -228,8 +230,12 @@ function refusalSentence(
   const targets = [target];
   if (Object.hasOwn(IDLE, first.code)) {
     const what = outcome(IDLE[first.code], 'Show the details', details);
-    const why = { 'outer-loop': ': only the innermost are vectorised.', 'already-vector': '.' }[first.code];
-    return { tone: 'muted', targets, parts: [what, why ?? `. ${first.message}`] };
+    const advice = { text: 'Get scalar IR', hint: 'Show the commands', evidence: { isAdvice: true } };
+    const endings: Record<string, Sentence['parts']> = {
+      'outer-loop': [': only the innermost are vectorised.'],
+      'already-vector': [', as it came. ', advice, ' to watch a loop being vectorised.'],
+    };
+    return { tone: 'muted', targets, parts: [what, ...(endings[first.code] ?? [`. ${first.message}`])] };
   }
   const all = obstacles.map(({ message, lines }) => ({
     message,
