@@ -42,7 +42,8 @@ export interface Remark {
 export interface Report {
   readonly version: 1;
   readonly target: string;
-  readonly functions: readonly { readonly name: string; readonly compiled: boolean }[];
+  /** One that is `dropped` has no code in the output, because nothing needs it. */
+  readonly functions: readonly { readonly name: string; readonly compiled: boolean; readonly dropped?: true }[];
   /** By pass, then by counter, summed over the module. */
   readonly stats: Readonly<Record<string, Readonly<Record<string, number>>>>;
   readonly remarks: readonly Remark[];

@@ -5,7 +5,7 @@
  * offset from one address. Types prove nothing: `!tbaa` is ignored.
  */
 
-import { type Attributes, findAttribute, hasAttribute } from '../ir/attributes';
+import { hasAttribute } from '../ir/attributes';
 import { signedValue, uniformInt } from '../ir/constants';
 import type { DataLayout } from '../ir/data-layout';
 import { callEffects, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../ir/effects';
@@ -256,7 +256,7 @@ function blockOperationLocations(call: Instruction, how: 'reads' | 'writes'): Me
   return [{ pointer: call.operands[how === 'writes' ? 0 : 1], size: length && Number(length.bits) }];
 }
 
-function isConstantVariable(object: Value): boolean {
+export function isConstantVariable(object: Value): boolean {
   return object.kind === 'variable' && object.isConstant && !isInterposable(object);
 }
 
@@ -298,18 +298,19 @@ function captures({ user, index }: Use): boolean {
     case 'store':
       return index === 0;
     case 'call':
-    case 'invoke': {
-      if (/^(mem(set|cpy|move)|lifetime\.\w+|masked\.(load|store))$/.test(intrinsicName(user) ?? '')) return false;
-      const { callee } = user;
-      const declared = callee.kind === 'function' ? callee.args[index]?.attributes : undefined;
-      return !isNotCaptured(user.call?.argumentAttributes?.[index]) && !isNotCaptured(declared);
-    }
+    case 'invoke':
+      return !isNotCapturedBy(user, index);
     default:
       return true;
   }
 }
 
-function isNotCaptured(attributes: Attributes | undefined): boolean {
+/** Whether the call keeps no pointer that could reach the memory of this argument. It may still compare the address. */
+export function isNotCapturedBy(call: Instruction, index: number): boolean {
+  if (/^(mem(set|cpy|move)|lifetime\.\w+|masked\.(load|store))$/.test(intrinsicName(call) ?? '')) return true;
+  const { callee } = call;
+  const declared = callee.kind === 'function' ? callee.args[index]?.attributes : undefined;
+  const attributes = [...(call.call?.argumentAttributes?.[index] ?? []), ...(declared ?? [])];
   if (hasAttribute(attributes, 'returned')) return false;
-  return hasAttribute(attributes, 'nocapture') || findAttribute(attributes, 'captures')?.text === 'captures(none)';
+  return attributes.some(({ text }) => /^(nocapture|captures\((none|address|address_is_null)\))$/.test(text));
 }

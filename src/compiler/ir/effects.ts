@@ -71,6 +71,10 @@ export function isSafepoint(instruction: Instruction): boolean {
   return callee.kind === 'function' && callee.name === SAFEPOINT_NAME;
 }
 
+function isPromised({ call, callee }: Instruction, name: string): boolean {
+  return hasAttribute(call?.attributes, name) || (callee.kind === 'function' && hasAttribute(callee.attributes, name));
+}
+
 /** For a `call`, `invoke` or `callbr`. */
 export function callEffects(call: Instruction): CallEffects {
   const { callee } = call;
@@ -88,7 +92,7 @@ export function callEffects(call: Instruction): CallEffects {
     reads: (site.reads && declared.reads) || copiesArgument === true,
     writes: site.writes && declared.writes,
     onlyArguments: site.onlyArguments || declared.onlyArguments,
-    returns: site.returns || declared.returns,
+    returns: isPromised(call, 'willreturn') && isPromised(call, 'nounwind'),
     hiddenEffects: site.hiddenEffects && declared.hiddenEffects,
     speculatable: declared.speculatable,
   };

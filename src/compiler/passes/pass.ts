@@ -41,7 +41,15 @@ export interface Remarks {
 // biome-ignore lint/suspicious/noEmptyInterface: filled by module augmentation
 export interface Insights {}
 
+/** The module's other functions, each as a copy that has been through the early passes. A copy must not be changed. */
+export interface Callees {
+  simplified(callee: IrFunction): IrFunction;
+  /** Whether that copy has been made. */
+  isSimplified(callee: IrFunction): boolean;
+}
+
 export interface PassContext {
+  readonly callees: Callees;
   readonly target: Capabilities;
   readonly remarks: Remarks;
   /** Every option of this pass, with defaults filled in. */

@@ -1,9 +1,10 @@
 /** Finds the functions whose results an edit cannot have changed. */
-import { isOnlyCalledHere } from '../ir/address-taken';
+import { isCalledOnce, isOnlyCalledHere } from '../ir/address-taken';
 import type { IrFunction } from '../ir/function';
-import { type GlobalValue, isGlobal, type Module } from '../ir/module';
+import { mentionsOf } from '../ir/mentions';
+import type { Module } from '../ir/module';
 import { structBodyText } from '../ir/types';
-import type { Value } from '../ir/values';
+import { isAllNoinline } from '../passes/inline/policy';
 
 interface GlobalFingerprint {
   /** Its source text, with the attribute groups that this stands for and what other lines say of its linkage and uses. */
@@ -26,6 +27,7 @@ export function fingerprintOf(module: Module, lines: readonly string[]): Fingerp
     structs,
     [...module.metadata.definitions],
     [...module.comdats],
+    isAllNoinline(module),
   ]);
   const inOrder = [...module.globals.values()].sort((a, b) => a.line - b.line);
   const globals = new Map<string, GlobalFingerprint>();
@@ -34,7 +36,10 @@ export function fingerprintOf(module: Module, lines: readonly string[]): Fingerp
     const last = global.kind === 'function' ? global.endLine : (inOrder[index + 1]?.line ?? lines.length + 1) - 1;
     const text = lines.slice(global.line - 1, Math.max(global.line, last)).join('\n') + global.linkage.isRetained;
     globals.set(global.name, {
-      text: global.kind === 'function' ? text + attributeText(global) + isOnlyCalledHere(global) : text,
+      text:
+        global.kind === 'function'
+          ? text + attributeText(global) + isOnlyCalledHere(global) + isCalledOnce(global)
+          : text,
       mentions: mentionsOf(global),
     });
   });
@@ -67,20 +72,4 @@ export function unchangedGlobals(before: Fingerprint, after: Fingerprint): Set<s
 function attributeText(fn: IrFunction): string {
   const lists = new Set(fn.instructions().map((instruction) => instruction.call?.attributes)).add(fn.attributes);
   return [...lists].map((list) => list?.map((attribute) => attribute.text).join(' ')).join('\n');
-}
-
-function mentionsOf(global: GlobalValue): Set<string> {
-  const mentions = new Set<string>();
-  const visit = (value: Value): void => {
-    if (isGlobal(value)) mentions.add(value.name);
-    else if (value.kind === 'blockaddress') mentions.add(value.function);
-    else if (value.kind === 'splat') visit(value.element);
-    else if (value.kind === 'expression') value.operands.forEach(visit);
-    else if (value.kind === 'vector' || value.kind === 'aggregate') value.elements.forEach(visit);
-  };
-  if (global.kind === 'function' && global.personality) visit(global.personality);
-  if (global.kind === 'function') for (const instruction of global.instructions()) instruction.operands.forEach(visit);
-  else if (global.kind !== 'variable') visit(global.aliasee);
-  else if (global.initializer) visit(global.initializer);
-  return mentions;
 }

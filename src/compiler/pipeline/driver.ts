@@ -8,10 +8,12 @@ import { type CodeObserver, generateCode, type Snapshot } from '../codegen/gener
 import { cloneFunction } from '../ir/clone';
 import { internalError, type ListingLine } from '../ir/diagnostic';
 import type { IrFunction } from '../ir/function';
+import { mentionsOf } from '../ir/mentions';
 import { functionOrigin, type Origin } from '../ir/origin';
 import { forgetListedNames } from '../ir/printer/mention';
 import type { PassContext, PassInfo } from '../passes/pass';
 import { targetList } from '../targets/list';
+import { calleesOf } from './callees';
 import { type LoggedRemark, PassLog } from './pass-log';
 import type { Counters, Insight, OutputForm } from './results';
 import type { PipelinePlan } from './settings';
@@ -47,6 +49,8 @@ export interface CompiledFunction {
   readonly counters: Counters;
   readonly assembly: readonly ListingLine[];
   readonly failure: Failure | undefined;
+  /** The globals that it still refers to after the passes. */
+  readonly mentions: readonly string[];
 }
 
 class Driver implements CodeObserver {
@@ -57,12 +61,14 @@ class Driver implements CodeObserver {
   private readonly capabilities;
 
   constructor(
+    source: IrFunction,
     private readonly plan: PipelinePlan,
     private readonly options: DriverOptions,
   ) {
     this.verify = options.verify ?? false;
-    this.log = new PassLog(options.observe !== undefined, this.verify);
     this.capabilities = capabilitiesOf(plan.target, targetList);
+    const callees = calleesOf(source.module, plan, this.capabilities);
+    this.log = new PassLog(options.observe !== undefined, this.verify, callees);
   }
 
   stage<S extends Snapshot>(name: string, run: () => S): S {
@@ -96,13 +102,15 @@ export function compileFunction(
   until: OutputForm,
   options: DriverOptions = {},
 ): { compilation: CompiledFunction; optimised: IrFunction | undefined } {
-  const driver = new Driver(plan, options);
+  const driver = new Driver(source, plan, options);
   let optimised: IrFunction | undefined;
   let assembly: readonly ListingLine[] = [];
   let failure: Failure | undefined;
+  let mentions: string[] | undefined;
   try {
     const snapshot = driver.stage('input', () => ({ kind: 'ir', fn: cloneFunction(source) }));
     for (const pass of plan.irPasses) driver.pass(pass, snapshot);
+    mentions = [...mentionsOf(snapshot.fn)];
     if (until === 'ir') optimised = snapshot.fn;
     else {
       const code = generateCode(snapshot.fn, plan.target, driver);
@@ -114,7 +122,8 @@ export function compileFunction(
     failure = failureFrom(error, driver, source);
   }
   const { remarks, counters } = driver.log;
-  return { compilation: { remarks, counters, assembly, failure }, optimised };
+  mentions ??= [...mentionsOf(source)];
+  return { compilation: { remarks, counters, assembly, failure, mentions }, optimised };
 }
 
 function failureFrom(error: unknown, { current: stage, verify }: Driver, fn: IrFunction): Failure {

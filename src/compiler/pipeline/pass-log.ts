@@ -2,7 +2,7 @@
 
 import type { Origin } from '../ir/origin';
 import type { Capabilities } from '../passes/capabilities';
-import type { Located, PassContext, PassInfo, Remarks, Suggestion } from '../passes/pass';
+import type { Callees, Located, PassContext, PassInfo, Remarks, Suggestion } from '../passes/pass';
 import type { Insight, Remark } from './results';
 
 export interface LoggedRemark extends Pick<Remark, 'pass' | 'kind' | 'code' | 'message'> {
@@ -21,12 +21,13 @@ export class PassLog {
     private readonly isWatched: boolean,
     /** Refuses remark codes and counters that a pass has not declared. */
     private readonly isStrict: boolean,
+    private readonly callees: Callees,
   ) {}
 
   contextFor(pass: PassInfo, target: Capabilities, options: PassContext['options']): PassContext {
     this.pass = pass;
     const { count, explain } = this.services;
-    return { target, options, remarks: this.reporter, count, explain };
+    return { callees: this.callees, target, options, remarks: this.reporter, count, explain };
   }
 
   private readonly reporter: Remarks = {

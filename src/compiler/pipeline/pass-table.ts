@@ -50,6 +50,12 @@ export const irPasses: readonly FunctionPass[] = [
   cleanUp,
 ];
 
+/** What a callee goes through before it is inlined. Its loops wait for the caller, which may know more about them. */
+export const calleePasses: ReadonlySet<FunctionPass> = new Set([
+  ...irPasses.slice(0, irPasses.indexOf(loopRotate)),
+  dce,
+]);
+
 export interface OrderingReason {
   readonly first: string;
   readonly later: string;

@@ -1,18 +1,26 @@
 import { catalogue } from './catalogue';
-import type { Diagnostic, FunctionSummary, Report } from './results';
+import type { Diagnostic, FunctionOutline, FunctionSummary, Report } from './results';
 import type { PipelinePlan } from './settings';
 
 /** In the order of the text. A function that the reader refused is known only by its diagnostics. */
-function listFunctions(results: readonly FunctionSummary[], fromReader: readonly Diagnostic[]): Report['functions'] {
-  const found = new Map(results.map(({ name, line, compiled }) => [name, { name, line, compiled }]));
+function listFunctions(
+  results: readonly FunctionSummary[],
+  dropped: readonly FunctionOutline[],
+  fromReader: readonly Diagnostic[],
+): Report['functions'] {
+  const found = new Map<string, Report['functions'][number] & { line: number }>(
+    results.map(({ name, line, compiled }) => [name, { name, line, compiled }]),
+  );
+  for (const { name, line } of dropped) found.set(name, { name, line, compiled: true, dropped: true });
   for (const { function: name, line } of fromReader) {
     if (name !== undefined && !found.has(name)) found.set(name, { name, line, compiled: false });
   }
-  return [...found.values()].sort((a, b) => a.line - b.line).map(({ name, compiled }) => ({ name, compiled }));
+  return [...found.values()].sort((a, b) => a.line - b.line).map(({ line: _, ...entry }) => entry);
 }
 
 export function reportOn(
   results: readonly FunctionSummary[],
+  dropped: readonly FunctionOutline[],
   fromReader: readonly Diagnostic[],
   plan: PipelinePlan,
 ): Report {
@@ -28,7 +36,7 @@ export function reportOn(
   return {
     version: 1,
     target: plan.target.name,
-    functions: listFunctions(results, fromReader),
+    functions: listFunctions(results, dropped, fromReader),
     stats,
     // A function from a header of C has no line of its own to remark on.
     remarks: results

@@ -151,7 +151,8 @@ export interface ModuleOutput {
 export interface Report {
   readonly version: 1;
   readonly target: string;
-  readonly functions: readonly { readonly name: string; readonly compiled: boolean }[];
+  /** One that is `dropped` has no code in the output, because nothing needs it. */
+  readonly functions: readonly { readonly name: string; readonly compiled: boolean; readonly dropped?: true }[];
   /** Every counter of every pass that was switched on, summed over the module. */
   readonly stats: Counters;
   readonly remarks: readonly Omit<Remark, 'column' | 'fix'>[];

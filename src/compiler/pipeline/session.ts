@@ -8,13 +8,16 @@ import type { IrFunction } from '../ir/function';
 import { Module } from '../ir/module';
 import { joinLines, type PrintOptions, printModule } from '../ir/printer';
 import { withPlainLines } from '../ir/reader/plain-text';
+import { inline } from '../passes/inline';
 import { defaultTargetFor } from '../targets/default-target';
 import { targetList } from '../targets/list';
 import { type Fingerprint, fingerprintOf, unchangedGlobals } from './changes';
 import { type CompiledFunction, compileFunction } from './driver';
 import { fixFor, type SourceLines } from './fixes';
+import { compileNeeded } from './needed';
 import { traceFunction } from './own-stages';
 import { lineMover, outlineFunctions, placeMessage, withInlinedLinesMoved } from './places';
+import { remember } from './remember';
 import { reportOn } from './report';
 import type {
   Diagnostic,
@@ -40,15 +43,6 @@ type Compiled = Omit<CompiledFunction, 'assembly'> & { readonly assembly: Compil
 
 const hasLines = (compiled: Compiled | undefined): compiled is CompiledFunction =>
   typeof compiled?.assembly === 'object';
-
-/** Looks `key` up, or computes it and drops the entry that has gone unused for longest. */
-function remember<T>(cache: Map<string, T>, limit: number, key: string, compute: () => T): T {
-  const value = cache.get(key) ?? compute();
-  cache.delete(key);
-  cache.set(key, value);
-  if (cache.size > limit) cache.delete(cache.keys().next().value as string);
-  return value;
-}
 
 export class Session {
   private source: string | undefined = undefined;
@@ -144,7 +138,7 @@ export class Session {
 
   output(form: OutputForm, settings: Settings = {}): ModuleOutput {
     const plan = this.plan(settings);
-    const { text, results, errors } = form === 'ir' ? this.optimisedIr(plan) : this.assembly(plan);
+    const { text, results, dropped, errors } = form === 'ir' ? this.optimisedIr(plan) : this.assembly(plan);
     const forced = plan.forcedBy.map((option) => `${option} is set, so this output may be wrong on purpose`);
     const diagnostics = this.outline.diagnostics.concat(
       this.targetNotes(plan.target.name),
@@ -158,7 +152,7 @@ export class Session {
       ok: diagnostics.every(({ severity }) => severity !== 'error'),
       text: forced.map((message) => `${comment} ${message}.\n`).join('') + text,
       diagnostics,
-      report: reportOn(results, this.outline.diagnostics, plan),
+      report: reportOn(results, [...dropped], this.outline.diagnostics, plan),
     };
   }
 
@@ -181,23 +175,42 @@ export class Session {
 
   private optimisedIr(plan: PipelinePlan) {
     const replacements = new Map<string, IrFunction>();
-    const results = this.parsed.definitions().map((fn) => {
+    const { results, dropped } = this.compileModule(plan, (fn) => {
       const { compilation, optimised } = compileFunction(fn, plan, 'ir', this.options);
       if (optimised) replacements.set(fn.name, optimised);
-      return this.locate(compilation, fn, plan);
+      return compilation;
     });
-    return { text: printModule(this.parsed, replacements), results, errors: [] };
+    return { text: printModule(this.parsed, replacements, dropped), results, dropped, errors: [] };
   }
 
   private assembly(plan: PipelinePlan) {
     const bodies = new Map<string, string>();
-    const results = this.parsed.definitions().map((fn) => {
+    const outcome = this.compileModule(plan, (fn) => {
       const compiled = this.compileToText(fn, plan);
       const { assembly, failure } = compiled;
       if (!failure) bodies.set(fn.name, typeof assembly === 'string' ? assembly : joinLines(assembly));
-      return this.locate(compiled, fn, plan);
+      return compiled;
     });
-    return { ...emitModule(this.parsed, bodies, plan.target), results };
+    return { ...emitModule(this.parsed, bodies, plan.target), ...outcome };
+  }
+
+  /** Both lists are in the order of the text. */
+  private compileModule(plan: PipelinePlan, compile: (fn: IrFunction) => Compiled) {
+    const summaries = new Map<IrFunction, FunctionSummary>();
+    const visit = (fn: IrFunction) => {
+      const compiled = compile(fn);
+      summaries.set(fn, this.locate(compiled, fn, plan));
+      return compiled.mentions;
+    };
+    const definitions = this.parsed.definitions();
+    // What a function that could not be read needs is unknown.
+    const isWhole = this.outline.diagnostics.every(({ severity }) => severity !== 'error');
+    if (isWhole && plan.optionsOf(inline)['drop-unused']) compileNeeded(this.parsed, visit);
+    else definitions.forEach(visit);
+    return {
+      results: definitions.flatMap((fn) => summaries.get(fn) ?? []),
+      dropped: new Set(definitions.filter((fn) => !summaries.has(fn))),
+    };
   }
 
   definition(name: string): IrFunction {
@@ -214,8 +227,8 @@ export class Session {
     const known = this.compiledWith(plan);
     let compiled = known.get(fn.name);
     if (!compiled) {
-      const { remarks, counters, assembly, failure } = compileFunction(fn, plan, 'asm', this.options).compilation;
-      compiled = { remarks, counters, assembly: joinLines(assembly), failure };
+      const { compilation } = compileFunction(fn, plan, 'asm', this.options);
+      compiled = { ...compilation, assembly: joinLines(compilation.assembly) };
       known.set(fn.name, compiled);
     }
     return compiled;
@@ -234,7 +247,7 @@ export class Session {
     for (const known of this.compilations.values()) {
       for (const [name, compiled] of known) {
         if (!unchanged.has(name)) known.delete(name);
-        else if (compiled.counters.inline) {
+        else if (compiled.counters.inline?.callsInlined) {
           const { line: first } = this.definition(name);
           known.set(
             name,

@@ -1,7 +1,7 @@
 ; passes: inline
 @pair = global { i32, i32 } { i32 4, i32 5 }
 
-define internal i32 @bump(ptr byval({ i32, i32 }) align 4 %copy) noinline {
+define internal i32 @bump(ptr byval({ i32, i32 }) align 4 %copy) noinline optnone {
 entry:
   %old = load i32, ptr %copy
   store i32 100, ptr %copy
@@ -33,7 +33,6 @@ define i32 @calls_weak() {
   ret i32 %x
 }
 
-; remark: missed inline recursive
 ; run: @even(7) == false
 define i1 @even(i32 %n) {
 entry:
@@ -46,6 +45,7 @@ more:
   ret i1 %answer
 }
 
+; remark: missed inline recursive
 define i1 @odd(i32 %n) {
   %less = sub i32 %n, 1
   %was = call i1 @even(i32 %less)

@@ -1,6 +1,6 @@
 import type { Attributes } from '../attributes';
 import type { IrFunction } from '../function';
-import { type GlobalAlias, type GlobalVariable, type Module, threadModeOf } from '../module';
+import { type GlobalAlias, type GlobalValue, type GlobalVariable, type Module, threadModeOf } from '../module';
 import { assumedLayout, quoteText, spellName } from '../syntax';
 import { structBodyText } from '../types';
 import { printConstant, printTypedConstant } from './constants';
@@ -9,7 +9,11 @@ import { printLinkage, printPlacement } from './linkage';
 import { MetadataPrinter } from './metadata';
 
 /** `replacements` holds, by name, optimised copies to print in place of the module's own functions. */
-export function printModule(module: Module, replacements?: ReadonlyMap<string, IrFunction>): string {
+export function printModule(
+  module: Module,
+  replacements?: ReadonlyMap<string, IrFunction>,
+  dropped?: ReadonlySet<GlobalValue>,
+): string {
   const groups = new Map<string, number>();
   const groupOf = (attributes: Attributes | undefined): string => {
     const text = printAttributes(attributes);
@@ -23,6 +27,7 @@ export function printModule(module: Module, replacements?: ReadonlyMap<string, I
   const aliases: string[] = [];
   const functions: IrFunction[] = [];
   for (const global of module.globals.values()) {
+    if (dropped?.has(global)) continue;
     if (global.kind === 'function') functions.push(replacements?.get(global.name) ?? global);
     else if (global.kind === 'variable')
       variables.push(printVariable(global) + metadata.attachments(global.metadata, ', '));

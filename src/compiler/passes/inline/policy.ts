@@ -1,27 +1,32 @@
-/** Which calls to inline. The callee is as the user wrote it, so its size is estimated as if it had been cleaned up. */
+/** Which calls to inline. */
 
-import { accessedPointer } from '../../analysis/aliasing';
+import { callGraphOf } from '../../analysis/call-graph';
 import { allocaSize } from '../../analysis/dereferenceable';
 import { loopsOf } from '../../analysis/loops';
+import { isCalledOnce } from '../../ir/address-taken';
 import { findAttribute, hasAttribute } from '../../ir/attributes';
 import { isConstant } from '../../ir/constants';
-import { isLifetimeMarker, isSimpleAccess } from '../../ir/effects';
+import { isSafepoint } from '../../ir/effects';
 import { landingPadOf } from '../../ir/exceptions';
 import { denormalModes } from '../../ir/float-environment';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
-import { isInterposable } from '../../ir/module';
+import { MOVMSK_NAME } from '../../ir/masked';
+import { isInterposable, type Module } from '../../ir/module';
 import { isExceptionHandling, isFunclet } from '../../ir/opcodes';
 import { protectionLostIn } from '../../ir/protections';
 import { returnsTwice } from '../../ir/returns-twice';
 import { f32, f64, isAggregate, type Type } from '../../ir/types';
-import { asOpcode, type Instruction } from '../../ir/values';
+import type { Instruction } from '../../ir/values';
 import { wholeAccessType } from '../mem2reg/accesses';
+import type { Suggestion } from '../pass';
+import { sizeOf, sizeWithArguments } from './size';
 
 export interface Refusal {
   readonly code:
     | 'too-large'
     | 'large-frame'
+    | 'noinline'
     | 'recursive'
     | 'interposable'
     | 'unsupported'
@@ -29,12 +34,22 @@ export interface Refusal {
     | 'over-budget';
   /** Completes "@f is not inlined: …". */
   readonly reason: string;
+  readonly suggestion?: Suggestion;
+}
+
+export interface Site {
+  readonly call: Instruction;
+  /** The names of the caller and of the functions that this call was copied out of. */
+  readonly within: readonly string[];
+  /** The stack that those copies hold. Copies that do not nest share theirs. */
+  readonly stackHeld: number;
+  readonly isInLoop: boolean;
 }
 
 export interface Summary {
   /** Estimated instructions after clean-up. */
   readonly size: number;
-  /** Instructions as written. */
+  /** Instructions as they stand. */
   readonly length: number;
   /** The bytes of stack that a copy would bring with it. */
   readonly stack: number;
@@ -46,19 +61,20 @@ export interface Summary {
   readonly obstacle: string | undefined;
 }
 
-const CALL_SIZE = 4;
+export const MAX_THRESHOLD = 1000;
+/** Multiples of the threshold. The only call of an internal function moves its code, and copies none. */
+const ALLOWANCE = { onlyCall: 16, hot: 2, usual: 1, cold: 0.25 };
+/** A callee that is this many times too large as written is not simplified to find out. */
+const MAX_SHRINKAGE = 4;
+/**
+ * The bytes that a frame may gain. Any function may be on the stack many times over, through calls that cannot be seen
+ * here, so this is small; and smaller for one that plainly is.
+ */
+const MAX_STACK_GROWTH = 256;
+const MAX_RECURSIVE_STACK_GROWTH = 32;
+
 const frameIntrinsics =
   /^(va_start|frameaddress|returnaddress|addressofreturnaddress|sponentry|localescape|stacksave|eh\.(?!typeid))/;
-
-function sizeOf(instruction: Instruction): number {
-  const { opcode, operands } = instruction;
-  if (isSimpleAccess(instruction)) return asOpcode(accessedPointer(instruction), 'alloca') ? 0 : 1;
-  if (opcode === 'alloca' || opcode === 'phi' || opcode === 'bitcast' || opcode === 'ret') return 0;
-  if (opcode === 'br' || opcode === 'switch') return operands.length;
-  if (opcode === 'getelementptr') return operands.slice(1).every(isConstant) ? 0 : 1;
-  if (!instruction.call) return 1;
-  return isLifetimeMarker(instruction) ? 0 : intrinsicName(instruction) ? 1 : CALL_SIZE;
-}
 
 function obstacleIn(instruction: Instruction, fn: IrFunction): string | undefined {
   const { opcode, call, operands } = instruction;
@@ -91,6 +107,10 @@ function stackOf(fn: IrFunction): number {
   return [...variables, ...copies].reduce((sum, bytes) => sum + bytes, 0);
 }
 
+/** By name, since `fn` may be a copy. */
+const callsItselfDirectly = (fn: IrFunction): boolean =>
+  fn.instructions().some(({ call, callee }) => call && callee.kind === 'function' && callee.name === fn.name);
+
 const summaries = new WeakMap<IrFunction, Summary>();
 
 export function summarise(fn: IrFunction): Summary {
@@ -102,8 +122,8 @@ export function summarise(fn: IrFunction): Summary {
       size: instructions.reduce((sum, instruction) => sum + sizeOf(instruction), 0),
       length: instructions.length,
       stack: stackOf(fn),
-      hasLoop: loopsOf(fn).roots.length > 0,
-      callsItself: instructions.some(({ call, callee }) => call && callee === fn),
+      hasLoop: loopsOf(fn).roots.length + loopsOf(fn).irreducibleEdges.length > 0,
+      callsItself: callsItselfDirectly(fn),
       handlesExceptions: instructions.some(({ opcode }) => isExceptionHandling(opcode)),
       obstacle: marker ? `it is marked ${marker}` : instructions.map((each) => obstacleIn(each, fn)).find(Boolean),
     };
@@ -137,34 +157,122 @@ function mismatch(call: Instruction, callee: IrFunction): string | undefined {
   return missing ? `it needs the target feature ${missing}, which the caller lacks` : undefined;
 }
 
-/** `stackRoom` is how many more bytes the caller's frame may take at this call. */
-export function refuseInlining(
-  call: Instruction,
-  callee: IrFunction,
-  threshold: number,
-  stackRoom: number,
-): Refusal | undefined {
-  const { size, stack, hasLoop, callsItself, obstacle } = summarise(callee);
-  if (callsItself) return { code: 'recursive', reason: 'it calls itself' };
-  if (isInterposable(callee)) {
+/** Calls that other passes know by name stay calls. */
+export function definedCallee(call: Instruction): IrFunction | undefined {
+  const { callee } = call;
+  if (callee.kind !== 'function' || callee.isDeclaration) return undefined;
+  return callee.name === MOVMSK_NAME || isSafepoint(call) ? undefined : callee;
+}
+
+const isMarked = (call: Instruction, callee: IrFunction, name: string): boolean =>
+  hasAttribute(call.call?.attributes, name) || hasAttribute(callee.attributes, name);
+
+export const isForced = (call: Instruction, callee: IrFunction): boolean => isMarked(call, callee, 'alwaysinline');
+
+const unoptimisedModules = new WeakMap<Module, boolean>();
+
+/** With `-disable-O0-optnone`, all that shows `clang -O0` is frame pointers and a `noinline` on every function. */
+export function isAllNoinline(module: Module): boolean {
+  const isDecided = ({ attributes }: IrFunction) => attributes.some(({ name }) => /^(no|always)inline$/.test(name));
+  const answer =
+    unoptimisedModules.get(module) ??
+    (module.moduleFlag('frame-pointer') !== undefined && module.definitions().every(isDecided));
+  unoptimisedModules.set(module, answer);
+  return answer;
+}
+
+export class Policy {
+  private readonly stackLimit: number;
+
+  constructor(
+    private readonly caller: IrFunction,
+    private readonly threshold: number,
+    private readonly ignoresNoinline: boolean,
+  ) {
+    this.stackLimit = callsItselfDirectly(caller) ? MAX_RECURSIVE_STACK_GROWTH : MAX_STACK_GROWTH;
+  }
+
+  /** Whether some call might inline it. */
+  isWorthSimplifying(callee: IrFunction): boolean {
+    return !isInterposable(callee) && !this.forbidsInlining(callee) && !this.isFarTooLarge(callee);
+  }
+
+  /** What is plain without simplifying the callee. */
+  refuseAsWritten({ call, within }: Site, callee: IrFunction): Refusal | undefined {
+    if (summarise(callee).callsItself) return { code: 'recursive', reason: 'it calls itself' };
+    if (isInterposable(callee)) {
+      return {
+        code: 'interposable',
+        reason: callee.linkage.isPreemptible
+          ? 'it is not dso_local and the module asks for SemanticInterposition, so the loader may pick another body'
+          : `its linkage is ${callee.linkage.kind}, so the linker may pick another body`,
+      };
+    }
+    const asksHere = (name: string) => hasAttribute(call.call?.attributes, name);
+    const isForbiddenHere = asksHere('noinline') && !this.ignoresNoinline;
+    if (isForbiddenHere || (this.forbidsInlining(callee) && !asksHere('alwaysinline'))) {
+      const suggestion = { kind: 'option', option: 'ignore-noinline', value: true } as const;
+      return { code: 'noinline', reason: `${isForbiddenHere ? 'the call' : 'it'} is marked noinline`, suggestion };
+    }
+    if (within.includes(callee.name)) return { code: 'recursive', reason: 'the call comes from inside it' };
+    if (isForced(call, callee)) return undefined;
+    const graph = callGraphOf(callee.module);
+    // Each copy of a function in a cycle brings the call of the next.
+    if (!graph.isBelow(callee, this.caller) || (within.length > 1 && graph.isInCycle(callee)))
+      return { code: 'recursive', reason: 'it is in a cycle of calls' };
+    return this.isFarTooLarge(callee) ? this.tooLarge(summarise(callee).size, ALLOWANCE.usual) : undefined;
+  }
+
+  /** `body` is what would be copied. */
+  refuse(site: Site, body: IrFunction): Refusal | undefined {
+    const { call, stackHeld } = site;
+    const { size, stack, hasLoop, callsItself, obstacle } = summarise(body);
+    const reason = obstacle ?? mismatch(call, body);
+    if (reason) return { code: 'unsupported', reason };
+    if (isForced(call, body)) return undefined;
+    if (callsItself) return { code: 'recursive', reason: 'it calls itself, through others' };
+    if (stack > Math.max(0, this.stackLimit - stackHeld)) {
+      const reason = `its ${stack} bytes of stack would be taken for as long as the caller runs`;
+      return { code: 'large-frame', reason };
+    }
+    const allowance = this.allowanceAt(site, body);
+    const limit = allowance * this.threshold;
+    const folded = size > limit && call.args.some(isConstant) ? sizeWithArguments(body, call.args) : size;
+    if (folded > limit) return this.tooLarge(folded, allowance);
+    if (hasLoop && body.args.some(({ attributes }) => hasAttribute(attributes, 'noalias'))) {
+      return { code: 'loses-noalias', reason: 'its loops would lose what its noalias arguments promise' };
+    }
+    return undefined;
+  }
+
+  /** A call that came with a copy has been weighed in its own function, and the copy's size counted it as a call. */
+  private allowanceAt({ call, within, isInLoop }: Site, callee: IrFunction): number {
+    if (isMarked(call, callee, 'cold')) return ALLOWANCE.cold;
+    if (within.length === 1 && isCalledOnce(callee)) return ALLOWANCE.onlyCall;
+    if (call.next?.opcode === 'unreachable') return ALLOWANCE.cold;
+    const isHot = (isInLoop && within.length === 1) || hasAttribute(callee.attributes, 'inlinehint');
+    return isHot ? ALLOWANCE.hot : ALLOWANCE.usual;
+  }
+
+  /** `-O0` puts `noinline` on everything, and then it says nothing of the author's wishes. */
+  private forbidsInlining({ attributes, module }: IrFunction): boolean {
+    if (this.ignoresNoinline || !hasAttribute(attributes, 'noinline')) return false;
+    return !hasAttribute(attributes, 'optnone') && !isAllNoinline(module);
+  }
+
+  private isFarTooLarge(callee: IrFunction): boolean {
+    if (hasAttribute(callee.attributes, 'alwaysinline')) return false;
+    const allowance = isCalledOnce(callee) ? ALLOWANCE.onlyCall : ALLOWANCE.hot;
+    return summarise(callee).size > MAX_SHRINKAGE * allowance * Math.max(this.threshold, 1);
+  }
+
+  private tooLarge(size: number, allowance: number): Refusal {
+    const value = Math.ceil(size / allowance);
+    const limit = allowance === ALLOWANCE.usual ? 'the threshold is' : 'the threshold at this call is';
     return {
-      code: 'interposable',
-      reason: callee.linkage.isPreemptible
-        ? 'it is not dso_local and the module asks for SemanticInterposition, so the loader may pick another body'
-        : `its linkage is ${callee.linkage.kind}, so the linker may pick another body`,
+      code: 'too-large',
+      reason: `it has about ${size} instructions, and ${limit} ${Math.floor(allowance * this.threshold)}`,
+      suggestion: value <= MAX_THRESHOLD ? { kind: 'option', option: 'threshold', value } : undefined,
     };
   }
-  const reason = obstacle ?? mismatch(call, callee);
-  if (reason) return { code: 'unsupported', reason };
-  if (hasAttribute(callee.attributes, 'alwaysinline')) return undefined;
-  if (stack > Math.max(0, stackRoom)) {
-    return { code: 'large-frame', reason: `its ${stack} bytes of stack would be taken for as long as the caller runs` };
-  }
-  if (size > threshold) {
-    return { code: 'too-large', reason: `it has about ${size} instructions, and the threshold is ${threshold}` };
-  }
-  if (hasLoop && callee.args.some(({ attributes }) => hasAttribute(attributes, 'noalias'))) {
-    return { code: 'loses-noalias', reason: 'its loops would lose what its noalias arguments promise' };
-  }
-  return undefined;
 }

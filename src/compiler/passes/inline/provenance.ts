@@ -11,9 +11,20 @@ import type { Instruction } from '../../ir/values';
 /** These speak of one activation of the callee, and would be wrong in the caller. */
 const activationMetadata = new Set(['alias.scope', 'noalias', 'llvm.access.group', 'DIAssignID', 'prof']);
 
+/** Code from deeper than this counts as the call's, which keeps a long chain of calls linear. */
+const MAX_NESTING = 48;
+
+function nestingOf({ inlinedAt, source }: Origin): number {
+  let [calls, places] = [0, 0];
+  for (let call = inlinedAt; call; call = call.origin.inlinedAt) calls++;
+  for (let place = source?.inlinedAt; place; place = place.inlinedAt) places++;
+  return Math.max(calls, places);
+}
+
 export class Provenance {
   private readonly site: InlinedCall;
   private readonly caller: IrFunction;
+  private readonly origins = new Map<Origin, Origin>();
   /** Back edges of one loop share its node. */
   private readonly loops = new Map<MetadataNode, MetadataNode>();
 
@@ -36,12 +47,21 @@ export class Provenance {
   }
 
   private origin(own: Origin): Origin {
+    const moved = this.origins.get(own) ?? this.move(own);
+    this.origins.set(own, moved);
+    return moved;
+  }
+
+  private move(own: Origin): Origin {
     const { site, callee, caller } = this;
+    if (nestingOf(own) >= MAX_NESTING) return site.origin;
     const source = this.location(own.source) ?? site.origin.source;
-    // The user's call stands for all that a library does for it.
-    if (callee.isLibrary && !caller.isLibrary) return { ...site.origin, source, variable: undefined };
-    const lines = own.lines.map((line) => line + callee.line - caller.line);
-    return { ...own, lines: mergeLines(lines, site.origin.lines), source, inlinedAt: site, irLine: site.origin.irLine };
+    // The user's call stands for all that a library does for it. Its other lines are those of the user's callbacks.
+    const isHidden = (line: number) => callee.isLibrary && !caller.isLibrary && line === 0;
+    if (isHidden(own.lines[0])) return { ...site.origin, source, variable: undefined };
+    const lines = own.lines.filter((line) => !isHidden(line)).map((line) => line + callee.line - caller.line);
+    const inlinedAt = own.inlinedAt ? { ...own.inlinedAt, origin: this.origin(own.inlinedAt.origin) } : site;
+    return { ...own, lines: mergeLines(lines, site.origin.lines), source, inlinedAt, irLine: site.origin.irLine };
   }
 
   private location(own: SourceLocation | undefined): SourceLocation | undefined {
