@@ -64,7 +64,10 @@ const IDLE: Readonly<Record<string, string>> = {
 
 /** The remarks that tell of a loop that is gone before the vectoriser sees it. */
 const isLoopGone = ({ pass, code }: Remark) =>
-  (pass === 'early-unroll' && code === 'fully-unrolled') || code === 'empty-loop' || code === 'one-trip';
+  (pass === 'early-unroll' && code === 'fully-unrolled') ||
+  code === 'empty-loop' ||
+  code === 'one-trip' ||
+  pass === 'loop-idiom';
 
 /** Loops with nothing to do come last. */
 export function topicsOf(compilation: Compilation): Topic[] {

@@ -13,6 +13,9 @@ export type LoopHints = ReadonlyMap<string, number>;
 
 export const LOOP_METADATA = 'llvm.loop';
 
+/** Marks the copy of a loop that runs only when one of its bounds checks is going to fail. */
+export const CHECKED_COPY = 'lanewise.checked';
+
 const PREFIX = 'llvm.loop.';
 /** The hints that LLVM writes with no value. */
 const BARE_HINT = /^(mustprogress|disable_nonforced|(unroll|unroll_and_jam|licm_versioning)\.(.*disable|enable|full))$/;

@@ -1,7 +1,7 @@
 /** Edits of control flow that keep phis right. */
 import { Builder } from './builder';
 import type { Block } from './function';
-import type { Instruction } from './values';
+import type { Instruction, Value } from './values';
 
 /** Moves `first` and all after it to a new block, which the old one then jumps to. */
 export function splitBlock(first: Instruction, name: string): Block {
@@ -35,4 +35,11 @@ export function replaceWithJump(block: Block, target: Block): void {
   }
   terminator.erase();
   Builder.atEnd(block, terminator.origin).jump(target);
+}
+
+/** The only block that a `br` or `switch` on `subject` goes to. */
+export function targetFor({ opcode, operands, targets }: Instruction, subject: Value): Block | undefined {
+  if (subject.kind !== 'int') return undefined;
+  if (opcode === 'switch') return targets[Math.max(operands.indexOf(subject, 1), 0)];
+  return opcode === 'br' ? targets[subject.bits ? 0 : 1] : undefined;
 }

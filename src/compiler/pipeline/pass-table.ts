@@ -1,12 +1,17 @@
 /** The optional IR passes. Any subset in any order gives correct code; the default order gives good code. */
+import { boundsChecks } from '../passes/bounds-checks';
 import { cleanUp } from '../passes/clean-up';
 import { cse, earlyCse } from '../passes/cse';
 import { dce } from '../passes/dce';
+import { dse } from '../passes/dse';
 import { earlyUnroll } from '../passes/early-unroll';
 import { forwardOptree } from '../passes/forward-optree';
 import { inline } from '../passes/inline';
+import { jumpThread } from '../passes/jump-thread';
 import { licm } from '../passes/licm';
+import { loadPre } from '../passes/load-pre';
 import { loopDistribute } from '../passes/loop-distribute';
+import { loopIdiom } from '../passes/loop-idiom';
 import { loopInduction } from '../passes/loop-induction';
 import { loopPeel } from '../passes/loop-peel';
 import { loopPromote } from '../passes/loop-promote';
@@ -16,11 +21,16 @@ import { loopUnswitch } from '../passes/loop-unswitch';
 import { maskSimplify } from '../passes/mask-simplify';
 import { mem2reg } from '../passes/mem2reg';
 import type { FunctionPass } from '../passes/pass';
+import { propagate } from '../passes/propagate';
+import { reassociate } from '../passes/reassociate';
+import { resimplify } from '../passes/resimplify';
 import { safepointRemoval } from '../passes/safepoint-removal';
+import { shuffleCompose } from '../passes/shuffle-compose';
 import { shuffleRemat } from '../passes/shuffle-remat';
 import { simplify } from '../passes/simplify';
 import { simplifyCfg } from '../passes/simplify-cfg';
 import { slp } from '../passes/slp';
+import { tailRecursion } from '../passes/tail-recursion';
 import { vectorize } from '../passes/vectorize';
 
 /** In the default order. */
@@ -32,9 +42,17 @@ export const irPasses: readonly FunctionPass[] = [
   maskSimplify,
   simplify,
   simplifyCfg,
+  tailRecursion,
+  jumpThread,
+  propagate,
+  resimplify,
+  shuffleCompose,
+  dse,
   loopRotate,
+  boundsChecks,
   loopPromote,
   loopInduction,
+  loopIdiom,
   loopPeel,
   earlyUnroll,
   forwardOptree,
@@ -45,8 +63,10 @@ export const irPasses: readonly FunctionPass[] = [
   slp,
   safepointRemoval,
   loopUnroll,
+  reassociate,
   licm,
   cse,
+  loadPre,
   cleanUp,
 ];
 
@@ -79,6 +99,21 @@ export const orderingReasons: readonly OrderingReason[] = [
   order('mask-simplify', 'simplify-cfg', 'A folded mask query makes branches constant.'),
   order('simplify', 'simplify-cfg', 'A folded condition makes its branch constant.'),
   order('simplify-cfg', 'vectorize', 'Small diamonds become selects, which vectorise without masks.'),
+  order('simplify-cfg', 'jump-thread', 'A test and the phi that decides it must be in one block.'),
+  order('jump-thread', 'loop-rotate', "An iterator's test is the loop's own only once it is threaded."),
+  order('jump-thread', 'propagate', 'A join forgets what each path to it has shown.'),
+  order('propagate', 'resimplify', 'A branch that is gone no longer keeps equal values apart.'),
+  order('loop-rotate', 'bounds-checks', 'The guard of a rotated loop shows that its first iteration runs.'),
+  order('bounds-checks', 'loop-promote', 'A store behind a check is not certain to run.'),
+  order('bounds-checks', 'vectorize', 'A check is a second way out of the loop.'),
+  order('mem2reg', 'tail-recursion', 'A function with variables in memory needs a frame for each call.'),
+  order('tail-recursion', 'loop-rotate', 'The loop that it makes tests at the top.'),
+  order('shuffle-remat', 'shuffle-compose', 'A chain of inserts is not yet a shuffle.'),
+  order('loop-induction', 'loop-idiom', 'A loop whose counter is used afterwards does more than fill or copy.'),
+  order('loop-idiom', 'vectorize', 'A vector loop is no longer a plain fill or copy.'),
+  order('vectorize', 'reassociate', 'Regrouping drops the flags that show an index not to wrap.'),
+  order('reassociate', 'licm', 'Invariant terms can be hoisted once they are side by side.'),
+  order('vectorize', 'load-pre', 'A load that has become a phi looks like a value that the loop carries.'),
   order('loop-rotate', 'vectorize', 'Loop passes work on loops that test at the bottom.'),
   order('loop-rotate', 'loop-promote', 'Only a loop that tests at the bottom is certain to make its store.'),
   order('loop-promote', 'vectorize', 'A sum in memory is not a reduction.'),

@@ -8,7 +8,17 @@ export interface Preset {
   keeps(pass: string): boolean;
 }
 
-const cleanUp = new Set(['inline', 'mem2reg', 'early-cse', 'simplify', 'simplify-cfg', 'cse', 'dce', 'clean-up']);
+const cleanUp = new Set([
+  'inline',
+  'mem2reg',
+  'early-cse',
+  'simplify',
+  'simplify-cfg',
+  'resimplify',
+  'cse',
+  'dce',
+  'clean-up',
+]);
 const vectorising = new Set(['vectorize', 'slp', 'loop-distribute', 'forward-optree']);
 const copying = new Set(['loop-unroll', 'early-unroll', 'loop-peel', 'loop-unswitch', 'inline']);
 

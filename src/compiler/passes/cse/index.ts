@@ -10,7 +10,7 @@ import { isPure, isSimpleAccess } from '../../ir/effects';
 import type { Instruction, Value } from '../../ir/values';
 import type { FunctionPass } from '../pass';
 import { isSameOperation, mergeInto } from './identity';
-import { AvailableMemory } from './memory';
+import { AvailableMemory, heldValue } from './memory';
 
 /** How many instructions with the same hash to compare with. */
 const MAX_COMPARISONS = 16;
@@ -59,8 +59,6 @@ class AvailableValues {
     return this.numbers.get(value) as number;
   }
 }
-
-const heldValue = (access: Instruction) => (access.opcode === 'store' ? access.operands[0] : access);
 
 export const cse: FunctionPass = {
   name: 'cse',

@@ -6,6 +6,7 @@ import { hasSideEffects, isSimpleAccess, mayNotReturn, mayWriteMemory } from '..
 import type { Block, IrFunction } from '../../ir/function';
 import { appended } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
+import { type Place, Places } from './places';
 
 /** How far to look, in instructions that write and in blocks, before assuming the worst. */
 const MAX_WRITES_CROSSED = 64;
@@ -23,9 +24,12 @@ interface Sighting {
   readonly history: History;
 }
 
+export const heldValue = (access: Instruction): Value => (access.opcode === 'store' ? access.operands[0] : access);
+
 export class AvailableMemory {
   readonly aliasing: Aliasing;
-  private readonly sightings = new Map<Value, Sighting[]>();
+  private readonly sightings = new Map<Place, Sighting[]>();
+  private readonly places: Places;
   /** These go by block id. */
   private readonly historyAtExit: History[];
   private readonly writers: (Instruction[] | undefined)[];
@@ -37,6 +41,7 @@ export class AvailableMemory {
     private readonly tree: DominatorTree,
   ) {
     this.aliasing = new Aliasing(fn);
+    this.places = new Places(fn.module.layout);
     this.block = fn.entry;
     this.historyAtExit = new Array(fn.blockIdLimit);
     this.writers = new Array(fn.blockIdLimit);
@@ -66,13 +71,13 @@ export class AvailableMemory {
   record(instruction: Instruction): void {
     if (mayWriteMemory(instruction)) this.history = { writer: instruction, earlier: this.history };
     if (!isSimpleAccess(instruction)) return;
-    const pointer = accessedPointer(instruction);
-    this.sightings.set(pointer, appended(this.sightings.get(pointer), { access: instruction, history: this.history }));
+    const place = this.placeOf(instruction);
+    this.sightings.set(place, appended(this.sightings.get(place), { access: instruction, history: this.history }));
   }
 
   /** An earlier load or store of the same type and place, whose value the memory still holds. */
   earlierAccess(access: Instruction): Instruction | undefined {
-    const sightings = this.sightings.get(accessedPointer(access));
+    const sightings = this.sightings.get(this.placeOf(access));
     if (!sightings) return undefined;
     while (sightings.length > 0 && this.isStale(sightings[sightings.length - 1])) sightings.pop();
     const latest = sightings.at(-1);
@@ -89,7 +94,7 @@ export class AvailableMemory {
 
   /** An earlier store in this block that `store` overwrites before anything can see it. */
   overwrittenStore(store: Instruction): Instruction | undefined {
-    const earlier = this.sightings.get(accessedPointer(store))?.at(-1)?.access;
+    const earlier = this.sightings.get(this.placeOf(store))?.at(-1)?.access;
     if (earlier?.opcode !== 'store' || earlier.parent !== store.parent) return undefined;
     if (accessedType(earlier) !== accessedType(store)) return undefined;
     const location = accessedLocation(store);
@@ -99,6 +104,10 @@ export class AvailableMemory {
       if (mayNotReturn(between) || (between.opcode === 'call' && hasSideEffects(between))) return undefined;
     }
     return earlier;
+  }
+
+  private placeOf(access: Instruction): Place {
+    return this.places.of(accessedPointer(access));
   }
 
   private isStale({ access: { parent } }: Sighting): boolean {

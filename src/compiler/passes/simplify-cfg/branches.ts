@@ -1,8 +1,10 @@
 /** Branches that decide nothing, and blocks that do nothing. */
 import { Builder } from '../../ir/builder';
-import { isUndefined } from '../../ir/constants';
+import { intOrSplat, isUndefined, zero } from '../../ir/constants';
+import { targetFor } from '../../ir/edges';
 import type { Block } from '../../ir/function';
 import { type IntPredicate, invertIntPredicate } from '../../ir/opcodes';
+import { i1 } from '../../ir/types';
 import { asOpcode, Instruction, type Value } from '../../ir/values';
 import { jumpTarget, type Transform, twoWayBranch } from './sweep';
 
@@ -23,7 +25,6 @@ function implied(condition: Value, guard: Value, guardHolds: boolean): boolean |
 }
 
 function knownCondition(condition: Value, block: Block): boolean | undefined {
-  if (condition.kind === 'int') return condition.bits === 1n;
   let below = block;
   for (let depth = 0; depth < MAX_GUARDS_SEARCHED && below.predecessors.length === 1; depth++) {
     const [above] = below.predecessors;
@@ -36,10 +37,11 @@ function knownCondition(condition: Value, block: Block): boolean | undefined {
 }
 
 /** The only target that a well-defined run can take. */
-function decidedTarget({ opcode, operands, targets, block }: Instruction): Block | undefined {
+function decidedTarget(terminator: Instruction): Block | undefined {
+  const { opcode, operands, targets, block } = terminator;
   const [subject] = operands;
   if (isUndefined(subject)) return targets[0];
-  if (opcode === 'switch' && subject.kind === 'int') return targets[Math.max(operands.indexOf(subject, 1), 0)];
+  if (subject.kind === 'int') return targetFor(terminator, subject);
   const condition = opcode === 'br' ? knownCondition(subject, block) : undefined;
   if (condition !== undefined) return targets[condition ? 0 : 1];
   let possible: Block | undefined;
@@ -85,6 +87,28 @@ export const trimSwitch: Transform = (block, sweep) => {
       : b.insert(new Instruction('switch', terminator.type, values, blocks));
   trimmed.metadata = terminator.metadata.filter(({ kind }) => kind !== 'prof');
   sweep.touched.push(trimmed.operands[0]);
+  return true;
+};
+
+/** A switch on a choice between two constants is a branch on the choice's condition. */
+export const branchOnChoice: Transform = (block, sweep) => {
+  const { terminator, successors } = block;
+  if (terminator.opcode !== 'switch') return false;
+  const [subject] = terminator.operands;
+  const flag = asOpcode(subject, 'zext')?.operands[0];
+  const choice =
+    flag?.type === i1 ? [flag, intOrSplat(subject.type, 1), zero(subject.type)] : asOpcode(subject, 'select')?.operands;
+  const [ifTrue, ifFalse] = choice?.slice(1).map((arm) => targetFor(terminator, arm)) ?? [];
+  if (!choice || !ifTrue || !ifFalse || ifTrue === ifFalse) return false;
+  for (const lost of successors.filter((successor) => successor !== ifTrue && successor !== ifFalse)) {
+    for (const phi of lost.phis()) phi.removeIncoming(block);
+    sweep.touchPhis(lost);
+    sweep.orphans.push(lost);
+  }
+  terminator.erase();
+  const branch = Builder.atEnd(block, terminator.origin).branch(choice[0], ifTrue, ifFalse);
+  branch.metadata = terminator.metadata.filter(({ kind }) => kind !== 'prof');
+  sweep.touched.push(subject);
   return true;
 };
 

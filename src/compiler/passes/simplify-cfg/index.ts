@@ -9,7 +9,14 @@
 import type { Block, IrFunction } from '../../ir/function';
 import type { FunctionPass, PassContext } from '../pass';
 import { simplifyInstructions } from '../simplify';
-import { absorbShortSuccessor, absorbSuccessor, bypassEmptyBlock, foldBranch, trimSwitch } from './branches';
+import {
+  absorbShortSuccessor,
+  absorbSuccessor,
+  branchOnChoice,
+  bypassEmptyBlock,
+  foldBranch,
+  trimSwitch,
+} from './branches';
 import { convertToSelects, hoistCommonCode, mergeConditions } from './diamonds';
 import { dropUnwindEdge } from './invokes';
 import { Sweep, twoWayBranch } from './sweep';
@@ -31,7 +38,7 @@ type Counter = keyof typeof controlFlowCounters;
 
 /** These go from the entry down, so that a folded branch is seen by what follows it. Gives the counter of the one that applied. */
 function downwards(block: Block, sweep: Sweep): Counter | undefined {
-  if (foldBranch(block, sweep) || trimSwitch(block, sweep)) return 'branchesFolded';
+  if (foldBranch(block, sweep) || branchOnChoice(block, sweep) || trimSwitch(block, sweep)) return 'branchesFolded';
   if (dropUnwindEdge(block, sweep)) return 'invokesRemoved';
   if (absorbSuccessor(block, sweep)) return 'blocksRemoved';
   return threadJumps(block, sweep) ? 'jumpsThreaded' : undefined;

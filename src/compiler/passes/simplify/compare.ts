@@ -1,7 +1,16 @@
 /** Rules for compares. A constant goes on the right, and an ordering against one is strict. */
 
 import { isInteger, knownBits, type Range, signedRange, unsignedRange } from '../../analysis/known-bits';
-import { FloatOutcome, fits, floatPredicateOutcomes, interpret, maxValue, minValue } from '../../ir/arithmetic';
+import { isNonNull } from '../../analysis/non-null';
+import {
+  exactLog2,
+  FloatOutcome,
+  fits,
+  floatPredicateOutcomes,
+  interpret,
+  maxValue,
+  minValue,
+} from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { intOrSplat, isConstant, isZero, zero } from '../../ir/constants';
 import {
@@ -61,7 +70,7 @@ function possibleOutcomes(a: Range, b: Range): number {
 export function decideCompare(predicate: IntPredicate, x: Value, y: Value): boolean | undefined {
   const accepted = outcomesOf(predicate);
   if (x === y) return (accepted & equal) !== 0;
-  if (!isInteger(x)) return undefined;
+  if (!isInteger(x)) return isEquality(predicate) && isZero(y) && isNonNull(x) ? predicate === 'ne' : undefined;
   const rangeOf = predicate[0] === 'u' ? unsignedRange : signedRange;
   let possible = possibleOutcomes(rangeOf(x), rangeOf(y));
   const constant = unsignedOf(y);
@@ -143,6 +152,13 @@ const solveEquality: Rule = (compare, b) => {
   if (toggled) return b.icmp(predicate, toggled.operand, constant ^ toggled.constant);
   const difference = constant === 0n ? (asOpcode(x, 'sub') ?? asOpcode(x, 'xor')) : undefined;
   return difference && b.icmp(predicate, difference.operands[0], difference.operands[1]);
+};
+
+/** Whether `x % 8` is zero does not depend on the sign of `x`. */
+const testLowBits: Rule = ({ predicate, operands: [x, y] }, b) => {
+  const remainder = isEquality(predicate) && isZero(y) ? withConstant(x, 'srem') : undefined;
+  if (!remainder?.instruction.hasOneUse || exactLog2(remainder.constant) === undefined) return undefined;
+  return b.icmp(predicate as IntPredicate, b.and(remainder.operand, remainder.constant - 1n), y);
 };
 
 /** A compare of a choice between two constants is the condition, or its inverse. */
@@ -229,6 +245,7 @@ export const compareRules: RuleSet = {
     strictAgainstConstant,
     compareNarrow,
     solveEquality,
+    testLowBits,
     moveOffset,
     compareChoice,
   ],

@@ -22,6 +22,7 @@ import { integerRules } from './integer';
 import { type Rule, ruleKey } from './match';
 import { memoryRules } from './memory';
 import { minMaxRules } from './min-max';
+import { pointerRules } from './pointer';
 import { selectRules } from './select';
 import { vectorRules } from './vector';
 
@@ -37,6 +38,7 @@ for (const set of [
   floatRules,
   vectorRules,
   memoryRules,
+  pointerRules,
 ]) {
   for (const [key, rules] of Object.entries(set)) rulesByKey.set(key, (rulesByKey.get(key) ?? []).concat(rules));
 }

@@ -234,6 +234,14 @@ const blendToSelect: Rule = (or, b) =>
     });
   });
 
+/** `llvm.sadd.with.overflow` and its kind, when nothing looks at the overflow. */
+const ignoredOverflow: Rule = ({ operands: [pair] }, b) => {
+  if (pair.kind !== 'instruction' || pair.opcode !== 'call') return undefined;
+  const opcode = /^[su](add|sub|mul)\.with\.overflow$/.exec(intrinsicName(pair) ?? '')?.[1];
+  if (!opcode || pair.hasUser((user) => user.opcode !== 'extractvalue' || user.indices[0] !== 0)) return undefined;
+  return b.binary(opcode as IntBinaryOpcode, pair.operands[0], pair.operands[1]);
+};
+
 export const integerRules: RuleSet = {
   add: [constantToRight, gatherConstants, addOfNegation, addToConstantMinus],
   sub: [subtractConstant, cancelInDifference],
@@ -249,6 +257,7 @@ export const integerRules: RuleSet = {
   and: [constantToRight, gatherConstants, redundantMask, maskHidesWork, skipUnusedField, deMorgan],
   or: [constantToRight, gatherConstants, redundantMask, rotation, blendToSelect, deMorgan],
   xor: [constantToRight, gatherConstants, invertOperand],
+  extractvalue: [ignoredOverflow],
   'llvm.fshl': [unmaskFunnelAmount],
   'llvm.fshr': [unmaskFunnelAmount],
 };

@@ -7,7 +7,7 @@
  * builds a vector body, and `skeleton/` the loops around it. After ART's loop optimiser, in both its modes.
  */
 import type { Evolution } from '../../analysis/induction';
-import { describeHint, hintsOf, type LoopHints } from '../../analysis/loop-hints';
+import { CHECKED_COPY, describeHint, hintsOf, type LoopHints } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { anchorOf, type Rewrite, transformLoops } from '../loops';
 import type { FunctionPass, PassContext } from '../pass';
@@ -99,6 +99,8 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext): Rewri
     return undefined;
   };
   const hints = hintsOf(loop);
+  // The verdict on the loop that it was copied from speaks for both.
+  if (hints.has(CHECKED_COPY)) return undefined;
   const excuse = nothingToDo(loop, hints);
   if (excuse) return refuse([excuse]);
   noteHints(loop, hints, context);

@@ -1,0 +1,182 @@
+/**
+ * Takes out of a loop the checks that end in a panic, a throw or a trap. Those that its counter's range does not prove
+ * are made once, for all iterations:
+ *
+ *   for (i = 0; i < n; i++) { if (i >= size) fail(); … }   =>   if (n <= size) for (i = 0; i < n; i++) …
+ *                                                               else the loop as it was
+ *
+ * So a check that fails still does so in the same iteration, after the same stores. After ART's BoundsCheckElimination.
+ */
+import { type Evolution, Expander, type Expr } from '../../analysis/induction';
+import { comparisonsOnEdge } from '../../analysis/induction/conditions';
+import { CHECKED_COPY, hintsOf, setHints } from '../../analysis/loop-hints';
+import type { Loop } from '../../analysis/loops';
+import { Builder } from '../../ir/builder';
+import { replaceWithJump } from '../../ir/edges';
+import type { Block } from '../../ir/function';
+import { isSignedPredicate } from '../../ir/opcodes';
+import { i64 } from '../../ir/types';
+import type { Value } from '../../ir/values';
+import {
+  cloneLoop,
+  decideExit,
+  derivedName,
+  establishForm,
+  moveHints,
+  type Rewrite,
+  sizeOf,
+  structuralRemarkCodes,
+  transformLoops,
+} from '../loops';
+import type { FunctionPass, PassContext } from '../pass';
+import { foldInstruction } from '../simplify';
+import { twoWayBranch } from '../simplify-cfg/sweep';
+
+const MAX_COPIED_SIZE = 200;
+const MAX_CHECKS = 32;
+const MAX_BLOCKS_TO_FAILURE = 4;
+
+/** Whether the block leads straight to a call that does not return. */
+function fails(start: Block): boolean {
+  for (let [block, steps] = [start, 0]; steps < MAX_BLOCKS_TO_FAILURE; steps++) {
+    const { opcode, targets } = block.terminator;
+    if (opcode !== 'invoke' && targets.length !== 1) return opcode === 'unreachable';
+    [block] = targets;
+  }
+  return false;
+}
+
+const onwardFrom = (check: Block, loop: Loop) => check.successors.find((next) => loop.contains(next)) as Block;
+
+function alwaysPasses(check: Block, loop: Loop, evolution: Evolution): boolean {
+  const { comparisons, isWhole } = comparisonsOnEdge(check, onwardFrom(check, loop));
+  return (
+    isWhole &&
+    comparisons.every(({ predicate, left, right }) => {
+      if (predicate === 'eq' || left.type.kind !== 'int') return false;
+      const signed = isSignedPredicate(predicate);
+      const gap = evolution.exact(right, signed, check).minus(evolution.exact(left, signed, check));
+      const bounds = evolution.boundsAt(check);
+      if (predicate === 'ne') return bounds.isAtLeast(gap, 1n) || bounds.isAtMost(gap, -1n);
+      return bounds.isAtLeast(predicate[1] === 'l' ? gap : gap.times(-1n), predicate[2] === 't' ? 1n : 0n);
+    })
+  );
+}
+
+export const boundsChecks: FunctionPass = {
+  name: 'bounds-checks',
+  description: 'Removes the bounds checks that a loop cannot fail, and makes the others once, before it.',
+  after: 'ART',
+  counters: {
+    checksRemoved: 'Checks that no iteration can fail.',
+    checksHoisted: 'Checks made once, to choose a loop that lacks them.',
+  },
+  remarkCodes: {
+    ...structuralRemarkCodes,
+    removed: 'The range of the counter shows that the check passes.',
+    hoisted: 'One test before the loop stands for the check in every iteration.',
+    unpredictable: 'It is not known before the loop in which iteration the check would fail, or the loop would end.',
+    'too-large': `The loop has more than ${MAX_COPIED_SIZE} instructions, too many to copy.`,
+  },
+  run(fn, context) {
+    if (!fn.blocks().some(({ terminator }) => terminator.opcode === 'unreachable')) return;
+    transformLoops(fn, context, { innermostOnly: true, plan: (loop, evolution) => plan(loop, evolution, context) });
+  },
+};
+
+function plan(loop: Loop, evolution: Evolution, context: PassContext): Rewrite | undefined {
+  const exiting = loop.exitingBlocks();
+  const checks = exiting.filter(
+    (block) => twoWayBranch(block) && block.successors.some((next) => !loop.contains(next) && fails(next)),
+  );
+  if (checks.length === 0 || checks.length === exiting.length || checks.length > MAX_CHECKS) return undefined;
+  const { exits } = evolution.tripCount(loop);
+  const proved = checks.filter((check) => alwaysPasses(check, loop, evolution));
+  for (const { terminator } of proved) {
+    context.remarks.applied(terminator, 'removed', 'No iteration can fail this check, so it is removed.');
+  }
+  context.count('checksRemoved', proved.length);
+
+  const open = checks.filter((check) => !proved.includes(check));
+  const ends = exiting.filter((block) => !checks.includes(block));
+  const isHoisted = open.length > 0 && canHoist(loop, open, ends, evolution, context);
+  if (!isHoisted && proved.length === 0) return undefined;
+  const onward = proved.map((check) => onwardFrom(check, loop));
+
+  return () => {
+    for (const [index, check] of proved.entries()) {
+      const { terminator } = check;
+      replaceWithJump(check, onward[index]);
+      moveHints(terminator, check.terminator);
+    }
+    if (!isHoisted) return loop.blocks;
+    const failures = open.map((check) => exits.get(check) as Expr);
+    return version(loop, open, failures, exits.get(ends[0]) as Expr, evolution);
+  };
+}
+
+function canHoist(
+  loop: Loop,
+  checks: readonly Block[],
+  ends: readonly Block[],
+  evolution: Evolution,
+  { remarks, count }: PassContext,
+): boolean {
+  if (hintsOf(loop).has('disable_nonforced')) return false;
+  const { exits } = evolution.tripCount(loop);
+  const last = ends.length === 1 ? exits.get(ends[0]) : undefined;
+  const isCounted = last && evolution.boundsAt(loop.header).fits(last, { bits: 64, signed: false });
+  const unknown = isCounted ? checks.find((check) => !exits.has(check)) : checks[0];
+  if (unknown) {
+    const what = isCounted ? 'whether some iteration will fail it' : 'how many iterations there will be';
+    remarks.missed(
+      unknown.terminator,
+      'unpredictable',
+      `This check stays in the loop: it is not known beforehand ${what}.`,
+    );
+    return false;
+  }
+  if (sizeOf(loop) > MAX_COPIED_SIZE) {
+    remarks.missed(checks[0].terminator, 'too-large', 'This check stays, because the loop is too large to copy.');
+    return false;
+  }
+  for (const { terminator } of checks) {
+    const message =
+      'This check is made once, before the loop. If it would fail, a copy of the loop that keeps it runs.';
+    remarks.applied(terminator, 'hoisted', message);
+  }
+  count('checksHoisted', checks.length);
+  return true;
+}
+
+/** `failures` and `last` are the iterations in which each check would fail, and in which the loop ends. */
+function version(
+  loop: Loop,
+  checks: readonly Block[],
+  failures: readonly Expr[],
+  last: Expr,
+  evolution: Evolution,
+): Block[] {
+  const form = establishForm(loop);
+  const { preheader, header, blocks, exits } = form;
+  const builder = Builder.atEnd(preheader, checks[0].terminator.origin).folding(foldInstruction);
+  const expander = Expander.before(loop, evolution, builder);
+  // A bound may be poison if an earlier check fails before it is looked at. Cutting a failure to 64 bits only lowers it.
+  const frozen = (expr: Expr) => builder.freeze(expander.int(expr, i64));
+  const end = frozen(last);
+  const passes = failures.map((failure) => builder.icmp('ult', end, frozen(failure)));
+  const allPass = builder.named(
+    'in.bounds',
+    passes.reduce((a: Value, b) => builder.and(a, b)),
+  );
+
+  const checked = cloneLoop(form, 'checked', blocks[blocks.length - 1].next);
+  setHints(checked.latch.terminator, new Map([...hintsOf(loop), ['isvectorized', 1], [CHECKED_COPY, 1]]));
+  const entry = header.parent.addBlock(derivedName(header, 'unchecked'), header);
+  Builder.atEnd(entry, builder.origin).jump(header);
+  for (const phi of header.phis()) phi.replaceIncomingBlock(preheader, entry);
+  preheader.terminator.erase();
+  Builder.atEnd(preheader, builder.origin).branch(allPass, entry, checked.preheader);
+  for (const check of checks) decideExit(check, form, false);
+  return [preheader, ...blocks, ...exits];
+}

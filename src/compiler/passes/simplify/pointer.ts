@@ -1,0 +1,39 @@
+/** Rules for pointers that are compared or subtracted as integers, as iterators over slices and vectors are. */
+
+import type { Builder } from '../../ir/builder';
+import { isZero, zero } from '../../ir/constants';
+import { gepOffset } from '../../ir/gep';
+import { Flag, type IntPredicate } from '../../ir/opcodes';
+import { asOpcode, type Value } from '../../ir/values';
+import { castSource, type Rule, type RuleSet } from './match';
+
+/** The pointer whose whole address `value` is. */
+function addressed(value: Value, b: Builder): Value | undefined {
+  const pointer = castSource(value, 'ptrtoint');
+  if (pointer?.type.kind !== 'pointer' || pointer.type.addressSpace !== 0) return undefined;
+  const { layout } = b.fn.module;
+  const isWhole = value.type === layout.indexType() && layout.scalarBits(pointer.type) === layout.indexType().bits;
+  return isWhole ? pointer : undefined;
+}
+
+const compareAddresses: Rule = ({ predicate, operands: [x, y] }, b) => {
+  const left = addressed(x, b);
+  if (!left || (predicate !== 'eq' && predicate !== 'ne')) return undefined;
+  const right = isZero(y) ? zero(left.type) : addressed(y, b);
+  return right && b.icmp(predicate as IntPredicate, left, right);
+};
+
+/** `&p[i] - p`, in bytes. */
+const offsetFromBase: Rule = ({ operands: [x, y], type }, b) => {
+  const [end, start] = [addressed(x, b), addressed(y, b)];
+  const gep = end && asOpcode(end, 'getelementptr');
+  if (!gep || gep.operands[0] !== start) return undefined;
+  const { offset, terms } = gepOffset(gep, b.fn.module.layout);
+  if (terms.length === 0) return b.add(zero(type), offset);
+  const [{ index, stride, scalable }] = terms;
+  if (terms.length > 1 || scalable || index.type !== type) return undefined;
+  const flags = (gep.flags & Flag.nuw) | (gep.has(Flag.inbounds | Flag.nusw) ? Flag.nsw : 0);
+  return b.add(b.mul(index, stride, flags), offset);
+};
+
+export const pointerRules: RuleSet = { icmp: [compareAddresses], sub: [offsetFromBase] };
