@@ -119,6 +119,9 @@ describe('pasted text', () => {
     ['a command below', `${clean}$ llc f.ll\n`],
     ['prose below', `\`\`\`\n${clean}\`\`\`\n\nWhy isn't @f "vectorised"? Caf\uFFFD:\n  int f(int a) {\n  }\n`],
     ['a mention below', `${clean}@bob, any idea?\n`],
+    ['a question that starts like IR', `${clean}target is x86, any idea?\n`],
+    ['a request that starts like IR', `${clean}call me if it works\n`],
+    ['a heading below', `${clean}Result:\n${'\n'.repeat(200_000)}  returns 3\n`],
     ['a signature below', `${clean}-- \nSent from my phone\n`],
     ['one line', clean.replaceAll('\n', ' ')],
   ])('%s changes nothing', (_name, text) => {
@@ -139,10 +142,29 @@ describe('pasted text', () => {
     'exit:\n  ret i32 0\n}',
     'declar void @g()',
     '@g global i32 0',
+    'g = global i32 0',
+    '+@g = internal constant [1 x i8] c"a"',
+    'defne void @"a b"() {\n  ret void\n}',
+    'atributes #0 = { sspreq }',
     '%y = add i32 1, 2',
   ])('%j below the IR is a mistake, and no prose', (below) => {
     expect(said(`${clean}${below}\n`)).toEqual([expect.stringMatching(/^5:/)]);
   });
+
+  test.each(['module  asm "nop"', 'source_filename="a.c"', '/* one */ @g = global i32 1', 'attributes#0={nounwind}'])(
+    '%j is IR, above and below',
+    (line) => {
+      for (const text of [`${line}\n${clean}`, `${clean}${line}\n`])
+        expect([...said(text), ...said(text, 'note')].join()).not.toMatch(/skipped|Expected/);
+    },
+  );
+
+  test.each([(number) => `${number}`, (number) => `${number}\n`])(
+    'line numbers from a web page are named',
+    (margin) => {
+      expect(said(withMargin(margin))[0]).toMatch(/line numbers/);
+    },
+  );
 
   const withMargin = (margin) =>
     `; ModuleID = 'f.c'\n${clean}`

@@ -5,15 +5,21 @@ const IR_START = String.raw`(?:(?:define|declare|target|source_filename|attribut
 
 const prefixed = (prefix: string): RegExp => new RegExp(`^${prefix}[^\\S\\n]*${IR_START}`, 'm');
 
+const LINE_NUMBERS = 'These lines start with line numbers. Copy the IR without them.';
+
 const margins: readonly [pattern: RegExp, message: string][] = [
   [
     prefixed(String.raw`[^\S\n]{0,80}(?:> ?){1,9}`),
     "This IR is quoted, as in a mail. Remove the '>' that starts each line.",
   ],
   [
-    prefixed(String.raw`(?:[\w./-]{1,200}\.ll[:-])?[^\S\n]{0,80}\d{1,9}(?:[^\S\n]{0,9}[|│]|[:.)\s-])(?=\s|[a-z%@!}])`),
-    'These lines start with line numbers. Copy the IR without them.',
+    prefixed(
+      String.raw`(?:[\w./-]{1,200}\.ll[:-])?[^\S\n]{0,80}\d{1,9}(?:[^\S\n]{0,9}[|│]|[:.)\s-]|(?=[a-z_]+ |[%@!]))(?=\s|[a-z%@!}])`,
+    ),
+    LINE_NUMBERS,
   ],
+  // A web page's gutter gives each number a line of its own, or leaves no space after it.
+  [/^[ \t]*\d{1,9}(?:[ \t]*$|; )/m, LINE_NUMBERS],
   [
     prefixed(String.raw`(?:[+-]|@@ [^\n]{0,200}\n[^\n]{0,200}\n?)`),
     "This is a diff. Keep one version of the IR, without the '+' and '-' that start its lines.",

@@ -27,11 +27,11 @@ export interface ReadResult {
 
 /** A line that starts something at the top level. */
 export const ENTITY_LINE =
-  /^[^\S\n]*(?:(?:define|declare|attributes|target|source_filename|module asm)[ \t]|[@$!^][^\s=][^\n=]{0,4000}=|%[^\n=]{1,4000}=[ \t]*type\b)/gm;
+  /^[^\S\n]*(?:(?:define|declare)[ \t]|attributes[ \t]*#|(?:target[ \t]+\w+|source_filename)[ \t]*[="]|module[ \t]+asm\b|[@$!^][^\s=][^\n=]{0,4000}=|%[^\n=]{1,4000}=[ \t]*type\b)/gm;
 
 /** Looser, so that a line with a mistake in it is not taken for prose. */
 const ENTITY_START = new RegExp(
-  `${ENTITY_LINE.source}|[^\\S\\n]*(?:define|declare|deplibs|uselistorder|[@!%][^\\s,:]+ *(?:$|=|global|constant))`,
+  `${ENTITY_LINE.source}|[^\\S\\n]*(?:define|declare|deplibs|uselistorder|target\\s+(?:triple|datalayout)|[@!%$][^\\s,:]+ *(?:$|=|global|constant))`,
   'my',
 );
 
@@ -86,9 +86,10 @@ export function readText(text: string, repeatsDefinitions: boolean): ReadResult 
   return { module, diagnostics };
 }
 
-function atEntity({ source, lineStart }: Reader): boolean {
-  ENTITY_START.lastIndex = lineStart;
-  return ENTITY_START.test(source);
+/** A block comment may stand before it on its line. */
+function atEntity({ source, start, lineStart }: Reader): boolean {
+  ENTITY_START.lastIndex = 0;
+  return ENTITY_START.test(source.slice(start)) || source.slice(lineStart, start).includes('*/');
 }
 
 function isLastText({ source, start }: Reader): boolean {

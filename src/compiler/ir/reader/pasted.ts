@@ -7,20 +7,22 @@ const DUMP_BANNER = /^[;# \t]*\*\*\* IR (?:Dump|Pass) .*$/gm;
 const FENCE = /^[ \t]*```\w*[ \t]*$/gm;
 const TRUNCATION = /^\[truncated; too many lines\]/m;
 
+const NAME = String.raw`@(?:[\w.$]+|"[^"\n]{1,500}")`;
 const TYPE_END = String.raw`\b(?:void|ptr|i\d+|half|bfloat|float|double)\**|%[\w.]+\**|x \w+\**[>\]]|\}`;
 /**
- * IR with a mistake in it, which deserves an error: a function's name after a type or before a brace, a result, or a
- * block comment. Prose and mail headers may mention names too, but not in those places.
+ * IR with a mistake in it, which deserves an error: a function's name after a type or before a brace, a variable's
+ * definition, an attribute group, a result, or a block comment. Prose may mention names too, but not in those places.
  */
 const DAMAGED_IR = new RegExp(
-  String.raw`^[^;\n]{0,500}(?:(?:${TYPE_END})[ \t]+@[\w.]+[ \t]*\(|@[\w.]+[ \t]*\(.{0,500}\{[ \t]*$)` +
+  String.raw`^[^;\n]{0,500}(?:(?:${TYPE_END})[ \t]+${NAME}[ \t]*\(|${NAME}[ \t]*\(.{0,500}\{[ \t]*$)` +
+    String.raw`|^[^;\n]{0,200}(?:= (?:\w+ ){0,5}(?:global|constant) (?:[[<{%]|${TYPE_END})|#\d+ = \{)` +
     String.raw`|^[^\S\n]*(?:%[\w.]+ =|/\*)`,
   'm',
 );
 
 /** What is left of a function whose closing brace came too early, or twice. */
 const REST_OF_FUNCTION =
-  /^(?:[})\],]|(?:ret|br|store|call|unreachable)\b|[\w.]+:\s*(?:;.*\s*)?\n\s+(?:%|ret|br|store|call))/;
+  /^(?:[})\],]|(?:[\w.]+:[ \t]*(?:;.*)?\n\s*)?(?:(?:ret|br|store|call) (?:void|label|ptr|i\d|half|b?float|double|[%<[{]|.*[@%])|unreachable\b))/;
 
 /** Whether the text that follows the IR is no attempt at more of it. */
 export function isProse(below: string): boolean {
