@@ -5,6 +5,7 @@ import { compile } from '../../src';
 import { checkFunction } from '../../src/compiler/pipeline/check';
 import { runProgram } from '../../src/compiler/pipeline/run';
 import { Session } from '../../src/compiler/pipeline/session';
+import { canHost, runHosted } from '../support/hosted';
 import {
   assemble,
   canRun,
@@ -86,6 +87,7 @@ describe.skipIf(!all.every(canRun))('IR of another machine', () => {
   test.each([
     ['lanes', 'powerpc64-linux-gnu'],
     ['variadic', 'x86_64-linux-gnu'],
+    ['complex', 'x86_64-linux-gnu'],
     ['variadic', 'arm64-apple-macosx'],
   ])('raises no false alarm in a check of %s for %s', (program, triple) => {
     const session = new Session();
@@ -129,6 +131,39 @@ describe.skipIf(!all.every(canRun))('IR of another machine', () => {
       expect(errorsOf(compile(source))).toEqual([expect.stringMatching(/^1: '/)]);
     },
   );
+});
+
+describe.skipIf(!all.every(canHost))("another machine's calls of the C library", () => {
+  test.each([
+    ['x86_64-linux-gnu', POWER],
+    ['x86_64-linux-gnu', ARM],
+    ['aarch64-linux-gnu', X86],
+    ['powerpc64le-linux-gnu', X86],
+  ])('pass complex numbers from %s as %s does', (triple, target) => {
+    const output = compile(irOf('complex', triple), { target });
+    expect(errorsOf(output)).toEqual([]);
+    expect(runHosted(target, 'llvm', { files: { 'a.s': output.text }, flags: ['-lm'] }).status).toBe(0);
+  });
+
+  test.each([
+    ['@_setjmp(ptr @small)', [POWER]],
+    ['@_setjmp(ptr %unknown)', [POWER]],
+    ['@_setjmp(ptr @large)', []],
+    ['@fstat(i32 0, ptr %unknown)', [POWER, ARM]],
+    ['@fesetround(i32 2048)', [POWER, ARM]],
+  ])('%s from x86 is refused on %j', (call, refusedOn) => {
+    const source = `target triple = "x86_64-pc-linux-gnu"
+      @small = global [200 x i8] zeroinitializer
+      @large = global [1024 x i8] zeroinitializer
+      define i32 @f(ptr %unknown) {
+        %result = call i32 ${call}
+        ret i32 %result
+      }`;
+    for (const target of all)
+      expect(errorsOf(compile(source, { target }))).toEqual(
+        refusedOn.includes(target) ? [expect.stringMatching(/^5: This IR was made for x86_64/)] : [],
+      );
+  });
 });
 
 describe('a struct that is not defined', () => {

@@ -243,8 +243,8 @@ export class Builder {
     return this.fold(insert);
   }
 
-  call(callee: IrFunction, args: readonly Value[], flags = 0): Instruction {
-    return this.insert(makeCall(callee, args, flags));
+  call(callee: IrFunction, args: readonly Value[], flags = 0, type = callee.signature): Instruction {
+    return this.insert(makeCall(callee, args, flags, type));
   }
 
   /** Calls `llvm.NAME`, such as `umin` or `vector.reduce.add`, declared to suit the types. */
@@ -300,9 +300,9 @@ function foldCounting(opcode: Opcode, left: Value, { type, signed }: IntConstant
   );
 }
 
-function makeCall(callee: IrFunction, args: readonly Value[], flags: number): Instruction {
-  const call = make('call', callee.signature.result, [...args, callee], flags);
-  call.call = { type: callee.signature };
+function makeCall(callee: IrFunction, args: readonly Value[], flags: number, type = callee.signature): Instruction {
+  const call = make('call', type.result, [...args, callee], flags);
+  call.call = { type };
   return call;
 }
 

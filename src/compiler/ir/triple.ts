@@ -108,3 +108,23 @@ export function vaListOf(module: Module, fallback: string): VaList | undefined {
   if (!found.has(module)) found.set(module, vaListShownBy(module));
   return found.get(module) ?? vaListOfTriple(module.triple || fallback);
 }
+
+/** Where the C libraries of our machines differ, though a function's C declaration is the same. */
+export interface CLibrary {
+  /** How much of a `jmp_buf` is in use. */
+  readonly jumpBufferBytes: number;
+  /** Whether both halves of a `float _Complex` travel in one register. */
+  readonly packsComplexFloats: boolean;
+}
+
+const cLibraries: readonly [RegExp, CLibrary][] = [
+  [/^(x86_64|amd64)(-|$)/, { jumpBufferBytes: 200, packsComplexFloats: true }],
+  [/^(aarch64|arm64)(-|$)/, { jumpBufferBytes: 192, packsComplexFloats: false }],
+  [/^(powerpc|ppc)64le(-|$)/, { jumpBufferBytes: 656, packsComplexFloats: false }],
+];
+
+/** Undefined for any other machine or system. */
+export function cLibraryOf(triple: string): CLibrary | undefined {
+  if (/apple|darwin|windows|mingw|cygwin|bsd|x32$|ilp32$/.test(triple)) return undefined;
+  return cLibraries.find(([pattern]) => pattern.test(triple))?.[1];
+}

@@ -1,12 +1,13 @@
 /**
  * IR that a front end made for another machine. Sizes and offsets always follow the module's own data layout, so most
- * differences vanish. What is left is the width of a pointer, the order of bytes and the `va_list`. Each is adapted
- * where that is exact, and refused where the function could tell.
+ * differences vanish. What is left is the width of a pointer, the order of bytes, the `va_list` and the C library.
+ * Each is adapted where that is exact, and refused where the function could tell.
  */
 import { expandConstants } from '../../ir/expressions';
 import type { IrFunction } from '../../ir/function';
 import type { Target } from '../target';
 import { adaptByteOrder } from './byte-order';
+import { adaptLibraryCalls } from './library';
 import { adaptPointers } from './pointers';
 import { adaptVaLists } from './va-lists';
 
@@ -16,4 +17,5 @@ export function adaptForeignIr(fn: IrFunction, target: Target): void {
   if (layout.hasOtherPointers) adaptPointers(fn);
   if (layout.bigEndian) adaptByteOrder(fn);
   adaptVaLists(fn, target);
+  adaptLibraryCalls(fn, target);
 }

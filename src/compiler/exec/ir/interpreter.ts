@@ -1,4 +1,5 @@
 /** Runs IR, an instruction at a time. Phis are set by the branch that leads to them. */
+import { isOnComplexNumbers } from '../../codegen/foreign/library';
 import type { Lane } from '../../ir/arithmetic';
 import { findAttribute } from '../../ir/attributes';
 import type { Block, IrFunction } from '../../ir/function';
@@ -137,7 +138,8 @@ export class Interpreter extends Execution {
     const args = operands.slice(0, types.length);
     const routine = this.program.routine(code.name);
     if (!routine) {
-      const declared = this.program.image.functionNamed(code.name)?.signature ?? type;
+      const declaration = isOnComplexNumbers(code.name) ? undefined : this.program.image.functionNamed(code.name);
+      const declared = declaration?.signature ?? type;
       if (!agree(declared, type, types)) throw undefinedBehaviour(`calls @${code.name} with the wrong types`);
       const unnamed = (wanted: readonly Type[]) => wanted.map((_, index) => args[type.parameters.length + index]);
       const result = callExternal(this.world, code.name, declared, args, unnamed);

@@ -1,5 +1,6 @@
 /** A call from machine code of a function that has none: one of the library, or one that the interpreter runs. */
 
+import { nativeComplexSignature } from '../../codegen/foreign/library';
 import { type Prototype, prototypeOf } from '../../codegen/legalise/signature';
 import type { Type } from '../../ir/types';
 import type { Datum } from '../data';
@@ -14,7 +15,10 @@ import type { RegisterFile } from './registers';
 export function callHost(ir: IrProgram, world: World, registers: RegisterFile, name: string, area: number): void {
   const routine = ir.routine(name);
   const declared = ir.image.functionNamed(name);
-  const signature = routine?.fn.signature ?? externalSignature(ir.image, name);
+  const signature =
+    routine?.fn.signature ??
+    (declared && nativeComplexSignature(declared, registers.target)) ??
+    externalSignature(ir.image, name);
   const plain = (type: Type, unnamed = false) => ({ type, attributes: undefined, unnamed });
   const prototype: Prototype =
     declared?.signature === signature
