@@ -1,6 +1,7 @@
 /** What `run` and `check` share. */
 import type { Module } from '../compiler/ir/module';
 import type { PipelinePlan } from '../compiler/pipeline/settings';
+import { withPlainNames } from './demangle';
 import { ExitStatus } from './failure';
 import { printDiagnostics } from './files';
 import { loadFile } from './input';
@@ -14,10 +15,7 @@ export async function loadForRunning(
   const settings = settingsFrom(flags);
   const session = await loadFile(file, flags);
   const { diagnostics } = session.outline;
-  printDiagnostics(
-    file,
-    diagnostics.filter(({ severity }) => severity !== 'note'),
-  );
+  printDiagnostics(file, await withPlainNames(diagnostics.filter(({ severity }) => severity !== 'note')));
   if (diagnostics.every(({ severity }) => severity !== 'error'))
     return { module: session.module, plan: session.plan(settings) };
   process.exitCode = ExitStatus.failed;

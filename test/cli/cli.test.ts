@@ -162,6 +162,11 @@ test('the library compiles C with headers that it is given', async () => {
   await expect(compileSource(Buffer.from('int x;'))).rejects.toThrow(TypeError);
 });
 
+test('check demangles names', () => {
+  const { stdout } = lanewise('check -', good.replace('@good', '@_ZN2ns4goodEi'));
+  expect(stdout).toMatch(/^`ns::good\(int\)`: none of/);
+});
+
 test('check says that it tests the passes, and fails with the error of a function that does not compile', () => {
   const { status, stdout, stderr } = lanewise('check -', good + bad);
   expect(stdout).toMatch(

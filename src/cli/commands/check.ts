@@ -1,5 +1,6 @@
 import type { Inputs } from '../../compiler/exec/inputs/inputs';
 import { checkFunction, type FunctionCheck } from '../../compiler/pipeline/check';
+import { withPlainNames } from '../demangle';
 import { ExitStatus } from '../failure';
 import { printDiagnostics } from '../files';
 import { loadForRunning } from '../running';
@@ -46,9 +47,13 @@ export const check = fileCommand('check')
           `${culprit.name} changes what @${fn.name} does: ${message}`,
           ...spellInputs(inputs, plan.target.scalable !== undefined),
         ];
-        printDiagnostics(file, [{ severity: 'error', line: fn.line, column: 1, message: lines.join('\n  ') }]);
-      } else console.log(`@${fn.name}: ${summarise(result)}`);
-      if (result.error) printDiagnostics(file, [result.error]);
+        const error = { severity: 'error', line: fn.line, column: 1, message: lines.join('\n  ') } as const;
+        printDiagnostics(file, await withPlainNames([error]));
+      } else {
+        const [{ message }] = await withPlainNames([{ message: `@${fn.name}: ${summarise(result)}` }]);
+        console.log(message);
+      }
+      if (result.error) printDiagnostics(file, await withPlainNames([result.error]));
       if (culprit || result.error) process.exitCode = ExitStatus.failed;
     }
   });
