@@ -1,8 +1,14 @@
+/** The findings that need no program beside them, or only their other half. The tests of each kind use the rest. */
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { compile } from '../src';
 import { describeFileTests } from './support/file-tests/runner';
+import { assembleWithGnu, canHost, runHosted } from './support/hosted';
 import { irFilesIn } from './support/shared';
+import { assemble, compileWithLlvm, linkAndRun, runAssembly } from './support/toolchain';
 
-/** Those that stand alone and return 0 when they are right. The tests of each kind use the others. */
-const SELF_CHECKING = /^crashes\/|inline-big-frame|ctlz-one-operand|number-touches-type/;
+const SELF_CHECKING =
+  /^crashes\/|inline-big-frame|named-like-register|minnum-signed|canonicalize|ctlz-one-operand|number-touches-type/;
 
 describeFileTests(
   'findings',
@@ -10,3 +16,57 @@ describeFileTests(
     .filter(({ name }) => SELF_CHECKING.test(name))
     .map((file) => ({ ...file, text: `${file.text}\n; run: @main() == 0\n` })),
 );
+
+const [POWER, ARM, X86] = ['ppc64le-pwr9', 'aarch64-neon', 'x86_64-avx2'];
+const finding = (name) => readFileSync(new URL(`findings/wrong-code/${name}`, import.meta.url), 'utf8');
+const errorsOf = ({ diagnostics }) => diagnostics.filter(({ severity }) => severity === 'error');
+
+function ours(name, target) {
+  const output = compile(finding(name), { target });
+  expect(errorsOf(output)).toEqual([]);
+  return output.text;
+}
+
+describe.skipIf(![POWER, ARM, X86].every(canHost))('findings of wrong code', () => {
+  test.each([
+    ['abi-power-fastcc', POWER],
+    ['abi-power-vector-int128', POWER],
+    ['abi-x86-coldcc', X86],
+    ['abi-x86-three-floats', X86],
+  ])("%s returns 0 with either half in LLVM's code", (name, target) => {
+    const halves = [`${name}.ll`, `${name}.callee.ll`];
+    for (const [own, other] of [halves, halves.toReversed()]) {
+      const objects = [assemble(target, ours(own, target)), compileWithLlvm(target, finding(other), '-O2')];
+      expect(linkAndRun(target, objects).status).toBe(0);
+    }
+  });
+
+  test.each([POWER, ARM, X86])('heap memory keeps its last value across longjmp on %s', (target) => {
+    expect(runHosted(target, 'llvm', { files: { 'a.s': ours('setjmp-heap-value.ll', target) } }).status).toBe(0);
+  });
+
+  test.each(['layout-32-bit-pointers', 'missing-struct-takes-64-bytes', 'varargs-from-x86-triple'])(
+    '%s returns 0 or is refused',
+    (name) => {
+      for (const target of [POWER, ARM, X86]) {
+        const output = compile(finding(`${name}.ll`), { target });
+        if (output.ok) expect(runAssembly(target, output.text)).toBe(0);
+        else expect(errorsOf(output)[0].message).toMatch(/32-bit pointer|is not defined|va_list/);
+      }
+    },
+  );
+
+  test('GNU as takes the code for POWER9 with no flag', () => {
+    expect(assembleWithGnu(POWER, ours('gnu-as-power9.ll', POWER)).length).toBeGreaterThan(0);
+  });
+
+  test('no protection is dropped', () => {
+    const text = ours('hardening-dropped-silently.ll', X86);
+    for (const sign of [/%fs:40/, /endbr64/, /\$4096, %rsp/, /%rsp, %rbp/, /xorl\s+%edi, %edi/])
+      expect(text).toMatch(sign);
+  });
+
+  test('a layout that LLVM rejects is an error at its line', () => {
+    expect(errorsOf(compile(finding('datalayout-passed-through.ll')))).toMatchObject([{ line: 3 }]);
+  });
+});
