@@ -1,9 +1,8 @@
 /** Operations that move values between lanes. */
+import { range } from '../../src/compiler/ir/lists';
 import { below, broadcast, condition, operand, reinterpret, smallWhole } from './arithmetic';
 import { elementOf, i32, machineScalars, splat, type Type, typed, typeOf, type Value, withLanes } from './types';
 import type { Operation, Writer } from './writer';
-
-const range = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
 /** Mostly the patterns that machines have instructions for. */
 function randomMask({ random }: Writer, lanes: number, from: number): number[] {

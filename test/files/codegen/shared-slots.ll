@@ -44,5 +44,27 @@ exit:
   ret i32 %x
 }
 
+; Only one of the two starts, but both are written, as happens once a loop's conditional stores are moved after it.
+; run: @either(true) == 1
+; run: @either(false) == 2
+define i32 @either(i1 %which) {
+entry:
+  %a = alloca i32
+  %b = alloca i32
+  br i1 %which, label %left, label %right
+left:
+  call void @llvm.lifetime.start.p0(ptr %a)
+  br label %join
+right:
+  call void @llvm.lifetime.start.p0(ptr %b)
+  br label %join
+join:
+  store i32 1, ptr %a
+  store i32 2, ptr %b
+  %chosen = select i1 %which, ptr %a, ptr %b
+  %x = load i32, ptr %chosen
+  ret i32 %x
+}
+
 declare void @llvm.lifetime.start.p0(ptr)
 declare void @llvm.lifetime.end.p0(ptr)

@@ -8,7 +8,7 @@ import { reversePostOrder } from '../../analysis/graph';
 import { Builder } from '../../ir/builder';
 import { isLifetimeMarker, mayReadMemory, mayWriteMemory } from '../../ir/effects';
 import type { Block, IrFunction } from '../../ir/function';
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicOf } from '../../ir/intrinsics';
 import { callsReturnsTwice } from '../../ir/returns-twice';
 import { arrayType, i8 } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
@@ -18,7 +18,7 @@ interface Variable {
   readonly size: number;
   /** Its bit in a set of variables. */
   readonly bit: bigint;
-  /** The variables that may be alive when it starts. */
+  /** The variables that may be alive where it starts or is accessed. */
   conflicts: bigint;
 }
 
@@ -32,7 +32,7 @@ interface Slot {
 /** Sets take time in proportion to their size, so only this many of the largest variables take part. */
 const MAX_VARIABLES = 4096;
 
-const startsLifetime = (instruction: Instruction): boolean => intrinsicName(instruction) === 'lifetime.start';
+const startsLifetime = (instruction: Instruction): boolean => intrinsicOf(instruction)?.lifetime === 'start';
 
 export function shareSlots(fn: IrFunction): void {
   const variables = scopedVariables(fn);
@@ -80,7 +80,13 @@ function findConflicts(fn: IrFunction, variables: ReadonlyMap<Value, Variable>):
           if (!variable) continue;
           if (startsLifetime(instruction)) variable.conflicts |= alive;
           alive = startsLifetime(instruction) ? alive | variable.bit : alive & ~variable.bit;
-        } else usedWhileDead |= accessedBy(instruction, variables) & ~alive;
+          continue;
+        }
+        // A pass may have moved the access to a path on which the variable never started, and another did.
+        for (const variable of accessedBy(instruction, variables)) {
+          variable.conflicts |= alive;
+          usedWhileDead |= variable.bit & ~alive;
+        }
       }
       changed ||= aliveAtEnd.get(block) !== alive;
       aliveAtEnd.set(block, alive);
@@ -89,11 +95,11 @@ function findConflicts(fn: IrFunction, variables: ReadonlyMap<Value, Variable>):
   return usedWhileDead;
 }
 
-function accessedBy(instruction: Instruction, variables: ReadonlyMap<Value, Variable>): bigint {
-  if (!mayReadMemory(instruction) && !mayWriteMemory(instruction)) return 0n;
+function accessedBy(instruction: Instruction, variables: ReadonlyMap<Value, Variable>): Variable[] {
+  if (!mayReadMemory(instruction) && !mayWriteMemory(instruction)) return [];
   return instruction.operands
     .flatMap((operand) => (operand.type.kind === 'pointer' && underlyingObjects(operand)) || [])
-    .reduce((set, object) => set | (variables.get(object)?.bit ?? 0n), 0n);
+    .flatMap((object) => variables.get(object) ?? []);
 }
 
 function merge(variables: readonly Variable[], fn: IrFunction): void {

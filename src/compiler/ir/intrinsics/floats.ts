@@ -28,7 +28,7 @@ export const floatIntrinsics = (): Intrinsic[] => [
   ...family(
     { signature: 'T* T: floats', ...legal },
     {
-      fabs: { onFloats: float.floatAbs, movesBits: true },
+      fabs: { onFloats: float.floatAbs, movesBits: true, isCheap: true },
       sqrt: { onFloats: float.floatSqrt },
       floor: rounding('down'),
       ceil: rounding('up'),
@@ -40,13 +40,13 @@ export const floatIntrinsics = (): Intrinsic[] => [
   ...family(
     { signature: 'T* T T: floats', ...legal },
     {
-      copysign: { onFloats: float.floatCopySign, movesBits: true },
+      copysign: { onFloats: float.floatCopySign, movesBits: true, isCheap: true },
       minnum: { onFloats: float.floatMinNum },
       maxnum: { onFloats: float.floatMaxNum },
     },
   ),
   // `fmuladd` may be fused or not. The equivalence check accepts both.
-  ...records('fma fmuladd', { signature: 'T* T T T: floats', ...legal, onFloats: float.floatFma }),
+  ...records('fma fmuladd', { signature: 'T* T T T: floats', ...legal, isCheap: true, onFloats: float.floatFma }),
   ...family(
     { signature: 'T* T T: floats', vectorises: true },
     {

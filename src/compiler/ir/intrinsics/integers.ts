@@ -94,7 +94,7 @@ const legal = { isLegal: true, vectorises: true };
 
 export const integerIntrinsics = (): Intrinsic[] => [
   ...family(
-    { signature: 'T* T T: ints', ...legal },
+    { signature: 'T* T T: ints', ...legal, isCheap: true },
     {
       smin: choosing('slt'),
       smax: choosing('sgt'),
@@ -110,6 +110,7 @@ export const integerIntrinsics = (): Intrinsic[] => [
     { signature: 'T* T i1: ints', ...legal },
     {
       abs: {
+        isCheap: true,
         onIntegers(width, a, leastIsPoison) {
           if (leastIsPoison && a === int.signBit(width)) return undefined;
           return int.toSigned(width, a) < 0n ? int.wrap(width, -a) : a;
@@ -123,12 +124,12 @@ export const integerIntrinsics = (): Intrinsic[] => [
     { signature: 'T* T: ints', ...legal },
     {
       ctpop: { onIntegers: (_, a) => BigInt(int.countOnes(a)) },
-      bswap: { onIntegers: (width, a) => int.reversePieces(width, a, 8) },
+      bswap: { isCheap: true, onIntegers: (width, a) => int.reversePieces(width, a, 8) },
       bitreverse: { isLegal: false, onIntegers: (width, a) => int.reversePieces(width, a, 1), portable: reverseBits },
     },
   ),
   ...family(
-    { signature: 'T* T T T: ints', ...legal },
+    { signature: 'T* T T T: ints', ...legal, isCheap: true },
     {
       fshl: { onIntegers: int.funnelShiftLeft },
       fshr: { onIntegers: int.funnelShiftRight },

@@ -86,6 +86,8 @@ export interface IntrinsicFields {
   readonly mask?: MaskRoles;
   /** It takes (to, from or byte, size, isVolatile). */
   readonly block?: 'copy' | 'move' | 'fill';
+  /** It marks where the contents of the `alloca` that it names begin, or cease, to matter. */
+  readonly lifetime?: 'start' | 'end';
 
   // How it compiles. The first that applies wins: `isHint`, `isLegal`, `native`, `portable`, `block`, `mask`, `library`.
   /** It only informs the optimiser, so its portable form serves for every type. */
@@ -99,6 +101,10 @@ export interface IntrinsicFields {
 
   /** A call on scalars may become the same call on vectors. */
   readonly vectorises?: boolean;
+  /** It takes about as long as an addition, so it is worth running where its result may not be needed. */
+  readonly isCheap?: boolean;
+  /** What it does depends on the frame that it runs in, so its function cannot be inlined. */
+  readonly needsOwnFrame?: boolean;
   /** It computes nothing with the floats that it handles, so no NaN changes and no mode matters. */
   readonly movesBits?: boolean;
   /** Though it computes with floats, `half` and `bfloat` are not to be widened for it. */

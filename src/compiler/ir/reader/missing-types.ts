@@ -6,7 +6,7 @@ import { findAttribute } from '../attributes';
 import { uniformInt } from '../constants';
 import type { IrFunction } from '../function';
 import { gepOffset } from '../gep';
-import { intrinsicName } from '../intrinsics';
+import { intrinsicOf } from '../intrinsics';
 import { arrayType, f32, f64, i8, type StructType, type Type } from '../types';
 import type { Argument, Instruction } from '../values';
 import type { Mark } from './lexer';
@@ -65,7 +65,7 @@ function bytesReached(pointer: Argument | Instruction, fn: IrFunction, depth = 0
   const reach = (user: Instruction): number => {
     if (user.opcode === 'load') return layout.storeSize(user.type);
     if (user.opcode === 'store' && user.operands[0] !== pointer) return layout.storeSize(user.operands[0].type);
-    if (intrinsicName(user)?.startsWith('mem')) return Number(uniformInt(user.operands[2])?.bits ?? Infinity);
+    if (intrinsicOf(user)?.block) return Number(uniformInt(user.operands[2])?.bits ?? Infinity);
     if (user.opcode !== 'getelementptr' || depth > 8) return Infinity;
     const { offset, terms } = gepOffset(user, layout);
     return terms.length > 0 ? Infinity : Number(offset) + bytesReached(user, fn, depth + 1);

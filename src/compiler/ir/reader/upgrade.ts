@@ -2,7 +2,7 @@
 import { type Attributes, alignAttribute, noAttributes } from '../attributes';
 import { booleanConstant, isZero, poison } from '../constants';
 import { IrFunction } from '../function';
-import { intrinsicName, intrinsicNamed, mangledIntrinsicName } from '../intrinsics';
+import { intrinsicNamed, intrinsicOf, mangledIntrinsicName } from '../intrinsics';
 import type { Module } from '../module';
 import { type FunctionType, functionType, i1 } from '../types';
 import type { Value } from '../values';
@@ -94,7 +94,7 @@ export function upgradeArguments({ callee, dropped }: IntrinsicUpgrade, args: Va
 /** A lifetime marker now names its `alloca` itself, where it used to name a cast of it. One of anything else says nothing. */
 export function upgradeLifetimeMarkers(fn: IrFunction): void {
   for (const call of fn.findAll('call')) {
-    if (!intrinsicName(call)?.startsWith('lifetime.') || call.operands.length !== 2) continue;
+    if (!intrinsicOf(call)?.lifetime || call.operands.length !== 2) continue;
     let object = call.operands[0];
     // Bounded, since unreachable code may hold a cycle of casts.
     for (let step = 0; step < 16 && object.kind === 'instruction'; step++) {

@@ -3,10 +3,10 @@ import { accessedPointer, accessedType } from '../../analysis/aliasing';
 import { isDereferenceable } from '../../analysis/dereferenceable';
 import { dropGuardedFacts, hasSideEffects, isSimpleAccess, isSpeculatable } from '../../ir/effects';
 import type { Block } from '../../ir/function';
+import { intrinsicOf } from '../../ir/intrinsics';
 import { isDivision } from '../../ir/opcodes';
 import { isScalable } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
-import { ruleKey } from '../simplify/match';
 import type { Sweep } from './sweep';
 
 const BUDGET = 3;
@@ -15,7 +15,6 @@ const LOOP_BUDGET = 8;
 const MAX_ACCESSES_SEARCHED = 32;
 
 const free = new Set(['getelementptr', 'trunc', 'zext', 'sext', 'bitcast', 'freeze']);
-const cheapIntrinsics = /^llvm\.([su](min|max|(add|sub)\.sat)|f?abs|fsh[lr]|fma|fmuladd|copysign|bswap)$/;
 
 /** Whether the same bytes are read or written just before the end of `head`, so that they must be there. */
 function isAccessedIn(head: Block, load: Instruction): boolean {
@@ -40,7 +39,7 @@ function costOf(instruction: Instruction, head: Block): number {
   const { opcode } = instruction;
   if (opcode === 'load') return isSafeLoad(instruction, head) ? 1 : Infinity;
   if (!isSpeculatable(instruction) || opcode === 'frem') return Infinity;
-  if (opcode === 'call') return cheapIntrinsics.test(ruleKey(instruction)) ? 1 : 6;
+  if (opcode === 'call') return intrinsicOf(instruction)?.isCheap ? 1 : 6;
   if (opcode === 'fdiv' || isDivision(opcode)) return 5;
   return free.has(opcode) ? 0.25 : 1;
 }
