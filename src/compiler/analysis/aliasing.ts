@@ -11,7 +11,7 @@ import type { DataLayout } from '../ir/data-layout';
 import { callEffects, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../ir/effects';
 import type { IrFunction } from '../ir/function';
 import { gepOffset } from '../ir/gep';
-import { intrinsicName, intrinsicOf } from '../ir/intrinsics';
+import { intrinsicOf } from '../ir/intrinsics';
 import { isInterposable } from '../ir/module';
 import { Flag } from '../ir/opcodes';
 import { callsReturnsTwice } from '../ir/returns-twice';
@@ -307,7 +307,8 @@ function captures({ user, index }: Use): boolean {
 
 /** Whether the call keeps no pointer that could reach the memory of this argument. It may still compare the address. */
 export function isNotCapturedBy(call: Instruction, index: number): boolean {
-  if (/^(mem(set|cpy|move)|lifetime\.\w+|masked\.(load|store))$/.test(intrinsicName(call) ?? '')) return true;
+  const { block, lifetime, mask } = intrinsicOf(call) ?? {};
+  if (block || lifetime || mask?.kind === 'load' || mask?.kind === 'store') return true;
   const { callee } = call;
   const declared = callee.kind === 'function' ? callee.args[index]?.attributes : undefined;
   const attributes = [...(call.call?.argumentAttributes?.[index] ?? []), ...(declared ?? [])];

@@ -2,7 +2,7 @@
 import { type Attributes, findAttribute, hasAttribute } from './attributes';
 import { constantLanes, signedValue, uniformInt } from './constants';
 import type { IrFunction } from './function';
-import { type CallEffects, intrinsicName, intrinsicOf } from './intrinsics';
+import { type CallEffects, intrinsicOf } from './intrinsics';
 import { hidden } from './intrinsics/record';
 import { Flag, isDivision, isExceptionPad } from './opcodes';
 import type { Instruction, Value } from './values';
@@ -112,7 +112,7 @@ export function isSimpleAccess(instruction: Instruction): boolean {
 }
 
 export function isLifetimeMarker(instruction: Instruction): boolean {
-  return intrinsicName(instruction)?.startsWith('lifetime.') === true;
+  return intrinsicOf(instruction)?.lifetime !== undefined;
 }
 
 /** A volatile or atomic access counts as both a read and a write, which keeps others from crossing it. */

@@ -10,8 +10,9 @@ export const hintIntrinsics = (): Intrinsic[] => [
   ...family(
     { signature: 'void ...', isHint: true, effects: hidden, portable: () => undefined },
     {
-      'sideeffect prefetch pseudoprobe fake.use {var,codeview}.annotation experimental.noalias.scope.decl': {},
-      assume: { signature: 'void i1' },
+      'sideeffect prefetch pseudoprobe fake.use {var,codeview}.annotation': {},
+      'experimental.noalias.scope.decl': { promise: 'per-call' },
+      assume: { signature: 'void i1', promise: 'always' },
       donothing: { effects: pure },
       'lifetime.start': { signature: 'void ptr*', effects: writesArguments, lifetime: 'start' },
       'lifetime.end': { signature: 'void ptr*', effects: writesArguments, lifetime: 'end' },

@@ -48,9 +48,22 @@ export const memoryIntrinsics = (): Intrinsic[] => [
   ...family(
     { signature: 'void ptr*', effects: opaque },
     {
-      'stackrestore va_start': { isLegal: true },
-      stacksave: { signature: 'ptr*', isLegal: true },
+      stackrestore: { isLegal: true },
+      va_start: { isLegal: true, needsOwnFrame: true },
+      stacksave: { signature: 'ptr*', isLegal: true, needsOwnFrame: true },
       va_copy: { signature: 'void ptr* ptr' },
+    },
+  ),
+  // No target compiles these, but the IR passes must respect them.
+  ...family(
+    { signature: 'ptr*', effects: opaque, needsOwnFrame: true },
+    {
+      'addressofreturnaddress sponentry': {},
+      frameaddress: { signature: 'ptr* i32' },
+      'returnaddress eh.dwarf.cfa': { signature: 'ptr i32' },
+      'localescape eh.unwind.init': { signature: 'void ...' },
+      'eh.sjlj.setjmp': { signature: 'i32 ptr' },
+      'eh.return': { signature: 'void int* ptr', effects: { ...opaque, returns: false } },
     },
   ),
   ...records('ptrmask', {

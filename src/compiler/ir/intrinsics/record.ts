@@ -101,6 +101,8 @@ export interface IntrinsicFields {
 
   /** A call on scalars may become the same call on vectors. */
   readonly vectorises?: boolean;
+  /** It states a fact about one run of its function. `always` holds in any caller; `per-call` does not survive a copy. */
+  readonly promise?: 'always' | 'per-call';
   /** It takes about as long as an addition, so it is worth running where its result may not be needed. */
   readonly isCheap?: boolean;
   /** What it does depends on the frame that it runs in, so its function cannot be inlined. */

@@ -16,7 +16,7 @@ import {
   mayNotReturn,
 } from '../../ir/effects';
 import { type Block, instructionsIn } from '../../ir/function';
-import { intrinsicName, intrinsicOf } from '../../ir/intrinsics';
+import { intrinsicOf } from '../../ir/intrinsics';
 import { callsReturnsTwice } from '../../ir/returns-twice';
 import { asOpcode, type Instruction } from '../../ir/values';
 import type { FunctionPass } from '../pass';
@@ -55,7 +55,7 @@ function isDead(write: Instruction, location: MemoryLocation, aliasing: Aliasing
   for (let steps = 0, at = pending.pop(); at; at = pending.pop()) {
     if (++steps > MAX_INSTRUCTIONS_SEARCHED || aliasing.mayRead(at, location)) return false;
     if (overwrites(at, location, aliasing)) continue;
-    if (variable && intrinsicName(at) === 'lifetime.end' && at.args.at(-1) === variable) continue;
+    if (variable && intrinsicOf(at)?.lifetime === 'end' && at.args.at(-1) === variable) continue;
     if (!variable && mayExposeMemory(at)) return false;
     if (at.next) pending.push(at.next);
     for (const target of at.targets) {

@@ -13,7 +13,7 @@ import { type Attribute, type Attributes, hasAttribute } from '../../ir/attribut
 import { callEffects, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../../ir/effects';
 import { mayUnwind } from '../../ir/exceptions';
 import type { IrFunction } from '../../ir/function';
-import { intrinsicName, intrinsicOf } from '../../ir/intrinsics';
+import { intrinsicOf } from '../../ir/intrinsics';
 import { isInterposable } from '../../ir/module';
 import { Flag, isFunclet } from '../../ir/opcodes';
 import { type Argument, asOpcode, type CallSite, type Instruction, type Use, type Value } from '../../ir/values';
@@ -83,7 +83,7 @@ class Inferrer {
   }
 
   private addCall(all: Behaviour, call: Instruction): void {
-    if (/^(assume|experimental\.noalias\.scope\.decl)$/.test(intrinsicName(call) ?? '')) return;
+    if (intrinsicOf(call)?.promise) return;
     const declared = callEffects(call);
     const inferred = this.inferenceFor(call);
     const known = inferred?.isOpaque ? undefined : inferred;

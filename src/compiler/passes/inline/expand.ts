@@ -8,7 +8,7 @@ import { splitBlock } from '../../ir/edges';
 import { isLifetimeMarker } from '../../ir/effects';
 import { invokeToCall, mayUnwind } from '../../ir/exceptions';
 import type { IrFunction } from '../../ir/function';
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicOf } from '../../ir/intrinsics';
 import { voidType } from '../../ir/types';
 import type { Argument, Instruction, Value } from '../../ir/values';
 import { needsStack, summarise } from './policy';
@@ -77,7 +77,7 @@ export function expandCall(site: Instruction, callee: IrFunction): Instruction[]
     adopt(copy, provenance);
     if (copy.opcode === 'alloca') copy.moveBefore(firstOfCaller);
     else if (copy.opcode === 'ret') returns.push(copy);
-    else if (/^(dbg\.|experimental\.noalias\.scope\.decl)/.test(intrinsicName(copy) ?? '')) copy.erase();
+    else if (intrinsicOf(copy)?.promise === 'per-call') copy.erase();
     else if (copy.call) calls.push(copy);
   }
 

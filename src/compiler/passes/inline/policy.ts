@@ -10,7 +10,7 @@ import { isSafepoint } from '../../ir/effects';
 import { landingPadOf } from '../../ir/exceptions';
 import { denormalModes } from '../../ir/float-environment';
 import type { IrFunction } from '../../ir/function';
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicOf } from '../../ir/intrinsics';
 import { MOVMSK_NAME } from '../../ir/masked';
 import { isInterposable, type Module } from '../../ir/module';
 import { isExceptionHandling, isFunclet } from '../../ir/opcodes';
@@ -73,9 +73,6 @@ const MAX_SHRINKAGE = 4;
 const MAX_STACK_GROWTH = 256;
 const MAX_RECURSIVE_STACK_GROWTH = 32;
 
-const frameIntrinsics =
-  /^(va_start|frameaddress|returnaddress|addressofreturnaddress|sponentry|localescape|stacksave|eh\.(?!typeid))/;
-
 function obstacleIn(instruction: Instruction, fn: IrFunction): string | undefined {
   const { opcode, call, operands } = instruction;
   if (isFunclet(opcode)) return 'it handles exceptions with funclets';
@@ -85,7 +82,7 @@ function obstacleIn(instruction: Instruction, fn: IrFunction): string | undefine
   }
   if (!call) return undefined;
   if (call.tail === 'musttail') return 'it makes a musttail call';
-  if (frameIntrinsics.test(intrinsicName(instruction) ?? '')) return 'it looks at its own frame';
+  if (intrinsicOf(instruction)?.needsOwnFrame) return 'it looks at its own frame';
   return returnsTwice(instruction) ? 'it calls a function that returns twice' : undefined;
 }
 

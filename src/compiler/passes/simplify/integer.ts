@@ -3,7 +3,7 @@
 import { fitsInBits, isKnownNonNegative, knownBits, shiftAmount, unsignedRange } from '../../analysis/known-bits';
 import { allOnes, exactLog2, intBinary, signBit, wrap } from '../../ir/arithmetic';
 import { intOrSplat, isAllOnes, isConstant, zero } from '../../ir/constants';
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicName, intrinsicOf } from '../../ir/intrinsics';
 import { Flag, type IntBinaryOpcode } from '../../ir/opcodes';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { invertedCompare } from './compare';
@@ -237,9 +237,9 @@ const blendToSelect: Rule = (or, b) =>
 /** `llvm.sadd.with.overflow` and its kind, when nothing looks at the overflow. */
 const ignoredOverflow: Rule = ({ operands: [pair] }, b) => {
   if (pair.kind !== 'instruction' || pair.opcode !== 'call') return undefined;
-  const opcode = /^[su](add|sub|mul)\.with\.overflow$/.exec(intrinsicName(pair) ?? '')?.[1];
+  const opcode = intrinsicOf(pair)?.overflow?.opcode;
   if (!opcode || pair.hasUser((user) => user.opcode !== 'extractvalue' || user.indices[0] !== 0)) return undefined;
-  return b.binary(opcode as IntBinaryOpcode, pair.operands[0], pair.operands[1]);
+  return b.binary(opcode, pair.operands[0], pair.operands[1]);
 };
 
 export const integerRules: RuleSet = {

@@ -11,7 +11,7 @@ import { Builder } from '../../ir/builder';
 import { intOrSplat } from '../../ir/constants';
 import { isSpeculatable } from '../../ir/effects';
 import type { Block, IrFunction } from '../../ir/function';
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicOf } from '../../ir/intrinsics';
 import { isInterposable } from '../../ir/module';
 import type { IntBinaryOpcode } from '../../ir/opcodes';
 import { returnsTwice } from '../../ir/returns-twice';
@@ -69,8 +69,10 @@ function obstacleIn(fn: IrFunction): string | undefined {
   );
   if (isCopied || fn.signature.variadic) return 'its arguments are in memory';
   if (fn.findAll('alloca').length > 0) return 'it has variables in memory, which the next call may use';
-  const seesFrame = (at: Instruction) =>
-    returnsTwice(at) || at.call?.tail === 'musttail' || /address|scope\.decl/.test(intrinsicName(at) ?? '');
+  const seesFrame = (at: Instruction) => {
+    const { needsOwnFrame = false, promise } = intrinsicOf(at) ?? {};
+    return needsOwnFrame || promise === 'per-call' || returnsTwice(at) || at.call?.tail === 'musttail';
+  };
   return fn.filter(seesFrame).length > 0 ? 'it depends on which call it is in' : undefined;
 }
 
