@@ -72,7 +72,7 @@ test('a broken edit gets a marker, and the last good result stays as outdated', 
   await expect(app.pane('Source').locator('.squiggly-error')).toHaveCount(0);
 });
 
-test('one bad function hides no other, and C is recognised', async ({ app }) => {
+test('one bad function hides no other, and Rust is recognised', async ({ app }) => {
   await app.open({ source: `${vectorAdd}define void @bad() {\n  frobnicate\n}\n` });
   await expect(app.assembly()).toContainText('vadduwm');
   await expect(app.assembly()).not.toContainText('Outdated');
