@@ -16,6 +16,7 @@ export function* compileRows(): Generator<Row> {
     const whole = fastest(3, () =>
       execFileSync('node', ['lib/cli.js', 'asm', file, '-o', '/dev/null'], { stdio: 'pipe' }),
     );
-    yield timeRow(`\`lanewise asm\`, ${count(lines)} lines`, whole, peerTime(source), 0.5);
+    // The smaller size mostly measures V8's warm-up, so it has no target.
+    yield timeRow(`\`lanewise asm\`, ${count(lines)} lines`, whole, peerTime(source), lines > 10_000 ? 0.5 : undefined);
   }
 }

@@ -3,22 +3,21 @@ export interface Row {
   readonly work: string;
   readonly ours: string;
   readonly peer?: string;
-  readonly target: string;
-  readonly holds: boolean;
+  readonly target?: string;
+  readonly holds?: boolean;
 }
 
 export const milliseconds = (time: number): string => `${time < 100 ? time.toFixed(1) : Math.round(time)} ms`;
 
-export function timeRow(work: string, ours: number, peer: number, limit: number): Row {
+export function timeRow(work: string, ours: number, peer: number, limit?: number): Row {
   return {
     work,
     ours: `${milliseconds(ours)} (${(ours / peer).toFixed(2)})`,
     peer: milliseconds(peer),
-    target: `${limit} of the peer`,
-    holds: ours <= limit * peer,
+    ...(limit !== undefined && { target: `${limit} of the peer`, holds: ours <= limit * peer }),
   };
 }
 
-export function printRow({ work, ours, peer = '', target, holds }: Row): string {
-  return `| ${work} | ${ours} | ${peer} | ${target} | ${holds ? 'yes' : '**no**'} |`;
+export function printRow({ work, ours, peer = '', target = '', holds }: Row): string {
+  return `| ${work} | ${ours} | ${peer} | ${target} | ${holds === undefined ? '' : holds ? 'yes' : '**no**'} |`;
 }
