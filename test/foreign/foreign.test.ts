@@ -166,6 +166,20 @@ describe.skipIf(!all.every(canHost))("another machine's calls of the C library",
   });
 });
 
+test.each(['@time(ptr %number)', '@strtol(ptr %text, ptr %end, i32 10)'])(
+  'the library may not write 64 bits for the 32 of %s',
+  (call) => {
+    const source = `target triple = "i686-linux-gnu"
+      define i32 @f(ptr %text) {
+        %number = alloca i32
+        %end = alloca ptr
+        %result = call i32 ${call}
+        ret i32 %result
+      }`;
+    expect(errorsOf(compile(source))).toEqual([expect.stringMatching(/^5: .*32-bit pointers/)]);
+  },
+);
+
 describe('a struct that is not defined', () => {
   const UNKNOWN = "%S is not defined, so its layout is unknown. Paste its '%S = type' line too.";
 

@@ -12,13 +12,13 @@ import { intrinsicName } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import { nameOf } from '../../ir/printer';
 import { elementBits, elementOf, intType, type Type, withElement } from '../../ir/types';
-import type { Instruction, Value } from '../../ir/values';
+import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { CompileError } from '../compile-error';
 import { scalarsIn, typedAccess } from './accesses';
 
-/** Library functions that take a `size_t` or a `long`, which is wider in the target's library. */
+/** Library functions that take a `size_t`, a `long` or a record of them, which is wider in the target's library. */
 const TAKES_SIZES =
-  /^((m|c|re|aligned_)alloc|(posix_)?memalign|mem(cpy|move|set|cmp|chr)|bcmp|bzero|strn\w+|v?snprintf|f?(read|write)|qsort|bsearch|labs|[fl]seek|mmap|munmap|_Zn[aw]j\w*|_Zd[al]Pvj\w*)$/;
+  /^((m|c|re|aligned_)alloc|(posix_)?memalign|mem(cpy|move|set|cmp|chr)|bcmp|bzero|strn\w+|v?snprintf|f?(read|write)|qsort|bsearch|labs|[fl]seek|mmap|munmap|time|(local|gm|mk)time(_r)?|gettimeofday|clock_gettime|nanosleep|getrusage|_Zn[aw]j\w*|_Zd[al]Pvj\w*)$/;
 
 function formatsSize({ args }: Instruction, { name }: IrFunction): boolean {
   const hasSize = (format: Value): boolean =>
@@ -96,13 +96,16 @@ export function adaptPointers(fn: IrFunction): void {
     else if (opcode === 'inttoptr' || intrinsicName(instruction) === 'ptrmask')
       refuse(instruction, otherWidthIn(type), 'make a pointer from an integer');
     else if (opcode === 'ptrtoint' || opcode === 'ptrtoaddr') cutTo ??= otherWidthIn(operands[0].type);
-    else if (
-      instruction.call &&
-      callee.kind === 'function' &&
-      callee.isDeclaration &&
-      (TAKES_SIZES.test(callee.name) || formatsSize(instruction, callee))
-    )
-      refuse(instruction, otherWidthIn(callee.type), `pass a size to ${nameOf(callee)}`);
+    else if (instruction.call && callee.kind === 'function' && callee.isDeclaration) {
+      if (TAKES_SIZES.test(callee.name) || formatsSize(instruction, callee))
+        refuse(instruction, otherWidthIn(callee.type), `pass a size to ${nameOf(callee)}`);
+      // Such as the end pointer of `strtol`, which the target's library would write past.
+      for (const argument of callee.intrinsic ? [] : instruction.args) {
+        const held = asOpcode(argument, 'alloca')?.elementType;
+        if (held?.kind === 'pointer')
+          refuse(instruction, otherWidthIn(held), `let ${nameOf(callee)} keep a pointer in memory`);
+      }
+    }
   }
   const reader = cutTo && findAddressAsNumber(fn, ({ operands }) => otherWidthIn(operands[0].type) !== undefined);
   if (reader) refuse(reader, cutTo, 'use an address as a number');
