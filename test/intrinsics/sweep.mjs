@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { HarnessError } from '../harness/process.mjs';
 import { judge } from './lib/judge.mjs';
 import { parseOptions, USAGE } from './lib/options.mjs';
-import { catalogue, reference } from './lib/reference.mjs';
+import { catalogue, foreignReference, reference, titleOf } from './lib/reference.mjs';
 import { report } from './lib/report.mjs';
 
 /** @typedef {ReturnType<typeof parseOptions>} Options */
@@ -17,7 +17,7 @@ async function listLeftOut(/** @type {Options} */ { targets, only }) {
       if (only.test(name)) console.log(`${target.name} ${name}: ${reason}`);
 }
 
-async function sweep(/** @type {Options} */ { targets, only, compiler, keep, json }) {
+async function sweep(/** @type {Options} */ { targets, hosts, only, sample, compiler, keep, json }) {
   const log = json ? console.error : console.log;
   const selection = [];
   for (const target of targets)
@@ -28,15 +28,18 @@ async function sweep(/** @type {Options} */ { targets, only, compiler, keep, jso
   /** @type {Record<string, import('./lib/report.mjs').Summary>} */
   const summaries = {};
   for (const target of selection) {
-    const expected = await reference(target);
-    const selected = [...expected.intrinsics].filter(([label]) => only.test(label));
-    const tests = [...new Set(selected.flatMap(([, some]) => some))];
-    const results = await judge(tests, { reference: expected, compiler, workspace }, availableParallelism());
-    const intrinsics = selected.map(([label, some]) => ({
-      label,
-      builds: some.flatMap((test) => results.get(test) ?? []),
-    }));
-    summaries[target.name] = await report(intrinsics, expected, log);
+    const native = await reference(target, sample);
+    for (const host of hosts ?? [target]) {
+      const expected = host === target ? native : await foreignReference(native, host);
+      const selected = [...expected.intrinsics].filter(([label]) => only.test(label));
+      const tests = [...new Set(selected.flatMap(([, some]) => some))];
+      const results = await judge(tests, { reference: expected, compiler, workspace }, availableParallelism());
+      const intrinsics = selected.map(([label, some]) => ({
+        label,
+        builds: some.flatMap((test) => results.get(test) ?? []),
+      }));
+      summaries[titleOf(expected)] = await report(intrinsics, expected, log);
+    }
   }
 
   const all = Object.values(summaries);

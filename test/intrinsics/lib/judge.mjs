@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { findForeignInstruction } from '../../conformance/lib/machine-code.mjs';
 import { mapInParallel } from '../../harness/process.mjs';
 import { build, tryCompiler } from './build.mjs';
+import { agreement } from './estimates.mjs';
 import { runAlone, runTests, showTest } from './program.mjs';
 
 /** @typedef {import('./build.mjs').Build} Build */
@@ -27,11 +28,13 @@ function lanes(/** @type {string} */ bytes, /** @type {Value} */ { type, laneSiz
 }
 
 /** Lines that show the simplest round in which a test goes wrong. */
-export async function explain(/** @type {Build} */ { test, directory }, /** @type {Reference} */ { program, target }) {
+export async function explain(/** @type {Build} */ { test, directory }, /** @type {Reference} */ reference) {
+  const { program, target, home } = reference;
+  const agrees = agreement(test, reference);
   const { rounds, problem } = await showTest(join(directory, 'program'), target, test.number);
-  const expected = (await showTest(program, target, test.number)).rounds;
+  const expected = (await showTest(program, home, test.number)).rounds;
   const examples = rounds.flatMap((round, index) => {
-    if (round === expected[index]) return [];
+    if (round === expected[index] || agrees?.(round, expected[index])) return [];
     const [given, got] = round.split(' ->').map((half) => half.split(' ').slice(1));
     const wanted = expected[index].split(' ->')[1].split(' ').slice(1);
     const lines = test.parameters.map((value, at) => `argument ${lanes(given[at], value)}`);
@@ -49,13 +52,16 @@ export async function explain(/** @type {Build} */ { test, directory }, /** @typ
 }
 
 /** Gives a `problem` to each of one program's builds that is wrong. */
-async function check(/** @type {Build[]} */ builds, /** @type {Reference} */ { target, hashes }) {
+async function check(/** @type {Build[]} */ builds, /** @type {Reference} */ reference) {
+  const { target, hashes } = reference;
   const program = join(builds[0].directory, 'program');
   const outcomes = await runTests(program, target);
   for (const built of builds) {
     const { number } = built.test;
     const foreign = findForeignInstruction(built.code ?? [], target);
     if (foreign) built.problem = `uses an instruction that ${target.name} does not have: ${foreign.mnemonic}`;
+    else if (agreement(built.test, reference) && outcomes.has(number))
+      built.problem = (await explain(built, reference)).length > 0 ? DIFFERS : undefined;
     // One wrapper can damage the memory that later ones use, so a suspect runs again alone.
     else if (outcomes.get(number) !== hashes[number] && (await runAlone(program, target, number)) !== hashes[number])
       built.problem = outcomes.has(number) ? DIFFERS : 'is not a global function';

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cachedBuild, linkCommand } from '../../conformance/lib/reference.mjs';
 import { codegenFlags } from '../../conformance/lib/targets.mjs';
+import { contentHash } from '../../harness/cache.mjs';
 import { HarnessError, mustRun } from '../../harness/process.mjs';
 import { generateCalls } from './calls.mjs';
 import { sourcesOf } from './data.mjs';
@@ -16,6 +17,7 @@ import { generateWrappers, wrapperFile } from './wrappers.mjs';
 /** @typedef {import('./module.mjs').Value} Value */
 /** @typedef {import('./targets.mjs').Target} Target */
 /** @typedef {import('./wrappers.mjs').Wrapper} Wrapper */
+/** @typedef {{ count: number, seed: number }} Sample */
 
 /**
  * @typedef {object} Test A function that is compiled and run, on behalf of all wrappers with the same IR and data.
@@ -27,8 +29,10 @@ import { generateWrappers, wrapperFile } from './wrappers.mjs';
  * @property {string[]} sources
  *
  * @typedef {object} Reference
- * @property {Target} target
+ * @property {Target} target What the compiler is to compile for.
+ * @property {Target} home Whose intrinsics these are, and where clang's build runs.
  * @property {import('./module.mjs').Module} module
+ * @property {Test[]} tests
  * @property {Map<string, Test[]>} intrinsics
  * @property {string[]} driver The objects that turn an object of wrappers into a program.
  * @property {string} program clang's build.
@@ -134,9 +138,17 @@ export async function catalogue(/** @type {Target} */ target) {
   return (await cachedValue(['intrinsics wrappers', target, generator], (cwd) => generateWrappers(target, cwd))).value;
 }
 
+/** The wrappers of the intrinsics whose names hash lowest with the seed. */
+function drawn(/** @type {Wrapper[]} */ wrappers, /** @type {Sample} */ { count, seed }) {
+  const hashes = new Map(wrappers.map(({ label }) => [label, contentHash([seed, label])]));
+  const chosen = new Set([...hashes.values()].sort().slice(0, count));
+  return wrappers.filter(({ label }) => chosen.has(hashes.get(label) ?? ''));
+}
+
 /** @returns {Promise<Reference>} */
-export async function reference(/** @type {Target} */ target) {
-  const { wrappers } = await catalogue(target);
+export async function reference(/** @type {Target} */ target, /** @type {Sample | undefined} */ sample) {
+  const all = (await catalogue(target)).wrappers;
+  const wrappers = sample ? drawn(all, sample) : all;
   const whole = await compile(target, 'wrappers.c', wrapperFile(wrappers, target), '-O1', '-w', '-S', '-emit-llvm');
   const module = splitModule(await readFile(whole, 'utf8'));
   const { tests, intrinsics } = distinctTests(wrappers, module);
@@ -152,5 +164,15 @@ export async function reference(/** @type {Target} */ target) {
   ]);
   const results = await clangResults(target, [object, ...driver], tests);
   const program = join(results.directory, 'reference');
-  return { target, module, intrinsics, driver, program, hashes: results.value, sizes: sizes.value };
+  const hashes = results.value;
+  return { target, home: target, module, tests, intrinsics, driver, program, hashes, sizes: sizes.value };
 }
+
+/** The same IR and results, with a driver that runs on another target. @returns {Promise<Reference>} */
+export async function foreignReference(/** @type {Reference} */ native, /** @type {Target} */ target) {
+  const calls = generateCalls(native.tests, { ...native.module, head: `target triple = "${target.triple}"` });
+  return { ...native, target, driver: await driverObjects(target, calls) };
+}
+
+export const titleOf = (/** @type {Reference} */ { home, target }) =>
+  home === target ? home.name : `${home.name} on ${target.name}`;

@@ -10,11 +10,12 @@ import type { Constant } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
 import { expandConstants } from '../../ir/expressions';
 import type { IrFunction } from '../../ir/function';
-import { type Intrinsic, intrinsicName, intrinsicOf, UnsupportedCall } from '../../ir/intrinsics';
+import { type Intrinsic, intrinsicName, intrinsicOf, machineOf, UnsupportedCall } from '../../ir/intrinsics';
 import { keep } from '../../ir/lists';
 import { isGlobal } from '../../ir/module';
 import { isDivision } from '../../ir/opcodes';
 import type { Instruction, Value } from '../../ir/values';
+import { foldInstruction } from '../../passes/simplify/fold';
 import { removeUnreachableBlocks } from '../../passes/simplify-cfg/unreachable';
 import { CompileError } from '../compile-error';
 import { adaptForeignIr } from '../foreign';
@@ -91,7 +92,8 @@ function expansionOf(instruction: Instruction, target: Target): Expansion | unde
 
 function intrinsicExpansion(record: Intrinsic): Expansion | undefined {
   const { name, portable, block, mask, library } = record;
-  if (portable) return portable;
+  // A machine's portable form often computes with its immediates, and what it then builds depends on the result.
+  if (portable) return machineOf(record) ? (b, call) => portable(b.folding(foldInstruction), call) : portable;
   if (block) return blockExpansion(record);
   if (mask && 'address' in mask) return maskedExpansion(mask);
   if (library) return mathCall(library);

@@ -1,6 +1,6 @@
 /** Sends each instruction but phis and terminators to its lowering. */
 
-import { intrinsicName } from '../../ir/intrinsics';
+import { intrinsicName, intrinsicOf } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import { isScalable, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
@@ -124,7 +124,8 @@ function lowerIntrinsic(call: Instruction, l: Lowering): Parts {
   const inputs = () => call.args.flatMap((argument) => l.canonical(argument));
   if (g.rules.knows(`intrinsic.${name}`)) {
     const [type = mt.void] = l.partTypes(call.type);
-    const node = g.effect(`intrinsic.${name}`, type, inputs());
+    const isPure = type !== mt.void && intrinsicOf(call)?.effects.speculatable;
+    const node = g[isPure ? 'append' : 'effect'](`intrinsic.${name}`, type, inputs());
     return type === mt.void ? [] : [node];
   }
   if (name.startsWith('vector.reduce.')) return lowerReduction(call, name.slice('vector.reduce.'.length), l);

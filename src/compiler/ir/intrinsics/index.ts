@@ -11,4 +11,4 @@ export {
   UnsupportedCall,
 } from './record';
 export { describeSignature, fitsSignature } from './signature';
-export { allIntrinsics, hasScalarFlag, intrinsicNamed, intrinsicOf } from './table';
+export { allIntrinsics, hasScalarFlag, intrinsicNamed, intrinsicOf, machineOf } from './table';

@@ -4,6 +4,7 @@ import { constrainedIntrinsics } from './constrained';
 import { floatIntrinsics } from './floats';
 import { hintIntrinsics } from './hints';
 import { integerIntrinsics } from './integers';
+import { lookupIntrinsics } from './lookup';
 import { neonIntrinsics } from './machines/neon';
 import { powerIntrinsics } from './machines/power';
 import { x86Intrinsics } from './machines/x86';
@@ -20,6 +21,7 @@ const commonIntrinsics = (): Intrinsic[] =>
     vectorIntrinsics,
     memoryIntrinsics,
     hintIntrinsics,
+    lookupIntrinsics,
   ].flatMap((list) => list());
 
 /** By the first word of their names. */
@@ -46,6 +48,12 @@ export function intrinsicNamed(name: string): Intrinsic | undefined {
 export function intrinsicOf(value: Value): Intrinsic | undefined {
   const name = intrinsicName(value);
   return name === undefined ? undefined : intrinsicNamed(name);
+}
+
+/** The first word of its name, such as `x86`, if it is one machine's own. */
+export function machineOf({ name }: Intrinsic): string | undefined {
+  const word = name.slice(0, name.indexOf('.'));
+  return machineIntrinsics.has(word) ? word : undefined;
 }
 
 export function allIntrinsics(): Intrinsic[] {

@@ -19,6 +19,7 @@ import { compareRules } from './compare';
 import { floatRules } from './float';
 import { foldInstruction } from './fold';
 import { integerRules } from './integer';
+import { openMachineIntrinsic } from './machine-intrinsics';
 import { type Rule, ruleKey } from './match';
 import { memoryRules } from './memory';
 import { minMaxRules } from './min-max';
@@ -42,6 +43,8 @@ for (const set of [
 ]) {
   for (const [key, rules] of Object.entries(set)) rulesByKey.set(key, (rulesByKey.get(key) ?? []).concat(rules));
 }
+
+const otherCallRules: readonly Rule[] = [openMachineIntrinsic];
 
 /** Only unreachable code, where an instruction may use itself, keeps the rules going this long. */
 const MAX_REWRITES_OF_ONE_SOURCE = 64;
@@ -127,7 +130,7 @@ class Simplifier {
       this.erased++;
       return;
     }
-    const rules = rulesByKey.get(ruleKey(instruction));
+    const rules = rulesByKey.get(ruleKey(instruction)) ?? (instruction.call && otherCallRules);
     let result = foldInstruction(instruction, fn);
     if (result === instruction) return;
     if (!result && rules) {

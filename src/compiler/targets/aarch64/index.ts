@@ -17,6 +17,7 @@ import { constantRules } from './rules/constants';
 import { branches, controlRules } from './rules/control';
 import { floatRules } from './rules/float';
 import { integerRules } from './rules/integer';
+import { lookupRules } from './rules/lookup';
 import { atomicRules, memoryRules } from './rules/memory';
 import { neonIntegerRules } from './rules/neon-integer';
 import { neonLaneRules } from './rules/neon-lanes';
@@ -50,6 +51,7 @@ const baseRules = (): Rule[] =>
     memoryRules,
     controlRules,
     neonLaneRules,
+    lookupRules,
     neonResizeRules,
     neonIntegerRules,
     integerRules,

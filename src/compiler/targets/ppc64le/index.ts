@@ -18,6 +18,7 @@ import { floatRules } from './rules/float';
 import { integerRules } from './rules/integer';
 import { intrinsicRules } from './rules/intrinsics';
 import { laneRules } from './rules/lanes';
+import { lookupRules } from './rules/lookup';
 import { memoryRules } from './rules/memory';
 import { vectorRules } from './rules/vector';
 import { swapRemoval } from './swaps';
@@ -67,6 +68,7 @@ function power(info: TargetInfo): Target {
     rules: () =>
       [
         laneRules,
+        lookupRules,
         memoryRules,
         constantRules,
         integerRules,

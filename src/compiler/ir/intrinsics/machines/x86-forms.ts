@@ -7,6 +7,7 @@ import type { BinaryOpcode } from '../../opcodes';
 import { elementBits, elementOf, i1, i64, intType, laneCount, type Type, vectorType, voidType } from '../../types';
 import type { Value } from '../../values';
 import { asBits, floatLike, integersLike, laneOf, pick } from '../forms';
+import { lookUpBytes } from '../lookup';
 import type { PortableForm } from '../record';
 
 /** An x86 mask is the sign bit of each lane. */
@@ -193,6 +194,17 @@ export function highProduct(signed: boolean): PortableForm {
     return b.cast('trunc', b.binary('lshr', b.mul(left, right), 16), type);
   };
 }
+
+/** An index has four bits, and its top bit asks for zero. */
+export const shuffleBytes: PortableForm = (b, { type, operands: [table, indices] }) => {
+  if (constantLanes(indices)) return permute(b, table, indices, 16, true);
+  if (laneCount(type) === 16) return lookUpBytes(b, [table], b.and(indices, 0x8f));
+  const [low, high] = [0, 16].map((first) => {
+    const half = (vector: Value): Value => pick(b, vector, undefined, 16, (lane) => first + lane);
+    return lookUpBytes(b, [half(table)], b.and(half(indices), 0x8f));
+  });
+  return pick(b, low, high, 32, (lane) => lane);
+};
 
 export function lookUp(group: number, zeroes = false): PortableForm {
   return (b, { operands: [table, indices] }) => permute(b, table, indices, group, zeroes);

@@ -112,7 +112,7 @@ const integers = (): Intrinsic[] => [
 const permutes = (): Intrinsic[] => [
   ...x86('pshuf.b', { 'ssse3.%.128': 'v16i8', 'avx2.%': 'v32i8' }, 'T T T', () => ({
     native: row('pshufb', { control: 1 }),
-    portable: forms.lookUp(16, true),
+    portable: forms.shuffleBytes,
   })),
   ...x86('perm', { 'avx2.%d': 'v8i32', 'avx2.%ps': 'v8f32' }, 'T T I', (_, name) => ({
     movesBits: true,

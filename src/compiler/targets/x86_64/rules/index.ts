@@ -8,6 +8,7 @@ import { floatRules } from './float';
 import { idiomRules } from './idioms';
 import { integerRules } from './integer';
 import { laneRules } from './lanes';
+import { lookupRules } from './lookup';
 import { maskRules } from './masks';
 import { laneStoreRules, scalarMemoryRules, vectorMemoryRules } from './memory';
 import { narrowingRules } from './narrowing';
@@ -39,6 +40,7 @@ export function rulesAt(level: Level): Rule[] {
     scalarMemoryRules(),
     scalarConversionRules(widest.narrow),
     controlRules(widest),
+    lookupRules(widest.narrow),
     units.flatMap((unit) => rulesOfEachUnit.flatMap((rules) => rules(unit))),
   ].flat();
 }
