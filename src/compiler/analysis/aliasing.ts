@@ -2,7 +2,7 @@
  * Whether two pointers can reach the same bytes.
  *
  * They are told apart by the objects that they point into (`noalias` arguments, globals, allocas), or by a constant
- * offset from one address. Types prove nothing: `!tbaa` is ignored.
+ * offset from one address. Where those say nothing, two accesses may still be told apart by alias scopes or by types.
  */
 
 import { hasAttribute } from '../ir/attributes';
@@ -17,11 +17,16 @@ import { Flag } from '../ir/opcodes';
 import { callsReturnsTwice } from '../ir/returns-twice';
 import { elementBits, isScalable, type Type } from '../ir/types';
 import { type Argument, asOpcode, type Instruction, type Use, type Value } from '../ir/values';
+import type { Loop } from './loops';
+import { ScopeAliasing } from './scope-aliasing';
+import { areTypesApart } from './type-aliasing';
 
 export interface MemoryLocation {
   readonly pointer: Value;
   /** In bytes. Without one, any part of the object, before the pointer or after it. */
   readonly size: number | undefined;
+  /** The load or store whose scopes and type may be used. The answer then holds only if that access runs. */
+  readonly access?: Instruction;
 }
 
 /** `must` means the same address and the same size. */
@@ -58,7 +63,7 @@ export function accessedType(access: Instruction): Type {
 export function accessedLocation(access: Instruction): MemoryLocation {
   const type = accessedType(access);
   const size = isScalable(type) ? undefined : access.block.parent.module.layout.storeSize(type);
-  return { pointer: accessedPointer(access), size };
+  return { pointer: accessedPointer(access), size, access };
 }
 
 /** The objects that `pointer` may point into, or undefined if there are too many to list. */
@@ -105,11 +110,13 @@ function sourcesOf(value: Value): readonly Value[] | undefined {
 export class Aliasing {
   private readonly layout: DataLayout;
   private readonly pointers = new Map<Value, PointerFacts>();
+  private readonly scopes: ScopeAliasing;
   private epoch = 0;
   private returnsTwice: boolean | undefined;
 
   constructor(private readonly fn: IrFunction) {
     this.layout = fn.module.layout;
+    this.scopes = new ScopeAliasing(fn);
   }
 
   /** For when an instruction has lost a flag, on which a distance may rest. */
@@ -117,14 +124,34 @@ export class Aliasing {
     this.epoch++;
   }
 
-  /** Compares the pointers as they are at one moment. Across the iterations of a loop, one must be invariant. */
-  alias(a: MemoryLocation, b: MemoryLocation): AliasResult {
+  /**
+   * Compares the pointers as they are at one moment. Across the iterations of a loop, one must be invariant.
+   * `within` says that both accesses belong to one run of that loop, which lets more scopes count.
+   */
+  alias(a: MemoryLocation, b: MemoryLocation, within?: Loop): AliasResult {
+    return this.aliasByAddress(a, b) ?? (this.arePromisedApart(a.access, b.access, within) ? 'no' : 'may');
+  }
+
+  /** Whether the scopes or the types of two accesses say that they never overlap. */
+  arePromisedApart(a: Instruction | undefined, b: Instruction | undefined, within?: Loop): boolean {
+    if (!a?.metadata.length || !b?.metadata.length) return false;
+    return (this.fn.hasStrictAliasing && areTypesApart(a, b)) || this.scopes.areApart(a, b, within);
+  }
+
+  /** Whether they are apart, and would not be without strict aliasing. */
+  areApartByTypeAlone(a: MemoryLocation, b: MemoryLocation, within?: Loop): boolean {
+    if (!this.fn.hasStrictAliasing || !a.access || !b.access || !areTypesApart(a.access, b.access)) return false;
+    return !this.aliasByAddress(a, b) && !this.scopes.areApart(a.access, b.access, within);
+  }
+
+  /** An overlap that can be seen counts for more than any promise. */
+  private aliasByAddress(a: MemoryLocation, b: MemoryLocation): AliasResult | undefined {
     if (a.size !== undefined && b.size !== undefined) {
       const distance = this.distance(a.pointer, b.pointer);
       if (distance === 0n && a.size === b.size) return 'must';
       if (distance !== undefined) return distance >= a.size || -distance >= b.size ? 'no' : 'may';
     }
-    return this.areDistinctObjects(a.pointer, b.pointer) ? 'no' : 'may';
+    return this.areDistinctObjects(a.pointer, b.pointer) ? 'no' : undefined;
   }
 
   /** The bytes from `from` up to `to`, if that is a constant. */
@@ -146,13 +173,13 @@ export class Aliasing {
     return true;
   }
 
-  mayWrite(instruction: Instruction, location: MemoryLocation): boolean {
+  mayWrite(instruction: Instruction, location: MemoryLocation, within?: Loop): boolean {
     if (!mayWriteMemory(instruction) || this.objectsOf(location.pointer)?.every(isConstantVariable)) return false;
-    return this.mayTouch(instruction, location, 'writes');
+    return this.mayTouch(instruction, location, 'writes', within);
   }
 
-  mayRead(instruction: Instruction, location: MemoryLocation): boolean {
-    return mayReadMemory(instruction) && this.mayTouch(instruction, location, 'reads');
+  mayRead(instruction: Instruction, location: MemoryLocation, within?: Loop): boolean {
+    return mayReadMemory(instruction) && this.mayTouch(instruction, location, 'reads', within);
   }
 
   /** Whether only this function can reach the memory: an alloca or `noalias` argument whose address never escapes. */
@@ -175,8 +202,13 @@ export class Aliasing {
     return facts;
   }
 
-  private mayTouch(instruction: Instruction, location: MemoryLocation, how: 'reads' | 'writes'): boolean {
-    if (isSimpleAccess(instruction)) return this.alias(accessedLocation(instruction), location) !== 'no';
+  private mayTouch(
+    instruction: Instruction,
+    location: MemoryLocation,
+    how: 'reads' | 'writes',
+    within?: Loop,
+  ): boolean {
+    if (isSimpleAccess(instruction)) return this.alias(accessedLocation(instruction), location, within) !== 'no';
     const isCall = instruction.call !== undefined;
     if (!(isCall && callEffects(instruction).onlyArguments) && !this.isPrivate(location.pointer)) return true;
     const touched = (isCall && blockOperationLocations(instruction, how)) || pointedAtBy(instruction);

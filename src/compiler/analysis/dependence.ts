@@ -122,6 +122,14 @@ function unwrap(expr: Expr, loop: Loop, evolution: Evolution, assumptions: Assum
 
 /** Two loads are compared like any other pair, so that their distance can be asked for too. */
 export function dependenceBetween(first: Access, second: Access, loop: Loop, evolution: Evolution): Dependence {
+  const dependence = dependenceByAddress(first, second, loop, evolution);
+  const isOpen = dependence.kind === 'unknown' && dependence.gap?.constant === undefined;
+  return isOpen && evolution.aliasing.arePromisedApart(first.instruction, second.instruction, loop)
+    ? independent
+    : dependence;
+}
+
+function dependenceByAddress(first: Access, second: Access, loop: Loop, evolution: Evolution): Dependence {
   if (evolution.aliasing.areDistinctObjects(first.pointer, second.pointer)) return independent;
   const { address: a } = first;
   const { address: b } = second;

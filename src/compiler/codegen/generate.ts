@@ -1,5 +1,6 @@
 /** The code generator, stage by stage. */
 
+import { forgetScopes } from '../ir/alias-scopes';
 import type { IrFunction } from '../ir/function';
 import { holdsScalable } from '../ir/types';
 import { allocateRegisters } from './allocate';
@@ -62,6 +63,8 @@ const irStages = [
 /** Rewrites `ir` on the way. Throws a `CompileError` for what the target does not support. */
 export function generateCode(ir: IrFunction, target: Target, observer: CodeObserver): MachineFunction {
   const risks = overflowRisks(ir);
+  // `expand` erases their declarations.
+  forgetScopes(ir.instructions());
   for (const { name, run } of irStages) {
     observer.stage(name, () => {
       run(ir, target);

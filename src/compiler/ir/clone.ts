@@ -1,6 +1,7 @@
+import { forgetScopes } from './alias-scopes';
 import { isConstant, isUndefined, poison } from './constants';
 import { resolveDebugInfo } from './debug-info/resolve';
-import { type Block, IrFunction } from './function';
+import { type Block, IrFunction, instructionsIn } from './function';
 import { ValueTable } from './value-table';
 import { type Instruction, mapRecordValues, type Value } from './values';
 
@@ -27,6 +28,7 @@ export function cloneBlocks(
   fn: IrFunction,
   { map = new CloneMap(), suffix = '', anchor }: { map?: CloneMap; suffix?: string; anchor?: Block } = {},
 ): CloneMap {
+  if (blocks[0]?.parent === fn) forgetScopes(instructionsIn(blocks));
   for (const block of blocks) {
     map.blocks.set(block, fn.addBlock(block.name && block.name + suffix, anchor));
   }
@@ -71,6 +73,7 @@ export function cloneFunction(original: IrFunction): IrFunction {
   fn.personality = original.personality;
   fn.metadata = original.metadata;
   fn.isLibrary = original.isLibrary;
+  fn.hasStrictAliasing = original.hasStrictAliasing;
   fn.line = original.line;
   fn.endLine = original.endLine;
 

@@ -1,4 +1,5 @@
 /** Constants. Those made only of bits are interned, so `===` compares them. None has a use list. */
+import type { MetadataNode } from './metadata/node';
 import type { GlobalValue } from './module';
 import type { Opcode, Predicate } from './opcodes';
 import {
@@ -88,6 +89,8 @@ export interface VerbatimConstant {
   readonly kind: 'asm' | 'metadata';
   readonly type: Type;
   readonly text: string;
+  /** For metadata that a pass has made, which has no spelling until it is printed. */
+  readonly node?: MetadataNode;
 }
 
 export type Constant =

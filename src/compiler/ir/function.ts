@@ -167,6 +167,8 @@ export class IrFunction {
   metadata: readonly MetadataAttachment[] = [];
   /** It comes from a header, or the compiler made it up, so none of the user's lines are its own. */
   isLibrary = false;
+  /** Whether passes may trust `!tbaa`. The pass `type-aliasing` sets it. */
+  hasStrictAliasing = false;
   /** Each instruction that was read with `!dbg`, and how that was spelled. `resolveDebugInfo` uses it up. */
   unresolvedLocations: (readonly [Instruction, string])[] | undefined = undefined;
   /** The first and last source lines. Origins count from `line`. */

@@ -21,6 +21,7 @@ import { loopUnswitch } from '../passes/loop-unswitch';
 import { maskSimplify } from '../passes/mask-simplify';
 import { mem2reg } from '../passes/mem2reg';
 import type { FunctionPass } from '../passes/pass';
+import { earlyArrays, promoteArrays } from '../passes/promote-arrays';
 import { propagate } from '../passes/propagate';
 import { reassociate } from '../passes/reassociate';
 import { resimplify } from '../passes/resimplify';
@@ -31,11 +32,13 @@ import { simplify } from '../passes/simplify';
 import { simplifyCfg } from '../passes/simplify-cfg';
 import { slp } from '../passes/slp';
 import { tailRecursion } from '../passes/tail-recursion';
+import { typeAliasing } from '../passes/type-aliasing';
 import { vectorize } from '../passes/vectorize';
 
 /** In the default order. */
 export const irPasses: readonly FunctionPass[] = [
   inline,
+  typeAliasing,
   mem2reg,
   earlyCse,
   shuffleRemat,
@@ -55,11 +58,13 @@ export const irPasses: readonly FunctionPass[] = [
   loopIdiom,
   loopPeel,
   earlyUnroll,
+  earlyArrays,
   forwardOptree,
   dce,
   loopUnswitch,
   loopDistribute,
   vectorize,
+  promoteArrays,
   slp,
   safepointRemoval,
   loopUnroll,
@@ -87,6 +92,10 @@ const order = (first: string, later: string, because: string): OrderingReason =>
 /** Why the default order is what it is. A test holds the table to these, and the page shows those that a user breaks. */
 export const orderingReasons: readonly OrderingReason[] = [
   order('inline', 'mem2reg', 'A variable whose address goes to a callee can be promoted only once the call is gone.'),
+  order('type-aliasing', 'early-cse', 'Only the passes after it may use types.'),
+  order('early-unroll', 'early-arrays', 'Unrolling makes indices constant.'),
+  order('early-arrays', 'vectorize', 'Lanes would have to share an array in memory.'),
+  order('vectorize', 'promote-arrays', 'An array that vectors have filled needs fewer registers.'),
   order('mem2reg', 'simplify', 'Folding does not see through loads and stores.'),
   order('mem2reg', 'loop-induction', 'A counter in memory is not an induction.'),
   order('mem2reg', 'vectorize', 'A counter in memory is not an induction.'),

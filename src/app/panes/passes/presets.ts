@@ -20,7 +20,15 @@ const cleanUp = new Set([
   'clean-up',
 ]);
 const vectorising = new Set(['vectorize', 'slp', 'loop-distribute', 'forward-optree']);
-const copying = new Set(['loop-unroll', 'early-unroll', 'loop-peel', 'loop-unswitch', 'inline']);
+const copying = new Set([
+  'loop-unroll',
+  'early-unroll',
+  'loop-peel',
+  'loop-unswitch',
+  'inline',
+  'early-arrays',
+  'promote-arrays',
+]);
 
 export const presets: readonly Preset[] = [
   { name: 'All passes', keeps: () => true },

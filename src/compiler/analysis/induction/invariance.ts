@@ -58,7 +58,7 @@ export class Invariance {
   /** A write in the loop that may change `location`, whose pointer is invariant. */
   clobberOf(location: MemoryLocation): Instruction | undefined {
     if (this.writes.length > MAX_WRITES) return this.writes[0];
-    return this.writes.find((write) => this.aliasing.mayWrite(write, location));
+    return this.writes.find((write) => this.aliasing.mayWrite(write, location, this.loop));
   }
 
   /** Whether `value` is defined outside the loop, or could safely be computed just before it. */

@@ -17,6 +17,7 @@ import { signednessOf } from '../signedness';
 import type { Stop } from '../stop';
 import { type Buffer, type BufferInput, bufferBase, type Inputs, sceneOf } from './inputs';
 import { type DataStyle, hash, inventLane } from './patterns';
+import { promisesNoOverlap } from './promises';
 import { type Role, rolesOf } from './roles';
 
 export interface Recipe {
@@ -215,7 +216,7 @@ export function recipesFor(fn: IrFunction): Recipe[] {
   const mayAlias = fn.args.filter(
     ({ attributes }, index) => roles[index].kind === 'pointer' && !hasAttribute(attributes, 'noalias'),
   );
-  const overlapping = (mayAlias.length > 1 ? overlaps : []).map(
+  const overlapping = (mayAlias.length > 1 && !promisesNoOverlap(fn) ? overlaps : []).map(
     (overlap, index): Recipe => ({
       count: index < 2 ? 67 : 35,
       seed: 100 + index,

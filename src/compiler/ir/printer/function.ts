@@ -61,6 +61,7 @@ export function printDefinition(
   const names = nameLocals(fn);
   const style: Style = {
     name: (local) => names.get(local) ?? nameOf(local),
+    metadata: options.hideMetadata ? undefined : metadata,
     valueAttributes: options.hideAttributes ? plainStyle.valueAttributes : printAttributes,
     functionAttributes: options.hideAttributes ? plainStyle.functionAttributes : functionAttributes,
   };

@@ -4,16 +4,19 @@ import { FAST_MATH_FLAGS, isBinary, isCast } from '../opcodes';
 import type { Type } from '../types';
 import type { CallSite, Instruction, Value } from '../values';
 import { printConstant, printFlags } from './constants';
+import type { MetadataPrinter } from './metadata';
 import type { Namer } from './names';
 
 /** How the parts that depend on their surroundings are printed. Attributes come with a space before each. */
 export interface Style {
   readonly name: Namer;
+  readonly metadata?: MetadataPrinter;
   readonly valueAttributes: (attributes: Attributes | undefined) => string;
   readonly functionAttributes: (attributes: Attributes | undefined) => string;
 }
 
 export function printOperand(value: Value, style: Style): string {
+  if (value.kind === 'metadata' && value.node && style.metadata) return style.metadata.reference(value.node);
   return value.kind === 'instruction' || value.kind === 'argument' ? style.name(value) : printConstant(value);
 }
 

@@ -82,7 +82,8 @@ export class AvailableMemory {
     while (sightings.length > 0 && this.isStale(sightings[sightings.length - 1])) sightings.pop();
     const latest = sightings.at(-1);
     if (!latest || accessedType(latest.access) !== accessedType(access)) return undefined;
-    const location = accessedLocation(access);
+    // A store may give the memory a new type, so its own says nothing of the writes before it.
+    const location = { ...accessedLocation(access), access: access.opcode === 'load' ? access : undefined };
     let history: History | undefined = this.history;
     for (let crossed = 0; history !== latest.history; crossed++) {
       if (!history?.writer || crossed > MAX_WRITES_CROSSED) return undefined;
@@ -97,7 +98,7 @@ export class AvailableMemory {
     const earlier = this.sightings.get(this.placeOf(store))?.at(-1)?.access;
     if (earlier?.opcode !== 'store' || earlier.parent !== store.parent) return undefined;
     if (accessedType(earlier) !== accessedType(store)) return undefined;
-    const location = accessedLocation(store);
+    const location = accessedLocation(earlier);
     let crossed = 0;
     for (let between = store.previous; between && between !== earlier; between = between.previous) {
       if (++crossed > MAX_WRITES_CROSSED || this.aliasing.mayRead(between, location)) return undefined;

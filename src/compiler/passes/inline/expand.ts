@@ -7,12 +7,13 @@ import { booleanConstant, intConstant, isConstant, poison } from '../../ir/const
 import { splitBlock } from '../../ir/edges';
 import { isLifetimeMarker } from '../../ir/effects';
 import { invokeToCall, mayUnwind } from '../../ir/exceptions';
-import type { IrFunction } from '../../ir/function';
+import { type IrFunction, instructionsIn } from '../../ir/function';
 import { intrinsicOf } from '../../ir/intrinsics';
 import { voidType } from '../../ir/types';
 import type { Argument, Instruction, Value } from '../../ir/values';
 import { needsStack, summarise } from './policy';
 import { Provenance } from './provenance';
+import { giveScopes } from './scopes';
 import { UnwindEdge } from './unwinding';
 
 /** Says that the variable lives only during the call, so that the copies of other calls can share its slot. */
@@ -73,8 +74,10 @@ export function expandCall(site: Instruction, callee: IrFunction): Instruction[]
   const calls: Instruction[] = [];
   const returns: Instruction[] = [];
   const firstOfCaller = fn.entry.first as Instruction;
-  for (const copy of [...map.blocks.values()].flatMap((block) => block.instructions())) {
-    adopt(copy, provenance);
+  const copies = instructionsIn([...map.blocks.values()]);
+  for (const copy of copies) adopt(copy, provenance);
+  giveScopes(callee, map, Builder.before(head.terminator, call.origin));
+  for (const copy of copies) {
     if (copy.opcode === 'alloca') copy.moveBefore(firstOfCaller);
     else if (copy.opcode === 'ret') returns.push(copy);
     else if (intrinsicOf(copy)?.promise === 'per-call') copy.erase();

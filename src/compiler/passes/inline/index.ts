@@ -145,7 +145,7 @@ export const inline: FunctionPass = {
     recursive: 'The callee calls itself, directly or through others.',
     interposable: 'The linker may replace the callee by another definition.',
     unsupported: 'The callee needs its own frame, has a protection that the caller lacks, or does not match the call.',
-    'loses-noalias': 'The callee has loops that are better off with its `noalias` arguments.',
+    'loses-noalias': 'The callee has loops, and more `noalias` arguments than can be kept as alias scopes.',
     'over-budget': 'The caller has grown as much as it may.',
   },
   run(fn, context) {

@@ -17,7 +17,7 @@ import { isExceptionHandling, isFunclet } from '../../ir/opcodes';
 import { protectionLostIn } from '../../ir/protections';
 import { returnsTwice } from '../../ir/returns-twice';
 import { f32, f64, isAggregate, type Type } from '../../ir/types';
-import type { Instruction } from '../../ir/values';
+import type { Argument, Instruction } from '../../ir/values';
 import { wholeAccessType } from '../mem2reg/accesses';
 import type { Suggestion } from '../pass';
 import { sizeOf, sizeWithArguments } from './size';
@@ -72,6 +72,8 @@ const MAX_SHRINKAGE = 4;
  */
 const MAX_STACK_GROWTH = 256;
 const MAX_RECURSIVE_STACK_GROWTH = 32;
+
+const MAX_SCOPES = 16;
 
 function obstacleIn(instruction: Instruction, fn: IrFunction): string | undefined {
   const { opcode, call, operands } = instruction;
@@ -161,6 +163,14 @@ export function definedCallee(call: Instruction): IrFunction | undefined {
   return callee.name === MOVMSK_NAME || isSafepoint(call) ? undefined : callee;
 }
 
+const isNoalias = ({ attributes }: Argument): boolean => hasAttribute(attributes, 'noalias');
+
+/** Those whose promise a copy keeps. Each access lists them all, so there are none if there would be too many. */
+export function noaliasParameters({ args }: IrFunction): Argument[] {
+  const parameters = args.filter(isNoalias);
+  return parameters.length <= MAX_SCOPES ? parameters : [];
+}
+
 const isMarked = (call: Instruction, callee: IrFunction, name: string): boolean =>
   hasAttribute(call.call?.attributes, name) || hasAttribute(callee.attributes, name);
 
@@ -236,8 +246,11 @@ export class Policy {
     const limit = allowance * this.threshold;
     const folded = size > limit && call.args.some(isConstant) ? sizeWithArguments(body, call.args) : size;
     if (folded > limit) return this.tooLarge(folded, allowance);
-    if (hasLoop && body.args.some(({ attributes }) => hasAttribute(attributes, 'noalias'))) {
-      return { code: 'loses-noalias', reason: 'its loops would lose what its noalias arguments promise' };
+    if (hasLoop && noaliasParameters(body).length === 0 && body.args.some(isNoalias)) {
+      return {
+        code: 'loses-noalias',
+        reason: `its loops would lose what its noalias arguments promise, since it has over ${MAX_SCOPES}`,
+      };
     }
     return undefined;
   }

@@ -8,7 +8,7 @@ import { type InlinedCall, mergeLines, type Origin, type SourceLocation } from '
 import { mention } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 
-/** These speak of one activation of the callee, and would be wrong in the caller. */
+/** These speak of one activation of the callee, and would be wrong in the caller. Scopes are made anew. */
 const activationMetadata = new Set(['alias.scope', 'noalias', 'llvm.access.group', 'DIAssignID', 'prof']);
 
 /** Code from deeper than this counts as the call's, which keeps a long chain of calls linear. */

@@ -15,6 +15,7 @@ import { mention } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import { planPromotion, promoteCell, promotionCounters, promotionRemarkCodes } from '../loop-promote/cells';
 import { ensurePreheader, establishForm, structuralRemarkCodes, transformLoops } from '../loops';
+import { strictAliasingNote } from '../loops/strict-aliasing';
 import { suggestNoalias } from '../loops/suggest-noalias';
 import type { FunctionPass, Remarks } from '../pass';
 import { carryLoads, findCarriedLoads } from './carried-loads';
@@ -54,7 +55,12 @@ export const licm: FunctionPass = {
         context.count('loadsCarried', carried.length);
 
         context.count('instructionsHoisted', invariants.length);
-        if (invariants.length > 0) remarks.applied(invariants[0], 'hoisted', describeHoisting(invariants));
+        if (invariants.length > 0)
+          remarks.applied(
+            invariants[0],
+            'hoisted',
+            describeHoisting(invariants) + strictAliasingNote(loop, evolution, invariants),
+          );
         const invariance = evolution.invarianceIn(loop);
         const guarded = invariants.filter((instruction) => !invariance.isCertainToRun(instruction));
         return () => {

@@ -12,6 +12,7 @@ import { mention } from '../../ir/printer';
 import { elementBits, elementOf, isAggregate, laneCount } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { type LoopForm, type Obstacle, SsaUpdater } from '../loops';
+import { strictAliasingNote } from '../loops/strict-aliasing';
 import { suggestNoalias } from '../loops/suggest-noalias';
 import type { PassContext } from '../pass';
 
@@ -40,9 +41,9 @@ export function planPromotion(loop: Loop, evolution: Evolution, { remarks, count
     if (evolution.loops.loopOf(store.block) === loop) remarks.missed(at, code, message, suggestNoalias(store, at));
   });
   count('cellsPromoted', cells.length);
-  for (const { store } of cells) {
+  for (const { store, accesses } of cells) {
     const message = `The value at ${mention(accessedPointer(store))} stays in a register until the loop ends.`;
-    remarks.applied(store, 'promoted', message);
+    remarks.applied(store, 'promoted', message + strictAliasingNote(loop, evolution, accesses));
   }
   return cells;
 }
@@ -61,18 +62,23 @@ function findCells(loop: Loop, evolution: Evolution, refuse: (obstacle: Obstacle
   const cells: Cell[] = [];
   for (const first of candidates) {
     const location = accessedLocation(first);
-    const related = touching.filter((other) => aliasing.mayRead(other, location) || aliasing.mayWrite(other, location));
     const isSame = (other: Instruction) =>
       isSimpleAccess(other) &&
       accessedType(other) === accessedType(first) &&
       aliasing.alias(accessedLocation(other), location) === 'must';
-    const accesses = related.filter(isSame);
+    const accesses = touching.filter(isSame);
+    // The type and scopes of one access say nothing of the cell in a run of the loop that skips that access.
+    const witnesses = accesses.some(({ metadata }) => metadata.length > 0)
+      ? accesses.map(accessedLocation)
+      : [location];
+    const isRelated = (other: Instruction) =>
+      witnesses.some((each) => aliasing.mayRead(other, each, loop) || aliasing.mayWrite(other, each, loop));
     for (const access of accesses) candidates.delete(access);
     const stores = accesses.filter((access) => access.opcode === 'store');
     const store = stores.find(
       (one) => isCandidate(one) && (invariance.isCertainToRun(one) || isOwnStack(one, evolution)),
     );
-    const other = related.find((access) => !isSame(access)) ?? invariance.interruption;
+    const other = touching.find((access) => !isSame(access) && isRelated(access)) ?? invariance.interruption;
     const subject = `The value at ${mention(location.pointer)} stays in memory`;
     if (other) {
       const message = `${subject}: this ${other.opcode} may see or change it while the loop runs.`;

@@ -6,6 +6,7 @@
  * That saves a branch in each iteration, and whatever enters the loop is then certain to run its body.
  */
 import type { Loop } from '../../analysis/loops';
+import { forgetScopes } from '../../ir/alias-scopes';
 import { Builder } from '../../ir/builder';
 import { CloneMap } from '../../ir/clone';
 import { isConstant } from '../../ir/constants';
@@ -17,7 +18,6 @@ import {
   anchorOf,
   blockOfUse,
   derivedName,
-  dropAliasScopes,
   establishForm,
   type LoopForm,
   moveHints,
@@ -85,8 +85,8 @@ function bypassLatch(latch: Block, source: Block, header: Block): undefined {
   latch.erase();
 }
 
-function rotate({ preheader, header, latch, exits, blocks }: LoopForm): Block[] {
-  dropAliasScopes(blocks, [header]);
+function rotate({ preheader, header, latch, exits }: LoopForm): Block[] {
+  forgetScopes(header.instructions());
   const test = header.terminator;
   const exit = test.targets.find((target) => exits.includes(target)) as Block;
   let body = test.targets.find((target) => target !== exit) as Block;

@@ -5,8 +5,6 @@ import { Builder } from '../../ir/builder';
 import { CloneMap, cloneBlocks } from '../../ir/clone';
 import { replaceWithJump } from '../../ir/edges';
 import type { Block } from '../../ir/function';
-import { instructionsIn } from '../../ir/function';
-import { intrinsicName } from '../../ir/intrinsics';
 import type { Value } from '../../ir/values';
 import { derivedName, type LoopForm, moveHints } from './form';
 
@@ -32,16 +30,7 @@ export function cloneLoop(form: LoopForm, suffix: string, anchor: Block | undefi
     }
   }
   const blocks = form.blocks.map((block) => map.block(block));
-  dropAliasScopes(blocks);
   return { preheader, header: map.block(form.header), latch: map.block(form.latch), blocks, exits: form.exits, map };
-}
-
-/** A scope that is declared inside the loop lasts one iteration. Its promises do not hold between copies. */
-export function dropAliasScopes(blocks: readonly Block[], copied = blocks): void {
-  if (!instructionsIn(copied).some((call) => intrinsicName(call) === 'experimental.noalias.scope.decl')) return;
-  for (const instruction of instructionsIn(blocks)) {
-    instruction.metadata = instruction.metadata.filter(({ kind }) => kind !== 'noalias' && kind !== 'alias.scope');
-  }
 }
 
 /** Replaces the header's phis by `values`. Gives what they would have become in the next iteration. */

@@ -1,7 +1,6 @@
 export {
   cloneLoop,
   decideExit,
-  dropAliasScopes,
   type LoopCopy,
   peelIteration,
   repeatBody,

@@ -8,6 +8,7 @@ import { gepOffset } from '../../ir/gep';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isScalable, type Type } from '../../ir/types';
 import type { Instruction, Use } from '../../ir/values';
+import { chainOf, isChoice } from './choices';
 
 export interface Access {
   readonly instruction: Instruction;
@@ -34,6 +35,8 @@ export interface Accesses {
   readonly accesses: readonly Access[];
   /** The address arithmetic and lifetime markers, which go once the accesses have. */
   readonly scaffolding: readonly Instruction[];
+  /** The selects and phis of its address, which must be resolved first. */
+  readonly choices: readonly Instruction[];
 }
 
 /** The type in which the alloca is always loaded and stored whole, if that is all that happens to it. */
@@ -54,7 +57,7 @@ function describeAccess({ user, index }: Use, start: number, layout: DataLayout)
   const name = intrinsicName(user);
   const isBlockOperation = name === 'memcpy' || name === 'memmove' || name === 'memset';
   if (!isBlockOperation && user.opcode !== 'load' && (user.opcode !== 'store' || index === 0)) {
-    const callee = user.opcode === 'call' && user.callee.kind === 'function' ? user.callee.name : undefined;
+    const callee = user.call && user.callee.kind === 'function' ? user.callee.name : undefined;
     const reason =
       callee === undefined ? `this ${user.opcode} uses its address` : `its address is passed to @${callee}`;
     return { at: user, code: 'address-escapes', reason };
@@ -82,12 +85,14 @@ export function collectAccesses(alloca: Instruction, layout: DataLayout): Access
   const size = allocaSize(alloca, layout) ?? 0;
   const accesses: Access[] = [];
   const scaffolding: Instruction[] = [];
+  const choices: Instruction[] = [];
   const copies = new Set<Instruction>();
   const offsets = new Map([[alloca, 0]]);
   for (const [pointer, offset] of offsets) {
     for (let use = pointer.firstUse; use; use = use.next) {
       const { user } = use;
       if (isLifetimeMarker(user)) scaffolding.push(user);
+      else if (isChoice(user) && chainOf(user)) choices.push(user);
       else if (user.type.kind === 'pointer' && (user.opcode === 'getelementptr' || user.opcode === 'bitcast')) {
         const step = gepOffset(user, layout);
         if (step.terms.length > 0) return { at: user, code: 'variable-offset', reason: 'this index is not a constant' };
@@ -105,5 +110,5 @@ export function collectAccesses(alloca: Instruction, layout: DataLayout): Access
       }
     }
   }
-  return { accesses, scaffolding };
+  return { accesses, scaffolding, choices };
 }

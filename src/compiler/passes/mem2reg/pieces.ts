@@ -15,6 +15,8 @@ export interface Piece {
   readonly start: number;
   readonly end: number;
   readonly type: Type;
+  /** No load or store says what these bytes are. */
+  readonly isGuessed?: boolean;
 }
 
 export interface Leaf extends Piece {
@@ -84,7 +86,7 @@ function fillGap(start: number, end: number, fields: readonly Leaf[], into: Piec
     const room = (field?.start ?? end) - at;
     const size = [8, 4, 2, 1].find((bytes) => bytes <= room && at % bytes === 0) ?? 0;
     const piece = field && room === 0 ? field : { start: at, end: at + size, type: intType(size * 8) };
-    into.push(piece);
+    into.push({ ...piece, isGuessed: true });
     at = piece.end;
   }
 }
@@ -126,7 +128,9 @@ export function choosePieces(alloca: Instruction, accesses: readonly Access[], l
     pieces.push({ start, end, type });
   }
 
-  const fields = (leavesOf(alloca.elementType as Type, layout) ?? []).filter(({ type }) => isWholeBytes(type, layout));
+  // Rust declares every variable as an array of bytes.
+  const isField = ({ type }: Leaf) => isWholeBytes(type, layout) && type !== intType(8);
+  const fields = (leavesOf(alloca.elementType as Type, layout) ?? []).filter(isField);
   const edges = [...new Set(cuts.concat(groups.flatMap(({ start, end }) => [start, end])))].sort((a, b) => a - b);
   for (let index = 1; index < edges.length; index++) {
     const [start, end] = [edges[index - 1], edges[index]];

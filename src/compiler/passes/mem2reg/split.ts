@@ -3,10 +3,11 @@ import { accessedType } from '../../analysis/aliasing';
 import { alignmentAtOffset, argumentAlignment } from '../../analysis/dereferenceable';
 import { Builder, type Folder } from '../../ir/builder';
 import { poison } from '../../ir/constants';
+import { attach } from '../../ir/metadata/node';
 import { Flag } from '../../ir/opcodes';
 import { intType, type Type } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
-import { repeatByte } from '../simplify/memory';
+import { fieldTag, repeatByte } from '../simplify/memory';
 import type { Access, Accesses } from './accesses';
 import { leavesOf, type Piece } from './pieces';
 import { readPart, reinterpret, writePart } from './reinterpret';
@@ -55,8 +56,9 @@ function rewriteBlockOperation({ instruction, kind, start, end }: Access, slots:
     }
     const address = b.offset(other, at - start, Flag.inbounds);
     const align = alignmentAtOffset(argumentAlignment(instruction, otherSide), at - start);
-    if (kind === 'copy-in') write(slot, at, b.load(type, address, align), b);
-    else b.store(read(slot, at, type, b), address, align);
+    const access = kind === 'copy-in' ? b.load(type, address, align) : b.store(read(slot, at, type, b), address, align);
+    attach(access, 'tbaa', fieldTag(instruction, at - start, size));
+    if (kind === 'copy-in') write(slot, at, access, b);
   }
   instruction.erase();
 }

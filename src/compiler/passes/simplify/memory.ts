@@ -5,13 +5,15 @@ import { allOnes } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { type Constant, constantMember, isAllOnes, poison, vectorConstant, zero } from '../../ir/constants';
 import type { DataLayout } from '../../ir/data-layout';
-import { isSimpleAccess, isVolatile } from '../../ir/effects';
+import { isSimpleAccess, isVolatile, mayWriteMemory } from '../../ir/effects';
 import { gepOffset } from '../../ir/gep';
 import { range } from '../../ir/lists';
+import { asInteger, asNode, attach, attachment, type MetadataNode } from '../../ir/metadata/node';
 import { isInterposable } from '../../ir/module';
 import { Flag } from '../../ir/opcodes';
 import { elementOf, intType, isScalable, isScalar, type Type, voidType } from '../../ir/types';
-import { asOpcode, type Value } from '../../ir/values';
+import { asOpcode, type Instruction, type Value } from '../../ir/values';
+import { keepCommonPromises } from '../cse/identity';
 import { bitcastConstant } from './fold-constants';
 import { type Rule, type RuleSet, unsignedOf } from './match';
 
@@ -75,11 +77,49 @@ const loadFromConstant: Rule = (load, b) => {
   return readConstant(base.initializer, Number(offset), load.type, layout);
 };
 
+const MAX_LOADS_SEARCHED = 24;
+
+/** `std::max` compares two values, and returns a reference to one of them. */
+const loadOfSelect: Rule = (load, b) => {
+  const select = asOpcode(load.operands[0], 'select');
+  if (!select || !isSimpleAccess(load)) return undefined;
+  const loads = new Map<Value, Instruction>();
+  let above = load.previous;
+  for (let steps = 0; above && steps < MAX_LOADS_SEARCHED && !mayWriteMemory(above); steps++, above = above.previous)
+    if (above.opcode === 'load' && above.type === load.type) loads.set(above.operands[0], above);
+  // `std::clamp` chooses twice.
+  const isLoaded = (pointer: Value, depth: number): boolean =>
+    loads.has(pointer) ||
+    (depth > 0 &&
+      !!asOpcode(pointer, 'select')
+        ?.operands.slice(1)
+        .every((arm) => isLoaded(arm, depth - 1)));
+  const valueAt = (pointer: Value): Value => {
+    const earlier = loads.get(pointer);
+    if (earlier) {
+      keepCommonPromises(earlier, load);
+      return earlier;
+    }
+    const [condition, ifTrue, ifFalse] = (pointer as Instruction).operands;
+    return b.select(condition, valueAt(ifTrue), valueAt(ifFalse));
+  };
+  return isLoaded(select, 2) ? valueAt(select) : undefined;
+};
+
 /** Leaving memory as it is refines a store of poison. */
 const storeOfPoison: Rule = (store) =>
   isSimpleAccess(store) && store.operands[0].kind === 'poison' ? erased : undefined;
 
 const isRegisterSize = (size: bigint | undefined) => size === 1n || size === 2n || size === 4n || size === 8n;
+
+/** A copy of a struct lists the offset, size and `!tbaa` tag of each field. */
+export function fieldTag(copy: Instruction, offset: number, size: number): MetadataNode | undefined {
+  const fields = attachment(copy, 'tbaa.struct')?.operands ?? [];
+  const numberAt = (index: number) => Number(asInteger(fields[index])?.bits);
+  for (let index = 0; index + 2 < fields.length; index += 3)
+    if (numberAt(index) === offset && numberAt(index + 1) === size) return asNode(fields[index + 2]);
+  return undefined;
+}
 
 const shortCopy: Rule = (call, b) => {
   const [to, from, length] = call.operands;
@@ -87,7 +127,9 @@ const shortCopy: Rule = (call, b) => {
   if (isVolatile(call)) return undefined;
   if (size === 0n || to === from) return erased;
   if (!isRegisterSize(size)) return undefined;
-  b.store(b.load(intType(Number(size) * 8), from, argumentAlignment(call, 1)), to, argumentAlignment(call, 0));
+  const load = b.load(intType(Number(size) * 8), from, argumentAlignment(call, 1));
+  for (const access of [load, b.store(load, to, argumentAlignment(call, 0))])
+    attach(access, 'tbaa', fieldTag(call, 0, Number(size)));
   return erased;
 };
 
@@ -111,7 +153,7 @@ const trivialAssumption: Rule = (call) =>
 
 export const memoryRules: RuleSet = {
   getelementptr: [addConstantOffsets],
-  load: [loadFromConstant],
+  load: [loadFromConstant, loadOfSelect],
   store: [storeOfPoison],
   'llvm.memcpy': [shortCopy],
   'llvm.memmove': [shortCopy],

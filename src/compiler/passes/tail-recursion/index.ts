@@ -6,10 +6,11 @@
  * After LLVM's TailCallElim.
  */
 import { dominatorsOf } from '../../analysis/dominators';
+import { SCOPE_KINDS, setScopes } from '../../ir/alias-scopes';
 import { attributeValue, hasAttribute } from '../../ir/attributes';
 import { Builder } from '../../ir/builder';
 import { intOrSplat } from '../../ir/constants';
-import { isSpeculatable } from '../../ir/effects';
+import { isSimpleAccess, isSpeculatable } from '../../ir/effects';
 import type { Block, IrFunction } from '../../ir/function';
 import { intrinsicOf } from '../../ir/intrinsics';
 import { isInterposable } from '../../ir/module';
@@ -77,6 +78,8 @@ function obstacleIn(fn: IrFunction): string | undefined {
 }
 
 function makeLoop(fn: IrFunction, tailCalls: readonly TailCall[], opcode: IntBinaryOpcode | undefined): void {
+  // A scope lasts for one call.
+  for (const access of fn.filter(isSimpleAccess)) for (const kind of SCOPE_KINDS) setScopes(access, kind, []);
   const header = fn.entry;
   const entry = fn.addBlock(header.name, header);
   header.name = 'recurse';

@@ -56,6 +56,7 @@ export function explainSuccess(
   { scalarCost = 0, candidates }: Decision,
   { chosen, shapes, idioms: found, keepsLastIteration }: VectorPlan,
   peeling: Peeling | undefined,
+  proviso: string,
 ): void {
   const { control, dependences, assumptions, reductions, streams } = facts;
   const at = anchorOf(control.loop);
@@ -84,7 +85,7 @@ export function explainSuccess(
     idioms.length > 0 && `Uses: ${idioms.join(', ')}.`,
     runTimeTests.length > 0 && `${plural(runTimeTests.length, 'run-time test')}: ${runTimeTests.join('; ')}.`,
   ];
-  const summary = sentences.filter(Boolean).join(' ');
+  const summary = sentences.filter(Boolean).join(' ') + proviso;
   remarks.applied(at, 'vectorised', summary);
 
   if (peeling) {

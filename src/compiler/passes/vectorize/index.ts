@@ -10,6 +10,7 @@ import type { Evolution } from '../../analysis/induction';
 import { CHECKED_COPY, describeHint, hintsOf, type LoopHints } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { anchorOf, type Rewrite, transformLoops } from '../loops';
+import { strictAliasingNote } from '../loops/strict-aliasing';
 import type { FunctionPass, PassContext } from '../pass';
 import { analyseLoop } from './analyse';
 import { isVectorInstruction } from './analyse/instructions';
@@ -127,7 +128,7 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext): Rewri
   const canPeel = !shape.predicated && !facts.streams.some(({ kind }) => kind === 'periodic');
   const mayPeel = canPeel && (options.peel === 'auto' ? pays : options.peel === 'always');
   const peeling = mayPeel ? choosePeeling(facts, shape.lanes, target.vectorBits / 8, evolution) : undefined;
-  explainSuccess(context, facts, decision, plan, peeling);
+  explainSuccess(context, facts, decision, plan, peeling, strictAliasingNote(loop, evolution));
   context.count('loopsVectorised');
   context.count('loopsPredicated', Number(shape.predicated));
   context.count('runTimeTests', facts.dependences.tests.length);

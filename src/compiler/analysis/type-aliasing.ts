@@ -1,0 +1,78 @@
+/**
+ * Whether the `!tbaa` tags of two accesses keep them apart, by the rules of LLVM's TypeBasedAliasAnalysis.
+ *
+ * A tag is a base type, the scalar type that is accessed, and its offset in the base. A type is a name and its fields,
+ * each a type and an offset; a scalar's one field is its parent, such as `char`. The experimental form of types, which
+ * has sizes, proves nothing here.
+ */
+import { asInteger, asNode, attachment, type MetadataNode } from '../ir/metadata/node';
+import type { Instruction } from '../ir/values';
+
+interface Tag {
+  readonly base: MetadataNode;
+  readonly access: MetadataNode;
+  readonly offset: bigint;
+}
+
+/** Far beyond real programs. It ends the walk through types that are written in a circle. */
+const MAX_DEPTH = 100;
+
+const isNamed = (type: MetadataNode | undefined): type is MetadataNode => typeof type?.operands[0] === 'string';
+
+function readTag(node: MetadataNode): Tag | undefined {
+  // Before LLVM 3.4 an access named its type alone.
+  if (typeof node.operands[0] === 'string') return { base: node, access: node, offset: 0n };
+  const [base, access] = node.operands.map(asNode);
+  const offset = asInteger(node.operands[2])?.bits;
+  return isNamed(base) && isNamed(access) && offset !== undefined ? { base, access, offset } : undefined;
+}
+
+function ancestry(scalar: MetadataNode): MetadataNode[] {
+  const types = [scalar];
+  for (let type = asNode(scalar.operands[1]); type && types.length < MAX_DEPTH; type = asNode(type.operands[1]))
+    types.push(type);
+  return types;
+}
+
+/** The field that holds the byte at `offset`. */
+function fieldAt({ operands }: MetadataNode, offset: bigint): { type: MetadataNode | undefined; start: bigint } {
+  const startOf = (index: number) => asInteger(operands[index + 1])?.bits ?? 0n;
+  let index = 1;
+  while (index + 2 < operands.length && startOf(index + 2) <= offset) index += 2;
+  return { type: asNode(operands[index]), start: startOf(index) };
+}
+
+/** If `inner` may be of an object inside that of `outer`, whether the two may then overlap. */
+function overlapAsPart(outer: Tag, inner: Tag, common: MetadataNode): boolean | undefined {
+  if (outer.base === outer.access && outer.access === common) return true;
+  let type: MetadataNode | undefined = outer.base;
+  for (let depth = 0, { offset } = outer; type; depth++) {
+    if (depth === MAX_DEPTH) return true;
+    if (type === inner.base) return offset === inner.offset || type === outer.access || inner.base === inner.access;
+    const field = fieldAt(type, offset);
+    type = field.type;
+    offset -= field.start;
+  }
+  return undefined;
+}
+
+function areTagsApart(first: MetadataNode, second: MetadataNode): boolean {
+  const [a, b] = [readTag(first), readTag(second)];
+  if (!a || !b) return false;
+  const others = ancestry(b.access);
+  // Types with different roots belong to different languages, which promise each other nothing.
+  const common = ancestry(a.access).find((type) => others.includes(type));
+  return common !== undefined && !(overlapAsPart(a, b, common) ?? overlapAsPart(b, a, common));
+}
+
+const answers = new WeakMap<MetadataNode, Map<MetadataNode, boolean>>();
+
+export function areTypesApart(a: Instruction, b: Instruction): boolean {
+  const first = attachment(a, 'tbaa');
+  const second = attachment(b, 'tbaa');
+  if (!first || !second || first === second) return false;
+  const known = answers.get(first) ?? new Map<MetadataNode, boolean>();
+  const answer = known.get(second) ?? areTagsApart(first, second);
+  answers.set(first, known.set(second, answer));
+  return answer;
+}
