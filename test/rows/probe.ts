@@ -19,8 +19,10 @@ export interface Probe {
   readonly addresses: Readonly<Record<string, AddressForm>>;
 }
 
+type Constraints = Pick<Adapter, 'reserved' | 'addressForms' | 'quirks'>;
+
 /** Enough probes to use each example of an immediate, and each form of an address. */
-export function probesFor(row: Row, adapter: Adapter, random: Random): Probe[] {
+export function probesFor(row: Row, adapter: Constraints, random: Random): Probe[] {
   const choices = row.specs.map((spec, index) => {
     if (spec.role === 'immediate') return spec.examples.length;
     return spec.role === 'address' ? adapter.addressForms(row, row.names[index]).length : 1;
@@ -28,7 +30,7 @@ export function probesFor(row: Row, adapter: Adapter, random: Random): Probe[] {
   return Array.from({ length: Math.max(1, ...choices) }, (_, variant) => probeFor(row, adapter, random, variant));
 }
 
-function probeFor(row: Row, adapter: Adapter, random: Random, variant: number): Probe {
+function probeFor(row: Row, adapter: Constraints, random: Random, variant: number): Probe {
   const quirks = adapter.quirks?.(row) ?? {};
   const implicit = quirks.implicit ?? [];
   const registers: Record<string, Reg> = Object.fromEntries(implicit.map((reg) => [reg, reg]));

@@ -224,6 +224,8 @@ export class MachineBlock {
   successors: MachineBlock[] = [];
   /** The IR block's name, if a `blockaddress` refers to it. */
   addressName: string | undefined = undefined;
+  /** The id of the IR block that it was made from, if any. */
+  irBlock: number | undefined = undefined;
   /** As a power of two. */
   align = 0;
 

@@ -19,6 +19,9 @@ import { mt } from './machine-types';
 import type { Reg } from './registers';
 import { select } from './select';
 import type { Target } from './target';
+import { estimate } from './timing/estimate';
+import { defaultProcessor } from './timing/processor';
+import { describeTrip } from './timing/trip';
 
 /** Its empty data layout differs from the targets' only in alignments, which prices do not depend on. */
 const sampleModule = new Module();
@@ -26,6 +29,9 @@ const sampleModule = new Module();
 /** Two tests, the copy to the frame, and a mispredicted exit. */
 const LANE_LOOP_COST = 20;
 const STORED_LANE_COST = 5;
+const CALL_COST = 20;
+/** Stepping the counter, testing it, and the branch back. */
+const LOOP_OVERHEAD = 3;
 
 export function priceOf(target: Target, build: (sample: Sample) => void): Price | undefined {
   const fn = new IrFunction('sample', functionType(voidType, []), sampleModule);
@@ -33,12 +39,22 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
   const varying: Argument[] = [];
   const invariant: Argument[] = [];
   const kept = new Instruction('ret', voidType);
+  /** For each carried value, the operand of `kept` that is its next. */
+  const closings = new Map<Value, number>();
   const addTo = (list: Argument[]) => (type: Type) => list[list.push(new Argument(type, '', 0)) - 1];
   build({
     builder: Builder.atEnd(block),
     varying: addTo(varying),
     invariant: addTo(invariant),
     keep: (value: Value) => kept.addOperand(value),
+    carried(type) {
+      const value = addTo(varying)(type);
+      const close = (next: Value) => {
+        closings.set(value, kept.operands.length);
+        kept.addOperand(next);
+      };
+      return { value, close };
+    },
   });
   // The address of a global, and whatever a constant computes from one, is worked out before the loop.
   const isAddress = (constant: Constant): boolean => constant.kind === 'blockaddress' || needsInstructions(constant);
@@ -72,13 +88,16 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
     lowerBody(block, l);
     // A bitcast to a vector is no instruction, so this keeps a value alive for free.
     for (const value of kept.operands) for (const part of l.parts(value)) g.effect('bitcast', mt.v2i64, [part]);
+    for (const [value, operand] of closings) {
+      const next = l.parts(kept.operands[operand]);
+      for (const [part, phi] of l.parts(value).entries()) phi.inputs = [next[Math.min(part, next.length - 1)]];
+    }
     const generic = finishLowering(l);
     const varyingCount = varying.flatMap((argument) => l.parts(argument)).filter((phi) => phi.useCount > 0).length;
     const { phis, instructions } = select(generic, target).entry;
-    return {
-      cost: loopedCost + costOf(instructions, new Set(phis.slice(0, varyingCount).map((phi) => phi.def))),
-      scalarised: l.scalarised || loopedCost > 0,
-    };
+    const body = varyingAmong(instructions, new Set(phis.slice(0, varyingCount).map((phi) => phi.def)));
+    const carried = new Map(phis.flatMap(({ def, sources }) => sources.map((source) => [def, source] as const)));
+    return { ...priceOfBody(body, carried, loopedCost, target), scalarised: l.scalarised || loopedCost > 0 };
   } catch (error) {
     if (error instanceof CompileError) return undefined;
     throw error;
@@ -109,18 +128,34 @@ function isAccepted(instruction: Instruction, target: Target): boolean {
   return name === undefined || lowersIntrinsic(instruction, target);
 }
 
-const CALL_COST = 20;
-
-function costOf(instructions: readonly MachineInstruction[], varying: Set<Reg>): number {
-  let cost = 0;
-  for (const instruction of instructions) {
+/** The rest would be hoisted out of the loop. */
+function varyingAmong(instructions: readonly MachineInstruction[], varying: Set<Reg>): MachineInstruction[] {
+  return instructions.filter((instruction) => {
     const { row } = instruction;
     let varies = row.control !== undefined || row.readsFlags;
     for (const read of row.reads) varies ||= varying.has(instruction.registerAt(read));
-    if (!varies) continue;
-    for (let def = 0; def < row.defCount; def++) varying.add(instruction.operands[def] as Reg);
-    if (row.control === 'call') cost += CALL_COST;
-    else if (row !== COPY && row !== UNDEFINED) cost += row.cost ?? row.lineCount;
-  }
-  return cost;
+    if (varies) for (let def = 0; def < row.defCount; def++) varying.add(instruction.operands[def] as Reg);
+    return varies;
+  });
+}
+
+/** `unseen` is the cost of instructions that `body` lacks. */
+function priceOfBody(
+  body: readonly MachineInstruction[],
+  carried: ReadonlyMap<Reg, Reg>,
+  unseen: number,
+  target: Target,
+): Omit<Price, 'scalarised'> {
+  const processor = defaultProcessor(target);
+  const steps = describeTrip(body, processor, carried);
+  const { cycles, limits } = estimate(steps, processor);
+  const extra = unseen + CALL_COST * body.filter(({ row }) => row.control === 'call').length;
+  const simple = processor.timingOf(target.branches.jump).microOps / processor.width;
+  const frontEnd = limits.frontEnd + extra * simple;
+  return {
+    cycles: Math.max(1, cycles, frontEnd + LOOP_OVERHEAD * simple),
+    throughput: Math.max(limits.ports, frontEnd),
+    latency: limits.chain,
+    cost: body.reduce((sum, { row }) => sum + (row === COPY || row === UNDEFINED ? 0 : (row.cost ?? row.lineCount)), extra),
+  };
 }

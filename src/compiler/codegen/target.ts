@@ -11,6 +11,7 @@ import type { MachineType } from './machine-types';
 import type { Reg, RegisterClass } from './registers';
 import type { Row } from './row';
 import type { Rule, Selector } from './rules';
+import type { Processor } from './timing/processor';
 
 /** One argument or result. */
 export interface AbiValue {
@@ -244,6 +245,8 @@ export interface Target extends TargetInfo {
   rows(): readonly Row[];
   /** Called once, on first use. */
   rules(): readonly Rule[];
+  /** Those that run its code and have a timing model. Passes price by the first. */
+  readonly processors?: readonly Processor[];
   readonly abi: Abi;
   readonly frame: FrameHooks;
   readonly hardening: HardeningHooks;

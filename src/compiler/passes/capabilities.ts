@@ -52,10 +52,18 @@ export interface Sample {
   invariant(type: Type): Value;
   /** Marks a value as needed afterwards. */
   keep(value: Value): void;
+  /** A value that each trip hands to the next. The chain from `value` to what `close` is given limits the loop. */
+  carried(type: Type): { readonly value: Value; close(next: Value): void };
 }
 
 export interface Price {
-  /** Machine instructions, weighted by their rows' costs. */
+  /** The cycles of a trip, if the sample is the body of a loop. That adds a counter and a branch. */
+  readonly cycles: number;
+  /** The cycles that the ports and the front end need for the sample alone. No unrolling gets below this. */
+  readonly throughput: number;
+  /** The cycles of the slowest chain through its carried values. */
+  readonly latency: number;
+  /** Its work, as a number of simple instructions. Unlike cycles, the costs of pieces of code add up. */
   readonly cost: number;
   /** Whether some vector operation had to be done lane by lane. */
   readonly scalarised: boolean;

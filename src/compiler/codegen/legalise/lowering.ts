@@ -65,6 +65,7 @@ export class Lowering {
     this.blocks = new Array(fn.blockIdLimit);
     for (const block of order) {
       const created = this.machine.newBlock(block.name);
+      created.irBlock = block.id;
       if (block.addressTaken) created.addressName = block.name;
       this.blocks[block.id] = created;
       this.machine.blocks.push(created);

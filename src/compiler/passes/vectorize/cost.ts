@@ -65,7 +65,7 @@ export function priceVectorBody(settings: BodySettings, shape: Shape): (Price & 
       firstAddress: ({ pointer }) => sample.invariant(pointer.type),
       index: () => sample.varying(i64),
       periodStart: ({ pointer }) => sample.invariant(pointer.type),
-      carry: (initial) => ({ value: sample.varying(initial.type), close: sample.keep }),
+      carry: (initial) => sample.carried(initial.type),
     };
     const body = new VectorBody(settings, shape, frame, false);
     const active = shape.predicated ? sample.varying(vectorOf(shape, i1)) : undefined;
@@ -74,7 +74,7 @@ export function priceVectorBody(settings: BodySettings, shape: Shape): (Price & 
     idioms = [...body.idioms];
   });
   const stalls = stallingLoads(facts, shape).length;
-  return price && { cost: price.cost + STALL_COST * stalls, scalarised: price.scalarised, idioms };
+  return price && { ...price, cost: price.cost + STALL_COST * stalls, idioms };
 }
 
 /** A processor hands a recent store's value to a load only if the store covers it. Otherwise the load waits. */

@@ -11,6 +11,7 @@ import { isAccessOffset, isScaledOffset } from './encodings';
 import { frame } from './frame';
 import { hardeningHooks } from './hardening';
 import { polish } from './polish';
+import { neoverseN1, neoverseV1 } from './processors';
 import { classOf, isGeneral, isPredicate, P, V, X, Z } from './registers';
 import { listBaseRows, listSveRows } from './rows/family';
 import { constantRules } from './rules/constants';
@@ -84,6 +85,7 @@ const neon: Target = {
   addressing,
   rows: listBaseRows,
   rules: () => [...baseRules(), ...atomicRules(false)],
+  processors: [neoverseN1, neoverseV1],
   abi,
   frame,
   hardening: hardeningHooks(false),
@@ -98,6 +100,7 @@ const sve: Target = {
   ...listed.sve,
   machinePasses: [],
   scalable: { minBits: 128, maxBits: 128, maxVscale: 16 },
+  processors: [neoverseV1],
   hardening: hardeningHooks(true),
   classOfPhysical: (reg) => (isGeneral(reg) ? X : isPredicate(reg) ? P : Z),
   rows: () => [...listBaseRows(), ...listSveRows()],

@@ -7,6 +7,7 @@ import { power8, power9 } from '../list';
 import { abi } from './abi';
 import { frameHooks } from './frame';
 import { hardening } from './hardening';
+import { pwr8, pwr9 } from './processors';
 import { FPR, GPR, isGeneral, VSX } from './registers';
 import { readers } from './rows/conditions';
 import { b } from './rows/control';
@@ -78,6 +79,7 @@ function power(info: TargetInfo): Target {
         controlRules,
         intrinsicRules,
       ].flatMap((list) => list(isPower9)),
+    processors: isPower9 ? [pwr9] : [pwr8, pwr9],
     abi,
     frame: frameHooks(isPower9),
     hardening,

@@ -10,6 +10,7 @@ import { hardeningHooks } from './hardening';
 import { applyPeepholes } from './polish/peepholes';
 import { dropRepeats } from './polish/repeats';
 import { dropNeedlessExtensions, insertVzeroupper } from './polish/upper-halves';
+import { processors } from './processors';
 import { F32, F64, GPR, XMM, XMM0, YMM } from './registers';
 import { jcc, jmp } from './rows/control';
 import { type Level, rowOf, rowsAt } from './rows/family';
@@ -52,6 +53,7 @@ function targetAt(level: Level, info: TargetInfo): Target {
     addressing: () => addressingModes,
     rows: () => rowsAt(level),
     rules: () => rulesAt(level),
+    processors,
     abi: systemV(narrowEncoding),
     frame: frameHooks(narrowEncoding),
     hardening: hardeningHooks(narrowEncoding),
