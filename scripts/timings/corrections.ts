@@ -9,7 +9,13 @@ function zenGather(figures: Figures, { ports }: Model): Figures {
   const lanes = (isWide ? 8 : 4) / (isDouble ? 2 : 1);
   const loads = 1 << ports.findIndex(({ name }) => name.endsWith('Load'));
   const latency = 16 + lanes;
-  return { ...figures, microOps: 8 + 5 * lanes, latency, lateLatency: latency, demands: [{ ports: loads, cycles: lanes }] };
+  return {
+    ...figures,
+    microOps: 8 + 5 * lanes,
+    latency,
+    lateLatency: latency,
+    demands: [{ ports: loads, cycles: lanes }],
+  };
 }
 
 export function corrected(processor: string, figures: Figures, model: Model): Figures {

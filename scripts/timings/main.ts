@@ -2,8 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import type { Row } from '../../src/compiler/codegen/row';
-import { type Addressing, digestOf, type TimingTable } from '../../src/compiler/codegen/timing/table';
 import type { Target } from '../../src/compiler/codegen/target';
+import { type Addressing, digestOf, type TimingTable } from '../../src/compiler/codegen/timing/table';
 import { targets } from '../../src/compiler/targets';
 import { type Architecture, listedTarget } from '../../src/compiler/targets/list';
 import type { AddressForm } from '../../test/rows/adapter';

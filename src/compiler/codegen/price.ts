@@ -156,6 +156,9 @@ function priceOfBody(
     cycles: Math.max(1, cycles, frontEnd + LOOP_OVERHEAD * simple),
     throughput: Math.max(limits.ports, frontEnd),
     latency: limits.chain,
-    cost: body.reduce((sum, { row }) => sum + (row === COPY || row === UNDEFINED ? 0 : (row.cost ?? row.lineCount)), extra),
+    cost: body.reduce(
+      (sum, { row }) => sum + (row === COPY || row === UNDEFINED ? 0 : (row.cost ?? row.lineCount)),
+      extra,
+    ),
   };
 }

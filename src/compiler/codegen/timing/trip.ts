@@ -114,7 +114,8 @@ export function describeTrip(
     return { instruction, timing, waits };
   });
 
-  for (const { cell, address } of steady) if (writes.has(address.base) || writes.has(address.index)) writes.delete(cell);
+  for (const { cell, address } of steady)
+    if (writes.has(address.base) || writes.has(address.index)) writes.delete(cell);
   for (const { waits, place, cycles } of early) {
     const write = writes.get(carried?.get(place as Reg) ?? place);
     if (write) waits.push({ on: write.by, cycles: cycles - write.lead, isCarried: true });
