@@ -191,7 +191,7 @@ test('the check claims nothing beside an error', async ({ app, page }) => {
   await expect(page.getByRole('button', { name: /^No pass changed/ })).toHaveClass(/good/);
   await app.paste(floatSum.replace('fadd', 'nonsense'));
   await expect(page.getByRole('button', { name: 'Not checked', exact: true })).toBeVisible();
-  await app.paste(floatSum.replace('  ret float', '  call void asm "nop", ""()\n  ret float'));
+  await app.paste(floatSum.replace('  ret float', '  call void asm "nop", "~{nothing}"()\n  ret float'));
   await expect(app.assembly()).toContainText('Not compiled');
   await expect(page.getByRole('button', { name: /^(Not checked|Checked only)/ })).toBeVisible();
 });

@@ -10,7 +10,7 @@ import { decodeFragment } from '../../src/document/permalink';
 const home = mkdtempSync(join(tmpdir(), 'lanewise-cli-'));
 const cli = join(home, 'lib/cli.js');
 const good = 'define i32 @good(i32 %x) {\n  %y = add i32 %x, 0\n  ret i32 %y\n}\n';
-const bad = 'define void @bad() {\n  call void asm "nop", ""()\n  ret void\n}\n';
+const bad = 'define void @bad() {\n  call void asm "nop", "~{nothing}"()\n  ret void\n}\n';
 
 const lanewise = (args, input = '') =>
   spawnSync(process.execPath, [cli, ...args.split(' ')], { input, encoding: 'utf8', cwd: home });

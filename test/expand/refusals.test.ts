@@ -21,10 +21,7 @@ const inFunction = (body) => `define void @f(ptr %p, i32 %n) {\n  ${body}\n  ret
 const functionOf = (body) => readAndVerify(inFunction(body)).module.definitions()[0];
 
 test.each([
-  [
-    'call void asm sideeffect "nop", ""()',
-    '2: Inline assembly is not supported, unless its template is empty and it reads no named register.',
-  ],
+  ['call void asm sideeffect "nop", ""()', '2: Inline assembly is not supported on bare.'],
   ['%x = load { i8, [2 x fp128] }, ptr %p', '2: The type fp128 is not supported.'],
   ['%x = alloca <vscale x 4 x i32>', '2: Scalable vectors need SVE, which bare does not have.'],
   ['call void @llvm.made.up()', '2: The intrinsic @llvm.made.up is not supported.'],

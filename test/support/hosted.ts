@@ -17,7 +17,7 @@ export function canHost(target: string): boolean {
   );
 }
 
-function inFolder<T>(use: (folder: string) => T): T {
+export function inFolder<T>(use: (folder: string) => T): T {
   const folder = mkdtempSync(join(tmpdir(), 'lanewise-test-'));
   try {
     return use(folder);

@@ -265,6 +265,8 @@ export class MachineFunction {
   requests: FrameRequests = { framePointer: 'none' };
   /** Whether it may keep data below the stack pointer, where the ABI has a red zone. */
   mayUseRedZone = true;
+  /** Whether inline assembly needs the frame of a function that makes calls. */
+  callsInAssembly = false;
   /** Whether it calls a function like `setjmp`. Left undefined if it does not, and nothing had to ask. */
   callsReturnsTwice: boolean | undefined = undefined;
   /** Set if it has an invoke. */

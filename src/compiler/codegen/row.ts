@@ -1,4 +1,6 @@
 /** One row describes one machine instruction, for the printer, allocator, hover text, simulator and swap removal. */
+import type { Names } from './emit/instructions';
+import type { Operand } from './machine';
 import type { Reg, RegisterClass } from './registers';
 
 export interface RegisterSpec {
@@ -127,6 +129,8 @@ export interface RowDefinition {
   readonly isSwap?: (operands: readonly unknown[]) => boolean;
   /** Reciprocal throughput relative to an addition, for the vectoriser. By default the number of lines. */
   readonly cost?: number;
+  /** Set if the row stands for one statement of inline assembly, which takes at most `bytes`. */
+  readonly inline?: { readonly bytes: number; lines(operands: readonly Operand[], names: Names): string[] };
 }
 
 /** A place where an instruction reads a register. */
@@ -183,7 +187,7 @@ let nextRowId = 0;
 export function instruction<Definition extends RowDefinition>(
   definition: Definition & RowDefinition,
 ): Row & Definition {
-  const { asm, operands, doc, lanes, run, effect, flags, control, reach, commutes, cost } = definition;
+  const { asm, operands, doc, lanes, run, effect, flags, control, reach, commutes, cost, inline } = definition;
   const specs = Object.values(operands);
   const names = Object.keys(operands);
   const defs = specs.filter((spec): spec is RegisterSpec => spec.role === 'def');
@@ -199,6 +203,7 @@ export function instruction<Definition extends RowDefinition>(
     reach,
     commutes,
     cost,
+    inline,
     id: nextRowId++,
     mnemonic: asm.split(/\s/, 1)[0],
     names,

@@ -1,4 +1,5 @@
 /** A target is data: registers, rows, rules, an ABI and frame hooks. Shared code never tests its name. */
+
 import type { Builder } from '../ir/builder';
 import type { Type } from '../ir/types';
 import type { Value } from '../ir/values';
@@ -6,6 +7,7 @@ import type { MaskedAccess } from '../passes/capabilities';
 import type { PassContext, PassInfo } from '../passes/pass';
 import type { Code } from './finish/splice';
 import type { HardeningHooks } from './harden/hooks';
+import type { AssemblyLanguage } from './inline-assembly/language';
 import type { Address, MachineBlock, MachineFunction, MachineInstruction } from './machine';
 import type { MachineType } from './machine-types';
 import type { Reg, RegisterClass } from './registers';
@@ -252,6 +254,8 @@ export interface Target extends TargetInfo {
   readonly hardening: HardeningHooks;
   readonly branches: Branches;
   readonly syntax: Syntax;
+  /** Without it, only an empty template compiles. */
+  readonly inlineAssembly?: AssemblyLanguage;
   readonly machinePasses: readonly MachinePass[];
   /** Last touches after allocation and frame layout, before blocks are laid out: pairing loads, dropping a compare. */
   readonly polish?: (fn: MachineFunction) => void;

@@ -42,6 +42,8 @@ export interface ListingLine {
   readonly block?: { readonly name: string; readonly successors: readonly string[] };
   /** An assembler directive, which the page can hide. */
   readonly isDirective?: boolean;
+  /** A line of inline assembly, which is never respelled. */
+  readonly isVerbatim?: boolean;
 }
 
 /** For where a diagnostic is shown at its line of the source. */

@@ -6,7 +6,7 @@
 import { findAttribute } from './attributes';
 import type { Builder } from './builder';
 import { poison, zero } from './constants';
-import { unescapeText } from './syntax';
+import { readInlineAssembly } from './inline-assembly';
 import { functionType, i64, ptr, type Type, voidType } from './types';
 import { Instruction, type Value } from './values';
 
@@ -24,24 +24,18 @@ export interface EmptyAssembly {
   readonly kept: readonly number[];
 }
 
-const TEMPLATE_AND_CONSTRAINTS = /"([^"]*)"\s*,\s*"([^"]*)"$/;
 const BLANK = /^(\s|\/\*[^*]*\*\/)*$/;
 
 /** Undefined unless `call` is of an empty `asm` whose outputs are all that they seem. */
 export function asEmptyAssembly(call: Instruction): EmptyAssembly | undefined {
-  const { callee, args, type } = call;
-  if (call.opcode !== 'call' || callee.kind !== 'asm') return undefined;
-  const [, template = '?', list = ''] = TEMPLATE_AND_CONSTRAINTS.exec(callee.text) ?? [];
-  if (!BLANK.test(unescapeText(template))) return undefined;
+  const { args, type } = call;
+  const statement = call.opcode === 'call' ? readInlineAssembly(call) : undefined;
+  if (!statement || !BLANK.test(statement.template)) return undefined;
 
-  // Each constraint but a clobber and a direct output takes an argument.
-  let count = 0;
-  const constraints = list
-    .split(',')
-    .filter((text) => text !== '' && text[0] !== '~')
-    .map((text) => ({ text, argument: text[0] === '=' && text[1] !== '*' ? undefined : count++ }));
-  const inputs = constraints.filter(({ text }) => text[0] !== '=');
-  const wanted = constraints.filter(({ text }) => text[0] === '=');
+  const { constraints } = statement;
+  const count = constraints.filter(({ argument }) => argument !== undefined).length;
+  const inputs = constraints.filter(({ role }) => role === 'input');
+  const wanted = constraints.filter(({ role }) => role === 'output');
   const resultCount = wanted.filter(({ argument }) => argument === undefined).length;
   const results = resultCount > 1 && type.kind === 'struct' ? [...type.fields] : type.kind === 'void' ? [] : [type];
   if (count !== args.length || results.length !== resultCount) return undefined;

@@ -88,6 +88,8 @@ export class Module {
   /** Each comdat's selection kind, by name. */
   readonly comdats = new Map<string, string>();
   readonly moduleAsm: string[] = [];
+  /** Where the first of those stands. */
+  moduleAsmLine = 1;
 
   /** The value of an entry of `!llvm.module.flags`, such as `PIC Level`, if it is a number or a string. */
   moduleFlag(name: string): number | string | undefined {

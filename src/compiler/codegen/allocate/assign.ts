@@ -4,9 +4,10 @@
  */
 
 import { appended } from '../../ir/lists';
+import { CompileError } from '../compile-error';
 import { NO_REG, type Reg } from '../registers';
 import type { Abi } from '../target';
-import type { Bundle, Liveness, LiveValue, Segment, Web } from './model';
+import { type Bundle, type Liveness, type LiveValue, positionOf, type Segment, type Web } from './model';
 import { type RegisterSet, widthOf } from './register-sets';
 import { Splitter } from './split';
 
@@ -29,6 +30,15 @@ function rank({ web, mentions, length, from, to }: Bundle): number {
   const { span } = mentions[0];
   if (web.hints) return -(2 ** 40) - mentions.length / length;
   return from < span.from || to > span.to ? -length : from;
+}
+
+/** Only inline assembly should ever ask for too much. */
+function shortage({ web, mentions: [{ span, position }] }: Bundle): Error {
+  const at = span.block.instructions.find(
+    ({ row }, index) => row.inline && positionOf(span, index) >> 1 === position >> 1,
+  );
+  if (at) return new CompileError(at.origin, 'This inline assembly needs more registers than there are.');
+  return new Error(`An instruction needs more ${web.registers.name} registers than exist`);
 }
 
 class Assigner {
@@ -70,8 +80,7 @@ class Assigner {
         return;
       }
     }
-    if (bundle.isMinimal)
-      throw new Error(`An instruction needs more ${bundle.web.registers.name} registers than exist`);
+    if (bundle.isMinimal) throw shortage(bundle);
 
     const parts = this.splitter.split(bundle);
     if (!parts) {

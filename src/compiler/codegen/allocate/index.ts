@@ -2,6 +2,7 @@
  * Register allocation. Values in SSA form that are joined by moves are coalesced into webs; each web gets a register,
  * or is split until its parts do; and moves, spills and reloads then join the parts and stand in for the phis.
  */
+import { refuseReservedOperands } from '../inline-assembly/statement';
 import type { MachineFunction } from '../machine';
 import type { Target } from '../target';
 import { assignRegisters } from './assign';
@@ -18,6 +19,7 @@ import { Transfers } from './transfers';
 /** Every block must be reachable. With `check`, throws unless the result is proved right. */
 export function allocateRegisters(fn: MachineFunction, target: Target, check: boolean): void {
   const reserved = target.frame.reserved(fn);
+  refuseReservedOperands(fn, reserved, target);
   const allowed = constrain(fn, reserved);
   const checker = check ? new AllocationChecker(fn, target.abi, reserved) : undefined;
 

@@ -68,6 +68,17 @@ export class InstructionPrinter {
 
   /** Adds its line, or lines, to `lines`. */
   print({ row, operands, id, origin, comment, handler }: MachineInstruction, lines: ListingLine[]): void {
+    if (row.inline) {
+      for (const line of row.inline.lines(operands, this.names))
+        lines.push({
+          text: /^\S+:/.test(line) ? line : align(line),
+          id,
+          origin: origin.lines,
+          doc: row.doc,
+          isVerbatim: true,
+        });
+      return;
+    }
     let note = handler ? `unwinds to ${this.names.label(handler.pad)}` : comment;
     const vector = row.lanes === 'scalar' ? undefined : this.rowUse(row, operands);
     for (const { start, holes, needsAligning } of templates.get(row) ?? templatesOf(row)) {

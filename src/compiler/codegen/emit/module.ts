@@ -14,6 +14,7 @@ import {
 import { functionOrigin } from '../../ir/origin';
 import { joinLines, nameOf } from '../../ir/printer';
 import { CompileError } from '../compile-error';
+import { assemblyRefusal } from '../expand/unsupported';
 import type { Target } from '../target';
 import { DataWriter, isAllZero, linkerExpression } from './data';
 import { referenceLines } from './exception-table';
@@ -31,7 +32,12 @@ export function emitModule(
 ): { text: string; errors: Diagnostic[] } {
   const errors: Diagnostic[] = [];
   const fail = (line: number, message: string) => errors.push({ severity: 'error', line, column: 1, message });
-  if (module.moduleAsm.some((line) => line.trim() !== '')) fail(1, 'Inline assembly ("module asm") is not supported.');
+  let assembly = module.moduleAsm.map((line) => `${line}\n`).join('');
+  const refusal = assembly.trim() && assemblyRefusal(module, target);
+  if (refusal) {
+    fail(module.moduleAsmLine, refusal);
+    assembly = '';
+  }
 
   const code: string[] = [];
   const data: string[] = [];
@@ -54,7 +60,7 @@ export function emitModule(
   const header =
     target.syntax.header.map((line) => `  ${line}\n`).join('') + joinLines([...fileDirectives(module), ...aliases]);
   const footer = joinLines([...propertyNote(module, target), directive('.section', '.note.GNU-stack,"",@progbits')]);
-  return { text: [header].concat(code, data, footer).filter(Boolean).join('\n'), errors };
+  return { text: [header, assembly].concat(code, data, footer).filter(Boolean).join('\n'), errors };
 }
 
 function linesOf(global: GlobalValue, module: Module, target: Target): ListingLine[] {

@@ -8,7 +8,7 @@ import type { Syntax } from '../target';
  */
 export const LABEL_SUFFIX = '0_';
 
-const STRING_OR_LABEL = /"(?:[^"\\]|\\.)*"|(\.L(?<![\w.$]\.L)[A-Za-z_.]*)0_(?=\d)/g;
+const STRING_OR_LABEL = /"(?:[^"\\\n]|\\.)*"|(\.L(?<![\w.$]\.L)[A-Za-z_.]*)0_(?=\d)/g;
 const LOOKS_LIKE_LABEL = /^\.L[A-Za-z_.]*\d+_\d/;
 
 export function renumberLabels(text: string, place: number): string {

@@ -22,6 +22,7 @@ import { adaptForeignIr } from '../foreign';
 import { refuseProtections } from '../harden/requests';
 import { lowersIntrinsic } from '../legalise/accepted';
 import type { Target } from '../target';
+import { expandAssemblyGotos } from './assembly-goto';
 import { atomicExpansion } from './atomics';
 import { barrierExpansion, pinFloatIntrinsics } from './barriers';
 import { expandExceptions } from './exceptions';
@@ -46,6 +47,7 @@ export function expandForTarget(fn: IrFunction, target: Target): void {
   refuseProtections(fn, target);
   gatherFixedAllocas(fn);
   shareSlots(fn);
+  expandAssemblyGotos(fn);
   expandConstants(fn, needsInstructions);
 
   pinFloatIntrinsics(fn);

@@ -3,7 +3,9 @@
 import { hasAttribute } from '../../ir/attributes';
 import { asEmptyAssembly } from '../../ir/empty-assembly';
 import type { IrFunction } from '../../ir/function';
+import { readInlineAssembly } from '../../ir/inline-assembly';
 import { intrinsicName } from '../../ir/intrinsics';
+import type { Module } from '../../ir/module';
 import { isFunclet } from '../../ir/opcodes';
 import { functionOrigin } from '../../ir/origin';
 import { nameOf } from '../../ir/printer';
@@ -90,12 +92,20 @@ function definitionRefusal({ attributes, trailer, convention }: IrFunction): str
   return data ? `A function with '${data}' data is not supported.` : conventionRefusal(convention, false);
 }
 
+export function assemblyRefusal({ triple }: Module, { inlineAssembly, triples, title }: Target): string | undefined {
+  if (!inlineAssembly) return `Inline assembly is not supported on ${title}.`;
+  return triple && !triples.test(triple) ? `Inline assembly for ${triple} cannot be compiled for ${title}.` : undefined;
+}
+
 function refusalOf(instruction: Instruction, target: Target, findUnsupported: Finder): string | undefined {
   const { opcode } = instruction;
   if (instruction.call) {
-    if (instruction.callee.kind === 'asm' && opcode !== 'callbr' && !asEmptyAssembly(instruction)) {
-      return 'Inline assembly is not supported, unless its template is empty and it reads no named register.';
-    }
+    const statement = readInlineAssembly(instruction);
+    if (statement && !asEmptyAssembly(instruction)) {
+      if (statement.keywords.includes('unwind')) return 'Inline assembly that may throw is not supported.';
+      const foreign = assemblyRefusal(instruction.block.parent.module, target);
+      if (foreign) return foreign;
+    } else if (opcode === 'callbr') return "A 'callbr' of anything but inline assembly is not supported.";
     const name = intrinsicName(instruction);
     if (name?.startsWith('eh.') && name !== 'eh.typeid.for')
       return `Exception handling (${nameOf(instruction.callee)}) is not supported.`;
@@ -103,7 +113,6 @@ function refusalOf(instruction: Instruction, target: Target, findUnsupported: Fi
     const refusal = conventionRefusal(instruction.call.convention, true);
     if (refusal) return refusal;
   }
-  if (opcode === 'callbr') return "Inline assembly ('callbr') is not supported.";
   if (isFunclet(opcode)) return `Exception handling with Windows' funclets ('${opcode}') is not supported.`;
   if (hasEverydayTypes(instruction)) return undefined;
   if (!target.scalable && touchesScalable(instruction)) return scalableRefusal(target);

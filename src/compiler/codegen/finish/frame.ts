@@ -65,7 +65,7 @@ function resolve(instruction: MachineInstruction, plan: FramePlan, code: Code): 
 function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boolean): FrameNeeds {
   const isWritten = new Array<number>(FIRST_VIRTUAL).fill(0);
   const isUsed = new Array<number>(fn.slots.length).fill(0);
-  let makesCalls = false;
+  let makesCalls = fn.callsInAssembly;
   for (const { instructions } of fn.blocks) {
     for (const instruction of instructions) {
       const { row, operands, implicitDefs } = instruction;

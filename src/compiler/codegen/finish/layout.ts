@@ -103,7 +103,11 @@ function fallThrough(
   let otherwise = labelOf(jump) as MachineBlock;
 
   let branch = branchBeforeJump(block);
-  for (; branch?.row.defCount === 0 && labelOf(branch) === otherwise; branch = branchBeforeJump(block))
+  for (
+    ;
+    branch?.row.defCount === 0 && !branch.row.inline && labelOf(branch) === otherwise;
+    branch = branchBeforeJump(block)
+  )
     instructions.splice(-2, 1);
   const taken = branch && labelOf(branch);
   if (branch && taken && otherwise !== next && (taken === next || frequencies[otherwise.id] > frequencies[taken.id])) {

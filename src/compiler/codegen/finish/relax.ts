@@ -6,7 +6,7 @@ import type { Target } from '../target';
 /** Only machines whose instructions are all this long have branches of limited reach. */
 const INSTRUCTION_BYTES = 4;
 
-const sizeOf = ({ row }: MachineInstruction): number => row.lineCount * INSTRUCTION_BYTES;
+const sizeOf = ({ row }: MachineInstruction): number => row.inline?.bytes ?? row.lineCount * INSTRUCTION_BYTES;
 
 export function invertBranch(branch: MachineInstruction, to: MachineBlock, target: Target) {
   const inverse = target.branches.invert(branch, to);

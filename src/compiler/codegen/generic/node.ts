@@ -1,4 +1,5 @@
 /** Generic machine code: SSA, with only the types and operations that the target has rules for. */
+
 import type { Attributes } from '../../ir/attributes';
 import type { AtomicOrdering, Predicate } from '../../ir/opcodes';
 import type { Origin } from '../../ir/origin';
@@ -6,6 +7,7 @@ import { uniformLane } from '../lanes';
 import type { Handler, MachineBlock, MachineSymbol, Slot } from '../machine';
 import type { MachineType } from '../machine-types';
 import { NO_REG, type Reg } from '../registers';
+import type { Row } from '../row';
 import { isKeyedByInput, type Operation } from './operations';
 
 /** The registers that a call or return passes. Its node's inputs start with the values for `arguments`. */
@@ -39,6 +41,8 @@ export interface NodeFields {
   readonly call?: Transfer;
   /** For `register`: where the value arrives. */
   readonly reg?: Reg;
+  /** For `asm`. */
+  readonly row?: Row;
 }
 
 const none: readonly never[] = [];
@@ -58,6 +62,7 @@ export class Node implements NodeFields {
   readonly targets: readonly MachineBlock[] = none;
   readonly call: Transfer | undefined = undefined;
   readonly reg: Reg = NO_REG;
+  readonly row: Row | undefined = undefined;
   /** A scalar constant's signed value, or that of every lane of a uniform vector constant. */
   readonly constant: bigint | undefined = undefined;
 

@@ -24,6 +24,9 @@ export type Operation =
   | 'second'
   // An empty `asm`. It gives back its input, if it has one, and nothing is known of the result.
   | 'barrier'
+  // Any other `asm`, which has a `row` of its own, and its output number `immediate`.
+  | 'asm'
+  | 'asm.output'
   | 'bitcast'
 
   // *Required* for every type. `bits` is the whole register's pattern.

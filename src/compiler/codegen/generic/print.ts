@@ -30,7 +30,7 @@ export function printGeneric({ machine, nodes }: GenericFunction): ListingLine[]
   return lines;
 }
 
-const HAS_IMMEDIATE = /^(extract|insert|[sz]ext|widen\..|.*\.immediate)$/;
+const HAS_IMMEDIATE = /^(extract|insert|asm\.output|[sz]ext|widen\..|.*\.immediate)$/;
 
 function describeFields(node: Node): string[] {
   const { op, symbol, slot } = node;

@@ -6,14 +6,15 @@
  * - Scalable vectors, on a target that has them. The legaliser itself refuses what it cannot do with them.
  * - Constants, but no constant expressions or `blockaddress` inside vectors and aggregates. A thread-local variable
  *   as an operand stands for the running thread's address.
- * - Every instruction but `resume`, funclets, `callbr`, `va_arg` and `frem`; and but division, remainder and
+ * - Every instruction but `resume`, funclets, `va_arg` and `frem`; and but division, remainder and
  *   conversion to or from floats for integers wider than 64 bits.
  * - An `invoke` only of a function, and with a normal successor that has no phi and no other predecessor.
  * - A `switch` only as a jump table: on an `i64` known to be in range, with the cases 0 to N - 1 in order. Its default
  *   is never taken, and is one of the cases' targets.
  * - Atomics of 1, 2, 4 or 8 bytes on integers and pointers; `atomicrmw` only where `lowersAtomic` says so. A `load` or
  *   `cmpxchg` of 16 bytes, where the target has the `.pair` operation.
- * - Empty `asm` with at most one argument, which is also its result if it has one.
+ * - Inline assembly. An empty `asm` has at most one argument, which is also its result if it has one. Each successor
+ *   of a `callbr` has no phi and no other predecessor, and only those blocks use its result.
  * - The intrinsics for which `lowersIntrinsic` holds.
  */
 

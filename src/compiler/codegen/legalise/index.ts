@@ -13,6 +13,7 @@ import { callLibrary, lowerCall } from './calls';
 import { lowerEntry, lowerReturn, ownSignature } from './entry';
 import { lowerLandingPad, lowerTypeId } from './exceptions';
 import { foldNode } from './fold';
+import { lowerAssembly, receiveJumpOutputs } from './inline-assembly';
 import { lowerInstruction } from './instructions';
 import { Lowering } from './lowering';
 import { Phis } from './phis';
@@ -30,6 +31,8 @@ export function legalise(fn: IrFunction, target: Target): GenericFunction {
     phis.open(block);
     const pad = landingPadOf(block);
     if (pad) lowerLandingPad(pad, l);
+    const from = block.predecessors.at(0)?.terminator;
+    if (from?.opcode === 'callbr') receiveJumpOutputs(from, l);
     const reachesEnd = lowerBody(block, l);
     phis.feedSuccessors(block);
     if (reachesEnd) lowerTerminator(block.terminator, l, signature);
@@ -93,6 +96,9 @@ function lowerTerminator(terminator: Instruction, l: Lowering, signature: Signat
       break;
     case 'invoke':
       l.define(terminator, lowerCall(terminator, l) ?? []);
+      break;
+    case 'callbr':
+      lowerAssembly(terminator, l);
       break;
     case 'unreachable':
       break;

@@ -1,5 +1,6 @@
 /** Sends each instruction but phis and terminators to its lowering. */
 
+import { asEmptyAssembly } from '../../ir/empty-assembly';
 import { intrinsicName, intrinsicOf } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import { isScalable, type Type } from '../../ir/types';
@@ -10,6 +11,7 @@ import { lowerAlloca, lowerGep } from './addresses';
 import { lowerAtomic } from './atomics';
 import { bitcastParts } from './bitcast';
 import { leavesOf, membersOf, type Parts } from './forms';
+import { lowerAssembly } from './inline-assembly';
 import { resizeInt } from './integers';
 import { lowerLanewise } from './lanewise';
 import type { Lowering } from './lowering';
@@ -87,7 +89,8 @@ function lowerByOpcode(instruction: Instruction, l: Lowering): Parts | undefined
     case 'insertelement':
       return isInsideInsertChain(instruction) ? undefined : lowerInsert(instruction, l);
     case 'call':
-      return instruction.callee.kind === 'asm' ? lowerBarrier(instruction, l) : lowerIntrinsic(instruction, l);
+      if (instruction.callee.kind !== 'asm') return lowerIntrinsic(instruction, l);
+      return asEmptyAssembly(instruction) ? lowerBarrier(instruction, l) : lowerAssembly(instruction, l);
     default:
       return lowerLanewise(instruction, l);
   }

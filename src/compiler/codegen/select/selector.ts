@@ -35,6 +35,8 @@ export class RuleSelector implements Selector {
   private readonly owners: number[] = [];
   /** By a node with two results: the register that its `second` has promised. */
   private readonly seconds = new Map<Node, Reg>();
+  /** By `asm` node: the registers that its outputs have promised. */
+  private readonly outputs = new Map<Node, Reg[]>();
   private readonly rules: RuleTable;
 
   constructor(
@@ -89,6 +91,19 @@ export class RuleSelector implements Selector {
       }
       case 'barrier':
         return this.emit(barrierRow(node, this.target), ...node.inputs);
+      case 'asm.output': {
+        const promised = this.outputs.get(node.inputs[0]) ?? [];
+        this.outputs.set(node.inputs[0], promised);
+        promised[node.immediate] = this.newRegister(node.type);
+        return promised[node.immediate];
+      }
+      case 'asm': {
+        const operands = this.emitRow(node.row as Row, [...node.inputs, ...node.targets]);
+        this.outputs.get(node)?.forEach((reg, index) => {
+          this.copy(reg, operands[index] as Reg);
+        });
+        return NO_REG;
+      }
       case 'register':
         return this.copy(this.newRegister(node.type), node.reg);
       default:

@@ -130,7 +130,7 @@ export class Interpreter extends Execution {
   private call(step: Step, operands: readonly Datum[]): void {
     const { instruction } = step;
     const { callee } = instruction;
-    if (callee.kind === 'asm') throw unsupported('is inline assembly');
+    if (callee.kind === 'asm') throw unsupported('is inline assembly, which Lanewise cannot run');
     const code = this.program.image.codeAt((operands.at(-1) as Lane) ?? 0n);
     if (code?.kind !== 'function') throw undefinedBehaviour('calls an address that is no function');
     const { type } = instruction.call as CallSite;

@@ -18,7 +18,7 @@ import type { Datum } from '../data';
 import { Execution, MAX_CALL_DEPTH } from '../execution';
 import { paintBits } from '../image';
 import { Arena } from '../memory';
-import { Halt, type Place, placeOf, undefinedBehaviour } from '../stop';
+import { Halt, type Place, placeOf, undefinedBehaviour, unsupported } from '../stop';
 import type { World } from '../world';
 import { Boundary, takesScalableVectors } from './boundary';
 import { callHost } from './host-call';
@@ -161,6 +161,7 @@ export class Simulator extends Execution implements Cpu {
     const { instruction, counts } = this;
     if (!instruction) throw undefinedBehaviour('runs off its end, which the IR calls unreachable');
     const { row, operands } = instruction;
+    if (row.inline) throw unsupported('is inline assembly, which Lanewise cannot run');
     this.transfer = undefined;
     const results = row.run(this.inputsOf(instruction), this);
     for (let index = 0; index < row.defCount; index++) {

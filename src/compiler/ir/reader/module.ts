@@ -116,6 +116,7 @@ function readEntity(reader: Reader): void {
   else if (reader.acceptWord('source_filename')) reader.module.sourceFilename = readSetting(reader);
   else if (reader.acceptWord('module')) {
     reader.expectWord('asm');
+    if (reader.module.moduleAsm.length === 0) reader.module.moduleAsmLine = reader.line;
     reader.module.moduleAsm.push(unescapeText(reader.take('string', 'a string')));
   } else if (reader.acceptOneOf(['deplibs', 'uselistorder', 'uselistorder_bb']) || atSummary(reader)) {
     do reader.next();

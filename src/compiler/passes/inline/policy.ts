@@ -10,6 +10,7 @@ import { isSafepoint } from '../../ir/effects';
 import { landingPadOf } from '../../ir/exceptions';
 import { denormalModes } from '../../ir/float-environment';
 import type { IrFunction } from '../../ir/function';
+import { definesLabel } from '../../ir/inline-assembly';
 import { intrinsicOf } from '../../ir/intrinsics';
 import { MOVMSK_NAME } from '../../ir/masked';
 import { isInterposable, type Module } from '../../ir/module';
@@ -78,11 +79,12 @@ const MAX_SCOPES = 16;
 function obstacleIn(instruction: Instruction, fn: IrFunction): string | undefined {
   const { opcode, call, operands } = instruction;
   if (isFunclet(opcode)) return 'it handles exceptions with funclets';
-  if (opcode === 'callbr' || instruction.block.addressTaken) return 'it takes the address of a label';
+  if (instruction.block.addressTaken) return 'it takes the address of a label';
   if (opcode === 'alloca' && (instruction.block !== fn.entry || !operands.every(isConstant))) {
     return 'it allocates stack as it runs';
   }
   if (!call) return undefined;
+  if (definesLabel(instruction)) return 'its inline assembly defines a label';
   if (call.tail === 'musttail') return 'it makes a musttail call';
   if (intrinsicOf(instruction)?.needsOwnFrame) return 'it looks at its own frame';
   return returnsTwice(instruction) ? 'it calls a function that returns twice' : undefined;

@@ -6,6 +6,7 @@ import { MADE_UP_NAME } from '../../ir/debug-info/expressions';
 import { isSafepoint } from '../../ir/effects';
 import { landingPadOf } from '../../ir/exceptions';
 import { instructionsIn } from '../../ir/function';
+import { definesLabel } from '../../ir/inline-assembly';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isExceptionHandling, isFunclet } from '../../ir/opcodes';
 import { labelOf } from '../../ir/printer';
@@ -66,10 +67,11 @@ function isIndirect({ opcode }: Instruction): boolean {
   return opcode === 'indirectbr' || opcode === 'callbr';
 }
 
-function isUncopyable({ callee, call, type }: Instruction): boolean {
+function isUncopyable(instruction: Instruction): boolean {
+  const { callee, call, type } = instruction;
   const declared = callee.kind === 'function' ? callee.attributes : undefined;
   const has = (name: string) => hasAttribute(call?.attributes, name) || hasAttribute(declared, name);
-  return type.text === 'token' || has('noduplicate') || has('convergent');
+  return type.text === 'token' || has('noduplicate') || has('convergent') || definesLabel(instruction);
 }
 
 /** ART's size of a loop. It has no phis to count, and its array accesses include their address arithmetic. */

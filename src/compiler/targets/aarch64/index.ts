@@ -10,6 +10,7 @@ import { abi } from './abi';
 import { isAccessOffset, isScaledOffset } from './encodings';
 import { frame } from './frame';
 import { hardeningHooks } from './hardening';
+import { inlineAssembly } from './inline-assembly';
 import { polish } from './polish';
 import { neoverseN1, neoverseV1 } from './processors';
 import { classOf, isGeneral, isPredicate, P, V, X, Z } from './registers';
@@ -91,6 +92,7 @@ const neon: Target = {
   hardening: hardeningHooks(false),
   branches,
   syntax: { ...syntax, header: ['.arch armv8-a'] },
+  inlineAssembly: inlineAssembly(false),
   machinePasses: [],
   polish,
 };
@@ -102,6 +104,7 @@ const sve: Target = {
   scalable: { minBits: 128, maxBits: 128, maxVscale: 16 },
   processors: [neoverseV1],
   hardening: hardeningHooks(true),
+  inlineAssembly: inlineAssembly(true),
   classOfPhysical: (reg) => (isGeneral(reg) ? X : isPredicate(reg) ? P : Z),
   rows: () => [...listBaseRows(), ...listSveRows()],
   rules: () => [...sveRules(), ...baseRules(), ...atomicRules(true)],

@@ -73,7 +73,7 @@ function reach(row: PowerRow, reg: Operand, base: Reg, offset: number): MachineI
 
 function usesToc({ blocks }: MachineFunction): boolean {
   for (const { instructions } of blocks)
-    for (const { row } of instructions) if ((row as PowerRow).needsToc) return true;
+    for (const { row } of instructions) if ((row as PowerRow).needsToc || row.inline) return true;
   return false;
 }
 

@@ -7,6 +7,7 @@ import { power8, power9 } from '../list';
 import { abi } from './abi';
 import { frameHooks } from './frame';
 import { hardening } from './hardening';
+import { inlineAssembly } from './inline-assembly';
 import { pwr8, pwr9 } from './processors';
 import { FPR, GPR, isGeneral, VSX } from './registers';
 import { readers } from './rows/conditions';
@@ -91,6 +92,7 @@ function power(info: TargetInfo): Target {
       loopAlign: 4,
       quotedOperand: (quoted) => `(${quoted})`,
     },
+    inlineAssembly,
     machinePasses: isPower9 ? [] : [swapRemoval(() => targets[0])],
   };
 }

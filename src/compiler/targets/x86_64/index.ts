@@ -1,4 +1,5 @@
 /** x86-64 for Linux, at two levels: SSE4.2, and AVX2 with FMA and BMI. */
+
 import { MachineInstruction } from '../../codegen/machine';
 import type { TypeName } from '../../codegen/machine-types';
 import type { RegisterClass } from '../../codegen/registers';
@@ -7,6 +8,7 @@ import { avx2, sse4 } from '../list';
 import { systemV } from './abi';
 import { frameHooks } from './frame';
 import { hardeningHooks } from './hardening';
+import { inlineAssembly } from './inline-assembly';
 import { applyPeepholes } from './polish/peepholes';
 import { dropRepeats } from './polish/repeats';
 import { dropNeedlessExtensions, insertVzeroupper } from './polish/upper-halves';
@@ -60,6 +62,7 @@ function targetAt(level: Level, info: TargetInfo): Target {
     branches,
     // A short loop that straddles a cache line takes twice the cycles to fetch.
     syntax: { comment: '#', header: [], functionAlign: 4, loopAlign: 5, unquotableNames: /^%|[@,;"\\]/ },
+    inlineAssembly,
     machinePasses: [],
     polish(fn) {
       dropNeedlessExtensions(fn);

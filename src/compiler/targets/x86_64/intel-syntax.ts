@@ -126,10 +126,10 @@ export const intel: Dialect = (lines, isForAssembler) => {
     isIntel = wantsIntel;
   };
   for (const line of lines) {
-    const text = line.isDirective ? undefined : respellInstruction(line.text);
+    const text = line.isDirective || line.isVerbatim ? undefined : respellInstruction(line.text);
     // Labels, alignment and call frame information mean the same in both.
     const isNeutral = /^(\.L|\s*#|\s+\.(p2align|short|cfi_(?!personality|lsda)))/.test(line.text);
-    if (!isNeutral) switchTo(text !== undefined);
+    if (!isNeutral || line.isVerbatim) switchTo(text !== undefined);
     if (text !== undefined) result.push({ ...line, text, doc: line.doc && respellDoc(line.doc) });
     else result.push(isIntel && line.text.includes('.cfi_') ? { ...line, text: line.text.replaceAll('%', '') } : line);
   }

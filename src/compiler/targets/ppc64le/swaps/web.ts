@@ -52,6 +52,8 @@ export class Member {
   swapsFromRoot = 0;
   /** Whether the halves of its result are equal, so that either order will do. */
   isSymmetric = false;
+  /** Whether it reads a vector that is no member's result: a second output of inline assembly. */
+  readsStranger = false;
   /** Set by the model: the switch of its result, or -1, and where a swap of that could stand if some use minds its order. */
   switch = -1;
   site: Site | undefined = undefined;
@@ -174,7 +176,9 @@ function linkInputs(reader: Member, definers: readonly (Member | undefined)[], f
     // A scalar counts where it is read as a whole vector.
     const readsVector =
       spec && row !== COPY ? spec.class.bytes === 16 : isVector(row ? operands[0] : (code as MachinePhi).def, fn);
-    const source = readsVector || isVector(reg, fn) ? definers[reg - FIRST_VIRTUAL] : undefined;
+    if (!readsVector && !isVector(reg, fn)) continue;
+    const source = definers[reg - FIRST_VIRTUAL];
+    reader.readsStranger ||= !source && isInVsx(reg, fn);
     if (!source) continue;
     source.reg = reg;
     const use = { reader, position, source, block: row ? block : block.predecessors[position], switch: -1 };
@@ -199,6 +203,7 @@ export function gatherWebs(fn: MachineFunction): Web[] {
     const leader = sets.leaderOf(member.number);
     const web = webs.get(leader) ?? { members: [], swaps: [] };
     if (web.members.push(member) === 1) webs.set(leader, web);
+    if (member.readsStranger) continue;
     member.role = roleOf(member, fn);
     if (member.role !== 'swap') continue;
     const { source } = member.inputs[0];
@@ -206,5 +211,7 @@ export function gatherWebs(fn: MachineFunction): Web[] {
     member.swapsFromRoot = source.swapsFromRoot + 1;
     web.swaps.push(member);
   }
-  return [...webs.values()].filter(({ swaps }) => swaps.length > 0);
+  return [...webs.values()].filter(
+    ({ members, swaps }) => swaps.length > 0 && !members.some(({ readsStranger }) => readsStranger),
+  );
 }

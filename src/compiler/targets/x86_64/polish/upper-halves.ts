@@ -30,7 +30,7 @@ function rewriteForwards(
 
 /** Which general registers may have bits set above the low 32. */
 function mayBeWideAfter(before: number, instruction: MachineInstruction): number {
-  const { control, specs, defCount, mayKeepDestination } = rowOf(instruction);
+  const { control, specs, defCount, mayKeepDestination, inline } = rowOf(instruction);
   const registers = instruction.operands as Reg[];
   if (control === 'call') return -1;
   if (instruction.row === mov(8) && !(before & bit(registers[1]))) return before & ~bit(registers[0]);
@@ -38,7 +38,7 @@ function mayBeWideAfter(before: number, instruction: MachineInstruction): number
   for (let index = 0; index < defCount; index++) {
     const spec = specs[index];
     const is32Bits = spec.role === 'def' && (spec.class === GPR[4] || spec.class === ZERO_EXTENDED);
-    wide = is32Bits && !mayKeepDestination ? wide & ~bit(registers[index]) : wide | bit(registers[index]);
+    wide = is32Bits && !mayKeepDestination && !inline ? wide & ~bit(registers[index]) : wide | bit(registers[index]);
   }
   return wide;
 }
