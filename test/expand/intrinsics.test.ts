@@ -58,11 +58,13 @@ test.each(Object.entries(homes))(
       if (!instance) return [];
       const { type, callee } = instance;
       const parameters = type.parameters.map(({ text }, place) => `${text} %x${place}`);
+      // A scalar may have to be an immediate.
+      const args = type.parameters.map(({ kind, text }, place) => (kind === 'int' ? `${text} 1` : parameters[place]));
       const source = `define ${type.result.text} @f(${parameters}) {
-      %r = call ${type.result.text} ${callee}(${parameters})
+      %r = call ${type.result.text} ${callee}(${args})
       ret ${type.result.text} %r
     }`;
-      const mnemonics = record.native.starts(type.result.element.bits).map((start) => start.split(' ')[0]);
+      const mnemonics = record.native.starts(type.result.element?.bits).map((start) => start.split(' ')[0]);
       const isNative = compile(source, { target: home })
         .text.split(/\s+/)
         .some((word) => mnemonics.includes(word));

@@ -11,7 +11,7 @@ const bits = (count) => random.bits(count);
 const isVector = (spec) => spec.class?.bytes === 16;
 const claiming = (lanes) => rows.filter((row) => row.lanes === lanes);
 
-function sampleFor({ names, specs }, trial) {
+function sampleFor({ mnemonic, names, specs }, trial) {
   const operands = {};
   const shared = bits(128);
   specs.forEach((spec, index) => {
@@ -21,6 +21,8 @@ function sampleFor({ names, specs }, trial) {
       operands[names[index]] = BigInt.asUintN(8 * spec.class.bytes, trial % 3 ? bits(128) : shared ^ bits(64));
     else if (spec.role === 'address') operands[names[index]] = 4096n;
   });
+  // Random bits are no valid decimals.
+  if (mnemonic.startsWith('bcd')) Object.assign(operands, { a: BigInt(`0x${bits(64)}c`), b: 0x1cn });
   return { operands, memory: bits(128), flags: Number(bits(32)) };
 }
 
@@ -58,6 +60,17 @@ test('a sensitive row does not', () => {
   expect(failing(claiming('sensitive'), (row) => !commutes(row))).toEqual([]);
 });
 
+test('a row that is independent with some immediates is so with exactly those', () => {
+  const claimants = rows.filter((row) => row.isIndependentWith);
+  expect(claimants.length).toBeGreaterThan(0);
+  for (const row of claimants) {
+    for (let n = 0; n < 16; n++) {
+      const specs = row.specs.with(-1, { role: 'immediate', examples: [n] });
+      expect(commutes({ ...row, specs }), `${row.mnemonic} ${n}`).toBe(row.isIndependentWith(n));
+    }
+  }
+});
+
 test('a symmetric row gives equal halves', () => {
   const isSymmetric = (row) =>
     always(row, (sample) => effectOf(row, sample, { swapsResult: true }) === effectOf(row, sample));
@@ -90,7 +103,11 @@ test('a row that is said to commute gives the same with its operands exchanged',
 
 test('a rewritable row has another form that makes up for the swap', () => {
   const hasForm = (row) => {
-    if (row.moves || row === vperm) return true;
+    if (row.moves) return true;
+    if (row.joinsHalves || row.followsControl) {
+      const rewritten = ({ a, b, c }) => (row.joinsHalves ? { a: b, b: a } : { a, b, c: swapHalves(c) });
+      return always(row, ({ operands }) => row.run(rewritten(operands)) === swapHalves(row.run(operands)));
+    }
     const [other, swapped] = row.otherHalf
       ? [row.otherHalf(), { swapsInputs: true }]
       : [row.unswapped, { swapsInputs: true, swapsResult: true }];

@@ -1,6 +1,6 @@
 import { SIMULATED_GUARD } from '../../src/compiler/codegen/harden/hooks';
-import { repeatLane, splitLanes } from '../../src/compiler/codegen/lanes';
-import { floatIsNaN } from '../../src/compiler/ir/arithmetic';
+import { joinLanes, repeatLane, splitLanes } from '../../src/compiler/codegen/lanes';
+import { floatFromNumber, floatIsNaN, floatToNumber } from '../../src/compiler/ir/arithmetic';
 import { targets as ppc64leTargets } from '../../src/compiler/targets/ppc64le';
 import { abi } from '../../src/compiler/targets/ppc64le/abi';
 import { GPR, isGeneral, r, STACK_POINTER, VSX } from '../../src/compiler/targets/ppc64le/registers';
@@ -102,6 +102,45 @@ const readsGuard: Quirks = {
   ],
 };
 
+const usesLength: Quirks = {
+  adjust({ values, random }) {
+    Object.assign(values, { base: TARGET_ADDRESS + 3n, length: (BigInt(random.int(0, 20)) << 56n) | random.bits(56) });
+  },
+};
+
+/** These hardly ever come by chance: bytes that agree, offsets inside the vector, and valid decimals. */
+const sameBytes: Quirks = { adjust: ({ values }) => Object.assign(values, { b: repeatLane(values.b, 8, 16) }) };
+const offsetInside: Quirks = { adjust: ({ values }) => Object.assign(values, { offset: values.offset & ~3n }) };
+const onDecimals: Quirks = {
+  adjust({ values, random }) {
+    const digits = () => Array.from({ length: random.pick([2, 17, 31, 31]) }, () => random.pick([...'0123456789999']));
+    const shared = digits();
+    for (const name of random.chance(0.9) ? ['a', 'b'] : [])
+      values[name] = BigInt(
+        `0x1${(random.chance(0.2) ? shared : digits()).slice(1).join('')}${random.pick([...'abcdef'])}`,
+      );
+  },
+};
+
+/** qemu sums a short series for a power of two, which is good only near zero. */
+const smallExponents: Quirks = {
+  adjust({ values, random }) {
+    const lanes = Array.from({ length: 4 }, () => floatFromNumber('float', random.int(-200, 200) / 100));
+    values.a = joinLanes(lanes, 32);
+  },
+};
+
+const nearly: Quirks = {
+  agree(expected, actual) {
+    const [wanted, got] = [expected, actual].map((bits) =>
+      splitLanes(bits, 32, 4).map((lane) => floatToNumber('float', lane)),
+    );
+    return wanted.every(
+      (lane, index) => Object.is(lane, got[index]) || Math.abs(lane - got[index]) < 1e-5 * Math.max(1, Math.abs(lane)),
+    );
+  },
+};
+
 function quirksOf(row): Quirks | undefined {
   const { mnemonic } = row;
   if (row === control.blr) return { before: (_, label) => [...loadAddress('%r0', label), 'mtlr %r0'] };
@@ -117,6 +156,14 @@ function quirksOf(row): Quirks | undefined {
   if (takingSymbols.includes(row)) return withRealHighHalf;
   if (isThreadLocal(row)) return threadLocal;
   if ('pointer' in row.operands) return onQuadword;
+  if ('length' in row.operands) return usesLength;
+  if (/^lve.x/.test(mnemonic)) return { before: ({ d }) => [`xxlxor ${Array(3).fill(VSX.spell(d))}`] };
+  if (mnemonic === 'vsl' || mnemonic === 'vsr') return sameBytes;
+  if (/^vextu[hw]/.test(mnemonic)) return offsetInside;
+  if (mnemonic.startsWith('bcd')) return onDecimals;
+  if (mnemonic === 'vexptefp') return { ...nearly, ...smallExponents };
+  if (mnemonic === 'vlogefp') return nearly;
+  if (/^v(madd|nmsub|min|max|re|rsqrte)fp/.test(mnemonic)) return anyNaN('float', 32);
   if (/^xvcv.p[su]x/.test(mnemonic))
     return mnemonic[4] === 's' ? spreadingNaN('float', 32) : spreadingNaN('double', 64);
   if (mnemonic === 'mfcr')
@@ -124,9 +171,9 @@ function quirksOf(row): Quirks | undefined {
   if (mnemonic === 'mtcrf') return undefined;
   // Calls and atomics only overwrite the flags.
   if (row.effect === 'other') return { definedFlags: 0 };
-  if (/^xv(add|sub|mul|div|sqrt|m(add|sub|in|ax))/.test(mnemonic))
+  if (/^xv(add|sub|mul|div|sqrt|re|rsqrte|n?m(add|sub|in|ax))/.test(mnemonic))
     return mnemonic.endsWith('sp') ? anyNaN('float', 32) : anyNaN('double', 64);
-  if (/^(f(add|sub|mul|div|sqrt|madd|msub)|xsm(in|ax))/.test(mnemonic))
+  if (/^(f(add|sub|mul|div|sqrt|n?madd|n?msub)|xsm(in|ax))/.test(mnemonic))
     return { ...anyNaN('double', 64), ...(mnemonic.endsWith('s') && onSingles) };
   return undefined;
 }

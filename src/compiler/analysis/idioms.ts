@@ -3,6 +3,7 @@
  * generator finds them again, along with the widened ones that clang writes.
  */
 
+import { maxValue, minValue } from '../ir/arithmetic';
 import type { Builder } from '../ir/builder';
 import { intOrSplat, signedValue, uniformInt } from '../ir/constants';
 import { intrinsicName } from '../ir/intrinsics';
@@ -119,6 +120,30 @@ export function matchHighProduct(instruction: Instruction): Pair | undefined {
   const product = shiftedRight(instruction.operands[0], width)?.operands[0];
   const pair = product && elementBits(product.type) >= 2 * width ? matchWideProduct(product) : undefined;
   return pair?.a.type === instruction.type ? pair : undefined;
+}
+
+export interface Saturation {
+  readonly source: Value;
+  /** Whether the source and the result are signed. */
+  readonly signs: 'ss' | 'su' | 'uu';
+}
+
+/** `trunc` of a value that is clamped to the range of the result. */
+export function matchSaturation({ opcode, type, operands: [clamped] }: Instruction): Saturation | undefined {
+  if (opcode !== 'trunc') return undefined;
+  const within = (value: Value | undefined, name: string, limit: bigint): Value | undefined => {
+    const bound = value?.kind === 'instruction' && intrinsicName(value) === name && uniformInt(value.operands[1]);
+    return bound && signedValue(bound) === limit ? value.operands[0] : undefined;
+  };
+  const between = (lowest: bigint, highest: bigint): Value | undefined =>
+    within(within(clamped, 'smin', highest), 'smax', lowest) ??
+    within(within(clamped, 'smax', lowest), 'smin', highest);
+  const bits = elementBits(type);
+  const signed = between(minValue(bits, true), maxValue(bits, true));
+  if (signed) return { source: signed, signs: 'ss' };
+  const capped = within(clamped, 'umin', maxValue(bits, false));
+  const positive = between(0n, maxValue(bits, false)) ?? within(capped, 'smax', 0n);
+  return positive ? { source: positive, signs: 'su' } : capped && { source: capped, signs: 'uu' };
 }
 
 function isExtension(value: Value): boolean {

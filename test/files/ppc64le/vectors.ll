@@ -121,3 +121,42 @@ define <4 x i32> @global() {
   %r = load <4 x i32>, ptr @table, align 16
   ret <4 x i32> %r
 }
+
+; Two packs in turn, of which only the last is unsigned.
+; expect: vpkswss
+; expect: vpkshus
+; absent: /vm(in|ax)/
+; run: @clamp_to_bytes(<-70000, 7, 300, 70000>) == <0, 7, 255, 255>
+define <4 x i32> @clamp_to_bytes(<4 x i32> %x) {
+  %floor = call <4 x i32> @llvm.smax.v4i32(<4 x i32> %x, <4 x i32> zeroinitializer)
+  %cap = call <4 x i32> @llvm.umin.v4i32(<4 x i32> %floor, <4 x i32> splat (i32 255))
+  %bytes = trunc <4 x i32> %cap to <4 x i8>
+  store <4 x i8> %bytes, ptr @packed
+  %again = load volatile <4 x i8>, ptr @packed
+  %r = zext <4 x i8> %again to <4 x i32>
+  ret <4 x i32> %r
+}
+
+; expect: 1 times vmulosw
+; absent: vmuluwm
+; run: @wide_product(<-3, 100000, 0, 0>, <5, 100000, 0, 0>) == <-15, 10000000000>
+define <2 x i64> @wide_product(<4 x i32> %a, <4 x i32> %b) {
+  %a.low = shufflevector <4 x i32> %a, <4 x i32> poison, <2 x i32> <i32 0, i32 1>
+  %b.low = shufflevector <4 x i32> %b, <4 x i32> poison, <2 x i32> <i32 0, i32 1>
+  %x = sext <2 x i32> %a.low to <2 x i64>
+  %y = sext <2 x i32> %b.low to <2 x i64>
+  %r = mul <2 x i64> %x, %y
+  ret <2 x i64> %r
+}
+
+; expect: 1 times /vcmp/
+; expect: vcmpgtsh.
+; run: @all_at_most(splat 3, splat 3) == true
+; run: @all_at_most(<0, 0, 0, 0, 0, 4, 0, 0>, splat 3) == false
+define i1 @all_at_most(<8 x i16> %a, <8 x i16> %b) {
+  %holds = icmp sle <8 x i16> %a, %b
+  %all = call i1 @llvm.vector.reduce.and.v8i1(<8 x i1> %holds)
+  ret i1 %all
+}
+
+@packed = global i32 0

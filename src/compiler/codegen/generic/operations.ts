@@ -11,6 +11,7 @@
  * Where words have 32 bits no value is an `i64`, though vectors still have lanes of that width.
  * Lanes past the end of a short IR vector hold anything, so no vector operation may trap.
  */
+import type { Saturation } from '../../analysis/idioms';
 import { powerOfTwoBits } from '../lanes';
 
 export type Operation =
@@ -106,6 +107,9 @@ export type Operation =
   | 'roundeven'
   // To a whole number, by the current rounding mode.
   | 'rint'
+  // On a register of two 64-bit lanes, as one number. With these, a `<1 x i128>` stays in a vector register.
+  | 'add.quadword'
+  | 'sub.quadword'
   // [sum, a, b]: adds |a - b| or a * b of narrow lanes into the wide lanes of `sum`, in any arrangement. Give `from`.
   | 'sad.s'
   | 'sad.u'
@@ -151,6 +155,8 @@ export type Operation =
   // `signed` promises that each already fits as a signed number, as a mask's do. Two predicates are just joined.
   // A group of scalable registers that shrinks is the only input, here and in the conversions that narrow.
   | 'narrow'
+  // The same for fixed vectors, but a lane that does not fit saturates. The letters are the signs of source and result.
+  | `narrow.sat.${Saturation['signs']}`
 
   // *Required*. `extract` (by input) and `insert` [vector, scalar] have the lane in `immediate`. A narrow lane is
   // extracted zero-extended to an `i32`. `shuffle` takes [a, b] of the result's type, and any `mask`; -1 is any lane.
@@ -159,6 +165,9 @@ export type Operation =
   | 'extract'
   | 'insert'
   | 'shuffle'
+  // [vector, offset] and [vector, scalar, offset]: the same, for the lane that starts some bytes in. Any offset is safe.
+  | 'extract.at'
+  | 'insert.at'
   // One scalar input for each lane, of which some may be `undefined`.
   | 'build'
   // *Required* where registers have several sizes: [low, high] joined, where `high` may be `undefined`; and the upper half.

@@ -28,6 +28,7 @@ import { rulesOf } from '../rule-table';
 import type { Target } from '../target';
 import { isPacked, partTypes } from './forms';
 import { planMaskedAccess } from './masked';
+import { isHeldWhole } from './quadwords';
 
 /** For a call of an intrinsic on fixed types. */
 export function lowersIntrinsic(call: Instruction, target: Target): boolean {
@@ -49,6 +50,10 @@ function hasOwnRule(call: Instruction, { name, native, portable }: Intrinsic, ta
   if (portable && native?.control !== undefined && isConstant(call.args[native.control])) return false;
   const types: MachineType[] = [];
   for (const { type } of [call, ...call.args]) {
+    if (isHeldWhole(target, type)) {
+      types.push(mt.v2i64);
+      continue;
+    }
     const [part = mt.void, ...rest] = type.kind === 'void' ? [] : partTypes(target, type);
     if (rest.length > 0 || (type.kind === 'vector' && part.name !== mangle(type))) return false;
     types.push(part);

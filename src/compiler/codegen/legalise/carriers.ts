@@ -10,12 +10,10 @@ import type { AbiValue, Target } from '../target';
 import { truncateLanes } from './conversions';
 import { bitsOf, isMask, isPacked, type Parts, partTypes } from './forms';
 import { resizeInt } from './integers';
-import { extractLane } from './lanes';
 import type { Lowering } from './lowering';
 import { convertMask } from './masks';
+import { joinQuadword, quadword, splitQuadword } from './quadwords';
 import { resizeLanes } from './resize';
-
-const quadword = vectorType(intType(128), 1);
 
 export function carriersOf(target: Target, leaf: Type): readonly Type[] {
   const { shortVectorBits, passesHalfAsInteger, hasQuadwordLanes } = target.abi;
@@ -53,7 +51,7 @@ export function toCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts {
   const { g } = l;
   return convert(l, value, parts, false, (leaf, carrier, own) => {
     if (carrier.kind !== 'vector') return l.lanes(leaf, own).flat();
-    if (carrier === quadword) return l.lanes(leaf, own).map((limbs) => g.op('build', mt.v2i64, limbs));
+    if (carrier === quadword) return l.lanes(leaf, own).map((limbs) => joinQuadword(l, limbs));
     if (carrier.lanes === 1) return l.lanes(leaf, own).flatMap((lane) => l.fromLanes(carrier, [lane]));
     if (isPacked(leaf)) return (isMask(leaf) ? convertMask : resizeLanes)(g, own, leaf.lanes, l.partTypes(carrier)[0]);
     return l.fromLanes(carrier, resizeEach(l, leaf, own, l.bitsOf(carrier)));
@@ -63,7 +61,7 @@ export function toCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts {
 export function fromCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts {
   const { g } = l;
   return convert(l, value, parts, true, (leaf, carrier, own) => {
-    if (carrier === quadword) return own.flatMap((part) => [extractLane(g, part, 0), extractLane(g, part, 1)]);
+    if (carrier === quadword) return own.flatMap((part) => splitQuadword(l, part));
     if (carrier.kind === 'vector' && carrier.lanes > 1 && !isPacked(leaf))
       return resizeEach(l, carrier, own, l.bitsOf(leaf)).flat();
     if (laneCount(carrier) === 1) {

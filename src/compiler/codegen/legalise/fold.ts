@@ -69,6 +69,12 @@ export function foldNode(g: GenericBuilder, node: Node): Node | undefined {
       return a.op === 'constant' ? g.constant(node.type, a.bits) : undefined;
     case 'extract':
       return foldExtract(g, node, a);
+    case 'build': {
+      const [vector] = a.inputs;
+      const isOwnLane = ({ op, immediate, inputs }: Node, lane: number): boolean =>
+        op === 'extract' && immediate === lane && inputs[0] === vector;
+      return vector?.type === node.type && inputs.every(isOwnLane) ? vector : undefined;
+    }
     case 'shuffle':
       return foldShuffle(g, node, a, b);
     case 'concat':

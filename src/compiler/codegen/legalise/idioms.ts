@@ -1,12 +1,19 @@
 /** Idioms that reach one instruction, found in the IR before its vectors are split. */
 
-import { idiomOrigin, matchAbsoluteDifference, matchAverage, matchHighProduct, type Pair } from '../../analysis/idioms';
+import {
+  idiomOrigin,
+  matchAbsoluteDifference,
+  matchAverage,
+  matchHighProduct,
+  matchSaturation,
+  type Pair,
+} from '../../analysis/idioms';
 import { elementBits, laneCount, type VectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Operation } from '../generic/operations';
 import { isMask, isPacked, isPlainVector, type Parts } from './forms';
 import type { Lowering } from './lowering';
-import { resizeLanes } from './resize';
+import { inPairs, refit, resizeLanes } from './resize';
 import { extend } from './widths';
 
 const sign = ({ signed }: Pair): 's' | 'u' => (signed ? 's' : 'u');
@@ -30,6 +37,9 @@ export function lowerIdiom(instruction: Instruction, l: Lowering): Parts | undef
   const average = isPromoted ? undefined : matchAverage(instruction);
   if (average) return onParts(l, instruction, `avg.${average.rounding}.${sign(average)}`, average);
 
+  const packed = isPromoted ? undefined : lowerSaturation(instruction, l);
+  if (packed) return packed;
+
   const product = isPromoted ? undefined : matchHighProduct(instruction);
   const highProduct = product && (`mulh.${sign(product)}` as const);
   if (product && highProduct && l.g.rules.has(highProduct, part)) return onParts(l, instruction, highProduct, product);
@@ -38,6 +48,27 @@ export function lowerIdiom(instruction: Instruction, l: Lowering): Parts | undef
   if (!difference || !isPacked(difference.a.type) || isMask(difference.a.type)) return undefined;
   const distances = onParts(l, instruction, `abd.${sign(difference)}`, difference);
   return resizeLanes(l.g, distances, type.lanes, part, false);
+}
+
+/** Halves the lanes as often as it takes. A signed source stays signed until the last time. */
+function lowerSaturation(trunc: Instruction, l: Lowering): Parts | undefined {
+  const { g } = l;
+  const saturation = matchSaturation(trunc);
+  if (!saturation || !isPlainVector(saturation.source.type)) return undefined;
+  const { source, signs } = saturation;
+  const [goal] = l.partTypes(trunc.type);
+  const opFor = (bits: number): Operation => `narrow.sat.${signs === 'su' && bits > goal.laneBits ? 'ss' : signs}`;
+  let parts = l.parts(source);
+  for (let bits = goal.laneBits; bits < parts[0].type.laneBits; bits *= 2)
+    if (!g.rules.knows(opFor(bits), goal.viewedAs(bits))) return undefined;
+  g.origin = idiomOrigin(trunc, { a: source, b: undefined });
+  parts = refit(g, parts, goal.bits);
+  while (parts[0].type !== goal)
+    parts = inPairs(parts, (low, high = low) => {
+      const bits = low.type.laneBits / 2;
+      return g.op(opFor(bits), goal.viewedAs(bits), [low, high]);
+    });
+  return parts.slice(0, l.partTypes(trunc.type).length);
 }
 
 interface Field {

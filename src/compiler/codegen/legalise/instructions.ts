@@ -31,6 +31,7 @@ import {
   storeInterleaved,
 } from './permutes';
 import { lowerActiveLaneMask, lowerLastActive, lowerLeadingLanes, lowerStepVector } from './positions';
+import { isHeldWhole, joinQuadword, lowerQuadword, splitQuadword } from './quadwords';
 import { lowerReduction } from './reductions';
 import { needsScalarising } from './scalarising';
 import { isInsideInsertChain, lowerExtract, lowerInsert, lowerShuffle } from './shuffles';
@@ -55,6 +56,8 @@ function scalableRefusal(instruction: Instruction): CompileError | undefined {
 
 function lowerByOpcode(instruction: Instruction, l: Lowering): Parts | undefined {
   if (instruction.atomic) return lowerAtomic(instruction, l);
+  const whole = lowerQuadword(instruction, l);
+  if (whole) return whole;
   const { opcode, operands, type, align } = instruction;
   const flags = instruction.flags & Flag.volatile;
   switch (opcode) {
@@ -126,6 +129,12 @@ function lowerIntrinsic(call: Instruction, l: Lowering): Parts {
   const name = intrinsicName(call) ?? '';
   const inputs = () => call.args.flatMap((argument) => l.canonical(argument));
   if (g.rules.knows(`intrinsic.${name}`)) {
+    if (isHeldWhole(l.target, call.type)) {
+      const registers = call.args.map((argument) =>
+        argument.type === call.type ? joinQuadword(l, l.parts(argument)) : l.node(argument),
+      );
+      return splitQuadword(l, g.append(`intrinsic.${name}`, mt.v2i64, registers));
+    }
     const [type = mt.void] = l.partTypes(call.type);
     const isPure = type !== mt.void && intrinsicOf(call)?.effects.speculatable;
     const node = g[isPure ? 'append' : 'effect'](`intrinsic.${name}`, type, inputs());

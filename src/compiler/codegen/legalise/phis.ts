@@ -2,9 +2,10 @@ import type { Block } from '../../ir/function';
 import type { VectorType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
-import type { MachineType } from '../machine-types';
+import { type MachineType, mt } from '../machine-types';
 import { isMask, isPacked, type Parts, partsFor } from './forms';
 import type { Lowering } from './lowering';
+import { isHeldWhole, joinQuadword, splitQuadword } from './quadwords';
 
 const MAX_SEARCH_DEPTH = 4;
 
@@ -46,8 +47,12 @@ export class Phis {
       const state = this.stateOf(phi);
       const { maskType } = state;
       const types = maskType ? partsFor((phi.type as VectorType).lanes, maskType) : l.partTypes(phi.type);
-      state.nodes = types.map((type) => l.g.append('phi', type, []));
-      l.define(phi, state.nodes);
+      state.nodes = (isHeldWhole(l.target, phi.type) ? [mt.v2i64] : types).map((type) => l.g.append('phi', type, []));
+    }
+    // Nothing may come between the phis.
+    for (const phi of block.phis()) {
+      const { nodes } = this.stateOf(phi);
+      l.define(phi, isHeldWhole(l.target, phi.type) ? splitQuadword(l, nodes[0]) : nodes);
     }
   }
 
@@ -59,7 +64,8 @@ export class Phis {
         l.g.origin = phi.origin;
         const state = this.stateOf(phi);
         const value = state.incoming?.get(block) ?? phi.incomingFrom(block);
-        state.inputs.push(state.maskType ? l.mask(value, state.maskType) : l.parts(value));
+        const parts = state.maskType ? l.mask(value, state.maskType) : l.parts(value);
+        state.inputs.push(isHeldWhole(l.target, phi.type) ? [joinQuadword(l, parts)] : parts);
       }
     }
   }

@@ -6,6 +6,7 @@ import { range } from '../../ir/lists';
 import { intType, type VectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Node } from '../generic/node';
+import type { Operation } from '../generic/operations';
 import { type MachineType, MIN_VECTOR_BITS, mt } from '../machine-types';
 import { type Mask, maskOf, splatLane } from '../select/shuffle-masks';
 import type { GenericBuilder } from './builder';
@@ -185,6 +186,9 @@ function constantLane(index: Value, type: VectorType): number | undefined {
   return Number(index.bits % BigInt(type.lanes));
 }
 
+const hasRuleAtOffset = (l: Lowering, op: Operation, type: VectorType, parts: Parts, result: MachineType): boolean =>
+  parts.length === 1 && !isMask(type) && l.g.rules.knows(op, result);
+
 export function lowerExtract({ operands: [vector, index] }: Instruction, l: Lowering): Parts {
   const { g } = l;
   const type = vector.type as VectorType;
@@ -197,7 +201,9 @@ export function lowerExtract({ operands: [vector, index] }: Instruction, l: Lowe
   if (!isPacked(type)) {
     return l.lanes(type, parts).reduce((others, here, at) => pickParts(g, g.compare('eq', position, at), here, others));
   }
-  const { bits, laneBits } = parts[0].type;
+  const { bits, laneBits, lane: scalar } = parts[0].type;
+  if (hasRuleAtOffset(l, 'extract.at', type, parts, scalar))
+    return [g.op('extract.at', scalar, [parts[0], g.binary('mul', position, laneBits / 8)])];
   const slot = l.machine.newSlot((nextPowerOfTwo(parts.length) * bits) / 8, 16);
   parts.forEach((part, at) => {
     const pointer = g.binary('add', l.slotAddress(slot), (at * bits) / 8);
@@ -270,6 +276,8 @@ function insertAtVariableLane({ operands: [vector, element, index] }: Instructio
     return l.lanes(type, parts).flatMap((old, lane) => pickParts(g, g.compare('eq', position, lane), scalar, old));
   }
   const held = parts[0].type;
+  if (hasRuleAtOffset(l, 'insert.at', type, parts, held))
+    return [g.op('insert.at', held, [parts[0], scalar[0], g.binary('mul', position, held.laneBits / 8)])];
   const numbers = constantLanes(g, held.asInt, (lane) => lane);
   const blended = parts.map((part, at) => {
     const relative = g.binary('sub', position, at * held.lanes);

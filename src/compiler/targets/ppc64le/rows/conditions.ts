@@ -6,15 +6,26 @@ import { FPR, GPR, VSX } from '../registers';
 import { type PowerRow, row, s32, s64, u32, u64 } from './define';
 import { signed16, unsigned16 } from './integer';
 
-/** Bits of the condition register, numbered from the top. */
-export const Bit = { less: 0, greater: 1, equal: 2, unordered: 3, allLanes: 24, noLane: 26 } as const;
+/** Bits of the condition register, numbered from the top. For a decimal, `allLanes` is "less" and `noLane` "equal". */
+export const Bit = {
+  less: 0,
+  greater: 1,
+  equal: 2,
+  unordered: 3,
+  allLanes: 24,
+  vectorGreater: 25,
+  noLane: 26,
+  vectorOverflow: 27,
+} as const;
 
 const maskOfBit = (bit: number): number => 1 << (31 - bit);
 const isSet = (cpu: Cpu, bit: number): boolean => (cpu.flags & maskOfBit(bit)) !== 0;
 
-/** Sets one bit of a field, or none, and clears the others. */
-export function setField(cpu: Cpu, field: number, bit: number | undefined): void {
-  cpu.flags = ((cpu.flags & ~(0xf << (28 - 4 * field))) | (bit === undefined ? 0 : maskOfBit(bit))) >>> 0;
+/** Sets some bits of a field, and clears the others. */
+export function setField(cpu: Cpu, field: number, ...bits: (number | undefined)[]): void {
+  let flags = cpu.flags & ~(0xf << (28 - 4 * field));
+  for (const bit of bits) if (bit !== undefined) flags |= maskOfBit(bit);
+  cpu.flags = flags >>> 0;
 }
 
 function record(cpu: Cpu, a: bigint, b: bigint): void {
@@ -77,6 +88,16 @@ export const mfcr = row({
   lanes: 'scalar',
   effect: 'other',
   run: (_, cpu) => BigInt(cpu.flags >>> 0),
+});
+
+/** Bits `first` to 31 of the result are those of field 6 that end at bit `n` - 1. */
+export const readVectorField = row({
+  asm: 'mfocrf {d}, 2\nrlwinm {d}, {d}, {n}, {first}, 31',
+  operands: { d: def(GPR), n: immediate([25, 26, 27, 28, 28]), first: immediate([31, 31, 31, 31, 28]) },
+  doc: 'Copies what the last vector compare recorded to a general register, and keeps the bits that are wanted.',
+  lanes: 'scalar',
+  flags: 'reads',
+  run: ({ n, first }, cpu) => BigInt.asUintN(Number(32n - first), BigInt(cpu.flags >>> 0) >> (32n - n)),
 });
 
 /** Fields 0, 1, 5, 6 and 7. Our code never changes the others. */
@@ -178,6 +199,8 @@ export const readers: Readonly<Record<number, BitReaders>> = {
   [Bit.less]: scalarReaders(Bit.less, '"less"', 'lt', 'ge'),
   [Bit.greater]: scalarReaders(Bit.greater, '"greater"', 'gt', 'le'),
   [Bit.equal]: scalarReaders(Bit.equal, '"equal"', 'eq', 'ne'),
-  [Bit.allLanes]: vectorReaders(Bit.allLanes, 'every lane equal'),
-  [Bit.noLane]: vectorReaders(Bit.noLane, 'no lane equal'),
+  [Bit.allLanes]: vectorReaders(Bit.allLanes, 'that it holds in every lane'),
+  [Bit.noLane]: vectorReaders(Bit.noLane, 'that it holds in no lane'),
+  [Bit.vectorGreater]: vectorReaders(Bit.vectorGreater, 'a decimal above zero'),
+  [Bit.vectorOverflow]: vectorReaders(Bit.vectorOverflow, 'a decimal invalid or too long'),
 };

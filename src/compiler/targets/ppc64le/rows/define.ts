@@ -1,7 +1,9 @@
 /** What POWER's rows say beyond the shared fields, and the list of them all. */
 import { catalogue } from '../../../codegen/catalogue';
+import { type LaneView, mapLanes } from '../../../codegen/lanes';
 import type { RegisterClass } from '../../../codegen/registers';
 import { def, instruction, type Row, type RowDefinition, use } from '../../../codegen/row';
+import { VR } from '../registers';
 
 export interface Facts {
   /** POWER8 lacks it. */
@@ -17,6 +19,12 @@ export interface Facts {
   readonly symmetric?: boolean;
   /** For a row that reads one half of its input: the row that reads the other. */
   readonly otherHalf?: () => Row;
+  /** For a pack: exchanging its two inputs exchanges the halves of its result. */
+  readonly joinsHalves?: boolean;
+  /** For a lookup: its result has the lane order of its last input, whatever that is. The others are tables. */
+  readonly followsControl?: boolean;
+  /** For a sensitive row: whether it treats both halves alike, given its last immediate. */
+  readonly isIndependentWith?: (immediate: number) => boolean;
   /** For a swapping access to an aligned address: the row that does the same without swapping. */
   readonly unswapped?: Row;
 }
@@ -32,6 +40,9 @@ const noFacts: Extras = {
   laneBits: undefined,
   symmetric: undefined,
   otherHalf: undefined,
+  joinsHalves: undefined,
+  followsControl: undefined,
+  isIndependentWith: undefined,
   unswapped: undefined,
 };
 
@@ -68,7 +79,25 @@ export function operation(
 }
 
 export const power9: Extras = { power9: true };
+export const sensitive: Extras = { lanes: 'sensitive' };
 export const commutes: Extras = { commutes: ['a', 'b'] };
+
+/** A row whose result and inputs are AltiVec registers, and which works on each lane by itself. */
+export function onLanes(
+  name: string,
+  view: LaneView,
+  arity: number,
+  doc: string,
+  compute: (...lanes: bigint[]) => bigint,
+  extras?: Extras,
+): PowerRow {
+  const run = (...inputs: bigint[]) => mapLanes(view, 128, inputs, compute);
+  return operation(name, VR, arity, doc, run, { laneBits: view.bits, ...extras });
+}
+
+export const signedBits = (bits: number): LaneView => ({ bits, signed: true });
+export const unsignedBits = (bits: number): LaneView => ({ bits, signed: false });
+export const signWord = (signed: boolean) => (signed ? 'signed' : 'unsigned');
 
 export const u32 = (bits: bigint): bigint => BigInt.asUintN(32, bits);
 export const u64 = (bits: bigint): bigint => BigInt.asUintN(64, bits);

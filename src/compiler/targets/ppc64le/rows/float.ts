@@ -1,6 +1,5 @@
-/** Floating point, scalar and vector, and moves between the register files. */
-import { mapLanes, repeatLane } from '../../../codegen/lanes';
-import type { RegisterClass } from '../../../codegen/registers';
+/** Floating-point arithmetic, scalar and vector. */
+import { mapLanes } from '../../../codegen/lanes';
 import { def, use } from '../../../codegen/row';
 import {
   floatAbs,
@@ -10,7 +9,6 @@ import {
   floatCopySign,
   floatDiv,
   floatFma,
-  floatIsNaN,
   floatIsSignalling,
   floatMaxNum,
   floatMinNum,
@@ -19,16 +17,13 @@ import {
   floatRound,
   floatSqrt,
   floatSub,
-  floatToIntSaturating,
+  formatShapes,
   type IeeeFormat,
-  interpret,
-  intToFloat,
-  minValue,
   type RoundingMode,
 } from '../../../ir/arithmetic';
 import type { FloatPredicate } from '../../../ir/opcodes';
-import { FPR, GPR, VSF, VSX } from '../registers';
-import { commutes, type Extras, operation, type PowerRow, power9, row, s32, u32, u64 } from './define';
+import { FPR, VSF, VSX } from '../registers';
+import { commutes, type Extras, operation, u64 } from './define';
 
 /** Like a conversion, but a signalling NaN stays one. */
 export function widenSingle(bits: bigint): bigint {
@@ -44,10 +39,20 @@ export function narrowSingle(bits: bigint): bigint {
   return (top & 0x8000_0000n) | (((1n << 52n) | BigInt.asUintN(52, bits)) >> (926n - exponent));
 }
 
-type Compute = (format: IeeeFormat, ...inputs: bigint[]) => bigint;
+export const vectorFormats = [
+  { format: 'float', bits: 32, suffix: 'sp' },
+  { format: 'double', bits: 64, suffix: 'dp' },
+] as const;
 
-const toSingle = (bits: bigint): bigint => floatConvert('double', 'float', bits);
-const roundToSingle = (bits: bigint): bigint => widenSingle(toSingle(bits));
+export function exponentField(format: IeeeFormat, bits: bigint): bigint {
+  const { infinity, fractionBits } = formatShapes[format];
+  return (bits & infinity) >> BigInt(fractionBits);
+}
+
+export type Compute = (format: IeeeFormat, ...inputs: bigint[]) => bigint;
+
+export const toSingle = (bits: bigint): bigint => floatConvert('double', 'float', bits);
+export const roundToSingle = (bits: bigint): bigint => widenSingle(toSingle(bits));
 
 const double = (name: string, arity: number, doc: string, compute: Compute, extras?: Extras) =>
   operation(name, name.startsWith('xs') ? VSF : FPR, arity, doc, (...inputs) => compute('double', ...inputs), extras);
@@ -61,7 +66,7 @@ function single(name: string, arity: number, doc: string, compute: Compute, extr
   return operation(name, FPR, arity, doc, run, extras);
 }
 
-const lanewise = (
+export const lanewise = (
   name: string,
   bits: number,
   arity: number,
@@ -75,7 +80,7 @@ const lanewise = (
   });
 
 /** `%` in the name stands for `sp` or `dp`. */
-const vectors = (name: string, arity: number, doc: string, compute: Compute, extras?: Extras) => ({
+export const vectors = (name: string, arity: number, doc: string, compute: Compute, extras?: Extras) => ({
   v4f32: lanewise(
     name.replace('%', 'sp'),
     32,
@@ -172,10 +177,22 @@ function fused(name: string, doc: string, compute: Compute) {
   };
 }
 
-export const multiplyAdd = fused('madd', 'Multiplies and adds, rounding once', floatFma);
-export const multiplySubtract = fused('msub', 'Multiplies and subtracts, rounding once', (format, a, b, c) =>
-  floatFma(format, a, b, floatNeg(format, c)),
-);
+const fusedSubtract: Compute = (format, a, b, c) => floatFma(format, a, b, floatNeg(format, c));
+const negated =
+  (compute: Compute): Compute =>
+  (format, ...inputs) =>
+    floatNeg(format, compute(format, ...inputs));
+
+export const multiplyAdd = {
+  plain: fused('madd', 'Multiplies and adds, rounding once', floatFma),
+  negated: fused('nmadd', 'Multiplies, adds and negates, rounding once', negated(floatFma)),
+};
+export const multiplySubtract = {
+  plain: fused('msub', 'Multiplies and subtracts, rounding once', fusedSubtract),
+  negated: fused('nmsub', 'Multiplies, subtracts and negates, rounding once', negated(fusedSubtract)),
+};
+
+export const negatedAbs = exact('fnabs', 'xvnabs%', 1, 'Sets the sign', negated(floatAbs));
 
 const comparison = (name: string, what: string, predicate: FloatPredicate) =>
   vectors(`xvcmp${name}%`, 2, `Gives all ones for "${what}" and otherwise zero`, (format, a, b) =>
@@ -187,148 +204,3 @@ export const floatComparisons = {
   ogt: comparison('gt', 'greater', 'ogt'),
   oge: comparison('ge', 'greater or equal', 'oge'),
 } as const;
-
-const unary = (
-  name: string,
-  to: RegisterClass,
-  from: RegisterClass,
-  doc: string,
-  compute: (a: bigint) => bigint,
-  extras?: Extras,
-) =>
-  row({
-    asm: `${name} {d}, {a}`,
-    operands: { d: def(to), a: use(from) },
-    doc,
-    lanes: 'scalar',
-    run: ({ a }) => compute(BigInt.asUintN(8 * from.bytes, a)),
-    ...extras,
-  });
-
-export const fmr = unary('fmr', FPR, FPR, 'Copies a floating-point register.', (a) => a);
-export const frsp = unary('frsp', FPR, FPR, 'Rounds a double to single precision.', roundToSingle);
-export const floatZero = row({
-  asm: 'xxlxor {d}, {d}, {d}',
-  operands: { d: def(VSF) },
-  doc: 'Makes zero.',
-  lanes: 'scalar',
-  run: () => 0n,
-});
-
-export const mtvsrd = unary('mtvsrd', VSF, GPR, 'Moves a doubleword to the upper half of a vector register.', (a) => a);
-export const mtvsrwz = unary(
-  'mtvsrwz',
-  VSF,
-  GPR,
-  'Moves a word, extended with zeros, to the upper half of a vector register.',
-  u32,
-);
-export const mtvsrwa = unary(
-  'mtvsrwa',
-  VSF,
-  GPR,
-  'Moves a word, with its sign extended, to the upper half of a vector register.',
-  s32,
-);
-export const mfvsrd = unary('mfvsrd', GPR, VSF, 'Reads the upper half of a vector register.', (a) => a);
-export const mfvsrwz = unary('mfvsrwz', GPR, VSF, 'Reads the low word of the upper half of a vector register.', u32);
-export const mfvsrld = unary('mfvsrld', GPR, VSX, 'Reads the lower half of a vector register.', u64, {
-  ...power9,
-  lanes: 'sensitive',
-});
-export const mtvsrws = unary('mtvsrws', VSX, GPR, 'Copies a word to every lane.', (a) => repeatLane(u32(a), 32, 4), {
-  ...power9,
-  lanes: 'independent',
-  symmetric: true,
-});
-export const mtvsrdd = row({
-  asm: 'mtvsrdd {d}, {a}, {b}',
-  operands: { d: def(VSX), a: use(GPR), b: use(GPR) },
-  doc: 'Makes a vector of two doublewords, the upper one first.',
-  lanes: 'sensitive',
-  power9: true,
-  run: ({ a, b }) => (a << 64n) | u64(b),
-});
-
-/** POWER8 leaves the lower word undefined, and no rule reads it. */
-const inBothWords = (word: bigint): bigint => repeatLane(u32(word), 32, 2);
-
-export const xscvdpspn = unary(
-  'xscvdpspn',
-  VSF,
-  VSF,
-  'Puts a float from double format into the top word of a register.',
-  (a) => inBothWords(narrowSingle(a)),
-);
-export const xscvspdpn = unary(
-  'xscvspdpn',
-  VSF,
-  VSF,
-  'Widens the float in the top word of a register to double format.',
-  (a) => widenSingle(a >> 32n),
-);
-
-function truncate(format: IeeeFormat, bits: bigint, width: number, signed: boolean): bigint {
-  return floatIsNaN(format, bits) ? minValue(width, signed) : floatToIntSaturating(format, bits, width, signed);
-}
-
-function conversions(signed: boolean) {
-  const [letter, u, kind] = signed ? ['s', '', 'signed'] : ['u', 'u', 'unsigned'];
-  const toFloat = (format: IeeeFormat, width: number) => (a: bigint) => intToFloat(format, interpret(width, a, signed));
-  const toInt = (format: IeeeFormat, width: number) => (a: bigint) => truncate(format, a, width, signed);
-  return {
-    toFloat: {
-      f32: unary(`fcfid${u}s`, FPR, FPR, `Converts one ${kind} doubleword to a float.`, (a) =>
-        widenSingle(toFloat('float', 64)(a)),
-      ),
-      f64: unary(`fcfid${u}`, FPR, FPR, `Converts one ${kind} doubleword to a double.`, toFloat('double', 64)),
-      v4f32: lanewise(`xvcv${letter}xwsp`, 32, 1, `Converts ${kind} words to floats.`, toFloat('float', 32)),
-      v2f64: lanewise(`xvcv${letter}xddp`, 64, 1, `Converts ${kind} doublewords to doubles.`, toFloat('double', 64)),
-    },
-    toInt: {
-      i32: unary(`xscvdp${letter}xws`, VSF, VSF, `Truncates to one ${kind} word, saturating.`, (a) =>
-        inBothWords(toInt('double', 32)(a)),
-      ),
-      i64: unary(
-        `xscvdp${letter}xds`,
-        VSF,
-        VSF,
-        `Truncates to one ${kind} doubleword, saturating.`,
-        toInt('double', 64),
-      ),
-      v4i32: lanewise(
-        `xvcvsp${letter}xws`,
-        32,
-        1,
-        `Truncates floats to ${kind} words, saturating.`,
-        toInt('float', 32),
-      ),
-      v2i64: lanewise(
-        `xvcvdp${letter}xds`,
-        64,
-        1,
-        `Truncates doubles to ${kind} doublewords, saturating.`,
-        toInt('double', 64),
-      ),
-    },
-  };
-}
-
-export const signedConversions = conversions(true);
-export const unsignedConversions = conversions(false);
-
-const fromOddWords = (name: string, doc: string, convert: (word: bigint) => bigint): PowerRow =>
-  lanewise(name, 64, 1, doc, (a) => convert(a >> 32n));
-const toOddWords = (name: string, doc: string, convert: (lane: bigint) => bigint): PowerRow =>
-  lanewise(name, 64, 1, doc, (a) => inBothWords(convert(a)));
-
-export const xvcvspdp = fromOddWords('xvcvspdp', 'Widens the floats in lanes 1 and 3 to doubles.', (word) =>
-  floatConvert('float', 'double', word),
-);
-export const xvcvsxwdp = fromOddWords('xvcvsxwdp', 'Converts the signed words in lanes 1 and 3 to doubles.', (word) =>
-  intToFloat('double', s32(word)),
-);
-export const xvcvdpsp = toOddWords('xvcvdpsp', 'Rounds two doubles to floats, in lanes 1 and 3.', toSingle);
-export const xvcvdpsxws = toOddWords('xvcvdpsxws', 'Truncates two doubles to signed words, in lanes 1 and 3.', (lane) =>
-  truncate('double', lane, 32, true),
-);

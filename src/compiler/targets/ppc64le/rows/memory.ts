@@ -4,7 +4,7 @@ import type { RegisterClass } from '../../../codegen/registers';
 import { type AddressSpec, def, type SpelledAddress, symbol, use } from '../../../codegen/row';
 import { reversePieces } from '../../../ir/arithmetic';
 import { FPR, GPR, VR, VSF, VSX } from '../registers';
-import { type Extras, type PowerRow, power9, row, s16, s32 } from './define';
+import { type Extras, type PowerRow, power9, row, s16, s32, unitLetter, unitNames } from './define';
 import { narrowSingle, widenSingle } from './float';
 import { add } from './integer';
 import { swapHalves } from './permute';
@@ -152,26 +152,95 @@ export const lxvwsx = load('lxvwsx', VSX, 4, 'Loads a word into every lane.', (b
 export const lxv = bothForms(load, 16, power9)('lxv', VSX, 16, 'Loads a vector in true lane order.');
 export const stxv = bothForms(store, 16, power9)('stxv', VSX, 16, 'Stores a vector in true lane order.');
 
-export const lvx = load(
-  'lvx',
-  VR,
-  16,
-  'Loads a vector in true lane order, ignoring the low four bits of the address.',
-  same,
-  {
+const alignedLoad = (name: string, doc: string) =>
+  load(name, VR, 16, `Loads a vector in true lane order, ignoring the low four bits of the address.${doc}`, same, {
     run: ({ m }, cpu) => cpu.load(m & ~15n, 16),
-  },
-);
-export const stvx = store(
-  'stvx',
-  VR,
-  16,
-  'Stores a vector in true lane order, ignoring the low four bits of the address.',
-  same,
-  {
+  });
+const alignedStore = (name: string, doc: string) =>
+  store(name, VR, 16, `Stores a vector in true lane order, ignoring the low four bits of the address.${doc}`, same, {
     run: ({ a, m }, cpu) => cpu.store(m & ~15n, 16, a),
-  },
-);
+  });
+const lastUse = ' It tells the cache that this is the last use.';
+
+export const lvx = alignedLoad('lvx', '');
+export const stvx = alignedStore('stvx', '');
+
+function elementAccesses(bits: number): PowerRow[] {
+  const bytes = bits / 8;
+  const aligned = (address: bigint): bigint => address & BigInt(-bytes);
+  const place = (address: bigint): bigint => 8n * (aligned(address) & 15n);
+  const lane = 'the lane that it would have in an aligned vector';
+  return [
+    load(
+      `lve${unitLetter(bits)}x`,
+      VR,
+      bytes,
+      `Loads a ${unitNames[bits]} into ${lane}. The others are undefined.`,
+      same,
+      {
+        run: ({ m }, cpu) => cpu.load(aligned(m), bytes) << place(m),
+      },
+    ),
+    store(`stve${unitLetter(bits)}x`, VR, bytes, `Stores a ${unitNames[bits]} from ${lane}.`, same, {
+      run: ({ a, m }, cpu) => cpu.store(aligned(m), bytes, BigInt.asUintN(bits, a >> place(m))),
+    }),
+  ];
+}
+
+/** Its bytes count up from `first`, in the manual's order. */
+const shiftControl = (name: string, direction: string, first: (misalignment: bigint) => bigint) =>
+  row({
+    asm: `${name} {d}, {m}`,
+    operands: { d: def(VR), m: indexedAddress },
+    doc: `Makes the control with which vperm shifts ${direction} by the low four bits of an address. It reads no memory.`,
+    lanes: 'sensitive',
+    run: ({ m }) => repeatLane(first(m & 15n), 8, 16) + 0x0001_0203_0405_0607_0809_0a0b_0c0d_0e0fn,
+  });
+
+export const lvsl = shiftControl('lvsl', 'left', (misalignment) => misalignment);
+export const lvsr = shiftControl('lvsr', 'right', (misalignment) => 16n - misalignment);
+
+/** Each is the intrinsic of its name. */
+export const altivecAccesses: readonly PowerRow[] = [
+  lvx,
+  stvx,
+  alignedLoad('lvxl', lastUse),
+  alignedStore('stvxl', lastUse),
+  ...[8, 16, 32].flatMap(elementAccesses),
+  lvsl,
+  lvsr,
+];
+
+function lengthAccesses(suffix: string, end: string, convert: Convert): PowerRow[] {
+  const count = (length: bigint): number => Math.min(16, Number(BigInt.asUintN(8, length >> 56n)));
+  const shared = { lanes: 'sensitive', power9: true } as const;
+  const what = `up to 16 bytes, as many as the top byte of a register says, at the ${end} significant end of a vector`;
+  return [
+    row({
+      ...shared,
+      asm: `lxv${suffix} {d}, {base}, {length}`,
+      operands: { d: def(VSX), base: use(GPR), length: use(GPR) },
+      doc: `Loads ${what}, and clears the rest.`,
+      effect: 'load',
+      run: ({ base, length }, cpu) => (count(length) > 0 ? convert(cpu.load(base, count(length))) : 0n),
+    }),
+    row({
+      ...shared,
+      asm: `stxv${suffix} {a}, {base}, {length}`,
+      operands: { a: use(VSX), base: use(GPR), length: use(GPR) },
+      doc: `Stores ${what}.`,
+      effect: 'store',
+      run: ({ a, base, length }, cpu) => {
+        if (count(length) > 0) cpu.store(base, count(length), BigInt.asUintN(8 * count(length), convert(a)));
+      },
+    }),
+  ];
+}
+
+export const accessesWithLength = [
+  ...lengthAccesses('l', 'least', same),
+  ...lengthAccesses('ll', 'most', reversed(128)),
+];
 
 const swappingLoad = (extras?: Extras) =>
   load(

@@ -199,7 +199,18 @@ export const vperm = row({
   operands: { d: def(VR), a: use(VR), b: use(VR), c: use(VR) },
   doc: 'Picks each byte from two vectors, by the numbers in a third.',
   lanes: 'rewritable',
+  followsControl: true,
   run: ({ a, b, c }) => permuted(8, maskOfControl(c), a, b),
+});
+
+export const vpermr = row({
+  asm: 'vpermr {d}, {a}, {b}, {c}',
+  operands: vperm.operands,
+  doc: 'Picks each byte from two vectors, by the numbers in a third, which count from the least significant end.',
+  lanes: 'rewritable',
+  followsControl: true,
+  power9: true,
+  run: ({ a, b, c }) => permuted(8, maskOfControl(~c), a, b),
 });
 
 export const vbpermq = row({
@@ -238,3 +249,12 @@ function insertion(bits: number): PowerRow {
 
 /** By the bits of a lane. */
 export const insertRows: Readonly<Record<number, PowerRow>> = { 8: insertion(8), 16: insertion(16), 32: insertion(32) };
+
+row({
+  asm: 'xxextractuw {d}, {a}, {n}',
+  operands: { d: def(VSX), a: use(VSX), n: immediate([0, 5, 12]) },
+  doc: 'Takes the word that is some bytes from the most significant end into the upper half, and clears the rest.',
+  lanes: 'sensitive',
+  power9: true,
+  run: ({ a, n }) => BigInt.asUintN(32, a >> (96n - 8n * n)) << 64n,
+});

@@ -1,13 +1,22 @@
 /** Integer vector arithmetic. */
-import { joinLanes, mapLanes, repeatLane, saturate, signedLanes } from '../../../codegen/lanes';
+import { repeatLane, saturate } from '../../../codegen/lanes';
 import { vectorOf } from '../../../codegen/machine-types';
 import type { RegisterClass } from '../../../codegen/registers';
-import { def, immediate } from '../../../codegen/row';
-import { countLeadingZeros, countOnes, countTrailingZeros, funnelShiftLeft } from '../../../ir/arithmetic';
-import { lanesOf } from '../../semantics';
+import { def, immediate, use } from '../../../codegen/row';
+import { allOnes, countLeadingZeros, countOnes, countTrailingZeros, funnelShiftLeft } from '../../../ir/arithmetic';
 import { VR, VSX } from '../registers';
-import { Bit, setField } from './conditions';
-import { commutes, type Extras, operation, type PowerRow, power9, row, unitLetter, unitNames } from './define';
+import {
+  commutes,
+  type Extras,
+  onLanes,
+  operation,
+  type PowerRow,
+  power9,
+  row,
+  unitLetter,
+  unitNames,
+  unsignedBits,
+} from './define';
 
 /** By the name of a vector type. */
 export type RowsByType = Readonly<Record<string, PowerRow>>;
@@ -62,13 +71,13 @@ export const vspltis = Object.fromEntries(
 );
 export const xxspltib = splatImmediate('xxspltib', VSX, 8, [0, 17, 128, 255], power9);
 
-const allWidths = [8, 16, 32, 64];
-const upToWords = [8, 16, 32];
+export const allWidths = [8, 16, 32, 64];
+export const upToWords = [8, 16, 32];
 
 type LaneCompute = (a: bigint, b: bigint, bits: number) => bigint;
 
 /** One row for each width. `%` stands for its letter in the name, and for its lanes in the description. */
-function family(
+export function family(
   name: string,
   widths: number[],
   arity: number,
@@ -80,13 +89,13 @@ function family(
   return Object.fromEntries(
     widths.map((bits) => [
       vectorOf(128, bits),
-      operation(
+      onLanes(
         name.replace('%', unitLetter(bits)),
-        VR,
+        { bits, signed },
         arity,
         doc.replace('%', `${unitNames[bits]}s`),
-        (...inputs) => mapLanes({ bits, signed }, 128, inputs, (a, b) => compute(a, b, bits)),
-        { laneBits: bits, ...extras },
+        (a, b) => compute(a, b, bits),
+        extras,
       ),
     ]),
   );
@@ -181,132 +190,44 @@ export const vpopcnt = count('vpopcnt%', 'Counts the bits that are set in %.', (
 export const vclz = count('vclz%', 'Counts the leading zeros of %.', countLeadingZeros);
 export const vctz = count('vctz%', 'Counts the trailing zeros of %.', countTrailingZeros, power9);
 
-const maskIf = (holds: boolean): bigint => (holds ? -1n : 0n);
+family('vprtyb%', [32, 64], 1, false, 'The parity of the lowest bits of the bytes of %.', parityOfBytes, power9);
 
-export const vcmpeq = family(
-  'vcmpequ%',
-  allWidths,
-  2,
-  false,
-  'Gives all ones where % are equal.',
-  (a, b) => maskIf(a === b),
-  commutes,
-);
-export const vcmpgts = family('vcmpgts%', allWidths, 2, true, 'Gives all ones where signed % are greater.', (a, b) =>
-  maskIf(a > b),
-);
-export const vcmpgtu = family('vcmpgtu%', allWidths, 2, false, 'Gives all ones where unsigned % are greater.', (a, b) =>
-  maskIf(a > b),
-);
-
-export const vcmpequbDot = operation(
-  'vcmpequb.',
-  VR,
-  2,
-  'Compares bytes, and records whether all or none are equal.',
-  () => 0n,
-  {
-    flags: 'writes',
-    run: ({ a, b }, cpu) => {
-      const mask = mapLanes({ bits: 8, signed: false }, 128, [a, b], (x, y) => maskIf(x === y));
-      setField(cpu, 6, a === b ? Bit.allLanes : mask === 0n ? Bit.noLane : undefined);
-      return mask;
-    },
-  },
-);
-
-export const vmladduhm = operation('vmladduhm', VR, 3, 'Multiplies halfwords and adds, wrapping.', (...inputs) =>
-  mapLanes({ bits: 16, signed: false }, 128, inputs, (a, b, c) => a * b + c),
-);
-
-const signWord = (signed: boolean): string => (signed ? 'signed' : 'unsigned');
-
-/** The manual's "even" elements are the odd lanes. */
-function wideningMultiplies(bits: number, signed: boolean) {
-  const make = (letter: string, parity: number) =>
-    operation(
-      `vmul${letter}${signWord(signed)[0]}${unitLetter(bits)}`,
-      VR,
-      2,
-      `Multiplies the ${signWord(signed)} ${unitNames[bits]}s in the ${parity ? 'odd' : 'even'} lanes into ${unitNames[2 * bits]}s.`,
-      (a, b) => {
-        const factors = lanesOf(b, bits, signed);
-        const products = lanesOf(a, bits, signed).map((lane, index) => lane * factors[index]);
-        return joinLanes(
-          products.filter((_, index) => index % 2 === parity),
-          2 * bits,
-        );
-      },
-      commutes,
-    );
-  return { evenLanes: make('o', 0), oddLanes: make('e', 1) };
+export function parityOfBytes(lane: bigint): bigint {
+  return BigInt(countOnes(lane & repeatLane(1n, 8, 16)) & 1);
 }
 
-/** By the bits of a lane of the inputs. */
-export const vmulWide = Object.fromEntries(
-  upToWords.map((bits) => [
-    bits,
-    { signed: wideningMultiplies(bits, true), unsigned: wideningMultiplies(bits, false) },
-  ]),
-);
+family('vaddcu%', [32], 2, false, 'The carries from adding %.', (a, b) => (a + b) >> 32n, commutes);
+family('vsubcu%', [32], 2, false, 'Gives 1 where subtracting % would not borrow.', (a, b) => BigInt(a >= b));
 
-/** Adds to each word of `sums` the terms that lie within it. */
-function addToWords(sums: bigint[], terms: bigint[]): bigint[] {
-  const share = terms.length / 4;
-  return sums.map((sum, word) =>
-    terms.slice(word * share, (word + 1) * share).reduce((total, term) => total + term, sum),
-  );
-}
-
-const multiplySum = (name: string, bits: number, signed: boolean) =>
-  operation(
-    name,
-    VR,
-    3,
-    `Multiplies ${signWord(signed)} ${unitNames[bits]}s, and adds the products within each word to a sum.`,
-    (a, b, c) => {
-      const factors = lanesOf(b, bits, signed);
-      const products = lanesOf(a, bits, signed).map((lane, index) => lane * factors[index]);
-      return joinLanes(addToWords(lanesOf(c, 32, false), products), 32);
-    },
-  );
-
-export const vmsumubm = multiplySum('vmsumubm', 8, false);
-export const vmsumuhm = multiplySum('vmsumuhm', 16, false);
-export const vmsumshm = multiplySum('vmsumshm', 16, true);
-
-const sumAcross = (name: string, bits: number, signed: boolean) =>
-  operation(
-    name,
-    VR,
-    2,
-    `Adds the ${signWord(signed)} ${unitNames[bits]}s within each word to a sum, saturating.`,
-    (a, b) => {
-      const sums = addToWords(lanesOf(b, 32, signed), lanesOf(a, bits, signed));
-      return joinLanes(
-        sums.map((sum) => saturate({ bits: 32, signed }, sum)),
-        32,
+/** By the bits of a lane, and then by those that are kept. */
+export const vexts: Readonly<Record<number, Readonly<Record<number, PowerRow>>>> = Object.fromEntries(
+  [32, 64].map((bits) => {
+    const extending = (from: number) =>
+      onLanes(
+        `vexts${unitLetter(from)}2${unitLetter(bits)}`,
+        unsignedBits(bits),
+        1,
+        `Extends the sign of the low ${unitNames[from]} of each ${unitNames[bits]}.`,
+        (a) => BigInt.asIntN(from, a),
+        power9,
       );
-    },
-  );
+    return [bits, Object.fromEntries(upToWords.filter((from) => from < bits).map((from) => [from, extending(from)]))];
+  }),
+);
 
-export const vsum4ubs = sumAcross('vsum4ubs', 8, false);
-export const vsum4shs = sumAcross('vsum4shs', 16, true);
-
-function unpacks(bits: number) {
-  const make = (letter: string, half: string, shift: bigint, otherHalf: () => PowerRow) =>
-    operation(
-      `vupk${letter}s${unitLetter(bits)}`,
-      VR,
-      1,
-      `Extends the signs of the ${unitNames[bits]}s in the ${half} half, to fill a vector.`,
-      (a) => joinLanes(signedLanes(a >> shift, bits, 64 / bits), 2 * bits),
-      { lanes: 'rewritable', otherHalf },
-    );
-  const low: PowerRow = make('l', 'lower', 0n, () => high);
-  const high: PowerRow = make('h', 'upper', 64n, () => low);
-  return { low, high };
+for (const bits of [32, 64]) {
+  const rotateInto = (a: bigint, control: bigint, old = 0n): bigint => {
+    const [first, last] = [16n, 8n].map((place) => amount(control >> place, bits));
+    const from = (bit: bigint): bigint => allOnes(bits) >> bit;
+    const mask = first <= last ? from(first) & ~from(last + 1n) : from(first) | ~from(last + 1n);
+    return (funnelShiftLeft(bits, a, a, amount(control, bits)) & mask) | (old & ~mask);
+  };
+  const name = `vrl${unitLetter(bits)}`;
+  const doc = `Rotates each ${unitNames[bits]} by its own amount, and keeps a run of its bits`;
+  onLanes(`${name}nm`, unsignedBits(bits), 2, `${doc}.`, rotateInto, power9);
+  onLanes('', unsignedBits(bits), 3, `${doc}. The others stay as they were in the destination.`, rotateInto, {
+    ...power9,
+    asm: `${name}mi {d}, {a}, {b}`,
+    operands: { d: def(VR, { tiedTo: 'c' }), a: use(VR), b: use(VR), c: use(VR) },
+  });
 }
-
-/** By the bits of a lane of the input. */
-export const vupk = Object.fromEntries(upToWords.map((bits) => [bits, unpacks(bits)]));

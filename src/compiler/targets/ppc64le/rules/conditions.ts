@@ -5,19 +5,23 @@ import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { floatPredicateOutcomes } from '../../../ir/arithmetic';
 import { Flag, type FloatPredicate } from '../../../ir/opcodes';
-import { andiDot, Bit, bitOfOutcome, cmpd, cmpld, cmplw, cmpw, cror, fcmpu, readers } from '../rows/conditions';
+import {
+  andiDot,
+  Bit,
+  bitOfOutcome,
+  cmpd,
+  cmpld,
+  cmplw,
+  cmpw,
+  cror,
+  fcmpu,
+  readers,
+  readVectorField,
+} from '../rows/conditions';
 import { b as jump } from '../rows/control';
 import { fitsSigned16 } from '../rows/define';
 import { cntlzd, cntlzw, li, srdi, srwi, xor, xori } from '../rows/integer';
-import { vcmpequbDot } from '../rows/vector';
-
-/** Holds when `bit` of the condition register equals `isSet`, once `test` has run. */
-interface Condition {
-  readonly bit: number;
-  readonly isSet: boolean;
-  /** Goes last, right before the reader. */
-  test(): void;
-}
+import { type Condition, vectorCondition, vectorTests } from './vector-tests';
 
 const relations: Readonly<Record<string, Omit<Condition, 'test'>>> = {
   eq: { bit: Bit.equal, isSet: true },
@@ -73,23 +77,17 @@ function floatCondition(m: Selector, { predicate, flags, inputs: [a, b] }: Node)
   };
 }
 
-/** Compares the mask with zero. */
-function maskCondition(m: Selector, { op, inputs: [mask] }: Node): Condition {
-  const zero = m.constant(mt.v16i8, 0n);
-  const isAll = op === 'mask.all';
-  return { bit: isAll ? Bit.noLane : Bit.allLanes, isSet: isAll, test: () => m.emit(vcmpequbDot, mask, zero) };
-}
-
 function conditionOf(m: Selector, node: Node): Condition {
   // A compare in another block may have been hoisted, and repeating it would keep its operands alive.
   if (node.block === m.node.block) {
+    const ofVectors = vectorCondition(m, node);
+    if (ofVectors) return ofVectors;
     if (node.op === 'icmp') return integerCondition(m, node);
     if (node.op === 'fcmp') return floatCondition(m, node);
-    if (node.op === 'mask.any' || node.op === 'mask.all') return maskCondition(m, node);
     const [first, second] = node.inputs;
     if (m.isSole(node, 'and') && second.constant === 1n)
       return { ...relations.ne, test: () => m.emit(andiDot, first, 1) };
-    if (node.op === 'xor' && second.constant === 1n && (first.op === 'icmp' || first.op === 'fcmp')) {
+    if (node.op === 'xor' && second.constant === 1n && /^([if]cmp|mask\.a(ny|ll))$/.test(first.op)) {
       const inverse = conditionOf(m, first);
       return { ...inverse, isSet: !inverse.isSet };
     }
@@ -109,6 +107,11 @@ function select(m: Selector, boolean: Node, ifTrue: Node, ifFalse: Node): Reg {
 
 function materialise(m: Selector): Reg {
   const { bit, isSet, test } = conditionOf(m, m.node);
+  if (bit >= Bit.allLanes) {
+    test();
+    const found = m.emit(readVectorField, bit + 1, 31);
+    return isSet ? found : m.emit(xori, found, 1);
+  }
   const one = m.emit(li, 1);
   const zero = isSet ? m.emit(li, 0) : undefined;
   test();
@@ -127,13 +130,14 @@ function compareByArithmetic(m: Selector, a: Node, b: Node): Reg | undefined {
   return predicate === 'eq' ? isZero : m.emit(xori, isZero, 1);
 }
 
-export const conditionRules = (): Rule[] =>
+export const conditionRules = (isPower9: boolean): Rule[] =>
   [
     pattern('icmp', intTypes, compareByArithmetic),
     rule('icmp', intTypes, materialise),
     rule('fcmp', floatTypes, materialise),
     rule('mask.any', intVectors128, materialise),
     rule('mask.all', intVectors128, materialise),
+    ...vectorTests(isPower9).map((op) => rule(op, 'i32', materialise)),
     rule('select', [...intTypes, ...floatTypes, ...vectors128], select),
     rule('branch', 'void', (m, boolean) => {
       const { bit, isSet, test } = conditionOf(m, boolean);

@@ -5,12 +5,13 @@ import { intTypes, type MachineType, mt, vectors128 } from '../../../codegen/mac
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, rule, type Selector } from '../../../codegen/rules';
 import { countLeadingZeros, countTrailingZeros } from '../../../ir/arithmetic';
+import { floatZero } from '../rows/conversions';
 import { fitsSigned16, s16, s32, s64, u32, u64 } from '../rows/define';
-import { floatZero } from '../rows/float';
 import { clrldi, li, lis, ori, oris, rldimi, sldi } from '../rows/integer';
 import { addressOf, lfd, lfs, lxv, lxvd2x, lxvdsx, tocHigh } from '../rows/memory';
+import { vupk } from '../rows/packs';
 import { xxswapd } from '../rows/permute';
-import { vadd, vectorZero, vsl, vspltis, vsr, vsub, vupk, xxspltib } from '../rows/vector';
+import { vadd, vectorZero, vsl, vspltis, vsr, vsub, xxspltib } from '../rows/vector';
 
 /** Takes at most five instructions. `value` is signed. */
 function integer(m: Selector, value: bigint): Reg {

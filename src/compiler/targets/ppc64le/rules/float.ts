@@ -11,8 +11,9 @@ import {
 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
-import { direct, from, type Input, type Rule, rule, type Selector } from '../../../codegen/rules';
-import * as rows from '../rows/float';
+import { direct, from, type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import * as rows from '../rows/conversions';
+import { copySign, floatComparisons, floatRows, multiplyAdd, multiplySubtract, negatedAbs } from '../rows/float';
 import { sldi, srdi } from '../rows/integer';
 import { lfd, lxsiwax, lxsiwzx } from '../rows/memory';
 import { mergeRows, vmrgew } from '../rows/permute';
@@ -24,9 +25,9 @@ const allFloats = [...floatTypes, ...floatVectors128] as const;
 const rowFor = <Name extends TypeName>(byType: Readonly<Record<Name, Row>>, type: MachineType): Row =>
   byType[type.name as Name];
 
-function fuse(m: Selector, a: Node, b: Node, c: Node): Reg {
+function fuse(m: Selector, [a, b, c]: readonly Node[], sign: 'plain' | 'negated'): Reg {
   const { type } = m.node;
-  const [forms, addend] = c.op === 'fneg' ? [rows.multiplySubtract, c.inputs[0]] : [rows.multiplyAdd, c];
+  const [forms, addend] = c.op === 'fneg' ? [multiplySubtract[sign], c.inputs[0]] : [multiplyAdd[sign], c];
   if (!type.isVector) return m.emit(rowFor(forms.scalar, type), a, b, addend);
   // Overwrite a value that ends here, and for choice a running sum.
   const endsHere = (node: Node): boolean => m.isSole(node, node.op) && node.op !== 'constant';
@@ -72,12 +73,50 @@ const narrowing = (op: Operation, row: Row, result: MachineType): Rule[] =>
     return m.emit(vmrgew, gather(mergeRows[64].high), gather(mergeRows[64].low));
   });
 
+/** By the operation, the type that it reads lanes from, and the type that they make. */
+const widthChanges: Readonly<Record<string, Row | undefined>> = {
+  'fpext v4f32 v2f64': rows.xvcvspdp,
+  'fptrunc v2f64 v4f32': rows.xvcvdpsp,
+  ...Object.fromEntries(
+    Object.entries({ s: rows.signedConversions, u: rows.unsignedConversions }).flatMap(([sign, conversions]) => [
+      [`${sign}itofp v4i32 v2f64`, conversions.fromWords],
+      [`${sign}itofp v2i64 v4f32`, conversions.toSingles],
+      [`fpto${sign}i v2f64 v4i32`, conversions.toWords],
+      [`fpto${sign}i v4f32 v2i64`, conversions.fromSingles],
+    ]),
+  ),
+};
+
+/** A vector that is built of converted lanes, as `vec_doubleh` and `vec_float2` are written, takes them two at a time. */
+export function convertLanes(m: Selector, ...lanes: Node[]): Reg | undefined {
+  const [{ op, inputs }] = lanes;
+  const source = inputs[0]?.inputs[0]?.type;
+  const row = widthChanges[`${op} ${source} ${m.node.type}`];
+  const isAlike = (lane: Node): boolean =>
+    m.isSole(lane, op) && lane.inputs[0].op === 'extract' && lane.inputs[0].inputs[0].type === source;
+  if (!row || !lanes.every(isAlike)) return undefined;
+  const convert = (...pair: Node[]): Reg => {
+    const [low, high] = pair.map((lane) => lane.inputs[0]);
+    const isShared = low.inputs[0] === high.inputs[0];
+    const picks = [low.immediate, high.immediate + (isShared ? 0 : source.lanes)];
+    const mask = source.lanes === 2 ? picks : [-1, picks[0], -1, picks[1]];
+    return m.emit(row, m.lower('shuffle', source, [low.inputs[0], high.inputs[0]], { mask }));
+  };
+  return lanes.length === 2
+    ? convert(...lanes)
+    : m.emit(vmrgew, convert(lanes[1], lanes[3]), convert(lanes[0], lanes[2]));
+}
+
 export const floatRules = (): Rule[] =>
   [
-    ...Object.entries(rows.floatRows).map(([op, byType]) => direct(op as Operation, byType)),
-    rule('copysign', allFloats, (m, magnitude, sign) => m.emit(rowFor(rows.copySign, m.node.type), sign, magnitude)),
-    rule('fma', allFloats, fuse),
-    ...Object.entries(rows.floatComparisons).map(([name, byType]) =>
+    pattern('fneg', allFloats, (m, a) => {
+      if (m.isSole(a, 'fma')) return fuse(m, a.inputs, 'negated');
+      return a.op === 'fabs' ? m.emit(rowFor(negatedAbs, a.type), a.inputs[0]) : undefined;
+    }),
+    ...Object.entries(floatRows).map(([op, byType]) => direct(op as Operation, byType)),
+    rule('copysign', allFloats, (m, magnitude, sign) => m.emit(rowFor(copySign, m.node.type), sign, magnitude)),
+    rule('fma', allFloats, (m, ...inputs) => fuse(m, inputs, 'plain')),
+    ...Object.entries(floatComparisons).map(([name, byType]) =>
       direct('fcmp', byType, ({ predicate }) => predicate === name),
     ),
 
@@ -86,9 +125,11 @@ export const floatRules = (): Rule[] =>
     rule('fpext', 'f64', (_, a) => a),
     direct('fptrunc', { f32: rows.frsp }),
     widening('fpext', rows.xvcvspdp, mt.v4f32),
-    widening('sitofp.widen', rows.xvcvsxwdp, mt.v4i32),
+    widening('sitofp.widen', rows.signedConversions.fromWords, mt.v4i32),
     narrowing('fptrunc', rows.xvcvdpsp, mt.v4f32),
-    narrowing('fptosi.narrow', rows.xvcvdpsxws, mt.v4i32),
+    narrowing('fptosi.narrow', rows.signedConversions.toWords, mt.v4i32),
+    narrowing('sitofp.narrow', rows.signedConversions.toSingles, mt.v4f32),
+    narrowing('uitofp.narrow', rows.unsignedConversions.toSingles, mt.v4f32),
 
     direct('bitcast', { i64: rows.mfvsrd, f64: rows.mtvsrd }),
     // A float's bits are the top word of a register, and a general register's word is the one after it.

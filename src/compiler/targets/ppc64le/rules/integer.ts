@@ -130,6 +130,8 @@ function isExtended(node: Node, signed: boolean): boolean {
     case 'icmp':
     case 'fcmp':
     case 'ctlz':
+    case 'mask.any':
+    case 'mask.all':
       return true;
     case 'and':
       return constant !== undefined && constant >= 0n;
@@ -148,7 +150,8 @@ function isExtended(node: Node, signed: boolean): boolean {
     case 'fptoui':
       return !signed;
     default:
-      return false;
+      // Each of POWER's intrinsics that gives an integer gives a small one.
+      return op.startsWith('intrinsic.ppc.');
   }
 }
 

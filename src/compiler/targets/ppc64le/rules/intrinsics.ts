@@ -1,19 +1,43 @@
-/** The intrinsics for loads and stores, which fold an address. The others name their rows in their records. */
+/** The intrinsics that fold an address, or leave something in the condition register. The others name their rows in their records. */
+import { CompileError } from '../../../codegen/compile-error';
 import { vectors128 } from '../../../codegen/machine-types';
 import { type Rule, rule } from '../../../codegen/rules';
+import { testRows } from '../rows/compares';
+import { readVectorField } from '../rows/conditions';
 import type { PowerRow } from '../rows/define';
-import { lvx, lxvd2x, lxvw4x, stvx, stxvd2x, stxvw4x } from '../rows/memory';
+import { accessesWithLength, altivecAccesses, lxvd2x, lxvw4x, stxvd2x, stxvw4x } from '../rows/memory';
+import { decimalRows } from '../rows/quadwords';
 import { loadWith, storeWith } from './memory';
+import '../rows/altivec-floats';
+import '../rows/crypto';
 
-const accesses = (name: string, load: PowerRow, store: PowerRow): Rule[] => [
-  ...rule(`intrinsic.ppc.${name.replace('%', load.mnemonic)}`, vectors128, (m, pointer) => loadWith(m, load, pointer)),
-  ...rule(`intrinsic.ppc.${name.replace('%', store.mnemonic)}`, 'void', (m, value, pointer) =>
-    storeWith(m, store, value, pointer),
-  ),
-];
+const access = (name: string, row: PowerRow): Rule[] =>
+  row.effect === 'store'
+    ? rule(`intrinsic.ppc.${name}`, 'void', (m, value, pointer) => storeWith(m, row, value, pointer))
+    : rule(`intrinsic.ppc.${name}`, vectors128, (m, pointer) => loadWith(m, row, pointer));
 
-export const intrinsicRules = (): Rule[] => [
-  ...accesses('altivec.%', lvx, stvx),
-  ...accesses('vsx.%.be', lxvd2x, stxvd2x),
-  ...accesses('vsx.%.be', lxvw4x, stxvw4x),
-];
+const withLength = (row: PowerRow): Rule[] =>
+  rule(`intrinsic.ppc.vsx.${row.mnemonic}`, row.defCount > 0 ? 'v4i32' : 'void', (m, ...inputs) =>
+    m.emit(row, ...inputs),
+  );
+
+const softwareTest = (row: PowerRow): Rule[] =>
+  rule(`intrinsic.ppc.vsx.${row.mnemonic}`, 'i32', (m, ...inputs) => {
+    m.emit(row, ...inputs);
+    return m.emit(readVectorField, 28, 28);
+  });
+
+const decimalSum = ([name, row]: [string, PowerRow]): Rule[] =>
+  rule(`intrinsic.ppc.${name}`, 'v16i8', (m, a, b, { constant }) => {
+    if (constant === undefined) throw new CompileError(m.node.origin, `${row.mnemonic} takes a constant here.`);
+    return m.emit(row, a, b, constant & 1n);
+  });
+
+export const intrinsicRules = (isPower9: boolean): Rule[] =>
+  [
+    ...altivecAccesses.map((row) => access(`altivec.${row.mnemonic}`, row)),
+    ...[lxvd2x, stxvd2x, lxvw4x, stxvw4x].map((row) => access(`vsx.${row.mnemonic}.be`, row)),
+    ...(isPower9 ? accessesWithLength.map(withLength) : []),
+    ...testRows.map(softwareTest),
+    ...Object.entries(decimalRows).map(decimalSum),
+  ].flat();

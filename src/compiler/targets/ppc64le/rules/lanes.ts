@@ -6,6 +6,7 @@
  */
 import { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
+import { address } from '../../../codegen/machine';
 import {
   floatVectors128,
   intVectors128,
@@ -20,7 +21,7 @@ import { type Input, pattern, type Rule, rule, type Selector } from '../../../co
 import { maskOf, splatLane } from '../../../codegen/select/shuffle-masks';
 import { accessBytes } from '../../matching';
 import {
-  floatRows,
+  extractRows,
   mfvsrd,
   mfvsrld,
   mfvsrwz,
@@ -30,11 +31,25 @@ import {
   mtvsrwz,
   xscvdpspn,
   xscvspdpn,
-} from '../rows/float';
+} from '../rows/conversions';
+import { floatRows } from '../rows/float';
 import { clrldi, rldicl, rldimi } from '../rows/integer';
-import { lxsdx, lxsiwzx, lxvdsx, lxvwsx, stxsdx, stxsiwx } from '../rows/memory';
-import { insertRows, mergeRows, vsldoi, vspltb, vsplth, xxsldwi, xxspltd, xxspltw, xxswapd } from '../rows/permute';
-import { vadd, vmax, vmin, vsum4shs, vsum4ubs } from '../rows/vector';
+import { lvsl, lvsr, lxsdx, lxsiwzx, lxvdsx, lxvwsx, stxsdx, stxsiwx } from '../rows/memory';
+import {
+  insertRows,
+  mergeRows,
+  vperm,
+  vsldoi,
+  vspltb,
+  vsplth,
+  xxsldwi,
+  xxspltd,
+  xxspltw,
+  xxswapd,
+} from '../rows/permute';
+import { vsum4shs, vsum4ubs } from '../rows/sums';
+import { vadd, vmax, vmin } from '../rows/vector';
+import { convertLanes } from './float';
 import { isFoldableLoad, loadWith, storeWith } from './memory';
 import { shuffler } from './shuffle';
 
@@ -133,6 +148,18 @@ function build(m: Selector, lanes: readonly Node[], isPower9: boolean): Reg {
   return high === undefined ? m.emit(xxspltd, low, 0) : m.emit(mergeRows[64].high, high, low);
 }
 
+/** Rotates the lane at an offset down to lane 0, and back again once it is replaced. */
+function insertAt(m: Selector, vector: Node, scalar: Node, offset: Node): Reg {
+  const rotated = (source: Input, control: Row): Reg =>
+    m.emit(vperm, source, source, m.emit(control, address({ base: m.reg(offset) })));
+  return rotated(m.lower('insert', vector.type, [rotated(vector, lvsr), scalar], { immediate: 0 }), lvsl);
+}
+
+const variableLaneRules = (): Rule[] => [
+  ...rule('insert.at', vectors128, insertAt),
+  ...rule('extract.at', 'i32', (m, vector, offset) => m.emit(extractRows[vector.type.laneBits], offset, vector)),
+];
+
 /** Combines a vector with itself, rotated by less each time, until every lane holds the answer. */
 function reduce(m: Selector, type: MachineType, vector: Input, combine: Row, isPower9: boolean): Reg | Node {
   const { lanes, laneBits } = type;
@@ -164,6 +191,7 @@ export function laneRules(isPower9: boolean): Rule[] {
     }),
     rule('shuffle', vectors128, (m, ...inputs) => shuffle(m, m.node.mask, (source) => m.reg(inputs[source]))),
     rule('splat', vectors128, (m, scalar) => splat(m, scalar, isPower9)),
+    pattern('build', vectors128, convertLanes),
     rule('build', vectors128, (m, ...lanes) => build(m, lanes, isPower9)),
     rule('extract', vectors128, (m, vector) => extract(m, vector.type, vector, m.node.immediate, isPower9)),
     pattern('store', ['i32', 'i64', 'f32'], storeLane),
@@ -179,6 +207,7 @@ export function laneRules(isPower9: boolean): Rule[] {
       const mask = maskOf(lanes, (index) => (index === immediate ? lanes + lane : index));
       return shuffle(m, mask, (source) => (source === 0 ? m.reg(vector) : reg));
     }),
+    isPower9 ? variableLaneRules() : [],
 
     // Sums of a few narrow lanes cannot saturate a word.
     rule('reduce.add', ['v16i8', 'v8i16'], (m, a) => {

@@ -2,19 +2,23 @@
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { joinLanes } from '../../../codegen/lanes';
+import { signedWidth, unsignedWidth } from '../../../codegen/legalise/widths';
 import { intVectors128, type MachineType, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { direct, from, type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { inverted, laneBitsOf } from '../../matching';
-import { mfvsrwz, mtvsrwz } from '../rows/float';
+import { vcmpeq, vcmpgts, vcmpgtu, vcmpne } from '../rows/compares';
+import { mfvsrwz, mtvsrwz } from '../rows/conversions';
+import { signWord } from '../rows/define';
+import { saturatingPacks, vupk } from '../rows/packs';
 import { mergeRows, packRows, vbpermq, vspltb } from '../rows/permute';
+import { vadduqm, vsubuqm } from '../rows/quadwords';
+import { vmladduhm, vmsummbm, vmsumshm, vmsumubm, vmsumuhm, vmulWide } from '../rows/sums';
 import * as v from '../rows/vector';
-import { logicRules } from './logic';
+import { logicRules, selectBits, selectDifferingBits } from './logic';
 
 const upToWords = [mt.v16i8, mt.v8i16, mt.v4i32] as const;
-
-const signOf = (signed: boolean) => (signed ? 'signed' : 'unsigned');
 
 /** Only the low bits of each lane count, so most amounts are within reach of `vspltis`. */
 function shiftAmount(m: Selector, laneBits: number, amount: number): Reg {
@@ -31,6 +35,12 @@ const variableShift = (op: Operation, rows: v.RowsByType): Rule[] => [
   ...pattern(op, intVectors128, (m, a, { constant }) =>
     constant === undefined ? undefined : shiftBy(m, rows, a.type, a, Number(constant & 63n)),
   ),
+  // The instruction masks its amounts itself.
+  ...pattern(op, intVectors128, (m, a, amounts) => {
+    const wanted = BigInt(laneBitsOf(a) - 1);
+    const isMasked = amounts.op === 'and' && ((amounts.inputs[1].constant ?? 0n) & wanted) === wanted;
+    return isMasked ? m.emit(rows[a.type.name], a, amounts.inputs[0]) : undefined;
+  }),
   ...direct(op, rows),
 ];
 
@@ -45,17 +55,38 @@ const shifts = (op: 'shl' | 'lshr' | 'ashr', rows: v.RowsByType): Rule[] => [
 /** Multiplies even and odd lanes into double width, and takes the low or high half of each product. */
 function multiplyInPairs(m: Selector, a: Node, b: Node, signed: boolean, half: 0 | 1): Reg {
   const { lanes, laneBits } = a.type;
-  const { evenLanes, oddLanes } = v.vmulWide[laneBits][signOf(signed)];
+  const { evenLanes, oddLanes } = vmulWide[laneBits][signWord(signed)];
   const mask = maskOf(lanes, (lane) => (lane & 1) * lanes + (lane & ~1) + half);
   return m.lower('shuffle', a.type, [m.emit(evenLanes, a, b), m.emit(oddLanes, a, b)], { mask });
 }
 
+/** Something with the same low word in each doubleword. It looks through an extension in place. */
+function lowWords(node: Node): Node {
+  const [source, mask] = node.inputs;
+  if (node.op === 'and' && mask.constant === 0xffff_ffffn) return source;
+  return isExtendedInPlace(node) && node.immediate === 32 ? source.inputs[0] : node;
+}
+
+/** A shift left and back again. */
+const isExtendedInPlace = ({ op, immediate, inputs: [source] }: Node): boolean =>
+  op === 'ashr.immediate' && source.op === 'shl.immediate' && source.immediate === immediate;
+
+function extendInPlace(m: Selector, shifted: Node): Reg | undefined {
+  const bits = laneBitsOf(shifted);
+  const row = isExtendedInPlace(m.node) ? v.vexts[bits][bits - m.node.immediate] : undefined;
+  return row && m.emit(row, shifted.inputs[0]);
+}
+
 /** The product of the low words, plus both cross products in the high word. */
 function multiplyDoublewords(m: Selector, a: Node, b: Node): Reg {
+  const signed = [false, true].find((sign) =>
+    [a, b].every((factor) => (sign ? signedWidth : unsignedWidth)(factor) <= 32),
+  );
+  if (signed !== undefined) return m.emit(vmulWide[32][signWord(signed)].evenLanes, lowWords(a), lowWords(b));
   const word = shiftAmount(m, 64, 32);
   const cross = m.emit(v.vmul.v4i32, a, m.emit(v.vrl.v2i64, b, word));
   const crossSum = m.emit(v.vadd.v4i32, cross, m.emit(v.vrl.v2i64, cross, word));
-  return m.emit(v.vadd.v2i64, m.emit(v.vmulWide[32].unsigned.evenLanes, a, b), m.emit(v.vsl.v2i64, crossSum, word));
+  return m.emit(v.vadd.v2i64, m.emit(vmulWide[32].unsigned.evenLanes, a, b), m.emit(v.vsl.v2i64, crossSum, word));
 }
 
 const negate = (m: Selector, a: Node, isPower9: boolean): Reg =>
@@ -64,7 +95,7 @@ const negate = (m: Selector, a: Node, isPower9: boolean): Reg =>
     : m.emit(v.vsub[a.type.name], m.constant(a.type, 0n), a);
 
 function signedRules(signed: boolean, isPower9: boolean): Rule[] {
-  const [sign, s] = [signOf(signed), signed ? 's' : 'u'] as const;
+  const [sign, s] = [signWord(signed), signed ? 's' : 'u'] as const;
   const distance = (m: Selector, a: Node, b: Node): Reg =>
     isPower9 && !signed && a.type.name in v.vabsd
       ? m.emit(v.vabsd[a.type.name], a, b)
@@ -89,19 +120,19 @@ function signedRules(signed: boolean, isPower9: boolean): Rule[] {
     rule(
       `sad.${s}`,
       'v4i32',
-      (m, sum, a, b) =>
-        m.emit(a.type === mt.v16i8 ? v.vmsumubm : v.vmsumuhm, distance(m, a, b), m.splat(a.type, 1), sum),
+      (m, sum, a, b) => m.emit(a.type === mt.v16i8 ? vmsumubm : vmsumuhm, distance(m, a, b), m.splat(a.type, 1), sum),
       fromNarrowLanes,
     ),
     rule(
       `dot.${s}`,
       'v4i32',
       (m, sum, a, b) => {
-        if (a.type === mt.v8i16) return m.emit(signed ? v.vmsumshm : v.vmsumuhm, a, b, sum);
-        if (!signed) return m.emit(v.vmsumubm, a, b, sum);
+        if (a.type === mt.v8i16) return m.emit(signed ? vmsumshm : vmsumuhm, a, b, sum);
+        if (!signed) return m.emit(vmsumubm, a, b, sum);
+        if (unsignedWidth(b) < 8) return m.emit(vmsummbm, a, b, sum);
         const ones = m.splat(mt.v8i16, 1);
-        return Object.values(v.vmulWide[8].signed).reduce(
-          (total, row) => m.emit(v.vmsumshm, m.emit(row, a, b), ones, total),
+        return Object.values(vmulWide[8].signed).reduce(
+          (total, row) => m.emit(vmsumshm, m.emit(row, a, b), ones, total),
           m.reg(sum),
         );
       },
@@ -111,7 +142,7 @@ function signedRules(signed: boolean, isPower9: boolean): Rule[] {
       `dot.${s}`,
       'v2i64',
       (m, sum, a, b) => {
-        const { evenLanes, oddLanes } = v.vmulWide[32][sign];
+        const { evenLanes, oddLanes } = vmulWide[32][sign];
         return m.emit(v.vadd.v2i64, sum, m.emit(v.vadd.v2i64, m.emit(evenLanes, a, b), m.emit(oddLanes, a, b)));
       },
       from('v4i32'),
@@ -123,7 +154,7 @@ function signedRules(signed: boolean, isPower9: boolean): Rule[] {
       (m, a) => {
         const half = m.node.immediate === 0 ? 'low' : 'high';
         const bits = laneBitsOf(a);
-        return signed ? m.emit(v.vupk[bits][half], a) : m.emit(mergeRows[bits][half], m.constant(a.type, 0n), a);
+        return signed ? m.emit(vupk[bits][half], a) : m.emit(mergeRows[bits][half], m.constant(a.type, 0n), a);
       },
       (node) => laneBitsOf(node) === 2 * laneBitsOf(node.inputs[0]) && node.immediate % node.type.lanes === 0,
     ),
@@ -141,19 +172,23 @@ export const vectorRules = (isPower9: boolean): Rule[] =>
   [
     pattern('add', 'v8i16', (m, a, b) => {
       const [product, addend] = m.isSole(a, 'mul') ? [a, b] : [b, a];
-      return m.isSole(product, 'mul') ? m.emit(v.vmladduhm, product.inputs[0], product.inputs[1], addend) : undefined;
+      return m.isSole(product, 'mul') ? m.emit(vmladduhm, product.inputs[0], product.inputs[1], addend) : undefined;
     }),
     direct('add', v.vadd),
     pattern('sub', intVectors128, (m, a, b) => (a.constant === 0n ? negate(m, b, isPower9) : undefined)),
     direct('sub', v.vsub),
+    direct('add.quadword', { v2i64: vadduqm }),
+    direct('sub.quadword', { v2i64: vsubuqm }),
     rule('abs', intVectors128, (m, a) => m.emit(v.vmax.signed[a.type.name], a, negate(m, a, isPower9))),
     rule('mul', 'v16i8', (m, a, b) => multiplyInPairs(m, a, b, false, 0)),
-    rule('mul', 'v8i16', (m, a, b) => m.emit(v.vmladduhm, a, b, m.constant(mt.v8i16, 0n))),
+    rule('mul', 'v8i16', (m, a, b) => m.emit(vmladduhm, a, b, m.constant(mt.v8i16, 0n))),
     direct('mul', v.vmul),
     rule('mul', 'v2i64', multiplyDoublewords),
     signedRules(true, isPower9),
     signedRules(false, isPower9),
 
+    pattern('or', intVectors128, selectBits),
+    pattern('xor', intVectors128, selectDifferingBits),
     logicRules(
       intVectors128,
       {
@@ -165,6 +200,7 @@ export const vectorRules = (isPower9: boolean): Rule[] =>
     ),
     shifts('shl', v.vsl),
     shifts('lshr', v.vsr),
+    isPower9 ? pattern('ashr.immediate', ['v4i32', 'v2i64'], extendInPlace) : [],
     shifts('ashr', v.vsra),
     variableShift('rotl', v.vrl),
     direct('ctpop', v.vpopcnt),
@@ -175,14 +211,20 @@ export const vectorRules = (isPower9: boolean): Rule[] =>
       return m.lower('shuffle', mt.v16i8, [a, a], { mask });
     }),
 
-    direct('icmp', v.vcmpeq, ({ predicate }) => predicate === 'eq'),
-    direct('icmp', v.vcmpgts, ({ predicate }) => predicate === 'sgt'),
-    direct('icmp', v.vcmpgtu, ({ predicate }) => predicate === 'ugt'),
+    direct('icmp', vcmpeq, ({ predicate }) => predicate === 'eq'),
+    isPower9 ? direct('icmp', vcmpne, ({ predicate }) => predicate === 'ne') : [],
+    direct('icmp', vcmpgts, ({ predicate }) => predicate === 'sgt'),
+    direct('icmp', vcmpgtu, ({ predicate }) => predicate === 'ugt'),
     rule('blend', vectors128, (m, mask, ifOn, ifOff) => {
       const opposite = inverted(mask);
       return opposite ? m.emit(v.xxsel, ifOn, ifOff, opposite) : m.emit(v.xxsel, ifOff, ifOn, mask);
     }),
     rule('mask.bits', intVectors128, maskBits),
+    ...(['ss', 'su', 'uu'] as const).map((signs) =>
+      rule(`narrow.sat.${signs}`, upToWords, (m, low, high) =>
+        m.emit(saturatingPacks[laneBitsOf(m.node)][signs], high, low),
+      ),
+    ),
     rule('narrow', upToWords, (m, low, high) =>
       m.emit(packRows[laneBitsOf(m.node)], high.op === 'undefined' ? low : high, low),
     ),

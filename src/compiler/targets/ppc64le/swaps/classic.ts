@@ -10,7 +10,7 @@ import type { Member, Web } from './web';
 const ADJUSTED = /^(v|xx)splt[bhwd]$|^xxpermdi$|^xxmrg[hl]d$/;
 
 /** These are safe, but LLVM lists them as lane-sensitive, and the comparison should be with what it does. */
-const DISTRUSTED = /^v(rl|mul[eo]|sum4)/;
+const DISTRUSTED = /^v(rl|mul[eo]|sum[24]|gbbd|pmsum|sbox|n?cipher|shasigma)/;
 
 /** A double from an argument or from memory, on its way into a vector. */
 const isWideningCopy = ({ row, inputs }: Member): boolean =>

@@ -31,6 +31,8 @@ const kinds: Readonly<Record<Role, WebNodeKind>> = {
   independent: 'operation',
   permute: 'lane-operation',
   half: 'lane-operation',
+  pack: 'lane-operation',
+  lookup: 'lane-operation',
   scalar: 'lane-operation',
   sensitive: 'lane-operation',
   boundary: 'boundary',

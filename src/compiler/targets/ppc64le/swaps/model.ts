@@ -9,7 +9,7 @@ import { appended } from '../../../ir/lists';
 import { vperm } from '../rows/permute';
 import type { Costs, Site } from './costs';
 import { FIRST, type Freedom, freedomOf, movementOf, RESULT, SECOND, sourcesOf } from './permutes';
-import { type Member, parityOf, type Use, type Web } from './web';
+import { CONTROL_POSITION, type Member, parityOf, type Use, type Web } from './web';
 
 /** For each switch, 1 if it is on. */
 export type Setting = ArrayLike<number>;
@@ -107,6 +107,13 @@ export class Model {
       case 'half':
         this.addSwitch(Infinity, [], result);
         break;
+      case 'pack':
+      case 'lookup': {
+        const isControl = ({ position }: Use): boolean => position === CONTROL_POSITION;
+        for (const use of inputs) if (!isControl(use)) this.addSwitch(Infinity, [use]);
+        this.addSwitch(0, inputs.filter(isControl), result);
+        break;
+      }
       default:
         for (const use of inputs) this.addSwitch(Infinity, [use]);
         if (result) this.addSwitch(Infinity, [], result);

@@ -19,9 +19,12 @@ import { isMemorySwap } from './classic';
 import { Edit, type Replacement } from './edit';
 import type { Model, PlacedSwap, SwapPlan } from './model';
 import { FIRST, freedomOf, movementOf, RESULT, sourcesOf, swappedMask } from './permutes';
-import type { Member, Use, Web } from './web';
+import { CONTROL_POSITION, type Member, type Role, type Use, type Web } from './web';
 
 export type NewRegister = (registers: RegisterClass) => Reg;
+
+/** Those that can compute on swapped values. */
+const computingRoles: readonly Role[] = ['independent', 'permute', 'half', 'pack', 'lookup'];
 
 const loadsSwapped = ({ role }: Member): boolean => role === 'load' || role === 'constant';
 
@@ -87,7 +90,7 @@ class Rewriter {
     const { members } = this.model.web;
     if (!members.some(({ row }) => row === vperm)) return;
     const isControl = ({ reader, position }: Use): boolean =>
-      reader.role === 'permute' && reader.row === vperm && position === 3;
+      reader.role === 'permute' && reader.row === vperm && position === CONTROL_POSITION;
     const uses = members.flatMap(({ role, inputs }) => (role === 'swap' ? [] : inputs));
     for (const use of uses) if (isControl(use)) this.spareControls.add(use.source.root);
     for (const use of uses) if (!isControl(use)) this.spareControls.delete(use.source.root);
@@ -133,11 +136,14 @@ class Rewriter {
       operands[use.position] = this.registerFor(role === 'permute' && sources.length === 1 ? sources[0] : use);
     const readsSwapped = sources.some((use) => this.isReadSwapped(use));
     const isChanged = readsSwapped || (member.reg !== NO_REG && this.isResultSwapped(member));
-    if (isChanged && (role === 'independent' || role === 'permute' || role === 'half'))
-      this.edit.swappedMembers.push(member);
+    if (isChanged && computingRoles.includes(role)) this.edit.swappedMembers.push(member);
 
     if (role === 'permute' && (isChanged || row === vperm)) return this.rewritePermute(member);
-    if (!isChanged || role === 'independent') return { row, operands };
+    if (!isChanged || role === 'independent' || role === 'lookup') return { row, operands };
+    if (role === 'pack') {
+      const [result, high, low] = operands;
+      return { row, operands: [result, low, high], why: 'With its inputs exchanged, it gives a swapped result.' };
+    }
     if (role === 'half')
       return { row: row?.otherHalf?.(), operands, why: 'Its input is swapped, so it reads the other half.' };
     if (role === 'constant') {

@@ -24,10 +24,25 @@ import { DisjointSets } from './disjoint-sets';
 
 /**
  * `load`, `store` and `constant` exchange the halves. A `permute` moves bytes in a known way, and `half` reads one half
- * of its input. `boundary` copies to or from a register of the ABI's, and `scalar` uses just the upper half.
+ * of its input. A `pack` makes each half from one input, and a `lookup` keeps the order of its control. `boundary`
+ * copies to or from a register of the ABI's, and `scalar` uses just the upper half.
  */
 export type Role =
-  'swap' | 'load' | 'store' | 'constant' | 'independent' | 'permute' | 'half' | 'boundary' | 'scalar' | 'sensitive';
+  | 'swap'
+  | 'load'
+  | 'store'
+  | 'constant'
+  | 'independent'
+  | 'permute'
+  | 'half'
+  | 'pack'
+  | 'lookup'
+  | 'boundary'
+  | 'scalar'
+  | 'sensitive';
+
+/** Among the operands of a `vperm`, or of another lookup. */
+export const CONTROL_POSITION = 3;
 
 /** One operand that holds a vector. */
 export interface Use {
@@ -130,6 +145,9 @@ function roleOf(member: Member, fn: MachineFunction): Role {
   if (row === stxvd2x || row === alignedStxvd2x) return 'store';
   if (row.moves || (row === vperm && movesOf(member))) return 'permute';
   if (row.otherHalf) return 'half';
+  if (row.joinsHalves) return 'pack';
+  if (row.followsControl) return 'lookup';
+  if (row.isIndependentWith?.(Number(operands[operands.length - 1]))) return 'independent';
   return row.lanes === 'scalar' || row.lanes === 'independent' ? row.lanes : 'sensitive';
 }
 
