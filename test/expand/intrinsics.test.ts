@@ -58,8 +58,11 @@ test.each(Object.entries(homes))(
       if (!instance) return [];
       const { type, callee } = instance;
       const parameters = type.parameters.map(({ text }, place) => `${text} %x${place}`);
-      // A scalar may have to be an immediate.
-      const args = type.parameters.map(({ kind, text }, place) => (kind === 'int' ? `${text} 1` : parameters[place]));
+      // A scalar beside vectors may have to be an immediate. A constant control would take the portable form.
+      const hasVectors = [type.result, ...type.parameters].some(({ kind }) => kind === 'vector');
+      const args = type.parameters.map(({ kind, text }, place) =>
+        kind === 'int' && hasVectors && place !== record.native.control ? `${text} 1` : parameters[place],
+      );
       const source = `define ${type.result.text} @f(${parameters}) {
       %r = call ${type.result.text} ${callee}(${args})
       ret ${type.result.text} %r

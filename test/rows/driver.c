@@ -5,7 +5,7 @@ extern long arena[];
 long read(int file, void *to, unsigned long size);
 long write(int file, const void *from, unsigned long size);
 
-static long samples[8 << 20];
+static long samples[30 << 20];
 
 int main(void) {
   char *bytes = (char *)samples;

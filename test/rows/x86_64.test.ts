@@ -2,7 +2,7 @@ import { SIMULATED_GUARD } from '../../src/compiler/codegen/harden/hooks';
 import { joinLanes, splitLanes } from '../../src/compiler/codegen/lanes';
 import type { Reg } from '../../src/compiler/codegen/registers';
 import type { RegisterSpec } from '../../src/compiler/codegen/row';
-import { floatIsNaN } from '../../src/compiler/ir/arithmetic';
+import { floatIsNaN, floatToNumber } from '../../src/compiler/ir/arithmetic';
 import { targets as x8664Targets } from '../../src/compiler/targets/x86_64';
 import {
   calleeSaved,
@@ -44,10 +44,23 @@ const gather = (row: X86Row): Quirks => ({
   },
 });
 
-const usesStack: Quirks = {
-  implicit: [RSP],
+const pointing = (name: string | Reg): Quirks => ({
   adjust({ values }) {
-    values[RSP] = TARGET_ADDRESS;
+    values[name] = TARGET_ADDRESS;
+  },
+});
+
+const usesStack: Quirks = { ...pointing(RSP), implicit: [RSP] };
+
+/** The manuals allow an error of 1.5 in 2^12, and a result within that of the least normal float may be flushed. */
+const estimate: Quirks = {
+  agree(expected, actual) {
+    const got = splitLanes(actual, 32, 8);
+    return splitLanes(expected, 32, 8).every((lane, index) => {
+      const [wanted, value] = [lane, got[index]].map((bits) => floatToNumber('float', bits));
+      const isFlushed = value === 0 && wanted !== 0 && Math.abs(wanted) < 2 ** -126 * 1.001;
+      return Object.is(wanted, value) || isFlushed || Math.abs(value / wanted - 1) <= 1.5 * 2 ** -12;
+    });
   },
 };
 
@@ -110,7 +123,9 @@ function quirksOf(row: X86Row): Quirks | undefined {
   const { mnemonic, asm, control } = row;
   if (/^i?div[lq]$/.test(mnemonic)) return division(row);
   if (asm.includes('gather')) return gather(row);
-  if (/^v(fn?m(add|sub)|add|mul)/.test(mnemonic)) return anyNaN(row);
+  if (/^v?r(cp|sqrt)/.test(mnemonic)) return estimate;
+  if (mnemonic.endsWith('maskmovdqu')) return pointing('to');
+  if (/^(v(fn?m(add|sub)|add|mul)|v?(h(add|sub)|dp))/.test(mnemonic)) return anyNaN(row);
   if (Object.values(threadAddress).includes(row)) return threadLocal;
   if (/^(fld|fstp)[sl]$/.test(mnemonic)) return x87(row);
   if (row.doc.includes('stack protector')) return readsGuard(row);

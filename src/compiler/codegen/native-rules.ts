@@ -47,6 +47,7 @@ export function nativeRules(op: Operation, target: Target): Rule[] {
   if (!native || !target.triples.test(native.architecture)) return [];
   const lower = (m: Selector) => {
     const row = rowFor(m.node, native, target) as Row;
+    if (target.emitNative) return target.emitNative(m, row, inputsOf(m.node, native));
     const inputs = inputsOf(m.node, native).map((input, index) => {
       if (row.specs[index + 1].role !== 'immediate') return input;
       if (input.constant !== undefined) return input.constant;

@@ -6,6 +6,7 @@ import type { Value } from '../ir/values';
 import type { MaskedAccess } from '../passes/capabilities';
 import type { PassContext, PassInfo } from '../passes/pass';
 import type { Code } from './finish/splice';
+import type { Node } from './generic/node';
 import type { HardeningHooks } from './harden/hooks';
 import type { AssemblyLanguage } from './inline-assembly/language';
 import type { Address, MachineBlock, MachineFunction, MachineInstruction } from './machine';
@@ -243,6 +244,8 @@ export interface Target extends TargetInfo {
   classOfPhysical(reg: Reg): RegisterClass;
   addressing(type: Type): AddressingModes;
 
+  /** Emits the row that an intrinsic's record names, if more can be done than pass its arguments, such as folding a load. */
+  emitNative?(m: Selector, row: Row, inputs: readonly Node[]): Reg;
   /** Every row that it can emit. */
   rows(): readonly Row[];
   /** Called once, on first use. */

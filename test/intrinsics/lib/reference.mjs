@@ -168,10 +168,17 @@ export async function reference(/** @type {Target} */ target, /** @type {Sample 
   return { target, home: target, module, tests, intrinsics, driver, program, hashes, sizes: sizes.value };
 }
 
+/** SSE4 has no fused multiply-add, and calls the C library for it. */
+const FUSED = `float fmaf(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
+double fma(double x, double y, double z) { return __builtin_fma(x, y, z); }
+`;
+
 /** The same IR and results, with a driver that runs on another target. @returns {Promise<Reference>} */
 export async function foreignReference(/** @type {Reference} */ native, /** @type {Target} */ target) {
   const calls = generateCalls(native.tests, { ...native.module, head: `target triple = "${target.triple}"` });
-  return { ...native, target, driver: await driverObjects(target, calls) };
+  const library =
+    target.architecture === 'x86_64' ? [await compile(target, 'fma.c', FUSED, ...DRIVER_FLAGS, '-mfma')] : [];
+  return { ...native, target, driver: [...(await driverObjects(target, calls)), ...library] };
 }
 
 export const titleOf = (/** @type {Reference} */ { home, target }) =>

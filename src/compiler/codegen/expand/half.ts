@@ -13,6 +13,7 @@ import { isFloatBinary } from '../../ir/opcodes';
 import { elementBits, f32, f64, laneCount, structType, type Type, withElement } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Expansion } from './expansion';
+import { convertByInstruction } from './half-instructions';
 import { integerToFloat } from './wide-integers';
 
 const SIGN = 0x8000;
@@ -34,9 +35,12 @@ function expansionOf({ opcode, type, operands }: Instruction, name: string | und
   }
   switch (opcode) {
     case 'fpext':
-      return (b) => b.cast('fpext', widen(b, operands[0]), type);
+      return (b, _, target) => {
+        const floats = convertByInstruction(b, operands[0], withElement(type, f32), target) ?? widen(b, operands[0]);
+        return b.cast('fpext', floats, type);
+      };
     case 'fptrunc':
-      return (b) => narrow(b, operands[0], type);
+      return (b, _, target) => convertByInstruction(b, operands[0], type, target) ?? narrow(b, operands[0], type);
     case 'fneg':
       return (b) => b.cast('bitcast', b.xor(asBits(b, operands[0]), SIGN), type);
     case 'sitofp':

@@ -23,6 +23,9 @@ export interface Transfer {
   readonly handler?: Handler;
 }
 
+/** Among an access's `flags`, past those of the IR: its data need not stay in the cache. */
+export const NONTEMPORAL = 1 << 30;
+
 /** What an operation has besides its inputs. `Operation` says which apply. */
 export interface NodeFields {
   readonly immediate?: number;

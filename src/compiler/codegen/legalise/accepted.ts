@@ -55,7 +55,8 @@ function hasOwnRule(call: Instruction, { name, native, portable }: Intrinsic, ta
       continue;
     }
     const [part = mt.void, ...rest] = type.kind === 'void' ? [] : partTypes(target, type);
-    if (rest.length > 0 || (type.kind === 'vector' && part.name !== mangle(type))) return false;
+    const isPair = type === call.type && type.kind === 'struct' && rest.length === 1;
+    if ((rest.length > 0 && !isPair) || (type.kind === 'vector' && part.name !== mangle(type))) return false;
     types.push(part);
   }
   return rulesOf(target).has(`intrinsic.${name}`, types[0], types.slice(1));

@@ -2,10 +2,12 @@
 
 import { asEmptyAssembly } from '../../ir/empty-assembly';
 import { intrinsicName, intrinsicOf } from '../../ir/intrinsics';
+import { attachment } from '../../ir/metadata/node';
 import { Flag } from '../../ir/opcodes';
 import { isScalable, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
+import { NONTEMPORAL } from '../generic/node';
 import { mt } from '../machine-types';
 import { lowerAlloca, lowerGep } from './addresses';
 import { lowerAtomic } from './atomics';
@@ -59,7 +61,7 @@ function lowerByOpcode(instruction: Instruction, l: Lowering): Parts | undefined
   const whole = lowerQuadword(instruction, l);
   if (whole) return whole;
   const { opcode, operands, type, align } = instruction;
-  const flags = instruction.flags & Flag.volatile;
+  const flags = (instruction.flags & Flag.volatile) | (attachment(instruction, 'nontemporal') ? NONTEMPORAL : 0);
   switch (opcode) {
     case 'alloca':
       return lowerAlloca(instruction, l);
@@ -135,9 +137,10 @@ function lowerIntrinsic(call: Instruction, l: Lowering): Parts {
       );
       return splitQuadword(l, g.append(`intrinsic.${name}`, mt.v2i64, registers));
     }
-    const [type = mt.void] = l.partTypes(call.type);
-    const isPure = type !== mt.void && intrinsicOf(call)?.effects.speculatable;
+    const [type = mt.void, second] = l.partTypes(call.type);
+    const isPure = type !== mt.void && !second && intrinsicOf(call)?.effects.speculatable;
     const node = g[isPure ? 'append' : 'effect'](`intrinsic.${name}`, type, inputs());
+    if (second) return [node, g.append('second', second, [node])];
     return type === mt.void ? [] : [node];
   }
   if (name.startsWith('vector.reduce.')) return lowerReduction(call, name.slice('vector.reduce.'.length), l);

@@ -111,6 +111,8 @@ export interface IntrinsicFields {
   readonly movesBits?: boolean;
   /** Though it computes with floats, `half` and `bfloat` are not to be widened for it. */
   readonly takesHalf?: boolean;
+  /** LLVM now reads it as plain IR, so `simplify` replaces it by its portable form. */
+  readonly isRetired?: boolean;
   /** More than one result is right. */
   readonly isLoose?: boolean;
 }

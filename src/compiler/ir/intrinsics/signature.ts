@@ -4,7 +4,7 @@
  *   'T* T i1: ints'    the result and the first parameter are one type, of integers; the name spells it
  *
  * `T` is one type throughout. `E` is its element, `M` its mask, `P` its vector of pointers and `O` the pair `{ T, M }`.
- * `I` is integers of its shape; `W` and `N` are the same bits in integer lanes twice and half as wide.
+ * `C` is `{ i8, T }`. `I` is integers of its shape; `W` and `N` are the same bits in integer lanes twice and half as wide.
  * `int`, `ptr`, `vector` and `any` are any of their kind, and `ints` and `floats` may be scalars or vectors. A single
  * type is written as names spell it: `i32`, `v4f32`, `void`. A last `...` allows more parameters. A star marks a type
  * on which the intrinsic is overloaded.
@@ -14,6 +14,7 @@ import {
   elementOf,
   type FunctionType,
   i1,
+  i8,
   intType,
   isScalar,
   laneCount,
@@ -62,6 +63,7 @@ export const derivedTypes: Readonly<Record<string, (chief: Type) => Type>> = {
   E: elementOf,
   M: (chief) => withElement(chief, i1),
   O: (chief) => structType([chief, withElement(chief, i1)]),
+  C: (chief) => structType([i8, chief]),
   I: (chief) => withElement(chief, intType(elementBits(chief))),
   W: (chief) => regrouped(chief, 2),
   N: (chief) => regrouped(chief, 1 / 2),
@@ -97,6 +99,7 @@ const slotWords: Readonly<Record<string, string>> = {
   M: "T's mask",
   P: 'a vector of pointers',
   O: '{ T, i1 }',
+  C: '{ i8, T }',
   I: "integers of T's shape",
   W: 'T in lanes twice as wide',
   N: 'T in lanes half as wide',

@@ -2,6 +2,7 @@
 import type { Value } from '../values';
 import { constrainedIntrinsics } from './constrained';
 import { floatIntrinsics } from './floats';
+import { halfConversionIntrinsics } from './half-conversions';
 import { hintIntrinsics } from './hints';
 import { integerIntrinsics } from './integers';
 import { lookupIntrinsics } from './lookup';
@@ -22,6 +23,7 @@ const commonIntrinsics = (): Intrinsic[] =>
     memoryIntrinsics,
     hintIntrinsics,
     lookupIntrinsics,
+    halfConversionIntrinsics,
   ].flatMap((list) => list());
 
 /** By the first word of their names. */

@@ -18,7 +18,7 @@ import { jcc, jmp } from './rows/control';
 import { type Level, rowOf, rowsAt } from './rows/family';
 import { conditions } from './rows/flags';
 import { rulesAt } from './rules';
-import { MAX_OFFSET } from './rules/operands';
+import { emitNative, MAX_OFFSET } from './rules/operands';
 
 const scalarClasses: Partial<Record<TypeName, RegisterClass>> = { i32: GPR[4], i64: GPR[8], f32: F32, f64: F64 };
 
@@ -53,6 +53,7 @@ function targetAt(level: Level, info: TargetInfo): Target {
     classOf: (type) => scalarClasses[type.name] ?? (type.bits === 256 ? YMM : XMM),
     classOfPhysical: (reg) => (reg < XMM0 ? GPR[8] : widest),
     addressing: () => addressingModes,
+    emitNative,
     rows: () => rowsAt(level),
     rules: () => rulesAt(level),
     processors,

@@ -39,9 +39,9 @@ const renamed: Readonly<Record<string, string>> = { cltd: 'cdq', cqto: 'cqo', cl
 /** The mnemonics to which AT&T adds a letter for the size. */
 const SUFFIXED = new RegExp(
   `^(${[
-    'mov|movabs|lea|push|pop|xchg|xadd|cmpxchg|call|ret|jmp|cmov(?:n?[abegl]e?|n?[opsz])',
+    'mov|movabs|movbe|movnti|lea|push|pop|xchg|xadd|cmpxchg|call|ret|jmp|cmov(?:n?[abegl]e?|n?[opsz])',
     'ad[dc]|s[ub]b|inc|dec|neg|i?mul|i?div|andn?|x?or|not|cmp|test',
-    'sh[lr][dx]?|sarx?|ro[lr]x?|bt[crs]?|bs[fr]|bls[ri]|bswap|(?:pop|[lt]z)cnt|v?cvtsi2s[sd]',
+    'sh[lr][dx]?|sarx?|ro[lr]x?|bt[crs]?|bs[fr]|bls(?:r|i|msk)|bextr|bzhi|pdep|pext|crc32|bswap|(?:pop|[lt]z)cnt|v?cvtsi2s[sd]',
   ].join('|')})([bwlq])$`,
 );
 
@@ -50,7 +50,7 @@ const vectorAccesses: readonly (readonly [RegExp, (widest: number, match: string
   [/^pmov[sz]x(.)(.)$/, (widest, [, from, to]) => (widest * suffixBytes[from]) / suffixBytes[to]],
   [/^(?:mov|pinsr|pextr|pbroadcast|pgather.)([bwdq])$/, (_, [, lane]) => suffixBytes[lane]],
   [/^(?:insert|extract|broadcast).128$|^ps(?:ll|rl|ra)[wdq]$|^cmpxchg16b$/, () => 16],
-  [/^cvt(?:dq|ps)2pd$/, (widest) => widest / 2],
+  [/^cvt(?:(?:dq|ps)2pd|ph2ps)$/, (widest) => widest / 2],
   [/^movddup$/, (widest) => (widest === 16 ? 8 : widest)],
   [/^(?:cvtt?s|gather.p|(?:insert|extract)p)([sd])|^[^p].*s([sd])$/, (_, [, a, b]) => ((a ?? b) === 's' ? 4 : 8)],
 ];

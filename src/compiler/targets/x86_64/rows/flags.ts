@@ -5,8 +5,8 @@ import { countOnes, fits, signBit, toSigned, wrap } from '../../../ir/arithmetic
 export const CARRY = 0x1;
 export const PARITY = 0x4;
 export const ZERO = 0x40;
-const SIGN = 0x80;
-const OVERFLOW = 0x800;
+export const SIGN = 0x80;
+export const OVERFLOW = 0x800;
 export const ALL_FLAGS = CARRY | PARITY | ZERO | SIGN | OVERFLOW;
 
 /** Sets the flags as a logical operation does, and gives the result. */
@@ -36,7 +36,8 @@ const anyOf = (mask: number) => (flags: number) => (flags & mask) !== 0;
 const noneOf = (mask: number) => (flags: number) => (flags & mask) === 0;
 const isLess = (flags: number): boolean => anyOf(SIGN)(flags) !== anyOf(OVERFLOW)(flags);
 
-export type ConditionCode = 'e' | 'ne' | 'b' | 'ae' | 'be' | 'a' | 'l' | 'ge' | 'le' | 'g' | 's' | 'ns' | 'p' | 'np';
+export type ConditionCode =
+  'e' | 'ne' | 'b' | 'ae' | 'be' | 'a' | 'l' | 'ge' | 'le' | 'g' | 's' | 'ns' | 'p' | 'np' | 'o' | 'no';
 
 interface ConditionFacts {
   readonly inverse: ConditionCode;
@@ -58,6 +59,8 @@ export const conditions: Readonly<Record<ConditionCode, ConditionFacts>> = {
   g: { inverse: 'le', meaning: 'greater (signed)', holds: (flags) => !isLess(flags) && noneOf(ZERO)(flags) },
   s: { inverse: 'ns', meaning: 'the result was negative', holds: anyOf(SIGN) },
   ns: { inverse: 's', meaning: 'the result was not negative', holds: noneOf(SIGN) },
+  o: { inverse: 'no', meaning: 'the overflow flag is set', holds: anyOf(OVERFLOW) },
+  no: { inverse: 'o', meaning: 'the overflow flag is clear', holds: noneOf(OVERFLOW) },
   p: { inverse: 'np', meaning: 'the parity flag is set, as after comparing a NaN', holds: anyOf(PARITY) },
   np: { inverse: 'p', meaning: 'the parity flag is clear, as after comparing two numbers', holds: noneOf(PARITY) },
 };

@@ -12,7 +12,7 @@ import {
   wrap,
 } from '../../../ir/arithmetic';
 import { GPR, RAX, RCX, RDX, type Size } from '../registers';
-import { type Family, family, memory, sizes, suffixes, wordSizes, type X86Definition } from './family';
+import { type Family, family, memory, single, sizes, suffixes, wordSizes, type X86Definition } from './family';
 import { ALL_FLAGS, arithmetic, CARRY, logical } from './flags';
 
 /** A signed immediate, of at most 32 bits. */
@@ -108,6 +108,15 @@ export const adc = binary('adc', 'Adds the first operand and the carry flag to t
 });
 export const sbb = binary('sbb', 'Subtracts the first operand and the carry flag from the second.', withCarry(-1n), {
   flags: 'both',
+});
+
+export const setCarry = single({
+  ...spoilsFlags,
+  asm: 'addb $-1, {d}',
+  operands: tied(1),
+  doc: 'Adds 255 to a byte, which sets the carry flag unless the byte is zero.',
+  definedFlags: CARRY,
+  run: ({ a }, cpu) => sum(cpu, 8, a, -1n),
 });
 
 /** With an immediate, `b` is the value that is tested, so that it may be in memory. */
@@ -312,6 +321,12 @@ export const popcnt = bitOperation('popcnt', 'Counts the bits that are set.', (_
 export const lzcnt = bitOperation('lzcnt', 'Counts the leading zero bits.', countLeadingZeros, 'v3');
 export const tzcnt = bitOperation('tzcnt', 'Counts the trailing zero bits.', countTrailingZeros, 'v3');
 export const blsr = bitOperation('blsr', 'Clears the lowest set bit.', (_, b) => b & (b - 1n), 'v3');
+export const blsmsk = bitOperation(
+  'blsmsk',
+  'Sets every bit up to the lowest that is set.',
+  (_, b) => b ^ (b - 1n),
+  'v3',
+);
 export const blsi = bitOperation('blsi', 'Keeps only the lowest set bit.', (_, b) => b & -b, 'v3');
 
 function bitScan(name: string, which: string, find: (width: number, b: bigint) => number): Family<Size> {

@@ -1,14 +1,14 @@
-/** Floating point, scalar and packed, and conversions. */
-import { joinLanes, mapLanes, splitLanes } from '../../../codegen/lanes';
+/** Floating point, scalar and packed. */
+import { mapLanes, repeatLane } from '../../../codegen/lanes';
 import { def, use } from '../../../codegen/row';
 import {
+  allOnes,
   FloatOutcome,
-  fits,
   floatAdd,
   floatCompare,
-  floatConvert,
   floatDiv,
   floatFma,
+  floatFromNumber,
   floatIsNaN,
   floatMul,
   floatNeg,
@@ -16,28 +16,23 @@ import {
   floatRound,
   floatSqrt,
   floatSub,
-  floatToInt,
   formatShapes,
   type IeeeFormat,
-  intToFloat,
   type RoundingMode,
   signBit,
-  toSigned,
   wrap,
 } from '../../../ir/arithmetic';
 import type { FloatPredicate } from '../../../ir/opcodes';
-import { F32, F64, GPR, type Size, XMM } from '../registers';
-import { family, suffixes, tableOf, wordSizes } from './family';
+import { F32, F64 } from '../registers';
+import { family, tableOf } from './family';
 import { ALL_FLAGS, CARRY, PARITY, ZERO } from './flags';
 import {
   bitsOf,
   classFor,
   encoded,
   encodings,
-  noMemoryForm,
   only128,
   onlyVex,
-  unary,
   type VectorDefinition,
   type VectorFamily,
   vector,
@@ -47,10 +42,11 @@ import {
 export type FloatKind = 'ps' | 'pd' | 'ss' | 'sd';
 export type ByKind = Readonly<Record<FloatKind, VectorFamily>>;
 
-const scalarKinds = ['ss', 'sd'] as const;
-const floatKinds: readonly FloatKind[] = ['ps', 'pd', ...scalarKinds];
+export const packedKinds = ['ps', 'pd'] as const;
+export const scalarKinds = ['ss', 'sd'] as const;
+const floatKinds: readonly FloatKind[] = [...packedKinds, ...scalarKinds];
 
-const kinds = {
+export const kinds = {
   ps: { format: 'float', bits: 32, place: 'full', noun: 'lanes of floats' },
   pd: { format: 'double', bits: 64, place: 'full', noun: 'lanes of doubles' },
   ss: { format: 'float', bits: 32, place: F32, noun: 'floats' },
@@ -60,7 +56,7 @@ const kinds = {
 type LaneCompute = (format: IeeeFormat, ...lanes: bigint[]) => bigint;
 
 /** A NaN that x86 makes from numbers has its sign set. */
-function withOwnNaN(compute: LaneCompute): LaneCompute {
+export function withOwnNaN(compute: LaneCompute): LaneCompute {
   return (format, ...lanes) => {
     const result = compute(format, ...lanes);
     const isFresh = floatIsNaN(format, result) && !lanes.some((lane) => floatIsNaN(format, lane));
@@ -147,36 +143,55 @@ export const vexFcmp: Partial<Record<FloatPredicate, ByKind>> = {
 };
 
 /** The scalar forms keep the rest of `a`, so they wait for it. Rules give them an `a` that is ready anyway. */
-function unaryArithmetic(
+function unaryFamily(
   stem: string,
+  kind: FloatKind,
   doc: string,
   compute: (format: IeeeFormat, lane: bigint, immediate: bigint) => bigint,
-  options: Partial<VectorDefinition>,
-): ByKind {
-  return tableOf(floatKinds, (kind) =>
-    vector({
-      ...common(stem, kind, doc),
-      a: kinds[kind].place === 'full' ? undefined : kinds[kind].place,
-      compute: ({ b, i }, total) => overLanes(kind, total, [b], (format, lane) => compute(format, lane, i)),
-      ...options,
-    }),
-  );
+  options?: Partial<VectorDefinition>,
+): VectorFamily {
+  return vector({
+    ...common(stem, kind, doc),
+    a: kinds[kind].place === 'full' ? undefined : kinds[kind].place,
+    compute: ({ b, i }, total) => overLanes(kind, total, [b], (format, lane) => compute(format, lane, i)),
+    ...options,
+  });
 }
 
 /** In the order of their encoding. Adding 8 keeps the inexact exception quiet. */
 export const roundingModes: readonly RoundingMode[] = ['even', 'down', 'up', 'zero'];
 
+/** Asks for the mode in MXCSR instead. */
+export const CURRENT_MODE = 4;
+
 const squareRoot = withOwnNaN(floatSqrt);
 
-export const fsqrt = unaryArithmetic('sqrt', 'Takes the square root of values.', (format, b) => squareRoot(format, b), {
-  cost: 10,
-});
-export const fround = unaryArithmetic(
-  'round',
-  'Rounds values to whole numbers: 8 to the nearest, 9 down, 10 up, 11 towards zero, 12 by the current mode.',
-  (format, b, mode) => floatRound(format, b, roundingModes[Number(mode & 3n)]),
-  { i: [8, 9, 10, 11, 12], cost: 2 },
+export const fsqrt: ByKind = tableOf(floatKinds, (kind) =>
+  unaryFamily('sqrt', kind, 'Takes the square root of values.', (format, b) => squareRoot(format, b), { cost: 10 }),
 );
+export const fround: ByKind = tableOf(floatKinds, (kind) =>
+  unaryFamily(
+    'round',
+    kind,
+    'Rounds values to whole numbers: 8 to the nearest, 9 down, 10 up, 11 towards zero, 12 by the current mode.',
+    (format, b, mode) => floatRound(format, b, roundingModes[Number(mode & 3n)]),
+    { i: [8, 9, 10, 11, 12], cost: 2 },
+  ),
+);
+
+const flushed = (lane: bigint): bigint => (lane & 0x7f800000n ? lane : lane & signBit(32));
+const reciprocal = (lane: bigint): bigint => flushed(floatDiv('float', floatFromNumber('float', 1), lane));
+
+/** Processors differ in their last twelve bits, so the simulator gives the nearest float, which the manuals allow. */
+function estimate(stem: string, what: string, compute: (lane: bigint) => bigint) {
+  const doc = `Estimates ${what} of values, to about 12 bits. A denormal counts as zero.`;
+  return tableOf(['ps', 'ss'], (kind) => unaryFamily(stem, kind, doc, (_, lane) => compute(flushed(lane))));
+}
+
+export const estimates = {
+  rcp: estimate('rcp', 'the reciprocal', reciprocal),
+  rsqrt: estimate('rsqrt', 'the reciprocal square root', (lane) => reciprocal(squareRoot('float', lane))),
+};
 
 const outcomeFlags: Readonly<Record<number, number>> = {
   [FloatOutcome.equal]: ZERO,
@@ -185,155 +200,70 @@ const outcomeFlags: Readonly<Record<number, number>> = {
   [FloatOutcome.unordered]: ZERO | PARITY | CARRY,
 };
 
-export const ucomi = tableOf(scalarKinds, (kind) =>
-  family(only128, (encoding) => {
-    const { format, bits, place, noun } = kinds[kind];
-    return {
-      ...encoded(encoding, `ucomi${kind} {b}, {a}`),
-      operands: { a: use(place), b: use(place) },
-      memoryBytes: bits / 8,
-      doc: `Compares ${noun}, setting the flags as for unsigned integers. A NaN sets zero, parity and carry.`,
-      lanes: 'scalar',
-      flags: 'writes',
-      definedFlags: ALL_FLAGS,
-      run({ a, b }, cpu) {
-        cpu.flags = outcomeFlags[floatOutcome(format, wrap(bits, a), wrap(bits, b))];
-      },
-    };
-  }),
-);
+const scalarComparison = (stem: string) =>
+  tableOf(scalarKinds, (kind) =>
+    family(only128, (encoding) => {
+      const { format, bits, place, noun } = kinds[kind];
+      return {
+        ...encoded(encoding, `${stem}${kind} {b}, {a}`),
+        operands: { a: use(place), b: use(place) },
+        memoryBytes: bits / 8,
+        doc: `Compares ${noun}, setting the flags as for unsigned integers. A NaN sets zero, parity and carry.`,
+        lanes: 'scalar',
+        flags: 'writes',
+        definedFlags: ALL_FLAGS,
+        run({ a, b }, cpu) {
+          cpu.flags = outcomeFlags[floatOutcome(format, wrap(bits, a), wrap(bits, b))];
+        },
+      };
+    }),
+  );
 
-export type FusedName = 'fmadd' | 'fmsub' | 'fnmadd' | 'fnmsub';
+export const ucomi = scalarComparison('ucomi');
+/** It differs only in raising an exception for a quiet NaN too. */
+export const comi = scalarComparison('comi');
+
+export const fusedNames = ['fmadd', 'fmsub', 'fnmadd', 'fnmsub'] as const;
+export type FusedName = (typeof fusedNames)[number];
 /** The digits number the operands that are multiplied and added: 1 is `a`, which is overwritten, 2 is `c`, 3 is `b`. */
 export type FusedOrder = '132' | '213' | '231';
 
-function fused(name: FusedName, order: FusedOrder, kind: FloatKind): VectorFamily {
+function fused(name: string, order: FusedOrder, kind: FloatKind): VectorFamily {
   const negateIf = (wanted: boolean, format: IeeeFormat, lane: bigint): bigint =>
     wanted && !floatIsNaN(format, lane) ? floatNeg(format, lane) : lane;
-  const compute = withOwnNaN((format, x, y, z) =>
-    floatFma(format, negateIf(name[1] === 'n', format, x), y, negateIf(name.endsWith('sub'), format, z)),
-  );
-  const { place, noun } = kinds[kind];
+  const computing = (operation: string) =>
+    withOwnNaN((format, x, y, z) =>
+      floatFma(format, negateIf(name[1] === 'n', format, x), y, negateIf(operation === 'sub', format, z)),
+    );
+  // `fmaddsub` adds in the odd lanes, and subtracts in the even ones.
+  const [odd, even = odd] = name.match(/add|sub/g) as string[];
+  const { place, noun, bits } = kinds[kind];
   return family(place === 'full' ? onlyVex : ['vex128'], (encoding) => {
     const registers = place === 'full' ? classFor(encoding) : place;
     const sources = [...order].map((digit) => ['a', 'c', 'b'][Number(digit) - 1]);
-    const formula = `${name[1] === 'n' ? '-' : ''}x * y ${name.endsWith('sub') ? '-' : '+'} z`;
+    const formulaOf = (operation: string) => `${name[1] === 'n' ? '-' : ''}x * y ${operation === 'sub' ? '-' : '+'} z`;
+    const formula = odd === even ? formulaOf(odd) : `${formulaOf(even)} and ${formulaOf(odd)} by turns`;
+    const evenLanes = repeatLane(allOnes(bits), 2 * bits, bitsOf(encoding) / bits / 2);
     return {
       ...encoded(encoding, `${name}${order}${kind} {b}, {c}, {d}`),
       operands: { d: def(registers, { tiedTo: 'a' }), a: use(registers), c: use(registers), b: use(registers) },
       memoryBytes: registers.bytes,
       doc: `Computes ${formula} on ${noun}, rounding once. The digits say which operands those are, counted from the right.`,
-      lanes: place === 'full' ? 'independent' : 'scalar',
+      lanes: odd !== even ? 'sensitive' : place === 'full' ? 'independent' : 'scalar',
       commutes: [sources[0], sources[1]],
-      run: (inputs) =>
-        overLanes(
-          kind,
-          bitsOf(encoding),
-          sources.map((source) => inputs[source]),
-          compute,
-        ),
+      run(inputs) {
+        const values = sources.map((source) => inputs[source]);
+        const all = (operation: string): bigint => overLanes(kind, bitsOf(encoding), values, computing(operation));
+        return odd === even ? all(odd) : (all(even) & evenLanes) | (all(odd) & ~evenLanes);
+      },
     };
   });
 }
 
-export const fma = tableOf<FusedName, Record<FusedOrder, ByKind>>(['fmadd', 'fmsub', 'fnmadd', 'fnmsub'], (name) =>
-  tableOf<FusedOrder, ByKind>(['132', '213', '231'], (order) =>
-    tableOf(floatKinds, (kind) => fused(name, order, kind)),
-  ),
-);
+export type FusedForms = Readonly<Record<FusedOrder, Readonly<Record<string, VectorFamily>>>>;
 
-/** What does not fit becomes the least integer. */
-function truncate(format: IeeeFormat, lane: bigint, width: number): bigint {
-  const whole = floatToInt(format, lane);
-  return whole !== undefined && fits(width, whole, true) ? wrap(width, whole) : signBit(width);
-}
+const inEachOrder = (name: string, some: readonly FloatKind[]): FusedForms =>
+  tableOf(['132', '213', '231'], (order) => tableOf(some, (kind) => fused(name, order, kind)));
 
-const scalarConversion = { encodings: only128, lanes: 'scalar', cost: 2 } as const;
-
-export const cvtsi2s = tableOf(scalarKinds, (kind) =>
-  tableOf(wordSizes, (size: Size) =>
-    vector({
-      ...scalarConversion,
-      name: `cvtsi2${kind}${suffixes[size]}`,
-      doc: `Converts a signed ${size * 8}-bit integer to a ${kinds[kind].format}.`,
-      d: kinds[kind].place,
-      a: kinds[kind].place,
-      b: GPR[size],
-      compute: ({ b }) => intToFloat(kinds[kind].format, toSigned(size * 8, b)),
-    }),
-  ),
-);
-
-export const cvtts2si = tableOf(scalarKinds, (kind) =>
-  tableOf(wordSizes, (size: Size) =>
-    vector({
-      ...scalarConversion,
-      name: `cvtt${kind}2si`,
-      doc: `Converts a ${kinds[kind].format} to a signed integer, rounding towards zero.`,
-      d: GPR[size],
-      b: kinds[kind].place,
-      compute: ({ b }) => truncate(kinds[kind].format, wrap(kinds[kind].bits, b), size * 8),
-    }),
-  ),
-);
-
-export const cvtss2sd = vector({
-  ...scalarConversion,
-  name: 'cvtss2sd',
-  doc: 'Converts a float to a double.',
-  d: F64,
-  a: F32,
-  b: F32,
-  compute: ({ b }) => floatConvert('float', 'double', wrap(32, b)),
-});
-
-export const cvtsd2ss = vector({
-  ...scalarConversion,
-  name: 'cvtsd2ss',
-  doc: 'Rounds a double to a float.',
-  d: F32,
-  a: F64,
-  b: F64,
-  compute: ({ b }) => floatConvert('double', 'float', wrap(64, b)),
-});
-
-function conversion(name: string, doc: string, from: number, to: number, convert: (lane: bigint) => bigint) {
-  const widening = { b: XMM, memoryBytes: (bits: number) => bits / 16, cost: 2 };
-  const narrowing = { d: XMM, ...noMemoryForm, cost: 2 };
-  return vector({
-    ...unary,
-    ...(from < to && widening),
-    ...(from > to && narrowing),
-    name,
-    doc,
-    lanes: from === to ? 'independent' : 'sensitive',
-    compute: ({ b }, total) => joinLanes(splitLanes(b, from, total / Math.max(from, to)).map(convert), to),
-  });
-}
-
-export const cvtdq2ps = conversion('cvtdq2ps', 'Converts signed 32-bit lanes to floats.', 32, 32, (lane) =>
-  intToFloat('float', toSigned(32, lane)),
-);
-export const cvtdq2pd = conversion('cvtdq2pd', 'Converts the low signed 32-bit lanes to doubles.', 32, 64, (lane) =>
-  intToFloat('double', toSigned(32, lane)),
-);
-export const cvtps2pd = conversion('cvtps2pd', 'Converts the low floats to doubles.', 32, 64, (lane) =>
-  floatConvert('float', 'double', lane),
-);
-export const cvtpd2ps = conversion('cvtpd2ps', 'Rounds doubles to floats, in the low lanes.', 64, 32, (lane) =>
-  floatConvert('double', 'float', lane),
-);
-export const cvttps2dq = conversion(
-  'cvttps2dq',
-  'Converts floats to signed 32-bit lanes, rounding towards zero.',
-  32,
-  32,
-  (lane) => truncate('float', lane, 32),
-);
-export const cvttpd2dq = conversion(
-  'cvttpd2dq',
-  'Converts doubles to signed 32-bit integers in the low lanes, rounding towards zero.',
-  64,
-  32,
-  (lane) => truncate('double', lane, 32),
-);
+export const fma = tableOf(fusedNames, (name) => inEachOrder(name, floatKinds));
+export const fmaddsub = tableOf(['fmaddsub', 'fmsubadd'], (name) => inEachOrder(name, packedKinds));

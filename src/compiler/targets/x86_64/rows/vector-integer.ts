@@ -110,6 +110,14 @@ export const pabs: ByWidth = tableOf([8, 16, 32], (bits) =>
   }),
 );
 
+export const psign = byWidth(
+  'psign',
+  [8, 16, 32],
+  'Negates lanes of the second operand where those of the first are negative, and clears them where those are zero.',
+  (a, b) => (b < 0n ? -a : b === 0n ? 0n : a),
+  signed,
+);
+
 const lowProduct = 'Multiplies lanes, keeping the low half of each product.';
 const highProduct = 'lanes, keeping the high half of each product.';
 const wideProduct = 'low halves of lanes, giving whole products.';
@@ -129,6 +137,13 @@ export const pmulhuw = lanewise(
   `Multiplies unsigned ${highProduct}`,
   (a, b) => (a * b) >> 16n,
   commutes,
+);
+export const pmulhrsw = lanewise(
+  'pmulhrsw',
+  16,
+  'Multiplies signed lanes as fractions of 2^15, rounding halves up.',
+  (a, b) => (a * b + 0x4000n) >> 15n,
+  signedCommutes,
 );
 export const pmuludq = lanewise(
   'pmuludq',

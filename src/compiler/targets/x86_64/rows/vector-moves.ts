@@ -3,7 +3,7 @@ import { joinLanes, signedLanes, splitLanes } from '../../../codegen/lanes';
 import type { RegisterClass } from '../../../codegen/registers';
 import { type Cpu, def, immediate, use } from '../../../codegen/row';
 import { wrap } from '../../../ir/arithmetic';
-import { F32, F64, GPR, vectorRegisters, YMM_AS_XMM } from '../registers';
+import { F32, F64, GPR, vectorRegisters, XMM, YMM, YMM_AS_XMM } from '../registers';
 import { family, memory, single, tableOf } from './family';
 import {
   type ByWidth,
@@ -31,6 +31,25 @@ export const movaps = vector({
   doc: 'Copies a vector register.',
   lanes: 'independent',
   compute: ({ b }) => b,
+});
+
+export const keepLowQuadword = vector({
+  ...unary,
+  ...noMemoryForm,
+  name: 'movq',
+  doc: 'Copies the low 64 bits of a vector register, and clears the others.',
+  encodings: only128,
+  lanes: 'sensitive',
+  compute: ({ b }) => wrap(64, b),
+});
+
+export const keepLowHalf = single({
+  asm: 'vmovaps {a}, {d}',
+  level: 'v3',
+  operands: { d: def(YMM_AS_XMM), a: use(XMM) },
+  doc: 'Copies 128 bits, which clears the upper half of the 256-bit register.',
+  lanes: 'sensitive',
+  run: ({ a }) => wrap(128, a),
 });
 
 /** An operation of a register with itself, which the processor knows not to wait for. */
@@ -61,6 +80,9 @@ interface AccessOptions {
   readonly isAligned?: boolean;
 }
 
+export const checkAligned = (address: bigint, align: number, cpu: Cpu): bigint =>
+  address % BigInt(align) === 0n ? address : cpu.trap(`The address is not a multiple of ${align}`);
+
 function access(name: string, { bytes, registers, isAligned }: AccessOptions): Access {
   const forms = bytes ? only128 : encodings;
   const sizeIn = (encoding: Encoding): number => bytes ?? bitsOf(encoding) / 8;
@@ -71,9 +93,7 @@ function access(name: string, { bytes, registers, isAligned }: AccessOptions): A
       memoryAlign: isAligned ? sizeIn(encoding) : 1,
     }) as const;
   const checked = (at: bigint, encoding: Encoding, cpu: Cpu): bigint =>
-    isAligned && at % BigInt(sizeIn(encoding)) !== 0n
-      ? cpu.trap(`The address is not a multiple of ${sizeIn(encoding)}`)
-      : at;
+    checkAligned(at, isAligned ? sizeIn(encoding) : 1, cpu);
   return {
     load: family(forms, (encoding) => ({
       ...encoded(encoding, `${name} {from}, {d}`),
@@ -170,28 +190,27 @@ export const masked: ByUnitAndWidth<Access> = {
 
 /**
  * A gather overwrites its mask, merges into its destination, and faults unless those and the indices are three
- * different registers. So each row sets up two registers of its own first.
+ * different registers. The row for all lanes first sets up the two that it writes.
  */
-function gathering(name: string, bits: number, isMasked: boolean): VectorFamily {
+function gathering(name: string, bits: number, indexBits: number, isMasked: boolean): VectorFamily {
   return family(onlyVex, (encoding) => {
-    const registers = classFor(encoding);
-    const lanes = bitsOf(encoding) / bits;
-    const setUp = isMasked
-      ? 'vmovaps {otherwise}, {d}\nvmovaps {mask}, {pending}'
-      : 'vpxor {d}, {d}, {d}\nvpcmpeqd {pending}, {pending}, {pending}';
+    const lanes = bitsOf(encoding) / Math.max(bits, indexBits);
+    const [registers, indices] = [bits, indexBits].map((width) => (lanes * width > 128 ? YMM : XMM));
+    const written = (tiedTo: string) => def(registers, { early: true, tiedTo: isMasked ? tiedTo : undefined });
+    const setUp = isMasked ? '' : 'vpxor {d}, {d}, {d}\nvpcmpeqd {pending}, {pending}, {pending}\n';
     return {
-      asm: `${setUp}\n${name} {pending}, ({base},{indices},{scale}), {d}`,
+      asm: `${setUp}${name} {pending}, ({base},{indices},{scale}), {d}`,
       level: 'v3',
       operands: {
-        d: def(registers, { early: true }),
-        pending: def(registers, { early: true }),
+        d: written('otherwise'),
+        pending: written('mask'),
         base: use(GPR[8]),
-        indices: use(registers),
+        indices: use(indices),
         scale: immediate([1, 2, 4, 8]),
         ...(isMasked && { mask: use(registers), otherwise: use(registers) }),
       },
       doc: `Loads each ${bits}-bit lane that is on from its own address: the base plus a scaled index.`,
-      lanes: 'independent',
+      lanes: bits === indexBits ? 'independent' : 'sensitive',
       effect: 'load',
       cost: 2 + 2 * lanes,
       run({ base, indices, scale, mask = -1n, otherwise = 0n }, cpu) {
@@ -199,17 +218,21 @@ function gathering(name: string, bits: number, isMasked: boolean): VectorFamily 
         const kept = splitLanes(otherwise, bits, lanes);
         const read = (index: bigint, lane: number): bigint =>
           isOn[lane] ? cpu.load(wrap(64, base + index * scale), bits / 8) : kept[lane];
-        return { d: joinLanes(signedLanes(indices, bits, lanes).map(read), bits), pending: 0n };
+        return { d: joinLanes(signedLanes(indices, indexBits, lanes).map(read), bits), pending: 0n };
       },
     };
   });
 }
 
-function gathers(isMasked: boolean): ByUnitAndWidth<VectorFamily> {
-  return {
-    int: { 32: gathering('vpgatherdd', 32, isMasked), 64: gathering('vpgatherqq', 64, isMasked) },
-    float: { 32: gathering('vgatherdps', 32, isMasked), 64: gathering('vgatherqpd', 64, isMasked) },
-  };
+/** Last, by the width of the indices. */
+function gathers(isMasked: boolean): ByUnitAndWidth<ByWidth> {
+  const named = (stem: string, endings: Readonly<Record<number, string>>) =>
+    tableOf([32, 64], (bits) =>
+      tableOf([32, 64], (indexBits) =>
+        gathering(stem + laneLetters[indexBits] + endings[bits], bits, indexBits, isMasked),
+      ),
+    );
+  return { int: named('vpgather', laneLetters), float: named('vgather', { 32: 'ps', 64: 'pd' }) };
 }
 
 export const gatherAll = gathers(false);

@@ -169,6 +169,24 @@ export const pshufb = vector({
   }),
 });
 
+function variablePermute(name: string, bits: number, field: string, placeOf: (index: bigint) => bigint): VectorFamily {
+  return vector({
+    ...binary,
+    name,
+    doc: `Picks ${bits}-bit lanes within each 128 bits of the second operand, by ${field} of each lane of the first.`,
+    encodings: onlyVex,
+    lanes: 'sensitive',
+    compute: inEachHalf((a, b) =>
+      mapLanes({ bits, signed: false }, 128, [b], (index) => laneOf(a, bits, placeOf(index))),
+    ),
+  });
+}
+
+export const vpermilvar: ByWidth = {
+  32: variablePermute('permilps', 32, 'the low two bits', (index) => index & 3n),
+  64: variablePermute('permilpd', 64, 'bit 1', (index) => (index >> 1n) & 1n),
+};
+
 function pack(from: number, signed: boolean): VectorFamily {
   const to = { bits: from / 2, signed };
   return vector({
@@ -316,14 +334,17 @@ export const pextr: ByWidth = tableOf(laneWidths, (bits) =>
 
 const insertion = { ...binary, ...oneLane, name: 'insertps' } as const;
 const insertFloat: VectorDefinition['compute'] = ({ a, b, i }) =>
-  withLane(a, 32, (i >> 4n) & 3n, laneOf(b, 32, i >> 6n));
+  range(4)
+    .map(BigInt)
+    .filter((lane) => (i >> lane) & 1n)
+    .reduce((kept, lane) => withLane(kept, 32, lane, 0n), withLane(a, 32, (i >> 4n) & 3n, laneOf(b, 32, i >> 6n)));
 
 /** From any lane of a register. The memory form would ignore the lane, so this has none. */
 export const insertps = vector({
   ...insertion,
   ...noMemoryForm,
-  doc: 'Replaces one float: bits 6 and 7 of the immediate give the lane read, and bits 4 and 5 the lane written.',
-  i: [0x00, 0x50, 0xe0, 0xb0],
+  doc: 'Replaces one float: bits 6 and 7 of the immediate give the lane read, bits 4 and 5 the lane written, and the others the lanes to clear.',
+  i: [0x00, 0x50, 0xe9, 0xb6],
   compute: insertFloat,
 });
 

@@ -11,9 +11,11 @@ import { cmov32, cmov64, setcc } from '../rows/control';
 import { type ConditionCode, conditions } from '../rows/flags';
 import { adc, and, type BinaryForms, bt, cmp, neg, or, sbb, test } from '../rows/integer';
 import { movzx } from '../rows/moves';
+import type { VectorFamily } from '../rows/vector-family';
 import { ucomi } from '../rows/vector-float';
+import { flagIntrinsics } from './flag-intrinsics';
 import { maskBytesOrLanes } from './masks';
-import { emitFolded, foldableLoad, immediateOf, sizeOf } from './operands';
+import { emitFolded, emitNative, foldableLoad, immediateOf, sizeOf } from './operands';
 import { scalarKindOf, type Unit } from './unit';
 
 export interface Condition {
@@ -131,11 +133,34 @@ function compareIntegers(m: Selector, predicate: IntPredicate, a: Node, b: Node)
     : compareWithConstant(m, predicate, a, value, size);
 }
 
-function compareFloats(m: Selector, unit: Unit, predicate: Predicate, a: Node, b: Node): Condition {
+function compareFloats(
+  m: Selector,
+  unit: Unit,
+  predicate: Predicate,
+  a: Node,
+  b: Node,
+  family: VectorFamily,
+): Condition {
   const condition = floatConditions[predicate];
-  if (!condition) return compareFloats(m, unit, swapPredicate(predicate), b, a);
-  unit.narrow.emit(m, ucomi[scalarKindOf(a.type)], a, b);
+  if (!condition) return compareFloats(m, unit, swapPredicate(predicate), b, a, family);
+  unit.narrow.emit(m, family, a, b);
   return condition;
+}
+
+function askIntrinsic(m: Selector, unit: Unit, { op, inputs }: Node): Condition | undefined {
+  const intrinsic = flagIntrinsics.get(op);
+  if (!intrinsic) return undefined;
+  const { family, answer } = intrinsic;
+  if ('predicate' in answer) return compareFloats(m, unit, answer.predicate, inputs[0], inputs[1], family);
+  emitNative(m, family(unit.holding(inputs[0].type).encoding), inputs);
+  return answer;
+}
+
+/** An intrinsic's answer is 0 or 1, so comparing it with either needs no other instruction. */
+function compareAnswer(m: Selector, unit: Unit, { predicate, inputs: [a, b] }: Node): Condition | undefined {
+  const isTest = (predicate === 'eq' || predicate === 'ne') && (b.constant === 0n || b.constant === 1n);
+  const condition = isTest && a.block === m.node.block ? askIntrinsic(m, unit, a) : undefined;
+  return condition && ((predicate === 'ne') === (b.constant === 0n) ? condition : opposite(condition));
 }
 
 function testMask(m: Selector, unit: Unit, query: Node): ConditionCode {
@@ -148,13 +173,16 @@ function testMask(m: Selector, unit: Unit, query: Node): ConditionCode {
   return 'e';
 }
 
-/** Sets the flags from a compare or a question about a mask. */
+/** Sets the flags from a compare, a question about a mask, or an intrinsic that answers there. */
 function evaluate(m: Selector, unit: Unit, node: Node): Condition | undefined {
   const [a, b] = node.inputs;
   if (node.type.isVector) return undefined;
-  if (node.op === 'icmp') return { code: compareIntegers(m, node.predicate as IntPredicate, a, b) };
-  if (node.op === 'fcmp') return compareFloats(m, unit, node.predicate, a, b);
-  return node.op === 'mask.any' || node.op === 'mask.all' ? { code: testMask(m, unit, node) } : undefined;
+  if (node.op === 'icmp')
+    return compareAnswer(m, unit, node) ?? { code: compareIntegers(m, node.predicate as IntPredicate, a, b) };
+  if (node.op === 'fcmp') return compareFloats(m, unit, node.predicate, a, b, ucomi[scalarKindOf(a.type)]);
+  return node.op === 'mask.any' || node.op === 'mask.all'
+    ? { code: testMask(m, unit, node) }
+    : askIntrinsic(m, unit, node);
 }
 
 /** Sets the flags from a boolean. A compare in another block is not repeated, which would keep its inputs alive. */
@@ -205,6 +233,9 @@ export function conditionRules(unit: Unit): Rule[] {
     rule('fcmp', ['f32', 'f64'], asBoolean),
     rule('mask.any', masks, asBoolean),
     rule('mask.all', masks, asBoolean),
+    ...[...flagIntrinsics].map(([op, { bits, needsAvx }]) =>
+      unit.isAvx || !needsAvx ? rule(op, 'i32', asBoolean, ({ inputs }) => inputs[0].type.bits === bits) : [],
+    ),
     rule('select', intTypes, (m, boolean, ifTrue, ifFalse) => {
       const [yes, no] = [m.reg(ifTrue), m.reg(ifFalse)];
       const condition = setFlags(m, unit, boolean);

@@ -6,9 +6,10 @@ import { from, type Rule, type RuleBody, rule, type Selector } from '../../../co
 import { floatFromNumber } from '../../../ir/arithmetic';
 import { laneBitsOf } from '../../matching';
 import type { Size } from '../registers';
+import * as rows from '../rows/conversions';
 import { clearUpperHalf } from '../rows/moves';
 import type { VectorFamily } from '../rows/vector-family';
-import * as rows from '../rows/vector-float';
+import { fadd, fsub } from '../rows/vector-float';
 import { bitAnd, bitOr, bitXor, psra, psrl } from '../rows/vector-integer';
 import { zeros } from '../rows/vector-moves';
 import { pblendw, toGeneralRegister, unpackLow, vinsert128 } from '../rows/vector-shuffle';
@@ -58,12 +59,12 @@ function convertByHalves(unit: Unit, signed: boolean): RuleBody {
     if (bits === 32 && lanesFit(a, 31, false)) return unit.emit(m, rows.cvtdq2ps, a);
     if (bits === 64 && lanesFit(a, fraction, false)) {
       const base = constant(lowBase);
-      return unit.emit(m, rows.fsub[kind], unit.emit(m, bitOr.int, a, base), base);
+      return unit.emit(m, fsub[kind], unit.emit(m, bitOr.int, a, base), base);
     }
     const value = m.reg(a);
     const low = unit.emit(m, pblendw, value, constant(lowBase), bits === 32 ? Blend.oddHalfwords : Blend.oddWords);
     const high = unit.emit(m, bitXor.int, unit.emit(m, psrl.immediate[bits], value, bits / 2), constant(highBase));
-    return unit.emit(m, rows.fadd[kind], unit.emit(m, rows.fsub[kind], high, constant(highBase + lowBase)), low);
+    return unit.emit(m, fadd[kind], unit.emit(m, fsub[kind], high, constant(highBase + lowBase)), low);
   };
 }
 
@@ -72,7 +73,7 @@ function floatsToUnsigned(unit: Unit): RuleBody {
   return (m, a) => {
     const value = m.reg(a);
     const small = unit.emit(m, rows.cvttps2dq, value);
-    const lowered = unit.emit(m, rows.fsub.ps, value, m.splat(a.type, floatFromNumber('float', 2 ** 31)));
+    const lowered = unit.emit(m, fsub.ps, value, m.splat(a.type, floatFromNumber('float', 2 ** 31)));
     const isLarge = unit.emit(m, psra.immediate[32], small, 31);
     return unit.emit(m, bitOr.int, unit.emit(m, bitAnd.int, unit.emit(m, rows.cvttps2dq, lowered), isLarge), small);
   };

@@ -6,6 +6,7 @@ import { type Input, pattern, type Rule, type RuleBody, rule, type Selector } fr
 import { floatFromNumber, floatIsNaN, type RoundingMode, signBit } from '../../../ir/arithmetic';
 import { Flag } from '../../../ir/opcodes';
 import { laneBitsOf } from '../../matching';
+import { XMM0 } from '../registers';
 import { neg } from '../rows/integer';
 import { clearUpperHalf } from '../rows/moves';
 import * as rows from '../rows/vector-float';
@@ -16,7 +17,15 @@ import { foldableLoad, sizeOf } from './operands';
 import { kindOf, registerOf, type Source, type Unit } from './unit';
 
 const QUIET_ROUNDING = 8;
-const CURRENT_MODE = 4;
+const quietly = (mode: RoundingMode): number => QUIET_ROUNDING + rows.roundingModes.indexOf(mode);
+
+export const roundingImmediates: Readonly<Record<string, number>> = {
+  floor: quietly('down'),
+  ceil: quietly('up'),
+  ftrunc: quietly('zero'),
+  roundeven: quietly('even'),
+  rint: QUIET_ROUNDING + rows.CURRENT_MODE,
+};
 
 /** Logic has only packed forms, so a scalar's constant fills a vector too. */
 function packedConstant(m: Selector, unit: Unit, lane: bigint): Reg {
@@ -34,10 +43,6 @@ function emitUnary(m: Selector, unit: Unit, families: rows.ByKind, a: Source, ..
   return unit.emit(m, family, value, value, ...rest);
 }
 
-function roundTo(m: Selector, unit: Unit, a: Source, mode: RoundingMode): Reg {
-  return emitUnary(m, unit, rows.fround, a, QUIET_ROUNDING + rows.roundingModes.indexOf(mode));
-}
-
 /** Adding the number just below a half, with the value's sign, and truncating, rounds halves away from zero. */
 function roundHalfAway(unit: Unit): RuleBody {
   return (m, a) => {
@@ -45,7 +50,7 @@ function roundHalfAway(unit: Unit): RuleBody {
     const almostHalf = floatFromNumber(laneBitsOf(a) === 32 ? 'float' : 'double', 0.5) - 1n;
     const sign = unit.emit(m, bitAnd.float, value, signMask(m, unit));
     const nudge = unit.emit(m, bitOr.float, sign, packedConstant(m, unit, almostHalf));
-    return roundTo(m, unit, unit.emit(m, rows.fadd[kindOf(a.type)], nudge, value), 'zero');
+    return emitUnary(m, unit, rows.fround, unit.emit(m, rows.fadd[kindOf(a.type)], nudge, value), quietly('zero'));
   };
 }
 
@@ -76,19 +81,30 @@ function minMax(unit: Unit, isMin: boolean): RuleBody {
   };
 }
 
+/** The instruction that takes in the negations of an `fma`'s inputs, and what is left of them. */
+export function fusedOperands(inputs: readonly Node[]) {
+  const isNegated = inputs.map(({ op }) => op === 'fneg');
+  const [x, y, z] = inputs.map((input, index) => (isNegated[index] ? input.inputs[0] : input));
+  return { name: `f${isNegated[0] === isNegated[1] ? '' : 'n'}m${isNegated[2] ? 'sub' : 'add'}` as const, x, y, z };
+}
+
+/** The form decides which input is overwritten, and which may be in memory. */
+export function emitFused(m: Selector, unit: Unit, forms: rows.FusedForms, x: Node, y: Node, z: Node): Reg {
+  const emit = (order: rows.FusedOrder, a: Node, c: Node, b: Node): Reg =>
+    unit.emit(m, forms[order][kindOf(m.node.type)], a, c, b);
+  const isLoad = (node: Node): boolean => foldableLoad(m, node, node.type.bits / 8) !== undefined;
+  const dies = (node: Node): boolean => node.useCount === 1 && node.block === m.node.block && node.op !== 'constant';
+  // The first parameter is already where a result is returned.
+  const isInPlace = [x, y].some((factor) => dies(factor) && factor.op === 'register' && factor.reg === XMM0);
+  if (dies(z) && !isInPlace && (!isLoad(z) || isLoad(x) || isLoad(y))) return emit('231', z, x, y);
+  const [overwritten, kept] = dies(y) && (!dies(x) || isLoad(x)) ? [y, x] : [x, y];
+  return isLoad(kept) ? emit('132', overwritten, z, kept) : emit('213', overwritten, kept, z);
+}
+
 function fusedMultiplyAdd(unit: Unit): RuleBody {
   return (m, ...inputs) => {
-    const isNegated = inputs.map(({ op }) => op === 'fneg');
-    const [x, y, z] = inputs.map((input, index) => (isNegated[index] ? input.inputs[0] : input));
-    const name = `f${isNegated[0] === isNegated[1] ? '' : 'n'}m${isNegated[2] ? 'sub' : 'add'}` as const;
-    const emit = (order: rows.FusedOrder, a: Node, c: Node, b: Node): Reg =>
-      unit.emit(m, rows.fma[name][order][kindOf(m.node.type)], a, c, b);
-    const isLoad = (node: Node): boolean => foldableLoad(m, node, node.type.bits / 8) !== undefined;
-    const dies = (node: Node): boolean => node.useCount === 1 && node.block === m.node.block && node.op !== 'constant';
-    // The form decides which input is overwritten, and which may be in memory.
-    if (dies(z) && (!isLoad(z) || isLoad(x) || isLoad(y))) return emit('231', z, x, y);
-    const [overwritten, kept] = dies(y) && (!dies(x) || isLoad(x)) ? [y, x] : [x, y];
-    return isLoad(kept) ? emit('132', overwritten, z, kept) : emit('213', overwritten, kept, z);
+    const { name, x, y, z } = fusedOperands(inputs);
+    return emitFused(m, unit, rows.fma[name], x, y, z);
   };
 }
 
@@ -111,7 +127,6 @@ export function floatRules(unit: Unit): Rule[] {
   const scalars = types.filter((type) => !type.isVector);
   const binary = (op: Operation, families: rows.ByKind): Rule[] =>
     rule(op, types, (m, a, b) => unit.emit(m, families[kindOf(a.type)], a, b));
-  const rounding = (op: Operation, mode: RoundingMode): Rule[] => rule(op, types, (m, a) => roundTo(m, unit, a, mode));
   return [
     binary('fadd', rows.fadd),
     binary('fsub', rows.fsub),
@@ -119,11 +134,9 @@ export function floatRules(unit: Unit): Rule[] {
     binary('fdiv', rows.fdiv),
     rule('sqrt', types, (m, a) => emitUnary(m, unit, rows.fsqrt, a)),
     unit.isAvx ? rule('fma', types, fusedMultiplyAdd(unit)) : [],
-    rounding('floor', 'down'),
-    rounding('ceil', 'up'),
-    rounding('ftrunc', 'zero'),
-    rounding('roundeven', 'even'),
-    rule('rint', types, (m, a) => emitUnary(m, unit, rows.fround, a, QUIET_ROUNDING + CURRENT_MODE)),
+    ...Object.entries(roundingImmediates).map(([op, immediate]) =>
+      rule(op as Operation, types, (m, a) => emitUnary(m, unit, rows.fround, a, immediate)),
+    ),
     rule('round', types, roundHalfAway(unit)),
     rule('minnum', types, minMax(unit, true)),
     rule('maxnum', types, minMax(unit, false)),

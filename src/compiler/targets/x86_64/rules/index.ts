@@ -1,14 +1,17 @@
 import type { Rule } from '../../../codegen/rules';
 import type { Level } from '../rows/family';
 import { shuffleRules } from '../shuffles';
+import { byteProductRules } from './byte-products';
 import { conditionRules } from './conditions';
 import { controlRules } from './control';
 import { scalarConversionRules, vectorConversionRules } from './conversions';
 import { floatRules } from './float';
 import { idiomRules } from './idioms';
 import { integerRules } from './integer';
+import { intrinsicRules } from './intrinsics';
 import { laneRules } from './lanes';
 import { lookupRules } from './lookup';
+import { lowestLaneRules } from './lowest-lane';
 import { maskRules } from './masks';
 import { laneStoreRules, scalarMemoryRules, vectorMemoryRules } from './memory';
 import { narrowingRules } from './narrowing';
@@ -18,6 +21,7 @@ import { vectorShiftRules } from './vector-shifts';
 
 const rulesOfEachUnit = [
   vectorMemoryRules,
+  byteProductRules,
   vectorIntegerRules,
   vectorShiftRules,
   idiomRules,
@@ -27,6 +31,7 @@ const rulesOfEachUnit = [
   narrowingRules,
   laneRules,
   shuffleRules,
+  intrinsicRules,
 ];
 
 /** The first match wins, so a group with patterns for another group's operations comes before it. */
@@ -37,10 +42,11 @@ export function rulesAt(level: Level): Rule[] {
     conditionRules(widest),
     integerRules(level),
     laneStoreRules(widest),
-    scalarMemoryRules(),
+    scalarMemoryRules(level),
     scalarConversionRules(widest.narrow),
     controlRules(widest),
     lookupRules(widest.narrow),
+    lowestLaneRules(widest.narrow),
     units.flatMap((unit) => rulesOfEachUnit.flatMap((rules) => rules(unit))),
   ].flat();
 }

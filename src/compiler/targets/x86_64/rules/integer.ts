@@ -8,6 +8,7 @@ import { exactLog2, fits, toSigned } from '../../../ir/arithmetic';
 import { Flag } from '../../../ir/opcodes';
 import { inverted } from '../../matching';
 import type { Size } from '../registers';
+import { loadReversed } from '../rows/bit-fields';
 import type { Family, Level } from '../rows/family';
 import * as rows from '../rows/integer';
 import { clearUpperHalf, load, movImmediate, movsxTo32, movsxTo64, movzx } from '../rows/moves';
@@ -151,10 +152,21 @@ const andWithMask: RuleBody = (m, a, { constant = 0n }) => {
   return m.emit(clearUpperHalf, m.emit(rows.and.immediate(4), a.inputs[0], constant));
 };
 
+const isOneLess = (m: Selector, a: Node, b: Node): boolean =>
+  m.isSole(a, 'add') && a.inputs[0] === b && a.inputs[1].constant === -1n;
+
+const maskToLowest = (m: Selector, a: Node, b: Node): Reg | undefined =>
+  isOneLess(m, a, b) ? m.emit(rows.blsmsk(size(m)), b) : undefined;
+
+const loadSwapped: RuleBody = (m, a) => {
+  const loaded = foldableLoad(m, a, size(m));
+  return loaded && m.emit(loadReversed(size(m)), addressOf(m, loaded.inputs[0]));
+};
+
 function manipulateBits(m: Selector, a: Node, b: Node): Reg | undefined {
   const complemented = inverted(a);
   if (complemented && b.op !== 'constant') return emitFolded(m, rows.andn(size(m)), complemented, b);
-  if (m.isSole(a, 'add') && a.inputs[0] === b && a.inputs[1].constant === -1n) return m.emit(rows.blsr(size(m)), b);
+  if (isOneLess(m, a, b)) return m.emit(rows.blsr(size(m)), b);
   if (m.isSole(a, 'sub') && isZero(a.inputs[0]) && a.inputs[1] === b) return m.emit(rows.blsi(size(m)), b);
   return undefined;
 }
@@ -193,6 +205,7 @@ export function integerRules(level: Level): Rule[] {
     pattern('or', intTypes, (m, a, b) => (m.node.flags & Flag.disjoint ? lowerAdd(m, a, b) : undefined)),
     rule('or', intTypes, withImmediate(rows.or)),
     pattern('xor', intTypes, (m, a, b) => (b.constant === -1n ? m.emit(rows.not(size(m)), a) : undefined)),
+    level === 'v3' ? pattern('xor', intTypes, (m, a, b) => maskToLowest(m, a, b) ?? maskToLowest(m, b, a)) : [],
     rule('xor', intTypes, withImmediate(rows.xor)),
 
     rule('shl', intTypes, shift(rows.shl, level)),
@@ -201,6 +214,7 @@ export function integerRules(level: Level): Rule[] {
     rule('lshr', intTypes, shift(rows.shr, level)),
     rule('ashr', intTypes, shift(rows.sar, level)),
     rule('rotl', intTypes, shift(rows.rol, level)),
+    level === 'v3' ? pattern('bswap', intTypes, loadSwapped) : [],
     rule('bswap', intTypes, unary(rows.bswap)),
     rule('ctpop', intTypes, unary(rows.popcnt)),
     ...bitCountRules(level),

@@ -1,18 +1,18 @@
 /** Getting values into and out of lanes: constants, splats, insertions, extractions, extensions and halves. */
 import type { Node } from '../../../codegen/generic/node';
-import { uniformLane } from '../../../codegen/lanes';
+import { joinLanes, uniformLane } from '../../../codegen/lanes';
 import { address } from '../../../codegen/machine';
 import { type MachineType, mt, vectorOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { allOnes } from '../../../ir/arithmetic';
 import { laneBitsOf } from '../../matching';
 import { inMemory, type X86Row } from '../rows/family';
 import type { VectorFamily } from '../rows/vector-family';
-import { aligned, ones, scalarAccess, zeros } from '../rows/vector-moves';
+import { aligned, keepLowHalf, keepLowQuadword, lowAccess, ones, scalarAccess, zeros } from '../rows/vector-moves';
 import * as rows from '../rows/vector-shuffle';
-import { addressOf, foldableLoad } from './operands';
+import { addressOf, foldableLoad, isZero } from './operands';
 import { registerOf, type Source, twinFor, type Unit } from './unit';
 
 function halfTypeOf(type: MachineType): MachineType {
@@ -107,6 +107,7 @@ function lowerInsert(unit: Unit): RuleBody {
   return (m, vector, scalar) => {
     const { type, immediate } = m.node;
     const { lanes } = halfTypeOf(type);
+    if (type.lanes === 2 && immediate === 1 && isZero(scalar)) return unit.emit(m, keepLowQuadword, vector);
     const whole = vector.op === 'undefined' ? undefined : m.reg(vector);
     if (immediate < lanes) {
       const low = insertLane(m, unit, whole, scalar, immediate);
@@ -119,25 +120,52 @@ function lowerInsert(unit: Unit): RuleBody {
   };
 }
 
+/** 128 bits of the vector being selected, with `scalar` in the lowest lane and zero in the others. */
+function aloneInLowLane(m: Selector, { narrow }: Unit, scalar: Node): Reg {
+  const { laneBits, isFloat } = m.node.type;
+  if (!isFloat) {
+    const word = laneBits < 32 ? m.lower('zext', mt.i32, [scalar], { immediate: laneBits }) : scalar;
+    return narrow.emit(m, rows.toVectorRegister[Math.max(laneBits, 32)], word);
+  }
+  const load = foldableLoad(m, scalar, laneBits / 8);
+  if (load) return narrow.emit(m, lowAccess[laneBits / 8].load, addressOf(m, load.inputs[0]));
+  if (laneBits === 64) return narrow.emit(m, keepLowQuadword, scalar);
+  return narrow.emit(m, rows.blendps, narrow.emit(m, zeros.float), scalar, 0b1);
+}
+
+/** Zeros come for nothing with the first lane, and two or more constants as one. */
+function buildHalf(m: Selector, unit: Unit, scalars: readonly Node[]): Reg {
+  const type = halfTypeOf(m.node.type);
+  const isVariable = ({ op }: Node): boolean => op !== 'constant' && op !== 'undefined';
+  const constants = scalars.filter(({ op }) => op === 'constant');
+  const startsAlone = isVariable(scalars[0]) && constants.length > 0 && constants.every(isZero);
+  let built: Reg | undefined;
+  if (startsAlone) built = aloneInLowLane(m, unit, scalars[0]);
+  else if (constants.length > 1) {
+    const lanes = scalars.map((scalar) => (scalar.op === 'constant' ? scalar.bits : 0n));
+    built = m.constant(type, joinLanes(lanes, type.laneBits));
+  }
+  const hasConstants = built !== undefined;
+  for (const [lane, scalar] of scalars.entries()) {
+    const isDone = scalar.op === 'constant' ? hasConstants : scalar.op === 'undefined' || (lane === 0 && startsAlone);
+    if (!isDone) built = insertLane(m, unit, built, scalar, lane);
+  }
+  return built ?? m.undefined(type);
+}
+
 function lowerBuild(unit: Unit): RuleBody {
   return (m, ...scalars) => {
-    const halfType = halfTypeOf(m.node.type);
-    const { lanes } = halfType;
-    const buildHalf = (first: number): Reg => {
-      let built: Reg | undefined;
-      for (const [lane, scalar] of scalars.slice(first, first + lanes).entries()) {
-        if (scalar.op !== 'undefined') built = insertLane(m, unit, built, scalar, lane);
-      }
-      return built ?? m.undefined(halfType);
-    };
-    const low = buildHalf(0);
-    if (scalars.slice(lanes).every(({ op }) => op === 'undefined')) return low;
-    return unit.emit(m, twinFor(m.node.type, rows.vinsert128), low, buildHalf(lanes), 1);
+    const { lanes } = halfTypeOf(m.node.type);
+    const [low, high] = [buildHalf(m, unit, scalars.slice(0, lanes)), scalars.slice(lanes)];
+    if (high.every(({ op }) => op === 'undefined')) return low;
+    if (high.every(isZero)) return m.emit(keepLowHalf, low);
+    return unit.emit(m, twinFor(m.node.type, rows.vinsert128), low, buildHalf(m, unit, high), 1);
   };
 }
 
 function halfRules(unit: Unit): Rule[][] {
   return [
+    pattern('concat', unit.vectors, (m, low, high) => (isZero(high) ? m.emit(keepLowHalf, low) : undefined)),
     rule('concat', unit.vectors, (m, low, high) =>
       high.op === 'undefined' ? low : unit.emit(m, twinFor(m.node.type, rows.vinsert128), low, high, 1),
     ),

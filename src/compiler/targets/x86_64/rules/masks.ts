@@ -5,7 +5,7 @@ import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../..
 import { type FloatPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
 import { inverted, laneBitsOf } from '../../matching';
 import { movzx } from '../rows/moves';
-import { fcmp, fmax, fmin, vexFcmp } from '../rows/vector-float';
+import { type ByKind, fcmp, fmax, fmin, vexFcmp } from '../rows/vector-float';
 import { bitAnd, bitAndNot, bitOr, pcmpeq, pcmpgt, pmaxu, pminu } from '../rows/vector-integer';
 import { blendv, movmsk, packss, vextract128 } from '../rows/vector-shuffle';
 import { isZero } from './operands';
@@ -56,17 +56,22 @@ function isSameValue(a: Node, b: Node): boolean {
 }
 
 /** `minps` is exactly `a < b ? a : b`, for NaNs and zeros too. This finds that, its mirror images and its negations. */
+export function asMinMax([condition, on, off]: readonly Node[]): { families: ByKind; inputs: Node[] } | undefined {
+  if (condition.op !== 'fcmp') return undefined;
+  const isNegated = condition.predicate === 'uge' || condition.predicate === 'ule';
+  const isLess = condition.predicate === 'olt' || condition.predicate === 'uge';
+  if (!isNegated && !isLess && condition.predicate !== 'ogt') return undefined;
+  const [chosen, otherwise] = isNegated ? [off, on] : [on, off];
+  const [a, b] = condition.inputs;
+  const isInOrder = isSameValue(a, chosen) && isSameValue(b, otherwise);
+  if (!isInOrder && !(isSameValue(b, chosen) && isSameValue(a, otherwise))) return undefined;
+  return { families: isLess === isInOrder ? fmin : fmax, inputs: [chosen, otherwise] };
+}
+
 export function selectAsMinMax(unit: Unit): RuleBody {
-  return (m, condition, on, off) => {
-    if (condition.op !== 'fcmp') return undefined;
-    const isNegated = condition.predicate === 'uge' || condition.predicate === 'ule';
-    const isLess = condition.predicate === 'olt' || condition.predicate === 'uge';
-    if (!isNegated && !isLess && condition.predicate !== 'ogt') return undefined;
-    const [chosen, otherwise] = isNegated ? [off, on] : [on, off];
-    const [a, b] = condition.inputs;
-    const isInOrder = isSameValue(a, chosen) && isSameValue(b, otherwise);
-    if (!isInOrder && !(isSameValue(b, chosen) && isSameValue(a, otherwise))) return undefined;
-    return unit.emit(m, (isLess === isInOrder ? fmin : fmax)[kindOf(m.node.type)], chosen, otherwise);
+  return (m) => {
+    const extreme = asMinMax(m.node.inputs);
+    return extreme && unit.emit(m, extreme.families[kindOf(m.node.type)], ...extreme.inputs);
   };
 }
 

@@ -1,6 +1,6 @@
 /** Addresses, loads and stores of every type, and atomic operations. */
 
-import type { Node } from '../../../codegen/generic/node';
+import { NONTEMPORAL, type Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { address, type MachineSymbol } from '../../../codegen/machine';
 import { intTypes, type MachineType, mt } from '../../../codegen/machine-types';
@@ -8,15 +8,16 @@ import { NO_REG, type Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { fits, toSigned } from '../../../ir/arithmetic';
 import { alignTo } from '../../../ir/data-layout';
-import { Flag } from '../../../ir/opcodes';
 import { accessBytes, isFar, laneBitsOf, stackGrowth, threadAddressRule } from '../../matching';
 import type { Size } from '../registers';
-import { type Family, inMemory } from '../rows/family';
+import { storeReversed } from '../rows/bit-fields';
+import { cvtpd2ps, cvttpd2dq } from '../rows/conversions';
+import { type Family, inMemory, type Level } from '../rows/family';
 import { type AluForms, add, and, lea, or, sub, xor } from '../rows/integer';
 import * as rows from '../rows/moves';
+import { movnt, movntdqa, movnti } from '../rows/streaming';
 import { threadAddress } from '../rows/thread';
 import type { VectorFamily } from '../rows/vector-family';
-import { cvtpd2ps, cvttpd2dq } from '../rows/vector-float';
 import {
   type Access,
   aligned,
@@ -32,7 +33,7 @@ import { pinsr, vpbroadcast } from '../rows/vector-shuffle';
 import { lanesFrom } from './lanes';
 import { signSource } from './masks';
 import { addressOf, foldableLoad, immediateOf } from './operands';
-import type { Unit } from './unit';
+import { twinFor, type Unit } from './unit';
 
 const accessSize = (m: Selector): Size => accessBytes(m.node) as Size;
 const isSize = (bytes: number): boolean => [1, 2, 4, 8].includes(bytes);
@@ -113,7 +114,17 @@ function atomicRules(): Rule[][] {
   ];
 }
 
-export function scalarMemoryRules(): Rule[] {
+const storeStreaming: RuleBody = (m, value, pointer) =>
+  m.node.flags & NONTEMPORAL && accessSize(m) >= 4
+    ? m.emit(movnti(accessSize(m)), value, addressOf(m, pointer))
+    : undefined;
+
+const storeSwapped: RuleBody = (m, value, pointer) =>
+  m.isSole(value, 'bswap') && 8 * accessSize(m) === value.type.bits
+    ? m.emit(storeReversed(accessSize(m)), value.inputs[0], addressOf(m, pointer))
+    : undefined;
+
+export function scalarMemoryRules(level: Level): Rule[] {
   return [
     rule('symbol', 'i64', (m) => {
       const symbol = m.node.symbol as MachineSymbol;
@@ -123,6 +134,8 @@ export function scalarMemoryRules(): Rule[] {
     rule('slot', 'i64', (m) => m.emit(lea(8), address({ slot: m.node.slot }))),
 
     rule('load', intTypes, loadInteger),
+    pattern('store', intTypes, storeStreaming),
+    level === 'v3' ? pattern('store', intTypes, storeSwapped) : [],
     pattern('store', ['i32', 'i64', 'f32', 'f64'], storeConstant),
     pattern('store', intTypes, updateInPlace),
     rule('store', intTypes, storeInteger),
@@ -143,6 +156,9 @@ function accessFor({ keyType, align }: Node): Access {
   if (!isVector) return scalarAccess[bits / 8];
   return (align * 8 >= bits ? aligned : unaligned)[domainOf(keyType)];
 }
+
+/** The streaming instructions need a whole register's alignment. */
+const streams = ({ flags, align, keyType }: Node): boolean => (flags & NONTEMPORAL) !== 0 && 8 * align >= keyType.bits;
 
 function lowAccessFor(type: MachineType, bytes: number): Access {
   return (type.isFloat ? scalarAccess : lowAccess)[bytes];
@@ -173,7 +189,7 @@ function storeHalves(unit: Unit): RuleBody {
   const conversions: Partial<Record<Operation, VectorFamily>> = { fptrunc: cvtpd2ps, 'fptosi.narrow': cvttpd2dq };
   return (m, value, pointer) => {
     const conversion = conversions[value.op];
-    if (!m.isSole(value, conversion ? value.op : 'concat') || m.node.flags & Flag.volatile) return undefined;
+    if (!m.isSole(value, conversion ? value.op : 'concat') || m.node.flags !== 0) return undefined;
     for (const [index, half] of value.inputs.entries()) {
       const stored = conversion ? unit.emit(m, conversion, half) : half;
       unit.narrow.emit(m, unaligned[domainOf(value.type)].store, stored, addressOf(m, pointer, 16 * index));
@@ -211,8 +227,16 @@ function maskedRules(unit: Unit): Rule[][] {
     table[domainOf(m.node.keyType)][m.node.keyType.laneBits];
   const gather: RuleBody = (m, base, indices, mask, otherwise) =>
     mask.constant === -1n
-      ? unit.emit(m, formFor(m, gatherAll), base, indices, m.node.immediate)
-      : unit.emit(m, formFor(m, gatherMasked), base, indices, m.node.immediate, signSource(mask), otherwise);
+      ? unit.emit(m, formFor(m, gatherAll)[laneBitsOf(indices)], base, indices, m.node.immediate)
+      : unit.emit(
+          m,
+          formFor(m, gatherMasked)[laneBitsOf(indices)],
+          base,
+          indices,
+          m.node.immediate,
+          signSource(mask),
+          otherwise,
+        );
   return [
     rule('masked.load', types, (m, pointer, mask) =>
       unit.emit(m, formFor(m, masked).load, addressOf(m, pointer), signSource(mask)),
@@ -233,6 +257,12 @@ const loadPairAtomically: RuleBody = (m, pointer) => {
 export function vectorMemoryRules(unit: Unit): Rule[] {
   const types = unit.ints.concat(unit.floatsAndScalars);
   return [
+    pattern('load', unit.vectors, (m, pointer) =>
+      streams(m.node) ? unit.emit(m, movntdqa, addressOf(m, pointer)) : undefined,
+    ),
+    pattern('store', unit.vectors, (m, value, pointer) =>
+      streams(m.node) ? unit.emit(m, twinFor(value.type, movnt), value, addressOf(m, pointer)) : undefined,
+    ),
     rule('load', types, (m, pointer) => unit.emit(m, accessFor(m.node).load, addressOf(m, pointer))),
     rule('store', types, (m, value, pointer) => unit.emit(m, accessFor(m.node).store, value, addressOf(m, pointer))),
     ...(unit.isWide ? [] : partialAccessRules(unit)),

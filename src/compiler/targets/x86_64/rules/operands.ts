@@ -1,4 +1,5 @@
 /** What an instruction can take in place of a register: an address, a load or an immediate. */
+import { CompileError } from '../../../codegen/compile-error';
 import { Node } from '../../../codegen/generic/node';
 import type { Address } from '../../../codegen/machine';
 import type { MachineType } from '../../../codegen/machine-types';
@@ -49,6 +50,22 @@ export function emitFolded(m: Selector, row: X86Row, ...inputs: Input[]): Reg {
     return m.emit(memoryForm, ...inputs.with(from, inputs[place]).with(place, addressOf(m, load.inputs[0])));
   }
   return m.emit(row, ...inputs);
+}
+
+/** The byte that an intrinsic's argument gives its instruction. */
+export function immediateInput(m: Selector, { constant }: Node, allowed?: readonly bigint[]): bigint {
+  const byte = constant === undefined ? undefined : BigInt.asUintN(8, constant);
+  if (byte !== undefined && (allowed?.includes(byte) ?? true)) return byte;
+  throw new CompileError(
+    m.node.origin,
+    `The last argument must be a constant${allowed ? `: ${allowed.join(', ')}` : ''}.`,
+  );
+}
+
+/** Emits an intrinsic's own instruction, given its arguments. */
+export function emitNative(m: Selector, row: X86Row, inputs: readonly Node[]): Reg {
+  const isImmediate = (index: number): boolean => row.specs[row.defCount + index].role === 'immediate';
+  return emitFolded(m, row, ...inputs.map((input, index) => (isImmediate(index) ? immediateInput(m, input) : input)));
 }
 
 /** A constant that fits an instruction's signed 32 bits. */

@@ -1,13 +1,14 @@
 /** Integer arithmetic on vectors. */
 import type { Node } from '../../../codegen/generic/node';
+import type { Operation } from '../../../codegen/generic/operations';
 import { joinLanes, repeatLane } from '../../../codegen/lanes';
 import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { countLeadingZeros, countOnes, exactLog2, reversePieces } from '../../../ir/arithmetic';
 import { inverted, laneBitsOf } from '../../matching';
+import { cvtdq2ps } from '../rows/conversions';
 import type { VectorFamily } from '../rows/vector-family';
-import { cvtdq2ps } from '../rows/vector-float';
 import * as rows from '../rows/vector-integer';
 import { pblendw, pshufb, pshufd } from '../rows/vector-shuffle';
 import { blendBySign } from './masks';
@@ -69,8 +70,10 @@ function addPairedProducts(unit: Unit): RuleBody {
   };
 }
 
-/** The 32-bit multiplies read only the low half of each lane, so clearing the high half first is needless. */
+/** The 32-bit multiplies read only the low half of each lane, so extending it first is needless. */
 function lowHalves(node: Node): Node {
+  const isShift = ({ op, immediate }: Node, wanted: Operation): boolean => op === wanted && immediate === 32;
+  if (isShift(node, 'ashr.immediate') && isShift(node.inputs[0], 'shl.immediate')) return node.inputs[0].inputs[0];
   return node.op === 'and' && node.inputs[1].constant === 0xffffffffn ? node.inputs[0] : node;
 }
 
@@ -79,7 +82,7 @@ function multiplyDoublewords(unit: Unit): RuleBody {
   return (m, a, b) => {
     const isSmall = [a, b].map((side) => lanesFit(side, 32, false));
     if (isSmall[0] && isSmall[1]) return unit.emit(m, rows.pmuludq, lowHalves(a), lowHalves(b));
-    if (lanesFit(a, 32, true) && lanesFit(b, 32, true)) return unit.emit(m, rows.pmuldq, a, b);
+    if (lanesFit(a, 32, true) && lanesFit(b, 32, true)) return unit.emit(m, rows.pmuldq, lowHalves(a), lowHalves(b));
     const sides = [m.reg(a), m.reg(b)];
     const crossed = [0, 1]
       .filter((side) => !isSmall[side])

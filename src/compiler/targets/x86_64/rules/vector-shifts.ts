@@ -5,7 +5,7 @@ import type { Reg } from '../../../codegen/registers';
 import { type Rule, rule, type Selector } from '../../../codegen/rules';
 import { signBit } from '../../../ir/arithmetic';
 import { laneBitsOf } from '../../matching';
-import { cvttps2dq } from '../rows/vector-float';
+import { cvttps2dq } from '../rows/conversions';
 import * as rows from '../rows/vector-integer';
 import { packus, pblendw, pshufd, toVectorRegister, unpackHigh, unpackLow } from '../rows/vector-shuffle';
 import { blendBySign } from './masks';
