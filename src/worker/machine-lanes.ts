@@ -43,13 +43,13 @@ function probe(row: Row, spelled: RowUse['operands']): LaneFlow | undefined {
   const widest = Math.max(output?.bytes ?? 0, ...drawn.map(({ bytes }) => bytes));
   if (widest < 16) return undefined;
   const memory = { operand: MEMORY, name: MEMORY, bytes: widest };
-  for (const { operand, bytes } of inputs) fixed[operand] = bytes < 8 ? -1n : 0n;
+  for (const { operand, bytes } of inputs) fixed[operand] = row.sample?.[operand] ?? (bytes < 8 ? -1n : 0n);
   if (row.effect === 'load') drawn.push(memory);
   const result = output ?? memory;
 
   try {
     const run = (values: bigint[][]) => execute(row, fixed, drawn, values, result);
-    return summarise(drawn, result, observe(drawn, run));
+    return summarise(drawn, result, observe(drawn, run, row.sample));
   } catch {
     // The row refused the samples, as a division by zero would.
     return undefined;
@@ -92,7 +92,7 @@ interface Observed {
   readonly onlyMoves: boolean;
 }
 
-function observe(inputs: Vector[], run: (values: bigint[][]) => bigint[]): Observed {
+function observe(inputs: Vector[], run: (values: bigint[][]) => bigint[], given: Row['sample']): Observed {
   const random = xoroshiro128plus(1);
   // Extremes make carries travel, small numbers escape saturation, and bytes near 0x40 make floats of like size.
   const palettes = [range(256), [0, 255], [0, 0, 0, 1, 2], [63, 64, 65], [0], [255]];
@@ -101,7 +101,9 @@ function observe(inputs: Vector[], run: (values: bigint[][]) => bigint[]): Obser
   for (let sample = 0; sample < SAMPLES; sample++) {
     const palette = palettes[sample % palettes.length];
     const draw = () => BigInt(palette[uniformInt(random, 0, palette.length - 1)]);
-    const values = inputs.map(({ bytes }) => range(bytes).map(draw));
+    const values = inputs.map(({ operand, bytes }) =>
+      given?.[operand] === undefined ? range(bytes).map(draw) : splitLanes(given[operand], 8, bytes),
+    );
     const before = run(values);
     values.forEach((bytes, input) => {
       bytes.forEach((value, at) => {

@@ -113,6 +113,25 @@ export function matchWideProduct(value: Value): Pair | undefined {
   return product && matchExtended(product.operands[0], product.operands[1]);
 }
 
+/** `sext a * zext b`, in either order. */
+export function matchMixedProduct(value: Value): Pair | undefined {
+  const factors = asOpcode(value, 'mul')?.operands ?? [];
+  const [a, b] = (['sext', 'zext'] as const).map((opcode) =>
+    factors.map((factor) => asOpcode(factor, opcode)?.operands[0]).find((source) => source),
+  );
+  return a && a.type === b?.type && elementBits(a.type) > 1 ? { a, b, signed: true } : undefined;
+}
+
+/** `trunc((sext a * sext b + half) >> (width - 1))`: the rounded product of two fractions in fixed point. */
+export function matchFractionProduct({ opcode, type, operands: [shifted] }: Instruction): Pair | undefined {
+  if (opcode !== 'trunc') return undefined;
+  const width = elementBits(type);
+  const sum = shiftedRight(shifted, width - 1)?.operands[0];
+  const [product, half] = sum && elementBits(sum.type) >= 2 * width ? addends(sum) : [];
+  const pair = half && uniformInt(half)?.bits === 1n << BigInt(width - 2) ? matchWideProduct(product) : undefined;
+  return pair?.signed && pair.a.type === type ? pair : undefined;
+}
+
 /** `trunc((ext a * ext b) >> width)`. */
 export function matchHighProduct(instruction: Instruction): Pair | undefined {
   if (instruction.opcode !== 'trunc') return undefined;

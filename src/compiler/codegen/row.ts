@@ -127,6 +127,8 @@ export interface RowDefinition {
   readonly commutes?: readonly [string, string];
   /** Whether, with these operands, it is a swap: it only exchanges the halves of one register. */
   readonly isSwap?: (operands: readonly unknown[]) => boolean;
+  /** Operands on which to draw its lanes, where it would do nothing with random ones. */
+  readonly sample?: Readonly<Record<string, bigint>>;
   /** Reciprocal throughput relative to an addition, for the vectoriser. By default the number of lines. */
   readonly cost?: number;
   /** Set if the row stands for one statement of inline assembly, which takes at most `bytes`. */

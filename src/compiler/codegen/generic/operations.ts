@@ -58,6 +58,8 @@ export type Operation =
   // The high half of the product. *Required* for a word.
   | 'mulh.s'
   | 'mulh.u'
+  // The rounded product of signed fractions, whose point follows the sign bit. -1 times -1 wraps.
+  | 'mul.fraction'
   // Signed division by 2 to the power of `immediate`.
   | 'sdiv.power'
   // Vector shifts by `immediate`, and by an `i32` input.
@@ -115,6 +117,8 @@ export type Operation =
   | 'sad.u'
   | 'dot.s'
   | 'dot.u'
+  // The same, where `a` is signed and `b` is not.
+  | 'dot.mixed'
 
   // By input, with `predicate` (never `true` or `false`). *Required*: for scalars, every predicate; for vectors, `eq`
   // and `sgt`, and `oeq`, `ogt` and `oge`, or their mirror images. Say which others exist with `when`.

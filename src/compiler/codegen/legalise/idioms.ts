@@ -4,6 +4,7 @@ import {
   idiomOrigin,
   matchAbsoluteDifference,
   matchAverage,
+  matchFractionProduct,
   matchHighProduct,
   matchSaturation,
   type Pair,
@@ -43,6 +44,9 @@ export function lowerIdiom(instruction: Instruction, l: Lowering): Parts | undef
   const product = isPromoted ? undefined : matchHighProduct(instruction);
   const highProduct = product && (`mulh.${sign(product)}` as const);
   if (product && highProduct && l.g.rules.has(highProduct, part)) return onParts(l, instruction, highProduct, product);
+
+  const fractions = !isPromoted && l.g.rules.knows('mul.fraction', part) && matchFractionProduct(instruction);
+  if (fractions) return onParts(l, instruction, 'mul.fraction', fractions);
 
   const difference = matchAbsoluteDifference(instruction);
   if (!difference || !isPacked(difference.a.type) || isMask(difference.a.type)) return undefined;

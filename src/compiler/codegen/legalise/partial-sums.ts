@@ -1,5 +1,5 @@
 /** `llvm.vector.partial.reduce.add`, which adds many terms into fewer lanes in any arrangement. */
-import { matchAbsoluteDifference, matchWideProduct, type Pair } from '../../analysis/idioms';
+import { matchAbsoluteDifference, matchMixedProduct, matchWideProduct, type Pair } from '../../analysis/idioms';
 import { isZero, uniformInt, zero } from '../../ir/constants';
 import { range } from '../../ir/lists';
 import type { VectorType } from '../../ir/types';
@@ -51,6 +51,8 @@ function addNarrowTerms(l: Lowering, total: Node[], allTerms: Value): boolean {
   const [mask, terms] = isMasked ? select.operands : [undefined, allTerms];
   const difference = matchAbsoluteDifference(terms);
   if (difference) return accumulate(l, total, 'sad', difference, mask);
+  const mixed = matchMixedProduct(terms);
+  if (mixed) return accumulate(l, total, 'mixed', mixed, mask);
   const product = matchWideProduct(terms);
   if (!product) return false;
   // A plain sum of unsigned lanes is their distance from zero.
@@ -59,7 +61,13 @@ function addNarrowTerms(l: Lowering, total: Node[], allTerms: Value): boolean {
   return accumulate(l, total, 'dot', product, mask);
 }
 
-function accumulate(l: Lowering, total: Node[], kind: 'sad' | 'dot', pair: Pair, mask: Value | undefined): boolean {
+function accumulate(
+  l: Lowering,
+  total: Node[],
+  kind: 'sad' | 'dot' | 'mixed',
+  pair: Pair,
+  mask: Value | undefined,
+): boolean {
   const { g } = l;
   const narrow = pair.a.type as VectorType;
   const bits = l.bitsOf(narrow);
@@ -68,9 +76,9 @@ function accumulate(l: Lowering, total: Node[], kind: 'sad' | 'dot', pair: Pair,
   const has = (op: Operation, sums: MachineType, laneBits: number): boolean =>
     g.rules.has(op, sums, [sums, sums.viewedAs(laneBits), sums.viewedAs(laneBits)]);
 
-  let op: Operation = `${kind}.${pair.signed ? 's' : 'u'}`;
+  let op: Operation = kind === 'mixed' ? 'dot.mixed' : `${kind}.${pair.signed ? 's' : 'u'}`;
   let sums = type;
-  let prepare = (parts: Parts): Parts => parts;
+  let prepare = (parts: Parts, _signed: boolean): Parts => parts;
   if (has(op, type, bits)) {
     // The instruction takes them as they are.
   } else if (kind === 'sad' && has('sad.u', type, bits)) {
@@ -80,8 +88,8 @@ function accumulate(l: Lowering, total: Node[], kind: 'sad' | 'dot', pair: Pair,
   } else if (type.laneBits >= 8 * bits && has(op, type.viewedAs(type.laneBits / 2), bits)) {
     // One register's products cannot wrap in lanes four times their factors' width.
     sums = type.viewedAs(type.laneBits / 2);
-  } else if (kind === 'dot' && 2 * bits < type.laneBits && has('dot.s', type, 2 * bits)) {
-    prepare = (parts) => resizeLanes(g, parts, narrow.lanes, l.vectorPart(narrow, 2 * bits), pair.signed);
+  } else if (kind !== 'sad' && 2 * bits < type.laneBits && has('dot.s', type, 2 * bits)) {
+    prepare = (parts, signed) => resizeLanes(g, parts, narrow.lanes, l.vectorPart(narrow, 2 * bits), signed);
     op = 'dot.s';
   } else return false;
 
@@ -92,7 +100,9 @@ function accumulate(l: Lowering, total: Node[], kind: 'sad' | 'dot', pair: Pair,
     .map((part, at) =>
       masks ? blend(g, masks[at], part, kind === 'sad' ? right[at] : g.constant(part.type, 0)) : part,
     );
-  const [a, b] = [left, right].map((parts) => refit(g, l.padded(prepare(parts), narrow.lanes, 0n), type.bits));
+  const [a, b] = [prepare(left, pair.signed), prepare(right, pair.signed && kind !== 'mixed')].map((parts) =>
+    refit(g, l.padded(parts, narrow.lanes, 0n), type.bits),
+  );
   a.forEach((part, index) => {
     const into = index % total.length;
     const added = g.op(op, sums, [sums === type ? total[into] : g.constant(sums, 0), part, b[index]]);

@@ -1,4 +1,4 @@
-/** AltiVec's own floating point, the estimates, and POWER9's access to the fields of a float. Only intrinsics reach them. */
+/** AltiVec's own floating point, the estimates, and POWER9's access to the fields of a float. */
 import { mapLanes } from '../../../codegen/lanes';
 import { def, immediate, use } from '../../../codegen/row';
 import * as float from '../../../ir/arithmetic';
@@ -109,7 +109,7 @@ vectors(
   power9,
 );
 
-lanewise(
+export const xvcvhpsp = lanewise(
   'xvcvhpsp',
   32,
   1,
@@ -117,7 +117,7 @@ lanewise(
   (a) => float.floatConvert('half', 'float', a & 0xffffn),
   power9,
 );
-lanewise(
+export const xvcvsphp = lanewise(
   'xvcvsphp',
   32,
   1,

@@ -33,6 +33,7 @@ export type PowerRow = Row & Facts & { readonly needsToc?: boolean };
 
 const noFacts: Extras = {
   isSwap: undefined,
+  sample: undefined,
   power9: undefined,
   step: undefined,
   indexed: undefined,

@@ -213,7 +213,7 @@ export const altivecAccesses: readonly PowerRow[] = [
 
 function lengthAccesses(suffix: string, end: string, convert: Convert): PowerRow[] {
   const count = (length: bigint): number => Math.min(16, Number(BigInt.asUintN(8, length >> 56n)));
-  const shared = { lanes: 'sensitive', power9: true } as const;
+  const shared = { lanes: 'sensitive', power9: true, sample: { length: 11n << 56n } } as const;
   const what = `up to 16 bytes, as many as the top byte of a register says, at the ${end} significant end of a vector`;
   return [
     row({

@@ -61,6 +61,7 @@ const decimal = (name: string, verb: string, factor: bigint) =>
     doc: `${verb} signed decimals of 31 digits, and records the sign and any overflow. The number picks the code for "plus".`,
     lanes: 'sensitive',
     flags: 'writes',
+    sample: { a: 0x1cn, b: 0x1cn },
     run: ({ a, b, n }, cpu) => {
       const [left, right] = [decimalValue(a), decimalValue(b)];
       if (left === undefined || right === undefined) {

@@ -49,13 +49,13 @@ export const vmulWide = Object.fromEntries(
   ]),
 );
 
-for (const [name, bias, how] of [
-  ['vmhaddshs', 0n, 'cut'],
-  ['vmhraddshs', 0x4000n, 'rounded'],
-] as const) {
+function fractionMultiplyAdd(name: string, bias: bigint, how: string) {
   const doc = `Multiplies signed halfwords as fractions, ${how} to 15 bits, and adds, saturating.`;
-  onLanes(name, signedBits(16), 3, doc, (a, b, c) => saturate(signedBits(16), ((a * b + bias) >> 15n) + c));
+  return onLanes(name, signedBits(16), 3, doc, (a, b, c) => saturate(signedBits(16), ((a * b + bias) >> 15n) + c));
 }
+
+fractionMultiplyAdd('vmhaddshs', 0n, 'cut');
+export const vmhraddshs = fractionMultiplyAdd('vmhraddshs', 0x4000n, 'rounded');
 
 /** Adds to each of `sums` the terms that lie within it. */
 function addWithin(sums: bigint[], terms: bigint[]): bigint[] {

@@ -12,11 +12,12 @@ import {
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { direct, from, type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { xvcvhpsp, xvcvsphp } from '../rows/altivec-floats';
 import * as rows from '../rows/conversions';
 import { copySign, floatComparisons, floatRows, multiplyAdd, multiplySubtract, negatedAbs } from '../rows/float';
 import { sldi, srdi } from '../rows/integer';
 import { lfd, lxsiwax, lxsiwzx } from '../rows/memory';
-import { mergeRows, vmrgew } from '../rows/permute';
+import { mergeRows, packRows, vmrgew } from '../rows/permute';
 import { isFoldableLoad, loadWith } from './memory';
 
 const allFloats = [...floatTypes, ...floatVectors128] as const;
@@ -107,7 +108,16 @@ export function convertLanes(m: Selector, ...lanes: Node[]): Reg | undefined {
     : m.emit(vmrgew, convert(lanes[1], lanes[3]), convert(lanes[0], lanes[2]));
 }
 
-export const floatRules = (): Rule[] =>
+/** POWER9 keeps each half-precision number at the low end of a word. */
+const halfRules = (): Rule[] => [
+  ...rule('intrinsic.lanewise.half.widen', 'v4f32', (m, a) => m.emit(xvcvhpsp, m.emit(mergeRows[16].low, a, a))),
+  ...rule('intrinsic.lanewise.half.narrow', 'v8i16', (m, a) => {
+    const words = m.emit(xvcvsphp, a);
+    return m.emit(packRows[16], words, words);
+  }),
+];
+
+export const floatRules = (isPower9: boolean): Rule[] =>
   [
     pattern('fneg', allFloats, (m, a) => {
       if (m.isSole(a, 'fma')) return fuse(m, a.inputs, 'negated');
@@ -130,6 +140,8 @@ export const floatRules = (): Rule[] =>
     narrowing('fptosi.narrow', rows.signedConversions.toWords, mt.v4i32),
     narrowing('sitofp.narrow', rows.signedConversions.toSingles, mt.v4f32),
     narrowing('uitofp.narrow', rows.unsignedConversions.toSingles, mt.v4f32),
+
+    isPower9 ? halfRules() : [],
 
     direct('bitcast', { i64: rows.mfvsrd, f64: rows.mtvsrd }),
     // A float's bits are the top word of a register, and a general register's word is the one after it.

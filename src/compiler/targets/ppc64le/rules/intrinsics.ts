@@ -8,7 +8,7 @@ import type { PowerRow } from '../rows/define';
 import { accessesWithLength, altivecAccesses, lxvd2x, lxvw4x, stxvd2x, stxvw4x } from '../rows/memory';
 import { decimalRows } from '../rows/quadwords';
 import { loadWith, storeWith } from './memory';
-import '../rows/altivec-floats';
+// No rule names these rows, so they are loaded here.
 import '../rows/crypto';
 
 const access = (name: string, row: PowerRow): Rule[] =>

@@ -14,7 +14,7 @@ import { signWord } from '../rows/define';
 import { saturatingPacks, vupk } from '../rows/packs';
 import { mergeRows, packRows, vbpermq, vspltb } from '../rows/permute';
 import { vadduqm, vsubuqm } from '../rows/quadwords';
-import { vmladduhm, vmsummbm, vmsumshm, vmsumubm, vmsumuhm, vmulWide } from '../rows/sums';
+import { vmhraddshs, vmladduhm, vmsummbm, vmsumshm, vmsumubm, vmsumuhm, vmulWide } from '../rows/sums';
 import * as v from '../rows/vector';
 import { logicRules, selectBits, selectDifferingBits } from './logic';
 
@@ -184,6 +184,12 @@ export const vectorRules = (isPower9: boolean): Rule[] =>
     rule('mul', 'v8i16', (m, a, b) => m.emit(vmladduhm, a, b, m.constant(mt.v8i16, 0n))),
     direct('mul', v.vmul),
     rule('mul', 'v2i64', multiplyDoublewords),
+    // One less than the product never saturates.
+    rule('mul.fraction', 'v8i16', (m, a, b) => {
+      const minusOne = m.splat(mt.v8i16, -1);
+      return m.emit(v.vsub.v8i16, m.emit(vmhraddshs, a, b, minusOne), minusOne);
+    }),
+    rule('dot.mixed', 'v4i32', (m, sum, a, b) => m.emit(vmsummbm, a, b, sum), from('v16i8')),
     signedRules(true, isPower9),
     signedRules(false, isPower9),
 
