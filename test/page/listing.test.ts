@@ -127,6 +127,12 @@ describe('a lane diagram', () => {
     ['ppc64le-pwr8', 'xxswapd', shuffle([2, 3, 0, 1]), 'a1 a0'],
     ['ppc64le-pwr8', 'lxvd2x', four('load <4 x i32>, ptr %p, align 4'), 'a1 a0'],
     ['ppc64le-pwr8', 'vadduwm', four('add <4 x i32> %a, %b'), 'a0+b0 a1+b1 a2+b2 a3+b3'],
+    [
+      'ppc64le-pwr9',
+      'lxvl',
+      four('call <4 x i32> @llvm.ppc.vsx.lxvl(ptr %p, i64 5)'),
+      'a0 a1 a2 a3 a4 a5 a6 a7 a8 a9 a10     ',
+    ],
     ['ppc64le-pwr8', 'blr', four('add <4 x i32> %a, %b'), undefined],
     ['aarch64-neon', 'zip1', shuffle([0, 4, 1, 5]), 'a0 b0 a1 b1'],
     ['aarch64-neon', 'add', four('add <4 x i32> %a, %b'), 'a0+b0 a1+b1 a2+b2 a3+b3'],

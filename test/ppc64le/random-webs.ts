@@ -105,6 +105,8 @@ class WebWriter {
           ),
         ),
       () => this.widen(),
+      () => this.intrinsic(),
+      () => this.intrinsic(),
       () => this.moveDouble(),
       () => this.values.push(this.pick(['%x', this.emit(`call ${WORDS} @twist(${WORDS} ${this.value()})`)])),
       ...(depth > 0 ? [() => this.loop(depth - 1), () => this.loop(depth - 1), () => this.branch(depth - 1)] : []),
@@ -117,6 +119,24 @@ class WebWriter {
     const mask = [0, 1, 2, 3].map((lane) => `i32 ${first + lane}`).join(', ');
     const half = this.emit(`shufflevector <8 x i16> ${this.as('<8 x i16>')}, <8 x i16> poison, <4 x i32> <${mask}>`);
     this.values.push(this.emit(`${this.pick(['sext', 'zext'])} <4 x i16> ${half} to ${WORDS}`));
+  }
+
+  /** One of each way to treat swapped lanes. */
+  intrinsic() {
+    const [bytes, halves, words, doubles] = shapes.map(({ type }) => type);
+    const [name, result, ...parameters] = this.pick([
+      ['vpkswss', halves, words, words],
+      ['vpkpx', halves, words, words],
+      ['vupkhpx', words, halves],
+      ['vperm', words, words, words, bytes],
+      ['vmsumshs', words, halves, halves, words],
+      ['vsumsws', words, words, words],
+      ['crypto.vpermxor', bytes, bytes, bytes, bytes],
+      ['crypto.vcipher', doubles, doubles, doubles],
+      ['crypto.vshasigmaw', words, words, 1, this.pick([3, 5, 15])],
+    ]);
+    const args = parameters.map((type) => (typeof type === 'number' ? `i32 ${type}` : `${type} ${this.as(type)}`));
+    this.keep(result, this.emit(`call ${result} @llvm.ppc.altivec.${name}(${args.join(', ')})`));
   }
 
   moveDouble() {
