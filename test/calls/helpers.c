@@ -11,6 +11,7 @@ struct large { long parts[5]; };
 TAKE(int, int)
 TAKE(long, long)
 TAKE(double, double)
+TAKE(long_double, long double)
 TAKE(wide, __int128)
 TAKE(words, words)
 TAKE(two_floats, two_floats)

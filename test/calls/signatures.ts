@@ -1,7 +1,8 @@
 /** Random signatures. A type is a leaf, `{ text, bits }`, or an aggregate, `{ text, members }`. */
 import type { Random } from '../support/random';
 
-const floatBits = { half: 16, bfloat: 16, float: 32, double: 64, ptr: 64 };
+const floatBits = { half: 16, bfloat: 16, float: 32, double: 64, ptr: 64, x86_fp80: 80, fp128: 128, ppc_fp128: 128 };
+const longDoubles = { x86_64: 'x86_fp80', aarch64: 'fp128', ppc64le: 'ppc_fp128' };
 const scalar = (text) => ({ text, bits: floatBits[text] ?? Number(text.slice(1)) });
 const vector = (lanes, lane) => ({ text: `<${lanes} x ${lane}>`, bits: lanes * scalar(lane).bits });
 const array = (length, member) => ({ text: `[${length} x ${member.text}]`, members: new Array(length).fill(member) });
@@ -27,7 +28,9 @@ const unusual = [
 const plainLanes = ['i8', 'i16', 'i32', 'i64', 'float', 'double'];
 const oddLanes = ['i1', 'i4', 'i7', 'i12', 'i24', 'i33', 'i48', 'i100', 'i128', 'i128', 'half', 'bfloat', 'ptr'];
 
-function leaf(random: Random) {
+const wideFloat = (random: Random, machine) => scalar(random.pick(['fp128', longDoubles[machine]]));
+
+function leaf(random: Random, machine) {
   const whole = (bits) => {
     const lane = random.pick(plainLanes);
     return vector(bits / scalar(lane).bits, lane);
@@ -35,6 +38,7 @@ function leaf(random: Random) {
   return random.weighted([
     [8, () => scalar(random.pick(everyday))],
     [4, () => scalar(random.pick(unusual))],
+    [2, () => wideFloat(random, machine)],
     [3, () => whole(random.pick([64, 128, 128, 256]))],
     [1, () => vector(random.pick([1, 2, 3, 4, 5, 8, 16]), random.pick(plainLanes))],
     [2, () => vector(random.pick([1, 1, 2, 2, 3, 4, 4, 8, 16]), random.pick(oddLanes))],
@@ -54,10 +58,10 @@ function scalable(random: Random) {
   return { text: `<vscale x ${lanes} x ${lane}>`, bits: lanes * scalar(lane).bits };
 }
 
-function valueType(random: Random, depth = 0) {
-  if (depth > 1 || random.chance(depth === 0 ? 0.7 : 0.85)) return leaf(random);
-  if (random.chance(0.5)) return array(random.pick([1, 2, 2, 3, 4, 5, 8]), valueType(random, depth + 1));
-  return struct(Array.from({ length: random.int(1, 5) }, () => valueType(random, depth + 1)));
+function valueType(random: Random, machine, depth = 0) {
+  if (depth > 1 || random.chance(depth === 0 ? 0.7 : 0.85)) return leaf(random, machine);
+  if (random.chance(0.5)) return array(random.pick([1, 2, 2, 3, 4, 5, 8]), valueType(random, machine, depth + 1));
+  return struct(Array.from({ length: random.int(1, 5) }, () => valueType(random, machine, depth + 1)));
 }
 
 function extended(random: Random, type) {
@@ -80,7 +84,7 @@ function randomCopy(random: Random) {
 function parameter(random: Random, favourite, machine) {
   if (random.chance(0.35)) return { type: favourite };
   if (random.chance(0.07)) return randomCopy(random);
-  const type = valueType(random);
+  const type = valueType(random, machine);
   if (machine === 'aarch64' && type.text[0] === '[' && random.chance(0.3))
     return { type, attributes: `alignstack(${random.pick([8, 16])})` };
   return extended(random, type);
@@ -92,6 +96,7 @@ function unnamedTypes(machine) {
     { reader: 'int', type: scalar('i32') },
     { reader: 'long', type: scalar('i64') },
     { reader: 'double', type: scalar('double') },
+    { reader: 'long_double', type: scalar(longDoubles[machine]) },
     { reader: 'wide', type: scalar('i128') },
     { reader: 'words', type: vector(4, 'i32') },
   ];
@@ -116,7 +121,14 @@ export function randomSignature(random: Random, target: string) {
     [machine === 'aarch64' ? 0 : 2, 'coldcc'],
   ]);
   // Many of one kind use its registers up.
-  const favourite = random.pick([scalar('i64'), scalar('i64'), scalar('double'), scalar('float'), vector(4, 'i32')]);
+  const favourite = random.pick([
+    scalar('i64'),
+    scalar('i64'),
+    scalar('double'),
+    scalar('float'),
+    vector(4, 'i32'),
+    wideFloat(random, machine),
+  ]);
   const named = Array.from({ length: random.int(1, random.pick([4, 12, 24])) }, () =>
     parameter(random, favourite, machine),
   );
@@ -127,11 +139,15 @@ export function randomSignature(random: Random, target: string) {
       named.splice(random.int(0, 1), 0, { type: scalable(random) });
   }
   const floats = () =>
-    struct(Array.from({ length: random.int(2, 6) }, () => scalar(random.pick(['float', 'double', 'double', 'half']))));
+    struct(
+      Array.from({ length: random.int(2, 6) }, () =>
+        scalar(random.pick(['float', 'double', 'double', 'half', 'fp128', longDoubles[machine]])),
+      ),
+    );
   const result = random.weighted([
     [1, () => undefined],
     [1, () => ({ type: floats() })],
-    [8, () => extended(random, valueType(random))],
+    [8, () => extended(random, valueType(random, machine))],
   ])();
   if (!result && random.chance(0.6)) named.unshift({ type: scalar('ptr'), attributes: 'sret([4 x i64])' });
   return {

@@ -10,7 +10,7 @@ const directions = [
   ['ours', 'llvm'],
   ['llvm', 'ours'],
 ];
-const readers = ['int', 'long', 'double', 'wide', 'words', 'two_floats', 'pair', 'floats', 'large'];
+const readers = ['int', 'long', 'double', 'long_double', 'wide', 'words', 'two_floats', 'pair', 'floats', 'large'];
 const library = `declare ptr @memcpy(ptr, ptr, i64)
 declare hidden void @spoil()
 ${readers.map((reader) => `declare void @take_${reader}(ptr, ptr)`).join('\n')}

@@ -5,7 +5,8 @@ import { expandForTarget } from '../../src/compiler/codegen/expand';
 import { sharedIrFiles } from '../support/shared';
 import { bareTarget, expandModule } from './harness';
 
-const UNSUPPORTED = /^(Inline assembly|Exception handling|The type (fp128|x86_fp80|ppc_fp128)|Scalable vectors)/;
+const UNSUPPORTED =
+  /^(Inline assembly|Exception handling|This operation on x86_fp80|On bare, the long double|Scalable vectors)/;
 
 function refusalOf(fn, target = bareTarget) {
   try {
@@ -22,7 +23,7 @@ const functionOf = (body) => readAndVerify(inFunction(body)).module.definitions(
 
 test.each([
   ['call void asm sideeffect "nop", ""()', '2: Inline assembly is not supported on bare.'],
-  ['%x = load { i8, [2 x fp128] }, ptr %p', '2: The type fp128 is not supported.'],
+  ['%x = load { i8, [2 x x86_amx] }, ptr %p', '2: The type x86_amx is not supported.'],
   ['%x = alloca <vscale x 4 x i32>', '2: Scalable vectors need SVE, which bare does not have.'],
   ['call void @llvm.made.up()', '2: The intrinsic @llvm.made.up is not supported.'],
   [

@@ -2,7 +2,7 @@ import { SIMULATED_GUARD } from '../../src/compiler/codegen/harden/hooks';
 import { joinLanes, splitLanes } from '../../src/compiler/codegen/lanes';
 import type { Reg } from '../../src/compiler/codegen/registers';
 import type { RegisterSpec } from '../../src/compiler/codegen/row';
-import { floatIsNaN, floatToNumber } from '../../src/compiler/ir/arithmetic';
+import { floatFromNumber, floatIsNaN, floatToNumber, formatShapes } from '../../src/compiler/ir/arithmetic';
 import { targets as x8664Targets } from '../../src/compiler/targets/x86_64';
 import {
   calleeSaved,
@@ -90,22 +90,29 @@ const threadLocal: Quirks = {
   ],
 };
 
-/** The top of the x87 stack goes to and from the first slot in the row's own format, which quietens a NaN. */
+/** The x87 stack comes from the first two slots, and its top goes back to the first. */
 function x87({ mnemonic }: X86Row): Quirks {
-  const [suffix, format, bits] = mnemonic.endsWith('s')
-    ? (['s', 'float', 32] as const)
-    : (['l', 'double', 64] as const);
-  const top = `${layout.registers}(%r15)`;
-  const isPush = mnemonic.startsWith('fld');
+  const [top, next] = [0, 1].map((slot) => `${layout.registers + slot * layout.registerBytes}(%r15)`);
+  const { signBit, defaultNaN, infinity } = formatShapes.x86_fp80;
   return {
     implicit: [ST0, ST1],
-    unchecked: (isPush ? [ST1] : [ST0, ST1]).map(String),
+    unchecked: (mnemonic === 'fucomip' ? [ST0, ST1] : [ST1]).map(String),
     adjust({ values, random }) {
-      values[ST0] = isPush ? 0n : random.bits(bits - 2);
+      const normal = (exponent) => (BigInt(exponent) << 64n) | (1n << 63n) | random.bits(63);
+      const value = () =>
+        random.pick([0n, signBit]) |
+        random.weighted([
+          [6, () => normal(16383 + random.int(-3, 65))],
+          [2, () => normal(random.pick([1, 2, 8191, 15320, 16250, 32766]))],
+          [2, () => floatFromNumber('x86_fp80', random.awkwardNumber())],
+          [2, () => random.pick([0n, infinity, defaultNaN, random.bits(63)])],
+        ])();
+      values[ST0] = value();
+      values[ST1] = random.chance(0.1) ? values[ST0] : value();
     },
-    before: () => (isPush ? [] : [`fld${suffix} ${top}`]),
-    after: () => (isPush ? [`fstp${suffix} ${top}`] : []),
-    agree: (expected, actual) => floatIsNaN(format, expected) && floatIsNaN(format, actual),
+    before: () => [`fldt ${next}`, `fldt ${top}`],
+    after: () => [`fstpt ${top}`, 'fninit'],
+    agree: (expected, actual) => floatIsNaN('x86_fp80', expected) && floatIsNaN('x86_fp80', actual),
   };
 }
 
@@ -127,7 +134,7 @@ function quirksOf(row: X86Row): Quirks | undefined {
   if (mnemonic.endsWith('maskmovdqu')) return pointing('to');
   if (/^(v(fn?m(add|sub)|add|mul)|v?(h(add|sub)|dp))/.test(mnemonic)) return anyNaN(row);
   if (Object.values(threadAddress).includes(row)) return threadLocal;
-  if (/^(fld|fstp)[sl]$/.test(mnemonic)) return x87(row);
+  if (/^f(?!ldz)/.test(mnemonic)) return x87(row);
   if (row.doc.includes('stack protector')) return readsGuard(row);
   if (mnemonic === 'vzeroupper') return { implicit: vectorRegisters };
   if ([moves.push, moves.pop, moves.allocateStack, moves.readStackPointer, moves.writeStackPointer].includes(row)) {

@@ -25,6 +25,8 @@ export interface AbiValue {
   readonly carriers: readonly Type[];
   /** For each part, the carrier that it is from. */
   readonly leaves: readonly Type[];
+  /** For each part, the scalar type that the IR has for it. */
+  readonly scalars: readonly Type[];
   /** Its scalars and vectors as the IR has them, each with its run of parts. */
   readonly members: readonly { readonly type: Type; readonly first: number; readonly count: number }[];
   /** The pointer's target is passed by copy. */
@@ -83,7 +85,7 @@ export interface Abi {
   assignArguments(values: readonly AbiValue[], isVariadic: boolean, convention: Convention): Assignment;
   /** One register for each part, or undefined if the result must go through a hidden `sret` pointer. */
   assignResult(value: AbiValue, convention: Convention): readonly Reg[] | undefined;
-  /** Result registers that form a stack, top first. `result.push` and `result.pop` reach them. */
+  /** Result registers that form a stack, top first. `fstack.push` and `fstack.pop` reach them. */
   readonly resultStack?: readonly Reg[];
   /** What a `coldcc` function keeps beyond `preservedBytes`. It keeps the flags too if `flags.save` has a rule. */
   readonly keptByCold?: readonly { readonly reg: Reg; readonly type: MachineType }[];

@@ -1,5 +1,14 @@
 /** One lane as people read and write it. */
-import { fits, floatFromNumber, floatToNumber, isIeeeFormat, type Lane, toSigned, wrap } from '../ir/arithmetic';
+import {
+  fits,
+  fitsDouble,
+  floatFromNumber,
+  floatToNumber,
+  isIeeeFormat,
+  type Lane,
+  toSigned,
+  wrap,
+} from '../ir/arithmetic';
 import { floatTypes, intType, ptr, type ScalarType } from '../ir/types';
 import type { Memory } from './memory';
 import { allSigned } from './signedness';
@@ -15,6 +24,7 @@ export function parseScalarType(text: string): ScalarType | undefined {
 function spellFloat(type: ScalarType, bits: bigint): string {
   if (!isIeeeFormat(type.text)) return `0x${bits.toString(16)}`;
   const value = floatToNumber(type.text, bits);
+  if (!fitsDouble(type.text) && floatFromNumber(type.text, value) !== bits) return `0x${bits.toString(16)}`;
   if (!Number.isFinite(value)) return Number.isNaN(value) ? 'nan' : value < 0 ? '-inf' : 'inf';
   if (Object.is(value, -0)) return '-0.0';
   let shortest = value;

@@ -1,5 +1,6 @@
 /** The mathematical functions, whether they are called as intrinsics or by their names in libm. */
 import {
+  fitsDouble,
   floatFromNumber,
   floatRem,
   floatScale,
@@ -38,7 +39,7 @@ export function mathFunction(
   if (name === 'fmod') return (a, b) => floatRem(format, a, b);
   if (name === 'ldexp') return (a, b) => floatScale(format, a, Number(toSigned(32, b)));
   const number = (bits: bigint | undefined) => floatToNumber(format, bits ?? 0n);
-  const approximate = approximations.get(name);
+  const approximate = fitsDouble(format) ? approximations.get(name) : undefined;
   return approximate && ((a, b) => floatFromNumber(format, approximate(number(a), number(b))));
 }
 

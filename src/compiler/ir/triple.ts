@@ -2,7 +2,7 @@
 import { DataLayout } from './data-layout';
 import { intrinsicName } from './intrinsics';
 import type { Module } from './module';
-import { ptr, type Type } from './types';
+import { type FloatFormat, ptr, type Type } from './types';
 
 const NARROW =
   /^(i[3-6]86|arm(?!64)|(arm|aarch)64_32|thumb|riscv32|wasm32|loongarch32|(powerpc|ppc|mips|sparc)(le|el)?-|m68k|hexagon|nvptx-)|(x32|ilp32)$/;
@@ -115,12 +115,13 @@ export interface CLibrary {
   readonly jumpBufferBytes: number;
   /** Whether both halves of a `float _Complex` travel in one register. */
   readonly packsComplexFloats: boolean;
+  readonly longDouble: FloatFormat;
 }
 
 const cLibraries: readonly [RegExp, CLibrary][] = [
-  [/^(x86_64|amd64)(-|$)/, { jumpBufferBytes: 200, packsComplexFloats: true }],
-  [/^(aarch64|arm64)(-|$)/, { jumpBufferBytes: 192, packsComplexFloats: false }],
-  [/^(powerpc|ppc)64le(-|$)/, { jumpBufferBytes: 656, packsComplexFloats: false }],
+  [/^(x86_64|amd64)(-|$)/, { jumpBufferBytes: 200, packsComplexFloats: true, longDouble: 'x86_fp80' }],
+  [/^(aarch64|arm64)(-|$)/, { jumpBufferBytes: 192, packsComplexFloats: false, longDouble: 'fp128' }],
+  [/^(powerpc|ppc)64le(-|$)/, { jumpBufferBytes: 656, packsComplexFloats: false, longDouble: 'ppc_fp128' }],
 ];
 
 /** Undefined for any other machine or system. */
@@ -128,3 +129,5 @@ export function cLibraryOf(triple: string): CLibrary | undefined {
   if (/apple|darwin|windows|mingw|cygwin|bsd|x32$|ilp32$/.test(triple)) return undefined;
   return cLibraries.find(([pattern]) => pattern.test(triple))?.[1];
 }
+
+export const longDoubleOf = (triple: string): FloatFormat => cLibraryOf(triple)?.longDouble ?? 'fp128';

@@ -265,3 +265,13 @@ export function memberType(aggregate: Type, indices: readonly number[]): Type | 
   }
   return type;
 }
+
+/** `x86_fp80`, `fp128` or `ppc_fp128`. */
+export function isWideFloat(type: Type): boolean {
+  return type.kind === 'float' && type.bits > 64;
+}
+
+/** A vector's element, and any other type itself. */
+export function scalarOf(type: Type): Type {
+  return type.kind === 'vector' ? type.element : type;
+}

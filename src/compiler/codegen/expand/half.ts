@@ -89,7 +89,7 @@ const fusedMultiplyAdd: Expansion = (b, { type, args }) => {
   return b.cast('fptrunc', b.select(isLost, b.binary('fmul', product, nudge), sum), type);
 };
 
-function orderedReduction(opcode: 'fadd' | 'fmul'): Expansion {
+export function orderedReduction(opcode: 'fadd' | 'fmul'): Expansion {
   return (b, { operands: [start, vector] }) =>
     range(laneCount(vector.type)).reduce((total, lane) => b.binary(opcode, total, laneOf(b, vector, lane)), start);
 }

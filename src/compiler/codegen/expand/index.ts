@@ -36,6 +36,7 @@ import { pairedRemainder } from './remainders';
 import { shareSlots } from './share-slots';
 import { expandSwitch } from './switch';
 import { refuseIntrinsic, refuseUnsupported, touchesScalable } from './unsupported';
+import { wideFloatExpansion } from './wide-floats';
 import { wideIntegerExpansion } from './wide-integers';
 
 /** Changes `fn` in place. Throws a `CompileError` for what the target does not support. */
@@ -82,6 +83,7 @@ function expansionOf(instruction: Instruction, target: Target): Expansion | unde
   if (target.scalable && (name === 'vscale' || touchesScalable(instruction))) return undefined;
   if (instruction.atomic) return atomicExpansion(instruction, target);
   const forType =
+    wideFloatExpansion(instruction, name, target) ??
     halfExpansion(instruction, name) ??
     wideIntegerExpansion(instruction) ??
     (isDivision(instruction.opcode) ? pairedRemainder(instruction) : undefined);

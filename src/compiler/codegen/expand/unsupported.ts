@@ -10,7 +10,7 @@ import { isFunclet } from '../../ir/opcodes';
 import { functionOrigin } from '../../ir/origin';
 import { nameOf } from '../../ir/printer';
 import type { Type } from '../../ir/types';
-import { f32, f64, ptr } from '../../ir/types';
+import { f32, f64, isWideFloat, ptr, scalarOf } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { CompileError } from '../compile-error';
 import type { Target } from '../target';
@@ -38,6 +38,7 @@ function leafFinder(test: (leaf: Type) => boolean): Finder {
 }
 
 const findScalable = leafFinder((leaf) => leaf.kind === 'vector' && leaf.scalable);
+const findWideFloat = leafFinder((leaf) => isWideFloat(scalarOf(leaf)));
 const unsupportedFinders = new Map<Target, Finder>();
 
 function unsupportedFinder(target: Target): Finder {
@@ -46,7 +47,8 @@ function unsupportedFinder(target: Target): Finder {
     find = leafFinder((leaf) => {
       const scalar = leaf.kind === 'vector' ? leaf.element : leaf;
       if (scalar.kind === 'pointer') return target.specialAddressSpaces?.includes(scalar.addressSpace) === true;
-      return scalar.kind === 'float' ? scalar.bits > 64 : scalar.kind === 'opaque' && scalar.text !== 'metadata';
+      if (isWideFloat(scalar)) return leaf.kind === 'vector' && leaf.scalable;
+      return scalar.kind === 'opaque' && scalar.text !== 'metadata';
     });
     unsupportedFinders.set(target, find);
   }
@@ -116,6 +118,8 @@ function refusalOf(instruction: Instruction, target: Target, findUnsupported: Fi
   if (isFunclet(opcode)) return `Exception handling with Windows' funclets ('${opcode}') is not supported.`;
   if (hasEverydayTypes(instruction)) return undefined;
   if (!target.scalable && touchesScalable(instruction)) return scalableRefusal(target);
+  if (instruction.block.parent.module.layout.bigEndian && findAmong(instruction, findWideFloat))
+    return 'A float wider than double is not supported in big-endian IR.';
   return typeRefusal(findAmong(instruction, findUnsupported));
 }
 

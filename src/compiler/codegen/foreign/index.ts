@@ -8,6 +8,7 @@ import type { IrFunction } from '../../ir/function';
 import type { Target } from '../target';
 import { adaptByteOrder } from './byte-order';
 import { adaptLibraryCalls } from './library';
+import { refuseForeignLongDoubles } from './long-double';
 import { adaptPointers } from './pointers';
 import { adaptVaLists } from './va-lists';
 
@@ -17,5 +18,6 @@ export function adaptForeignIr(fn: IrFunction, target: Target): void {
   if (layout.hasOtherPointers) adaptPointers(fn);
   if (layout.bigEndian) adaptByteOrder(fn);
   adaptVaLists(fn, target);
+  refuseForeignLongDoubles(fn, target);
   adaptLibraryCalls(fn, target);
 }

@@ -256,9 +256,11 @@ export type Operation =
   | 'stack.restore'
   // *Required*: fills the `va_list` at its input. `Selector.variadic` tells it what the named parameters took.
   | 'va.start'
-  // For `Abi.resultStack`: moves a float of `bytes` from or to the memory at its input.
-  | 'result.push'
-  | 'result.pop'
+  // For `Abi.resultStack`: moves a float of `bytes`, or a `signed` integer, from or to the memory at its input.
+  | 'fstack.push'
+  | 'fstack.pop'
+  // These pop their operands, of which the first is on top. The compare gives a boolean, and the others push a result.
+  | `fstack.${'fadd' | 'fsub' | 'fmul' | 'fdiv' | 'sqrt' | 'fcmp'}`
   // For `Abi.keptByCold`: all the flags as an `i64`, and back.
   | 'flags.save'
   | 'flags.restore'

@@ -3,6 +3,7 @@
  *
  * - Integers, pointers, `float`, `double`, and fixed vectors and aggregates of them, of any size. `half` and `bfloat`
  *   may be moved (loaded, stored, passed, selected, shuffled, bit-cast) but not computed with.
+ *   So may the wider floats. A target with a stack of floats also takes the scalar work of `float-stack.ts`.
  * - Scalable vectors, on a target that has them. The legaliser itself refuses what it cannot do with them.
  * - Constants, but no constant expressions or `blockaddress` inside vectors and aggregates. A thread-local variable
  *   as an operand stands for the running thread's address.

@@ -24,7 +24,7 @@ export function bitcastParts(l: Lowering, parts: Parts, from: Type, to: Type): P
 }
 
 /** A `double` that no integer register could hold goes through a vector's low lane. */
-const isWideFloat = (g: GenericBuilder, type: MachineType): boolean => type.isFloat && type.bits > g.word.bits;
+const isPastWord = (g: GenericBuilder, type: MachineType): boolean => type.isFloat && type.bits > g.word.bits;
 
 /** A mask's bits are moved through an `i32`, so through no more lanes than that has. */
 const atMost32Lanes = (type: MachineType): MachineType => type.withLanes(Math.min(32, type.lanes));
@@ -33,7 +33,7 @@ export function toInteger(l: Lowering, parts: Parts, type: Type): Parts {
   const { g } = l;
   const held = parts[0].type;
   if (isScalar(type)) {
-    if (isWideFloat(g, held)) return laneParts(g, g.bitcast(splatLanes(g, mt.v2f64, parts), mt.v2i64), 0);
+    if (isPastWord(g, held)) return laneParts(g, g.bitcast(splatLanes(g, mt.v2f64, parts), mt.v2i64), 0);
     return parts.map((part) => g.bitcast(part, part.type.asInt));
   }
   const vector = type as VectorType;
@@ -56,7 +56,7 @@ export function fromInteger(l: Lowering, limbs: Parts, type: Type): Parts {
   const types = l.partTypes(type);
   const [held] = types;
   if (isScalar(type)) {
-    if (isWideFloat(g, held)) return [extractLane(g, g.bitcast(buildLanes(g, mt.v2i64, [limbs]), mt.v2f64), 0)];
+    if (isPastWord(g, held)) return [extractLane(g, g.bitcast(buildLanes(g, mt.v2i64, [limbs]), mt.v2f64), 0)];
     return limbs.map((limb, index) => g.bitcast(limb, types[index]));
   }
   const { lanes } = type as VectorType;

@@ -14,11 +14,12 @@ import { mt } from '../machine-types';
 import type { Reg } from '../registers';
 import { keepsMoreThanC, ownSignature } from './entry';
 import { handlerOf } from './exceptions';
+import { isOnResultStack, popResult } from './float-stack';
 import type { Parts } from './forms';
 import type { Lowering } from './lowering';
 import { type Access, accessAt, copyBytes, isShortCopy, loadInteger, loadValue, storePart } from './memory';
 import { arrival, incomingParts, outgoingParts, wordOf } from './passing';
-import { checkResultInMemory, isOnResultStack, popResult } from './results';
+import { checkResultInMemory } from './results';
 import { conventionOf, type Parameter, signatureOf } from './signature';
 
 interface Call {

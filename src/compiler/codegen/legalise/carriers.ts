@@ -2,8 +2,20 @@
  * The types in which a call carries a scalar or vector. No ABI speaks of vectors that fit no register, so these follow
  * LLVM: one is padded or has its lanes widened if that makes a register's type, and otherwise goes lane by lane.
  */
+
 import { nextPowerOfTwo } from '../../ir/data-layout';
-import { i16, intType, laneCount, type Type, type VectorType, vectorType } from '../../ir/types';
+import { range } from '../../ir/lists';
+import {
+  f64,
+  i16,
+  intType,
+  isWideFloat,
+  laneCount,
+  scalarOf,
+  type Type,
+  type VectorType,
+  vectorType,
+} from '../../ir/types';
 import type { Node } from '../generic/node';
 import { type MachineType, mt } from '../machine-types';
 import type { AbiValue, Target } from '../target';
@@ -18,8 +30,10 @@ import { resizeLanes } from './resize';
 export function carriersOf(target: Target, leaf: Type): readonly Type[] {
   const { shortVectorBits, passesHalfAsInteger, hasQuadwordLanes } = target.abi;
   if (passesHalfAsInteger && leaf.text === 'half') return [i16];
+  if (isWideFloat(leaf)) return leaf.text === 'ppc_fp128' ? [f64, f64] : [quadword];
   if (leaf.kind !== 'vector' || leaf.scalable) return [leaf];
   const { lanes, element } = leaf;
+  if (isWideFloat(element)) return new Array<readonly Type[]>(lanes).fill(carriersOf(target, element)).flat();
   const sizes = [shortVectorBits ?? 128, 128, 256, 512].filter((size) => size <= target.vectorBits);
   const isOwnVector = element.kind !== 'float' && bitsOf(target, element) === shortVectorBits;
   const laneByLane = () =>
@@ -80,6 +94,13 @@ function resizeEach(l: Lowering, type: VectorType, parts: Parts, bits: number): 
   return l.lanes(type, parts).map((lane) => resizeInt(l.g, lane, l.bitsOf(type), bits, false));
 }
 
+/** Between limbs, and either doubles or whole vector registers. */
+function convertWideFloats(l: Lowering, carrier: Type, parts: Parts, areCarried: boolean): Parts {
+  if (carrier === f64) return parts.map((part) => l.g.bitcast(part, areCarried ? mt.i64 : mt.f64));
+  if (areCarried) return parts.flatMap((part) => splitQuadword(l, part));
+  return range(parts.length / 2).map((lane) => joinQuadword(l, parts.slice(2 * lane)));
+}
+
 function convert(
   l: Lowering,
   value: AbiValue,
@@ -92,6 +113,7 @@ function convert(
   return value.members.flatMap(({ type, count }) => {
     const [carrier] = carriersOf(l.target, type);
     const own = rest.splice(0, areCarried ? count : l.partTypes(type).length);
+    if (isWideFloat(scalarOf(type))) return convertWideFloats(l, carrier, own, areCarried);
     return type.kind === 'vector' && (carrier !== type || carrier === quadword) ? change(type, carrier, own) : own;
   });
 }

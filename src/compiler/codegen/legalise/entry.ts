@@ -10,11 +10,12 @@ import type { Node } from '../generic/node';
 import { mt } from '../machine-types';
 import type { Reg } from '../registers';
 import type { AbiValue, Location, Placement } from '../target';
+import { isOnResultStack, pushResult } from './float-stack';
 import type { Parts } from './forms';
 import type { Lowering } from './lowering';
 import { accessAt, copyBytes, loadPart, storePart, storeValue } from './memory';
 import { arrival, fromWords, incomingParts, outgoingParts } from './passing';
-import { checkResultInMemory, isOnResultStack, pushResult } from './results';
+import { checkResultInMemory } from './results';
 import { conventionOf, prototypeOf, type Signature, signatureOf } from './signature';
 
 export function ownSignature({ fn, target, layout }: Lowering): Signature {

@@ -3,7 +3,7 @@
  *
  *   i1                an i32 that is 0 or 1
  *   up to a word      an i32 or i64, with anything in the bits above; `half` and `bfloat` count as i16
- *   wider             limbs of one word each, from the low end
+ *   wider             limbs of one word each, from the low end; so are the bits of a float wider than `double`
  *   a fixed vector    packed into as many registers as it needs, with anything in the lanes past its end;
  *                     but lane after lane, as scalars, if no register has lanes of its width
  *   a scalable one    in equal parts with no spare lanes. If it is too short for a register, its lanes are promoted
@@ -33,7 +33,7 @@ export function bitsOf(target: Target, type: Type): number {
 
 /** Whether float instructions compute with it. */
 export function isMachineFloat(type: Type): boolean {
-  return type.kind === 'float' && type.bits > 16;
+  return type.kind === 'float' && type.bits > 16 && type.bits <= 64;
 }
 
 export function isMask(type: Type): boolean {

@@ -3,7 +3,7 @@ import type { DataLayout } from '../../ir/data-layout';
 import type { Block, IrFunction } from '../../ir/function';
 import { range } from '../../ir/lists';
 import { type GlobalValue, isGlobal, threadModeOf } from '../../ir/module';
-import { isAggregate, laneCount, type Type, type VectorType } from '../../ir/types';
+import { isAggregate, isWideFloat, laneCount, type Type, type VectorType } from '../../ir/types';
 import { ValueTable } from '../../ir/value-table';
 import type { Argument, Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
@@ -47,6 +47,8 @@ export class Lowering {
   /** What a `coldcc` function must hand back as it found it. */
   readonly kept = new Map<Reg, Node>();
   keptFlags: Node | undefined = undefined;
+  /** Through which values reach a stack of floats, and leave it. */
+  floatSlot: Slot | undefined = undefined;
   /** Whether some vector operation had to go lane by lane. */
   scalarised = false;
   /** Loads whose IR value has one use, so that an extension may take them over. */
@@ -248,7 +250,12 @@ export class Lowering {
       ];
     }
     if (constant.kind === 'int') return intConstantParts(g, constant.type.bits, constant.bits);
-    if (constant.kind === 'float') return [g.bits(this.partTypes(type)[0], constant.bits)];
+    if (constant.kind === 'float') {
+      const { bits } = constant;
+      return isWideFloat(type)
+        ? intConstantParts(g, constant.type.bits, bits)
+        : [g.bits(this.partTypes(type)[0], bits)];
+    }
     if (isPacked(type)) return this.packedConstant(constant, laneBitsOf(this.target, type as VectorType));
     const partTypes = this.partTypes(type);
     if (constant.kind === 'zero') return partTypes.map((part) => g.constant(part, 0));

@@ -4,7 +4,7 @@ import { type Attributes, findAttribute, noAttributes } from '../../ir/attribute
 import type { DataLayout } from '../../ir/data-layout';
 import type { IrFunction } from '../../ir/function';
 import { functionOrigin } from '../../ir/origin';
-import { ptr, type Type } from '../../ir/types';
+import { ptr, scalarOf, type Type } from '../../ir/types';
 import { CompileError } from '../compile-error';
 import { type MachineType, mt } from '../machine-types';
 import type { Reg } from '../registers';
@@ -49,6 +49,7 @@ function abiValue(
   const parts: MachineType[] = [];
   const leaves: Type[] = [];
   const carriers: Type[] = [];
+  const scalars: Type[] = [];
   const members = leavesOf(type).map((member) => {
     const first = parts.length;
     for (const carrier of carriersOf(target, member)) {
@@ -56,6 +57,7 @@ function abiValue(
       for (const part of carrierParts(target, carrier)) {
         parts.push(carrier.kind === 'float' && carrier.bits === 16 ? mt.f32 : part);
         leaves.push(carrier);
+        scalars.push(scalarOf(member));
       }
     }
     return { type: member, first, count: parts.length - first };
@@ -75,6 +77,7 @@ function abiValue(
     parts,
     carriers,
     leaves,
+    scalars,
     members,
     byval: copied && {
       type: copied,

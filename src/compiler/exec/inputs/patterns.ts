@@ -28,9 +28,10 @@ function randomBits(width: number, noise: number): bigint {
 
 function inventFloat(type: ScalarType, style: DataStyle, ordinal: number, noise: number): bigint {
   if (!isIeeeFormat(type.text)) return 0n;
-  const { infinity, defaultNaN, signBit: negative } = formatShapes[type.text];
+  const { infinity, defaultNaN, exponentShift, quietBit, signBit: negative } = formatShapes[type.text];
   if (style === 'extreme' && noise % 4 === 0) {
-    const specials = [0n, negative, infinity, infinity | negative, defaultNaN, 1n, infinity - 1n];
+    const greatest = infinity - (1n << BigInt(exponentShift)) + 2n * quietBit - 1n;
+    const specials = [0n, negative, infinity, infinity | negative, defaultNaN, 1n, greatest];
     return specials[(noise >>> 4) % specials.length];
   }
   const rough = ((noise >>> 8) / 2 ** 23 - 1) * 3 ** (noise % 9);

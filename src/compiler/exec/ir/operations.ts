@@ -98,7 +98,7 @@ function withMember(aggregate: Datum, [index, ...rest]: readonly number[], membe
   return members.with(index, rest.length === 0 ? member : withMember(members[index], rest, member));
 }
 
-/** Undefined for any other instruction, and for arithmetic on floats wider than `double`. */
+/** Undefined for any other instruction, and for arithmetic on `ppc_fp128`. */
 export function pureOperation(operation: Computation, shapes: Shapes): Compute | undefined {
   const { opcode, type, operands, indices } = operation;
   const { layout } = shapes;

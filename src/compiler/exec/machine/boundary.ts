@@ -3,7 +3,7 @@ import { type Prototype, type Signature, signatureOf } from '../../codegen/legal
 import { type MachineType, mt } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { AbiValue, Location, Placement } from '../../codegen/target';
-import { floatConvert, wrap } from '../../ir/arithmetic';
+import { floatConvert, formatShapes, type IeeeFormat, wrap } from '../../ir/arithmetic';
 import { hasAttribute } from '../../ir/attributes';
 import { holdsScalable, ptr } from '../../ir/types';
 import type { Datum } from '../data';
@@ -106,21 +106,30 @@ export class Boundary {
     }
   }
 
-  private holdsAsDouble(type: MachineType): boolean {
-    return type === mt.f32 && this.registers.target.singlesAsDoubles === true;
+  /** If the register holds a float in a wider format than its own: those two formats, and the register's type. */
+  private widening(reg: Reg, type: MachineType): { own: IeeeFormat; held: IeeeFormat; as: MachineType } | undefined {
+    const { abi, singlesAsDoubles } = this.registers.target;
+    const own = type === mt.f32 ? 'float' : 'double';
+    if (type.isFloat && abi.resultStack?.includes(reg)) return { own, held: 'x86_fp80', as: mt.v2i64 };
+    return type === mt.f32 && singlesAsDoubles ? { own, held: 'double', as: type } : undefined;
   }
 
   /** An integer fills its whole register, with noise where it is not extended. */
   private writeRegister(reg: Reg, type: MachineType, bits: bigint): void {
-    const value = this.holdsAsDouble(type) ? floatConvert('float', 'double', wrap(32, bits)) : bits;
+    const wider = this.widening(reg, type);
+    const value = wider ? floatConvert(wider.own, wider.held, wrap(type.bits, bits)) : bits;
     const { registers } = this;
-    registers.values[reg] = registers.placed(value, registers.target.classOf(type === mt.i32 ? mt.i64 : type));
+    registers.values[reg] = registers.placed(
+      value,
+      registers.target.classOf(type === mt.i32 ? mt.i64 : (wider?.as ?? type)),
+    );
     registers.writtenAs[reg] = registers.target.classOf(type);
   }
 
   private readRegister(reg: Reg, type: MachineType): bigint {
     const bits = viewed(this.registers.values[reg], this.registers.target.classOf(type));
-    return this.holdsAsDouble(type) ? floatConvert('double', 'float', wrap(64, bits)) : bits;
+    const wider = this.widening(reg, type);
+    return wider ? floatConvert(wider.held, wider.own, wrap(formatShapes[wider.held].width, bits)) : bits;
   }
 
   private put(

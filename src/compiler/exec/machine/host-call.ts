@@ -10,13 +10,16 @@ import { Halt, unsupported } from '../stop';
 import type { World } from '../world';
 import { Boundary, takesScalableVectors } from './boundary';
 import type { RegisterFile } from './registers';
+import { wideFloatHelper } from './wide-floats';
 
 /** `area` is the address of the argument area. The callee overwrites every register that the ABI lets it. */
 export function callHost(ir: IrProgram, world: World, registers: RegisterFile, name: string, area: number): void {
   const routine = ir.routine(name);
   const declared = ir.image.functionNamed(name);
+  const helper = declared ? undefined : wideFloatHelper(name, registers.target, world.shapes.layout);
   const signature =
     routine?.fn.signature ??
+    helper?.signature ??
     (declared && nativeComplexSignature(declared, registers.target)) ??
     externalSignature(ir.image, name);
   const plain = (type: Type, unnamed = false) => ({ type, attributes: undefined, unnamed });
@@ -35,7 +38,8 @@ export function callHost(ir: IrProgram, world: World, registers: RegisterFile, n
   const boundary = new Boundary(world, registers, prototype);
   const args = boundary.takeArguments(area);
   let result: Datum;
-  if (!routine) {
+  if (helper) result = helper.compute(...(args as [bigint, bigint, bigint]));
+  else if (!routine) {
     result = callExternal(world, name, signature, args, (types) => {
       const parameters = prototype.parameters.concat(types.map((type) => plain(type, true)));
       return new Boundary(world, registers, { ...prototype, parameters }).takeArguments(area).slice(args.length);

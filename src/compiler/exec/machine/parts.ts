@@ -9,7 +9,7 @@ import type { AbiValue, Target } from '../../codegen/target';
 import { toSigned, wrap } from '../../ir/arithmetic';
 import type { Attributes } from '../../ir/attributes';
 import { range } from '../../ir/lists';
-import type { Type, VectorType } from '../../ir/types';
+import { scalarOf, type Type, type VectorType } from '../../ir/types';
 import { type Datum, flatten, type Shapes } from '../data';
 import { NOISE } from './registers';
 
@@ -23,16 +23,23 @@ function packing(type: VectorType, part: MachineType, vscale: number): { lanes: 
 
 const isInVectorRegisters = (type: Type): type is VectorType => isPacked(type);
 
+/** It has two carriers. */
+const isDoublePair = ({ text }: Type): boolean => text === 'ppc_fp128';
+
 const withNoiseAbove = (width: number, bits: bigint) => bits | (NOISE << BigInt(width));
 
 export function toParts(
   target: Target,
   shapes: Shapes,
-  { type, carriers }: AbiValue,
+  { type, carriers, members }: AbiValue,
   attributes: Attributes | undefined,
   datum: Datum,
 ): bigint[] {
-  const lanes = flatten(datum).map((lane) => lane ?? 0n);
+  const given = flatten(datum).map((lane) => lane ?? 0n);
+  const lanes = members.flatMap((member) => {
+    const own = given.splice(0, shapes.laneCount(member.type));
+    return isDoublePair(scalarOf(member.type)) ? own.flatMap((pair) => splitLanes(pair, 64, 2)) : own;
+  });
   const extension = extensionOf(target, type, attributes);
   if (extension) {
     const { bits, to, signed } = extension;
@@ -80,5 +87,6 @@ export function fromParts(
     return own.flatMap((part) => splitLanes(part, stride, perPart)).slice(0, count);
   });
   let next = 0;
-  return type.kind === 'void' ? undefined : shapes.build(type, (scalar) => wrap(bitsOf(target, scalar), lanes[next++]));
+  const take = (scalar: Type) => (isDoublePair(scalar) ? joinLanes([lanes[next++], lanes[next++]], 64) : lanes[next++]);
+  return type.kind === 'void' ? undefined : shapes.build(type, (scalar) => wrap(bitsOf(target, scalar), take(scalar)));
 }

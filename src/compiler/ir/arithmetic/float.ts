@@ -4,15 +4,19 @@
  * A NaN result is the first NaN operand made quiet, or else the positive default NaN.
  */
 import type { FloatPredicate } from '../opcodes';
+import type { Dyadic, RoundingMode } from './dyadic';
+import * as dyadic from './dyadic';
 import { bitLength, saturate } from './integer';
 
-export type IeeeFormat = 'half' | 'bfloat' | 'float' | 'double';
-export type RoundingMode = 'down' | 'up' | 'zero' | 'even' | 'away';
+export type IeeeFormat = 'half' | 'bfloat' | 'float' | 'double' | 'x86_fp80' | 'fp128';
+export type { RoundingMode };
 
 export interface FormatShape {
   readonly width: number;
-  /** The stored bits of the significand. */
+  /** The bits of the significand after its leading one. */
   readonly fractionBits: number;
+  /** Where the exponent starts: one bit higher in `x86_fp80`, which stores the leading bit. */
+  readonly exponentShift: number;
   readonly bias: number;
   readonly signBit: bigint;
   readonly quietBit: bigint;
@@ -20,12 +24,13 @@ export interface FormatShape {
   readonly defaultNaN: bigint;
 }
 
-function describeFormat(width: number, fractionBits: number): FormatShape {
+function describeFormat(width: number, fractionBits: number, storesLeadingBit = false): FormatShape {
   const signBit = 1n << BigInt(width - 1);
   const quietBit = 1n << BigInt(fractionBits - 1);
   const infinity = signBit - 2n * quietBit;
-  const bias = 2 ** (width - fractionBits - 2) - 1;
-  return { width, fractionBits, bias, signBit, quietBit, infinity, defaultNaN: infinity | quietBit };
+  const exponentShift = fractionBits + Number(storesLeadingBit);
+  const bias = 2 ** (width - exponentShift - 2) - 1;
+  return { width, fractionBits, exponentShift, bias, signBit, quietBit, infinity, defaultNaN: infinity | quietBit };
 }
 
 export const formatShapes: Readonly<Record<IeeeFormat, FormatShape>> = {
@@ -33,7 +38,12 @@ export const formatShapes: Readonly<Record<IeeeFormat, FormatShape>> = {
   bfloat: describeFormat(16, 7),
   float: describeFormat(32, 23),
   double: describeFormat(64, 52),
+  x86_fp80: describeFormat(80, 63, true),
+  fp128: describeFormat(128, 112),
 };
+
+/** Whether a JavaScript number holds each of its values. */
+export const fitsDouble = (format: IeeeFormat): boolean => format !== 'x86_fp80' && format !== 'fp128';
 
 export function isIeeeFormat(format: string): format is IeeeFormat {
   return Object.hasOwn(formatShapes, format);
@@ -57,7 +67,10 @@ export function floatCopySign(format: IeeeFormat, magnitude: bigint, sign: bigin
 }
 
 export function floatIsNaN(format: IeeeFormat, bits: bigint): boolean {
-  return floatAbs(format, bits) > formatShapes[format].infinity;
+  const magnitude = floatAbs(format, bits);
+  // The x87 takes an exponent without the leading bit for a NaN too.
+  if (format === 'x86_fp80' && magnitude >> 64n !== 0n && (magnitude & (1n << 63n)) === 0n) return true;
+  return magnitude > formatShapes[format].infinity;
 }
 
 export function floatIsSignalling(format: IeeeFormat, bits: bigint): boolean {
@@ -68,11 +81,10 @@ export function floatIsInfinite(format: IeeeFormat, bits: bigint): boolean {
   return floatAbs(format, bits) === formatShapes[format].infinity;
 }
 
-/** A finite value is exactly `significand * 2 ** exponent`. The significand carries the sign. */
-function unpack(format: IeeeFormat, bits: bigint): { significand: bigint; exponent: number } {
-  const { fractionBits, bias, quietBit } = formatShapes[format];
-  const biased = Number(floatAbs(format, bits) >> BigInt(fractionBits));
-  const magnitude = BigInt.asUintN(fractionBits, bits) + (biased === 0 ? 0n : 2n * quietBit);
+function unpack(format: IeeeFormat, bits: bigint): Dyadic {
+  const { fractionBits, exponentShift, bias, quietBit } = formatShapes[format];
+  const biased = Number(floatAbs(format, bits) >> BigInt(exponentShift));
+  const magnitude = BigInt.asUintN(exponentShift, bits) | (biased === 0 ? 0n : 2n * quietBit);
   return {
     significand: floatIsNegative(format, bits) ? -magnitude : magnitude,
     exponent: Math.max(biased, 1) - bias - fractionBits,
@@ -93,7 +105,9 @@ function roundToFormat(format: IeeeFormat, significand: bigint, exponent: number
     if (rest > half || (rest === half && (kept & 1n) === 1n)) kept++;
   }
   // The hidden bit adds one to the exponent field, and so does a carry out of the rounding.
-  const bits = (BigInt(leading + bias - 1) << BigInt(fractionBits)) + kept;
+  let bits = (BigInt(leading + bias - 1) << BigInt(fractionBits)) + kept;
+  if (format === 'x86_fp80' && bits >> 63n !== 0n)
+    bits = ((bits >> 63n) << 64n) | (1n << 63n) | BigInt.asUintN(63, bits);
   return (bits < infinity ? bits : infinity) | (significand < 0n ? signBit : 0n);
 }
 
@@ -102,12 +116,13 @@ const asDoubleBits = new BigUint64Array(asDouble.buffer);
 const asSingle = new Float32Array(1);
 const asSingleBits = new Uint32Array(asSingle.buffer);
 
-/** Exact, since a double holds every value of every format. A NaN loses its payload. */
+/** Rounded, unless the format `fitsDouble`. A NaN loses its payload. */
 export function floatToNumber(format: IeeeFormat, bits: bigint): number {
   if (format === 'double') {
     asDoubleBits[0] = bits;
     return asDouble[0];
   }
+  if (!fitsDouble(format)) return floatToNumber('double', floatConvert(format, 'double', bits));
   if (format !== 'half') {
     asSingleBits[0] = format === 'float' ? Number(bits) : Number(bits) << 16;
     return asSingle[0];
@@ -143,8 +158,7 @@ export function floatConvert(from: IeeeFormat, to: IeeeFormat, bits: bigint): bi
 }
 
 function propagateNaN(format: IeeeFormat, operands: readonly bigint[]): bigint {
-  const { quietBit, defaultNaN } = formatShapes[format];
-  return (operands.find((bits) => floatIsNaN(format, bits)) ?? defaultNaN) | quietBit;
+  return (operands.find((bits) => floatIsNaN(format, bits)) ?? 0n) | formatShapes[format].defaultNaN;
 }
 
 export type FloatBinary = (format: IeeeFormat, a: bigint, b: bigint) => bigint;
@@ -157,14 +171,56 @@ function inDoubles(compute: (a: number, b: number) => number): FloatBinary {
   };
 }
 
-export const floatAdd = inDoubles((a, b) => a + b);
-export const floatSub = inDoubles((a, b) => a - b);
-export const floatMul = inDoubles((a, b) => a * b);
-export const floatDiv = inDoubles((a, b) => a / b);
-export const floatRem = inDoubles((a, b) => a % b);
+/** A finite number other than zero counts as 1 or -1. Where an operand is any other, these decide the result. */
+function standIn(format: IeeeFormat, bits: bigint): number {
+  if (floatIsNaN(format, bits)) return Number.NaN;
+  const magnitude = floatIsInfinite(format, bits) ? Infinity : Number(floatAbs(format, bits) !== 0n);
+  return floatIsNegative(format, bits) ? -magnitude : magnitude;
+}
+
+function fromResult(format: IeeeFormat, result: number, operands: readonly bigint[]): bigint {
+  return Number.isNaN(result) ? propagateNaN(format, operands) : floatFromNumber(format, result);
+}
+
+function arithmetic(compute: (a: number, b: number) => number, exactly: (a: Dyadic, b: Dyadic) => Dyadic): FloatBinary {
+  const narrow = inDoubles(compute);
+  return (format, a, b) => {
+    if (fitsDouble(format)) return narrow(format, a, b);
+    const [x, y] = [standIn(format, a), standIn(format, b)];
+    const rough = compute(x, y);
+    if (Math.abs(x * y) !== 1) {
+      if (Math.abs(rough) !== 1) return fromResult(format, rough, [a, b]);
+      // The one ordinary operand comes through, as in `0 - b`.
+      return floatCopySign(format, Math.abs(x) === 1 ? a : b, floatFromNumber(format, rough));
+    }
+    const { significand, exponent } = exactly(unpack(format, a), unpack(format, b));
+    return significand === 0n ? floatFromNumber(format, rough) : roundToFormat(format, significand, exponent);
+  };
+}
+
+export const floatAdd = arithmetic((a, b) => a + b, dyadic.sum);
+export const floatSub = arithmetic((a, b) => a - b, dyadic.difference);
+export const floatMul = arithmetic((a, b) => a * b, dyadic.product);
+export const floatDiv = arithmetic((a, b) => a / b, dyadic.quotient);
+export const floatRem = arithmetic((a, b) => a % b, dyadic.remainder);
+
+/** An integer that is ordered as the float is, with both zeros at 0. */
+function ordinal(format: IeeeFormat, bits: bigint): bigint {
+  return floatIsNegative(format, bits) ? -floatAbs(format, bits) : bits;
+}
+
 /** A NaN wins, and -0.0 is below +0.0. */
-export const floatMinimum = inDoubles(Math.min);
-export const floatMaximum = inDoubles(Math.max);
+function extremum(isMax: boolean): FloatBinary {
+  return (format, a, b) => {
+    const outcome = floatOutcome(format, a, b);
+    if (outcome === FloatOutcome.unordered) return propagateNaN(format, [a, b]);
+    if (outcome === FloatOutcome.equal) return isMax ? a & b : a | b;
+    return (outcome === FloatOutcome.greater) === isMax ? a : b;
+  };
+}
+
+export const floatMinimum = extremum(false);
+export const floatMaximum = extremum(true);
 
 function ignoringNaN(choose: FloatBinary): FloatBinary {
   return (format, a, b) => choose(format, floatIsNaN(format, a) ? b : a, floatIsNaN(format, b) ? a : b);
@@ -177,30 +233,23 @@ export const floatMaxNum = ignoringNaN(floatMaximum);
 const squareRoot = inDoubles(Math.sqrt);
 
 export function floatSqrt(format: IeeeFormat, a: bigint): bigint {
-  return squareRoot(format, a, a);
+  if (fitsDouble(format)) return squareRoot(format, a, a);
+  if (standIn(format, a) !== 1) return fromResult(format, Math.sqrt(standIn(format, a)), [a]);
+  const { significand, exponent } = dyadic.squareRoot(unpack(format, a));
+  return roundToFormat(format, significand, exponent);
 }
 
 /** `a * b + c`, rounded once. */
 export function floatFma(format: IeeeFormat, a: bigint, b: bigint, c: bigint): bigint {
-  const x = floatToNumber(format, a);
-  const y = floatToNumber(format, b);
-  const z = floatToNumber(format, c);
-  if (x === 0 || y === 0 || !Number.isFinite(x) || !Number.isFinite(y) || Number.isNaN(z)) {
-    const result = x * y + z;
-    return Number.isNaN(result) ? propagateNaN(format, [a, b, c]) : floatFromNumber(format, result);
-  }
-  if (!Number.isFinite(z)) return c;
-  const left = unpack(format, a);
-  const right = unpack(format, b);
-  const addend = unpack(format, c);
-  const productExponent = left.exponent + right.exponent;
-  const exponent = Math.min(productExponent, addend.exponent);
-  const product = (left.significand * right.significand) << BigInt(productExponent - exponent);
-  return roundToFormat(format, product + (addend.significand << BigInt(addend.exponent - exponent)), exponent);
+  const product = standIn(format, a) * standIn(format, b);
+  const rough = product + standIn(format, c);
+  if (!Number.isFinite(rough) || (product === 0 && rough === 0)) return fromResult(format, rough, [a, b, c]);
+  const { significand, exponent } = dyadic.sum(dyadic.product(unpack(format, a), unpack(format, b)), unpack(format, c));
+  return roundToFormat(format, significand, exponent);
 }
 
 /** A scaling past this takes every finite value to zero or to infinity. */
-const MAX_SCALING = 4096;
+const MAX_SCALING = 2 ** 16;
 
 /** `bits * 2 ** power`, rounded once. */
 export function floatScale(format: IeeeFormat, bits: bigint, power: number): bigint {
@@ -210,19 +259,11 @@ export function floatScale(format: IeeeFormat, bits: bigint, power: number): big
   return roundToFormat(format, significand, exponent + Math.max(-MAX_SCALING, Math.min(power, MAX_SCALING)));
 }
 
-function roundNumber(value: number, mode: RoundingMode): number {
-  if (mode === 'down') return Math.floor(value);
-  if (mode === 'up') return Math.ceil(value);
-  const whole = Math.trunc(value);
-  const rest = Math.abs(value - whole);
-  const outwards = mode !== 'zero' && (rest > 0.5 || (rest === 0.5 && (mode === 'away' || whole % 2 !== 0)));
-  return outwards ? whole + Math.sign(value) : whole;
-}
-
 /** Rounds to a whole number of the same format. */
 export function floatRound(format: IeeeFormat, bits: bigint, mode: RoundingMode): bigint {
   if (floatIsNaN(format, bits)) return propagateNaN(format, [bits]);
-  return floatFromNumber(format, roundNumber(floatToNumber(format, bits), mode));
+  const whole = floatToInt(format, bits, mode);
+  return whole === undefined ? bits : floatCopySign(format, intToFloat(format, whole), bits);
 }
 
 /** `value` is a mathematical integer, so it may be negative. */
@@ -233,8 +274,7 @@ export function intToFloat(format: IeeeFormat, value: bigint): bigint {
 
 /** The mathematical integer that the float rounds to. Undefined for a NaN or an infinity. */
 export function floatToInt(format: IeeeFormat, bits: bigint, mode: RoundingMode = 'zero'): bigint | undefined {
-  const value = floatToNumber(format, bits);
-  return Number.isFinite(value) ? BigInt(roundNumber(value, mode)) : undefined;
+  return Number.isFinite(standIn(format, bits)) ? dyadic.toInteger(unpack(format, bits), mode) : undefined;
 }
 
 /** The bits of the nearest integer of `width` bits. A NaN gives 0. */
@@ -273,11 +313,9 @@ export const floatPredicateOutcomes: Readonly<Record<FloatPredicate, number>> = 
 };
 
 export function floatOutcome(format: IeeeFormat, a: bigint, b: bigint): number {
-  const x = floatToNumber(format, a);
-  const y = floatToNumber(format, b);
-  if (x === y) return FloatOutcome.equal;
-  if (x > y) return FloatOutcome.greater;
-  return x < y ? FloatOutcome.less : FloatOutcome.unordered;
+  if (floatIsNaN(format, a) || floatIsNaN(format, b)) return FloatOutcome.unordered;
+  const [x, y] = [ordinal(format, a), ordinal(format, b)];
+  return x === y ? FloatOutcome.equal : x > y ? FloatOutcome.greater : FloatOutcome.less;
 }
 
 export function floatCompare(predicate: FloatPredicate, format: IeeeFormat, a: bigint, b: bigint): boolean {

@@ -74,7 +74,7 @@ const floatBinaries: Readonly<Record<string, float.FloatBinary | undefined>> = {
 
 /**
  * For arithmetic, compares and casts. Undefined for other opcodes, for `bitcast`, which may regroup lanes, and for
- * float formats wider than `double`. A division that traps gives poison here; see `divisionTraps`.
+ * `ppc_fp128`. A division that traps gives poison here; see `divisionTraps`.
  */
 export function laneFunction(operation: IrOperation, layout: DataLayout): LaneFunction | undefined {
   const { opcode, flags, predicate, operands } = operation;

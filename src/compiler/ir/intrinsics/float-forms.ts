@@ -15,9 +15,9 @@ export const integerPower: PortableForm = (b, call) => {
   if (!constant && type.kind === 'vector') return scalarise(b, call);
   if (!constant) {
     // A float could not hold the exponent, and so would lose whether it is odd.
-    const { double } = floatTypes;
-    const args = [b.cast('fpext', operands[0], double), b.cast('sitofp', operands[1], double)];
-    return b.cast('fptrunc', b.intrinsic('pow', double, args), type);
+    const wide = elementBits(type) > 64 ? type : floatTypes.double;
+    const args = [b.cast('fpext', operands[0], wide), b.cast('sitofp', operands[1], wide)];
+    return b.cast('fptrunc', b.intrinsic('pow', wide, args), type);
   }
   const exponent = signedValue(constant);
   let product: Value | undefined;

@@ -22,7 +22,10 @@ export function formatOf(type: Type): IeeeFormat {
 }
 
 export function floatLike(type: Type, value: number): Constant {
-  return splatConstant(type, floatConstant(elementOf(type) as FloatType, floatFromNumber(formatOf(type), value)));
+  const element = elementOf(type) as FloatType;
+  // The second double of such a pair is zero.
+  const format = element.text === 'ppc_fp128' ? 'double' : element.text;
+  return splatConstant(type, floatConstant(element, floatFromNumber(format, value)));
 }
 
 export function pair(b: Builder, type: Type, first: Value, second: Value): Value {

@@ -1,5 +1,5 @@
 /** Integer and floating-point literals. */
-import { floatConvert, floatIsNaN, formatShapes, isIeeeFormat } from '../arithmetic';
+import { fitsDouble, floatConvert, floatIsNaN, formatShapes, isIeeeFormat } from '../arithmetic';
 import { type Constant, floatConstant, intConstant } from '../constants';
 import type { FloatFormat, FloatType, IntType } from '../types';
 import type { Reader } from './reader';
@@ -55,7 +55,7 @@ function wideBits(digits: string, type: FloatType): bigint {
 /** The same number in `type`, or the same NaN payload, if no bit is lost. */
 function narrowExactly(double: bigint, { text: format }: FloatType): bigint | undefined {
   if (format === 'double' || double === 0n) return double;
-  if (!isIeeeFormat(format)) return undefined;
+  if (!isIeeeFormat(format) || !fitsDouble(format)) return undefined;
   if (!floatIsNaN('double', double)) {
     const bits = floatConvert('double', format, double);
     return floatConvert(format, 'double', bits) === double ? bits : undefined;

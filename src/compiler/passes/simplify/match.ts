@@ -1,6 +1,6 @@
 /** Small patterns that the rules share. Each gives undefined when the value has another shape. */
 
-import { floatToNumber, isIeeeFormat } from '../../ir/arithmetic';
+import { fitsDouble, floatFromNumber, floatToNumber, isIeeeFormat } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { type FloatConstant, isAllOnes, isZero, signedValue, uniformInt } from '../../ir/constants';
 import { intrinsicName } from '../../ir/intrinsics';
@@ -54,10 +54,13 @@ export function uniformFloat(value: Value): FloatConstant | undefined {
   return scalar.kind === 'float' ? scalar : undefined;
 }
 
-/** The float in every lane. */
+/** The float in every lane, if a number holds it exactly. */
 export function numberOf(value: Value): number | undefined {
   const constant = uniformFloat(value);
-  return constant && isIeeeFormat(constant.type.text) ? floatToNumber(constant.type.text, constant.bits) : undefined;
+  const format = constant?.type.text ?? '';
+  if (!constant || !isIeeeFormat(format)) return undefined;
+  const number = floatToNumber(format, constant.bits);
+  return fitsDouble(format) || floatFromNumber(format, number) === constant.bits ? number : undefined;
 }
 
 export interface WithConstant {

@@ -9,7 +9,7 @@ import { type Reg, registerRange } from '../../codegen/registers';
 import type { Abi, AbiValue, Assignment, Convention, Location, Placement } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import { assumedLayout } from '../../ir/syntax';
-import { i64, ptr, type Type } from '../../ir/types';
+import { i64, isWideFloat, ptr, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { f, isAltivec, isGeneral, r, STACK_POINTER, v } from './registers';
 import { std } from './rows/memory';
@@ -29,10 +29,10 @@ const alignedInArea = (offset: number, align: number): number =>
   alignTo(FRAME_HEADER_BYTES + offset, align) - FRAME_HEADER_BYTES;
 
 /** The members of an array lie side by side, each aligned to its size: clang asks for 16 bytes with an array of `i128`. */
-function slotOf({ type, parts, members }: AbiValue, part: number): { bytes: number; align: number } {
+function slotOf({ type, parts, scalars, members }: AbiValue, part: number): { bytes: number; align: number } {
   const { isVector, isFloat, bits } = parts[part];
   const bytes = isVector ? 16 : 8;
-  if (type.kind !== 'array') return { bytes, align: bytes };
+  if (type.kind !== 'array' || scalars[part].text === 'ppc_fp128') return { bytes, align: bytes };
   const split = members.find(({ first, count }) => first === part && count > 1);
   const size = split ? assumedLayout.storeSize(split.type) : bits / 8;
   return {
@@ -167,11 +167,12 @@ export const abi: Abi = {
 
   nextVariadicAddress(builder, list, type) {
     let argument: Value = builder.load(ptr, list, 8);
-    if (type.kind === 'vector') {
+    const isQuadword = type.kind === 'vector' || (isWideFloat(type) && type.text !== 'ppc_fp128');
+    if (isQuadword) {
       const padding = builder.and(builder.cast('ptrtoint', argument, i64), 8);
       argument = builder.offset(argument, padding);
     }
-    const bytes = alignTo(builder.fn.module.layout.allocSize(type), type.kind === 'vector' ? 16 : 8);
+    const bytes = alignTo(builder.fn.module.layout.allocSize(type), isQuadword ? 16 : 8);
     builder.store(builder.offset(argument, bytes), list, 8);
     return argument;
   },

@@ -7,7 +7,7 @@ import type { Selector } from '../../codegen/rules';
 import type { Abi, AbiValue, Assignment, Convention, Location, Placement, VariadicEntry } from '../../codegen/target';
 import type { Builder } from '../../ir/builder';
 import { alignTo } from '../../ir/data-layout';
-import { i32, i64, ptr, type Type } from '../../ir/types';
+import { i32, i64, isWideFloat, ptr, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { calleeSaved, R8, R9, R10, R11, RAX, RCX, RDI, RDX, RSI, RSP, ST0, ST1, vectorRegisters } from './registers';
 import { lea } from './rows/integer';
@@ -28,6 +28,8 @@ const SAVE_AREA_BYTES = GENERAL_SAVE_BYTES + 16 * vectorArguments.length;
 const isGeneral = (type: MachineType): boolean => type === mt.i32 || type === mt.i64;
 const isInt128 = (type: Type): boolean => type.kind === 'int' && type.bits === 128;
 
+const isExtended = (type: Type): boolean => type.text === 'x86_fp80';
+
 function assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assignment {
   const used = { general: 0, vector: 0, stack: 0 };
   const onStack = (bytes: number, align: number): number => {
@@ -42,25 +44,31 @@ function assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assi
     const fitsRegister = !isGeneral(type) && used.vector < vectorArguments.length && !(isVariadic && bytes === 32);
     return fitsRegister ? { part, reg: vectorArguments[used.vector++] } : { part, offset: onStack(bytes, bytes) };
   };
-  const place = ({ type, parts, byval }: AbiValue): Placement => {
+  const place = ({ type, parts, scalars, byval }: AbiValue): Placement => {
     if (byval) return { locations: [], copy: { offset: onStack(byval.bytes, byval.align), registers: [] } };
     // An `i128` is never split between a register and the stack.
     if (isInt128(type) && used.general + 2 > generalArguments.length) {
       const offset = onStack(16, 16);
       return { locations: parts.map((_, part) => ({ part, offset: offset + 8 * part })) };
     }
-    return { locations: parts.map(placePart) };
+    return {
+      locations: parts.map((each, part) =>
+        isExtended(scalars[part]) ? { part, offset: onStack(16, 16) } : placePart(each, part),
+      ),
+    };
   };
   const placements = values.map(place);
   return { placements, stackBytes: used.stack, used };
 }
 
-function assignResult({ parts, leaves }: AbiValue, convention: Convention): Reg[] | undefined {
+function assignResult({ parts, leaves, scalars }: AbiValue, convention: Convention): Reg[] | undefined {
   let general = 0;
   let vector = 0;
   let stacked = 0;
   const registers = parts.map((type, part) => {
     if (isGeneral(type)) return generalResults[general++];
+    if (isExtended(scalars[part])) return resultStack[stacked++];
+    if (scalars[part].text === 'fp128') return vector < 2 ? vectorRegisters[vector++] : undefined;
     const isHalf = leaves[part].kind === 'float' && leaves[part].bits === 16;
     if (vector < (type.isVector ? 4 : isHalf || convention === 'fast' ? 3 : 2)) return vectorRegisters[vector++];
     return type.isVector || isHalf ? undefined : resultStack[stacked++];
@@ -97,12 +105,12 @@ function nextVariadicAddress(builder: Builder, list: Value, type: Type): Value {
   const bytes = alignTo(builder.fn.module.layout.storeSize(type), 8);
   const stackField = builder.offset(list, vaList.stackArguments);
   const cursor = builder.load(ptr, stackField, 8);
-  const align = type.kind === 'vector' || isInt128(type) ? Math.max(bytes, 16) : 8;
+  const align = type.kind === 'vector' || isInt128(type) || isWideFloat(type) ? Math.max(bytes, 16) : 8;
   const padding = (): Value =>
     builder.and(builder.add(builder.not(builder.cast('ptrtoint', cursor, i64)), 1), align - 1);
   const onStack = align > 8 ? builder.offset(cursor, padding()) : cursor;
   const afterOnStack = builder.offset(onStack, alignTo(bytes, align));
-  if (bytes > 16 || type.kind === 'struct' || type.kind === 'array') {
+  if (bytes > 16 || isExtended(type) || type.kind === 'struct' || type.kind === 'array') {
     builder.store(afterOnStack, stackField, 8);
     return onStack;
   }

@@ -31,10 +31,18 @@ const sizeNames: Readonly<Record<number, string>> = {
   2: 'word',
   4: 'dword',
   8: 'qword',
+  10: 'tbyte',
   16: 'xmmword',
   32: 'ymmword',
 };
-const renamed: Readonly<Record<string, string>> = { cltd: 'cdq', cqto: 'cqo', cltq: 'cdqe' };
+const renamed: Readonly<Record<string, string>> = {
+  cltd: 'cdq',
+  cqto: 'cqo',
+  cltq: 'cdqe',
+  // AT&T's syntax has always had these the wrong way round.
+  fsubp: 'fsubrp',
+  fdivp: 'fdivrp',
+};
 
 /** The mnemonics to which AT&T adds a letter for the size. */
 const SUFFIXED = new RegExp(
@@ -59,8 +67,8 @@ const vectorAccesses: readonly (readonly [RegExp, (widest: number, match: string
 function respellMnemonic(word: string, operands: string): [string, number] {
   const extension = /^mov([sz])([bwl])[wlq]$/.exec(word);
   if (extension) return [`mov${extension[1]}x${extension[2] === 'l' ? 'd' : ''}`, suffixBytes[extension[2]]];
-  const x87 = /^(fld|fstp?)([sl])$/.exec(word);
-  if (x87) return [x87[1], x87[2] === 's' ? 4 : 8];
+  const x87 = /^(fld|fstp?|fild|fisttp)([st]|ll?)$/.exec(word);
+  if (x87) return [x87[1], { s: 4, t: 10 }[x87[2]] ?? 8];
   const [, stem, suffix] = SUFFIXED.exec(word) ?? [];
   if (stem && !(stem === 'mov' && operands.includes('%xmm'))) return [stem, stem === 'lea' ? 0 : suffixBytes[suffix]];
   // Before allocation, a register does not tell its width.

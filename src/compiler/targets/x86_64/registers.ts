@@ -4,7 +4,7 @@ import { type Reg, type RegisterClass, registerRange } from '../../codegen/regis
 export const [RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15] = registerRange(0, 16);
 export const XMM0: Reg = 16;
 
-/** The top of the x87 stack, and the next. They carry results, and are never allocated. */
+/** The top of the x87 stack, and the next. They are never allocated. */
 export const [ST0, ST1] = registerRange(32, 2);
 
 export const vectorRegisters = registerRange(XMM0, 16);

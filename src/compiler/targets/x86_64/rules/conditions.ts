@@ -38,7 +38,7 @@ const intCodes: Readonly<Record<IntPredicate, ConditionCode>> = {
 };
 
 /** The other predicates are these with the operands exchanged. */
-const floatConditions: Partial<Record<Predicate, Condition>> = {
+export const floatConditions: Partial<Record<Predicate, Condition>> = {
   ogt: { code: 'a' },
   oge: { code: 'ae' },
   ult: { code: 'b' },
@@ -194,7 +194,7 @@ export function setFlags(m: Selector, unit: Unit, boolean: Node): Condition {
   return isInverted ? opposite(condition) : condition;
 }
 
-function materialise(m: Selector, { code, mindsParity }: Condition): Reg {
+export function materialise(m: Selector, { code, mindsParity }: Condition): Reg {
   const byte = m.emit(setcc(code));
   if (!mindsParity) return m.emit(movzx(1), byte);
   const parity = m.emit(setcc(code === 'e' ? 'np' : 'p'));

@@ -10,7 +10,6 @@ import { call, jcc, jmp, jmpIndirect, ret, tailCall, ud2 } from '../rows/control
 import { inMemory } from '../rows/family';
 import { lea } from '../rows/integer';
 import { movsxTo64 } from '../rows/moves';
-import { fld, fstp } from '../rows/x87';
 import { setFlags } from './conditions';
 import type { Unit } from './unit';
 
@@ -35,8 +34,6 @@ export function controlRules(unit: Unit): Rule[] {
     rule('return', 'void', (m) => m.emit(ret(passesWideVectors(m.node)))),
     rule('trap', 'void', (m) => m.emit(ud2)),
     rule('va.start', 'void', startVariadicList),
-    rule('result.push', 'void', (m, from) => m.emit(fld(m.node.bytes as 4 | 8), address({ base: m.reg(from) }))),
-    rule('result.pop', 'void', (m, to) => m.emit(fstp(m.node.bytes as 4 | 8), address({ base: m.reg(to) }))),
     rule('jump', 'void', (m) => m.emit(jmp, m.node.targets[0])),
     rule('jump.indirect', 'void', (m, to) => m.emit(jmpIndirect, to)),
     rule('branch', 'void', (m, boolean) => {

@@ -18,6 +18,7 @@ import { narrowingRules } from './narrowing';
 import { Unit } from './unit';
 import { vectorIntegerRules } from './vector-integer';
 import { vectorShiftRules } from './vector-shifts';
+import { x87Rules } from './x87';
 
 const rulesOfEachUnit = [
   vectorMemoryRules,
@@ -45,6 +46,7 @@ export function rulesAt(level: Level): Rule[] {
     scalarMemoryRules(level),
     scalarConversionRules(widest.narrow),
     controlRules(widest),
+    x87Rules(),
     lookupRules(widest.narrow),
     lowestLaneRules(widest.narrow),
     units.flatMap((unit) => rulesOfEachUnit.flatMap((rules) => rules(unit))),
