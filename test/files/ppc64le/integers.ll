@@ -106,3 +106,13 @@ define double @atMost(double %a, double %b) {
   %result = select i1 %holds, double %a, double %b
   ret double %result
 }
+
+; expect: extsh
+; absent: sradi
+; run: @low_halfword(98304) == -32768
+define i64 @low_halfword(i32 %x) {
+  %wide = zext i32 %x to i64
+  %top = shl i64 %wide, 48
+  %r = ashr i64 %top, 48
+  ret i64 %r
+}

@@ -21,6 +21,7 @@
 
 import { isConstant } from '../../ir/constants';
 import { type Intrinsic, intrinsicOf } from '../../ir/intrinsics';
+import { isWithinLimits } from '../../ir/intrinsics/forms';
 import { mangle } from '../../ir/intrinsics/signature';
 import { elementBits, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
@@ -49,6 +50,7 @@ const isPlainMaskedAccess = ({ mask, portable }: Intrinsic): boolean =>
 function hasOwnRule(call: Instruction, { name, native, portable }: Intrinsic, target: Target): boolean {
   if (!rulesOf(target).knows(`intrinsic.${name}`)) return false;
   if (portable && native?.control !== undefined && isConstant(call.args[native.control])) return false;
+  if (portable && native?.limits && !isWithinLimits(call, native.limits)) return false;
   const types: MachineType[] = [];
   for (const { type } of [call, ...call.args]) {
     if (isHeldWhole(target, type)) {

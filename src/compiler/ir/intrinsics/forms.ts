@@ -4,7 +4,7 @@ import type { Builder } from '../builder';
 import { type Constant, constantMember, floatConstant, poison, splatConstant } from '../constants';
 import { range } from '../lists';
 import { elementBits, elementOf, type FloatType, intType, laneCount, type Type, withElement } from '../types';
-import type { Value } from '../values';
+import type { Instruction, Value } from '../values';
 import { intrinsicName } from './name';
 import type { PortableForm } from './record';
 
@@ -84,3 +84,7 @@ export const roundedAverage =
   (signed: boolean): PortableForm =>
   (b, { operands: [left, right] }) =>
     b.sub(b.or(left, right), b.binary(signed ? 'ashr' : 'lshr', b.xor(left, right), 1));
+
+/** Whether each of the call's last arguments is a constant up to its limit. */
+export const isWithinLimits = ({ args }: Instruction, limits: readonly number[]): boolean =>
+  args.slice(-limits.length).every((argument, index) => argument.kind === 'int' && argument.bits <= limits[index]);

@@ -50,6 +50,8 @@ export interface NativeRow {
   readonly order?: readonly number[];
   /** An argument that steers it. If that is constant, the portable form is used, which then is a plain shuffle. */
   readonly control?: number;
+  /** The greatest value that it encodes for each of its last arguments. Any other takes the portable form. */
+  readonly limits?: readonly number[];
 }
 
 /** Which arguments play which part in a call that takes a mask. A lane of the mask is on if its top bit is set. */

@@ -147,6 +147,7 @@ function isExtended(node: Node, signed: boolean): boolean {
     case 'load':
       return accessBytes(node) < 4 ? signed || !node.signed : !signed;
     case 'extract':
+    case 'extract.at':
     case 'fptoui':
       return !signed;
     default:
@@ -154,6 +155,8 @@ function isExtended(node: Node, signed: boolean): boolean {
       return op.startsWith('intrinsic.ppc.');
   }
 }
+
+const lowWordOf = (node: Node): Node => (node.op === 'zext' && node.immediate === 32 ? node.inputs[0] : node);
 
 /** Rotating by 8 puts two bytes right, and two inserts do the others. */
 function reverseWord(m: Selector, a: Input): Reg {
@@ -216,6 +219,12 @@ export const integerRules = (isPower9: boolean): Rule[] =>
 
     shifts('shl', i.slw, i.sld, i.slwi, i.sldi),
     shifts('lshr', i.srw, i.srd, i.srwi, i.srdi),
+    // A shift left and back again extends a sign.
+    pattern('ashr', intTypes, (m, a, { constant }) => {
+      const isUndone = constant !== undefined && a.op === 'shl' && a.inputs[1].constant === constant;
+      const extension = isUndone && signExtensions[a.type.bits - Number(constant)];
+      return extension && constant !== 0n ? m.emit(extension, lowWordOf(a.inputs[0])) : undefined;
+    }),
     shifts('ashr', i.sraw, i.srad, i.srawi, i.sradi),
     shifts('rotl', i.rotlw, i.rotld, i.rotlwi, i.rotldi),
 

@@ -95,7 +95,7 @@ const polynomialSumOfDoublewords: PortableForm = (b, { type, args }) => {
 /** The last argument has a bit for each word, and a doubleword goes by its upper one. */
 const sigma: PortableForm = (b, { type, args: [value, size, choices] }) => {
   const bits = elementBits(type);
-  const isLarge = immediateOf(size) & 1;
+  const isLarge = immediateOf(size);
   const numbered = (number: number): Value => {
     const terms = sigmaAmounts[bits][2 * isLarge + number].map((amount, index) =>
       index === 2 && !isLarge
@@ -123,7 +123,7 @@ export const cryptography = (): Intrinsic[] => [
   ...crypto('vsbox', 'v2i64', 'T T', () => substituteBytes),
   ...crypto('pmsum', narrowLanes, 'T T T', () => polynomialSum),
   ...crypto('vpmsumd', 'v2i64', 'T T T', () => polynomialSumOfDoublewords),
-  ...crypto('shasigma', { 'v%w': 'v4i32', 'v%d': 'v2i64' }, 'T T i32 i32', () => sigma),
+  ...crypto('shasigma', { 'v%w': 'v4i32', 'v%d': 'v2i64' }, 'T T i32 i32', () => sigma, { limits: [1, 15] }),
   ...records('ppc.altivec.crypto.vpermxor.be', {
     signature: 'T T T T: v16i8',
     native: { architecture: 'ppc64le', starts: () => ['vpermxor '] },

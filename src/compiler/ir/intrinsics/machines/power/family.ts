@@ -4,14 +4,21 @@ import { intConstant, uniformInt, vectorConstant } from '../../../constants';
 import { range } from '../../../lists';
 import { i8, intType, type Type, vectorType } from '../../../types';
 import type { Value } from '../../../values';
-import { asBits, shapeOf } from '../../forms';
-import { type Intrinsic, type IntrinsicFields, type PortableForm, UnsupportedCall } from '../../record';
+import { asBits, isWithinLimits, shapeOf } from '../../forms';
+import { type Intrinsic, type IntrinsicFields, type NativeRow, type PortableForm, UnsupportedCall } from '../../record';
 import { crossed, type Shapes } from '../family';
 
-interface Options extends Pick<IntrinsicFields, 'isLoose' | 'movesBits' | 'effects'> {
-  /** The argument that steers a permute. */
-  readonly control?: number;
-}
+type Options = Pick<IntrinsicFields, 'isLoose' | 'movesBits'> & Pick<NativeRow, 'control' | 'limits'>;
+
+const refusingPast =
+  (limits: readonly number[], form: PortableForm): PortableForm =>
+  (b, call) => {
+    if (isWithinLimits(call, limits)) return form(b, call);
+    const wanted = limits.map((limit) => `a constant from 0 to ${limit}`).join(' and ');
+    throw new UnsupportedCall(
+      `This intrinsic's last ${limits.length > 1 ? 'arguments' : 'argument'} must be ${wanted}.`,
+    );
+  };
 
 /** A name ends in its instruction's mnemonic. `shapes` may be just the type of `T`. */
 function instructions(
@@ -20,12 +27,12 @@ function instructions(
   shapes: Shapes | string,
   signature: string,
   formOf: (operation: string) => PortableForm,
-  { control, ...fields }: Options = {},
+  { control, limits, ...fields }: Options = {},
 ): Intrinsic[] {
   const all = typeof shapes === 'string' ? { '%': shapes } : shapes;
   return crossed(`ppc.${unit}`, operations, all, signature, (operation, mnemonic) => ({
-    native: { architecture: 'ppc64le', starts: () => [`${mnemonic} `], control },
-    portable: formOf(operation),
+    native: { architecture: 'ppc64le', starts: () => [`${mnemonic} `], control, limits },
+    portable: limits ? refusingPast(limits, formOf(operation)) : formOf(operation),
     ...fields,
   }));
 }

@@ -106,14 +106,14 @@ const fromFixedPoint =
   (operation: string): PortableForm =>
   (b, { type, args: [value, scale] }) => {
     const whole = b.cast(operation === 'vcfsx' ? 'sitofp' : 'uitofp', value, type);
-    return b.binary('fmul', whole, floatLike(type, 2 ** -(immediateOf(scale) & 31)));
+    return b.binary('fmul', whole, floatLike(type, 2 ** -immediateOf(scale)));
   };
 
 const toFixedPoint =
   (operation: string): PortableForm =>
   (b, { type, args: [value, scale] }) =>
     b.intrinsic(`fpto${operation[3]}i.sat`, type, [
-      b.binary('fmul', value, floatLike(value.type, 2 ** (immediateOf(scale) & 31))),
+      b.binary('fmul', value, floatLike(value.type, 2 ** immediateOf(scale))),
     ]);
 
 /** VSX saturates, and makes a NaN the least integer. */
@@ -225,8 +225,8 @@ export const floats = (): Intrinsic[] => [
   ),
   ...altivec('vexptefp', 'v4f32', 'T T', () => inAltivec(flushingResult(powerOfTwo)), estimate),
   ...altivec('vlogefp', 'v4f32', 'T T', () => inAltivec(logarithm), estimate),
-  ...altivec('vcf{s,u}x', 'v4f32', 'T I i32', fromFixedPoint),
-  ...altivec('vct{s,u}xs', 'v4f32', 'I T i32', toFixedPoint),
+  ...altivec('vcf{s,u}x', 'v4f32', 'T I i32', fromFixedPoint, { limits: [31] }),
+  ...altivec('vct{s,u}xs', 'v4f32', 'I T i32', toFixedPoint, { limits: [31] }),
 
   ...vsx('min max', floatLanes, 'T T T', (operation) => calling(`${operation}imumnum`)),
   ...vsx('xs{min,max}dp', 'f64', 'T T T', (operation) => calling(`${operation.slice(2, 5)}imumnum`)),
@@ -266,7 +266,7 @@ export const floats = (): Intrinsic[] => [
   ),
   ...vsx('xsig', floatLanes, 'I T', () => significand, { movesBits: true }),
   ...vsx('iexp', floatLanes, 'T I I', () => withExponent, { movesBits: true }),
-  ...vsx('tstdc', floatLanes, 'I T i32', () => testDataClass, { movesBits: true }),
+  ...vsx('tstdc', floatLanes, 'I T i32', () => testDataClass, { movesBits: true, limits: [127] }),
   // These two set a condition field, so the target has rules for them.
   ...crossed('ppc.vsx', 'tdiv', floatLanes, 'i32 T T', () => ({ portable: testDivision })),
   ...crossed('ppc.vsx', 'tsqrt', floatLanes, 'i32 T', () => ({ portable: testSquareRoot })),

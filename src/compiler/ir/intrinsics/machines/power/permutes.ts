@@ -111,7 +111,7 @@ const unpackPixels =
 
 /** A scalar word is bytes 8 to 11, and the immediate counts bytes from the top to the other word. */
 const SCALAR_WORD = 8;
-const wordAt = (offset: Value): number => 12 - Math.min(immediateOf(offset), 12);
+const wordAt = (offset: Value): number => 12 - immediateOf(offset);
 const isInWord = (lane: number, first: number): boolean => lane >= first && lane < first + 4;
 
 function moveWord(b: Builder, target: Value, to: number, source: Value, from: number): Value {
@@ -138,6 +138,6 @@ export const permutes = (): Intrinsic[] => [
   ...altivec('upk{l,h}s', narrowLanes, 'W T', unpack),
   ...altivec('vpkpx', 'v4i32', 'N T T', () => packPixels),
   ...altivec('vupk{l,h}px', 'v8i16', 'W T', unpackPixels),
-  ...vsx('xxinsertw', 'v4i32', 'T T v2i64 i32', () => insertWord),
-  ...vsx('xxextractuw', 'v2i64', 'T T i32', () => extractWord),
+  ...vsx('xxinsertw', 'v4i32', 'T T v2i64 i32', () => insertWord, { limits: [12] }),
+  ...vsx('xxextractuw', 'v2i64', 'T T i32', () => extractWord, { limits: [12] }),
 ];
