@@ -2,11 +2,14 @@
 import { findAttribute, hasAttribute } from '../ir/attributes';
 import { uniformInt } from '../ir/constants';
 import type { DataLayout } from '../ir/data-layout';
-import type { IrFunction } from '../ir/function';
+import { callEffects } from '../ir/effects';
+import type { Block, IrFunction } from '../ir/function';
 import { gepOffset } from '../ir/gep';
+import { intrinsicOf } from '../ir/intrinsics';
 import { isInterposable } from '../ir/module';
+import { Flag } from '../ir/opcodes';
 import { isScalable, type Type } from '../ir/types';
-import type { Instruction, Value } from '../ir/values';
+import type { Argument, Instruction, Value } from '../ir/values';
 
 const MAX_GEP_CHAIN = 16;
 
@@ -43,9 +46,30 @@ function extentOf(base: Value, fn: IrFunction): { size: number; align: number } 
   const copied = findAttribute(base.attributes, 'byval')?.type;
   const align = findAttribute(base.attributes, 'align')?.number ?? 1;
   if (copied) return { size: layout.storeSize(copied), align };
-  // `dereferenceable` speaks of the moment of the call, and the function might free the memory later.
-  const staysAllocated = hasAttribute(fn.attributes, 'nofree') || hasAttribute(base.attributes, 'nofree');
-  return staysAllocated ? { size: findAttribute(base.attributes, 'dereferenceable')?.number ?? 0, align } : undefined;
+  const size = findAttribute(base.attributes, 'dereferenceable')?.number;
+  return size && staysAllocated(base, fn) ? { size, align } : undefined;
+}
+
+/** Once a function is known to free nothing, no rewrite changes that. */
+const freeingNothing = new WeakSet<IrFunction>();
+
+/** Another thread may free memory once this one has synchronised with it. Nothing runs after a call that fails. */
+function mayFree(at: Instruction): boolean {
+  if (!at.call) return at.atomic !== undefined || at.has(Flag.volatile);
+  if (at.next?.opcode === 'unreachable' || intrinsicOf(at)?.isHint) return false;
+  const { writes, hiddenEffects } = callEffects(at);
+  return hiddenEffects || (writes && !intrinsicOf(at));
+}
+
+/** `dereferenceable` speaks of the moment of the call, and the function might free the memory later. */
+function staysAllocated({ attributes }: Argument, fn: IrFunction): boolean {
+  if (hasAttribute(fn.attributes, 'nofree') || hasAttribute(attributes, 'nofree') || freeingNothing.has(fn))
+    return true;
+  if (hasAttribute(attributes, 'noalias') && hasAttribute(attributes, 'readonly')) return true;
+  for (let block: Block | undefined = fn.entry; block; block = block.next)
+    for (let at = block.first; at; at = at.next) if (mayFree(at)) return false;
+  freeingNothing.add(fn);
+  return true;
 }
 
 /** Whether a load of `size` bytes with this alignment is safe anywhere in `fn` that `pointer` is available. */

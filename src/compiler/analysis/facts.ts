@@ -9,7 +9,7 @@ import { intrinsicName } from '../ir/intrinsics';
 import { Flag, type IntPredicate, invertIntPredicate, swapPredicate } from '../ir/opcodes';
 import type { Instruction, Value } from '../ir/values';
 import { greater, lesser } from './induction/bounds';
-import { comparisonsOf } from './induction/conditions';
+import { comparisonsOf, conjunctsOf } from './induction/conditions';
 import { type Range, signedRange } from './known-bits';
 import { isNonNull } from './non-null';
 
@@ -96,8 +96,13 @@ export class Facts {
     return holdsThroughout(predicate, a, b) ? true : holdsThroughout(inverse, a, b) ? false : undefined;
   }
 
+  /** The same for any operands, but it spends no time on those of which nothing has been learnt. */
+  decideIfInformed(predicate: IntPredicate, x: Value, y: Value): boolean | undefined {
+    return x.type.kind !== 'vector' && (this.bearOn(x) || this.bearOn(y)) ? this.decide(predicate, x, y) : undefined;
+  }
+
   /** Whether anything has been learnt of the value, or of what it is computed from. */
-  bearOn(value: Value, depth = 0): boolean {
+  private bearOn(value: Value, depth = 0): boolean {
     if (this.latest.get(value)) return true;
     if (value.kind !== 'instruction' || value.opcode === 'phi' || value.opcode === 'load') return false;
     return depth < MAX_DEPTH && value.operands.length > 0 && this.bearOn(value.operands[0], depth + 1);
@@ -124,6 +129,8 @@ export class Facts {
       const source = this.rangesOf(x, depth + 1);
       return { ...ranges, signed: meet(ranges.signed, value.opcode === 'zext' ? source.unsigned : source.signed) };
     }
+    if (value.opcode === 'sub' && value.has(Flag.nsw) && this.relates('sge', x, y))
+      return { ...ranges, signed: meet(ranges.signed, { min: 0n, max: maxValue(bits, true) }) };
     if (value.opcode !== 'add' || y.kind !== 'int') return ranges;
     const source = this.rangesOf(x, depth + 1);
     const [signed, unsigned] = [shifted(source.signed, y.signed), shifted(source.unsigned, y.signed)];
@@ -144,7 +151,8 @@ export class Facts {
       if (fact.other === y) return true;
       if (predicate[1] === 'l' && this.isAtMost(fact.other, y, predicate[0] === 's')) return true;
     }
-    return false;
+    const orEqual = `${predicate.slice(0, 2)}e` as IntPredicate;
+    return predicate[2] === 't' && this.relates('ne', x, y) && this.relates(orEqual, x, y);
   }
 
   private isAtMost(x: Value, y: Value, signed: boolean): boolean {
@@ -161,6 +169,8 @@ export class Facts {
 
   private learn(condition: Value, truth: boolean): void {
     this.add(condition, 'eq', booleanConstant(truth));
+    for (const [part, holds] of conjunctsOf(condition, truth))
+      if (part !== condition) this.add(part, 'eq', booleanConstant(holds));
     for (const { predicate, left, right } of comparisonsOf(condition, truth).comparisons) {
       this.add(left, predicate, right);
       this.add(right, swapPredicate(predicate) as IntPredicate, left);

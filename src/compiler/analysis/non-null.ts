@@ -5,7 +5,7 @@ import { attachment } from '../ir/metadata/node';
 import { Flag } from '../ir/opcodes';
 import type { Value } from '../ir/values';
 
-const MAX_DEPTH = 6;
+const MAX_POINTERS = 16;
 
 /** Kernels and firmware may keep an object at address zero. */
 const hasNothingAtNull = (fn: IrFunction | undefined) =>
@@ -13,31 +13,47 @@ const hasNothingAtNull = (fn: IrFunction | undefined) =>
 
 const promisesNonNull = (attributes: Attributes | undefined) => hasAttribute(attributes, 'nonnull');
 
-/** `isKnown` adds what the caller knows of the pointer, or of one that it is an offset from. */
-export function isNonNull(pointer: Value, isKnown?: (pointer: Value) => boolean, depth = 0): boolean {
-  if (pointer.type.kind !== 'pointer' || pointer.type.addressSpace !== 0 || depth > MAX_DEPTH) return false;
-  if (isKnown?.(pointer)) return true;
-  if (pointer.kind === 'argument') return promisesNonNull(pointer.attributes);
-  if (pointer.kind === 'variable') return pointer.initializer !== undefined;
-  if (pointer.kind === 'function') return !pointer.isDeclaration;
-  if (pointer.kind !== 'instruction') return false;
-  const fn = pointer.parent?.parent;
+const given = (isNotNull: boolean) => (isNotNull ? [] : undefined);
+
+/** The pointers that must not be null for `pointer` not to be. Undefined if that would not be enough. */
+function sourcesOf(pointer: Value): readonly Value[] | undefined {
+  if (pointer.type.kind !== 'pointer' || pointer.type.addressSpace !== 0) return undefined;
+  if (pointer.kind === 'argument') return given(promisesNonNull(pointer.attributes));
+  if (pointer.kind === 'variable') return given(pointer.initializer !== undefined);
+  if (pointer.kind === 'function') return given(!pointer.isDeclaration);
+  if (pointer.kind !== 'instruction') return undefined;
+  const { operands, parent } = pointer;
   switch (pointer.opcode) {
     case 'alloca':
-      return hasNothingAtNull(fn);
+      return given(hasNothingAtNull(parent?.parent));
     case 'load':
-      return attachment(pointer, 'nonnull') !== undefined;
+      return given(attachment(pointer, 'nonnull') !== undefined);
+    case 'inttoptr':
+      return given(operands[0].kind === 'int' && BigInt.asUintN(16, operands[0].bits) !== 0n);
     case 'getelementptr': {
-      const cannotReachNull = pointer.has(Flag.nuw) || (pointer.has(Flag.inbounds) && hasNothingAtNull(fn));
-      return cannotReachNull && isNonNull(pointer.operands[0], isKnown, depth + 1);
+      const cannotReachNull = pointer.has(Flag.nuw) || (pointer.has(Flag.inbounds) && hasNothingAtNull(parent?.parent));
+      return cannotReachNull ? [operands[0]] : undefined;
     }
-    case 'phi': {
-      // A pointer that steps through an array from a start that is not null.
-      if (pointer.operands.length !== 2 || pointer.parent?.predecessors.length !== 2) return false;
-      const isPhi = (value: Value) => value === pointer;
-      return pointer.operands.every((incoming) => isNonNull(incoming, isPhi, Math.max(depth + 1, MAX_DEPTH - 2)));
-    }
+    case 'select':
+      return operands.slice(1);
+    case 'phi':
+      // A loop that is being built folds its body while the phi still lacks its back edge.
+      return operands.length > 1 && operands.length === parent?.predecessors.length ? operands : undefined;
     default:
-      return promisesNonNull(pointer.call?.resultAttributes);
+      return given(promisesNonNull(pointer.call?.resultAttributes));
   }
+}
+
+/** `isKnown` adds what the caller knows of the pointer, or of one that it is computed from. */
+export function isNonNull(start: Value, isKnown?: (pointer: Value) => boolean): boolean {
+  const pointers = new Set([start]);
+  for (const pointer of pointers) {
+    if (isKnown?.(pointer)) continue;
+    // Behind a phi, a value may be that of an earlier iteration, of which the caller knows nothing.
+    const isBehindPhi = isKnown && pointer.kind === 'instruction' && pointer.opcode === 'phi';
+    const sources = isBehindPhi ? given(isNonNull(pointer)) : sourcesOf(pointer);
+    if (!sources || pointers.size + sources.length > MAX_POINTERS) return false;
+    for (const source of sources) pointers.add(source);
+  }
+  return true;
 }

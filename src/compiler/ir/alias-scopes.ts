@@ -3,6 +3,7 @@
  * `!noalias`. A scope that has a declaration starts anew each time that runs; any other lasts for the whole call.
  */
 import type { Builder } from './builder';
+import type { IrFunction } from './function';
 import { intrinsicName } from './intrinsics';
 import { asNode, attach, attachment, type MetadataNode } from './metadata/node';
 import { opaqueType, voidType } from './types';
@@ -50,4 +51,13 @@ export function forgetScopes(instructions: readonly Instruction[]): void {
       if (kept.length < scopes.length) setScopes(access, kind, kept);
     }
   }
+}
+
+/** The declarations of scopes that can tell no two accesses apart, since none is in them or none keeps out of them. */
+export function idleDeclarations(fn: IrFunction): Instruction[] {
+  const declarations = fn.filter(isScopeDeclaration);
+  if (declarations.length === 0) return [];
+  const accesses = fn.filter(({ metadata }) => metadata.length > 0);
+  const listed = SCOPE_KINDS.map((kind) => new Set(accesses.flatMap((access) => scopesOf(access, kind))));
+  return declarations.filter((each) => !declaredScopes(each).some((scope) => listed.every((set) => set.has(scope))));
 }

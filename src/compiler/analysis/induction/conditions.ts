@@ -17,29 +17,34 @@ export interface Comparison {
 
 const MAX_NESTING = 4;
 
-/** Comparisons that all hold when `condition` has the given truth. `isWhole` if together they also imply it. */
-export function comparisonsOf(
-  condition: Value,
-  truth: boolean,
-  depth = 0,
-): { comparisons: Comparison[]; isWhole: boolean } {
-  const unknown = { comparisons: [], isWhole: false };
-  if (condition.kind !== 'instruction' || depth > MAX_NESTING) return unknown;
-  const { opcode, operands } = condition;
-  if (opcode === 'icmp') {
-    const written = condition.predicate as IntPredicate;
-    const predicate = truth ? written : invertIntPredicate(written);
-    const [left, right] = operands;
-    return { comparisons: [{ predicate, left, right, isSameSign: condition.has(Flag.samesign) }], isWhole: true };
+/** The simplest conditions whose truths, together, say just that `condition` has the given one. */
+export function conjunctsOf(condition: Value, truth: boolean, depth = 0): (readonly [Value, boolean])[] {
+  if (condition.kind !== 'instruction' || depth >= MAX_NESTING) return [[condition, truth]];
+  const [first, second, third] = condition.operands;
+  const both = (firstTruth: boolean, other: Value) =>
+    conjunctsOf(first, firstTruth, depth + 1).concat(conjunctsOf(other, truth, depth + 1));
+  if (condition.opcode === 'xor' && isAllOnes(second)) return conjunctsOf(first, !truth, depth + 1);
+  if (condition.opcode === (truth ? 'and' : 'or')) return both(truth, second);
+  if (condition.opcode === 'select') {
+    const isOpposite = truth ? isZero : isAllOnes;
+    if (isOpposite(third)) return both(true, second);
+    if (isOpposite(second)) return both(false, third);
   }
-  if (opcode === 'xor' && isAllOnes(operands[1])) return comparisonsOf(operands[0], !truth, depth + 1);
-  let parts: readonly Value[];
-  if (opcode === (truth ? 'and' : 'or')) parts = operands;
-  else if (opcode === 'select' && truth && isZero(operands[2])) parts = [operands[0], operands[1]];
-  else if (opcode === 'select' && !truth && isAllOnes(operands[1])) parts = [operands[0], operands[2]];
-  else return unknown;
-  const [first, second] = parts.map((part) => comparisonsOf(part, truth, depth + 1));
-  return { comparisons: first.comparisons.concat(second.comparisons), isWhole: first.isWhole && second.isWhole };
+  return [[condition, truth]];
+}
+
+/** Comparisons that all hold when `condition` has the given truth. `isWhole` if together they also imply it. */
+export function comparisonsOf(condition: Value, truth: boolean): { comparisons: Comparison[]; isWhole: boolean } {
+  const conjuncts = conjunctsOf(condition, truth);
+  const comparisons: Comparison[] = [];
+  for (const [compare, holds] of conjuncts) {
+    if (compare.kind !== 'instruction' || compare.opcode !== 'icmp') continue;
+    const written = compare.predicate as IntPredicate;
+    const predicate = holds ? written : invertIntPredicate(written);
+    const [left, right] = compare.operands;
+    comparisons.push({ predicate, left, right, isSameSign: compare.has(Flag.samesign) });
+  }
+  return { comparisons, isWhole: comparisons.length === conjuncts.length };
 }
 
 /** The comparisons that hold on the edge from `from` to `to`. */

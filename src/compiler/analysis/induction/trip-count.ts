@@ -2,14 +2,14 @@
 
 import { exactLog2 } from '../../ir/arithmetic';
 import type { Block } from '../../ir/function';
-import { isSignedPredicate, swapPredicate } from '../../ir/opcodes';
+import { Flag, isSignedPredicate, swapPredicate } from '../../ir/opcodes';
 import type { IntType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { mustProgress } from '../loop-hints';
 import type { Loop } from '../loops';
 import { abs, type Bounds, greater, lesser } from './bounds';
 import { type Comparison, comparisonsOnEdge } from './conditions';
-import { Expr, type IntFormat, limitsOf } from './expression';
+import { Expr, limitsOf } from './expression';
 import type { EvolutionQueries } from './queries';
 
 export interface UnitCounter {
@@ -205,11 +205,29 @@ class ExitCounter {
     return evolution.quotient(evolution.wrap(distance, format, header), stride, format);
   }
 
+  /** For `last - first >= 4`, the distance between the two pointers, and the size of an element. */
+  private pointerGap(value: Value, bound: bigint): { bytes: Expr; unit: bigint } | undefined {
+    const { evolution, loop } = this;
+    const quotient = asOpcode(value, 'ashr') ?? asOpcode(value, 'sdiv');
+    const by = quotient?.has(Flag.exact) ? quotient.operands[1] : undefined;
+    if (quotient && (by?.kind !== 'int' || by.signed <= 0n || (quotient.opcode === 'ashr' && by.signed > 16n)))
+      return undefined;
+    const unit = by?.kind !== 'int' ? 1n : quotient?.opcode === 'ashr' ? 1n << by.signed : by.signed;
+    const format = { bits: evolution.bitsOf(value), signed: true };
+    const ends = asOpcode(quotient?.operands[0] ?? value, 'sub')?.operands ?? [];
+    const [last, first] = ends.map((end) => asOpcode(end, 'ptrtoint')?.operands[0]);
+    if (!last || !first || [last, first].some((end) => evolution.bitsOf(end) !== format.bits)) return undefined;
+    if (!this.bounds.fits(Expr.of(bound * unit), format)) return undefined;
+    const bytes = evolution.of(last, loop.header).minus(evolution.of(first, loop.header));
+    return { bytes: evolution.wrap(bytes, format, loop.header), unit };
+  }
+
   private countWhileOrdered({ predicate, left, right }: Comparison, signed: boolean): Expr | string {
     const { evolution, bounds, loop } = this;
-    const limit = evolution.split(evolution.exact(right, signed, loop.header), loop);
+    const gap = signed && right.kind === 'int' ? this.pointerGap(left, right.signed) : undefined;
+    const limit = evolution.split(evolution.exact(right, signed, loop.header).times(gap?.unit ?? 1n), loop);
     if (!limit) return 'its bound changes, or is read from memory that the loop may write';
-    const moving = evolution.exact(left, signed, loop.header);
+    const moving = gap?.bytes ?? evolution.exact(left, signed, loop.header);
     const isRising = predicate[1] === 'l';
     const direction = isRising ? 1n : -1n;
     const isInclusive = predicate[2] === 'e';
@@ -236,18 +254,17 @@ class ExitCounter {
     const format = { bits: evolution.bitsOf(left), signed };
     const doubled = { bits: 2 * format.bits, signed: true };
     let distance = end.minus(start).times(direction);
+    const canPad =
+      stride === 1n || bounds.isAtMost(distance.plus(stride - 1n), limitsOf({ ...format, signed: false }).max);
     if (!bounds.isAtLeast(distance, 1n - stride)) {
       // A start that has overflowed is poison, which does no harm if another exit is taken first.
       const fits = (!isInclusive || bounds.fits(end, format)) && (this.isOnlyWayOut || bounds.fits(start, format));
       const reached = evolution.atoms.operation(isRising ? 'max' : 'min', [end, start], fits ? format : doubled);
       distance = reached.minus(start).times(direction);
     }
-    return this.stepsToCover(distance, stride, format);
-  }
-
-  private stepsToCover(distance: Expr, stride: bigint, { bits }: IntFormat): Expr {
-    const padded = distance.plus(stride - 1n);
-    const fits = stride === 1n || this.bounds.isAtMost(padded, limitsOf({ bits, signed: false }).max);
-    return this.evolution.quotient(padded, stride, { bits: fits ? bits : 2 * bits, signed: false });
+    return evolution.quotient(distance.plus(stride - 1n), stride, {
+      bits: canPad ? format.bits : doubled.bits,
+      signed: false,
+    });
   }
 }

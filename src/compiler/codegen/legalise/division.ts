@@ -15,6 +15,13 @@ export function divide(g: GenericBuilder, op: Division, a: Node, b: Node): Node 
   return op.endsWith('div') ? quotient : g.binary('sub', a, g.binary('mul', quotient, b));
 }
 
+/** What to multiply by to divide exactly by an odd number, modulo `2 ** width`. Each step doubles the bits that are right. */
+export function inverseOf(odd: bigint, width: number): bigint {
+  let inverse = odd;
+  for (let right = 3; right < width; right *= 2) inverse = BigInt.asIntN(width, inverse * (2n - odd * inverse));
+  return inverse;
+}
+
 const isPowerOfTwo = (value: bigint): boolean => (value & (value - 1n)) === 0n;
 const ceilingLog2 = (value: bigint): number => (value <= 1n ? 0 : (value - 1n).toString(2).length);
 

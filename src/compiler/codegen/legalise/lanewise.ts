@@ -13,6 +13,7 @@ import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
 import type { GenericBuilder } from './builder';
 import { convertScalar, convertVector } from './conversions';
+import { inverseOf } from './division';
 import { isMachineFloat, isMask, isPacked, type Parts } from './forms';
 import { lowerIdiom } from './idioms';
 import { compareInts, intOperation, pickParts } from './integers';
@@ -140,9 +141,15 @@ function compute(l: Lowering, instruction: Instruction, name: string, inputs: re
   if (name === 'or' && instruction.has(Flag.disjoint) && isAddress && b[0].op === 'constant')
     return [g.binary('add', a[0], b[0])];
   if (name.endsWith('div') && instruction.has(Flag.exact) && b.length === 1) {
-    const power = exactLog2(b[0].constant ?? 0n);
-    if (power !== undefined)
-      return intOperation(g, name === 'sdiv' ? 'ashr' : 'lshr', bits, a, [g.constant(b[0].type, power)]);
+    const divisor = b[0].constant ?? 0n;
+    const power = divisor > 0n ? exactLog2(divisor & -divisor) : undefined;
+    if (power !== undefined) {
+      const shifted = intOperation(g, name === 'sdiv' ? 'ashr' : 'lshr', bits, a, [g.constant(b[0].type, power)]);
+      const odd = divisor >> BigInt(power);
+      if (odd === 1n) return shifted;
+      const isPlain = bits === b[0].type.laneBits && !b[0].type.isVector;
+      if (isPlain) return intOperation(g, 'mul', bits, shifted, [g.constant(b[0].type, inverseOf(odd, bits))]);
+    }
   }
   return intOperation(g, name, bits, ...inputs);
 }

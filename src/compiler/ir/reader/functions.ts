@@ -134,6 +134,10 @@ function skipBody(reader: Reader, fn: IrFunction): void {
 }
 
 function noteIgnoredAttributes(reader: Reader, { attributes }: IrFunction, at: Mark): void {
-  if (!hasAttribute(attributes, 'optnone') && !hasAttribute(attributes, 'noinline')) return;
-  reader.assume('optnone', "'optnone' and 'noinline' are ignored, so that output of -O0 can be optimised.", at);
+  if (!hasAttribute(attributes, 'optnone')) return;
+  reader.assume(
+    'optnone',
+    "'optnone' is ignored, as is the 'noinline' beside it, so that output of -O0 can be optimised.",
+    at,
+  );
 }

@@ -3,6 +3,7 @@
  * of phis that feed only each other, and stores to a variable that is never read.
  */
 
+import { idleDeclarations } from '../../ir/alias-scopes';
 import { hasSideEffects, isLifetimeMarker, isSimpleAccess, isVolatile } from '../../ir/effects';
 import type { Block, IrFunction } from '../../ir/function';
 import { intrinsicOf } from '../../ir/intrinsics';
@@ -62,6 +63,8 @@ export const dce: FunctionPass = {
   counters: { instructionsErased: 'Dead instructions erased.', blocksErased: 'Unreachable blocks erased.' },
   run(fn, { count }) {
     count('blocksErased', removeUnreachableBlocks(fn));
-    count('instructionsErased', eliminateDeadCode(fn));
+    const idle = idleDeclarations(fn);
+    for (const declaration of idle) declaration.erase();
+    count('instructionsErased', idle.length + eliminateDeadCode(fn));
   },
 };

@@ -27,6 +27,7 @@ import {
 import { constantExits } from '../loops/constant-exits';
 import type { FunctionPass, PassContext } from '../pass';
 import { foldInstruction } from '../simplify';
+import { planMergedTest } from './merge-tests';
 
 export const loopInduction: FunctionPass = {
   name: 'loop-induction',
@@ -36,6 +37,7 @@ export const loopInduction: FunctionPass = {
     lastValues: 'Values whose uses after a loop were replaced by a closed form.',
     deadInductions: 'Loop-carried variables removed from a loop that stays.',
     emptyLoops: 'Loops removed because nothing was left in them.',
+    testsMerged: 'Loops that tested several counters, and now test one.',
     oneTripLoops: 'Loops replaced by their body.',
   },
   remarkCodes: {
@@ -44,13 +46,17 @@ export const loopInduction: FunctionPass = {
     'dead-induction': 'A variable that only fed itself is gone.',
     'empty-loop': 'The loop had no effect and is gone.',
     'one-trip': 'The loop never repeats, so only its body remains.',
+    'merged-tests': 'The loop ended with the first of several counters, and now has one.',
     'unknown-trip-count': 'An induction is used after a loop whose trip count is unknown.',
     'no-closed-form': 'The loop stays only for a value that has no closed form.',
     'may-not-end': 'The loop has no effect, but removing it would end a program that might run for ever.',
   },
   run(fn, context) {
     transformLoops(fn, context, {
-      plan: (loop, evolution) => planOneTrip(loop, evolution, context) ?? planInductions(loop, evolution, context),
+      plan: (loop, evolution) =>
+        planOneTrip(loop, evolution, context) ??
+        planMergedTest(loop, evolution, context) ??
+        planInductions(loop, evolution, context),
     });
   },
 };

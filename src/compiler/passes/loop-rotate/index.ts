@@ -5,6 +5,7 @@
  *
  * That saves a branch in each iteration, and whatever enters the loop is then certain to run its body.
  */
+import { Facts } from '../../analysis/facts';
 import type { Loop } from '../../analysis/loops';
 import { forgetScopes } from '../../ir/alias-scopes';
 import { Builder } from '../../ir/builder';
@@ -24,8 +25,10 @@ import {
   structuralRemarkCodes,
   transformLoops,
 } from '../loops';
+import { strictAliasingNote } from '../loops/strict-aliasing';
 import type { FunctionPass } from '../pass';
-import { foldInstruction } from '../simplify';
+import { chooseOnEdge } from '../propagate/choices';
+import { foldInstruction, simplifyInstructions } from '../simplify';
 
 export const loopRotate: FunctionPass = {
   name: 'loop-rotate',
@@ -43,9 +46,10 @@ export const loopRotate: FunctionPass = {
   },
   run(fn, context) {
     const { remarks, options } = context;
+    const bodies: Block[] = [];
     transformLoops(fn, context, {
       takesInvokes: true,
-      plan(loop) {
+      plan(loop, evolution) {
         const { header, latches } = loop;
         if (latches.every((latch) => loop.canLeaveFrom(latch))) return undefined;
         const test = header.terminator;
@@ -64,10 +68,28 @@ export const loopRotate: FunctionPass = {
         }
         context.count('loopsRotated');
         const result = landing ? 'The test now branches straight back to the top.' : 'The test now ends the loop.';
-        remarks.applied(landing?.terminator ?? test, 'rotated', result);
-        return () => (landing ? bypassLatch(latches[0], landing, header) : rotate(establishForm(loop)));
+        const isSteady = (load: Instruction) =>
+          load.opcode === 'load' && evolution.invarianceIn(loop).isInvariant(load);
+        const steady = landing ? [] : header.instructions().filter(isSteady);
+        const hoisting = steady.length > 0 ? ' What it loads never changes, and is loaded only for the guard.' : '';
+        remarks.applied(
+          landing?.terminator ?? test,
+          'rotated',
+          result + hoisting + strictAliasingNote(loop, evolution, steady),
+        );
+        if (landing) return () => bypassLatch(latches[0], landing, header);
+        return () => {
+          const { body, untidy } = rotate(establishForm(loop), steady);
+          bodies.push(body);
+          return untidy;
+        };
       },
     });
+    // A body now comes straight after its test, whose outcome may settle what its variables receive.
+    for (const body of bodies) {
+      for (const from of body.isErased ? [] : body.predecessors)
+        simplifyInstructions([...chooseOnEdge(from, body, new Facts())].flat());
+    }
   },
 };
 
@@ -85,7 +107,7 @@ function bypassLatch(latch: Block, source: Block, header: Block): undefined {
   latch.erase();
 }
 
-function rotate({ preheader, header, latch, exits }: LoopForm): Block[] {
+function rotate({ preheader, header, latch, exits }: LoopForm, steadyLoads: readonly Instruction[]) {
   forgetScopes(header.instructions());
   const test = header.terminator;
   const exit = test.targets.find((target) => exits.includes(target)) as Block;
@@ -93,7 +115,7 @@ function rotate({ preheader, header, latch, exits }: LoopForm): Block[] {
   if (body.predecessors.length > 1) body = splitEdge(header, body, derivedName(header, 'body'));
   for (const phi of body.phis()) phi.replaceWith(phi.operands[0]);
 
-  const first = copyIntoGuard(header, preheader);
+  const first = copyIntoGuard(header, preheader, steadyLoads);
   const usesBeyond = (value: Instruction) => value.uses().filter((use) => blockOfUse(use) !== header);
   for (const value of header.instructions().reverse()) {
     const uses = isCheaperThanPhi(value) ? usesBeyond(value) : [];
@@ -121,7 +143,7 @@ function rotate({ preheader, header, latch, exits }: LoopForm): Block[] {
   if (condition.kind === 'int') replaceWithJump(preheader, condition.bits === 1n ? ifTrue : ifFalse);
   moveHints(latch.terminator, test);
   header.parent.moveBlock(header, latch.next);
-  return [preheader, header, body, exit];
+  return { body, untidy: [preheader, header, body, exit] };
 }
 
 /** Carrying `i + 1` or `sext i` round the loop beside `i` would look like a second variable. */
@@ -130,13 +152,13 @@ function isCheaperThanPhi({ opcode, operands }: Instruction): boolean {
 }
 
 /** Runs the header once in the preheader. What is invariant moves there, so that guard and loop speak of one value. */
-function copyIntoGuard(header: Block, preheader: Block): CloneMap {
+function copyIntoGuard(header: Block, preheader: Block, steadyLoads: readonly Instruction[]): CloneMap {
   const first = new CloneMap();
   const builder = Builder.atEnd(preheader).folding(foldInstruction);
   const isLocal = (value: Value) => value.kind === 'instruction' && value.block === header;
   for (const instruction of header.instructions().slice(0, -1)) {
     if (instruction.opcode === 'phi') first.values.set(instruction, instruction.incomingFrom(preheader));
-    else if (isPure(instruction) && !instruction.operands.some(isLocal)) {
+    else if ((isPure(instruction) || steadyLoads.includes(instruction)) && !instruction.operands.some(isLocal)) {
       instruction.moveBefore(preheader.terminator);
     } else {
       builder.origin = instruction.origin;

@@ -9,18 +9,20 @@ import { dominatorsOf } from '../../analysis/dominators';
 import { Facts } from '../../analysis/facts';
 import { loopsOf } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
-import { booleanConstant, isZero } from '../../ir/constants';
+import { booleanConstant } from '../../ir/constants';
 import type { Block, IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import type { IntPredicate } from '../../ir/opcodes';
 import { mention } from '../../ir/printer';
-import { i1 } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { FunctionPass, PassContext } from '../pass';
-import { foldInstruction, simplifyInstructions } from '../simplify';
-import { extensionOf } from '../simplify/match';
+import { simplifyInstructions } from '../simplify';
 import { simplifyControlFlow } from '../simplify-cfg';
+import { chooseOnEdge, chosenAt } from './choices';
 import { findConstants, MAX_PHI_WIDTH } from './constants';
+
+/** A decided compare may simplify the condition of a branch, which then shows more. */
+const MAX_ROUNDS = 4;
 
 /** When each gives its first operand. */
 const choosers: Readonly<Record<string, IntPredicate>> = { smin: 'sle', smax: 'sge', umin: 'ule', umax: 'uge' };
@@ -45,6 +47,7 @@ class Propagation {
 
   walk(fn: IrFunction): void {
     const { facts } = this;
+    facts.forgetSince(0);
     const tree = dominatorsOf(fn);
     /** By block id. */
     const knownAtExit = new Array<number>(fn.blockIdLimit).fill(0);
@@ -70,13 +73,13 @@ class Propagation {
       }
       if (instruction.parent) this.facts.learnAssumption(instruction);
     }
-    if (this.facts.size === 0) return;
+    if (block.terminator.targets.length > MAX_PHI_WIDTH) return;
     // A constant would gain a phi nothing, and cost a move.
     for (const successor of block.successors) {
-      if (successor.predecessors.length > MAX_PHI_WIDTH) continue;
-      for (const phi of successor.phis()) {
-        const index = phi.incoming.indexOf(block);
-        this.setOperand(phi, index, this.chosen(phi.operands[index], block.terminator));
+      if (successor.first?.opcode !== 'phi' || successor.predecessors.length > MAX_PHI_WIDTH) continue;
+      for (const [phi, old] of chooseOnEdge(block, successor, this.facts)) {
+        this.context.count('usesReplaced');
+        this.touched.push(old, phi.incomingFrom(block), phi);
       }
     }
   }
@@ -84,32 +87,11 @@ class Propagation {
   private narrowOperand(user: Instruction, index: number): void {
     const operand = user.operands[index];
     if (operand.kind !== 'instruction' && operand.kind !== 'argument') return;
-    this.setOperand(user, index, this.knownValue(operand, user) ?? this.chosen(operand, user));
-  }
-
-  private setOperand(user: Instruction, index: number, value: Value | undefined): void {
+    const value = this.knownValue(operand, user) ?? chosenAt(operand, user, this.facts);
     if (!value) return;
     this.context.count('usesReplaced');
     this.touched.push(user.operands[index], value, user);
     user.setOperand(index, value);
-  }
-
-  /** What a select gives at `at`, if its condition is known there. `x + c` is how `c ? x + 1 : x` is spelled. */
-  private chosen(value: Value, at: Instruction): Value | undefined {
-    if (value.kind !== 'instruction') return undefined;
-    const { opcode, operands } = value;
-    if (opcode === 'select') {
-      const condition = this.knownValue(operands[0], at);
-      return condition?.kind === 'int' ? operands[condition.bits ? 1 : 2] : undefined;
-    }
-    const extension = opcode === 'add' && value.parent !== at.parent ? extensionOf(operands[1]) : undefined;
-    const step = extension?.source.type === i1 && this.facts.constantOf(extension.source);
-    if (!step || (!value.hasOneUse && !isZero(step))) return undefined;
-    const builder = Builder.before(at, value.origin).folding(foldInstruction);
-    return builder.named(
-      value.name,
-      builder.add(operands[0], builder.resize(step, value.type, extension.signed), value.flags),
-    );
   }
 
   /** A compare from another block may be decided here, though it was not there. */
@@ -122,16 +104,15 @@ class Propagation {
   }
 
   private answer(compare: Instruction, at: Instruction): Value | undefined {
-    const answer = this.decide(compare.predicate as IntPredicate, compare.operands[0], compare.operands[1]);
+    const answer = this.facts.decideIfInformed(
+      compare.predicate as IntPredicate,
+      compare.operands[0],
+      compare.operands[1],
+    );
     if (answer === undefined) return undefined;
     this.context.count('comparesDecided');
     this.context.remarks.applied(at, 'decided', `The tests before it show that ${mention(compare)} is ${answer} here.`);
     return booleanConstant(answer);
-  }
-
-  private decide(predicate: IntPredicate, x: Value, y: Value): boolean | undefined {
-    const { facts } = this;
-    return x.type.kind !== 'vector' && (facts.bearOn(x) || facts.bearOn(y)) ? facts.decide(predicate, x, y) : undefined;
   }
 
   private simpler(instruction: Instruction): Value | undefined {
@@ -145,7 +126,11 @@ class Propagation {
       simpler = Builder.before(instruction).binary(opcode === 'sdiv' ? 'udiv' : 'urem', x, y, instruction.flags);
     } else if (opcode === 'call' && Object.hasOwn(choosers, intrinsicName(instruction) ?? '')) {
       const predicate = choosers[intrinsicName(instruction) as string];
-      simpler = this.decide(predicate, x, y) ? x : this.decide(predicate, y, x) ? y : undefined;
+      simpler = this.facts.decideIfInformed(predicate, x, y)
+        ? x
+        : this.facts.decideIfInformed(predicate, y, x)
+          ? y
+          : undefined;
     }
     if (simpler) this.context.count('operationsNarrowed');
     return simpler;
@@ -176,10 +161,12 @@ export const propagate: FunctionPass = {
     // Without a cycle, folding finds the same constants.
     const { roots, irreducibleEdges } = loopsOf(fn);
     if (roots.length + irreducibleEdges.length > 0) propagation.replaceConstants(fn);
-    propagation.walk(fn);
-    if (propagation.touched.length === 0) return;
-    simplifyInstructions(propagation.touched);
-    if (fn.blocks().some(isDecided)) simplifyControlFlow(fn, () => {});
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      propagation.walk(fn);
+      if (propagation.touched.length === 0) return;
+      simplifyInstructions(propagation.touched.splice(0));
+      if (fn.blocks().some(isDecided)) simplifyControlFlow(fn, () => {});
+    }
   },
 };
 

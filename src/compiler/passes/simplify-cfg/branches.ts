@@ -66,15 +66,15 @@ export const trimSwitch: Transform = (block, sweep) => {
   const { terminator } = block;
   const { opcode, operands, targets } = terminator;
   if (opcode !== 'switch') return false;
-  // In a loop, a default that is never taken would count as a way out.
-  if (
-    targets.length > 1 &&
-    targets[0].first?.opcode === 'unreachable' &&
-    sweep.inInnermostLoop(block) &&
-    sweep.inSameLoop(block, targets[1])
-  ) {
-    sweep.orphans.push(targets[0]);
-    terminator.setTarget(0, targets[1]);
+  if (targets.length > 1 && targets[0].first?.opcode === 'unreachable') {
+    const cases = targets.slice(1);
+    const isTwoWay = new Set(cases).size === 2;
+    // In a loop, a default that is never taken would count as a way out.
+    if (isTwoWay || (sweep.inInnermostLoop(block) && sweep.inSameLoop(block, cases[0]))) {
+      sweep.orphans.push(targets[0]);
+      const shared = isTwoWay ? cases.find((target, index) => cases.includes(target, index + 1)) : undefined;
+      terminator.setTarget(0, shared ?? cases[0]);
+    }
   }
   const isKept = (_: unknown, index: number) => index === 0 || targets[index] !== targets[0];
   const [values, blocks] = [operands.filter(isKept), targets.filter(isKept)];

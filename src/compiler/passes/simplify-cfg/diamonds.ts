@@ -1,11 +1,11 @@
 /** Turns small conditionals into straight-line code. */
 
-import { booleanConstant } from '../../ir/constants';
+import { booleanConstant, isConstant } from '../../ir/constants';
 import { isPure, isSimpleAccess, mayNotReturn, mayWriteMemory } from '../../ir/effects';
 import type { Block } from '../../ir/function';
 import { mergeOrigins } from '../../ir/origin';
 import { isAggregate } from '../../ir/types';
-import type { Instruction } from '../../ir/values';
+import { asOpcode, type Instruction } from '../../ir/values';
 import { isSameOperation, keepCommonPromises, mergeInto } from '../cse/identity';
 import { speculatableBody, speculate } from './speculation';
 import { isPrivateTo, jumpTarget, type Sweep, type Transform, twoWayBranch } from './sweep';
@@ -27,6 +27,8 @@ function openingOf(arm: Block): Instruction[] {
 export const hoistCommonCode: Transform = (head, sweep) => {
   const branch = twoWayBranch(head);
   if (!branch || !isPrivateTo(branch.targets[0], head) || !isPrivateTo(branch.targets[1], head)) return false;
+  // What follows a loop is better kept out of it.
+  if (!sweep.inSameLoop(branch.targets[0], branch.targets[1])) return false;
   const [first, second] = branch.targets.map(openingOf);
   let changed = false;
   for (const instruction of first) {
@@ -64,10 +66,25 @@ export const convertToSelects: Transform = (head, sweep) => {
   return join !== undefined && join !== head && flatten(branch, join, sweep);
 };
 
+/**
+ * Whether `join` only tests a flag that says which arm ran, to leave its loop. That is how clang spells a `return` or
+ * `break` from a scope with variables, and `jump-thread` undoes it, unless the arms are flattened first.
+ */
+function exitsByFlag(join: Block, arms: readonly Block[], sweep: Sweep): boolean {
+  const test = twoWayBranch(join);
+  if (!test || sweep.isLoopHeader(join) || sweep.inSameLoop(test.targets[0], test.targets[1])) return false;
+  const compare = asOpcode(test.operands[0], 'icmp');
+  const flag = asOpcode((compare ?? test).operands[0], 'phi');
+  if (flag?.parent !== join || join.insertionPoint !== (compare ?? test) || (compare && compare.next !== test))
+    return false;
+  return (!compare || isConstant(compare.operands[1])) && arms.every((arm) => flag.incomingFrom(arm).kind === 'int');
+}
+
 function flatten(branch: Instruction, join: Block, sweep: Sweep): boolean {
   const head = branch.block;
   const arms = branch.targets.filter((arm) => arm !== join);
   const [fromTrue, fromFalse] = branch.targets.map((arm) => (arm === join ? head : arm));
+  if (exitsByFlag(join, [fromTrue, fromFalse], sweep)) return false;
   const stores = arms.length === 2 ? closingStores(arms) : undefined;
   const bodies = arms.map((arm, side) => speculatableBody(arm, stores?.[side] ?? arm.terminator, head, sweep));
   if (!bodies.every((body) => body !== undefined)) return false;

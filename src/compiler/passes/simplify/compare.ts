@@ -27,6 +27,7 @@ import {
 } from '../../ir/opcodes';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import {
+  asIntrinsic,
   extensionOf,
   hasOneUse,
   isBoolean,
@@ -38,6 +39,7 @@ import {
   widthOf,
   withConstant,
 } from './match';
+import { mergeRanges } from './ranges';
 
 export function invertedCompare({ opcode, predicate, operands: [x, y], flags }: Instruction, b: Builder): Value {
   if (opcode === 'icmp') return b.icmp(invertIntPredicate(predicate as IntPredicate), x, y);
@@ -73,6 +75,10 @@ export function decideCompare(predicate: IntPredicate, x: Value, y: Value): bool
   if (!isInteger(x)) return isEquality(predicate) && isZero(y) && isNonNull(x) ? predicate === 'ne' : undefined;
   const rangeOf = predicate[0] === 'u' ? unsignedRange : signedRange;
   let possible = possibleOutcomes(rangeOf(x), rangeOf(y));
+  const [min, max] = predicate[0] === 'u' ? ['umin', 'umax'] : ['smin', 'smax'];
+  const picks = (name: string, value: Value, from: Value) => asIntrinsic(value, name)?.operands.includes(from);
+  if (picks(min, x, y) || picks(max, y, x)) possible &= ~greater;
+  if (picks(max, x, y) || picks(min, y, x)) possible &= ~less;
   const constant = unsignedOf(y);
   if (constant !== undefined && isEquality(predicate) && x.kind === 'instruction') {
     const { zeros, ones } = knownBits(x);
@@ -161,16 +167,44 @@ const testLowBits: Rule = ({ predicate, operands: [x, y] }, b) => {
   return b.icmp(predicate as IntPredicate, b.and(remainder.operand, remainder.constant - 1n), y);
 };
 
-/** A compare of a choice between two constants is the condition, or its inverse. */
+/** A compare of a choice with a constant is logic on the condition, as far as the arms decide it. */
 const compareChoice: Rule = (compare, b) => {
   const [x, y] = compare.operands;
   const select = asOpcode(x, 'select');
   if (!select || !isConstant(y) || select.operands[0].type !== compare.type) return undefined;
+  const predicate = compare.predicate as IntPredicate;
   const [condition, ...arms] = select.operands;
-  const [ifTrue, ifFalse] = arms.map((arm) => decideCompare(compare.predicate as IntPredicate, arm, y));
-  if (ifTrue === undefined || ifFalse === undefined) return undefined;
-  return b.select(condition, intOrSplat(compare.type, Number(ifTrue)), Number(ifFalse));
+  const answers = arms.map((arm) => decideCompare(predicate, arm, y));
+  const open = arms.filter((_, side) => answers[side] === undefined);
+  // Rust spells `None` as a null pointer, and an `Ordering` as a choice between -1 and a flag.
+  const isWorthAnotherCompare = (arm: Value) =>
+    select.hasOneUse || arm.type.kind === 'pointer' || extensionOf(arm)?.source.type === compare.type;
+  if (open.length === 2 || !open.every(isWorthAnotherCompare)) return undefined;
+  const [ifTrue, ifFalse] = arms.map((arm, side) =>
+    answers[side] === undefined ? b.icmp(predicate, arm, y) : intOrSplat(compare.type, Number(answers[side])),
+  );
+  return b.select(condition, ifTrue, ifFalse);
 };
+
+/** `llvm.scmp` and `llvm.ucmp` give -1, 0 or 1, so a compare of that is one of their operands. */
+const compareThreeWay: Rule = ({ predicate, operands: [x, y], type }, b) => {
+  const order = asIntrinsic(x, 'scmp') ?? asIntrinsic(x, 'ucmp');
+  if (!order || unsignedOf(y) === undefined) return undefined;
+  const accepted = (result: number, outcome: number) =>
+    decideCompare(predicate as IntPredicate, intOrSplat(x.type, result), y) ? outcome : 0;
+  const outcomes = accepted(-1, less) | accepted(0, equal) | accepted(1, greater);
+  const sign = asIntrinsic(x, 'scmp') ? 's' : 'u';
+  return (
+    compareFor(outcomes, sign, order.operands[0], order.operands[1], b) ?? intOrSplat(type, outcomes === 0 ? 0 : 1)
+  );
+};
+
+/** Undefined if it would accept all outcomes, or none. */
+function compareFor(outcomes: number, sign: string, x: Value, y: Value, b: Builder): Value | undefined {
+  const relation = Object.keys(intOutcomes).find((key) => intOutcomes[key] === outcomes);
+  if (!relation) return undefined;
+  return b.icmp((relation === 'eq' || relation === 'ne' ? relation : sign + relation) as IntPredicate, x, y);
+}
 
 /** Against itself or any constant, all that `ord` and `uno` ask is whether the operand is a NaN. */
 const testForNaN: Rule = (compare, b) => {
@@ -187,39 +221,32 @@ const testForNaN: Rule = (compare, b) => {
   return b.fcmp(floatPredicates[ordered | (outcomes & FloatOutcome.unordered)], x, zero(x.type), compare.flags);
 };
 
-/** `a < b || a == b`: two compares of the same operands become one. */
-export function mergeCompares(isAnd: boolean, first: Value, second: Value, b: Builder): Value | undefined {
+/** `a < b || a == b`: two compares of the same operands become one. With `invertsFirst`, the first counts negated. */
+export function mergeCompares(
+  isAnd: boolean,
+  first: Value,
+  second: Value,
+  b: Builder,
+  invertsFirst = false,
+): Value | undefined {
   if (first.kind !== 'instruction' || second.kind !== 'instruction' || first.opcode !== second.opcode) return undefined;
   if (first.opcode !== 'icmp' && first.opcode !== 'fcmp') return undefined;
   const [x, y] = first.operands;
-  if (second.operands[0] !== x) return undefined;
-  if (second.operands[1] !== y) return first.opcode === 'icmp' ? rangeTest(isAnd, first, second, b) : undefined;
-  const join = (p: number, q: number) => (isAnd ? p & q : p | q);
+  if (second.operands[0] !== x || second.operands[1] !== y)
+    return first.opcode === 'icmp' ? mergeRanges(isAnd, first, second, b, invertsFirst) : undefined;
+  const join = (p: number, q: number, all: number) => {
+    const own = invertsFirst ? all & ~p : p;
+    return isAnd ? own & q : own | q;
+  };
   if (first.opcode === 'fcmp') {
     const [p, q] = [first, second].map(({ predicate }) => floatPredicateOutcomes[predicate as FloatPredicate]);
-    return b.fcmp(floatPredicates[join(p, q)], x, y);
+    return b.fcmp(floatPredicates[join(p, q, floatPredicateOutcomes.true)], x, y);
   }
   const predicates = [first.predicate, second.predicate] as IntPredicate[];
   const signs = new Set(predicates.filter((each) => !isEquality(each)).map((each) => each[0]));
   if (signs.size > 1) return undefined;
-  const outcomes = join(outcomesOf(predicates[0]), outcomesOf(predicates[1]));
-  const relation = Object.keys(intOutcomes).find((key) => intOutcomes[key] === outcomes);
-  if (!relation) return intOrSplat(first.type, outcomes === 0 ? 0 : 1);
-  return b.icmp((relation === 'eq' || relation === 'ne' ? relation : [...signs][0] + relation) as IntPredicate, x, y);
-}
-
-/** `x > 4 && x < 9` is `x - 5 <u 4`, and `x < 5 || x > 8` is its inverse. */
-function rangeTest(isAnd: boolean, first: Instruction, second: Instruction, b: Builder): Value | undefined {
-  const [above, below] = first.predicate?.endsWith('gt') ? [first, second] : [second, first];
-  const signed = above.predicate === 'sgt';
-  if (!above.predicate?.endsWith('gt') || below.predicate !== (signed ? 'slt' : 'ult')) return undefined;
-  const [x] = first.operands;
-  const [over, under] = [unsignedOf(above.operands[1]), unsignedOf(below.operands[1])];
-  if (over === undefined || under === undefined || !first.hasOneUse || !second.hasOneUse) return undefined;
-  const read = (bits: bigint) => interpret(widthOf(x), bits, signed);
-  const [low, high] = isAnd ? [read(over) + 1n, read(under) - 1n] : [read(under), read(over)];
-  if (low > high) return intOrSplat(first.type, isAnd ? 0 : 1);
-  return b.icmp(isAnd ? 'ule' : 'ugt', b.add(x, -low), high - low);
+  const outcomes = join(outcomesOf(predicates[0]), outcomesOf(predicates[1]), less | equal | greater);
+  return compareFor(outcomes, [...signs][0], x, y, b) ?? intOrSplat(first.type, outcomes === 0 ? 0 : 1);
 }
 
 const mergeBitwise: Rule = ({ opcode, operands: [first, second] }, b) =>
@@ -248,6 +275,7 @@ export const compareRules: RuleSet = {
     testLowBits,
     moveOffset,
     compareChoice,
+    compareThreeWay,
   ],
   fcmp: [constantToRight, testForNaN],
   and: [mergeBitwise],

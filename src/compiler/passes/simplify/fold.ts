@@ -166,9 +166,10 @@ function foldSelect({ operands: [condition, ifTrue, ifFalse] }: Instruction): Va
   if (condition.type === ifTrue.type) {
     if ((isAllOnes(ifTrue) || ifTrue === condition) && (isZero(ifFalse) || ifFalse === condition)) return condition;
   }
-  // Equal pointers may still point into different objects.
   const compare = asOpcode(condition, 'icmp');
-  if (!compare || ifTrue.type.text.includes('ptr')) return undefined;
+  if (!compare) return undefined;
+  // Equal pointers may still point into different objects, but null points into none.
+  if (ifTrue.type.text.includes('ptr') && !isZero(compare.predicate === 'eq' ? ifTrue : ifFalse)) return undefined;
   if (!eitherOrder(compare, (x, y) => (x === ifTrue && y === ifFalse) || undefined)) return undefined;
   return compare.predicate === 'eq' ? ifFalse : compare.predicate === 'ne' ? ifTrue : undefined;
 }

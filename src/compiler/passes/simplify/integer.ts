@@ -72,6 +72,8 @@ const cancelInDifference: Rule = ({ operands: [x, y], type }, b) => {
   if (isAllOnes(x)) return b.not(y);
   const excess = otherOperand(y, 'add', x);
   if (excess) return b.sub(zero(type), excess);
+  const lowBits = withConstant(y, 'and');
+  if (lowBits?.operand === x) return b.and(x, ~lowBits.constant);
   const [left, right] = [withConstant(x, 'add'), withConstant(y, 'add')];
   if (left && left.operand === right?.operand) return intOrSplat(type, left.constant - right.constant);
   const flag = unsignedOf(x) === 0n ? extensionOf(y) : undefined;
@@ -173,6 +175,13 @@ const skipUnusedField: Rule = (instruction) => {
   return instruction;
 };
 
+/** A flag that is cut from a wider value, whose lowest bit is known. */
+const knownFlag: Rule = (trunc) => {
+  if (!isBoolean(trunc.type)) return undefined;
+  const { zeros, ones } = knownBits(trunc);
+  return zeros === ones ? undefined : intOrSplat(trunc.type, ones);
+};
+
 const invertOperand: Rule = (xor, b) => {
   const inner = notOperand(xor);
   if (inner?.kind !== 'instruction' || !inner.hasOneUse) return undefined;
@@ -252,7 +261,7 @@ export const integerRules: RuleSet = {
   srem: [signedDivision],
   shl: [shiftOfShift],
   lshr: [shiftOfShift, shiftOutEverything, skipUnusedField],
-  trunc: [skipUnusedField],
+  trunc: [skipUnusedField, knownFlag],
   ashr: [shiftOfShift, shiftOfNonNegative],
   and: [constantToRight, gatherConstants, redundantMask, maskHidesWork, skipUnusedField, deMorgan],
   or: [constantToRight, gatherConstants, redundantMask, rotation, blendToSelect, deMorgan],

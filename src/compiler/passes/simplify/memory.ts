@@ -112,13 +112,18 @@ const storeOfPoison: Rule = (store) =>
 
 const isRegisterSize = (size: bigint | undefined) => size === 1n || size === 2n || size === 4n || size === 8n;
 
-/** A copy of a struct lists the offset, size and `!tbaa` tag of each field. */
+/** The `!tbaa` tag that the fields in some bytes of a copied struct share. The copy lists each one's offset, size and tag. */
 export function fieldTag(copy: Instruction, offset: number, size: number): MetadataNode | undefined {
   const fields = attachment(copy, 'tbaa.struct')?.operands ?? [];
   const numberAt = (index: number) => Number(asInteger(fields[index])?.bits);
-  for (let index = 0; index + 2 < fields.length; index += 3)
-    if (numberAt(index) === offset && numberAt(index + 1) === size) return asNode(fields[index + 2]);
-  return undefined;
+  const tags = new Set<MetadataNode | undefined>();
+  let end = offset;
+  for (let index = 0; index + 2 < fields.length && end < offset + size; index += 3) {
+    if (numberAt(index) !== end) continue;
+    end += numberAt(index + 1);
+    tags.add(asNode(fields[index + 2]));
+  }
+  return end === offset + size && tags.size === 1 ? [...tags][0] : undefined;
 }
 
 const shortCopy: Rule = (call, b) => {

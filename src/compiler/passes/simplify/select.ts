@@ -57,7 +57,10 @@ const selectToLogic: Rule = (select, b) => {
   if (condition.type !== select.type) return undefined;
   if (isZero(ifTrue) && isAllOnes(ifFalse)) return b.not(condition);
   const isAnd = isZero(ifFalse);
-  if (!isAnd && !isAllOnes(ifTrue)) return undefined;
+  if (!isAnd && !isAllOnes(ifTrue)) {
+    if (isZero(ifTrue)) return mergeCompares(true, condition, ifFalse, b, true);
+    return isAllOnes(ifFalse) ? mergeCompares(false, condition, ifTrue, b, true) : undefined;
+  }
   const other = isAnd ? ifTrue : ifFalse;
   if (isNeverPoison(other)) return b.binary(isAnd ? 'and' : 'or', condition, other);
   return mergeCompares(isAnd, condition, other, b);
@@ -77,7 +80,8 @@ const selectBeforeExtending: Rule = (select, b) => {
   const common = commonExtension(ifTrue, ifFalse);
   if (!common) return undefined;
   const comparesNarrow = asOpcode(condition, 'icmp')?.operands[0].type === common.type;
-  if (!comparesNarrow && !(hasOneUse(ifTrue) && hasOneUse(ifFalse))) return undefined;
+  const isSpent = (arm: Value) => hasOneUse(arm) || (isConstant(arm) && isBoolean(common.type));
+  if (!comparesNarrow && !(isSpent(ifTrue) && isSpent(ifFalse))) return undefined;
   const narrow = b.select(condition, unextended(ifTrue, common.type, b), unextended(ifFalse, common.type, b));
   return b.resize(narrow, select.type, common.signed);
 };
@@ -137,6 +141,26 @@ const castIntoSelect: Rule = ({ opcode, operands: [source], type }, b) => {
   return b.select(select.operands[0], ifTrue, ifFalse);
 };
 
+const takesField = ({ opcode, operands }: Instruction) =>
+  opcode === 'trunc' || ((opcode === 'lshr' || opcode === 'and') && isConstant(operands[1]));
+
+/** A small struct travels as one integer. A field of a choice between two, as of an `optional`, is a choice of fields. */
+const fieldOfChoice: Rule = (field, b) => {
+  const select = asOpcode(field.operands[0], 'select');
+  if (!select || !takesField(field)) return undefined;
+  const [condition, ...arms] = select.operands;
+  const open = arms.filter((arm) => !isConstant(arm));
+  if (open.length !== 1) return undefined;
+  if (!isBoolean(field.type) && (!asOpcode(open[0], 'or') || select.hasUser((user) => !takesField(user))))
+    return undefined;
+  const [ifTrue, ifFalse] = arms.map((arm) =>
+    field.opcode === 'trunc'
+      ? b.cast('trunc', arm, field.type)
+      : b.binary(field.opcode as BinaryOpcode, arm, field.operands[1]),
+  );
+  return b.select(condition, ifTrue, ifFalse);
+};
+
 const MAX_PHI_WEB = 16;
 
 /** Phis that pass one value around among themselves are that value. */
@@ -179,7 +203,9 @@ export const selectRules: RuleSet = {
   ],
   zext: [castIntoSelect],
   sext: [castIntoSelect],
-  trunc: [castIntoSelect],
+  trunc: [castIntoSelect, fieldOfChoice],
+  lshr: [fieldOfChoice],
+  and: [fieldOfChoice],
   sitofp: [castIntoSelect],
   fptrunc: [castIntoSelect],
   phi: [phiWeb],

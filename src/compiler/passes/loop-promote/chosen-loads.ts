@@ -1,0 +1,88 @@
+/**
+ * Keeps in a register the element that a loop has chosen so far, which it would else load again in each iteration.
+ *
+ *   for (i…) if (a[best] < a[i]) best = i;   =>   t = a[best];  for (i…) if (t < a[i]) { best = i; t = a[i]; }
+ */
+import type { Evolution } from '../../analysis/induction';
+import type { Loop } from '../../analysis/loops';
+import { Builder } from '../../ir/builder';
+import { isSimpleAccess } from '../../ir/effects';
+import type { Block } from '../../ir/function';
+import { asOpcode, type Instruction, type Value } from '../../ir/values';
+
+export interface ChosenLoad {
+  readonly load: Instruction;
+  /** The pointer or index that says where the chosen element is. */
+  readonly place: Instruction;
+  /** From `place` to `load`, each computed from the one before. */
+  readonly steps: readonly Instruction[];
+  /** Gives the next value of `place`: itself, or where `rival` is from. */
+  readonly choice: Instruction;
+  readonly rival: Instruction;
+}
+
+const MAX_LOADS = 16;
+
+/** `load`, after the extension and the address that lead to it from the one value that the loop changes. */
+function stepsTo(load: Instruction, loop: Loop): { root: Value; steps: Instruction[] } {
+  const steps = [load];
+  let [root] = load.operands;
+  while (root.kind === 'instruction' && /^(getelementptr|[sz]ext)$/.test(root.opcode)) {
+    const varying = root.operands.filter((operand) => operand.kind === 'instruction' && loop.contains(operand.block));
+    if (varying.length !== 1) break;
+    steps.unshift(root);
+    [root] = varying;
+  }
+  return { root, steps };
+}
+
+const replaced = ({ operands }: Instruction, old: Value, value: Value) =>
+  operands.map((operand) => (operand === old ? value : operand));
+
+/** What `steps` would give if they started from `start`, if the loop computes that already. */
+function twinOf(steps: readonly Instruction[], place: Instruction, start: Value): Instruction | undefined {
+  let twin = start.kind === 'instruction' ? start : undefined;
+  for (const [index, step] of steps.entries()) {
+    if (!twin) return undefined;
+    const operands = replaced(step, steps[index - 1] ?? place, twin);
+    const isAlike = ({ opcode, type, elementType }: Instruction) =>
+      opcode === step.opcode && type === step.type && elementType === step.elementType;
+    const hasOperands = (user: Instruction) =>
+      user.operands.length === operands.length && operands.every((operand, at) => user.operands[at] === operand);
+    twin = twin.users().find((user) => isAlike(user) && hasOperands(user));
+  }
+  return twin;
+}
+
+export function findChosenLoads(loop: Loop, evolution: Evolution): ChosenLoad[] {
+  const { header } = loop;
+  if (loop.blocks.length > 1) return [];
+  const choiceFor = (phi: Instruction) => asOpcode(phi.incomingFrom(header), 'select');
+  if (!header.phis().some(choiceFor)) return [];
+  const { writes, interruption } = evolution.invarianceIn(loop);
+  const loads = header.instructions().filter((each) => each.opcode === 'load' && isSimpleAccess(each));
+  if (interruption || writes.length > 0 || loads.length > MAX_LOADS) return [];
+  return loads.flatMap((load) => {
+    const { root, steps } = stepsTo(load, loop);
+    const place = asOpcode(root, 'phi');
+    const choice = place?.block === header ? choiceFor(place) : undefined;
+    const [other, second] = choice?.operands.slice(1).filter((arm) => arm !== place) ?? [];
+    const rival = place && other && !second ? twinOf(steps, place, other) : undefined;
+    return place && choice && rival?.parent === header ? [{ load, place, steps, choice, rival }] : [];
+  });
+}
+
+export function carryChosenLoad({ load, place, steps, choice, rival }: ChosenLoad, preheader: Block): void {
+  const before = Builder.atEnd(preheader, load.origin);
+  const first = steps.reduce(
+    (value: Value, step, index) => before.insert(step.copy(replaced(step, steps[index - 1] ?? place, value))),
+    place.incomingFrom(preheader),
+  );
+  const header = load.block;
+  const b = Builder.atEnd(header, choice.origin);
+  const held = b.phi(load.type, 'chosen');
+  const [condition, ifTrue] = choice.operands;
+  held.addIncoming(first, preheader);
+  held.addIncoming(ifTrue === place ? b.select(condition, held, rival) : b.select(condition, rival, held), header);
+  load.replaceWith(held);
+}
