@@ -22,3 +22,11 @@ test("another architecture's assembly gets an error at its line", () => {
   expect(errors.map(({ line }) => line).sort()).toEqual([2, 4]);
   for (const { message } of errors) expect(message).toContain('for x86_64-unknown-linux-gnu cannot be compiled');
 });
+
+test('module assembly that only names symbols suits every architecture', () => {
+  const source = 'target triple = "x86_64-unknown-linux-gnu"\nmodule asm ".globl _ZSt21ios_base_library_initv"';
+  expect(compile(source, { target: 'ppc64le-pwr8' })).toMatchObject({
+    ok: true,
+    text: expect.stringContaining('.globl _ZSt21'),
+  });
+});

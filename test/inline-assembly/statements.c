@@ -169,11 +169,23 @@ APART void own_forms(long a, long b, Words *words) {
   SHOW(address + table[20]);
   __asm__("leaq %a1, %0" : "=r"(address) : "r"(&table[2]));
   SHOW((long *)address - table);
+  long double scaled, quotient, cosine;
+  double sine;
+  for (int i = 0; i < 9; i++) {
+    __asm__ volatile("fscale" : "=t"(scaled) : "0"((long double)a), "u"(4.0f));
+    __asm__ volatile("fyl2x" : "=t"(quotient) : "0"(scaled), "u"(1000.0) : "st(1)");
+    __asm__ volatile("fsincos" : "=t"(cosine), "=u"(sine) : "0"(quotient));
+    __asm__ volatile("fistpll %0" : "=m"(high) : "t"(cosine * 1e6 + sine * 1e3) : "st");
+  }
+  SHOW(high);
   char *to = (char *)words, low = a;
   __asm__ volatile("rep stosb" : "+D"(to), "+c"(a) : "a"(low) : "memory");
 #elif __aarch64__
   __asm__("cmp %1, %2" : "=@cclt"(flag) : "r"(a), "rI"(b));
   __asm__("rev %w0, %w0; and %w0, %w0, %1; add %w0, %w0, %w2" : "+r"(narrow) : "K"(0xff00ff00), "rZ"(0));
+  register long link __asm__("x30");
+  __asm__ volatile("bl 1f; b 2f; 1: ret; 2: mov %0, %1" : "=r"(link) : "r"(a));
+  SHOW(link);
   __asm__("ldar %0, %1" : "=r"(b) : "Q"(table[3]));
   __asm__("ext %0.16b, %0.16b, %0.16b, %1" : "+w"(*words) : "n"(4));
 #else

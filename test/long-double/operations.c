@@ -26,6 +26,7 @@ enum { VALUES = sizeof values / sizeof(T) };
 
 APART static void both(T a, T b) {
   SHOW(a + b), SHOW(a - b), SHOW(a * b), SHOW(a / b), SHOW(MATH(fmod)(a, b)), SHOW(MATH(copysign)(a, b));
+  SHOW((a - b) / b - a), SHOW(a / (b - a * b)), COUNT(a * b < a), COUNT(b <= a / b);
   SHOW(a < b ? a : b), SHOW(MATH(fma)(a, b, a));
   if (a != b) SHOW(MATH(fmin)(a, b)), SHOW(MATH(fmax)(a, b));
   COUNT((a == b) | (a != b) << 1 | (a < b) << 2 | (a <= b) << 3 | (a > b) << 4 | (a >= b) << 5 | !(a < b) << 6 |
@@ -82,11 +83,16 @@ int main(void) {
   for (int i = 0; i < 5; i++) from_integer(integers[i]);
   T third = values[5], row[20];
   for (int i = 0; i < 20; i++) row[i] = third * i;
+  T old = row[3];
+  row[integers[4] % 74] = old * row[4];
+  SHOW(old - row[3]);
   SHOW(dot(row, row + 1, integers[4] % 20));
   SHOW(swapped(1, (struct Pair){third, 2}).second);
   SHOW(total(10, 1, third, 2, row[2], 3, row[3], 1, row[4], 2, row[5], 3, row[6], 1, row[7], 2, row[8], 3, row[9], 1, third));
+#if !(__powerpc__ && IS_LONG_DOUBLE) // LLVM exchanges the two doubles of such a lane.
   Vector vector = {third, row[7]};
   SHOW((vector * vector - vector)[1]);
+#endif
 #ifdef IS_LONG_DOUBLE
   long double _Complex z = __builtin_complex(third, row[5]);
   SHOW(__imag__(z * z / (z + 1)));

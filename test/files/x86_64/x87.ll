@@ -39,3 +39,27 @@ done:
   %r = fptrunc x86_fp80 %ratio to float
   ret float %r
 }
+
+; Operands come straight from memory, and the product stays on the stack.
+; expect: 3 times fldt
+; expect: 1 times fstpt
+; absent: mov
+define void @in_place(ptr %p, x86_fp80 %a) {
+  %b = load x86_fp80, ptr %p
+  %product = fmul x86_fp80 %a, %b
+  %difference = fsub x86_fp80 %product, %a
+  store x86_fp80 %difference, ptr %p
+  ret void
+}
+
+; The load must not move past the store.
+; run: @overwritten(3) == 3
+define i64 @overwritten(i64 %n) {
+  %p = alloca i64
+  store i64 %n, ptr %p
+  %old = load i64, ptr %p
+  store i64 0, ptr %p
+  %x = sitofp i64 %old to x86_fp80
+  %r = fptosi x86_fp80 %x to i64
+  ret i64 %r
+}

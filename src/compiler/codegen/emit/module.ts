@@ -24,6 +24,9 @@ import { bindingDirectives, operandAliasDirectives, type SectionKind, sectionDir
 import { propertyNote } from './property-note';
 import { globalSymbol, renumberLabels } from './symbols';
 
+/** These mean the same to every machine's assembler. libstdc++'s `<iostream>` has one. */
+const PORTABLE_LINE = /^\s*(\.(globa?l|weak|hidden|protected|symver)\s[\w\s.,@]*)?$/;
+
 /** `bodies` holds the text of what `emitFunction` gave, by name. */
 export function emitModule(
   module: Module,
@@ -33,7 +36,7 @@ export function emitModule(
   const errors: Diagnostic[] = [];
   const fail = (line: number, message: string) => errors.push({ severity: 'error', line, column: 1, message });
   let assembly = module.moduleAsm.map((line) => `${line}\n`).join('');
-  const refusal = assembly.trim() && assemblyRefusal(module, target);
+  const refusal = !assembly.split('\n').every((line) => PORTABLE_LINE.test(line)) && assemblyRefusal(module, target);
   if (refusal) {
     fail(module.moduleAsmLine, refusal);
     assembly = '';

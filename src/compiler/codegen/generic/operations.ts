@@ -259,6 +259,8 @@ export type Operation =
   // For `Abi.resultStack`: moves a float of `bytes`, or a `signed` integer, from or to the memory at its input.
   | 'fstack.push'
   | 'fstack.pop'
+  // Exchanges the top two.
+  | 'fstack.swap'
   // These pop their operands, of which the first is on top. The compare gives a boolean, and the others push a result.
   | `fstack.${'fadd' | 'fsub' | 'fmul' | 'fdiv' | 'sqrt' | 'fcmp'}`
   // For `Abi.keptByCold`: all the flags as an `i64`, and back.

@@ -24,8 +24,10 @@ export interface AssemblyLanguage {
   readonly untracked: RegExp;
   /** Clobbers which show that the statement makes a call. */
   readonly calling: RegExp;
-  /** Frame code may overwrite it anywhere, so an operand that names it is moved in and out as part of the statement. */
-  readonly scratch?: { readonly reg: Reg; move(to: Reg, from: Reg): string };
+  /** These hold no value outside a statement, so an operand that names one is moved in and out as part of it. */
+  readonly scratch?: { readonly registers: readonly Reg[]; move(to: Reg, from: Reg): string };
+  /** The top places of a stack of floats, in order: the constraint codes and clobbers that name each, and its spelling. */
+  readonly stack?: readonly { readonly names: RegExp; readonly text: string }[];
   /** For `{@ccCONDITION}`: the instruction that sets the lowest bit of `to`. */
   readFlag?(condition: string, to: Reg): string | undefined;
   /** Which of `$(first$|second$)` it takes. Under `inteldialect`, that is the second. */

@@ -33,6 +33,7 @@ export type Place =
   | InRegister
   | { readonly kind: 'memory' }
   | { readonly kind: 'label' }
+  | { readonly kind: 'stack'; readonly depth: number }
   | { readonly kind: 'immediate'; readonly value: bigint; readonly code: string }
   | { readonly kind: 'symbol'; readonly symbol: MachineSymbol; readonly offset: bigint };
 
@@ -127,7 +128,7 @@ class Placer {
     if (constant && (constant.kind === 'immediate' || codes.includes('X'))) return constant;
     // Position-independent code can seldom take an address as an immediate, so a register comes first.
     for (const code of codes) {
-      const place = this.inRegister(operand, code);
+      const place = this.onStack(operand, code) ?? this.inRegister(operand, code);
       if (place) return place;
     }
     return mayBeMemory && !isTied ? { kind: 'memory' } : constant;
@@ -152,6 +153,15 @@ class Placer {
       if (fitting !== undefined) return { kind: 'immediate', value: fitting, code };
     }
     return undefined;
+  }
+
+  private onStack({ constraint, type }: Unplaced, code: string): Place | undefined {
+    if (!/^(float|double|x86_fp80)$/.test(type.text) || constraint.isIndirect || this.call.opcode === 'callbr')
+      return undefined;
+    const tied = /^\d/.test(code) ? this.placed.at(Number(code))?.place : undefined;
+    if (tied) return tied.kind === 'stack' ? tied : undefined;
+    const depth = this.language.stack?.findIndex(({ names }) => names.test(code)) ?? -1;
+    return depth < 0 ? undefined : { kind: 'stack', depth };
   }
 
   private inRegister({ constraint, type }: Unplaced, code: string): InRegister | undefined {
@@ -180,7 +190,7 @@ class Placer {
     }
     if (code[0] !== '{') return holding(code === 'X' ? general : own(language.registers, code));
     const reg = language.registerNamed(code.slice(1, -1).toLowerCase());
-    return reg === undefined || (reg === language.scratch?.reg && !mayAppend) ? undefined : holding([reg]);
+    return reg === undefined || (language.scratch?.registers.includes(reg) && !mayAppend) ? undefined : holding([reg]);
   }
 }
 

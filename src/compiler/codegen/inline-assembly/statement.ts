@@ -30,7 +30,7 @@ export function assemblyRow(
   const specs: Record<string, OperandSpec> = {};
   const nameOf = (operand: AssemblyOperand) => `operand${operands.indexOf(operand)}`;
   const fixedOf = ({ place }: AssemblyOperand): Reg | undefined =>
-    place.kind === 'register' && place.members.length === 1 && place.members[0] !== language.scratch?.reg
+    place.kind === 'register' && place.members.length === 1 && !language.scratch?.registers.includes(place.members[0])
       ? place.members[0]
       : undefined;
   const outputs = operands.filter(isOutput);
@@ -96,9 +96,10 @@ export function assemblyRow(
 function clobberedRegisters({ clobbers }: InlineAssembly, { inlineAssembly, title }: Target): Reg[] {
   const { untracked, calling, registerNamed } = inlineAssembly as AssemblyLanguage;
   return clobbers.flatMap((name) => {
+    if (calling.test(name)) return [];
     const reg = registerNamed(name);
     if (reg !== undefined) return reg;
-    if (name === 'memory' || name === 'cc' || untracked.test(name) || calling.test(name)) return [];
+    if (name === 'memory' || name === 'cc' || untracked.test(name)) return [];
     throw new UnsupportedCall(`Inline assembly that overwrites '${name}' is not supported on ${title}.`);
   });
 }
@@ -146,10 +147,11 @@ class StatementText {
       const { members, condition } = operand.place as Partial<InRegister>;
       if (!members || isVirtual(held as Reg)) return held;
       if (condition) after.push(readFlag?.(condition, held as Reg) as string);
-      if (!scratch || members[0] !== scratch.reg) return held;
-      if (isOutput(operand)) after.push(scratch.move(held as Reg, scratch.reg));
-      else before.push(scratch.move(scratch.reg, held as Reg));
-      return scratch.reg;
+      const [named] = members;
+      if (!scratch?.registers.includes(named)) return held;
+      if (isOutput(operand)) after.push(scratch.move(held as Reg, named));
+      else before.push(scratch.move(named, held as Reg));
+      return named;
     });
     const fill = (piece: Piece) =>
       typeof piece === 'string' ? piece : this.spell(piece.operand, piece.modifier, actual[piece.operand], names);
@@ -160,6 +162,8 @@ class StatementText {
 
   private spell(number: number, modifier: string, held: Operand, names: Names): string | undefined {
     const { place, type } = this.operands[number];
+    if (place.kind === 'stack')
+      return modifier ? undefined : this.language.stack?.[place.depth].text.replace('%', this.isIntel ? '' : '%');
     const reg = held as Reg;
     if (typeof held === 'number' && isVirtual(reg))
       return place.kind === 'memory' ? `[${virtualName(reg)}]` : virtualName(reg);

@@ -10,7 +10,7 @@ import type { Node } from '../generic/node';
 import { mt } from '../machine-types';
 import type { Reg } from '../registers';
 import type { AbiValue, Location, Placement } from '../target';
-import { isOnResultStack, pushResult } from './float-stack';
+import { isOnResultStack, noteFloatHome, pushResult } from './float-stack';
 import type { Parts } from './forms';
 import type { Lowering } from './lowering';
 import { accessAt, copyBytes, loadPart, storePart, storeValue } from './memory';
@@ -102,7 +102,10 @@ function receive(l: Lowering, value: AbiValue, placement: Placement, registers: 
     });
     return inWords ? fromWords(l, pieces, partType) : pieces[0];
   });
-  return incomingParts(l, value, arrived);
+  const parts = incomingParts(l, value, arrived);
+  const offset = placement.locations.at(0)?.offset;
+  if (offset !== undefined) noteFloatHome(l, value.type, parts, { area: 'incoming', bytes: 16, align: 4, offset });
+  return parts;
 }
 
 /** The words of a `byval` argument that came in registers join the rest in memory. */

@@ -10,10 +10,11 @@ import { assemblyRow, isInput, isOutput } from '../inline-assembly/statement';
 import { uniqueNumber } from '../inline-assembly/template';
 import { mt } from '../machine-types';
 import { fromInteger, toInteger } from './bitcast';
+import { popFloat, pushFloat } from './float-stack';
 import type { Parts } from './forms';
-import { extractLane } from './lanes';
 import type { Lowering } from './lowering';
 import { loadValue, storeValue } from './memory';
+import { joinQuadword, splitQuadword } from './quadwords';
 
 /** For a `call` or `callbr`. The outputs of a `callbr` are left to `receiveJumpOutputs`. */
 export function lowerAssembly(call: Instruction, l: Lowering): Parts {
@@ -31,16 +32,39 @@ function lowerStatement(call: Instruction, statement: InlineAssembly, l: Lowerin
   const row = assemblyRow(statement, operands, target, uniqueNumber(l.fn.name, g.nodeLimit), jumps);
   // Templates push and call without saying so.
   machine.mayUseRedZone = false;
+  const named = operands.flatMap(({ place }) => (place.kind === 'register' ? place.code.slice(1, -1) : []));
   machine.callsInAssembly ||=
     statement.keywords.includes('alignstack') ||
-    statement.clobbers.some((name) => target.inlineAssembly?.calling.test(name));
+    [...statement.clobbers, ...named].some((name) => target.inlineAssembly?.calling.test(name));
 
   const inputs = operands.filter(isInput).map((operand) => inputOf(operand, l));
+  const stacked = onStack(operands, 'input');
+  for (const { type, argument } of stacked.toReversed()) pushFloat(l, type, l.parts(argument as Value));
   const [next, ...targets] = call.targets.map(({ id }) => l.blocks[id]);
   const node = g.effect('asm', mt.void, inputs, { row, targets });
-  if (!jumps) return receive(operands, l, ({ held }, immediate) => g.append('asm.output', held, [node], { immediate }));
-  g.effect('jump', mt.void, [], { targets: [next] });
-  return [];
+  if (jumps) {
+    g.effect('jump', mt.void, [], { targets: [next] });
+    return [];
+  }
+  const result = receive(operands, l, ({ held }, immediate) => g.append('asm.output', held, [node], { immediate }));
+  // The template has popped the inputs whose places it overwrites, and left the others.
+  const outputCount = onStack(operands, 'output').length;
+  stacked.forEach(({ type }, depth) => {
+    const isClobbered = statement.clobbers.some((name) =>
+      target.inlineAssembly?.stack?.[depth].names.test(`{${name}}`),
+    );
+    if (depth >= outputCount && !isClobbered) popFloat(l, type);
+  });
+  return result;
+}
+
+/** The operands on a stack of floats, from the top. */
+function onStack(operands: readonly AssemblyOperand[], role: 'input' | 'output'): AssemblyOperand[] {
+  const depthOf = ({ place }: AssemblyOperand) => (place.kind === 'stack' ? place.depth : -1);
+  const found = operands.filter((each) => depthOf(each) >= 0 && each.constraint.role === role);
+  found.sort((a, b) => depthOf(a) - depthOf(b));
+  if (found.every((each, depth) => depthOf(each) === depth)) return found;
+  throw new UnsupportedCall(`The ${role}s of this inline assembly must fill the top of the stack of floats.`);
 }
 
 /** At the top of each successor of a `callbr`. */
@@ -64,7 +88,7 @@ function inputOf({ constraint, argument, type, place }: AssemblyOperand, l: Lowe
   const parts = constraint.isIndirect ? loadValue(l, type, { pointer: given[0], align: 1 }) : given;
   if (parts[0].type === place.held) return parts[0];
   const limbs = toInteger(l, parts, type);
-  return limbs.length > 1 ? g.op('build', place.held, limbs) : g.bitcast(limbs[0], place.held);
+  return limbs.length > 1 ? joinQuadword(l, limbs) : g.bitcast(limbs[0], place.held);
 }
 
 /** Stores the indirect outputs, and gives the others. */
@@ -77,13 +101,15 @@ function receive(
   const outputs = operands.filter(isOutput);
   // Every register is read before anything can overwrite it.
   const nodes = outputs.map(({ place }, index) => read(place as InRegister, index));
-  return outputs.flatMap(({ argument, type, place }, index) => {
-    const node = nodes[index];
+  const popped = onStack(operands, 'output').map(({ type }) => popFloat(l, type));
+  return operands.flatMap((operand) => {
+    const { constraint, argument, type, place } = operand;
+    if (place.kind === 'stack' && constraint.role === 'output') return popped[place.depth];
+    if (!isOutput(operand)) return [];
+    const node = nodes[outputs.indexOf(operand)];
     let parts: Parts = [node];
     if (l.partTypes(type)[0] !== node.type) {
-      const limbs = node.type.isVector
-        ? [0, 1].map((lane) => extractLane(g, node, lane))
-        : [g.bitcast(node, node.type.asInt)];
+      const limbs = node.type.isVector ? splitQuadword(l, node) : [g.bitcast(node, node.type.asInt)];
       parts = fromInteger(l, limbs, type);
     }
     if (type === i1 || (place as InRegister).condition) parts = [g.binary('and', parts[0], 1)];

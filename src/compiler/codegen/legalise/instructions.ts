@@ -12,7 +12,7 @@ import { mt } from '../machine-types';
 import { lowerAlloca, lowerGep } from './addresses';
 import { lowerAtomic } from './atomics';
 import { bitcastParts } from './bitcast';
-import { lowerOnFloatStack, usesFloatStack } from './float-stack';
+import { lowerOnFloatStack } from './float-stack';
 import { leavesOf, membersOf, type Parts } from './forms';
 import { lowerAssembly } from './inline-assembly';
 import { resizeInt } from './integers';
@@ -59,9 +59,8 @@ function scalableRefusal(instruction: Instruction): CompileError | undefined {
 
 function lowerByOpcode(instruction: Instruction, l: Lowering): Parts | undefined {
   if (instruction.atomic) return lowerAtomic(instruction, l);
-  const whole = lowerQuadword(instruction, l);
+  const whole = lowerQuadword(instruction, l) ?? lowerOnFloatStack(instruction, l);
   if (whole) return whole;
-  if (usesFloatStack(instruction)) return lowerOnFloatStack(instruction, l);
   const { opcode, operands, type, align } = instruction;
   const flags = (instruction.flags & Flag.volatile) | (attachment(instruction, 'nontemporal') ? NONTEMPORAL : 0);
   switch (opcode) {

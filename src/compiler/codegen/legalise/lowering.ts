@@ -47,7 +47,9 @@ export class Lowering {
   /** What a `coldcc` function must hand back as it found it. */
   readonly kept = new Map<Reg, Node>();
   keptFlags: Node | undefined = undefined;
-  /** Through which values reach a stack of floats, and leave it. */
+  /** By its low limb, a slot that holds an `x86_fp80` for as long as it lives. */
+  readonly floatHomes = new Map<Node, { readonly high: Node; readonly slot: Slot }>();
+  /** Through which other values reach a stack of floats. */
   floatSlot: Slot | undefined = undefined;
   /** Whether some vector operation had to go lane by lane. */
   scalarised = false;

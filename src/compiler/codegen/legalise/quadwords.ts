@@ -3,7 +3,7 @@
  * they are extracted from a register and built into one again, and those two steps fold away where they meet.
  */
 import { Flag } from '../../ir/opcodes';
-import { intType, type Type, vectorType } from '../../ir/types';
+import { floatTypes, intType, type Type, vectorType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
@@ -34,7 +34,9 @@ const operations: Readonly<Record<string, Operation | undefined>> = {
 
 /** Gives undefined for an instruction that goes limb by limb. */
 export function lowerQuadword({ opcode, operands, type, align, flags }: Instruction, l: Lowering): Parts | undefined {
-  if (!isHeldWhole(l.target, opcode === 'store' ? operands[0].type : type)) return undefined;
+  const held = opcode === 'store' ? operands[0].type : type;
+  // An `fp128` is mostly on its way to or from a call, which has it in a vector register.
+  if (held !== floatTypes.fp128 && !isHeldWhole(l.target, held)) return undefined;
   const whole = (value: Value): Node => joinQuadword(l, l.parts(value));
   const at = (pointer: Value): Access => ({ pointer: l.node(pointer), align, flags: flags & Flag.volatile });
   if (opcode === 'store') {

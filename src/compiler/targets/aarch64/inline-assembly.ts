@@ -8,7 +8,7 @@ import {
 import { type Reg, registerRange } from '../../codegen/registers';
 import { isScalable } from '../../ir/types';
 import { isLogicalImmediate } from './encodings';
-import { GOVERNING, isGeneral, isPredicate, P, p, SCRATCH, V, v, W, X, x } from './registers';
+import { GOVERNING, isGeneral, isPredicate, LINK_REGISTER, P, p, SCRATCH, V, v, W, X, x } from './registers';
 
 const isAddend = (value: bigint): boolean => between(0, 4095)(value % 4096n === 0n ? value / 4096n : value);
 const isLogical = (bits: 32 | 64) => (value: bigint) => isLogicalImmediate(BigInt.asUintN(bits, value), bits);
@@ -57,6 +57,7 @@ export function inlineAssembly(hasSve: boolean): AssemblyLanguage {
     symbols: ['S'],
     memory: ['m', 'o', 'Q'],
     registerNamed(name): Reg | undefined {
+      if (/^(lr|[xw]30)$/.test(name)) return LINK_REGISTER;
       const [, letter, digits] = /^([xwrvbhsdqzp])(\d+)$/.exec(name) ?? [];
       const number = Number(digits);
       if (letter === 'p') return hasSve && number < 16 ? p(number) : undefined;
@@ -65,7 +66,7 @@ export function inlineAssembly(hasSve: boolean): AssemblyLanguage {
     },
     untracked: /^(nzcv|fp[sc]r|ffr|p\d+)$/,
     calling: /^(lr|[xw]30|sp)$/,
-    scratch: { reg: SCRATCH, move: (to, from) => `mov ${X.spell(to)}, ${X.spell(from)}` },
+    scratch: { registers: [SCRATCH, LINK_REGISTER], move: (to, from) => `mov ${X.spell(to)}, ${X.spell(from)}` },
     readFlag: (condition, to) =>
       /^(eq|ne|[hlcv]s|lo|cc|mi|pl|vc|hi|[gl][et])$/.test(condition) ? `cset ${W.spell(to)}, ${condition}` : undefined,
     variant: 0,

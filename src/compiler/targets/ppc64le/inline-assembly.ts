@@ -59,7 +59,7 @@ export const inlineAssembly: AssemblyLanguage = {
   // The caller counts on cr2 to cr4, which no frame saves.
   untracked: /^(cr[015-7]|ctr8?|xer|ca|carry|vscr|fpscr)$/,
   calling: /^lr8?$/,
-  scratch: { reg: R0, move: (to, from) => `mr ${to}, ${from}` },
+  scratch: { registers: [R0], move: (to, from) => `mr ${to}, ${from}` },
   variant: 1,
   spell,
 };

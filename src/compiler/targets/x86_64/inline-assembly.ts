@@ -84,6 +84,10 @@ export const inlineAssembly: AssemblyLanguage = {
   registerNamed,
   untracked: /^(e?flags|dirflag|fp[sc]r|mxcsr|redzone|st(\(\d\))?|t?mm\d|k\d|[xyz]mm(1[6-9]|[23]\d))$/,
   calling: /^[re]?sp$/,
+  stack: [
+    { names: /^(t|\{st(\(0\))?\})$/, text: '%st' },
+    { names: /^(u|\{st\(1\)\})$/, text: '%st(1)' },
+  ],
   readFlag: (condition, to) =>
     /^n?([abgl]e?|[ceopsz])$/.test(condition) ? `set${condition} ${GPR[1].spell(to)}` : undefined,
   variant: 0,

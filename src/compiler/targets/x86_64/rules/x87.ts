@@ -12,6 +12,7 @@ export function x87Rules(): Rule[] {
     rule('fstack.push', 'void', (m, from) => m.emit(m.node.signed ? fild : fld(bytesOf(m)), addressOf(m, from))),
     rule('fstack.pop', 'void', (m, to) => m.emit(m.node.signed ? fisttp : fstp(bytesOf(m)), addressOf(m, to))),
     ...x87Binaries.map((name) => rule(`fstack.${name}`, 'void', (m) => m.emit(x87Binary(name)))),
+    rule('fstack.swap', 'void', (m) => m.emit(fxch)),
     rule('fstack.sqrt', 'void', (m) => m.emit(fsqrt)),
     rule('fstack.fcmp', 'i32', (m) => {
       const predicate = m.node.predicate as Predicate;
