@@ -10,7 +10,7 @@ import { hasTools, runTool } from '../support/toolchain';
 
 const records = allIntrinsics();
 
-const examples = { ints: 'v8i16', floats: 'v4f32', vector: 'v4i32', int: 'i64' };
+const examples = { ints: 'v8i16', floats: 'v4f32', vector: 'v4i32', bytes: 'v16i8', int: 'i64' };
 
 function typeNamed(name: string) {
   const [, lanes, kind, bits] = /^(?:v(\d+))?([if])(\d+)$/.exec(name) ?? [];
@@ -37,7 +37,9 @@ test('no name has two records', () => {
 });
 
 test.skipIf(!hasTools('opt-22'))('LLVM spells the names as the records do', () => {
-  const instances = records.flatMap((record) => (record.signature.overloads.length > 0 && instanceOf(record)) || []);
+  const instances = records.flatMap(
+    (record) => (record.signature.overloads.length > 0 && !record.isRetired && instanceOf(record)) || [],
+  );
   const text = instances.map(
     ({ type, callee }) => `declare ${type.result.text} ${callee}(${type.parameters.map(({ text }) => text)})`,
   );

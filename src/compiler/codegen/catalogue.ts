@@ -8,6 +8,8 @@ type KeysIn<D extends Domains> = Extract<{ -readonly [Axis in keyof D]: D[Axis][
 /** Rows that differ only in their keys, such as `add` for each size of lane. */
 export interface Family<Keys extends unknown[], Member extends Row = Row> {
   (...keys: Keys): Member;
+  /** Undefined for keys that make no member, or that lie outside the domains. */
+  find(...keys: unknown[]): Member | undefined;
   /** The keys that `row` was built from, if it is a member. */
   keysOf(row: Row): Keys | undefined;
 }
@@ -52,7 +54,10 @@ export function catalogue<Definition, Member extends Row>(build: (definition: De
       if (!row) throw new Error(`This family of instructions has none for ${keys.join(', ')}`);
       return row;
     };
-    return Object.assign(member, { keysOf: (row: Row) => members.get(row) });
+    return Object.assign(member, {
+      find: (...keys: unknown[]) => find(keys as Keys),
+      keysOf: (row: Row) => members.get(row),
+    });
   }
 
   /** A row without relatives. */

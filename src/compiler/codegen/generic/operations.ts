@@ -179,6 +179,8 @@ export type Operation =
   | 'half.high'
   // By input: all lanes combined into a scalar. Bits above a narrow lane's width are unspecified. Floats in any order.
   | `reduce.${(typeof reductions)[number]}`
+  // By input: those of the lower half of the lanes.
+  | `reduce.half.${(typeof reductions)[number]}`
   // By input: [vector, start], adding the lanes in order.
   | 'reduce.fadd.ordered'
   // By input, of a mask: one bit a lane, as an `i32`; and whether any or all lanes are on, as a boolean.
@@ -211,10 +213,10 @@ export type Operation =
   | 'zip.high'
   | 'unzip.even'
   | 'unzip.odd'
-  // [address]: loads `immediate` vectors whose lanes of `bytes` take turns in memory. `member` gives each.
+  // Fixed vectors may have these too. [address]: loads `immediate` vectors whose lanes take turns in memory, filling
+  // `bytes` of each. It has their type but no value: `member` gives each. And, by input, [vector, …, address].
   | 'load.members'
   | 'member'
-  // [address, vector, …].
   | 'store.members'
 
   // *Required*. `load` takes [address], and `store` (by input) takes [value, address]. An integer scalar may move fewer
@@ -305,11 +307,12 @@ const keyedByInput: ReadonlySet<Operation> = new Set<Operation>([
   'extract',
   'store',
   'store.low',
+  'store.members',
   'masked.store',
   'scatter',
   'atomic.store',
   'scatter.u',
-  ...reductions.map((op) => `reduce.${op}` as const),
+  ...reductions.flatMap((op) => [`reduce.${op}`, `reduce.half.${op}`] as const),
   'reduce.fadd.ordered',
   'mask.bits',
   'mask.any',

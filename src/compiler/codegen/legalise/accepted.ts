@@ -29,6 +29,7 @@ import { type MachineType, mt, scalarType, vectorOf } from '../machine-types';
 import { rulesOf } from '../rule-table';
 import type { Target } from '../target';
 import { isPacked, partTypes } from './forms';
+import { hasHalfRegisterRule } from './half-registers';
 import { planMaskedAccess } from './masked';
 import { isHeldWhole } from './quadwords';
 
@@ -47,10 +48,12 @@ const isPlainMaskedAccess = ({ mask, portable }: Intrinsic): boolean =>
   !portable && !!mask && 'address' in mask && !mask.isPacked;
 
 /** Whether the target has a rule for the intrinsic itself, and each of the call's vectors fills one register. */
-function hasOwnRule(call: Instruction, { name, native, portable }: Intrinsic, target: Target): boolean {
+function hasOwnRule(call: Instruction, record: Intrinsic, target: Target): boolean {
+  const { name, native, portable } = record;
   if (!rulesOf(target).knows(`intrinsic.${name}`)) return false;
   if (portable && native?.control !== undefined && isConstant(call.args[native.control])) return false;
   if (portable && native?.limits && !isWithinLimits(call, native.limits)) return false;
+  if (record.takesHalfRegisters) return hasHalfRegisterRule(`intrinsic.${name}`, call, target);
   const types: MachineType[] = [];
   for (const { type } of [call, ...call.args]) {
     if (isHeldWhole(target, type)) {

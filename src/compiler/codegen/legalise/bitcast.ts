@@ -5,7 +5,7 @@ import type { Node } from '../generic/node';
 import { type MachineType, mt } from '../machine-types';
 import { maskOf } from '../select/shuffle-masks';
 import type { GenericBuilder } from './builder';
-import { intPartTypes, isMask, isPlainVector, type Parts, partsFor } from './forms';
+import { intPartTypes, isMachineFloat, isMask, isPlainVector, type Parts, partsFor } from './forms';
 import { resizeInt } from './integers';
 import { buildLanes, constantLanes, extractLane, laneParts, splatLanes } from './lanes';
 import type { Lowering } from './lowering';
@@ -20,6 +20,9 @@ export function bitcastParts(l: Lowering, parts: Parts, from: Type, to: Type): P
   if (from === to) return parts;
   const types = l.partTypes(to);
   if (isPlainVector(from) && isPlainVector(to)) return parts.map((part) => l.g.bitcast(part, types[0]));
+  // A lone float need not leave its register.
+  if (isMachineFloat(from) && to.kind === 'vector' && to.element === from) return l.fromLanes(to, [parts]);
+  if (isMachineFloat(to) && from.kind === 'vector' && from.element === to) return l.lane(from, parts, 0);
   return fromInteger(l, toInteger(l, parts, from), to);
 }
 

@@ -68,7 +68,7 @@ function lowerSaturation(trunc: Instruction, l: Lowering): Parts | undefined {
   g.origin = idiomOrigin(trunc, { a: source, b: undefined });
   parts = refit(g, parts, goal.bits);
   while (parts[0].type !== goal)
-    parts = inPairs(parts, (low, high = low) => {
+    parts = inPairs(parts, (low, high = g.undefined(low.type)) => {
       const bits = low.type.laneBits / 2;
       return g.op(opFor(bits), goal.viewedAs(bits), [low, high]);
     });

@@ -14,6 +14,7 @@ import { lowerAtomic } from './atomics';
 import { bitcastParts } from './bitcast';
 import { lowerOnFloatStack } from './float-stack';
 import { leavesOf, membersOf, type Parts } from './forms';
+import { lowerHalfRegisterCall } from './half-registers';
 import { lowerAssembly } from './inline-assembly';
 import { resizeInt } from './integers';
 import { lowerLanewise } from './lanewise';
@@ -38,6 +39,7 @@ import { isHeldWhole, joinQuadword, lowerQuadword, splitQuadword } from './quadw
 import { lowerReduction } from './reductions';
 import { needsScalarising } from './scalarising';
 import { isInsideInsertChain, lowerExtract, lowerInsert, lowerShuffle } from './shuffles';
+import { fromLoadedMember, sortLoad, storeSorted } from './structures';
 
 /** Gives undefined for one whose value is made where it is used. */
 export function lowerInstruction(instruction: Instruction, l: Lowering): Parts | undefined {
@@ -75,12 +77,14 @@ function lowerByOpcode(instruction: Instruction, l: Lowering): Parts | undefined
       const signed = isScalable(type) && wantsSigned(instruction);
       const parts = loadValue(l, type, { pointer: l.node(operands[0]), align, flags, signed });
       if (instruction.hasOneUse && type.kind === 'int') l.soleUseLoads.add(parts[0]);
+      if (type.kind === 'vector') sortLoad(instruction, parts, l);
       return parts;
     }
     case 'store': {
       const [value, address] = operands;
       if (isStoredInterleave(value, l)) storeInterleaved(value, l.node(address), l);
-      else storeValue(l, value.type, l.parts(value), { pointer: l.node(address), align, flags });
+      else if (!storeSorted(instruction, l))
+        storeValue(l, value.type, l.parts(value), { pointer: l.node(address), align, flags });
       return [];
     }
     case 'getelementptr':
@@ -89,7 +93,7 @@ function lowerByOpcode(instruction: Instruction, l: Lowering): Parts | undefined
       if (isScalable(type)) return lowerScalableBitcast(instruction, l);
       return bitcastParts(l, l.parts(operands[0]), operands[0].type, type);
     case 'shufflevector':
-      return lowerShuffle(instruction, l);
+      return fromLoadedMember(operands[0], instruction.indices, l) ?? lowerShuffle(instruction, l);
     case 'extractelement':
       return lowerExtract(instruction, l);
     case 'insertelement':
@@ -132,6 +136,7 @@ function lowerIntrinsic(call: Instruction, l: Lowering): Parts {
   const name = intrinsicName(call) ?? '';
   const inputs = () => call.args.flatMap((argument) => l.canonical(argument));
   if (g.rules.knows(`intrinsic.${name}`)) {
+    if (intrinsicOf(call)?.takesHalfRegisters) return lowerHalfRegisterCall(`intrinsic.${name}`, call, l);
     if (isHeldWhole(l.target, call.type)) {
       const registers = call.args.map((argument) =>
         argument.type === call.type ? joinQuadword(l, l.parts(argument)) : l.node(argument),

@@ -5,13 +5,12 @@
 
 import { isUndefined, signedValue, uniformInt } from '../../ir/constants';
 import { intrinsicName } from '../../ir/intrinsics';
-import { range } from '../../ir/lists';
 import { Flag } from '../../ir/opcodes';
 import { intType, isScalable, type StructType, type Type, type VectorType, vectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
-import { type MachineType, MIN_VECTOR_BITS, mt } from '../machine-types';
+import { type MachineType, MIN_VECTOR_BITS } from '../machine-types';
 import { advance } from './addresses';
 import type { GenericBuilder } from './builder';
 import { isLaneWidth, type Parts } from './forms';
@@ -21,6 +20,7 @@ import { type Access, accessAt, loadValue, storeValue } from './memory';
 import { lanesBefore } from './positions';
 import { inPairs, resizeLanes } from './resize';
 import { needsScalarising } from './scalarising';
+import { loadMembers, MAX_MEMBERS, storeMembers } from './structures';
 
 const bytesOf = (parts: Parts): number => (parts.length * parts[0].type.bits) / 8;
 
@@ -116,26 +116,9 @@ function unzip(g: GenericBuilder, parts: Parts, count: number): Parts[] {
 }
 
 /** The `count` members that take turns in registers like these at `pointer`, member after member. */
-function loadMembers(g: GenericBuilder, pointer: Node, like: Parts, count: number): Parts {
-  const { type } = like[0];
-  const loads = range(like.length / count).map((group) =>
-    g.effect('load.members', mt.void, [advance(g, pointer, (type.bits / 8) * count * group)], {
-      immediate: count,
-      bytes: type.laneBits / 8,
-    }),
-  );
-  return range(count).flatMap((immediate) => loads.map((load) => g.append('member', type, [load], { immediate })));
-}
+const loadInTurns = (g: GenericBuilder, pointer: Node, like: Parts, count: number): Parts =>
+  loadMembers(g, pointer, like.slice(0, like.length / count), count).flat();
 
-function storeMembers(g: GenericBuilder, pointer: Node, members: readonly Parts[]): void {
-  members[0].forEach(({ type }, group) => {
-    const stored = members.map((member) => member[group]);
-    const address = advance(g, pointer, bytesOf(stored) * group);
-    g.effect('store.members', mt.void, [address, ...stored], { bytes: type.laneBits / 8 });
-  });
-}
-
-const MAX_MEMBERS = 4;
 const isPowerOfTwo = (count: number): boolean => (count & (count - 1)) === 0;
 
 /** Whether its registers hold it just as memory does. */
@@ -185,10 +168,10 @@ export function lowerDeinterleave({ args: [vector], type }: Instruction, l: Lowe
   const [loaded] = l.parts(vector);
   const isFresh = load?.hasOneUse && !load.has(Flag.volatile) && loaded.block === g.block && loaded.epoch === g.epoch;
   if (isFresh && count <= MAX_MEMBERS && fillsRegisters(l, fields[0]))
-    return loadMembers(g, l.node(load.operands[0]), parts, count);
+    return loadInTurns(g, l.node(load.operands[0]), parts, count);
   if (isPowerOfTwo(count)) return unzip(g, parts, count).flat();
   if (count > MAX_MEMBERS) throw needsScalarising;
-  return onData(g, parts, (data) => loadMembers(g, storeRegisters(l, data), data, count));
+  return onData(g, parts, (data) => loadInTurns(g, storeRegisters(l, data), data, count));
 }
 
 /** Whether a fixed vector is laid out as the start of the scalable one's first register. */

@@ -110,7 +110,8 @@ class Hoister {
     if (this.isConstant[result - FIRST_VIRTUAL]) return true;
     const { file, members } = this.fn.classOf(result);
     const live = pressure.get(file) ?? 0;
-    if (live + TEMPORARIES > members.length && (row.cost ?? 1) <= 1) return false;
+    // A value that is confined to one register has had that set aside for it.
+    if (members.length > 1 && live + TEMPORARIES > members.length && (row.cost ?? 1) <= 1) return false;
     pressure.set(file, live + 1);
     return true;
   }

@@ -1,12 +1,20 @@
 /** What portable forms have in common. */
 import { type FormatShape, floatFromNumber, formatShapes, type IeeeFormat } from '../arithmetic';
 import type { Builder } from '../builder';
-import { type Constant, constantMember, floatConstant, poison, splatConstant } from '../constants';
+import {
+  type Constant,
+  constantMember,
+  floatConstant,
+  poison,
+  signedValue,
+  splatConstant,
+  uniformInt,
+} from '../constants';
 import { range } from '../lists';
 import { elementBits, elementOf, type FloatType, intType, laneCount, type Type, withElement } from '../types';
 import type { Instruction, Value } from '../values';
 import { intrinsicName } from './name';
-import type { PortableForm } from './record';
+import { type PortableForm, UnsupportedCall } from './record';
 
 /** Integers of `bits` bits, in the shape of `type`. */
 export function integersLike(type: Type, bits = elementBits(type)): Type {
@@ -29,7 +37,19 @@ export function floatLike(type: Type, value: number): Constant {
 }
 
 export function pair(b: Builder, type: Type, first: Value, second: Value): Value {
-  return b.insertValue(b.insertValue(poison(type), first, [0]), second, [1]);
+  return aggregateOf(b, type, [first, second]);
+}
+
+export function aggregateOf(b: Builder, type: Type, members: readonly Value[]): Value {
+  return members.reduce<Value>((whole, member, index) => b.insertValue(whole, member, [index]), poison(type));
+}
+
+/** A constant argument that must lie between two bounds. */
+export function constantArgument(call: Instruction, index: number, least: number, most: number): number {
+  const constant = uniformInt(call.operands[index]);
+  const value = constant ? Number(signedValue(constant)) : Number.NaN;
+  if (value >= least && value <= most) return value;
+  throw new UnsupportedCall(`Argument ${index + 1} must be a constant from ${least} to ${most}.`);
 }
 
 export function laneOf(b: Builder, value: Value, lane: number): Value {

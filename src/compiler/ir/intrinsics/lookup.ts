@@ -3,7 +3,7 @@
  * build it with `lookUpBytes`, and each target has rules for the `lanewise.lookup` intrinsics that this calls.
  */
 import type { Builder } from '../builder';
-import { constantLanes, poison, uniformInt, zero } from '../constants';
+import { constantLanes, constantMember, poison, uniformInt, zero } from '../constants';
 import { distinct, range } from '../lists';
 import { laneCount } from '../types';
 import type { Value } from '../values';
@@ -12,14 +12,16 @@ import { family, type Intrinsic, type PortableForm } from './record';
 
 const TABLE_BYTES = 16;
 
+/** An index of -1 leaves its lane open. */
 function shuffleTables(b: Builder, tables: readonly Value[], indices: readonly number[]): Value {
   const nothing = zero(tables[0].type);
-  const sourceOf = (lane: number): Value => tables[Math.floor(indices[lane] / TABLE_BYTES)] ?? nothing;
+  const sourceOf = (lane: number): Value | undefined =>
+    indices[lane] < 0 ? undefined : (tables[Math.floor(indices[lane] / TABLE_BYTES)] ?? nothing);
   const byteOf = (lane: number): number => (sourceOf(lane) === nothing ? lane : indices[lane] % TABLE_BYTES);
-  const [first, second, ...others] = distinct(range(TABLE_BYTES).map(sourceOf));
+  const [first = nothing, second, ...others] = distinct(range(TABLE_BYTES).flatMap((lane) => sourceOf(lane) ?? []));
   const start = pick(b, first, second, TABLE_BYTES, (lane) => {
     if (sourceOf(lane) === first) return byteOf(lane);
-    return sourceOf(lane) === second ? TABLE_BYTES + byteOf(lane) : -1;
+    return second && sourceOf(lane) === second ? TABLE_BYTES + byteOf(lane) : -1;
   });
   return others.reduce(
     (result, table) =>
@@ -43,7 +45,7 @@ export function lookUpBytes(b: Builder, tables: readonly Value[], indices: Value
     return shuffleTables(
       b,
       tables,
-      known.map((index) => Number(index ?? 0)),
+      known.map((index, lane) => Number(index ?? (constantMember(indices, lane)?.kind === 'poison' ? -1 : 0))),
     );
   }
   if (tables.length > 2) return inTwoSteps(b, tables, indices, 2);

@@ -97,6 +97,8 @@ export interface IntrinsicFields {
   /** The legaliser takes it as it is, on every target. */
   readonly isLegal?: boolean;
   readonly native?: NativeRow;
+  /** Its target's rules also take vectors of 64 bits. The node's `bytes` is the size of the call's first vector. */
+  readonly takesHalfRegisters?: boolean;
   readonly portable?: PortableForm;
   /** The function of the C library that does it. Of libm's, this is the one for `double`. */
   readonly library?: string;

@@ -4,9 +4,10 @@
  *   'T* T i1: ints'    the result and the first parameter are one type, of integers; the name spells it
  *
  * `T` is one type throughout. `E` is its element, `M` its mask, `P` its vector of pointers and `O` the pair `{ T, M }`.
- * `C` is `{ i8, T }`. `I` is integers of its shape; `W` and `N` are the same bits in integer lanes twice and half as wide.
- * `int`, `ptr`, `vector` and `any` are any of their kind, and `ints` and `floats` may be scalars or vectors. A single
- * type is written as names spell it: `i32`, `v4f32`, `void`. A last `...` allows more parameters. A star marks a type
+ * `C` is `{ i8, T }`. `I` is integers of its shape, and `L` as many of twice the width.
+ * `W` and `N` are the same bits in integer lanes twice and half as wide.
+ * `int`, `ptr`, `vector` and `any` are any of their kind, and `ints` and `floats` may be scalars or vectors.
+ * `bytes` is a vector of up to 16. A single type is written as names spell it: `i32`, `v4f32`, `void`. A last `...` allows more parameters. A star marks a type
  * on which the intrinsic is overloaded.
  */
 import {
@@ -65,6 +66,7 @@ export const derivedTypes: Readonly<Record<string, (chief: Type) => Type>> = {
   O: (chief) => structType([chief, withElement(chief, i1)]),
   C: (chief) => structType([i8, chief]),
   I: (chief) => withElement(chief, intType(elementBits(chief))),
+  L: (chief) => withElement(chief, intType(2 * elementBits(chief))),
   W: (chief) => regrouped(chief, 2),
   N: (chief) => regrouped(chief, 1 / 2),
 };
@@ -72,6 +74,7 @@ export const derivedTypes: Readonly<Record<string, (chief: Type) => Type>> = {
 function isOfKind(type: Type, kind: string): boolean {
   const lane = type.kind === 'vector' ? type.element : type;
   if (kind === 'ints' || kind === 'floats') return `${lane.kind}s` === kind;
+  if (kind === 'bytes') return type.kind === 'vector' && lane === i8 && !type.scalable && type.lanes <= 16;
   if (kind === 'ptr') return type.kind === 'pointer';
   return kind === 'any' || type.kind === kind || mangle(type) === kind;
 }
@@ -101,6 +104,7 @@ const slotWords: Readonly<Record<string, string>> = {
   O: '{ T, i1 }',
   C: '{ i8, T }',
   I: "integers of T's shape",
+  L: 'T with each lane twice as wide',
   W: 'T in lanes twice as wide',
   N: 'T in lanes half as wide',
   int: 'an integer',
@@ -111,6 +115,7 @@ const slotWords: Readonly<Record<string, string>> = {
 const kindWords: Readonly<Record<string, string>> = {
   ints: 'an integer or a vector of them',
   floats: 'a float or a vector of them',
+  bytes: 'a vector of up to 16 bytes',
   vector: 'a vector',
 };
 

@@ -1,38 +1,14 @@
 /** Reductions, and the intrinsics made for scalable vectors, which on fixed ones are shuffles and constants. */
 import type { Builder } from '../builder';
-import {
-  booleanConstant,
-  type Constant,
-  intConstant,
-  poison,
-  signedValue,
-  uniformInt,
-  vectorConstant,
-} from '../constants';
+import { booleanConstant, type Constant, intConstant, poison, vectorConstant } from '../constants';
 import { range } from '../lists';
 import { elementBits, elementOf, type IntType, intType, laneCount, type StructType, type Type } from '../types';
 import type { Instruction, Value } from '../values';
-import { laneOf, pick, reverse } from './forms';
-import {
-  expandNames,
-  family,
-  type Intrinsic,
-  type IntrinsicFields,
-  type PortableForm,
-  records,
-  UnsupportedCall,
-} from './record';
+import { aggregateOf, constantArgument, laneOf, pick, reverse } from './forms';
+import { expandNames, family, type Intrinsic, type IntrinsicFields, type PortableForm, records } from './record';
 
 function laneNumbers(element: IntType, lanes: number): Constant {
   return vectorConstant(range(lanes).map((lane) => intConstant(element, lane)));
-}
-
-/** A constant argument that must lie between two bounds. */
-function laneArgument(call: Instruction, index: number, least: number, most: number): number {
-  const constant = uniformInt(call.operands[index]);
-  const lane = constant ? Number(signedValue(constant)) : Number.NaN;
-  if (lane >= least && lane <= most) return lane;
-  throw new UnsupportedCall(`Argument ${index + 1} must be a constant from ${least} to ${most}.`);
 }
 
 /** Puts lanes of `part` over those of `whole` for which `placeOf` names one. */
@@ -54,7 +30,7 @@ const deinterleave: PortableForm = (b, { type, operands: [vector] }) => {
   const { fields } = type as StructType;
   const part = (field: Type, index: number): Value =>
     pick(b, vector, undefined, laneCount(field), (lane) => lane * fields.length + index);
-  return fields.reduce<Value>((parts, field, index) => b.insertValue(parts, part(field, index), [index]), poison(type));
+  return aggregateOf(b, type, fields.map(part));
 };
 
 /** `startOf` gives the lane of the two joined vectors at which the result starts. */
@@ -71,14 +47,14 @@ function splice(startOf: (call: Instruction, lanes: number) => number): Partial<
 const extract: PortableForm = (b, call) => {
   const [source] = call.operands;
   const lanes = laneCount(call.type);
-  const start = laneArgument(call, 1, 0, laneCount(source.type) - lanes);
+  const start = constantArgument(call, 1, 0, laneCount(source.type) - lanes);
   return pick(b, source, undefined, lanes, (lane) => start + lane);
 };
 
 const insert: PortableForm = (b, call) => {
   const [whole, part] = call.operands;
   const lanes = laneCount(part.type);
-  const start = laneArgument(call, 2, 0, laneCount(whole.type) - lanes);
+  const start = constantArgument(call, 2, 0, laneCount(whole.type) - lanes);
   return overlay(b, whole, part, (lane) => (lane >= start && lane < start + lanes ? lane - start : undefined));
 };
 
@@ -128,9 +104,9 @@ export const vectorIntrinsics = (): Intrinsic[] => [
   ...family(
     { signature: 'T* T T i32: vector', movesBits: true },
     {
-      'vector.splice': splice((call, lanes) => (laneArgument(call, 2, -lanes, lanes - 1) + lanes) % lanes),
-      'vector.splice.left': splice((call, lanes) => laneArgument(call, 2, 0, lanes)),
-      'vector.splice.right': splice((call, lanes) => lanes - laneArgument(call, 2, 0, lanes)),
+      'vector.splice': splice((call, lanes) => (constantArgument(call, 2, -lanes, lanes - 1) + lanes) % lanes),
+      'vector.splice.left': splice((call, lanes) => constantArgument(call, 2, 0, lanes)),
+      'vector.splice.right': splice((call, lanes) => lanes - constantArgument(call, 2, 0, lanes)),
       'vector.reverse': { signature: 'T* T: vector', portable: (b, call) => reverse(b, call.operands[0]) },
       'vector.extract': { signature: 'vector* vector* i64', portable: extract },
       'vector.insert': { signature: 'T* T vector* i64: vector', portable: insert },

@@ -1,9 +1,9 @@
 /** Which constants fit in an instruction. */
 import { repeatLane, splitLanes, uniformLane } from '../../codegen/lanes';
-import { countOnes, floatToNumber } from '../../ir/arithmetic';
+import { countOnes, floatToNumber, type IeeeFormat } from '../../ir/arithmetic';
 import { type Size, sizes, type Width } from './registers';
 
-export const formatOf = (width: Size): 'float' | 'double' => (width === 32 ? 'float' : 'double');
+export const formatOf = (width: Size): IeeeFormat => (width === 16 ? 'half' : width === 32 ? 'float' : 'double');
 
 export const hex = (value: bigint): string => (value < 10n ? `${value}` : `0x${value.toString(16)}`);
 

@@ -19,11 +19,14 @@ import { constantRules } from './rules/constants';
 import { branches, controlRules } from './rules/control';
 import { floatRules } from './rules/float';
 import { integerRules } from './rules/integer';
-import { lookupRules } from './rules/lookup';
 import { atomicRules, memoryRules } from './rules/memory';
+import { neonAcrossRules } from './rules/neon-across';
 import { neonIntegerRules } from './rules/neon-integer';
+import { neonIntrinsicRules } from './rules/neon-intrinsics';
 import { neonLaneRules } from './rules/neon-lanes';
-import { neonResizeRules } from './rules/neon-resize';
+import { neonListRules } from './rules/neon-lists';
+import { neonLongRules } from './rules/neon-long';
+import { neonNarrowRules } from './rules/neon-narrow';
 import { sveArithmeticRules } from './rules/sve-arithmetic';
 import { sveLaneRules } from './rules/sve-lanes';
 import { sveLengthRules } from './rules/sve-length';
@@ -43,6 +46,9 @@ function addressing(type: Type): AddressingModes {
       indexAndOffset: false,
     };
   }
+  // Three registers at once are most likely the members of structures, whose loads and stores take a bare address.
+  if (laneBytes * laneCount(type) === 48 || laneBytes * laneCount(type) === 24)
+    return { scales: [], fitsOffset: (offset) => offset === 0, indexAndOffset: false };
   return { scales: [1, bytes], fitsOffset: (offset) => isAccessOffset(offset, bytes), indexAndOffset: false };
 }
 
@@ -51,10 +57,13 @@ const baseRules = (): Rule[] =>
   [
     constantRules,
     memoryRules,
+    neonListRules,
     controlRules,
+    neonNarrowRules,
     neonLaneRules,
-    lookupRules,
-    neonResizeRules,
+    neonLongRules,
+    neonAcrossRules,
+    neonIntrinsicRules,
     neonIntegerRules,
     integerRules,
     floatRules,

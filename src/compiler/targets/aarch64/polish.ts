@@ -9,6 +9,7 @@
  */
 import { type Address, type MachineFunction, MachineInstruction, type Operand } from '../../codegen/machine';
 import { NO_REG, type Reg } from '../../codegen/registers';
+import type { Row } from '../../codegen/row';
 import { mergeOrigins } from '../../ir/origin';
 import { STACK_POINTER, Z } from './registers';
 import { fcmp } from './rows/float';
@@ -24,8 +25,10 @@ import {
   type TransferName,
   transfers,
 } from './rows/memory';
+import { structure } from './rows/neon-lists';
 import { movprfx, sveMove } from './rows/sve-permute';
 import { ptest, sveCompare, whilelo } from './rows/sve-predicate';
+import { unmovedRow } from './rules/register-lists';
 
 /** How far ahead to look for a partner. */
 const WINDOW = 16;
@@ -109,24 +112,49 @@ function stepOf({ row, operands: [to, from, amount] }: MachineInstruction, reg: 
   return name === 'add' ? Number(amount) : name === 'sub' ? -Number(amount) : undefined;
 }
 
+/** The next instruction to touch `base`, if it adds a constant to it. */
+function nextStep(code: Code, position: number, base: Reg): { at: number; step: number } | undefined {
+  for (let at = position + 1; at <= position + WINDOW; at++) {
+    const next = code[at];
+    if (!next || !(isBarrier(next) || touches(next, base))) continue;
+    const step = stepOf(next, base);
+    return step === undefined ? undefined : { at, step };
+  }
+  return undefined;
+}
+
+function mergeStep(code: Code, position: number, at: number, row: Row, operands: Operand[]): void {
+  const [first, second] = [code[position], code[at]] as MachineInstruction[];
+  code[position] = new MachineInstruction(row, operands, mergeOrigins(first.origin, second.origin));
+  code[at] = undefined;
+}
+
+/** A list steps only by its own size. */
+function stepPastList(code: Code, position: number): void {
+  const { row, operands } = code[position] as MachineInstruction;
+  const keys = row.effect && structure.keysOf(unmovedRow(row));
+  const stepping = keys && !keys[5] && structure.find(...keys.with(5, true));
+  if (!stepping) return;
+  const [loads, , count, , bits] = keys;
+  const list = operands.slice(0, -1);
+  const { base } = operands.at(-1) as Address;
+  const next = nextStep(code, position, base);
+  if (next?.step !== (count * bits) / 8) return;
+  mergeStep(code, position, next.at, stepping, [...(loads ? [...list, base] : [base, ...list]), base, next.step]);
+}
+
 function foldStep(code: Code, position: number): void {
   const first = code[position] as MachineInstruction;
   const found = asAccess(first);
   if (!found || found.place.base === STACK_POINTER || found.data.includes(found.place.base)) return;
   const { name, data, isPair } = found;
   const { base, offset } = found.place;
-  for (let next = position + 1; next <= position + WINDOW; next++) {
-    const second = code[next];
-    if (!second || !(isBarrier(second) || touches(second, base))) continue;
-    const step = stepOf(second, base);
-    if (step === undefined || (offset !== 0 && offset !== step)) return;
-    if (isPair ? !isPairOffset(name, step) : step < -256 || step > 255) return;
-    const row = (isPair ? steppingPair : steppingAccess)(name, offset === 0 ? 'after' : 'before');
-    const operands: Operand[] = isLoad(name) ? [...data, base, base, step] : [base, ...data, base, step];
-    code[position] = new MachineInstruction(row, operands, mergeOrigins(first.origin, second.origin));
-    code[next] = undefined;
-    return;
-  }
+  const next = nextStep(code, position, base);
+  if (!next || (offset !== 0 && offset !== next.step)) return;
+  const { at, step } = next;
+  if (isPair ? !isPairOffset(name, step) : step < -256 || step > 255) return;
+  const row = (isPair ? steppingPair : steppingAccess)(name, offset === 0 ? 'after' : 'before');
+  mergeStep(code, position, at, row, isLoad(name) ? [...data, base, base, step] : [base, ...data, base, step]);
 }
 
 /** Rules read only N and Z after `ptest p, p`, and only Z if a compare made `p`. Its maker has set those already. */
@@ -175,7 +203,7 @@ function prefixMove(code: Code, position: number): void {
 export function polish(fn: MachineFunction): void {
   for (const block of fn.blocks) {
     const code: Code = block.instructions;
-    for (const touch of [pairUp, foldStep, dropTest, dropRepeats, prefixMove]) {
+    for (const touch of [pairUp, foldStep, stepPastList, dropTest, dropRepeats, prefixMove]) {
       for (let position = 0; position < code.length; position++) if (code[position]) touch(code, position);
     }
     block.instructions = code.filter((instruction) => instruction !== undefined);

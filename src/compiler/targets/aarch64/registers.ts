@@ -40,6 +40,8 @@ export const S = vectorClass('s', 4);
 export const D = vectorClass('d', 8);
 export const Q = vectorClass('q', 16);
 export const V = vectorClass('v', 16);
+/** An instruction that takes one 16-bit lane can name only these. */
+export const LOW_V: RegisterClass = { ...V, members: vectors.filter((reg) => reg < v(16)) };
 export const Z = vectorClass('z', 16, true);
 
 export const P: RegisterClass = {

@@ -17,7 +17,9 @@ import type { Rewrite, Rewrites } from './rewrite';
 export function reduceLanes(g: GenericBuilder, op: Operation, vector: Node, count: number): Parts {
   const { type } = vector;
   const isWhole = (count === type.lanes || type.isScalable) && !hasWideLanes(g, type);
-  const native = isWhole && g.native(`reduce.${op}` as Operation, type.lane, [vector]);
+  const isHalf = count > 1 && 2 * count === type.lanes && !type.isScalable;
+  const name = `reduce.${isHalf ? 'half.' : ''}${op}` as Operation;
+  const native = (isWhole || isHalf) && g.native(name, type.lane, [vector]);
   if (native) return [native];
   if (type.isScalable) {
     // Neighbours are combined until even the longest vector has one lane left.

@@ -6,7 +6,8 @@ import { formatOf, spellFloat } from '../encodings';
 import { D, general, type Size, scalar, type Width, widths } from '../registers';
 import { booleans, family, keysOf, single } from './family';
 import { flagsOperand } from './integer';
-import { conversions, costOf, floatBinaries, floatUnaries, fusedMultiplyAdd } from './lane-operations';
+import { costOf, floatBinaries, floatUnaries, fusedMultiplyAdd } from './lane-operations';
+import { allConversions } from './neon-operations';
 
 /** The operand is the float's bit pattern. */
 export function floatOperand(width: Width, examples: readonly number[] = [1, -0.125, 31, 2.5]): ImmediateSpec {
@@ -98,14 +99,14 @@ export const fcvt = family([widths], (to) => {
   };
 });
 
-export const convert = family([keysOf(conversions), widths, widths], (name, from, to) => ({
+export const convert = family([keysOf(allConversions), widths, widths], (name, from, to) => ({
   asm: `${name} {d}, {a}`,
   operands: name.endsWith('f')
     ? { d: def(scalar(to)), a: use(general(from)) }
     : { d: def(general(to)), a: use(scalar(from)) },
-  doc: `${conversions[name].doc}.`,
+  doc: `${allConversions[name].doc}.`,
   lanes: 'scalar',
-  run: ({ a }) => conversions[name].convert(from, to, a),
+  run: ({ a }) => allConversions[name].convert(from, to, a),
 }));
 
 const outcomeFlags: Readonly<Record<number, number>> = {

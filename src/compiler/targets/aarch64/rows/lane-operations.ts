@@ -39,11 +39,11 @@ export interface LaneOperation {
 
 type Compute = (a: bigint, b: bigint, size: Size) => bigint;
 
-const signed = (doc: string, compute: Compute): LaneOperation => ({
+export const signed = (doc: string, compute: Compute): LaneOperation => ({
   doc,
   compute: (size, a, b = 0n) => compute(BigInt.asIntN(size, a), BigInt.asIntN(size, b), size),
 });
-const unsigned = (doc: string, compute: Compute): LaneOperation => ({
+export const unsigned = (doc: string, compute: Compute): LaneOperation => ({
   doc,
   compute: (size, a, b = 0n) => compute(BigInt.asUintN(size, a), BigInt.asUintN(size, b), size),
 });
@@ -53,8 +53,8 @@ const quotient: Compute = (a, b) => (b === 0n ? 0n : a / b);
 const highProduct: Compute = (a, b, size) => (a * b) >> BigInt(size);
 const shiftByByte: Compute = (a, b) => a << BigInt.asIntN(8, b);
 const capped = (amount: bigint, size: Size): bigint => least(BigInt.asUintN(size, amount), BigInt(size));
-const clampSigned = (bits: Size, value: bigint): bigint => saturate({ bits, signed: true }, value);
-const clampUnsigned = (bits: Size, value: bigint): bigint => saturate({ bits, signed: false }, value);
+export const clampSigned = (bits: Size, value: bigint): bigint => saturate({ bits, signed: true }, value);
+export const clampUnsigned = (bits: Size, value: bigint): bigint => saturate({ bits, signed: false }, value);
 
 export const intOperations = {
   add: unsigned('Adds', (a, b) => a + b),
@@ -101,7 +101,7 @@ export const intOperations = {
 } as const;
 
 /** The NaN that an operation gives for these inputs: a signalling one wins, then the first. */
-function inputNaN(size: Size, inputs: readonly bigint[]): bigint | undefined {
+export function inputNaN(size: Size, inputs: readonly bigint[]): bigint | undefined {
   const format = formatOf(size);
   const nan = inputs.find((bits) => floatIsSignalling(format, bits)) ?? inputs.find((bits) => floatIsNaN(format, bits));
   return nan === undefined ? undefined : nan | formatShapes[format].quietBit;
@@ -120,7 +120,15 @@ const preferringNumbers = (doc: string, compute: FloatBinary): LaneOperation =>
     return inputNaN(size, [a, b]) ?? compute(formatOf(size), a, b);
   });
 
-const rounding = (how: string, mode: RoundingMode): LaneOperation =>
+const roundingWords: Readonly<Record<RoundingMode, string>> = {
+  down: 'downwards',
+  up: 'upwards',
+  zero: 'towards zero',
+  away: 'with ties away from zero',
+  even: 'with ties to even',
+};
+
+const rounding = (mode: RoundingMode, how = roundingWords[mode]): LaneOperation =>
   unsigned(`Rounds to a whole number, ${how}`, (a, _, size) => floatRound(formatOf(size), a, mode));
 
 export const floatBinaries = {
@@ -141,12 +149,12 @@ export const floatUnaries = {
   fneg: unsigned('Flips the sign of a float', (a, _, size) => floatNeg(formatOf(size), a)),
   fabs: unsigned('Clears the sign of a float', (a, _, size) => floatAbs(formatOf(size), a)),
   fsqrt: unsigned('Takes the square root', (a, _, size) => floatSqrt(formatOf(size), a)),
-  frintm: rounding('downwards', 'down'),
-  frintp: rounding('upwards', 'up'),
-  frintz: rounding('towards zero', 'zero'),
-  frinta: rounding('with ties away from zero', 'away'),
-  frintn: rounding('with ties to even', 'even'),
-  frinti: rounding('by the current rounding mode, which at first takes ties to even', 'even'),
+  frintm: rounding('down'),
+  frintp: rounding('up'),
+  frintz: rounding('zero'),
+  frinta: rounding('away'),
+  frintn: rounding('even'),
+  frinti: rounding('even', 'by the current rounding mode, which at first takes ties to even'),
 } as const;
 
 export interface Conversion {
@@ -154,9 +162,9 @@ export interface Conversion {
   convert(from: Size, to: Size, a: bigint): bigint;
 }
 
-const toInteger = (isSigned: boolean): Conversion => ({
-  doc: `Converts a float to ${isSigned ? 'a signed' : 'an unsigned'} integer, rounding towards zero and saturating`,
-  convert: (from, to, a) => floatToIntSaturating(formatOf(from), BigInt.asUintN(from, a), to, isSigned),
+export const toInteger = (isSigned: boolean, mode: RoundingMode = 'zero'): Conversion => ({
+  doc: `Converts a float to ${isSigned ? 'a signed' : 'an unsigned'} integer, rounding ${roundingWords[mode]} and saturating`,
+  convert: (from, to, a) => floatToIntSaturating(formatOf(from), BigInt.asUintN(from, a), to, isSigned, mode),
 });
 
 export const conversions = {
@@ -207,7 +215,7 @@ export const intTests = {
   tst: unsigned('sharing a set bit with the second', (a, b) => test((a & b) !== 0n)),
 } as const;
 
-const floatTest = (doc: string, predicate: FloatPredicate): LaneOperation =>
+export const floatTest = (doc: string, predicate: FloatPredicate): LaneOperation =>
   unsigned(`${doc}, as floats`, (a, b, size) => test(floatCompare(predicate, formatOf(size), a, b)));
 
 export const floatTests = {

@@ -1,15 +1,14 @@
 /** NEON instructions that work on each lane by itself. */
 import { mapLanes, repeatLane } from '../../../codegen/lanes';
-import { def, immediate, type RowDefinition, use } from '../../../codegen/row';
+import { def, immediate, type Row, type RowDefinition, use } from '../../../codegen/row';
 import { laneOf } from '../../semantics';
 import { spellVectorImmediate } from '../encodings';
-import { arrangement, laneLetter, type Size, sizes, V, widths } from '../registers';
+import { arrangement, laneLetter, type Size, sizes, V, type Width, widths } from '../registers';
 import { booleans, family, keysOf } from './family';
 import { floatOperand } from './float';
 import {
-  conversions,
-  costOf,
-  floatBinaries,
+  type conversions,
+  type floatBinaries,
   floatTests,
   floatUnaries,
   fusedMultiplyAdd,
@@ -17,6 +16,8 @@ import {
   intTests,
   type LaneOperation,
 } from './lane-operations';
+import { type LanewiseName, lanewise } from './neon-lanewise';
+import { laneOperand, sameWidthRow, view } from './neon-views';
 
 const eachLane = (bits: Size, inputs: readonly bigint[], compute: (...lanes: bigint[]) => bigint): bigint =>
   mapLanes({ bits, signed: false }, 128, inputs, compute);
@@ -25,75 +26,30 @@ const eachLane = (bits: Size, inputs: readonly bigint[], compute: (...lanes: big
 const spelled = (mnemonic: string, size: Size, ...names: string[]): string =>
   `${mnemonic} ${names.map((name) => `{${name}}.${arrangement(size)}`).join(', ')}`;
 
-function binaryRow(mnemonic: string, size: Size, { doc, compute }: LaneOperation): RowDefinition {
-  return {
-    asm: spelled(mnemonic, size, 'd', 'a', 'b'),
-    operands: { d: def(V), a: use(V), b: use(V) },
-    doc: `${doc}, in each ${size}-bit lane.`,
-    lanes: 'independent',
-    cost: costOf(mnemonic),
-    run: ({ a, b }) => eachLane(size, [a, b], (x, y) => compute(size, x, y)),
-  };
-}
+const binaryRow = (mnemonic: string, size: Size, operation: LaneOperation): RowDefinition =>
+  sameWidthRow(mnemonic, view(size), 2, operation);
+const unaryRow = (mnemonic: string, size: Size, operation: LaneOperation): RowDefinition =>
+  sameWidthRow(mnemonic, view(size), 1, operation);
 
-function unaryRow(mnemonic: string, size: Size, { doc, compute }: LaneOperation): RowDefinition {
-  return {
-    asm: spelled(mnemonic, size, 'd', 'a'),
-    operands: { d: def(V), a: use(V) },
-    doc: `${doc}, in each ${size}-bit lane.`,
-    lanes: 'independent',
-    cost: costOf(mnemonic),
-    run: ({ a }) => eachLane(size, [a], (x) => compute(size, x, 0n)),
-  };
-}
-
-const everySize = ['add', 'sub', 'sshl', 'ushl', 'sqadd', 'uqadd', 'sqsub', 'uqsub'] as const;
-const below64 = ['mul', 'smin', 'smax', 'umin', 'umax', 'sabd', 'uabd', 'shadd', 'uhadd', 'srhadd', 'urhadd'] as const;
-
-export const vectorBinary = family([[...everySize, ...below64], sizes], (name, size) =>
-  size === 64 && below64.some((other) => other === name) ? undefined : binaryRow(name, size, intOperations[name]),
-);
+export const vectorBinary = (name: LanewiseName, size: Size): Row => lanewise(name, size, 128);
 
 export const vectorBitwise = family([['and', 'orr', 'eor', 'bic', 'orn']], (name) => ({
   ...binaryRow(name, 8, intOperations[name]),
   doc: `${intOperations[name].doc}.`,
 }));
 
-const widestUnary = { neg: 64, abs: 64, clz: 32, mvn: 8, cnt: 8, rbit: 8 };
+export const vectorUnary = (name: 'neg' | 'abs' | 'clz' | 'mvn' | 'cnt' | 'rbit', size: Size): Row =>
+  lanewise(name, size, 128);
 
-export const vectorUnary = family([keysOf(widestUnary), sizes], (name, size) =>
-  size <= widestUnary[name] ? unaryRow(name, size, intOperations[name]) : undefined,
-);
-
-export const vectorFloatBinary = family([keysOf(floatBinaries), widths], (name, size) =>
-  binaryRow(name, size, floatBinaries[name]),
-);
+export const vectorFloatBinary = (name: keyof typeof floatBinaries, size: Width): Row => lanewise(name, size, 128);
 
 export const vectorFloatUnary = family([keysOf(floatUnaries), widths], (name, size) =>
   unaryRow(name, size, floatUnaries[name]),
 );
 
-export const vectorConvert = family([keysOf(conversions), widths], (name, size) =>
-  unaryRow(name, size, { doc: conversions[name].doc, compute: (_, a) => conversions[name].convert(size, size, a) }),
-);
+export const vectorConvert = (name: keyof typeof conversions, size: Width): Row => lanewise(name, size, 128);
 
 const accumulator = { d: def(V, { tiedTo: 'sum' }), sum: use(V) };
-
-export const vectorMultiplyAdd = family(
-  [
-    ['add', 'sub'],
-    [8, 16, 32],
-  ],
-  (name, size) => ({
-    asm: spelled(`ml${name[0]}`, size, 'd', 'a', 'b'),
-    operands: { ...accumulator, a: use(V), b: use(V) },
-    doc: `Multiplies each pair of lanes, and ${name === 'add' ? 'adds the product to' : 'subtracts the product from'} the destination.`,
-    lanes: 'independent',
-    run: ({ sum, a, b }) => eachLane(size, [sum, a, b], (s, x, y) => intOperations[name].compute(size, s, x * y)),
-  }),
-);
-
-export const laneOperand = (size: Size) => immediate([0, 1, 128 / size - 1]);
 
 const broadcast = (bits: bigint, size: Size, lane: bigint): bigint =>
   repeatLane(laneOf(bits, size, lane), size, 128 / size);
@@ -110,14 +66,6 @@ export const vectorFused = family([booleans, booleans, widths], (subtracts, byLa
     ),
 }));
 
-export const fmulByLane = family([widths], (size) => ({
-  asm: `${spelled('fmul', size, 'd', 'a')}, {b}.${laneLetter(size)}[{lane}]`,
-  operands: { d: def(V), a: use(V), b: use(V), lane: laneOperand(size) },
-  doc: 'Multiplies each float by one lane of another register.',
-  lanes: 'sensitive',
-  run: ({ a, b, lane }) => eachLane(size, [a], (x) => floatBinaries.fmul.compute(size, x, laneOf(b, size, lane))),
-}));
-
 const immediateShifts = { shl: 'lsl', ushr: 'lsr', sshr: 'asr' } as const;
 const shiftAmount = (size: Size) => immediate([1, 3, size - 1]);
 
@@ -129,17 +77,6 @@ export const vectorShift = family([keysOf(immediateShifts), sizes], (name, size)
     doc: `${doc}, in each ${size}-bit lane.`,
     lanes: 'independent',
     run: ({ a, amount }) => eachLane(size, [a], (x) => compute(size, x, amount)),
-  };
-});
-
-export const shiftAndAdd = family([booleans, sizes], (signed, size) => {
-  const { doc, compute } = intOperations[signed ? 'asr' : 'lsr'];
-  return {
-    asm: `${spelled(signed ? 'ssra' : 'usra', size, 'd', 'a')}, #{amount}`,
-    operands: { ...accumulator, a: use(V), amount: shiftAmount(size) },
-    doc: `${doc}, and adds each lane to the destination.`,
-    lanes: 'independent',
-    run: ({ sum, a, amount }) => eachLane(size, [sum, a], (s, x) => s + compute(size, x, amount)),
   };
 });
 

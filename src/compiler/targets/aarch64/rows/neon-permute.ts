@@ -1,12 +1,12 @@
 /** NEON instructions that move lanes. */
-import { joinLanes, repeatLane, splitLanes } from '../../../codegen/lanes';
+import { repeatLane } from '../../../codegen/lanes';
 import { def, immediate, use } from '../../../codegen/row';
 import { type Mask, maskOf } from '../../../codegen/select/shuffle-masks';
 import { laneOf, permuted, withLane } from '../../semantics';
-import { arrangement, general, laneLetter, narrowSizes, type Size, scalar, sizes, V, v, widths } from '../registers';
+import { arrangement, general, laneLetter, narrowSizes, type Size, scalar, sizes, V, widths } from '../registers';
 import { family, keysOf, single } from './family';
 import { bareAddress } from './memory';
-import { laneOperand } from './neon-arithmetic';
+import { laneOperand } from './neon-views';
 
 const zip = (half: number) => (lanes: number) =>
   maskOf(lanes, (lane) => ((half * lanes + lane) >> 1) + (lane % 2) * lanes);
@@ -32,6 +32,23 @@ export const interleave = family([keysOf(interleavings), sizes], (name, size) =>
   run: ({ a, b }) => permuted(size, interleavings[name].mask(128 / size), a, b),
 }));
 
+/** What a permute of two lower halves does to whole registers. It clears the rest, which no mask can ask for. */
+export const onLowerHalves = (mask: Mask): Mask =>
+  maskOf(2 * mask.length, (lane) =>
+    lane >= mask.length ? -1 : mask[lane] + (mask[lane] < mask.length ? 0 : mask.length),
+  );
+
+/** The other interleavings of lower halves are those of whole registers. */
+export const halfInterleavings = ['zip2', 'uzp1', 'uzp2'] as const;
+
+export const interleaveHalves = family([halfInterleavings, [8, 16]], (name, size) => ({
+  asm: `${name} ${['d', 'a', 'b'].map((operand) => `{${operand}}.${arrangement(size, 64)}`).join(', ')}`,
+  operands: { d: def(V), a: use(V), b: use(V) },
+  doc: `${interleavings[name].doc} of 64 bits.`,
+  lanes: 'sensitive',
+  run: ({ a, b }) => permuted(size, interleavings[name].mask(64 / size), a, b),
+}));
+
 export const reversalMask = (group: Size, size: Size): Mask => maskOf(128 / size, (lane) => lane ^ (group / size - 1));
 
 export const reverseWithin = family([sizes, narrowSizes], (group, size) =>
@@ -46,44 +63,13 @@ export const reverseWithin = family([sizes, narrowSizes], (group, size) =>
       },
 );
 
-export const ext = single({
-  asm: 'ext {d}.16b, {a}.16b, {b}.16b, #{start}',
-  operands: { d: def(V), a: use(V), b: use(V), start: immediate([1, 8, 15]) },
-  doc: 'Takes 16 consecutive bytes from two registers laid end to end.',
+export const ext = family([[128, 64]], (bits) => ({
+  asm: `ext ${['d', 'a', 'b'].map((operand) => `{${operand}}.${arrangement(8, bits)}`).join(', ')}, #{start}`,
+  operands: { d: def(V), a: use(V), b: use(V), start: immediate([1, bits / 16, bits / 8 - 1]) },
+  doc: `Takes ${bits / 8} consecutive bytes from two registers${bits === 64 ? ' of 64 bits' : ''} laid end to end.`,
   lanes: 'sensitive',
-  run: ({ a, b, start }) => ((b << 128n) | BigInt.asUintN(128, a)) >> (8n * start),
-});
-
-function lookUpBytes(registers: readonly bigint[], indices: bigint, otherwise: bigint): bigint {
-  const table = registers.flatMap((bits) => splitLanes(bits, 8, 16));
-  const kept = splitLanes(otherwise, 8, 16);
-  return joinLanes(
-    splitLanes(indices, 8, 16).map((index, byte) => table[Number(index)] ?? kept[byte]),
-    8,
-  );
-}
-
-/** The registers of a table must be neighbours, so a table of two is always in v0 and v1. */
-export const tbl = family([[1, 2]], (registers) => ({
-  asm: `tbl {d}.16b, { {a}.16b${registers === 2 ? ', {b}.16b' : ''} }, {indices}.16b`,
-  operands: {
-    d: def(V),
-    ...(registers === 2 ? { a: use(V, { fixed: v(0) }), b: use(V, { fixed: v(1) }) } : { a: use(V) }),
-    indices: use(V),
-  },
-  doc: `Looks each byte up in a table of ${16 * registers} bytes. An index past its end gives zero.`,
-  lanes: 'sensitive',
-  cost: registers,
-  run: ({ a, b, indices }) => lookUpBytes(registers === 2 ? [a, b] : [a], indices, 0n),
+  run: ({ a, b, start }) => BigInt.asUintN(bits, ((b << BigInt(bits)) | BigInt.asUintN(bits, a)) >> (8n * start)),
 }));
-
-export const tbx = single({
-  asm: 'tbx {d}.16b, { {a}.16b }, {indices}.16b',
-  operands: { d: def(V, { tiedTo: 'old' }), old: use(V), a: use(V), indices: use(V) },
-  doc: 'Looks each byte up in a table of 16 bytes. An index past its end leaves that byte as it was.',
-  lanes: 'sensitive',
-  run: ({ old, a, indices }) => lookUpBytes([a], indices, old),
-});
 
 export const vectorMove = single({
   asm: 'mov {d}.16b, {a}.16b',

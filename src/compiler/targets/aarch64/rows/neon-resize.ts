@@ -1,210 +1,254 @@
-/** NEON instructions whose result has wider, narrower or fewer lanes than their input. */
-import { joinLanes, saturate, splitLanes } from '../../../codegen/lanes';
-import { def, immediate, use } from '../../../codegen/row';
-import { lanesOf } from '../../semantics';
-import { arrangement, narrowSizes, type Size, scalar, sizes, twice, V, widths } from '../registers';
-import { booleans, family, keysOf, single } from './family';
+/** NEON instructions whose result has wider or narrower lanes than their input. Those that end in 2 use an upper half. */
+import { immediate } from '../../../codegen/row';
+import { floatAbs, floatIsNaN } from '../../../ir/arithmetic';
+import { type NarrowSize, narrowSizes, type Size, twice } from '../registers';
+import { booleans, family, keysOf } from './family';
 import { resizeFloat } from './float';
 import { signLetter, signWord } from './integer';
-import { floatBinaries, intOperations } from './lane-operations';
+import { clampSigned, clampUnsigned, intOperations } from './lane-operations';
+import { carrylessProduct, roundedShift } from './neon-operations';
+import { elementView, halfView, type Lanes, laneRow, view } from './neon-views';
 
-/** The forms that end in 2 read the upper half of their narrow inputs. */
-function widening(signed: boolean, upper: boolean, size: Size) {
+/** Where the narrow lanes are. A scalar has 32 bits. */
+export const halves = ['lower', 'upper', 'scalar'] as const;
+export type Half = (typeof halves)[number];
+
+function viewsOf(stem: string, half: Half, size: NarrowSize) {
+  const isScalar = half === 'scalar';
   return {
-    mnemonic: (stem: string): string => `${signLetter(signed)}${stem}${upper ? '2' : ''}`,
-    wide: arrangement(twice(size)),
-    narrow: arrangement(size, upper ? 128 : 64),
-    source: `the ${upper ? 'upper' : 'lower'} ${signWord(signed)} lanes`,
-    half: (bits: bigint): bigint[] => lanesOf(upper ? bits >> 64n : bits, size, signed, 64),
-    split: (bits: bigint): bigint[] => lanesOf(bits, twice(size), false),
-    join: (lanes: bigint[]): bigint => joinLanes(lanes, twice(size)),
+    mnemonic: half === 'upper' ? `${stem}2` : stem,
+    narrow: isScalar ? view(size, size) : halfView(size, half === 'upper'),
+    wide: view(twice(size), isScalar ? 2 * size : 128),
   };
 }
 
-/** By whether it also shifts, is signed and takes the upper half, and by the narrow size. */
-export const extendLanes = family([booleans, booleans, booleans, narrowSizes], (shifts, signed, upper, size) => {
-  const { mnemonic, wide, narrow, source, half, join } = widening(signed, upper, size);
-  return {
-    asm: `${mnemonic(shifts ? 'shll' : 'xtl')} {d}.${wide}, {a}.${narrow}${shifts ? ', #{amount}' : ''}`,
-    operands: { d: def(V), a: use(V), ...(shifts && { amount: immediate([1, size - 1]) }) },
-    doc: `Extends ${source} to twice their width${shifts ? ', and shifts them left' : ''}.`,
-    lanes: 'sensitive',
-    run: ({ a, amount = 0n }) => join(half(a).map((lane) => lane << amount)),
-  };
+const extended = (signed: boolean, size: Size, lane: bigint): bigint => (signed ? BigInt.asIntN(size, lane) : lane);
+const sourceWords = (signed: boolean, half: Half): string =>
+  half === 'scalar' ? `${signWord(signed)} integers` : `the ${half} ${signWord(signed)} lanes`;
+
+const vectorHalves = ['lower', 'upper'] as const;
+
+/** By whether it also shifts and is signed, and by the narrow size. */
+export const extendLanes = family([booleans, booleans, vectorHalves, narrowSizes], (shifts, signed, half, size) => {
+  const { mnemonic, narrow, wide } = viewsOf(signLetter(signed) + (shifts ? 'shll' : 'xtl'), half, size);
+  return laneRow({
+    mnemonic,
+    doc: `Extends ${sourceWords(signed, half)} to twice their width${shifts ? ', and shifts them left' : ''}`,
+    result: wide,
+    inputs: [narrow],
+    amount: shifts ? immediate([1, size - 1]) : undefined,
+    compute: ({ a, amount }) => extended(signed, size, a) << amount,
+  });
 });
 
-const longOperations = {
-  addl: { doc: 'Adds', compute: (a: bigint, b: bigint) => a + b },
-  subl: { doc: 'Subtracts', compute: (a: bigint, b: bigint) => a - b },
-  mull: { doc: 'Multiplies', compute: (a: bigint, b: bigint) => a * b },
-};
+export const shll = family([vectorHalves, narrowSizes], (half, size) => {
+  const { mnemonic, narrow, wide } = viewsOf('shll', half, size);
+  const doc = `Puts each of the ${half} lanes in the top half of a lane of twice the width`;
+  return laneRow({
+    mnemonic,
+    doc,
+    result: wide,
+    inputs: [narrow],
+    amount: immediate([size]),
+    compute: ({ a, amount }) => a << amount,
+  });
+});
 
-export const longBinary = family(
-  [keysOf(longOperations), booleans, booleans, narrowSizes],
-  (name, signed, upper, size) => {
-    const { mnemonic, wide, narrow, source, half, join } = widening(signed, upper, size);
-    return {
-      asm: `${mnemonic(name)} {d}.${wide}, {a}.${narrow}, {b}.${narrow}`,
-      operands: { d: def(V), a: use(V), b: use(V) },
-      doc: `${longOperations[name].doc} ${source}, into lanes of twice the width.`,
-      lanes: 'sensitive',
-      run({ a, b }) {
-        const others = half(b);
-        return join(half(a).map((lane, index) => longOperations[name].compute(lane, others[index])));
-      },
-    };
+export const fcvtl = family([vectorHalves, [16, 32]], (half, size) => {
+  const { mnemonic, narrow, wide } = viewsOf('fcvtl', half, size);
+  const doc = `Extends the ${half} ${size === 16 ? 'halves to floats' : 'floats to doubles'}`;
+  return laneRow({
+    mnemonic,
+    doc,
+    result: wide,
+    inputs: [narrow],
+    compute: ({ a }) => resizeFloat(size, twice(size), a),
+  });
+});
+
+interface LongOperation {
+  /** `%` stands for the narrow inputs. */
+  readonly doc: string;
+  readonly readsOld?: boolean;
+  /** The inputs come extended. `size` is the result's. */
+  compute(a: bigint, b: bigint, old: bigint, size: Size): bigint;
+}
+
+const distance = (a: bigint, b: bigint): bigint => (a > b ? a - b : b - a);
+const doubledProduct = (a: bigint, b: bigint, size: Size): bigint => clampSigned(size, 2n * a * b);
+
+/** Without the letter for the sign. */
+const longOperations = {
+  addl: { doc: 'Adds %, into lanes of twice the width', compute: (a, b) => a + b },
+  subl: { doc: 'Subtracts %, into lanes of twice the width', compute: (a, b) => a - b },
+  abdl: { doc: 'Takes the absolute differences of %, into lanes of twice the width', compute: distance },
+  abal: {
+    doc: 'Adds the absolute differences of % to lanes of twice the width',
+    readsOld: true,
+    compute: (a, b, old) => old + distance(a, b),
+  },
+  mull: { doc: 'Multiplies %, into lanes of twice the width', compute: (a, b) => a * b },
+  mlal: {
+    doc: 'Multiplies %, and adds the products to lanes of twice the width',
+    readsOld: true,
+    compute: (a, b, old) => old + a * b,
+  },
+  mlsl: {
+    doc: 'Multiplies %, and subtracts the products from lanes of twice the width',
+    readsOld: true,
+    compute: (a, b, old) => old - a * b,
+  },
+  qdmull: {
+    doc: 'Multiplies % and doubles the products, saturating to twice the width',
+    compute: (a, b, _, size) => doubledProduct(a, b, size),
+  },
+  qdmlal: {
+    doc: 'Multiplies %, and adds twice the products to the destination, saturating',
+    readsOld: true,
+    compute: (a, b, old, size) => intOperations.sqadd.compute(size, old, doubledProduct(a, b, size)),
+  },
+  qdmlsl: {
+    doc: 'Multiplies %, and subtracts twice the products from the destination, saturating',
+    readsOld: true,
+    compute: (a, b, old, size) => intOperations.sqsub.compute(size, old, doubledProduct(a, b, size)),
+  },
+} satisfies Record<string, LongOperation>;
+export type LongName = keyof typeof longOperations;
+
+/** By whether it is signed, where its narrow inputs are, and whether the second is one lane. */
+export const longLanes = family(
+  [keysOf(longOperations), booleans, halves, booleans, narrowSizes],
+  (name, signed, half, isByElement, size) => {
+    const saturates = name.startsWith('q');
+    if (saturates ? !signed || size === 8 || (half === 'scalar' && size !== 32) : half === 'scalar') return undefined;
+    if (isByElement && (size === 8 || !name.includes('m'))) return undefined;
+    const { doc, readsOld, compute }: LongOperation = longOperations[name];
+    const { mnemonic, narrow, wide } = viewsOf(signLetter(signed) + name, half, size);
+    return laneRow({
+      mnemonic,
+      doc: doc.replace('%', sourceWords(signed, half) + (isByElement ? ' by one lane' : '')),
+      result: wide,
+      inputs: [narrow, isByElement ? elementView(size) : narrow],
+      readsOld,
+      compute: ({ a, b, old }) => compute(extended(signed, size, a), extended(signed, size, b), old, wide.size),
+    });
   },
 );
 
-const directions = ['add', 'sub'] as const;
-
-export const wideBinary = family([directions, booleans, booleans, narrowSizes], (name, signed, upper, size) => {
-  const { mnemonic, wide, narrow, source, half, split, join } = widening(signed, upper, size);
-  return {
-    asm: `${mnemonic(`${name}w`)} {d}.${wide}, {a}.${wide}, {b}.${narrow}`,
-    operands: { d: def(V), a: use(V), b: use(V) },
-    doc: `${intOperations[name].doc} ${source} of the second operand, extended to the width of the first.`,
-    lanes: 'sensitive',
-    run({ a, b }) {
-      const others = half(b);
-      return join(split(a).map((lane, index) => intOperations[name].compute(64, lane, others[index])));
-    },
-  };
+export const pmull = family([vectorHalves], (half) => {
+  const { mnemonic, narrow, wide } = viewsOf('pmull', half, 8);
+  const doc = `Multiplies the ${half} bytes as polynomials, without carries, into lanes of twice the width`;
+  return laneRow({
+    mnemonic,
+    doc,
+    result: wide,
+    inputs: [narrow, narrow],
+    compute: ({ a, b }) => carrylessProduct(a, b),
+  });
 });
 
-export const longMultiplyAdd = family([directions, booleans, booleans, narrowSizes], (name, signed, upper, size) => {
-  const { mnemonic, wide, narrow, source, half, split, join } = widening(signed, upper, size);
-  return {
-    asm: `${mnemonic(`ml${name[0]}l`)} {d}.${wide}, {a}.${narrow}, {b}.${narrow}`,
-    operands: { d: def(V, { tiedTo: 'sum' }), sum: use(V), a: use(V), b: use(V) },
-    doc: `Multiplies ${source}, and ${name === 'add' ? 'adds the products to' : 'subtracts the products from'} lanes of twice the width.`,
-    lanes: 'sensitive',
-    run({ sum, a, b }) {
-      const [left, right] = [half(a), half(b)];
-      return join(split(sum).map((lane, index) => intOperations[name].compute(64, lane, left[index] * right[index])));
-    },
-  };
+export const wideBinary = family([['add', 'sub'], booleans, vectorHalves, narrowSizes], (name, signed, half, size) => {
+  const { mnemonic, narrow, wide } = viewsOf(`${signLetter(signed)}${name}w`, half, size);
+  return laneRow({
+    mnemonic,
+    doc: `${intOperations[name].doc} ${sourceWords(signed, half)} of the second operand, extended to the width of the first`,
+    result: wide,
+    inputs: [wide, narrow],
+    compute: ({ a, b }) => intOperations[name].compute(64, a, extended(signed, size, b)),
+  });
 });
-
-/** By whether it accumulates and is signed, and by the narrow size. */
-export const addPairsLong = family([booleans, booleans, narrowSizes], (accumulates, signed, size) => ({
-  asm: `${signLetter(signed)}${accumulates ? 'adalp' : 'addlp'} {d}.${arrangement(twice(size))}, {a}.${arrangement(size)}`,
-  operands: { ...(accumulates ? { d: def(V, { tiedTo: 'sum' }), sum: use(V) } : { d: def(V) }), a: use(V) },
-  doc: `Adds each pair of neighbouring ${signWord(signed)} lanes ${accumulates ? 'to' : 'into'} a lane of twice the width.`,
-  lanes: 'independent',
-  run({ sum = 0n, a }) {
-    const narrow = lanesOf(a, size, signed);
-    const sums = lanesOf(sum, twice(size), false).map((lane, pair) => lane + narrow[2 * pair] + narrow[2 * pair + 1]);
-    return joinLanes(sums, twice(size));
-  },
-}));
 
 interface Narrowing {
   readonly doc: string;
-  readonly signed?: boolean;
-  compute(size: Size, lane: bigint, amount: bigint): bigint;
+  readonly sizes?: readonly Size[];
+  readonly hasScalar?: boolean;
+  readonly takes?: 'amount' | 'second';
+  /** `size` is the result's. */
+  compute(size: Size, lanes: Lanes): bigint;
 }
 
-const clamping = (doc: string, from: boolean, to: boolean): Narrowing => ({
-  doc,
-  signed: from,
-  compute: (bits, lane) => saturate({ bits, signed: to }, lane),
-});
-
-const narrowings = {
-  xtn: { doc: 'Truncates each lane to half its width', compute: (_, lane) => lane },
-  sqxtn: clamping('Saturates each signed lane to half its width', true, true),
-  uqxtn: clamping('Saturates each unsigned lane to half its width', false, false),
-  sqxtun: clamping('Saturates each signed lane to an unsigned one of half its width', true, false),
-  shrn: { doc: 'Shifts each lane right, and truncates it to half its width', compute: (_, lane, by) => lane >> by },
-  fcvtn: { doc: 'Rounds each double to a float', compute: (_, lane) => resizeFloat(64, 32, lane) },
-} satisfies Record<string, Narrowing>;
-export type NarrowingName = keyof typeof narrowings;
-
-/** The forms that end in 2 keep the lower half of `low`, and fill the upper. */
-export const narrowLanes = family([keysOf(narrowings), booleans, narrowSizes], (name, upper, size) => {
-  if (name === 'fcvtn' && size !== 32) return undefined;
-  const { doc, signed = false, compute }: Narrowing = narrowings[name];
-  const shifts = name === 'shrn';
-  return {
-    asm: `${name}${upper ? '2' : ''} {d}.${arrangement(size, upper ? 128 : 64)}, {a}.${arrangement(twice(size))}${shifts ? ', #{amount}' : ''}`,
-    operands: {
-      ...(upper ? { d: def(V, { tiedTo: 'low' }), low: use(V) } : { d: def(V) }),
-      a: use(V),
-      ...(shifts && { amount: immediate([1, size]) }),
-    },
-    doc: `${doc}, into the ${upper ? 'upper' : 'lower'} half of the destination.`,
-    lanes: 'sensitive',
-    run({ low, a, amount }) {
-      const lanes = lanesOf(a, twice(size), signed).map((lane) => compute(size, lane, amount));
-      return upper ? (joinLanes(lanes, size) << 64n) | BigInt.asUintN(64, low) : joinLanes(lanes, size);
-    },
-  };
-});
-
-export const fcvtl = family([booleans], (upper) => ({
-  asm: upper ? 'fcvtl2 {d}.2d, {a}.4s' : 'fcvtl {d}.2d, {a}.2s',
-  operands: { d: def(V), a: use(V) },
-  doc: `Extends the two ${upper ? 'upper' : 'lower'} floats to doubles.`,
-  lanes: 'sensitive',
-  run({ a }) {
-    const floats = splitLanes(upper ? a >> 64n : a, 32, 2);
-    return joinLanes(
-      floats.map((lane) => resizeFloat(32, 64, lane)),
-      64,
-    );
-  },
-}));
-
-export const reductionDocs = {
-  add: 'Adds all the lanes',
-  smin: 'Finds the smallest signed lane',
-  smax: 'Finds the largest signed lane',
-  umin: 'Finds the smallest unsigned lane',
-  umax: 'Finds the largest unsigned lane',
+/** By the letters for the input and the result. */
+const saturations = {
+  '': { words: 'truncates it to half its width', clamp: (_: Size, lane: bigint) => lane },
+  ss: { words: 'saturates it to half its width', clamp: clampSigned },
+  uu: { words: 'saturates it to half its width', clamp: clampUnsigned },
+  su: { words: 'saturates it to an unsigned one of half its width', clamp: clampUnsigned },
 };
 
-export const acrossLanes = family([keysOf(reductionDocs), sizes], (name, size) => {
-  if (size === 64 && name !== 'add') return undefined;
+function narrowing(kind: keyof typeof saturations, shift?: 'plain' | 'rounding'): Narrowing {
+  const { words, clamp } = saturations[kind];
+  const signed = kind.startsWith('s');
+  const lane = `each ${kind ? `${signWord(signed)} ` : ''}lane`;
   return {
-    asm: `${name}${size === 64 ? 'p' : 'v'} {d}, {a}.${arrangement(size)}`,
-    operands: { d: def(scalar(size)), a: use(V) },
-    doc: `${reductionDocs[name]}.`,
-    lanes: 'sensitive',
-    cost: size === 64 ? 1 : 2,
-    run({ a }) {
-      const combined = lanesOf(a, size, false).reduce((sum, lane) => intOperations[name].compute(size, sum, lane));
-      return BigInt.asUintN(size, combined);
+    doc: `${shift ? `Shifts ${lane} right${shift === 'rounding' ? ' with rounding' : ''}` : `Takes ${lane}`} and ${words}`,
+    hasScalar: kind !== '',
+    takes: shift && 'amount',
+    compute(size, { a, amount }) {
+      const value = extended(signed, twice(size), a);
+      return clamp(size, shift === 'rounding' ? roundedShift(value, -amount) : value >> amount);
     },
   };
-});
-
-export const addLowBytes = single({
-  asm: 'addv {d}, {a}.8b',
-  operands: { d: def(scalar(8)), a: use(V) },
-  doc: 'Adds the eight lower bytes.',
-  lanes: 'sensitive',
-  run: ({ a }) => splitLanes(a, 8, 8).reduce((sum, lane) => sum + lane) & 0xffn,
-});
-
-function addFloatPairs(size: Size, lanes: readonly bigint[]): bigint {
-  const sums = lanes.flatMap((lane, index) =>
-    index % 2 ? [floatBinaries.fadd.compute(size, lanes[index - 1], lane)] : [],
-  );
-  return joinLanes(sums, size);
 }
 
-/** By whether it adds only the two lowest lanes, into a scalar. */
-export const faddp = family([booleans, widths], (toScalar, size) => {
-  const whole = arrangement(size);
-  return {
-    asm: toScalar ? `faddp {d}, {a}.${arrangement(size, 2 * size)}` : `faddp {d}.${whole}, {a}.${whole}, {a}.${whole}`,
-    operands: { d: def(toScalar ? scalar(size) : V), a: use(V) },
-    doc: toScalar ? 'Adds the two lowest floats.' : 'Adds each pair of neighbouring floats.',
-    lanes: 'sensitive',
-    run({ a }) {
-      const lanes = lanesOf(a, size, false);
-      return addFloatPairs(size, toScalar ? lanes.slice(0, 2) : lanes.concat(lanes));
-    },
-  };
+const highHalf = (name: 'add' | 'sub', rounds: boolean): Narrowing => ({
+  doc: `${intOperations[name].doc}, and keeps the top half of each lane${rounds ? ', rounded' : ''}`,
+  takes: 'second',
+  compute(size, { a, b }) {
+    const exact = intOperations[name].compute(twice(size), a, b);
+    return rounds ? roundedShift(exact, BigInt(-size)) : exact >> BigInt(size);
+  },
+});
+
+function roundToOdd(double: bigint): bigint {
+  const nearest = resizeFloat(64, 32, double);
+  const back = resizeFloat(32, 64, nearest);
+  if (back === double || floatIsNaN('double', double)) return nearest;
+  return (floatAbs('double', back) > floatAbs('double', double) ? nearest - 1n : nearest) | 1n;
+}
+
+const narrowings = {
+  xtn: narrowing(''),
+  sqxtn: narrowing('ss'),
+  uqxtn: narrowing('uu'),
+  sqxtun: narrowing('su'),
+  shrn: narrowing('', 'plain'),
+  sqshrn: narrowing('ss', 'plain'),
+  uqshrn: narrowing('uu', 'plain'),
+  sqshrun: narrowing('su', 'plain'),
+  rshrn: narrowing('', 'rounding'),
+  sqrshrn: narrowing('ss', 'rounding'),
+  uqrshrn: narrowing('uu', 'rounding'),
+  sqrshrun: narrowing('su', 'rounding'),
+  addhn: highHalf('add', false),
+  subhn: highHalf('sub', false),
+  raddhn: highHalf('add', true),
+  rsubhn: highHalf('sub', true),
+  fcvtn: {
+    doc: 'Rounds each float to one of half its width',
+    sizes: [16, 32],
+    compute: (size, { a }) => resizeFloat(twice(size), size, a),
+  },
+  fcvtxn: {
+    doc: 'Truncates each double to a float, whose last bit is set if that was inexact',
+    sizes: [32],
+    hasScalar: true,
+    compute: (_, { a }) => roundToOdd(a),
+  },
+} satisfies Record<string, Narrowing>;
+export type NarrowingName = keyof typeof narrowings;
+export const narrowingNames = keysOf(narrowings);
+
+/** One that fills the upper half takes the lower as its first input. */
+export const narrowLanes = family([narrowingNames, halves, narrowSizes], (name, half, size) => {
+  const { doc, sizes = narrowSizes, hasScalar, takes, compute }: Narrowing = narrowings[name];
+  if (!sizes.includes(size) || (half === 'scalar' && !(hasScalar && size === 32))) return undefined;
+  const { mnemonic, narrow, wide } = viewsOf(name, half, size);
+  return laneRow({
+    mnemonic,
+    doc: half === 'scalar' ? doc.replace('each', 'one') : `${doc}, into the ${half} half of the destination`,
+    result: narrow,
+    inputs: takes === 'second' ? [wide, wide] : [wide],
+    amount: takes === 'amount' ? immediate([1, size]) : undefined,
+    compute: (lanes) => compute(size, lanes),
+  });
 });

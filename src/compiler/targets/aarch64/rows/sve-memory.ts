@@ -125,13 +125,13 @@ export const contiguousStore = sveFamily([sizes, sizes], (stored, size) => {
   };
 });
 
-/** The registers of a structure must be neighbours, so they are always the last ones. */
+/** The registers of a structure must be neighbours, so here they start at z0, and rules move them. */
 export const structureAccess = sveFamily([booleans, [2, 3, 4], sizes], (loads, count, size) => {
   const element = { stored: size, size };
   const names = ['first', 'second', 'third', 'fourth'].slice(0, count);
   const members = names.map((name, member): [string, RegisterSpec] => [
     name,
-    (loads ? def : use)(Z, { fixed: v(32 - count + member) }),
+    (loads ? def : use)(Z, { fixed: v(member) }),
   ]);
   return {
     asm: `${loads ? 'ld' : 'st'}${count}${sizeLetters[size]} { ${suffixed(size, ...names)} }, {p}${loads ? '/z' : ''}, {address}`,

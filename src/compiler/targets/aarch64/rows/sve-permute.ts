@@ -9,8 +9,8 @@ import { booleans, keysOf, sveFamily, sveSingle } from './family';
 import { floatOperand } from './float';
 import { signLetter, signWord } from './integer';
 import { floatBinaries, intOperations } from './lane-operations';
+import { reductionDocs } from './neon-across';
 import { interleavings } from './neon-permute';
-import { reductionDocs } from './neon-resize';
 import { activeLanes, buildVector, laneCount, merge, suffixed, vectorLanes } from './sve-lanes';
 
 export const sveMove = sveSingle({

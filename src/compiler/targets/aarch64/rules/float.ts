@@ -1,23 +1,17 @@
 /** Floats, scalar and in NEON vectors. */
 import type { Node } from '../../../codegen/generic/node';
-import { floatTypes, floatVectors128, intTypes, type MachineType, mt } from '../../../codegen/machine-types';
+import { floatTypes, floatVectors128, intTypes, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { from, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { Flag } from '../../../ir/opcodes';
 import { type Width, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
 import { convert, fcvt, floatBinary, floatUnary, fmovFromGeneral, fmovToGeneral, fused } from '../rows/float';
-import {
-  bitSelect,
-  fmulByLane,
-  vectorConvert,
-  vectorFloatBinary,
-  vectorFloatUnary,
-  vectorFused,
-} from '../rows/neon-arithmetic';
+import { bitSelect, vectorConvert, vectorFloatBinary, vectorFloatUnary, vectorFused } from '../rows/neon-arithmetic';
 import { interleave } from '../rows/neon-permute';
-import { extendLanes, faddp, fcvtl, narrowLanes } from '../rows/neon-resize';
 import { eitherOrder, floatNegated, sized, width } from './matching';
+import { multiplyByElement } from './neon-intrinsics';
+import { elementIn } from './neon-operands';
 
 const floatBinaryNames = {
   fadd: 'fadd',
@@ -44,15 +38,6 @@ export const conversionNames = { sitofp: 'scvtf', uitofp: 'ucvtf', fptosi: 'fcvt
 
 const allFloats = [...floatTypes, ...floatVectors128];
 
-/** The register and lane that a splat repeats. */
-function splatSource(m: Selector, node: Node): readonly [Node, number] | undefined {
-  if (node.op !== 'splat' || node.inputs[0].op === 'constant') return undefined;
-  const [value] = node.inputs;
-  return m.isSole(value, 'extract') && value.inputs[0].type === node.type
-    ? [value.inputs[0], value.immediate]
-    : [value, 0];
-}
-
 /** `addend + a * b`, or with `subtracts`, `addend - a * b`. Negations of the inputs are folded in. */
 function multiplyAdd(m: Selector, a: Node, b: Node, addend: Node, subtracts: boolean): Reg {
   const [left, right] = [floatNegated(a) ?? a, floatNegated(b) ?? b];
@@ -62,7 +47,7 @@ function multiplyAdd(m: Selector, a: Node, b: Node, addend: Node, subtracts: boo
     return m.emit(fused(negates, negatedAddend !== undefined, width(m)), left, right, negatedAddend ?? addend);
   }
   const byLane = (x: Node, y: Node): Reg | undefined => {
-    const source = splatSource(m, y);
+    const source = elementIn(y);
     return source && m.emit(vectorFused(negates, true, width(m)), addend, x, ...source);
   };
   return eitherOrder(left, right, byLane) ?? m.emit(vectorFused(negates, false, width(m)), addend, left, right);
@@ -75,12 +60,6 @@ export const canContract = (m: Selector, product: Node): boolean =>
 function contract(m: Selector, addend: Node, product: Node, subtracts: boolean): Reg | undefined {
   return canContract(m, product) ? multiplyAdd(m, product.inputs[0], product.inputs[1], addend, subtracts) : undefined;
 }
-
-const multiplyByLane: RuleBody = (m, a, b) =>
-  eitherOrder(a, b, (x, y) => {
-    const source = splatSource(m, y);
-    return source && m.emit(fmulByLane(width(m)), x, ...source);
-  });
 
 const absoluteDifference: RuleBody = (m, a) => {
   const rows = a.type.isVector ? vectorFloatBinary : floatBinary;
@@ -101,11 +80,6 @@ function conversionRules(op: keyof typeof conversionNames): Rule[] {
   ];
 }
 
-const roundToFloats: RuleBody = (m, low, high) => {
-  const lower = m.emit(narrowLanes('fcvtn', false, 32), low);
-  return high.op === 'undefined' ? lower : m.emit(narrowLanes('fcvtn', true, 32), lower, high);
-};
-
 /** A double that is out of range gives poison, so truncating the 64-bit results is enough. */
 const doublesToWords: RuleBody = (m, low, high) => {
   const lower = m.emit(vectorConvert('fcvtzs', 64), low);
@@ -115,8 +89,6 @@ const doublesToWords: RuleBody = (m, low, high) => {
     high.op === 'undefined' ? lower : m.emit(vectorConvert('fcvtzs', 64), high),
   );
 };
-
-const takesHalf = (source: MachineType) => (node: Node) => from(source)(node) && node.immediate % 2 === 0;
 
 function arithmeticRules(): Rule[] {
   const binaries = keysOf(floatBinaryNames).flatMap((op) => [
@@ -135,7 +107,7 @@ export const floatRules = (): Rule[] => [
     eitherOrder(a, b, (addend, product) => contract(m, addend, product, false)),
   ),
   ...pattern('fsub', allFloats, (m, a, b) => contract(m, a, b, true)),
-  ...pattern('fmul', floatVectors128, multiplyByLane),
+  ...pattern('fmul', allFloats, (m, a, b) => multiplyByElement(m, 'fmul', a, b)),
   ...pattern('fabs', allFloats, absoluteDifference),
   ...arithmeticRules(),
   ...rule('fma', allFloats, (m, a, b, addend) => multiplyAdd(m, a, b, addend, false)),
@@ -146,16 +118,5 @@ export const floatRules = (): Rule[] => [
   ...sized<Width>('fptrunc', ['f32'], fcvt),
   ...sized<Width>('bitcast', floatTypes, fmovFromGeneral),
   ...sized<Width>('bitcast', intTypes, fmovToGeneral),
-  ...rule('fpext', 'v2f64', (m, a) => m.emit(fcvtl(m.node.immediate === 2), a), takesHalf(mt.v4f32)),
-  ...rule('fptrunc', 'v4f32', roundToFloats),
   ...rule('fptosi.narrow', 'v4i32', doublesToWords),
-  ...rule(
-    'sitofp.widen',
-    'v2f64',
-    (m, a) => m.emit(vectorConvert('scvtf', 64), m.emit(extendLanes(false, true, m.node.immediate === 2, 32), a)),
-    takesHalf(mt.v4i32),
-  ),
-
-  ...rule('reduce.fadd', 'v4f32', (m, a) => m.emit(faddp(true, 32), m.emit(faddp(false, 32), a))),
-  ...rule('reduce.fadd', 'v2f64', (m, a) => m.emit(faddp(true, 64), a)),
 ];

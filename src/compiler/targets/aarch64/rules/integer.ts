@@ -30,8 +30,8 @@ import {
   unary,
   withImmediate,
 } from '../rows/integer';
+import { acrossLanes } from '../rows/neon-across';
 import { vectorUnary } from '../rows/neon-arithmetic';
-import { addLowBytes } from '../rows/neon-resize';
 import { constantShift, eitherOrder, extendedOperand, extension, shiftedOperand, sized, width } from './matching';
 
 /** The 32-bit factors of a 64-bit product, if both are extended alike. */
@@ -219,7 +219,7 @@ const absolute: RuleBody = (m, a) => {
 /** Only the vector unit counts bits. */
 const countBits: RuleBody = (m, a) => {
   const bits = m.emit(fmovFromGeneral(64), width(m) === 64 ? a : m.lower('zext', mt.i64, [a], { immediate: 32 }));
-  return m.emit(fmovToGeneral(32), m.emit(addLowBytes, m.emit(vectorUnary('cnt', 8), bits)));
+  return m.emit(fmovToGeneral(32), m.emit(acrossLanes('add', 8, 64), m.emit(vectorUnary('cnt', 8), bits)));
 };
 
 export const integerRules = (): Rule[] => [

@@ -6,26 +6,26 @@ import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../..
 import { type IntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
 import { inverted } from '../../matching';
 import { intConditions } from '../conditions';
-import { type NarrowSize, narrowSizes, type Size, sizeOf, widthOf } from '../registers';
+import { narrowSizes, type Size, sizeOf, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
 import { unary } from '../rows/integer';
+import { addPairsLong } from '../rows/neon-across';
 import {
   bitSelect,
-  shiftAndAdd,
   vectorBinary,
   vectorBitwise,
   vectorCompare,
   vectorCompareZero,
   vectorFloatCompare,
   vectorFloatCompareZero,
-  vectorMultiplyAdd,
   vectorShift,
   vectorUnary,
   type ZeroTest,
 } from '../rows/neon-arithmetic';
+import { accumulate, shiftByImmediate } from '../rows/neon-lanewise';
 import { dupGeneral, reverseWithin } from '../rows/neon-permute';
-import { addPairsLong } from '../rows/neon-resize';
 import { eitherOrder, laneSize, negated, sized } from './matching';
+import { multiplyByElement } from './neon-intrinsics';
 
 export const narrowVectors = [mt.v16i8, mt.v8i16, mt.v4i32] as const;
 
@@ -52,15 +52,16 @@ const below64 = {
   'avg.ceil.u': 'urhadd',
 } as const;
 
-function multiplyAdd(m: Selector, name: 'add' | 'sub', sum: Node, product: Node): Reg | undefined {
+function multiplyAdd(m: Selector, name: 'mla' | 'mls', sum: Node, product: Node): Reg | undefined {
   if (!m.isSole(product, 'mul')) return undefined;
-  return m.emit(vectorMultiplyAdd(name, laneSize(m) as NarrowSize), sum, ...product.inputs);
+  const [a, b] = product.inputs;
+  return multiplyByElement(m, name, a, b, sum) ?? m.emit(accumulate(name, laneSize(m), 128), sum, a, b);
 }
 
 function addShifted(m: Selector, sum: Node, shift: Node): Reg | undefined {
   const signed = m.isSole(shift, 'ashr.immediate');
   if (!(signed || m.isSole(shift, 'lshr.immediate')) || shift.immediate === 0) return undefined;
-  return m.emit(shiftAndAdd(signed, laneSize(m)), sum, shift.inputs[0], shift.immediate);
+  return m.emit(shiftByImmediate(signed ? 'ssra' : 'usra', laneSize(m), 128), sum, shift.inputs[0], shift.immediate);
 }
 
 /** Shifts that meet in the middle have no bit in common, so their `or` is a sum. */
@@ -101,7 +102,8 @@ function shiftRules(op: 'shl' | 'lshr' | 'ashr', byImmediate: 'shl' | 'ushr' | '
 
 const countBits: RuleBody = (m, a) => {
   let counts = m.emit(vectorUnary('cnt', 8), a);
-  for (const size of narrowSizes) if (size < laneSize(m)) counts = m.emit(addPairsLong(false, false, size), counts);
+  for (const size of narrowSizes)
+    if (size < laneSize(m)) counts = m.emit(addPairsLong(false, false, size, 128), counts);
   return counts;
 };
 
@@ -123,14 +125,15 @@ const zeroTests: Partial<Record<Predicate, ZeroTest>> = {
   ole: 'le',
 };
 
+const nearZeroTests: Readonly<Record<string, ZeroTest | undefined>> = { 'sgt -1': 'ge', 'slt 1': 'le' };
+
 function compareIntegers(m: Selector, predicate: IntPredicate, a: Node, b: Node): Reg {
   const size = sizeOf(a.type);
   if (predicate === 'ne' && b.constant === 0n) {
     return m.emit(vectorCompare('tst', size), ...(m.isSole(a, 'and') ? a.inputs : [a, a]));
   }
   if (predicate === 'ne') return invert(m, compareIntegers(m, 'eq', a, b));
-  const withZero =
-    b.constant === 0n ? zeroTests[predicate] : b.constant === -1n && predicate === 'sgt' ? 'ge' : undefined;
+  const withZero = b.constant === 0n ? zeroTests[predicate] : nearZeroTests[`${predicate} ${b.constant}`];
   if (withZero) return m.emit(vectorCompareZero(withZero, size), a);
   const isLess = predicate[1] === 'l';
   const name = intConditions[isLess ? swapPredicate(predicate) : predicate] as 'eq' | 'gt' | 'ge' | 'hi' | 'hs';
@@ -157,7 +160,7 @@ const areOrdered: RuleBody = (m, a, b) => {
 };
 
 /** Overwrites an input that dies here, and by choice one that a loop carries, so that no copy is needed. */
-function blend(m: Selector, mask: Node, on: Node, off: Node): Reg {
+function blend(m: Selector, mask: Node, on: Node, off: Node, maskDies = false): Reg {
   const source = inverted(mask);
   if (source) return blend(m, source, off, on);
   if (off.constant === 0n) return m.emit(vectorBitwise('and'), on, mask);
@@ -167,25 +170,39 @@ function blend(m: Selector, mask: Node, on: Node, off: Node): Reg {
   }
   const isCarried = (node: Node): boolean => node.op === 'phi' && node.block === m.node.block;
   const dies = (node: Node): boolean => node.op !== 'constant' && m.isSole(node, node.op);
-  const overwritten = [off, on].find(isCarried) ?? [mask, off, on].find(dies) ?? mask;
+  const overwritten = [off, on].find(isCarried) ?? (maskDies ? mask : [mask, off, on].find(dies)) ?? mask;
   return m.emit(bitSelect(overwritten === off ? 'bit' : overwritten === on ? 'bif' : 'bsl'), mask, on, off);
+}
+
+/** `(mask & on) | (~mask & off)`. */
+function selectBits(m: Selector, kept: Node, cleared: Node): Reg | undefined {
+  if (!m.isSole(kept, 'and') || !m.isSole(cleared, 'and')) return undefined;
+  return eitherOrder(kept.inputs[0], kept.inputs[1], (mask, on) =>
+    eitherOrder(cleared.inputs[0], cleared.inputs[1], (inverse, off) =>
+      inverted(inverse) === mask
+        ? blend(m, mask, on, off, mask.useCount === 2 && mask.block === m.node.block)
+        : undefined,
+    ),
+  );
 }
 
 export const neonIntegerRules = (): Rule[] => [
   ...pattern('add', narrowVectors, (m, a, b) =>
-    eitherOrder(a, b, (sum, product) => multiplyAdd(m, 'add', sum, product)),
+    eitherOrder(a, b, (sum, product) => multiplyAdd(m, 'mla', sum, product)),
   ),
   ...pattern('add', intVectors128, (m, a, b) => eitherOrder(a, b, (sum, shift) => addShifted(m, sum, shift))),
   ...pattern('sub', intVectors128, (m, a, b) =>
     a.constant === 0n ? m.emit(vectorUnary('neg', laneSize(m)), b) : undefined,
   ),
-  ...pattern('sub', narrowVectors, (m, a, b) => multiplyAdd(m, 'sub', a, b)),
+  ...pattern('sub', narrowVectors, (m, a, b) => multiplyAdd(m, 'mls', a, b)),
+  ...pattern('mul', narrowVectors, (m, a, b) => multiplyByElement(m, 'mul', a, b)),
   ...keysOf(everySize).flatMap((op) => sized(op, intVectors128, (size: Size) => vectorBinary(everySize[op], size))),
   ...keysOf(below64).flatMap((op) => sized(op, narrowVectors, (size: Size) => vectorBinary(below64[op], size))),
   ...sized('abs', intVectors128, (size: Size) => vectorUnary('abs', size)),
 
   ...rule('and', vectors128, bitwise('and', 'bic')),
   ...pattern('or', intVectors128, (m, a, b) => eitherOrder(a, b, (high, low) => joinShifts(m, high, low))),
+  ...pattern('or', intVectors128, (m, a, b) => eitherOrder(a, b, (kept, cleared) => selectBits(m, kept, cleared))),
   ...rule('or', vectors128, bitwise('orr', 'orn')),
   ...rule('xor', vectors128, (m, a, b) => (b.constant === -1n ? invert(m, a) : m.emit(vectorBitwise('eor'), a, b))),
   ...shiftRules('shl', 'shl'),
@@ -201,5 +218,5 @@ export const neonIntegerRules = (): Rule[] => [
   ...rule('icmp', intVectors128, (m, a, b) => compareIntegers(m, m.node.predicate as IntPredicate, a, b)),
   ...rule('fcmp', floatVectors128, compareFloats, ({ predicate }) => predicate in zeroTests),
   ...rule('fcmp', floatVectors128, areOrdered, ({ predicate }) => predicate === 'ord'),
-  ...rule('blend', vectors128, blend),
+  ...rule('blend', vectors128, (m, mask, on, off) => blend(m, mask, on, off)),
 ];

@@ -17,21 +17,23 @@ import {
   dupLane,
   ext,
   extractFloat,
+  halfInterleavings,
   insertGeneral,
   insertLane,
   interleave,
+  interleaveHalves,
   interleavings,
   loadAndSplat,
   loadLane,
+  onLowerHalves,
   reversalMask,
   reverseWithin,
   smov,
-  tbl,
-  tbx,
   umov,
 } from '../rows/neon-permute';
 import { laneSize, width } from './matching';
 import { loadAndClear, loadLowLane, registerAddress } from './memory';
+import { lookUp } from './neon-lists';
 
 /** Those that overwrite an input come last, since they may cost a copy. */
 function permutes(): Permute[] {
@@ -59,8 +61,25 @@ function permutes(): Permute[] {
   const windows = range(16)
     .slice(1)
     .map(
-      (start): Permute => ({ mask: maskOf(16, (byte) => byte + start), emit: (m, x, y) => m.emit(ext, x, y, start) }),
+      (start): Permute => ({
+        mask: maskOf(16, (byte) => byte + start),
+        emit: (m, x, y) => m.emit(ext(128), x, y, start),
+      }),
     );
+  const halfMixes = ([16, 8] as const).flatMap((size) =>
+    halfInterleavings.map(
+      (name): Permute => ({
+        mask: onLowerHalves(interleavings[name].mask(64 / size)),
+        emit: (m, x, y) => m.emit(interleaveHalves(name, size), x, y),
+      }),
+    ),
+  );
+  const halfWindows = range(7).map(
+    (skipped): Permute => ({
+      mask: onLowerHalves(maskOf(8, (byte) => byte + skipped + 1)),
+      emit: (m, x, y) => m.emit(ext(64), x, y, skipped + 1),
+    }),
+  );
   const insertions = widestFirst.flatMap((size) => {
     const lanes = range(128 / size);
     return lanes.flatMap((to) =>
@@ -72,24 +91,24 @@ function permutes(): Permute[] {
       ),
     );
   });
-  return [...splats, ...reversals, ...mixes, ...windows, ...insertions];
+  return [...splats, ...reversals, ...mixes, ...windows, ...halfMixes, ...halfWindows, ...insertions];
 }
 
 const search = new ShuffleSearch(permutes);
 
-function lookUp(m: Selector, mask: Mask, a: Node, b: Node): Reg {
+function shuffleBytes(m: Selector, mask: Mask, a: Node, b: Node): Reg {
   const bytes = narrowMask(mask, 16 / mask.length);
   const indices = (from: Mask): Reg => m.constant(mt.v16i8, joinLanes(from.map(BigInt), 8));
   const [ofA, ofB] = [0, 16].map((first) =>
     bytes.map((byte) => (byte >= first && byte < first + 16 ? byte - first : -1)),
   );
   // An index past the table gives zero, so a source of zeros need not be in it.
-  if (b.op === 'undefined' || b.constant === 0n) return m.emit(tbl(1), a, indices(ofA));
-  if (isIdentityMask(ofA)) return m.emit(tbx, a, b, indices(ofB));
-  if (isIdentityMask(ofB)) return m.emit(tbx, b, a, indices(ofA));
+  if (b.op === 'undefined' || b.constant === 0n) return lookUp(m, [a], indices(ofA));
+  if (isIdentityMask(ofA)) return lookUp(m, [b], indices(ofB), a);
+  if (isIdentityMask(ofB)) return lookUp(m, [a], indices(ofA), b);
   // Sources that end here can be made in the two registers of a table. Others would have to be copied there.
-  if (m.isSole(a, a.op) && m.isSole(b, b.op)) return m.emit(tbl(2), a, b, indices(bytes));
-  return m.emit(tbx, m.emit(tbl(1), a, indices(ofA)), b, indices(ofB));
+  if (m.isSole(a, a.op) && m.isSole(b, b.op)) return lookUp(m, [a, b], indices(bytes));
+  return lookUp(m, [b], indices(ofB), lookUp(m, [a], indices(ofA)));
 }
 
 const shuffle: RuleBody = (m, a, b) => {
@@ -101,7 +120,7 @@ const shuffle: RuleBody = (m, a, b) => {
   const [plan] = masks
     .flatMap((each) => search.find(each, (count) => (count <= 4 ? 3 : 2)) ?? [])
     .sort((x, y) => x.cost - y.cost);
-  return plan ? emitShufflePlan(m, plan, (source) => m.reg(source === 0 ? a : b)) : lookUp(m, mask, a, b);
+  return plan ? emitShufflePlan(m, plan, (source) => m.reg(source === 0 ? a : b)) : shuffleBytes(m, mask, a, b);
 };
 
 /** A short load, with zeros after it. */
@@ -116,7 +135,8 @@ const padLoad: RuleBody = (m, a, b) => {
 /** The vector register and lane where a scalar of `size` bits already is. */
 function laneHolding(value: Node, size: Size): readonly [Node, number] | undefined {
   if (value.op === 'extract' && sizeOf(value.inputs[0].type) === size) return [value.inputs[0], value.immediate];
-  return value.type.isFloat ? [value, 0] : undefined;
+  const held = value.op === 'bitcast' && value.inputs[0].type.isFloat ? value.inputs[0] : value;
+  return held.type.isFloat ? [held, 0] : undefined;
 }
 
 const isLaneLoad = (m: Selector, value: Node): boolean =>

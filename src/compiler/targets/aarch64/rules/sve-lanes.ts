@@ -22,7 +22,7 @@ import {
 import { emitInteger } from './constants';
 import { eitherOrder, laneSize, sized } from './matching';
 import { extractLane } from './neon-lanes';
-import { toGeneral } from './neon-resize';
+import { toGeneral } from './neon-operands';
 import { allActive, interleavingNames, scalableFloats, scalableInts, takesHalf } from './sve-predicates';
 
 /** A signed byte, or one shifted left by eight. */

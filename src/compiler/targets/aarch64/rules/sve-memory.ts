@@ -1,11 +1,11 @@
 /** Contiguous, interleaved and scattered accesses of scalable vectors. */
 import type { Node } from '../../../codegen/generic/node';
-import { type Address, address, COPY, machine } from '../../../codegen/machine';
+import { type Address, address } from '../../../codegen/machine';
 import { scalableVectors } from '../../../codegen/machine-types';
-import { NO_REG, type Reg } from '../../../codegen/registers';
+import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { type Input, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
-import { type Size, sizeOf, widthOf, Z } from '../registers';
+import { type Size, sizeOf, widthOf } from '../registers';
 import type { AddressForm } from '../rows/memory';
 import {
   contiguousLoad,
@@ -18,6 +18,7 @@ import {
 } from '../rows/sve-memory';
 import { laneSize } from './matching';
 import { registerAddress } from './memory';
+import { emitStructure, nameMember } from './register-lists';
 import { vscaleMultiple } from './sve-length';
 import { allActive } from './sve-predicates';
 
@@ -85,28 +86,15 @@ const scatterLanes: RuleBody = (m, value, base, indices, mask) => {
   return m.emit(scatter(storedSize(m), widthOf(value.type), mode, isScaled), value, mask, ...operands);
 };
 
-/** A node has one value, so the members of a structure load are named first, and the load then fills them. */
-const memberRegisters = new WeakMap<Node, (Reg | undefined)[]>();
-
-const nameMember: RuleBody = (m, load) => {
-  const registers = memberRegisters.get(load) ?? [];
-  memberRegisters.set(load, registers);
-  registers[m.node.immediate] = m.fn.newRegister(Z);
-  return registers[m.node.immediate];
-};
-
 const loadMembers: RuleBody = (m, pointer) => {
-  const row = structureAccess(true, m.node.immediate as 2 | 3 | 4, storedSize(m));
-  const loaded = m.emitAll(row, allActive(m), addressFor(m, row, pointer));
-  memberRegisters.get(m.node)?.forEach((reg, member) => {
-    m.append(machine(COPY, reg as Reg, loaded[member]));
-  });
-  return NO_REG;
+  const row = structureAccess(true, m.node.immediate as 2 | 3 | 4, laneSize(m));
+  return emitStructure(m, row, allActive(m), addressFor(m, row, pointer));
 };
 
-const storeMembers: RuleBody = (m, pointer, ...members) => {
-  const row = structureAccess(false, members.length as 2 | 3 | 4, storedSize(m));
-  return m.emit(row, ...members, allActive(m), addressFor(m, row, pointer));
+const storeMembers: RuleBody = (m, ...inputs) => {
+  const members = inputs.slice(0, -1);
+  const row = structureAccess(false, members.length as 2 | 3 | 4, sizeOf(members[0].type));
+  return emitStructure(m, row, ...members, allActive(m), addressFor(m, row, inputs[members.length]));
 };
 
 const wordVectors = scalableVectors.filter((type) => sizeOf(type) >= 32);
@@ -129,7 +117,7 @@ export const sveMemoryRules = (): Rule[] => [
   ...(['gather', 'gather.u'] as const).flatMap((op) => rule(op, wordVectors, gatherLanes, hasScale)),
   ...(['scatter', 'scatter.u'] as const).flatMap((op) => rule(op, wordVectors, scatterLanes, hasScale)),
 
-  ...rule('load.members', 'void', loadMembers),
+  ...rule('load.members', scalableVectors, loadMembers),
   ...rule('member', scalableVectors, nameMember),
-  ...rule('store.members', 'void', storeMembers),
+  ...rule('store.members', scalableVectors, storeMembers),
 ];
