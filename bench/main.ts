@@ -8,6 +8,7 @@ const sections: Record<string, () => Promise<Iterable<Row> | AsyncIterable<Row>>
   scaling: async () => (await import('./scaling')).scalingRows(),
   saxpy: async () => (await import('./saxpy')).saxpyRows(),
   shuffles: async () => (await import('./shuffles')).shuffleRows(),
+  cycles: async () => (await import('./cycles')).cyclesRows(),
   'run-time': async () => (await import('./run-time')).runTimeRows(),
 };
 

@@ -3,6 +3,7 @@
  * the compiler, which must fit them.
  */
 import { compileIr } from './library/compile-ir';
+import { estimateCycles } from './library/estimate-cycles';
 
 export interface CompileOptions {
   /** `asm` by default; `ir` stops after the IR passes. */
@@ -64,4 +65,41 @@ export interface CompileResult {
  */
 export function compile(source: string, options: CompileOptions = {}): CompileResult {
   return compileIr(source, options);
+}
+
+export interface CyclesOptions extends Omit<CompileOptions, 'emit' | 'syntax'> {
+  /** By llvm-mca's name. By default the target's first. */
+  readonly cpu?: string;
+}
+
+export interface LoopEstimate {
+  readonly function: string;
+  /** Of the loop's header, in the assembly that `compile` gives. */
+  readonly label: string;
+  /** Of its back edge, in the source. */
+  readonly line: number;
+  /** For one trip. */
+  readonly cycles: number;
+  /** How many iterations of the written loop one trip does. */
+  readonly elements: number;
+  /** For a loop that Lanewise vectorised: how many times as fast as the scalar loop it is. */
+  readonly gain?: number;
+  /** Whether it only finishes what a wider loop leaves. */
+  readonly remainder: boolean;
+  /** What limits it, in a sentence. */
+  readonly bound: string;
+  /** What the estimate leaves out, a sentence each. */
+  readonly caveats: readonly string[];
+  /** Its hot path, as llvm-mca reads it. */
+  readonly assembly: string;
+}
+
+export interface CyclesResult extends Pick<CompileResult, 'ok' | 'target' | 'diagnostics'> {
+  readonly cpu: string;
+  readonly loops: readonly LoopEstimate[];
+}
+
+/** Compiles LLVM IR text, and estimates the speed of each inner loop. It reports faults as `compile` does. */
+export function cycles(source: string, options: CyclesOptions = {}): CyclesResult {
+  return estimateCycles(source, options);
 }

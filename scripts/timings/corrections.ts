@@ -1,23 +1,32 @@
-/** Where LLVM's model holds only a stand-in, which would make a price badly wrong. docs/cycles.md lists these. */
+/** Where LLVM's model is far from what a Zen 3 was measured to do. docs/cycles.md lists these. */
 import type { Figures, Model } from './mca';
 
-/** LLVM times a gather on Zen as one load. It is microcode, which takes about a cycle for each lane. */
-function zenGather(figures: Figures, { ports }: Model): Figures {
-  const [, index, data, isWide] = /GATHER([DQ])P?([DQS])(Y?)/.exec(figures.opcode) ?? [];
-  if (!index) return figures;
-  const isDouble = index === 'Q' || data === 'Q' || figures.opcode.includes('PD');
-  const lanes = (isWide ? 8 : 4) / (isDouble ? 2 : 1);
-  const loads = 1 << ports.findIndex(({ name }) => name.endsWith('Load'));
-  const latency = 16 + lanes;
-  return {
-    ...figures,
-    microOps: 8 + 5 * lanes,
-    latency,
-    lateLatency: latency,
-    demands: [{ ports: loads, cycles: lanes }],
-  };
+interface Correction {
+  readonly processors: RegExp;
+  readonly opcodes: RegExp;
+  correct(figures: Figures, model: Model): Partial<Figures>;
 }
 
+/** LLVM times a gather as one load. It is microcode, which takes over a cycle for each lane. */
+function gather({ opcode }: Figures, { ports }: Model): Partial<Figures> {
+  const lanes = (opcode.includes('Y') ? 8 : 4) / (/Q|PD/.test(opcode) ? 2 : 1);
+  const loads = 1 << ports.findIndex(({ name }) => name.endsWith('Load'));
+  const latency = 16 + lanes;
+  return { microOps: 4 + 6 * lanes, latency, lateLatency: latency, demands: [{ ports: loads, cycles: lanes }] };
+}
+
+/** Two run in each cycle. */
+const pipelined = ({ demands }: Figures) => ({ demands: demands.map(({ ports }) => ({ ports, cycles: 1 })) });
+
+const corrections: readonly Correction[] = [
+  { processors: /^znver/, opcodes: /^VP?GATHER/, correct: gather },
+  { processors: /^znver/, opcodes: /^V?PINSR.rm/, correct: pipelined },
+  { processors: /^znver3/, opcodes: /^(VPMOV[SZ]X..|VCVTDQ2PD)Yrm/, correct: pipelined },
+];
+
 export function corrected(processor: string, figures: Figures, model: Model): Figures {
-  return processor.startsWith('znver') ? zenGather(figures, model) : figures;
+  const found = corrections.find(
+    ({ processors, opcodes }) => processors.test(processor) && opcodes.test(figures.opcode),
+  );
+  return { ...figures, ...found?.correct(figures, model) };
 }

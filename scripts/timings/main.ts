@@ -46,8 +46,8 @@ function classText(parts: readonly Figures[]): string {
   ].join(' ');
 }
 
-/** `FP0` for `Zn4FP0`. */
-const portName = (name: string): string => name.replace(/^(Zn\d|ICX|[NV]\dUnit|P8_)/, '');
+/** `FP0` for `Zn4FP0`, and `p5` for `ICXPort5`. */
+const portName = (name: string): string => name.replace(/^(Zn\d|ICX|[NV]\dUnit|P8_)/, '').replace(/^Port(\d)/, 'p$1');
 
 function tableFor(architecture: Architecture, family: readonly Target[]): TimingTable {
   const rows = new Map(family.flatMap((target) => target.rows().map((row) => [row, target] as const)));
@@ -58,7 +58,7 @@ function tableFor(architecture: Architecture, family: readonly Target[]): Timing
       spellings: spellingsOf(row, target, addressing),
     })),
   );
-  const lines = [...new Set(samples.flatMap(({ spellings }) => spellings.flat()))];
+  const lines = [...new Set(samples.flatMap(({ spellings }) => spellings.flat()))].filter(Boolean);
   const [{ triple }] = family;
   const names = [...new Set(family.flatMap(({ processors = [] }) => processors.map(({ name }) => name)))];
   const models = names.map((name) =>
@@ -85,9 +85,9 @@ function tableFor(architecture: Architecture, family: readonly Target[]): Timing
   }
   const digests: Record<string, string> = {};
   for (const [digest, key] of keys) digests[key] = (digests[key] ?? '') + digest;
-  const processors = models.map(({ width, window, ports }, column) => {
+  const processors = models.map(({ width, window, ports, queues }, column) => {
     const counts = Object.fromEntries(ports.map(({ name, count }) => [portName(name), count]));
-    return [names[column], { width, window, ports: counts, classes: classes[column] }];
+    return [names[column], { width, window, ports: counts, queues, classes: classes[column] }];
   });
   return { processors: Object.fromEntries(processors), rows: digests };
 }

@@ -14,6 +14,7 @@ export interface Model {
   readonly width: number;
   readonly window: number;
   readonly ports: readonly Port[];
+  readonly queues: readonly (readonly [ports: number, size: number])[];
   /** By line of assembly. A label, a directive or an instruction that the model lacks has none. */
   readonly figures: ReadonlyMap<string, Figures>;
   readonly unreadable: ReadonlySet<string>;
@@ -81,12 +82,19 @@ export function askMca(flags: readonly string[], lines: readonly string[]): Mode
     });
   }
   const unreadable = Array.from(stderr.matchAll(/^<stdin>:(\d+):\d+: error/gm), ([, line]) => lines[Number(line) - 1]);
-  const summary = runMca([...flags, '-retire-stats'], `${figures.keys().next().value}\n`).stdout;
+  // Queues are listed only once one is used, so this runs one instruction of each kind.
+  const kinds = new Map([...figures].map(([line, { demands }]) => [demands[0]?.ports, line]));
+  const statistics = ['-retire-stats', '-scheduler-stats', '-iterations=1'];
+  const summary = runMca([...flags, ...statistics], `${[...kinds.values()].join('\n')}\n`).stdout;
+  const queues = [...summary.matchAll(/^(\w+) +\d+ +\d+ +(\d+)$/gm)].map(
+    ([, name, size]) => [(resources.get(name) as Resource).ports, Number(size)] as const,
+  );
   const figure = (name: string) => Number(new RegExp(`${name}: +(\\d+)`).exec(summary)?.[1]);
   return {
     width: figure('Dispatch Width'),
     window: figure('Total ROB Entries'),
     ports,
+    queues,
     figures,
     unreadable: new Set(unreadable),
   };

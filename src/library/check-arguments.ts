@@ -26,6 +26,10 @@ export const compileDemands: Record<keyof CompileOptions, Demand> = {
   options: { wanted: 'an object of values by "PASS.OPTION"', holds: isRecord },
 };
 
+export function checkSource(source: unknown): void {
+  if (!isString(source)) throw new TypeError('the source must be a string; decode bytes as UTF-8 first');
+}
+
 export function checkOptions(options: unknown, demands: Readonly<Record<string, Demand>>): void {
   if (!isRecord(options)) throw new TypeError('the second argument must be an object, such as { emit: "ir" }');
   for (const [key, value] of Object.entries(options)) {

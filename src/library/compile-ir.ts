@@ -2,11 +2,11 @@
 import '../compiler/targets';
 import type { CompileOptions, CompileResult } from '..';
 import { Session } from '../compiler/pipeline/session';
-import { checkOptions, compileDemands, isString } from './check-arguments';
+import { checkOptions, checkSource, compileDemands } from './check-arguments';
 import { resultOf } from './result';
 
 export function compileIr(source: string, options: CompileOptions): CompileResult {
-  if (!isString(source)) throw new TypeError('the source must be a string; decode bytes as UTF-8 first');
+  checkSource(source);
   checkOptions(options, compileDemands);
   const { emit = 'asm', ...settings } = options;
   const session = new Session();

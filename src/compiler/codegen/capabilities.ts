@@ -7,6 +7,7 @@ import { MIN_VECTOR_BITS, mt, vectorType } from './machine-types';
 import { priceOf } from './price';
 import { rulesOf } from './rule-table';
 import type { Target, TargetInfo } from './target';
+import { defaultProcessor } from './timing/processor';
 
 const known = new WeakMap<Target, Capabilities>();
 
@@ -15,6 +16,7 @@ export function capabilitiesOf(target: Target, all: readonly TargetInfo[]): Capa
     title: target.title,
     vectorBits: target.vectorBits,
     scalable: target.scalable !== undefined,
+    vscale: defaultProcessor(target).vscale,
     vectorRegisters: target.classOf(mt.v4i32).members.length,
     prefersAlignment: target.prefersAlignment,
     has: (feature, element, scalable = false) => hasFeature(target, feature, element, scalable),

@@ -77,6 +77,8 @@ export interface Capabilities {
   readonly vectorBits: number;
   /** Whether it has scalable vectors (`vscale` times 128 bits) and predicate registers. */
   readonly scalable: boolean;
+  /** The length of those vectors on the processor that prices are for. */
+  readonly vscale: number;
   readonly vectorRegisters: number;
   /** Whether misaligned vector accesses cost enough to be worth peeling for. */
   readonly prefersAlignment: boolean;

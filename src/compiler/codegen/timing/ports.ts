@@ -13,7 +13,7 @@ export interface Load {
 /** The cycles of work, by the set of ports that can do it. */
 type Work = Map<number, number>;
 
-function workIn(steps: readonly Step[]): Work {
+export function workIn(steps: readonly Step[]): Work {
   const work: Work = new Map();
   for (const { timing } of steps)
     for (const { ports, cycles } of timing.demands) work.set(ports, (work.get(ports) ?? 0) + cycles);

@@ -15,6 +15,12 @@ export interface Demand {
   readonly cycles: number;
 }
 
+/** Where instructions wait for some ports. While it is full, the front end stops. */
+export interface Queue {
+  readonly ports: number;
+  readonly size: number;
+}
+
 export interface Timing {
   readonly microOps: number;
   readonly latency: number;
@@ -77,6 +83,7 @@ export class Processor {
   readonly width: number;
   readonly window: number;
   readonly ports: readonly Port[];
+  readonly queues: readonly Queue[];
   private readonly figures: ProcessorTable;
   private readonly timings: Record<Addressing, Map<Row, Timing>> = {
     plain: new Map(),
@@ -91,9 +98,10 @@ export class Processor {
     this.name = name;
     this.title = title;
     this.vscale = vscale;
-    this.figures = table.processors[name] ?? { width: 4, window: 128, ports: {}, classes: [] };
+    this.figures = table.processors[name] ?? { width: 4, window: 128, ports: {}, queues: [], classes: [] };
     this.width = this.figures.width;
     this.window = this.figures.window;
+    this.queues = this.figures.queues.map(([ports, size]) => ({ ports, size }));
     this.ports = Object.entries(this.figures.ports).map(([port, count]) => ({ name: port, count }));
   }
 

@@ -8,6 +8,8 @@ export interface ProcessorTable {
   readonly window: number;
   /** Each kind of port, with how many there are. */
   readonly ports: Readonly<Record<string, number>>;
+  /** For each queue, a bit for each kind of port that it serves, and how many instructions it holds. */
+  readonly queues: readonly (readonly [ports: number, size: number])[];
   /**
    * Each distinct timing: `MICRO-OPERATIONS LATENCY LATE-LATENCY`, then a `PORTS:CYCLES` for each demand, where `PORTS`
    * has a bit for each kind that can serve it.

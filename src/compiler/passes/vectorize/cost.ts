@@ -11,12 +11,12 @@ import type { Stream } from './analyse/accesses';
 import { type BodySettings, VectorBody } from './widen/body';
 import { type Frame, type Shape, vectorOf } from './widen/frame';
 
-/** Stepping the counter, and the branch back. */
-export const LOOP_OVERHEAD = 2;
 /** A branch on the data, with its share of mispredictions. */
-const BRANCH_COST = 3;
-/** About ten cycles, in each of which four instructions could have run. */
-export const STALL_COST = 40;
+const BRANCH_CYCLES = 1;
+/** How long a load waits for a store that cannot be forwarded to it. */
+const STALL_CYCLES = 10;
+/** In each of those, four instructions could have run. */
+export const STALL_COST = 4 * STALL_CYCLES;
 /** A store this many vectors back has reached the cache. */
 export const STORES_IN_FLIGHT = 8;
 
@@ -73,8 +73,22 @@ export function priceVectorBody(settings: BodySettings, shape: Shape): (Price & 
     body.results.forEach(sample.keep);
     idioms = [...body.idioms];
   });
-  const stalls = stallingLoads(facts, shape).length;
-  return price && { ...price, cost: price.cost + STALL_COST * stalls, idioms };
+  if (!price) return undefined;
+  const stalled = STALL_CYCLES * stallingLoads(facts, shape).length;
+  return { ...price, cycles: price.cycles + stalled, throughput: price.throughput + stalled, idioms };
+}
+
+/** How many copies of a body, each with accumulators of its own, keep the ports busy while the chains wait. */
+export function copiesToHideLatency({ latency, throughput }: Price): number {
+  return 2 ** Math.ceil(Math.log2(Math.max(1, latency / Math.max(throughput, 0.25))));
+}
+
+/** The cycles for one iteration of the scalar loop, if a trip runs `copies` of the body that was priced. */
+export function cyclesPerIteration(price: Price, { lanes, scalable }: Shape, copies: number, vscale: number): number {
+  const trip = price.cycles + (copies - 1) * price.throughput;
+  // A chain leaves the ports idle, and further copies run in that time.
+  const cycles = price.latency < price.cycles ? trip : Math.max(price.latency, copies * price.throughput);
+  return cycles / (copies * lanes * (scalable ? vscale : 1));
 }
 
 /** A processor hands a recent store's value to a load only if the store covers it. Otherwise the load waits. */
@@ -92,7 +106,7 @@ export function stallingLoads({ streams, dependences }: LoopFacts, { lanes }: Sh
   return streams.filter((load, index) => !load.isWrite && (straddles(load) || coversStore(load, index)));
 }
 
-/** Counts both sides of a branch, as the vector loop must, so that a branchy loop is not flattered by guesses. */
+/** In cycles. Counts both sides of a branch, as the vector loop must, so that a branchy loop is not flattered by guesses. */
 export function priceScalarBody({ facts, target }: BodySettings): number | undefined {
   const { control, streams } = facts;
   const affine = new Set(
@@ -100,9 +114,13 @@ export function priceScalarBody({ facts, target }: BodySettings): number | undef
   );
   const price = target.price((sample) => {
     const invariant = invariantIn(sample);
+    const phis = facts.reductions.map(({ phi }) => phi).concat(facts.recurrences);
+    const carried = new Map(phis.map((phi) => [phi, sample.carried(phi.type)]));
     const scalar: (value: Value) => Value = memoised((value: Value) => {
       if (value.kind !== 'instruction' || isInvariant(value, facts)) return invariant(value);
       if (value.opcode === 'phi') {
+        const own = carried.get(value);
+        if (own) return own.value;
         if (value.block !== control.header) for (const operand of value.operands) sample.keep(scalar(operand));
         return sample.varying(value.type);
       }
@@ -114,9 +132,9 @@ export function priceScalarBody({ facts, target }: BodySettings): number | undef
       return sample.builder.insert(value.copy(operands));
     });
     for (const instruction of control.instructions) if (isSimpleAccess(instruction)) scalar(instruction);
-    const carried = facts.reductions.map(({ phi }) => phi).concat(facts.recurrences);
-    const needed = carried.map((phi) => phi.incomingFrom(control.latch)).concat(laneResults(facts));
-    for (const value of needed.concat(control.branches.map(({ operands }) => operands[0]))) sample.keep(scalar(value));
+    for (const [phi, { close }] of carried) close(scalar(phi.incomingFrom(control.latch)));
+    const conditions = control.branches.map(({ operands }) => operands[0]);
+    for (const value of conditions.concat(laneResults(facts))) sample.keep(scalar(value));
   });
-  return price && price.cost + LOOP_OVERHEAD + BRANCH_COST * control.branches.length;
+  return price && price.cycles + BRANCH_CYCLES * control.branches.length;
 }

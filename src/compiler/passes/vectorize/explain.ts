@@ -79,7 +79,7 @@ export function explainSuccess(
   ];
   const sentences = [
     `Vectorised${chosen.mode === 'predicated' ? ' under a predicate' : ''} with ${lanesText(chosen)}, ${unroll > 1 ? `unrolled ${unroll} times` : 'not unrolled'}.`,
-    `An iteration costs ${chosen.cost}, against ${scalarCost} in the scalar loop.`,
+    `An iteration takes ${chosen.cost} cycles, against ${scalarCost} in the scalar loop.`,
     rest && `A second loop of ${rest.lanes} lanes takes most of what is left.`,
     dependences.maxLanes < 64 && `A dependence allows at most ${dependences.maxLanes} lanes.`,
     idioms.length > 0 && `Uses: ${idioms.join(', ')}.`,

@@ -4,9 +4,18 @@ import type { LoopHints } from '../../analysis/loop-hints';
 import { mention } from '../../ir/printer';
 import { elementBits, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
+import type { Price } from '../capabilities';
 import { anchorOf } from '../loops';
 import type { LoopFacts } from './analyse';
-import { LOOP_OVERHEAD, laneResults, needsRunningValue, priceScalarBody, priceVectorBody, stallingLoads } from './cost';
+import {
+  copiesToHideLatency,
+  cyclesPerIteration,
+  laneResults,
+  needsRunningValue,
+  priceScalarBody,
+  priceVectorBody,
+  stallingLoads,
+} from './cost';
 import type { VectorObstacle } from './obstacles';
 import { targetObstacles } from './restrictions';
 import type { Candidate } from './verdict';
@@ -44,12 +53,13 @@ const MAX_VSCALE = 16;
 /** A value may take this many registers. */
 const MAX_SPLIT = 4;
 /** A predicated loop has no tail, and gains from longer vectors, so it is preferred to a traditional one that is somewhat cheaper. */
-const PREDICATED_ADVANTAGE = 1.6;
+const PREDICATED_ADVANTAGE = 2.5;
+const WORK_WEIGHT = 0.05;
+const WIDTH_PENALTY = 0.02;
+const MAX_UNROLL = 4;
 
 /** A smaller gain is within the error of the prices, and is lost to the tests and the tail around the vector loop. */
 const LEAST_GAIN = 1.05;
-/** Prices count instructions, and so flatter a body whose slow operations are still done one lane at a time. */
-const LEAST_GAIN_LANE_BY_LANE = 1.15;
 
 const EPILOGUE_LANES = 8;
 /** Each lane of a scattered access holds a general register for its address, which prices do not see. */
@@ -85,16 +95,17 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
       const { shape, price } = inCheaperOrder(settings, tried);
       if (!price) return [];
       const { lanes, scalable, predicated } = shape;
-      const cost = Math.round(((price.cost + LOOP_OVERHEAD) / lanes) * 100) / 100;
+      const shapes = predicated ? [shape] : withUnrolling(settings, shape, price, wishes);
+      const cycles = cyclesPerIteration(price, shape, shapes[0].unroll, target.vscale);
+      const cost = rounded(cycles);
       const candidate: Candidate = { mode: predicated ? 'predicated' : 'traditional', lanes, scalable, cost };
-      return [{ shape, price, candidate, rank: rankOf(price.cost, shape) }];
+      return [{ shape, shapes, price, candidate, rank: rankOf(cycles, price, shape) }];
     });
   const candidates = priced.map(({ candidate }) => candidate);
-  const scalarCost = priceScalarBody(settings) ?? 0;
+  const scalarCost = rounded(priceScalarBody(settings) ?? 0);
   if (priced.length === 0) return { candidates, scalarCost, obstacles: [noShapeObstacle(facts, wishes, at)] };
 
-  const pays = ({ candidate, price }: (typeof priced)[number]): boolean =>
-    candidate.cost * (price.scalarised ? LEAST_GAIN_LANE_BY_LANE : LEAST_GAIN) <= scalarCost;
+  const pays = ({ candidate }: (typeof priced)[number]): boolean => candidate.cost * LEAST_GAIN <= scalarCost;
   const paying = priced.filter(pays);
   const best = (paying.length > 0 && !wishes.force ? paying : priced).reduce((a, b) => (b.rank < a.rank ? b : a));
   if (!pays(best) && !wishes.force) {
@@ -102,7 +113,7 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
     let cause = best.price.scalarised ? ` ${target.title} would do part of it lane by lane.` : '';
     if (stalling)
       cause += ` The load of ${mention(stalling.at)} would overlap part of a recent store, and wait for that to reach memory.`;
-    const message = `With ${best.shape.lanes} lanes an iteration would cost ${best.candidate.cost}, against ${scalarCost} as it is${best.candidate.cost < scalarCost ? ', which is too small a gain to rely on' : ''}.${cause}`;
+    const message = `With ${best.shape.lanes} lanes an iteration would take ${best.candidate.cost} cycles, against ${scalarCost} as it is${best.candidate.cost < scalarCost ? ', which is too small a gain to rely on' : ''}.${cause}`;
     const suggestion = { kind: 'option', option: 'lanes', value: best.shape.lanes } as const;
     return {
       candidates,
@@ -111,12 +122,11 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
     };
   }
   const keepsLastIteration = !best.shape.predicated && mustKeepLastIteration(facts);
-  const shapes = best.shape.predicated ? [best.shape] : withUnrolling(settings, best.shape, best.price.cost, wishes);
   return {
     candidates,
     scalarCost,
     obstacles: [],
-    plan: { chosen: best.candidate, shapes, idioms: best.price.idioms, keepsLastIteration },
+    plan: { chosen: best.candidate, shapes: best.shapes, idioms: best.price.idioms, keepsLastIteration },
   };
 }
 
@@ -131,12 +141,17 @@ function inCheaperOrder(
   if (!price || !hasChoice || shape.predicated) return { shape, price };
   const other = { ...shape, inMemoryOrder: true };
   const otherPrice = priceVectorBody(settings, other);
-  return otherPrice && otherPrice.cost < price.cost ? { shape: other, price: otherPrice } : { shape, price };
+  return otherPrice && otherPrice.throughput < price.throughput
+    ? { shape: other, price: otherPrice }
+    : { shape, price };
 }
 
-/** Unrolling will share out a traditional loop's overhead, so that counts for little. */
-function rankOf(cost: number, { lanes, predicated }: Shape): number {
-  return predicated ? (cost + LOOP_OVERHEAD) / lanes / PREDICATED_ADVANTAGE ** 2 : (cost + LOOP_OVERHEAD / 4) / lanes;
+const rounded = (cycles: number): number => Number(cycles.toPrecision(3));
+
+/** Of two that take as long, the one with less work has more to spare. A longer body leaves more to the tail. */
+function rankOf(cycles: number, { cost }: Price, { lanes, predicated }: Shape): number {
+  const rank = (cycles + (WORK_WEIGHT * cost) / lanes) * lanes ** WIDTH_PENALTY;
+  return predicated ? rank / PREDICATED_ADVANTAGE : rank;
 }
 
 /** A strided load that skips the last field would read past the last element that the program does. */
@@ -203,8 +218,8 @@ function noShapeObstacle({ maxTrips, dependences }: LoopFacts, wishes: Wishes, a
   };
 }
 
-/** Small bodies are repeated to share out the loop's overhead, and a second loop then takes most of what is left. */
-function withUnrolling({ facts, target }: BodySettings, shape: Shape, cost: number, wishes: Wishes): Shape[] {
+/** Small bodies are repeated to share out the loop's overhead or to hide a chain, and a second loop then takes most of what is left. */
+function withUnrolling({ facts, target }: BodySettings, shape: Shape, price: Price, wishes: Wishes): Shape[] {
   const { lanes } = shape;
   const trips = facts.maxTrips - Number(mustKeepLastIteration(facts));
   const accumulators = facts.reductions.reduce(
@@ -215,7 +230,8 @@ function withUnrolling({ facts, target }: BodySettings, shape: Shape, cost: numb
   const hasVariableStride = facts.streams.some(
     ({ lowest }) => lowest.address && lowest.address.step.constant === undefined,
   );
-  const usual = hasVariableStride ? 1 : cost <= 10 ? 4 : cost <= 24 ? 2 : 1;
+  const bySize = price.cost <= 10 ? 4 : price.cost <= 24 ? 2 : 1;
+  const usual = hasVariableStride ? 1 : Math.min(MAX_UNROLL, Math.max(bySize, copiesToHideLatency(price)));
   let unroll = wishes.unroll || (facts.constantTrips ? Math.min(usual, Math.floor(trips / lanes)) : usual);
   const isCrowded = (): boolean => !wishes.unroll && accumulators * unroll > target.vectorRegisters / 2;
   while (unroll > 1 && (lanes * unroll > trips || isCrowded())) unroll = Math.floor(unroll / 2);

@@ -11,7 +11,7 @@ export interface Candidate {
   /** Times `vscale`, if scalable. */
   readonly lanes: number;
   readonly scalable: boolean;
-  /** For one iteration of the scalar loop, in weighted machine instructions. */
+  /** For one iteration of the scalar loop, in cycles. */
   readonly cost: number;
 }
 

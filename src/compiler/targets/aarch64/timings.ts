@@ -7,6 +7,7 @@ export const timings: TimingTable = {
       width: 3,
       window: 128,
       ports: { B: 1, D: 2, L: 2, M: 1, S: 2, V0: 1, V1: 1 },
+      queues: [],
       classes: [
         '1 1 1 24:1',
         '2 2 2 24:2',
@@ -119,6 +120,7 @@ export const timings: TimingTable = {
       width: 8,
       window: 256,
       ports: { B: 2, D: 2, Flg: 3, L2: 1, L01: 2, M0: 1, M1: 1, S: 2, V0: 1, V1: 1, V2: 1, V3: 1 },
+      queues: [],
       classes: [
         '1 0 0',
         '2 1 1 224:1',

@@ -25,6 +25,12 @@ export const timings: TimingTable = {
         Load: 3,
         Store: 2,
       },
+      queues: [
+        [7936, 64],
+        [255, 96],
+        [32768, 72],
+        [65536, 64],
+      ],
       classes: [
         '1 1 1 120:1',
         '1 5 1 7:1 120:1 16384:1 32768:1',
@@ -228,6 +234,12 @@ export const timings: TimingTable = {
         Load: 3,
         Store: 2,
       },
+      queues: [
+        [7936, 64],
+        [255, 96],
+        [32768, 72],
+        [65536, 64],
+      ],
       classes: [
         '1 1 1 120:1',
         '1 5 1 7:1 120:1 16384:1 32768:1',
@@ -397,20 +409,8 @@ export const timings: TimingTable = {
     'icelake-server': {
       width: 6,
       window: 352,
-      ports: {
-        Divider: 1,
-        FPDivider: 1,
-        Port0: 1,
-        Port1: 1,
-        Port2: 1,
-        Port3: 1,
-        Port4: 1,
-        Port5: 1,
-        Port6: 1,
-        Port7: 1,
-        Port8: 1,
-        Port9: 1,
-      },
+      ports: { Divider: 1, FPDivider: 1, p0: 1, p1: 1, p2: 1, p3: 1, p4: 1, p5: 1, p6: 1, p7: 1, p8: 1, p9: 1 },
+      queues: [[4092, 60]],
       classes: [
         '1 1 1 396:1',
         '2 6 1 48:1 396:1',

@@ -1,0 +1,63 @@
+/** Reads from optimised IR how much of the written loop one trip does. */
+import { Expr, evolutionOf } from '../../analysis/induction';
+import { hintsOf } from '../../analysis/loop-hints';
+import type { Loop } from '../../analysis/loops';
+import { intrinsicName } from '../../ir/intrinsics';
+import { isScalable, laneCount } from '../../ir/types';
+import type { Instruction } from '../../ir/values';
+
+export interface LoopShape {
+  /** The most that any of its values has, or 1. */
+  readonly lanes: number;
+  /** Whether a vectoriser, ours or LLVM's, made it. */
+  readonly isVectorised: boolean;
+  /** The least step of its integer counters. */
+  readonly step: number | undefined;
+  /** How many times its body was repeated. */
+  readonly copies: number;
+}
+
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+function leastStep(loop: Loop, vscale: number): number | undefined {
+  const evolution = evolutionOf(loop.header.parent);
+  const steps = loop.header.phis().flatMap((phi) => {
+    const step = phi.type.kind === 'int' ? evolution.recurrenceOf(phi, loop)?.step : undefined;
+    const known = step?.substitute((atom) =>
+      atom.kind === 'value' && intrinsicName(atom.value) === 'vscale' ? Expr.of(BigInt(vscale)) : undefined,
+    ).constant;
+    return known ? Math.abs(Number(known)) : [];
+  });
+  return steps.length > 0 ? Math.min(...steps) : undefined;
+}
+
+/** Copies of an instruction share its origin. A few may have been merged or dropped, so the commonest count decides. */
+function copiesAmong(instructions: readonly Instruction[], step: number | undefined): number {
+  const accesses = instructions.filter(({ opcode }) => opcode === 'load' || opcode === 'store');
+  const counts = new Map<string, number>();
+  for (const { opcode, origin } of accesses.length > 0 ? accesses : instructions) {
+    const key = `${opcode} ${origin.irLine ?? origin.lines}`;
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  const most = [...counts.values()].reduce((a, b) => Math.max(a, b), 1);
+  // An inner loop that was unrolled completely leaves copies too, but not a longer step.
+  return gcd(most, step ?? most);
+}
+
+export function shapeOf(loop: Loop, vscale: number): LoopShape {
+  const instructions = loop.blocks.flatMap((block) => block.instructions());
+  const lanes = instructions.reduce((most, { opcode, type, operands }) => {
+    const own = opcode === 'store' ? operands[0].type : type;
+    return Math.max(most, laneCount(own) * (isScalable(own) ? vscale : 1));
+  }, 1);
+  const step = leastStep(loop, vscale);
+  const isVectorised = lanes > 1 && Boolean(hintsOf(loop).get('isvectorized'));
+  return { lanes, isVectorised, step, copies: copiesAmong(instructions, step) };
+}
+
+/** A loop that was written on vectors counts lanes. One whose statements were packed still does one iteration. */
+export function elementsOf({ lanes, isVectorised, step, copies }: LoopShape, isWrittenOnVectors: boolean): number {
+  if (isVectorised) return step ?? lanes;
+  if (!isWrittenOnVectors) return copies;
+  return step && step > copies ? step : lanes * copies;
+}
