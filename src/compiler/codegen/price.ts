@@ -32,6 +32,8 @@ const STORED_LANE_COST = 5;
 const CALL_COST = 20;
 /** Stepping the counter, testing it, and the branch back. */
 const LOOP_OVERHEAD = 3;
+/** LLVM's models fetch past a taken branch for nothing. Measured beside its vector form, a short scalar loop does not. */
+const TAKEN_BRANCH_CYCLES = 1;
 
 export function priceOf(target: Target, build: (sample: Sample) => void): Price | undefined {
   const fn = new IrFunction('sample', functionType(voidType, []), sampleModule);
@@ -153,7 +155,7 @@ function priceOfBody(
   const simple = processor.timingOf(target.branches.jump).microOps / processor.width;
   const frontEnd = limits.frontEnd + extra * simple;
   return {
-    cycles: Math.max(1, cycles, frontEnd + LOOP_OVERHEAD * simple),
+    cycles: Math.max(cycles, frontEnd + LOOP_OVERHEAD * simple + TAKEN_BRANCH_CYCLES),
     throughput: Math.max(limits.ports, frontEnd),
     latency: limits.chain,
     cost: body.reduce(
