@@ -63,8 +63,8 @@ test('no promised name is lost', () => {
   expect(lost(promised, present)).toEqual([]);
 });
 
-test('the library exports only compile', () => {
-  expect(Object.keys(library)).toEqual(['compile']);
+test('the library exports only compile and cycles', () => {
+  expect(Object.keys(library)).toEqual(['compile', 'cycles']);
 });
 
 test.each([
