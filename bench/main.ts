@@ -9,6 +9,7 @@ const sections: Record<string, () => Promise<Iterable<Row> | AsyncIterable<Row>>
   saxpy: async () => (await import('./saxpy')).saxpyRows(),
   shuffles: async () => (await import('./shuffles')).shuffleRows(),
   cycles: async () => (await import('./cycles')).cyclesRows(),
+  programs: async () => (await import('./programs')).programRows(),
   'run-time': async () => (await import('./run-time')).runTimeRows(),
 };
 

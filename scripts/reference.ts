@@ -1,6 +1,6 @@
 /** The text of docs/passes/reference.md, from the pass table and the targets' rules. */
 import { capabilitiesOf } from '../src/compiler/codegen/capabilities';
-import { codeStages } from '../src/compiler/codegen/generate';
+import { codeStages, sharedMachinePasses } from '../src/compiler/codegen/generate';
 import { f32, f64, i8, i16, i32, i64, type ScalarType } from '../src/compiler/ir/types';
 import type { VectorFeature } from '../src/compiler/passes/capabilities';
 import type { OptionSpec, PassInfo } from '../src/compiler/passes/pass';
@@ -78,7 +78,11 @@ function section({ name, description, after, options = {}, remarkCodes, counters
 }
 
 export function referenceText(): string {
-  const passes = [...irPasses, ...new Set(targets.flatMap(({ machinePasses }) => machinePasses))];
+  const passes = [
+    ...irPasses,
+    ...new Set(targets.flatMap(({ machinePasses }) => machinePasses)),
+    ...sharedMachinePasses,
+  ];
   return `# Pass reference
 
 \`npm run docs\` generates this page from the code. The passes are in their default order. Set an option with \`--set PASS.OPTION=VALUE\`.

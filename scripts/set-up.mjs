@@ -16,13 +16,18 @@ const JUDGES = [
   'libc6-dev-arm64-cross',
   'libc6-dev-ppc64el-cross',
   'libcsmith-dev',
+  'libeigen3-dev',
   'libgcc-12-dev-arm64-cross',
   'libgcc-12-dev-ppc64el-cross',
+  'libstb-dev',
+  'libxxhash-dev',
   'lld-22',
   'llvm-22',
   'llvm-22-tools',
+  'nlohmann-json3-dev',
   'qemu-user',
   'rustc',
+  'sound-theme-freedesktop',
 ];
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: dpkg's own syntax

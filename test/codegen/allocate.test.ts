@@ -20,7 +20,7 @@ function seeded(seed) {
 function compiled(fn, { optimise = true, note = '' } = {}) {
   const { printed } = execute(fn);
   if (optimise) optimiseMachineCode(fn, toyTarget);
-  allocateRegisters(fn, toyTarget, true);
+  allocateRegisters(fn, toyTarget, { check: true, shrinkWraps: true });
   layOutBlocks(fn, toyTarget);
   const run = execute(fn);
   expect(run.printed, note).toEqual(printed);

@@ -34,7 +34,20 @@ long:
   ${middle}
   ret void`;
 
+/** The frame can be built on one arm and dropped before the arms meet. */
+const rejoining = (middle) => `
+  %isShort = icmp eq i64 %n, 0
+  br i1 %isShort, label %done, label %long
+long:
+  ${middle}
+  br label %done
+done:
+  store volatile i8 0, ptr @cell
+  ret void`;
+
 const common = {
+  rejoins: ['', rejoining(busy(sink()))],
+  rejoinsSigned: [`"frame-pointer"="all" ${signed}`, rejoining(holding('i64', 3, sink()))],
   saves: ['', `${busy(sink())}\n ret void`],
   leafSaves: ['', `${busy('')}\n ret void`],
   exits: ['', framed(buffer(40), sink('%b'))],
@@ -95,12 +108,12 @@ function withPlaces(assembly) {
 }
 
 for (const [index, target] of targets.entries()) {
-  // Each architecture has two targets, and so meets both assemblers.
-  const toolchain = index % 2 === 0 ? 'gnu' : 'llvm';
+  // Each architecture has two targets, and so meets both assemblers and both places for a frame.
+  const [toolchain, passes] = index % 2 === 0 ? ['gnu', []] : ['llvm', ['shrink-wrap']];
   test.runIf(canHost(target.name))(
     `on ${target.name}, the caller is found from every instruction, and exceptions pass`,
     () => {
-      const { text, diagnostics } = compile(moduleFor(target), { target: target.name, passes: [] });
+      const { text, diagnostics } = compile(moduleFor(target), { target: target.name, passes });
       expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
       const files = { 'driver.cpp': driver, 'ours.s': withPlaces(text) };
       const { status, stdout } = runHosted(target.name, toolchain, { files, flags: ['-l:libstdc++.so.6', '-lgcc_s'] });

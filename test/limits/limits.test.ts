@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { compile } from '../../src';
-import { blockChain, loopNest, shapes, wideSwitch } from './shapes';
+import { blockChain, earlyExits, loopNest, shapes, wideSwitch } from './shapes';
 
 /** Runs the built command under a cap on memory and time, so that a blow-up fails and cannot stall the suite. */
 function command(name, source, ...flags) {
@@ -101,4 +101,10 @@ define i32 @main() {
     expect(report.stats.vectorize.loopsVectorised).toBe(1000);
     expect(report.remarks.filter(({ code }) => code === 'budget')).toHaveLength(2);
   });
+});
+
+test('800 variables with 800 early exits give linear code', () => {
+  const { stdout, status } = lanewise(earlyExits(800));
+  expect(status).toBe(0);
+  expect(stdout.split('\n').length).toBeLessThan(800 * 20);
 });

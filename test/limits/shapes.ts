@@ -90,3 +90,21 @@ ${repeat(cases, (id) => `c${id}:\n  store i32 ${id}, ptr %p\n  br label %exit\n`
 }
 `;
 }
+
+/** Each variable is set before one more way out, and all are read where the ways meet. */
+export function earlyExits(count: number): string {
+  const step = (id: number): string => `b${id}:
+  %c${id} = load volatile i1, ptr %p
+  br i1 %c${id}, label %set${id}, label %b${count}
+set${id}:
+  %x${id} = load volatile i32, ptr %p
+  store i32 %x${id}, ptr %v${id}
+  br label %b${id + 1}
+`;
+  return `define void @f(ptr %p) {
+${repeat(count, (id) => `  %v${id} = alloca i32\n  store i32 ${id}, ptr %v${id}\n`)}  br label %b0
+${repeat(count, step)}b${count}:
+${repeat(count, (id) => `  %r${id} = load i32, ptr %v${id}\n  store volatile i32 %r${id}, ptr %p\n`)}  ret void
+}
+`;
+}

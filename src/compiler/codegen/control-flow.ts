@@ -1,8 +1,7 @@
 /** Queries and edits of machine code's control flow. */
 
 import { dominatorsOf } from '../analysis/dominators';
-import { cachedByControlFlow } from '../analysis/graph';
-import { type Loop, loopsOf } from '../analysis/loops';
+import type { Loop } from '../analysis/loops';
 import { distinct } from '../ir/lists';
 import {
   type MachineBlock,
@@ -88,6 +87,11 @@ export function retarget(block: MachineBlock, replace: (successor: MachineBlock)
   const invoke = invokeIn(block);
   if (invoke?.handler) invoke.handler = { pad: replace(invoke.handler.pad), actions: invoke.handler.actions };
   for (const { targets } of tables) for (const [index, old] of targets.entries()) targets[index] = replace(old);
+  if (block.weights) {
+    const weights = new Map<MachineBlock, number>();
+    for (const [old, weight] of block.weights) weights.set(replace(old), (weights.get(replace(old)) ?? 0) + weight);
+    block.weights = weights;
+  }
   block.successors = [...distinct(block.successors.map(replace))];
 }
 
@@ -153,94 +157,4 @@ export function removeUnreachableBlocks(fn: MachineFunction): void {
   }
   fn.blocks = fn.blocks.filter((block) => tree.isReachable(block));
   fn.controlFlowRevision++;
-}
-
-/** Whether the block ends in a trap, or in a call that does not return. */
-function isDeadEnd({ successors, instructions }: MachineBlock): boolean {
-  const last = instructions.at(-1);
-  if (successors.length > 0 || last?.row.control === 'return') return false;
-  return last?.row.control !== 'exit' || last.operands.length === 0;
-}
-
-/**
- * The reachable blocks, each after its predecessors but for back edges, with every loop in one piece and dead ends
- * last. Where there is a choice, a block is followed by a successor, and the present order decides which.
- */
-export function loopOrder(fn: MachineFunction): MachineBlock[] {
-  const tree = dominatorsOf(fn);
-  const loops = loopsOf(fn);
-  const places = placesOf(fn.blocks, fn);
-  const waitingFor = new Array<number>(fn.blockIdLimit).fill(0);
-  for (const block of tree.order) {
-    for (const next of block.successors) if (tree.rank(next) > tree.rank(block)) waitingFor[next.id]++;
-  }
-
-  // A stack of ready blocks for each loop, by its header's id. The entry's id stands for the outside of all loops.
-  const tops = new Array<MachineBlock | undefined>(fn.blockIdLimit);
-  const beneath = new Array<MachineBlock | undefined>(fn.blockIdLimit);
-  const { entry } = fn;
-  tops[entry.id] = entry;
-  const latestFirst = (a: MachineBlock, b: MachineBlock): number => places[b.id] - places[a.id];
-  const order: MachineBlock[] = [];
-  const deadEnds: MachineBlock[] = [];
-  for (let loop: MachineLoop | undefined; ; ) {
-    const stack: number = (loop?.header ?? entry).id;
-    const block = tops[stack];
-    if (!block && !loop) return [...order, ...deadEnds];
-    loop = block ? loops.loopOf(block) : loop?.parent;
-    if (!block) continue;
-    tops[stack] = beneath[block.id];
-    order.push(block);
-    const { successors } = block;
-    for (const next of successors.length > 1 ? successors.slice().sort(latestFirst) : successors) {
-      if (tree.rank(next) <= tree.rank(block) || --waitingFor[next.id] > 0) continue;
-      if (isDeadEnd(next)) {
-        deadEnds.push(next);
-        continue;
-      }
-      const own = loops.loopOf(next);
-      const { id } = (own?.header === next ? own.parent : own)?.header ?? entry;
-      beneath[next.id] = tops[id];
-      tops[id] = next;
-    }
-  }
-}
-
-/** By block id, the index in `blocks`. */
-export function placesOf(blocks: readonly MachineBlock[], { blockIdLimit }: MachineFunction): number[] {
-  const places = new Array<number>(blockIdLimit).fill(0);
-  for (let place = 0; place < blocks.length; place++) places[blocks[place].id] = place;
-  return places;
-}
-
-const TRIPS_PER_LOOP = 10;
-/** Keeps a long chain of branches from rounding to nothing. */
-const LEAST_FREQUENCY = 1e-6;
-/** Keeps a deep nest of loops, and the costs that are summed over it, from overflowing. */
-const GREATEST_FREQUENCY = 1e30;
-
-/** By block id, a guess at how often each runs in one call: loops go round ten times, and other branches are even. */
-export const blockFrequencies = cachedByControlFlow((fn: MachineFunction): readonly number[] => {
-  const tree = dominatorsOf(fn);
-  const loops = loopsOf(fn);
-  const frequencies = new Array<number>(fn.blockIdLimit).fill(0);
-  frequencies[fn.entry.id] = 1;
-  for (const block of tree.order) {
-    const loop = loops.loopOf(block);
-    const entries = Math.min(Math.max(frequencies[block.id], LEAST_FREQUENCY), GREATEST_FREQUENCY);
-    const frequency = entries * (loop?.header === block ? TRIPS_PER_LOOP : 1);
-    frequencies[block.id] = frequency;
-    const pad = fn.personality && unwindsTo(block);
-    let total = 0;
-    for (const next of block.successors) total += oddsOf(next, loop, pad);
-    for (const next of block.successors) {
-      if (tree.rank(next) > tree.rank(block)) frequencies[next.id] += (frequency * oddsOf(next, loop, pad)) / total;
-    }
-  }
-  return frequencies;
-});
-
-function oddsOf(next: MachineBlock, loop: MachineLoop | undefined, pad: MachineBlock | undefined): number {
-  if (next === pad || isDeadEnd(next)) return 0.001;
-  return loop && !loop.contains(next) ? 1 / (TRIPS_PER_LOOP - 1) : 1;
 }

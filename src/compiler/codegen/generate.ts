@@ -3,10 +3,12 @@
 import { forgetScopes } from '../ir/alias-scopes';
 import type { IrFunction } from '../ir/function';
 import { holdsScalable } from '../ir/types';
+import type { PassInfo } from '../passes/pass';
 import { allocateRegisters } from './allocate';
 import { expandForTarget } from './expand';
 import { layOutFrame } from './finish/frame';
 import { layOutBlocks } from './finish/layout';
+import { shrinkWrap, shrinkWrapInfo } from './finish/shrink-wrap';
 import type { GenericFunction } from './generic/function';
 import { overflowRisks } from './harden/overflow-risk';
 import { readFrameRequests } from './harden/requests';
@@ -32,7 +34,8 @@ export type Snapshot =
 export const codeStages = {
   expand: 'Rewrites, in plainer IR, the intrinsics and operations that the target has no instruction for.',
   'strength-reduce': "Gives each inner loop the counters and pointers that suit the target's addressing modes.",
-  'prepare-branches': 'Puts each compare beside its branch, and splits a branch on two conditions into two.',
+  'prepare-branches':
+    'Puts each compare beside its branch, splits a branch on two conditions into two, and sinks work into the arm that needs it.',
   legalise: 'Splits, widens and promotes values until each fits one register and each operation has a rule.',
   select: "Picks the target's instructions, on as many virtual registers as they need.",
   'machine-optimise': 'Merges equal instructions, hoists constants and invariants out of loops, and drops dead code.',
@@ -45,6 +48,9 @@ export const codeStages = {
   layout: 'Orders the blocks so that most branches fall through, and aligns loops.',
 } as const;
 
+/** The optional passes on machine code that every target has. */
+export const sharedMachinePasses: readonly PassInfo[] = [shrinkWrapInfo];
+
 export interface CodeObserver {
   /** Whether to prove the register allocation. */
   readonly verify: boolean;
@@ -52,6 +58,7 @@ export interface CodeObserver {
   stage<S extends Snapshot>(name: keyof typeof codeStages, run: () => S): S;
   /** Runs one of the target's optional passes, or skips it if it is off. */
   pass(pass: MachinePass, snapshot: Snapshot & { kind: 'machine' }): void;
+  isOn(pass: PassInfo): boolean;
 }
 
 const irStages = [
@@ -86,8 +93,15 @@ export function generateCode(ir: IrFunction, target: Target, observer: CodeObser
   rewrite('machine-optimise', optimiseMachineCode);
   for (const pass of target.machinePasses) observer.pass(pass, snapshot);
   if (target.keepsVirtualRegisters) rewrite('leave-ssa', leaveSsa);
-  else rewrite('allocate', () => allocateRegisters(fn, target, observer.verify));
+  else
+    rewrite('allocate', () =>
+      allocateRegisters(fn, target, { check: observer.verify, shrinkWraps: observer.isOn(shrinkWrapInfo) }),
+    );
   if (risks) rewrite('stack-protector', () => protectStack(fn, risks, ir.module, target));
+  observer.pass(
+    { ...shrinkWrapInfo, run: (_, context) => shrinkWrap(fn, target, takesScalableVectors, context) },
+    snapshot,
+  );
   rewrite('frame', () => layOutFrame(fn, target, takesScalableVectors));
   if (target.polish) rewrite('polish', target.polish);
   const isPreserved = (reg: Reg) => target.abi.preservedBytes(reg, takesScalableVectors) > 0;

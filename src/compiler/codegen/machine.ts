@@ -222,6 +222,10 @@ export class MachineBlock {
   /** Each once. */
   predecessors: MachineBlock[] = [];
   successors: MachineBlock[] = [];
+  /** How often it goes to each successor, in proportion, if the IR says. */
+  weights: ReadonlyMap<MachineBlock, number> | undefined = undefined;
+  /** After `shrink-wrap`: it runs without the frame, or starts with the prologue, or starts with the epilogue. */
+  frame: 'absent' | 'built' | 'dropped' | undefined = undefined;
   /** The IR block's name, if a `blockaddress` refers to it. */
   addressName: string | undefined = undefined;
   /** The id of the IR block that it was made from, if any. */

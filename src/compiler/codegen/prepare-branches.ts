@@ -4,10 +4,12 @@
  *
  *   br (or %a, %b), %yes, %no   =>   br %a, %yes, %next;  next: br %b, %yes, %no
  */
+import { setWeights, weightsOf } from '../ir/branch-weights';
 import { Builder } from '../ir/builder';
 import { isAllOnes, isZero } from '../ir/constants';
 import type { Block, IrFunction } from '../ir/function';
 import type { Instruction, Value } from '../ir/values';
+import { delaySteps, sinkIntoBranches } from './sink';
 
 export function prepareBranches(fn: IrFunction): void {
   // A block that a split adds comes next, and is visited in its turn.
@@ -20,6 +22,9 @@ export function prepareBranches(fn: IrFunction): void {
     user.setOperand(0, user.block.insert(condition.copy(), user));
     if (!condition.isUsed) condition.erase();
   }
+  if (fn.blockCount === 1) return;
+  sinkIntoBranches(fn);
+  delaySteps(fn);
 }
 
 /** One that takes a single instruction, so that repeating it costs no more than testing its result. */
@@ -57,7 +62,14 @@ function splitBranch(branch: Instruction): boolean {
   const [yes, no] = targets;
   const [decided, undecided] = logic.isOr ? [yes, no] : [no, yes];
   const rest = block.parent.addBlock('', block.next);
-  Builder.atEnd(rest, branch.origin).branch(second, yes, no);
+  const later = Builder.atEnd(rest, branch.origin).branch(second, yes, no);
+  const weights = weightsOf(branch);
+  if (weights) {
+    // Each test is taken to decide half of the cases that either can.
+    const [ifYes, ifNo] = weights;
+    setWeights(branch, logic.isOr ? [ifYes, ifYes + 2 * ifNo] : [2 * ifYes + ifNo, ifNo]);
+    setWeights(later, logic.isOr ? [ifYes, 2 * ifNo] : [2 * ifYes, ifNo]);
+  }
   for (const phi of decided.phis()) phi.addIncoming(phi.incomingFrom(block), rest);
   for (const phi of undecided.phis()) phi.replaceIncomingBlock(block, rest);
   branch.setOperand(0, first);

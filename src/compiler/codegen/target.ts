@@ -134,7 +134,10 @@ export interface FrameNeeds {
   readonly takesScalableVectors: boolean;
 }
 
-/** The prologue and epilogue note what they do for the unwind tables. See `finish/unwind.ts`. */
+/**
+ * The prologue and epilogue note what they do for the unwind tables. See `finish/unwind.ts`. Those of a function that
+ * `hasPlainFrame` may stand in its middle, so they keep every register that can be allocated and that they do not save.
+ */
 export interface FramePlan {
   readonly prologue: Readonly<Code>;
   /** Goes before each return and tail call. */

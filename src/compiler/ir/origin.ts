@@ -54,8 +54,14 @@ export const functionOrigin: Origin = { lines: [0], column: 1 };
 const MAX_ORIGIN_LINES = 32;
 
 export function mergeLines(chief: readonly number[], other: readonly number[]): readonly number[] {
-  if (other.every((line) => chief.includes(line))) return chief;
-  return [...new Set([...chief, ...other])].slice(0, MAX_ORIGIN_LINES);
+  let merged: number[] | undefined;
+  for (const line of other) {
+    const lines = merged ?? chief;
+    if (lines.length >= MAX_ORIGIN_LINES || lines.includes(line)) continue;
+    merged ??= chief.slice();
+    merged.push(line);
+  }
+  return merged ?? chief;
 }
 
 export function mergeOrigins(chief: Origin, other: Origin): Origin {

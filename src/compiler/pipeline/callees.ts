@@ -2,7 +2,7 @@
 import { cloneFunction } from '../ir/clone';
 import type { IrFunction } from '../ir/function';
 import type { Module } from '../ir/module';
-import { forgetListedNames } from '../ir/printer/mention';
+import { doWithoutListedNames } from '../ir/printer/mention';
 import type { Capabilities } from '../passes/capabilities';
 import type { Callees } from '../passes/pass';
 import { PassLog } from './pass-log';
@@ -24,9 +24,9 @@ function makeCallees(plan: PipelinePlan, target: Capabilities): Callees {
       if (known) return known;
       const copy = cloneFunction(callee);
       // The callee's own compile makes the same remarks.
+      doWithoutListedNames(copy);
       const log = new PassLog(false, false, callees);
       for (const pass of passes) {
-        forgetListedNames(copy);
         pass.run(copy, log.contextFor(pass, target, plan.optionsOf(pass)));
       }
       copies.set(callee, copy);

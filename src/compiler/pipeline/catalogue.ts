@@ -1,3 +1,4 @@
+import { sharedMachinePasses } from '../codegen/generate';
 import type { PassInfo } from '../passes/pass';
 import { targetList } from '../targets/list';
 import { irPasses, orderingReasons } from './pass-table';
@@ -20,7 +21,12 @@ function machinePasses(): CataloguePass[] {
 
 /** Everything that can be chosen. */
 export const catalogue: Catalogue = {
-  passes: irPasses.map((pass): CataloguePass => ({ ...describe(pass), form: 'ir' })).concat(machinePasses()),
+  passes: irPasses
+    .map((pass): CataloguePass => ({ ...describe(pass), form: 'ir' }))
+    .concat(
+      machinePasses(),
+      sharedMachinePasses.map((pass) => ({ ...describe(pass), form: 'machine' })),
+    ),
   orderingReasons,
   targets: targetList.map(({ name, title, description, triple, llcFlags, dialects }) => ({
     name,

@@ -86,6 +86,10 @@ class Driver implements CodeObserver {
     this.finish(pass, isOn, snapshot);
   }
 
+  isOn(pass: PassInfo): boolean {
+    return this.plan.isOn(pass);
+  }
+
   private finish(pass: PassInfo | undefined, isOn: boolean, snapshot: Snapshot): void {
     if (this.verify && isOn && snapshot.kind === 'ir') {
       const [fault] = verifyFunction(snapshot.fn);

@@ -1,5 +1,7 @@
 /** The optional IR passes. Any subset in any order gives correct code; the default order gives good code. */
+
 import { boundsChecks } from '../passes/bounds-checks';
+import { branchWeights } from '../passes/branch-weights';
 import { cleanUp } from '../passes/clean-up';
 import { cse, earlyCse } from '../passes/cse';
 import { dce } from '../passes/dce';
@@ -25,12 +27,14 @@ import { earlyArrays, promoteArrays } from '../passes/promote-arrays';
 import { propagate } from '../passes/propagate';
 import { reassociate } from '../passes/reassociate';
 import { resimplify } from '../passes/resimplify';
+import { runtimeUnroll } from '../passes/runtime-unroll';
 import { safepointRemoval } from '../passes/safepoint-removal';
 import { shuffleCompose } from '../passes/shuffle-compose';
 import { shuffleRemat } from '../passes/shuffle-remat';
 import { simplify } from '../passes/simplify';
 import { simplifyCfg } from '../passes/simplify-cfg';
 import { slp } from '../passes/slp';
+import { tailCalls } from '../passes/tail-calls';
 import { tailRecursion } from '../passes/tail-recursion';
 import { typeAliasing } from '../passes/type-aliasing';
 import { vectorize } from '../passes/vectorize';
@@ -40,6 +44,7 @@ export const irPasses: readonly FunctionPass[] = [
   inline,
   typeAliasing,
   mem2reg,
+  branchWeights,
   earlyCse,
   shuffleRemat,
   maskSimplify,
@@ -68,11 +73,13 @@ export const irPasses: readonly FunctionPass[] = [
   slp,
   safepointRemoval,
   loopUnroll,
+  runtimeUnroll,
   reassociate,
   licm,
   cse,
   loadPre,
   cleanUp,
+  tailCalls,
 ];
 
 /** What a callee goes through before it is inlined. Its loops wait for the caller, which may know more about them. */
@@ -96,6 +103,9 @@ export const orderingReasons: readonly OrderingReason[] = [
   order('early-unroll', 'early-arrays', 'Unrolling makes indices constant.'),
   order('early-arrays', 'vectorize', 'Lanes would have to share an array in memory.'),
   order('vectorize', 'promote-arrays', 'An array that vectors have filled needs fewer registers.'),
+  order('branch-weights', 'simplify', 'Folding drops `llvm.expect`.'),
+  order('vectorize', 'runtime-unroll', 'An unrolled loop has strided accesses.'),
+  order('mem2reg', 'tail-calls', 'A callee may use the variables that are in memory.'),
   order('mem2reg', 'simplify', 'Folding does not see through loads and stores.'),
   order('mem2reg', 'loop-induction', 'A counter in memory is not an induction.'),
   order('mem2reg', 'vectorize', 'A counter in memory is not an induction.'),

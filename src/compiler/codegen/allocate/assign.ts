@@ -5,19 +5,25 @@
 
 import { appended } from '../../ir/lists';
 import { CompileError } from '../compile-error';
+import type { MachineBlock } from '../machine';
 import { NO_REG, type Reg } from '../registers';
 import type { Abi } from '../target';
 import { type Bundle, type Liveness, type LiveValue, positionOf, type Segment, type Web } from './model';
 import { type RegisterSet, widthOf } from './register-sets';
-import { Splitter } from './split';
+import { partAt, Splitter } from './split';
 
 /** These two bound the work spent on one bundle. */
 const MAX_VICTIMS = 10;
 const MAX_EVICTIONS = 3;
 
-/** Leaves in each value the segments that it was cut into. */
-export function assignRegisters(liveness: Liveness, bundles: readonly Bundle[], abi: Abi): void {
-  const parts = new Assigner(liveness, abi).run(bundles);
+/** Leaves in each value the segments that it was cut into. `framed` are the blocks that need a frame, if not all do. */
+export function assignRegisters(
+  liveness: Liveness,
+  bundles: readonly Bundle[],
+  abi: Abi,
+  framed: ReadonlySet<MachineBlock> | undefined,
+): void {
+  const parts = new Assigner(liveness, abi).run(bundles, framed);
   if (parts.length === 0) return;
   const pieces = new Map<LiveValue, Segment[]>();
   for (const { segments } of parts)
@@ -27,9 +33,9 @@ export function assignRegisters(liveness: Liveness, bundles: readonly Bundle[], 
 
 /** Those tied to a physical register first, then long ranges, then each block's own in order, which packs them best. */
 function rank({ web, mentions, length, from, to }: Bundle): number {
-  const { span } = mentions[0];
+  const span = mentions.at(0)?.span;
   if (web.hints) return -(2 ** 40) - mentions.length / length;
-  return from < span.from || to > span.to ? -length : from;
+  return !span || from < span.from || to > span.to ? -length : from;
 }
 
 /** Only inline assembly should ever ask for too much. */
@@ -57,7 +63,8 @@ class Assigner {
   }
 
   /** Gives the final parts of the bundles that it split. */
-  run(bundles: readonly Bundle[]): Bundle[] {
+  run(whole: readonly Bundle[], framed: ReadonlySet<MachineBlock> | undefined): Bundle[] {
+    const bundles = framed ? this.cutAtFrame(whole, framed) : whole;
     const ranked = bundles.map((bundle) => ({ bundle, rank: rank(bundle) })).sort((a, b) => a.rank - b.rank);
     for (const { bundle: first } of ranked) {
       for (let bundle: Bundle | undefined = first; bundle; bundle = this.pending.pop()) this.place(bundle);
@@ -67,6 +74,19 @@ class Assigner {
       if (reg !== NO_REG) this.assign(bundle, reg);
     }
     return this.parts.filter(({ wasSplit }) => !wasSplit);
+  }
+
+  /** A value that crosses a call moves to its saved register only where the frame begins. */
+  private cutAtFrame(bundles: readonly Bundle[], framed: ReadonlySet<MachineBlock>): Bundle[] {
+    const frameless = this.liveness.spans.filter(({ block }) => !framed.has(block));
+    return bundles.flatMap((bundle) => {
+      const parts = this.splitter.crossesCall(bundle) ? partAt(bundle, frameless) : [];
+      if (parts.length < 2) return bundle;
+      bundle.wasSplit = true;
+      parts[0].isFrameless = true;
+      this.parts.push(...parts);
+      return parts;
+    });
   }
 
   private place(bundle: Bundle): void {
@@ -109,7 +129,9 @@ class Assigner {
   }
 
   private candidates(bundle: Bundle): RegisterSet {
-    return this.splitter.crossesCall(bundle) ? this.keptByCalls(bundle.web) : bundle.web.allowed;
+    const { web, isFrameless } = bundle;
+    if (isFrameless && !bundle.isMinimal) return web.allowed.filter((reg) => this.abi.preservedBytes(reg, false) === 0);
+    return this.splitter.crossesCall(bundle) ? this.keptByCalls(web) : web.allowed;
   }
 
   private keptByCalls({ allowed, registers }: Web): RegisterSet {

@@ -2,6 +2,7 @@
  * Register allocation. Values in SSA form that are joined by moves are coalesced into webs; each web gets a register,
  * or is split until its parts do; and moves, spills and reloads then join the parts and stand in for the phis.
  */
+import { frameRegion, hasPlainFrame, usesStack } from '../frame-region';
 import { refuseReservedOperands } from '../inline-assembly/statement';
 import type { MachineFunction } from '../machine';
 import type { Target } from '../target';
@@ -16,8 +17,15 @@ import { speculateEdgeMoves } from './speculate';
 import { resolveTies } from './ties';
 import { Transfers } from './transfers';
 
-/** Every block must be reachable. With `check`, throws unless the result is proved right. */
-export function allocateRegisters(fn: MachineFunction, target: Target, check: boolean): void {
+interface Options {
+  /** Throw unless the result is proved right. */
+  readonly check: boolean;
+  /** Keep saved registers off the paths that need no frame. */
+  readonly shrinkWraps: boolean;
+}
+
+/** Every block must be reachable. */
+export function allocateRegisters(fn: MachineFunction, target: Target, { check, shrinkWraps }: Options): void {
   const reserved = target.frame.reserved(fn);
   refuseReservedOperands(fn, reserved, target);
   const allowed = constrain(fn, reserved);
@@ -25,7 +33,8 @@ export function allocateRegisters(fn: MachineFunction, target: Target, check: bo
 
   const liveness = analyseLiveness(fn, allowed);
   const ties = resolveTies(liveness);
-  assignRegisters(liveness, coalesce(fn, liveness), target.abi);
+  const framed = shrinkWraps && hasPlainFrame(fn) ? frameRegion(fn, usesStack) : undefined;
+  assignRegisters(liveness, coalesce(fn, liveness), target.abi, framed);
   const transfers = new Transfers(fn, liveness, ties);
   const schedule = speculateEdgeMoves(scheduleMoves(fn, target, liveness, transfers), liveness);
 

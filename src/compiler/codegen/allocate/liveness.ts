@@ -2,8 +2,10 @@
 
 import { loopsOf } from '../../analysis/loops';
 import { appended } from '../../ir/lists';
-import { blockFrequencies, type Edge, loopOrder, terminatorStart } from '../control-flow';
+import { loopOrder } from '../block-order';
+import { type Edge, terminatorStart } from '../control-flow';
 import { Mobility } from '../effects';
+import { blockFrequencies } from '../frequencies';
 import { COPY, type MachineFunction, type MachineInstruction } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg } from '../registers';
 import { type Affinity, type BlockSpan, Liveness, LiveValue, Occupancy, positionOf, Segment } from './model';

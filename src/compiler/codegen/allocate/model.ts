@@ -104,6 +104,8 @@ export class Bundle {
   reg: Reg = NO_REG;
   evictions = 0;
   wasSplit = false;
+  /** It lies where there is no frame yet, so it shuns the registers that must be saved. */
+  isFrameless = false;
   /** The positions that it covers. */
   readonly length: number;
   /** What it would cost to lose its register, for each position that this frees. */

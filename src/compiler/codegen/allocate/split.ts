@@ -128,9 +128,16 @@ function halves({ mentions, from, to }: Bundle): Interval[] {
   ];
 }
 
-/** One bundle for what lies in each of the sorted windows, and one for all the rest. */
-function carve({ web, segments, mentions }: Bundle, windows: readonly Interval[]): Bundle[] {
-  const parts = range(windows.length + 1).map(() => ({
+/** One bundle for all that lies in the sorted windows, and one for the rest. Nothing if either would be empty. */
+export function partAt(bundle: Bundle, windows: readonly Interval[]): Bundle[] {
+  const meets = ({ from, to }: Interval) => (windows[firstEndingAfter(windows, from)]?.from ?? to) < to;
+  return bundle.segments.some(meets) ? carve(bundle, windows, true) : [];
+}
+
+/** One bundle for what lies in each of the sorted windows, or `together` in any, and one for all the rest. */
+function carve({ web, segments, mentions }: Bundle, windows: readonly Interval[], together = false): Bundle[] {
+  const rest = together ? 1 : windows.length;
+  const parts = range(rest + 1).map(() => ({
     segments: [] as Segment[],
     mentions: [] as Mention[],
   }));
@@ -139,8 +146,8 @@ function carve({ web, segments, mentions }: Bundle, windows: readonly Interval[]
   const locate = (position: number) => {
     while (next < windows.length && windows[next].to <= position) next++;
     const window: Interval | undefined = windows[next];
-    if (window && window.from <= position) return { part: parts[next], end: window.to };
-    return { part: parts[windows.length], end: window?.from ?? Number.POSITIVE_INFINITY };
+    if (window && window.from <= position) return { part: parts[together ? 0 : next], end: window.to };
+    return { part: parts[rest], end: window?.from ?? Number.POSITIVE_INFINITY };
   };
 
   for (const { value, from, to } of segments) {

@@ -4,6 +4,7 @@
  */
 
 import { maxValue } from '../../ir/arithmetic';
+import { setWeights, weightsOf } from '../../ir/branch-weights';
 import { Builder } from '../../ir/builder';
 import { type IntConstant, intConstant, signedValue } from '../../ir/constants';
 import type { Block } from '../../ir/function';
@@ -22,6 +23,8 @@ interface Cluster extends Span {
 }
 
 const MAX_COMPARISONS = 3;
+/** The default is as likely as any one case, but is never taken to be rare. */
+const MAX_TABLE_ODDS = 50;
 const MAX_BIT_TESTS = 3;
 const MAX_TABLE_ENTRIES_PER_CLUSTER = 10n;
 
@@ -29,6 +32,7 @@ export function expandSwitch(terminator: Instruction): void {
   const { block: head, origin } = terminator;
   const phis = head.successors.flatMap((successor) => successor.phis());
   const values = new Map(phis.map((phi) => [phi, phi.incomingFrom(head)]));
+  const weights = weightsOf(terminator);
   const search = new Search(terminator);
   const clusters = clustersOf(terminator);
   const high = maxValue(elementBits(terminator.operands[0].type), true);
@@ -40,6 +44,21 @@ export function expandSwitch(terminator: Instruction): void {
     for (const successor of block.successors) {
       for (const phi of successor.phis()) phi.addIncoming(values.get(phi) as Value, block);
     }
+  }
+  if (weights) spreadWeights(search.blocks, terminator.targets, weights);
+}
+
+/** Each way of the search weighs as much as the destinations behind it. A block comes after the one that leads to it. */
+function spreadWeights(search: readonly Block[], targets: readonly Block[], weights: readonly number[]): void {
+  const totals = new Map<Block, number>();
+  for (const [index, target] of targets.entries()) totals.set(target, (totals.get(target) ?? 0) + weights[index]);
+  for (const block of search.toReversed()) {
+    const own = block.terminator.targets.map((target) => totals.get(target) ?? 0);
+    if (own.length > 1) setWeights(block.terminator, own);
+    totals.set(
+      block,
+      own.reduce((sum, weight) => sum + weight, 0),
+    );
   }
 }
 
@@ -138,12 +157,13 @@ class Search {
     return low === 0n ? this.value : b.sub(this.value, low);
   }
 
-  /** Leaves for the default unless the value is in `span`, and gives its place there as an `i64`. */
-  private indexInto(b: Builder, span: Span, known: Span, name: string): Value {
+  /** Leaves for the default unless the value is in `span`, and gives its place there as an `i64`. `ways` lie inside. */
+  private indexInto(b: Builder, span: Span, known: Span, name: string, ways = 1): Value {
     const offset = this.offsetFrom(b, span.low);
     if (!this.isExhaustive && (known.low < span.low || known.high > span.high)) {
       const inside = this.addBlock(name);
-      b.branch(b.icmp('ule', offset, span.high - span.low), inside, this.otherwise);
+      const check = b.branch(b.icmp('ule', offset, span.high - span.low), inside, this.otherwise);
+      if (ways > 1) setWeights(check, [Math.min(ways, MAX_TABLE_ODDS), 1]);
       b.moveTo(inside);
     }
     return b.resize(offset, i64, false);
@@ -167,7 +187,7 @@ class Search {
     const entries = new Array<Block>(Number(span.high - span.low) + 1).fill(this.otherwise);
     for (const { low, high, target } of clusters)
       entries.fill(target, Number(low - span.low), Number(high - span.low) + 1);
-    const operands = [this.indexInto(b, span, known, 'table')].concat(
+    const operands = [this.indexInto(b, span, known, 'table', clusters.length)].concat(
       entries.map((_, index) => intConstant(i64, index)),
     );
     b.insert(new Instruction('switch', voidType, operands, [entries[0]].concat(entries)));

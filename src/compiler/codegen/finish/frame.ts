@@ -11,7 +11,7 @@ import { type Code, inPlaceOf, setCode } from './splice';
 const SCALABLE_STEP = 2;
 
 /** The index of the operand that is an address in a slot, or -1. */
-function slotOperand({ row, operands }: MachineInstruction): number {
+export function slotOperand({ row, operands }: MachineInstruction): number {
   for (const place of row.places) {
     const operand = operands[place];
     if (typeof operand === 'object' && operand.kind === 'address' && operand.slot) return place;
@@ -20,11 +20,18 @@ function slotOperand({ row, operands }: MachineInstruction): number {
 }
 
 export function layOutFrame(fn: MachineFunction, target: Target, takesScalableVectors: boolean): void {
-  const plan = target.frame.plan(needsOf(fn, target, takesScalableVectors));
+  const needs = needsOf(fn, target, takesScalableVectors);
+  const plan = target.frame.plan(needs);
   fn.entryLines = plan.entryLines;
   const { entry, blockIdLimit } = fn;
   const probe = fn.hasDynamicAllocas && fn.requests.probeInterval ? plan.probe : undefined;
   fn.blocks = fn.blocks.flatMap((block) => {
+    if (block.frame === 'absent') return block;
+    if (block.frame) {
+      const [jump] = block.instructions;
+      const code = block.frame === 'built' ? target.frame.plan(needs).prologue : plan.epilogue();
+      return setCode(block, [...inPlaceOf(jump, code), jump], target);
+    }
     if (block !== entry && !probe && !block.instructions.some(needsFrame)) return block;
     const code: Code = block === entry ? [...plan.prologue] : [];
     for (const instruction of block.instructions) {

@@ -1,34 +1,31 @@
-/** Orders the blocks, and lets each fall through to the next where it can. */
+/** Orders the blocks, with the rare ones last, and lets each fall through to the next where it can. */
 
 import { loopsOf } from '../../analysis/loops';
+import { isRare } from '../../ir/branch-weights';
 import { keep } from '../../ir/lists';
-import {
-  blockFrequencies,
-  labelOf,
-  loopOrder,
-  type MachineLoop,
-  placesOf,
-  relinkPredecessors,
-  retarget,
-  unwindsTo,
-} from '../control-flow';
-import { type MachineBlock, type MachineFunction, MachineInstruction } from '../machine';
+import { loopOrder, placesOf } from '../block-order';
+import { hasCall, labelOf, type MachineLoop, relinkPredecessors, retarget, unwindsTo } from '../control-flow';
+import { blockFrequencies, edgeChances } from '../frequencies';
+import type { MachineBlock, MachineFunction, MachineInstruction } from '../machine';
 import type { Target } from '../target';
+import { duplicateTail } from './duplicate-tails';
 import { invertBranch, relaxBranches } from './relax';
 
 export function layOutBlocks(fn: MachineFunction, target: Target): void {
   threadJumps(fn);
-  let order = loopOrder(fn);
+  const rarities = raritiesOf(fn);
+  const order = loopOrder(fn).sort((a, b) => rarities[a.id] - rarities[b.id]);
   const places = placesOf(order, fn);
+  const frequencies = blockFrequencies(fn);
   // Rotating a loop moves the loops inside it, so those are done by then. Its own header has not moved yet.
   for (const loop of loopsOf(fn).innerToOuter) {
-    const top = rotate(loop, order, places[loop.header.id]);
-    if (loop.children.length === 0) top.align = target.syntax.loopAlign;
+    const { header, blocks, children } = loop;
+    const usual = blocks.filter(({ id }) => rarities[id] === rarities[header.id]);
+    const top = rotate(loop, order, places[header.id], usual.length);
+    if (children.length === 0 && rarities[header.id] === 0 && !usual.some(hasCall)) top.align = target.syntax.loopAlign;
   }
-  if (fn.personality) order = withHandlersLast(order);
   fn.blocks = order;
 
-  const frequencies = blockFrequencies(fn);
   for (let place = 0; place < order.length; place++)
     fallThrough(order[place], order.at(place + 1), frequencies, target);
   relinkPredecessors(fn);
@@ -38,14 +35,29 @@ export function layOutBlocks(fn: MachineFunction, target: Target): void {
   relaxBranches(fn, target);
 }
 
-/** Code that only an exception reaches goes after the rest. */
-function withHandlersLast(order: readonly MachineBlock[]): MachineBlock[] {
-  const usual = new Set([order[0]]);
-  for (const block of usual) {
-    const pad = unwindsTo(block);
-    for (const next of block.successors) if (next !== pad) usual.add(next);
+/** By block id, the fewest rare edges on a way to it. Throws are among them, and so are the ways into dead ends. */
+function raritiesOf(fn: MachineFunction): number[] {
+  const chances = edgeChances(fn);
+  const frequencies = blockFrequencies(fn);
+  const loops = loopsOf(fn);
+  const rarities = new Array<number>(fn.blockIdLimit).fill(-1);
+  for (let rarity = 0, pending = [fn.entry]; pending.length > 0; rarity++) {
+    const rarer: MachineBlock[] = [];
+    for (let block = pending.pop(); block; block = pending.pop()) {
+      const { id, successors } = block;
+      if (rarities[id] >= 0) continue;
+      rarities[id] = rarity;
+      const greatest = chances[id].reduce((a, b) => Math.max(a, b), 0);
+      const loop = loops.loopOf(block);
+      for (const [index, next] of successors.entries()) {
+        // However long a loop runs, the way on from its own test is as usual as the way in.
+        const endsLoop = block.weights && loop?.latches.includes(block) && frequencies[next.id] > 0.5;
+        (isRare(chances[id][index], greatest) && !endsLoop ? rarer : pending).push(next);
+      }
+    }
+    pending = rarer;
   }
-  return [...order.filter((block) => usual.has(block)), ...order.filter((block) => !usual.has(block))];
+  return rarities;
 }
 
 /** Sends branches past the blocks that only jump on. */
@@ -79,8 +91,8 @@ function threadJumps(fn: MachineFunction): void {
  * If a loop ends by jumping back, the blocks after its last exit move to its top. Then they fall into the header, and
  * the exit test is the loop's only branch. Gives the block that is now on top.
  */
-function rotate(loop: MachineLoop, order: MachineBlock[], start: number): MachineBlock {
-  const blocks = order.slice(start, start + loop.blocks.length);
+function rotate(loop: MachineLoop, order: MachineBlock[], start: number, length: number): MachineBlock {
+  const blocks = order.slice(start, start + length);
   const bottom = blocks[blocks.length - 1];
   if (bottom.successors.length !== 1 || bottom.successors[0] !== loop.header) return blocks[0];
   const lastExit = blocks.findLastIndex((block) => block.successors.some((next) => !loop.contains(next)));
@@ -126,20 +138,10 @@ function fallThrough(
     if (otherwise.instructions.length > 0 || otherwise.successors.length > 0) return;
     instructions.pop();
     block.successors = [pad];
-  } else if (!branch) returnDirectly(block, otherwise);
+  } else if (!branch) duplicateTail(block, otherwise);
 }
 
 function branchBeforeJump({ instructions }: MachineBlock): MachineInstruction | undefined {
   const branch = instructions.at(-2);
   return branch?.row.control === 'branch' ? branch : undefined;
-}
-
-/** A jump to a lone return becomes the return. */
-function returnDirectly(block: MachineBlock, destination: MachineBlock): void {
-  const [only] = destination.instructions;
-  if (only?.row.control !== 'return') return;
-  const copy = new MachineInstruction(only.row, only.operands, only.origin);
-  copy.implicitUses = only.implicitUses;
-  block.instructions[block.instructions.length - 1] = copy;
-  block.successors = [];
 }

@@ -8,7 +8,8 @@ export type Code = (MachineInstruction | MachineBlock)[];
 
 /** Replaces the block's instructions, and gives the blocks that take its place. Predecessors are the caller's to mend. */
 export function setCode(block: MachineBlock, code: Readonly<Code>, target: Target): MachineBlock[] {
-  const { successors } = block;
+  const { successors, weights } = block;
+  block.weights = undefined;
   const blocks = [block];
   let current = block;
   current.instructions = [];
@@ -24,6 +25,7 @@ export function setCode(block: MachineBlock, code: Readonly<Code>, target: Targe
     current = item;
   }
   current.successors = successors;
+  current.weights = weights;
   return blocks;
 }
 

@@ -1,3 +1,4 @@
+import { weightsOf } from '../../ir/branch-weights';
 import { type Constant, constantMember, isConstant, isUndefined } from '../../ir/constants';
 import type { DataLayout } from '../../ir/data-layout';
 import type { Block, IrFunction } from '../../ir/function';
@@ -78,6 +79,12 @@ export class Lowering {
       const from = this.blocks[block.id];
       for (const { id } of block.successors) from.successors.push(this.blocks[id]);
       for (const successor of from.successors) successor.predecessors.push(from);
+      const weights = block.last && weightsOf(block.last);
+      if (!weights) continue;
+      const sums = new Map(from.successors.map((successor) => [successor, 0]));
+      for (const [index, { id }] of block.terminator.targets.entries())
+        sums.set(this.blocks[id], (sums.get(this.blocks[id]) ?? 0) + weights[index]);
+      from.weights = sums;
     }
     this.g = new GenericBuilder(target, this.machine.entry, services);
   }

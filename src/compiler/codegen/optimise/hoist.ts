@@ -2,16 +2,9 @@
 
 import { dominatorsOf } from '../../analysis/dominators';
 import { loopsOf } from '../../analysis/loops';
-import {
-  blockFrequencies,
-  type Edge,
-  hasCall,
-  type MachineLoop,
-  splitEdges,
-  takesCodeOnEdges,
-  terminatorStart,
-} from '../control-flow';
+import { type Edge, hasCall, type MachineLoop, splitEdges, takesCodeOnEdges, terminatorStart } from '../control-flow';
 import { liveFlags } from '../effects';
+import { blockFrequencies } from '../frequencies';
 import { type MachineBlock, type MachineFunction, type MachineInstruction, UNDEFINED } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
 import type { Target } from '../target';

@@ -1,4 +1,5 @@
-import { blockFrequencies, labelOf, type MachineLoop } from '../control-flow';
+import { labelOf, type MachineLoop } from '../control-flow';
+import { blockFrequencies } from '../frequencies';
 import type { MachineBlock, MachineFunction, MachineInstruction } from '../machine';
 
 /** The likeliest way round a loop from its header. Of two sides that are as likely, it takes the longer. */

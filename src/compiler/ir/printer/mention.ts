@@ -17,6 +17,11 @@ export function forgetListedNames(fn: IrFunction): void {
   listedNames.delete(fn);
 }
 
+/** For a function whose remarks nobody reads. */
+export function doWithoutListedNames(fn: IrFunction): void {
+  listedNames.set(fn, new Map());
+}
+
 /** The name that the listing gives it. Where that had to be told apart from another, it is kept from now on. */
 function listedName(local: Local): string {
   const fn = local instanceof Block ? local.parent : local.kind === 'instruction' ? local.parent?.parent : undefined;

@@ -4,7 +4,7 @@ import { callGraphOf } from '../../analysis/call-graph';
 import { allocaSize } from '../../analysis/dereferenceable';
 import { loopsOf } from '../../analysis/loops';
 import { isCalledOnce } from '../../ir/address-taken';
-import { findAttribute, hasAttribute } from '../../ir/attributes';
+import { type Attributes, findAttribute, hasAttribute } from '../../ir/attributes';
 import { isConstant } from '../../ir/constants';
 import { isSafepoint } from '../../ir/effects';
 import { landingPadOf } from '../../ir/exceptions';
@@ -142,20 +142,34 @@ function mismatch(call: Instruction, callee: IrFunction): string | undefined {
   const { personality = callee.personality } = call.block.parent;
   if (summarise(callee).handlesExceptions && personality !== callee.personality)
     return 'its personality is not that of the caller';
+  return cachedAttributeMismatch(call.block.parent, callee);
+}
+
+function attributeMismatch(caller: IrFunction, callee: IrFunction): string | undefined {
   const readsNull = ({ attributes }: IrFunction) => hasAttribute(attributes, 'null_pointer_is_valid');
-  if (readsNull(callee) && !readsNull(call.block.parent)) return 'it may use address 0, and the caller may not';
+  if (readsNull(callee) && !readsNull(caller)) return 'it may use address 0, and the caller may not';
   const suits = (type: Type) => {
-    const [own, callers] = [callee, call.block.parent].map((fn) => denormalModes(fn, type));
+    const [own, callers] = [callee, caller].map((fn) => denormalModes(fn, type));
     return (['input', 'output'] as const).every((side) => own[side] === 'dynamic' || own[side] === callers[side]);
   };
   if (!suits(f32) || !suits(f64)) return 'its denormal-fp-math is not that of the caller';
-  const lost = protectionLostIn(call.block.parent, callee);
+  const lost = protectionLostIn(caller, callee);
   if (lost) return `it is protected by ${lost}, and the caller is not`;
   const features = (fn: IrFunction) =>
     findAttribute(fn.attributes, '"target-features"')?.text.match(/\+[\w.-]+/g) ?? [];
-  const available = new Set(features(call.block.parent));
+  const available = new Set(features(caller));
   const missing = available.size > 0 && features(callee).find((feature) => !available.has(feature));
   return missing ? `it needs the target feature ${missing}, which the caller lacks` : undefined;
+}
+
+/** By the attributes of the caller and of the callee, of which a module has only a few sets. */
+const attributeMismatches = new WeakMap<Attributes, WeakMap<Attributes, string | undefined>>();
+
+function cachedAttributeMismatch(caller: IrFunction, callee: IrFunction): string | undefined {
+  const known = attributeMismatches.get(caller.attributes) ?? new WeakMap();
+  if (!known.has(callee.attributes))
+    attributeMismatches.set(caller.attributes, known.set(callee.attributes, attributeMismatch(caller, callee)));
+  return known.get(callee.attributes);
 }
 
 /** Calls that other passes know by name stay calls. */

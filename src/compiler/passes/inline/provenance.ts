@@ -9,7 +9,7 @@ import { mention } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 
 /** These speak of one activation of the callee, and would be wrong in the caller. Scopes are made anew. */
-const activationMetadata = new Set(['alias.scope', 'noalias', 'llvm.access.group', 'DIAssignID', 'prof']);
+const activationMetadata = new Set(['alias.scope', 'noalias', 'llvm.access.group', 'DIAssignID']);
 
 /** Code from deeper than this counts as the call's, which keeps a long chain of calls linear. */
 const MAX_NESTING = 48;

@@ -8,6 +8,7 @@
 import { Facts } from '../../analysis/facts';
 import type { Loop } from '../../analysis/loops';
 import { forgetScopes } from '../../ir/alias-scopes';
+import { setWeights, weightsOf } from '../../ir/branch-weights';
 import { Builder } from '../../ir/builder';
 import { CloneMap } from '../../ir/clone';
 import { isConstant } from '../../ir/constants';
@@ -139,7 +140,7 @@ function rotate({ preheader, header, latch, exits }: LoopForm, steadyLoads: read
   const condition = first.value(test.operands[0]);
   const [ifTrue, ifFalse] = test.targets.map((target) => (target === exit ? exit : body));
   preheader.terminator.erase();
-  Builder.atEnd(preheader, test.origin).branch(condition, ifTrue, ifFalse);
+  setWeights(Builder.atEnd(preheader, test.origin).branch(condition, ifTrue, ifFalse), weightsOf(test));
   if (condition.kind === 'int') replaceWithJump(preheader, condition.bits === 1n ? ifTrue : ifFalse);
   moveHints(latch.terminator, test);
   header.parent.moveBlock(header, latch.next);

@@ -26,6 +26,7 @@ export interface Refusal {
     | 'volatile-access'
     | 'out-of-bounds'
     | 'too-large'
+    | 'too-many-phis'
     | 'mixed-types';
   /** Completes "%x stays in memory: …". */
   readonly reason: string;

@@ -27,6 +27,8 @@ export const mem2reg: FunctionPass = {
     'volatile-access': 'A volatile or atomic access must reach memory.',
     'out-of-bounds': 'An access reaches outside the variable.',
     'too-large': 'The variable has too many parts to keep in registers.',
+    'too-many-phis':
+      'Many variables meet at a join of many paths, so the code would grow with the square of the input.',
     'mixed-types': 'The same bytes are used in types that cannot be converted to each other.',
   },
   run(fn, { remarks, count }) {

@@ -1,6 +1,6 @@
 /** Builds SSA form for variables that are only loaded and stored whole. After Cytron and others. */
 
-import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
+import { dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
 import { poison, undef } from '../../ir/constants';
 import type { Block, IrFunction } from '../../ir/function';
@@ -22,49 +22,13 @@ interface Merge {
   readonly variable: Variable;
 }
 
-/** By block id, the joins where a definition in that block stops dominating. */
-function dominanceFrontiers(fn: IrFunction, tree: DominatorTree): (Block[] | undefined)[] {
-  const frontiers = new Array<Block[] | undefined>(fn.blockIdLimit);
-  for (const join of tree.order) {
-    if (join.predecessors.length < 2) continue;
-    const top = tree.immediateDominator(join);
-    for (const predecessor of join.predecessors) {
-      let block = tree.isReachable(predecessor) ? predecessor : undefined;
-      while (block && block !== top && frontiers[block.id]?.at(-1) !== join) {
-        frontiers[block.id] = appended(frontiers[block.id], join);
-        block = tree.immediateDominator(block);
-      }
-    }
-  }
-  return frontiers;
-}
-
-/** The blocks that need a phi. None does if every load follows a store in its own block. */
-function joinsOf(alloca: Instruction, frontiers: readonly (Block[] | undefined)[]): Iterable<Block> {
-  // Most are set in the entry block alone, whose frontier is empty.
-  if (!alloca.hasUser((user) => user.opcode !== 'load' && frontiers[user.block.id] !== undefined)) return [];
-  const users = alloca.users();
-  const firstWrites = new Map<Block, Instruction>();
-  for (const user of users) {
-    const known = firstWrites.get(user.block);
-    if (user.opcode !== 'load' && (!known || user.precedes(known))) firstWrites.set(user.block, user);
-  }
-  const joins = new Set<Block>();
-  if (users.every((user) => user.opcode !== 'load' || firstWrites.get(user.block)?.precedes(user))) return joins;
-  const defining = new Set(firstWrites.keys());
-  for (const block of defining) {
-    for (const join of frontiers[block.id] ?? []) {
-      joins.add(join);
-      defining.add(join);
-    }
-  }
-  return joins;
-}
-
 /** Each alloca's users are loads, stores and lifetime markers. Gives the number of phis that it adds. */
-export function promote(fn: IrFunction, allocas: ReadonlyMap<Instruction, Type>): number {
+export function promote(
+  fn: IrFunction,
+  allocas: ReadonlyMap<Instruction, Type>,
+  joins: ReadonlyMap<Instruction, readonly Block[]>,
+): number {
   const tree = dominatorsOf(fn);
-  const frontiers = dominanceFrontiers(fn, tree);
   const variables = new ValueTable<Variable>();
   const phis: Instruction[] = [];
   /** By block id. */
@@ -72,7 +36,7 @@ export function promote(fn: IrFunction, allocas: ReadonlyMap<Instruction, Type>)
   for (const [alloca, type] of allocas) {
     const variable = { alloca, type, current: undef(type) };
     variables.set(alloca, variable);
-    for (const join of joinsOf(alloca, frontiers)) {
+    for (const join of joins.get(alloca) ?? []) {
       const phi = Builder.atEnd(join, alloca.origin).phi(type, alloca.name.replace(/\.addr$/, ''));
       merges[join.id] = appended(merges[join.id], { phi, variable });
       phis.push(phi);

@@ -11,6 +11,7 @@ import { foldInstruction } from '../simplify';
 import { type Access, collectAccesses, type Refusal, wholeAccessType } from './accesses';
 import { isChoice, resolveChoice } from './choices';
 import { readConstantInstead } from './constant-copy';
+import { placePhis } from './joins';
 import { choosePieces, type Piece } from './pieces';
 import { promote } from './promote';
 import { split } from './split';
@@ -82,10 +83,17 @@ function promoteOnce(fn: IrFunction, promotion: Promotion): boolean {
   let waiting = fixedAllocas(fn);
   for (const demand of sweeps) waiting = waiting.filter((alloca) => mustWait(alloca, demand));
 
+  const joins = ready.size > 0 ? placePhis(fn, ready.keys()) : new Map();
+  for (const alloca of ready.keys()) {
+    if (joins.has(alloca)) continue;
+    ready.delete(alloca);
+    const reason = 'it is one of many whose values meet from so many paths that their phis would dwarf the function';
+    promotion.refusals.set(alloca, { at: alloca, code: 'too-many-phis', reason });
+  }
   // Only now are all the uses of a chosen pointer in sight.
   if (ready.size === 0) return choices.filter(resolveChoice).length > 0;
   promotion.promoted += ready.size;
-  promotion.phis += promote(fn, ready);
+  promotion.phis += promote(fn, ready, joins);
   foldConversions(fn, conversions);
   return true;
 }

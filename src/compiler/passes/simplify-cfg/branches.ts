@@ -1,4 +1,5 @@
 /** Branches that decide nothing, and blocks that do nothing. */
+import { setWeights, weightsOf } from '../../ir/branch-weights';
 import { Builder } from '../../ir/builder';
 import { intOrSplat, isUndefined, zero } from '../../ir/constants';
 import { targetFor } from '../../ir/edges';
@@ -85,7 +86,9 @@ export const trimSwitch: Transform = (block, sweep) => {
     blocks.length === 2
       ? b.branch(b.icmp('eq', values[0], values[1]), blocks[1], blocks[0])
       : b.insert(new Instruction('switch', terminator.type, values, blocks));
-  trimmed.metadata = terminator.metadata.filter(({ kind }) => kind !== 'prof');
+  trimmed.metadata = terminator.metadata;
+  const weights = weightsOf(terminator)?.filter(isKept);
+  setWeights(trimmed, blocks.length === 2 ? weights?.reverse() : weights);
   sweep.touched.push(trimmed.operands[0]);
   return true;
 };

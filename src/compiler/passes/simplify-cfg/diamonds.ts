@@ -1,5 +1,6 @@
 /** Turns small conditionals into straight-line code. */
 
+import { isPredictable } from '../../ir/branch-weights';
 import { booleanConstant, isConstant } from '../../ir/constants';
 import { isPure, isSimpleAccess, mayNotReturn, mayWriteMemory } from '../../ir/effects';
 import type { Block } from '../../ir/function';
@@ -45,6 +46,9 @@ export const hoistCommonCode: Transform = (head, sweep) => {
   return changed;
 };
 
+const isBetterKept = (branch: Instruction, sweep: Sweep): boolean =>
+  isPredictable(branch) && sweep.loopKindOf(branch.block) !== 'vector';
+
 /** The stores that end both arms, if they write the same place. */
 function closingStores(arms: readonly Block[]): [Instruction, Instruction] | undefined {
   const [first, second] = arms.map((arm) => arm.terminator.previous);
@@ -82,6 +86,7 @@ function exitsByFlag(join: Block, arms: readonly Block[], sweep: Sweep): boolean
 
 function flatten(branch: Instruction, join: Block, sweep: Sweep): boolean {
   const head = branch.block;
+  if (isBetterKept(branch, sweep)) return false;
   const arms = branch.targets.filter((arm) => arm !== join);
   const [fromTrue, fromFalse] = branch.targets.map((arm) => (arm === join ? head : arm));
   if (exitsByFlag(join, [fromTrue, fromFalse], sweep)) return false;
@@ -127,7 +132,7 @@ export const mergeConditions: Transform = (head, sweep) => {
     const middle = outer.targets[side];
     const shared = outer.targets[1 - side];
     const inner = isPrivateTo(middle, head) ? twoWayBranch(middle) : undefined;
-    if (!inner?.targets.includes(shared)) continue;
+    if (!inner?.targets.includes(shared) || isBetterKept(outer, sweep) || isBetterKept(inner, sweep)) continue;
     const sharedSide = inner.targets.indexOf(shared);
     const onward = inner.targets[1 - sharedSide];
     if (sweep.isLoopHeader(shared) || sweep.isLoopHeader(onward)) continue;

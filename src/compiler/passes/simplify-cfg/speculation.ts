@@ -9,9 +9,11 @@ import { isScalable } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import type { Sweep } from './sweep';
 
-const BUDGET = 3;
-/** Straight-line code is worth more in an innermost loop, which may then be vectorised. */
-const LOOP_BUDGET = 8;
+/**
+ * Straight-line code is worth more in a loop that may then be vectorised. In an interpreter it is worth less: a select
+ * of the next instruction makes every later one wait for the condition.
+ */
+const BUDGETS = { scalar: 3, vector: 8, dispatch: 1 };
 const MAX_ACCESSES_SEARCHED = 32;
 
 const free = new Set(['getelementptr', 'trunc', 'zext', 'sext', 'bitcast', 'freeze']);
@@ -47,7 +49,7 @@ function costOf(instruction: Instruction, head: Block): number {
 /** The instructions of `arm` above `end`, if they are safe and cheap to run at the end of `head` instead. */
 export function speculatableBody(arm: Block, end: Instruction, head: Block, sweep: Sweep): Instruction[] | undefined {
   const body: Instruction[] = [];
-  let budget = sweep.inInnermostLoop(head) ? LOOP_BUDGET : BUDGET;
+  let budget = BUDGETS[sweep.loopKindOf(head) ?? 'scalar'];
   for (let instruction = arm.first; instruction && instruction !== end; instruction = instruction.next) {
     budget -= costOf(instruction, head);
     if (budget < 0) return undefined;

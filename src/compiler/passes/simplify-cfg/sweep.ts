@@ -1,12 +1,27 @@
 import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
-import { type LoopForest, loopsOf } from '../../analysis/loops';
+import { type Loop, type LoopForest, loopsOf } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { replaceWithJump } from '../../ir/edges';
-import type { Block, IrFunction } from '../../ir/function';
+import { mayWriteMemory } from '../../ir/effects';
+import { type Block, type IrFunction, instructionsIn } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
 import type { Instruction, Value } from '../../ir/values';
 
 /** Rewrites one block's branch, and says whether it did. */
 export type Transform = (block: Block, sweep: Sweep) => boolean;
+
+/** A loop that may yet be vectorised, the loop of an interpreter, or any other. */
+type LoopKind = 'vector' | 'dispatch' | 'scalar';
+
+const MIN_DISPATCH_TARGETS = 12;
+
+function kindOf(loop: Loop, loops: LoopForest): LoopKind {
+  const dispatches = (block: Block) =>
+    !block.isErased && block.terminator.targets.length >= MIN_DISPATCH_TARGETS && loops.loopOf(block) === loop;
+  if (loop.blocks.some(dispatches)) return 'dispatch';
+  const staysScalar = (each: Instruction) => each.call && intrinsicName(each) === undefined && mayWriteMemory(each);
+  return loop.children.length > 0 || instructionsIn(loop.blocks).some(staysScalar) ? 'scalar' : 'vector';
+}
 
 /**
  * One walk over a function. The transforms add no block and leave loop headers in place, so the loops found at the
@@ -19,6 +34,7 @@ export class Sweep {
   /** Blocks that lost a predecessor. */
   readonly orphans: Block[] = [];
   private readonly loops: LoopForest;
+  private readonly kinds = new Map<Loop, LoopKind>();
   /** By block id. */
   private readonly entersCycle: number[];
 
@@ -41,6 +57,15 @@ export class Sweep {
 
   inInnermostLoop(block: Block): boolean {
     return this.loops.loopOf(block)?.children.length === 0;
+  }
+
+  /** Of the innermost loop that holds the block. */
+  loopKindOf(block: Block): LoopKind | undefined {
+    const loop = this.loops.loopOf(block);
+    if (!loop) return undefined;
+    const kind = this.kinds.get(loop) ?? kindOf(loop, this.loops);
+    this.kinds.set(loop, kind);
+    return kind;
   }
 
   /** A builder before the block's terminator that has all it makes simplified later. */

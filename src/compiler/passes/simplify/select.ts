@@ -1,5 +1,7 @@
 /** Rules for selects, phis and branches. */
+
 import { isInteger, isNeverPoison } from '../../analysis/known-bits';
+import { setWeights, weightsOf } from '../../ir/branch-weights';
 import { intOrSplat, isAllOnes, isConstant, isZero } from '../../ir/constants';
 import { type BinaryOpcode, type CastOpcode, isBinary, isCast, isCommutative, isDivision } from '../../ir/opcodes';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
@@ -186,7 +188,7 @@ const uninvertBranch: Rule = (branch) => {
   branch.setOperand(0, condition);
   branch.setTarget(0, ifFalse);
   branch.setTarget(1, ifTrue);
-  branch.metadata = branch.metadata.filter(({ kind }) => kind !== 'prof');
+  setWeights(branch, weightsOf(branch)?.reverse());
   return branch;
 };
 

@@ -5,22 +5,21 @@
  *
  * After LLVM's TailCallElim.
  */
+
 import { dominatorsOf } from '../../analysis/dominators';
 import { SCOPE_KINDS, setScopes } from '../../ir/alias-scopes';
-import { attributeValue, hasAttribute } from '../../ir/attributes';
 import { Builder } from '../../ir/builder';
 import { intOrSplat } from '../../ir/constants';
 import { isSimpleAccess, isSpeculatable } from '../../ir/effects';
 import type { Block, IrFunction } from '../../ir/function';
-import { intrinsicOf } from '../../ir/intrinsics';
 import { isInterposable } from '../../ir/module';
 import type { IntBinaryOpcode } from '../../ir/opcodes';
-import { returnsTwice } from '../../ir/returns-twice';
 import type { Instruction, Value } from '../../ir/values';
 import type { FunctionPass } from '../pass';
 import { simplifyInstructions } from '../simplify';
 import { removeUnreachableBlocks } from '../simplify-cfg';
 import { jumpTarget } from '../simplify-cfg/sweep';
+import { frameObstacleIn, returnAfter } from './position';
 
 /** The operations that may be done in any order, with the value that each starts from. */
 const identities: Readonly<Record<string, number>> = { add: 0, or: 0, xor: 0, mul: 1, and: -1 };
@@ -40,15 +39,6 @@ function callsItself({ opcode, call, callee, block: { parent: fn } }: Instructio
   );
 }
 
-/** The `ret` that comes next after the block, and what it then returns. */
-function returnAfter(block: Block): { value: Value | undefined } | undefined {
-  const next = jumpTarget(block);
-  const ret = next ? next.insertionPoint : block.terminator;
-  if (ret?.opcode !== 'ret' || (next && ret.previous && ret.previous.opcode !== 'phi')) return undefined;
-  const value = ret.operands.at(0);
-  return { value: value?.kind === 'instruction' && value.parent === next ? value.incomingFrom(block) : value };
-}
-
 function tailCallIn(block: Block): TailCall | undefined {
   let call = block.terminator.previous;
   for (let seen = 0; call && seen < MAX_INSTRUCTIONS_AFTER && isSpeculatable(call); seen++) call = call.previous;
@@ -60,21 +50,6 @@ function tailCallIn(block: Block): TailCall | undefined {
   const accumulates =
     step === value && step.parent === block && step.hasOneUse && Object.hasOwn(identities, step.opcode);
   return accumulates ? { call, step } : undefined;
-}
-
-/** Why each call needs a frame of its own. */
-function obstacleIn(fn: IrFunction): string | undefined {
-  if (attributeValue(fn.attributes, 'disable-tail-calls') === 'true') return 'tail calls are switched off';
-  const isCopied = ['byval', 'inalloca', 'preallocated', 'swifterror'].some((name) =>
-    fn.args.some(({ attributes }) => hasAttribute(attributes, name)),
-  );
-  if (isCopied || fn.signature.variadic) return 'its arguments are in memory';
-  if (fn.findAll('alloca').length > 0) return 'it has variables in memory, which the next call may use';
-  const seesFrame = (at: Instruction) => {
-    const { needsOwnFrame = false, promise } = intrinsicOf(at) ?? {};
-    return needsOwnFrame || promise === 'per-call' || returnsTwice(at) || at.call?.tail === 'musttail';
-  };
-  return fn.filter(seesFrame).length > 0 ? 'it depends on which call it is in' : undefined;
 }
 
 function makeLoop(fn: IrFunction, tailCalls: readonly TailCall[], opcode: IntBinaryOpcode | undefined): void {
@@ -126,7 +101,7 @@ export const tailRecursion: FunctionPass = {
   run(fn, { count, remarks }) {
     const found = dominatorsOf(fn).order.flatMap((block) => tailCallIn(block) ?? []);
     if (found.length === 0) return;
-    const obstacle = obstacleIn(fn);
+    const obstacle = frameObstacleIn(fn);
     if (obstacle) {
       remarks.missed(found[0].call, 'needs-frame', `The function still calls itself, because ${obstacle}.`);
       return;

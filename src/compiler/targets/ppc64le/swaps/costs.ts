@@ -1,7 +1,8 @@
 /** What a swap costs in each block, and where one can stand. */
+
 import { type DominatorTree, dominatorsOf } from '../../../analysis/dominators';
 import { type LoopForest, loopsOf } from '../../../analysis/loops';
-import { blockFrequencies } from '../../../codegen/control-flow';
+import { blockFrequencies } from '../../../codegen/frequencies';
 import type { MachineBlock, MachineFunction } from '../../../codegen/machine';
 import type { Member, Use } from './web';
 

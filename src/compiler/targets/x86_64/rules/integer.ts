@@ -117,6 +117,21 @@ function shift(forms: rows.ShiftForms, level: Level): RuleBody {
   };
 }
 
+/** A bit field that is scaled, as an interpreter's operand is, needs one shift and a mask. */
+const scaleField: RuleBody = (m, a, { constant: scale = 0n }) => {
+  const field = m.isSole(a, 'zext') && a.immediate === 32 ? a.inputs[0] : a;
+  if (!m.isSole(field, 'and') || field.type !== mt.i32 || scale <= 0n || scale >= 32n) return undefined;
+  const [shifted, { constant: mask = 0n }] = field.inputs;
+  const start = m.isSole(shifted, 'lshr') ? (shifted.inputs[1].constant ?? 0n) : 0n;
+  if (start <= scale || start >= 32n || mask <= 0n || !fits(32, mask << scale, true)) return undefined;
+  const scaled = m.emit(
+    rows.and.immediate(4),
+    m.emit(rows.shr.immediate(4), shifted.inputs[0], start - scale),
+    mask << scale,
+  );
+  return size(m) === 8 ? m.emit(clearUpperHalf, scaled) : scaled;
+};
+
 /** A 32-bit shift of the upper half of a product, as division by a constant makes, is one 64-bit shift. */
 const shiftUpperHalf: RuleBody = (m, a, { constant = 0n }) => {
   const [upper] = a.inputs;
@@ -208,6 +223,7 @@ export function integerRules(level: Level): Rule[] {
     level === 'v3' ? pattern('xor', intTypes, (m, a, b) => maskToLowest(m, a, b) ?? maskToLowest(m, b, a)) : [],
     rule('xor', intTypes, withImmediate(rows.xor)),
 
+    pattern('shl', intTypes, scaleField),
     rule('shl', intTypes, shift(rows.shl, level)),
     pattern('lshr', 'i32', shiftUpperHalf),
     pattern('ashr', 'i32', shiftUpperHalf),
