@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { clang } from './build/clang-plugin.ts';
+import { trimDockStyles } from './build/dock-styles.ts';
 import { firstResult } from './build/first-result.ts';
 import { completeLicences, LICENCES_FILE, noteWorkerPackages } from './build/licences.ts';
 
@@ -33,6 +34,7 @@ export default defineConfig({
     react(),
     contentSecurityPolicy,
     firstResult,
+    trimDockStyles,
     clang,
     completeLicences,
     VitePWA({

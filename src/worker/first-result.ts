@@ -12,5 +12,8 @@ export function firstResult(): { catalogue: Catalogue; presentation: Presentatio
   const document = createDocument(firstExample.document);
   const service = new CompilerService();
   service.load(document.source);
-  return { catalogue: service.catalogue(), presentation: service.present(document) };
+  const { passes, ...rest } = service.catalogue();
+  // Nothing shows a pass's options at first, and they come with the worker's result.
+  const catalogue = { ...rest, passes: passes.map((pass) => ({ ...pass, options: undefined })) };
+  return { catalogue, presentation: service.present(document) };
 }

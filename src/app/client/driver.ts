@@ -51,8 +51,7 @@ export function startCompiling(): void {
   });
   useClang.subscribe((now, before) => isClangWithheld(before) && !isClangWithheld(now) && compile());
   if (firstResult && JSON.stringify(useDocument.getState()) === JSON.stringify(createDocument(firstExample.document))) {
-    catalogue = firstResult.catalogue;
-    show(useDocument.getState(), useDocument.getState().source, firstResult.presentation, catalogue);
+    show(useDocument.getState(), useDocument.getState().source, firstResult.presentation, firstResult.catalogue);
     requestAnimationFrame(() => setTimeout(compile));
   } else {
     compile();

@@ -8,8 +8,6 @@ export interface LineMap {
   toNewer(lines: readonly number[]): readonly number[];
 }
 
-export const sameLines: LineMap = { toOlder: (lines) => lines, toNewer: (lines) => lines };
-
 /** Texts that differ in more lines than this are paired only at their two ends. */
 const MAX_CHANGED_LINES = 500;
 

@@ -13,7 +13,7 @@ import type { ListingLine } from '../../worker/protocol';
 import { showPane } from '../layout/panes';
 import { select, useDocument } from './document';
 import { lastAnswer } from './last-answer';
-import { type LineMap, mapLines, sameLines } from './line-map';
+import type { LineMap } from './line-map';
 import { type Results, useResults } from './results';
 
 interface Marks {
@@ -29,18 +29,32 @@ export const useMarks = create<Marks>(() => ({ hovered: undefined, reveal: { fro
 const nothing: readonly number[] = [];
 
 const olderSource = ({ outdated, shown }: Results) => (outdated ? shown?.source : undefined);
-const mapBetween = lastAnswer((older: string | undefined, newer: string) =>
-  older === undefined ? sameLines : mapLines(older, newer),
+const sameLines: LineMap = { toOlder: (lines) => lines, toNewer: (lines) => lines };
+const mapBetween = lastAnswer((mapLines: MapLines | undefined, older: string | undefined, newer: string) =>
+  older === undefined || !mapLines ? sameLines : mapLines(older, newer),
 );
 
+type MapLines = (older: string, newer: string) => LineMap;
+const useLineMapping = create<{ mapLines?: MapLines }>(() => ({}));
+
+// Pairing lines takes a diff, which is fetched at the first edit. Without it, each line stands for the same one.
+useDocument.subscribe(({ source }, before) => {
+  if (source === before.source || !useResults.getState().shown || useLineMapping.getState().mapLines) return;
+  import('./line-map').then(
+    ({ mapLines }) => useLineMapping.setState({ mapLines }),
+    () => {},
+  );
+});
+
 function lineMap(): LineMap {
-  return mapBetween(olderSource(useResults.getState()), useDocument.getState().source);
+  const { mapLines } = useLineMapping.getState();
+  return mapBetween(mapLines, olderSource(useResults.getState()), useDocument.getState().source);
 }
 
 /** From the text that the panes show to the editor's. */
 export function useLineMap(): LineMap {
-  const older = useResults(olderSource);
-  return useDocument(({ source }) => mapBetween(older, source));
+  const [{ mapLines }, older] = [useLineMapping(), useResults(olderSource)];
+  return useDocument(({ source }) => mapBetween(mapLines, older, source));
 }
 
 export function useMarkedEditorLines(): readonly number[] {
