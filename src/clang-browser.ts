@@ -2,6 +2,7 @@
 import { INDEX_FILE, unpackClang } from './clang/files';
 import type { CompileOptions, CompileResult } from './index.js';
 import { compilerOn } from './library/compile-source';
+import { resultWithPlainNames } from './library/plain-names';
 
 export interface SourceOptions extends CompileOptions {
   /** `c` by default. */
@@ -13,6 +14,9 @@ export interface SourceOptions extends CompileOptions {
   /** In a browser, where the package's folder `dist/clang/` is served. By default, where it lies beside this module. */
   readonly clangUrl?: string | URL;
 }
+
+/** Only its owner can stop a worker. */
+const withoutLimit = <T>(work: () => T): T => work();
 
 async function download(url: URL): Promise<Response> {
   const response = await fetch(url);
@@ -33,5 +37,10 @@ export const compileSource: (source: string | Uint8Array, options?: SourceOption
       const files = await (await download(new URL(INDEX_FILE, folder))).json();
       return unpackClang(files, async ({ name }) => (await download(new URL(name, folder))).blob());
     },
-    run: (translate) => translate(),
+    run: withoutLimit,
+    demanglingLimit: withoutLimit,
   });
+
+/** A result of `compile`, with the names of C++ and Rust demangled in each message. It does not load clang. */
+export const demangleMessages = (result: CompileResult): Promise<CompileResult> =>
+  resultWithPlainNames(result, withoutLimit);

@@ -12,10 +12,9 @@ import { FirstVisitHint } from './shell/FirstVisitHint';
 import { Notices } from './shell/Notices';
 import { StatusBar } from './shell/StatusBar';
 import { TopBar } from './shell/TopBar';
-import { useDocument } from './state/document';
+import { useDocumentTitle } from './state/names';
 import { useFontScale, useIsNarrow, useTheme } from './state/preferences';
 import { useLinkError } from './storage/startup';
-import { titleOf } from './storage/title';
 import { lazyPart } from './ui/lazy-part';
 import { Verdict } from './verdict/Verdict';
 import './shell/shell.css';
@@ -28,7 +27,7 @@ export function App(): ReactNode {
     document.documentElement.dataset.theme = theme;
     document.documentElement.style.setProperty('--font-scale', String(fontScale));
   }, [theme, fontScale]);
-  const title = useDocument(titleOf);
+  const title = useDocumentTitle();
   useEffect(() => {
     document.title = `${title} · Lanewise`;
   }, [title]);

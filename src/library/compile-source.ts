@@ -10,6 +10,7 @@ import { Session } from '../compiler/pipeline/session';
 import { checkSettings } from '../compiler/pipeline/settings';
 import { defaultTargetForC, listedTarget } from '../compiler/targets/list';
 import { checkOptions, compileDemands, type Demand, isRecord, isString, text } from './check-arguments';
+import { type Limit, resultWithPlainNames } from './plain-names';
 import { resultOf } from './result';
 
 const demands: Record<keyof SourceOptions, Demand> = {
@@ -26,6 +27,7 @@ const demands: Record<keyof SourceOptions, Demand> = {
 interface Host {
   load(clangUrl: SourceOptions['clangUrl']): Promise<ClangImage>;
   run(translate: () => Translation): Translation;
+  demanglingLimit: Limit;
 }
 
 export function compilerOn(
@@ -62,6 +64,6 @@ export function compilerOn(
     } else {
       session.loadTranslation(host.run(() => clang.disassemble(source)));
     }
-    return resultOf(session.output(emit, settings));
+    return resultWithPlainNames(resultOf(session.output(emit, settings)), host.demanglingLimit);
   };
 }

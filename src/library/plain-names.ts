@@ -1,19 +1,25 @@
-import { runInNewContext } from 'node:vm';
+/** Messages with the names of C++ and Rust demangled. The demangler is loaded only if there is such a name. */
+import type { CompileResult } from '..';
 import { demangleSentence, hasMangledNames } from '../listing/mangled-names';
 
-/** Only a name that is made to expand without end takes this long. */
-const PATIENCE_MS = 2000;
+/** Gives up, with `undefined`, on work that takes too long. */
+export type Limit = <T>(work: () => T) => T | undefined;
 
-/** The same, with the names of C++ and Rust in each message demangled. */
-export async function withPlainNames<T extends { readonly message: string }>(all: readonly T[]): Promise<readonly T[]> {
+export async function withPlainNames<T extends { readonly message: string }>(
+  all: readonly T[],
+  limit: Limit,
+): Promise<readonly T[]> {
   if (!all.some(({ message }) => hasMangledNames(message))) return all;
   const { loadDemangler } = await import('../listing/demangler');
   const demangle = await loadDemangler();
-  const work = () => all.map((each) => ({ ...each, message: demangleSentence(each.message, demangle) }));
-  try {
-    return runInNewContext('work()', { work }, { timeout: PATIENCE_MS });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return all;
-    throw error;
-  }
+  return limit(() => all.map((each) => ({ ...each, message: demangleSentence(each.message, demangle) }))) ?? all;
+}
+
+export async function resultWithPlainNames(result: CompileResult, limit: Limit): Promise<CompileResult> {
+  const { diagnostics, report } = result;
+  return {
+    ...result,
+    diagnostics: await withPlainNames(diagnostics, limit),
+    report: { ...report, remarks: await withPlainNames(report.remarks, limit) },
+  };
 }

@@ -1,5 +1,6 @@
 /** C as the page's worker meets it: with IR of its own for each target. */
 import { expect, test } from 'vitest';
+import { inIrNames, viewInSourceNames } from '../../src/app/panes/lanes/names';
 import { writtenSource } from '../../src/clang/written';
 import { createDocument } from '../../src/document/document';
 import { readWorkspace, writeWorkspace } from '../../src/document/workspace';
@@ -77,6 +78,61 @@ test('a baseline keeps its own flags', () => {
   const subject = { function: 'sum', settings: compilation.settings, view: now.view };
   const { baseline, current } = service.compareWithBaseline(subject, { ...pinned, source: programOf(pinned) });
   expect([baseline, current].map(({ measures }) => measures.vectorisedLoops)).toEqual([0, 1]);
+});
+
+test('a SCoP has the lines and counters of the C, where a counter goes up by one', () => {
+  const source = `void f(long n, double *restrict a, double *restrict b) {
+  for (long row = 1; row < n; row++) {
+    double t = 2 * b[row - 1];
+    for (long col = row; col < n; col++)
+      a[col] += t;
+    for (long k = 0; k < 64; k += 2)
+      a[k] *= t;
+  }
+}`;
+  const document = inC(source);
+  const { service, compilation } = present(document);
+  const [{ data }] = service.insights({ function: 'f', settings: compilation.settings, view: document.view }, 'scops');
+  const [{ before, forwardings }] = data.scops;
+  const described = before.statements.flatMap(({ name, constraints, accesses }) => {
+    const array = accesses.find(({ kind }) => kind === 'array');
+    return array ? `${name}: ${array.text} for ${constraints.at(-1)}` : [];
+  });
+  expect(described).toEqual([
+    'line 3: b[row - 1] for 1 ≤ row < n',
+    'line 5: a[col] for row ≤ col < n',
+    'line 7: a[2*i1] for 0 ≤ i1 < 32',
+  ]);
+  expect(forwardings[0].message).toMatch(/^The statement at line 5 .* from line 3/);
+});
+
+test('a run has the names of the source, also from IR that calls them otherwise', () => {
+  const { ir } = programOf(inC(sum)).byTarget[AVX2];
+  const service = new CompilerService();
+  service.load(ir.replace(/%a\b(?!\.)/g, '%"arg 0"'));
+  const request = { stage: 'mem2reg', filling: { count: 5, style: 'ordered', vscale: 1 } };
+  const notation = { element: 'auto', format: 'auto' };
+  const { view, names, inputs } = service.step({ function: 'sum', settings: {} }, request, 1000, notation);
+  const { memory, registers } = viewInSourceNames(view, names);
+  expect(memory.map(({ name }) => name)).toEqual(['a']);
+  expect(registers.map(({ cells }) => cells[0].text)).toContainEqual(expect.stringMatching(/^&a\b/));
+  expect(['&a+8', '&b', '-1'].map((lane) => inIrNames(lane, names))).toEqual([
+    `&${inputs.buffers[0].name}+8`,
+    '&b',
+    '-1',
+  ]);
+});
+
+test('a run opens in the vector loop, and a double that is splatted stays a double', () => {
+  const source =
+    'void f(double *y, double *x, int n) {\n  double s = 2 * *x;\n  for (int i = 0; i < n; i++) y[i] *= s;\n}';
+  const { service, compilation } = present(inC(source, { targets: ['ppc64le-pwr8'] }));
+  const request = { stage: 'assembly', filling: { count: 35, style: 'ordered', vscale: 1 } };
+  const subject = { function: 'f', settings: compilation.settings };
+  const viewAt = (moment) => service.step(subject, request, moment, { element: 'auto', format: 'auto' }).view;
+  const { current, previousVector } = viewAt('first-vector');
+  expect(current.text).toMatch(/^lxvd2x/);
+  expect(viewAt(previousVector).current.outputs[0].cells.map(({ text }) => text)).toEqual(['202.0', '202.0']);
 });
 
 test('an exercise may be in C', () => {

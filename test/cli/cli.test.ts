@@ -162,6 +162,17 @@ test('the library compiles C with headers that it is given', async () => {
   await expect(compileSource(Buffer.from('int x;'))).rejects.toThrow(TypeError);
 });
 
+test("the library's asynchronous entry demangles messages", async () => {
+  const { compile } = await import(/* @vite-ignore */ join(home, 'lib/index.js'));
+  const { demangleMessages } = await import(/* @vite-ignore */ join(home, 'lib/clang-node.js'));
+  const result = compile(
+    'define void @_Z1gi() {\n  ret void\n}\ndefine void @_Z1fv() {\n  call void @_Z1gi()\n  ret void\n}',
+  );
+  expect((await demangleMessages(result)).report.remarks).toMatchObject([
+    { function: '_Z1fv', message: expect.stringContaining('`g(int)`') },
+  ]);
+});
+
 test('check demangles names', () => {
   const { stdout } = lanewise('check -', good.replace('@good', '@_ZN2ns4goodEi'));
   expect(stdout).toMatch(/^`ns::good\(int\)`: none of/);

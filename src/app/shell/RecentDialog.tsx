@@ -1,5 +1,7 @@
 import { Trash2, Undo2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { demangleText } from '../../listing/mangled-names';
+import { useDemangle } from '../state/names';
 import { dismiss, notify } from '../state/notices';
 import { openSaved, saveNow } from '../storage/autosave';
 import { forgetRecent, listRecent, loadRecent, type Summary, summarise } from '../storage/recent';
@@ -48,12 +50,14 @@ export default function RecentDialog({ onClose }: DialogProps): ReactNode {
   const [deleted, setDeleted] = useState<ReadonlyMap<Entry, Promise<Restore>>>(new Map());
   useEffect(() => void listEntries().then(setEntries), []);
 
+  const demangle = useDemangle();
+  const titleOf = ({ title }: Entry) => demangleText(title, demangle);
   const fail = (text: string) => () => notify({ id: 'file', tone: 'error', text });
   const restore = (entry: Entry) =>
     deleted
       .get(entry)
       ?.then((putBack) => putBack())
-      .catch(fail(`${entry.title} could not be put back in this browser's storage.`));
+      .catch(fail(`${titleOf(entry)} could not be put back in this browser's storage.`));
   const close = () => {
     onClose();
     const gone = [...deleted.keys()];
@@ -63,7 +67,7 @@ export default function RecentDialog({ onClose }: DialogProps): ReactNode {
       dismiss(id);
       gone.forEach(restore);
     };
-    const text = `Deleted ${gone.length === 1 ? gone[0].title : counted(gone.length, 'document')}.`;
+    const text = `Deleted ${gone.length === 1 ? titleOf(gone[0]) : counted(gone.length, 'document')}.`;
     notify({ id, tone: 'info', text, actions: [{ label: 'Undo', run: undo }] });
   };
   return (
@@ -75,12 +79,12 @@ export default function RecentDialog({ onClose }: DialogProps): ReactNode {
           {entries.map((entry) => (
             <Row
               key={entry.id}
-              entry={entry}
+              entry={{ ...entry, title: titleOf(entry) }}
               isDeleted={deleted.has(entry)}
               onOpen={() =>
                 entry
                   .open()
-                  .catch(fail(`${entry.title} could not be read from this browser's storage.`))
+                  .catch(fail(`${titleOf(entry)} could not be read from this browser's storage.`))
                   .then(close)
               }
               onDelete={() => setDeleted(new Map(deleted).set(entry, entry.forget()))}

@@ -7,6 +7,7 @@ import { create } from 'zustand';
 import { type Demangle, demangleText } from '../../listing/mangled-names';
 import type { DemanglerService } from '../../worker/demangler.worker';
 import { ignoreCancelled, WorkerQueue } from '../client/worker-queue';
+import { titleOf } from '../storage/title';
 import { useDocument } from './document';
 
 /** Only a name that is made to expand without end takes this long. */
@@ -54,6 +55,10 @@ async function ask(): Promise<void> {
 
 export function useDemangle(): Demangle {
   return useNames(({ demangle }) => demangle);
+}
+
+export function useDocumentTitle(): string {
+  return demangleText(useDocument(titleOf), useDemangle());
 }
 
 export const useIsIr = (): boolean => useDocument(({ settings }) => (settings.language ?? 'ir') === 'ir');

@@ -1,4 +1,5 @@
 import type { LanewiseDocument } from '../../document/document';
+import { hasMangledNames } from '../../listing/mangled-names';
 
 /** The document's title, or else the name of the file that its IR was made from, or of its first function. */
 export function titleOf({ title, source, settings }: LanewiseDocument): string {
@@ -6,7 +7,9 @@ export function titleOf({ title, source, settings }: LanewiseDocument): string {
   const definition =
     (settings.language ?? 'ir') === 'ir' ? /^define [^@\n]*(@[^(\n]+)/m : /^(?!static)\w[^(\n]*?(\w+) ?\([^;{]*\{/m;
   const firstFunction = () => definition.exec(source.slice(0, 1e6))?.[1];
-  return (title ?? file() ?? firstFunction() ?? 'Untitled').slice(0, 80);
+  const whole = title ?? file() ?? firstFunction() ?? 'Untitled';
+  // Half a mangled name cannot be demangled.
+  return whole.slice(0, hasMangledNames(whole) ? 1000 : 80);
 }
 
 /** A safe name for a download, without its extension. */
@@ -14,6 +17,7 @@ export function fileStem(name: string): string {
   return (
     name
       .replace(/\.(ll|bc|c|cc|cpp|cxx|h|hpp|rs|lanewise\.json|json)$/, '')
+      .slice(0, 80)
       .replace(/[^\w.-]+/g, '-')
       .replace(/^[-.]+|-+$/g, '') || 'lanewise'
   );

@@ -84,7 +84,10 @@ export class LaneTypes {
     const hint = this.hints.get(irLineOf(origin));
     const asWritten: TypeOf = (reg, registers) => {
       const view = this.views.get(reg);
-      return view && isVector(view.registers) === isVector(registers) ? elementIn(view) : (hint ?? usual);
+      if (!view) return hint ?? usual;
+      // A scalar float lies in a lane of the vector that shares its register.
+      const isFloatLane = isVector(registers) && elementIn(view).kind === 'float';
+      return isFloatLane || isVector(view.registers) === isVector(registers) ? elementIn(view) : (hint ?? usual);
     };
     const touched = rehearse(simulator, instruction, simulator.inputsOf(instruction))?.touched ?? [];
     const typedAs = (read: TypeOf, made: ScalarType, inMemory: ScalarType): Typed => ({

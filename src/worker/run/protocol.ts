@@ -30,8 +30,8 @@ export interface Notation {
 }
 
 /**
- * A count of instructions run, the first that works on a vector, or the last that writes a wrong lane. A place holds
- * across stages and edits: the step that comes from the same source line, for the same time.
+ * A count of instructions run, the first that works on a vector (in an inner loop, if any does), or the last that
+ * writes a wrong lane. A place holds across stages and edits: the step from the same source line, for the same time.
  */
 export type Moment = number | 'first-vector' | 'difference' | Place;
 
@@ -113,6 +113,9 @@ export interface RunView {
   readonly ending: Ending;
 }
 
+/** What the debug information calls each argument and variable, by its name in the IR: `a` for `%0`. */
+export type SourceNames = ReadonlyMap<string, string>;
+
 /** The inputs are given even if the run cannot start, so that they can be put right. */
 export interface RunAnswer {
   readonly inputs: Inputs | undefined;
@@ -120,6 +123,7 @@ export interface RunAnswer {
   readonly isRefitted: boolean;
   /** The writable globals that the function reads, with what they start with. */
   readonly globals: Inputs['args'];
+  readonly names: SourceNames;
   readonly view?: RunView;
   /** Why there is no view. */
   readonly problem?: string;

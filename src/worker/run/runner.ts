@@ -8,6 +8,7 @@ import type { Session } from '../../compiler/pipeline/session';
 import type { Subject } from '../protocol';
 import { fillIn, prepare } from './prepare';
 import type { Inputs, Moment, Notation, RunAnswer, RunRequest, StageCheck, Tally } from './protocol';
+import { sourceNamesOf } from './source-names';
 import { Stepper } from './stepper';
 import { fitInputs, globalsRead } from './typed-inputs';
 
@@ -38,14 +39,15 @@ export class Runner {
     const fn = this.session.definition(subject.function);
     const key = JSON.stringify([subject.settings, request]);
     const typed = request.inputs;
-    let answer: RunAnswer = { inputs: typed, isRefitted: false, globals: typed?.globals ?? [] };
+    const names = this.last?.fn === fn ? this.last.answer.names : sourceNamesOf(fn);
+    let answer: RunAnswer = { inputs: typed, isRefitted: false, globals: typed?.globals ?? [], names };
     try {
       if (this.last?.fn !== fn || this.last.key !== key) {
         const plan = this.session.plan(subject.settings);
         const made = fillIn(fn, plan, { ...request.filling, vscale: typed?.vscale ?? request.filling.vscale });
         const inputs = typed ? fitInputs(new Image(fn.module, typed.vscale), fn, typed, made) : made;
         const isRefitted = typed !== undefined && JSON.stringify(inputs) !== JSON.stringify(typed);
-        answer = { inputs, isRefitted, globals: inputs.globals ?? [] };
+        answer = { inputs, isRefitted, globals: inputs.globals ?? [], names };
         const prepared = prepare(fn, plan, request.stage, inputs);
         this.last = { fn, key, answer: { ...answer, globals: globalsRead(prepared) }, stepper: new Stepper(prepared) };
       }

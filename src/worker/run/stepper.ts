@@ -8,6 +8,7 @@ import type { Memory } from '../../compiler/exec/memory';
 import { type IsUnsigned, signednessOf } from '../../compiler/exec/signedness';
 import { describeStop } from '../../compiler/exec/stop';
 import { i8 } from '../../compiler/ir/types';
+import { controlFlow } from '../control-flow';
 import { sentence } from '../sentence';
 import { IrWatcher } from './ir-watcher';
 import { MachineWatcher } from './machine-watcher';
@@ -137,13 +138,22 @@ export class Stepper {
     return line === undefined ? undefined : { line, visit: this.stepsFrom(line).indexOf(step) };
   }
 
+  /** What comes before an inner loop only sets up its constants. */
+  private firstVectorStep(): number | undefined {
+    const { listing, form } = this.prepared;
+    const { blocks, loops } = controlFlow(listing, form);
+    const isInner = (loop: number | undefined) => loop !== undefined && loops.every(({ parent }) => parent !== loop);
+    const inLoops = new Set(blocks.flatMap(({ loop, lines }) => (isInner(loop) ? lines : [])));
+    return this.vectorSteps.find((step) => inLoops.has(listing[this.lines[step - 1] ?? -1])) ?? this.vectorSteps.at(0);
+  }
+
   private stepAt(moment: Moment): number {
     if (typeof moment === 'number') return moment;
     if (typeof moment === 'object') {
       const steps = this.stepsFrom(moment.line);
       return steps[Math.min(moment.visit, steps.length - 1)] ?? this.stepAt('first-vector');
     }
-    if (moment === 'first-vector') return this.vectorSteps[0] ?? 1;
+    if (moment === 'first-vector') return this.firstVectorStep() ?? 1;
     const { world } = this.whole;
     const region = world.memory.regions.find(({ spec }) => spec.name === this.difference?.place);
     if (!region) return this.lines.length;

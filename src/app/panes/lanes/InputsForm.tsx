@@ -2,11 +2,12 @@
 
 import { RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Filling, Inputs, RunAnswer } from '../../../worker/run/protocol';
+import type { Filling, Inputs, RunAnswer, SourceNames } from '../../../worker/run/protocol';
 import { useVariableTitle } from '../../state/names';
 import { dismiss, notify } from '../../state/notices';
 import { Banner, Button, plainChoices, ScrollArea, Select, showing } from '../../ui/controls';
 import { NumberField } from '../../ui/NumberField';
+import { inIrNames, inSourceNames } from './names';
 import { changeLanes, changeRun, MAX_COUNT, type RunState, styles } from './state';
 
 const styleChoices = plainChoices(styles);
@@ -26,9 +27,10 @@ function withRows(rows: readonly Row[], own: readonly Row[] = []): Row[] {
 }
 
 export function InputsForm({ run, filling, answer }: InputsProps): ReactNode {
-  const { problem, isRefitted } = answer;
+  const { problem, isRefitted, names } = answer;
   const own = run.counterexample ?? run.inputs;
   const inputs = own && !isRefitted ? own : answer.inputs;
+  const pointerText = `&${inputs?.buffers.at(0)?.name ?? '%a'}+16`;
   const edit = (changed: Inputs) => {
     dismiss('lanes');
     changeRun(run.function, { [run.counterexample ? 'counterexample' : 'inputs']: changed });
@@ -95,25 +97,29 @@ export function InputsForm({ run, filling, answer }: InputsProps): ReactNode {
             <Fields
               title="Arguments"
               noun="Argument"
+              names={names}
               rows={inputs.args}
               onChange={(row, index) => edit({ ...inputs, args: inputs.args.with(index, row) })}
             />
             <Fields
               title="Buffers"
               noun="Buffer"
+              names={names}
               rows={inputs.buffers}
               onChange={(row, index) => edit({ ...inputs, buffers: inputs.buffers.with(index, row) })}
             />
             <Fields
               title="Globals"
               noun="Global"
+              names={names}
               rows={withRows(answer.globals, inputs.globals)}
               onChange={(row) => edit({ ...inputs, globals: withRows(inputs.globals ?? [], [row]) })}
             />
             <p className="muted">
               {inputs.args.length === 0 && 'This function takes no arguments. '}
               Write lanes as <code>-3</code>, <code>0xff</code>, <code>2.5</code> or <code>nan</code>, and a pointer as{' '}
-              <code>&%a+16</code>, in bytes. A buffer is as long as its list. A link holds your inputs.
+              <code>{inSourceNames(pointerText, names)}</code>, in bytes. A buffer is as long as its list. A link holds
+              your inputs.
             </p>
           </>
         )}
@@ -126,11 +132,15 @@ interface FieldsProps<Own> {
   readonly title: string;
   readonly noun: string;
   readonly rows: readonly Own[];
+  readonly names: SourceNames;
   onChange(row: Own, index: number): void;
 }
 
-function Fields<Own extends Row>({ title, noun, rows, onChange }: FieldsProps<Own>): ReactNode {
-  const titleOf = useVariableTitle();
+function Fields<Own extends Row>({ title, noun, rows, names, onChange }: FieldsProps<Own>): ReactNode {
+  const variableTitle = useVariableTitle();
+  const titleOf = (name: string) => variableTitle(inSourceNames(name, names));
+  const lanesIn = (text: string) =>
+    (text.match(/(?:"[^"]*"|[^\s,<>[\]])+/g) ?? []).map((lane) => inIrNames(lane, names));
   if (rows.length === 0) return null;
   return (
     <section className="lanes-section">
@@ -143,13 +153,11 @@ function Fields<Own extends Row>({ title, noun, rows, onChange }: FieldsProps<Ow
           </span>
           <textarea
             className="field code"
-            aria-label={`${noun} ${row.name}`}
+            aria-label={`${noun} ${titleOf(row.name)}`}
             rows={1}
             spellCheck={false}
-            ref={showing(row.lanes.join(', '))}
-            onChange={({ target }) =>
-              onChange({ ...row, lanes: target.value.match(/(?:"[^"]*"|[^\s,<>[\]])+/g) ?? [] }, index)
-            }
+            ref={showing(inSourceNames(row.lanes.join(', '), names))}
+            onChange={({ target }) => onChange({ ...row, lanes: lanesIn(target.value) }, index)}
           />
         </label>
       ))}

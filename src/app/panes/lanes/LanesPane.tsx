@@ -1,5 +1,5 @@
 import { CircleCheck, EqualNot, OctagonAlert, X } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useMemo } from 'react';
 import type { FunctionResult, StageSummary } from '../../../worker/protocol';
 import type { Moment, RunView } from '../../../worker/run/protocol';
 import { useDocument } from '../../state/document';
@@ -8,6 +8,7 @@ import { Banner, Button, Empty, plainChoices, Segmented, Select, Toolbar } from 
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import { Counts } from './Counts';
 import { InputsForm } from './InputsForm';
+import { inSourceNames, viewInSourceNames } from './names';
 import { useRun } from './runner';
 import { Stepping } from './Stepping';
 import { changeLanes, changeRun, elements, formats, runOf, useLanesState } from './state';
@@ -39,7 +40,10 @@ function Lanes({ stages, result }: { stages: readonly StageSummary[]; result: Fu
     (runner, subject) => runner.step(subject, request, run.step, { element, format }),
     [JSON.stringify([request, run.step]), element, format],
   );
-  const { view, inputs, problem } = answer?.value ?? {};
+  const { value } = answer ?? {};
+  const inputs = value?.inputs;
+  const view = useMemo(() => value?.view && viewInSourceNames(value.view, value.names), [value]);
+  const problem = value?.problem && inSourceNames(value.problem, value.names);
   const goTo = (step: Moment) => changeRun(result.name, { step });
 
   // After an edit or a change of passes, the same count of steps would lead somewhere else.
@@ -56,7 +60,7 @@ function Lanes({ stages, result }: { stages: readonly StageSummary[]; result: Fu
 
   let body: ReactNode = <Empty title="Running…" />;
   if (answer?.fault) body = <Empty title="Lanewise itself failed in this run">{answer.fault}</Empty>;
-  else if (tab === 'inputs' && answer?.value) body = <InputsForm run={run} filling={filling} answer={answer.value} />;
+  else if (tab === 'inputs' && value) body = <InputsForm run={run} filling={filling} answer={{ ...value, problem }} />;
   else if (problem) {
     body = (
       <Empty title="It cannot run">

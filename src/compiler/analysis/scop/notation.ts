@@ -1,13 +1,15 @@
 /** Statements, domains and array elements in words, close to how Polly prints them. */
+
+import { MADE_UP_NAME } from '../../ir/debug-info/expressions';
 import type { Block } from '../../ir/function';
 import { isSignedPredicate } from '../../ir/opcodes';
-import { labelOf, lineNote } from '../../ir/printer';
+import { labelOf, writtenLineOf } from '../../ir/printer';
 import type { Value } from '../../ir/values';
-import { type Expr, formatExpr } from '../induction';
+import { type Counter, type Expr, formatExpr, iterationNumber } from '../induction';
 import { type Comparison, comparisonsOnEdge } from '../induction/conditions';
 import type { Loop } from '../loops';
 import type { Region } from './region';
-import type { Statement } from './scop';
+import { type Statement, startOf } from './scop';
 
 /** Without its sigil, unless it would then read as a number. An expression of the source is in brackets. */
 export function bareName(subject: Value | Block): string {
@@ -15,16 +17,40 @@ export function bareName(subject: Value | Block): string {
   return (/ [^\]]*$/.test(name) ? `(${name})` : name).replace(/^[%@](?!\d)/, '');
 }
 
-export function statementName({ block, part, join }: Statement): string {
-  const own = part === 0 ? bareName(block) : `${bareName(block)} (${part + 1})`;
-  return (join ? `${own} → ${bareName(join)}` : own) + lineNote(block);
+/** `line 8` for C, whose blocks have no names. */
+export function statementName(statement: Statement): string {
+  const { block, part, join } = statement;
+  const line = writtenLineOf(startOf(statement));
+  const start = line === undefined ? bareName(block) : `line ${line}`;
+  const own = part === 0 ? start : `${start} (${part + 1})`;
+  return join && line === undefined ? `${own} → ${bareName(join)}` : own;
+}
+
+/** The source's own variable, if one goes up by one in each iteration and hides no outer counter. */
+function counterOf(loop: Loop, { evolution }: Region): Counter {
+  for (const phi of loop.header.phis()) {
+    const name = phi.origin.variable?.name;
+    if (name === undefined || phi.type.kind !== 'int' || MADE_UP_NAME.test(name)) continue;
+    const { start, step } = evolution.recurrenceOf(phi, loop) ?? {};
+    if (start && step?.equals(1n) && !isCountedOutside(name, loop)) return { name, first: start };
+  }
+  return iterationNumber(loop);
+}
+
+function isCountedOutside(name: string, { parent }: Loop): boolean {
+  if (!parent) return false;
+  return parent.header.phis().some(({ origin }) => origin.variable?.name === name) || isCountedOutside(name, parent);
+}
+
+export function formatIn(region: Region, expr: Expr): string {
+  return formatExpr(expr, bareName, (loop) => counterOf(loop, region));
 }
 
 /** `A[2*i0 + 1]`, in elements of `size` bytes where they divide the offset. */
-export function elementName(address: Expr, base: Value, size: number, { evolution }: Region): string {
-  const offset = address.minus(evolution.opaque(base, 'modular'));
+export function elementName(address: Expr, base: Value, size: number, region: Region): string {
+  const offset = address.minus(region.evolution.opaque(base, 'modular'));
   const subscript = size > 0 ? offset.dividedExactly(BigInt(size)) : undefined;
-  return `${bareName(base)}[${subscript ? '' : 'byte '}${formatExpr(subscript ?? offset, bareName)}]`;
+  return `${bareName(base)}[${subscript ? '' : 'byte '}${formatIn(region, subscript ?? offset)}]`;
 }
 
 export interface Domain {
@@ -49,11 +75,12 @@ export function domainOf(block: Block, region: Region): Domain {
     const above = dominators.immediateDominator(below) as Block;
     const loop = loops.loopOf(below);
     if (loop?.header === below && loop.contains(block)) {
-      const counter = `i${loop.depth - 1}`;
+      const { name: counter, first } = counterOf(loop, region);
       const { backEdges } = region.evolution.tripCount(loop);
       const isBounded = backEdges && !tested.has(loop);
       counters.push(counter);
-      constraints.push(`0 ≤ ${counter}${isBounded ? ` < ${formatExpr(backEdges.plus(1n), bareName)}` : ''}`);
+      const end = isBounded ? ` < ${formatIn(region, first.plus(backEdges).plus(1n))}` : '';
+      constraints.push(`${formatIn(region, first)} ≤ ${counter}${end}`);
       isExact &&= backEdges !== undefined;
     }
     const entries = below.predecessors.filter((source) => !dominators.dominates(below, source));
@@ -91,10 +118,11 @@ function meetsAgain(head: Block, join: Block, { evolution: { dominators } }: Reg
 
 const signs: Readonly<Record<string, string>> = { eq: '=', ne: '≠', lt: '<', le: '≤', gt: '>', ge: '≥' };
 
-function formatComparison({ predicate, left, right }: Comparison, at: Block, { evolution }: Region): string {
+function formatComparison({ predicate, left, right }: Comparison, at: Block, region: Region): string {
+  const { evolution } = region;
   const isEquality = predicate === 'eq' || predicate === 'ne';
   const [a, b] = [left, right].map((side) =>
-    formatExpr(isEquality ? evolution.of(side, at) : evolution.exact(side, isSignedPredicate(predicate), at), bareName),
+    formatIn(region, isEquality ? evolution.of(side, at) : evolution.exact(side, isSignedPredicate(predicate), at)),
   );
   return `${a} ${signs[predicate.slice(-2)]} ${b}`;
 }

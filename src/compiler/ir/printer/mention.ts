@@ -7,7 +7,7 @@ import { attachment } from '../metadata/node';
 import { isGlobal } from '../module';
 import { isFromC } from '../origin';
 import { unescapeText } from '../syntax';
-import type { Value } from '../values';
+import type { Instruction, Value } from '../values';
 import { type Local, nameLocals, nameOf } from './names';
 
 const listedNames = new WeakMap<IrFunction, ReadonlyMap<Local, string>>();
@@ -55,8 +55,7 @@ export function mention(subject: Value | Block): string {
   return nameInSource(subject) === undefined ? labelOf(subject) : `\`${labelOf(subject)}\``;
 }
 
-/** Blocks have no names in C, so a label alone would not tell its reader which code is meant. */
-export function lineNote({ insertionPoint, parent }: Block): string {
-  const origin = insertionPoint?.origin;
-  return origin && isFromC(origin) && !parent.isLibrary ? ` (line ${parent.line + origin.lines[0]})` : '';
+/** Its line of C, if that is what the user wrote. */
+export function writtenLineOf({ origin, block: { parent } }: Instruction): number | undefined {
+  return isFromC(origin) && !parent.isLibrary ? parent.line + origin.lines[0] : undefined;
 }

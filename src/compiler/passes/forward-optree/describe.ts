@@ -1,11 +1,11 @@
 /** Puts SCoPs and decisions into words, for remarks and for the pane. */
 
 import { accessedLocation } from '../../analysis/aliasing';
-import { formatExpr } from '../../analysis/induction';
 import {
   bareName,
   domainOf,
   elementName,
+  formatIn,
   isBlockOperation,
   type Region,
   type Scop,
@@ -14,7 +14,7 @@ import {
   statementName,
 } from '../../analysis/scop';
 import { hasSideEffects } from '../../ir/effects';
-import { labelOf, lineNote, mention, printInstruction } from '../../ir/printer';
+import { labelOf, mention, printInstruction, writtenLineOf } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import type { Decision } from './forwarding';
 import type { AccessView, ForwardingView, ScalarDependence, ScopModel, StatementView, TreeRow } from './insight';
@@ -22,7 +22,10 @@ import { nodesOf, type TreeNode } from './operand-tree';
 
 export function describeDecision({ value, target, uses, outcome }: Decision, scop: Scop): string {
   const source = statementLabel(scop.statementOf(value) as Statement);
-  const [name, place] = [mention(value), `Statement ${statementLabel(target)}`];
+  const [name, place] = [
+    mention(value),
+    `${isWrittenInC(target) ? 'The statement at' : 'Statement'} ${statementLabel(target)}`,
+  ];
   if (outcome.action === 'refuse') return `${place} still gets ${name} from ${source}, because ${outcome.reason}.`;
   const result = uses.length === 0 ? 'so it is no longer a phi' : `and no longer gets it from ${source}`;
   if ('element' in outcome) return `${place} reads ${name} from ${sourceOf(outcome, scop.region)}, ${result}.`;
@@ -30,9 +33,13 @@ export function describeDecision({ value, target, uses, outcome }: Decision, sco
   return `${place} computes ${name} for itself${reads.length > 0 ? `, from ${reads.join(' and ')}` : ''}, ${result}.`;
 }
 
-function statementLabel({ block, part }: Statement): string {
-  return (part === 0 ? mention(block) : `${mention(block)} (${part + 1})`) + lineNote(block);
+function statementLabel(statement: Statement): string {
+  const { block, part } = statement;
+  if (isWrittenInC(statement)) return statementName(statement);
+  return part === 0 ? mention(block) : `${mention(block)} (${part + 1})`;
 }
+
+const isWrittenInC = (statement: Statement) => writtenLineOf(startOf(statement)) !== undefined;
 
 function sourceOf({ element, address }: Extract<TreeNode, { element: unknown }>, region: Region): string {
   return elementName('expr' in address ? address.expr : element.address, element.base, element.size, region);
@@ -64,7 +71,7 @@ export function describeForwarding(decision: Decision, scop: Scop): ForwardingVi
 function treatmentOf(node: TreeNode, region: Region): string {
   if (node.action === 'leaf') return node.use;
   if (node.action === 'copy') return `${node.value.opcode}, copied`;
-  if (node.action === 'rebuild') return `rebuilt after its loop as ${formatExpr(node.expr, bareName)}`;
+  if (node.action === 'rebuild') return `rebuilt after its loop as ${formatIn(region, node.expr)}`;
   return `${node.action}ed from ${sourceOf(node, region)}`;
 }
 
@@ -167,7 +174,7 @@ function arrayAccesses(instruction: Instruction, statement: Statement, region: R
   return operands.slice(0, 2).flatMap((pointer, index): AccessView[] => {
     if (pointer.type.kind !== 'pointer') return [];
     const first = addressOf(pointer).minus(evolution.opaque(baseOf(pointer), 'modular'));
-    const [low, high] = [first, first.plus(addressOf(operands[2])).minus(1n)].map((end) => formatExpr(end, bareName));
+    const [low, high] = [first, first.plus(addressOf(operands[2])).minus(1n)].map((end) => formatIn(region, end));
     return [
       {
         kind: 'array',

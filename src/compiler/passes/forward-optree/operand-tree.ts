@@ -136,7 +136,8 @@ export class TreePlanner {
       if (!cost) return { action: isLoad ? 'load' : 'reload', value, element, address };
       const held = elementName(element.address, element.base, element.size, scop.region);
       const suggestion = { kind: 'option', option: 'only-profitable', value: false } as const;
-      return refuse(value, 'unprofitable', `${held} holds ${name}, but reading it there would ${cost}`, suggestion);
+      const holding = name === `\`${held}\`` ? `${name} is still in memory` : `${held} holds ${name}`;
+      return refuse(value, 'unprofitable', `${holding}, but reading it there would ${cost}`, suggestion);
     }
 
     if (clobber) {
