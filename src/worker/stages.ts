@@ -54,7 +54,12 @@ function chiefStage(stages: readonly Stage[]): Stage {
 export function stageDiff(trace: Trace, { stage, against }: DiffRequest, view: View): StageDiff {
   const { stages } = trace;
   const after = findStage(trace, stage);
-  const before: Stage | undefined = stages.find(({ key }) => key === against) ?? stages[stages.indexOf(after) - 1];
+  // A pass that changed nothing is folded away in the list, so its name would only puzzle.
+  const earlier = stages.slice(0, stages.indexOf(after));
+  const before =
+    stages.find(({ key }) => key === against) ??
+    earlier.findLast(({ status }) => status === 'changed') ??
+    earlier.at(0);
   return { ...diffStages(before ?? after, after, view), before: before?.key, after: after.key, form: after.form };
 }
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { labelOf } from '../../src/app/panes/baseline/label';
+import { glanceAt, lanesText } from '../../src/app/panes/loops/glance';
 import { isAnotherProgram } from '../../src/app/state/source-text';
 import { titleOf } from '../../src/app/storage/title';
 import { textOf, topicsOf } from '../../src/app/verdict/sentences';
@@ -33,6 +34,21 @@ describe('the verdict', () => {
       expect.stringMatching(/^Vectorised on ppc64le-pwr8 with 4 lanes, for an estimated gain of [2-4](\.\d)?×\.$/),
       expect.stringMatching(/^All \d+ swaps removed on ppc64le-pwr8/),
     ]);
+  });
+
+  test('counts one lane in the singular', () => {
+    const chosen = { lanes: 1, scalable: false };
+    expect([lanesText(chosen), glanceAt({ chosen }).note]).toEqual(['1 lane', '1 lane']);
+    expect(lanesText({ lanes: 1, scalable: true })).toBe('vscale × 1 lanes');
+  });
+
+  test('offers an edit once, however many targets it helps', () => {
+    const sentences = verdict(mix.replace('noalias ', ''), { targets: ['aarch64-neon', 'x86_64-avx2'] });
+    expect(sentences.map((text) => text.endsWith('[Add noalias to %x]'))).toEqual([false, true]);
+  });
+
+  test('leads to a diff from the last stage that changed something', () => {
+    expect(present(mix).diff).toMatchObject({ before: 'input', after: 'vectorize' });
   });
 
   test('names a run-time test, with the edit that lifts it', () => {

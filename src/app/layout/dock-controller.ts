@@ -45,6 +45,7 @@ function basisOf(document: LanewiseDocument): unknown[] {
 }
 
 let arrangedFor: unknown[] = [];
+let arrangedWidth = 0;
 /** The panes that have nothing to say about the result on screen. */
 let silent: readonly string[] = [];
 
@@ -74,6 +75,7 @@ export function connectDock(api: DockviewApi): () => void {
     ),
     usePreferences.subscribe((now, before) => now.presenting !== before.presenting && follow(() => update(false))),
     followResults(api),
+    followWidth(api),
   ];
   follow(() => update(true));
   api.groups.forEach(unnameGroup);
@@ -110,6 +112,27 @@ function followResults(api: DockviewApi): () => void {
       keepingPlace(() => settleTabs(api, kept));
     });
   });
+}
+
+const RESIZE_PAUSE_MS = 200;
+
+/** Dockview scales every pane with the window. A default layout has its own idea of each width. */
+function followWidth(api: DockviewApi): () => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const adapt = () => {
+    const document = useDocument.getState();
+    if (api.width === arrangedWidth || isSpare() || storedLayout(document) !== undefined) return;
+    follow(() => arrange(api, document));
+  };
+  const onResize = () => {
+    clearTimeout(timer);
+    timer = setTimeout(adapt, RESIZE_PAUSE_MS);
+  };
+  addEventListener('resize', onResize);
+  return () => {
+    clearTimeout(timer);
+    removeEventListener('resize', onResize);
+  };
 }
 
 const ASSEMBLY_COLUMN_REM = 20;
@@ -159,6 +182,7 @@ function arrange(api: DockviewApi, document: LanewiseDocument): void {
     ? spareArrangement(pair, front.filter(isGuide), room.widthInRem)
     : (readArrangement(storedLayout(document)) ?? defaultArrangement(perspective, room, front));
   arrangedFor = basisOf(document);
+  arrangedWidth = api.width;
   keepingPlace(() => {
     const active = api.activePanel?.id;
     if (api.hasMaximizedGroup()) api.exitMaximizedGroup();
@@ -191,8 +215,10 @@ function addPane(api: DockviewApi, id: string) {
   const slot = paneWithId(id)?.slot;
   if (!slot) return undefined;
   const sibling = allPanes().find((pane) => pane.slot === slot && api.getPanel(pane.id));
-  const position = sibling ? { referencePanel: sibling.id } : { direction: slot === 'guide' ? 'left' : 'right' };
-  return api.addPanel({ ...panelOptions(id), component: 'pane', position, initialWidth: api.width / 4 });
+  const place = sibling
+    ? { position: { referencePanel: sibling.id } }
+    : { position: { direction: slot === 'guide' ? 'left' : 'right' }, initialWidth: api.width / 4 };
+  return api.addPanel({ ...panelOptions(id), component: 'pane', ...place });
 }
 
 /** The front pane of each group, unless it would be in front anyway. The active one comes last. */

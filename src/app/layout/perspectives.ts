@@ -71,8 +71,8 @@ export const perspectives: readonly Perspective[] = [
     pair: ['source', 'assembly'],
     companions: ['ppc64le-pwr8', 'aarch64-neon', 'x86_64-avx2'],
     columns: () => [
-      split(35, group(55, 'source', 'passes'), group(45, 'graph', 'notes', 'diff')),
-      group(65, 'assembly'),
+      split(32, group(55, 'source', 'passes'), group(45, 'graph', 'notes', 'diff')),
+      group(68, 'assembly'),
     ],
   },
   {

@@ -10,6 +10,7 @@ const TOGGLE_LIBRARY = '';
 /** The user's own functions. Those of libraries, which may be hundreds, are listed once the last entry is chosen. */
 export function FunctionPicker(): ReactNode {
   const functions = useResults(({ shown }) => shown?.outline.functions);
+  const isRead = functions !== undefined;
   const selected = useCompilation()?.function;
   const titleOf = useFunctionTitle();
   const [showsLibrary, setShowsLibrary] = useState(false);
@@ -20,7 +21,8 @@ export function FunctionPicker(): ReactNode {
     ),
   );
   return useMemo(() => {
-    if (selected === undefined) return <span className="function-picker muted truncate">No function</span>;
+    if (selected === undefined)
+      return <span className="function-picker muted truncate">{isRead && 'No function'}</span>;
     const [own, library] = JSON.parse(names) as string[][];
     const listed = own.concat(library.filter((name) => showsLibrary || name === selected));
     const choices = listed.map((name) => ({ value: name, label: titleOf(name) }));
@@ -37,5 +39,5 @@ export function FunctionPicker(): ReactNode {
         onChange={(name) => (name === TOGGLE_LIBRARY ? setShowsLibrary(!showsLibrary) : selectFunction(name))}
       />
     );
-  }, [names, selected, showsLibrary, titleOf]);
+  }, [names, isRead, selected, showsLibrary, titleOf]);
 }

@@ -9,7 +9,7 @@ import type {
   Remark,
   SwapTally,
 } from '../../worker/protocol';
-import { fixForTest, laneCount } from '../panes/loops/glance';
+import { fixForTest, lanesText } from '../panes/loops/glance';
 import { counted } from '../ui/controls';
 
 /** Where a phrase leads. Each field that is present is brought into view. */
@@ -186,7 +186,21 @@ function loopTopic(row: LoopRow, results: readonly FunctionResult[]): Topic {
       : refusalSentence(verdict, result, details);
   });
   const via = row.inlinedAt === undefined ? '' : ` via ${results[0].line + row.inlinedAt}`;
-  return { key: row.key, title: 'Loop', detail: `line ${lines[0]}${via}`, lines, sentences: merged(sentences) };
+  return {
+    key: row.key,
+    title: 'Loop',
+    detail: `line ${lines[0]}${via}`,
+    lines,
+    sentences: withEachFixOnce(merged(sentences)),
+  };
+}
+
+/** One edit that helps on several targets follows the last of them. */
+function withEachFixOnce(sentences: readonly Sentence[]): Sentence[] {
+  const titles = sentences.map(({ fix }) => fix?.title);
+  return sentences.map((sentence, index) =>
+    titles.includes(titles[index], index + 1) ? { ...sentence, fix: undefined } : sentence,
+  );
 }
 
 function successSentence(
@@ -207,7 +221,7 @@ function successSentence(
       TARGETS,
       ' with ',
       {
-        text: `${laneCount(chosen)} ${chosen.lanes === 1 && !chosen.scalable ? 'lane' : 'lanes'}`,
+        text: lanesText(chosen),
         hint: 'Watch the lanes run',
         evidence: { target, stage: 'vectorize', perspective: 'lanes', pane: 'lanes' },
       },

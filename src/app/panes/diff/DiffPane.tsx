@@ -21,7 +21,8 @@ export function DiffPane(): ReactNode {
 
   const choices = plainChoices(stages.map(({ key }) => key));
   const [before, after] = [diff.before, diff.after].map((wanted) => stages.find(({ key }) => key === wanted));
-  const isOneStep = !before || !after || stages.indexOf(after) - stages.indexOf(before) === 1;
+  const [from, to] = [before, after].map((stage) => (stage ? stages.indexOf(stage) : -1));
+  const isOneStep = !before || (from < to && stages.slice(from + 1, to).every(({ status }) => status !== 'changed'));
   const changeAfter = (stage: string) => (isOneStep ? selectStage(stage) : select({ stage }));
   return (
     <>

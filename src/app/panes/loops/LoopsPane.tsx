@@ -60,8 +60,9 @@ export default function LoopsPane(): ReactNode {
   }
 
   const { targets } = compilation.catalogue;
-  const chosenRow = rows.find(({ key }) => key === cell.loop) ?? rows[0];
   const chosenTarget = targets.find(({ name }) => name === cell.target)?.name ?? result.target;
+  const hasNews = ({ verdicts }: LoopRow) => glanceAt(verdicts[chosenTarget]).tone !== 'muted';
+  const chosenRow = rows.find(({ key }) => key === cell.loop) ?? rows.find(hasNews) ?? rows[0];
   const verdict = chosenRow.verdicts[chosenTarget];
   const linesOf = (row: LoopRow) => sourceLines(row.lines, result.line);
   const choose = (row: LoopRow, target: string) => {
@@ -88,7 +89,7 @@ export default function LoopsPane(): ReactNode {
             {rows.map((row) => (
               <tr key={row.key} className={classes(overlaps(linesOf(row), marked) && 'marked')}>
                 <th scope="row" title={row.loop} onMouseMove={() => hoverLines(linesOf(row))}>
-                  <code className="truncate">{row.loop.replace(/^Loop \((.*)\)$/, '$1')}</code>
+                  <code>{row.loop.replace(/^Loop \((.*)\)$/, '$1')}</code>
                   <small>
                     line {linesOf(row)[0]}
                     {row.inlinedAt !== undefined && ` via ${result.line + row.inlinedAt}`}

@@ -15,7 +15,7 @@ import { splitLines } from '../../state/source-text';
 import { Button, classes, counted } from '../../ui/controls';
 import { FixButton } from '../../ui/FixButton';
 import { Prose } from '../../ui/Prose';
-import { fixForTest, glanceAt, laneCount } from './glance';
+import { fixForTest, glanceAt, laneCount, lanesText } from './glance';
 
 type Chosen = NonNullable<LoopVerdict['chosen']>;
 
@@ -131,7 +131,7 @@ function Costs({ verdict: { scalarCost = 0, candidates, chosen } }: { verdict: L
   const rows = [
     { label: 'scalar', cost: scalarCost, isChosen: !chosen },
     ...candidates.map((candidate) => ({
-      label: `${laneCount(candidate)} lane${laneCount(candidate) === '1' ? '' : 's'}${candidate.mode === 'predicated' ? ', masked' : ''}`,
+      label: `${lanesText(candidate)}${candidate.mode === 'predicated' ? ', masked' : ''}`,
       cost: candidate.cost,
       isChosen: chosen?.mode === candidate.mode && laneCount(chosen) === laneCount(candidate),
     })),

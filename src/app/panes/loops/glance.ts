@@ -1,7 +1,7 @@
 import { Check, type LucideIcon, Minus, X } from 'lucide-react';
 import type { LoopVerdict } from '../../../worker/loop-table';
 import type { Fix, Remark } from '../../../worker/protocol';
-import type { Tone } from '../../ui/controls';
+import { counted, type Tone } from '../../ui/controls';
 
 export interface Glance {
   readonly Icon: LucideIcon;
@@ -21,13 +21,17 @@ export function laneCount({ lanes, scalable }: LoopVerdict['candidates'][number]
   return scalable ? `vscale × ${lanes}` : String(lanes);
 }
 
+export function lanesText(candidate: LoopVerdict['candidates'][number]): string {
+  return candidate.scalable ? `${laneCount(candidate)} lanes` : counted(candidate.lanes, 'lane');
+}
+
 /** A verdict in as few words as fit a cell. */
 export function glanceAt(verdict: LoopVerdict | undefined): Glance {
   if (!verdict) return { Icon: Minus, tone: 'muted', word: 'none', note: 'not seen' };
   const { chosen, obstacles } = verdict;
   if (chosen) {
     const word = chosen.mode === 'predicated' ? 'masked' : 'vector';
-    return { Icon: Check, tone: 'good', word, note: `${chosen.lanes}${chosen.scalable ? '+' : ''} lanes` };
+    return { Icon: Check, tone: 'good', word, note: chosen.scalable ? `${chosen.lanes}+ lanes` : lanesText(chosen) };
   }
   const [{ code }] = obstacles;
   if (code in idle) return { Icon: Minus, tone: 'muted', word: idle[code][0], note: idle[code][1] };

@@ -36,6 +36,8 @@ const options: editor.IStandaloneEditorConstructionOptions = {
   padding: { top: 4, bottom: 4 },
   scrollBeyondLastLine: false,
   wrappingIndent: 'deepIndent',
+  // The default dims the last number below the contrast that text needs.
+  renderFinalNewline: 'on',
   renderLineHighlight: 'none',
   guides: { indentation: false },
   // The typed option of this name does not reach the model.
@@ -115,8 +117,9 @@ export function CodeEditor({ handover }: { handover: Handover }): ReactNode {
 function showArrival(instance: Editor, line: number): void {
   const scroll = () => {
     const top = instance.getTopForLineNumber(line);
-    const isNearStart = top < instance.getLayoutInfo().height / 3;
-    instance.setScrollTop(isNearStart ? 0 : top - instance.getOption(editor.EditorOption.lineHeight));
+    const [{ height }, lineHeight] = [instance.getLayoutInfo(), instance.getOption(editor.EditorOption.lineHeight)];
+    const staysAtStart = top < height / 3 || instance.getScrollHeight() < height + lineHeight;
+    instance.setScrollTop(staysAtStart ? 0 : top - lineHeight);
   };
   scroll();
   if (model.getLanguageId() !== LANGUAGE) return;

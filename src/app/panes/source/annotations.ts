@@ -7,19 +7,10 @@ import { useDiagnostics, useModuleRemarks } from '../../state/findings';
 import { useLineMap, useMarkedEditorLines } from '../../state/marks';
 import { useDemangle } from '../../state/names';
 import { applyFix } from '../../state/pipeline';
-import { useResults } from '../../state/results';
-import { Emitter, editor, languages, MarkerSeverity, Range } from './monaco';
+import { useResults, useSelectedStage } from '../../state/results';
+import { editor, MarkerSeverity, Range } from './monaco';
 
 type Editor = editor.IStandaloneCodeEditor | undefined;
-
-let lenses: languages.CodeLens[] = [];
-
-const APPLY_FIX = 'lanewise.applyFix';
-editor.registerCommand(APPLY_FIX, (_, fix: Fix) => {
-  // A link stays in view for a moment after an edit, when its places may have moved.
-  const isCurrent = lenses.some(({ command }) => JSON.stringify(command?.arguments) === JSON.stringify([fix]));
-  if (isCurrent) applyFix(fix);
-});
 
 const severities = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, note: MarkerSeverity.Hint };
 const wholeLine = (line: number) => new Range(line, 1, line, 1);
@@ -53,13 +44,6 @@ export function useMarkedLineDecorations(instance: Editor): void {
   }, [instance, marked]);
 }
 
-const lensesChanged = new Emitter<languages.CodeLensProvider>();
-const lensProvider: languages.CodeLensProvider = {
-  onDidChange: lensesChanged.event,
-  provideCodeLenses: () => ({ lenses }),
-};
-languages.registerCodeLensProvider('*', lensProvider);
-
 /** Remarks are placed within this many lines of what is visible, so that a keystroke's cost does not grow with the text. */
 const NEARBY_LINES = 200;
 
@@ -82,63 +66,81 @@ function useNearbyRemarks(instance: Editor): Remark[] {
   );
 }
 
-/** A sign in the margin with the line's remarks on hover, the chief one after the line, and a link for each fix. */
+/** A sign in the margin with the line's remarks on hover. The chief one follows the line, with a link for its fix. */
 export function useRemarkDecorations(instance: Editor): void {
   const remarks = useNearbyRemarks(instance);
   const isOutdated = useResults(({ outdated }) => outdated !== undefined);
+  const stage = useSelectedStage();
   const lineMap = useLineMap();
   useEffect(() => {
     const model = instance?.getModel();
     if (!instance || !model) return;
     const byLine = new Map<number, Remark[]>();
-    const fixes = new Map<string, languages.CodeLens>();
     // They stay while an edit is broken, since they take rows, and the text would jump with each key.
     for (const remark of remarks) {
       const [line] = lineMap.toNewer([remark.line]);
-      const { fix } = remark;
-      if (line === undefined || line > model.getLineCount()) continue;
-      byLine.set(line, [...(byLine.get(line) ?? []).slice(0, 8), remark]);
-      if (!fix || isOutdated) continue;
-      fixes.set(`${line} ${fix.title}`, {
-        range: wholeLine(line),
-        command: { id: APPLY_FIX, title: fix.title, arguments: [fix] },
-      });
+      if (line !== undefined && line <= model.getLineCount())
+        byLine.set(line, [...(byLine.get(line) ?? []).slice(0, 8), remark]);
     }
-    lenses = [...fixes.values()];
-    lensesChanged.fire(lensProvider);
+    const fixes = new Map<number | undefined, Fix | undefined>();
     const decorations = instance.createDecorationsCollection(
-      [...byLine].flatMap(([line, own]) => decorationsOf(own, new Range(line, 1, line, model.getLineMaxColumn(line)))),
+      [...byLine].flatMap(([line, own]) => {
+        const told = own.filter(
+          ({ pass, kind }) => kind !== 'note' && (pass === stage || ANSWERING_PASSES.includes(pass)),
+        );
+        const fix = told.find((remark) => remark.fix)?.fix;
+        fixes.set(line, fix);
+        const range = new Range(line, 1, line, model.getLineMaxColumn(line));
+        // Over the whole line, the sign would stand beside each row that it wraps to.
+        const sign = { range: range.collapseToStart(), options: signOf(own) };
+        return [sign, ...textsAfter(told, fix).map((after) => ({ range, options: { after } }))];
+      }),
     );
-    return () => decorations.clear();
-  }, [instance, remarks, isOutdated, lineMap]);
+    const clicking = instance.onMouseDown(({ event, target }) => {
+      const fix = target.element?.classList.contains(FIX_CLASS) && fixes.get(target.position?.lineNumber);
+      if (fix && event.leftButton && !isOutdated) applyFix(fix);
+    });
+    return () => {
+      clicking.dispose();
+      decorations.clear();
+    };
+  }, [instance, remarks, isOutdated, stage, lineMap]);
 }
 
+/** What any other pass did would bury the code, so it is spelled out only while that pass is selected. */
+const ANSWERING_PASSES = ['vectorize', 'slp', 'swap-removal'];
 /** A longer remark takes rows from the code, so it has only its sign, unless it is a loop's verdict or has a fix. */
 const BRIEF_LENGTH = 64;
+const FIX_CLASS = 'source-fix';
 
 const isVerdict = ({ pass, kind }: Remark) => pass === 'vectorize' && kind !== 'note';
+const chiefOf = (remarks: readonly Remark[]): Remark =>
+  remarks.find(isVerdict) ?? remarks.find(({ kind }) => kind === 'missed') ?? remarks[0];
 
-function decorationsOf(remarks: readonly Remark[], range: Range): editor.IModelDeltaDecoration[] {
-  const chief = remarks.find(isVerdict) ?? remarks.find(({ kind }) => kind === 'missed') ?? remarks[0];
-  const words = gist(chief);
-  const sign = {
-    glyphMarginClassName: `source-remark ${chief.kind}`,
+function signOf(remarks: readonly Remark[]): editor.IModelDecorationOptions {
+  return {
+    glyphMarginClassName: `source-remark ${chiefOf(remarks).kind}`,
     glyphMarginHoverMessage: remarks.map(({ pass, kind, message }) => ({
       value: asMarkdown(`${pass}, ${kind}: ${message}`),
     })),
   };
-  const text = {
-    after: {
-      content: `  ${chief.pass}: ${words}`,
-      inlineClassName: 'source-remark-text',
-      cursorStops: editor.InjectedTextCursorStops.None,
-    },
-  };
-  // Over the whole line, the sign would stand beside each row that it wraps to.
-  return [
-    { range: range.collapseToStart(), options: sign },
-    ...(isVerdict(chief) || chief.fix || words.length <= BRIEF_LENGTH ? [{ range, options: text }] : []),
-  ];
+}
+
+/** The link is text too: Monaco draws a code lens over the text that wraps from the line above it. */
+function textsAfter(remarks: readonly Remark[], fix: Fix | undefined): editor.InjectedTextOptions[] {
+  if (remarks.length === 0) return [];
+  const chief = chiefOf(remarks);
+  const words = gist(chief);
+  if (!isVerdict(chief) && !fix && words.length > BRIEF_LENGTH) return [];
+  const text = (content: string, inlineClassName: string) => ({
+    content,
+    inlineClassName,
+    cursorStops: editor.InjectedTextCursorStops.None,
+  });
+  const said = isVerdict(chief) ? words : `${chief.pass}: ${words}`;
+  return fix
+    ? [text(`  ${said}. `, 'source-remark-text'), text(fix.title.replaceAll(' ', '\u00a0'), FIX_CLASS)]
+    : [text(`  ${said}`, 'source-remark-text')];
 }
 
 /** The first sentence of an obstacle, and the first clause of any other remark. The sign in the margin has the rest. */

@@ -2,7 +2,6 @@
 import 'monaco-editor/features/bracketMatching/register';
 import 'monaco-editor/features/clipboard/register';
 import 'monaco-editor/features/codeEditor/register';
-import 'monaco-editor/features/codelens/register';
 import 'monaco-editor/features/codicon/register';
 import 'monaco-editor/features/comment/register';
 import 'monaco-editor/features/contextmenu/register';
@@ -27,4 +26,4 @@ import 'monaco-editor/editor/browser/coreCommands';
 import 'monaco-editor/editor/contrib/gotoSymbol/browser/goToCommands';
 import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
 
-export { Emitter, editor, KeyCode, languages, MarkerSeverity, type Position, Range } from 'monaco-editor/editor';
+export { editor, KeyCode, languages, MarkerSeverity, type Position, Range } from 'monaco-editor/editor';

@@ -27,7 +27,6 @@ export function applyTheme(scheme: 'light' | 'dark'): void {
     'editor.foreground': '--text',
     'editorLineNumber.foreground': '--syntax-comment',
     'editorLineNumber.activeForeground': '--text',
-    'editorCodeLens.foreground': '--accent',
     'editorWidget.background': '--surface-raised',
     'editorWidget.border': '--border',
     'editorError.foreground': '--bad',
