@@ -4,8 +4,10 @@ import { defineConfig } from '@playwright/test';
 const port = Number(process.env.LANEWISE_E2E_PORT ?? 4719);
 const baseURL = `http://localhost:${port}/courses/compilers/`;
 
-/** The system's Chromium, or else Playwright's own. */
-const executablePath = process.env.CHROMIUM ?? ['/usr/bin/chromium', '/usr/bin/chromium-browser'].find(existsSync);
+/** The whole browser builds a window for each test, which costs half as much again as the shell. */
+const BROWSERS = ['/usr/bin/chromium-headless-shell', '/usr/bin/chromium', '/usr/bin/chromium-browser'];
+/** Without one, Playwright's own. */
+const executablePath = process.env.CHROMIUM ?? BROWSERS.find(existsSync);
 
 const WAIT = 30_000;
 

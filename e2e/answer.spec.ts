@@ -128,6 +128,24 @@ test('x86 is shown, compared and downloaded in Intel syntax', async ({ app }) =>
   expect(text).toContain('.intel_syntax noprefix');
 });
 
+test('a pane that joins a group leaves it its width, and a default layout follows the window', async ({
+  app,
+  page,
+}) => {
+  const widthOf = async (name) => (await app.pane(name).boundingBox()).width;
+  await app.open({ source: vectorAdd });
+  const passes = await widthOf('Passes');
+  await page.setViewportSize({ width: 1700, height: 768 });
+  await expect.poll(() => widthOf('Source')).toBeGreaterThan(560);
+  await expect.poll(() => widthOf('Passes')).toBeCloseTo(passes, -1);
+
+  await app.chooseView('Lanes');
+  await app.command('Make this pane wider');
+  const lanes = await widthOf('Lanes');
+  await app.show('Loops');
+  await expect.poll(() => widthOf('Loops')).toBeCloseTo(lanes, -1);
+});
+
 test('an embed gets a closed pane back', async ({ app, page }) => {
   await app.open({ source: vectorAdd }, '?embed');
   await page.getByRole('button', { name: 'Close Passes' }).click();

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
+import { examplesInC } from '../src/lessons/examples/in-c';
 import { expect, test } from './support/app';
 import { serveSite } from './support/site';
 import { unoptimised } from './support/sources';
@@ -31,6 +32,40 @@ test('a typed C loop goes from its verdict, through the suggested edit, to vecto
   await expect(app.assembly(AVX2)).toContainText(/vaddps.*%ymm/);
   await expect(verdict).not.toContainText(/not vectorised/i);
   await app.expectAccessible();
+
+  // In the same page, since loading clang costs more than the rest.
+  await test.step('a line of C marks its code through inlining, and a suggested edit can be undone', async () => {
+    const source = `static int weigh(int x) {
+  return x * 77;
+}
+void scale(int *out, const int *from, int n) {
+  for (int i = 0; i < n; i++)
+    out[i] = weigh(from[i]);
+}
+`;
+    await app.paste(source);
+    const functionMenu = page.getByRole('combobox', { name: 'Function' });
+    await expect(verdict).toContainText('1 run-time test');
+    await expect(functionMenu).toHaveValue('scale');
+
+    await app.sourceLine('x * 77').hover({ position: { x: 60, y: 8 } });
+    const multiply = app.assembly(AVX2).getByRole('option').filter({ hasText: 'vpmulld' }).first();
+    await expect(multiply).toHaveAttribute('aria-selected', 'true');
+    await multiply.click();
+    const topsOf = (rows) => rows.evaluateAll((all) => all.map((row) => Math.round(row.getBoundingClientRect().top)));
+    const lines = await topsOf(app.sourceLine('x * 77').or(app.sourceLine('weigh(from')));
+    expect(lines).toHaveLength(2);
+    await expect
+      .poll(() => topsOf(app.pane('Source').locator('.source-marked')))
+      .toEqual(expect.arrayContaining(lines));
+    await expect(functionMenu).toHaveValue('scale');
+
+    await verdict.getByRole('button', { name: 'Add restrict to out' }).click();
+    await expect(app.sourceLine('int *restrict out')).toBeVisible();
+    await expect(verdict).not.toContainText('run-time test');
+    await page.getByRole('button', { name: 'Undo' }).click();
+    await expect(verdict).toContainText('1 run-time test');
+  });
 });
 
 test('pasted C is recognised, underlined where it is wrong, shared with its flags, and edited as IR', async ({
@@ -96,6 +131,49 @@ test('an example in C shows on any target without a byte of clang', async ({ app
   await expect(app.assembly(AVX2)).toContainText('%ymm');
   await expect((await app.show('Loops')).getByRole('button', { name: /on POWER9: .*lanes/ })).toBeVisible();
   expect(fetched).toEqual([]);
+});
+
+// Its IR comes with the site, so these tests need not load clang.
+const saxpy = { source: examplesInC[0].document.source, settings: { language: 'c', targets: ['ppc64le-pwr8'] } };
+
+test('a line of C and the nodes of its swap web mark each other, and Lanes has its names', async ({ app, page }) => {
+  await app.open(saxpy);
+  const nodes = app.pane('Swap webs').getByRole('option');
+  const sum = nodes.filter({ hasText: 'xvmadd' }).first();
+  await expect(sum).toHaveAttribute('aria-selected', 'false');
+  await app.sourceLine('y[i] +=').hover({ position: { x: 60, y: 8 } });
+  await expect(sum).toHaveAttribute('aria-selected', 'true');
+  await page.mouse.move(0, 0);
+  const marked = app.pane('Source').locator('.source-marked');
+  await expect(marked).toHaveCount(0);
+  await sum.dispatchEvent('click');
+  const topOf = async (row) => Math.round((await row.boundingBox()).y);
+  await expect
+    .poll(async () => Promise.all((await marked.all()).map(topOf)))
+    .toContain(await topOf(app.sourceLine('y[i] +=')));
+
+  await app.chooseView('Lanes');
+  const lanes = app.pane('Lanes');
+  await expect(lanes.getByRole('region', { name: 'Registers' })).toContainText('&x');
+  await lanes.getByRole('button', { name: 'Inputs' }).click();
+  await expect(lanes.getByLabel('Argument x')).toHaveValue('&x');
+  await lanes.getByLabel('Argument x').fill('&y+4');
+  await lanes.getByLabel('Buffer y').fill('1, z');
+  await expect(lanes.getByRole('alert')).toHaveText('Lane 1 of y is "z", which is no float.');
+  await expect(lanes.getByLabel('Argument x')).toHaveValue('&y+4');
+});
+
+test('an embed and a lesson keep their language', async ({ app }) => {
+  await app.open(saxpy, '?embed');
+  await expect(languageOf(app)).toHaveValue('c');
+  await expect(app.assembly()).toContainText('xvmadd');
+
+  const step = { title: 'Only', text: '', document: saxpy, claims: [{ in: 'asm', text: 'no such instruction' }] };
+  await app.open();
+  await app.openFile('c.lesson.json', JSON.stringify({ lanewiseLesson: 1, id: 'c', title: 'In C', steps: [step] }));
+  await expect(languageOf(app)).toHaveValue('c');
+  await expect(app.pane('Verdict')).toContainText('Vectorised on POWER8');
+  await expect(app.alerts).toContainText('its claim about "no such instruction" in asm is false');
 });
 
 test('a download can be cancelled, and each failure has its message, with the text kept', async ({

@@ -183,7 +183,7 @@ define i32 @"${markup}"(i32 %"${markup}1") {
   expect(svg.text).toContain('&lt;img');
   expect(svg.text).not.toMatch(/<img|<script/);
   await expect(page.locator('main img, main script')).toHaveCount(0);
-  await expect(page).toHaveTitle(`${markup} · Lanewise`);
+  await expect(page).toHaveTitle(`${markup.slice(0, 80)} · Lanewise`);
   expect(faults).toEqual([]);
 
   const outcome = await page.evaluate(async () => {

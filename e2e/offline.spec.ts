@@ -26,6 +26,16 @@ test('an update keeps the edit, in a first visit too, and the site then works of
       await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Update' }).click()]);
       await expect(app.sourceLine(`; typed just before version ${version}`)).toBeVisible();
     }
+
+    await page.goto(`${url.href}#v2/abc`);
+    await page.getByRole('button', { name: 'Update' }).click();
+    await expect(page.getByRole('status')).toHaveText('No newer version was found at this site.');
+    appendFileSync(`${outputDir}/sw.js`, '\n// Version 4.\n');
+    await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Update' }).click()]);
+    expect(await page.evaluate(async () => (await navigator.serviceWorker.ready).waiting)).toBeNull();
+    expect(page.url()).toContain('#v2/abc');
+    await page.getByRole('button', { name: 'Go on without it' }).click();
+    await expect(app.sourceLine('; typed just before version 3')).toBeVisible();
   } finally {
     server.closeAllConnections();
     server.close();

@@ -134,7 +134,7 @@ test('a suggested edit applies in one click, and undoes in one', async ({ app, p
   await app.open({ source: floatSum, settings: { targets: ['x86_64-avx2'] } });
   await app.command('Pin a baseline');
   await expect(app.pane('Source').locator('.source-remark.missed').first()).toBeVisible();
-  await expect(app.editor).toContainText('vectorize:');
+  await expect(app.editor).toContainText('reassoc');
 
   await app
     .pane('Verdict')
@@ -148,7 +148,7 @@ test('a suggested edit applies in one click, and undoes in one', async ({ app, p
 
   await app
     .pane('Source')
-    .getByText(/^Add reassoc/)
+    .getByText(/^Add.reassoc/)
     .click();
   await expect(app.sourceLine('fadd reassoc')).toBeVisible();
   await app.focusEditor();

@@ -68,6 +68,8 @@ test('the editor goes to definitions, lists references and renames', async ({ ap
   await app.open({ source: `${floatSum}define i64 @other(i64 %next) {\n  ret i64 %next\n}\n` });
   const putCaretOnNext = async () => {
     await app.sourceLine('%more = icmp').click();
+    // The line under the mouse would be marked in place of the caret's.
+    await page.mouse.move(0, 0);
     await page.keyboard.press('End');
     for (const _ of 't, 1024') await page.keyboard.press('ArrowLeft');
   };

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 const JUDGES = [
   'binutils-aarch64-linux-gnu',
   'binutils-powerpc64le-linux-gnu',
-  'chromium',
+  'chromium-headless-shell',
   'clang-22',
   'csmith',
   'fonts-dejavu-core',
