@@ -31,12 +31,15 @@ test('the list says what each pass did, and the arrow keys step through the diff
   await expect(app.stage('allocate').locator('[aria-current]')).toHaveCount(0);
 });
 
-test('passes are reordered by keyboard and by drag, and a broken order says why it matters', async ({ app, page }) => {
+test('passes are reordered by keyboard and by drag, and a broken order says why it matters', async ({ app }) => {
   await app.open({ source: unoptimised });
   await app.unfoldPasses();
   await app.selectStage('mem2reg');
-  await page.keyboard.press('Alt+ArrowUp');
-  await expect.poll(async () => (await order(app)).slice(1, 3)).toEqual(['mem2reg', 'inline']);
+  for (let place = (await order(app)).indexOf('mem2reg'); place > 1; place--) {
+    await app.stage('mem2reg').locator('.pass-name').press('Alt+ArrowUp');
+    await expect.poll(async () => (await order(app)).indexOf('mem2reg')).toBe(place - 1);
+  }
+  expect((await order(app)).slice(1, 3)).toEqual(['mem2reg', 'inline']);
   await expect(app.pane('Passes')).toContainText('inline usually runs before mem2reg');
   await expect(app.pane('Diff').getByRole('combobox', { name: 'Older stage' })).toHaveValue('input');
 

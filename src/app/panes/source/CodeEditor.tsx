@@ -16,6 +16,9 @@ type Editor = editor.IStandaloneCodeEditor;
 /** Marks a move of the caret that follows another pane, and so must not lead it. */
 const OURS = 'lanewise';
 
+/** The sources of a jump to a definition, a symbol or a line, for which Monaco gives no reason. */
+const JUMPS = ['api', 'code.jump', 'code.navigation'];
+
 /** Wrapping measures every line, which is felt past this many characters. */
 const MAX_WRAPPED_LENGTH = 1_000_000;
 
@@ -140,7 +143,8 @@ function revealFollowed(instance: Editor): void {
 function connectEditor(instance: Editor): () => void {
   instance.onDidChangeCursorPosition(({ position, reason, source }) => {
     if (source === OURS || reason === editor.CursorChangeReason.ContentFlush) return;
-    if (reason === editor.CursorChangeReason.Explicit) followEditorLines([position.lineNumber], 'source');
+    if (reason === editor.CursorChangeReason.Explicit || JUMPS.includes(source))
+      followEditorLines([position.lineNumber], 'source');
     else if (instance.hasTextFocus()) noteTyping(position.lineNumber);
   });
   // Deleting forwards does not move the caret.
