@@ -10,7 +10,7 @@ import { FrontEnd, leadingHeaders } from './front-end';
 import { readClang } from './node';
 import { type ShippedIr, translationKey, writtenSource } from './written';
 
-/** Each for every target, so that any can be chosen. A header of intrinsics suits only the example's own. */
+/** Each for every target, so that any can be chosen. One with a header of intrinsics ships only for its own. */
 export const jobs = examples.flatMap((example) => {
   const document = cVersionOf(example) ?? example.document;
   const { source, settings } = createDocument(document);

@@ -5,6 +5,7 @@ import type { Translation, WrittenSource } from '../compiler/pipeline/results';
 import { argumentsFor, type ClangTarget, HEADERS_ROOT, readFlags, type UserFlags } from './arguments';
 import { aboutWhole, explainFailure, readDiagnostics } from './diagnostics';
 import type { ClangImage } from './files';
+import { intendedTarget, isForeignHeader } from './other-machine';
 import { type Exit, normalise, type ReadPath, runClang } from './process';
 
 /** Where a source's own headers are. */
@@ -58,26 +59,39 @@ export class FrontEnd {
   }
 
   translate(source: WrittenSource, target: ClangTarget, surroundings = NOWHERE): Translation {
-    const { language, file, text } = source;
-    if (isPastSourceLimit(text)) return failure(`The source is larger than the limit of ${SOURCE_LIMIT}.`);
+    if (isPastSourceLimit(source.text)) return failure(`The source is larger than the limit of ${SOURCE_LIMIT}.`);
     let flags: UserFlags;
     try {
       flags = readFlags(source.flags);
     } catch {
       return failure('The flags end within a quotation, or in a backslash.');
     }
-    const args = [...argumentsFor(language, target, flags.kept), `-working-directory=${surroundings.directory}`];
-    const precompiled = this.options.precompile ? this.#precompile(source, args) : undefined;
     // An editor's columns do not count a byte order mark.
-    const plain = text.replace(/^\uFEFF/, '');
+    const plain = { ...source, text: source.text.replace(/^\uFEFF/, '') };
+    const diagnostics = flags.warnings.map((warning) => aboutWhole('warning', warning));
+    let exit = this.#compile(plain, target, flags.kept, surroundings);
+    const intended = exit.status === 0 ? undefined : intendedTarget(exit.messages, target);
+    if (intended) {
+      const { home, why } = intended;
+      const consequence = "Types, macros and the passing of arguments are that machine's";
+      diagnostics.push(
+        aboutWhole('warning', `The source ${why}, so clang made the IR for ${home.title}. ${consequence}.`),
+      );
+      exit = this.#compile(plain, home, flags.kept, surroundings);
+    }
+    return outcome(exit, diagnostics.concat(readDiagnostics(exit.messages, source.file, plain.text)));
+  }
+
+  #compile(source: WrittenSource, target: ClangTarget, flags: readonly string[], surroundings: Surroundings): Exit {
+    const { language, file, text } = source;
+    const args = [...argumentsFor(language, target, flags), `-working-directory=${surroundings.directory}`];
+    const precompiled = this.options.precompile ? this.#precompile(source, args, target) : undefined;
     const files = {
-      [file.startsWith('/') ? file : `${surroundings.directory}/${file}`]: plain,
+      [file.startsWith('/') ? file : `${surroundings.directory}/${file}`]: text,
       ...(precompiled && { [PRECOMPILED]: precompiled }),
     };
     if (precompiled) args.push('-include-pch', PRECOMPILED, '-Xclang', '-fno-validate-pch');
-    const exit = this.#run([...args, '-S', '-emit-llvm', '-o', '-', '-x', language, '--', file], files, surroundings);
-    const diagnostics = flags.warnings.map((warning) => aboutWhole('warning', warning));
-    return outcome(exit, diagnostics.concat(readDiagnostics(exit.messages, file, plain)));
+    return this.#run([...args, '-S', '-emit-llvm', '-o', '-', '-x', language, '--', file], files, target, surroundings);
   }
 
   /** Bitcode as text. */
@@ -96,13 +110,21 @@ export class FrontEnd {
     };
   }
 
-  #run(args: readonly string[], files: Record<string, string | Uint8Array>, surroundings = NOWHERE): Exit {
+  #run(
+    args: readonly string[],
+    files: Record<string, string | Uint8Array>,
+    target?: ClangTarget,
+    surroundings = NOWHERE,
+  ): Exit {
     const readGiven = filesInMemory(files);
-    const read: ReadPath = (path) => readGiven(path) ?? this.#readHeader(path) ?? surroundings.read(path);
+    const read: ReadPath = (path) =>
+      target && isForeignHeader(path, target)
+        ? undefined
+        : (readGiven(path) ?? this.#readHeader(path) ?? surroundings.read(path));
     return runClang(this.image.program, args, read);
   }
 
-  #precompile({ language, text }: WrittenSource, args: readonly string[]): Uint8Array | undefined {
+  #precompile({ language, text }: WrittenSource, args: readonly string[], target: ClangTarget): Uint8Array | undefined {
     const prelude = leadingHeaders(text)
       .map((header) => `#include <${header}>\n`)
       .join('');
@@ -111,7 +133,7 @@ export class FrontEnd {
     let precompiled = this.#precompiled.get(key);
     if (!this.#precompiled.delete(key)) {
       const own = ['-fpch-instantiate-templates', '-o', '-', '-x', `${language}-header`, PRELUDE];
-      const { status, output, messages } = this.#run([...args, ...own], { [PRELUDE]: prelude });
+      const { status, output, messages } = this.#run([...args, ...own], { [PRELUDE]: prelude }, target);
       precompiled = status === 0 && messages === '' ? output : undefined;
     }
     this.#precompiled.set(key, precompiled);

@@ -204,3 +204,41 @@ test('a header of intrinsics chooses the default target', () => {
     'ppc64le-pwr8',
   ]);
 });
+
+describe("another machine's intrinsics", () => {
+  const body = '__m256i f(__m256i a, __m256i b) { return _mm256_shuffle_epi8(a, b); }';
+
+  test.each([
+    [
+      'aarch64-neon',
+      `#include <immintrin.h>\n${body}`,
+      /includes immintrin.h, so clang made the IR for AVX2/,
+      'x86_64',
+    ],
+    [
+      'x86_64-sse4',
+      `#include <immintrin.h>\n${body}`,
+      /needs the feature avx2?, so clang made the IR for AVX2/,
+      'x86_64',
+    ],
+    [
+      'x86_64-avx2',
+      '#include <altivec.h>\nvector int f(vector int a) { return vec_abs(a); }',
+      /for POWER8/,
+      'powerpc64le',
+    ],
+  ])('are translated for that machine on %s, with a warning', (target, source, warning, machine) => {
+    const { ir, diagnostics } = translate(source, { target });
+    expect(ir).toContain(`target triple = "${machine}`);
+    expect(diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringMatching(warning) }]);
+  });
+
+  test('do not count where the source leaves them out', () => {
+    const source =
+      '#if __AVX2__ || __has_include(<immintrin.h>)\n#include <immintrin.h>\n#endif\nint f(void) { return 1; }';
+    expect(translate(source, { target: 'aarch64-neon' })).toMatchObject({
+      ir: expect.stringContaining('aarch64'),
+      diagnostics: [],
+    });
+  });
+});

@@ -1,7 +1,9 @@
 /** What the passes may know about a target, derived from its rules. */
+import { type Intrinsic, intrinsicOf, machineOf } from '../ir/intrinsics';
 import type { ScalarType } from '../ir/types';
 import type { Capabilities, VectorFeature } from '../passes/capabilities';
 import type { Operation } from './generic/operations';
+import { lowersIntrinsic } from './legalise/accepted';
 import { bitsOf, isMachineFloat } from './legalise/forms';
 import { MIN_VECTOR_BITS, mt, vectorType } from './machine-types';
 import { priceOf } from './price';
@@ -21,6 +23,13 @@ export function capabilitiesOf(target: Target, all: readonly TargetInfo[]): Capa
     prefersAlignment: target.prefersAlignment,
     has: (feature, element, scalable = false) => hasFeature(target, feature, element, scalable),
     price: (build) => priceOf(target, build),
+    isAtHome(call) {
+      const machine = machineOf(intrinsicOf(call) as Intrinsic) ?? '';
+      const isOwnMachine = target.triple.startsWith(machine) || target.triples.test(machine);
+      // Only the newest target of an architecture has all its instructions.
+      const isNewest = all.findLast(({ triple }) => triple === target.triple)?.name === target.name;
+      return (isOwnMachine && isNewest) || lowersIntrinsic(call, target);
+    },
     otherTargetWith(access, element) {
       const bits = laneBitsOf(target, element);
       return all.find(({ name, maskedLaneBits }) => name !== target.name && maskedLaneBits?.[access]?.includes(bits))

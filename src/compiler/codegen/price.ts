@@ -5,13 +5,13 @@ import type { Constant } from '../ir/constants';
 import { isTriviallyDead } from '../ir/effects';
 import { containsConstant } from '../ir/expressions';
 import { IrFunction } from '../ir/function';
-import { intrinsicName, intrinsicOf } from '../ir/intrinsics';
+import { intrinsicName, intrinsicOf, machineOf } from '../ir/intrinsics';
 import { Module } from '../ir/module';
 import { functionType, intType, isScalable, laneCount, type Type, voidType } from '../ir/types';
 import { Argument, Instruction, type Value } from '../ir/values';
 import type { Price, Sample } from '../passes/capabilities';
 import { CompileError } from './compile-error';
-import { expandInstructions, needsInstructions } from './expand';
+import { expandInstructions, needsInstructions, permutingExpansion } from './expand';
 import { finishLowering, lowerBody, startLowering } from './legalise';
 import { lowersIntrinsic } from './legalise/accepted';
 import { COPY, type MachineInstruction, UNDEFINED } from './machine';
@@ -74,7 +74,7 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
     else if (intrinsicName(instruction) === 'masked.store') loopedCost += standInForLoop(instruction, kept);
     else return undefined;
   }
-  if (needsExpanding) expandInstructions(fn, target);
+  if (needsExpanding && !expandInLine(fn, target)) return undefined;
 
   const l = startLowering(fn, target, [block]);
   const { g } = l;
@@ -116,10 +116,23 @@ function standInForLoop(store: Instruction, kept: Instruction): number {
   return LANE_LOOP_COST + (lanes / 2) * STORED_LANE_COST;
 }
 
-/** Whether it is an intrinsic that vectorises, and may first be built from other instructions. */
+/** Whether it is an intrinsic that may first be built from other instructions. */
 function isComposed(instruction: Instruction): boolean {
-  const { vectorises = false, portable } = intrinsicOf(instruction) ?? {};
-  return vectorises && portable !== undefined;
+  const record = intrinsicOf(instruction);
+  if (!record?.portable) return permutingExpansion(instruction) !== undefined;
+  return record.vectorises === true || machineOf(record) !== undefined;
+}
+
+/** False if that is refused, or takes control flow. */
+function expandInLine(fn: IrFunction, target: Target): boolean {
+  Builder.atEnd(fn.entry).unreachable();
+  try {
+    expandInstructions(fn, target);
+  } catch (error) {
+    if (error instanceof CompileError) return false;
+    throw error;
+  }
+  return fn.blocks().length === 1;
 }
 
 function isAccepted(instruction: Instruction, target: Target): boolean {
@@ -158,6 +171,7 @@ function priceOfBody(
     cycles: Math.max(cycles, frontEnd + LOOP_OVERHEAD * simple + TAKEN_BRANCH_CYCLES),
     throughput: Math.max(limits.ports, frontEnd),
     latency: limits.chain,
+    instructions: body.reduce((sum, { row }) => sum + (row === COPY || row === UNDEFINED ? 0 : row.lineCount), 0),
     cost: body.reduce(
       (sum, { row }) => sum + (row === COPY || row === UNDEFINED ? 0 : (row.cost ?? row.lineCount)),
       extra,

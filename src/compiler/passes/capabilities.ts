@@ -1,6 +1,6 @@
 import type { Builder } from '../ir/builder';
 import type { ScalarType, Type } from '../ir/types';
-import type { Value } from '../ir/values';
+import type { Instruction, Value } from '../ir/values';
 
 /**
  * Vector operations that some machines have and others lack. `sad` and `dot` are asked about by the narrow
@@ -65,6 +65,7 @@ export interface Price {
   readonly latency: number;
   /** Its work, as a number of simple instructions. Unlike cycles, the costs of pieces of code add up. */
   readonly cost: number;
+  readonly instructions: number;
   /** Whether some vector operation had to be done lane by lane. */
   readonly scalarised: boolean;
 }
@@ -85,6 +86,8 @@ export interface Capabilities {
   has(feature: VectorFeature, element: ScalarType, scalable?: boolean): boolean;
   /** Compiles the straight-line code that `build` makes, and prices it. Undefined if it cannot be compiled. */
   price(build: (sample: Sample) => void): Price | undefined;
+  /** Whether a machine's intrinsic is this target's own. */
+  isAtHome(call: Instruction): boolean;
   /** The name of another target that has this access, so that a remark can suggest it. */
   otherTargetWith(access: MaskedAccess, element: ScalarType): string | undefined;
 }

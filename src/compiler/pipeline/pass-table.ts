@@ -9,6 +9,7 @@ import { dse } from '../passes/dse';
 import { earlyUnroll } from '../passes/early-unroll';
 import { forwardOptree } from '../passes/forward-optree';
 import { inline } from '../passes/inline';
+import { intrinsicCosts } from '../passes/intrinsic-costs';
 import { jumpThread } from '../passes/jump-thread';
 import { licm } from '../passes/licm';
 import { loadPre } from '../passes/load-pre';
@@ -72,6 +73,7 @@ export const irPasses: readonly FunctionPass[] = [
   promoteArrays,
   slp,
   safepointRemoval,
+  intrinsicCosts,
   loopUnroll,
   runtimeUnroll,
   reassociate,

@@ -19,7 +19,7 @@ export interface ListedTarget extends TargetInfo {
   readonly features: RegExp;
   /** With `triple`, these make clang compile for the same instruction set. */
   readonly clangFlags: readonly string[];
-  /** Matches the headers of intrinsics that make it the default for a source in C. */
+  /** Matches the headers of intrinsics that are its own, and make it the default for a source in C. */
   readonly intrinsicHeaders?: RegExp;
 }
 
@@ -58,6 +58,7 @@ export const power8: ListedTarget = {
   keyFeature: 'vsx',
   features: /^(altivec|vsx|power8-vector)$/,
   clangFlags: ['-mcpu=pwr8'],
+  intrinsicHeaders: /^altivec\.h$/,
   machinePasses: [swapRemovalInfo],
 };
 

@@ -32,9 +32,11 @@ import { expandIndirectBranches } from './indirect-branch';
 import { mathCall } from './libm';
 import { maskedExpansion } from './masked';
 import { blockExpansion, copyVariadicList, readVariadicArgument } from './memory';
+import { packedAccess } from './packed-access';
 import { pairedRemainder } from './remainders';
 import { shareSlots } from './share-slots';
 import { expandSwitch } from './switch';
+import { tableGather } from './table-gather';
 import { refuseIntrinsic, refuseUnsupported, touchesScalable } from './unsupported';
 import { wideFloatExpansion } from './wide-floats';
 import { wideIntegerExpansion } from './wide-integers';
@@ -90,8 +92,17 @@ function expansionOf(instruction: Instruction, target: Target): Expansion | unde
   if (forType) return forType;
   if (instruction.opcode === 'frem') return mathCall('fmod');
   if (instruction.opcode === 'va_arg') return readVariadicArgument;
-  if (name === undefined || lowersIntrinsic(instruction, target)) return undefined;
+  if (name === undefined) return undefined;
+  const permuted = permutingExpansion(instruction);
+  if (permuted || lowersIntrinsic(instruction, target)) return permuted;
   return (record && intrinsicExpansion(record)) ?? refuseIntrinsic(instruction, name, target);
+}
+
+/** For the accesses that are permutes at heart. These add no control flow. */
+export function permutingExpansion(instruction: Instruction): Expansion | undefined {
+  const roles = intrinsicOf(instruction)?.mask;
+  if (roles?.kind === 'gather') return tableGather(instruction);
+  return roles && 'address' in roles && roles.isPacked ? packedAccess(instruction, roles) : undefined;
 }
 
 function intrinsicExpansion(record: Intrinsic): Expansion | undefined {

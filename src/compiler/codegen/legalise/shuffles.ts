@@ -1,16 +1,18 @@
 /** Moves between lanes: `shufflevector`, `insertelement` and `extractelement`. */
 
-import { isUndefined, poison } from '../../ir/constants';
+import { isUndefined, constantLanes as lanesOfConstant, poison } from '../../ir/constants';
 import { nextPowerOfTwo } from '../../ir/data-layout';
 import { range } from '../../ir/lists';
-import { intType, type VectorType } from '../../ir/types';
+import { elementBits, intType, type VectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
+import { joinLanes } from '../lanes';
+import type { ConstantSymbol } from '../machine';
 import { type MachineType, MIN_VECTOR_BITS, mt } from '../machine-types';
 import { type Mask, maskOf, splatLane } from '../select/shuffle-masks';
 import type { GenericBuilder } from './builder';
-import { isMask, isPacked, laneBitsOf, type Parts, partsFor } from './forms';
+import { isMask, isPacked, isPlainVector, laneBitsOf, type Parts, partsFor } from './forms';
 import { pickParts, resizeInt } from './integers';
 import { constantLanes, insertLane, splatLanes } from './lanes';
 import type { Lowering } from './lowering';
@@ -196,8 +198,10 @@ export function lowerExtract({ operands: [vector, index] }: Instruction, l: Lowe
   const lane = constantLane(index, type);
   if (lane !== undefined) return l.lane(type, l.parts(vector), lane);
 
-  const [parts] = inLanes(l, vector);
   const position = l.index(index, false);
+  const pooled = isPlainVector(type) ? pooledLanes(vector) : undefined;
+  if (pooled) return loadLane(l, type, g.op('symbol', g.pointer, [], { symbol: pooled }), position, pooled.laneBits);
+  const [parts] = inLanes(l, vector);
   if (!isPacked(type)) {
     return l.lanes(type, parts).reduce((others, here, at) => pickParts(g, g.compare('eq', position, at), here, others));
   }
@@ -209,9 +213,26 @@ export function lowerExtract({ operands: [vector, index] }: Instruction, l: Lowe
     const pointer = g.binary('add', l.slotAddress(slot), (at * bits) / 8);
     g.effect('store', mt.void, [part, pointer], { bytes: bits / 8, align: 16 });
   });
-  // Wrapping keeps an index that is out of range inside the slot.
+  return loadLane(l, type, l.slotAddress(slot), position, laneBits);
+}
+
+/** A constant of numbers, as an array in the pool. */
+function pooledLanes(vector: Value): ConstantSymbol | undefined {
+  const lanes = lanesOfConstant(vector);
+  if (!lanes?.every((lane) => lane.kind === 'int' || lane.kind === 'float')) return undefined;
+  const laneBits = elementBits(vector.type);
+  const bits = joinLanes(
+    lanes.map((lane) => lane.bits),
+    laneBits,
+  );
+  return { kind: 'constant', bits, bytes: (nextPowerOfTwo(lanes.length) * laneBits) / 8, laneBits };
+}
+
+function loadLane(l: Lowering, type: VectorType, array: Node, position: Node, laneBits: number): Parts {
+  const { g } = l;
+  // Wrapping keeps an index that is out of range inside the array.
   const offset = g.binary('mul', g.binary('and', position, nextPowerOfTwo(type.lanes) - 1), laneBits / 8);
-  const access = { pointer: g.binary('add', l.slotAddress(slot), offset), align: laneBits / 8 };
+  const access = { pointer: g.binary('add', array, offset), align: laneBits / 8 };
   if (!isMask(type)) return loadValue(l, type.element, access);
   return resizeInt(g, loadValue(l, intType(laneBits), access), laneBits, 1, false);
 }

@@ -39,7 +39,7 @@ export function isWholeBytes(type: Type, layout: DataLayout): boolean {
 const MAX_FOLDED_LANES = 64;
 
 /** The value that a load of `type` finds `offset` bytes into a constant. */
-function readConstant(whole: Constant, offset: number, type: Type, layout: DataLayout): Constant | undefined {
+export function readConstant(whole: Constant, offset: number, type: Type, layout: DataLayout): Constant | undefined {
   const size = layout.storeSize(type);
   let part: Constant | undefined = whole;
   let rest = offset;

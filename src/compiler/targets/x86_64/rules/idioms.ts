@@ -5,6 +5,7 @@ import { from, type Rule, type RuleBody, rule, type Selector } from '../../../co
 import { signBit } from '../../../ir/arithmetic';
 import { laneBitsOf } from '../../matching';
 import { inMemory } from '../rows/family';
+import { pmaddubsw } from '../rows/horizontal';
 import * as rows from '../rows/vector-integer';
 import { pblendw, pmovsx, pmovzx, pshufd, toGeneralRegister, unpackHigh, unpackLow } from '../rows/vector-shuffle';
 import { addressOf, foldableLoad } from './operands';
@@ -69,6 +70,12 @@ function dotOfBytes(unit: Unit, signed: boolean): RuleBody {
     return [even, down(value)];
   };
   return (m, sum, ...sides) => {
+    // Two products by so small a constant cannot saturate.
+    const { constant = -1n } = sides[1];
+    if (constant >= 0n && constant <= 64n) {
+      const pairs = unit.emit(m, pmaddubsw, ...(signed ? sides.toReversed() : sides));
+      return accumulate(m, unit, sum, [unit.emit(m, rows.pmaddwd, pairs, unit.splat(m, 16, 1))]);
+    }
     const loads = sides.flatMap((side) => foldableLoad(m, side, unit.bits / 8) ?? []);
     const [a, b] =
       loads.length === 2 ? loads.map((load) => extendFromMemory(m, load)) : sides.map((side) => extendInPlace(m, side));

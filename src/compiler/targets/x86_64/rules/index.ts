@@ -15,6 +15,7 @@ import { lowestLaneRules } from './lowest-lane';
 import { maskRules } from './masks';
 import { laneStoreRules, scalarMemoryRules, vectorMemoryRules } from './memory';
 import { narrowingRules } from './narrowing';
+import { pairRules } from './pairs';
 import { Unit } from './unit';
 import { vectorIntegerRules } from './vector-integer';
 import { vectorShiftRules } from './vector-shifts';
@@ -23,6 +24,7 @@ import { x87Rules } from './x87';
 const rulesOfEachUnit = [
   vectorMemoryRules,
   byteProductRules,
+  pairRules,
   vectorIntegerRules,
   vectorShiftRules,
   idiomRules,
@@ -33,6 +35,7 @@ const rulesOfEachUnit = [
   laneRules,
   shuffleRules,
   intrinsicRules,
+  lookupRules,
 ];
 
 /** The first match wins, so a group with patterns for another group's operations comes before it. */
@@ -47,7 +50,6 @@ export function rulesAt(level: Level): Rule[] {
     scalarConversionRules(widest.narrow),
     controlRules(widest),
     x87Rules(),
-    lookupRules(widest.narrow),
     lowestLaneRules(widest.narrow),
     units.flatMap((unit) => rulesOfEachUnit.flatMap((rules) => rules(unit))),
   ].flat();

@@ -212,6 +212,7 @@ export function vectorIntegerRules(unit: Unit): Rule[] {
     unit.direct('mul', { 16: rows.pmullw }),
     rule('mul', unit.int(32), multiplyWords(unit)),
     rule('mul', unit.int(64), multiplyDoublewords(unit)),
+    unit.direct('mul.fraction', { 16: rows.pmulhrsw }),
     unit.direct('mulh.s', { 16: rows.pmulhw }),
     unit.direct('mulh.u', { 16: rows.pmulhuw }),
     rule('mulh.s', unit.int(32), multiplyHighWords(unit, rows.pmuldq)),

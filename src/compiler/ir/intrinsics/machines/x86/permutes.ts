@@ -1,10 +1,10 @@
 /** Permutes by a vector of indices, which are plain shuffles once the indices are known, and `insertps`. */
 import type { Builder } from '../../../builder';
 import { constantLanes, uniformInt, zero } from '../../../constants';
-import { i8, laneCount, vectorType } from '../../../types';
+import { laneCount } from '../../../types';
 import type { Value } from '../../../values';
 import { pick } from '../../forms';
-import { lookUpBytes } from '../../lookup';
+import { lookUpBytes, lookUpLanes } from '../../lookup';
 import { type Intrinsic, type PortableForm, records } from '../../record';
 import { halfOf, immediateOf, isSet, joined, lanesPerHalf, row, twice, x86 } from './family';
 
@@ -37,18 +37,8 @@ const shuffleBytes = permute(
   (b, table, indices) => lookUpBytes(b, [table], b.and(indices, 0x8f)),
 );
 
-/** Each index becomes those of its lane's four bytes. */
-function lookUpWords(b: Builder, table: Value, indices: Value): Value {
-  const lanes = laneCount(table.type);
-  const registers = (vector: Value): Value[] => {
-    const bytes = b.cast('bitcast', vector, vectorType(i8, 4 * lanes));
-    return lanes === 4 ? [bytes] : [halfOf(b, bytes, 0), halfOf(b, bytes, 1)];
-  };
-  const tables = registers(table);
-  const bytes = b.add(b.mul(b.and(indices, lanes - 1), 0x04040404), 0x03020100);
-  const [low, high] = registers(bytes).map((half) => lookUpBytes(b, tables, half, true));
-  return b.cast('bitcast', high ? joined(b, low, high) : low, table.type);
-}
+const lookUpWords = (b: Builder, table: Value, indices: Value): Value =>
+  lookUpLanes(b, table, b.and(indices, laneCount(table.type) - 1));
 
 /** The second bit of an index chooses. */
 const permuteDoubles = permute(
