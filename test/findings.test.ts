@@ -8,7 +8,7 @@ import { irFilesIn } from './support/shared';
 import { assemble, compileWithLlvm, linkAndRun, runAssembly } from './support/toolchain';
 
 const SELF_CHECKING =
-  /^crashes\/|inline-big-frame|named-like-register|minnum-signed|canonicalize|ctlz-one-operand|number-touches-type/;
+  /^crashes\/|inline-big-frame|named-like-register|minnum-signed|canonicalize|ctlz-one-operand|number-touches-type|retired-x86/;
 
 describeFileTests(
   'findings',
