@@ -1,10 +1,9 @@
 import type { Plugin } from 'vite';
 
 /** Dockview's own themes, and its parts that the dock never shows. They are half of the first view's styles, gzipped. */
-const UNUSED =
-  /\.dockview-(theme|spaced)|\.dv-(tab-group|context-menu|resize|pane-|floating|tabs-overflow|edge|popout|smart)/;
+const UNUSED = /\.dockview-(theme|spaced)|\.dv-(tab-group|context-menu|resize|pane-|tabs-overflow|edge|popout|smart)/;
 
-const isUsed = (selector: string) => !UNUSED.test(selector.replace(/:not\(.*\)/, ''));
+export const isUsed = (selector: string) => !UNUSED.test(selector.replace(/:not\(.*\)/, ''));
 
 export const trimDockStyles: Plugin = {
   name: 'trim-dock-styles',

@@ -15,7 +15,11 @@ test('the list says what each pass did, and the arrow keys step through the diff
 
   await app.selectStage('inline');
   await expect(app.pane('Diff')).toContainText('inline changed nothing');
-  await page.keyboard.press('ArrowDown');
+  const rows = await order(app);
+  for (const next of rows.slice(rows.indexOf('inline') + 1, rows.indexOf('mem2reg') + 1)) {
+    await page.keyboard.press('ArrowDown');
+    await expect(app.stage(next).locator('[aria-current]')).toBeFocused();
+  }
   await expect(app.pane('Diff').getByRole('option', { name: /−.*alloca/ })).toBeVisible();
   await page.keyboard.press('End');
   await expect(app.pane('Diff').getByRole('combobox', { name: 'Newer stage' })).toHaveValue('assembly');

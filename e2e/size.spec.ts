@@ -1,10 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { expect, test } from '@playwright/test';
+import { isUsed } from '../build/dock-styles';
 import { LICENCES_FILE } from '../build/licences';
+import { expect, test } from './support/app';
 import { firstViewBytes } from './support/size';
 
 test('the first view takes at most 250 kB gzipped', () => {
   expect(firstViewBytes()).toBeLessThan(250_000);
+});
+
+test('no element of the dock has lost its styles', async ({ app, page }) => {
+  await app.open();
+  await expect(app.pane('Diff')).toBeVisible();
+  const classes = await page.locator('.dock-frame *').evaluateAll((all) => all.flatMap((each) => [...each.classList]));
+  expect(classes).toContain('dv-tab');
+  expect(classes.filter((name) => !isUsed(`.${name}`))).toEqual([]);
 });
 
 test('the site has the licences of what the page and its workers bundle, and does not cache them', () => {
