@@ -11,6 +11,7 @@ const sections: Record<string, () => Promise<Iterable<Row> | AsyncIterable<Row>>
   cycles: async () => (await import('./cycles')).cyclesRows(),
   programs: async () => (await import('./programs')).programRows(),
   'run-time': async () => (await import('./run-time')).runTimeRows(),
+  idiomatic: async () => (await import('./idiomatic')).idiomaticRows(),
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);

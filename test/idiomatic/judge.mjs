@@ -22,12 +22,13 @@ const inside = (/** @type {string} */ cwd) => ({ cwd, timeoutSeconds: 20 });
 /**
  * Builds one kernel with both compilers and compares what the two programs print.
  * @param {Kernel} kernel
- * @param {string[]} compiler
+ * @param {{ compiler: string[], noTime?: boolean }} options
  * @param {string} workspace
  * @returns {Promise<Trial>}
  */
-async function check(kernel, compiler, workspace) {
-  const { name, timed, id } = kernel;
+async function check(kernel, { compiler, noTime }, workspace) {
+  const { name, id } = kernel;
+  const timed = kernel.timed && !noTime;
   const vectorisedIn = async (/** @type {string} */ directory) =>
     timed && isVectorised(await readFile(join(directory, 'output.ll'), 'utf8'), name);
 
@@ -35,7 +36,7 @@ async function check(kernel, compiler, workspace) {
   const expected = await mustRun([PROGRAM, name], inside(peer));
   const own = join(workspace, id);
   await mkdir(own, { recursive: true });
-  const refusal = await compile(kernel, compiler, join(peer, 'input.ll'), own);
+  const refusal = await compile({ ...kernel, timed }, compiler, join(peer, 'input.ll'), own);
 
   let message = refusal;
   if (!refusal) {
@@ -82,9 +83,7 @@ async function main() {
   }
   const workspace = await mkdtemp(join(tmpdir(), 'lanewise-idiomatic-'));
   try {
-    const trials = await mapInParallel(options.kernels, options.jobs, (kernel) =>
-      check(kernel, options.compiler, workspace),
-    );
+    const trials = await mapInParallel(options.kernels, options.jobs, (kernel) => check(kernel, options, workspace));
     // After the builds, and with each kernel's turns spread out, so that one busy spell cannot spoil them all.
     for (let turn = 0; turn < TURNS; turn++)
       for (const trial of trials) if (trial.verdict.timed && trial.verdict.right) await takeTurn(trial);

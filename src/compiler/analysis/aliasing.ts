@@ -108,6 +108,8 @@ function sourcesOf(value: Value): readonly Value[] | undefined {
 
 /** Answers are remembered, and stay right while the function is only rewritten into an equivalent one. */
 export class Aliasing {
+  /** The latest two accesses that only their types kept apart. Clear it before a question, to learn what the answer rests on. */
+  apartByType: readonly [Instruction, Instruction] | undefined;
   private readonly layout: DataLayout;
   private readonly pointers = new Map<Value, PointerFacts>();
   private readonly scopes: ScopeAliasing;
@@ -135,13 +137,10 @@ export class Aliasing {
   /** Whether the scopes or the types of two accesses say that they never overlap. */
   arePromisedApart(a: Instruction | undefined, b: Instruction | undefined, within?: Loop): boolean {
     if (!a?.metadata.length || !b?.metadata.length) return false;
-    return (this.fn.hasStrictAliasing && areTypesApart(a, b)) || this.scopes.areApart(a, b, within);
-  }
-
-  /** Whether they are apart, and would not be without strict aliasing. */
-  areApartByTypeAlone(a: MemoryLocation, b: MemoryLocation, within?: Loop): boolean {
-    if (!this.fn.hasStrictAliasing || !a.access || !b.access || !areTypesApart(a.access, b.access)) return false;
-    return !this.aliasByAddress(a, b) && !this.scopes.areApart(a.access, b.access, within);
+    if (this.fn.usesAliasScopes && this.scopes.areApart(a, b, within)) return true;
+    if (!this.fn.hasStrictAliasing || !areTypesApart(a, b)) return false;
+    this.apartByType = [a, b];
+    return true;
   }
 
   /** An overlap that can be seen counts for more than any promise. */

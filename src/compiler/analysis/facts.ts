@@ -8,6 +8,7 @@ import type { Block } from '../ir/function';
 import { intrinsicName } from '../ir/intrinsics';
 import { Flag, type IntPredicate, invertIntPredicate, swapPredicate } from '../ir/opcodes';
 import type { Instruction, Value } from '../ir/values';
+import type { DominatorTree } from './dominators';
 import { greater, lesser } from './induction/bounds';
 import { comparisonsOf, conjunctsOf } from './induction/conditions';
 import { type Range, signedRange } from './known-bits';
@@ -51,6 +52,9 @@ export class Facts {
   /** The subject of each fact, in the order of learning. */
   private readonly log: Value[] = [];
 
+  /** With the tree, what is known of a value also counts for the phis that it goes into. */
+  constructor(private readonly tree?: DominatorTree) {}
+
   /** For `forgetSince`. */
   get size(): number {
     return this.log.length;
@@ -90,7 +94,9 @@ export class Facts {
     if (this.relates(inverse, x, y)) return false;
     if (x.type.kind !== 'int') {
       const isNullTest = (predicate === 'eq' || predicate === 'ne') && isZero(y);
-      return isNullTest && isNonNull(x, (pointer) => this.relates('ne', pointer, y)) ? predicate === 'ne' : undefined;
+      const isKnown = (pointer: Value, phis: readonly Instruction[]) =>
+        this.relates('ne', pointer, y) && phis.every((phi) => this.isSettledBefore(pointer, phi));
+      return isNullTest && isNonNull(x, isKnown) ? predicate === 'ne' : undefined;
     }
     const [a, b] = [this.rangesOf(x), this.rangesOf(y)];
     return holdsThroughout(predicate, a, b) ? true : holdsThroughout(inverse, a, b) ? false : undefined;
@@ -98,7 +104,8 @@ export class Facts {
 
   /** The same for any operands, but it spends no time on those of which nothing has been learnt. */
   decideIfInformed(predicate: IntPredicate, x: Value, y: Value): boolean | undefined {
-    return x.type.kind !== 'vector' && (this.bearOn(x) || this.bearOn(y)) ? this.decide(predicate, x, y) : undefined;
+    const isWorthTrying = x.type.kind === 'pointer' || (x.type.kind === 'int' && (this.bearOn(x) || this.bearOn(y)));
+    return isWorthTrying ? this.decide(predicate, x, y) : undefined;
   }
 
   /** Whether anything has been learnt of the value, or of what it is computed from. */
@@ -121,6 +128,10 @@ export class Facts {
       ranges = reconciled({ signed, unsigned }, bits);
     }
     return ranges;
+  }
+
+  private isSettledBefore(value: Value, { block }: Instruction): boolean {
+    return value.kind !== 'instruction' || (value.block !== block && !!this.tree?.dominates(value.block, block));
   }
 
   private narrowByOperand(value: Instruction, ranges: Ranges, bits: number, depth: number): Ranges {

@@ -3,9 +3,9 @@ import { type Attributes, hasAttribute } from '../ir/attributes';
 import type { IrFunction } from '../ir/function';
 import { attachment } from '../ir/metadata/node';
 import { Flag } from '../ir/opcodes';
-import type { Value } from '../ir/values';
+import { asOpcode, type Instruction, type Value } from '../ir/values';
 
-const MAX_POINTERS = 16;
+const MAX_STEPS = 24;
 
 /** Kernels and firmware may keep an object at address zero. */
 const hasNothingAtNull = (fn: IrFunction | undefined) =>
@@ -44,16 +44,17 @@ function sourcesOf(pointer: Value): readonly Value[] | undefined {
   }
 }
 
-/** `isKnown` adds what the caller knows of the pointer, or of one that it is computed from. */
-export function isNonNull(start: Value, isKnown?: (pointer: Value) => boolean): boolean {
-  const pointers = new Set([start]);
-  for (const pointer of pointers) {
-    if (isKnown?.(pointer)) continue;
-    // Behind a phi, a value may be that of an earlier iteration, of which the caller knows nothing.
-    const isBehindPhi = isKnown && pointer.kind === 'instruction' && pointer.opcode === 'phi';
-    const sources = isBehindPhi ? given(isNonNull(pointer)) : sourcesOf(pointer);
-    if (!sources || pointers.size + sources.length > MAX_POINTERS) return false;
-    for (const source of sources) pointers.add(source);
-  }
-  return true;
+/**
+ * `isKnown` adds what the caller knows of the pointer, or of one that it is computed from through `phis`. Behind a phi, a
+ * value may be that of an earlier iteration.
+ */
+export function isNonNull(start: Value, isKnown?: (pointer: Value, phis: readonly Instruction[]) => boolean): boolean {
+  let steps = 0;
+  const visit = (pointer: Value, phis: readonly Instruction[]): boolean => {
+    const phi = asOpcode(pointer, 'phi');
+    if ((phi && phis.includes(phi)) || isKnown?.(pointer, phis)) return true;
+    const sources = ++steps > MAX_STEPS ? undefined : sourcesOf(pointer);
+    return sources?.every((source) => visit(source, phi ? [...phis, phi] : phis)) ?? false;
+  };
+  return visit(start, []);
 }

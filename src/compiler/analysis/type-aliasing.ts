@@ -5,7 +5,10 @@
  * each a type and an offset; a scalar's one field is its parent, such as `char`. The experimental form of types, which
  * has sizes, proves nothing here.
  */
+import { intConstant } from '../ir/constants';
 import { asInteger, asNode, attachment, type MetadataNode } from '../ir/metadata/node';
+import type { MetadataTable } from '../ir/metadata/table';
+import { i64 } from '../ir/types';
 import type { Instruction } from '../ir/values';
 
 interface Tag {
@@ -56,13 +59,25 @@ function overlapAsPart(outer: Tag, inner: Tag, common: MetadataNode): boolean | 
   return undefined;
 }
 
+/** Types with different roots belong to different languages, which promise each other nothing. */
+function commonType(a: Tag, b: Tag): MetadataNode | undefined {
+  const others = ancestry(b.access);
+  return ancestry(a.access).find((type) => others.includes(type));
+}
+
 function areTagsApart(first: MetadataNode, second: MetadataNode): boolean {
   const [a, b] = [readTag(first), readTag(second)];
   if (!a || !b) return false;
-  const others = ancestry(b.access);
-  // Types with different roots belong to different languages, which promise each other nothing.
-  const common = ancestry(a.access).find((type) => others.includes(type));
+  const common = commonType(a, b);
   return common !== undefined && !(overlapAsPart(a, b, common) ?? overlapAsPart(b, a, common));
+}
+
+/** A tag that is true of an access with either of these. */
+export function commonTag(first: MetadataNode, second: MetadataNode, table: MetadataTable): MetadataNode | undefined {
+  const [a, b] = [readTag(first), readTag(second)];
+  const type = a && b && commonType(a, b);
+  // The root is no type to access.
+  return type && asNode(type.operands[1]) ? table.tuple([type, type, intConstant(i64, 0)]) : undefined;
 }
 
 const answers = new WeakMap<MetadataNode, Map<MetadataNode, boolean>>();

@@ -74,6 +74,7 @@ export function cloneFunction(original: IrFunction): IrFunction {
   fn.metadata = original.metadata;
   fn.isLibrary = original.isLibrary;
   fn.hasStrictAliasing = original.hasStrictAliasing;
+  fn.usesAliasScopes = original.usesAliasScopes;
   fn.line = original.line;
   fn.endLine = original.endLine;
 

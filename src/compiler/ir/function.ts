@@ -169,6 +169,8 @@ export class IrFunction {
   isLibrary = false;
   /** Whether passes may trust `!tbaa`. The pass `type-aliasing` sets it. */
   hasStrictAliasing = false;
+  /** The same for `!alias.scope` and `!noalias`, and the pass `scope-aliasing`. */
+  usesAliasScopes = false;
   /** Each instruction that was read with `!dbg`, and how that was spelled. `resolveDebugInfo` uses it up. */
   unresolvedLocations: (readonly [Instruction, string])[] | undefined = undefined;
   /** The first and last source lines. Origins count from `line`. */

@@ -30,6 +30,7 @@ import { reassociate } from '../passes/reassociate';
 import { resimplify } from '../passes/resimplify';
 import { runtimeUnroll } from '../passes/runtime-unroll';
 import { safepointRemoval } from '../passes/safepoint-removal';
+import { scopeAliasing } from '../passes/scope-aliasing';
 import { shuffleCompose } from '../passes/shuffle-compose';
 import { shuffleRemat } from '../passes/shuffle-remat';
 import { simplify } from '../passes/simplify';
@@ -44,6 +45,7 @@ import { vectorize } from '../passes/vectorize';
 export const irPasses: readonly FunctionPass[] = [
   inline,
   typeAliasing,
+  scopeAliasing,
   mem2reg,
   branchWeights,
   earlyCse,
@@ -102,6 +104,7 @@ const order = (first: string, later: string, because: string): OrderingReason =>
 export const orderingReasons: readonly OrderingReason[] = [
   order('inline', 'mem2reg', 'A variable whose address goes to a callee can be promoted only once the call is gone.'),
   order('type-aliasing', 'early-cse', 'Only the passes after it may use types.'),
+  order('scope-aliasing', 'early-cse', 'Only the passes after it may use scopes.'),
   order('early-unroll', 'early-arrays', 'Unrolling makes indices constant.'),
   order('early-arrays', 'vectorize', 'Lanes would have to share an array in memory.'),
   order('vectorize', 'promote-arrays', 'An array that vectors have filled needs fewer registers.'),

@@ -89,5 +89,17 @@ define i32 @changed_copy(i64 %i) {
   ret i32 %v
 }
 
+; A struct is returned as one integer.
+; no-ir: freeze
+; run: @returned(5, 1.0) == 4575657221408423941
+define i64 @returned(i32 %a, float %b) {
+  %pair = alloca { i32, float }
+  store i32 %a, ptr %pair
+  %second = getelementptr i8, ptr %pair, i64 4
+  store float %b, ptr %second
+  %whole = load i64, ptr %pair
+  ret i64 %whole
+}
+
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)

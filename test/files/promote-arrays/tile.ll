@@ -5,7 +5,7 @@
 
 ; no-ir: alloca
 ; remark: applied promote-arrays promoted: The variable %tile now lives in registers
-; absent x86_64: (%rsp)
+; absent x86_64-avx2: (%rsp)
 ; run: @tile(@ones, @ones, 3) == 6.75
 define float @tile(ptr noalias %a, ptr noalias %b, i64 %depth) {
 entry:

@@ -85,4 +85,62 @@ define i64 @elements(i64 %bytes) {
   ret i64 %count
 }
 
+; A `pair<int, int>`, put together in either order.
+; no-ir: i64
+; run: @second(true, 3, 4) == 4
+; run: @second(false, 3, 4) == 3
+define i32 @second(i1 %keeps, i32 %a, i32 %b) {
+  %a.low = zext i32 %a to i64
+  %b.low = zext i32 %b to i64
+  %a.high = shl i64 %a.low, 32
+  %b.high = shl i64 %b.low, 32
+  %kept = or i64 %a.low, %b.high
+  %swapped = or i64 %b.low, %a.high
+  %pair = select i1 %keeps, i64 %kept, i64 %swapped
+  %high = lshr i64 %pair, 32
+  %second = trunc i64 %high to i32
+  ret i32 %second
+}
+
+@pair = global [2 x i32] [i32 1, i32 2]
+; no-ir: /(load|store) i64/
+; run: @swap_ints(@pair) == 1
+; run: @swap_ints(@pair) == 2
+define i32 @swap_ints(ptr %p) {
+  %pair = load i64, ptr %p, align 4
+  %first = trunc i64 %pair to i32
+  %high = lshr i64 %pair, 32
+  %second = trunc i64 %high to i32
+  %low = zext i32 %second to i64
+  %wide = zext i32 %first to i64
+  %moved = shl i64 %wide, 32
+  %swapped = or i64 %low, %moved
+  store i64 %swapped, ptr %p, align 4
+  ret i32 %first
+}
+
+; ir: llvm.usub.sat
+define i32 @checked_sub(i32 %a, i32 %b) {
+  %pair = call { i32, i1 } @llvm.usub.with.overflow.i32(i32 %a, i32 %b)
+  %difference = extractvalue { i32, i1 } %pair, 0
+  %overflows = extractvalue { i32, i1 } %pair, 1
+  %result = select i1 %overflows, i32 0, i32 %difference
+  ret i32 %result
+}
+
+; ir: icmp eq i64 %n, 0
+define i1 @is_empty(ptr %begin, i64 %n) {
+  %end = getelementptr inbounds i32, ptr %begin, i64 %n
+  %empty = icmp eq ptr %begin, %end
+  ret i1 %empty
+}
+
+; run: @may_wrap(@pair, 4611686018427387904) == true
+define i1 @may_wrap(ptr %begin, i64 %n) {
+  %end = getelementptr i32, ptr %begin, i64 %n
+  %empty = icmp eq ptr %begin, %end
+  ret i1 %empty
+}
+
+declare { i32, i1 } @llvm.usub.with.overflow.i32(i32, i32)
 declare i8 @llvm.scmp.i8.i32(i32, i32)

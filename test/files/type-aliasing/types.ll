@@ -2,6 +2,7 @@
 ; targets: x86_64-avx2
 
 ; ir: ret i32 1
+; remark: applied early-cse by-type: This load is needless. This rests on strict aliasing
 define i32 @int_and_float(ptr %p, ptr %q) {
   store i32 1, ptr %p, !tbaa !10
   store float 2.0, ptr %q, !tbaa !11

@@ -26,6 +26,7 @@ export const USAGE = `usage: judge.mjs [options]
   --only REGEX      kernels whose FILE/KERNEL matches
   --compiler CMD    shell command to test instead of bin.lanewise in ./package.json
   --jobs N          builds at a time (default: one per core)
+  --no-time         only check the results
   --keep            keep the compiler's input and output
   --json            print the result as JSON`;
 
@@ -55,7 +56,16 @@ export function parseOptions(/** @type {string[]} */ args) {
   try {
     const { values } = parseArgs({
       args,
-      options: { programs: text, only: text, compiler: text, jobs: text, keep: flag, json: flag, help: flag },
+      options: {
+        programs: text,
+        only: text,
+        compiler: text,
+        jobs: text,
+        keep: flag,
+        'no-time': flag,
+        json: flag,
+        help: flag,
+      },
     });
     if (values.help) return null;
     const jobs = Number(values.jobs ?? availableParallelism());
@@ -64,7 +74,14 @@ export function parseOptions(/** @type {string[]} */ args) {
     const only = new RegExp(values.only ?? '');
     const kernels = readKernels(directory).filter(({ id }) => only.test(id));
     if (kernels.length === 0) throw new Error(`no kernel in ${directory} matches ${only}`);
-    return { kernels, jobs, compiler: findCompiler(values.compiler), keep: values.keep, json: values.json };
+    return {
+      kernels,
+      jobs,
+      compiler: findCompiler(values.compiler),
+      keep: values.keep,
+      noTime: values['no-time'],
+      json: values.json,
+    };
   } catch (error) {
     throw new HarnessError(/** @type {Error} */ (error).message);
   }

@@ -7,6 +7,7 @@
  *
  * So a check that fails still does so in the same iteration, after the same stores. After ART's BoundsCheckElimination.
  */
+
 import { type Evolution, Expander, type Expr } from '../../analysis/induction';
 import { comparisonsOnEdge } from '../../analysis/induction/conditions';
 import { CHECKED_COPY, hintsOf, setHints } from '../../analysis/loop-hints';
@@ -14,8 +15,8 @@ import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { replaceWithJump } from '../../ir/edges';
 import type { Block } from '../../ir/function';
-import { isSignedPredicate } from '../../ir/opcodes';
-import { i64 } from '../../ir/types';
+import { type IntPredicate, isSignedPredicate } from '../../ir/opcodes';
+import { type IntType, i64 } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import {
   cloneLoop,
@@ -28,6 +29,7 @@ import {
   structuralRemarkCodes,
   transformLoops,
 } from '../loops';
+import { noteOnInvariance } from '../loops/strict-aliasing';
 import type { FunctionPass, PassContext } from '../pass';
 import { foldInstruction } from '../simplify';
 import { twoWayBranch } from '../simplify-cfg/sweep';
@@ -63,6 +65,30 @@ function alwaysPasses(check: Block, loop: Loop, evolution: Evolution): boolean {
   );
 }
 
+/** How to tell before the loop that a check passes: by the iteration in which it would fail, or by its first test. */
+type Forecast =
+  | { readonly failure: Expr }
+  | { readonly predicate: IntPredicate; readonly sides: readonly Expr[]; readonly type: IntType };
+
+/** An index that counts down, away from its bound, can fail only at first. */
+function forecast(check: Block, loop: Loop, evolution: Evolution): Forecast | undefined {
+  const failure = evolution.tripCount(loop).exits.get(check);
+  if (failure) return { failure };
+  const { comparisons, isWhole } = comparisonsOnEdge(check, onwardFrom(check, loop));
+  if (!isWhole || comparisons.length > 1) return undefined;
+  const [{ predicate, left, right }] = comparisons;
+  if (predicate === 'eq' || predicate === 'ne' || left.type.kind !== 'int') return undefined;
+  const [a, b] = [left, right].map((side) =>
+    evolution.split(evolution.exact(side, isSignedPredicate(predicate), loop.header), loop),
+  );
+  const growth = a && b?.step.minus(a.step).times(predicate[1] === 'l' ? 1n : -1n).constant;
+  // Its sides describe the first iteration only if that is sure to make the check.
+  const isAlwaysMade = loop.latches.every((latch) => evolution.dominators.dominates(check, latch));
+  return a && b && growth && growth > 0n && isAlwaysMade
+    ? { predicate, sides: [a.start, b.start], type: left.type }
+    : undefined;
+}
+
 export const boundsChecks: FunctionPass = {
   name: 'bounds-checks',
   description: 'Removes the bounds checks that a loop cannot fail, and makes the others once, before it.',
@@ -93,13 +119,19 @@ function plan(loop: Loop, evolution: Evolution, context: PassContext): Rewrite |
   const { exits } = evolution.tripCount(loop);
   const proved = checks.filter((check) => alwaysPasses(check, loop, evolution));
   for (const { terminator } of proved) {
-    context.remarks.applied(terminator, 'removed', 'No iteration can fail this check, so it is removed.');
+    context.remarks.applied(
+      terminator,
+      'removed',
+      `No iteration can fail this check, so it is removed.${noteOnInvariance(loop, evolution)}`,
+    );
   }
   context.count('checksRemoved', proved.length);
 
   const open = checks.filter((check) => !proved.includes(check));
   const ends = exiting.filter((block) => !checks.includes(block));
-  const isHoisted = open.length > 0 && canHoist(loop, open, ends, evolution, context);
+  const forecasts = open.map((check) => forecast(check, loop, evolution));
+  const unknown = open.find((_, index) => !forecasts[index]);
+  const isHoisted = open.length > 0 && canHoist(loop, open, unknown, ends, evolution, context);
   if (!isHoisted && proved.length === 0) return undefined;
   const onward = proved.map((check) => onwardFrom(check, loop));
 
@@ -110,14 +142,14 @@ function plan(loop: Loop, evolution: Evolution, context: PassContext): Rewrite |
       moveHints(terminator, check.terminator);
     }
     if (!isHoisted) return loop.blocks;
-    const failures = open.map((check) => exits.get(check) as Expr);
-    return version(loop, open, failures, exits.get(ends[0]) as Expr, evolution);
+    return version(loop, open, forecasts as Forecast[], exits.get(ends[0]) as Expr, evolution);
   };
 }
 
 function canHoist(
   loop: Loop,
   checks: readonly Block[],
+  unforeseen: Block | undefined,
   ends: readonly Block[],
   evolution: Evolution,
   { remarks, count }: PassContext,
@@ -126,7 +158,7 @@ function canHoist(
   const { exits } = evolution.tripCount(loop);
   const last = ends.length === 1 ? exits.get(ends[0]) : undefined;
   const isCounted = last && evolution.boundsAt(loop.header).fits(last, { bits: 64, signed: false });
-  const unknown = isCounted ? checks.find((check) => !exits.has(check)) : checks[0];
+  const unknown = isCounted ? unforeseen : checks[0];
   if (unknown) {
     const what = isCounted ? 'whether some iteration will fail it' : 'how many iterations there will be';
     remarks.missed(
@@ -143,17 +175,17 @@ function canHoist(
   for (const { terminator } of checks) {
     const message =
       'This check is made once, before the loop. If it would fail, a copy of the loop that keeps it runs.';
-    remarks.applied(terminator, 'hoisted', message);
+    remarks.applied(terminator, 'hoisted', message + noteOnInvariance(loop, evolution));
   }
   count('checksHoisted', checks.length);
   return true;
 }
 
-/** `failures` and `last` are the iterations in which each check would fail, and in which the loop ends. */
+/** `last` is the iteration in which the loop ends. */
 function version(
   loop: Loop,
   checks: readonly Block[],
-  failures: readonly Expr[],
+  forecasts: readonly Forecast[],
   last: Expr,
   evolution: Evolution,
 ): Block[] {
@@ -162,9 +194,13 @@ function version(
   const builder = Builder.atEnd(preheader, checks[0].terminator.origin).folding(foldInstruction);
   const expander = Expander.before(loop, evolution, builder);
   // A bound may be poison if an earlier check fails before it is looked at. Cutting a failure to 64 bits only lowers it.
-  const frozen = (expr: Expr) => builder.freeze(expander.int(expr, i64));
+  const frozen = (expr: Expr, type = i64) => builder.freeze(expander.int(expr, type));
   const end = frozen(last);
-  const passes = failures.map((failure) => builder.icmp('ult', end, frozen(failure)));
+  const passes = forecasts.map((each) =>
+    'failure' in each
+      ? builder.icmp('ult', end, frozen(each.failure))
+      : builder.icmp(each.predicate, frozen(each.sides[0], each.type), frozen(each.sides[1], each.type)),
+  );
   const allPass = builder.named(
     'in.bounds',
     passes.reduce((a: Value, b) => builder.and(a, b)),

@@ -1,5 +1,7 @@
 /** When two instructions compute the same thing, and how one then stands in for the other. */
+import { commonTag } from '../../analysis/type-aliasing';
 import type { Attributes } from '../../ir/attributes';
+import { attachment } from '../../ir/metadata/node';
 import { isCommutative } from '../../ir/opcodes';
 import type { CallSite, Instruction } from '../../ir/values';
 
@@ -31,9 +33,12 @@ export function isSameOperation(a: Instruction, b: Instruction): boolean {
 export function keepCommonPromises(kept: Instruction, other: Instruction): void {
   kept.flags &= other.flags;
   if (kept.metadata.length === 0) return;
-  kept.metadata = kept.metadata.filter(({ kind, node }) =>
-    other.metadata.some((each) => each.kind === kind && each.node === node),
-  );
+  kept.metadata = kept.metadata.flatMap(({ kind, node }) => {
+    const theirs = attachment(other, kind);
+    const isMergeable = kind === 'tbaa' && theirs && theirs !== node;
+    const common = isMergeable ? commonTag(node, theirs, kept.block.parent.module.metadata) : theirs === node && node;
+    return common ? [{ kind, node: common }] : [];
+  });
 }
 
 export function mergeInto(kept: Instruction, duplicate: Instruction): void {

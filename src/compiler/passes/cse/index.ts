@@ -5,12 +5,16 @@
  *
  * After LLVM's EarlyCSE.
  */
+
 import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
 import { isPure, isSimpleAccess } from '../../ir/effects';
+import { attachment } from '../../ir/metadata/node';
 import type { Instruction, Value } from '../../ir/values';
-import type { FunctionPass } from '../pass';
+import { noteOnTypes } from '../loops/strict-aliasing';
+import type { FunctionPass, Remarks } from '../pass';
 import { isSameOperation, mergeInto } from './identity';
 import { AvailableMemory, heldValue } from './memory';
+import { keepNonNull } from './non-null';
 
 /** How many instructions with the same hash to compare with. */
 const MAX_COMPARISONS = 16;
@@ -69,7 +73,8 @@ export const cse: FunctionPass = {
     loadsRemoved: 'Loads of a value that was loaded or stored before.',
     storesRemoved: 'Stores that change nothing, or that are overwritten unread.',
   },
-  run(fn, { count }) {
+  remarkCodes: { 'by-type': 'An access is needless only because the accesses around it have other types.' },
+  run(fn, { count, remarks }) {
     const tree = dominatorsOf(fn);
     const values = new AvailableValues(tree);
     const memory = new AvailableMemory(fn, tree);
@@ -77,7 +82,7 @@ export const cse: FunctionPass = {
       memory.enter(block);
       for (const instruction of block.instructions()) {
         if (isSimpleAccess(instruction)) {
-          const removed = removeRedundantAccess(instruction, memory);
+          const removed = removeRedundantAccess(instruction, memory, remarks);
           if (removed) count(removed.opcode === 'load' ? 'loadsRemoved' : 'storesRemoved');
         } else if (instruction.type.kind !== 'opaque' && (instruction.opcode === 'phi' || isPure(instruction))) {
           const equal = values.findOrAdd(instruction);
@@ -94,14 +99,27 @@ export const cse: FunctionPass = {
 };
 
 /** Gives the access that it erased: this one, or a store that this one overwrites. */
-function removeRedundantAccess(access: Instruction, memory: AvailableMemory): Instruction | undefined {
+function removeRedundantAccess(
+  access: Instruction,
+  memory: AvailableMemory,
+  remarks: Remarks,
+): Instruction | undefined {
+  const { aliasing } = memory;
+  const explain = (needless: Instruction) => {
+    if (aliasing.apartByType)
+      remarks.applied(needless, 'by-type', `This ${needless.opcode} is needless.${noteOnTypes(aliasing)}`);
+  };
+  aliasing.apartByType = undefined;
   const earlier = memory.earlierAccess(access);
   if (access.opcode === 'load') {
+    if (earlier) explain(access);
+    if (earlier && !attachment(earlier, 'nonnull')) keepNonNull(access);
     if (earlier?.opcode === 'load') mergeInto(earlier, access);
     else if (earlier) access.replaceWith(heldValue(earlier));
     return earlier && access;
   }
   const useless = earlier && heldValue(earlier) === heldValue(access) ? access : memory.overwrittenStore(access);
+  if (useless) explain(useless);
   useless?.erase();
   return useless;
 }

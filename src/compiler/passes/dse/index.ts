@@ -5,6 +5,7 @@
  *
  * The search stops at a back edge, past which an address may be another. After LLVM's DeadStoreElimination.
  */
+
 import { Aliasing, accessedLocation, type MemoryLocation } from '../../analysis/aliasing';
 import { dominatorsOf } from '../../analysis/dominators';
 import {
@@ -19,6 +20,7 @@ import { type Block, instructionsIn } from '../../ir/function';
 import { intrinsicOf } from '../../ir/intrinsics';
 import { callsReturnsTwice } from '../../ir/returns-twice';
 import { asOpcode, type Instruction } from '../../ir/values';
+import { noteOnTypes } from '../loops/strict-aliasing';
 import type { FunctionPass } from '../pass';
 
 /** For each write. */
@@ -78,9 +80,14 @@ export const dse: FunctionPass = {
     const aliasing = new Aliasing(fn);
     for (const write of instructionsIn(dominatorsOf(fn).order).reverse()) {
       const location = write.parent && writtenBy(write);
+      aliasing.apartByType = undefined;
       if (!location || !isDead(write, location, aliasing)) continue;
       count('writesErased');
-      remarks.applied(write, 'dead-store', 'Nothing can read what this writes, so it is erased.');
+      remarks.applied(
+        write,
+        'dead-store',
+        `Nothing can read what this writes, so it is erased.${noteOnTypes(aliasing)}`,
+      );
       const { operands } = write;
       write.erase();
       for (const operand of operands) eraseDeadTree(operand);

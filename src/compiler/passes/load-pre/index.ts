@@ -5,6 +5,7 @@
  *
  * `cse` finds only a value from one place that all paths share. After the load elimination in LLVM's GVN.
  */
+
 import { Aliasing, accessedLocation, accessedPointer, accessedType } from '../../analysis/aliasing';
 import { dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
@@ -18,6 +19,7 @@ import { keepCommonPromises } from '../cse/identity';
 import { heldValue } from '../cse/memory';
 import { type Place, Places } from '../cse/places';
 import { SsaUpdater } from '../loops';
+import { noteOnTypes } from '../loops/strict-aliasing';
 import type { FunctionPass } from '../pass';
 import { jumpTarget } from '../simplify-cfg/sweep';
 
@@ -125,6 +127,7 @@ export const loadPre: FunctionPass = {
       // A base that was itself such a load is gone, and its places with it.
       const place = places.of(pointer);
       if (!load.isUsed || (place.base.kind === 'instruction' && !place.base.parent)) continue;
+      aliasing.apartByType = undefined;
       const search = new Search(load, places, aliasing);
       if (!search.canPass(block) || search.scan(load.previous) !== 'untouched') continue;
       const found = block.predecessors.map((from) => search.sourcesAbove(from));
@@ -133,9 +136,11 @@ export const loadPre: FunctionPass = {
       if (sources.size === 0 || lacking.length > 1 || !lacking.every((from) => canMoveTo(load, from))) continue;
 
       count(lacking.length > 0 ? 'loadsMoved' : 'loadsRemoved');
-      if (lacking.length > 0) {
-        remarks.applied(load, 'partly-redundant', `${mention(load)} is now loaded only on the path that lacked it.`);
-      } else remarks.applied(load, 'redundant', `Every path has already loaded or stored ${mention(load)}.`);
+      const [code, message] =
+        lacking.length > 0
+          ? ['partly-redundant', `${mention(load)} is now loaded only on the path that lacked it.`]
+          : ['redundant', `Every path has already loaded or stored ${mention(load)}.`];
+      remarks.applied(load, code, message + noteOnTypes(aliasing));
       for (const source of sources.values()) if (source.opcode === 'load') keepCommonPromises(source, load);
       for (const from of lacking) sources.set(from, copyTo(load, from, place));
       const updater = new SsaUpdater(load, (at) => {

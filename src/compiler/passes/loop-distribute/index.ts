@@ -15,6 +15,7 @@ import { instructionsIn } from '../../ir/function';
 import { mention } from '../../ir/printer';
 import type { Instruction, Value } from '../../ir/values';
 import { anchorOf, establishForm, type Rewrite, structuralRemarkCodes, transformLoops } from '../loops';
+import { strictAliasingNote } from '../loops/strict-aliasing';
 import { suggestNoalias } from '../loops/suggest-noalias';
 import type { FunctionPass, PassContext } from '../pass';
 import { analyseBody, type Body, type Conflict, components } from './partition';
@@ -91,7 +92,11 @@ function plan(loop: Loop, evolution: Evolution, context: PassContext): Rewrite |
   context.count('loopsMade', parts.length);
   const summary = parts.map((part, index) => `Loop ${index + 1} ${describePart(part, body)}.`).join(' ');
   const source = isForced ? `, as ${describeHint(loop).toLowerCase()} asks` : '';
-  context.remarks.applied(anchorOf(loop), 'distributed', `The loop is split in ${parts.length}${source}. ${summary}`);
+  context.remarks.applied(
+    anchorOf(loop),
+    'distributed',
+    `The loop is split in ${parts.length}${source}. ${summary}${strictAliasingNote(loop, evolution)}`,
+  );
   const members = parts.map((part) => part.members);
   return () => splitLoop(establishForm(loop), body, members);
 }

@@ -6,6 +6,7 @@
  * An exit that the first iteration passed, every later one passes too. After ART's
  * TryPeelingForLoopInvariantExitsElimination.
  */
+
 import { hintsOf } from '../../analysis/loop-hints';
 import { booleanConstant } from '../../ir/constants';
 import { mention } from '../../ir/printer';
@@ -18,6 +19,7 @@ import {
   structuralRemarkCodes,
   transformLoops,
 } from '../loops';
+import { noteOnInvariance } from '../loops/strict-aliasing';
 import type { FunctionPass } from '../pass';
 import { firstIterationTests } from './first-iteration';
 
@@ -71,7 +73,7 @@ export const loopPeel: FunctionPass = {
         context.count('exitsRemoved', removable.length);
         for (const { terminator } of removable) {
           const message = `${mention(terminator.operands[0])} never changes, so only a peeled first iteration tests it.`;
-          remarks.applied(terminator, 'peeled', message);
+          remarks.applied(terminator, 'peeled', message + noteOnInvariance(loop, evolution));
         }
         for (const compare of firstTests) {
           remarks.applied(

@@ -5,6 +5,7 @@
  *
  * Neither copy then needs a mask to be vectorised. After LLVM's SimpleLoopUnswitch.
  */
+
 import { type Evolution, Expander } from '../../analysis/induction';
 import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
@@ -23,6 +24,7 @@ import {
   structuralRemarkCodes,
   transformLoops,
 } from '../loops';
+import { noteOnInvariance } from '../loops/strict-aliasing';
 import type { FunctionPass } from '../pass';
 import { twoWayBranch } from '../simplify-cfg/sweep';
 
@@ -50,7 +52,7 @@ export const loopUnswitch: FunctionPass = {
         }
         context.count('loopsUnswitched');
         const message = `${mention(branches[0].operands[0])} never changes, so it now chooses between two loops.`;
-        remarks.applied(branches[0], 'unswitched', message);
+        remarks.applied(branches[0], 'unswitched', message + noteOnInvariance(loop, evolution));
         return unswitching(loop, branches, evolution);
       },
     });

@@ -1,20 +1,21 @@
 /** Promotes all the variables of a function that can be, in rounds, since one may hold the address of another. */
 import { splitConstantOffset } from '../../analysis/dereferenceable';
-import { Builder, type Folder } from '../../ir/builder';
-import { isConstant, zero } from '../../ir/constants';
+import type { Folder } from '../../ir/builder';
+import { isConstant } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
 import type { IrFunction } from '../../ir/function';
-import { attach, attachment } from '../../ir/metadata/node';
-import { isAggregate, type Type, voidType } from '../../ir/types';
+import { isAggregate, type Type } from '../../ir/types';
 import { asOpcode, type Instruction } from '../../ir/values';
+import { keepNonNull } from '../cse/non-null';
 import { foldInstruction } from '../simplify';
 import { type Access, collectAccesses, type Refusal, wholeAccessType } from './accesses';
-import { isChoice, resolveChoice } from './choices';
+import { resolveChoice } from './choices';
 import { readConstantInstead } from './constant-copy';
 import { placePhis } from './joins';
 import { choosePieces, type Piece } from './pieces';
 import { promote } from './promote';
 import { split } from './split';
+import { splitWideLoads } from './wide-loads';
 
 const MAX_ROUNDS = 12;
 
@@ -66,6 +67,7 @@ function promoteOnce(fn: IrFunction, promotion: Promotion): boolean {
       return false;
     }
     const uses = collectAccesses(alloca, layout);
+    if (!('code' in uses) && splitWideLoads(uses.accesses, folder)) return mustWait(alloca, demand);
     const pieces = 'code' in uses ? uses : choosePieces(alloca, uses.accesses, layout);
     if ('code' in pieces) promotion.refusals.set(alloca, pieces);
     if ('code' in pieces || 'code' in uses) return false;
@@ -98,17 +100,12 @@ function promoteOnce(fn: IrFunction, promotion: Promotion): boolean {
   return true;
 }
 
-/** Rust's iterators give a pointer or null, so the test for their end folds only if the pointer is known not to be null. */
-function assumeNonNull(load: Instruction): void {
-  if (!attachment(load, 'nonnull') || !attachment(load, 'noundef') || !load.hasUser(isChoice)) return;
-  if (!asOpcode(splitConstantOffset(load.operands[0], load.block.parent.module.layout).base, 'alloca')) return;
-  attach(load, 'nonnull', undefined);
-  const b = Builder.after(load);
-  b.intrinsic('assume', voidType, [b.icmp('ne', load, zero(load.type))]);
-}
-
 export function promoteVariables(fn: IrFunction): Promotion {
-  for (const load of fn.filter(({ opcode, metadata }) => opcode === 'load' && metadata.length > 1)) assumeNonNull(load);
+  const readsVariable = ({ opcode, metadata, operands }: Instruction) =>
+    opcode === 'load' &&
+    metadata.length > 1 &&
+    !!asOpcode(splitConstantOffset(operands[0], fn.module.layout).base, 'alloca');
+  for (const load of fn.filter(readsVariable)) keepNonNull(load);
   const promotion: Promotion = { promoted: 0, split: 0, phis: 0, refusals: new Map() };
   const { refusals } = promotion;
   for (let round = 0; round < MAX_ROUNDS; round++) {

@@ -1,10 +1,11 @@
 /** Which side a choice takes, where the branches on the way have settled its condition. */
 import type { Facts } from '../../analysis/facts';
 import { Builder } from '../../ir/builder';
+import { intOrSplat, isConstant, isZero, zero } from '../../ir/constants';
 import type { Block } from '../../ir/function';
-import type { IntPredicate } from '../../ir/opcodes';
+import { type IntPredicate, isDivision, isIntBinary } from '../../ir/opcodes';
 import { i1 } from '../../ir/types';
-import type { Instruction, Value } from '../../ir/values';
+import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { foldInstruction } from '../simplify';
 import { extensionOf } from '../simplify/match';
 
@@ -35,12 +36,22 @@ export function chosenAt(value: Value, at: Instruction, facts: Facts, depth = 0)
     const arm = truth === undefined ? undefined : operands[truth ? 1 : 2];
     return (arm && depth < MAX_DEPTH && chosenAt(arm, at, facts, depth + 1)) || arm;
   }
-  const extension = opcode === 'add' ? extensionOf(operands[1]) : undefined;
-  const steps = extension?.source.type === i1 ? truthOf(extension.source, facts) : undefined;
-  if (steps === false) return operands[0];
-  if (!steps || (!value.hasOneUse && !at.isTerminator)) return undefined;
+  if (!isIntBinary(opcode) || isDivision(opcode)) return undefined;
+  const step = settledStep(operands[1], facts);
+  if (!step || (!value.hasOneUse && !at.isTerminator && !isZero(step))) return undefined;
   const builder = Builder.before(at, value.origin).folding(foldInstruction);
-  return builder.named(value.name, builder.add(operands[0], extension?.signed ? -1 : 1, value.flags));
+  return builder.named(value.name, builder.binary(opcode, operands[0], step, value.flags));
+}
+
+/** The constant that a flag, or a choice between constants, is known to be. */
+function settledStep(step: Value, facts: Facts): Value | undefined {
+  const flag = extensionOf(step);
+  const [condition, ...arms] =
+    flag?.source.type === i1
+      ? [flag.source, intOrSplat(step.type, flag.signed ? -1 : 1), zero(step.type)]
+      : (asOpcode(step, 'select')?.operands ?? []);
+  const truth = condition && arms.every(isConstant) ? truthOf(condition, facts) : undefined;
+  return truth === undefined ? undefined : arms[truth ? 0 : 1];
 }
 
 /** Settles the choices that the phis of `to` receive from `from`. Gives each changed phi, with its old value. */

@@ -30,7 +30,7 @@ const choosers: Readonly<Record<string, IntPredicate>> = { smin: 'sle', smax: 's
 class Propagation {
   /** What a change may have made simpler or dead. */
   readonly touched: Value[] = [];
-  private readonly facts = new Facts();
+  private facts = new Facts();
 
   constructor(private readonly context: PassContext) {}
 
@@ -46,9 +46,9 @@ class Propagation {
   }
 
   walk(fn: IrFunction): void {
-    const { facts } = this;
-    facts.forgetSince(0);
     const tree = dominatorsOf(fn);
+    const facts = new Facts(tree);
+    this.facts = facts;
     /** By block id. */
     const knownAtExit = new Array<number>(fn.blockIdLimit).fill(0);
     for (const block of tree.preOrder()) {

@@ -23,7 +23,7 @@ import { openMachineIntrinsic } from './machine-intrinsics';
 import { type Rule, ruleKey } from './match';
 import { memoryRules } from './memory';
 import { minMaxRules } from './min-max';
-import { pairRules } from './pairs';
+import { packedRules } from './packed';
 import { pointerRules } from './pointer';
 import { selectRules } from './select';
 import { vectorRules } from './vector';
@@ -40,7 +40,7 @@ for (const set of [
   floatRules,
   vectorRules,
   memoryRules,
-  pairRules,
+  packedRules,
   pointerRules,
 ]) {
   for (const [key, rules] of Object.entries(set)) rulesByKey.set(key, (rulesByKey.get(key) ?? []).concat(rules));

@@ -251,22 +251,39 @@ const ignoredOverflow: Rule = ({ operands: [pair] }, b) => {
   return b.binary(opcode, pair.operands[0], pair.operands[1]);
 };
 
+/** An unsigned overflow that only chooses a value, as in `checked_sub(…).unwrap_or(0)`, is a compare, which has a vector form. */
+const overflowToCompare: Rule = (flag, b) => {
+  const pair = asOpcode(flag.operands[0], 'call');
+  const overflow = pair && intrinsicOf(pair)?.overflow;
+  if (!pair || overflow?.flag !== Flag.nuw || overflow.opcode === 'mul' || flag.indices[0] !== 1) return undefined;
+  if (flag.hasUser(({ opcode }) => opcode !== 'select')) return undefined;
+  const [x, y] = pair.operands;
+  return overflow.opcode === 'sub' ? b.icmp('ult', x, y) : b.icmp('ult', b.add(x, y), x);
+};
+
+/** In a vector, the mask of a compare picks a constant in one operation. */
+const scaledFlags: Rule = ({ opcode, operands: [x, y], type }, b) => {
+  const flags = type.kind === 'vector' && isConstant(y) ? castSource(x, 'zext') : undefined;
+  if (!flags || !isBoolean(flags.type)) return undefined;
+  return b.select(flags, b.binary(opcode as IntBinaryOpcode, intOrSplat(type, 1), y), 0);
+};
+
 export const integerRules: RuleSet = {
   add: [constantToRight, gatherConstants, addOfNegation, addToConstantMinus],
   sub: [subtractConstant, cancelInDifference],
-  mul: [constantToRight, gatherConstants, multiplyToShift],
+  mul: [constantToRight, gatherConstants, multiplyToShift, scaledFlags],
   udiv: [unsignedDivision],
   urem: [unsignedDivision],
   sdiv: [signedDivision],
   srem: [signedDivision],
-  shl: [shiftOfShift],
+  shl: [shiftOfShift, scaledFlags],
   lshr: [shiftOfShift, shiftOutEverything, skipUnusedField],
   trunc: [skipUnusedField, knownFlag],
   ashr: [shiftOfShift, shiftOfNonNegative],
   and: [constantToRight, gatherConstants, redundantMask, maskHidesWork, skipUnusedField, deMorgan],
   or: [constantToRight, gatherConstants, redundantMask, rotation, blendToSelect, deMorgan],
   xor: [constantToRight, gatherConstants, invertOperand],
-  extractvalue: [ignoredOverflow],
+  extractvalue: [overflowToCompare, ignoredOverflow],
   'llvm.fshl': [unmaskFunnelAmount],
   'llvm.fshr': [unmaskFunnelAmount],
 };

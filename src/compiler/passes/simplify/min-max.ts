@@ -9,7 +9,7 @@ import { interpret, maxValue, minValue } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { booleanConstant, isAllOnes, isZero } from '../../ir/constants';
 import { intrinsicName } from '../../ir/intrinsics';
-import { Flag, type IntPredicate, invertIntPredicate, swapPredicate } from '../../ir/opcodes';
+import { Flag, type IntBinaryOpcode, type IntPredicate, invertIntPredicate, swapPredicate } from '../../ir/opcodes';
 import { intType, withElement } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { commonExtension, unextended } from './cast';
@@ -149,7 +149,24 @@ const saturatingAdd: ChoiceRule = ({ predicate, left, right, ifTrue, ifFalse }, 
   return isCarry ? b.intrinsic('uadd.sat', right.type, [right, addend]) : undefined;
 };
 
-const choiceRules = [minOrMax, clamp, absoluteValue, unsignedDistance, saturatingSubtract, saturatingAdd];
+/** `x > 0 ? x >> 2 : 0` is `max(x, 0) >> 2`. */
+const scaledExtremum: ChoiceRule = ({ predicate, left, right, ifTrue, ifFalse }, b) => {
+  const scaled = withConstant(ifTrue, 'lshr') ?? withConstant(ifTrue, 'ashr') ?? withConstant(ifTrue, 'shl');
+  if (scaled?.operand !== left || !scaled.instruction.hasOneUse || !isZero(right) || !isZero(ifFalse)) return undefined;
+  if (scaled.constant >= widthOf(left)) return undefined;
+  const bounded = b.intrinsic(extremum(predicate), left.type, [left, right]);
+  return b.binary(scaled.instruction.opcode as IntBinaryOpcode, bounded, scaled.constant);
+};
+
+const choiceRules = [
+  minOrMax,
+  clamp,
+  absoluteValue,
+  unsignedDistance,
+  saturatingSubtract,
+  saturatingAdd,
+  scaledExtremum,
+];
 
 /** Tries the rules on all four spellings of the select. */
 const selectToIntrinsic: Rule = (select, b) => {

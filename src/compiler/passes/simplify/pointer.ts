@@ -1,7 +1,8 @@
 /** Rules for pointers that are compared or subtracted as integers, as iterators over slices and vectors are. */
 
+import { splitConstantOffset } from '../../analysis/dereferenceable';
 import type { Builder } from '../../ir/builder';
-import { isZero, zero } from '../../ir/constants';
+import { intConstant, isZero, zero } from '../../ir/constants';
 import { gepOffset } from '../../ir/gep';
 import { Flag, type IntPredicate } from '../../ir/opcodes';
 import { asOpcode, type Value } from '../../ir/values';
@@ -36,4 +37,22 @@ const offsetFromBase: Rule = ({ operands: [x, y], type }, b) => {
   return b.add(b.mul(index, stride, flags), offset);
 };
 
-export const pointerRules: RuleSet = { icmp: [compareAddresses], sub: [offsetFromBase] };
+/** `begin() == end()`, where one is a known distance from the other. */
+const compareOffsets: Rule = ({ predicate, operands: [x, y] }, b) => {
+  if (x.type.kind !== 'pointer' || x.type.addressSpace !== 0 || (predicate !== 'eq' && predicate !== 'ne'))
+    return undefined;
+  const { layout } = b.fn.module;
+  const index = layout.indexType();
+  const [left, right] = [x, y].map((pointer) => splitConstantOffset(pointer, layout));
+  if (left.base === right.base) return b.icmp(predicate, intConstant(index, left.offset), right.offset);
+  const gep = [x, y]
+    .map((end) => asOpcode(end, 'getelementptr'))
+    .find((end) => end?.operands[0] === (end === x ? y : x));
+  if (!gep?.has(Flag.inbounds | Flag.nusw | Flag.nuw)) return undefined;
+  const { offset, terms } = gepOffset(gep, layout);
+  const [term] = terms;
+  const isCount = offset === 0n && terms.length === 1 && term.stride !== 0n && term.index.type === index;
+  return isCount ? b.icmp(predicate, term.index, 0) : undefined;
+};
+
+export const pointerRules: RuleSet = { icmp: [compareAddresses, compareOffsets], sub: [offsetFromBase] };

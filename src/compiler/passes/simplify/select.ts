@@ -143,26 +143,6 @@ const castIntoSelect: Rule = ({ opcode, operands: [source], type }, b) => {
   return b.select(select.operands[0], ifTrue, ifFalse);
 };
 
-const takesField = ({ opcode, operands }: Instruction) =>
-  opcode === 'trunc' || ((opcode === 'lshr' || opcode === 'and') && isConstant(operands[1]));
-
-/** A small struct travels as one integer. A field of a choice between two, as of an `optional`, is a choice of fields. */
-const fieldOfChoice: Rule = (field, b) => {
-  const select = asOpcode(field.operands[0], 'select');
-  if (!select || !takesField(field)) return undefined;
-  const [condition, ...arms] = select.operands;
-  const open = arms.filter((arm) => !isConstant(arm));
-  if (open.length !== 1) return undefined;
-  if (!isBoolean(field.type) && (!asOpcode(open[0], 'or') || select.hasUser((user) => !takesField(user))))
-    return undefined;
-  const [ifTrue, ifFalse] = arms.map((arm) =>
-    field.opcode === 'trunc'
-      ? b.cast('trunc', arm, field.type)
-      : b.binary(field.opcode as BinaryOpcode, arm, field.operands[1]),
-  );
-  return b.select(condition, ifTrue, ifFalse);
-};
-
 const MAX_PHI_WEB = 16;
 
 /** Phis that pass one value around among themselves are that value. */
@@ -205,9 +185,7 @@ export const selectRules: RuleSet = {
   ],
   zext: [castIntoSelect],
   sext: [castIntoSelect],
-  trunc: [castIntoSelect, fieldOfChoice],
-  lshr: [fieldOfChoice],
-  and: [fieldOfChoice],
+  trunc: [castIntoSelect],
   sitofp: [castIntoSelect],
   fptrunc: [castIntoSelect],
   phi: [phiWeb],

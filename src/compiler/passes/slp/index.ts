@@ -5,11 +5,13 @@
  *
  * The idea is Larsen and Amarasinghe's superword-level parallelism.
  */
+
 import { Aliasing, accessedType } from '../../analysis/aliasing';
 import { dominatorsOf } from '../../analysis/dominators';
 import { hintsOf } from '../../analysis/loop-hints';
 import { loopsOf } from '../../analysis/loops';
 import { isSimpleAccess } from '../../ir/effects';
+import { noteOnTypes } from '../loops/strict-aliasing';
 import { suggestNoalias } from '../loops/suggest-noalias';
 import type { FunctionPass, PassContext } from '../pass';
 import { costOf } from './cost';
@@ -39,6 +41,7 @@ class Packer {
         this.context.remarks.missed(run[start][0], 'budget', message);
         return false;
       }
+      this.aliasing.apartByType = undefined;
       const movable = run.slice(start, start + MAX_SEEDS).filter((stores) => this.canMove(stores));
       if (movable.length > 1 && this.tryPacking(movable, false)) continue;
       // The vectors of a run are mostly alike, so two that do not pay speak for the rest.
@@ -70,7 +73,7 @@ class Packer {
 
     if (vectorCost < scalarCost || options['ignore-cost']) {
       const message = `${subject} and what they compute, ${draft.replaced.size} instructions in all, are packed into ${graph.packs.length}. ${costs}`;
-      remarks.applied(stores[0], 'packed', message);
+      remarks.applied(stores[0], 'packed', message + noteOnTypes(this.aliasing));
       count('storesPacked', stores.length);
       count('packsFormed', graph.packs.length);
       draft.accept();

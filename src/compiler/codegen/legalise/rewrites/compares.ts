@@ -27,6 +27,14 @@ export const compareRewrites: Rewrites = {
       const bound = g.native(predicate === 'ule' ? 'umin' : 'umax', a.type, [a, b]);
       if (bound) return g.compare('eq', bound, a);
     }
+    // Against a constant, a strict order is an inclusive one, which saves inverting the mask.
+    const limit = b.constant === undefined ? 0n : BigInt.asUintN(a.type.laneBits, b.constant);
+    const step = predicate === 'ult' ? -1n : predicate === 'ugt' && b.constant !== -1n ? 1n : 0n;
+    if (limit > 0n && step !== 0n) {
+      const inclusive = step < 0n ? 'ule' : 'uge';
+      const direct = g.native('icmp', node.type, [a, g.constant(b.type, limit + step)], { predicate: inclusive });
+      if (direct) return direct;
+    }
     const inverse = eitherWay(g, node, invertIntPredicate(predicate));
     if (inverse) return g.not(inverse);
     if (predicate[0] !== 'u') return undefined;
