@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { StageDiff, StageSummary } from '../../../worker/protocol';
 import { Listing } from '../../listing/Listing';
 import { viewSwitches } from '../../shell/view-switches';
-import { select, selectStage, toggleView, useDocument } from '../../state/document';
+import { select, toggleView, useDocument } from '../../state/document';
 import { useCompilation, useFocusResult, useResults } from '../../state/results';
 import { downloadStage } from '../../storage/exports';
 import { Banner, Button, ChangeCounts, plainChoices, Select, Toolbar } from '../../ui/controls';
@@ -23,7 +23,6 @@ export function DiffPane(): ReactNode {
   const [before, after] = [diff.before, diff.after].map((wanted) => stages.find(({ key }) => key === wanted));
   const [from, to] = [before, after].map((stage) => (stage ? stages.indexOf(stage) : -1));
   const isOneStep = !before || (from < to && stages.slice(from + 1, to).every(({ status }) => status !== 'changed'));
-  const changeAfter = (stage: string) => (isOneStep ? selectStage(stage) : select({ stage }));
   return (
     <>
       <Toolbar className="diff-toolbar">
@@ -34,7 +33,7 @@ export function DiffPane(): ReactNode {
           onChange={(against) => select({ against, stage: diff.after })}
         />
         <ArrowRight className="muted" />
-        <Select label="Newer stage" value={diff.after} choices={choices} onChange={changeAfter} />
+        <Select label="Newer stage" value={diff.after} choices={choices} onChange={(stage) => select({ stage })} />
         <span className="spacer" />
         <ChangeCounts added={diff.added} removed={diff.removed} />
         <Menu name="Listing options" button={{ icon: Eye, label: 'Listing options' }}>
