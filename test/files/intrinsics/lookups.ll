@@ -52,6 +52,16 @@ define i64 @dear(i64 %x, i64 %mask) {
   ret i64 %r
 }
 
+; Indices that are already nibbles need no second mask.
+; expect aarch64-neon: 1 times /\band /
+; run: @nibbles(splat 9, splat -1) == splat 9
+define <16 x i8> @nibbles(<16 x i8> %table, <2 x i64> %any) {
+  %low = and <2 x i64> %any, splat (i64 1085102592571150095)
+  %indices = bitcast <2 x i64> %low to <16 x i8>
+  %r = call <16 x i8> @llvm.x86.ssse3.pshuf.b.128(<16 x i8> %table, <16 x i8> %indices)
+  ret <16 x i8> %r
+}
+
 ; no-remark aarch64-neon ppc64le x86_64: intrinsic-costs
 define <32 x i8> @cheap(<32 x i8> %a, <32 x i8> %b) {
   %r = call <32 x i8> @llvm.x86.avx2.pavg.b(<32 x i8> %a, <32 x i8> %b)

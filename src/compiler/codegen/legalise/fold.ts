@@ -114,6 +114,10 @@ function foldConstantOperand(g: GenericBuilder, node: Node, a: Node, b: Node): N
   if (op === 'and') {
     const live = (1n << BigInt(unsignedWidth(a))) - 1n;
     if ((right & live) === live) return a;
+    // x86's intrinsics mask a vector in lanes of 64 bits, whatever its lanes were.
+    const masked = a.op === 'bitcast' && isVector ? a.inputs[0] : a;
+    const earlier = masked.op === 'and' ? masked.inputs[1] : undefined;
+    if (earlier?.op === 'constant' && (earlier.bits & ~b.bits) === 0n) return a;
   }
   if (op === 'xor' && !isVector && right === 1n && (a.op === 'icmp' || a.op === 'fcmp')) {
     const inverse =
