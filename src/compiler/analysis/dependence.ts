@@ -55,12 +55,12 @@ const independent: Dependence = { kind: 'independent' };
 const MAX_STRIDE = 1n << 30n;
 const MAX_RANGE_STEP = MAX_STRIDE << 8n;
 
-/** For a `load` or `store`. With `mayAssume`, an index that might wrap is taken not to, behind a run-time test. */
-export function describeAccess(instruction: Instruction, loop: Loop, evolution: Evolution, mayAssume = false): Access {
+/** For a `load` or `store`. An index that might wrap is taken not to until iteration `assumedTo`, behind a run-time test. */
+export function describeAccess(instruction: Instruction, loop: Loop, evolution: Evolution, assumedTo?: Expr): Access {
   const { pointer, size } = accessedLocation(instruction);
   const written = evolution.of(pointer, loop.header);
   const assumptions: Assumption[] = [];
-  const address = evolution.split(mayAssume ? unwrap(written, loop, evolution, assumptions) : written, loop);
+  const address = evolution.split(assumedTo ? unwrap(written, assumedTo, loop, evolution, assumptions) : written, loop);
   return {
     instruction,
     isWrite: instruction.opcode === 'store',
@@ -101,13 +101,13 @@ export function assumeUnitStride(access: Access, loop: Loop, evolution: Evolutio
 const mayOutlastLoop = ({ bits }: IntFormat): boolean => bits >= 8 && bits <= 32;
 
 /** A counter moves one way, so it does not wrap if its last value fits. */
-function unwrap(expr: Expr, loop: Loop, evolution: Evolution, assumptions: Assumption[]): Expr {
+function unwrap(expr: Expr, backEdges: Expr, loop: Loop, evolution: Evolution, assumptions: Assumption[]): Expr {
   return expr.substitute((atom) => {
     if (atom.kind !== 'wrap' || !mayOutlastLoop(atom.format) || !evolution.varies(atom, loop)) return undefined;
-    const { backEdges, max = 0n } = evolution.tripCount(loop);
+    const { max = 0n } = evolution.tripCount(loop);
     const index = evolution.split(atom.operands[0].modulo(atom.format.bits), loop);
     const step = index?.step.constant;
-    if (!backEdges || max > 1n << 64n || !index || step === undefined || abs(step) > MAX_STRIDE) return undefined;
+    if (max > 1n << 64n || !index || step === undefined || abs(step) > MAX_STRIDE) return undefined;
     // With more trips than the index has values, the test could never pass.
     const span = 1n << BigInt(atom.format.bits);
     if (evolution.boundsAt(loop.header).isAtLeast(backEdges.times(abs(step)), span)) return undefined;
@@ -182,15 +182,16 @@ function areRangesApart(first: Access, second: Access, loop: Loop, evolution: Ev
   return !!a && !!b && (bounds.isAtLeast(b.low.minus(a.high), 0n) || bounds.isAtLeast(a.low.minus(b.high), 0n));
 }
 
-/** All that the access would touch if it ran in every iteration. */
+/** All that the access would touch if it ran in every iteration up to `lastIteration`. */
 export function addressRange(
   { address, size, base }: Access,
   loop: Loop,
   evolution: Evolution,
+  lastIteration = evolution.tripCount(loop).backEdges,
 ): AddressRange | undefined {
   if (!address || size === undefined) return undefined;
   const { start, step } = address;
-  const backEdges = step.constant === 0n ? Expr.of(0n) : evolution.tripCount(loop).backEdges;
+  const backEdges = step.constant === 0n ? Expr.of(0n) : lastIteration;
   if (!backEdges) return undefined;
   const last = start.plus(step.times(backEdges));
   const bounds = evolution.boundsAt(loop.header);

@@ -1,6 +1,8 @@
 /** Byte-addressed memory with bounds, for the interpreter and the simulator. Pages exist only once they are touched. */
 import { type Lane, reversePieces } from '../ir/arithmetic';
 import { alignTo } from '../ir/data-layout';
+import { PAGE_BYTES } from '../ir/limits';
+import { range } from '../ir/lists';
 import type { ScalarType } from '../ir/types';
 import { Halt, undefinedBehaviour } from './stop';
 
@@ -158,6 +160,19 @@ export class Memory {
     if (!holds(region)) return undefined;
     this.recent = region;
     return region;
+  }
+
+  /**
+   * For a volatile load that runs off an object, which is harmless while it stays in one of the object's pages. Gives
+   * each piece of `size` bytes, or undefined for one that is outside. Gives nothing for any other load.
+   */
+  loadWithinPage(address: number, pieces: number, size: number): Lane[] | undefined {
+    const page = address - (address % PAGE_BYTES);
+    const near = this.regionAt(address, pieces * size) ? undefined : this.regionBelow(page + PAGE_BYTES - 1);
+    if (!near || near.spec.base + near.spec.size <= page || address + pieces * size > page + PAGE_BYTES)
+      return undefined;
+    const starts = range(pieces).map((piece) => address + piece * size);
+    return starts.map((start) => (this.regionAt(start, size) ? this.load(start, size) : undefined));
   }
 
   /** Undefined for poison. */

@@ -14,3 +14,6 @@ export function isPastSourceLimit(source: string): boolean {
   if (source.length * 3 <= limits.sourceBytes) return false;
   return source.length > limits.sourceBytes || new TextEncoder().encode(source).length > limits.sourceBytes;
 }
+
+/** No target protects memory in smaller pieces. */
+export const PAGE_BYTES = 4096;

@@ -4,7 +4,7 @@ import { argumentAlignment } from '../../analysis/dereferenceable';
 import { intBinary, type Lane, laneFunction, wrap } from '../../ir/arithmetic';
 import { intrinsicOf } from '../../ir/intrinsics';
 import { asMaskedCall, type MaskedCall } from '../../ir/masked';
-import type { Opcode } from '../../ir/opcodes';
+import { Flag, type Opcode } from '../../ir/opcodes';
 import { nameOf } from '../../ir/printer/names';
 import { elementOf, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
@@ -73,8 +73,18 @@ export function memoryInstruction(instruction: Instruction, shapes: Shapes): Act
         return BigInt(world.allocate(world.stack, name, size * count, align).spec.base);
       };
     }
-    case 'load':
-      return (args, { world }) => shapes.load(world.memory, addressIn(args[0], align), type);
+    case 'load': {
+      const size =
+        type.kind === 'vector' && instruction.has(Flag.volatile) ? shapes.layout.scalarBits(type.element) / 8 : 0;
+      const mayRunOff = size >= 1 && Number.isInteger(size);
+      return (args, { world: { memory } }) => {
+        const address = addressIn(args[0], align);
+        return (
+          (mayRunOff && memory.loadWithinPage(address, shapes.laneCount(type), size)) ||
+          shapes.load(memory, address, type)
+        );
+      };
+    }
     case 'store': {
       const stored = operands[0].type;
       return ([value, pointer], { world }) => {

@@ -90,10 +90,17 @@ export class Simulator extends Execution implements Cpu {
     return placeOf(routine.source, instruction, instructionSpeller(this.program.target)(instruction, block));
   }
 
-  /** As on the machines, a read may run past an object as long as it stays in one of its aligned blocks. */
+  /** As on the machines, a read may run past an object as long as it stays in one of its aligned blocks, or if volatile, its pages. */
   load(address: bigint, bytes: number): bigint {
     const { memory } = this.world;
     const at = Number(address);
+    const inPage =
+      this.instruction?.isOrdered && this.instruction.row.lanes !== 'scalar' && memory.loadWithinPage(at, bytes, 1);
+    if (inPage)
+      return joinLanes(
+        inPage.map((byte) => byte ?? 0n),
+        8,
+      );
     const last = memory.regionAt(at, bytes) ? undefined : memory.regionBelow(at + bytes - 1);
     if (last && at % bytes === 0 && at < last.spec.base + last.spec.size) {
       const from = Math.max(at, last.spec.base);

@@ -53,7 +53,7 @@ function hasOwnWishes(loop: Loop): boolean {
 function stepsDensely(inner: Loop, outer: Loop, evolution: Evolution): boolean {
   const accesses = inner.blocks.flatMap((block) => block.instructions().filter(isSimpleAccess));
   return accesses.every((instruction) => {
-    const { address, size = 0 } = describeAccess(instruction, inner, evolution, true);
+    const { address, size = 0 } = describeAccess(instruction, inner, evolution, evolution.tripCount(inner).backEdges);
     const step = address && evolution.split(address.start, outer)?.step.constant;
     return step !== undefined && abs(step) <= MAX_STRIDE * size;
   });

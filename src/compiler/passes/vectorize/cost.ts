@@ -8,11 +8,15 @@ import type { Price, Sample } from '../capabilities';
 import { foldInstruction } from '../simplify';
 import { isInvariant, type LoopFacts } from './analyse';
 import type { Stream } from './analyse/accesses';
-import { type BodySettings, VectorBody } from './widen/body';
+import { forwardedFlows } from './streams/forwarding';
+import type { TechniqueUse } from './techniques';
+import { type BodySettings, laneResults, VectorBody } from './widen/body';
 import { type Frame, type Shape, vectorOf } from './widen/frame';
 
 /** A branch on the data, with its share of mispredictions. */
 const BRANCH_CYCLES = 1;
+/** An exit is seldom taken, so it costs only its place on a port. */
+const EXIT_CYCLES = 0.5;
 /** How long a load waits for a store that cannot be forwarded to it. */
 const STALL_CYCLES = 10;
 /** In each of those, four instructions could have run. */
@@ -35,24 +39,20 @@ function invariantIn(sample: Sample): (value: Value) => Value {
   );
 }
 
-/** The values used after the loop that must come out of its lanes. */
-export function laneResults({ results, inductions }: LoopFacts): Instruction[] {
-  return results.filter((value) => !inductions.has(value));
+export interface BodyPrice extends Price {
+  readonly idioms: readonly string[];
+  readonly uses: readonly TechniqueUse[];
 }
 
-/** Whether some value used after the loop is a reduction caught halfway, which only a scalar iteration has. */
-export function needsRunningValue({ results, reductions }: LoopFacts): boolean {
-  return reductions.some(({ chain, next }) => results.some((value) => value !== next && chain.has(value)));
-}
-
-export function priceVectorBody(settings: BodySettings, shape: Shape): (Price & { idioms: string[] }) | undefined {
+export function priceVectorBody(settings: BodySettings, shape: Shape): BodyPrice | undefined {
   const { facts, target } = settings;
-  let idioms: string[] = [];
+  let found: Pick<BodyPrice, 'idioms' | 'uses'> = { idioms: [], uses: [] };
   const price = target.price((sample) => {
     const builder = sample.builder.folding(foldInstruction);
     const stepOf = (constant: bigint | undefined, type = i64): Value =>
       constant === undefined ? sample.invariant(type) : intConstant(type, constant);
     const frame: Frame = {
+      isReal: false,
       inside: builder,
       outside: builder,
       invariant: invariantIn(sample),
@@ -64,18 +64,24 @@ export function priceVectorBody(settings: BodySettings, shape: Shape): (Price & 
       }),
       firstAddress: ({ pointer }) => sample.invariant(pointer.type),
       index: () => sample.varying(i64),
-      periodStart: ({ pointer }) => sample.invariant(pointer.type),
-      carry: (initial) => sample.carried(initial.type),
+      expand: ({ constant }, type) => stepOf(constant, type),
+      pointer: (_, base) => sample.invariant(base.type),
+      first: sample.invariant(i64),
+      carry(initial) {
+        const { value, close } = sample.carried(initial.type);
+        return { value, close, final: () => value };
+      },
+      leaveIfAny: (mask) => sample.keep(builder.intrinsic('vector.reduce.or', i1, [mask])),
     };
-    const body = new VectorBody(settings, shape, frame, false);
     const active = shape.predicated ? sample.varying(vectorOf(shape, i1)) : undefined;
-    body.build(active, needsRunningValue(facts) ? [] : laneResults(facts));
-    body.results.forEach(sample.keep);
-    idioms = [...body.idioms];
+    const body = new VectorBody(settings, shape, frame, active);
+    const vectors = body.build(facts.keepsLastIteration && !shape.predicated ? [] : laneResults(facts));
+    for (const vector of vectors.values()) sample.keep(vector);
+    found = { idioms: [...body.idioms], uses: [...body.uses.values()] };
   });
   if (!price) return undefined;
   const stalled = STALL_CYCLES * stallingLoads(facts, shape).length;
-  return { ...price, cycles: price.cycles + stalled, throughput: price.throughput + stalled, idioms };
+  return { ...price, cycles: price.cycles + stalled, throughput: price.throughput + stalled, ...found };
 }
 
 /** How many copies of a body, each with accumulators of its own, keep the ports busy while the chains wait. */
@@ -92,8 +98,11 @@ export function cyclesPerIteration(price: Price, { lanes, scalable }: Shape, cop
 }
 
 /** A processor hands a recent store's value to a load only if the store covers it. Otherwise the load waits. */
-export function stallingLoads({ streams, dependences }: LoopFacts, { lanes }: Shape): Stream[] {
+export function stallingLoads(facts: LoopFacts, shape: Shape): Stream[] {
+  const { streams, dependences } = facts;
+  const { lanes } = shape;
   const straddles = (load: Stream) =>
+    !forwardedFlows(facts, shape).some((flow) => flow.load === load) &&
     dependences.flows.some(
       (flow) => flow.load === load && flow.distance % lanes !== 0 && flow.distance < STORES_IN_FLIGHT * lanes,
     );
@@ -112,9 +121,10 @@ export function priceScalarBody({ facts, target }: BodySettings): number | undef
   const affine = new Set(
     streams.flatMap(({ members }) => members.flatMap(({ access }) => (access.address ? [access.instruction] : []))),
   );
+  const tests = control.branches.concat(facts.exits.tested.map(({ terminator }) => terminator));
   const price = target.price((sample) => {
     const invariant = invariantIn(sample);
-    const phis = facts.reductions.map(({ phi }) => phi).concat(facts.recurrences);
+    const phis = facts.carried.flatMap((recipe) => recipe.phis);
     const carried = new Map(phis.map((phi) => [phi, sample.carried(phi.type)]));
     const scalar: (value: Value) => Value = memoised((value: Value) => {
       if (value.kind !== 'instruction' || isInvariant(value, facts)) return invariant(value);
@@ -133,8 +143,8 @@ export function priceScalarBody({ facts, target }: BodySettings): number | undef
     });
     for (const instruction of control.instructions) if (isSimpleAccess(instruction)) scalar(instruction);
     for (const [phi, { close }] of carried) close(scalar(phi.incomingFrom(control.latch)));
-    const conditions = control.branches.map(({ operands }) => operands[0]);
+    const conditions = tests.map(({ operands }) => operands[0]);
     for (const value of conditions.concat(laneResults(facts))) sample.keep(scalar(value));
   });
-  return price && price.cycles + BRANCH_CYCLES * control.branches.length;
+  return price && price.cycles + BRANCH_CYCLES * control.branches.length + EXIT_CYCLES * facts.exits.tested.length;
 }

@@ -11,7 +11,17 @@ import type { PassContext, Suggestion } from '../pass';
 import type { LoopFacts } from './analyse';
 import type { Decision, VectorPlan } from './plan';
 import type { Peeling } from './skeleton/peel';
+import type { Technique } from './techniques';
 import type { Candidate, GovernedBlock, LoopVerdict } from './verdict';
+
+/** The techniques that no recipe for a carried value names. */
+const IDIOMS: Partial<Record<Technique, string>> = {
+  'early-exits': 'early exit',
+  reorder: 'reordered accesses',
+  'split-range': 'split range',
+  'table-lookups': 'table lookup',
+  'invariant-division': 'reciprocal',
+};
 
 const NO_WRAP = 'no index wraps around';
 
@@ -54,15 +64,15 @@ export function explainSuccess(
   { remarks, explain }: PassContext,
   facts: LoopFacts,
   { scalarCost = 0, candidates }: Decision,
-  { chosen, shapes, idioms: found, keepsLastIteration }: VectorPlan,
+  { chosen, shapes, idioms: found, uses }: VectorPlan,
   peeling: Peeling | undefined,
   proviso: string,
 ): void {
-  const { control, dependences, assumptions, reductions, streams } = facts;
+  const { control, dependences, assumptions, carried, streams, exits, keepsLastIteration } = facts;
   const at = anchorOf(control.loop);
   const [{ unroll }, rest] = shapes;
   const { lanes, unroll: copies, predicated } = rest ?? shapes[0];
-  const fillsVectors = facts.backEdges.plus(1n).dividedExactly(BigInt(lanes * copies)) !== undefined;
+  const fillsVectors = exits.limits[0]?.dividedExactly(BigInt(lanes * copies)) !== undefined;
   const hasScalarTail = !predicated && (keepsLastIteration || peeling !== undefined || !fillsVectors);
   const runTimeTests = dependences.tests
     .map(({ description }) => description)
@@ -72,7 +82,8 @@ export function explainSuccess(
   const idioms = [
     ...new Set([
       ...found,
-      ...reductions.map(({ kind }) => `${kind} reduction`),
+      ...carried.map(({ name }) => name),
+      ...uses.flatMap(({ technique }) => IDIOMS[technique] ?? []),
       ...streams.flatMap(({ kind, stride }) => (kind === 'strided' ? [`stride ${stride}`] : [])),
       ...(control.branches.length > 0 ? ['branches as masks'] : []),
     ]),
@@ -87,6 +98,7 @@ export function explainSuccess(
   ];
   const summary = sentences.filter(Boolean).join(' ') + proviso;
   remarks.applied(at, 'vectorised', summary);
+  for (const use of uses) remarks.applied(use.at, use.technique, use.message);
 
   if (peeling) {
     const message =
@@ -121,6 +133,7 @@ export function explainSuccess(
       unroll,
       hasScalarTail,
       idioms,
+      techniques: [...new Set(uses.map(({ message }) => message))],
       runTimeTests,
       blocks: governedBlocks(facts, chosen.mode === 'predicated'),
     },

@@ -3,8 +3,9 @@
  *
  *   for (i = 0; i < n; i++) d[i] = a[i] + k;   =>   for (i = 0; i + 4 <= n; i += 4) d[i:4] = a[i:4] + splat(k);
  *
- * `analyse/` finds what the loop does and every obstacle, `plan.ts` prices the ways to do it on the target, `widen/`
- * builds a vector body, and `skeleton/` the loops around it. After ART's loop optimiser, in both its modes.
+ * `analyse/` finds every obstacle, and a recipe for each access (`streams/`) and each carried value (`carried/`). `plan.ts`
+ * prices the candidates on the target. Only then does `widen/` build a vector body, and `skeleton/` the loops around it.
+ * After ART's loop optimiser, in both its modes.
  */
 import type { Evolution } from '../../analysis/induction';
 import { CHECKED_COPY, describeHint, hintsOf, type LoopHints } from '../../analysis/loop-hints';
@@ -22,6 +23,7 @@ import { choosePeeling } from './skeleton/peel';
 import { buildPredicated } from './skeleton/predicated';
 import { Surroundings } from './skeleton/surroundings';
 import { buildTraditional } from './skeleton/traditional';
+import { type Technique, techniques } from './techniques';
 
 /** Below this, the peeled iterations cost more than aligned accesses save. */
 const MIN_TRIPS_TO_PEEL = 512;
@@ -55,6 +57,9 @@ export const vectorize: FunctionPass = {
       description:
         'Run scalar iterations first, to align the accesses. `auto` does so for long loops on targets that prefer alignment.',
     },
+    ...Object.fromEntries(
+      Object.entries(techniques).map(([name, description]) => [name, { default: true, description }]),
+    ),
     'ignore-overlap': { default: false, unsound: true, description: 'Vectorise as if no two accesses could overlap.' },
     'reorder-floats': { default: false, unsound: true, description: 'Reorder float reductions that lack `reassoc`.' },
   },
@@ -70,6 +75,7 @@ export const vectorize: FunctionPass = {
       'Two accesses may overlap, or an index may wrap around, so a test chooses between the vector and the scalar loop.',
     budget: `The function already has ${MAX_LOOPS} vector loops.`,
     hint: 'An `llvm.loop` hint was followed.',
+    ...techniques,
     ...obstacleCodes,
   },
   run(fn, context) {
@@ -110,13 +116,16 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext): Rewri
     ignoreOverlap: options['ignore-overlap'] === true,
     // A gather serves every stride.
     guessesStrides: !target.scalable,
+    techniques: new Set((Object.keys(techniques) as Technique[]).filter((name) => options[name] === true)),
   });
   if (!facts) return refuse(obstacles);
   const settings = { facts, target, reordersFloats: options['reorder-floats'] === true };
   const wishes = wishesFrom(hints, options.mode as Wishes['mode'], Number(options.lanes), Number(options.unroll));
   if (obstacles.length > 0) {
     const predicated = wishes.mode === 'auto' ? target.scalable : wishes.mode === 'predicated';
-    return refuse(obstacles.concat(targetObstacles(settings, predicated)));
+    return refuse(
+      obstacles.concat(targetObstacles(settings, predicated).filter(({ code }) => code !== 'not-predicable')),
+    );
   }
   const decision = decide(settings, wishes);
   const { plan } = decision;
@@ -125,7 +134,7 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext): Rewri
   const [shape] = plan.shapes;
   const pays = target.prefersAlignment && (facts.constantTrips ?? 0) >= MIN_TRIPS_TO_PEEL;
   // Peeling would start the vectors in the middle of a period.
-  const canPeel = !shape.predicated && !facts.streams.some(({ kind }) => kind === 'periodic');
+  const canPeel = !shape.predicated && facts.exits.isRegular && !facts.streams.some(({ kind }) => kind === 'periodic');
   const mayPeel = canPeel && (options.peel === 'auto' ? pays : options.peel === 'always');
   const peeling = mayPeel ? choosePeeling(facts, shape.lanes, target.vectorBits / 8, evolution) : undefined;
   explainSuccess(context, facts, decision, plan, peeling, strictAliasingNote(loop, evolution));

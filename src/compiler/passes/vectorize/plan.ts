@@ -10,18 +10,17 @@ import type { LoopFacts } from './analyse';
 import {
   copiesToHideLatency,
   cyclesPerIteration,
-  laneResults,
-  needsRunningValue,
   priceScalarBody,
   priceVectorBody,
   stallingLoads,
 } from './cost';
 import type { VectorObstacle } from './obstacles';
 import { targetObstacles } from './restrictions';
+import { MAX_SHUFFLED_FIELDS } from './streams/records';
+import type { TechniqueUse } from './techniques';
 import type { Candidate } from './verdict';
-import type { BodySettings } from './widen/body';
+import { type BodySettings, laneResults } from './widen/body';
 import type { Shape } from './widen/frame';
-import { MAX_SHUFFLED_FIELDS } from './widen/records';
 
 export interface Wishes {
   readonly mode: 'auto' | 'traditional' | 'predicated';
@@ -37,8 +36,7 @@ export interface VectorPlan {
   /** The main loop, and perhaps a narrower one for what it leaves. */
   readonly shapes: readonly Shape[];
   readonly idioms: readonly string[];
-  /** Whether the last iteration must be left to the scalar loop. */
-  readonly keepsLastIteration: boolean;
+  readonly uses: readonly TechniqueUse[];
 }
 
 export interface Decision {
@@ -83,8 +81,13 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
   const modes = wishes.mode === 'auto' ? (target.scalable ? [true, false] : [false]) : [wishes.mode === 'predicated'];
   const refusals = modes.map((predicated) => targetObstacles(settings, predicated));
   const open = modes.filter((_, index) => refusals[index].length === 0);
-  if (open.length === 0) return { candidates: [], obstacles: refusals[0] };
-  if (!facts.streams.some(({ isWrite }) => isWrite) && laneResults(facts).length === 0) {
+  if (open.length === 0)
+    return { candidates: [], obstacles: refusals.find(([{ code }]) => code !== 'not-predicable') ?? refusals[0] };
+  const isWanted = (value: Instruction): boolean => !facts.inductions.has(value);
+  const yieldsLanes = facts.exits.isRegular
+    ? facts.results.some(isWanted)
+    : facts.streams.length + facts.carried.length > 0;
+  if (!facts.streams.some(({ isWrite }) => isWrite) && !yieldsLanes) {
     const message = 'The loop stores nothing, and no value that it computes lane by lane is used afterwards.';
     return { candidates: [], obstacles: [{ at, code: 'no-vector-work', message }] };
   }
@@ -121,12 +124,11 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
       obstacles: [{ at: stalling?.at ?? at, code: 'unprofitable', message, suggestion }],
     };
   }
-  const keepsLastIteration = !best.shape.predicated && mustKeepLastIteration(facts);
   return {
     candidates,
     scalarCost,
     obstacles: [],
-    plan: { chosen: best.candidate, shapes: best.shapes, idioms: best.price.idioms, keepsLastIteration },
+    plan: { chosen: best.candidate, shapes: best.shapes, idioms: best.price.idioms, uses: facts.uses.concat(best.price.uses) },
   };
 }
 
@@ -154,15 +156,6 @@ function rankOf(cycles: number, { cost }: Price, { lanes, predicated }: Shape): 
   return predicated ? rank / PREDICATED_ADVANTAGE : rank;
 }
 
-/** A strided load that skips the last field would read past the last element that the program does. */
-function mustKeepLastIteration(facts: LoopFacts): boolean {
-  const overreads = facts.streams.some(
-    ({ kind, members, stride, needsMask }) =>
-      kind === 'strided' && !needsMask && !members.some(({ field }) => field === stride - 1),
-  );
-  return overreads || needsRunningValue(facts);
-}
-
 const laneBitsOf = (type: Type): number => (type.kind === 'pointer' ? 64 : Math.max(8, elementBits(type)));
 
 /** From the lanes that fill a register with the widest element to those that fill it with the narrowest. */
@@ -172,14 +165,15 @@ function shapesToTry({ facts, target }: BodySettings, predicated: boolean, wishe
   const types = facts.streams.map(({ element }): Type => element);
   const widths = types
     .concat(
-      facts.reductions.map(({ phi }) => phi.type),
+      facts.carried.flatMap(({ laneTypes }) => laneTypes),
       laneResults(facts).map(({ type }) => type),
     )
     .map(laneBitsOf);
+  if (widths.length === 0) widths.push(32);
   const widest = 2 ** Math.ceil(Math.log2(widths.reduce((a, b) => Math.max(a, b))));
   const narrowest = widths.reduce((a, b) => Math.min(a, b));
 
-  const trips = predicated ? Number.POSITIVE_INFINITY : facts.maxTrips - Number(mustKeepLastIteration(facts));
+  const trips = predicated ? Number.POSITIVE_INFINITY : facts.maxTrips - Number(facts.keepsLastIteration);
   const isScattered = !predicated && !wishes.lanes && facts.streams.some(({ kind }) => kind === 'scattered');
   const limit = Math.min(
     trips,
@@ -221,11 +215,10 @@ function noShapeObstacle({ maxTrips, dependences }: LoopFacts, wishes: Wishes, a
 /** Small bodies are repeated to share out the loop's overhead or to hide a chain, and a second loop then takes most of what is left. */
 function withUnrolling({ facts, target }: BodySettings, shape: Shape, price: Price, wishes: Wishes): Shape[] {
   const { lanes } = shape;
-  const trips = facts.maxTrips - Number(mustKeepLastIteration(facts));
-  const accumulators = facts.reductions.reduce(
-    (sum, { phi }) => sum + Math.ceil((lanes * laneBitsOf(phi.type)) / target.vectorBits),
-    0,
-  );
+  const trips = facts.maxTrips - Number(facts.keepsLastIteration);
+  const accumulators = facts.carried
+    .flatMap(({ laneTypes }) => laneTypes)
+    .reduce((sum, type) => sum + Math.ceil((lanes * laneBitsOf(type)) / target.vectorBits), 0);
   // Each lane of such an access keeps its offset in a general register.
   const hasVariableStride = facts.streams.some(
     ({ lowest }) => lowest.address && lowest.address.step.constant === undefined,
@@ -234,11 +227,16 @@ function withUnrolling({ facts, target }: BodySettings, shape: Shape, price: Pri
   const usual = hasVariableStride ? 1 : Math.min(MAX_UNROLL, Math.max(bySize, copiesToHideLatency(price)));
   let unroll = wishes.unroll || (facts.constantTrips ? Math.min(usual, Math.floor(trips / lanes)) : usual);
   const isCrowded = (): boolean => !wishes.unroll && accumulators * unroll > target.vectorRegisters / 2;
-  while (unroll > 1 && (lanes * unroll > trips || isCrowded())) unroll = Math.floor(unroll / 2);
+  // A trip that may be given up does its first loads for all copies at once.
+  const most = Math.min(trips, facts.mayGiveUp ? facts.dependences.maxLanes : trips);
+  while (unroll > 1 && (lanes * unroll > most || isCrowded())) unroll = Math.floor(unroll / 2);
 
   const main = { ...shape, unroll };
   const left = facts.constantTrips === undefined ? lanes * unroll - 1 : trips % (lanes * unroll);
-  const epilogue = { ...shape, lanes: Math.min(lanes, EPILOGUE_LANES) };
-  const isWorthwhile = !wishes.force && !wishes.unroll && lanes * unroll >= 16 && left >= epilogue.lanes;
+  // After a trip that is given up, the second loop narrows the search down.
+  const isSearch = facts.exits.tested.length > 0 && unroll > 1;
+  const epilogue = { ...shape, lanes: isSearch ? lanes : Math.min(lanes, EPILOGUE_LANES) };
+  const isWorthwhile =
+    !wishes.force && !wishes.unroll && (isSearch || (lanes * unroll >= 16 && left >= epilogue.lanes));
   return isWorthwhile ? [main, epilogue] : [main];
 }

@@ -1,20 +1,21 @@
 /** What stands between a loop and one mode on one target. */
 import { mention } from '../../ir/printer';
 import { i32, type ScalarType } from '../../ir/types';
+import type { Instruction } from '../../ir/values';
 import type { Capabilities, MaskedAccess } from '../capabilities';
+import { anchorOf } from '../loops';
 import type { Suggestion } from '../pass';
-import { strictObstacles } from './analyse';
+import { type LoopFacts, partialResult, reductionsOf, strictObstacles } from './analyse';
 import type { Stream } from './analyse/accesses';
 import { describeAccessInWords } from './analyse/dependences';
-import { needsRunningValue } from './cost';
+import { canStayOrdered } from './carried/reduction';
 import type { VectorObstacle } from './obstacles';
-import { canStayOrdered } from './widen/accumulators';
+import { needsGather } from './streams';
 import type { BodySettings } from './widen/body';
-import { needsGather } from './widen/memory';
 
 function featureFor(stream: Stream, predicated: boolean): MaskedAccess | undefined {
   if (needsGather(stream, predicated)) return stream.isWrite ? 'scatter' : 'gather';
-  if (stream.kind === 'uniform' || !(stream.needsMask || predicated)) return undefined;
+  if (stream.kind === 'uniform' || stream.kind === 'packed' || !(stream.needsMask || predicated)) return undefined;
   return stream.isWrite ? 'masked.store' : 'masked.load';
 }
 
@@ -28,6 +29,9 @@ export function targetObstacles(
   predicated: boolean,
 ): VectorObstacle[] {
   const scalable = predicated && target.scalable;
+  const unpredicable = predicated && whyUnpredicable(facts);
+  if (unpredicable)
+    return [{ ...unpredicable, code: 'not-predicable', suggestion: { kind: 'option', option: 'mode', value: 'auto' } }];
   const obstacles: VectorObstacle[] = [];
   for (const stream of facts.streams) {
     const feature = featureFor(stream, predicated);
@@ -50,13 +54,27 @@ export function targetObstacles(
 
   const isOrdered = (element: ScalarType): boolean =>
     predicated && target.has('reduce.fadd.ordered', element, scalable);
-  const reordered = facts.reductions.filter((sum) => !(canStayOrdered(sum) && isOrdered(sum.phi.type as ScalarType)));
+  const reordered = reductionsOf(facts).filter(
+    (sum) => !(canStayOrdered(sum) && isOrdered(sum.phi.type as ScalarType)),
+  );
   if (!reordersFloats) obstacles.push(...strictObstacles(reordered));
-
-  if (predicated && needsRunningValue(facts)) {
-    const { phi } = facts.reductions[0];
-    const message = `A running value of ${mention(phi)} is used after the loop, and only a scalar last iteration has it.`;
-    obstacles.push({ at: phi, code: 'not-predicable', message });
-  }
   return obstacles;
+}
+
+function whyUnpredicable(facts: LoopFacts): Pick<VectorObstacle, 'at' | 'message'> | undefined {
+  const { control, carried, exits, horizons, streams } = facts;
+  const lacks = (at: Instruction, what: string) => ({ at, message: `Predicated mode has no form of ${what}.` });
+  if (!exits.isRegular) return lacks((exits.tested[0] ?? exits.counted[0]).terminator, 'an early exit');
+  if (horizons.length > 0) return lacks(anchorOf(control.loop), 'a split range');
+  const recipe = carried.find(({ isPredicable }) => !isPredicable);
+  if (recipe) return lacks(recipe.phis[0], `this ${recipe.name}`);
+  const ring = streams.find(({ kind, isWrite }) => kind === 'periodic' && isWrite);
+  if (ring) return lacks(ring.at, 'a store to a ring');
+  const at = partialResult(facts);
+  return (
+    at && {
+      at,
+      message: `The running value ${mention(at)} is used after the loop, and only a scalar last iteration has it.`,
+    }
+  );
 }

@@ -41,6 +41,8 @@ export interface LoopVerdict {
     /** Whether a scalar loop finishes what the vector loops leave. */
     readonly hasScalarTail: boolean;
     readonly idioms: readonly string[];
+    /** How it goes beyond a plain vector loop, in sentences. */
+    readonly techniques: readonly string[];
     readonly runTimeTests: readonly string[];
     /** For a predicated loop, or one with branches inside. */
     readonly blocks: readonly GovernedBlock[];

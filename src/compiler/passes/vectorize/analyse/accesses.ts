@@ -8,11 +8,14 @@ import {
   describeAccess,
 } from '../../../analysis/dependence';
 import { isDereferenceable } from '../../../analysis/dereferenceable';
-import type { Evolution, Expr } from '../../../analysis/induction';
+import { type Evolution, Expr } from '../../../analysis/induction';
 import { isNeverPoison } from '../../../analysis/known-bits';
 import type { ScalarType } from '../../../ir/types';
 import type { Instruction } from '../../../ir/values';
+import type { Cursor } from '../carried/cursor';
 import type { Control } from './control';
+import type { Exits } from './exits';
+import { findTable, type Table } from './tables';
 
 export const MAX_STRIDE = 4;
 /** Where the loop uses every field, so that nothing is loaded in vain. */
@@ -22,10 +25,10 @@ const MAX_FULL_STRIDE = 8;
 export interface Stream {
   /**
    * `uniform` stays at one address. `strided` takes `stride` elements an iteration, its members being some of them.
-   * `periodic` loads `a[i / 4]` or `a[i % 4]`. `scattered` is anything else. The members of the others are stores to one
-   * address, on different paths.
+   * `periodic` is `a[i / 4]` or `a[i % 4]`. `lookup` loads from a small `table`, and `packed` follows a `cursor`.
+   * `scattered` is anything else. The members of the others are stores to one address, on different paths.
    */
-  readonly kind: 'forward' | 'backward' | 'uniform' | 'strided' | 'periodic' | 'scattered';
+  readonly kind: 'forward' | 'backward' | 'uniform' | 'strided' | 'periodic' | 'lookup' | 'packed' | 'scattered';
   readonly element: ScalarType;
   readonly isWrite: boolean;
   readonly stride: number;
@@ -37,16 +40,28 @@ export interface Stream {
   readonly at: Instruction;
   /** Whether it may touch memory only in the lanes where its block runs. */
   readonly needsMask: boolean;
+  /** For a load in a loop that leaves early: whether all that it could read is known to exist. */
+  readonly isInKnownObject?: boolean;
+  readonly table?: Table;
+  readonly cursor?: Cursor;
 }
 
-export function findStreams(control: Control, evolution: Evolution, guessesStrides: boolean): Stream[] {
+export interface StreamSettings {
+  readonly control: Control;
+  readonly evolution: Evolution;
+  readonly exits: Exits;
+  readonly cursors: readonly Cursor[];
+  readonly guessesStrides: boolean;
+  readonly looksUp: boolean;
+}
+
+export function findStreams(instructions: readonly Instruction[], settings: StreamSettings): Stream[] {
+  const { control, evolution, exits, guessesStrides } = settings;
   const { loop } = control;
-  const invariance = evolution.invarianceIn(loop);
-  const accesses = control.instructions
-    .filter((access) => access.opcode === 'store' || (access.opcode === 'load' && !invariance.isInvariant(access)))
-    .map((access) => describeAccess(access, loop, evolution, true))
+  const accesses = instructions
+    .map((access) => describeAccess(access, loop, evolution, exits.lastIteration))
     .map((access) => (guessesStrides ? assumeUnitStride(access, loop, evolution) : access));
-  const finder = new StreamFinder(accesses, control, evolution);
+  const finder = new StreamFinder(accesses, settings);
   const streams: Stream[] = [];
   const taken = new Set<Access>();
   for (const access of accesses) {
@@ -78,6 +93,22 @@ export function runsDown({ lowest }: Stream): boolean {
   return (lowest.address?.step.constant ?? 0n) < 0n;
 }
 
+/** A strided load that skips the last field reads past the last element that the program does. */
+export function overreads({ kind, members, stride, needsMask }: Stream): boolean {
+  return kind === 'strided' && !needsMask && !members.some(({ field }) => field === stride - 1);
+}
+
+/** All that a stream touches in an iteration, as one access. A packed one counts as if every iteration advanced it. */
+export function extentOf(stream: Stream, access: Access): Access {
+  const size = access.size ?? 0;
+  if (stream.kind === 'strided')
+    return { ...stream.lowest, size: size * (1 + Math.max(...stream.members.map(({ field }) => field))) };
+  const packed = stream.cursor?.accesses.get(access.instruction);
+  return packed
+    ? { ...access, base: packed.base, address: { start: packed.start, step: Expr.of(BigInt(size)) } }
+    : access;
+}
+
 function mayBePoison({ terms }: Expr): boolean {
   return terms.some(({ factors }) =>
     factors.some((atom) =>
@@ -87,19 +118,32 @@ function mayBePoison({ terms }: Expr): boolean {
 }
 
 class StreamFinder {
+  private readonly control: Control;
+  private readonly evolution: Evolution;
+
   constructor(
     private readonly accesses: readonly Access[],
-    private readonly control: Control,
-    private readonly evolution: Evolution,
-  ) {}
+    private readonly settings: StreamSettings,
+  ) {
+    ({ control: this.control, evolution: this.evolution } = settings);
+  }
 
   streamOf(access: Access, taken: ReadonlySet<Access>): Stream {
     const step = access.address?.step.constant;
     const stride = step === undefined ? Number.NaN : Number(step) / (access.size ?? 1);
     const kind = stride === 1 ? 'forward' : stride === -1 ? 'backward' : stride === 0 ? 'uniform' : 'scattered';
     const isConditional = this.control.isConditional(access.instruction);
-    if (access.periodic && !access.isWrite && !isConditional) return singleStream(access, 'periodic', false);
-    const alone = singleStream(access, kind, isConditional && (access.isWrite || !this.isSafeToLoad(access)));
+    const { exits, cursors, looksUp } = this.settings;
+    const cursor = cursors.find(({ accesses }) => accesses.has(access.instruction));
+    if (cursor) return { ...singleStream(access, 'packed', true), cursor };
+    const isPeriodic = access.isWrite ? access.periodic?.kind === 'cycles' : access.periodic !== undefined;
+    if (isPeriodic && !isConditional && exits.isRegular) return singleStream(access, 'periodic', false);
+    const table = looksUp && !access.address && !access.isWrite ? findTable(access, this.evolution) : undefined;
+    if (table) return { ...singleStream(access, 'lookup', false), table, isInKnownObject: true };
+    const alone = {
+      ...singleStream(access, kind, isConditional && (access.isWrite || !this.isSafeToLoad(access))),
+      isInKnownObject: !exits.isRegular && !access.isWrite && this.isInKnownObject(access),
+    };
     const peers = this.accesses.filter(
       (other) =>
         !taken.has(other) && other.isWrite === access.isWrite && accessedType(other.instruction) === alone.element,
@@ -171,10 +215,15 @@ class StreamFinder {
 
   /** Whether a conditional load may run in every lane: its address is used on every path, or is inside a known object. */
   private isSafeToLoad(load: Access): boolean {
-    const { control, evolution } = this;
     const twins = this.accesses.filter((other) => other.size === load.size && this.gap(load, other) === 0);
-    if (control.isUnavoidable(twins.map(({ instruction }) => instruction.block))) return true;
-    const range = addressRange(load, control.loop, evolution);
+    return this.control.isUnavoidable(twins.map(({ instruction }) => instruction.block)) || this.isInKnownObject(load);
+  }
+
+  private isInKnownObject(load: Access): boolean {
+    const { control, evolution } = this;
+    const { isRegular, lastIteration } = this.settings.exits;
+    if (!lastIteration || (!isRegular && mayBePoison(lastIteration))) return false;
+    const range = addressRange(load, control.loop, evolution, lastIteration);
     if (!range || !load.address || load.assumptions.length > 0) return false;
     const base = evolution.opaque(load.base, 'modular');
     // Bounds say nothing about poison.

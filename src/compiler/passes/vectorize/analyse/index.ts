@@ -1,22 +1,25 @@
-/** All that can be said about vectorising a loop without knowing the target. */
+/** All that can be said about vectorising a loop without knowing the target: a recipe for each of its parts. */
 
 import type { Assumption } from '../../../analysis/dependence';
-import type { Evolution, Expr, Recurrence } from '../../../analysis/induction';
-import { MAY_WRAP } from '../../../analysis/induction/trip-count';
+import type { Evolution, Recurrence } from '../../../analysis/induction';
 import type { Loop } from '../../../analysis/loops';
-import { isSpeculatable } from '../../../ir/effects';
 import { instructionsIn } from '../../../ir/function';
 import { isFromC } from '../../../ir/origin';
 import { mention } from '../../../ir/printer';
 import type { Instruction, Value } from '../../../ir/values';
 import { anchorOf } from '../../loops';
-import { suggestWiderCounter } from '../../loops/suggest-wider-counter';
+import { findRecipes } from '../carried';
+import type { Reduction } from '../carried/chain';
+import { type CarriedRecipe, CarriedValues } from '../carried/recipe';
 import type { VectorObstacle } from '../obstacles';
-import { findStreams, type Stream } from './accesses';
+import type { Technique, TechniqueUse } from '../techniques';
+import { findStreams, overreads, type Stream } from './accesses';
 import { Control } from './control';
-import { type Dependences, findDependences } from './dependences';
+import { type Dependences, findDependences, withoutDependences } from './dependences';
+import { type Exits, findExits, unknownTripCount } from './exits';
+import type { Horizon } from './horizons';
 import { instructionObstacle } from './instructions';
-import { findReduction, type Reduction } from './reductions';
+import { findSpeculation } from './speculation';
 
 export interface Induction extends Recurrence {
   /** For a pointer, what it is an offset from. */
@@ -25,168 +28,191 @@ export interface Induction extends Recurrence {
 
 export interface LoopFacts {
   readonly control: Control;
-  /** The iterations, less one. */
-  readonly backEdges: Expr;
+  readonly exits: Exits;
   readonly maxTrips: number;
   readonly constantTrips: number | undefined;
   /** Header phis, and values used after the loop, that move by an invariant step. */
   readonly inductions: ReadonlyMap<Instruction, Induction>;
   /** The 64-bit inductions that never leave the range of a non-negative `i32`. */
   readonly smallInductions: ReadonlySet<Value>;
-  readonly reductions: readonly Reduction[];
-  /** Header phis that hold the value that something else had in the previous iteration. */
-  readonly recurrences: readonly Instruction[];
+  /** For all the other header phis. */
+  readonly carried: readonly CarriedRecipe[];
   readonly invariants: ReadonlySet<Value>;
+  /** In the order in which the vector body does them. */
   readonly streams: readonly Stream[];
+  /** The loads that may run past their object, though not past its page. */
+  readonly speculated: ReadonlySet<Stream>;
+  /** Whether a trip starts with a test that may give it up. Its loads are then needed first, in all the body's copies. */
+  readonly mayGiveUp: boolean;
+  readonly horizons: readonly Horizon[];
   readonly dependences: Dependences;
   readonly assumptions: readonly Assumption[];
+  /** Whether the last iteration must be left to the scalar loop, in traditional mode. */
+  readonly keepsLastIteration: boolean;
   /** The values used after the loop. */
   readonly results: readonly Instruction[];
+  readonly techniques: ReadonlySet<Technique>;
+  readonly uses: readonly TechniqueUse[];
+}
+
+export interface AnalysisSettings {
+  readonly ignoreOverlap: boolean;
+  readonly guessesStrides: boolean;
+  readonly techniques: ReadonlySet<Technique>;
 }
 
 export function isInvariant(value: Value, { control, invariants }: LoopFacts): boolean {
   return value.kind !== 'instruction' || !control.has(value) || invariants.has(value);
 }
 
+export function reductionsOf({ carried }: Pick<LoopFacts, 'carried'>): Reduction[] {
+  return carried.flatMap(({ reduction }) => reduction ?? []);
+}
+
+/** A value used after the loop that a recipe catches halfway, and which only a scalar iteration has. */
+export function partialResult({
+  results,
+  carried,
+  control,
+}: Pick<LoopFacts, 'results' | 'carried' | 'control'>): Instruction | undefined {
+  const isTaken = (value: Value, { phis }: CarriedRecipe): boolean => phis.some((phi) => control.nextOf(phi) === value);
+  return results.find((value) => carried.some((recipe) => recipe.partial.has(value) && !isTaken(value, recipe)));
+}
+
 const MAX_INSTRUCTIONS = 400;
 const MAX_BLOCKS = 48;
+const UNCOUNTED: Exits = { isRegular: true, limits: [], lastIteration: undefined, counted: [], tested: [] };
 
 /** The obstacles are all that were found. There are no facts if the loop's very shape is one. */
 export function analyseLoop(
   loop: Loop,
   evolution: Evolution,
-  { ignoreOverlap, guessesStrides }: { ignoreOverlap: boolean; guessesStrides: boolean },
+  settings: AnalysisSettings,
 ): { facts?: LoopFacts; obstacles: VectorObstacle[] } {
+  const { techniques } = settings;
   const instructions = instructionsIn(loop.blocks);
   if (instructions.length > MAX_INSTRUCTIONS || loop.blocks.length > MAX_BLOCKS) {
     const message = `The loop has ${instructions.length} instructions in ${loop.blocks.length} blocks; the limits are ${MAX_INSTRUCTIONS} and ${MAX_BLOCKS}.`;
     return { obstacles: [{ at: anchorOf(loop), code: 'too-large', message }] };
   }
   const invariance = evolution.invarianceIn(loop);
-  const { backEdges, max, constant } = evolution.tripCount(loop);
-  const shape = shapeObstacles(loop, evolution);
+  const { max, constant } = evolution.tripCount(loop);
+  const shape = findExits(loop, evolution, techniques.has('early-exits'));
+  const exits = Array.isArray(shape) ? UNCOUNTED : shape;
   const unsupported = instructions.flatMap((instruction) => instructionObstacle(instruction, invariance) ?? []);
-  const obstacles = shape.concat(unsupported);
+  const obstacles = (Array.isArray(shape) ? shape : []).concat(unsupported);
+  const isHopeless = obstacles.length > 0;
   if (loop.latches.length > 1 || unsupported.some(({ code }) => code === 'in-memory')) return { obstacles };
 
   const control = new Control(loop, evolution.dominators);
-  const results = instructions.filter((value) => value.hasUser((user) => !control.has(user)));
-  const inductions = new Map<Instruction, Induction>();
-  for (const value of loop.header.phis().concat(results)) {
-    const recurrence = evolution.recurrenceOf(value, loop);
-    const base = recurrence && value.type.kind === 'pointer' ? evolution.baseOf(value, loop.header) : undefined;
-    if (recurrence && (!base || invariance.isInvariant(base))) inductions.set(value, { base, ...recurrence });
-  }
+  const results = exits.isRegular ? instructions.filter((value) => value.hasUser((user) => !control.has(user))) : [];
+  const inductions = findInductions(loop.header.phis().concat(results), loop, evolution);
+  const phis = loop.header.phis().filter((phi) => !inductions.has(phi));
+  const { recipes: carried, ...found } = findRecipes(new CarriedValues(control, evolution, phis), techniques);
+  obstacles.push(...found.obstacles);
 
-  const reductions: Reduction[] = [];
-  const recurrences: Instruction[] = [];
-  const early = new Set<Instruction>();
-  for (const phi of loop.header.phis().filter((candidate) => !inductions.has(candidate))) {
-    const sources = sourcesOf(phi, control, inductions);
-    const reduction = sources.has(phi) ? findReduction(phi, control, evolution) : undefined;
-    if (!reduction) {
-      recurrences.push(phi);
-      for (const source of sources) if (source.opcode === 'load') early.add(source);
-    } else if ('chain' in reduction) reductions.push(reduction);
-    else obstacles.push(carriedObstacle(phi, reduction));
-  }
+  const sliceOf = (roots: readonly Value[]) =>
+    control.sliceOf(roots, (phi) =>
+      phis.includes(phi) ? (carried.find((recipe) => recipe.phis.includes(phi))?.inputs ?? [control.nextOf(phi)]) : [],
+    );
+  const numbers = carried.flatMap((recipe) => recipe.numbers ?? []);
+  const early = sliceOf([...exits.tested.map(({ terminator }) => terminator), ...numbers]);
+  const stores = instructions.filter(({ opcode }) => opcode === 'store');
+  const laneResults = results.filter((value) => !carried.some(({ partial }) => partial.has(value)));
+  const needed = sliceOf([...early, ...stores, ...phis, ...laneResults]);
+  const accesses = instructions.filter(
+    (access) =>
+      access.opcode === 'store' || (access.opcode === 'load' && needed.has(access) && !invariance.isInvariant(access)),
+  );
+  const cursors = carried.flatMap(({ cursor }) => cursor ?? []);
+  const streams = findStreams(accesses, {
+    control,
+    evolution,
+    exits,
+    cursors,
+    guessesStrides: settings.guessesStrides,
+    looksUp: techniques.has('table-lookups'),
+  });
 
-  const streams = findStreams(control, evolution, guessesStrides);
-  const found = findDependences(streams, early, control, evolution);
-  const dependences = ignoreOverlap
-    ? { maxLanes: Number.POSITIVE_INFINITY, flows: [], tests: [], obstacles: [] }
-    : found;
-  for (const obstacle of dependences.obstacles) obstacles.push(obstacle);
-  if (!backEdges || shape.length + unsupported.length > 0)
-    return { obstacles: obstacles.concat(strictObstacles(reductions)) };
+  const needs = (stream: Stream): Stream[] => {
+    const slice = sliceOf([
+      ...stream.members.map(({ access }) => access.instruction),
+      ...(stream.isWrite ? early : []),
+    ]);
+    return streams.filter(
+      (other) => other !== stream && other.members.some(({ access }) => slice.has(access.instruction)),
+    );
+  };
+  const dependences =
+    settings.ignoreOverlap || stores.length === 0
+      ? withoutDependences(streams)
+      : findDependences(streams, { control, evolution, exits, techniques, needs });
+  const speculation = findSpeculation(streams, early, exits, control);
+  obstacles.push(...dependences.obstacles, ...speculation.obstacles);
+  // With one exit, what is in the way is as much that it cannot be counted.
+  if (obstacles.length > 0 && !exits.isRegular && loop.exitingBlocks().length === 1)
+    obstacles.unshift(unknownTripCount(loop, evolution));
+  if (isHopeless) return { obstacles: obstacles.concat(strictObstacles(reductionsOf({ carried }))) };
 
   const bounds = evolution.boundsAt(loop.header);
   const isSmall = (phi: Instruction): boolean =>
     phi.type.text === 'i64' && bounds.fits(evolution.exact(phi, true, loop.header), { bits: 31, signed: false });
+  const horizons = dependences.horizons.concat(speculation.horizons);
+  const mayGiveUp = early.size > 0 || numbers.length > 0;
+  const needsScalarEnd =
+    mayGiveUp || horizons.length > 0 || streams.some(overreads) || cursors.some(({ storesAlways }) => storesAlways);
   const facts: LoopFacts = {
     control,
-    backEdges,
+    exits,
     maxTrips: Number(max ?? Number.POSITIVE_INFINITY),
     constantTrips: constant !== undefined && constant < 2n ** 48n ? Number(constant) : undefined,
     inductions,
     smallInductions: new Set([...inductions.keys()].filter(isSmall)),
-    reductions,
-    recurrences,
+    carried,
     invariants: new Set(instructions.filter((value) => value.type.kind !== 'void' && invariance.isInvariant(value))),
-    streams,
+    streams: dependences.order,
+    speculated: speculation.streams,
+    mayGiveUp,
+    horizons,
     dependences,
     assumptions: streams.flatMap(({ members }) => members.flatMap(({ access }) => access.assumptions)),
+    keepsLastIteration:
+      !exits.isRegular || needsScalarEnd || partialResult({ results, carried, control }) !== undefined,
     results,
+    techniques,
+    uses: [...exitUses(exits, speculation.streams.size > 0), ...dependences.uses, ...found.uses],
   };
   return { facts, obstacles };
 }
 
-function shapeObstacles(loop: Loop, evolution: Evolution): VectorObstacle[] {
-  const exiting = loop.exitingBlocks();
-  const [latch] = loop.latches;
-  const { backEdges, max, obstacle } = evolution.tripCount(loop);
-  if (exiting.length === 1 && (exiting[0] !== latch || loop.latches.length > 1)) {
-    const message = 'The loop does not end each iteration with its test, so its last iteration is not a whole one.';
-    return [
-      {
-        at: exiting[0].terminator,
-        code: 'not-rotated',
-        message,
-        suggestion: { kind: 'enable-pass', pass: 'loop-rotate' },
-      },
-    ];
+function findInductions(
+  candidates: readonly Instruction[],
+  loop: Loop,
+  evolution: Evolution,
+): Map<Instruction, Induction> {
+  const inductions = new Map<Instruction, Induction>();
+  for (const value of candidates) {
+    const recurrence = evolution.recurrenceOf(value, loop);
+    const base = recurrence && value.type.kind === 'pointer' ? evolution.baseOf(value, loop.header) : undefined;
+    if (recurrence && (!base || evolution.invarianceIn(loop).isInvariant(base)))
+      inductions.set(value, { base, ...recurrence });
   }
-  if (exiting.length > 1) {
-    const counted = evolution.tripCount(loop).exits;
-    const early = exiting.filter((block) => !counted.has(block));
-    return (early.length > 0 ? early : exiting.slice(0, -1)).map(({ terminator }) => ({
-      at: terminator,
-      code: 'early-exit',
-      message:
-        'The loop can leave here, so later lanes would do work, and touch memory, that the program never reaches.',
-    }));
-  }
-  if (backEdges && max !== undefined && max <= 1n << 64n && latch.terminator.opcode === 'br') return [];
-  const message = `The number of iterations is not known before the loop starts: ${obstacle?.reason ?? 'it may not fit 64 bits'}.`;
-  const suggestion = obstacle?.reason === MAY_WRAP ? suggestWiderCounter(obstacle.at.operands, loop) : undefined;
-  return [{ at: obstacle?.at ?? anchorOf(loop), code: 'unknown-trip-count', message, suggestion }];
+  return inductions;
 }
 
-/** All that a header phi's next value is computed from, the conditions that steer it included. */
-function sourcesOf(
-  phi: Instruction,
-  control: Control,
-  inductions: ReadonlyMap<Instruction, Induction>,
-): Set<Instruction> {
-  const sources = new Set<Instruction>();
-  const add = (value: Value): void => {
-    if (value.kind === 'instruction' && control.has(value)) sources.add(value);
-  };
-  const { branches } = control;
-  add(phi.incomingFrom(control.latch));
-  for (const source of sources) {
-    if (source.opcode === 'phi' && source.block === control.header) {
-      if (!inductions.has(source)) add(source.incomingFrom(control.latch));
-      continue;
-    }
-    source.operands.forEach(add);
-    if (source.opcode !== 'phi' && (!control.isConditional(source) || isSpeculatable(source))) continue;
-    for (const branch of branches) if (control.positionOf(branch) < control.positionOf(source)) add(branch.operands[0]);
-  }
-  return sources;
-}
-
-function carriedObstacle(phi: Instruction, culprit: Instruction): VectorObstacle {
-  const subject = culprit.type.kind === 'void' ? `this ${culprit.opcode}` : mention(culprit);
-  const reason =
-    culprit === phi
-      ? 'it neither steps by a fixed amount nor gathers values'
-      : `${subject} needs its running value, which lanes that each gather a part would not have`;
-  return {
-    at: culprit,
-    code: 'carried-value',
-    message: `Each iteration computes ${mention(phi)} from the one before, and ${reason}.`,
-  };
+function exitUses({ isRegular, counted, tested }: Exits, readsAhead: boolean): TechniqueUse[] {
+  const use =
+    (message: string) =>
+    ({ terminator }: Exits['tested'][number]): TechniqueUse => ({ technique: 'early-exits', at: terminator, message });
+  const ahead = readsAhead ? ' It reads ahead only within a page that the scalar loop reads too.' : '';
+  return [
+    ...tested.map(
+      use(`Each trip first tests whether a lane would leave here. If one would, the scalar loop takes over.${ahead}`),
+    ),
+    ...(isRegular ? [] : counted.slice(0, -1)).map(
+      use('The iteration that would leave here is computed before the loop, and vectors do those before it.'),
+    ),
+  ];
 }
 
 export function strictObstacles(reductions: readonly Reduction[]): VectorObstacle[] {

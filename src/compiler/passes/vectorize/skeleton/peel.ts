@@ -5,12 +5,10 @@ import type { Evolution } from '../../../analysis/induction';
 import { findAttribute } from '../../../ir/attributes';
 import type { Builder } from '../../../ir/builder';
 import { intConstant } from '../../../ir/constants';
-import { Flag } from '../../../ir/opcodes';
 import { i64 } from '../../../ir/types';
 import type { Value } from '../../../ir/values';
-import { cloneLoop } from '../../loops';
 import type { LoopFacts } from '../analyse';
-import { joinProgress, markVectorised, type Progress, type Surroundings } from './surroundings';
+import type { Surroundings } from './surroundings';
 
 export type Peeling =
   | { readonly kind: 'static'; readonly most: number }
@@ -52,36 +50,10 @@ export function choosePeeling(
   return access && { kind: 'run-time', most: goalOf(access) / (access.size ?? 1) - 1, access, bytes: goalOf(access) };
 }
 
-/** Runs a copy of the scalar loop from the end of `builder`'s block. The loop has more than `peeling.most` iterations. */
-export function buildPeelLoop(
-  s: Surroundings,
-  peeling: Peeling,
-  builder: Builder,
-): { next: Builder; progress: Progress } {
-  const { form, start } = s;
-  const count = peeling.kind === 'static' ? intConstant(i64, peeling.most) : buildCount(s, peeling, builder);
-  const copy = cloneLoop(form, 'peel', form.header);
-  const next = s.addBlock('peel.done');
-  for (const phi of form.exits[0].phis()) phi.removeIncoming(copy.latch);
-  copy.latch.terminator.erase();
-
-  const counter = s.builderIn(copy.header).phi(i64, 'peeled');
-  const latch = s.builderIn(copy.latch);
-  const counted = latch.named('peeled.next', latch.add(counter, 1, Flag.nuw));
-  counter.addIncoming(intConstant(i64, 0), copy.preheader);
-  counter.addIncoming(counted, copy.latch);
-  markVectorised(latch.branch(latch.icmp('eq', counted, count), next.block, copy.header));
-  builder.branch(builder.icmp('eq', count, 0), next.block, copy.preheader);
-
-  const phis = new Map(s.carried.map((phi) => [phi, copy.map.value(phi.incomingFrom(form.latch))]));
-  const ways = [
-    { ...start, index: count, block: builder.block },
-    { index: count, phis, block: copy.latch },
-  ];
-  return { next, progress: joinProgress(next, ways) };
-}
-
-function buildCount(s: Surroundings, { access, bytes }: Peeling & { kind: 'run-time' }, builder: Builder): Value {
+/** How many iterations to peel, which is at most `peeling.most`. */
+export function buildPeelCount(s: Surroundings, peeling: Peeling, builder: Builder): Value {
+  if (peeling.kind === 'static') return intConstant(i64, peeling.most);
+  const { access, bytes } = peeling;
   const negated = access.address ? s.expander.int(access.address.start.times(-1n), i64) : intConstant(i64, 0);
   // An address that no iteration uses may be poison.
   const missing = builder.and(builder.freeze(negated), bytes - 1);

@@ -6,10 +6,11 @@ import type { Builder } from '../../../ir/builder';
 import { intConstant } from '../../../ir/constants';
 import { i1, i32, i64 } from '../../../ir/types';
 import type { Value } from '../../../ir/values';
-import { laneResults } from '../cost';
-import { type BodySettings, buildLaneNumbers, VectorBody } from '../widen/body';
+import { type BodySettings, laneResults, VectorBody } from '../widen/body';
 import { buildLaneCount, type Shape, vectorOf } from '../widen/frame';
-import { markVectorised, type Surroundings } from './surroundings';
+import { buildLaneNumbers } from '../widen/lanes';
+import { LoopFrame } from './loop-frame';
+import type { Surroundings } from './surroundings';
 
 /** Past this, the counter could wrap as it steps over the end. */
 const MAX_TRIPS = 2 ** 63;
@@ -23,21 +24,17 @@ export function buildPredicated(s: Surroundings, settings: BodySettings, shape: 
   if (!isBounded) useScalar = entry.or(useScalar, entry.icmp('sle', tripCount, 0));
 
   const outside = s.addBlock('vector.preheader');
-  const inside = s.addBlock('vector.body');
-  const index = inside.phi(i64, 'index');
-  const frame = s.frame(outside, inside, index, start);
-  const body = new VectorBody(settings, shape, frame, true);
+  const frame = new LoopFrame(s, outside, start, 'vector');
+  const { inside } = frame;
+  const index = frame.index();
   const carried = shape.scalable
     ? frame.carry(activeLanes(outside, shape, start.index, tripCount), 'active')
     : undefined;
-  body.build(
-    carried?.value ?? inside.named('active', activeLanes(inside, shape, index, tripCount)),
-    laneResults(settings.facts),
-  );
+  const active = carried?.value ?? inside.named('active', activeLanes(inside, shape, index, tripCount));
+  const body = new VectorBody(settings, shape, frame, active);
+  const vectors = body.build(laneResults(settings.facts));
 
   const advanced = inside.named('index.next', inside.add(index, body.laneCount));
-  index.addIncoming(start.index, outside.block);
-  index.addIncoming(advanced, inside.block);
   let goesOn: Value;
   if (carried) {
     const next = inside.named('active.next', activeLanes(inside, shape, advanced, tripCount));
@@ -45,11 +42,16 @@ export function buildPredicated(s: Surroundings, settings: BodySettings, shape: 
     goesOn = inside.extractElement(next, 0);
   } else goesOn = inside.icmp('ult', advanced, tripCount);
 
-  const after = s.addBlock('vector.exit');
-  markVectorised(inside.branch(inside.named('more', goesOn), inside.block, after.block));
-  const lastLane = (): Value => after.sub(after.sub(tripCount, 1), index);
-  after.jump(s.feedExit(after, (value) => body.lastValue(value, after, lastLane)));
-  outside.jump(inside.block);
+  const after = frame.close(
+    advanced,
+    { value: inside.named('more', goesOn), holds: false },
+    tripCount,
+    index,
+    (builder) => builder.sub(builder.sub(tripCount, 1), index),
+  );
+  const { builder } = after;
+  const lastValue = (value: Value): Value => builder.extractElement(vectors.get(value) as Value, after.lastLane());
+  builder.jump(s.feedExit(builder, { phis: body.resume(after) }, lastValue));
   s.leavePreheader(useScalar, s.resumeScalarLoop([{ ...start, block: form.preheader }]), outside.block);
 }
 

@@ -3,6 +3,7 @@
 import { accessedType } from '../../../analysis/aliasing';
 import { type Access, buildOverlapTest, buildWrapTest, ONLY_ZERO } from '../../../analysis/dependence';
 import { type Evolution, Expander } from '../../../analysis/induction';
+import { abs } from '../../../analysis/induction/bounds';
 import { isNeverPoison } from '../../../analysis/known-bits';
 import { hintsOfBranch, setHints } from '../../../analysis/loop-hints';
 import { Builder } from '../../../ir/builder';
@@ -15,7 +16,6 @@ import { establishForm, type LoopForm } from '../../loops';
 import { foldInstruction } from '../../simplify';
 import type { LoopFacts } from '../analyse';
 import type { OverlapTest } from '../analyse/dependences';
-import type { Frame } from '../widen/frame';
 import { nameAfter } from '../widen/frame';
 
 /** How far the loop has got: the iterations done, and the next value of each header phi that is no induction. */
@@ -24,15 +24,17 @@ export interface Progress {
   readonly phis: ReadonlyMap<Instruction, Value>;
 }
 
+export type Way = Progress & { readonly block: Block };
+
 export class Surroundings {
   readonly form: LoopForm;
   readonly origin: Origin;
   /** At the end of the old preheader, which dominates everything that is built. */
   readonly entry: Builder;
   readonly expander: Expander;
+  /** For a loop that may leave early: the iterations before any counted exit is taken. */
   readonly tripCount: Value;
-  /** Reductions and recurrences. */
-  readonly carried: readonly Instruction[];
+  readonly start: Progress;
   private readonly frozenSteps = new Map<Value, Value>();
 
   constructor(
@@ -44,13 +46,18 @@ export class Surroundings {
     this.origin = this.form.latch.terminator.origin;
     this.entry = this.builderIn(this.form.preheader);
     this.expander = Expander.before(loop, evolution, this.entry);
-    this.tripCount = this.entry.named('trips', this.expander.int(facts.backEdges.plus(1n), i64));
-    this.carried = facts.reductions.map(({ phi }) => phi).concat(facts.recurrences);
-  }
-
-  get start(): Progress {
-    const phis = new Map(this.carried.map((phi) => [phi, phi.incomingFrom(this.form.preheader)]));
-    return { index: intConstant(i64, 0), phis };
+    const { isRegular, limits } = facts.exits;
+    // A limit may be poison if an earlier exit is taken before it is looked at. Cutting it to 64 bits only lowers it.
+    const counts = limits
+      .map((limit) => this.expander.int(limit, i64))
+      .map((count) => (isRegular ? count : this.entry.freeze(count)));
+    const least = counts.length > 0 ? counts.reduce((a, b) => buildLeast(this.entry, a, b)) : intConstant(i64, -1);
+    this.tripCount = this.entry.named('trips', least);
+    const phis = facts.carried.flatMap((recipe) => recipe.phis);
+    this.start = {
+      index: intConstant(i64, 0),
+      phis: new Map(phis.map((phi) => [phi, phi.incomingFrom(this.form.preheader)])),
+    };
   }
 
   builderIn(block: Block): Builder {
@@ -62,7 +69,7 @@ export class Surroundings {
     return this.builderIn(this.form.header.parent.addBlock(name, this.form.header));
   }
 
-  /** True when the vector loop must not run. `lanes` is the most that any of them has. */
+  /** True when the vector loop must not run. `lanes` is the most iterations whose accesses any of them exchanges. */
   buildGuards(lanes: Value): Value {
     const { entry, expander, facts } = this;
     const failures = facts.dependences.tests
@@ -75,7 +82,8 @@ export class Surroundings {
       facts.control.isConditional(instruction) ||
       (address !== undefined && address.step.constant === undefined) ||
       assumptions.some(({ format }) => format === ONLY_ZERO);
-    const freezes = facts.streams.some(({ members }) => members.some(({ access }) => mayBeUnused(access)));
+    const freezes =
+      !facts.exits.isRegular || facts.streams.some(({ members }) => members.some(({ access }) => mayBeUnused(access)));
     // One by one, or a poison test would cancel one that failed.
     return failures.reduce<Value>((a, b) => entry.or(a, freezes ? entry.freeze(b) : b), booleanConstant(false));
   }
@@ -89,33 +97,8 @@ export class Surroundings {
     return builder.add(distance, this.expander.int(start, step.type as typeof i64));
   }
 
-  /** The frame of a vector loop that goes on from `from`. `index` is its counter. */
-  frame(outside: Builder, inside: Builder, index: Value, from: Progress): Frame {
-    const initials = new Map(from.phis);
-    return {
-      inside,
-      outside,
-      invariant: (value) => this.expander.value(value),
-      initial: (phi) => {
-        const initial = initials.get(phi) ?? this.inductionAt(phi, from.index, outside);
-        initials.set(phi, initial);
-        return initial;
-      },
-      step: (phi) => this.stepOf(phi),
-      address: (access) => this.addressAt(access, index, inside),
-      firstAddress: (access) => this.addressAt(access, from.index, outside).pointer,
-      index: () => index,
-      periodStart: ({ base }, start) => this.expander.pointer(start, base),
-      carry: (initial, name) => {
-        const phi = inside.phi(initial.type, name);
-        phi.addIncoming(initial, outside.block);
-        return { value: phi, close: (next) => phi.addIncoming(next, inside.block) };
-      },
-    };
-  }
-
   /** Makes the scalar loop go on from whichever of `ways` is taken. The caller ends their blocks, towards the result. */
-  resumeScalarLoop(ways: readonly (Progress & { readonly block: Block })[]): Block {
+  resumeScalarLoop(ways: readonly Way[]): Block {
     const { header, preheader, latch } = this.form;
     const builder = this.addBlock('scalar.preheader');
     const progress = joinProgress(builder, ways);
@@ -128,8 +111,8 @@ export class Surroundings {
     return builder.block;
   }
 
-  /** Lets `builder`'s block go to the exit. `lastValue` gives each value that is no induction. */
-  feedExit(builder: Builder, lastValue: (value: Instruction) => Value): Block {
+  /** Lets `builder`'s block go to the exit. `lastValue` gives each value that no header phi takes, and that is no induction. */
+  feedExit(builder: Builder, { phis }: Pick<Progress, 'phis'>, lastValue: (value: Instruction) => Value): Block {
     const { facts, form } = this;
     const [exit] = form.exits;
     for (const phi of exit.phis()) {
@@ -137,7 +120,7 @@ export class Surroundings {
       if (value.kind === 'instruction' && facts.control.has(value)) {
         value = facts.inductions.has(value)
           ? this.inductionAt(value, builder.sub(this.tripCount, 1), builder)
-          : lastValue(value);
+          : ([...phis].find(([own]) => own.incomingFrom(form.latch) === value)?.[1] ?? lastValue(value));
       }
       phi.addIncoming(value, builder.block);
     }
@@ -158,7 +141,7 @@ export class Surroundings {
   }
 
   /** Frozen, because the first iteration does not depend on it, and `start + 0 × step` does. */
-  private stepOf(value: Instruction): Value {
+  stepOf(value: Instruction): Value {
     const step = this.expander.int(this.inductionOf(value).step, value.type.kind === 'int' ? value.type : i64);
     if (isNeverPoison(step)) return step;
     const frozen = this.frozenSteps.get(step) ?? this.entry.freeze(step);
@@ -166,7 +149,7 @@ export class Surroundings {
     return frozen;
   }
 
-  private addressAt(access: Access, index: Value, builder: Builder): ReturnType<Frame['address']> {
+  addressAt(access: Access, index: Value, builder: Builder): { pointer: Value; step: Value } {
     const { address, base, instruction, size = 1 } = access;
     if (!address) throw new Error('This access is not affine');
     const start = this.expander.pointer(address.start, base);
@@ -182,16 +165,27 @@ export class Surroundings {
   private buildConflict(test: OverlapTest, lanes: Value): Value {
     const { entry, expander } = this;
     if (test.kind === 'ranges') {
+      const { exits, control, streams } = this.facts;
+      const mayStopShort = ({ instruction }: Access): boolean =>
+        !exits.isRegular ||
+        control.isConditional(instruction) ||
+        streams.some(({ cursor }) => cursor?.accesses.has(instruction));
       const accesses = [test.first, test.second];
-      return test.ranges
-        .filter((_, index) => this.facts.control.isConditional(accesses[index].instruction))
+      const overlap = test.ranges
+        .filter((_, index) => mayStopShort(accesses[index]))
         .map((range) => buildWrapTest(range, expander))
         .reduce((a, b) => entry.or(a, b), buildOverlapTest(test.ranges[0], test.ranges[1], expander));
+      return test.lead ? entry.and(overlap, entry.icmp('sgt', expander.int(test.lead, i64), 0)) : overlap;
     }
-    const isRising = test.step > 0n;
-    const ahead = expander.int(test.gap.times(isRising ? 1n : -1n).minus(1n), i64);
-    return entry.icmp('ult', ahead, entry.sub(entry.mul(lanes, isRising ? test.step : -test.step), 1));
+    const size = abs(test.step);
+    const gap = test.gap.times(test.step / size);
+    const ahead = expander.int((test.isExchanged ? gap.times(-1n).plus(size) : gap).minus(1n), i64);
+    return entry.icmp('ult', ahead, entry.sub(entry.mul(entry.add(lanes, Number(test.isExchanged)), size), 1));
   }
+}
+
+export function buildLeast(builder: Builder, a: Value, b: Value): Value {
+  return builder.intrinsic('umin', i64, [a, b]);
 }
 
 /** One value from several ways into the builder's block. */
@@ -202,7 +196,7 @@ export function joinValues(builder: Builder, name: string, ways: readonly { bloc
   return phi;
 }
 
-export function joinProgress(builder: Builder, ways: readonly (Progress & { readonly block: Block })[]): Progress {
+export function joinProgress(builder: Builder, ways: readonly Way[]): Progress {
   const join = (name: string, pick: (way: Progress) => Value | undefined): Value =>
     joinValues(
       builder,

@@ -3,20 +3,32 @@
  *
  *   guards ─▶ peel loop ─▶ vector loop ─▶ narrower vector loop ─▶ exit
  *      └──────────────────────────────────────────────┴─▶ scalar loop ─┘
+ *
+ * A loop with horizons goes round the vector loops once for each segment, with a few scalar iterations in between.
  */
 
+import type { Recurrence } from '../../../analysis/induction';
 import type { Builder } from '../../../ir/builder';
 import { booleanConstant, intConstant, poison } from '../../../ir/constants';
 import { Flag } from '../../../ir/opcodes';
 import { i64 } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
-import { laneResults } from '../cost';
 import type { VectorPlan } from '../plan';
-import { type BodySettings, VectorBody } from '../widen/body';
-import type { Shape } from '../widen/frame';
-import { nameAfter } from '../widen/frame';
-import { buildPeelLoop, type Peeling } from './peel';
-import { joinProgress, joinValues, markVectorised, type Progress, type Surroundings } from './surroundings';
+import { type BodySettings, laneResults, VectorBody } from '../widen/body';
+import { nameAfter, type Shape } from '../widen/frame';
+import { buildMaskBits } from '../widen/masks';
+import { LoopFrame } from './loop-frame';
+import { buildPeelCount, type Peeling } from './peel';
+import { buildScalarRun } from './scalar-run';
+import {
+  buildLeast,
+  joinProgress,
+  joinValues,
+  markVectorised,
+  type Progress,
+  type Surroundings,
+  type Way,
+} from './surroundings';
 
 interface Stage {
   /** At the end of the block that comes next. */
@@ -24,52 +36,86 @@ interface Stage {
   readonly progress: Progress;
   /** The last value so far of each that is used after the loop. */
   readonly results: ReadonlyMap<Instruction, Value>;
+  /** An `i1`: whether the last vector loop gave up a trip. */
+  readonly gaveUp: Value;
 }
 
 export function buildTraditional(
   s: Surroundings,
   settings: BodySettings,
-  plan: VectorPlan,
+  { shapes }: VectorPlan,
   peeling: Peeling | undefined,
 ): void {
-  const { entry, tripCount, form, start } = s;
-  const { shapes, keepsLastIteration } = plan;
-  const smallest = shapes[shapes.length - 1];
-  const fewest = smallest.lanes * smallest.unroll + (peeling?.most ?? 0) + Number(keepsLastIteration);
+  const { entry, tripCount, form, start, facts } = s;
+  const { keepsLastIteration, exits, horizons } = facts;
+  const [main, smallest] = [shapes[0], shapes[shapes.length - 1]];
+  const reserved = Number(keepsLastIteration && exits.isRegular);
+  const fewest = smallest.lanes * smallest.unroll + (peeling?.most ?? 0) + reserved;
   const isShort = entry.named('too.few', entry.icmp('ult', tripCount, fewest));
-  const useScalar = entry.or(isShort, s.buildGuards(intConstant(i64, shapes[0].lanes)));
-  const limit = keepsLastIteration ? entry.sub(tripCount, 1) : tripCount;
+  const useScalar = entry.or(
+    isShort,
+    s.buildGuards(intConstant(i64, main.lanes * (facts.mayGiveUp ? main.unroll : 1))),
+  );
+  const most = Math.min(...facts.carried.map(({ mostIterations = Number.POSITIVE_INFINITY }) => mostIterations));
+  const whole = entry.sub(tripCount, reserved);
+  const limit = facts.maxTrips > most ? buildLeast(entry, whole, intConstant(i64, most)) : whole;
 
   const first = s.addBlock('vector.entry');
   const firstBlock = first.block;
-  const wanted = keepsLastIteration ? [] : laneResults(settings.facts);
-  let stage: Stage = {
-    ...(peeling ? buildPeelLoop(s, peeling, first) : { next: first, progress: start }),
+  const wanted = keepsLastIteration ? [] : laneResults(facts);
+  const ready: Stage = {
+    ...(peeling
+      ? buildScalarRun(s, first, start, buildPeelCount(s, peeling, first), 'peel')
+      : { next: first, progress: start }),
     results: new Map(wanted.map((value) => [value, poison(value.type)])),
+    gaveUp: booleanConstant(false),
   };
-  for (const [position, shape] of shapes.entries()) {
-    stage = buildVectorLoop(
-      s,
-      settings,
-      shape,
-      stage,
-      limit,
-      position === 0 ? 'vector' : 'vector.rest',
-      shapes.length > 1,
-    );
-  }
+  const runUpTo = (end: Value, from: Stage): Stage =>
+    shapes.reduce((stage, shape) => buildVectorLoop(s, settings, shape, stage, end, shapes), from);
+  const { next, progress, results } =
+    horizons.length > 0 ? buildSegments(s, ready, limit, runUpTo) : runUpTo(limit, ready);
 
-  const { next, progress, results } = stage;
   const scalar = s.resumeScalarLoop([
     { block: form.preheader, ...start },
     { block: next.block, ...progress },
   ]);
   if (keepsLastIteration) next.jump(scalar);
   else {
-    const exit = s.feedExit(next, (value) => results.get(value) as Value);
+    const exit = s.feedExit(next, progress, (value) => results.get(value) as Value);
     next.branch(next.named('all.done', next.icmp('eq', progress.index, tripCount)), exit, scalar);
   }
   s.leavePreheader(useScalar, scalar, firstBlock);
+}
+
+function buildSegments(s: Surroundings, from: Stage, limit: Value, runUpTo: (end: Value, from: Stage) => Stage): Stage {
+  const header = s.addBlock('segment');
+  const headerBlock = header.block;
+  const index = header.phi(i64, 'segment.start');
+  const phis = new Map(
+    [...from.progress.phis.keys()].map((phi) => [phi, header.phi(phi.type, nameAfter(phi, 'segment'))]),
+  );
+  const enter = ({ block, ...progress }: Way): void => {
+    index.addIncoming(progress.index, block);
+    for (const [phi, own] of phis) own.addIncoming(progress.phis.get(phi) as Value, block);
+  };
+  enter({ block: from.next.block, ...from.progress });
+  from.next.jump(headerBlock);
+
+  const now = ({ start, step }: Recurrence): Value =>
+    header.add(header.mul(index, s.expander.int(step, i64)), s.expander.int(start, i64));
+  // An address that no iteration uses may be poison. With no room at all, one scalar iteration makes some.
+  const rooms = s.facts.horizons.map((horizon) => header.freeze(horizon(header, now, index)));
+  const room = header.intrinsic('umax', i64, [rooms.reduce((a, b) => buildLeast(header, a, b)), intConstant(i64, 1)]);
+  const end = header.named('segment.end', header.add(index, buildLeast(header, header.sub(limit, index), room)));
+
+  const ran = runUpTo(end, { ...from, next: header, progress: { index, phis } });
+  const bridge = s.addBlock('segment.bridge');
+  const crossed = buildScalarRun(s, bridge, ran.progress, end, 'bridge');
+  enter({ block: crossed.next.block, ...crossed.progress });
+  markVectorised(crossed.next.jump(headerBlock));
+  const next = s.addBlock('segments.done');
+  ran.next.branch(ran.next.or(ran.gaveUp, ran.next.icmp('eq', end, limit)), next.block, bridge.block);
+  return { ...ran, next };
 }
 
 function buildVectorLoop(
@@ -78,57 +124,65 @@ function buildVectorLoop(
   shape: Shape,
   { next: before, progress: from, results }: Stage,
   limit: Value,
-  name: string,
-  hasSibling: boolean,
+  shapes: readonly Shape[],
 ): Stage {
+  const name = shape === shapes[0] ? 'vector' : 'vector.rest';
   const chunk = shape.lanes * shape.unroll;
   const left = before.sub(limit, from.index);
-  const maySkip = hasSibling && !(left.kind === 'int' && left.bits >= chunk);
+  const maySkip = (shapes.length > 1 || s.facts.horizons.length > 0) && !(left.kind === 'int' && left.bits >= chunk);
   const outside = maySkip ? s.addBlock(`${name}.preheader`) : before;
   const whole = Number.isInteger(Math.log2(chunk))
     ? outside.and(left, -chunk)
     : outside.sub(left, outside.binary('urem', left, chunk));
   const end = outside.named(`${name}.end`, outside.add(from.index, whole));
 
-  const inside = s.addBlock(`${name}.body`);
-  const index = inside.phi(i64, 'index');
-  const body = new VectorBody(settings, shape, s.frame(outside, inside, index, from), true);
-  body.build(undefined, [...results.keys()]);
-  const advanced = inside.named('index.next', inside.add(index, chunk, Flag.nuw));
-  index.addIncoming(from.index, outside.block);
-  index.addIncoming(advanced, inside.block);
-
-  const after = s.addBlock(`${name}.exit`);
+  const frame = new LoopFrame(s, outside, from, name);
+  const body = new VectorBody(settings, shape, frame, undefined);
+  const vectors = body.build([...results.keys()]);
+  const { inside } = frame;
+  const advanced = inside.named('index.next', inside.add(frame.index(), chunk, Flag.nuw));
   const runsOnce = whole.kind === 'int' && Number(whole.bits) === chunk;
   const isDone = runsOnce ? booleanConstant(true) : inside.named(`${name}.done`, inside.icmp('eq', advanced, end));
-  markVectorised(inside.branch(isDone, after.block, inside.block));
-  const lastValues = new Map<Value, Value>();
-  const lastValue = (value: Value): Value => {
-    const last = lastValues.get(value) ?? body.lastValue(value, after, () => intConstant(i64, shape.lanes - 1));
-    lastValues.set(value, last);
-    return last;
-  };
+  const stop = shape === shapes.at(-1) ? firstToLeave(body, frame) : frame.index();
+  const after = frame.close(advanced, { value: isDone, holds: true }, end, stop, () =>
+    intConstant(i64, shape.lanes - 1),
+  );
+  const lastLanes = [...results.keys()].map(
+    (value) => [value, after.builder.extractElement(vectors.get(value) as Value, shape.lanes - 1)] as const,
+  );
   const reached: Stage = {
-    next: after,
-    progress: { index: end, phis: new Map(s.carried.map((phi) => [phi, lastValue(phi.incomingFrom(s.form.latch))])) },
-    results: new Map([...results.keys()].map((value) => [value, lastValue(value)])),
+    next: after.builder,
+    progress: { index: after.done, phis: body.resume(after) },
+    results: new Map(lastLanes),
+    gaveUp: frame.joinAtExit('gave.up', booleanConstant(false), booleanConstant(true)),
   };
-  outside.jump(inside.block);
   if (!maySkip) return reached;
 
   const next = s.addBlock(`${name}.after`);
+  const [skipped, ran] = [before.block, after.builder.block];
   before.branch(before.icmp('ult', left, chunk), next.block, outside.block);
-  after.jump(next.block);
-  const joined = [...results].map(([value, earlier]) => {
-    const ways = [
-      { block: before.block, value: earlier },
-      { block: after.block, value: lastValue(value) },
-    ];
-    return [value, joinValues(next, nameAfter(value, 'last'), ways)] as const;
-  });
+  after.builder.jump(next.block);
+  const join = (label: string, ifSkipped: Value, ifRan: Value): Value =>
+    joinValues(next, label, [
+      { block: skipped, value: ifSkipped },
+      { block: ran, value: ifRan },
+    ]);
+  const joined = lastLanes.map(
+    ([value, last]) => [value, join(nameAfter(value, 'last'), results.get(value) as Value, last)] as const,
+  );
   const progress = joinProgress(next, [
-    { block: before.block, ...from },
-    { block: after.block, ...reached.progress },
+    { block: skipped, ...from },
+    { block: ran, ...reached.progress },
   ]);
-  return { next, progress, results: new Map(joined) };
+  return { next, progress, results: new Map(joined), gaveUp: join('gave.up', booleanConstant(false), reached.gaveUp) };
+}
+
+/** Where the scalar loop takes over. If iterations change nothing, it can go straight to the one that leaves. */
+function firstToLeave({ facts, leaving, isMirrored, shape }: VectorBody, frame: LoopFrame): Value {
+  const { givenUp } = frame;
+  const isSearch = facts.carried.length === 0 && facts.streams.every(({ isWrite }) => !isWrite);
+  if (!givenUp || !isSearch || shape.unroll > 1) return frame.index();
+  const bits = buildMaskBits(givenUp, leaving[0]);
+  const skipped = givenUp.intrinsic(isMirrored ? 'ctlz' : 'cttz', bits.type, [bits, booleanConstant(true)]);
+  return givenUp.named('found', givenUp.add(frame.index(), givenUp.resize(skipped, i64, false)));
 }

@@ -1,18 +1,20 @@
 /** The body of a vector loop: its copies, and what they share and hand on. */
 
 import type { Access } from '../../../analysis/dependence';
-import type { Builder } from '../../../ir/builder';
-import { intConstant, isConstant, poison, vectorConstant } from '../../../ir/constants';
+import { isConstant } from '../../../ir/constants';
 import { isSafepoint } from '../../../ir/effects';
 import { range } from '../../../ir/lists';
-import { type IntType, i8, i32, intType, type ScalarType } from '../../../ir/types';
+import { type IntType, intType } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
 import type { Capabilities } from '../../capabilities';
 import { isInvariant, type LoopFacts } from '../analyse';
 import type { Stream } from '../analyse/accesses';
-import { type Accumulator, accumulatorFor } from './accumulators';
-import { buildLaneCount, type Carried, type Frame, nameAfter, type Shape, vectorOf } from './frame';
-import { buildReversal, buildStore } from './memory';
+import type { CarriedLanes, CarriedRecipe } from '../carried/recipe';
+import { buildStore } from '../streams';
+import { Forwarding } from '../streams/forwarding';
+import type { Technique, TechniqueUse } from '../techniques';
+import { type Aftermath, buildLaneCount, type Carried, type Frame, nameAfter, type Shape } from './frame';
+import { buildLaneNumbers, buildReversal } from './lanes';
 import { Narrower } from './narrowing';
 import { Copy, ownBits } from './values';
 
@@ -23,21 +25,20 @@ export interface BodySettings {
   readonly reordersFloats: boolean;
 }
 
-/** 0, 1, 2 and so on. */
-export function buildLaneNumbers(builder: Builder, shape: Shape, type: IntType): Value {
-  if (!shape.scalable) return vectorConstant(range(shape.lanes).map((lane) => intConstant(type, lane)));
-  const wide = type.bits < 8 ? i8 : type;
-  return builder.cast('trunc', builder.intrinsic('stepvector', vectorOf(shape, wide), []), vectorOf(shape, type));
+/** The values used after the loop that are the last lane of a vector, in a loop that does the last iteration. */
+export function laneResults({ results, inductions, carried, control }: LoopFacts): Instruction[] {
+  const resumed = new Set(carried.flatMap(({ phis }) => phis.map((phi) => control.nextOf(phi))));
+  return results.filter((value) => !inductions.has(value) && !resumed.has(value));
 }
 
 /** Nothing may depend on which lane holds which iteration. */
-function canMirror({ streams, recurrences, reductions, results, inductions }: LoopFacts): boolean {
+function canMirror(facts: LoopFacts): boolean {
+  const { streams, carried } = facts;
   return (
     streams.some(({ kind }) => kind === 'backward') &&
     streams.every(({ kind, isWrite }) => kind === 'backward' || (kind === 'uniform' && !isWrite)) &&
-    recurrences.length === 0 &&
-    reductions.every(({ strict }) => strict.length === 0) &&
-    results.every((value) => inductions.has(value) || reductions.some(({ next }) => next === value))
+    carried.every(({ isSymmetric }) => isSymmetric) &&
+    laneResults(facts).length === 0
   );
 }
 
@@ -46,115 +47,104 @@ export class VectorBody {
   readonly target: Capabilities;
   readonly reordersFloats: boolean;
   readonly narrower: Narrower;
+  readonly forwarding: Forwarding;
   /** An `i64`. */
   readonly laneCount: Value;
+  /** The iterations of one trip, if its vectors are fixed. */
+  readonly chunk: number;
+  readonly copies: readonly Copy[];
   /** The names of the idioms that it uses. */
   readonly idioms = new Set<string>();
+  readonly uses = new Map<Instruction, TechniqueUse>();
   /** Whether lane 0 is the last iteration. A loop that only runs down through memory then needs no reversing. */
   readonly isMirrored: boolean;
-  /** By load: what the store of one vector earlier wrote, which stays in a register. */
-  private readonly forwarded = new Map<Stream, { store: Stream; carried: Carried; latest: Value }>();
+  /** For each copy, the lanes that would leave the loop. */
+  leaving: readonly Value[] = [];
   private readonly streams = new Map<Instruction, Stream>();
-  private readonly addresses = new Map<Access, ReturnType<Frame['address']>>();
-  private readonly splats = new Map<number, Map<Value, Value>>();
+  private readonly shared = new Map<unknown, unknown>();
   /** By header phi and lane width: an induction's vector in each copy so far, and its step between copies. */
   private readonly inductions = new Map<string, { carried: Carried; vectors: Value[]; stride: Value }>();
-  /** The vector of each recurrence's source in the copy before. */
-  private readonly recurrences = new Map<Instruction, { carried: Carried; previous: Value }>();
-  private readonly accumulators = new Map<Instruction, Accumulator>();
-  private readonly lastVectors = new Map<Value, Value>();
+  private readonly carried: ReadonlyMap<CarriedRecipe, CarriedLanes>;
 
   constructor(
     settings: BodySettings,
     readonly shape: Shape,
     readonly frame: Frame,
-    /** False for a sample that is only priced. */
-    readonly isReal: boolean,
+    /** The lanes that are iterations at all, in a predicated loop. */
+    active: Value | undefined,
   ) {
     ({ facts: this.facts, target: this.target, reordersFloats: this.reordersFloats } = settings);
     this.narrower = new Narrower(this.facts);
     this.isMirrored = !shape.predicated && canMirror(this.facts);
     this.laneCount = buildLaneCount(frame.outside, shape);
+    this.chunk = shape.lanes * shape.unroll;
     for (const stream of this.facts.streams)
       for (const { access } of stream.members) this.streams.set(access.instruction, stream);
+    this.copies = range(shape.unroll).map((index) => new Copy(this, index, active));
+    this.carried = new Map(this.facts.carried.map((recipe) => [recipe, recipe.widen(this)]));
+    this.forwarding = new Forwarding(this.facts, shape, frame);
   }
 
-  /** `wanted` are the values whose last lane `lastValue` will be asked for, beyond those that header phis take. */
-  build(active: Value | undefined, wanted: readonly Value[]): void {
-    const { facts, frame, shape } = this;
+  /** Gives the last vector of each of `wanted`. */
+  build(wanted: readonly Value[]): Map<Value, Value> {
+    const { facts, frame, shape, copies } = this;
     const { latch, instructions } = facts.control;
-    for (const reduction of facts.reductions) this.accumulators.set(reduction.next, accumulatorFor(reduction, this));
-    for (const phi of facts.recurrences) {
-      const lastLane = frame.outside.sub(this.laneCount, 1);
-      const start = frame.outside.insertElement(
-        poison(vectorOf(shape, phi.type as ScalarType)),
-        frame.initial(phi),
-        lastLane,
-      );
-      const carried = frame.carry(start, nameAfter(phi, 'before'));
-      this.recurrences.set(phi, { carried, previous: carried.value });
-    }
-    for (const { store, load, distance, isExact } of facts.dependences.flows) {
-      const readsFirst = facts.streams.indexOf(load) < facts.streams.indexOf(store);
-      if (!isExact || !readsFirst || shape.predicated || distance !== shape.lanes) continue;
-      const first = frame.outside.load(vectorOf(shape, load.element), frame.firstAddress(load.lowest), 1);
-      const carried = frame.carry(first, nameAfter(load.at, 'stored'));
-      this.forwarded.set(load, { store, carried, latest: carried.value });
-    }
     const safepoint = instructions.find(isSafepoint);
-    if (safepoint && this.isReal) frame.inside.insert(safepoint.copy());
+    if (safepoint && frame.isReal) frame.inside.insert(safepoint.copy());
+    for (const copy of copies) for (const lanes of this.carried.values()) lanes.open?.(copy);
+    if (facts.mayGiveUp) {
+      this.leaving = copies.map((copy) => this.buildLeaving(copy));
+      frame.leaveIfAny(this.leaving.reduce((a, b) => frame.inside.or(a, b)));
+    }
 
     const together = this.copiesAtOnce();
     for (let first = 0; first < shape.unroll; first += together) {
-      const copies = range(together).map((offset) => new Copy(this, first + offset, active));
-      this.buildAccesses(copies);
-      for (const copy of copies) this.finishCopy(copy, wanted);
+      const group = copies.slice(first, first + together);
+      this.buildAccesses(group);
+      for (const copy of group) this.updateCarried(copy);
     }
-
+    const last = copies[shape.unroll - 1];
+    const vectors = new Map(wanted.map((value) => [value, last.vector(value)]));
     frame.inside.origin = latch.terminator.origin;
-    for (const { carried, previous } of this.recurrences.values()) carried.close(previous);
-    for (const { carried, latest } of this.forwarded.values()) carried.close(latest);
+    this.forwarding.close(last);
     for (const induction of this.inductions.values()) induction.carried.close(this.advance(induction, shape.unroll));
+    return vectors;
   }
 
-  /** After the loop: the value in the last iteration done, which is in `lane` of the last copy. */
-  lastValue(value: Value, builder: Builder, lane: () => Value): Value {
-    if (this.isInvariant(value)) return this.frame.invariant(value);
-    const accumulator = this.accumulators.get(value as Instruction);
-    return accumulator?.finish(builder) ?? builder.extractElement(this.lastVectors.get(value) as Value, lane());
-  }
-
-  /** The vectors that `lastValue` reads. */
-  get results(): Value[] {
-    return [...this.lastVectors.values()];
+  /** After the loop: the value with which each header phi that is no induction goes on. */
+  resume(after: Aftermath): Map<Instruction, Value> {
+    const resumed = new Map<Instruction, Value>();
+    for (const [{ phis }, lanes] of this.carried) {
+      for (const [index, value] of lanes.resume(after).entries()) resumed.set(phis[index], value);
+    }
+    return resumed;
   }
 
   isInvariant(value: Value): boolean {
     return isInvariant(value, this.facts);
   }
 
-  isRunningValue(instruction: Instruction): boolean {
-    return this.facts.reductions.some(({ chain }) => chain.has(instruction));
-  }
-
   streamOf(access: Instruction): Stream {
     return this.streams.get(access) as Stream;
   }
 
-  forwardedTo(load: Stream): Value | undefined {
-    return this.forwarded.get(load)?.latest;
+  /** What all the copies share is built for the first that asks. */
+  once<T>(key: unknown, build: () => T): T {
+    if (!this.shared.has(key)) this.shared.set(key, build());
+    return this.shared.get(key) as T;
+  }
+
+  use(technique: Technique, at: Instruction, message: string): void {
+    this.uses.set(at, { technique, at, message });
   }
 
   address(access: Access): ReturnType<Frame['address']> {
-    const address = this.addresses.get(access) ?? this.frame.address(access);
-    this.addresses.set(access, address);
-    return address;
+    return this.once(access, () => this.frame.address(access));
   }
 
   /** The low `bits` of an invariant, in every lane. */
   splat(value: Value, bits: number): Value {
-    const known = this.splats.get(bits) ?? new Map<Value, Value>();
-    this.splats.set(bits, known);
+    const known = this.once(bits, () => new Map<Value, Value>());
     let vector = known.get(value);
     if (!vector) {
       const { outside } = this.frame;
@@ -167,36 +157,10 @@ export class VectorBody {
     return vector;
   }
 
-  /** Nothing in the loop writes there, or the run-time tests would have failed. So it is loaded once. */
-  uniformLoad({ lowest, element, at }: Stream, align: number): Value {
-    const known = this.splats.get(-1) ?? new Map<Value, Value>();
-    this.splats.set(-1, known);
-    const vector =
-      known.get(at) ?? this.broadcast(this.frame.outside.load(element, this.address(lowest).pointer, align));
-    known.set(at, vector);
-    return vector;
-  }
-
-  /** An induction or a recurrence. A reduction's phi is defined when its copy opens. */
+  /** An induction, or a phi whose recipe gives it a vector. */
   headerPhi(phi: Instruction, copy: Copy, bits: number): Value {
     const { builder } = copy;
-    const recurrence = this.recurrences.get(phi);
-    if (recurrence) {
-      this.idioms.add('first-order recurrence');
-      const current = copy.vector(phi.incomingFrom(this.facts.control.latch));
-      const { lanes, scalable } = this.shape;
-      if (scalable)
-        return builder.intrinsic('vector.splice.right', current.type, [
-          recurrence.previous,
-          current,
-          intConstant(i32, 1),
-        ]);
-      return builder.shuffle(
-        recurrence.previous,
-        current,
-        range(lanes).map((lane) => lanes - 1 + lane),
-      );
-    }
+    for (const [{ phis }, lanes] of this.carried) if (phis.includes(phi) && lanes.vector) return lanes.vector(copy);
     const isPointer = phi.type.kind === 'pointer';
     const key = `${phi.id} ${bits}`;
     const induction = this.inductions.get(key) ?? this.startInduction(phi, intType(isPointer ? 64 : bits));
@@ -205,41 +169,46 @@ export class VectorBody {
     return isPointer ? builder.offset(this.frame.initial(phi), vector) : vector;
   }
 
+  /** Frozen, because a lane after one that leaves may be poison. A lane that is set in vain only ends the vector loop early. */
+  private buildLeaving(copy: Copy): Value {
+    const { builder, masks } = copy;
+    const { exits, carried, control } = this.facts;
+    const leaves = exits.tested.flatMap((block) => {
+      builder.origin = block.terminator.origin;
+      const ways = block.successors.filter((next) => !control.loop.contains(next));
+      return ways.map((next) => builder.freeze(masks.edge(block, next) as Value));
+    });
+    const numbers = carried.flatMap((recipe) => recipe.numbers ?? []).map((value) => copy.vector(value));
+    const all = leaves.concat(numbers.map((vector) => builder.freeze(builder.fcmp('uno', vector, vector))));
+    return builder.named(
+      'leaving',
+      all.reduce((a, b) => builder.or(a, b)),
+    );
+  }
+
   /** Two copies go in step where no dependence forbids it, so that neighbouring accesses can be paired. */
   private copiesAtOnce(): number {
-    const { dependences, recurrences, streams } = this.facts;
+    const { dependences, carried, streams } = this.facts;
     const isFree =
-      recurrences.length === 0 &&
+      carried.every(({ reduction }) => reduction) &&
       dependences.maxLanes >= 2 * this.shape.lanes &&
       dependences.tests.every(({ kind }) => kind !== 'gap');
     return isFree && this.shape.unroll % 2 === 0 && streams.every(({ kind }) => kind === 'forward') ? 2 : 1;
   }
 
   private buildAccesses(copies: readonly Copy[]): void {
-    for (const copy of copies) for (const accumulator of this.accumulators.values()) accumulator.open(copy);
     for (const stream of this.facts.streams) {
       this.frame.inside.origin = stream.at.origin;
       for (const copy of copies) copy.vector(stream.isWrite ? stream.at.operands[0] : stream.at);
-      if (!stream.isWrite) continue;
-      for (const copy of copies) buildStore(copy, stream);
-      for (const flow of this.forwarded.values()) {
-        if (flow.store === stream) flow.latest = copies[0].vector(stream.at.operands[0]);
-      }
+      if (stream.isWrite) for (const copy of copies) buildStore(copy, stream);
     }
   }
 
-  private finishCopy(copy: Copy, wanted: readonly Value[]): void {
-    const { latch } = this.facts.control;
-    for (const [next, accumulator] of this.accumulators) {
-      this.frame.inside.origin = next.origin;
-      accumulator.update(copy);
-    }
-    const sources = this.facts.recurrences.map((phi) => phi.incomingFrom(latch));
-    for (const value of copy.index === this.shape.unroll - 1 ? sources.concat(wanted) : sources) {
-      if (!this.accumulators.has(value as Instruction)) this.lastVectors.set(value, copy.vector(value));
-    }
-    for (const [phi, recurrence] of this.recurrences) {
-      recurrence.previous = this.lastVectors.get(phi.incomingFrom(latch)) as Value;
+  private updateCarried(copy: Copy): void {
+    for (const [{ phis }, lanes] of this.carried) {
+      const next = this.facts.control.nextOf(phis[0]);
+      this.frame.inside.origin = (next.kind === 'instruction' ? next : phis[0]).origin;
+      lanes.update(copy);
     }
   }
 

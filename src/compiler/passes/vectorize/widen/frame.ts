@@ -5,7 +5,7 @@ import type { Expr } from '../../../analysis/induction';
 import type { Builder } from '../../../ir/builder';
 import { intConstant } from '../../../ir/constants';
 import { startsWithDigit } from '../../../ir/printer/names';
-import { i64, type ScalarType, type VectorType, vectorType } from '../../../ir/types';
+import { type IntType, i64, type ScalarType, type VectorType, vectorType } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
 
 export interface Shape {
@@ -23,14 +23,36 @@ export interface Carried {
   readonly value: Value;
   /** Gives its value for the next trip. */
   close(next: Value): void;
+  /** After the loop: its value for the first trip that was not done. */
+  final(): Value;
+}
+
+/** The place after a real vector loop. */
+export interface Aftermath {
+  /** Whoever adds blocks moves it to the end of the last. */
+  readonly builder: Builder;
+  /** The iterations done so far, as an `i64`. */
+  readonly done: Value;
+  /** Which lane of the last vector held the last iteration. */
+  lastLane(): Value;
+  addBlock(name: string): Builder;
+  /** An induction's value in the given iteration. */
+  inductionAt(phi: Instruction, iteration: Value): Value;
 }
 
 export interface Frame {
+  /** False for a sample that is only priced. */
+  readonly isReal: boolean;
   readonly inside: Builder;
   /** Runs once, before the vector loop. */
   readonly outside: Builder;
   /** An invariant of the scalar loop. */
   invariant(value: Value): Value;
+  expand(invariant: Expr, type: IntType): Value;
+  /** An invariant address, which is an offset from `base`. */
+  pointer(address: Expr, base: Value): Value;
+  /** The first iteration that the vector loop does, as an `i64`. */
+  readonly first: Value;
   /** A header phi's value in the first iteration that the vector loop does. */
   initial(phi: Instruction): Value;
   /** An induction's step. That of a pointer is an `i64` of bytes. */
@@ -41,10 +63,10 @@ export interface Frame {
   firstAddress(access: Access): Value;
   /** The iterations before this trip, as an `i64`. */
   index(): Value;
-  /** Where a periodic access starts. */
-  periodStart(access: Access, start: Expr): Value;
   /** A value that one trip hands to the next. */
   carry(initial: Value, name: string): Carried;
+  /** Gives up the trip, which has changed nothing yet, if the mask has a lane set. */
+  leaveIfAny(mask: Value): void;
 }
 
 export function vectorOf({ lanes, scalable }: Shape, element: ScalarType): VectorType {

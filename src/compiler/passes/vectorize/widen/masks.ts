@@ -3,13 +3,21 @@
 import type { Builder } from '../../../ir/builder';
 import { intOrSplat } from '../../../ir/constants';
 import type { Block } from '../../../ir/function';
+import { intType, laneCount } from '../../../ir/types';
 import type { Value } from '../../../ir/values';
 import type { Control } from '../analyse/control';
 import { nameAfter } from './frame';
+import { buildReversal } from './lanes';
 
 /** A select, not an `and`: in a lane that is off, the second may be poison. */
 export function bothMasks(builder: Builder, first: Value | undefined, second: Value | undefined): Value | undefined {
   return first && second ? builder.select(first, second, 0) : (first ?? second);
+}
+
+/** An integer with a bit for each lane of a fixed mask, the first lane lowest. */
+export function buildMaskBits(builder: Builder, mask: Value): Value {
+  const ordered = builder.fn.module.layout.bigEndian ? buildReversal(builder, mask) : mask;
+  return builder.cast('bitcast', ordered, intType(laneCount(mask.type)));
 }
 
 export class Masks {
@@ -45,11 +53,8 @@ export class Masks {
   }
 
   edge(from: Block, to: Block): Value | undefined {
-    return bothMasks(
-      this.builder,
-      this.condition(from),
-      from.successors.length > 1 ? this.choice(from, to) : undefined,
-    );
+    const isChosen = this.control.forks(from) || !this.control.loop.contains(to);
+    return bothMasks(this.builder, this.condition(from), isChosen ? this.choice(from, to) : undefined);
   }
 
   private choice({ terminator: { opcode, operands, targets } }: Block, to: Block): Value {

@@ -8,25 +8,50 @@ import { hasScalarFlag, intrinsicName } from '../../../ir/intrinsics';
 import { FAST_MATH_FLAGS, type IntBinaryOpcode, isDivision } from '../../../ir/opcodes';
 import { elementBits, intType, type ScalarType, type Type } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
+import { buildLoad } from '../streams';
 import type { VectorBody } from './body';
+import { buildDivision, dividesByReciprocal } from './division';
 import { nameAfter, vectorOf } from './frame';
 import { Masks } from './masks';
-import { buildLoad } from './memory';
 
 export class Copy {
   readonly builder: Builder;
   readonly masks: Masks;
   /** By lane width; a value that is no integer counts as 0 wide. */
   private readonly built: (Map<Value, Value> | undefined)[] = [];
+  private readonly deferred = new Map<Value, () => Value>();
 
   constructor(
     readonly body: VectorBody,
     /** Which copy of the unrolled body this is. */
     readonly index: number,
     active: Value | undefined,
+    /** For `assuming`: the copy that has all the values but these. */
+    private readonly outer?: { readonly copy: Copy; readonly own: ReadonlySet<Instruction> },
   ) {
     this.builder = body.frame.inside;
-    this.masks = new Masks(body.facts.control, this.builder, (value) => this.vector(value), active);
+    this.masks =
+      outer?.copy.masks ?? new Masks(body.facts.control, this.builder, (value) => this.vector(value), active);
+  }
+
+  get previous(): Copy | undefined {
+    return this.body.copies[this.index - 1];
+  }
+
+  get isLast(): boolean {
+    return this.index === this.body.shape.unroll - 1;
+  }
+
+  /** A view of this copy in which some phis have other vectors. `dependents` are what that changes, and steer nothing. */
+  assuming(dependents: ReadonlySet<Instruction>, phis: readonly (readonly [Instruction, Value])[]): Copy {
+    const view = new Copy(this.body, this.index, undefined, { copy: this, own: dependents });
+    for (const [phi, vector] of phis) view.define(phi, vector);
+    return view;
+  }
+
+  /** Says how to build a value's vector, should it be wanted. */
+  defer(value: Value, build: () => Value): void {
+    this.deferred.set(value, build);
   }
 
   vector(value: Value): Value {
@@ -38,6 +63,7 @@ export class Copy {
     const known = this.built[bits]?.get(value);
     if (known) return known;
     if (value.kind !== 'instruction' || this.body.isInvariant(value)) return this.body.splat(value, bits);
+    if (this.outer && !this.outer.own.has(value)) return this.outer.copy.low(value, bits);
     const { builder } = this;
     const outer = builder.origin;
     builder.origin = value.origin;
@@ -56,11 +82,21 @@ export class Copy {
     return vectorOf(this.body.shape, element as ScalarType);
   }
 
+  /** Whether its lanes hold other values than the scalar loop's, so that nothing known of those is true of them. */
+  private isPartial(instruction: Instruction): boolean {
+    return (
+      this.outer !== undefined || this.body.facts.carried.some(({ reduction }) => reduction?.chain.has(instruction))
+    );
+  }
+
   private whole(instruction: Instruction): Value {
     const { builder, body } = this;
     const { opcode, operands } = instruction;
     const type = this.typeOf(instruction.type);
+    const deferred = this.deferred.get(instruction);
+    if (deferred) return deferred();
     if (opcode === 'load') return buildLoad(this, instruction);
+    if (dividesByReciprocal(instruction, body)) return buildDivision(this, instruction);
     if (opcode === 'phi') {
       const isHeader = instruction.block === body.facts.control.header;
       return isHeader
@@ -95,7 +131,7 @@ export class Copy {
     copy.name = '';
     copy.metadata = [];
     // A lane's partial result may overflow where the whole does not.
-    if (body.isRunningValue(instruction)) copy.flags &= FAST_MATH_FLAGS;
+    if (this.isPartial(instruction)) copy.flags &= FAST_MATH_FLAGS;
     return builder.fold(copy);
   }
 
@@ -104,7 +140,7 @@ export class Copy {
     const { opcode, operands } = instruction;
     const type = this.typeOf(intType(wanted));
     const truncated = (): Value => builder.cast('trunc', this.vector(instruction), type);
-    if (wanted < 8 || body.isRunningValue(instruction)) return truncated();
+    if (wanted < 8 || this.isPartial(instruction) || this.deferred.has(instruction)) return truncated();
     if (opcode === 'zext' || opcode === 'sext' || opcode === 'trunc') {
       const [source] = operands;
       return ownBits(source) >= wanted ? this.low(source, wanted) : builder.cast(opcode, this.vector(source), type);

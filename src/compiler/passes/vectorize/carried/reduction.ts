@@ -7,68 +7,44 @@ import {
   idiomOrigin,
   type Pair,
 } from '../../../analysis/idioms';
-import { minValue } from '../../../ir/arithmetic';
-import type { Builder } from '../../../ir/builder';
-import { type FloatConstant, floatConstant, intConstant, splatConstant, zero } from '../../../ir/constants';
+import { type Constant, splatConstant } from '../../../ir/constants';
 import { intrinsicName } from '../../../ir/intrinsics';
 import { FAST_MATH_FLAGS, Flag } from '../../../ir/opcodes';
-import { elementBits, type FloatType, type IntType, i1, intType, type ScalarType, vectorType } from '../../../ir/types';
+import { elementBits, i1, intType, type ScalarType, vectorType } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
-import type { Reduction, Step } from '../analyse/reductions';
-import type { VectorBody } from './body';
-import type { Carried } from './frame';
-import { nameAfter } from './frame';
-import { bothMasks } from './masks';
-import type { Copy } from './values';
+import type { VectorBody } from '../widen/body';
+import { type Aftermath, type Carried, nameAfter } from '../widen/frame';
+import { bothMasks } from '../widen/masks';
+import type { Copy } from '../widen/values';
+import { combine, findReduction, flagsOf, identityOf, isIdempotent, type Reduction, type Step } from './chain';
+import type { CarriedLanes, CarriedRecipe, CarriedValues } from './recipe';
 
-export interface Accumulator {
-  /** Before the rest of a copy is built. */
-  open(copy: Copy): void;
-  /** After it. */
-  update(copy: Copy): void;
-  /** The scalar result, after the loop. */
-  finish(builder: Builder): Value;
+export function matchReduction(phi: Instruction, values: CarriedValues): CarriedRecipe | undefined {
+  const reduction = findReduction(phi, values);
+  if (!('chain' in reduction)) return undefined;
+  return {
+    phis: [phi],
+    name: `${reduction.kind} reduction`,
+    inputs: [reduction.next],
+    partial: reduction.chain,
+    laneTypes: [phi.type],
+    isPredicable: true,
+    isSymmetric: reduction.strict.length === 0,
+    reduction,
+    widen: (body) => accumulatorFor(reduction, body),
+  };
 }
 
-export function accumulatorFor(reduction: Reduction, body: VectorBody): Accumulator {
+function accumulatorFor(reduction: Reduction, body: VectorBody): CarriedLanes {
   if (reduction.strict.length > 0 && !body.reordersFloats) return new OrderedSum(reduction, body);
   const idioms = reduction.kind === 'add' ? reduction.steps?.map((step) => sumIdiomOf(step, body)) : undefined;
   const isPartial = idioms?.some(Boolean) && reduction.steps?.every(({ update }) => update.opcode === 'add');
   return isPartial && idioms ? new PartialSum(reduction, body, idioms) : new LaneAccumulator(reduction, body);
 }
 
-function negativeZero(type: FloatType): FloatConstant {
-  return floatConstant(type, 1n << BigInt(type.bits - 1));
-}
-
-/** Undefined where gathering a value twice does no harm, so that every lane can start from the initial one. */
-function identityOf({ kind, phi: { type } }: Reduction): Value | undefined {
-  if (kind === 'add' || kind === 'xor') return zero(type);
-  if (kind === 'last index') return intConstant(type as IntType, minValue(elementBits(type), true));
-  if (kind === 'mul') return intConstant(type as IntType, 1);
-  if (kind === 'fadd') return negativeZero(type as FloatType);
-  if (kind !== 'fmul') return undefined;
-  return floatConstant(type as FloatType, type.text === 'float' ? 0x3f800000n : 0x3ff0000000000000n);
-}
-
-/** Flags such as `nnan` hold of the scalar order only. */
-function flagsOf({ kind }: Reduction): number {
-  return kind === 'fadd' || kind === 'fmul' ? Flag.reassoc : 0;
-}
-
-function combine(builder: Builder, reduction: Reduction, a: Value, b: Value): Value {
-  const { kind } = reduction;
-  if (kind === 'last index') return builder.intrinsic('smax', a.type, [a, b]);
-  if (kind === 'fmin' || kind === 'fmax') return builder.intrinsic(`${kind.slice(1)}num`, a.type, [a, b]);
-  if (kind === 'smin' || kind === 'smax' || kind === 'umin' || kind === 'umax')
-    return builder.intrinsic(kind, a.type, [a, b]);
-  return builder.binary(kind === 'flag' ? 'or' : kind, a, b, flagsOf(reduction));
-}
-
 /** Each copy of the body has a vector of its own, so that their chains of dependences run side by side. */
-class LaneAccumulator implements Accumulator {
+class LaneAccumulator implements CarriedLanes {
   protected readonly carried: Carried[] = [];
-  protected readonly latest: Value[] = [];
   private readonly initial: Value;
 
   constructor(
@@ -83,8 +59,12 @@ class LaneAccumulator implements Accumulator {
 
   open(copy: Copy): void {
     const { frame, shape } = this.body;
-    const { phi } = this.reduction;
-    const start = frame.outside.splat(identityOf(this.reduction) ?? this.initial, this.lanes, shape.scalable);
+    const { phi, kind } = this.reduction;
+    const start = frame.outside.splat(
+      isIdempotent(kind) ? this.initial : identityOf(kind, phi.type),
+      this.lanes,
+      shape.scalable,
+    );
     const carried = frame.carry(start, nameAfter(phi, 'vec'));
     this.carried.push(carried);
     if (this.lanes === shape.lanes) copy.define(phi, carried.value);
@@ -94,43 +74,36 @@ class LaneAccumulator implements Accumulator {
     const { value } = this.carried[copy.index];
     const next = copy.vector(this.reduction.next);
     const { active } = copy.masks;
-    this.close(copy, active ? copy.builder.select(active, next, value) : next);
+    this.carried[copy.index].close(active ? copy.builder.select(active, next, value) : next);
   }
 
-  finish(builder: Builder): Value {
-    const { reduction, body } = this;
+  resume({ builder }: Aftermath): Value[] {
+    const { reduction, body, initial } = this;
     const { kind, phi, setTo } = reduction;
-    const { initial } = this;
     const { lanes, scalable } = body.shape;
-    const parts =
-      kind === 'flag'
-        ? this.latest.map((part) => builder.icmp('ne', part, builder.splat(initial, lanes, scalable)))
-        : this.latest;
-    const all = parts.reduce((a, b) => combine(builder, reduction, a, b));
+    const all = this.carried
+      .map((part) => part.final())
+      .map((part) => (kind === 'flag' ? builder.icmp('ne', part, builder.splat(initial, lanes, scalable)) : part))
+      .reduce((a, b) => combine(builder, kind, a, b));
     if (kind === 'last index') {
       const last = builder.intrinsic('vector.reduce.smax', phi.type, [all]);
-      return builder.select(builder.icmp('eq', last, identityOf(reduction) as Value), initial, last);
+      return [builder.select(builder.icmp('eq', last, identityOf(kind, phi.type)), initial, last)];
     }
     if (setTo)
-      return builder.select(builder.intrinsic('vector.reduce.or', i1, [all]), body.frame.invariant(setTo), initial);
+      return [builder.select(builder.intrinsic('vector.reduce.or', i1, [all]), body.frame.invariant(setTo), initial)];
     const takesStart = kind === 'fadd' || kind === 'fmul';
     const total = builder.intrinsic(
       `vector.reduce.${kind}`,
       phi.type,
       takesStart ? [initial, all] : [all],
-      flagsOf(reduction),
+      flagsOf(kind),
     );
-    return takesStart || !identityOf(reduction) ? total : combine(builder, reduction, total, initial);
-  }
-
-  protected close(copy: Copy, next: Value): void {
-    this.carried[copy.index].close(next);
-    this.latest.push(next);
+    return [takesStart || isIdempotent(kind) ? total : combine(builder, kind, total, initial)];
   }
 }
 
 /** The lanes in which a step counts. */
-function maskOfStep({ update, guard }: Step, copy: Copy): Value | undefined {
+export function maskOfStep({ update, guard }: Step, copy: Copy): Value | undefined {
   const condition = guard && copy.vector(guard.condition);
   return bothMasks(
     copy.builder,
@@ -215,7 +188,7 @@ class PartialSum extends LaneAccumulator {
       else sum = (kind === 'sad' ? buildSumOfDifferences : buildDotProduct)(builder, sum, { a, b, signed });
       this.body.idioms.add(!b ? 'widening sum' : kind === 'sad' ? 'sum of absolute differences' : 'dot product');
     });
-    this.close(copy, sum);
+    this.carried[copy.index].close(sum);
   }
 }
 
@@ -224,7 +197,7 @@ function isZeroWhereOff(vector: Value, mask: Value): boolean {
 }
 
 /** A float sum in its original order: each vector is added to a scalar, lane after lane. */
-class OrderedSum implements Accumulator {
+class OrderedSum implements CarriedLanes {
   private readonly carried: Carried;
   private sum: Value;
 
@@ -242,7 +215,7 @@ class OrderedSum implements Accumulator {
 
   update(copy: Copy): void {
     const { builder } = copy;
-    const { lanes, scalable, unroll } = this.body.shape;
+    const { lanes, scalable } = this.body.shape;
     const { type } = this.reduction.phi;
     for (const step of this.reduction.steps ?? []) {
       const { update } = step;
@@ -251,7 +224,10 @@ class OrderedSum implements Accumulator {
       if (update.opcode === 'fsub') terms = builder.fneg(terms);
       if (update.opcode === 'call') terms = builder.binary('fmul', terms, copy.vector(update.operands[1]));
       const mask = maskOfStep(step, copy);
-      const nothing = splatConstant(vectorType(type as ScalarType, lanes, scalable), negativeZero(type as FloatType));
+      const nothing = splatConstant(
+        vectorType(type as ScalarType, lanes, scalable),
+        identityOf('fadd', type) as Constant,
+      );
       // The flags of a conditional step say nothing about a sum that it never touches.
       const flags = mask ? 0 : update.flags & FAST_MATH_FLAGS & ~Flag.reassoc;
       this.sum = builder.intrinsic(
@@ -261,11 +237,11 @@ class OrderedSum implements Accumulator {
         flags,
       );
     }
-    if (copy.index === unroll - 1) this.carried.close(this.sum);
+    if (copy.isLast) this.carried.close(this.sum);
   }
 
-  finish(): Value {
-    return this.sum;
+  resume(): Value[] {
+    return [this.carried.final()];
   }
 }
 

@@ -1,12 +1,16 @@
-/** Reductions: header phis that only gather values, in an operation whose order does not matter. */
+/** The chain of instructions by which a header phi gathers values, in an operation whose order does not matter. */
 
 import type { Evolution } from '../../../analysis/induction';
 import { limitsOf } from '../../../analysis/induction/expression';
-import { isZero } from '../../../ir/constants';
+import { maxValue, minValue } from '../../../ir/arithmetic';
+import type { Builder } from '../../../ir/builder';
+import { floatConstant, intConstant, isZero } from '../../../ir/constants';
 import { intrinsicName } from '../../../ir/intrinsics';
 import { Flag } from '../../../ir/opcodes';
+import type { FloatType, IntType, Type } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
-import type { Control } from './control';
+import type { Control } from '../analyse/control';
+import type { CarriedValues } from './recipe';
 
 /**
  * Each is the name of an `llvm.vector.reduce`, but for a value that some iterations set: `flag` to an invariant,
@@ -63,16 +67,26 @@ export interface Reduction {
 }
 
 /** Gives the instruction that breaks the pattern, if it is no reduction. */
-export function findReduction(phi: Instruction, control: Control, evolution: Evolution): Reduction | Instruction {
-  const next = phi.incomingFrom(control.latch);
+export function findReduction(phi: Instruction, values: CarriedValues): Reduction | Instruction {
+  const { control } = values;
   const chain = new Set([phi]);
   for (const link of chain) {
     for (const user of link.users()) {
       if (user === phi || !control.has(user)) continue;
-      if (user.type !== phi.type || (user.opcode === 'phi' && user.block === control.header)) return user;
+      if (user.type !== phi.type || control.isHeaderPhi(user)) return user;
       chain.add(user);
     }
   }
+  return classifyChain(phi, chain, values);
+}
+
+/** The same for the given running values, whatever else uses them. */
+export function classifyChain(
+  phi: Instruction,
+  chain: ReadonlySet<Instruction>,
+  { control, evolution }: CarriedValues,
+): Reduction | Instruction {
+  const next = control.nextOf(phi);
   if (next.kind !== 'instruction' || !chain.has(next)) return phi;
 
   const isRunning = (value: Value): boolean => value.kind === 'instruction' && chain.has(value);
@@ -81,6 +95,7 @@ export function findReduction(phi: Instruction, control: Control, evolution: Evo
   const strict: Instruction[] = [];
   for (const link of chain) {
     if (link === phi) continue;
+    if (link.type !== phi.type || control.isHeaderPhi(link)) return link;
     let own: ReductionKind | undefined;
     if (link.opcode === 'phi' || link.opcode === 'select') {
       if (link.opcode === 'select' && isRunning(link.operands[0])) return link;
@@ -147,4 +162,33 @@ function stepsOf(phi: Instruction, next: Instruction, isRunning: (value: Value) 
     link = before(update) as Instruction;
   }
   return steps.reverse();
+}
+
+/** Whether gathering a value twice does no harm. */
+export function isIdempotent(kind: ReductionKind): boolean {
+  return !['add', 'xor', 'mul', 'fadd', 'fmul', 'last index'].includes(kind);
+}
+
+/** For any kind but `flag`, `fmin` and `fmax`. */
+export function identityOf(kind: ReductionKind, type: Type): Value {
+  const { bits } = type as IntType | FloatType;
+  if (kind === 'fadd') return floatConstant(type as FloatType, 1n << BigInt(bits - 1));
+  if (kind === 'fmul') return floatConstant(type as FloatType, bits === 32 ? 0x3f800000n : 0x3ff0000000000000n);
+  if (kind === 'smax' || kind === 'last index') return intConstant(type as IntType, minValue(bits, true));
+  if (kind === 'smin' || kind === 'umin' || kind === 'and')
+    return intConstant(type as IntType, maxValue(bits, kind === 'smin'));
+  return intConstant(type as IntType, kind === 'mul' ? 1 : 0);
+}
+
+/** Flags such as `nnan` hold of the scalar order only. */
+export function flagsOf(kind: ReductionKind): number {
+  return kind === 'fadd' || kind === 'fmul' ? Flag.reassoc : 0;
+}
+
+export function combine(builder: Builder, kind: ReductionKind, a: Value, b: Value): Value {
+  if (kind === 'last index') return builder.intrinsic('smax', a.type, [a, b]);
+  if (kind === 'fmin' || kind === 'fmax') return builder.intrinsic(`${kind.slice(1)}num`, a.type, [a, b]);
+  if (kind === 'smin' || kind === 'smax' || kind === 'umin' || kind === 'umax')
+    return builder.intrinsic(kind, a.type, [a, b]);
+  return builder.binary(kind === 'flag' ? 'or' : kind, a, b, flagsOf(kind));
 }
