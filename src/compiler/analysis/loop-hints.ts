@@ -13,7 +13,7 @@ export type LoopHints = ReadonlyMap<string, number>;
 
 export const LOOP_METADATA = 'llvm.loop';
 
-/** Marks the copy of a loop that runs only when one of its bounds checks is going to fail. */
+/** Marks the copy of a loop that runs only when a test before it fails, such as one for its bounds checks. */
 export const CHECKED_COPY = 'lanewise.checked';
 
 const PREFIX = 'llvm.loop.';

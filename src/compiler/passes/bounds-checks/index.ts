@@ -7,31 +7,18 @@
  *
  * So a check that fails still does so in the same iteration, after the same stores. After ART's BoundsCheckElimination.
  */
-
-import { type Evolution, Expander, type Expr } from '../../analysis/induction';
+import type { Evolution, Expr } from '../../analysis/induction';
 import { comparisonsOnEdge } from '../../analysis/induction/conditions';
-import { CHECKED_COPY, hintsOf, setHints } from '../../analysis/loop-hints';
+import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
-import { Builder } from '../../ir/builder';
 import { replaceWithJump } from '../../ir/edges';
 import type { Block } from '../../ir/function';
 import { type IntPredicate, isSignedPredicate } from '../../ir/opcodes';
 import { type IntType, i64 } from '../../ir/types';
-import type { Value } from '../../ir/values';
-import {
-  cloneLoop,
-  decideExit,
-  derivedName,
-  establishForm,
-  moveHints,
-  type Rewrite,
-  sizeOf,
-  structuralRemarkCodes,
-  transformLoops,
-} from '../loops';
+import { decideExit, moveHints, type Rewrite, sizeOf, structuralRemarkCodes, transformLoops } from '../loops';
 import { noteOnInvariance } from '../loops/strict-aliasing';
+import { versionLoop } from '../loops/version-loop';
 import type { FunctionPass, PassContext } from '../pass';
-import { foldInstruction } from '../simplify';
 import { twoWayBranch } from '../simplify-cfg/sweep';
 
 const MAX_COPIED_SIZE = 200;
@@ -189,30 +176,21 @@ function version(
   last: Expr,
   evolution: Evolution,
 ): Block[] {
-  const form = establishForm(loop);
-  const { preheader, header, blocks, exits } = form;
-  const builder = Builder.atEnd(preheader, checks[0].terminator.origin).folding(foldInstruction);
-  const expander = Expander.before(loop, evolution, builder);
-  // A bound may be poison if an earlier check fails before it is looked at. Cutting a failure to 64 bits only lowers it.
-  const frozen = (expr: Expr, type = i64) => builder.freeze(expander.int(expr, type));
-  const end = frozen(last);
-  const passes = forecasts.map((each) =>
-    'failure' in each
-      ? builder.icmp('ult', end, frozen(each.failure))
-      : builder.icmp(each.predicate, frozen(each.sides[0], each.type), frozen(each.sides[1], each.type)),
-  );
-  const allPass = builder.named(
-    'in.bounds',
-    passes.reduce((a: Value, b) => builder.and(a, b)),
-  );
-
-  const checked = cloneLoop(form, 'checked', blocks[blocks.length - 1].next);
-  setHints(checked.latch.terminator, new Map([...hintsOf(loop), ['isvectorized', 1], [CHECKED_COPY, 1]]));
-  const entry = header.parent.addBlock(derivedName(header, 'unchecked'), header);
-  Builder.atEnd(entry, builder.origin).jump(header);
-  for (const phi of header.phis()) phi.replaceIncomingBlock(preheader, entry);
-  preheader.terminator.erase();
-  Builder.atEnd(preheader, builder.origin).branch(allPass, entry, checked.preheader);
+  const form = versionLoop(loop, evolution, checks[0].terminator, (expander) => {
+    const { builder } = expander;
+    // A bound may be poison if an earlier check fails before it is looked at. Cutting a failure to 64 bits only lowers it.
+    const frozen = (expr: Expr, type = i64) => builder.freeze(expander.int(expr, type));
+    const end = frozen(last);
+    const passes = forecasts.map((each) =>
+      'failure' in each
+        ? builder.icmp('ult', end, frozen(each.failure))
+        : builder.icmp(each.predicate, frozen(each.sides[0], each.type), frozen(each.sides[1], each.type)),
+    );
+    return builder.named(
+      'in.bounds',
+      passes.reduce((a, b) => builder.and(a, b)),
+    );
+  });
   for (const check of checks) decideExit(check, form, false);
-  return [preheader, ...blocks, ...exits];
+  return form.blocks.concat(form.changed);
 }

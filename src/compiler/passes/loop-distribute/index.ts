@@ -17,6 +17,7 @@ import type { Instruction, Value } from '../../ir/values';
 import { anchorOf, establishForm, type Rewrite, structuralRemarkCodes, transformLoops } from '../loops';
 import { strictAliasingNote } from '../loops/strict-aliasing';
 import { suggestNoalias } from '../loops/suggest-noalias';
+import { overlapGuard, versionLoop } from '../loops/version-loop';
 import type { FunctionPass, PassContext } from '../pass';
 import { analyseBody, type Body, type Conflict, components } from './partition';
 import { type Part, Prospects } from './prospects';
@@ -30,12 +31,13 @@ export const loopDistribute: FunctionPass = {
   name: 'loop-distribute',
   description: 'Splits a loop along its dependences, so that a part of it can be vectorised.',
   after: 'LLVM',
+  options: { 'run-time-tests': { default: true, description: 'Split behind a test that the arrays do not overlap.' } },
   counters: { loopsDistributed: 'Loops that were split.', loopsMade: 'Loops that they became.' },
   remarkCodes: {
     ...structuralRemarkCodes,
     distributed: 'The loop became several, of which at least one can be vectorised.',
     'scalar-dependence': 'One value ties the part that could be vectorised to the part that cannot.',
-    'may-alias': 'Two pointers that may overlap tie the parts together.',
+    'may-alias': 'Two pointers that may overlap tie the parts together, or must be tested before them.',
     'no-vector-part': 'No part of the loop would vectorise on its own.',
     'unknown-trip-count': 'Every part must repeat the exit test, which needs one exit on a counter.',
     'short-loop': 'The loop is too short to gain from vectors.',
@@ -79,9 +81,18 @@ function plan(loop: Loop, evolution: Evolution, context: PassContext): Rewrite |
   const prospects = new Prospects(body, loop, evolution, context.target);
   const { blocker } = prospects.judge(new Set(body.work));
   if (!blocker && !isForced) return undefined;
-  const pieces = components(body);
-  const parts = isForced ? pieces.map((piece) => prospects.judge(piece)) : prospects.partsOf(pieces);
-  if (isForced ? parts.length < 2 : !frees(parts)) {
+  const partsOf = (each: Body): Part[] =>
+    isForced ? components(each).map((piece) => prospects.judge(piece)) : prospects.partsOf(components(each));
+  const gains = (each: readonly Part[]): boolean => (isForced ? each.length > 1 : frees(each));
+  const unguarded = partsOf(body);
+  const guesses = gains(unguarded) || !context.options['run-time-tests'] ? [] : body.conflicts.filter(isGuess);
+  const guard = overlapGuard(
+    guesses.map(({ first, second }) => [first, second]),
+    loop,
+    evolution,
+  );
+  const parts = guard ? partsOf(withoutGuesses(body)) : unguarded;
+  if (!gains(parts)) {
     explainTangle(body, prospects, blocker ?? { at: anchorOf(loop), reason: 'it is all one cycle' }, context);
     return undefined;
   }
@@ -98,8 +109,26 @@ function plan(loop: Loop, evolution: Evolution, context: PassContext): Rewrite |
     `The loop is split in ${parts.length}${source}. ${summary}${strictAliasingNote(loop, evolution)}`,
   );
   const members = parts.map((part) => part.members);
-  return () => splitLoop(establishForm(loop), body, members);
+  if (!guard) return () => splitLoop(establishForm(loop), body, members);
+  const [{ first, second }] = guesses;
+  const message = `The split loops run only if ${mention(first.base)} and ${mention(second.base)}${guesses.length > 1 ? ', and other such pairs,' : ''} do not overlap. Otherwise the whole loop does.`;
+  context.remarks.missed(
+    second.instruction,
+    'may-alias',
+    message,
+    suggestNoalias(first.instruction, second.instruction),
+  );
+  return () => {
+    const form = versionLoop(loop, evolution, anchorOf(loop), guard);
+    return splitLoop(form, body, members).concat(form.changed);
+  };
 }
+
+const isGuess = ({ first, second }: Conflict): boolean => first.base !== second.base;
+const withoutGuesses = (body: Body): Body => ({
+  ...body,
+  conflicts: body.conflicts.filter((conflict) => !isGuess(conflict)),
+});
 
 /** Stores, and variables that are not mere counters. With fewer than two there is nothing to split. */
 function hasSeveralResults(loop: Loop, instructions: readonly Instruction[], evolution: Evolution): boolean {
@@ -151,10 +180,8 @@ function explainTangle(
     );
     return;
   }
-  const isGuess = ({ first, second }: Conflict) => first.base !== second.base;
   const guess = body.conflicts.find(isGuess);
-  const certain = { ...body, conflicts: body.conflicts.filter((conflict) => !isGuess(conflict)) };
-  if (guess && frees(prospects.partsOf(components(certain)))) {
+  if (guess && frees(prospects.partsOf(components(withoutGuesses(body))))) {
     const { first, second } = guess;
     const message = `The loop is not split, because ${mention(first.base)} and ${mention(second.base)} may overlap.`;
     remarks.missed(second.instruction, 'may-alias', message, suggestNoalias(first.instruction, second.instruction));

@@ -3,35 +3,42 @@
  *
  *   do { a; if (stop) break; b; } while (c);   =>   a; if (!stop) { b; while (c) { a; b; } }
  *
- * An exit that the first iteration passed, every later one passes too. After ART's
+ * An exit that the first iteration passed, every later one passes too. The first or last iteration is also peeled if a
+ * test or an index is simple in all the others. After ART's
  * TryPeelingForLoopInvariantExitsElimination.
  */
-
+import { Expander, type Expr } from '../../analysis/induction';
 import { hintsOf } from '../../analysis/loop-hints';
-import { booleanConstant } from '../../ir/constants';
+import { Builder } from '../../ir/builder';
 import { mention } from '../../ir/printer';
+import { i64 } from '../../ir/types';
 import {
   decideExit,
   establishForm,
   growthObstacle,
   growthRemarkCodes,
   peelIteration,
+  peelLastIteration,
   structuralRemarkCodes,
   transformLoops,
 } from '../loops';
 import { noteOnInvariance } from '../loops/strict-aliasing';
 import type { FunctionPass } from '../pass';
-import { firstIterationTests } from './first-iteration';
+import { findSpecialIterations } from './special-iterations';
 
 export const loopPeel: FunctionPass = {
   name: 'loop-peel',
-  description: 'Peels off the first iteration, to remove invariant exits and tests for the first iteration.',
+  description:
+    'Peels off the first or last iteration, to remove invariant exits and whatever singles that iteration out.',
   after: 'ART',
-  counters: { loopsPeeled: 'Loops whose first iteration was peeled.', exitsRemoved: 'Invariant exits removed.' },
+  counters: {
+    loopsPeeled: 'Loops whose first or last iteration was peeled.',
+    exitsRemoved: 'Invariant exits removed.',
+  },
   remarkCodes: {
     ...structuralRemarkCodes,
     ...growthRemarkCodes,
-    peeled: 'An invariant exit, or a test for the first iteration, is left only in a peeled copy.',
+    peeled: 'An invariant exit, or what singles out the first or last iteration, is left only in a peeled copy.',
     'exit-conditional': 'An invariant exit stays, because the first iteration may not reach it.',
     'hint-disables': 'An `llvm.loop` hint forbids optional transformations.',
   },
@@ -41,7 +48,8 @@ export const loopPeel: FunctionPass = {
       innermostOnly: true,
       plan(loop, evolution) {
         const exiting = loop.exitingBlocks();
-        const firstTests = firstIterationTests(loop, evolution);
+        const { first, last } = findSpecialIterations(loop, evolution);
+        const special = first.concat(last);
         const invariant = exiting.filter(({ terminator }) => {
           return (
             exiting.length > 1 &&
@@ -56,10 +64,10 @@ export const loopPeel: FunctionPass = {
           remarks.missed(block.terminator, 'exit-conditional', message);
           return false;
         });
-        if (removable.length === 0 && firstTests.length === 0) return undefined;
+        if (removable.length === 0 && special.length === 0) return undefined;
         const obstacle = hintsOf(loop).has('disable_nonforced')
           ? {
-              at: removable[0]?.terminator ?? firstTests[0],
+              at: removable[0]?.terminator ?? special[0].at,
               code: 'hint-disables',
               message: 'The hint disable_nonforced forbids peeling.',
             }
@@ -75,19 +83,23 @@ export const loopPeel: FunctionPass = {
           const message = `${mention(terminator.operands[0])} never changes, so only a peeled first iteration tests it.`;
           remarks.applied(terminator, 'peeled', message + noteOnInvariance(loop, evolution));
         }
-        for (const compare of firstTests) {
+        for (const each of special) {
+          const [which, where] = first.includes(each) ? ['first', 'before'] : ['last', 'after'];
           remarks.applied(
-            compare,
+            each.at,
             'peeled',
-            `${mention(compare)} singles out the first iteration, which now runs before the loop.`,
+            `${mention(each.at)} singles out the ${which} iteration, which now runs ${where} the loop.`,
           );
         }
+        const { backEdges } = evolution.tripCount(loop);
         return () => {
-          const form = establishForm(loop);
-          peelIteration(form);
+          const whole = establishForm(loop);
+          const expander = Expander.before(loop, evolution, Builder.atEnd(whole.preheader));
+          const form = last.length > 0 ? peelLastIteration(whole, expander.int(backEdges as Expr, i64)) : whole;
+          if (removable.length + first.length > 0) peelIteration(form);
           for (const block of removable) decideExit(block, form, false);
-          for (const compare of firstTests) compare.replaceWith(booleanConstant(compare.predicate === 'ne'));
-          return form.blocks.concat(form.exits);
+          for (const { at, build } of special) at.replaceWith(build());
+          return whole.blocks.concat(whole.exits, whole.preheader);
         };
       },
     });

@@ -22,6 +22,8 @@ export interface Cell {
   readonly store: Instruction;
   /** In program order. */
   readonly accesses: readonly Instruction[];
+  /** The loads and stores that a test before the loop must show to miss it. */
+  readonly rivals: readonly Instruction[];
 }
 
 /** Each candidate is compared with every access, so larger loops are left alone. */
@@ -31,24 +33,37 @@ export const promotionCounters = { cellsPromoted: 'Memory cells kept in a regist
 
 export const promotionRemarkCodes = {
   promoted: 'A memory cell is loaded before the loop and stored after it.',
-  'cell-aliased': 'A cell stays in memory, because something else in the loop may touch it.',
+  'cell-aliased': 'Something else in the loop may touch a cell, which therefore stays in memory or needs a test.',
   'cell-conditional': 'A cell stays in memory, because the loop may never write it.',
 };
 
-/** Finds the cells to promote, and makes the remarks. */
-export function planPromotion(loop: Loop, evolution: Evolution, { remarks, count }: PassContext): Cell[] {
-  const cells = findCells(loop, evolution, ({ at, code, message }, store) => {
+/** Finds the cells to promote, and makes the remarks. `canTest` says whether a cell may have its rivals. */
+export function planPromotion(
+  loop: Loop,
+  evolution: Evolution,
+  { remarks, count }: PassContext,
+  canTest: (cell: Cell) => boolean = () => false,
+): Cell[] {
+  const cells = findCells(loop, evolution, canTest, ({ at, code, message }, store) => {
     if (evolution.loops.loopOf(store.block) === loop) remarks.missed(at, code, message, suggestNoalias(store, at));
   });
   count('cellsPromoted', cells.length);
-  for (const { store, accesses } of cells) {
+  for (const { store, accesses, rivals } of cells) {
     const message = `The value at ${mention(accessedPointer(store))} stays in a register until the loop ends.`;
     remarks.applied(store, 'promoted', message + strictAliasingNote(loop, evolution, accesses));
+    if (rivals.length === 0) continue;
+    const proviso = `That is so only if a test before the loop shows that this ${rivals[0].opcode} never touches it.`;
+    remarks.missed(rivals[0], 'cell-aliased', `${message} ${proviso}`, suggestNoalias(store, rivals[0]));
   }
   return cells;
 }
 
-function findCells(loop: Loop, evolution: Evolution, refuse: (obstacle: Obstacle, other: Instruction) => void): Cell[] {
+function findCells(
+  loop: Loop,
+  evolution: Evolution,
+  canTest: (cell: Cell) => boolean,
+  refuse: (obstacle: Obstacle, other: Instruction) => void,
+): Cell[] {
   const { aliasing } = evolution;
   const invariance = evolution.invarianceIn(loop);
   const isCandidate = (write: Instruction) => isSimpleAccess(write) && invariance.isInvariant(accessedPointer(write));
@@ -78,7 +93,9 @@ function findCells(loop: Loop, evolution: Evolution, refuse: (obstacle: Obstacle
     const store = stores.find(
       (one) => isCandidate(one) && (invariance.isCertainToRun(one) || isOwnStack(one, evolution)),
     );
-    const other = touching.find((access) => !isSame(access) && isRelated(access)) ?? invariance.interruption;
+    const rivals = touching.filter((access) => !isSame(access) && isRelated(access));
+    const isTested = store && rivals.length > 0 && rivals.every(isSimpleAccess) && canTest({ store, accesses, rivals });
+    const other = (isTested ? undefined : rivals[0]) ?? invariance.interruption;
     const subject = `The value at ${mention(location.pointer)} stays in memory`;
     if (other) {
       const message = `${subject}: this ${other.opcode} may see or change it while the loop runs.`;
@@ -86,7 +103,7 @@ function findCells(loop: Loop, evolution: Evolution, refuse: (obstacle: Obstacle
     } else if (!store) {
       const message = `${subject}: this store may never run, and a store after the loop always would.`;
       refuse({ at: first, code: 'cell-conditional', message }, first);
-    } else cells.push({ store, accesses });
+    } else cells.push({ store, accesses, rivals });
   }
   return cells;
 }

@@ -3,7 +3,8 @@
  *
  *   for (i…) if (a[best] < a[i]) best = i;   =>   t = a[best];  for (i…) if (t < a[i]) { best = i; t = a[i]; }
  */
-import type { Evolution } from '../../analysis/induction';
+import type { Evolution, Expr } from '../../analysis/induction';
+import type { Atom } from '../../analysis/induction/expression';
 import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { isSimpleAccess } from '../../ir/effects';
@@ -39,19 +40,15 @@ function stepsTo(load: Instruction, loop: Loop): { root: Value; steps: Instructi
 const replaced = ({ operands }: Instruction, old: Value, value: Value) =>
   operands.map((operand) => (operand === old ? value : operand));
 
-/** What `steps` would give if they started from `start`, if the loop computes that already. */
-function twinOf(steps: readonly Instruction[], place: Instruction, start: Value): Instruction | undefined {
-  let twin = start.kind === 'instruction' ? start : undefined;
-  for (const [index, step] of steps.entries()) {
-    if (!twin) return undefined;
-    const operands = replaced(step, steps[index - 1] ?? place, twin);
-    const isAlike = ({ opcode, type, elementType }: Instruction) =>
-      opcode === step.opcode && type === step.type && elementType === step.elementType;
-    const hasOperands = (user: Instruction) =>
-      user.operands.length === operands.length && operands.every((operand, at) => user.operands[at] === operand);
-    twin = twin.users().find((user) => isAlike(user) && hasOperands(user));
-  }
-  return twin;
+/** The address that `load` would have if `place` were `other`. */
+function addressWith(load: Instruction, place: Instruction, other: Value, evolution: Evolution): Expr {
+  const { block } = load;
+  const replace = (atom: Atom): Expr | undefined => {
+    if (atom.kind === 'wrap') return evolution.wrap(atom.operands[0].substitute(replace), atom.format, block);
+    if (atom.kind !== 'value' || atom.value !== place) return undefined;
+    return place.type.kind === 'int' ? evolution.exact(other, true, block) : evolution.of(other, block);
+  };
+  return evolution.of(load.operands[0], block).substitute(replace);
 }
 
 export function findChosenLoads(loop: Loop, evolution: Evolution): ChosenLoad[] {
@@ -67,8 +64,13 @@ export function findChosenLoads(loop: Loop, evolution: Evolution): ChosenLoad[] 
     const place = asOpcode(root, 'phi');
     const choice = place?.block === header ? choiceFor(place) : undefined;
     const [other, second] = choice?.operands.slice(1).filter((arm) => arm !== place) ?? [];
-    const rival = place && other && !second ? twinOf(steps, place, other) : undefined;
-    return place && choice && rival?.parent === header ? [{ load, place, steps, choice, rival }] : [];
+    const address = place && other && !second ? addressWith(load, place, other, evolution) : undefined;
+    const rival =
+      address &&
+      loads.find(
+        (each) => each !== load && each.type === load.type && evolution.of(each.operands[0], header).equals(address),
+      );
+    return place && choice && rival ? [{ load, place, steps, choice, rival }] : [];
   });
 }
 

@@ -3,9 +3,11 @@
 import { LOOP_METADATA } from '../../analysis/loop-hints';
 import { Builder } from '../../ir/builder';
 import { CloneMap, cloneBlocks } from '../../ir/clone';
-import { replaceWithJump } from '../../ir/edges';
+import { zero } from '../../ir/constants';
+import { replaceWithJump, splitEdge } from '../../ir/edges';
 import type { Block } from '../../ir/function';
-import type { Value } from '../../ir/values';
+import { Flag } from '../../ir/opcodes';
+import type { Instruction, Value } from '../../ir/values';
 import { derivedName, type LoopForm, moveHints } from './form';
 
 export interface LoopCopy extends LoopForm {
@@ -64,6 +66,38 @@ export function peelIteration(form: LoopForm): LoopCopy {
     phi.replaceIncomingBlock(preheader, copy.latch);
   }
   return copy;
+}
+
+/** Runs the last iteration in a copy after the loop, which leaves only at its latch, after `backEdges` trips round. */
+export function peelLastIteration(form: LoopForm, backEdges: Value): LoopForm {
+  const { header, latch, blocks, exits } = form;
+  const { origin } = latch.terminator;
+  const preheader = splitEdge(form.preheader, header, derivedName(header, 'preheader'));
+  const copy = cloneLoop({ ...form, preheader }, 'last', blocks[blocks.length - 1].next);
+  dropHints(copy);
+  decideExit(copy.latch, form, true);
+  const joined = header.phis().map((phi) => {
+    const value = Builder.atEnd(copy.preheader, phi.origin).phi(phi.type, phi.name);
+    value.addIncoming(phi.incomingFrom(preheader), form.preheader);
+    value.addIncoming(phi.incomingFrom(latch), latch);
+    return [copy.map.value(phi) as Instruction, value] as const;
+  });
+  for (const [phi, value] of joined) phi.setIncomingFrom(copy.preheader, value);
+
+  form.preheader.terminator.erase();
+  const entry = Builder.atEnd(form.preheader, origin);
+  entry.branch(entry.icmp('eq', backEdges, 0), copy.preheader, preheader);
+  for (const phi of exits[0].phis()) phi.removeIncoming(latch);
+  const old = latch.terminator;
+  const counter = Builder.atEnd(header, origin).phi(backEdges.type, 'iteration');
+  old.detach();
+  const end = Builder.atEnd(latch, origin);
+  const next = end.named('iteration.next', end.add(counter, 1, Flag.nuw));
+  counter.addIncoming(zero(backEdges.type), preheader);
+  counter.addIncoming(next, latch);
+  moveHints(old, end.branch(end.icmp('eq', next, backEdges), copy.preheader, header));
+  old.erase();
+  return { ...form, preheader, exits: [copy.preheader] };
 }
 
 /** Makes each trip round the loop run `factor` iterations, each with its own exits. Gives them in order. */

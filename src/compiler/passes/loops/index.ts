@@ -3,6 +3,7 @@ export {
   decideExit,
   type LoopCopy,
   peelIteration,
+  peelLastIteration,
   repeatBody,
   unrollCompletely,
 } from './clone-loop';

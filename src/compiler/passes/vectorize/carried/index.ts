@@ -6,22 +6,21 @@ import { matchPackedBits } from './bits';
 import { findReduction } from './chain';
 import { matchCursor } from './cursor';
 import { matchLinearRecurrence } from './linear';
-import type { CarriedRecipe, CarriedValues } from './recipe';
+import type { CarriedRecipe, CarriedValues, Matcher } from './recipe';
 import { matchRecurrence } from './recurrence';
 import { matchReduction } from './reduction';
 import { matchScan } from './scan';
-import { matchSelection } from './selection';
+import { matchExtreme, matchLastValue } from './selection';
 import { matchSumOfSums } from './sum-of-sums';
-
-type Matcher = (phi: Instruction, values: CarriedValues) => CarriedRecipe | undefined;
 
 /** The first that matches wins, so the special come before the general. */
 const kinds: readonly (readonly [Matcher, Technique?])[] = [
   [matchSumOfSums, 'linear-recurrences'],
   [matchPackedBits, 'pack-bits'],
+  [matchExtreme, 'selections'],
   [matchReduction],
   [matchCursor, 'compress'],
-  [matchSelection, 'selections'],
+  [matchLastValue, 'selections'],
   [matchLinearRecurrence, 'linear-recurrences'],
   [matchScan, 'scans'],
   [matchRecurrence],

@@ -91,17 +91,4 @@ export class CarriedValues {
   }
 }
 
-/** A scalar copy of what `value` is computed from, down to the values for which `leaf` has an answer. */
-export function rebuild(
-  value: Value,
-  leaf: (value: Value) => Value | undefined,
-  insert: (copy: Instruction) => Value,
-  built = new Map<Value, Value>(),
-): Value {
-  const known = built.get(value) ?? leaf(value);
-  if (known || value.kind !== 'instruction') return known ?? value;
-  const copy = value.copy(value.operands.map((operand) => rebuild(operand, leaf, insert, built)));
-  copy.metadata = [];
-  built.set(value, insert(copy));
-  return built.get(value) as Value;
-}
+export type Matcher = (phi: Instruction, values: CarriedValues) => CarriedRecipe | undefined;

@@ -20,7 +20,7 @@ import { type Aftermath, type Carried, nameAfter } from '../widen/frame';
 import { buildLaneNumbers, foldLanes } from '../widen/lanes';
 import type { Copy } from '../widen/values';
 import { type Assignment, areSame, assignmentTo, type Condition, maskOfConditions } from './assignment';
-import { type CarriedLanes, type CarriedRecipe, type CarriedValues, rebuild } from './recipe';
+import type { CarriedLanes, CarriedRecipe, CarriedValues, Matcher } from './recipe';
 
 /** `phi` holds the most extreme `value` so far. */
 interface Key {
@@ -124,7 +124,10 @@ function areTiesAlike(key: Key, { control }: CarriedValues): boolean {
   return (first.bits & ~sign) === 0n || ((first.bits & sign) === 0n) === key.isMaximum;
 }
 
-export function matchSelection(phi: Instruction, values: CarriedValues): CarriedRecipe | undefined {
+export const matchExtreme: Matcher = (phi, values) => matchSelection(phi, values, true);
+export const matchLastValue: Matcher = (phi, values) => matchSelection(phi, values, false);
+
+function matchSelection(phi: Instruction, values: CarriedValues, hasKey: boolean): CarriedRecipe | undefined {
   const { control } = values;
   const conditions = assignmentTo(phi, values)?.conditions;
   if (!conditions?.length) return undefined;
@@ -132,7 +135,7 @@ export function matchSelection(phi: Instruction, values: CarriedValues): Carried
     const candidate = keyOf(condition, values);
     return candidate && updateOfKey(candidate, conditions, values) ? [candidate] : [];
   });
-  if (key?.takesNan && conditions.length > 1) return undefined;
+  if (hasKey !== (key !== undefined) || (key?.takesNan && conditions.length > 1)) return undefined;
 
   const assignments = new Map<Instruction, Assignment>();
   for (const other of values.phis) {
@@ -318,3 +321,18 @@ class SelectionLanes implements CarriedLanes {
 }
 
 const none = (position: IntType): Value => intConstant(position, 1n << BigInt(position.bits - 1));
+
+/** A scalar copy of what `value` is computed from, down to the values for which `leaf` has an answer. */
+function rebuild(
+  value: Value,
+  leaf: (value: Value) => Value | undefined,
+  insert: (copy: Instruction) => Value,
+  built = new Map<Value, Value>(),
+): Value {
+  const known = built.get(value) ?? leaf(value);
+  if (known || value.kind !== 'instruction') return known ?? value;
+  const copy = value.copy(value.operands.map((operand) => rebuild(operand, leaf, insert, built)));
+  copy.metadata = [];
+  built.set(value, insert(copy));
+  return built.get(value) as Value;
+}
