@@ -99,7 +99,7 @@ export const vectorize: FunctionPass = {
   },
 };
 
-function planLoop(loop: Loop, evolution: Evolution, context: PassContext): Rewrite | undefined {
+function planLoop(loop: Loop, evolution: Evolution, context: PassContext, without?: Technique): Rewrite | undefined {
   const { target, options } = context;
   const refuse = (...[obstacles, decision]: [readonly VectorObstacle[], ReturnType<typeof decide>?]): undefined => {
     explainRefusal(context, loop, obstacles, decision);
@@ -110,13 +110,15 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext): Rewri
   if (hints.has(CHECKED_COPY)) return undefined;
   const excuse = nothingToDo(loop, hints);
   if (excuse) return refuse([excuse]);
-  noteHints(loop, hints, context);
+  if (!without) noteHints(loop, hints, context);
 
   const { facts, obstacles } = analyseLoop(loop, evolution, {
     ignoreOverlap: options['ignore-overlap'] === true,
     // A gather serves every stride.
     guessesStrides: !target.scalable,
-    techniques: new Set((Object.keys(techniques) as Technique[]).filter((name) => options[name] === true)),
+    techniques: new Set(
+      (Object.keys(techniques) as Technique[]).filter((name) => options[name] === true && name !== without),
+    ),
   });
   if (!facts) return refuse(obstacles);
   const settings = { facts, target, reordersFloats: options['reorder-floats'] === true };
@@ -129,6 +131,8 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext): Rewri
   }
   const decision = decide(settings, wishes);
   const { plan } = decision;
+  // A table may still be read lane by lane.
+  if (!plan && facts.streams.some(({ table }) => table)) return planLoop(loop, evolution, context, 'table-lookups');
   if (!plan) return refuse(decision.obstacles, decision);
 
   const [shape] = plan.shapes;

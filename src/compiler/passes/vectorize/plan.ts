@@ -7,13 +7,7 @@ import type { Instruction } from '../../ir/values';
 import type { Price } from '../capabilities';
 import { anchorOf } from '../loops';
 import type { LoopFacts } from './analyse';
-import {
-  copiesToHideLatency,
-  cyclesPerIteration,
-  priceScalarBody,
-  priceVectorBody,
-  stallingLoads,
-} from './cost';
+import { copiesToHideLatency, cyclesPerIteration, priceScalarBody, priceVectorBody, stallingLoads } from './cost';
 import type { VectorObstacle } from './obstacles';
 import { targetObstacles } from './restrictions';
 import { MAX_SHUFFLED_FIELDS } from './streams/records';
@@ -128,7 +122,12 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
     candidates,
     scalarCost,
     obstacles: [],
-    plan: { chosen: best.candidate, shapes: best.shapes, idioms: best.price.idioms, uses: facts.uses.concat(best.price.uses) },
+    plan: {
+      chosen: best.candidate,
+      shapes: best.shapes,
+      idioms: best.price.idioms,
+      uses: facts.uses.concat(best.price.uses),
+    },
   };
 }
 
