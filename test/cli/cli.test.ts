@@ -93,7 +93,7 @@ test('the licences of the bundled packages are beside the command', () => {
 });
 
 test('serve gives the app that sits beside it', async () => {
-  mkdirSync(join(home, 'dist'));
+  mkdirSync(join(home, 'dist'), { recursive: true });
   writeFileSync(join(home, 'dist/index.html'), 'the app');
   const server = spawn(process.execPath, [cli, '--port', '0']);
   try {

@@ -75,7 +75,9 @@ function pair(first, second, { array = '%a', bound = '%n', flags = 'nsw', extens
     done:
       ret void
     }`);
-  const [load, store] = ['load', 'store'].map((opcode) => describeAccess(fn.findAll(opcode)[0], loop, evolution, true));
+  const [load, store] = ['load', 'store'].map((opcode) =>
+    describeAccess(fn.findAll(opcode)[0], loop, evolution, evolution.tripCount(loop).backEdges),
+  );
   return {
     dependence: dependenceBetween(load, store, loop, evolution),
     range: addressRange(store, loop, evolution),

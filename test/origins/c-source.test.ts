@@ -32,7 +32,7 @@ describe.runIf(hasTools('clang-22'))('a suggested edit', () => {
     ['c++', `void f(float «d[]→*__restrict d», float s[], int n) { ${copy} }`],
     [
       'c++',
-      'void f(float «d[9][64]→(*__restrict d)[64]», float *s, int n) { for (int i = 0; i < n; i++) d[1][i] = s[i]; }',
+      'void f(float «d[9][64]→(*__restrict d)[64]», float *s, int n) { for (int i = 0; i < n; i++) d[1][i] = s[i] + 1; }',
     ],
     [
       'c',
@@ -116,7 +116,7 @@ void f(struct S *p, int *k) { for (int i = 1; i < 64; i++) {
   });
 
   test('an error is at its line', () => {
-    const { result } = compiled('int f(int x) {\n  x++;\n  __asm__("nop");\n  return x;\n}');
+    const { result } = compiled('int f(int x) {\n  x++;\n  __asm__("nop" : : : "rsp");\n  return x;\n}');
     expect(result.diagnostics).toMatchObject([{ severity: 'error', line: 3, column: 3 }]);
   });
 });

@@ -7,8 +7,11 @@ const irOf = (source, level) =>
   String(runTool('clang-22', ['-xc', ...level, '-w', '-S', '-emit-llvm', '-o', '-', '-'], source));
 const LEVELS = [['-O0'], ['-O2', '-fno-vectorize', '-fno-unroll-loops', '-fno-slp-vectorize']];
 
-function vectorisedIn(source, level) {
-  const { remarks } = compile(irOf(source, level), { emit: 'ir', target: 'x86_64-avx2' }).report;
+const WITHOUT_TECHNIQUES = { 'vectorize.split-range': false, 'vectorize.invariant-division': false };
+
+function vectorisedIn(source, level, options = WITHOUT_TECHNIQUES) {
+  const { remarks } = compile(irOf(source, level), { emit: 'ir', target: 'x86_64-avx2', options }).report;
+  expect(remarks.filter(({ code }) => code === 'run-time-test').length > 0).toBe(source.includes('from_any'));
   return remarks.filter(({ code }) => code === 'vectorised').map((remark) => remark.function);
 }
 
@@ -18,11 +21,14 @@ describe.runIf(hasTools('clang-22')).each(LEVELS.map((level) => [level]))('from 
       void from_first(int *a, long n) { for (long i = 0; i < n; i++) a[i] += a[0]; }
       void from_last(float *a, unsigned n) { for (unsigned i = 0; i < n; i++) a[i] *= a[n - 1]; }
       void reflect(int *a) { for (int i = 0; i < 500; i++) a[i] = a[499 - i] + 1; }
-      void wraps(int *restrict d, const int *a) { for (int i = 0; i < 1000; i++) d[(unsigned char)i] += a[i]; }
+      void wraps(int *restrict d, const int *a) { for (int i = 0; i < 1000; i++) d[(unsigned char)(i + 1)] += a[i]; }
       void own_row(int *d, long n) {
         for (long k = 0; k < n; k++) for (long j = 0; j < n; j++) d[j] += d[k];
       }`;
     expect(vectorisedIn(source, level)).toEqual([]);
+    // A split range needs no test.
+    const split = ['subtract_middle', 'mirror_add', 'from_first', 'from_last', 'reflect', 'own_row'];
+    expect(vectorisedIn(source, level, { 'vectorize.invariant-division': false })).toEqual(split);
   });
 
   test('a test that passes on some inputs is still made', () => {

@@ -56,11 +56,12 @@ Order matters: \`cse\` would merge the copies again, which is why it comes after
   ],
   exercise: {
     title: 'Untie them',
-    text: 'These are the two statements from the first step, but now the loop does not split. Make it split, and the second part vectorise.',
+    text: 'These are the two statements from the first step, but now the loop splits only behind a test for overlap, and a whole copy of it waits in case that fails. Make it split with no test.',
     document: view(entangled, { ...neon, stage: 'loop-distribute', front: ['remarks'] }),
     goals: [
       has('remarks', 'applied loop-distribute distributed', { says: 'The loop is distributed' }),
       has('remarks', VECTORISED, { says: 'One part is vectorised' }),
+      lacks('remarks', 'loop-distribute may-alias', { says: 'No test for overlap is needed' }),
     ],
     hints: ['Distribution reorders the two statements, so they must not share memory.', 'Mark `%a` as `noalias`.'],
     solution: view(separable, { ...neon, stage: 'loop-distribute' }),

@@ -24,7 +24,7 @@ Only the last \`%sum\` is used, so \`loop-induction\` computes it from \`n\` dir
       title: 'Peeling an exit',
       text: `\`%stop\` never changes. If the loop survives its first iteration, it will never leave that way.
 
-\`loop-peel\` copies the first iteration out in front, and drops the test from the rest. With one exit left, the loop vectorises. Untick \`loop-peel\`, and it does not.`,
+\`loop-peel\` copies the first iteration out in front, and drops the test from the rest. With one exit left, the vector loop tests nothing but its counter. Untick \`loop-peel\`, and each trip must ask whether a lane leaves.`,
       document: view(invariantExit, {
         targets,
         options: NOT_UNROLLED,
@@ -35,7 +35,8 @@ Only the last \`%sum\` is used, so \`loop-induction\` computes it from \`n\` dir
       claims: [
         has('remarks', 'applied loop-peel peeled'),
         has('remarks', VECTORISED),
-        lacks('remarks', VECTORISED, { without: ['loop-peel'] }),
+        lacks('remarks', 'vectorize early-exits'),
+        has('remarks', 'vectorize early-exits', { without: ['loop-peel'] }),
       ],
     },
     {

@@ -34,7 +34,7 @@ const polled = (trips: number) =>
   program(
     `for (i = 0; i < ${trips}; i++) {
   safepoint();  // lets the collector in
-  sum = sum * 31 + a[i];
+  sum = sum * 31 ^ a[i];
 }`,
     `${loop({
       name: 'hash',
@@ -45,7 +45,7 @@ const polled = (trips: number) =>
         'call void @lanewise.safepoint()',
         load('x', 'i32', 'a'),
         '%old = mul i32 %sum, 31',
-        '%sum.next = add i32 %old, %x',
+        '%sum.next = xor i32 %old, %x',
       ],
     })}
 

@@ -46,7 +46,7 @@ exit:
 
 ; remark: missed vectorize carried-value
 ; no-ir: x i32>
-define void @running_sum(ptr noalias %a, i64 %n) {
+define void @running_mix(ptr noalias %a, i64 %n) {
 entry:
   br label %loop
 loop:
@@ -54,7 +54,8 @@ loop:
   %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
   %p = getelementptr inbounds i32, ptr %a, i64 %i
   %x = load i32, ptr %p
-  %more = add i32 %sum, %x
+  %scaled = mul i32 %sum, 33
+  %more = xor i32 %scaled, %x
   store i32 %more, ptr %p
   %next = add nuw nsw i64 %i, 1
   %done = icmp eq i64 %next, %n

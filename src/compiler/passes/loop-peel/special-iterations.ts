@@ -6,6 +6,7 @@ import { Builder } from '../../ir/builder';
 import { booleanConstant } from '../../ir/constants';
 import { isSimpleAccess } from '../../ir/effects';
 import { instructionsIn } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
 import { Flag, type IntPredicate, isSignedPredicate } from '../../ir/opcodes';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 
@@ -18,16 +19,18 @@ export interface Simplification {
 /** Whether an expression is not negative in the iterations that are kept. */
 type Prover = (expr: Expr) => boolean;
 
+const PIECEWISE = /^([su](rem|min|max)|usub\.sat)$/;
 const MAX_CANDIDATES = 16;
 const MAX_ADDRESS_DEPTH = 6;
 
-/** The tests of branches inside the loop, and the selects, remainders and phis that keep an address from being linear. */
+/** The tests of branches inside the loop, and the selects, remainders, clamps and phis that keep an address from being linear. */
 function candidatesIn(loop: Loop): Instruction[] {
   const found = new Set<Value>();
   const search = (value: Value, depth: number): void => {
     if (value.kind !== 'instruction' || !loop.contains(value.block) || depth > MAX_ADDRESS_DEPTH) return;
     if (value.opcode === 'select') found.add(value.operands[0]);
-    else if (/^(phi|[su]rem)$/.test(value.opcode)) found.add(value);
+    else if (/^(phi|icmp)$/.test(value.opcode) || PIECEWISE.test(intrinsicName(value) ?? value.opcode))
+      found.add(value);
     else if (value.opcode !== 'load') for (const operand of value.operands) search(operand, depth + 1);
   };
   for (const instruction of instructionsIn(loop.blocks)) {
@@ -51,20 +54,30 @@ function outcomeOf(predicate: IntPredicate, gap: Expr, holds: Prover): boolean |
 }
 
 function simplify(at: Instruction, loop: Loop, evolution: Evolution, holds: Prover): Simplification | undefined {
-  const { opcode, operands, predicate } = at;
-  if (!/^(icmp|[su]rem)$/.test(opcode) || operands[0].type.kind !== 'int') return undefined;
+  const { operands, predicate } = at;
+  const name = intrinsicName(at) ?? at.opcode;
+  if ((name !== 'icmp' && !PIECEWISE.test(name)) || operands[0].type.kind !== 'int') return undefined;
+  const signed = name === 'icmp' ? isSignedPredicate(predicate as IntPredicate) : name[0] === 's';
+  const operand = (index: number): Simplification => ({ at, build: () => at.operands[index] });
+  const difference = {
+    at,
+    build: () => Builder.before(at).sub(at.operands[0], at.operands[1], signed ? Flag.nsw : Flag.nuw),
+  };
   const isEquality = predicate === 'eq' || predicate === 'ne';
-  const signed = opcode === 'srem' || (opcode === 'icmp' && isSignedPredicate(predicate as IntPredicate));
-  for (const view of isEquality ? [true, false] : [signed]) {
-    const [left, right] = operands.map((operand) => evolution.exact(operand, view, loop.header));
+  for (const view of [signed, !signed]) {
+    const [left, right] = operands.slice(0, 2).map((each) => evolution.exact(each, view, loop.header));
     const gap = right.minus(left);
     if (!evolution.split(gap, loop)?.step.constant) continue;
-    if (opcode === 'icmp') {
-      const outcome = outcomeOf(predicate as IntPredicate, gap, holds);
-      if (outcome !== undefined) return { at, build: () => booleanConstant(outcome) };
-    } else if (holds(left) && holds(gap.minus(1n))) return { at, build: () => at.operands[0] };
-    else if (holds(gap.times(-1n)) && holds(gap.plus(right).minus(1n)))
-      return { at, build: () => Builder.before(at).sub(at.operands[0], at.operands[1], signed ? Flag.nsw : Flag.nuw) };
+    // Numbers that are not negative read alike in both ways.
+    if (view !== signed && !isEquality && !(view && holds(left) && holds(right))) continue;
+    const outcome = name === 'icmp' ? outcomeOf(predicate as IntPredicate, gap, holds) : undefined;
+    if (outcome !== undefined) return { at, build: () => booleanConstant(outcome) };
+    if (name.endsWith('rem') && holds(left) && holds(gap.minus(1n))) return operand(0);
+    if (name === 'icmp') continue;
+    const isAtLeast = holds(gap.times(-1n));
+    if (isAtLeast && (name === 'usub.sat' || (name.endsWith('rem') && holds(gap.plus(right).minus(1n)))))
+      return difference;
+    if (/m(in|ax)$/.test(name) && (isAtLeast || holds(gap))) return operand(Number(isAtLeast === name.endsWith('min')));
   }
   return undefined;
 }
@@ -72,14 +85,19 @@ function simplify(at: Instruction, loop: Loop, evolution: Evolution, holds: Prov
 /** A phi that takes a counter, as in `previous = i`, is that counter less one step from the second iteration on. */
 function trailingCounter(at: Instruction, loop: Loop, evolution: Evolution): Simplification | undefined {
   const [latch, other] = loop.latches;
-  const counter =
-    at.opcode === 'phi' && at.block === loop.header && !other ? asOpcode(at.incomingFrom(latch), 'phi') : undefined;
-  const update = counter?.block === loop.header ? asOpcode(counter.incomingFrom(latch), 'add') : undefined;
-  if (!counter || update?.operands[0] !== counter || update.operands[1].kind !== 'int') return undefined;
+  if (at.opcode !== 'phi' || at.block !== loop.header || other) return undefined;
+  const cut = asOpcode(at.incomingFrom(latch), 'trunc');
   // The counter that the exit tests is never poison.
-  if (counter !== evolution.tripCount(loop).counter?.phi) return undefined;
-  const [step, flags] = [update.operands[1], update.flags];
-  return { at, build: () => Builder.after(counter, at.origin).sub(counter, step, flags) };
+  const counter = evolution.tripCount(loop).counter?.phi;
+  const update = counter && asOpcode(counter.incomingFrom(latch), 'add');
+  if (!update || counter !== (cut?.operands[0] ?? at.incomingFrom(latch)) || update.operands[0] !== counter)
+    return undefined;
+  const [step, flags, cutFlags] = [update.operands[1], update.flags, cut?.flags];
+  const build = (): Value => {
+    const builder = Builder.after(counter, at.origin);
+    return builder.cast('trunc', builder.sub(counter, step, flags), at.type, cutFlags);
+  };
+  return step.kind === 'int' ? { at, build } : undefined;
 }
 
 export function findSpecialIterations(

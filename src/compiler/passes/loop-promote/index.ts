@@ -43,8 +43,12 @@ export const loopPromote: FunctionPass = {
           !findRealCall(loop) &&
           !growthObstacle(loop);
         const cells = planPromotion(loop, evolution, context, ({ store, accesses, rivals }) => {
-          // A cell that is only written costs little where it is.
-          if (!accesses.some(({ opcode }) => opcode === 'load') || !mayCopy()) return false;
+          // A cell that is only written costs little where it is, unless it hides a reduction.
+          const [stored] = store.operands;
+          const isCarried =
+            stored.kind === 'instruction' &&
+            stored.hasUser(({ opcode, block }) => opcode === 'phi' && block === loop.header);
+          if (!(isCarried || accesses.some(({ opcode }) => opcode === 'load')) || !mayCopy()) return false;
           const pairs = rivals.map((rival) => [store, rival].map((access) => describeAccess(access, loop, evolution)));
           const guard = overlapGuard(pairs, loop, evolution);
           if (guard) guards.push(guard);

@@ -11,7 +11,7 @@ import { copiesToHideLatency, cyclesPerIteration, priceScalarBody, priceVectorBo
 import type { VectorObstacle } from './obstacles';
 import { targetObstacles } from './restrictions';
 import { MAX_SHUFFLED_FIELDS } from './streams/records';
-import type { TechniqueUse } from './techniques';
+import type { Technique, TechniqueUse } from './techniques';
 import type { Candidate } from './verdict';
 import { type BodySettings, laneResults } from './widen/body';
 import type { Shape } from './widen/frame';
@@ -53,6 +53,10 @@ const MAX_UNROLL = 4;
 /** A smaller gain is within the error of the prices, and is lost to the tests and the tail around the vector loop. */
 const LEAST_GAIN = 1.05;
 
+/** The other techniques have work before or after the loop, which prices do not see. */
+const CHEAP_TO_START: ReadonlySet<Technique> = new Set(['reorder', 'pack-bits']);
+const FEWEST_TRIPS_TO_START = 16;
+
 const EPILOGUE_LANES = 8;
 /** Each lane of a scattered access holds a general register for its address, which prices do not see. */
 const MAX_SCATTERED_LANES = 8;
@@ -84,6 +88,12 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
   if (!facts.streams.some(({ isWrite }) => isWrite) && !yieldsLanes) {
     const message = 'The loop stores nothing, and no value that it computes lane by lane is used afterwards.';
     return { candidates: [], obstacles: [{ at, code: 'no-vector-work', message }] };
+  }
+
+  const elaborate = facts.uses.find(({ technique }) => !CHEAP_TO_START.has(technique));
+  if (elaborate && facts.maxTrips < FEWEST_TRIPS_TO_START && !wishes.force) {
+    const message = `The loop runs at most ${facts.maxTrips} times, too few to pay for what vectors would need before and after it.`;
+    return { candidates: [], obstacles: [{ at: elaborate.at, code: 'few-iterations', message }] };
   }
 
   const priced = open

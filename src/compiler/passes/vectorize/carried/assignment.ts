@@ -1,12 +1,14 @@
 /** A variable that some iterations set and the others keep, whether that is written with selects or with branches. */
 import { isAllOnes, isZero } from '../../../ir/constants';
 import type { Block } from '../../../ir/function';
+import { elementBits } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import { bothMasks } from '../widen/masks';
 import type { Copy } from '../widen/values';
 import type { CarriedValues } from './recipe';
 
 export interface Condition {
+  /** An `i1`, or a wider 0 or 1. */
   readonly value: Value;
   readonly holds: boolean;
 }
@@ -75,6 +77,18 @@ export function areSame(a: readonly Condition[], b: readonly Condition[]): boole
 export function maskOfConditions(conditions: readonly Condition[], copy: Copy): Value {
   const { builder } = copy;
   return conditions
-    .map(({ value, holds }) => (holds ? copy.vector(value) : builder.not(copy.vector(value))))
+    .map(({ value, holds }) => (holds ? maskOfBit(value, copy) : builder.not(maskOfBit(value, copy))))
     .reduce((a, b) => bothMasks(builder, a, b) as Value);
+}
+
+/** The lanes in which a value of 0 or 1 is 1. */
+export function maskOfBit(bit: Value, copy: Copy): Value {
+  const { builder } = copy;
+  const source = asOpcode(bit, 'zext')?.operands[0];
+  if (source) return maskOfBit(source, copy);
+  const bits = elementBits(bit.type);
+  if (bits === 1) return copy.vector(bit);
+  const [shifted, amount] = asOpcode(bit, 'lshr')?.operands ?? [];
+  const isSign = amount?.kind === 'int' && Number(amount.bits) === bits - 1;
+  return isSign ? builder.icmp('slt', copy.vector(shifted), 0) : builder.icmp('ne', copy.vector(bit), 0);
 }

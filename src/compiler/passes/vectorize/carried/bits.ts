@@ -5,22 +5,10 @@ import type { IntType } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
 import { buildReversal } from '../widen/lanes';
 import { bothMasks, buildMaskBits } from '../widen/masks';
-import type { Copy } from '../widen/values';
+import { maskOfBit } from './assignment';
 import { combine, findReduction } from './chain';
 import type { CarriedRecipe, CarriedValues } from './recipe';
 import { maskOfStep } from './reduction';
-
-/** The lanes in which a value of 0 or 1 is 1. Undefined is all of them. */
-function maskOfBit(bit: Value, copy: Copy): Value | undefined {
-  if (bit.kind === 'int' && bit.bits === 1n) return undefined;
-  const source = asOpcode(bit, 'zext')?.operands[0];
-  if (source) return maskOfBit(source, copy);
-  const shift = asOpcode(bit, 'lshr');
-  const isSign = shift?.operands[1].kind === 'int' && Number(shift.operands[1].bits) === (bit.type as IntType).bits - 1;
-  return isSign
-    ? copy.builder.icmp('slt', copy.vector(shift.operands[0]), 0)
-    : copy.builder.icmp('ne', copy.vector(bit), 0);
-}
 
 export function matchPackedBits(phi: Instruction, values: CarriedValues): CarriedRecipe | undefined {
   const { control, evolution } = values;
@@ -62,7 +50,7 @@ export function matchPackedBits(phi: Instruction, values: CarriedValues): Carrie
         update(copy) {
           const { builder } = copy;
           const runs = maskOfStep({ ...step, ...(guard && { guard }) }, copy);
-          const mask = bothMasks(builder, runs, maskOfBit(bit, copy)) ?? builder.icmp('ne', copy.vector(bit), 0);
+          const mask = bothMasks(builder, runs, maskOfBit(bit, copy)) as Value;
           const bits = buildMaskBits(builder, direction > 0n ? mask : buildReversal(builder, mask));
           const lowest = copy.index * shape.lanes + (direction > 0n ? 0 : shape.lanes - 1);
           const moved = builder.mul(builder.add(builder.resize(frame.index(), type, false), lowest), direction);

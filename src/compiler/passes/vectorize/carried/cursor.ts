@@ -7,14 +7,15 @@
  */
 import { accessedLocation } from '../../../analysis/aliasing';
 import type { Expr } from '../../../analysis/induction';
+import { unsignedRange } from '../../../analysis/known-bits';
 import { isSpeculatable } from '../../../ir/effects';
 import { Flag } from '../../../ir/opcodes';
 import { mention } from '../../../ir/printer';
 import { type IntType, i32, i64 } from '../../../ir/types';
-import { asOpcode, type Instruction, type Value } from '../../../ir/values';
+import type { Instruction, Value } from '../../../ir/values';
 import { buildMaskBits } from '../widen/masks';
 import type { Copy } from '../widen/values';
-import { areSame, assignmentTo, type Condition, conditionsOnPath, conjuncts, maskOfConditions } from './assignment';
+import { areSame, assignmentTo, type Condition, conditionsOnPath, maskOfConditions } from './assignment';
 import type { CarriedRecipe, CarriedValues } from './recipe';
 
 export interface CursorAddress {
@@ -52,13 +53,18 @@ function advanceOf(phi: Instruction, values: CarriedValues): Advance | undefined
   if (assignment)
     return moved.constant ? { conditions: assignment.conditions, update, step: moved.constant } : undefined;
   // `count += condition`
-  const flag = update.operands
-    .flatMap((operand) => asOpcode(operand, 'zext')?.operands ?? [])
-    .find(({ type }) => type.text === 'i1');
-  const isScaledFlag = flag && moved.offset === 0n && moved.terms.length === 1 && update.operands.length === 2;
-  if (!isScaledFlag || (update.opcode !== 'add' && update.opcode !== 'getelementptr')) return undefined;
+  const flag = update.operands.find((operand) => operand !== phi);
+  const isSum = update.operands.length === 2 && (update.opcode === 'add' || update.opcode === 'getelementptr');
+  if (
+    !isSum ||
+    flag?.kind !== 'instruction' ||
+    flag.type.kind !== 'int' ||
+    flag.type.bits === 1 ||
+    unsignedRange(flag).max > 1n
+  )
+    return undefined;
   const step = update.elementType ? BigInt(evolution.layout.allocSize(update.elementType)) : 1n;
-  return { conditions: conjuncts(flag, true), update, step };
+  return { conditions: [{ value: flag, holds: true }], update, step };
 }
 
 /** Undefined unless the access moves by one element whenever the cursor does. */

@@ -76,20 +76,17 @@ function extremeName({ compare, isMaximum }: Key): string {
   return compare.opcode === 'fcmp' ? `${extreme}num` : `${compare.predicate?.[0]}${extreme}`;
 }
 
-/** The instructions by which the key takes the value that wins. */
-function updateOfKey(
-  key: Key,
-  conditions: readonly Condition[],
-  values: CarriedValues,
-): readonly Instruction[] | undefined {
+/** Whether the key takes the value that wins, under just these conditions. */
+function isUpdated(key: Key, conditions: readonly Condition[], values: CarriedValues): boolean {
   const assignment = assignmentTo(key.phi, values);
-  if (assignment)
-    return assignment.value === key.value && areSame(assignment.conditions, conditions) ? assignment.merges : undefined;
-  const next = values.control.nextOf(key.phi);
-  if (next.kind !== 'instruction' || conditions.length > 1 || intrinsicName(next) !== extremeName(key))
-    return undefined;
-  const isExact = key.compare.opcode === 'icmp' || (next.has(Flag.nnan) && next.has(Flag.nsz));
-  return isExact && next.args.includes(key.phi) && next.args.includes(key.value) ? [next] : undefined;
+  const value = assignment?.value ?? values.control.nextOf(key.phi);
+  const guards = assignment?.conditions ?? [];
+  if (value === key.value) return areSame(guards, conditions);
+  // The compare may have become an intrinsic.
+  if (value.kind !== 'instruction' || intrinsicName(value) !== extremeName(key)) return false;
+  const isExact = key.compare.opcode === 'icmp' || (value.has(Flag.nnan) && value.has(Flag.nsz));
+  const others = conditions.filter((condition) => condition.value !== key.compare);
+  return isExact && value.args.includes(key.phi) && value.args.includes(key.value) && areSame(guards, others);
 }
 
 /** Whether it depends only on the counter, and on memory that the loop leaves alone. */
@@ -133,7 +130,7 @@ function matchSelection(phi: Instruction, values: CarriedValues, hasKey: boolean
   if (!conditions?.length) return undefined;
   const [key] = conditions.flatMap((condition) => {
     const candidate = keyOf(condition, values);
-    return candidate && updateOfKey(candidate, conditions, values) ? [candidate] : [];
+    return candidate && isUpdated(candidate, conditions, values) ? [candidate] : [];
   });
   if (hasKey !== (key !== undefined) || (key?.takesNan && conditions.length > 1)) return undefined;
 
