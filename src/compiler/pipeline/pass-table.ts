@@ -16,6 +16,7 @@ import { loadPre } from '../passes/load-pre';
 import { loopDistribute } from '../passes/loop-distribute';
 import { loopIdiom } from '../passes/loop-idiom';
 import { loopInduction } from '../passes/loop-induction';
+import { loopMerge } from '../passes/loop-merge';
 import { loopPeel } from '../passes/loop-peel';
 import { loopPromote } from '../passes/loop-promote';
 import { loopRotate } from '../passes/loop-rotate';
@@ -56,6 +57,7 @@ export const irPasses: readonly FunctionPass[] = [
   tailRecursion,
   jumpThread,
   propagate,
+  loopMerge,
   resimplify,
   shuffleCompose,
   dse,
@@ -126,6 +128,8 @@ export const orderingReasons: readonly OrderingReason[] = [
   order('simplify-cfg', 'jump-thread', 'A test and the phi that decides it must be in one block.'),
   order('jump-thread', 'loop-rotate', "An iterator's test is the loop's own only once it is threaded."),
   order('jump-thread', 'propagate', 'A join forgets what each path to it has shown.'),
+  order('jump-thread', 'loop-merge', 'The search must lead straight to the code that uses what it finds.'),
+  order('loop-merge', 'resimplify', 'The body loads again the element that the search has loaded.'),
   order('propagate', 'resimplify', 'A branch that is gone no longer keeps equal values apart.'),
   order('loop-rotate', 'bounds-checks', 'The guard of a rotated loop shows that its first iteration runs.'),
   order('bounds-checks', 'loop-promote', 'A store behind a check is not certain to run.'),

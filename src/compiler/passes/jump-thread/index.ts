@@ -20,6 +20,7 @@ import { removeUnreachableBlocks, simplifyControlFlow } from '../simplify-cfg';
 import { Sweep } from '../simplify-cfg/sweep';
 import { foreseeTarget } from './foresee';
 
+export const THREADING_THRESHOLD = 6;
 const MAX_ROUNDS = 4;
 /** Of predecessors, and of a predecessor's targets: moving one edge costs as much as they are many. */
 const MAX_FAN = 64;
@@ -119,7 +120,11 @@ export const jumpThread: FunctionPass = {
   description: 'Copies a small block for the paths that already decide its branch, so that they skip the test.',
   after: 'LLVM',
   options: {
-    threshold: { default: 6, range: [0, 100], description: 'The most instructions to copy for one branch.' },
+    threshold: {
+      default: THREADING_THRESHOLD,
+      range: [0, 100],
+      description: 'The most instructions to copy for one branch.',
+    },
   },
   counters: { edgesThreaded: 'Edges that now skip a branch.' },
   remarkCodes: {
