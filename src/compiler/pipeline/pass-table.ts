@@ -32,6 +32,7 @@ import { resimplify } from '../passes/resimplify';
 import { runtimeUnroll } from '../passes/runtime-unroll';
 import { safepointRemoval } from '../passes/safepoint-removal';
 import { scopeAliasing } from '../passes/scope-aliasing';
+import { selectOptimize } from '../passes/select-optimize';
 import { shuffleCompose } from '../passes/shuffle-compose';
 import { shuffleRemat } from '../passes/shuffle-remat';
 import { simplify } from '../passes/simplify';
@@ -78,6 +79,7 @@ export const irPasses: readonly FunctionPass[] = [
   slp,
   safepointRemoval,
   intrinsicCosts,
+  selectOptimize,
   loopUnroll,
   runtimeUnroll,
   reassociate,
@@ -155,5 +157,7 @@ export const orderingReasons: readonly OrderingReason[] = [
   order('vectorize', 'loop-unroll', 'An unrolled loop has strided accesses.'),
   order('vectorize', 'licm', 'Hoisting would undo the forwarding.'),
   order('vectorize', 'cse', 'Merging copies would undo the forwarding.'),
+  order('vectorize', 'select-optimize', 'Selects vectorise without masks.'),
+  order('select-optimize', 'runtime-unroll', 'In an unrolled loop, each select feeds the next and not the phi.'),
   order('loop-unroll', 'clean-up', 'Unrolled copies leave constants to fold and blocks to merge.'),
 ];

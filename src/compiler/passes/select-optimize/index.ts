@@ -1,0 +1,86 @@
+/**
+ * Turns the selects that keep a running record back into a branch, where their chain holds up the loop.
+ *
+ *   best = a[i] < a[best] ? i : best;   =>   if (a[i] < a[best]) best = i;
+ *
+ * Each select waits for the last trip's. A branch does not, and a new record is rare, so it is well predicted.
+ * After LLVM's SelectOptimize.
+ */
+import type { Loop } from '../../analysis/loops';
+import { isNeverPoison } from '../../analysis/known-bits';
+import { Builder } from '../../ir/builder';
+import { splitBlock } from '../../ir/edges';
+import { mention } from '../../ir/printer';
+import { derivedName, findRealCall, sizeOf, transformLoops } from '../loops';
+import { priceLoop } from '../loops/price';
+import type { FunctionPass } from '../pass';
+import { findRecord, type RunningRecord } from './record';
+
+/** A second taken branch in each trip, and a misprediction at each new record. */
+const BRANCH_CYCLES = 1.5;
+const LEAST_GAIN = 1.2;
+/** A longer body hides any chain of selects. */
+const MAX_SIZE = 64;
+
+export const selectOptimize: FunctionPass = {
+  name: 'select-optimize',
+  description: 'Turns the selects that keep a running minimum or maximum into a branch, where that is faster.',
+  after: 'LLVM',
+  counters: { selectsReplaced: 'Selects that became part of a branch.' },
+  remarkCodes: {
+    branched: 'A branch takes the place of selects whose chain held up the loop.',
+    'chain-is-short': 'The selects do not hold up the loop enough to pay for a branch.',
+  },
+  run(fn, context) {
+    const { target, remarks, count } = context;
+    transformLoops(fn, context, {
+      innermostOnly: true,
+      refuse() {},
+      plan(loop, evolution) {
+        const record = findRecord(loop);
+        if (!record || sizeOf(loop) > MAX_SIZE || findRealCall(loop)) return undefined;
+        const { selects, keptOperand } = record;
+        const now = priceLoop(loop, evolution, target);
+        const predicted = priceLoop(loop, evolution, target, (each) =>
+          selects.includes(each) ? each.operands[keptOperand] : undefined,
+        );
+        if (!now || !predicted) return undefined;
+
+        const cycles = Math.max(predicted.latency, predicted.cycles + BRANCH_CYCLES);
+        const figures = `${cycles.toFixed(1)} cycles a trip, against ${now.cycles.toFixed(1)}`;
+        if (cycles * LEAST_GAIN > now.cycles) {
+          remarks.note(selects[0], 'chain-is-short', `A branch in place of ${mention(selects[0])} would take ${figures}.`);
+          return undefined;
+        }
+        const message = `${mention(selects[0])} waits for its own last value, and seldom changes. A branch takes ${figures}.`;
+        remarks.applied(selects[0], 'branched', message);
+        count('selectsReplaced', selects.length);
+        return () => branchOn(record, loop);
+      },
+    });
+  },
+};
+
+function branchOn({ compare, selects, keptOperand }: RunningRecord, { latches: [latch] }: Loop) {
+  // A select on poison gives poison, but a branch on it is undefined.
+  const before = Builder.before(latch.terminator, compare.origin);
+  const frozen = compare.operands.map((operand) => (isNeverPoison(operand) ? operand : before.freeze(operand)));
+  const test = before.insert(compare.copy(frozen));
+  test.flags = 0;
+
+  const rest = splitBlock(latch.terminator, derivedName(latch, 'rest'));
+  const update = latch.parent.addBlock(derivedName(latch, 'record'), rest);
+  latch.terminator.erase();
+  const [yes, no] = keptOperand === 2 ? [update, rest] : [rest, update];
+  Builder.atEnd(latch, compare.origin).branch(test, yes, no);
+  Builder.atEnd(update, compare.origin).jump(rest);
+  for (const select of selects) {
+    const phi = Builder.before(rest.terminator, select.origin).phi(select.type, '');
+    phi.addIncoming(select.operands[keptOperand], latch);
+    phi.addIncoming(select.operands[3 - keptOperand], update);
+    select.replaceWith(phi);
+  }
+  if (!compare.isUsed) compare.erase();
+  // Tidying would make selects again.
+  return undefined;
+}
