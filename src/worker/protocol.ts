@@ -15,6 +15,7 @@ import type { LanewiseDocument } from '../document/document';
 import type { Diff } from '../listing/diff';
 import type { MarkedLine } from './loop-marks';
 import type { LoopRow } from './loop-table';
+import type { Speeds } from './speeds';
 
 export type * from '../compiler/pipeline/results';
 
@@ -152,6 +153,7 @@ export interface Measures {
 }
 
 export interface ComparedSide {
+  readonly speeds?: Speeds;
   readonly settings: Subject['settings'];
   /** Absent if the function is missing on this side, or does not compile. */
   readonly measures: Measures | undefined;

@@ -42,6 +42,7 @@ import type {
 } from './protocol';
 import { resolveSettings } from './resolve-settings';
 import type { Inputs, Moment, Notation, RunAnswer, RunRequest, StageCheck, Tally } from './run/protocol';
+import { type CpuChoices, type SpeedReport, type Speeds, speedReport, speedsOf } from './speeds';
 import { findStage, history, stageDiff, summarise } from './stages';
 
 /** How long a survey may keep an edit waiting. */
@@ -157,6 +158,16 @@ export class CompilerService {
     return loopTable(targets, (target) => this.#irInsights(subject, target));
   }
 
+  /** Undefined where C leaves the function out on that target. */
+  speeds(subject: Subject, cpus: CpuChoices): Speeds | undefined {
+    const module = this.#current.on(subject.settings.target);
+    return module.defines(subject.function) ? speedsOf(module.session, subject, cpus) : undefined;
+  }
+
+  speedReport(subject: Subject, cpus: CpuChoices, loop: string | undefined): SpeedReport {
+    return speedReport(this.#session(subject.settings), subject, cpus, loop);
+  }
+
   check(subject: Subject): readonly StageCheck[] {
     return this.#current.on(subject.settings.target).runner.check(subject);
   }
@@ -226,7 +237,7 @@ export class CompilerService {
     return { ok, text: bareAssembly(text) };
   }
 
-  compareWithBaseline(subject: Subject, baseline: Attempt): BaselineComparison {
+  compareWithBaseline(subject: Subject, baseline: Attempt, cpus: CpuChoices = {}): BaselineComparison {
     const { view } = subject;
     const { source } = baseline;
     const sameSource =
@@ -247,8 +258,12 @@ export class CompilerService {
     const older = sameSource ? shown(before) : shown(before).map((line) => ({ ...line, origin: undefined }));
     return {
       function: subject.function,
-      baseline: { settings, measures: measures(before) },
-      current: { settings: subject.settings, measures: measures(after) },
+      baseline: {
+        settings,
+        measures: measures(before),
+        speeds: before && speedsOf(pinned.session, { ...subject, settings }, cpus),
+      },
+      current: { settings: subject.settings, measures: measures(after), speeds: this.speeds(subject, cpus) },
       sameSource,
       diff: diffListings(older, shown(after), { ignoreRenumbering: view.ignoreRenumbering, sameSource: false }),
     };

@@ -58,11 +58,12 @@ export function useInsights<Kind extends keyof Insights>(kind: Kind): Insights[K
 export function useAnswerOnTargets<T>(
   targets: readonly string[],
   question: (compiler: Compiler, subject: Subject) => Promise<T>,
+  inputs: readonly unknown[] = [],
 ): T | undefined {
   const isWithheld = useClang(isClangWithheld);
   return useAnswer(
     async (shown, subject, signal) =>
       askCompiler(await shownOn(shown, targets, signal), (compiler) => question(compiler, subject), { signal }),
-    [String(targets), isWithheld],
+    [String(targets), isWithheld, ...inputs],
   );
 }

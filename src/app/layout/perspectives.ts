@@ -83,6 +83,17 @@ export const perspectives: readonly Perspective[] = [
     pair: ['source', 'lanes'],
     columns: () => [group(33, 'source', 'passes', 'assembly', 'notes'), group(67, 'graph', 'diff')],
   },
+  {
+    id: 'speed',
+    title: 'Speed',
+    question: 'How fast is each loop, and what limits it?',
+    opens: ['source', 'passes', 'assembly', 'cycles', 'baseline'],
+    pair: ['source', 'cycles'],
+    columns: () => [
+      split(35, group(50, 'source'), group(50, 'passes', 'assembly', 'notes')),
+      group(65, 'graph', 'diff'),
+    ],
+  },
 ];
 
 export const [PIPELINE] = perspectives;

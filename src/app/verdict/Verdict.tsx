@@ -5,6 +5,7 @@ import { Fragment, type ReactNode, useLayoutEffect, useMemo, useRef, useState } 
 import { isSpare } from '../layout/dock-controller';
 import { showPane, showPerspective } from '../layout/panes';
 import { perspectiveOf } from '../layout/perspectives';
+import { chooseTimedLoop, useSpeeds } from '../panes/cycles/speeds';
 import { commands } from '../shell/commands';
 import { selectStage, useDocument } from '../state/document';
 import { followLines, goToProblem, hoverLines } from '../state/marks';
@@ -26,10 +27,11 @@ export function Verdict(): ReactNode {
   const shown = useResults((results) => results.shown);
   const outline = useResults((results) => results.outline);
   const outdated = useResults((results) => results.outdated);
+  const speeds = useSpeeds();
   const topics = useMemo(() => {
-    const found = shown && !outdated ? topicsOf(shown.compilation) : [];
+    const found = shown && !outdated ? topicsOf(shown.compilation, speeds) : [];
     return found.length > 0 ? found : [withoutResult({ outline, outdated })];
-  }, [shown, outline, outdated]);
+  }, [shown, outline, outdated, speeds]);
   const isForced = !outdated && (focusResult(shown?.compilation)?.forcedBy.length ?? 0) > 0;
 
   const list = useRef<HTMLUListElement>(null);
@@ -162,12 +164,13 @@ function Link({ text, hint, evidence, isOutcome }: Phrase): ReactNode {
   );
 }
 
-function show({ target, stage, lines, loop, perspective, pane, problem, isAdvice }: Evidence): void {
+function show({ target, stage, lines, loop, timedLoop, perspective, pane, problem, isAdvice }: Evidence): void {
   if (isAdvice) commands.gettingIr.run();
   if (problem) goToProblem(problem);
   if (target) focusTarget(target);
   if (stage) selectStage(stage);
   if (loop) setPaneState('loops', { loop, target });
+  if (timedLoop) chooseTimedLoop(timedLoop);
   if (perspective && !isSpare() && perspective !== perspectiveOf(useDocument.getState()).id)
     showPerspective(perspective);
   if (pane) showPane(pane);

@@ -1,4 +1,5 @@
 /** What happened to the function on screen, in a sentence for each loop and target. */
+import { cyclesText } from '../../compiler/pipeline/cycles/format';
 import type { LoopRow, LoopVerdict } from '../../worker/loop-table';
 import type {
   Compilation,
@@ -9,6 +10,8 @@ import type {
   Remark,
   SwapTally,
 } from '../../worker/protocol';
+import type { LoopCycles, Speeds } from '../../worker/speeds';
+import { mainLoopAt } from '../panes/cycles/main-loop';
 import { fixForTest, lanesText } from '../panes/loops/glance';
 import { counted } from '../ui/controls';
 
@@ -19,6 +22,8 @@ export interface Evidence {
   readonly lines?: readonly number[];
   /** The key of a row of the Loops pane. */
   readonly loop?: string;
+  /** The label of a loop of the Cycles pane. */
+  readonly timedLoop?: string;
   readonly perspective?: string;
   readonly pane?: string;
   /** The advice on getting IR out of a compiler. */
@@ -69,8 +74,8 @@ const isLoopGone = ({ pass, code }: Remark) =>
   code === 'one-trip' ||
   pass === 'loop-idiom';
 
-/** Loops with nothing to do come last. */
-export function topicsOf(compilation: Compilation): Topic[] {
+/** Loops with nothing to do come last. `speeds` arrive a moment after the compilation. */
+export function topicsOf(compilation: Compilation, speeds: readonly Speeds[] = []): Topic[] {
   const { results, loops, swaps, stages, settings, function: name } = compilation;
   const focus = results.find(({ target }) => target === settings.target);
   if (!focus) return [];
@@ -78,14 +83,14 @@ export function topicsOf(compilation: Compilation): Topic[] {
     sentences.length > 0 ? [{ key, title: 'Function', lines: [focus.line], sentences: merged(sentences) }] : [];
 
   const failures = whole('failures', results.flatMap(failureSentence));
-  const ofLoops = loops.map((row) => loopTopic(row, results));
+  const ofLoops = loops.map((row) => loopTopic(row, results, speeds));
   const gone = focus.remarks.filter(isLoopGone).map(goneTopic);
   const isOn = stages.some((stage) => stage.name === 'vectorize' && stage.status !== 'off');
   const hasNothing = ofLoops.length + gone.length + failures.length === 0;
   const isIdle = ({ sentences }: Topic) => sentences.every(({ tone }) => tone === 'muted');
   return [
     ...failures,
-    ...(hasNothing ? whole(`${name}`, [withoutVerdicts(focus, isOn)]) : []),
+    ...(hasNothing ? whole(`${name}`, [withSpeed(withoutVerdicts(focus, isOn), speeds)]) : []),
     ...ofLoops.filter((topic) => !isIdle(topic)),
     ...packedTopic(results),
     ...(swaps.length > 0 ? [{ key: 'swaps', title: 'Swaps', lines: [], sentences: swaps.map(swapSentence) }] : []),
@@ -175,14 +180,33 @@ function packedTopic(results: readonly FunctionResult[]): Topic[] {
   ];
 }
 
-function loopTopic(row: LoopRow, results: readonly FunctionResult[]): Topic {
+/** Adds the cycles of the loop with these lines, or else of the only loop. Those of several targets would differ. */
+function withSpeed(sentence: Sentence, all: readonly Speeds[], lines?: readonly number[]): Sentence {
+  const [target, other] = sentence.targets;
+  const speeds = all.find((each) => each.target === target);
+  const loop = other ? undefined : mainLoopAt(speeds, lines);
+  if (!speeds || !loop) return sentence;
+  const { cycles, elements, bound, label } = loop;
+  const phrase = {
+    text: `${cyclesText(cycles / elements)} an element`,
+    hint: `On ${speeds.cpu.title}. ${bound}`,
+    evidence: { target, timedLoop: label, perspective: 'speed', pane: 'cycles' },
+  };
+  return { ...sentence, parts: [...sentence.parts, ' It takes ', phrase, '.'] };
+}
+
+function loopTopic(row: LoopRow, results: readonly FunctionResult[], speeds: readonly Speeds[]): Topic {
   const lines = row.lines.map((line) => line + results[0].line);
   const sentences = results.flatMap((result) => {
     const verdict = row.verdicts[result.target];
     if (!verdict) return [];
     const details = { target: result.target, loop: row.key, pane: 'loops' };
+    const timed = mainLoopAt(
+      speeds.find(({ target }) => target === result.target),
+      row.lines,
+    );
     return verdict.chosen
-      ? successSentence(verdict, verdict.chosen, result, details)
+      ? successSentence(verdict, verdict.chosen, result, details, timed)
       : refusalSentence(verdict, result, details);
   });
   const via = row.inlinedAt === undefined ? '' : ` via ${results[0].line + row.inlinedAt}`;
@@ -191,7 +215,7 @@ function loopTopic(row: LoopRow, results: readonly FunctionResult[]): Topic {
     title: 'Loop',
     detail: `line ${lines[0]}${via}`,
     lines,
-    sentences: withEachFixOnce(merged(sentences)),
+    sentences: withEachFixOnce(merged(sentences)).map((sentence) => withSpeed(sentence, speeds, row.lines)),
   };
 }
 
@@ -208,8 +232,10 @@ function successSentence(
   chosen: NonNullable<LoopVerdict['chosen']>,
   { target, remarks, line }: FunctionResult,
   details: Evidence,
+  timed: LoopCycles | undefined,
 ): Sentence {
-  const gain = Math.round((10 * scalarCost) / chosen.cost) / 10;
+  // Until the final code is timed, the vectoriser's own prices stand in.
+  const gain = Math.round(10 * (timed?.gain ?? scalarCost / chosen.cost)) / 10;
   const tests = chosen.runTimeTests;
   const testPhrase = { text: counted(tests.length, 'run-time test'), hint: tests.join('; '), evidence: details };
   return {
@@ -228,7 +254,7 @@ function successSentence(
       ', for ',
       {
         text: gain > 1 ? `an estimated gain of ${gain}×` : 'no estimated gain',
-        hint: `An iteration costs ${chosen.cost}, against ${scalarCost} in the scalar loop`,
+        hint: 'Over the scalar loop. Show the choices that were priced',
         evidence: details,
       },
       ...(tests.length > 0 ? [', behind ', testPhrase] : []),

@@ -1,6 +1,6 @@
 import type { LoopEstimate } from '../..';
 import { checkProcessor, processorNamed } from '../../compiler/pipeline/cycles';
-import { formatCycles, formatGain } from '../../compiler/pipeline/cycles/format';
+import { cyclesText, formatCycles, formatGain } from '../../compiler/pipeline/cycles/format';
 import { cyclesIn } from '../../library/estimate-cycles';
 import { withPlainNames } from '../demangle';
 import { ExitStatus, Failure } from '../failure';
@@ -15,7 +15,7 @@ interface Flags extends SettingsFlags {
 
 function describe({ function: name, label, line, cycles, elements, gain, remainder, bound, caveats }: LoopEstimate) {
   const figures = [
-    `${formatCycles(cycles)} cycle${cycles === 1 ? '' : 's'} a trip`,
+    `${cyclesText(cycles)} a trip`,
     elements > 1 && `${formatCycles(cycles / elements)} for each of ${elements} elements`,
     gain && `${formatGain(gain)} the speed of the scalar loop`,
   ];

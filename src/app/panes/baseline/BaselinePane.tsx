@@ -11,7 +11,9 @@ import { pinBaseline } from '../../state/pipeline';
 import { useCompilation, useFocusResult } from '../../state/results';
 import { Badge, Button, Empty, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
+import { useCyclesState } from '../cycles/speeds';
 import { flagsBeside, labelOf } from './label';
+import { SpeedChanges } from './SpeedChanges';
 import './baseline.css';
 
 const measureNames: Record<keyof Measures, string> = {
@@ -26,14 +28,15 @@ export default function BaselinePane(): ReactNode {
   const result = useFocusResult();
   const catalogue = useCompilation()?.catalogue;
   const isWithheld = useClang(isClangWithheld);
+  const [{ cpus }] = useCyclesState();
   const comparison = useAnswer(
     async (shown, subject, signal) => {
       const source = baseline && (await programOf(baseline, [], signal));
       if (!baseline || source === undefined) return undefined;
       const pinned = { source, settings: baseline.settings };
-      return askCompiler(shown, (compiler) => compiler.compareWithBaseline(subject, pinned), { signal });
+      return askCompiler(shown, (compiler) => compiler.compareWithBaseline(subject, pinned, cpus), { signal });
     },
-    [baseline, isWithheld],
+    [baseline, isWithheld, cpus],
   );
   if (!baseline) {
     return (
@@ -86,6 +89,7 @@ function Changes({ comparison: { baseline, current } }: { comparison: BaselineCo
   if (!before || !after) return null;
   return (
     <ul className="plain-list baseline-changes" aria-label="Measures">
+      <SpeedChanges before={baseline.speeds} after={current.speeds} />
       {(Object.keys(measureNames) as (keyof Measures)[]).map((name) => {
         const change = after[name] - before[name];
         return (

@@ -16,6 +16,7 @@ import { Button, classes, counted } from '../../ui/controls';
 import { FixButton } from '../../ui/FixButton';
 import { Prose } from '../../ui/Prose';
 import { fixForTest, glanceAt, laneCount, lanesText } from './glance';
+import { Speed } from './Speed';
 
 type Chosen = NonNullable<LoopVerdict['chosen']>;
 
@@ -52,6 +53,7 @@ export function VerdictDetail({ verdict, target, defineLine }: VerdictProps): Re
       </header>
       {obstacles.length > 0 && <Obstacles verdict={verdict} defineLine={defineLine} remarks={remarks} />}
       {chosen && <Facts chosen={chosen} remarks={remarks} line={defineLine + verdict.lines[0]} />}
+      <Speed target={target} lines={verdict.lines} />
       {chosen && chosen.blocks.length > 0 && <Predicates chosen={chosen} defineLine={defineLine} />}
       {candidates.length > 0 && <Costs verdict={verdict} />}
     </>
@@ -140,7 +142,7 @@ function Costs({ verdict: { scalarCost = 0, candidates, chosen } }: { verdict: L
   return (
     <table className="loop-costs">
       <caption>
-        Costs compared <span className="muted">in weighted instructions for one iteration</span>
+        Costs compared <span className="muted">in cycles for one iteration, as priced before code generation</span>
       </caption>
       <tbody>
         {rows.map(({ label, cost, isChosen }) => (

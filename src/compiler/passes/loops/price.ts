@@ -43,7 +43,9 @@ export function priceLoop(
       } else {
         // Strength reduction will make such an address free.
         const pointer = isSimpleAccess(instruction) ? accessedPointer(instruction) : undefined;
-        const own = operands.map((each) => (each === pointer && isAffine(each) ? sample.varying(each.type) : copyOf(each)));
+        const own = operands.map((each) =>
+          each === pointer && isAffine(each) ? sample.varying(each.type) : copyOf(each),
+        );
         copies.set(instruction, sample.builder.insert(instruction.copy(own)));
         // What only a replaced instruction used is still needed to decide on it.
         if (instruction.hasUser((user) => standIn?.(user) !== undefined)) sample.keep(copyOf(instruction));

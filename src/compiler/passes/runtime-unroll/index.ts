@@ -18,6 +18,7 @@ import { mayNotReturn } from '../../ir/effects';
 import type { Block } from '../../ir/function';
 import { i32 } from '../../ir/types';
 import type { Value } from '../../ir/values';
+import type { Capabilities } from '../capabilities';
 import {
   anchorOf,
   cloneLoop,
@@ -31,6 +32,7 @@ import {
   sizeOf,
   transformLoops,
 } from '../loops';
+import { priceLoop } from '../loops/price';
 import type { FunctionPass } from '../pass';
 
 /** A loop that cannot run longer than this would spend most of its time on the odd iterations. */
@@ -43,11 +45,12 @@ function isSettled(loop: Loop): boolean {
   );
 }
 
-function obstacleIn(loop: Loop, evolution: Evolution): string | undefined {
-  const waits = loop.header.phis().find((phi) => phi.type.kind === 'float');
-  if (waits) return 'each iteration waits for the floating-point result of the last, which hides its branch';
+function obstacleIn(loop: Loop, evolution: Evolution, target: Capabilities): string | undefined {
   const { max } = evolution.tripCount(loop);
-  return max !== undefined && max < MIN_TRIPS ? `it runs at most ${max} times` : undefined;
+  if (max !== undefined && max < MIN_TRIPS) return `it runs at most ${max} times`;
+  const price = priceLoop(loop, evolution, target);
+  if (!price || price.latency < price.cycles) return undefined;
+  return `each iteration waits ${price.latency} cycles for the result of the last, which hides its branch`;
 }
 
 /** Runs `count` iterations in a copy of the loop first. The copy leaves by its own test if they are all there are. */
@@ -119,7 +122,7 @@ export const runtimeUnroll: FunctionPass = {
           return undefined;
         const { backEdges } = evolution.tripCount(loop);
         if (!backEdges || backEdges.constant !== undefined) return undefined;
-        const obstacle = obstacleIn(loop, evolution);
+        const obstacle = obstacleIn(loop, evolution, context.target);
         if (obstacle) {
           context.remarks.missed(anchorOf(loop), 'no-gain', `The loop is not unrolled: ${obstacle}.`);
           return undefined;

@@ -6,8 +6,10 @@
  * Each select waits for the last trip's. A branch does not, and a new record is rare, so it is well predicted.
  * After LLVM's SelectOptimize.
  */
-import type { Loop } from '../../analysis/loops';
+
 import { isNeverPoison } from '../../analysis/known-bits';
+import type { Loop } from '../../analysis/loops';
+import { LIKELY, setWeights, UNLIKELY } from '../../ir/branch-weights';
 import { Builder } from '../../ir/builder';
 import { splitBlock } from '../../ir/edges';
 import { mention } from '../../ir/printer';
@@ -16,8 +18,8 @@ import { priceLoop } from '../loops/price';
 import type { FunctionPass } from '../pass';
 import { findRecord, type RunningRecord } from './record';
 
-/** A second taken branch in each trip, and a misprediction at each new record. */
-const BRANCH_CYCLES = 1.5;
+/** The branch, and its share of a misprediction at each new record. */
+const BRANCH_CYCLES = 0.5;
 const LEAST_GAIN = 1.2;
 /** A longer body hides any chain of selects. */
 const MAX_SIZE = 64;
@@ -49,7 +51,11 @@ export const selectOptimize: FunctionPass = {
         const cycles = Math.max(predicted.latency, predicted.cycles + BRANCH_CYCLES);
         const figures = `${cycles.toFixed(1)} cycles a trip, against ${now.cycles.toFixed(1)}`;
         if (cycles * LEAST_GAIN > now.cycles) {
-          remarks.note(selects[0], 'chain-is-short', `A branch in place of ${mention(selects[0])} would take ${figures}.`);
+          remarks.note(
+            selects[0],
+            'chain-is-short',
+            `A branch in place of ${mention(selects[0])} would take ${figures}.`,
+          );
           return undefined;
         }
         const message = `${mention(selects[0])} waits for its own last value, and seldom changes. A branch takes ${figures}.`;
@@ -72,7 +78,8 @@ function branchOn({ compare, selects, keptOperand }: RunningRecord, { latches: [
   const update = latch.parent.addBlock(derivedName(latch, 'record'), rest);
   latch.terminator.erase();
   const [yes, no] = keptOperand === 2 ? [update, rest] : [rest, update];
-  Builder.atEnd(latch, compare.origin).branch(test, yes, no);
+  const branch = Builder.atEnd(latch, compare.origin).branch(test, yes, no);
+  setWeights(branch, keptOperand === 2 ? [UNLIKELY, LIKELY] : [LIKELY, UNLIKELY]);
   Builder.atEnd(update, compare.origin).jump(rest);
   for (const select of selects) {
     const phi = Builder.before(rest.terminator, select.origin).phi(select.type, '');
@@ -81,6 +88,5 @@ function branchOn({ compare, selects, keptOperand }: RunningRecord, { latches: [
     select.replaceWith(phi);
   }
   if (!compare.isUsed) compare.erase();
-  // Tidying would make selects again.
   return undefined;
 }

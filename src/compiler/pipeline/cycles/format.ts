@@ -4,3 +4,8 @@ export function formatCycles(cycles: number): string {
 }
 
 export const formatGain = (gain: number): string => `${gain >= 10 ? Math.round(gain) : gain.toFixed(1)}×`;
+
+export function cyclesText(cycles: number): string {
+  const figure = formatCycles(cycles);
+  return `${figure} cycle${figure === '1' ? '' : 's'}`;
+}

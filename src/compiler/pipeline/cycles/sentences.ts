@@ -2,14 +2,12 @@
 import type { Estimate } from '../../codegen/timing/estimate';
 import type { Processor, Queue } from '../../codegen/timing/processor';
 import type { Step } from '../../codegen/timing/trip';
-import { formatCycles } from './format';
+import { cyclesText } from './format';
 
 const MAX_NAMED = 3;
 const MAX_LINKS_NAMED = 5;
 
 const inWords = new Intl.ListFormat('en-GB');
-const cyclesText = (cycles: number): string =>
-  `${formatCycles(cycles)} cycle${formatCycles(cycles) === '1' ? '' : 's'}`;
 
 /** `4 vaddps, 2 vmulps and 3 more`. */
 function tally(mnemonics: readonly string[]): string {
@@ -71,10 +69,11 @@ export function delaySentence(cycles: number, crowded: Queue | undefined, proces
 }
 
 export function caveatsOf(steps: readonly Step[], mnemonics: readonly string[], skipsBlocks: boolean): string[] {
-  const guessed = mnemonics.filter((_, step) => steps[step].timing.isGuess);
+  const guessed = mnemonics.filter((_, step) => steps[step].timing.isGuess && !steps[step].instruction.row.inline);
   return [
     steps.some(({ instruction }) => instruction.row.control === 'call') &&
       'The time spent in the functions that it calls is not counted.',
+    steps.some(({ instruction }) => instruction.row.inline) && 'Its inline assembly is not timed.',
     skipsBlocks && 'It has branches: this is its likeliest path, and no branch is taken to be mispredicted.',
     guessed.length > 0 && `The model has no figures for ${tally(guessed)}, so those are guessed.`,
   ].filter((caveat) => caveat !== false);
