@@ -172,9 +172,6 @@ function priceOfBody(
     throughput: Math.max(limits.ports, frontEnd),
     latency: limits.chain,
     instructions: body.reduce((sum, { row }) => sum + (row === COPY || row === UNDEFINED ? 0 : row.lineCount), 0),
-    cost: body.reduce(
-      (sum, { row }) => sum + (row === COPY || row === UNDEFINED ? 0 : (row.cost ?? row.lineCount)),
-      extra,
-    ),
+    cost: body.reduce((sum, { row }) => sum + (row === COPY || row === UNDEFINED ? 0 : processor.costOf(row)), extra),
   };
 }

@@ -129,8 +129,8 @@ export interface RowDefinition {
   readonly isSwap?: (operands: readonly unknown[]) => boolean;
   /** Operands on which to draw its lanes, where it would do nothing with random ones. */
   readonly sample?: Readonly<Record<string, bigint>>;
-  /** Reciprocal throughput relative to an addition, for the vectoriser. By default the number of lines. */
-  readonly cost?: number;
+  /** For a row that is made from another during a compile, and so has no timings of its own. */
+  readonly timedAs?: Row;
   /** Set if the row stands for one statement of inline assembly, which takes at most `bytes`. */
   readonly inline?: { readonly bytes: number; lines(operands: readonly Operand[], names: Names): string[] };
 }
@@ -189,7 +189,7 @@ let nextRowId = 0;
 export function instruction<Definition extends RowDefinition>(
   definition: Definition & RowDefinition,
 ): Row & Definition {
-  const { asm, operands, doc, lanes, run, effect, flags, control, reach, commutes, cost, inline } = definition;
+  const { asm, operands, doc, lanes, run, effect, flags, control, reach, commutes, timedAs, inline } = definition;
   const specs = Object.values(operands);
   const names = Object.keys(operands);
   const defs = specs.filter((spec): spec is RegisterSpec => spec.role === 'def');
@@ -204,7 +204,7 @@ export function instruction<Definition extends RowDefinition>(
     control,
     reach,
     commutes,
-    cost,
+    timedAs,
     inline,
     id: nextRowId++,
     mnemonic: asm.split(/\s/, 1)[0],

@@ -2,22 +2,22 @@
 ; passes: runtime-unroll
 ; remark: runs 4 iterations
 ; ir: 5 times mul
-; run: @power(1) == 3
-; run: @power(2) == 10
-; run: @power(3) == 32
-; run: @power(4) == 99
-; run: @power(5) == 301
-; run: @power(7) == 2730
-; run: @power(8) == 8197
-define i32 @power(i64 %n) {
+; run: @alternate(1) == -1
+; run: @alternate(2) == 4
+; run: @alternate(3) == 2
+; run: @alternate(4) == 7
+; run: @alternate(5) == 5
+; run: @alternate(7) == 8
+; run: @alternate(8) == 13
+define i32 @alternate(i64 %n) {
 entry:
   br label %loop
 loop:
   %i = phi i64 [ 0, %entry ], [ %next, %loop ]
   %x = phi i32 [ 1, %entry ], [ %y, %loop ]
-  %tripled = mul i32 %x, 3
   %low = trunc i64 %i to i32
-  %y = add i32 %tripled, %low
+  %tripled = mul i32 %low, 3
+  %y = sub i32 %tripled, %x
   %next = add i64 %i, 1
   %more = icmp ne i64 %next, %n
   br i1 %more, label %loop, label %done

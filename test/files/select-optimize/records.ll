@@ -5,7 +5,7 @@
 @sorted = constant [4 x i32] [i32 1, i32 3, i32 5, i32 7]
 
 ; The load of the best so far is on the chain.
-; ir: br i1
+; counter: select-optimize.selectsReplaced == 1
 ; no-ir: select
 ; run: @position_of_least(6) == 2
 ; run: @position_of_least(2) == 0

@@ -8,6 +8,7 @@ import { blockFrequencies } from '../frequencies';
 import { type MachineBlock, type MachineFunction, type MachineInstruction, UNDEFINED } from '../machine';
 import { FIRST_VIRTUAL, isVirtual, type Reg } from '../registers';
 import type { Target } from '../target';
+import type { Processor } from '../timing/processor';
 import type { Candidates } from './candidates';
 
 /** Left for the values that live only within one trip. */
@@ -25,10 +26,10 @@ export function addPreheaders(fn: MachineFunction, target: Target): void {
 }
 
 /** Says whether anything moved. */
-export function hoistInvariants(fn: MachineFunction, candidates: Candidates): boolean {
+export function hoistInvariants(fn: MachineFunction, candidates: Candidates, processor: Processor): boolean {
   const loops = loopsOf(fn);
   if (loops.roots.length === 0) return false;
-  const hoister = new Hoister(fn, candidates);
+  const hoister = new Hoister(fn, candidates, processor);
   for (const loop of loops.innerToOuter) {
     hoister.hoist(
       loop,
@@ -48,6 +49,7 @@ class Hoister {
   constructor(
     private readonly fn: MachineFunction,
     private readonly candidates: Candidates,
+    private readonly processor: Processor,
   ) {
     this.frequencies = blockFrequencies(fn);
     this.homes = new Array(fn.registerCount);
@@ -104,7 +106,7 @@ class Hoister {
     const { file, members } = this.fn.classOf(result);
     const live = pressure.get(file) ?? 0;
     // A value that is confined to one register has had that set aside for it.
-    if (members.length > 1 && live + TEMPORARIES > members.length && (row.cost ?? 1) <= 1) return false;
+    if (members.length > 1 && live + TEMPORARIES > members.length && this.processor.costOf(row) <= 1) return false;
     pressure.set(file, live + 1);
     return true;
   }

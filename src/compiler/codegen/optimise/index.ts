@@ -2,6 +2,7 @@
 import { removeUnreachableBlocks } from '../control-flow';
 import type { MachineFunction } from '../machine';
 import type { Target } from '../target';
+import { defaultProcessor } from '../timing/processor';
 import { Candidates } from './candidates';
 import { removeDeadInstructions } from './dead-code';
 import { addPreheaders, hoistInvariants } from './hoist';
@@ -15,6 +16,6 @@ export function optimiseMachineCode(fn: MachineFunction, target: Target): void {
   const candidates = new Candidates(fn);
   mergeEqualInstructions(fn, candidates);
   // Copies from the two arms of a branch meet only in the preheader.
-  if (hoistInvariants(fn, candidates)) mergeEqualInstructions(fn, candidates);
+  if (hoistInvariants(fn, candidates, defaultProcessor(target))) mergeEqualInstructions(fn, candidates);
   if (fn.blocks.length > 1) placePhiConstants(fn, target, candidates);
 }

@@ -40,6 +40,8 @@ export interface ProcessorInfo {
   readonly vscale?: number;
 }
 
+/** Nearly any instruction has two ports to choose from. */
+const SIMPLE_CYCLES = 0.5;
 const GUESSED_LOAD_LATENCY = 5;
 const rowsByDigest = new WeakMap<TimingTable, Map<string, readonly string[]>>();
 
@@ -114,7 +116,8 @@ export class Processor {
     let timing = this.timings[addressing].get(row);
     if (!timing) {
       const column = Object.keys(this.table.processors).indexOf(this.name);
-      const text = this.figures.classes[Number(classesOf(this.table, digestOf(row, addressing))?.[column])];
+      const text =
+        this.figures.classes[Number(classesOf(this.table, digestOf(row.timedAs ?? row, addressing))?.[column])];
       if (text) timing = parseClass(text);
       else timing = addressing === 'plain' ? guess(row) : this.timingOf(row);
       this.timings[addressing].set(row, timing);
@@ -129,11 +132,12 @@ export class Processor {
     return count;
   }
 
-  /** The cycles from one to the next, where many that are independent run in a row. */
-  reciprocalThroughputOf({ microOps, demands }: Timing): number {
-    let most = microOps / this.width;
-    for (const { ports, cycles } of demands) most = Math.max(most, cycles / this.countOf(ports));
-    return most;
+  /** How many simple instructions could run in its place. Unlike cycles, such costs add up. */
+  costOf(row: Row): number {
+    const { microOps, demands } = this.timingOf(row);
+    let cycles = microOps / this.width;
+    for (const demand of demands) cycles = Math.max(cycles, demand.cycles / this.countOf(demand.ports));
+    return Math.max(row.lineCount, Math.round(cycles / SIMPLE_CYCLES));
   }
 }
 

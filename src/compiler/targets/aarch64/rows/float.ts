@@ -6,7 +6,7 @@ import { formatOf, spellFloat } from '../encodings';
 import { D, general, type Size, scalar, type Width, widths } from '../registers';
 import { booleans, family, keysOf, single } from './family';
 import { flagsOperand } from './integer';
-import { costOf, floatBinaries, floatUnaries, fusedMultiplyAdd } from './lane-operations';
+import { floatBinaries, floatUnaries, fusedMultiplyAdd } from './lane-operations';
 import { allConversions } from './neon-operations';
 
 /** The operand is the float's bit pattern. */
@@ -65,7 +65,6 @@ export const floatBinary = family([keysOf(floatBinaries), widths], (name, width)
   operands: { d: def(scalar(width)), a: use(scalar(width)), b: use(scalar(width)) },
   doc: `${floatBinaries[name].doc}.`,
   lanes: 'scalar',
-  cost: costOf(name),
   run: ({ a, b }) => floatBinaries[name].compute(width, a, b),
 }));
 
@@ -74,7 +73,6 @@ export const floatUnary = family([keysOf(floatUnaries), widths], (name, width) =
   operands: { d: def(scalar(width)), a: use(scalar(width)) },
   doc: `${floatUnaries[name].doc}.`,
   lanes: 'scalar',
-  cost: costOf(name),
   run: ({ a }) => floatUnaries[name].compute(width, a, 0n),
 }));
 

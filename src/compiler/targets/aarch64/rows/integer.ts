@@ -4,7 +4,7 @@ import { additionFlags, conditionOperand, holds, resultFlags, subtractionFlags }
 import { hex, planMove } from '../encodings';
 import { general, narrowSizes, type Size, W, type Width, widths, X, zeroRegister } from '../registers';
 import { booleans, family, keysOf } from './family';
-import { costOf, intOperations } from './lane-operations';
+import { intOperations } from './lane-operations';
 
 const shiftKinds = ['lsl', 'lsr', 'asr', 'ror'] as const;
 export type ShiftKind = (typeof shiftKinds)[number];
@@ -101,7 +101,6 @@ export const binary = family(
       operands: { d: def(general(width)), a: use(general(width)), b: use(general(width)) },
       doc: isShift(name) ? `${doc}, by an amount taken modulo ${width}.` : `${doc}.`,
       lanes: 'scalar',
-      cost: costOf(name),
       run: ({ a, b }) => compute(width, a, isShift(name) ? b % BigInt(width) : b),
     };
   },

@@ -227,8 +227,3 @@ export const floatTests = {
   le: floatTest('at most the second', 'ole'),
   uo: floatTest('unordered with the second', 'uno'),
 } as const;
-
-const costs: Readonly<Record<string, number>> = { sdiv: 8, udiv: 8, fdiv: 6, fsqrt: 8 };
-
-/** For a row's `cost`, by mnemonic. */
-export const costOf = (name: string): number | undefined => costs[name];

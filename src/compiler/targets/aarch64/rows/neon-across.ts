@@ -68,7 +68,6 @@ export const acrossLanes = family([combiners, sizes, vectorBits], (name, size, b
     operands: { d: def(scalar(size)), a: use(V) },
     doc: `${docs[name]}${inLowerHalf(bits)}.`,
     lanes: 'sensitive',
-    cost: isPair ? 1 : 2,
     run({ a }) {
       let lanes = lanesOf(a, size, false, bits);
       while (lanes.length > 1) lanes = combinePairs(name, size, lanes);
@@ -86,7 +85,6 @@ export const addAcrossLong = family([booleans, narrowSizes, vectorBits], (signed
         operands: { d: def(scalar(twice(size))), a: use(V) },
         doc: `Adds all the ${signWord(signed)} lanes${inLowerHalf(bits)} into one of twice the width.`,
         lanes: 'sensitive',
-        cost: 2,
         run: ({ a }) =>
           BigInt.asUintN(
             2 * size,

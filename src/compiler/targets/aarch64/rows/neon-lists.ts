@@ -30,7 +30,6 @@ export const tableLookup = family([booleans, [1, 2, 3, 4], vectorBits], (keeps, 
     },
     doc: `Looks each byte up in a table of ${16 * count} bytes. An index past its end ${keeps ? 'leaves that byte as it was' : 'gives zero'}.`,
     lanes: 'sensitive',
-    cost: count,
     run(operands) {
       const table = names.flatMap((name) => splitLanes(operands[name], 8, 16));
       const kept = splitLanes(operands.old ?? 0n, 8, 16);
@@ -85,7 +84,6 @@ export const structure = family(
       doc: `${loads ? 'Loads' : 'Stores'} ${what.replace('%', `${count}`)}${steps ? ', and steps the base register afterwards' : ''}.`,
       lanes: 'sensitive',
       effect: loads ? 'load' : 'store',
-      cost: layout === 'turns' ? count + 1 : count,
       run(operands, cpu) {
         const { base, address = base, lane } = operands;
         const results: Record<string, bigint> = steps ? { next: BigInt.asUintN(64, base + BigInt(total)) } : {};

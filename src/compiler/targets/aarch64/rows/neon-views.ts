@@ -4,7 +4,7 @@ import { def, type ImmediateSpec, immediate, type RowDefinition, use } from '../
 import { range } from '../../../ir/lists';
 import { laneOf } from '../../semantics';
 import { arrangement, LOW_V, laneLetter, type Size, scalar, V } from '../registers';
-import { costOf, type LaneOperation } from './lane-operations';
+import type { LaneOperation } from './lane-operations';
 
 export interface View {
   readonly size: Size;
@@ -77,7 +77,6 @@ export function laneRow({ mnemonic, doc, result, inputs, readsOld, amount, compu
     },
     doc: `${doc}.`,
     lanes: views.every(isScalar) ? 'scalar' : views.every(isWhole) ? 'independent' : 'sensitive',
-    cost: costOf(mnemonic),
     run(operands) {
       const { old = 0n, lane, amount = 0n } = operands;
       const read = (bits = 0n, { size, part }: View = result): bigint[] =>

@@ -8,7 +8,6 @@ import { resizeFloat } from './float';
 import { signLetter, signWord, sizeLetters } from './integer';
 import {
   conversions,
-  costOf,
   floatBinaries,
   floatUnaries,
   fusedMultiplyAdd,
@@ -89,7 +88,6 @@ export const svePredicated = sveFamily([predicatedNames, sizes], (name, size) =>
     operands: { d: def(Z, { tiedTo: 'a' }), p: use(GOVERNING), a: use(Z), b: use(Z) },
     doc: `${doc}, in each active lane.`,
     lanes: 'sensitive',
-    cost: costOf(name.replace(/r$/, '')),
     run: ({ p, a, b }, cpu) =>
       merge(
         cpu,
@@ -114,7 +112,6 @@ function unaryRow(
     operands: { d: def(Z, { tiedTo: 'old' }), p: use(GOVERNING), old: use(Z), a: use(Z) },
     doc: `${doc}, in each active ${size}-bit lane.`,
     lanes: 'sensitive',
-    cost: costOf(mnemonic),
     run: ({ p, old, a }, cpu) => merge(cpu, size, p, everyLane(cpu, size, [a], compute), old),
   };
 }

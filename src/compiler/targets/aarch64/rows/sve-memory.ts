@@ -139,7 +139,6 @@ export const structureAccess = sveFamily([booleans, [2, 3, 4], sizes], (loads, c
     doc: `${loads ? 'Loads' : 'Stores'} the active structures of ${count} members, with each member in its own register.`,
     lanes: 'sensitive',
     effect: loads ? 'load' : 'store',
-    cost: 2 * count,
     run(operands, cpu) {
       const results: Record<string, bigint> = {};
       names.forEach((name, member) => {
@@ -165,7 +164,7 @@ function scattered({ stored, size }: Element, mode: GatherMode, isScaled: boolea
   return {
     text: mode === 'absolute' ? `[${indices}]` : `[{base}, ${spellIndex(indices, indexMode, scale)}]`,
     operands: { p: use(GOVERNING), ...(mode !== 'absolute' && { base: use(X) }), indices: use(Z) },
-    common: { lanes: 'sensitive', cost: 256 / size } as const,
+    common: { lanes: 'sensitive' } as const,
     addresses({ base = 0n, indices }: Readonly<Record<string, bigint>>, cpu: Cpu) {
       const lanes = vectorLanes(cpu, size, indices);
       return (lane: number): bigint => base + extendIndex(indexMode, lanes[lane]) * BigInt(scale);

@@ -215,7 +215,6 @@ export const sveReduce = sveFamily([keysOf(reductions), sizes], (name, size) => 
     operands: { d: def(name === 'uaddv' ? D : scalar(size)), p: use(GOVERNING), a: use(Z) },
     doc: `${doc}. Only the active lanes count.`,
     lanes: 'sensitive',
-    cost: 2,
     run({ p, a }, cpu) {
       const counted = merge(
         cpu,
@@ -234,7 +233,6 @@ export const fadda = sveFamily([widths], (size) => ({
   operands: { d: def(scalar(size), { tiedTo: 'sum' }), p: use(GOVERNING), sum: use(scalar(size)), a: use(Z) },
   doc: 'Adds the active floats to a scalar strictly in order, as a scalar loop would.',
   lanes: 'sensitive',
-  cost: 128 / size,
   run({ p, sum, a }, cpu) {
     const active = activeLanes(cpu, size, p);
     return vectorLanes(cpu, size, a)

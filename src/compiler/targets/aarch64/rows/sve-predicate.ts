@@ -123,7 +123,6 @@ export const predicateUnpack = sveFamily([booleans], (upper) => ({
   asm: `punpk${upper ? 'hi' : 'lo'} {d}.h, {a}.b`,
   operands: { d: def(P), a: use(P) },
   // Neoverse V1 has one pipe for this, and two for arithmetic on vectors.
-  cost: 2,
   doc: `Spreads the ${upper ? 'upper' : 'lower'} half of a predicate over lanes of twice the width.`,
   lanes: 'sensitive',
   run: ({ a }, cpu) =>

@@ -112,8 +112,8 @@ function moved(row: Row, first: Reg, isConfined: readonly boolean[]): Row {
       return (spec.role === 'def' ? def : use)(spec.class, { fixed: first + member });
     };
     const operands = Object.fromEntries(row.names.map((name, index) => [name, move(row.specs[index])]));
-    const { asm, doc, lanes, run, effect, cost } = row;
-    const copy = instruction({ asm, operands, doc, lanes, run, effect, cost });
+    const { asm, doc, lanes, run, effect } = row;
+    const copy = instruction({ asm, operands, doc, lanes, run, effect, timedAs: row });
     originals.set(copy, row);
     movedRows.set(row, known.set(key, copy));
   }

@@ -60,12 +60,10 @@ export const maddld = operation(
 
 /** Dividing by zero does not trap, and its result is undefined. Here it divides by one. */
 function division(name: string, remainderName: string, what: string, read: (bits: bigint) => bigint, cut = u64) {
-  const cost = 12;
   return {
-    quotient: binary(name, `Divides ${what}.`, (a, b) => cut(read(a) / (read(b) || 1n)), { cost }),
+    quotient: binary(name, `Divides ${what}.`, (a, b) => cut(read(a) / (read(b) || 1n))),
     remainder: binary(remainderName, `The remainder of dividing ${what}.`, (a, b) => read(a) % (read(b) || 1n), {
       ...power9,
-      cost,
     }),
   };
 }

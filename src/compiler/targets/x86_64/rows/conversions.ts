@@ -23,7 +23,7 @@ function toInteger(format: IeeeFormat, lane: bigint, width: number, mode: Roundi
   return whole !== undefined && fits(width, whole, true) ? wrap(width, whole) : signBit(width);
 }
 
-const scalarConversion = { encodings: only128, lanes: 'scalar', cost: 2 } as const;
+const scalarConversion = { encodings: only128, lanes: 'scalar' } as const;
 
 export const cvtsi2s = tableOf(scalarKinds, (kind) =>
   tableOf(wordSizes, (size: Size) =>
@@ -81,8 +81,8 @@ export const cvtsd2ss = vector({
 });
 
 function conversion(name: string, doc: string, from: number, to: number, convert: (lane: bigint) => bigint) {
-  const widening = { b: XMM, memoryBytes: (bits: number) => bits / 16, cost: 2 };
-  const narrowing = { d: XMM, ...noMemoryForm, cost: 2 };
+  const widening = { b: XMM, memoryBytes: (bits: number) => bits / 16 };
+  const narrowing = { d: XMM, ...noMemoryForm };
   return vector({
     ...unary,
     ...(from < to && widening),

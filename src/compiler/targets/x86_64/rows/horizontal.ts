@@ -14,7 +14,6 @@ function pairwise(name: string, action: string, bits: number, join: (even: bigin
     name,
     doc: `${action} within each 128 bits: those of the second source give the low lanes, and those of the first the high.`,
     lanes: 'sensitive',
-    cost: 3,
     compute: inEachHalf((a, b) => {
       const lanes = splitLanes(a | (b << 128n), bits, 256 / bits);
       return joinLanes(
@@ -70,7 +69,6 @@ export const dotProducts = tableOf(packedKinds, (kind) => {
     i: [0x31, 0xff, 0x5a, 0x23],
     doc: `Adds products of ${format}s within each 128 bits. The immediate's upper digit picks the products, and its lower the lanes that get the sum.`,
     lanes: 'sensitive',
-    cost: 4,
     compute: inEachHalf((a, b, i) => {
       const right = splitLanes(b, bits, 128 / bits);
       const products = splitLanes(a, bits, 128 / bits).map((left, lane) =>
@@ -91,7 +89,6 @@ export const mpsadbw = vector({
   i: [0, 5, 0x1a, 0x37],
   doc: 'Sums the absolute differences between four bytes of the first source and four of the second, at eight successive offsets.',
   lanes: 'sensitive',
-  cost: 3,
   compute: inEachHalf((a, b, i, half) => {
     const control = i >> (3 * half);
     const window = splitLanes(a, 8, 16).slice(control & 4);

@@ -69,7 +69,6 @@ function alu(name: string, doc: string, compute: Compute, extra?: Partial<X86Def
       operands: { to: memory, b: isImmediate ? immediateFor(size) : use(GPR[size]) },
       doc,
       effect: 'store',
-      cost: 2,
       run: ({ to, b }, cpu) => cpu.store(to, size, compute(cpu, size * 8, cpu.load(to, size), b)),
     }));
   return { ...binary(name, doc, compute, extra), update: update(false), updateImmediate: update(true) };
@@ -210,7 +209,6 @@ export const multiplyWide = family([true, false], (signed) => ({
   },
   memoryBytes: 8,
   doc: `Multiplies %rax by the operand, ${signed ? 'signed' : 'unsigned'}, giving all 128 bits in %rdx:%rax.`,
-  cost: 2,
   run({ a, b }) {
     const product = interpret(64, wrap(64, a), signed) * interpret(64, wrap(64, b), signed);
     return { high: wrap(64, product >> 64n), low: wrap(64, product) };
@@ -241,7 +239,6 @@ function division(signed: boolean): Family<Size> {
     },
     doc: divisionDoc(signed, GPR[size].spell(RAX), GPR[size].spell(RDX)),
     effect: 'other',
-    cost: size === 4 ? 10 : 16,
     run({ low, high, b }, cpu) {
       const width = size * 8;
       const dividend = interpret(2 * width, (wrap(width, high) << BigInt(width)) | wrap(width, low), signed);
@@ -338,7 +335,6 @@ function bitScan(name: string, which: string, find: (width: number, b: bigint) =
     level: 'v2',
     doc: `Finds the position of the ${which} set bit. If there is none, the destination keeps its value.`,
     mayKeepDestination: true,
-    cost: 3,
     run: ({ a, b }) => (wrap(size * 8, b) === 0n ? a : BigInt(find(size * 8, wrap(size * 8, b)))),
   }));
 }

@@ -11,7 +11,7 @@ const twins = new Map<VectorFamily, VectorFamily>();
 
 function addTwin(scalar: VectorFamily, encodings: readonly Encoding[] = only128): void {
   const twin = family(encodings, (encoding) => {
-    const { asm, level, operands, doc, cost, memoryBytes, defs, run } = scalar(encoding);
+    const { asm, level, operands, doc, memoryBytes, defs, run } = scalar(encoding);
     const bits = 8 * defs[0].class.bytes;
     return {
       asm,
@@ -19,7 +19,6 @@ function addTwin(scalar: VectorFamily, encodings: readonly Encoding[] = only128)
       operands: { ...operands, d: def(XMM, { tiedTo: defs[0].tiedTo }), a: use(XMM) },
       doc: `${doc} Only the lowest lane changes.`,
       lanes: 'sensitive',
-      cost,
       memoryBytes,
       run: (inputs, cpu) => withLane(inputs.a, bits, 0n, laneOf(run(inputs, cpu) as bigint, bits, 0n)),
     };

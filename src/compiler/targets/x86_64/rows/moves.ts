@@ -159,7 +159,6 @@ export const mfence = single({
   asm: 'mfence',
   operands: {},
   doc: 'Waits until all earlier loads and stores are visible to other processors.',
-  cost: 30,
   run: () => undefined,
 });
 
@@ -177,7 +176,6 @@ export const xchg = family(sizes, (size) => ({
   asm: `xchg${suffixes[size]} {d}, {to}`,
   operands: { d: def(GPR[size], { tiedTo: 'a' }), to: memory, a: use(GPR[size]) },
   doc: 'Exchanges a register with memory, atomically.',
-  cost: 20,
   run: exchanging(size, (_, { a }) => a),
 }));
 
@@ -187,7 +185,6 @@ export const xadd = family(sizes, (size) => ({
   operands: { d: def(GPR[size], { tiedTo: 'a' }), to: memory, a: use(GPR[size]) },
   doc: 'Adds a register to memory atomically, and gives the old value.',
   flags: 'writes',
-  cost: 20,
   run: exchanging(size, (old, { a }) => old + a),
 }));
 
@@ -203,7 +200,6 @@ export const cmpxchg = family(sizes, (size) => ({
   doc: `Stores the register if memory equals ${GPR[size].spell(RAX)}, which gets the old value, atomically.`,
   mayKeepDestination: true,
   flags: 'writes',
-  cost: 20,
   run: exchanging(size, (old, { expected, next }) => (old === wrap(size * 8, expected) ? next : old)),
 }));
 
@@ -221,6 +217,5 @@ export const cmpxchg16b = single({
   },
   doc: 'Stores %rcx:%rbx if 16 bytes of memory equal %rdx:%rax, which gets the old value, atomically.',
   flags: 'writes',
-  cost: 30,
   run: (operands, cpu) => compareAndSwapPair(operands.to, operands, cpu),
 });

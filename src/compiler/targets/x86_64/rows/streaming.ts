@@ -61,7 +61,6 @@ export const maskmovdqu = family(only128, (encoding) => ({
   doc: `Stores at %rdi the bytes whose sign bit is set in the mask, ${bypassing}.`,
   lanes: 'sensitive',
   effect: 'store',
-  cost: 20,
   run({ a, mask, to }, cpu) {
     const signs = splitLanes(mask, 8, 16);
     splitLanes(a, 8, 16).forEach((byte, at) => {
@@ -71,7 +70,7 @@ export const maskmovdqu = family(only128, (encoding) => ({
 }));
 
 const waiting = (asm: string, doc: string) =>
-  single({ asm, operands: {}, doc, lanes: 'scalar', effect: 'other', cost: 10, run: () => undefined });
+  single({ asm, operands: {}, doc, lanes: 'scalar', effect: 'other', run: () => undefined });
 
 export const sfence = waiting(
   'sfence',

@@ -55,7 +55,6 @@ export interface VectorDefinition {
   readonly memoryBytes?: (bits: number) => number;
   readonly lanes: LaneBehaviour;
   readonly commutes?: boolean;
-  readonly cost?: number;
   readonly compute: Compute;
 }
 
@@ -83,7 +82,6 @@ function define(definition: VectorDefinition, encoding: Encoding): X86Definition
     doc: definition.doc,
     lanes: definition.lanes,
     commutes: definition.commutes ? ['a', 'b'] : undefined,
-    cost: definition.cost,
     memoryBytes,
     memoryAlign: isSse && memoryBytes === 16 ? 16 : 1,
     run: (inputs, cpu) => definition.compute(inputs, bits, cpu),

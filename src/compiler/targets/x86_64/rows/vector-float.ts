@@ -99,7 +99,7 @@ function arithmetic(stem: string, doc: string, compute: LaneCompute, options?: P
 export const fadd = arithmetic('add', 'Adds values.', withOwnNaN(floatAdd), { commutes: true });
 export const fsub = arithmetic('sub', 'Subtracts values.', withOwnNaN(floatSub));
 export const fmul = arithmetic('mul', 'Multiplies values.', withOwnNaN(floatMul), { commutes: true });
-export const fdiv = arithmetic('div', 'Divides values.', withOwnNaN(floatDiv), { cost: 8 });
+export const fdiv = arithmetic('div', 'Divides values.', withOwnNaN(floatDiv));
 export const fmin = arithmetic(
   'min',
   'Keeps the lesser of values. If they are equal or either is a NaN, it gives the first operand.',
@@ -167,7 +167,7 @@ export const CURRENT_MODE = 4;
 const squareRoot = withOwnNaN(floatSqrt);
 
 export const fsqrt: ByKind = tableOf(floatKinds, (kind) =>
-  unaryFamily('sqrt', kind, 'Takes the square root of values.', (format, b) => squareRoot(format, b), { cost: 10 }),
+  unaryFamily('sqrt', kind, 'Takes the square root of values.', (format, b) => squareRoot(format, b)),
 );
 export const fround: ByKind = tableOf(floatKinds, (kind) =>
   unaryFamily(
@@ -175,7 +175,7 @@ export const fround: ByKind = tableOf(floatKinds, (kind) =>
     kind,
     'Rounds values to whole numbers: 8 to the nearest, 9 down, 10 up, 11 towards zero, 12 by the current mode.',
     (format, b, mode) => floatRound(format, b, roundingModes[Number(mode & 3n)]),
-    { i: [8, 9, 10, 11, 12], cost: 2 },
+    { i: [8, 9, 10, 11, 12] },
   ),
 );
 

@@ -123,7 +123,7 @@ const highProduct = 'lanes, keeping the high half of each product.';
 const wideProduct = 'low halves of lanes, giving whole products.';
 
 export const pmullw = lanewise('pmullw', 16, lowProduct, (a, b) => a * b, commutes);
-export const pmulld = lanewise('pmulld', 32, lowProduct, (a, b) => a * b, { commutes: true, cost: 2 });
+export const pmulld = lanewise('pmulld', 32, lowProduct, (a, b) => a * b, { commutes: true });
 export const pmulhw = lanewise(
   'pmulhw',
   16,

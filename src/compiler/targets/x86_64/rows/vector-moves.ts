@@ -157,7 +157,6 @@ function maskedAccess(name: string, bits: number): Access {
       doc: `Loads ${which}. The others become zero, and cannot fault.`,
       lanes: 'sensitive',
       effect: 'load',
-      cost: 2,
       run({ from, mask }, cpu) {
         const read = (isOn: boolean, lane: number): bigint =>
           isOn ? cpu.load(from + BigInt(lane * bytes), bytes) : 0n;
@@ -170,7 +169,6 @@ function maskedAccess(name: string, bits: number): Access {
       doc: `Stores ${which}.`,
       lanes: 'sensitive',
       effect: 'store',
-      cost: 4,
       run({ a, to, mask }, cpu) {
         const values = splitLanes(a, bits, bitsOf(encoding) / bits);
         lanesOn(mask, bits, encoding).forEach((isOn, lane) => {
@@ -212,7 +210,6 @@ function gathering(name: string, bits: number, indexBits: number, isMasked: bool
       doc: `Loads each ${bits}-bit lane that is on from its own address: the base plus a scaled index.`,
       lanes: bits === indexBits ? 'independent' : 'sensitive',
       effect: 'load',
-      cost: 2 + 2 * lanes,
       run({ base, indices, scale, mask = -1n, otherwise = 0n }, cpu) {
         const isOn = lanesOn(mask, bits, encoding);
         const kept = splitLanes(otherwise, bits, lanes);

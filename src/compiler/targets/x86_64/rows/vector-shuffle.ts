@@ -146,7 +146,6 @@ function variableBlend(name: string, bits: number): VectorFamily {
     name,
     doc: `Takes each ${bits}-bit lane from the first source where the mask's sign bit is set, else from the second.`,
     lanes: 'independent',
-    cost: 2,
     compute: ({ a, b, c }, total) =>
       mapLanes({ bits, signed: true }, total, [a, b, c], (x, y, on) => (on < 0n ? y : x)),
   });
@@ -256,7 +255,6 @@ export const vpermq = crossing('permq', 'permpd', {
   // On AMD EPYC, it is slower from memory than after a load.
   ...noMemoryForm,
   doc: 'Picks 64-bit lanes from anywhere in the vector, by two bits of the immediate each.',
-  cost: 1.5,
   compute({ b, i }) {
     const lanes = splitLanes(b, 64, 4);
     const picked = lanes.map((_, lane) => lanes[field(Number(i), lane, 2)]);
@@ -267,7 +265,6 @@ export const vpermq = crossing('permq', 'permpd', {
 export const vpermd = crossing('permd', 'permps', {
   ...binary,
   doc: 'Picks 32-bit lanes from anywhere in the first operand, by the indices in the second.',
-  cost: 2,
   compute({ a, b }) {
     const lanes = splitLanes(b, 32, 8);
     return mapLanes({ bits: 32, signed: false }, 256, [a], (index) => lanes[Number(index & 7n)]);
@@ -278,7 +275,6 @@ export const vperm2x128 = crossing('perm2i128', 'perm2f128', {
   ...binary,
   i: [0x20, 0x31, 0x21, 0x03],
   doc: 'Picks two of the four 128-bit halves of its sources, by one hexadecimal digit of the immediate each.',
-  cost: 1.5,
   compute({ a, b, i }) {
     const halves = splitLanes(a, 128, 2).concat(splitLanes(b, 128, 2));
     return joinLanes([halves[field(Number(i), 0, 2)], halves[field(Number(i), 2, 2)]], 128);
@@ -313,7 +309,6 @@ export const pinsr: ByWidth = tableOf(laneWidths, (bits) =>
     b: GPR[bits === 64 ? 8 : 4],
     i: [0, 1, 128 / bits - 1],
     memoryBytes: () => bits / 8,
-    cost: 1.5,
     compute: ({ a, b, i }) => withLane(a, bits, i, b),
   }),
 );
@@ -327,7 +322,6 @@ export const pextr: ByWidth = tableOf(laneWidths, (bits) =>
     d: GPR[bits === 64 ? 8 : 4],
     b: XMM,
     i: [0, 1, 128 / bits - 1],
-    cost: 1.5,
     compute: ({ b, i }) => laneOf(b, bits, i),
   }),
 );

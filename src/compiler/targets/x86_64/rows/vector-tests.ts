@@ -99,7 +99,6 @@ export const pcmpstr = tableOf(['i', 'e'], (ending) =>
       lanes: 'sensitive',
       flags: 'writes',
       definedFlags: CARRY | ZERO | SIGN | OVERFLOW,
-      cost: ending === 'i' ? 3 : 5,
       run(inputs, cpu) {
         const { matches, flags } = compareStrings(inputs);
         cpu.flags = flags;

@@ -4,6 +4,7 @@ import { vectorOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Input, Selector } from '../../../codegen/rules';
 import { type Mask, maskOf } from '../../../codegen/select/shuffle-masks';
+import { processors } from '../processors';
 import type { VectorFamily } from '../rows/vector-family';
 import type { Source, Unit } from '../rules/unit';
 
@@ -46,7 +47,7 @@ function costOf(plan: ShuffleTree | number, counted = new Set<ShuffleTree>()): n
   if (typeof plan === 'number' || plan.kind === 'source' || counted.has(plan)) return 0;
   counted.add(plan);
   if (plan.kind === 'constant') return CONSTANT_COST;
-  const own = plan.family(plan.unit.encoding).cost ?? 1;
+  const own = processors[0].costOf(plan.family(plan.unit.encoding));
   return plan.inputs.reduce<number>((sum, input) => sum + costOf(input, counted), own);
 }
 

@@ -1,0 +1,85 @@
+import { spawnSync } from 'node:child_process';
+import { describe, expect, it } from 'vitest';
+import { mcaCycles } from '../../bench/mca';
+import { compile, cycles } from '../../src';
+import { listedTarget } from '../../src/compiler/targets/list';
+
+/** A counted loop over `%a`, which carries `%s`. */
+const loop = (type, body, attributes = 'noalias') => `
+define ${type} @f(ptr ${attributes} %a, ptr ${attributes} %b, i64 %n, ${type} %k) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %s = phi ${type} [ %k, %entry ], [ %t, %loop ]
+  %at = getelementptr inbounds ${type}, ptr %a, i64 %i
+  %x = load ${type}, ptr %at
+  ${body}
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret ${type} %t
+}
+declare i32 @g(i32)`;
+
+const target = 'x86_64-avx2';
+const orderedSum = loop('float', '%t = fadd float %s, %x');
+const freeSum = loop('float', '%t = fadd reassoc float %s, %x');
+const quotients = loop('float', '%q = fdiv float %x, %k\nstore float %q, ptr %at\n%t = fadd float %k, %k');
+const hash = loop('i32', '%m = mul i32 %s, %k\n%t = xor i32 %m, %x');
+const mainLoop = (source, options) => cycles(source, { target, ...options }).loops.find(({ remainder }) => !remainder);
+
+describe('an estimate', () => {
+  it('follows a chain round the loop, on the CPU that is asked for', () => {
+    expect(mainLoop(orderedSum)).toMatchObject({ function: 'f', line: 13, cycles: 3, elements: 1 });
+    expect(mainLoop(orderedSum, { cpu: 'icelake-server' }).cycles).toBe(4);
+    expect(mainLoop(hash)).toMatchObject({ cycles: 4, bound: expect.stringContaining('chain of imull → xorl') });
+  });
+
+  it('names the port that is the limit', () => {
+    expect(mainLoop(quotients).bound).toMatch(/^Bound by port FP1: (\d )?vdivps/);
+  });
+
+  it('counts elements and the gain, and sets the remainder apart', () => {
+    const { loops } = cycles(freeSum, { target });
+    expect(loops.map(({ elements, remainder }) => [elements, remainder])).toEqual([
+      [32, false],
+      [8, true],
+      [1, true],
+    ]);
+    expect(loops[0].gain).toBe(32);
+    expect(compile(freeSum, { target }).text).toContain(`${loops[0].label}:`);
+  });
+
+  it('counts the lanes of a scalable vector on that CPU, and the copies of an unrolled loop', () => {
+    expect(mainLoop(freeSum, { target: 'aarch64-sve' }).elements).toBe(8);
+    const sum = loop('i32', '%t = add i32 %s, %x');
+    expect(mainLoop(sum, { passes: ['runtime-unroll'] }).elements).toBe(4);
+  });
+
+  it('follows a chain through memory', () => {
+    const body = '%old = load i32, ptr %b\n%t = mul i32 %old, %x\nstore i32 %t, ptr %b';
+    expect(mainLoop(loop('i32', body, ''), { passes: [] }).cycles).toBeGreaterThan(7);
+  });
+
+  it('says that it leaves out a callee', () => {
+    expect(mainLoop(loop('i32', '%t = call i32 @g(i32 %x)')).caveats).toEqual([expect.stringContaining('calls')]);
+  });
+
+  it('refuses a CPU that does not run the target', () => {
+    expect(() => cycles(hash, { target: 'aarch64-sve', cpu: 'neoverse-n1' })).toThrow('choose from neoverse-v1');
+  });
+});
+
+it.runIf(spawnSync('llvm-mca-22', ['--version']).status === 0).each([
+  ['x86_64-sse4', 'icelake-server'],
+  ['aarch64-neon', 'neoverse-n1'],
+  ['aarch64-sve', 'neoverse-v1'],
+  ['ppc64le-pwr9', 'pwr9'],
+])('llvm-mca reads the hot paths of %s, and agrees on %s', (target, cpu) => {
+  const loops = [orderedSum, freeSum, quotients].map((source) => mainLoop(source, { target, cpu }));
+  const assemblies = loops.map(({ assembly }) => assembly);
+  const theirs = mcaCycles(listedTarget(target).triple, cpu, assemblies);
+  for (const [index, { cycles }] of loops.entries()) expect(Math.abs(cycles / theirs[index] - 1)).toBeLessThan(0.2);
+});
