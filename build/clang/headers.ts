@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { parseTar } from 'nanotar';
 import { declarations, errors, libcxxSettings, machineFacts, macros, structs, types } from './glibc.ts';
+import { neonHeader } from './neon/header.ts';
 
 /** ISO C's, and those of POSIX that libc++ and small programs include. Any other would need facts that we do not check. */
 const LIBC = `assert complex ctype errno features fenv inttypes limits locale math setjmp stdint stdio stdlib string
@@ -55,6 +56,7 @@ const errorNumbers = () =>
 /** By path. `archive` is the package's tar, and `ownFolder` has the headers that are ours. */
 export function headersFrom(archive: Uint8Array, ownFolder: string): Record<string, string> {
   const headers: Record<string, string> = {
+    'clang/include/arm_neon.h': neonHeader(),
     'libc/bits/alltypes.h': allTypes(),
     'libc/bits/errno.h': errorNumbers(),
     'libc/bits/limits.h': '',

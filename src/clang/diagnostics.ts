@@ -8,7 +8,7 @@ const INCLUSION = /^In file included from (.+):(\d+):$/;
 const RANGE = /\{(\d+):(\d+)-(\d+):(\d+)\}/g;
 
 const hints: readonly [pattern: RegExp, hint: string][] = [
-  [/'(arm_neon|arm_sve|riscv_vector)\.h' file not found/, "Lanewise's clang does not have this header"],
+  [/'(arm_sve|riscv_vector)\.h' file not found/, "Lanewise's clang does not have this header"],
 ];
 
 /** For what concerns no line. */

@@ -205,6 +205,29 @@ test('a header of intrinsics chooses the default target', () => {
   ]);
 });
 
+describe('our arm_neon.h', () => {
+  const inNeon = (code, options) => translate(`#include <arm_neon.h>\n${code}`, { target: 'aarch64-neon', ...options });
+
+  test('serves C++, with macros inside macros and a template argument as the constant', () => {
+    const { ir, diagnostics } = inNeon(
+      `template <int N> uint8x8_t f(const uint16_t *p) { return vqrshrn_n_u16(vextq_u16(vld2q_u16(p).val[1], vld1q_u16(p), N), N); }
+      uint8x8_t g(const uint16_t *p) { return f<3>(p); }`,
+      { language: 'c++', flags: '-Wall -Wextra -pedantic' },
+    );
+    expect(diagnostics).toEqual([]);
+    expect(ir).toMatch(/@llvm\.aarch64\.neon\.uqrshrn\.v8i8\(.*i32 (noundef )?3\)/);
+  });
+
+  test('blames the line that gives a constant out of range', () => {
+    const { diagnostics } = inNeon('int f(int32x4_t a) { return vgetq_lane_s32(a, 4); }');
+    expect(diagnostics[0]).toMatchObject({
+      severity: 'error',
+      line: 2,
+      message: expect.stringContaining('from 0 to 3'),
+    });
+  });
+});
+
 describe("another machine's intrinsics", () => {
   const body = '__m256i f(__m256i a, __m256i b) { return _mm256_shuffle_epi8(a, b); }';
 
