@@ -58,6 +58,17 @@ describe('an estimate', () => {
     expect(mainLoop(sum, { passes: ['runtime-unroll'] }).elements).toBe(4);
   });
 
+  it('does not take one part of a distributed loop for the remainder of another', () => {
+    const body = `%t = fadd float %s, %x
+      %to = getelementptr inbounds float, ptr %b, i64 %i
+      %y = load float, ptr %to
+      %z = fmul float %y, %k
+      store float %z, ptr %to`;
+    const main = cycles(loop('float', body), { target }).loops.filter(({ remainder }) => !remainder);
+    expect(main.map(({ elements }) => elements).sort()).toEqual([1, 32]);
+    expect(main.find(({ gain }) => gain).gain).toBeLessThan(12);
+  });
+
   it('follows a chain through memory', () => {
     const body = '%old = load i32, ptr %b\n%t = mul i32 %old, %x\nstore i32 %t, ptr %b';
     expect(mainLoop(loop('i32', body, ''), { passes: [] }).cycles).toBeGreaterThan(7);

@@ -5,12 +5,17 @@ import type { Loop } from '../../analysis/loops';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isScalable, laneCount } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
+import { anchorOf } from '../../passes/loops';
 
 export interface LoopShape {
+  /** Of its back edge. */
+  readonly lines: readonly number[];
+  /** Where its loads and stores came from. */
+  readonly accesses: ReadonlySet<string>;
   /** The most that any of its values has, or 1. */
   readonly lanes: number;
-  /** Whether a vectoriser, ours or LLVM's, made it. */
-  readonly isVectorised: boolean;
+  /** Whether a vectoriser, ours or LLVM's, made it or left it over. */
+  readonly wasVectorised: boolean;
   /** The least step of its integer counters. */
   readonly step: number | undefined;
   /** How many times its body was repeated. */
@@ -18,6 +23,9 @@ export interface LoopShape {
 }
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+const isAccess = ({ opcode }: Instruction): boolean => opcode === 'load' || opcode === 'store';
+const placeOf = ({ opcode, origin }: Instruction): string => `${opcode} ${origin.irLine ?? origin.lines}`;
 
 function leastStep(loop: Loop, vscale: number): number | undefined {
   const evolution = evolutionOf(loop.header.parent);
@@ -31,14 +39,12 @@ function leastStep(loop: Loop, vscale: number): number | undefined {
   return steps.length > 0 ? Math.min(...steps) : undefined;
 }
 
-/** Copies of an instruction share its origin. A few may have been merged or dropped, so the commonest count decides. */
+/** Copies of an instruction share its origin. Some may have been merged or dropped, so the greatest count decides. */
 function copiesAmong(instructions: readonly Instruction[], step: number | undefined): number {
-  const accesses = instructions.filter(({ opcode }) => opcode === 'load' || opcode === 'store');
+  const accesses = instructions.filter(isAccess);
   const counts = new Map<string, number>();
-  for (const { opcode, origin } of accesses.length > 0 ? accesses : instructions) {
-    const key = `${opcode} ${origin.irLine ?? origin.lines}`;
-    counts.set(key, (counts.get(key) ?? 0) + 1);
-  }
+  for (const place of (accesses.length > 0 ? accesses : instructions).map(placeOf))
+    counts.set(place, (counts.get(place) ?? 0) + 1);
   const most = [...counts.values()].reduce((a, b) => Math.max(a, b), 1);
   // An inner loop that was unrolled completely leaves copies too, but not a longer step.
   return gcd(most, step ?? most);
@@ -51,13 +57,19 @@ export function shapeOf(loop: Loop, vscale: number): LoopShape {
     return Math.max(most, laneCount(own) * (isScalable(own) ? vscale : 1));
   }, 1);
   const step = leastStep(loop, vscale);
-  const isVectorised = lanes > 1 && Boolean(hintsOf(loop).get('isvectorized'));
-  return { lanes, isVectorised, step, copies: copiesAmong(instructions, step) };
+  return {
+    lines: anchorOf(loop).origin.lines,
+    accesses: new Set(instructions.filter(isAccess).map(placeOf)),
+    lanes,
+    wasVectorised: Boolean(hintsOf(loop).get('isvectorized')),
+    step,
+    copies: copiesAmong(instructions, step),
+  };
 }
 
 /** A loop that was written on vectors counts lanes. One whose statements were packed still does one iteration. */
-export function elementsOf({ lanes, isVectorised, step, copies }: LoopShape, isWrittenOnVectors: boolean): number {
-  if (isVectorised) return step ?? lanes;
+export function elementsOf({ lanes, wasVectorised, step, copies }: LoopShape, isWrittenOnVectors: boolean): number {
+  if (wasVectorised && lanes > 1) return step ?? lanes;
   if (!isWrittenOnVectors) return copies;
   return step && step > copies ? step : lanes * copies;
 }

@@ -10,12 +10,12 @@ import { play } from '../../codegen/timing/timeline';
 import { describeTrip } from '../../codegen/timing/trip';
 import type { IrFunction } from '../../ir/function';
 import { appended } from '../../ir/lists';
-import { anchorOf } from '../../passes/loops';
 import { compileFunction, type StageEvent } from '../driver';
 import type { ListingLine, Settings } from '../results';
 import type { Session } from '../session';
 import { detailOf } from './detail';
 import { elementsOf, type LoopShape, shapeOf } from './elements';
+import { Kin } from './kin';
 import type { CyclesDetail, LoopCycles } from './results';
 import { boundSentence, caveatsOf, delaySentence } from './sentences';
 
@@ -25,7 +25,6 @@ export interface EstimatedLoop {
 }
 
 interface InnerLoop extends LoopShape {
-  readonly lines: readonly number[];
   /** The ids of its IR blocks. */
   readonly blocks: readonly number[];
 }
@@ -54,7 +53,6 @@ function innerLoopsOf(fn: IrFunction, vscale: number): InnerLoop[] {
     .innerToOuter.filter(({ children }) => children.length === 0)
     .map((loop) => ({
       ...shapeOf(loop, vscale),
-      lines: anchorOf(loop).origin.lines,
       blocks: loop.blocks.map(({ id }) => id),
     }));
 }
@@ -125,22 +123,11 @@ export function estimateLoops(
   const scalarSettings = { ...settings, disable: [...(settings.disable ?? []), ...VECTORISING_PASSES] };
   const hasVectors = loops.some(({ shape }) => shape.lanes > 1);
   const scalarLoops = hasVectors ? compileLoops(session, name, scalarSettings, processor) : [];
-
-  const widest = (candidates: readonly (typeof loops)[number][]) => {
-    const byLines = new Map<string, (typeof loops)[number]>();
-    const widthOf = ({ shape }: (typeof loops)[number]) => elementsOf(shape, false);
-    for (const loop of candidates) {
-      const other = byLines.get(String(loop.shape.lines));
-      if (!other || widthOf(loop) > widthOf(other)) byLines.set(String(loop.shape.lines), loop);
-    }
-    return byLines;
-  };
-  const [mainLoops, twins] = [widest(loops), widest(scalarLoops)];
+  const [kin, scalarKin] = [new Kin(loops), new Kin(scalarLoops)];
 
   return loops.map(({ shape, steps, printed, label, skipsBlocks, estimated, crowded, cycles }) => {
     const { lines } = shape;
-    const twin = twins.get(String(lines));
-    const main = mainLoops.get(String(lines))?.shape ?? shape;
+    const twin = scalarKin.twinOf(shape);
     const isVector = shape.lanes > 1;
     const isWrittenOnVectors = isVector && twin !== undefined && twin.shape.lanes > 1;
     const elements = elementsOf(shape, isWrittenOnVectors);
@@ -155,7 +142,7 @@ export function estimateLoops(
         cycles,
         elements,
         isVector,
-        isRemainder: elementsOf(main, false) > elementsOf(shape, false),
+        isRemainder: kin.isRemainder(shape),
         gain,
         limit: estimated.bound,
         bound:
