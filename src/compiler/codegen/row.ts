@@ -53,15 +53,16 @@ export type OperandSpec = RegisterSpec | ImmediateSpec | AddressSpec | { readonl
 
 type Constraints = Omit<RegisterSpec, 'role' | 'class'>;
 
-/** Every field is set, so that all specs have one hidden class, and the loops over operands stay fast. */
-function registerSpec(role: RegisterSpec['role'], registers: RegisterClass, constraints?: Constraints): RegisterSpec {
-  return { role, class: registers, fixed: constraints?.fixed, tiedTo: constraints?.tiedTo, early: constraints?.early };
-}
-
-export const def = (registers: RegisterClass, constraints?: Constraints): RegisterSpec =>
-  registerSpec('def', registers, constraints);
-export const use = (registers: RegisterClass, constraints?: Pick<Constraints, 'fixed'>): RegisterSpec =>
-  registerSpec('use', registers, constraints);
+export const def = (registers: RegisterClass, constraints?: Constraints): RegisterSpec => ({
+  role: 'def',
+  class: registers,
+  ...constraints,
+});
+export const use = (registers: RegisterClass, constraints?: Pick<Constraints, 'fixed'>): RegisterSpec => ({
+  role: 'use',
+  class: registers,
+  ...constraints,
+});
 export const immediate = (examples: ImmediateSpec['examples'], spell?: ImmediateSpec['spell']): ImmediateSpec => ({
   role: 'immediate',
   examples,
@@ -182,30 +183,15 @@ export function rowKey({ asm, specs }: Row): string {
 
 let nextRowId = 0;
 
-/**
- * Fields beyond the shared ones are kept, so a target can say more about its rows. It should give all its rows the same
- * ones, in one order: each variant is a hidden class, and many of those slow every access to a row.
- */
+/** Fields beyond the shared ones are kept, so a target can say more about its rows. */
 export function instruction<Definition extends RowDefinition>(
   definition: Definition & RowDefinition,
 ): Row & Definition {
-  const { asm, operands, doc, lanes, run, effect, flags, control, reach, commutes, timedAs, inline } = definition;
+  const { asm, operands, flags, commutes } = definition;
   const specs = Object.values(operands);
   const names = Object.keys(operands);
   const defs = specs.filter((spec): spec is RegisterSpec => spec.role === 'def');
-  const row: Row = {
-    asm,
-    operands,
-    doc,
-    lanes,
-    run,
-    effect,
-    flags,
-    control,
-    reach,
-    commutes,
-    timedAs,
-    inline,
+  return {
     id: nextRowId++,
     mnemonic: asm.split(/\s/, 1)[0],
     names,
@@ -213,13 +199,13 @@ export function instruction<Definition extends RowDefinition>(
     lineCount: asm.split('\n').length,
     defCount: defs.length,
     reads: specs.flatMap(readsOf),
-    defs: [...defs],
+    defs,
     ties: defs.map(({ tiedTo }) => (tiedTo ? names.indexOf(tiedTo) : -1)),
     commuting: commutes?.map((name) => names.indexOf(name)),
     places: specs.flatMap(({ role }, index) => (role === 'address' || role === 'symbol' ? index : [])),
     readsFlags: flags === 'reads' || flags === 'both',
     writesFlags: flags === 'writes' || flags === 'both',
     hasFixedOperand: specs.some((spec) => (spec.role === 'def' || spec.role === 'use') && spec.fixed !== undefined),
+    ...definition,
   };
-  return Object.assign(row, definition);
 }

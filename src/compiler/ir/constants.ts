@@ -108,18 +108,8 @@ export type Constant =
 
 let internedCount = 0;
 
-/** Interned constants have the fields of all their kinds, so that V8 sees one hidden class. */
 function remember<C extends Constant>(key: number | bigint | string | Constant, own: Omit<C, 'id'>): C {
-  const blank = {
-    id: ++internedCount,
-    kind: '',
-    type: own.type,
-    bits: 0n,
-    signed: 0n,
-    element: undefined,
-    elements: undefined,
-  };
-  const constant = Object.assign(blank, own) as unknown as C;
+  const constant = { ...own, id: ++internedCount } as unknown as C;
   own.type.constants.set(key, constant);
   return constant;
 }

@@ -71,28 +71,8 @@ export interface OpaqueType extends TypeBase {
 
 export type Type = ScalarType | VectorType | ArrayType | StructType | FunctionType | VoidType | OpaqueType;
 
-/** Every type has the fields of all kinds, so that V8 sees one hidden class. So only `kind` tells them apart. */
 function newType<T extends Type>(own: Omit<T, 'constants' | 'vectors'>): T {
-  const blank: unknown = {
-    kind: '',
-    text: '',
-    bits: 0,
-    addressSpace: 0,
-    element: undefined,
-    lanes: 0,
-    scalable: false,
-    length: 0,
-    name: undefined,
-    fields: undefined,
-    packed: false,
-    opaque: false,
-    result: undefined,
-    parameters: undefined,
-    variadic: false,
-    constants: new Map(),
-    vectors: new Map(),
-  };
-  return Object.assign(blank as T, own);
+  return { ...own, constants: new Map(), vectors: new Map() } as T;
 }
 
 interface InternNode {
