@@ -80,3 +80,25 @@ done:
   store volatile i32 1, ptr %p
   ret void
 }
+
+define weak void @grow(ptr %vector) {
+  ret void
+}
+
+; remark: applied branch-weights full-buffer
+; expect x86_64: /retq[\s\S]*grow/
+define void @push(ptr %vector, ptr %limit) {
+  %end = load ptr, ptr %vector
+  %capacity = load ptr, ptr %limit
+  %isFull = icmp eq ptr %end, %capacity
+  br i1 %isFull, label %full, label %room
+full:
+  call void @grow(ptr %vector)
+  br label %done
+room:
+  store i8 1, ptr %end
+  br label %done
+done:
+  store volatile i32 1, ptr %vector
+  ret void
+}

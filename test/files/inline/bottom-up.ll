@@ -23,7 +23,7 @@ define void @four(i32 %x) {
 }
 
 ; @four is two calls as written, but grows to four.
-; remark: missed inline too-large: @four is not inlined: it has about 16 instructions
+; remark: missed inline too-large: @four is not inlined: it has about 20 instructions
 ; run: @grown(3) == 8
 define i32 @grown(i32 %x) {
   call void @four(i32 %x)

@@ -5,7 +5,9 @@
  *
  * A path that is bound to call a `cold` function is rare too. After LLVM's LowerExpectIntrinsic and BranchProbabilityInfo.
  */
+
 import { dominatorsOf } from '../../analysis/dominators';
+import { loopsOf } from '../../analysis/loops';
 import { hasAttribute } from '../../ir/attributes';
 import { LIKELY, setWeights, UNLIKELY, weightsOf } from '../../ir/branch-weights';
 import { type Constant, isConstant } from '../../ir/constants';
@@ -13,7 +15,7 @@ import { targetFor } from '../../ir/edges';
 import type { Block, IrFunction } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { mention } from '../../ir/printer';
-import type { Instruction, Value } from '../../ir/values';
+import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { FunctionPass, PassContext } from '../pass';
 import { foldConstants } from '../simplify/fold-constants';
 
@@ -86,6 +88,26 @@ function avoidColdCalls(fn: IrFunction, { remarks, count }: PassContext): void {
   }
 }
 
+/** `if (end == capacity) grow();`, as a vector's `push_back` has it. */
+function avoidGrowing(fn: IrFunction, { remarks, count }: PassContext): void {
+  const callsIn = (block: Block) => block.instructions().some((each) => each.call && intrinsicName(each) === undefined);
+  for (const branch of fn.findAll('br')) {
+    const { predicate, operands = [] } = (isChoice(branch) && asOpcode(branch.operands[0], 'icmp')) || {};
+    const comparesFields = operands.every((operand) => operand.type.kind === 'pointer' && asOpcode(operand, 'load'));
+    if ((predicate !== 'eq' && predicate !== 'ne') || !comparesFields || weightsOf(branch)) continue;
+    const [equal, unequal] = predicate === 'eq' ? branch.targets : branch.targets.toReversed();
+    const loops = loopsOf(fn);
+    const isArm = equal.predecessors.length === 1 && loops.loopOf(equal) === loops.loopOf(branch.block);
+    if (!isArm || !callsIn(equal) || callsIn(unequal) || unequal.predecessors.length > 1) continue;
+    setWeights(
+      branch,
+      branch.targets.map((target) => (target === equal ? UNLIKELY : LIKELY)),
+    );
+    count('branchesWeighted');
+    remarks.applied(branch, 'full-buffer', 'The call is made only when two pointers meet, which is taken to be rare.');
+  }
+}
+
 export const branchWeights: FunctionPass = {
   name: 'branch-weights',
   description:
@@ -95,11 +117,13 @@ export const branchWeights: FunctionPass = {
   remarkCodes: {
     expected: 'A branch took its weights from `llvm.expect`.',
     'cold-call': 'A way that is bound to call a `cold` function is marked as rare.',
+    'full-buffer': 'A call that is made only when two pointers from memory are equal is marked as rare.',
   },
   run(fn, context) {
     if (fn.blockCount === 1) return;
     for (const hint of fn.filter((each) => intrinsicName(each)?.startsWith('expect') === true))
       followHint(hint, context);
     avoidColdCalls(fn, context);
+    avoidGrowing(fn, context);
   },
 };

@@ -6,8 +6,9 @@
  */
 
 import { callGraphOf } from '../../analysis/call-graph';
+import { dominatorsOf } from '../../analysis/dominators';
 import { loopsOf } from '../../analysis/loops';
-import type { IrFunction } from '../../ir/function';
+import type { Block, IrFunction } from '../../ir/function';
 import { isLibraryCode } from '../../ir/library-code';
 import { mention } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
@@ -30,6 +31,17 @@ interface Outcome {
   calls: number;
 }
 
+/** The blocks from which every path that throws nothing ends in `unreachable`. A function that always does has none. */
+function doomedBlocks(fn: IrFunction): ReadonlySet<Block> {
+  const doomed = new Set<Block>();
+  for (const block of dominatorsOf(fn).order.toReversed()) {
+    const { opcode, targets } = block.terminator;
+    const onward = opcode === 'invoke' ? targets.slice(0, 1) : targets;
+    if (onward.length > 0 ? onward.every((next) => doomed.has(next)) : opcode === 'unreachable') doomed.add(block);
+  }
+  return doomed.has(fn.entry) ? new Set() : doomed;
+}
+
 class Inliner {
   private readonly policy: Policy;
   private readonly outcomes = new Map<string, Outcome>();
@@ -44,8 +56,15 @@ class Inliner {
 
   run(calls: readonly Instruction[]): void {
     const loops = loopsOf(this.fn);
+    const doomed = doomedBlocks(this.fn);
     const sites = calls.map((call): Site => {
-      return { call, within: [this.fn.name], stackHeld: 0, isInLoop: loops.loopOf(call.block) !== undefined };
+      return {
+        call,
+        within: [this.fn.name],
+        stackHeld: 0,
+        isInLoop: loops.loopOf(call.block) !== undefined,
+        isDoomed: doomed.has(call.block),
+      };
     });
     // Last first, so that splitting a block at each of many calls moves few instructions.
     for (let site = sites.pop(); site; site = sites.pop()) for (const inner of this.visit(site)) sites.push(inner);
@@ -61,7 +80,7 @@ class Inliner {
 
   /** Gives the calls that the copy brings. A constant argument may make one of them direct, or its callee small. */
   private visit(site: Site): Site[] {
-    const { call, within, stackHeld, isInLoop } = site;
+    const { call, within, stackHeld, isInLoop, isDoomed } = site;
     const callee = definedCallee(call);
     if (!callee) return [];
     const early = this.policy.refuseAsWritten(site, callee);
@@ -78,7 +97,7 @@ class Inliner {
     this.record(site, callee, { call, code: 'inlined', sentence, calls: 1 });
     this.context.count('callsInlined');
     this.growth += length;
-    const inner = { within: [...within, callee.name], stackHeld: stackHeld + stack, isInLoop };
+    const inner = { within: [...within, callee.name], stackHeld: stackHeld + stack, isInLoop, isDoomed };
     return expandCall(call, body).map((copy) => ({ call: copy, ...inner }));
   }
 

@@ -18,7 +18,7 @@ import { isExceptionHandling, isFunclet } from '../../ir/opcodes';
 import { protectionLostIn } from '../../ir/protections';
 import { returnsTwice } from '../../ir/returns-twice';
 import { f32, f64, isAggregate, type Type } from '../../ir/types';
-import type { Argument, Instruction } from '../../ir/values';
+import { type Argument, asOpcode, type Instruction } from '../../ir/values';
 import { wholeAccessType } from '../mem2reg/accesses';
 import type { Suggestion } from '../pass';
 import { sizeOf, sizeWithArguments } from './size';
@@ -45,6 +45,8 @@ export interface Site {
   /** The stack that those copies hold. Copies that do not nest share theirs. */
   readonly stackHeld: number;
   readonly isInLoop: boolean;
+  /** Whether it is on a path that is bound to throw or abort. */
+  readonly isDoomed: boolean;
 }
 
 export interface Summary {
@@ -55,6 +57,8 @@ export interface Summary {
   /** The bytes of stack that a copy would bring with it. */
   readonly stack: number;
   readonly hasLoop: boolean;
+  /** Whether it is straight code that calls nothing. */
+  readonly isStraight: boolean;
   readonly callsItself: boolean;
   /** Whether it has a landing pad, and so needs its personality. */
   readonly handlesExceptions: boolean;
@@ -64,7 +68,7 @@ export interface Summary {
 
 export const MAX_THRESHOLD = 1000;
 /** Multiples of the threshold. The only call of an internal function moves its code, and copies none. */
-const ALLOWANCE = { onlyCall: 16, hot: 2, usual: 1, cold: 0.25 };
+const ALLOWANCE = { onlyCall: 16, freesVariable: 5, hot: 2, usual: 1, cold: 0.25 };
 /** A callee that is this many times too large as written is not simplified to find out. */
 const MAX_SHRINKAGE = 4;
 /**
@@ -124,6 +128,7 @@ export function summarise(fn: IrFunction): Summary {
       length: instructions.length,
       stack: stackOf(fn),
       hasLoop: loopsOf(fn).roots.length + loopsOf(fn).irreducibleEdges.length > 0,
+      isStraight: fn.blockCount === 1 && instructions.every((each) => !each.call || intrinsicOf(each)),
       callsItself: callsItselfDirectly(fn),
       handlesExceptions: instructions.some(({ opcode }) => isExceptionHandling(opcode)),
       obstacle: marker ? `it is marked ${marker}` : instructions.map((each) => obstacleIn(each, fn)).find(Boolean),
@@ -272,10 +277,13 @@ export class Policy {
   }
 
   /** A call that came with a copy has been weighed in its own function, and the copy's size counted it as a call. */
-  private allowanceAt({ call, within, isInLoop }: Site, callee: IrFunction): number {
+  private allowanceAt({ call, within, isInLoop, isDoomed }: Site, callee: IrFunction): number {
     if (isMarked(call, callee, 'cold')) return ALLOWANCE.cold;
     if (within.length === 1 && isCalledOnce(callee)) return ALLOWANCE.onlyCall;
-    if (call.next?.opcode === 'unreachable') return ALLOWANCE.cold;
+    if (isDoomed || call.next?.opcode === 'unreachable') return ALLOWANCE.cold;
+    // A variable whose address goes nowhere else can then live in registers, and most of the callee's loads go.
+    if (summarise(callee).isStraight && call.args.some((arg) => asOpcode(arg, 'alloca')))
+      return ALLOWANCE.freesVariable;
     const isHot = (isInLoop && within.length === 1) || hasAttribute(callee.attributes, 'inlinehint');
     return isHot ? ALLOWANCE.hot : ALLOWANCE.usual;
   }

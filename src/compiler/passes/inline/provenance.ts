@@ -57,11 +57,16 @@ export class Provenance {
     if (nestingOf(own) >= MAX_NESTING) return site.origin;
     const source = this.location(own.source) ?? site.origin.source;
     // The user's call stands for all that a library does for it. Its other lines are those of the user's callbacks.
-    const isHidden = (line: number) => callee.isLibrary && !caller.isLibrary && line === 0;
-    if (isHidden(own.lines[0])) return { ...site.origin, source, variable: undefined };
-    const lines = own.lines.filter((line) => !isHidden(line)).map((line) => line + callee.line - caller.line);
-    const inlinedAt = own.inlinedAt ? { ...own.inlinedAt, origin: this.origin(own.inlinedAt.origin) } : site;
-    return { ...own, lines: mergeLines(lines, site.origin.lines), source, inlinedAt, irLine: site.origin.irLine };
+    const hidesLibrary = callee.isLibrary && !caller.isLibrary;
+    if (hidesLibrary && own.lines[0] === 0) return { ...site.origin, source, variable: undefined };
+    const shown = hidesLibrary ? own.lines.filter((line) => line !== 0) : own.lines;
+    const lines = mergeLines(
+      shown.map((line) => line + callee.line - caller.line),
+      site.origin.lines,
+    );
+    const { column, expression, variable, inlinedAt: call } = own;
+    const inlinedAt = call ? { callee: call.callee, origin: this.origin(call.origin) } : site;
+    return { lines, column, source, expression, variable, inlinedAt, irLine: site.origin.irLine };
   }
 
   private location(own: SourceLocation | undefined): SourceLocation | undefined {

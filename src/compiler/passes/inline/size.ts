@@ -8,6 +8,7 @@ import { intrinsicOf } from '../../ir/intrinsics';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { foldConstants } from '../simplify/fold-constants';
 
+/** Beside one for each argument. It counts the values that must be saved around the call. */
 const CALL_SIZE = 4;
 const FREE = /^(alloca|phi|bitcast|ret|unreachable|freeze|trunc|ptrtoint|inttoptr|(extract|insert)value)$/;
 
@@ -19,7 +20,7 @@ export function sizeOf(instruction: Instruction): number {
   if (opcode === 'getelementptr') return operands.slice(1).every(isConstant) ? 0 : 1;
   if (!instruction.call) return 1;
   const intrinsic = intrinsicOf(instruction);
-  return intrinsic?.isHint ? 0 : intrinsic && !intrinsic.block ? 1 : CALL_SIZE;
+  return intrinsic?.isHint ? 0 : intrinsic && !intrinsic.block ? 1 : CALL_SIZE + operands.length - 1;
 }
 
 function takenTarget({ opcode, operands, targets }: Instruction, subject: Constant | undefined): Block | undefined {

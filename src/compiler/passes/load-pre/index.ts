@@ -11,11 +11,12 @@ import { dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
 import { eraseDeadTree, isSimpleAccess, mayNotReturn } from '../../ir/effects';
 import type { Block, IrFunction } from '../../ir/function';
+import { appended } from '../../ir/lists';
 import { attachment } from '../../ir/metadata/node';
 import { mention } from '../../ir/printer';
 import { isAggregate } from '../../ir/types';
-import type { Instruction } from '../../ir/values';
-import { keepCommonPromises } from '../cse/identity';
+import type { Instruction, Value } from '../../ir/values';
+import { keepCommonPromises, mergeInto } from '../cse/identity';
 import { heldValue } from '../cse/memory';
 import { type Place, Places } from '../cse/places';
 import { SsaUpdater } from '../loops';
@@ -104,6 +105,20 @@ function repeatedLoads(fn: IrFunction, places: Places): Instruction[] {
   return accesses.filter((at) => at.opcode === 'load' && !isAggregate(at.type) && counts.get(placeOf(at)) !== 1);
 }
 
+/** Each load of one place has brought phis of its own. */
+function mergeEqualPhis(block: Block): void {
+  if (block.predecessors.length > MAX_PATHS) return;
+  const byFirstValue = new Map<Value, Instruction[]>();
+  for (const phi of block.phis()) {
+    const first = phi.incomingFrom(block.predecessors[0]);
+    const isEqual = (other: Instruction) =>
+      block.predecessors.every((from) => other.incomingFrom(from) === phi.incomingFrom(from));
+    const equal = byFirstValue.get(first)?.slice(-MAX_PATHS).find(isEqual);
+    if (equal) mergeInto(equal, phi);
+    else byFirstValue.set(first, appended(byFirstValue.get(first), phi));
+  }
+}
+
 export const loadPre: FunctionPass = {
   name: 'load-pre',
   description: 'Replaces a load by the values that the paths to it have already loaded or stored.',
@@ -120,6 +135,7 @@ export const loadPre: FunctionPass = {
     if (fn.blockCount === 1) return;
     const places = new Places(fn.module.layout);
     const aliasing = new Aliasing(fn);
+    const { revision } = fn;
     const unused: Instruction[] = [];
     for (const load of repeatedLoads(fn, places)) {
       const { block, operands } = load;
@@ -152,5 +168,6 @@ export const loadPre: FunctionPass = {
       if (pointer.kind === 'instruction' && pointer.opcode === 'getelementptr') unused.push(pointer);
     }
     for (const pointer of unused) eraseDeadTree(pointer);
+    if (fn.revision !== revision) for (const block of dominatorsOf(fn).order) mergeEqualPhis(block);
   },
 };

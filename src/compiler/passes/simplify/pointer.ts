@@ -1,10 +1,10 @@
 /** Rules for pointers that are compared or subtracted as integers, as iterators over slices and vectors are. */
 
-import { splitConstantOffset } from '../../analysis/dereferenceable';
+import { allocaSize, splitConstantOffset } from '../../analysis/dereferenceable';
 import type { Builder } from '../../ir/builder';
 import { intConstant, isZero, zero } from '../../ir/constants';
 import { gepOffset } from '../../ir/gep';
-import { Flag, type IntPredicate } from '../../ir/opcodes';
+import { Flag, type IntPredicate, isSignedPredicate } from '../../ir/opcodes';
 import { asOpcode, type Value } from '../../ir/values';
 import { castSource, type Rule, type RuleSet } from './match';
 
@@ -22,6 +22,17 @@ const compareAddresses: Rule = ({ predicate, operands: [x, y] }, b) => {
   if (!left || (predicate !== 'eq' && predicate !== 'ne')) return undefined;
   const right = isZero(y) ? zero(left.type) : addressed(y, b);
   return right && b.icmp(predicate as IntPredicate, left, right);
+};
+
+/** `&a[1] < &a[4]`, inside a variable, whose addresses do not wrap. */
+const orderOffsets: Rule = ({ predicate, operands }, b) => {
+  if (operands[0].type.kind !== 'pointer' || isSignedPredicate(predicate as IntPredicate)) return undefined;
+  const { layout } = b.fn.module;
+  const [x, y] = operands.map((pointer) => splitConstantOffset(pointer, layout));
+  const variable = x.base === y.base ? asOpcode(x.base, 'alloca') : undefined;
+  const size = (variable && allocaSize(variable, layout)) ?? -1;
+  if (![x, y].every(({ offset }) => offset >= 0n && offset <= size)) return undefined;
+  return b.icmp(predicate as IntPredicate, intConstant(layout.indexType(), x.offset), y.offset);
 };
 
 /** `&p[i] - p`, in bytes. */
@@ -55,4 +66,4 @@ const compareOffsets: Rule = ({ predicate, operands: [x, y] }, b) => {
   return isCount ? b.icmp(predicate, term.index, 0) : undefined;
 };
 
-export const pointerRules: RuleSet = { icmp: [compareAddresses, compareOffsets], sub: [offsetFromBase] };
+export const pointerRules: RuleSet = { icmp: [compareAddresses, compareOffsets, orderOffsets], sub: [offsetFromBase] };
