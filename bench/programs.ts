@@ -11,7 +11,8 @@ import { fileOf, scratch } from './inputs';
 import { type Row, timeRow } from './rows';
 
 const TARGET = 'x86_64-avx2';
-const EMULATED = ['aarch64-neon', 'ppc64le-pwr8'];
+/** As a POWER8, qemu 7.2 refuses an instruction of glibc's libm, `mffsl`. */
+const EMULATED = ['aarch64-neon', 'ppc64le-pwr9'];
 const CACHE = 'node_modules/.cache/lanewise-programs';
 const RUNS = 9;
 
