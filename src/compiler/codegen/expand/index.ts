@@ -82,7 +82,8 @@ function expansionOf(instruction: Instruction, target: Target): Expansion | unde
   const record = intrinsicOf(instruction);
   if (record?.isHint) return record.portable;
   if (instruction.call && instruction.callee.kind === 'asm') return barrierExpansion(instruction);
-  if (target.scalable && (name === 'vscale' || touchesScalable(instruction))) return undefined;
+  const isMachines = record !== undefined && machineOf(record) !== undefined;
+  if (target.scalable && !isMachines && (name === 'vscale' || touchesScalable(instruction))) return undefined;
   if (instruction.atomic) return atomicExpansion(instruction, target);
   const forType =
     wideFloatExpansion(instruction, name, target) ??

@@ -1,5 +1,6 @@
 /** Calls of the intrinsics whose rules also take vectors of 64 bits, which may give several vectors. */
 import { intrinsicOf } from '../../ir/intrinsics';
+import { mangle } from '../../ir/intrinsics/signature';
 import { isAggregate, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import type { Operation } from '../generic/operations';
@@ -17,6 +18,7 @@ const vectorBytes = (target: Target, type: Type): number =>
 function registerFor(target: Target, type: Type): MachineType | undefined {
   const [part] = partTypes(target, type);
   if (type.kind !== 'vector') return !isAggregate(type) && part?.bits === bitsOf(target, type) ? part : undefined;
+  if (type.scalable) return part.name === mangle(type) ? part : undefined;
   return isPlainVector(type) && [8, 16].includes(vectorBytes(target, type)) ? part : undefined;
 }
 

@@ -1,7 +1,7 @@
 /** The intrinsics whose result depends on their arguments alone. */
 
 import { type Lane, type LaneFunction, reduceLanes, toSigned, wrap } from '../../ir/arithmetic';
-import { overflowFunction, reductionFunction } from '../../ir/intrinsics';
+import { intrinsicNamed, overflowFunction, reductionFunction } from '../../ir/intrinsics';
 import { range } from '../../ir/lists';
 import { asMaskedCall } from '../../ir/masked';
 import { elementOf, type Type } from '../../ir/types';
@@ -105,6 +105,13 @@ export function pureIntrinsic(name: string, call: Instruction, shapes: Shapes): 
   const { type, flags, args } = call;
   const onLane = args.length > 0 && mathFunction(name, args[0].type, type, flags, layout);
   if (onLane) return lanewise(onLane, args.length, type, shapes);
+  const onVectors = intrinsicNamed(name)?.onVectors;
+  if (onVectors) {
+    return (operands) => {
+      const lanes = onVectors(operands.slice(0, args.length).map(lanesOf), type);
+      return type.kind === 'vector' ? lanes : lanes[0];
+    };
+  }
   const join = reductionFunction(name, type, flags, layout);
   if (join) return (operands) => reduceLanes(flatten(operands.slice(0, args.length)), join);
   const withOverflow =

@@ -1,6 +1,7 @@
 /** One record says all that is known of an intrinsic. Records come in families, which share most of their fields. */
 import type { IeeeFormat, Lane } from '../arithmetic';
 import type { Builder } from '../builder';
+import type { Type } from '../types';
 import type { Instruction, Value } from '../values';
 import { parseSignature, type Signature } from './signature';
 
@@ -37,6 +38,12 @@ export const opaque: CallEffects = { ...hidden, reads: true, writes: true, onlyA
  * generator compiles it and the interpreter runs it. It may call other intrinsics, and throws `UnsupportedCall` to refuse.
  */
 export type PortableForm = (b: Builder, call: Instruction) => Value | undefined;
+
+/** A portable form that reads no more of its call than this, and so can serve as a step of another. */
+export type ValueForm = (b: Builder, call: Pick<Instruction, 'type' | 'args'>) => Value;
+
+/** Each argument and the result is a list of lanes, and a scalar is one. `type` is the result's. */
+export type VectorFunction = (args: readonly (readonly Lane[])[], type: Type) => readonly Lane[];
 
 export class UnsupportedCall extends Error {}
 
@@ -81,6 +88,8 @@ export interface IntrinsicFields {
   /** One lane of the result, from lanes of integers. A scalar argument serves every lane. */
   readonly onIntegers?: (width: number, a: bigint, b: bigint, c: bigint, resultWidth: number) => Lane;
   readonly onFloats?: (format: IeeeFormat, a: bigint, b: bigint, c: bigint, resultWidth: number) => Lane;
+  /** The whole result, where lanes move by a rule that depends on `vscale`. Only the interpreter reads it. */
+  readonly onVectors?: VectorFunction;
   /** The opcode or intrinsic with which it joins all lanes, after its start value if it has one. */
   readonly reduces?: string;
   /** It gives the result of this operation, and whether that breaks the promise of this flag. */
@@ -97,7 +106,7 @@ export interface IntrinsicFields {
   /** The legaliser takes it as it is, on every target. */
   readonly isLegal?: boolean;
   readonly native?: NativeRow;
-  /** Its target's rules also take vectors of 64 bits. The node's `bytes` is the size of the call's first vector. */
+  /** Its target's rules also take vectors of 64 bits, and may give several vectors. The node's `bytes` is the size of the call's first vector. */
   readonly takesHalfRegisters?: boolean;
   readonly portable?: PortableForm;
   /** The function of the C library that does it. Of libm's, this is the one for `double`. */

@@ -7,7 +7,8 @@
  * `C` is `{ i8, T }`. `I` is integers of its shape, and `L` as many of twice the width.
  * `W` and `N` are the same bits in integer lanes twice and half as wide.
  * `int`, `ptr`, `vector` and `any` are any of their kind, and `ints` and `floats` may be scalars or vectors.
- * `bytes` is a vector of up to 16. A single type is written as names spell it: `i32`, `v4f32`, `void`. A last `...` allows more parameters. A star marks a type
+ * `bytes` is a vector of up to 16, and `scalable` may stand before `ints`, `floats` or `predicate`.
+ * A single type is written as names spell it: `i32`, `v4f32`, `void`. A last `...` allows more parameters. A star marks a type
  * on which the intrinsic is overloaded.
  */
 import {
@@ -17,6 +18,7 @@ import {
   i1,
   i8,
   intType,
+  isScalable,
   isScalar,
   laneCount,
   ptr,
@@ -56,7 +58,7 @@ export function mangle(type: Type): string {
 }
 
 const regrouped = (type: Type, factor: number): Type =>
-  vectorType(intType(elementBits(type) * factor), laneCount(type) / factor);
+  vectorType(intType(elementBits(type) * factor), laneCount(type) / factor, isScalable(type));
 
 /** The slots whose type follows from `T`. */
 export const derivedTypes: Readonly<Record<string, (chief: Type) => Type>> = {
@@ -74,6 +76,8 @@ export const derivedTypes: Readonly<Record<string, (chief: Type) => Type>> = {
 function isOfKind(type: Type, kind: string): boolean {
   const lane = type.kind === 'vector' ? type.element : type;
   if (kind === 'ints' || kind === 'floats') return `${lane.kind}s` === kind;
+  if (kind === 'predicate') return lane === i1 && [2, 4, 8, 16].includes(laneCount(type));
+  if (kind.startsWith('scalable')) return isScalable(type) && isOfKind(type, kind.split(' ')[1] ?? 'any');
   if (kind === 'bytes') return type.kind === 'vector' && lane === i8 && !type.scalable && type.lanes <= 16;
   if (kind === 'ptr') return type.kind === 'pointer';
   return kind === 'any' || type.kind === kind || mangle(type) === kind;
@@ -115,6 +119,10 @@ const slotWords: Readonly<Record<string, string>> = {
 const kindWords: Readonly<Record<string, string>> = {
   ints: 'an integer or a vector of them',
   floats: 'a float or a vector of them',
+  scalable: 'a scalable vector',
+  'scalable ints': 'a scalable vector of integers',
+  'scalable floats': 'a scalable vector of floats',
+  'scalable predicate': 'a scalable vector of 2, 4, 8 or 16 i1',
   bytes: 'a vector of up to 16 bytes',
   vector: 'a vector',
 };

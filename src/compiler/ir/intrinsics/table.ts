@@ -8,6 +8,7 @@ import { integerIntrinsics } from './integers';
 import { lookupIntrinsics } from './lookup';
 import { neonIntrinsics } from './machines/neon';
 import { powerIntrinsics } from './machines/power';
+import { sveIntrinsics } from './machines/sve';
 import { x86Intrinsics } from './machines/x86';
 import { memoryIntrinsics } from './memory';
 import { intrinsicName } from './name';
@@ -30,7 +31,7 @@ const commonIntrinsics = (): Intrinsic[] =>
 const machineIntrinsics = new Map([
   ['x86', x86Intrinsics],
   ['ppc', powerIntrinsics],
-  ['aarch64', neonIntrinsics],
+  ['aarch64', () => [...neonIntrinsics(), ...sveIntrinsics()]],
 ]);
 
 const table = new Map<string, Intrinsic>();

@@ -1,7 +1,7 @@
 /** Says which of another machine's intrinsics are dear on this target. It changes nothing. */
 import { isConstant } from '../../ir/constants';
 import { intrinsicOf, machineOf } from '../../ir/intrinsics';
-import { elementBits, laneCount } from '../../ir/types';
+import { elementBits, holdsScalable, laneCount } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import type { Capabilities, Price } from '../capabilities';
 import type { FunctionPass } from '../pass';
@@ -34,6 +34,8 @@ export const intrinsicCosts: FunctionPass = {
     for (const call of fn.findAll('call')) {
       const record = intrinsicOf(call);
       if (!record?.portable || !machineOf(record)) continue;
+      // The code generator refuses scalable vectors where it cannot compile them.
+      if ([call, ...call.args].some(({ type }) => holdsScalable(type))) continue;
       const { name, effects } = record;
       const place = `${name} ${call.origin.lines}`;
       const isAccess = effects.reads || effects.writes;

@@ -28,6 +28,7 @@ import { neonListRules } from './rules/neon-lists';
 import { neonLongRules } from './rules/neon-long';
 import { neonNarrowRules } from './rules/neon-narrow';
 import { sveArithmeticRules } from './rules/sve-arithmetic';
+import { sveIntrinsicRules } from './rules/sve-intrinsics';
 import { sveLaneRules } from './rules/sve-lanes';
 import { sveLengthRules } from './rules/sve-length';
 import { sveMemoryRules } from './rules/sve-memory';
@@ -71,7 +72,9 @@ const baseRules = (): Rule[] =>
   ].flatMap((rules) => rules());
 
 const sveRules = (): Rule[] =>
-  [sveLengthRules, sveMemoryRules, svePredicateRules, sveLaneRules, sveArithmeticRules].flatMap((rules) => rules());
+  [sveLengthRules, sveMemoryRules, svePredicateRules, sveLaneRules, sveArithmeticRules, sveIntrinsicRules].flatMap(
+    (rules) => rules(),
+  );
 
 const syntax = {
   comment: '//',

@@ -27,7 +27,7 @@ import {
 } from './rows/memory';
 import { structure } from './rows/neon-lists';
 import { movprfx, sveMove } from './rows/sve-permute';
-import { ptest, sveCompare, whilelo } from './rows/sve-predicate';
+import { ptest, sveCompare, whileBelow } from './rows/sve-predicate';
 import { unmovedRow } from './rules/register-lists';
 
 /** How far ahead to look for a partner. */
@@ -160,7 +160,7 @@ function foldStep(code: Code, position: number): void {
 /** Rules read only N and Z after `ptest p, p`, and only Z if a compare made `p`. Its maker has set those already. */
 function dropTest(code: Code, position: number): void {
   const { row, operands } = code[position] as MachineInstruction;
-  if (!whilelo.keysOf(row) && !sveCompare.keysOf(row)) return;
+  if (!whileBelow.keysOf(row) && !sveCompare.keysOf(row)) return;
   const [predicate] = operands as Reg[];
   for (let next = position + 1; next <= position + WINDOW; next++) {
     const second = code[next];

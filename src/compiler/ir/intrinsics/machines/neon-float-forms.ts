@@ -4,14 +4,17 @@ import { zero } from '../../constants';
 import { elementBits, f32, floatTypes, laneCount, withElement } from '../../types';
 import type { Value } from '../../values';
 import { asBits, constantArgument, floatLike, shapeOf } from '../forms';
-import { type PortableForm, UnsupportedCall } from '../record';
+import { type PortableForm, UnsupportedCall, type ValueForm } from '../record';
 
 const magnitude = (b: Builder, value: Value): Value => b.intrinsic('fabs', value.type, [value]);
 const times = (b: Builder, value: Value, factor: number): Value =>
   b.binary('fmul', value, floatLike(value.type, factor));
 const isBelow = (b: Builder, value: Value, bound: number): Value => b.fcmp('olt', value, floatLike(value.type, bound));
 
-export const distance: PortableForm = (b, { args: [left, right] }) => magnitude(b, b.binary('fsub', left, right));
+/** LLVM's name for `fmin`, `fmaxnm` and what is made of them. */
+export const extremum = (name: string): string => `${name.slice(1, 4)}imum${name.includes('nm') ? 'num' : ''}`;
+
+export const distance: ValueForm = (b, { args: [left, right] }) => magnitude(b, b.binary('fsub', left, right));
 
 export const compareMagnitudes =
   (predicate: 'oge' | 'ogt'): PortableForm =>
@@ -23,7 +26,7 @@ function unlessInvalid(b: Builder, [left, right]: readonly Value[], result: Valu
   return b.select(b.and(b.fcmp('uno', result, result), b.fcmp('ord', left, right)), instead, result);
 }
 
-export const extendedProduct: PortableForm = (b, { type, args }) => {
+export const extendedProduct: ValueForm = (b, { type, args }) => {
   const sign = b.cast('bitcast', b.xor(asBits(b, args[0]), asBits(b, args[1])), type);
   const two = b.intrinsic('copysign', type, [floatLike(type, 2), sign]);
   return unlessInvalid(b, args, b.binary('fmul', args[0], args[1]), two);
@@ -95,7 +98,7 @@ export const fixedPointEstimate =
   };
 
 /** Inverts the exponent and clears the fraction. That of zero would be infinity's, and is one less. */
-export const reciprocalExponent: PortableForm = (b, { type, args: [value] }) => {
+export const reciprocalExponent: ValueForm = (b, { type, args: [value] }) => {
   const { infinity, signBit, quietBit } = shapeOf(type);
   const bits = asBits(b, value);
   const inverse = b.and(b.not(bits), infinity);

@@ -7,7 +7,7 @@ import { elementBits, elementOf, i8, laneCount, type Type } from '../../types';
 import type { Value } from '../../values';
 import { constantArgument, integersLike, pick } from '../forms';
 import { lookUpBytes } from '../lookup';
-import { type PortableForm, UnsupportedCall } from '../record';
+import { type PortableForm, UnsupportedCall, type ValueForm } from '../record';
 import { addNeighbours, evenAndOdd, saturated, widened } from '../widths';
 
 export type Combine = (b: Builder, left: Value, right: Value) => Value;
@@ -23,7 +23,7 @@ const bounded = (b: Builder, name: string, value: Value, bound: bigint | number)
 const rightShift = (signed: boolean) => (signed ? 'ashr' : 'lshr');
 
 export const distance =
-  (signed: boolean): PortableForm =>
+  (signed: boolean): ValueForm =>
   (b, { type, args }) =>
     b.sub(b.intrinsic(signed ? 'smax' : 'umax', type, args), b.intrinsic(signed ? 'smin' : 'umin', type, args));
 
@@ -54,7 +54,7 @@ export const saturatedAbs: PortableForm = (b, call) =>
 export const wrappingAbs: PortableForm = (b, { type, args: [value] }) =>
   b.intrinsic('abs', type, [value, booleanConstant(false)]);
 
-export const countSignBits: PortableForm = (b, { type, args: [value] }) => {
+export const countSignBits: ValueForm = (b, { type, args: [value] }) => {
   const unlikeSign = b.xor(value, b.binary('ashr', value, elementBits(type) - 1));
   return b.sub(b.intrinsic('ctlz', type, [unlikeSign, booleanConstant(false)]), 1);
 };
@@ -97,7 +97,7 @@ export const doubledHighProduct =
   };
 
 /** By an unsigned amount of any size. */
-function shifted(b: Builder, opcode: 'shl' | 'lshr' | 'ashr', value: Value, amount: Value): Value {
+export function shifted(b: Builder, opcode: 'shl' | 'lshr' | 'ashr', value: Value, amount: Value): Value {
   const bits = elementBits(value.type);
   const within = b.binary(opcode, value, bounded(b, 'umin', amount, bits - 1));
   return opcode === 'ashr' ? within : b.select(b.icmp('ult', amount, bits), within, 0);

@@ -43,9 +43,6 @@ const instructions = (signature: string, forms: Forms): Intrinsic[] =>
 const add: ints.Combine = (b, left, right) =>
   b.binary(elementOf(left.type).kind === 'float' ? 'fadd' : 'add', left, right);
 
-/** LLVM's name for `fmin`, `fmaxnm` and what is made of them. */
-const extremum = (name: string): string => `${name.slice(1, 4)}imum${name.includes('nm') ? 'num' : ''}`;
-
 const integers = (): Intrinsic[] => [
   ...instructions('T* T T: ints', {
     '{s,u}{min,max}': calling,
@@ -90,11 +87,11 @@ const acrossLanes = (): Intrinsic[] => [
   ...neon('T* T T: vector', {
     '{,f}addp': () => ints.pairwise(add),
     '{s,u}{min,max}p': (name) => ints.pairwise(ints.withIntrinsic(name.slice(0, -1))),
-    'f{min,max}{,nm}p': (name) => ints.pairwise(ints.withIntrinsic(extremum(name))),
+    'f{min,max}{,nm}p': (name) => ints.pairwise(ints.withIntrinsic(floats.extremum(name))),
   }),
   ...neon('E* T*: vector', {
     faddv: () => ints.acrossPairs(add),
-    'f{min,max}{,nm}v': (name) => ints.acrossPairs(ints.withIntrinsic(extremum(name))),
+    'f{min,max}{,nm}v': (name) => ints.acrossPairs(ints.withIntrinsic(floats.extremum(name))),
   }),
   ...neon('W* T*: vector', { '{s,u}addlp': (_, signed) => ints.longPairSums(signed) }),
   ...neon('int* T*: vector', { '{s,u}addlv': (_, signed) => ints.longSum(signed) }),
@@ -113,7 +110,7 @@ const roundings: Readonly<Record<string, string>> = { a: 'round', m: 'floor', n:
 
 const floating = (): Intrinsic[] => [
   ...instructions('T* T T: floats', {
-    'f{min,max}{,nm}': (name) => calling(extremum(name)),
+    'f{min,max}{,nm}': (name) => calling(floats.extremum(name)),
     fabd: () => floats.distance,
     fmulx: () => floats.extendedProduct,
     frecps: () => floats.reciprocalStep,

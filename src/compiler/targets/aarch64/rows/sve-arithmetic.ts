@@ -14,6 +14,7 @@ import {
   intOperations,
   type LaneOperation,
 } from './lane-operations';
+import { moreFloatOperations } from './neon-operations';
 import { buildVector, everyLane, laneCount, merge, suffixed, vectorLanes } from './sve-lanes';
 
 const reversed = (doc: string, { compute }: LaneOperation): LaneOperation => ({
@@ -25,6 +26,7 @@ const operations = {
   ...intOperations,
   ...floatBinaries,
   ...floatUnaries,
+  ...moreFloatOperations,
   subr: reversed('Subtracts the first operand from the second', intOperations.sub),
   sdivr: reversed('Divides the second signed operand by the first', intOperations.sdiv),
   udivr: reversed('Divides the second unsigned operand by the first', intOperations.udiv),
@@ -55,6 +57,8 @@ export const unpredicatedNames = [
   'fadd',
   'fsub',
   'fmul',
+  'frecps',
+  'frsqrts',
   ...bitwise,
 ] as const;
 
@@ -70,9 +74,17 @@ export const sveBinary = sveFamily([unpredicatedNames, sizes], (name, size) => {
   };
 });
 
+export const sveEstimate = sveFamily([['frecpe', 'frsqrte'], widths], (name, size) => ({
+  asm: `${name} ${suffixed(size, 'd', 'a')}`,
+  operands: { d: def(Z), a: use(Z) },
+  doc: `${operations[name].doc}, in every lane.`,
+  lanes: 'independent',
+  run: ({ a }, cpu) => everyLane(cpu, size, [a], (x) => operations[name].compute(size, x, 0n)),
+}));
+
 const predicatedNames = [
   ...(['add', 'sub', 'mul', 'smulh', 'umulh', 'sdiv', 'udiv', 'sabd', 'uabd'] as const),
-  ...(['subr', 'sdivr', 'udivr', 'lslr', 'lsrr', 'asrr', 'fsubr', 'fdivr'] as const),
+  ...(['subr', 'sdivr', 'udivr', 'lslr', 'lsrr', 'asrr', 'fsubr', 'fdivr', 'fmulx'] as const),
   ...bitwise,
   ...shifts,
   ...extremes,
@@ -171,7 +183,7 @@ export const sveShift = sveFamily([shifts, sizes], (name, size) => ({
 
 export const asrd = sveFamily([sizes], (size) => ({
   asm: `asrd ${suffixed(size, 'd')}, {p}/m, ${suffixed(size, 'd')}, #{amount}`,
-  operands: { d: def(Z, { tiedTo: 'a' }), p: use(GOVERNING), a: use(Z), amount: immediate([1, 3, size - 1]) },
+  operands: { d: def(Z, { tiedTo: 'a' }), p: use(GOVERNING), a: use(Z), amount: immediate([1, 3, size]) },
   doc: 'Divides each active signed lane by a power of two, rounding towards zero.',
   lanes: 'sensitive',
   run: ({ p, a, amount }, cpu) =>

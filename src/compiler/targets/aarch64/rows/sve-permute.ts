@@ -153,18 +153,81 @@ export const splice = sveFamily([sizes], (size) => ({
   },
 }));
 
+const lastLaneDocs = {
+  lasta: 'Extracts the lane after the last active one, or the first if there is none such.',
+  lastb: 'Extracts the last active lane, or the very last if none is active.',
+};
+
 /** By whether the result is a float. */
-export const lastb = sveFamily([booleans, sizes], (isFloat, size) =>
+export const lastLane = sveFamily([keysOf(lastLaneDocs), booleans, sizes], (name, isFloat, size) =>
   isFloat && size < 32
     ? undefined
     : {
-        asm: `lastb {d}, {p}, ${suffixed(size, 'a')}`,
+        asm: `${name} {d}, {p}, ${suffixed(size, 'a')}`,
         operands: { d: def(isFloat ? scalar(size) : general(size)), p: use(GOVERNING), a: use(Z) },
-        doc: 'Extracts the last active lane, or the very last if none is active.',
+        doc: lastLaneDocs[name],
         lanes: 'sensitive',
-        run: ({ p, a }, cpu) => vectorLanes(cpu, size, a).at(activeLanes(cpu, size, p).lastIndexOf(true)),
+        run({ p, a }, cpu) {
+          const last = activeLanes(cpu, size, p).lastIndexOf(true);
+          return vectorLanes(cpu, size, a).at(name === 'lasta' ? (last + 1) % laneCount(cpu, size) : last);
+        },
       },
 );
+
+export const sveTable = sveFamily([sizes], (size) => ({
+  asm: `tbl ${suffixed(size, 'd')}, { ${suffixed(size, 'a')} }, ${suffixed(size, 'indices')}`,
+  operands: { d: def(Z), a: use(Z), indices: use(Z) },
+  doc: 'Looks each lane up in a vector. An index past its end gives zero.',
+  lanes: 'sensitive',
+  run({ a, indices }, cpu) {
+    const [table, places] = [a, indices].map((bits) => vectorLanes(cpu, size, bits));
+    return buildVector(cpu, size, (lane) => table[Number(places[lane])] ?? 0n);
+  },
+}));
+
+/** The operand counts lanes, and is spelled in bytes. */
+export const sveExt = sveFamily([sizes], (size) => ({
+  asm: `ext ${suffixed(8, 'd', 'd', 'b')}, #{start}`,
+  operands: {
+    d: def(Z, { tiedTo: 'a' }),
+    a: use(Z),
+    b: use(Z),
+    start: immediate([0, 3, 2048 / size - 1], (lanes) => `${(Number(lanes) * size) / 8}`),
+  },
+  doc: 'Takes a vector of consecutive bytes from two laid end to end. A start past the first gives the first.',
+  lanes: 'sensitive',
+  run({ a, b, start }, cpu) {
+    const lanes = [a, b].flatMap((bits) => vectorLanes(cpu, size, bits));
+    return buildVector(cpu, size, (lane) => lanes[lane + (start < laneCount(cpu, size) ? Number(start) : 0)]);
+  },
+}));
+
+/** By whether the scalar is a float. */
+export const insr = sveFamily([booleans, sizes], (isFloat, size) =>
+  isFloat && size < 32
+    ? undefined
+    : {
+        asm: `insr ${suffixed(size, 'd')}, {b}`,
+        operands: { d: def(Z, { tiedTo: 'a' }), a: use(Z), b: use(isFloat ? scalar(size) : general(size)) },
+        doc: 'Moves every lane up by one, and puts a scalar in the first.',
+        lanes: 'sensitive',
+        run: ({ a, b }) => (a << BigInt(size)) | BigInt.asUintN(size, b),
+      },
+);
+
+export const compact = sveFamily([widths], (size) => ({
+  asm: `compact ${suffixed(size, 'd')}, {p}, ${suffixed(size, 'a')}`,
+  operands: { d: def(Z), p: use(GOVERNING), a: use(Z) },
+  doc: 'Packs the active lanes into the first ones, and clears the rest.',
+  lanes: 'sensitive',
+  run({ p, a }, cpu) {
+    const active = activeLanes(cpu, size, p);
+    return joinLanes(
+      vectorLanes(cpu, size, a).filter((_, lane) => active[lane]),
+      size,
+    );
+  },
+}));
 
 interface Reduction {
   readonly doc: string;
@@ -189,6 +252,7 @@ const floatShape = (size: Size) => formatShapes[formatOf(size)];
 
 const reductions = {
   uaddv: { doc: reductionDocs.add, combine: (_, a, b) => a + b, identity: () => 0n },
+  saddv: { doc: 'Adds all the signed lanes', combine: (_, a, b) => a + b, identity: () => 0n },
   sminv: onIntegers('smin', reductionDocs.smin, (size) => maxValue(size, true)),
   smaxv: onIntegers('smax', reductionDocs.smax, (size) => minValue(size, true)),
   uminv: onIntegers('umin', reductionDocs.umin, () => -1n),
@@ -204,7 +268,8 @@ const reductions = {
 } satisfies Record<string, Reduction>;
 
 export const sveReduce = sveFamily([keysOf(reductions), sizes], (name, size) => {
-  if (name.startsWith('f') && size < 32) return undefined;
+  if (name.startsWith('f') ? size < 32 : name === 'saddv' && size === 64) return undefined;
+  const isLong = name === 'uaddv' || name === 'saddv';
   const { doc, combine, identity }: Reduction = reductions[name];
   const tree = (lanes: readonly bigint[]): bigint =>
     lanes.length === 1
@@ -212,7 +277,7 @@ export const sveReduce = sveFamily([keysOf(reductions), sizes], (name, size) => 
       : combine(size, tree(lanes.slice(0, lanes.length / 2)), tree(lanes.slice(lanes.length / 2)));
   return {
     asm: `${name} {d}, {p}, ${suffixed(size, 'a')}`,
-    operands: { d: def(name === 'uaddv' ? D : scalar(size)), p: use(GOVERNING), a: use(Z) },
+    operands: { d: def(isLong ? D : scalar(size)), p: use(GOVERNING), a: use(Z) },
     doc: `${doc}. Only the active lanes count.`,
     lanes: 'sensitive',
     run({ p, a }, cpu) {
@@ -223,7 +288,10 @@ export const sveReduce = sveFamily([keysOf(reductions), sizes], (name, size) => 
         a,
         buildVector(cpu, size, () => identity(size)),
       );
-      return BigInt.asUintN(name === 'uaddv' ? 64 : size, tree(vectorLanes(cpu, size, counted)));
+      const lanes = vectorLanes(cpu, size, counted).map((lane) =>
+        name === 'saddv' ? BigInt.asIntN(size, lane) : lane,
+      );
+      return BigInt.asUintN(isLong ? 64 : size, tree(lanes));
     },
   };
 });

@@ -2,6 +2,7 @@
 
 import { type Cpu, def, immediate, use } from '../../../codegen/row';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
+import { maxValue } from '../../../ir/arithmetic';
 import { range } from '../../../ir/lists';
 import { permuted } from '../../semantics';
 import { GOVERNING, general, P, type Size, sizes, widths, X, Z } from '../registers';
@@ -39,19 +40,36 @@ export const predicateMove = sveSingle({
   run: ({ a }) => a,
 });
 
+const bounds = {
+  lo: { words: 'below the second', signed: false, isInclusive: false },
+  ls: { words: 'at most the second', signed: false, isInclusive: true },
+  lt: { words: 'less than the second, as signed integers', signed: true, isInclusive: false },
+  le: { words: 'at most the second, as signed integers', signed: true, isInclusive: true },
+};
+
 /** By whether the start is the zero register, and the widths of the lanes and of the counters. */
-export const whilelo = sveFamily([booleans, sizes, widths], (fromZero, size, width) => ({
-  asm: `whilelo ${suffixed(size, 'd')}, ${fromZero ? `${general(width).name}zr` : '{start}'}, {end}`,
-  operands: { d: def(P), ...(!fromZero && { start: use(general(width)) }), end: use(general(width)) },
-  doc: 'Makes a lane active while the first operand plus its number is below the second, and sets the flags.',
-  lanes: 'sensitive',
-  flags: 'writes',
-  run({ start = 0n, end }, cpu) {
-    const active = firstLanes(cpu, size, BigInt.asUintN(width, end) - BigInt.asUintN(width, start));
-    cpu.flags = predicateFlags(firstLanes(cpu, size, Infinity), active);
-    return predicateOf(size, active);
-  },
-}));
+export const whileBelow = sveFamily([keysOf(bounds), booleans, sizes, widths], (name, fromZero, size, width) => {
+  if (fromZero && name !== 'lo') return undefined;
+  const { words, signed, isInclusive } = bounds[name];
+  const read = signed ? BigInt.asIntN : BigInt.asUintN;
+  return {
+    asm: `while${name} ${suffixed(size, 'd')}, ${fromZero ? `${general(width).name}zr` : '{start}'}, {end}`,
+    operands: { d: def(P), ...(!fromZero && { start: use(general(width)) }), end: use(general(width)) },
+    doc: `Makes a lane active while the first operand plus its number is ${words}, and sets the flags.`,
+    lanes: 'sensitive',
+    flags: 'writes',
+    run({ start = 0n, end }, cpu) {
+      const isEndless = isInclusive && read(width, end) === maxValue(width, signed);
+      const active = firstLanes(
+        cpu,
+        size,
+        isEndless ? Infinity : read(width, end) - read(width, start) + BigInt(isInclusive),
+      );
+      cpu.flags = predicateFlags(firstLanes(cpu, size, Infinity), active);
+      return predicateOf(size, active);
+    },
+  };
+});
 
 export const ptest = sveSingle({
   asm: 'ptest {p}, {a}.b',
@@ -95,15 +113,30 @@ export const predicateSelect = sveSingle({
   run: ({ p, on, off }) => (p & on) | (~p & off),
 });
 
-export const brkb = sveSingle({
-  asm: 'brkb {d}.b, {p}/z, {a}.b',
+export const brk = sveFamily([['brka', 'brkb']], (name) => ({
+  asm: `${name} {d}.b, {p}/z, {a}.b`,
   operands: { d: def(P), p: use(P), a: use(P) },
-  doc: 'Makes the governed lanes active up to, and without, the first that is active in the source.',
+  doc: `Makes the governed lanes active up to, and ${name === 'brka' ? 'with' : 'without'}, the first that is active in the source.`,
   lanes: 'sensitive',
-  run: ({ p, a }) => p & ((p & a) - 1n) & ~(p & a),
-});
+  run: ({ p, a }) => p & (name === 'brka' ? ((p & a) - 1n) ^ (p & a) : ((p & a) - 1n) & ~(p & a)),
+}));
 
-export const predicateInterleave = sveFamily([['zip1', 'zip2', 'uzp1', 'uzp2'], sizes], (name, size) => ({
+export const pnext = sveFamily([sizes], (size) => ({
+  asm: `pnext ${suffixed(size, 'd')}, {p}, ${suffixed(size, 'd')}`,
+  operands: { d: def(P, { tiedTo: 'a' }), p: use(P), a: use(P) },
+  doc: 'Makes only the next governed lane active, after the last that was, and sets the flags.',
+  lanes: 'sensitive',
+  flags: 'writes',
+  run({ p, a }, cpu) {
+    const governed = activeLanes(cpu, size, p);
+    const next = governed.indexOf(true, activeLanes(cpu, size, a).lastIndexOf(true) + 1);
+    const active = governed.map((_, lane) => lane === next);
+    cpu.flags = predicateFlags(governed, active);
+    return predicateOf(size, active);
+  },
+}));
+
+export const predicateInterleave = sveFamily([keysOf(interleavings), sizes], (name, size) => ({
   asm: `${name} ${suffixed(size, 'd', 'a', 'b')}`,
   operands: { d: def(P), a: use(P), b: use(P) },
   doc: `${interleavings[name].doc}.`,

@@ -5,7 +5,7 @@ import type { Operation } from '../../../codegen/generic/operations';
 import { floatTypes, intTypes, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { OperandSpec, Row } from '../../../codegen/row';
-import { type Input, type Rule, rule, type Selector } from '../../../codegen/rules';
+import { type Input, type Rule, rule, type Selector, type Types } from '../../../codegen/rules';
 import { splatLane } from '../../../codegen/select/shuffle-masks';
 import { isBetween } from '../encodings';
 import { type Size, sizeOf, V, widthOf } from '../registers';
@@ -76,10 +76,11 @@ export function intrinsicRule(
   op: Operation,
   rowFor: (node: Node) => Row | undefined,
   emit: (m: Selector, row: Row, ...inputs: Node[]) => Reg | undefined = emitNeon,
+  types: Types = registerTypes,
 ): Rule[] {
   return rule(
     op,
-    registerTypes,
+    types,
     (m, ...inputs) => emit(m, rowFor(m.node) as Row, ...inputs),
     (node) => rowFor(node) !== undefined,
   );

@@ -12,7 +12,7 @@ import {
   fadda,
   fill,
   index,
-  lastb,
+  lastLane,
   splice,
   sveInterleave,
   sveReduce,
@@ -132,7 +132,7 @@ export const sveLaneRules = (): Rule[] => [
   // The lanes that every machine has are those of the NEON register.
   ...rule('extract', scalableVectors, (m, a) => extractLane(m, a, sizeOf(a.type), m.node.immediate)),
   ...rule('extract.last', [...intTypes, ...floatTypes], (m, mask, a) =>
-    m.emit(lastb(m.node.type.isFloat, sizeOf(a.type)), mask, a),
+    m.emit(lastLane('lastb', m.node.type.isFloat, sizeOf(a.type)), mask, a),
   ),
   ...keysOf(intReductions).flatMap((op) =>
     rule(`reduce.${op}`, scalableInts, (m, a) => {

@@ -40,7 +40,7 @@ function indexedAddress(m: Selector, row: Row, pointer: Node): Address | undefin
   return shape && m.address(shape);
 }
 
-const addressFor = (m: Selector, row: Row, pointer: Node): Address =>
+export const addressFor = (m: Selector, row: Row, pointer: Node): Address =>
   offsetAddress(m, row, pointer) ?? indexedAddress(m, row, pointer) ?? registerAddress(m, pointer);
 
 /** The size of a lane in memory. */

@@ -1,5 +1,6 @@
 /** Making, combining and testing predicates. The bits between a predicate's lanes may hold anything. */
 import type { Node } from '../../../codegen/generic/node';
+import type { Operation } from '../../../codegen/generic/operations';
 import { predicateTypes, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
@@ -11,7 +12,7 @@ import { type Size, sizeOf, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
 import { conditionalSet } from '../rows/integer';
 import {
-  brkb,
+  brk,
   cntp,
   type IntTestName,
   isUnsignedTest,
@@ -26,7 +27,7 @@ import {
   ptrue,
   sveCompare,
   sveFloatCompare,
-  whilelo,
+  whileBelow,
 } from '../rows/sve-predicate';
 import { eitherOrder, laneSize, sized } from './matching';
 
@@ -72,16 +73,64 @@ function govern(m: Selector, governing: Node | Reg, node: Node): Reg | undefined
 const both: RuleBody = (m, a, b) =>
   eitherOrder(a, b, (x, y) => govern(m, x, y)) ?? m.emit(predicateLogic('and'), a, a, b);
 
-const whileBelow: RuleBody = (m, start, end) => {
+const countUp: RuleBody = (m, start, end) => {
   const size = laneSize(m);
   if (start.constant === 0n && isBetween(end.constant, 1, Math.min(8, 128 / size)))
     return m.emit(ptrue(true, size), end.constant);
-  const row = whilelo(start.constant === 0n, size, widthOf(end.type));
+  const row = whileBelow('lo', start.constant === 0n, size, widthOf(end.type));
   return start.constant === 0n ? m.emit(row, end) : m.emit(row, start, end);
 };
 
-/** Sets the flags for a `mask.first` or a scalable `mask.any`, and gives the condition under which it holds. */
-export function testPredicate(m: Selector, { op, inputs: [predicate] }: Node): Condition | undefined {
+export const sveOp = (name: string): Operation => `intrinsic.aarch64.sve.${name}`;
+
+const isWhile = ({ op }: Node): boolean => op === 'mask.while' || op.startsWith(sveOp('while'));
+
+/** Whether the instruction that makes it clears the bits between its lanes. */
+function hasClearGaps(node: Node, depth = 0): boolean {
+  if (sizeOf(node.type) === 8 || isWhile(node) || node.op === 'icmp' || node.op === 'fcmp') return true;
+  return node.op === 'and' && depth < 3 && node.inputs.some((input) => hasClearGaps(input, depth + 1));
+}
+
+export function withClearGaps(m: Selector, predicate: Node): Reg {
+  if (hasClearGaps(predicate)) return m.reg(predicate);
+  const lanes = m.emit(ptrue(false, sizeOf(predicate.type)));
+  return predicate.constant === -1n ? lanes : m.emit(predicateLogic('and'), lanes, predicate, predicate);
+}
+
+const testConditions: Readonly<Record<string, Condition | undefined>> = {
+  [sveOp('ptest.any')]: 'ne',
+  [sveOp('ptest.first')]: 'mi',
+  [sveOp('ptest.last')]: 'lo',
+};
+
+/** The predicate as it was before it became an `svbool_t`, and perhaps came back. */
+function unconverted(node: Node): Node {
+  const [source] = node.inputs;
+  if (node.op === sveOp('convert.to.svbool')) return source;
+  const original = node.op === sveOp('convert.from.svbool') ? unconverted(source) : node;
+  return original.type === node.type ? original : node;
+}
+
+function testGoverned(m: Selector, condition: Condition, governing: Node, tested: Node): Condition {
+  const [lanes, source] = [governing, tested].map(unconverted);
+  // Under every lane, the test of a `while` is its own. Polishing then drops it.
+  if (condition !== 'lo' && isWhile(source) && lanes.constant === -1n && lanes.type.lanes >= source.type.lanes)
+    m.emit(ptest, source, source);
+  else if (condition === 'ne') m.emit(ptest, withClearGaps(m, governing), tested);
+  // A register of its own keeps polishing from taking this for such a test.
+  else
+    m.emit(
+      ptest,
+      m.emit(predicateLogic('and'), m.emit(ptrue(false, sizeOf(governing.type))), governing, governing),
+      tested,
+    );
+  return condition;
+}
+
+/** Sets the flags for a `ptest`, a `mask.first` or a scalable `mask.any`, and gives the condition under which it holds. */
+export function testPredicate(m: Selector, { op, inputs: [predicate, tested] }: Node): Condition | undefined {
+  const condition = testConditions[op];
+  if (condition) return testGoverned(m, condition, predicate, tested);
   if (op !== 'mask.first' && !(op === 'mask.any' && predicate.type.isScalable)) return undefined;
   // These set only the bits of lanes, and `whilelo` sets the first if it sets any. Polishing may then drop the test.
   const isClean =
@@ -94,7 +143,7 @@ export function testPredicate(m: Selector, { op, inputs: [predicate] }: Node): C
 /** A `when` for widening the lower or the upper half of the lanes. */
 export const takesHalf = ({ type, inputs }: Node): boolean => inputs[0].type.lanes === 2 * type.lanes;
 
-const testToBoolean: RuleBody = (m) =>
+export const testToBoolean: RuleBody = (m) =>
   m.emit(conditionalSet('cset', 32), codeOf(testPredicate(m, m.node) as Condition));
 
 export const interleavingNames = {
@@ -108,7 +157,7 @@ export const interleavingNames = {
 export const svePredicateRules = (): Rule[] => [
   ...rule('constant', predicateTypes, (m) => (m.node.bits === 0n ? m.emit(pfalse) : allActive(m))),
   ...sized('mask.even', ['nxv4i1'], () => ptrue(false, 64)),
-  ...rule('mask.while', predicateTypes, whileBelow),
+  ...rule('mask.while', predicateTypes, countUp),
   ...rule('icmp', scalableInts, (m) => govern(m, allActive(m), m.node)),
   ...rule(
     'fcmp',
@@ -130,7 +179,7 @@ export const svePredicateRules = (): Rule[] => [
   ),
   ...sized('reverse', predicateTypes, predicateReverse),
   ...rule('widen.u', predicateTypes, (m, a) => m.emit(predicateUnpack(m.node.immediate !== 0), a), takesHalf),
-  ...rule('mask.before', predicateTypes, (m, a) => m.emit(brkb, m.emit(ptrue(false, laneSize(m))), a)),
+  ...rule('mask.before', predicateTypes, (m, a) => m.emit(brk('brkb'), m.emit(ptrue(false, laneSize(m))), a)),
 
   ...rule('mask.first', predicateTypes, testToBoolean),
   ...rule('mask.any', predicateTypes, testToBoolean),
