@@ -63,6 +63,14 @@ class CEditor {
     );
   }
 
+  approximate(): Fix {
+    return {
+      kind: 'flags',
+      title: 'Allow approximation with -fapprox-func',
+      flags: `${this.written.flags} -fapprox-func -fno-math-errno`.trim(),
+    };
+  }
+
   widen(fn: IrFunction, variables: readonly Variable[]): Fix | undefined {
     const type = fn.module.layout.pointerBits() === 64 ? 'long' : 'long long';
     return edit(

@@ -55,7 +55,7 @@ export function fixFor(
     case 'wider-variables':
       return c?.widen(fn, suggestion.variables);
     case 'instruction-flag': {
-      if (c) return c.reassociate(fn, suggestion.at);
+      if (c) return suggestion.flag === 'afn' ? c.approximate() : c.reassociate(fn, suggestion.at);
       const places = new Map(suggestion.at.map((origin) => [`${origin.lines[0]}:${origin.column}`, origin]));
       const insertions = [...places.values()].map((origin) => flagInsertion(suggestion.flag, origin, fn, lines));
       return edit(`Add ${suggestion.flag}`, insertions);

@@ -101,7 +101,7 @@ function SourceLine({ lines, text, isNumbered }: { lines: number[]; text: string
 }
 
 function Facts({ chosen, remarks, line }: { chosen: Chosen; remarks: readonly Remark[]; line: number }): ReactNode {
-  const { mode, unroll, hasScalarTail, idioms, runTimeTests } = chosen;
+  const { mode, unroll, hasScalarTail, idioms, techniques, runTimeTests } = chosen;
   return (
     <dl className="loop-facts">
       <dt>Lanes</dt>
@@ -113,6 +113,18 @@ function Facts({ chosen, remarks, line }: { chosen: Chosen; remarks: readonly Re
       <dd>{unroll > 1 ? `${unroll} times` : 'no'}</dd>
       <dt>Idioms</dt>
       <dd>{idioms.join(', ') || 'none'}</dd>
+      {techniques.length > 0 && (
+        <>
+          <dt>How</dt>
+          <dd>
+            {techniques.map((sentence) => (
+              <p key={sentence}>
+                <Prose text={sentence} />
+              </p>
+            ))}
+          </dd>
+        </>
+      )}
       <dt>Run-time tests</dt>
       <dd>
         {runTimeTests.length === 0 && 'none'}
@@ -129,12 +141,17 @@ function Facts({ chosen, remarks, line }: { chosen: Chosen; remarks: readonly Re
   );
 }
 
-function Costs({ verdict: { scalarCost = 0, candidates, chosen } }: { verdict: LoopVerdict }): ReactNode {
+function Costs({
+  verdict: { scalarCost = 0, candidates, ruledOut = [], chosen },
+}: {
+  verdict: LoopVerdict;
+}): ReactNode {
   const rows = [
-    { label: 'scalar', cost: scalarCost, isChosen: !chosen },
+    { label: 'scalar', cost: scalarCost, lost: undefined, isChosen: !chosen },
     ...candidates.map((candidate) => ({
       label: `${lanesText(candidate)}${candidate.mode === 'predicated' ? ', masked' : ''}`,
       cost: candidate.cost,
+      lost: candidate.lost,
       isChosen: chosen?.mode === candidate.mode && laneCount(chosen) === laneCount(candidate),
     })),
   ];
@@ -145,12 +162,21 @@ function Costs({ verdict: { scalarCost = 0, candidates, chosen } }: { verdict: L
         Costs compared <span className="muted">in cycles for one iteration, as priced before code generation</span>
       </caption>
       <tbody>
-        {rows.map(({ label, cost, isChosen }) => (
+        {rows.map(({ label, cost, lost, isChosen }) => (
           <tr key={label} className={classes(isChosen && 'chosen')}>
             <th scope="row">{label}</th>
             <td>
               <span className="loop-bar" style={{ width: `${(60 * cost) / dearest}%` }} /> {cost}
               {isChosen && ', chosen'}
+              {lost && <span className="muted">, {lost}</span>}
+            </td>
+          </tr>
+        ))}
+        {ruledOut.map((reason) => (
+          <tr key={reason}>
+            <th scope="row">ruled out</th>
+            <td className="muted">
+              <Prose text={reason} />
             </td>
           </tr>
         ))}

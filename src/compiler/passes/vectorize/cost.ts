@@ -8,6 +8,7 @@ import type { Price, Sample } from '../capabilities';
 import { foldInstruction } from '../simplify';
 import { isInvariant, type LoopFacts } from './analyse';
 import type { Stream } from './analyse/accesses';
+import { approximationOf } from './maths';
 import { forwardedFlows } from './streams/forwarding';
 import type { TechniqueUse } from './techniques';
 import { type BodySettings, laneResults, VectorBody } from './widen/body';
@@ -17,6 +18,7 @@ import { type Frame, type Shape, vectorOf } from './widen/frame';
 const BRANCH_CYCLES = 1;
 /** An exit is seldom taken, so it costs only its place on a port. */
 const EXIT_CYCLES = 0.5;
+const SCALAR_COPIES = 4;
 /** How long a load waits for a store that cannot be forwarded to it. */
 const STALL_CYCLES = 10;
 /** In each of those, four instructions could have run. */
@@ -122,6 +124,7 @@ export function priceScalarBody({ facts, target }: BodySettings): number | undef
     streams.flatMap(({ members }) => members.flatMap(({ access }) => (access.address ? [access.instruction] : []))),
   );
   const tests = control.branches.concat(facts.exits.tested.map(({ terminator }) => terminator));
+  let inCalls = 0;
   const price = target.price((sample) => {
     const invariant = invariantIn(sample);
     const phis = facts.carried.flatMap((recipe) => recipe.phis);
@@ -132,6 +135,12 @@ export function priceScalarBody({ facts, target }: BodySettings): number | undef
         const own = carried.get(value);
         if (own) return own.value;
         if (value.block !== control.header) for (const operand of value.operands) sample.keep(scalar(operand));
+        return sample.varying(value.type);
+      }
+      const call = approximationOf(value);
+      if (call) {
+        inCalls += call.cycles;
+        for (const argument of value.args) sample.keep(scalar(argument));
         return sample.varying(value.type);
       }
       const pointer = affine.has(value) ? value.operands.length - 1 : -1;
@@ -146,5 +155,9 @@ export function priceScalarBody({ facts, target }: BodySettings): number | undef
     const conditions = tests.map(({ operands }) => operands[0]);
     for (const value of conditions.concat(laneResults(facts))) sample.keep(scalar(value));
   });
-  return price && price.cycles + BRANCH_CYCLES * control.branches.length + EXIT_CYCLES * facts.exits.tested.length;
+  if (!price) return undefined;
+  // `runtime-unroll` will share out the counter and the branch of a loop that is one block.
+  const copies = control.loop.blocks.length === 1 && facts.exits.isRegular ? SCALAR_COPIES : 1;
+  const cycles = Math.max(price.latency, (price.cycles + (copies - 1) * price.throughput) / copies);
+  return cycles + inCalls + BRANCH_CYCLES * control.branches.length + EXIT_CYCLES * facts.exits.tested.length;
 }

@@ -21,6 +21,7 @@ const IDIOMS: Partial<Record<Technique, string>> = {
   'split-range': 'split range',
   'table-lookups': 'table lookup',
   'invariant-division': 'reciprocal',
+  maths: 'inline maths',
 };
 
 const NO_WRAP = 'no index wraps around';
@@ -57,13 +58,14 @@ export function explainRefusal(
     obstacles: obstacles.map(({ at, code, message }) => ({ code, message, lines: at.origin.lines })),
     ...(decision?.scalarCost !== undefined && { scalarCost: decision.scalarCost }),
     candidates: decision?.candidates ?? [],
+    ruledOut: decision?.ruledOut ?? [],
   }));
 }
 
 export function explainSuccess(
   { remarks, explain }: PassContext,
   facts: LoopFacts,
-  { scalarCost = 0, candidates }: Decision,
+  { scalarCost = 0, candidates, ruledOut = [] }: Decision,
   { chosen, shapes, idioms: found, uses }: VectorPlan,
   peeling: Peeling | undefined,
   proviso: string,
@@ -128,6 +130,7 @@ export function explainSuccess(
     obstacles: [],
     scalarCost,
     candidates,
+    ruledOut,
     chosen: {
       ...chosen,
       unroll,

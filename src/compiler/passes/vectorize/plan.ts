@@ -37,6 +37,7 @@ export interface Decision {
   readonly plan?: VectorPlan;
   readonly scalarCost?: number;
   readonly candidates: readonly Candidate[];
+  readonly ruledOut?: readonly string[];
   readonly obstacles: readonly VectorObstacle[];
 }
 
@@ -108,14 +109,31 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
       const candidate: Candidate = { mode: predicated ? 'predicated' : 'traditional', lanes, scalable, cost };
       return [{ shape, shapes, price, candidate, rank: rankOf(cycles, price, shape) }];
     });
-  const candidates = priced.map(({ candidate }) => candidate);
   const scalarCost = rounded(priceScalarBody(settings) ?? 0);
-  if (priced.length === 0) return { candidates, scalarCost, obstacles: [noShapeObstacle(facts, wishes, at)] };
+  if (priced.length === 0) return { candidates: [], scalarCost, obstacles: [noShapeObstacle(facts, wishes, at)] };
 
   const pays = ({ candidate }: (typeof priced)[number]): boolean => candidate.cost * LEAST_GAIN <= scalarCost;
   const paying = priced.filter(pays);
   const best = (paying.length > 0 && !wishes.force ? paying : priced).reduce((a, b) => (b.rank < a.rank ? b : a));
-  if (!pays(best) && !wishes.force) {
+  const isTaken = pays(best) || wishes.force;
+  const whyLost = (each: (typeof priced)[number]): string => {
+    if (stallingLoads(facts, each.shape).length > 0) return 'a load waits for a store';
+    if (!pays(each) && !wishes.force)
+      return each.candidate.cost < scalarCost ? 'too small a gain' : 'no faster than scalar';
+    if (each.candidate.cost > best.candidate.cost * LEAST_GAIN)
+      return each.price.scalarised ? 'partly lane by lane' : 'slower';
+    if (best.shape.predicated && !each.shape.predicated) return 'needs a tail, and gains nothing from longer vectors';
+    return each.shape.lanes > best.shape.lanes ? 'about as fast, with a longer tail' : 'about as fast, with more work';
+  };
+  const candidates = priced.map((each) =>
+    isTaken && each === best ? each.candidate : { ...each.candidate, lost: whyLost(each) },
+  );
+  const { maxLanes } = facts.dependences;
+  const ruledOut = refusals.flatMap(([first], index) =>
+    first ? `${modes[index] ? 'Under a mask' : 'Without a mask'}: ${first.message}` : [],
+  );
+  if (maxLanes < 64) ruledOut.push(`More than ${maxLanes} lanes would break a dependence.`);
+  if (!isTaken) {
     const [stalling] = stallingLoads(facts, best.shape);
     let cause = best.price.scalarised ? ` ${target.title} would do part of it lane by lane.` : '';
     if (stalling)
@@ -124,12 +142,14 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
     const suggestion = { kind: 'option', option: 'lanes', value: best.shape.lanes } as const;
     return {
       candidates,
+      ruledOut,
       scalarCost,
       obstacles: [{ at: stalling?.at ?? at, code: 'unprofitable', message, suggestion }],
     };
   }
   return {
     candidates,
+    ruledOut,
     scalarCost,
     obstacles: [],
     plan: {

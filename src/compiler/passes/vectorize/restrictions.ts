@@ -66,6 +66,7 @@ function whyUnpredicable(facts: LoopFacts): Pick<VectorObstacle, 'at' | 'message
   const lacks = (at: Instruction, what: string) => ({ at, message: `Predicated mode has no form of ${what}.` });
   if (!exits.isRegular) return lacks((exits.tested[0] ?? exits.counted[0]).terminator, 'an early exit');
   if (horizons.length > 0) return lacks(anchorOf(control.loop), 'a split range');
+  if (facts.mayGiveUp) return lacks(anchorOf(control.loop), 'a trip that is given up');
   const recipe = carried.find(({ isPredicable }) => !isPredicable);
   if (recipe) return lacks(recipe.phis[0], `this ${recipe.name}`);
   const ring = streams.find(({ kind, isWrite }) => kind === 'periodic' && isWrite);

@@ -12,6 +12,8 @@ export const techniques = {
   compress: 'Loads and stores at a position that only some iterations advance.',
   'table-lookups': 'Loads from a small constant table, as permutes.',
   'invariant-division': 'Division by an invariant, as a multiplication by its reciprocal.',
+  maths:
+    '`exp`, `log`, `sin`, `cos`, `tanh` and `pow` as inline vector code, where the `afn` flag allows approximation.',
 } as const;
 
 export type Technique = keyof typeof techniques;

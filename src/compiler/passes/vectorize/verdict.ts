@@ -13,6 +13,8 @@ export interface Candidate {
   readonly scalable: boolean;
   /** For one iteration of the scalar loop, in cycles. */
   readonly cost: number;
+  /** Why it was not chosen, as a phrase. */
+  readonly lost?: string;
 }
 
 export interface GovernedBlock {
@@ -36,6 +38,8 @@ export interface LoopVerdict {
   readonly obstacles: readonly VerdictObstacle[];
   readonly scalarCost?: number;
   readonly candidates: readonly Candidate[];
+  /** Why other plans were not even priced, in sentences. */
+  readonly ruledOut?: readonly string[];
   readonly chosen?: Candidate & {
     readonly unroll: number;
     /** Whether a scalar loop finishes what the vector loops leave. */

@@ -3,7 +3,7 @@
 import type { Assumption } from '../../../analysis/dependence';
 import type { Evolution, Recurrence } from '../../../analysis/induction';
 import type { Loop } from '../../../analysis/loops';
-import { instructionsIn } from '../../../ir/function';
+import { type Block, instructionsIn } from '../../../ir/function';
 import { isFromC } from '../../../ir/origin';
 import { mention } from '../../../ir/printer';
 import type { Instruction, Value } from '../../../ir/values';
@@ -11,6 +11,7 @@ import { anchorOf } from '../../loops';
 import { findRecipes } from '../carried';
 import type { Reduction } from '../carried/chain';
 import { type CarriedRecipe, CarriedValues } from '../carried/recipe';
+import { limitOf } from '../maths';
 import type { VectorObstacle } from '../obstacles';
 import type { Technique, TechniqueUse } from '../techniques';
 import { findStreams, overreads, type Stream } from './accesses';
@@ -24,6 +25,13 @@ import { findSpeculation } from './speculation';
 export interface Induction extends Recurrence {
   /** For a pointer, what it is an offset from. */
   readonly base: Value | undefined;
+}
+
+/** The vector loop gives up at a trip in which `value` is a NaN or is beyond ±`limit`, where `block` runs. */
+export interface Domain {
+  readonly value: Value;
+  readonly limit: number;
+  readonly block?: Block;
 }
 
 export interface LoopFacts {
@@ -44,6 +52,7 @@ export interface LoopFacts {
   readonly speculated: ReadonlySet<Stream>;
   /** Whether a trip starts with a test that may give it up. Its loads are then needed first, in all the body's copies. */
   readonly mayGiveUp: boolean;
+  readonly domains: readonly Domain[];
   readonly horizons: readonly Horizon[];
   readonly dependences: Dependences;
   readonly assumptions: readonly Assumption[];
@@ -99,7 +108,9 @@ export function analyseLoop(
   const { max, constant } = evolution.tripCount(loop);
   const shape = findExits(loop, evolution, techniques.has('early-exits'));
   const exits = Array.isArray(shape) ? UNCOUNTED : shape;
-  const unsupported = instructions.flatMap((instruction) => instructionObstacle(instruction, invariance) ?? []);
+  const unsupported = instructions.flatMap(
+    (instruction) => instructionObstacle(instruction, invariance, techniques.has('maths')) ?? [],
+  );
   const obstacles = (Array.isArray(shape) ? shape : []).concat(unsupported);
   const isHopeless = obstacles.length > 0;
   if (loop.latches.length > 1 || unsupported.some(({ code }) => code === 'in-memory')) return { obstacles };
@@ -115,7 +126,14 @@ export function analyseLoop(
     control.sliceOf(roots, (phi) =>
       phis.includes(phi) ? (carried.find((recipe) => recipe.phis.includes(phi))?.inputs ?? [control.nextOf(phi)]) : [],
     );
-  const numbers = carried.flatMap((recipe) => recipe.numbers ?? []);
+  const domains = carried.flatMap(({ numbers = [] }) =>
+    numbers.map((value): Domain => ({ value, limit: Number.POSITIVE_INFINITY })),
+  );
+  for (const call of instructions) {
+    const limit = invariance.isInvariant(call) ? undefined : limitOf(call);
+    if (limit !== undefined) domains.push({ value: call.args[0], limit, block: call.block });
+  }
+  const numbers = domains.flatMap(({ value, block }) => [value, ...(block ? control.conditionsOf(block) : [])]);
   const early = sliceOf([...exits.tested.map(({ terminator }) => terminator), ...numbers]);
   const stores = instructions.filter(({ opcode }) => opcode === 'store');
   const laneResults = results.filter((value) => !carried.some(({ partial }) => partial.has(value)));
@@ -173,6 +191,7 @@ export function analyseLoop(
     streams: dependences.order,
     speculated: speculation.streams,
     mayGiveUp,
+    domains,
     horizons,
     dependences,
     assumptions: streams.flatMap(({ members }) => members.flatMap(({ access }) => access.assumptions)),

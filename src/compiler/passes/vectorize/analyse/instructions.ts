@@ -2,12 +2,15 @@
 
 import { accessedPointer, accessedType } from '../../../analysis/aliasing';
 import type { Invariance } from '../../../analysis/induction/invariance';
-import { isLifetimeMarker, isSafepoint, isSimpleAccess } from '../../../ir/effects';
+import { isLifetimeMarker, isPure, isSafepoint, isSimpleAccess } from '../../../ir/effects';
 import { intrinsicName, intrinsicOf } from '../../../ir/intrinsics';
 import { isBinary, isCast, type Opcode } from '../../../ir/opcodes';
+import { isFromC } from '../../../ir/origin';
 import { mention } from '../../../ir/printer';
 import type { Type } from '../../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../../ir/values';
+import type { Suggestion } from '../../pass';
+import { approximationOf, mathsFunctionOf } from '../maths';
 import type { VectorObstacle } from '../obstacles';
 
 const otherOpcodes: ReadonlySet<Opcode> = new Set<Opcode>([
@@ -41,11 +44,16 @@ export function isVectorInstruction({ type, operands }: Instruction): boolean {
   return type.kind === 'vector' || operands.some((operand) => operand.type.kind === 'vector');
 }
 
-export function instructionObstacle(at: Instruction, invariance: Invariance): VectorObstacle | undefined {
+export function instructionObstacle(
+  at: Instruction,
+  invariance: Invariance,
+  approximates: boolean,
+): VectorObstacle | undefined {
   const { opcode } = at;
   if (isHint(at) || isSafepoint(at) || (fitsLane(at.type) && invariance.isInvariant(at))) return undefined;
   const unsupported = (message: string): VectorObstacle => ({ at, code: 'unsupported-instruction', message });
-  if (opcode === 'call' && !intrinsicOf(at)?.vectorises) return callObstacle(at);
+  if (approximates && approximationOf(at)) return undefined;
+  if (opcode === 'call' && !intrinsicOf(at)?.vectorises) return mathsObstacle(at) ?? callObstacle(at);
 
   if (opcode === 'load' || opcode === 'store' || at.atomic) {
     if (!isSimpleAccess(at)) {
@@ -67,6 +75,24 @@ export function instructionObstacle(at: Instruction, invariance: Invariance): Ve
   }
   const odd = at.operands.find(isOdd)?.type ?? (isOdd(at) ? at.type : undefined);
   return odd && unsupported(`No vector register has lanes of ${odd.text}.`);
+}
+
+function mathsObstacle(at: Instruction): VectorObstacle | undefined {
+  const name = mathsFunctionOf(at)?.name;
+  if (!name) return undefined;
+  const refuse = (reason: string, suggestion?: Suggestion): VectorObstacle => ({
+    at,
+    code: 'call',
+    message: `A vector form of ${name} would be an approximation, ${reason}.`,
+    suggestion,
+  });
+  if (approximationOf(at))
+    return refuse('and those are switched off', { kind: 'option', option: 'maths', value: true });
+  const allow: Suggestion = { kind: 'instruction-flag', at: [at.origin], flag: 'afn' };
+  if (isFromC(at.origin)) return refuse('and no flag allows that', allow);
+  return isPure(at)
+    ? refuse('and this call lacks the afn flag that allows it', allow)
+    : refuse('and would not set errno, as this call may');
 }
 
 function callObstacle(at: Instruction): VectorObstacle {

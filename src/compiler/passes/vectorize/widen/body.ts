@@ -10,11 +10,13 @@ import type { Capabilities } from '../../capabilities';
 import { isInvariant, type LoopFacts } from '../analyse';
 import type { Stream } from '../analyse/accesses';
 import type { CarriedLanes, CarriedRecipe } from '../carried/recipe';
+import { Floats } from '../maths/floats';
 import { buildStore } from '../streams';
 import { Forwarding } from '../streams/forwarding';
 import type { Technique, TechniqueUse } from '../techniques';
 import { type Aftermath, buildLaneCount, type Carried, type Frame, nameAfter, type Shape } from './frame';
 import { buildLaneNumbers, buildReversal } from './lanes';
+import { bothMasks } from './masks';
 import { Narrower } from './narrowing';
 import { Copy, ownBits } from './values';
 
@@ -172,14 +174,21 @@ export class VectorBody {
   /** Frozen, because a lane after one that leaves may be poison. A lane that is set in vain only ends the vector loop early. */
   private buildLeaving(copy: Copy): Value {
     const { builder, masks } = copy;
-    const { exits, carried, control } = this.facts;
+    const { exits, domains, control } = this.facts;
     const leaves = exits.tested.flatMap((block) => {
       builder.origin = block.terminator.origin;
       const ways = block.successors.filter((next) => !control.loop.contains(next));
       return ways.map((next) => builder.freeze(masks.edge(block, next) as Value));
     });
-    const numbers = carried.flatMap((recipe) => recipe.numbers ?? []).map((value) => copy.vector(value));
-    const all = leaves.concat(numbers.map((vector) => builder.freeze(builder.fcmp('uno', vector, vector))));
+    const outside = domains.map(({ value, limit, block }) => {
+      const vector = copy.vector(value);
+      const f = new Floats(builder, vector.type);
+      const isOutside = Number.isFinite(limit)
+        ? f.is(f.call('fabs', vector), 'ugt', limit)
+        : f.is(vector, 'uno', vector);
+      return builder.freeze(bothMasks(builder, block && masks.condition(block), isOutside) as Value);
+    });
+    const all = leaves.concat(outside);
     return builder.named(
       'leaving',
       all.reduce((a, b) => builder.or(a, b)),

@@ -8,6 +8,7 @@ import { hasScalarFlag, intrinsicName } from '../../../ir/intrinsics';
 import { FAST_MATH_FLAGS, type IntBinaryOpcode, isDivision } from '../../../ir/opcodes';
 import { elementBits, intType, type ScalarType, type Type } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
+import { approximationOf, buildApproximation, describeApproximation } from '../maths';
 import { buildLoad } from '../streams';
 import type { VectorBody } from './body';
 import { buildDivision, dividesByReciprocal } from './division';
@@ -108,6 +109,15 @@ export class Copy {
     if (compare)
       return builder.icmp(compare.predicate, this.low(operands[0], compare.bits), this.low(operands[1], compare.bits));
 
+    const approximation = approximationOf(instruction);
+    if (approximation) {
+      body.use('maths', instruction, describeApproximation(approximation, instruction));
+      return buildApproximation(
+        approximation,
+        builder,
+        instruction.args.map((argument) => this.vector(argument)),
+      );
+    }
     const name = intrinsicName(instruction);
     if (name) {
       if (/(add|sub)\.sat$/.test(name))
