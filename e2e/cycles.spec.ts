@@ -6,7 +6,7 @@ test('the Cycles pane says what limits a loop, and follows the source, the CPU a
   page,
 }) => {
   await app.open({ source: floatSum, settings: { targets: ['x86_64-avx2'] } });
-  await page.getByRole('region', { name: 'Verdict' }).getByRole('button', { name: '3 cycles an element' }).click();
+  await page.getByRole('region', { name: 'Verdict' }).getByRole('button', { name: '3 cycles' }).click();
   const pane = page.getByRole('region', { name: 'Cycles' });
   await expect(pane).toContainText('Bound by a chain');
   await expect(pane.getByRole('table', { name: /^Pressure on each port/ })).toContainText('FP2, FP3');

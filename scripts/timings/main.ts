@@ -22,6 +22,9 @@ const addressForms: Record<Addressing, readonly AddressForm[]> = {
 /** So that the assembler reads an extension's rows for a processor that lacks it. */
 const extraFlags: Partial<Record<Architecture, string[]>> = { aarch64: ['-mattr=+all'] };
 
+/** The assembler refuses nearly any instruction after a `movprfx` that was not meant for it. */
+const standingAlone = (line: string): string[] => (line.startsWith('movprfx') ? [line, 'brk #0'] : [line]);
+
 /** Ways to write the row, each as its lines. */
 function spellingsOf(row: Row, target: Target, addressing: Addressing): string[][] {
   if (addressing !== 'plain' && !row.specs.some(({ role }) => role === 'address')) return [];
@@ -58,7 +61,9 @@ function tableFor(architecture: Architecture, family: readonly Target[]): Timing
       spellings: spellingsOf(row, target, addressing),
     })),
   );
-  const lines = [...new Set(samples.flatMap(({ spellings }) => spellings.flat()))].filter(Boolean);
+  const lines = [...new Set(samples.flatMap(({ spellings }) => spellings.flat()))]
+    .filter(Boolean)
+    .flatMap(standingAlone);
   const [{ triple }] = family;
   const names = [...new Set(family.flatMap(({ processors = [] }) => processors.map(({ name }) => name)))];
   const models = names.map((name) =>

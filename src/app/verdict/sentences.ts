@@ -188,11 +188,11 @@ function withSpeed(sentence: Sentence, all: readonly Speeds[], lines?: readonly 
   if (!speeds || !loop) return sentence;
   const { cycles, elements, bound, label } = loop;
   const phrase = {
-    text: `${cyclesText(cycles / elements)} an element`,
+    text: cyclesText(cycles / elements),
     hint: `On ${speeds.cpu.title}. ${bound}`,
     evidence: { target, timedLoop: label, perspective: 'speed', pane: 'cycles' },
   };
-  return { ...sentence, parts: [...sentence.parts, ' It takes ', phrase, '.'] };
+  return { ...sentence, parts: [...sentence.parts, ' It takes ', phrase, ' an element.'] };
 }
 
 function loopTopic(row: LoopRow, results: readonly FunctionResult[], speeds: readonly Speeds[]): Topic {
