@@ -31,24 +31,28 @@ export function machineLaneFlow(target: Target, { row: key, operands }: RowUse):
 function probe(row: Row, spelled: RowUse['operands']): LaneFlow | undefined {
   const fixed: Record<string, bigint> = {};
   const inputs: Vector[] = [];
-  let output: Vector | undefined;
+  const defs: Vector[] = [];
   for (const [index, spec] of row.specs.entries()) {
     const [operand, name] = [row.names[index], spelled[index]];
-    if (spec.role === 'def') output ??= { operand, name, bytes: spec.class.bytes };
+    if (spec.role === 'def') defs.push({ operand, name, bytes: spec.class.bytes });
     else if (spec.role === 'use') inputs.push({ operand, name, bytes: spec.class.bytes });
     else fixed[operand] = spec.role === 'immediate' ? BigInt(name) : 0n;
   }
   // The registers of a memory access make its address, and are no part of the picture.
-  const drawn = row.effect ? inputs.filter(({ bytes }) => bytes > 8) : inputs;
-  const widest = Math.max(output?.bytes ?? 0, ...drawn.map(({ bytes }) => bytes));
-  if (widest < 16) return undefined;
-  const memory = { operand: MEMORY, name: MEMORY, bytes: widest };
+  const isData = ({ bytes }: Vector): boolean => !row.effect || bytes > 8;
+  const drawn = inputs.filter(isData);
+  // An access may move several registers, and those that it loads are drawn end to end.
+  const outputs = row.effect ? defs.filter(isData) : defs.slice(0, 1);
+  if (![...outputs, ...drawn].some(({ bytes }) => bytes >= 16)) return undefined;
+  const moved = outputs.length > 0 ? outputs : drawn;
+  const memory = { operand: MEMORY, name: MEMORY, bytes: moved.reduce((sum, { bytes }) => sum + bytes, 0) };
   for (const { operand, bytes } of inputs) fixed[operand] = row.sample?.[operand] ?? (bytes < 8 ? -1n : 0n);
   if (row.effect === 'load') drawn.push(memory);
-  const result = output ?? memory;
+  const results = outputs.length > 0 ? outputs : [memory];
+  const result = { ...memory, name: results.map(({ name }) => name).join(', ') };
 
   try {
-    const run = (values: bigint[][]) => execute(row, fixed, drawn, values, result);
+    const run = (values: bigint[][]) => execute(row, fixed, drawn, values, results);
     return summarise(drawn, result, observe(drawn, run, row.sample));
   } catch {
     // The row refused the samples, as a division by zero would.
@@ -57,7 +61,7 @@ function probe(row: Row, spelled: RowUse['operands']): LaneFlow | undefined {
 }
 
 /** Takes and gives bytes. Memory starts at address 0. */
-function execute(row: Row, fixed: Record<string, bigint>, inputs: Vector[], values: bigint[][], output: Vector) {
+function execute(row: Row, fixed: Record<string, bigint>, inputs: Vector[], values: bigint[][], outputs: Vector[]) {
   const operands = { ...fixed };
   inputs.forEach(({ operand }, index) => {
     operands[operand] = joinLanes(values[index], 8);
@@ -82,7 +86,9 @@ function execute(row: Row, fixed: Record<string, bigint>, inputs: Vector[], valu
     trap: refuse,
   };
   const result = row.run(operands, cpu);
-  return splitLanes(typeof result === 'object' ? result[output.operand] : (result ?? stored), 8, output.bytes);
+  const bitsOf = ({ operand }: Vector): bigint =>
+    operand === MEMORY ? stored : typeof result === 'object' ? result[operand] : (result ?? 0n);
+  return outputs.flatMap((output) => splitLanes(bitsOf(output), 8, output.bytes));
 }
 
 interface Observed {
