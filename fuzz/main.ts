@@ -4,12 +4,15 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { techniques } from '../src/compiler/passes/vectorize/techniques';
 import { targets } from '../src/compiler/targets';
 import { canRun, hasTools } from '../test/support/toolchain';
 import { describe, type Failure, runSeeds } from './campaign';
-import { type CsmithResult, judgeCsmith } from './csmith';
+import { judgeCsmith } from './csmith';
 import { judgeExceptions } from './exceptions';
+import type { Judgement } from './from-clang';
 import { generate, kinds } from './generate';
+import { judgeHardLoops } from './hard-loops';
 import { type Observer, REFERENCE_TARGET, signatureOf } from './judge';
 import { renderModule } from './program';
 import { shrink } from './shrink';
@@ -27,6 +30,7 @@ const options = new Command('npm run fuzz --')
   .option('--count <n>', 'how many programs of our own (500)', wholeNumber)
   .option('--csmith <n>', "how many of Csmith's (1000)", wholeNumber)
   .option('--exceptions <n>', 'how many in C++ that throw (200)', wholeNumber)
+  .option('--hard-loops <n>', "how many in C for the vectoriser's techniques (300)", wholeNumber)
   .option('--seed <n>', "the first program's seed", wholeNumber, 1)
   .addOption(new Option('--target <names...>', 'only these targets').choices(targetNames).default(targetNames, 'all'))
   .addOption(new Option('--kind <names...>', 'only these kinds of program').choices(Object.keys(kinds)))
@@ -38,6 +42,7 @@ const options = new Command('npm run fuzz --')
     count?: number;
     csmith?: number;
     exceptions?: number;
+    hardLoops?: number;
     seed: number;
     target: string[];
     kind?: string[];
@@ -46,12 +51,24 @@ const options = new Command('npm run fuzz --')
     print?: boolean;
   }>();
 
-const runsAll = !options.kind && (options.count ?? options.csmith ?? options.exceptions) === undefined;
+const runsAll =
+  !options.kind && (options.count ?? options.csmith ?? options.exceptions ?? options.hardLoops) === undefined;
 const ownCount = options.count ?? (runsAll || options.kind ? 500 : 0);
 const csmithCount = options.csmith ?? (runsAll ? 1000 : 0);
 const exceptionCount = options.exceptions ?? (runsAll ? 200 : 0);
+const hardLoopCount = options.hardLoops ?? (runsAll ? 300 : 0);
 
 const seen = new Map<string, number>();
+
+/** By pass, or by the vectoriser's technique. */
+const applied = new Map<string, number>();
+const observer: Observer = ({ remarks }) => {
+  const names = remarks.flatMap(({ kind, pass, code }) => {
+    if (kind !== 'missed' && pass === 'vectorize' && Object.hasOwn(techniques, code)) return [`${pass}.${code}`];
+    return kind === 'applied' ? [pass] : [];
+  });
+  for (const name of new Set(names)) applied.set(name, (applied.get(name) ?? 0) + 1);
+};
 
 function report(failure: Failure, targetsFailing: readonly string[]): void {
   const { seed, trial, fault } = failure;
@@ -71,11 +88,6 @@ function save(name: string, text: string): string {
 }
 
 function fuzz(): number {
-  const changed = new Map<string, number>();
-  const observer: Observer = ({ remarks }) => {
-    const passes = new Set(remarks.filter(({ kind }) => kind === 'applied').map(({ pass }) => pass));
-    for (const pass of passes) changed.set(pass, (changed.get(pass) ?? 0) + 1);
-  };
   const failed = new Set<number>();
   const unjudged: number[] = [];
   for (let done = 0; done < ownCount; done += BATCH) {
@@ -92,16 +104,13 @@ function fuzz(): number {
     }
     console.log(`${done + count} programs, ${failed.size} failed`);
   }
-  console.log(
-    `Compilations that each pass changed: ${[...changed].map(([pass, count]) => `${pass} ${count}`).join(', ')}`,
-  );
   if (unjudged.length > 0)
     console.log(`LLVM itself fails on these seeds, which were only compiled: ${unjudged.join(' ')}`);
-  return failed.size;
+  return unjudged.length === ownCount ? ownCount : failed.size;
 }
 
 /** For programs in C or C++. The targets take turns. */
-function fuzzWith(name: string, count: number, judge: (seed: number, target: string) => CsmithResult): number {
+function fuzzWith(name: string, count: number, judge: (seed: number, target: string) => Judgement): number {
   let [failed, endless] = [0, 0];
   for (let done = 1; done <= count; done++) {
     const seed = options.seed + done - 1;
@@ -123,11 +132,13 @@ function fuzzAll(): number {
   // Csmith's forms of IR take turns too.
   const judgeInTurn = (seed: number, target: string) =>
     judgeCsmith(seed, target, Math.floor(seed / targetNames.length));
-  return (
+  const failures =
     (ownCount && fuzz()) +
+    fuzzWith('Hard-loops', hardLoopCount, (seed, target) => judgeHardLoops(seed, target, observer)) +
     fuzzWith('Csmith', csmithCount, judgeInTurn) +
-    fuzzWith('Exceptions', exceptionCount, judgeExceptions)
-  );
+    fuzzWith('Exceptions', exceptionCount, judgeExceptions);
+  if (applied.size > 0) console.log(`Functions changed: ${[...applied].map((entry) => entry.join(' ')).join(', ')}`);
+  return failures;
 }
 
 if (options.print) console.log(renderModule([generate(options.seed, options.kind)]));

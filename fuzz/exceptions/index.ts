@@ -1,11 +1,10 @@
 /** Random C++ that really throws, under random passes. It must print what its `clang -O0` build prints. */
 
 import { readFileSync } from 'node:fs';
-import { Session } from '../../src/compiler/pipeline/session';
 import { runHosted } from '../../test/support/hosted';
 import { Random } from '../../test/support/random';
 import { machines, runTool } from '../../test/support/toolchain';
-import type { Fault } from '../judge';
+import { compareOutcomes, type Judgement, judgeIr, UNOPTIMISED_FORMS } from '../from-clang';
 import { randomSettings } from '../settings';
 import { generateThrowingProgram } from './generate';
 
@@ -15,10 +14,10 @@ const read = (name: string): string => readFileSync(new URL(name, import.meta.ur
 export const CXX_LIBRARIES = ['-l:libstdc++.so.6', '-lgcc_s'];
 
 /** Optimised IR has landing pads that many invokes share, with phis. */
-const FORMS = [['-O0'], ['-O2', '-Xclang', '-disable-llvm-passes'], ['-O2']];
+const FORMS = [...UNOPTIMISED_FORMS, ['-O2']];
 const HARDENINGS = [[], [], ['-fstack-protector-all', '-fstack-clash-protection'], ['-fno-omit-frame-pointer']];
 
-export function judgeExceptions(seed: number, target: string): { ir: string; verdict: Fault | undefined } {
+export function judgeExceptions(seed: number, target: string): Judgement {
   const random = new Random(seed);
   const header = read('shared.h');
   const driver = read('driver.cpp').replace('#include "shared.h"', header);
@@ -27,12 +26,6 @@ export function judgeExceptions(seed: number, target: string): { ir: string; ver
   const common = [`--target=${machines[target].triple}`, '-xc++', '-S', '-emit-llvm', '-o', '-', '-'];
   const ir = String(runTool('clang-22', [...flags, ...common], source));
 
-  const session = new Session({ verify: true });
-  session.load(ir);
-  const { text, diagnostics } = session.output('asm', { ...randomSettings(random), target });
-  const error = diagnostics.find(({ severity }) => severity === 'error');
-  if (error) return { ir, verdict: { kind: 'compile', message: error.message } };
-
   const run = (files: Record<string, string>, ...more: string[]) =>
     runHosted(target, seed % 2 ? 'gnu' : 'llvm', {
       files: { 'driver.cpp': driver, ...files },
@@ -40,12 +33,7 @@ export function judgeExceptions(seed: number, target: string): { ir: string; ver
     });
   const expected = run({ 'theirs.cpp': source }, '-O0', '-ffp-contract=off');
   if (expected.status !== 0) throw new Error(`clang's own build of seed ${seed} ends with ${expected.status}`);
-  try {
-    const { status, stdout } = run({ 'ours.s': text }, '-O0');
-    if (status !== 0) return { ir, verdict: { kind: 'crash', message: `it ends with ${status}` } };
-    const isRight = stdout.equals(expected.stdout);
-    return { ir, verdict: isRight ? undefined : { kind: 'wrong', message: "its checksums differ from clang's" } };
-  } catch (failure) {
-    return { ir, verdict: { kind: 'build', message: (failure as Error).message } };
-  }
+  return judgeIr(ir, { ...randomSettings(random), target }, (assembly) =>
+    compareOutcomes(run({ 'ours.s': assembly }, '-O0'), expected),
+  );
 }

@@ -58,6 +58,9 @@ const LEAST_GAIN = 1.05;
 const CHEAP_TO_START: ReadonlySet<Technique> = new Set(['reorder', 'pack-bits']);
 const FEWEST_TRIPS_TO_START = 16;
 
+/** With more tests of its data than this, a loop seldom runs long, and its vector form is mostly those tests. */
+const MOST_TESTED_EXITS = 4;
+
 const EPILOGUE_LANES = 8;
 /** Each lane of a scattered access holds a general register for its address, which prices do not see. */
 const MAX_SCATTERED_LANES = 8;
@@ -95,6 +98,12 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
   if (elaborate && facts.maxTrips < FEWEST_TRIPS_TO_START && !wishes.force) {
     const message = `The loop runs at most ${facts.maxTrips} times, too few to pay for what vectors would need before and after it.`;
     return { candidates: [], obstacles: [{ at: elaborate.at, code: 'few-iterations', message }] };
+  }
+
+  const { tested } = facts.exits;
+  if (tested.length > MOST_TESTED_EXITS && !wishes.force) {
+    const message = `The loop can leave in ${tested.length} places, so it is unlikely to run long enough for vectors to pay.`;
+    return { candidates: [], obstacles: [{ at: tested[0].terminator, code: 'early-exit', message }] };
   }
 
   const priced = open

@@ -4,7 +4,7 @@
  *   guards ─▶ peel loop ─▶ vector loop ─▶ narrower vector loop ─▶ exit
  *      └──────────────────────────────────────────────┴─▶ scalar loop ─┘
  *
- * A loop with horizons goes round the vector loops once for each segment, with a few scalar iterations in between.
+ * A loop with horizons goes round the vector loops once for each segment, with a few scalar iterations before each.
  */
 
 import type { Recurrence } from '../../../analysis/induction';
@@ -20,15 +20,7 @@ import { buildMaskBits } from '../widen/masks';
 import { LoopFrame } from './loop-frame';
 import { buildPeelCount, type Peeling } from './peel';
 import { buildScalarRun } from './scalar-run';
-import {
-  buildLeast,
-  joinProgress,
-  joinValues,
-  markVectorised,
-  type Progress,
-  type Surroundings,
-  type Way,
-} from './surroundings';
+import { buildLeast, joinProgress, joinValues, markVectorised, type Progress, type Surroundings } from './surroundings';
 
 interface Stage {
   /** At the end of the block that comes next. */
@@ -87,20 +79,27 @@ export function buildTraditional(
   s.leavePreheader(useScalar, scalar, firstBlock);
 }
 
-function buildSegments(s: Surroundings, from: Stage, limit: Value, runUpTo: (end: Value, from: Stage) => Stage): Stage {
-  const header = s.addBlock('segment');
-  const headerBlock = header.block;
-  const index = header.phi(i64, 'segment.start');
-  const phis = new Map(
-    [...from.progress.phis.keys()].map((phi) => [phi, header.phi(phi.type, nameAfter(phi, 'segment'))]),
-  );
-  const enter = ({ block, ...progress }: Way): void => {
-    index.addIncoming(progress.index, block);
-    for (const [phi, own] of phis) own.addIncoming(progress.phis.get(phi) as Value, block);
-  };
-  enter({ block: from.next.block, ...from.progress });
-  from.next.jump(headerBlock);
+/** Most searches end within these, before vectors would have paid for finding the end of a page. */
+const SCALAR_START = 8;
 
+function buildSegments(s: Surroundings, from: Stage, limit: Value, runUpTo: (end: Value, from: Stage) => Stage): Stage {
+  const bridge = s.addBlock('segment.bridge');
+  const bridgeBlock = bridge.block;
+  const [start, stop] = [bridge.phi(i64, 'bridge.start'), bridge.phi(i64, 'bridge.end')];
+  const phis = new Map(
+    [...from.progress.phis.keys()].map((phi) => [phi, bridge.phi(phi.type, nameAfter(phi, 'segment'))]),
+  );
+  const enter = ({ next, progress }: Stage, end: Value): void => {
+    start.addIncoming(progress.index, next.block);
+    stop.addIncoming(end, next.block);
+    for (const [phi, own] of phis) own.addIncoming(progress.phis.get(phi) as Value, next.block);
+  };
+  const isSearch = s.facts.exits.tested.length > 0;
+  enter(from, isSearch ? buildLeast(from.next, limit, intConstant(i64, SCALAR_START)) : from.progress.index);
+  from.next.jump(bridgeBlock);
+  const { next: header, progress } = buildScalarRun(s, bridge, { index: start, phis }, stop, 'bridge');
+
+  const { index } = progress;
   const now = ({ start, step }: Recurrence): Value =>
     header.add(header.mul(index, s.expander.int(step, i64)), s.expander.int(start, i64));
   // An address that no iteration uses may be poison. With no room at all, one scalar iteration makes some.
@@ -108,13 +107,10 @@ function buildSegments(s: Surroundings, from: Stage, limit: Value, runUpTo: (end
   const room = header.intrinsic('umax', i64, [rooms.reduce((a, b) => buildLeast(header, a, b)), intConstant(i64, 1)]);
   const end = header.named('segment.end', header.add(index, buildLeast(header, header.sub(limit, index), room)));
 
-  const ran = runUpTo(end, { ...from, next: header, progress: { index, phis } });
-  const bridge = s.addBlock('segment.bridge');
-  const crossed = buildScalarRun(s, bridge, ran.progress, end, 'bridge');
-  enter({ block: crossed.next.block, ...crossed.progress });
-  markVectorised(crossed.next.jump(headerBlock));
+  const ran = runUpTo(end, { ...from, next: header, progress });
   const next = s.addBlock('segments.done');
-  ran.next.branch(ran.next.or(ran.gaveUp, ran.next.icmp('eq', end, limit)), next.block, bridge.block);
+  enter(ran, end);
+  markVectorised(ran.next.branch(ran.next.or(ran.gaveUp, ran.next.icmp('eq', end, limit)), next.block, bridgeBlock));
   return { ...ran, next };
 }
 
