@@ -1,5 +1,6 @@
 /** Random loops for the vectoriser's techniques. They must do what their `clang -O0` build does, and touch no other page. */
 import { readFileSync } from 'node:fs';
+import type { Settings } from '../../src/compiler/pipeline/results';
 import { runHosted } from '../../test/support/hosted';
 import { Random } from '../../test/support/random';
 import { machines, runTool } from '../../test/support/toolchain';
@@ -13,7 +14,7 @@ const driver = readFileSync(new URL('driver.c', import.meta.url), 'utf8');
 const FORMS = [...UNOPTIMISED_FORMS, ['-O2', '-fno-vectorize', '-fno-slp-vectorize', '-fno-unroll-loops']];
 const TRAPPING = ['-O0', '-fsanitize=undefined', '-fsanitize-trap=undefined'];
 
-export function judgeHardLoops(seed: number, target: string, observer?: Observer): Judgement {
+export function judgeHardLoops(seed: number, target: string, observer?: Observer, chosen?: Settings): Judgement {
   const random = new Random(seed);
   const { source, table } = generateKernels(seed);
   const irOf = (prefix: string, flags: readonly string[]): string => {
@@ -39,5 +40,5 @@ export function judgeHardLoops(seed: number, target: string, observer?: Observer
     const { status, stdout } = runHosted(target, 'llvm', { files, flags: ['-lm'] });
     return status === 0 ? undefined : { kind: 'wrong', message: String(stdout) || `it ends with ${status}` };
   };
-  return judgeIr(ir, { ...settings, target }, run, observer);
+  return judgeIr(ir, { ...(chosen ?? settings), target }, run, observer);
 }

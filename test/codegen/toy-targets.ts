@@ -122,7 +122,7 @@ export const registerGroups = toy(
     having('mask.while mask.before mask.first mask.count', scalablePredicates),
     having('reverse zip.low zip.high unzip.even unzip.odd', [...groups, ...scalablePredicates]),
     having('splice concat half.high member', groups),
-    having('load.members store.members', mt.void),
+    having('load.members store.members', groups),
     having('index mul mulh.s mulh.u sdiv udiv shl lshr ashr bswap bitreverse widen.s widen.u narrow', intsOf(groups)),
     having('fma minimum maximum floor ceil ftrunc rint reduce.fadd.ordered', floatsOf(groups)),
     having('fpext fptrunc sitofp.narrow uitofp.narrow', floatsOf(groups)),

@@ -2,10 +2,12 @@ import { expect, it } from 'vitest';
 import { describe as describeFailure, runSeeds } from '../../fuzz/campaign';
 import { judgeCsmith } from '../../fuzz/csmith';
 import { generate } from '../../fuzz/generate';
+import { judgeHardLoops } from '../../fuzz/hard-loops';
 import { type Fault, judge } from '../../fuzz/judge';
 import { renderModule } from '../../fuzz/program';
 import { shrink } from '../../fuzz/shrink';
 import { targets } from '../../src/compiler/targets';
+import { canHost } from '../support/hosted';
 import { canRun, hasTools } from '../support/toolchain';
 
 const runnable = targets.map(({ name }) => name).filter(canRun);
@@ -46,4 +48,13 @@ it.runIf(hasReference)('catches a transformation that is wrong on purpose, and s
 it.runIf(hasTools('csmith')).each(runnable)('gives the checksum of a Csmith program on %s', (target) => {
   const turn = runnable.indexOf(target);
   expect(judgeCsmith(1 + turn, target, turn).verdict).toBeUndefined();
+});
+
+it.each(runnable.filter(canHost))('finds no fault in random hard loops on %s', (target) => {
+  expect(judgeHardLoops(1 + runnable.indexOf(target), target).verdict).toBeUndefined();
+});
+
+it.runIf(canHost('x86_64-avx2'))('catches hard loops that are vectorised in spite of overlap', () => {
+  const { verdict } = judgeHardLoops(1, 'x86_64-avx2', undefined, { options: { 'vectorize.ignore-overlap': true } });
+  expect(verdict).toMatchObject({ kind: 'wrong', message: expect.stringMatching(/^kernel\d+ /) });
 });

@@ -109,7 +109,7 @@ describe('dependences', () => {
   test('two pointers need a test of their ranges', () => {
     const { dependence, range } = pair('add %i, 0', 'sub %n, %i', { array: '%b' });
     expect(dependence.kind).toBe('unknown');
-    expect([show(range.low), show(range.high)]).toEqual(['b + 4', 'b + 4*n + 4']);
+    expect([show(range.low), show(range.high)]).toEqual(['b + 4', '4*n + b + 4']);
   });
 
   test('an index that might wrap is linear only under an assumption', () => {

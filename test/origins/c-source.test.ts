@@ -116,7 +116,7 @@ void f(struct S *p, int *k) { for (int i = 1; i < 64; i++) {
   });
 
   test('an error is at its line', () => {
-    const { result } = compiled('int f(int x) {\n  x++;\n  __asm__("nop" : : : "rsp");\n  return x;\n}');
+    const { result } = compiled('int f(int x) {\n  x++;\n  __asm__("nop" : : "y"(x));\n  return x;\n}');
     expect(result.diagnostics).toMatchObject([{ severity: 'error', line: 3, column: 3 }]);
   });
 });

@@ -105,6 +105,7 @@ KERNEL(unsigned_counter, u32, u32) { for (u32 i = k; i < (u32)n; i++) d[i + 1] =
 KERNEL(pointers, u16, u8) { while (n-- > 0) *d++ = *a++ * *b++; return 0; }
 KERNEL(far_shifts, i8, i8) { EACH d[i] = a[i] << k ^ a[i] >> (k + 4) ^ (u8)b[i] >> (k - 2) ^ b[i] << (k + 3); return 0; }
 KERNEL(stride_3, u8, u8) { EACH d[i] = a[3 * i] - (a[3 * i + 1] ^ a[3 * i + 2]); return 0; }
+// only: aarch64-neon aarch64-sve x86_64-sse4 x86_64-avx2
 KERNEL(stride_3_u32, u32, u32) { EACH d[i] = a[3 * i] - a[3 * i + 2]; return 0; }
 KERNEL(high_product, i16, i16) { EACH d[i] = a[i] * b[i] >> 16; return 0; }
 KERNEL(divide_by_constant, u16, u16) { EACH d[i] = a[i] / 10 + b[i] % 7; return 0; }

@@ -11,7 +11,7 @@ import { functionType, intType, isScalable, laneCount, type Type, voidType } fro
 import { Argument, Instruction, type Value } from '../ir/values';
 import type { Price, Sample } from '../passes/capabilities';
 import { CompileError } from './compile-error';
-import { expandInstructions, needsInstructions, permutingExpansion } from './expand';
+import { expandInstructions, expansionOf, needsInstructions, permutingExpansion } from './expand';
 import { finishLowering, lowerBody, startLowering } from './legalise';
 import { lowersIntrinsic } from './legalise/accepted';
 import { COPY, type MachineInstruction, UNDEFINED } from './machine';
@@ -35,7 +35,17 @@ const LOOP_OVERHEAD = 3;
 /** LLVM's models fetch past a taken branch for nothing. Measured beside its vector form, a short scalar loop does not. */
 const TAKEN_BRANCH_CYCLES = 1;
 
+/** Undefined if the target refuses the sample, or would need control flow for it. */
 export function priceOf(target: Target, build: (sample: Sample) => void): Price | undefined {
+  try {
+    return priceSample(target, build);
+  } catch (error) {
+    if (error instanceof CompileError) return undefined;
+    throw error;
+  }
+}
+
+function priceSample(target: Target, build: (sample: Sample) => void): Price | undefined {
   const fn = new IrFunction('sample', functionType(voidType, []), sampleModule);
   const block = fn.addBlock('');
   const varying: Argument[] = [];
@@ -70,40 +80,39 @@ export function priceOf(target: Target, build: (sample: Sample) => void): Price 
   for (const instruction of block.instructions().reverse()) {
     if (isTriviallyDead(instruction)) instruction.erase();
     else if (isComposed(instruction)) needsExpanding = true;
-    else if (isAccepted(instruction, target)) continue;
+    else if (isAccepted(instruction, target)) needsExpanding ||= expansionOf(instruction, target) !== undefined;
     else if (intrinsicName(instruction) === 'masked.store') loopedCost += standInForLoop(instruction, kept);
     else return undefined;
   }
-  if (needsExpanding && !expandInLine(fn, target)) return undefined;
+  if (needsExpanding) {
+    Builder.atEnd(block).unreachable();
+    expandInstructions(fn, target);
+    if (fn.blocks().length > 1) return undefined;
+  }
 
   const l = startLowering(fn, target, [block]);
   const { g } = l;
   g.enter(l.machine.entry);
-  try {
-    // Phis without inputs stand for the arguments: they cost nothing, and nothing is known about them.
-    for (const argument of varying.concat(invariant)) {
-      l.define(
-        argument,
-        l.partTypes(argument.type).map((type) => g.append('phi', type, [])),
-      );
-    }
-    lowerBody(block, l);
-    // A bitcast to a vector is no instruction, so this keeps a value alive for free.
-    for (const value of kept.operands) for (const part of l.parts(value)) g.effect('bitcast', mt.v2i64, [part]);
-    for (const [value, operand] of closings) {
-      const next = l.parts(kept.operands[operand]);
-      for (const [part, phi] of l.parts(value).entries()) phi.inputs = [next[Math.min(part, next.length - 1)]];
-    }
-    const generic = finishLowering(l);
-    const varyingCount = varying.flatMap((argument) => l.parts(argument)).filter((phi) => phi.useCount > 0).length;
-    const { phis, instructions } = select(generic, target).entry;
-    const body = varyingAmong(instructions, new Set(phis.slice(0, varyingCount).map((phi) => phi.def)));
-    const carried = new Map(phis.flatMap(({ def, sources }) => sources.map((source) => [def, source] as const)));
-    return { ...priceOfBody(body, carried, loopedCost, target), scalarised: l.scalarised || loopedCost > 0 };
-  } catch (error) {
-    if (error instanceof CompileError) return undefined;
-    throw error;
+  // Phis without inputs stand for the arguments: they cost nothing, and nothing is known about them.
+  for (const argument of varying.concat(invariant)) {
+    l.define(
+      argument,
+      l.partTypes(argument.type).map((type) => g.append('phi', type, [])),
+    );
   }
+  lowerBody(block, l);
+  // A bitcast to a vector is no instruction, so this keeps a value alive for free.
+  for (const value of kept.operands) for (const part of l.parts(value)) g.effect('bitcast', mt.v2i64, [part]);
+  for (const [value, operand] of closings) {
+    const next = l.parts(kept.operands[operand]);
+    for (const [part, phi] of l.parts(value).entries()) phi.inputs = [next[Math.min(part, next.length - 1)]];
+  }
+  const generic = finishLowering(l);
+  const varyingCount = varying.flatMap((argument) => l.parts(argument)).filter((phi) => phi.useCount > 0).length;
+  const { phis, instructions } = select(generic, target).entry;
+  const body = varyingAmong(instructions, new Set(phis.slice(0, varyingCount).map((phi) => phi.def)));
+  const carried = new Map(phis.flatMap(({ def, sources }) => sources.map((source) => [def, source] as const)));
+  return { ...priceOfBody(body, carried, loopedCost, target), scalarised: l.scalarised || loopedCost > 0 };
 }
 
 /** A sample has no control flow. So this keeps the inputs of the loop that stores the lanes, and prices it half full. */
@@ -121,18 +130,6 @@ function isComposed(instruction: Instruction): boolean {
   const record = intrinsicOf(instruction);
   if (!record?.portable) return permutingExpansion(instruction) !== undefined;
   return record.vectorises === true || machineOf(record) !== undefined;
-}
-
-/** False if that is refused, or takes control flow. */
-function expandInLine(fn: IrFunction, target: Target): boolean {
-  Builder.atEnd(fn.entry).unreachable();
-  try {
-    expandInstructions(fn, target);
-  } catch (error) {
-    if (error instanceof CompileError) return false;
-    throw error;
-  }
-  return fn.blocks().length === 1;
 }
 
 function isAccepted(instruction: Instruction, target: Target): boolean {

@@ -125,8 +125,8 @@ exit:
   ret void
 }
 
-; remark: missed vectorize early-exit
-define i64 @search(ptr %a, i64 %n) {
+; remark: missed vectorize early-exit: could read memory that does not exist
+define i64 @search(ptr %a, i64 %n) sanitize_address {
 entry:
   br label %loop
 loop:

@@ -77,7 +77,7 @@ export function expandInstructions(fn: IrFunction, target: Target): void {
   }
 }
 
-function expansionOf(instruction: Instruction, target: Target): Expansion | undefined {
+export function expansionOf(instruction: Instruction, target: Target): Expansion | undefined {
   const name = intrinsicName(instruction);
   const record = intrinsicOf(instruction);
   if (record?.isHint) return record.portable;
