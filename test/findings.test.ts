@@ -1,7 +1,9 @@
 /** The findings that need no program beside them, or only their other half. The tests of each kind use the rest. */
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { compile } from '../src';
+import { irOf } from './support/against-clang';
 import { describeFileTests } from './support/file-tests/runner';
 import { assembleWithGnu, canHost, runHosted } from './support/hosted';
 import { irFilesIn } from './support/shared';
@@ -68,5 +70,32 @@ describe.skipIf(![POWER, ARM, X86].every(canHost))('findings of wrong code', () 
 
   test('a layout that LLVM rejects is an error at its line', () => {
     expect(errorsOf(compile(finding('datalayout-passed-through.ll')))).toMatchObject([{ line: 3 }]);
+  });
+});
+
+describe.skipIf(!canHost(X86))('findings of missed loops', () => {
+  const folder = new URL('findings/missed/', import.meta.url);
+  const forms = { O0: ['-O0'], O2: ['-O2', '-fno-vectorize', '-fno-slp-vectorize', '-fno-unroll-loops'] };
+  const cases = readdirSync(folder)
+    .filter((name) => name.endsWith('.c'))
+    .flatMap((name) => Object.keys(forms).map((form) => [name, form]));
+
+  test.each(cases)('every kernel of %s is vectorised, from -%s', (name, form) => {
+    const flags = [
+      ...forms[form],
+      '-xc',
+      `-I${fileURLToPath(folder)}`,
+      ...(/softmax/.test(name) ? ['-ffast-math'] : []),
+    ];
+    const ir = irOf(new URL(name, folder), X86, ...flags);
+    const { text, report } = compile(ir, { target: X86 });
+    for (const [, kernel] of ir.matchAll(/^define .*@(k\w*)\(/gm)) {
+      const remarks = report.remarks.filter((remark) => remark.function === kernel);
+      const isVector = remarks.some(({ kind, pass }) => kind === 'applied' && /^(vectorize|slp)$/.test(pass));
+      expect(isVector, kernel).toBe(true);
+      const refusals = remarks.filter(({ kind, pass }) => kind === 'missed' && pass === 'vectorize');
+      expect(refusals.filter(({ code }) => !/outer-loop|already-vector|run-time-test/.test(code))).toEqual([]);
+    }
+    if (ir.includes('@main')) expect(runHosted(X86, 'llvm', { files: { 'a.s': text } }).status).toBe(0);
   });
 });

@@ -193,10 +193,10 @@ export function runGeneric({ machine, nodes }, memory: Buffer, registers: bigint
       case 'gather':
         return each((lane) => (c[lane] ? extended(load(scattered(inputs[0], inputs[1], lane), bytes)) : d[lane]));
       case 'load.members':
-        return [load(a[0], 4 * 64 * vscale)];
+        return splitLanes(load(a[0], (count * immediate * type.laneBits) / 8), type.laneBits, count * immediate);
       case 'member': {
         const [{ immediate: members }] = inputs;
-        return splitLanes(a[0], type.laneBits, count * members).filter((_, lane) => lane % members === immediate);
+        return a.filter((_, lane) => lane % members === immediate);
       }
       case 'store':
         store(b[0], bytes, joinLanes(a, from.laneBits));
@@ -209,8 +209,8 @@ export function runGeneric({ machine, nodes }, memory: Buffer, registers: bigint
           if (d[lane]) store(scattered(inputs[1], inputs[2], lane), bytes, value);
         return [];
       case 'store.members': {
-        const mixed = b.flatMap((_, lane) => lanes.slice(1).map((member) => member[lane]));
-        store(a[0], bytes * mixed.length, joinLanes(mixed, 8 * bytes));
+        const mixed = a.flatMap((_, lane) => lanes.slice(0, -1).map((member) => member[lane]));
+        store(lanes.at(-1)[0], (from.laneBits / 8) * mixed.length, joinLanes(mixed, from.laneBits));
         return [];
       }
       case 'call': {

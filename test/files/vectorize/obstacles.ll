@@ -125,7 +125,7 @@ exit:
   ret void
 }
 
-; remark: missed vectorize early-exit: could read memory that does not exist
+; remark: missed vectorize early-exit: The loop can leave early
 define i64 @search(ptr %a, i64 %n) sanitize_address {
 entry:
   br label %loop

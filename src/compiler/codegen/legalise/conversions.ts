@@ -101,8 +101,14 @@ export function truncateLanes(l: Lowering, parts: Parts, type: VectorType): Part
 }
 
 export function convertVector(l: Lowering, opcode: CastOpcode, source: Value, to: VectorType): Parts {
-  if (isFloatCast(opcode)) return truncateLanes(l, convertFloats(l, opcode, source, to), to);
   const bits = l.bitsOf(to);
+  if (isFloatCast(opcode)) {
+    const parts = convertFloats(l, opcode, source, to);
+    // A result that does not fit is poison, so packs may saturate down to the signed lanes that hold every other.
+    const fitting = opcode === 'fptosi' ? bits : 2 * bits;
+    const packs = parts[0].type.laneBits === 32 && !to.scalable && (fitting === 8 || fitting === 16);
+    return truncateLanes(l, packs ? resizeLanes(l.g, parts, to.lanes, l.vectorPart(to, fitting), true) : parts, to);
+  }
   return bits === 1 ? truncateLanes(l, l.parts(source), to) : resizedLanes(l, source, bits, opcode === 'sext');
 }
 

@@ -46,6 +46,7 @@ export const loopInduction: FunctionPass = {
     'dead-induction': 'A variable that only fed itself is gone.',
     'empty-loop': 'The loop had no effect and is gone.',
     'one-trip': 'The loop never repeats, so only its body remains.',
+    'last-trip': 'Each iteration replaces all that the one before computed, so only the last remains.',
     'merged-tests': 'The loop ended with the first of several counters, and now has one.',
     'unknown-trip-count': 'An induction is used after a loop whose trip count is unknown.',
     'no-closed-form': 'The loop stays only for a value that has no closed form.',
@@ -56,6 +57,7 @@ export const loopInduction: FunctionPass = {
       plan: (loop, evolution) =>
         planOneTrip(loop, evolution, context) ??
         planMergedTest(loop, evolution, context) ??
+        planLastTrip(loop, evolution, context) ??
         planInductions(loop, evolution, context),
     });
   },
@@ -75,6 +77,40 @@ function planOneTrip(loop: Loop, evolution: Evolution, context: PassContext): Re
     unrollCompletely(form, 1, exits);
     return form.blocks.concat(form.exits);
   };
+}
+
+function planLastTrip(loop: Loop, evolution: Evolution, context: PassContext): Rewrite | undefined {
+  const [exiting, otherExit] = loop.exitingBlocks();
+  const instructions = instructionsIn(loop.blocks);
+  if (
+    otherExit ||
+    loop.children.length > 0 ||
+    loop.latches.some((latch) => latch !== exiting) ||
+    instructions.some(hasEffect)
+  )
+    return undefined;
+  const usedAfter = instructions.filter((value) => value.hasUser((user) => !loop.contains(user.block)));
+  if (usedAfter.every((value) => lastValueOf(value, loop, evolution))) return undefined;
+  const needed = operandClosure(usedAfter.concat(loop.blocks.map(({ terminator }) => terminator)), loop);
+  const phis = loop.header.phis().filter((phi) => needed.has(phi));
+  const starts = phis.map((phi) => lastValueOf(phi, loop, evolution));
+  if (!evolution.tripCount(loop).backEdges || starts.includes(undefined)) return undefined;
+  context.count('oneTripLoops');
+  const message = 'Only what the last iteration computes is used, so that iteration is all that runs.';
+  context.remarks.applied(anchorOf(loop), 'last-trip', message);
+  return () => {
+    const form = establishForm(loop);
+    const expander = Expander.before(loop, evolution, Builder.atEnd(form.preheader).folding(foldInstruction));
+    const values = starts.map((start) => (start as ClosedForm).build(expander));
+    for (const [index, phi] of phis.entries()) phi.setIncomingFrom(form.preheader, values[index]);
+    unrollCompletely(form, 1, new Map([[form.latch, 0n]]));
+    return form.blocks.concat(form.exits);
+  };
+}
+
+/** A safepoint is there only for the loop's sake. */
+function hasEffect(instruction: Instruction): boolean {
+  return hasSideEffects(instruction) && !instruction.isTerminator && !isSafepoint(instruction);
 }
 
 function planInductions(loop: Loop, evolution: Evolution, context: PassContext): Rewrite | undefined {
@@ -139,9 +175,6 @@ function isRemovable(
     const message = `The last value of ${mention(induction)} depends on the trip count, which is unknown: ${obstacle.reason}.`;
     remarks.missed(obstacle.at, 'unknown-trip-count', message);
   }
-  // A safepoint is there only for the loop's sake.
-  const hasEffect = (instruction: Instruction) =>
-    hasSideEffects(instruction) && !instruction.isTerminator && !isSafepoint(instruction);
   if (loop.children.length > 0 || instructions.some(hasEffect) || !leavesAlike(loop)) return false;
   if (unsolved.length > 0) {
     const isArithmetic = !obstacle && !instructions.some(({ opcode }) => opcode === 'load' || opcode === 'call');

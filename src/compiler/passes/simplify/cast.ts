@@ -8,11 +8,12 @@
 import { fitsInBits, shiftAmount } from '../../analysis/known-bits';
 import { allOnes, exactLog2 } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
-import { isConstant } from '../../ir/constants';
+import { booleanConstant, constantLanes, intConstant, isConstant, vectorConstant } from '../../ir/constants';
 import { Flag, type IntBinaryOpcode } from '../../ir/opcodes';
-import { elementBits, elementOf, type Type } from '../../ir/types';
+import { elementBits, elementOf, type IntType, i1, type Type } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
-import { castSource, extensionOf, hasOneUse, type Rule, type RuleSet, ruleKey, widthOf } from './match';
+import { castSource, extensionOf, hasOneUse, type Rule, type RuleSet, ruleKey, unsignedOf, widthOf } from './match';
+import { traceLane } from './vector';
 
 const MAX_NARROWING_DEPTH = 12;
 
@@ -156,13 +157,43 @@ const integerThroughPointer: Rule = ({ operands: [source], type }, b) => {
   return widthOf(original) <= b.fn.module.layout.scalarBits(elementOf(source.type)) ? original : undefined;
 };
 
+/** C keeps a `bool` in a byte. */
+const phiOfFlags: Rule = (phi, b) => {
+  const { operands, incoming, type, block } = phi;
+  if (type.kind !== 'int' || !operands.some((value) => castSource(value, 'zext')?.type === i1)) return undefined;
+  const flags = operands.map((value) =>
+    value.kind === 'int' && value.bits <= 1n ? booleanConstant(value.bits === 1n) : castSource(value, 'zext'),
+  );
+  if (flags.some((flag) => flag?.type !== i1) || !phi.hasUser((user) => user.type === i1)) return undefined;
+  const narrow = b.phi(i1, phi.name);
+  for (const [index, from] of incoming.entries()) narrow.addIncoming(flags[index] as Value, from);
+  return b.moveBefore(block.insertionPoint as Instruction).cast('zext', narrow, type);
+};
+
+/** Each lane takes its own bit of one number. Narrow lanes can test for it, where few machines can shift them so. */
+const bitOfSplat: Rule = ({ operands: [value, one], type }, b) => {
+  const shift =
+    type.kind === 'vector' && unsignedOf(one) === 1n && asOpcode(castSource(value, 'trunc') ?? value, 'lshr');
+  if (!shift || type.scalable) return undefined;
+  const places = constantLanes(shift.operands[1])?.map(unsignedOf);
+  if (!places || unsignedOf(shift.operands[1]) !== undefined || elementBits(type) > 16) return undefined;
+  const scalars = places.map((_, lane) => traceLane(shift.operands[0], lane).scalar);
+  const [number] = scalars;
+  if (!number || scalars.some((each) => each !== number)) return undefined;
+  if (places.some((place) => place === undefined || place >= elementBits(type))) return undefined;
+  const bits = vectorConstant(places.map((place) => intConstant(type.element as IntType, 1n << (place as bigint))));
+  const tested = b.and(b.splat(b.resize(number, type.element, false), type.lanes), bits);
+  return b.intrinsic('umin', type, [tested, one]);
+};
+
 export const castRules: RuleSet = {
   zext: [extendOfExtend, extendOfTruncate],
   sext: [extendOfExtend, extendOfTruncate],
   trunc: [truncateOfCast, narrowTree],
   bitcast: [bitcastOfBitcast],
   ptrtoint: [integerThroughPointer],
-  and: [operateBeforeExtending],
+  phi: [phiOfFlags],
+  and: [operateBeforeExtending, bitOfSplat],
   or: [operateBeforeExtending],
   xor: [operateBeforeExtending],
   lshr: [operateBeforeExtending],
