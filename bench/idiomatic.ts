@@ -1,7 +1,7 @@
 /** Ordinary C++ and Rust from unoptimised IR, beside `opt -O3 | llc -O3`, on AVX2. */
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import type { Row } from './rows';
+import { type Row, ratioRow } from './rows';
 
 interface Summary {
   readonly total: number;
@@ -26,9 +26,6 @@ export function* idiomaticRows(): Generator<Row> {
     const { total, right, vectorised, peerVectorised, geometricMean, kernels } = judge(programs);
     const missed = kernels.filter((kernel) => kernel.peerVectorised && !kernel.vectorised);
     const worst = kernels.reduce((a, b) => ((b.ratio ?? 0) > (a.ratio ?? 0) ? b : a));
-    const timeRow = (work: string, ratio: number, limit: number): Row => {
-      return { work, ours: ratio.toFixed(2), peer: '1', target: `${limit}`, holds: ratio <= limit };
-    };
     yield {
       work: `Kernels in \`idiomatic/${programs}\` that fail, of ${total}`,
       ours: `${total - right}`,
@@ -42,7 +39,7 @@ export function* idiomaticRows(): Generator<Row> {
       target: '0',
       holds: missed.length === 0,
     };
-    yield timeRow('The same, run time, geometric mean', geometricMean, MAX_MEAN);
-    yield timeRow(`The same, worst kernel (\`${worst.name}\`)`, worst.ratio ?? Number.NaN, MAX_RATIO);
+    yield ratioRow('The same, run time, geometric mean', geometricMean, MAX_MEAN);
+    yield ratioRow(`The same, worst kernel (\`${worst.name}\`)`, worst.ratio ?? Number.NaN, MAX_RATIO);
   }
 }

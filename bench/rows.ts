@@ -18,6 +18,11 @@ export function timeRow(work: string, ours: number, peer: number, limit?: number
   };
 }
 
+/** A time as a share of the peer's. */
+export function ratioRow(work: string, ratio: number, limit: number): Row {
+  return { work, ours: ratio.toFixed(2), peer: '1', target: `${limit}`, holds: ratio <= limit };
+}
+
 export function printRow({ work, ours, peer = '', target = '', holds }: Row): string {
   return `| ${work} | ${ours} | ${peer} | ${target} | ${holds === undefined ? '' : holds ? 'yes' : '**no**'} |`;
 }

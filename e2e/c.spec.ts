@@ -93,7 +93,7 @@ test('pasted C is recognised, underlined where it is wrong, shared with its flag
     '#include <xmmintrin.h>\nvoid add(__m128 *a, long n) {\n  while (n--) a[n] = _mm_add_ps(a[n], a[n]);\n}\n',
   );
   await expect(app.assembly(AVX2)).toContainText('vaddps');
-  await expect(app.assembly('aarch64-neon')).toContainText(/On NEON: .*x86/);
+  await expect(app.assembly('aarch64-neon')).toContainText('fadd');
   const onSse4 = (await app.show('Loops')).getByRole('button', { name: /on SSE4/ });
   await onSse4.filter({ hasText: 'click to run' }).click();
   await expect(onSse4).not.toContainText(/run|waiting/);
