@@ -82,7 +82,7 @@ export function carryChosenLoad({ load, place, steps, choice, rival }: ChosenLoa
   );
   const header = load.block;
   const b = Builder.atEnd(header, choice.origin);
-  const held = b.phi(load.type, 'chosen');
+  const held = Builder.atEnd(header, load.origin).phi(load.type, 'chosen');
   const [condition, ifTrue] = choice.operands;
   held.addIncoming(first, preheader);
   held.addIncoming(ifTrue === place ? b.select(condition, held, rival) : b.select(condition, rival, held), header);

@@ -50,6 +50,7 @@ const PREDICATED_ADVANTAGE = 2.5;
 const WORK_WEIGHT = 0.05;
 const WIDTH_PENALTY = 0.02;
 const MAX_UNROLL = 4;
+const MOST_COST_OF_INSTRUCTION = 4;
 
 /** A smaller gain is within the error of the prices, and is lost to the tests and the tail around the vector loop. */
 const LEAST_GAIN = 1.05;
@@ -261,7 +262,9 @@ function withUnrolling({ facts, target }: BodySettings, shape: Shape, price: Pri
   const hasVariableStride = facts.streams.some(
     ({ lowest }) => lowest.address && lowest.address.step.constant === undefined,
   );
-  const bySize = price.cost <= 10 ? 4 : price.cost <= 24 ? 2 : 1;
+  // What is slow on one processor, as a masked store is, may be quick on the next.
+  const size = Math.min(price.cost, MOST_COST_OF_INSTRUCTION * price.instructions);
+  const bySize = size <= 10 ? 4 : size <= 24 ? 2 : 1;
   const usual = hasVariableStride ? 1 : Math.min(MAX_UNROLL, Math.max(bySize, copiesToHideLatency(price)));
   let unroll = wishes.unroll || (facts.constantTrips ? Math.min(usual, Math.floor(trips / lanes)) : usual);
   const isCrowded = (): boolean => !wishes.unroll && accumulators * unroll > target.vectorRegisters / 2;
