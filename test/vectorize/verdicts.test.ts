@@ -38,3 +38,15 @@ describe.runIf(hasTools('clang-22')).each(LEVELS.map((level) => [level]))('from 
     expect(vectorisedIn(source, level)).toEqual(['from_any', 'from_elsewhere']);
   });
 });
+
+test.runIf(hasTools('clang-22'))('a search that is likely to be brief stays scalar, unless a hint asks', () => {
+  const cases = Array.from({ length: 50 }, (_, code) => `case ${code}: act(${code}); act(1); break;`).join(' ');
+  const parser = (name, pragma = '') =>
+    `void ${name}(char *p) { for (;; p++) {\n${pragma}\nwhile (*p == ' ') p++; switch (*p) { ${cases} } } }`;
+  const source = `void act(int);
+    ${parser('parse')}
+    ${parser('parse_with_hint', '#pragma clang loop vectorize(enable)')}
+    char *match(char *a, char *b) { while (${Array(5).fill('*++a == *++b').join(' && ')}); return a; }
+    char *skip(char *p) { while (*p == ' ') p++; return p; }`;
+  expect(vectorisedIn(source, LEVELS[0])).toEqual(['parse_with_hint', 'skip']);
+});

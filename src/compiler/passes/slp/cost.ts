@@ -1,11 +1,11 @@
 /** Prices scattered instructions by lowering them, block by block. */
 import { type Aliasing, accessedLocation, accessedPointer } from '../../analysis/aliasing';
-import { loopsOf } from '../../analysis/loops';
+import { type Loop, loopsOf } from '../../analysis/loops';
 import { isConstant } from '../../ir/constants';
 import type { Block } from '../../ir/function';
 import type { Instruction, Value } from '../../ir/values';
 import type { Capabilities } from '../capabilities';
-import { STALL_COST, STORES_IN_FLIGHT } from '../vectorize/cost';
+import { COST_OF_CYCLE, STALL_COST, STORES_IN_FLIGHT } from '../vectorize/cost';
 
 /** How often a loop is taken to run. */
 const TRIPS = 8;
@@ -35,6 +35,13 @@ function priceInBlock(instructions: readonly Instruction[], target: Capabilities
   const members = new Set(instructions);
   const price = target.price((sample) => {
     const copies = new Map<Value, Value>();
+    const closings = (loop?.latches.length === 1 ? loop.header.phis() : []).flatMap((phi) => {
+      const next = phi.incomingFrom((loop as Loop).latches[0]);
+      if (!members.has(next as Instruction)) return [];
+      const { value, close } = sample.carried(phi.type);
+      copies.set(phi, value);
+      return { next, close };
+    });
     const copyOf = (value: Value): Value => {
       const isAddress = value.type.kind === 'pointer';
       if (value.kind === 'function' || (isConstant(value) && !isAddress)) return value;
@@ -51,8 +58,10 @@ function priceInBlock(instructions: readonly Instruction[], target: Capabilities
         sample.keep(copy);
       }
     }
+    for (const { next, close } of closings) close(copyOf(next));
   });
-  return price && !price.scalarised ? price.cost : Number.POSITIVE_INFINITY;
+  // Packing the chains that run round a loop leaves fewer to overlap.
+  return price && !price.scalarised ? Math.max(price.cost, COST_OF_CYCLE * price.latency) : Number.POSITIVE_INFINITY;
 }
 
 /** In a loop, a vector load that straddles a store of an earlier iteration has to wait for it. */

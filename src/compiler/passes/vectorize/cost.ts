@@ -21,8 +21,9 @@ const EXIT_CYCLES = 0.5;
 const SCALAR_COPIES = 4;
 /** How long a load waits for a store that cannot be forwarded to it. */
 const STALL_CYCLES = 10;
-/** In each of those, four instructions could have run. */
-export const STALL_COST = 4 * STALL_CYCLES;
+/** In a cycle of waiting, this many instructions could have run. */
+export const COST_OF_CYCLE = 4;
+export const STALL_COST = COST_OF_CYCLE * STALL_CYCLES;
 /** A store this many vectors back has reached the cache. */
 export const STORES_IN_FLIGHT = 8;
 

@@ -59,8 +59,9 @@ const LEAST_GAIN = 1.05;
 const CHEAP_TO_START: ReadonlySet<Technique> = new Set(['reorder', 'pack-bits']);
 const FEWEST_TRIPS_TO_START = 16;
 
-/** With more tests of its data than this, a loop seldom runs long, and its vector form is mostly those tests. */
 const MOST_TESTED_EXITS = 4;
+/** A larger loop is a parser, a formatter or an interpreter, whose inner loops take a few characters at a time. */
+const MOST_BLOCKS_AROUND_SEARCH = 48;
 
 const EPILOGUE_LANES = 8;
 /** Each lane of a scattered access holds a general register for its address, which prices do not see. */
@@ -101,10 +102,14 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
     return { candidates: [], obstacles: [{ at: elaborate.at, code: 'few-iterations', message }] };
   }
 
-  const { tested } = facts.exits;
-  if (tested.length > MOST_TESTED_EXITS && !wishes.force) {
-    const message = `The loop can leave in ${tested.length} places, so it is unlikely to run long enough for vectors to pay.`;
-    return { candidates: [], obstacles: [{ at: tested[0].terminator, code: 'early-exit', message }] };
+  const brevity = wishes.force ? undefined : whyBrief(facts);
+  if (brevity) {
+    const message = `${brevity}, so it is unlikely to run long enough for vectors to pay.`;
+    const suggestion = { kind: 'option', option: 'lanes', value: EPILOGUE_LANES } as const;
+    return {
+      candidates: [],
+      obstacles: [{ at: facts.exits.tested[0].terminator, code: 'early-exit', message, suggestion }],
+    };
   }
 
   const priced = open
@@ -169,6 +174,16 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
       uses: facts.uses.concat(best.price.uses),
     },
   };
+}
+
+/** Why a loop that leaves on its data will seldom run long. */
+function whyBrief({ exits: { tested }, control: { loop } }: LoopFacts): string | undefined {
+  if (tested.length > MOST_TESTED_EXITS) return `The loop can leave in ${tested.length} places`;
+  for (let outer = loop.parent; outer && tested.length > 0; outer = outer.parent) {
+    if (outer.blocks.length > MOST_BLOCKS_AROUND_SEARCH)
+      return `The loop can leave early, and is one step in a loop of ${outer.blocks.length} blocks`;
+  }
+  return undefined;
 }
 
 function inCheaperOrder(
