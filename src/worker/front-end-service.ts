@@ -1,5 +1,5 @@
 /** clang, for the page. Its files are fetched once, and kept in the browser's cache storage for use offline. */
-import { type ClangFile, type ClangFiles, unpackClang } from '../clang/files';
+import { type ClangFiles, type PackedFile, unpackClang } from '../clang/files';
 import { FrontEnd } from '../clang/front-end';
 import { listedTarget } from '../compiler/targets/list';
 import type { Translation, WrittenSource } from './protocol';
@@ -12,7 +12,7 @@ class LoadError extends Error {}
 const notHosted = () =>
   new LoadError("This site does not have clang's files. Whoever hosts it must publish the folder clang/ too.");
 
-async function download(url: string, file: ClangFile, onBytes: (count: number) => void): Promise<Blob> {
+async function download(url: string, file: PackedFile, onBytes: (count: number) => void): Promise<Blob> {
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
       onBytes(chunk.length);

@@ -43,7 +43,7 @@ class Comparer {
     private readonly after: Run,
     private readonly fn: IrFunction,
   ) {
-    this.isLoose = before.world.tookLiberty;
+    this.isLoose = before.world.liberties.has('fusion') || before.world.liberties.has('other');
   }
 
   compare(): Difference | undefined {
@@ -151,12 +151,22 @@ class Comparer {
   }
 }
 
-/** `before` must be a strict run of `fn` that returned or exited. */
-export function compareRuns(before: Run, after: Run, fn: IrFunction): Comparison {
+/**
+ * `before` must be a strict run of `fn` that returned or exited. `contrary` gives the same run with its choices made the
+ * other way: a difference that is the same for both does not come from them.
+ */
+export function compareRuns(before: Run, after: Run, fn: IrFunction, contrary?: () => Run): Comparison {
   if (after.stop.kind === 'unsupported') return 'inconclusive';
   const difference = new Comparer(before, after, fn).compare();
-  if (!difference) return 'same';
-  return before.world.tookLiberty ? 'inconclusive' : difference;
+  const { liberties } = before.world;
+  if (!difference || liberties.size === 0) return difference ?? 'same';
+  const other = liberties.has('other') ? undefined : contrary?.();
+  if (other?.stop.kind !== before.stop.kind) return 'inconclusive';
+  const again = new Comparer(other, after, fn).compare();
+  const isSteady = again?.place === difference.place && again.lane === difference.lane;
+  const [one, two] = [difference, again].map((each) => Number(each?.expected));
+  const isNear = liberties.has('fusion') && Math.abs(one - two) < TOLERANCE * Math.abs(one);
+  return isSteady && (again.expected === difference.expected || isNear) ? difference : 'inconclusive';
 }
 
 /** One sentence, without its full stop. */

@@ -1,5 +1,6 @@
 /** A module laid out at addresses, which are the same in every run of it, so that pointers can be compared. */
 
+import { isReadOnly } from '../analysis/read-only';
 import { type Lane, regroupLanes, reversePieces } from '../ir/arithmetic';
 import { hasAttribute } from '../ir/attributes';
 import { type Constant, constantMember } from '../ir/constants';
@@ -24,12 +25,19 @@ export type CodeTarget =
 const LEAST_EXTERNAL_SIZE = 4096;
 
 /** Writes the part of a value that falls in the page. `at` counts from the page's start, and may be negative. */
-export function paintBits(page: Page, at: number, size: number, lane: Lane, bigEndian: boolean): void {
+export function paintBits(
+  page: Page,
+  at: number,
+  size: number,
+  lane: Lane,
+  bigEndian: boolean,
+  absent: number = Mark.uninitialised,
+): void {
   let rest = bigEndian ? reversePieces(size * 8, lane ?? 0n, 8) : (lane ?? 0n);
   for (let byte = at; byte < Math.min(at + size, PAGE_SIZE); byte++, rest >>= 8n) {
     if (byte < 0) continue;
     page.bytes[byte] = Number(rest & 255n);
-    page.marks[byte] = lane === undefined ? Mark.uninitialised : Mark.defined;
+    page.marks[byte] = lane === undefined ? absent : Mark.defined;
   }
 }
 
@@ -47,6 +55,7 @@ export class Image {
   /** An alias may name the one before it twice, which would double the work at each link. */
   private readonly aliasAddresses = new Map<string, bigint>();
   private calledWithoutReturn: ReadonlySet<Value> | undefined = undefined;
+  private readonly readOnly = new Map<GlobalVariable, boolean>();
   private readonly variables = new Map<GlobalVariable, { base: number; size: number }>();
 
   constructor(
@@ -149,12 +158,18 @@ export class Image {
     }
   }
 
+  isReadOnly(variable: GlobalVariable): boolean {
+    const answer = this.readOnly.get(variable) ?? isReadOnly(variable, this.module);
+    this.readOnly.set(variable, answer);
+    return answer;
+  }
+
   /** With `invent`, the numbers in variables that are external or may have been written are made up. */
   regions(invent: Invent | undefined, inventsWritable: boolean): RegionSpec[] {
     return [...this.variables].map(([variable, { base, size }], index) => {
       const { name, initializer, isConstant, valueType } = variable;
-      const isInvented = !initializer || (inventsWritable && !isConstant);
       const fill = (page: Page, start: number) => {
+        const isInvented = !initializer || (inventsWritable && !isConstant && !this.isReadOnly(variable));
         if (!initializer && !invent) throw unsupported(`uses @${name}, which the module does not define`);
         const own =
           isInvented && invent ? (type: ScalarType, at: number) => invent(type, at + start, index) : undefined;

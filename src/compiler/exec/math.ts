@@ -47,6 +47,12 @@ const renamedMath: Readonly<Record<string, string | undefined>> = { fmin: 'minnu
 const exactMath =
   /^(sqrt|fabs|floor|ceil|trunc|l{0,2}(round|rint)|roundeven|nearbyint|copysign|fma|fmin|fmax|fmod|ldexp)$/;
 
+/** What `mathFunction` calls a function of libm. */
+export function mathNameOf(name: string): string {
+  const base = name.replace(/f$/, '');
+  return renamedMath[base] ?? base;
+}
+
 /** `sqrt`, `sqrtf` and their kind. */
 export function libmFunction(
   name: string,
@@ -56,7 +62,7 @@ export function libmFunction(
   const base = type === f32 ? name.slice(0, -1) : name;
   if (!exactMath.test(base) && !approximations.has(base)) return undefined;
   const result = /^ll?r/.test(base) ? i64 : type;
-  const compute = mathFunction(renamedMath[base] ?? base, type, result, 0, layout) as LaneFunction;
+  const compute = mathFunction(mathNameOf(name), type, result, 0, layout) as LaneFunction;
   const arity = base === 'fma' ? 3 : /^(copysign|fmin|fmax|fmod|pow|atan2)$/.test(base) ? 2 : 1;
   const parameters = base === 'ldexp' ? [type, i32] : new Array<Type>(arity).fill(type);
   return { signature: functionType(result, parameters), compute };

@@ -54,12 +54,20 @@ export class Region {
         throw new Halt('limit', `touches over ${(MAX_PAGES * PAGE_SIZE) >> 20} MB of memory`);
       page = new Page();
       if (this.spec.fill) this.spec.fill(page, index * PAGE_SIZE);
-      else page.marks.fill(Mark.uninitialised);
+      else {
+        page.marks.fill(Mark.uninitialised);
+        page.bytes.fill(this.memory.filler);
+      }
       this.pages.set(index, page);
     }
     this.lastIndex = index;
     this.lastPage = page;
     return page;
+  }
+
+  touch(offset: number, size: number): void {
+    this.touchedFrom = Math.min(this.touchedFrom, offset);
+    this.touchedTo = Math.max(this.touchedTo, offset + size);
   }
 
   /** Gives it its first contents again. */
@@ -120,14 +128,17 @@ export class Memory {
   pageCount = 0;
   /** Told of every access, for the page to show. */
   observer: ((kind: 'read' | 'write', address: number, size: number) => void) | undefined = undefined;
+  /** Told of every access too, and may halt the run. */
+  auditor: ((kind: 'read' | 'write', region: Region, offset: number, size: number) => void) | undefined = undefined;
   /** In order of address. */
   readonly regions: Region[] = [];
   private recent: Region | undefined = undefined;
 
   constructor(
     readonly bigEndian: boolean,
-    /** Whether uninitialised bytes read as poison, rather than as zero. */
+    /** Whether uninitialised bytes read as poison, rather than as `filler`. */
     private readonly isStrict: boolean,
+    readonly filler = 0,
   ) {}
 
   isPoison(mark: number): boolean {
@@ -220,8 +231,8 @@ export class Memory {
     if (kind === 'write' && region.spec.isConstant)
       throw undefinedBehaviour(`writes to the constant ${region.spec.name}`);
     const offset = address - region.spec.base;
-    region.touchedFrom = Math.min(region.touchedFrom, offset);
-    region.touchedTo = Math.max(region.touchedTo, offset + size);
+    region.touch(offset, size);
+    this.auditor?.(kind, region, offset, size);
     this.observer?.(kind, address, size);
     return region;
   }

@@ -4,12 +4,17 @@ import type { ScalarType } from '../ir/types';
 import type { Shapes } from './data';
 import type { Image, Invent } from './image';
 import { Arena, Memory, type Region, type RegionSpec } from './memory';
-import { Halt } from './stop';
+import { Halt, type Place } from './stop';
+
+/** The bits of a NaN, whether `llvm.fmuladd` is fused, or anything else, such as the order of a `reassoc` sum. */
+export type Liberty = 'nan' | 'fusion' | 'other';
 
 export interface WorldOptions {
   readonly stepLimit: number;
   /** Treats undef, uninitialised bytes and frozen poison as poison, so that what is defined depends on none of them. */
   readonly isStrict?: boolean;
+  /** Where the language leaves a choice, makes the other: of NaN, of fusion, and of frozen or uninitialised bits. */
+  readonly isContrary?: boolean;
   /** Makes up what the module leaves out: external variables, and the results of external functions. */
   readonly invent?: Invent | undefined;
   /** Also makes up the contents of the module's writable variables. */
@@ -35,8 +40,12 @@ export class World {
   /** What the program printed, one character for each byte. */
   output = '';
   readonly externalCalls: ExternalCall[] = [];
-  /** Set once a result has been one of several that the language allows, such as a NaN or a `reassoc` sum. */
-  tookLiberty = false;
+  /** The ways in which a result has been one of several that the language allows. */
+  readonly liberties = new Set<Liberty>();
+  /** Whether poison has been frozen. */
+  hasFrozen = false;
+  /** Where poison first came of operands that had none. Only a wary run notes it. */
+  firstPoison: Place | undefined = undefined;
 
   constructor(
     readonly image: Image,
@@ -44,7 +53,7 @@ export class World {
   ) {
     const { layout } = image.module;
     this.shapes = image.shapes;
-    this.memory = new Memory(layout.bigEndian, options.isStrict ?? false);
+    this.memory = new Memory(layout.bigEndian, options.isStrict ?? false, options.isContrary ? 0xa5 : 0);
     const isWide = layout.pointerBits() >= 48;
     this.heap = isWide ? new Arena(0x5500_0000_0000, 1 << 24) : new Arena(0x6000_0000, 4096);
     this.stackStart = isWide ? 0x7f00_0000_0000 : 0xa000_0000;

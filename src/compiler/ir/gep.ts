@@ -22,25 +22,38 @@ export function gepOffset(
   gep: { readonly operands: readonly Value[]; readonly elementType?: Type | undefined },
   layout: DataLayout,
 ): GepOffset {
-  let type = gep.elementType as Type;
   let offset = 0n;
   const terms: GepTerm[] = [];
-  for (let position = 1; position < gep.operands.length; position++) {
+  for (const { position, stride, scalable, isFixed } of gepSteps(gep, layout)) {
     const index = gep.operands[position];
     const constant = uniformInt(index);
-    if (position > 1 && type.kind === 'struct') {
-      const field = Number(constant?.bits);
-      offset += BigInt(layout.structLayout(type).offsets[field]);
-      type = type.fields[field];
-      continue;
-    }
-    if (position > 1 && (type.kind === 'array' || type.kind === 'vector')) type = type.element;
-    const stride = BigInt(layout.allocSize(type));
-    const scalable = isScalable(type);
-    if (constant && (!scalable || constant.bits === 0n)) offset += signedValue(constant) * stride;
-    else if (stride !== 0n) {
-      terms.push({ index, stride, scalable });
-    }
+    if (isFixed) offset += stride;
+    else if (constant && (!scalable || constant.bits === 0n)) offset += signedValue(constant) * stride;
+    else if (stride !== 0n) terms.push({ index, stride, scalable });
   }
   return { offset, terms };
+}
+
+/** What one index adds: `stride` if it `isFixed`, and else the operand at `position` times that. */
+export interface GepStep {
+  readonly position: number;
+  readonly stride: bigint;
+  readonly scalable: boolean;
+  readonly isFixed: boolean;
+}
+
+/** Index by index, since `inbounds` and its kind speak of each address on the way. */
+export function gepSteps({ operands, elementType }: Parameters<typeof gepOffset>[0], layout: DataLayout): GepStep[] {
+  let type = elementType as Type;
+  return operands.slice(1).map((index, at) => {
+    const position = at + 1;
+    if (at > 0 && type.kind === 'struct') {
+      const field = Number(uniformInt(index)?.bits);
+      const stride = BigInt(layout.structLayout(type).offsets[field]);
+      type = type.fields[field];
+      return { position, stride, scalable: false, isFixed: true };
+    }
+    if (at > 0 && (type.kind === 'array' || type.kind === 'vector')) type = type.element;
+    return { position, stride: BigInt(layout.allocSize(type)), scalable: isScalable(type), isFixed: false };
+  });
 }

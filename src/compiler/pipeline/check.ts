@@ -1,7 +1,7 @@
 /** Runs a function before and after each pass, on generated inputs. It is testing, not proof. */
 import { compareRuns, type Difference, describeDifference, type Run } from '../exec/compare';
 import { Image } from '../exec/image';
-import { generateInputs, PROBE_STEPS, recipesFor } from '../exec/inputs/generate';
+import { generateInputs, PROBE_STEPS, poisonRecipes, recipesFor } from '../exec/inputs/generate';
 import { InputError, type Inputs, readInputs, type Scene } from '../exec/inputs/inputs';
 import { describeStop, Halt, type Stop } from '../exec/stop';
 import { findAttribute } from '../ir/attributes';
@@ -19,6 +19,7 @@ import {
   type RunnableStage,
   stageLauncher,
   visitStages,
+  waryProgram,
 } from './runnable';
 import type { PipelinePlan } from './settings';
 
@@ -57,6 +58,8 @@ interface Trial {
   readonly inputs: Inputs;
   readonly scene: Scene;
   readonly original: Run;
+  /** Whether an argument is poison. */
+  readonly hasPoison: boolean;
 }
 
 /** No more inputs are tried once the original has taken this many steps in all, which bounds the time of a check. */
@@ -82,13 +85,13 @@ function prepareTrials(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
 function runOriginal(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
   const isLengthAgnostic = plan.target.scalable || fn.instructions().some(({ type }) => isScalable(type));
   const programs = (isLengthAgnostic ? [1, 2, 4] : [1]).map((vscale) =>
-    irProgram(new Image(fn.module, vscale), plan.target, true),
+    waryProgram(new Image(fn.module, vscale), plan.target, true, fn),
   );
   const trials: Trial[] = [];
   let excuse = '';
   let steps = 0;
   let overruns = 0;
-  for (const [index, recipe] of recipesFor(fn).entries()) {
+  for (const [index, recipe] of [...recipesFor(fn), ...poisonRecipes(fn)].entries()) {
     if (steps > STEP_BUDGET || overruns > 2) break;
     const program = programs[index % programs.length];
     const { image } = program;
@@ -98,7 +101,8 @@ function runOriginal(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
       const world = scene.newWorld({ stepLimit: PROBE_STEPS, isStrict: true });
       stop = irLauncher(program, fn.name)(world, scene.args).finish();
       steps += world.steps;
-      if (isUsable(stop)) trials.push({ image, inputs, scene, original: { world, stop } });
+      if (isUsable(stop))
+        trials.push({ image, inputs, scene, original: { world, stop }, hasPoison: recipe.scalars !== undefined });
     }
     if (stop.kind === 'limit') overruns++;
     if (!isUsable(stop)) excuse ||= describeStop(stop);
@@ -129,21 +133,18 @@ function judge(
   return agreed > 0 ? { verdict: 'same', inputs: agreed } : { verdict: 'not-checked', reason: excuse };
 }
 
-function checkStage(
-  fn: IrFunction,
-  plan: PipelinePlan,
-  { snapshot, code, isForTarget }: RunnableStage,
-  trials: readonly Trial[],
-): Verdict {
+function checkStage(fn: IrFunction, plan: PipelinePlan, stage: RunnableStage, all: readonly Trial[]): Verdict {
+  const { snapshot, isForTarget } = stage;
+  const trials = isForTarget ? all.filter(({ hasPoison }) => !hasPoison) : all;
   if (snapshot.kind === 'generic') {
     return {
       verdict: 'not-checked',
       reason: 'generic code does not run, so it is checked together with the next stage',
     };
   }
-  const mismatch = isForTarget && layoutMismatch(trials[0].image);
+  const mismatch = isForTarget && layoutMismatch(all[0].image);
   if (mismatch) return { verdict: 'not-checked', reason: mismatch };
-  const launchers = new Map(trials.map(({ image }) => [image, stageLauncher(image, plan.target, fn, snapshot, code)]));
+  const launchers = new Map(trials.map(({ image }) => [image, stageLauncher(image, plan.target, fn, stage)]));
   return judge(fn, trials, ({ image, scene }) => ({ launch: launchers.get(image) as Launcher, scene }));
 }
 

@@ -1,11 +1,10 @@
 /** Turns the stages of a compile into things that run. */
 import { CompileError } from '../codegen/compile-error';
-import type { Snapshot } from '../codegen/generate';
 import type { Target } from '../codegen/target';
 import type { Datum } from '../exec/data';
 import type { Image } from '../exec/image';
-import { Interpreter, IrProgram } from '../exec/ir/interpreter';
-import type { Routine } from '../exec/ir/routine';
+import { type Interpreter, IrProgram } from '../exec/ir/interpreter';
+import { startInterpreter } from '../exec/ir/wary-interpreter';
 import { type MachineCode, MachineProgram, type MachineRoutine } from '../exec/machine/program';
 import { Simulator } from '../exec/machine/simulator';
 import type { World } from '../exec/world';
@@ -61,10 +60,16 @@ export function irProgram(
   return new IrProgram({ image, isStrict, vaList: vaListOf(image.module, target.triple) }, versionOf);
 }
 
+/** Runs `fn`, which may be a later form of a function of the image, and holds all code to its promises. */
+export function waryProgram(image: Image, target: Target, isStrict: boolean, fn: IrFunction): IrProgram {
+  const { setting } = irProgram(image, target, isStrict);
+  return new IrProgram({ ...setting, isWary: true }, (written) => (written.name === fn.name ? fn : written));
+}
+
 export type Launcher = (world: World, args: readonly Datum[]) => Interpreter | Simulator;
 
 export function irLauncher(program: IrProgram, name: string): Launcher {
-  return (world, args) => new Interpreter(program, world, program.routine(name) as Routine, args);
+  return (world, args) => startInterpreter(program, world, name, args);
 }
 
 export function machineLauncher(program: MachineProgram, name: string): Launcher {
@@ -76,9 +81,10 @@ export function stageLauncher(
   image: Image,
   target: Target,
   source: IrFunction,
-  snapshot: Snapshot,
-  code: MachineCode | undefined,
+  { snapshot, code, isForTarget }: RunnableStage,
 ): Launcher | undefined {
+  if (snapshot.kind === 'ir' && !isForTarget)
+    return irLauncher(waryProgram(image, target, false, snapshot.fn), source.name);
   if (snapshot.kind === 'ir') {
     return irLauncher(
       irProgram(image, target, false, (fn) => (fn === source ? snapshot.fn : fn)),

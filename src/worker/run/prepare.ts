@@ -57,7 +57,7 @@ export function prepare(fn: IrFunction, plan: PipelinePlan, key: string, inputs:
   const image = new Image(fn.module, inputs.vscale);
   const mismatch = isForTarget && layoutMismatch(image);
   if (mismatch) throw new InputError(`This stage cannot run, because ${mismatch}`);
-  const launch = stageLauncher(image, plan.target, fn, snapshot, code);
+  const launch = stageLauncher(image, plan.target, fn, stages[stages.length - 1]);
   if (!launch) throw new InputError('Generic code does not run. Choose the stage before it or after it');
   const scene = readInputs(image, fn, inputs);
   const original = irLauncher(irProgram(image, plan.target, true), fn.name);

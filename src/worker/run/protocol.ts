@@ -1,10 +1,11 @@
 /** What the Lanes pane asks of a run, and what it is shown. */
 import type { InstructionCounts } from '../../compiler/exec/execution';
 import type { Inputs } from '../../compiler/exec/inputs/inputs';
+import type { SourceNames } from '../../compiler/exec/renaming';
 import type { ListingLine } from '../protocol';
 
 export type { StageCheck } from '../../compiler/pipeline/check';
-export type { Inputs, InstructionCounts };
+export type { Inputs, InstructionCounts, SourceNames };
 
 /** How inputs are made up. */
 export interface Filling {
@@ -112,9 +113,6 @@ export interface RunView {
   readonly output: string;
   readonly ending: Ending;
 }
-
-/** What the debug information calls each argument and variable, by its name in the IR: `a` for `%0`. */
-export type SourceNames = ReadonlyMap<string, string>;
 
 /** The inputs are given even if the run cannot start, so that they can be put right. */
 export interface RunAnswer {

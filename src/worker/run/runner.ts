@@ -1,6 +1,7 @@
 /** Runs the user's code for the page. It keeps the last run, so that a step forwards costs one instruction. */
 import { Image } from '../../compiler/exec/image';
 import { InputError } from '../../compiler/exec/inputs/inputs';
+import { sourceNamesOf } from '../../compiler/exec/source-names';
 import { Halt } from '../../compiler/exec/stop';
 import type { IrFunction } from '../../compiler/ir/function';
 import { checkFunction } from '../../compiler/pipeline/check';
@@ -8,7 +9,6 @@ import type { Session } from '../../compiler/pipeline/session';
 import type { Subject } from '../protocol';
 import { fillIn, prepare } from './prepare';
 import type { Inputs, Moment, Notation, RunAnswer, RunRequest, StageCheck, Tally } from './protocol';
-import { sourceNamesOf } from './source-names';
 import { Stepper } from './stepper';
 import { fitInputs, globalsRead } from './typed-inputs';
 

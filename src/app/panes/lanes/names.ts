@@ -1,12 +1,8 @@
-/** Runs and links know an object by its name in the IR. The pane shows, and takes, the name that the source gave it. */
+/** The pane shows, and takes, the name that the source gave an object. */
+import { inSourceNames } from '../../../compiler/exec/renaming';
 import type { RunView, SourceNames, Strip } from '../../../worker/run/protocol';
 
-const IR_NAME = /[%@](?:"[^"]*"|[\w$]+(?:\.[\w$]+)*)/g;
-
-/** For a name, a pointer such as `&%a+16`, or a sentence. */
-export function inSourceNames(text: string, names: SourceNames): string {
-  return text.replace(IR_NAME, (name) => names.get(name) ?? name);
-}
+export { inSourceNames };
 
 /** A lane as it was typed, with the IR's name for what it points to. */
 export function inIrNames(lane: string, names: SourceNames): string {

@@ -2,15 +2,15 @@
  * Makes inputs for a function. Pointers first get buffers far larger than they need. The function is run on those,
  * and each is then cut to the bytes that the run touched, so that a pass which reads one more is caught.
  */
-import { wrap } from '../../ir/arithmetic';
+import { type Lane, wrap } from '../../ir/arithmetic';
 import { findAttribute, hasAttribute } from '../../ir/attributes';
 import type { IrFunction } from '../../ir/function';
 import { nameOf } from '../../ir/printer/names';
 import { i32, type ScalarType } from '../../ir/types';
 import type { Argument, CallSite } from '../../ir/values';
 import { flatten } from '../data';
-import { Interpreter, type IrProgram } from '../ir/interpreter';
-import type { Routine } from '../ir/routine';
+import type { IrProgram } from '../ir/interpreter';
+import { startInterpreter } from '../ir/wary-interpreter';
 import { pointerText, spellLane } from '../lane-text';
 import type { Region } from '../memory';
 import { signednessOf } from '../signedness';
@@ -30,6 +30,9 @@ export interface Recipe {
   /** Buffers start an element past a multiple of 64 bytes. */
   readonly isMisaligned?: boolean;
   readonly inventsVariables?: boolean;
+  readonly stepLimit?: number;
+  /** What some arguments have in every lane, by index. */
+  readonly scalars?: ReadonlyMap<number, Lane>;
 }
 
 /** A probe's pointer has this much room on each side. */
@@ -44,10 +47,11 @@ interface Probe extends Buffer {
 
 class Generator {
   private readonly probes: Probe[] = [];
-  private readonly roles: readonly Role[];
   private shared: Probe | undefined = undefined;
   private sharers = 0;
   private counts = 0;
+  /** The pointer argument that was made last. */
+  private latest: { probe: Probe; offset: number } | undefined = undefined;
   /** What pointers in memory point at. */
   private pointee: Probe | undefined = undefined;
 
@@ -55,9 +59,8 @@ class Generator {
     private readonly program: IrProgram,
     private readonly fn: IrFunction,
     private readonly recipe: Recipe,
-  ) {
-    this.roles = rolesOf(fn);
-  }
+    private readonly roles: readonly Role[],
+  ) {}
 
   generate(): { inputs: Inputs; stop: Stop } {
     const { program, fn } = this;
@@ -69,11 +72,11 @@ class Generator {
     });
     const surroundings = { style, seed, inventsVariables };
     const world = sceneOf(program.image, args, this.probes, surroundings).newWorld({
-      stepLimit: PROBE_STEPS,
+      stepLimit: this.recipe.stepLimit ?? PROBE_STEPS,
       isStrict: true,
     });
     const regions = this.probes.map(({ base }) => world.memory.regionBelow(base) as Region);
-    const stop = new Interpreter(program, world, program.routine(fn.name) as Routine, args).finish();
+    const stop = startInterpreter(program, world, fn.name, args).finish();
 
     const isUnsigned = signednessOf(fn);
     const extents = this.probes.map((probe, index) => this.extentOf(probe, regions[index]));
@@ -116,10 +119,17 @@ class Generator {
     return { from, to: Math.ceil(Math.min(most, from + MAX_BUFFER_BYTES) / stride) * stride };
   }
 
-  private lane(argument: Argument, type: ScalarType, lane: number): bigint {
+  private lane(argument: Argument, type: ScalarType, lane: number): Lane {
     const { count, style, seed } = this.recipe;
     const role = this.roles[argument.index];
+    if (this.recipe.scalars?.has(argument.index)) return this.recipe.scalars.get(argument.index);
     if (role.kind === 'callback') return this.callback(argument);
+    if (role.kind === 'end' && this.latest) {
+      const { probe, offset } = this.latest;
+      const end = offset + Math.max(count, 0) * this.program.image.shapes.allocSize(probe.type);
+      probe.kept.push(end);
+      return BigInt(probe.base + end);
+    }
     if (type.kind === 'pointer')
       return role.kind === 'pointer' ? this.pointer(argument, role.element) : this.indirect(lane);
     const noise = hash(seed, argument.index);
@@ -170,6 +180,7 @@ class Generator {
     const offset = PROBE_REACH + elements * Math.max(stride, align);
     const promised = copied ? shapes.allocSize(copied) : (findAttribute(attributes, 'dereferenceable')?.number ?? 0);
     probe.kept.push(offset, offset + promised);
+    this.latest = { probe, offset };
     return BigInt(probe.base + offset);
   }
 
@@ -191,8 +202,13 @@ class Generator {
 }
 
 /** `program` must be strict. `stop` tells how the function fares on the inputs. */
-export function generateInputs(program: IrProgram, fn: IrFunction, recipe: Recipe): { inputs: Inputs; stop: Stop } {
-  return new Generator(program, fn, recipe).generate();
+export function generateInputs(
+  program: IrProgram,
+  fn: IrFunction,
+  recipe: Recipe,
+  roles = rolesOf(fn),
+): { inputs: Inputs; stop: Stop } {
+  return new Generator(program, fn, recipe, roles).generate();
 }
 
 /** Trip counts around the multiples of every vector width and unroll factor, each with other data. */
@@ -203,7 +219,7 @@ const overlaps = [1, -1, 0, 3, -7, 15];
 /** The recipes that a check tries, most telling first. */
 export function recipesFor(fn: IrFunction): Recipe[] {
   const roles = rolesOf(fn);
-  const hasCount = roles.some(({ kind }) => kind === 'count');
+  const hasCount = roles.some(({ kind }) => kind === 'count' || kind === 'end');
   const plain = edgeCounts.slice(0, hasCount ? undefined : fn.args.length > 0 ? 12 : 5).map(
     (count, seed): Recipe => ({
       count,
@@ -225,4 +241,24 @@ export function recipesFor(fn: IrFunction): Recipe[] {
     }),
   );
   return plain.concat(overlapping);
+}
+
+const MAX_POISONED = 4;
+
+/** Each makes one argument poison. Only IR can be run on them. */
+export function poisonRecipes(fn: IrFunction): Recipe[] {
+  const roles = rolesOf(fn);
+  const open = fn.args.filter(
+    ({ attributes, index }) => roles[index].kind === 'data' && !hasAttribute(attributes, 'noundef'),
+  );
+  return open.slice(0, MAX_POISONED).flatMap(({ index }) =>
+    [0, 1].map(
+      (seed): Recipe => ({
+        count: 9 * seed,
+        seed,
+        style: seed ? 'ordered' : 'small',
+        scalars: new Map([[index, undefined]]),
+      }),
+    ),
+  );
 }

@@ -1,9 +1,10 @@
 /** A global variable as an input: its scalars in order, from the first. */
+import type { Lane } from '../../ir/arithmetic';
 import type { DataLayout } from '../../ir/data-layout';
 import type { GlobalVariable } from '../../ir/module';
 import { isScalar, type ScalarType, type Type } from '../../ir/types';
 import { type Image, paintBits } from '../image';
-import { PAGE_SIZE, type Region } from '../memory';
+import { Mark, PAGE_SIZE, type Region } from '../memory';
 import type { World } from '../world';
 
 export interface Field {
@@ -47,11 +48,11 @@ export function regionOf({ memory, image }: World, { name }: GlobalVariable): Re
 }
 
 /** Changes what the variable starts with. It does not count as a write. */
-export function preset(world: World, variable: GlobalVariable, { type, offset }: Field, bits: bigint): void {
+export function preset(world: World, variable: GlobalVariable, { type, offset }: Field, bits: Lane): void {
   const { layout } = world.image.module;
   const [region, size] = [regionOf(world, variable), layout.storeSize(type)];
   const end = Math.min(offset + size, region.spec.size);
   for (let start = offset - (offset % PAGE_SIZE); start < end; start += PAGE_SIZE) {
-    paintBits(region.pageAt(start), offset - start, size, bits, layout.bigEndian);
+    paintBits(region.pageAt(start), offset - start, size, bits, layout.bigEndian, Mark.poison);
   }
 }

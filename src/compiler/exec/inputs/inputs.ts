@@ -1,17 +1,18 @@
 /** What a function is run on. It is plain data, which the page edits and a permalink carries. */
+import type { Lane } from '../../ir/arithmetic';
 import type { IrFunction } from '../../ir/function';
 import { nameOf } from '../../ir/printer/names';
 import type { ScalarType } from '../../ir/types';
 import type { Datum } from '../data';
 import { type Image, paintBits } from '../image';
 import { parseLane, parseScalarType } from '../lane-text';
-import { PAGE_SIZE, type Page } from '../memory';
+import { Mark, PAGE_SIZE, type Page } from '../memory';
 import { World, type WorldOptions } from '../world';
 import { fieldsOf, preset, writableVariable } from './globals';
 import { type DataStyle, inventor } from './patterns';
 
 /**
- * A lane is a number such as `-3`, `0xff`, `2.5`, `nan` or `true`. A pointer is `null`, or the name of a buffer or
+ * A lane is a number such as `-3`, `0xff`, `2.5`, `nan` or `true`, or `poison`. A pointer is `null`, or the name of a buffer or
  * global after `&`, with an offset in bytes if it has one: `&%a`, `&%a+16`, `&@table`.
  */
 export type LaneText = string;
@@ -62,14 +63,14 @@ export interface Buffer {
   readonly type: ScalarType;
   readonly base: number;
   readonly size: number;
-  laneAt(index: number): bigint;
+  laneAt(index: number): Lane;
 }
 
 /** Inputs with their text read, ready for any number of runs. */
 export interface Scene {
   readonly args: readonly Datum[];
   readonly buffers: readonly Buffer[];
-  newWorld(options: Pick<WorldOptions, 'stepLimit' | 'isStrict'>): World;
+  newWorld(options: Pick<WorldOptions, 'stepLimit' | 'isStrict' | 'isContrary'>): World;
 }
 
 type Surroundings = Pick<Inputs, 'style' | 'seed' | 'inventsVariables'>;
@@ -93,7 +94,7 @@ export function sceneOf(
       const stride = layout.allocSize(type);
       const fill = (page: Page, start: number) => {
         for (let index = Math.floor(start / stride); index * stride < Math.min(start + PAGE_SIZE, size); index++) {
-          paintBits(page, index * stride - start, stride, laneAt(index), layout.bigEndian);
+          paintBits(page, index * stride - start, stride, laneAt(index), layout.bigEndian, Mark.poison);
         }
       };
       world.memory.add({ name, base, size, isVisible: true, fill, laneType: type });
@@ -115,7 +116,8 @@ export function readInputs(image: Image, fn: IrFunction, inputs: Inputs): Scene 
       ? image.addressOf(name.slice(1)) + BigInt(offset)
       : undefined;
   };
-  const read = (owner: string, type: ScalarType, text: string, lane: number): bigint => {
+  const read = (owner: string, type: ScalarType, text: string, lane: number): Lane => {
+    if (text.trim() === 'poison') return undefined;
     const bits =
       (type.kind === 'pointer' ? pointer(text) : undefined) ?? parseLane(type, module.layout.scalarBits(type), text);
     if (bits === undefined) throw new InputError(`Lane ${lane} of ${owner} is "${text}", which is no ${type.text}`);

@@ -3,6 +3,7 @@ import { accessedPointer, accessedType, underlyingObjects } from '../../analysis
 import { loopsOf } from '../../analysis/loops';
 import { findAttribute } from '../../ir/attributes';
 import { cloneFunction } from '../../ir/clone';
+import { isConstant } from '../../ir/constants';
 import type { IrFunction } from '../../ir/function';
 import { asMaskedCall } from '../../ir/masked';
 import { i8, i32, isScalar, type ScalarType, type Type } from '../../ir/types';
@@ -17,6 +18,8 @@ export type Role =
   | { readonly kind: 'index' }
   | { readonly kind: 'data' }
   | { readonly kind: 'pointer'; readonly element: ScalarType }
+  /** It is only compared with, so it is taken to end the array that the argument before it starts. */
+  | { readonly kind: 'end' }
   | { readonly kind: 'callback' };
 
 const MAX_CALL_DEPTH = 3;
@@ -66,14 +69,23 @@ function numberRole(argument: Argument, fn: IrFunction, passedOn: readonly Role[
   return { kind: users.some(indexes) || passedOn.some(({ kind }) => kind === 'index') ? 'index' : 'data' };
 }
 
-function pointerRole(argument: Argument, accesses: readonly [Value, Type][], passedOn: readonly Role[]): Role {
+function pointerRole(
+  argument: Argument,
+  fn: IrFunction,
+  accesses: readonly [Value, Type][],
+  passedOn: readonly Role[],
+): Role {
   const isCalled = argument.hasUser(({ call, callee }) => call !== undefined && callee === argument);
   if (isCalled) return { kind: 'callback' };
   const types = accesses.filter(([object]) => object === argument).map(([, type]) => firstScalar(type));
   const declared = (findAttribute(argument.attributes, 'byval') ?? findAttribute(argument.attributes, 'sret'))?.type;
   const element = types.find(({ kind }) => kind === 'pointer') ?? types[0] ?? (declared && firstScalar(declared));
   if (element) return { kind: 'pointer', element };
-  return passedOn.find(({ kind }) => kind !== 'data') ?? { kind: 'pointer', element: i32 };
+  const isMeasured = argument.hasUser(
+    ({ opcode, operands }) => opcode === 'ptrtoint' || (opcode === 'icmp' && !operands.some(isConstant)),
+  );
+  const isEnd = isMeasured && fn.args[argument.index - 1]?.type === argument.type;
+  return passedOn.find(({ kind }) => kind !== 'data') ?? (isEnd ? { kind: 'end' } : { kind: 'pointer', element: i32 });
 }
 
 function accessesOf(instruction: Instruction): [Value, Type][] {
@@ -86,13 +98,27 @@ function accessesOf(instruction: Instruction): [Value, Type][] {
   return access ? (underlyingObjects(access[0]) ?? []).map((object) => [object, access[1]]) : [];
 }
 
+/** A copy whose variables are out of memory, so that its uses can be followed. */
+export function inRegisters(original: IrFunction): IrFunction {
+  const fn = cloneFunction(original);
+  mem2reg.run(fn, silence);
+  return fn;
+}
+
+/** The roles for two functions that get the same inputs. What either uses as a count is one. */
+export function sharedRoles(first: IrFunction, second: IrFunction): Role[] {
+  const others = rolesOf(second);
+  return rolesOf(first).map((role, index) =>
+    role.kind === 'data' || (role.kind === 'index' && others[index].kind === 'count') ? others[index] : role,
+  );
+}
+
 const known = new WeakMap<IrFunction, readonly Role[]>();
 
 export function rolesOf(original: IrFunction, depth = 0): readonly Role[] {
   const cached = known.get(original);
   if (cached) return cached;
-  const fn = cloneFunction(original);
-  mem2reg.run(fn, silence);
+  const fn = inRegisters(original);
   const instructions = fn.instructions();
   const accesses = instructions.flatMap(accessesOf);
   const calls = instructions.filter(({ call, callee }) => call && callee.kind === 'function' && !callee.isDeclaration);
@@ -102,7 +128,7 @@ export function rolesOf(original: IrFunction, depth = 0): readonly Role[] {
         underlyingObjects(passed)?.includes(argument) ? (rolesOf(callee as IrFunction, depth + 1)[index] ?? []) : [],
       ),
     );
-    if (argument.type.kind === 'pointer') return pointerRole(argument, accesses, passedOn);
+    if (argument.type.kind === 'pointer') return pointerRole(argument, fn, accesses, passedOn);
     return argument.type.kind === 'int' && argument.type.bits > 1
       ? numberRole(argument, fn, passedOn)
       : { kind: 'data' };

@@ -73,17 +73,27 @@ export class Interpreter extends Execution {
 
   place(): Place {
     const { instruction, routine } = this.frame;
-    return placeOf(routine.fn, instruction, printInstruction(instruction, routine.nameOf));
+    // A function of a header has no lines in the source, so the call stands for it.
+    const written =
+      routine.fn.line > 0 ? this.frame : (this.callers.findLast((caller) => caller.routine.fn.line > 0) ?? this.frame);
+    const { line, column } = placeOf(written.routine.fn, written.instruction, '');
+    return { ...placeOf(routine.fn, instruction, printInstruction(instruction, routine.nameOf)), line, column };
   }
 
   protected advance(): void {
     const { frame, counts } = this;
     const step = frame.step ?? frame.routine.stepFor(frame.instruction);
-    const { instruction, sources, action } = step;
+    const { sources } = step;
     const args = new Array<Datum>(sources.length);
     for (let index = 0; index < sources.length; index++) args[index] = read(frame.values, sources[index]);
     if (step.isVector) counts.vector++;
     if (step.access) counts[step.access]++;
+    this.perform(step, args);
+  }
+
+  protected perform(step: Step, args: Datum[]): void {
+    const { frame, counts } = this;
+    const { instruction, action } = step;
     if (action) this.complete(step, action(args, frame));
     else if (instruction.call) this.call(step, args);
     else if (instruction.opcode === 'ret') this.return(args[0]);
@@ -93,7 +103,7 @@ export class Interpreter extends Execution {
     }
   }
 
-  private complete(step: Step, result: Datum): void {
+  protected complete(step: Step, result: Datum): void {
     const { frame } = this;
     const { next, targets } = step.instruction;
     frame.values[step.slot] = result;
@@ -118,7 +128,7 @@ export class Interpreter extends Execution {
     return target;
   }
 
-  private jump(target: Block): void {
+  protected jump(target: Block): void {
     const { frame } = this;
     const { slots, sources, first } = frame.routine.edge(frame.instruction.block, target);
     const incoming = sources.map((source) => read(frame.values, source));
@@ -185,7 +195,7 @@ export class Interpreter extends Execution {
 
   private return(value: Datum): void {
     const caller = this.callers.pop();
-    if (!caller && typeof value === 'bigint' && this.world.isOnStack(value)) this.world.tookLiberty = true;
+    if (!caller && typeof value === 'bigint' && this.world.isOnStack(value)) this.world.liberties.add('other');
     this.world.unwindStack(this.frame.stackMark);
     if (caller) {
       this.frame = caller;

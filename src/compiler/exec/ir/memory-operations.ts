@@ -90,7 +90,7 @@ export function memoryInstruction(instruction: Instruction, shapes: Shapes): Act
       return ([value, pointer], { world }) => {
         // Where the stack lies is each stage's own affair.
         if (stored.kind === 'pointer' && world.isOnStack(value as Lane) && !world.isOnStack(pointer as Lane))
-          world.tookLiberty = true;
+          world.liberties.add('other');
         shapes.store(world.memory, addressIn(pointer, align), stored, value);
         return undefined;
       };

@@ -22,7 +22,7 @@ import { undefinedBehaviour } from '../stop';
 export type Compute = (args: readonly Datum[]) => Datum;
 
 /** An instruction or a constant expression. */
-interface Computation extends IrOperation {
+export interface Computation extends IrOperation {
   readonly operands: readonly Value[];
   readonly elementType?: Type | undefined;
   readonly indices?: readonly number[];

@@ -1,5 +1,6 @@
 /** A function made ready to run: each value has a slot, and each instruction becomes a closure when it first runs. */
 
+import { allOnes } from '../../ir/arithmetic';
 import { Builder } from '../../ir/builder';
 import { isConstant } from '../../ir/constants';
 import { asEmptyAssembly, buildEmptyAssembly } from '../../ir/empty-assembly';
@@ -7,7 +8,7 @@ import { type Block, IrFunction } from '../../ir/function';
 import { intrinsicName, intrinsicNamed, intrinsicOf, type PortableForm, UnsupportedCall } from '../../ir/intrinsics';
 import { type Local, nameLocals } from '../../ir/printer/names';
 import type { VaList } from '../../ir/triple';
-import { functionType } from '../../ir/types';
+import { functionType, type ScalarType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { type Datum, flatten } from '../data';
 import type { Image } from '../image';
@@ -22,6 +23,8 @@ import { variadicOperation } from './variadic';
 export interface Setting {
   readonly image: Image;
   readonly isStrict: boolean;
+  /** Whether runs hold the code to its attributes, metadata and `inbounds`, which takes time. */
+  readonly isWary?: boolean;
   /** Undefined if that of the module's machine is not known. */
   readonly vaList: VaList | undefined;
 }
@@ -64,6 +67,26 @@ function buildOrStop(build: PortableForm, b: Builder, call: Instruction): Value 
   } catch (error) {
     throw error instanceof UnsupportedCall ? unsupported('calls an intrinsic in a way that is not supported') : error;
   }
+}
+
+/** A function of the call's arguments, as the straight-line IR that `build` makes. It lacks only its `ret`. */
+export function portableBody(
+  call: Instruction,
+  build: PortableForm,
+  caller: IrFunction,
+): { body: IrFunction; result: Value | undefined } {
+  const body = new IrFunction(
+    caller.name,
+    functionType(
+      call.type,
+      call.args.map(({ type }) => type),
+    ),
+    caller.module,
+  );
+  body.attributes = caller.attributes;
+  const b = Builder.atEnd(body.addBlock(''));
+  const copy = call.copy(call.operands.map((operand, index) => (isConstant(operand) ? operand : body.args[index])));
+  return { body, result: buildOrStop(build, b, copy) };
 }
 
 export class Routine {
@@ -131,15 +154,11 @@ export class Routine {
     return { datum: isIntrinsic ? 0n : this.setting.image.evaluate<Datum>(value, this.setting.isStrict) };
   }
 
-  /** Only a strict run is compared with others, so only it pays for noticing liberties. */
+  /** Only runs that are compared pay for noticing liberties. */
   private watched(instruction: Instruction, action: Action | undefined): Action | undefined {
-    const liberty = this.setting.isStrict && libertyOf(instruction);
-    if (!action || !liberty) return action;
-    return (args, activation) => {
-      const result = action(args, activation);
-      activation.world.tookLiberty ||= liberty(args, result, activation.world);
-      return result;
-    };
+    const take = (this.setting.isStrict || this.setting.isWary) && libertyOf(instruction);
+    if (!action || !take) return action;
+    return (args, activation) => take(args, action(args, activation), activation.world);
   }
 
   private actionOf(instruction: Instruction): Action | undefined {
@@ -152,9 +171,11 @@ export class Routine {
       return this.inline(instruction, (b, call) => buildEmptyAssembly(b, call, statement, (value) => value));
     if (instruction.isTerminator || instruction.opcode === 'call') return undefined;
     if (instruction.opcode === 'freeze') {
-      return ([value]) => {
+      return ([value], { world }) => {
         const lanes = flatten(value).reverse();
-        return isStrict ? value : shapes.build(instruction.type, () => lanes.pop() ?? 0n);
+        world.hasFrozen ||= lanes.includes(undefined);
+        const chosen = (type: ScalarType) => (world.options.isContrary ? allOnes(shapes.layout.scalarBits(type)) : 0n);
+        return isStrict ? value : shapes.build(instruction.type, (type) => lanes.pop() ?? chosen(type));
       };
     }
     const action =
@@ -187,18 +208,7 @@ export class Routine {
 
   /** Runs a call as the straight-line IR that `build` makes of it. */
   private inline(call: Instruction, build: PortableForm): Action {
-    const body = new IrFunction(
-      this.fn.name,
-      functionType(
-        call.type,
-        call.args.map(({ type }) => type),
-      ),
-      this.fn.module,
-    );
-    body.attributes = this.fn.attributes;
-    const b = Builder.atEnd(body.addBlock(''));
-    const copy = call.copy(call.operands.map((operand, index) => (isConstant(operand) ? operand : body.args[index])));
-    const result = buildOrStop(build, b, copy);
+    const { body, result } = portableBody(call, build, this.fn);
     const routine = new Routine(body, this.setting);
     const steps = body.instructions().map((instruction) => routine.stepFor(instruction));
     const answer = result && routine.sourceOf(result);

@@ -1,8 +1,8 @@
-import { resolveDebugInfo } from '../../compiler/ir/debug-info/resolve';
-import type { IrFunction } from '../../compiler/ir/function';
-import { nameOf } from '../../compiler/ir/printer';
-import { nameInSource } from '../../compiler/ir/printer/mention';
-import type { SourceNames } from './protocol';
+import { resolveDebugInfo } from '../ir/debug-info/resolve';
+import type { IrFunction } from '../ir/function';
+import { nameOf } from '../ir/printer';
+import { nameInSource } from '../ir/printer/mention';
+import type { SourceNames } from './renaming';
 
 /** Of two objects that the source calls alike, the later keeps its name in the IR, so that each name means one. */
 export function sourceNamesOf(fn: IrFunction): SourceNames {
