@@ -5,6 +5,7 @@ import { clang } from './build/clang-plugin.ts';
 import { trimDockStyles } from './build/dock-styles.ts';
 import { firstResult } from './build/first-result.ts';
 import { completeLicences, LICENCES_FILE, noteWorkerPackages } from './build/licences.ts';
+import { solver } from './build/solver.ts';
 
 /** Only the site's own scripts run, and nothing is fetched from anywhere. Monaco needs the inline styles. */
 const POLICY = [
@@ -36,6 +37,7 @@ export default defineConfig({
     firstResult,
     trimDockStyles,
     clang,
+    solver,
     completeLicences,
     VitePWA({
       registerType: 'prompt',

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { type BuildEnvironmentOptions, build } from 'vite';
 import { copyClangTo } from '../build/clang/pack';
 import { LICENCES_FILE } from '../build/licences';
+import { copySolverTo } from '../build/solver';
 import { codeCacheIn, loadProgram } from '../src/cli/program';
 import { examples } from '../src/lessons/examples';
 
@@ -14,6 +15,8 @@ const entries = {
   index: 'src/index.ts',
   'clang-node': 'src/clang-node.ts',
   'clang-browser': 'src/clang-browser.ts',
+  'compare-node': 'src/compare-node.ts',
+  'compare-browser': 'src/compare-browser.ts',
 };
 
 const bundle = (options: BuildEnvironmentOptions) =>
@@ -25,7 +28,11 @@ const bundle = (options: BuildEnvironmentOptions) =>
     build: { ssr: true, outDir, target: 'node20', ...options },
   });
 
-await bundle({ emptyOutDir: true, rolldownOptions: { input: entries } });
+// Shared code lies beside the entries, as it finds dist/ from its own address.
+await bundle({
+  emptyOutDir: true,
+  rolldownOptions: { input: entries, output: { chunkFileNames: '[name]-[hash].js' } },
+});
 await bundle({
   emptyOutDir: false,
   license: { fileName: LICENCES_FILE },
@@ -42,6 +49,7 @@ await bundle({
 
 // The site and the command line share one copy.
 copyClangTo(resolve(outDir, '../dist'));
+copySolverTo(resolve(outDir, '../dist'));
 
 // V8 compiles a function when it first runs, and caches only what it has compiled.
 const { script, exports } = loadProgram(outDir);

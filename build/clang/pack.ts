@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { CLANG_FOLDER, type ClangFile, type ClangFiles, INDEX_FILE } from '../../src/clang/files.ts';
+import { CLANG_FOLDER, type ClangFiles, INDEX_FILE, type PackedFile } from '../../src/clang/files.ts';
 import { headersFrom } from './headers.ts';
 
 const PACKAGE = resolve('node_modules/@yowasp/clang');
@@ -31,7 +31,7 @@ export function hashOf(...parts: (string | Uint8Array)[]): string {
 }
 
 /** A host may unpack a file that is called .gz as it serves it. */
-function pack(folder: string, stem: string, content: string | Uint8Array): ClangFile {
+export function pack(folder: string, stem: string, content: string | Uint8Array): PackedFile {
   const packed = gzipSync(content);
   const name = `${stem}-${hashOf(packed)}.bin`;
   writeFileSync(join(folder, name), packed);
@@ -43,21 +43,26 @@ export function packedClang(): string {
   const recipe = readdirSync(RECIPE, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => readFileSync(join(entry.parentPath, entry.name)));
-  const folder = join(CACHE, `clang-${hashOf(readFileSync(join(PACKAGE, 'package.json')), ...recipe)}`);
-  if (existsSync(folder)) return folder;
+  return cachedFolder(`clang-${hashOf(readFileSync(join(PACKAGE, 'package.json')), ...recipe)}`, (draft) => {
+    const headers = headersFrom(readFileSync(join(PACKAGE, 'gen/llvm-resources.tar')), join(RECIPE, 'include'));
+    const files: ClangFiles = {
+      program: pack(draft, 'program', readFileSync(join(PACKAGE, 'gen/llvm.core.wasm'))),
+      headers: pack(draft, 'headers', JSON.stringify(headers)),
+    };
+    writeFileSync(join(draft, INDEX_FILE), JSON.stringify(files));
+    writeFileSync(
+      join(draft, 'licences.md'),
+      readFileSync(join(RECIPE, 'licences.md'), 'utf8') + readFileSync(APACHE_LICENCE, 'utf8'),
+    );
+  });
+}
 
+export function cachedFolder(name: string, fill: (draft: string) => void): string {
+  const folder = join(CACHE, name);
+  if (existsSync(folder)) return folder;
   mkdirSync(CACHE, { recursive: true });
   const draft = mkdtempSync(join(CACHE, 'draft-'));
-  const headers = headersFrom(readFileSync(join(PACKAGE, 'gen/llvm-resources.tar')), join(RECIPE, 'include'));
-  const files: ClangFiles = {
-    program: pack(draft, 'program', readFileSync(join(PACKAGE, 'gen/llvm.core.wasm'))),
-    headers: pack(draft, 'headers', JSON.stringify(headers)),
-  };
-  writeFileSync(join(draft, INDEX_FILE), JSON.stringify(files));
-  writeFileSync(
-    join(draft, 'licences.md'),
-    readFileSync(join(RECIPE, 'licences.md'), 'utf8') + readFileSync(APACHE_LICENCE, 'utf8'),
-  );
+  fill(draft);
   chmodSync(draft, 0o755);
   // Another build may have been quicker.
   if (existsSync(folder)) rmSync(draft, { recursive: true });

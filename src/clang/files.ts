@@ -4,7 +4,7 @@ export const CLANG_FOLDER = 'clang';
 /** Holds the `ClangFiles`. */
 export const INDEX_FILE = 'index.json';
 
-export interface ClangFile {
+export interface PackedFile {
   /** It changes with the content. */
   readonly name: string;
   readonly bytes: number;
@@ -12,9 +12,9 @@ export interface ClangFile {
 
 export interface ClangFiles {
   /** LLVM's tools in one WASI command. */
-  readonly program: ClangFile;
+  readonly program: PackedFile;
   /** JSON: the text of each header, by its path. */
-  readonly headers: ClangFile;
+  readonly headers: PackedFile;
 }
 
 export interface ClangImage {
@@ -22,11 +22,13 @@ export interface ClangImage {
   readonly headers: Readonly<Record<string, string>>;
 }
 
-export async function unpackClang(files: ClangFiles, read: (file: ClangFile) => Promise<Blob>): Promise<ClangImage> {
-  const unzip = async (file: ClangFile) =>
-    new Response((await read(file)).stream().pipeThrough(new DecompressionStream('gzip')), {
-      headers: { 'content-type': 'application/wasm' },
-    });
+export const unzipped = (packed: Blob): Response =>
+  new Response(packed.stream().pipeThrough(new DecompressionStream('gzip')), {
+    headers: { 'content-type': 'application/wasm' },
+  });
+
+export async function unpackClang(files: ClangFiles, read: (file: PackedFile) => Promise<Blob>): Promise<ClangImage> {
+  const unzip = (file: PackedFile) => read(file).then(unzipped);
   const [program, headers] = await Promise.all([
     WebAssembly.compileStreaming(unzip(files.program)),
     unzip(files.headers).then((response) => response.json()),

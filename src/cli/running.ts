@@ -1,5 +1,6 @@
-/** What `run` and `check` share. */
+/** What `run`, `check` and `compare` share. */
 import type { Module } from '../compiler/ir/module';
+import type { Session } from '../compiler/pipeline/session';
 import type { PipelinePlan } from '../compiler/pipeline/settings';
 import { withPlainNames } from './demangle';
 import { ExitStatus } from './failure';
@@ -11,13 +12,13 @@ import { type SettingsFlags, settingsFrom } from './settings';
 export async function loadForRunning(
   file: string,
   flags: SettingsFlags,
-): Promise<{ module: Module; plan: PipelinePlan } | undefined> {
+): Promise<{ session: Session; module: Module; plan: PipelinePlan } | undefined> {
   const settings = settingsFrom(flags);
   const session = await loadFile(file, flags);
   const { diagnostics } = session.outline;
   printDiagnostics(file, await withPlainNames(diagnostics.filter(({ severity }) => severity !== 'note')));
   if (diagnostics.every(({ severity }) => severity !== 'error'))
-    return { module: session.module, plan: session.plan(settings) };
+    return { session, module: session.module, plan: session.plan(settings) };
   process.exitCode = ExitStatus.failed;
   return undefined;
 }

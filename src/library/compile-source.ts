@@ -13,7 +13,7 @@ import { checkOptions, compileDemands, type Demand, isRecord, isString, text } f
 import { type Limit, resultWithPlainNames } from './plain-names';
 import { resultOf } from './result';
 
-const demands: Record<keyof SourceOptions, Demand> = {
+export const sourceDemands: Record<keyof SourceOptions, Demand> = {
   ...compileDemands,
   language: text,
   cflags: text,
@@ -24,26 +24,16 @@ const demands: Record<keyof SourceOptions, Demand> = {
   clangUrl: { wanted: 'a string or a URL', holds: (value) => isString(value) || value instanceof URL },
 };
 
-interface Host {
+export interface Host {
   load(clangUrl: SourceOptions['clangUrl']): Promise<ClangImage>;
   run(translate: () => Translation): Translation;
   demanglingLimit: Limit;
 }
 
-export function compilerOn(
-  host: Host,
-): (source: string | Uint8Array, options?: SourceOptions) => Promise<CompileResult> {
+/** Reads a source through clang, which is loaded at the first call. */
+export function readerOn(host: Host): (source: string | Uint8Array, options: SourceOptions) => Promise<Session> {
   let frontEnd: Promise<FrontEnd> | undefined;
-  return async (source, options = {}) => {
-    if (!isString(source) && !(source instanceof Uint8Array && isBitcode(source))) {
-      throw new TypeError('the source must be a string, or the bytes of LLVM bitcode');
-    }
-    checkOptions(options, demands);
-    const { emit = 'asm', language = 'c', cflags = '', headers = {}, clangUrl, ...settings } = options;
-    if (language !== 'c' && language !== 'c++') throw new RangeError(`language is "c" or "c++", not "${language}"`);
-    const problem = checkSettings(settings);
-    if (problem) throw new RangeError(problem);
-
+  return async (source, { language = 'c', cflags = '', headers = {}, clangUrl, target: named }) => {
     frontEnd ??= host.load(clangUrl).then(
       (image) => new FrontEnd(image),
       (error) => {
@@ -55,7 +45,7 @@ export function compilerOn(
     const session = new Session();
     if (isString(source)) {
       const written = { language, file: defaultFileName(language), text: source, flags: cflags };
-      const target = listedTarget(settings.target ?? defaultTargetForC(source));
+      const target = listedTarget(named ?? defaultTargetForC(source));
       const around = { directory: '/', read: filesInMemory(headers) };
       session.loadTranslation(
         host.run(() => clang.translate(written, target, around)),
@@ -64,6 +54,25 @@ export function compilerOn(
     } else {
       session.loadTranslation(host.run(() => clang.disassemble(source)));
     }
+    return session;
+  };
+}
+
+export function compilerOn(
+  host: Host,
+): (source: string | Uint8Array, options?: SourceOptions) => Promise<CompileResult> {
+  const read = readerOn(host);
+  return async (source, options = {}) => {
+    if (!isString(source) && !(source instanceof Uint8Array && isBitcode(source))) {
+      throw new TypeError('the source must be a string, or the bytes of LLVM bitcode');
+    }
+    checkOptions(options, sourceDemands);
+    const { emit = 'asm', language = 'c', cflags, headers, clangUrl, ...settings } = options;
+    if (language !== 'c' && language !== 'c++') throw new RangeError(`language is "c" or "c++", not "${language}"`);
+    const problem = checkSettings(settings);
+    if (problem) throw new RangeError(problem);
+
+    const session = await read(source, options);
     return resultWithPlainNames(resultOf(session.output(emit, settings)), host.demanglingLimit);
   };
 }

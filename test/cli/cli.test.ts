@@ -186,3 +186,28 @@ test('check says that it tests the passes, and fails with the error of a functio
   expect(stderr).toMatch(/:6:\d+: error: /);
   expect(status).toBe(1);
 });
+
+const halves = ['udiv i8 %x, 2', 'lshr i8 %x, 1', 'ashr i8 %x, 1']
+  .map((body, index) => `define i8 @h${index}(i8 %x) {\n  %y = ${body}\n  ret i8 %y\n}\n`)
+  .join('');
+
+test('compare gives its verdict in words, as JSON and as a status', () => {
+  expect(lanewise('compare - h0 h1', halves)).toMatchObject({ status: 0, stdout: expect.stringMatching(/^proved: /) });
+  const { status, stdout } = lanewise('compare - h0 @h2 --json', halves);
+  expect([status, JSON.parse(stdout)]).toMatchObject([1, { verdict: 'different', inputs: { args: [{ name: '%x' }] } }]);
+  expect(lanewise('compare - h0 h3', halves)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('choose from h0, h1, h2'),
+  });
+});
+
+test('check --prove says what it proved of each pass', () => {
+  expect(lanewise('check - --prove --passes simplify', good).stdout).toContain('  simplify: proved for all inputs');
+});
+
+test('the library compares too', () => {
+  const script = `import { compare } from 'lanewise/compare'; console.log((await compare(${JSON.stringify(halves)}, 'h0', 'h1')).verdict)`;
+  expect(execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: home, encoding: 'utf8' })).toBe(
+    'proved\n',
+  );
+});

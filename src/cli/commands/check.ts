@@ -1,22 +1,15 @@
-import type { Inputs } from '../../compiler/exec/inputs/inputs';
+import { proveStages } from '../../compiler/compare';
 import { checkFunction, type FunctionCheck } from '../../compiler/pipeline/check';
 import { withPlainNames } from '../demangle';
 import { ExitStatus } from '../failure';
 import { printDiagnostics } from '../files';
+import { printProofs, provingWithin, spellInputs, timeLimitOption } from '../proving';
 import { loadForRunning } from '../running';
 import { fileCommand, type SettingsFlags } from '../settings';
 
-const MAX_LANES_SHOWN = 40;
-
-function spellInputs({ args, buffers, vscale, inventsVariables }: Inputs, isScalable: boolean): string[] {
-  const list = (lanes: readonly string[]) =>
-    lanes.slice(0, MAX_LANES_SHOWN).join(', ') + (lanes.length > MAX_LANES_SHOWN ? ', …' : '');
-  return [
-    ...args.map(({ name, type, lanes }) => `${type} ${name} = ${lanes.length === 1 ? lanes[0] : `<${list(lanes)}>`}`),
-    ...buffers.map(({ name, type, lanes }) => `buffer ${name} = [${lanes.length} x ${type}] [${list(lanes)}]`),
-    ...(isScalable ? [`vscale = ${vscale}`] : []),
-    ...(inventsVariables ? ['any writable globals hold made-up values'] : []),
-  ];
+interface Flags extends SettingsFlags {
+  readonly prove?: boolean;
+  readonly timeLimit: number;
 }
 
 function summarise({ stages, error }: FunctionCheck): string {
@@ -34,10 +27,13 @@ function summarise({ stages, error }: FunctionCheck): string {
 
 export const check = fileCommand('check')
   .description('run every function before and after each pass, and name the first that changes behaviour')
-  .action(async (file: string, flags: SettingsFlags) => {
+  .option('--prove', 'also prove each IR pass, where the solver can')
+  .addOption(timeLimitOption())
+  .action(async (file: string, flags: Flags) => {
     const loaded = await loadForRunning(file, flags);
     if (!loaded) return;
     const { module, plan } = loaded;
+    const proving = provingWithin(flags.timeLimit);
     for (const fn of module.definitions()) {
       const result = checkFunction(fn, plan, { verify: flags.verify });
       const culprit = result.stages.find((stage) => stage.verdict === 'differs');
@@ -52,6 +48,7 @@ export const check = fileCommand('check')
       } else {
         const [{ message }] = await withPlainNames([{ message: `@${fn.name}: ${summarise(result)}` }]);
         console.log(message);
+        if (flags.prove) await printProofs(file, fn, proveStages(fn, plan, proving));
       }
       if (result.error) printDiagnostics(file, await withPlainNames([result.error]));
       if (culprit || result.error) process.exitCode = ExitStatus.failed;

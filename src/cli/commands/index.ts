@@ -1,5 +1,6 @@
 import { asm } from './asm';
 import { check } from './check';
+import { compare } from './compare';
 import { cycles } from './cycles';
 import { link } from './link';
 import { opt } from './opt';
@@ -7,4 +8,4 @@ import { run } from './run';
 import { serve } from './serve';
 
 /** In the order of the help. */
-export const commands = [serve, opt, asm, cycles, run, check, link];
+export const commands = [serve, opt, asm, cycles, run, check, compare, link];
