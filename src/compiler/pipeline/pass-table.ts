@@ -24,6 +24,7 @@ import { loopUnroll } from '../passes/loop-unroll';
 import { loopUnswitch } from '../passes/loop-unswitch';
 import { maskSimplify } from '../passes/mask-simplify';
 import { mem2reg } from '../passes/mem2reg';
+import { outerVectorize } from '../passes/outer-vectorize';
 import type { FunctionPass } from '../passes/pass';
 import { earlyArrays, promoteArrays } from '../passes/promote-arrays';
 import { propagate } from '../passes/propagate';
@@ -41,6 +42,7 @@ import { slp } from '../passes/slp';
 import { tailCalls } from '../passes/tail-calls';
 import { tailRecursion } from '../passes/tail-recursion';
 import { typeAliasing } from '../passes/type-aliasing';
+import { unrollAndJam } from '../passes/unroll-and-jam';
 import { vectorize } from '../passes/vectorize';
 
 /** In the default order. */
@@ -64,6 +66,8 @@ export const irPasses: readonly FunctionPass[] = [
   dse,
   loopRotate,
   boundsChecks,
+  unrollAndJam,
+  outerVectorize,
   loopPromote,
   loopInduction,
   loopIdiom,

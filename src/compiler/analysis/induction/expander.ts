@@ -138,7 +138,7 @@ export class Expander {
   }
 
   /** Reuses an extension that the program already has. */
-  private resize(value: Value, type: IntType, signed: boolean): Value {
+  protected resize(value: Value, type: IntType, signed: boolean): Value {
     if (value.type === type) return value;
     const opcode = signed ? 'sext' : 'zext';
     let use = value.kind === 'instruction' || value.kind === 'argument' ? value.firstUse : undefined;
@@ -151,7 +151,7 @@ export class Expander {
   }
 
   /** The iteration number of a loop around the builder, from the loop's own counter where that is possible. */
-  private counter(loop: Loop, type: IntType): Value {
+  protected counter(loop: Loop, type: IntType): Value {
     const own = this.evolution.knownTripCount(loop)?.counter;
     if (own && (own.type.bits >= type.bits || own.staysInRange)) {
       const start = this.int(own.start, own.type);

@@ -5,7 +5,7 @@ import type { Block } from '../../ir/function';
 import { isSignedPredicate } from '../../ir/opcodes';
 import { labelOf, writtenLineOf } from '../../ir/printer';
 import type { Value } from '../../ir/values';
-import { type Counter, type Expr, formatExpr, iterationNumber } from '../induction';
+import { type Counter, type Evolution, type Expr, formatExpr, iterationNumber } from '../induction';
 import { type Comparison, comparisonsOnEdge } from '../induction/conditions';
 import type { Loop } from '../loops';
 import type { Region } from './region';
@@ -27,7 +27,7 @@ export function statementName(statement: Statement): string {
 }
 
 /** The source's own variable, if one goes up by one in each iteration and hides no outer counter. */
-function counterOf(loop: Loop, { evolution }: Region): Counter {
+export function counterOf(loop: Loop, evolution: Evolution): Counter {
   for (const phi of loop.header.phis()) {
     const name = phi.origin.variable?.name;
     if (name === undefined || phi.type.kind !== 'int' || MADE_UP_NAME.test(name)) continue;
@@ -43,7 +43,7 @@ function isCountedOutside(name: string, { parent }: Loop): boolean {
 }
 
 export function formatIn(region: Region, expr: Expr): string {
-  return formatExpr(expr, bareName, (loop) => counterOf(loop, region));
+  return formatExpr(expr, bareName, (loop) => counterOf(loop, region.evolution));
 }
 
 /** `A[2*i0 + 1]`, in elements of `size` bytes where they divide the offset. */
@@ -75,7 +75,7 @@ export function domainOf(block: Block, region: Region): Domain {
     const above = dominators.immediateDominator(below) as Block;
     const loop = loops.loopOf(below);
     if (loop?.header === below && loop.contains(block)) {
-      const { name: counter, first } = counterOf(loop, region);
+      const { name: counter, first } = counterOf(loop, region.evolution);
       const { backEdges } = region.evolution.tripCount(loop);
       const isBounded = backEdges && !tested.has(loop);
       counters.push(counter);

@@ -30,7 +30,7 @@ const plural = (count: number, noun: string): string => `${count} ${noun}${count
 const lanesText = ({ lanes, scalable }: Candidate): string =>
   `${scalable ? 'vscale × ' : ''}${lanes} lane${lanes === 1 && !scalable ? '' : 's'}`;
 
-function identify(loop: Loop): Pick<LoopVerdict, 'loop' | 'lines' | 'depth' | 'inlinedAt'> {
+export function identify(loop: Loop): Pick<LoopVerdict, 'loop' | 'lines' | 'depth' | 'inlinedAt'> {
   const { origin } = anchorOf(loop);
   const inlinedAt = origin.inlinedAt && outermost(origin).lines[0];
   return { loop: loopLabel(loop), lines: origin.lines, depth: loop.depth, inlinedAt };

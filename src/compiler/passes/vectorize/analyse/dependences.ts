@@ -62,7 +62,11 @@ export interface Dependences {
 const MAX_TESTS = 16;
 const MAX_SPLITS = 4;
 
-export function describeAccessInWords({ instruction, isWrite, pointer }: Access): string {
+export function describeAccessInWords({
+  instruction,
+  isWrite,
+  pointer,
+}: Pick<Access, 'instruction' | 'isWrite' | 'pointer'>): string {
   return isWrite
     ? `the store to ${mention(instruction.origin.expression ? instruction : pointer)}`
     : `the load of ${mention(instruction)}`;

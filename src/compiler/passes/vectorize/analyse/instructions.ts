@@ -28,7 +28,7 @@ const otherOpcodes: ReadonlySet<Opcode> = new Set<Opcode>([
 ]);
 
 /** Promises and markers, which the vector loop does without. */
-function isHint(instruction: Instruction): boolean {
+export function isHint(instruction: Instruction): boolean {
   const name = intrinsicName(instruction);
   return name === 'assume' || name === 'experimental.noalias.scope.decl' || name === 'sideeffect';
 }
