@@ -12,6 +12,7 @@ const sections: Record<string, () => Promise<Iterable<Row> | AsyncIterable<Row>>
   programs: async () => (await import('./programs')).programRows(),
   'run-time': async () => (await import('./run-time')).runTimeRows(),
   idiomatic: async () => (await import('./idiomatic')).idiomaticRows(),
+  nests: async () => (await import('./nests')).nestRows(),
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);

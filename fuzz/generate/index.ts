@@ -2,6 +2,7 @@
 import { Random } from '../../test/support/random';
 import type { Program } from '../program';
 import { commonOperations, rareOperations } from './arithmetic';
+import { callGridKernel } from './grids';
 import { inductionLoop } from './inductions';
 import { callKernel } from './kernels';
 import { laneOperations } from './lanes';
@@ -88,6 +89,7 @@ export const kinds: Readonly<Record<string, Kind>> = {
   packs: { weight: 14, types: (random) => [random.pick(machineScalars), i32], write: writePacks },
   loops: { weight: 30, types: scalars, write: (w) => callKernel(w, false) },
   nests: { weight: 10, types: scalars, write: (w) => callKernel(w, true) },
+  grids: { weight: 12, types: scalars, write: callGridKernel },
 };
 
 export function generate(seed: number, kindNames: readonly string[] = Object.keys(kinds)): Program {

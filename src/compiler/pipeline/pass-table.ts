@@ -14,12 +14,15 @@ import { jumpThread } from '../passes/jump-thread';
 import { licm } from '../passes/licm';
 import { loadPre } from '../passes/load-pre';
 import { loopDistribute } from '../passes/loop-distribute';
+import { loopFuse } from '../passes/loop-fuse';
 import { loopIdiom } from '../passes/loop-idiom';
 import { loopInduction } from '../passes/loop-induction';
+import { loopInterchange } from '../passes/loop-interchange';
 import { loopMerge } from '../passes/loop-merge';
 import { loopPeel } from '../passes/loop-peel';
 import { loopPromote } from '../passes/loop-promote';
 import { loopRotate } from '../passes/loop-rotate';
+import { loopTile } from '../passes/loop-tile';
 import { loopUnroll } from '../passes/loop-unroll';
 import { loopUnswitch } from '../passes/loop-unswitch';
 import { maskSimplify } from '../passes/mask-simplify';
@@ -66,11 +69,14 @@ export const irPasses: readonly FunctionPass[] = [
   dse,
   loopRotate,
   boundsChecks,
+  loopInterchange,
+  loopTile,
   unrollAndJam,
   outerVectorize,
   loopPromote,
   loopInduction,
   loopIdiom,
+  loopFuse,
   loopPeel,
   earlyUnroll,
   earlyArrays,
@@ -148,6 +154,17 @@ export const orderingReasons: readonly OrderingReason[] = [
   order('vectorize', 'reassociate', 'Regrouping drops the flags that show an index not to wrap.'),
   order('reassociate', 'licm', 'Invariant terms can be hoisted once they are side by side.'),
   order('vectorize', 'load-pre', 'A load that has become a phi looks like a value that the loop carries.'),
+  order('bounds-checks', 'loop-interchange', 'A check is a second way out of the nest.'),
+  order('loop-interchange', 'loop-tile', 'Strips are cut for the order that the loops end up in.'),
+  order(
+    'loop-tile',
+    'unroll-and-jam',
+    'Jamming leaves a second loop for the odd iterations, so the nest is no rectangle.',
+  ),
+  order('unroll-and-jam', 'outer-vectorize', 'A nest that has vectors is left alone.'),
+  order('outer-vectorize', 'loop-promote', 'A test around the inner loop would have to be made in each lane.'),
+  order('loop-idiom', 'loop-fuse', 'A fused loop is no longer a plain fill or copy.'),
+  order('loop-fuse', 'vectorize', 'A vector loop has others after it, for what is left over.'),
   order('loop-rotate', 'vectorize', 'Loop passes work on loops that test at the bottom.'),
   order('loop-rotate', 'loop-promote', 'Only a loop that tests at the bottom is certain to make its store.'),
   order('loop-promote', 'vectorize', 'A sum in memory is not a reduction.'),

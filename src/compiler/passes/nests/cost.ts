@@ -2,7 +2,7 @@
 import { type Evolution, Expr } from '../../analysis/induction';
 import { abs } from '../../analysis/induction/bounds';
 import type { Loop } from '../../analysis/loops';
-import type { NestAccess } from '../../analysis/nest';
+import { isZero, type NestAccess, type NestDependence } from '../../analysis/nest';
 
 export const LINE_BYTES = 64;
 /** For a line to come from the second level of cache. */
@@ -44,6 +44,14 @@ export function distinctStreams(accesses: readonly NestAccess[]): NestAccess[] {
 export function linesAlong(loop: Loop, accesses: readonly NestAccess[], evolution: Evolution): number {
   const lines = distinctStreams(accesses).map((access) => Math.min(1, strideIn(loop, access, evolution) / LINE_BYTES));
   return sum(lines);
+}
+
+/** A dependence by which a load waits for what `loop` stored in an earlier iteration, a short way back. */
+export function findRoundTrip(loop: Loop, dependences: readonly NestDependence[]): NestDependence | undefined {
+  return dependences.find(({ source, sink, distances, isInOneArray }) => {
+    const level = distances.findIndex((span) => !isZero(span));
+    return isInOneArray && source.isWrite && !sink.isWrite && source.loops[level] === loop && distances[level].max <= 2;
+  });
 }
 
 export const sum = (numbers: readonly number[]): number => numbers.reduce((a, b) => a + b, 0);

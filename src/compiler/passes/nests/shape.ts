@@ -2,7 +2,7 @@
 import type { Evolution, Expr } from '../../analysis/induction';
 import { CHECKED_COPY, hintsOf, mustProgress } from '../../analysis/loop-hints';
 import { Loop, loopsOf } from '../../analysis/loops';
-import { Nest } from '../../analysis/nest';
+import { Nest, type NestAccess } from '../../analysis/nest';
 import { hasAttribute } from '../../ir/attributes';
 import { isSafepoint, isSimpleAccess } from '../../ir/effects';
 import { type Block, type IrFunction, instructionsIn } from '../../ir/function';
@@ -56,6 +56,11 @@ export class NestShape {
 
   loopOf(block: Block): Loop {
     return this.evolution.loops.loopOf(block) as Loop;
+  }
+
+  /** Without those of the loops inside it. */
+  accessesOf(loop: Loop): NestAccess[] {
+    return this.nest.accesses.filter(({ loops }) => loops.at(-1) === loop);
   }
 
   nodesOf(loop: Loop): Node[] {
@@ -119,19 +124,31 @@ function findShape(root: Loop, evolution: Evolution): NestShape | Obstacle | und
   if (isDeep || instructions.length > MAX_SIZE || instructions.filter(isSimpleAccess).length > MAX_ACCESSES)
     return tooLarge;
 
+  const obstacle = orderObstacle(root, evolution);
+  if (obstacle) return obstacle;
+  for (const loop of loops) {
+    const reason = irregularityOf(loop, root, evolution);
+    if (reason) return { at: anchorOf(loop), code: 'irregular', message: `This loop ${reason}.` };
+  }
+  return new NestShape(root, evolution.tripCount(root).backEdges as Expr, evolution);
+}
+
+/** An instruction that must keep its place among the iterations. */
+export function orderObstacle(root: Loop, evolution: Evolution): Obstacle | undefined {
   const invariance = evolution.invarianceIn(root);
-  for (const at of instructions) {
+  for (const at of instructionsIn(root.blocks)) {
     const isOdd = at.opcode === 'switch' || isSafepoint(at) || at.operands.some(isInOtherSpace);
     const message = isOdd
       ? `This ${at.opcode} must run in the order of the iterations.`
       : instructionObstacle(at, invariance, false)?.message;
     if (message) return { at, code: 'unsupported-instruction', message };
   }
-  for (const loop of loops) {
-    const reason = irregularityOf(loop, root, evolution);
-    if (reason) return { at: anchorOf(loop), code: 'irregular', message: `This loop ${reason}.` };
-  }
-  return new NestShape(root, evolution.tripCount(root).backEdges as Expr, evolution);
+  return undefined;
+}
+
+/** Whether a hint says what is to become of the loop. Every loop has `unroll.disable` under `-fno-unroll-loops`. */
+export function isSteered(loop: Loop): boolean {
+  return [...hintsOf(loop).keys()].some((hint) => hint !== 'mustprogress' && hint !== 'unroll.disable');
 }
 
 const isInOtherSpace = ({ type }: Value): boolean => type.kind === 'pointer' && type.addressSpace !== 0;

@@ -3,7 +3,8 @@ import { describeHint, hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import type { Capabilities } from '../capabilities';
 import { anchorOf } from '../loops';
-import { isShort } from '../nests/cost';
+import { findRoundTrip, isShort, strideIn } from '../nests/cost';
+import { innerVectorCost } from '../nests/inner-vectors';
 import { NestShape, shapeOf } from '../nests/shape';
 import { wishesFrom } from '../vectorize/plan';
 import { analyseLanes, LaneFacts, type LaneObstacle } from './analyse';
@@ -21,6 +22,10 @@ const LEAST_GAIN = 1.5;
 const choices = new WeakMap<NestShape, LaneChoice | LaneObstacle>();
 
 export const gainOf = ({ plan }: LaneChoice): number => plan.otherwise / plan.cost;
+
+/** Whether each access is one load or store. */
+export const isIdeal = ({ facts }: Pick<LaneChoice, 'facts'>): boolean =>
+  [...facts.accesses.values()].every((access) => access.kind === 'uniform' || isContiguous(access));
 
 export function chooseLanes(shape: NestShape, target: Capabilities, lanes = 0, copies = 0): LaneChoice | LaneObstacle {
   if (lanes > 0 || copies > 0) return choose(shape, target, lanes, copies);
@@ -61,6 +66,16 @@ function choose(shape: NestShape, target: Capabilities, lanes: number, copies: n
 
   const facts = analyseLanes(shape, target);
   if (!(facts instanceof LaneFacts)) return facts;
+  if (!isForced && !isIdeal({ facts })) {
+    const isAlongMemory = (loop: Loop) =>
+      shape.accessesOf(loop).every((access) => strideIn(loop, access, evolution) <= access.size) &&
+      innerVectorCost(loop, evolution, target) !== undefined;
+    if (loops.every((loop) => loop.children.length > 0 || isAlongMemory(loop)))
+      return refuse('best-order', 'The inner loop walks along memory, and is the one to have the lanes.');
+    const stores = loops.flatMap((loop) => findRoundTrip(loop, facts.legality.dependences)?.source.instruction ?? []);
+    if (stores.some((store) => facts.accesses.get(store)?.kind === 'strided'))
+      return refuse('not-profitable', 'Each lane would store an element by itself, and wait to load it again.');
+  }
   const plan = planLanes(facts, target, wishes);
   if (!plan) return refuse('not-profitable', 'This loop is too short for a vector, or its work has no vector form.');
   const choice = { facts, plan };
@@ -71,8 +86,7 @@ function choose(shape: NestShape, target: Capabilities, lanes: number, copies: n
       ? refuse('best-order', `${costs} with lanes along the inner one.`)
       : refuse('not-profitable', `${costs} without.`);
   }
-  const isIdeal = [...facts.accesses.values()].every((access) => access.kind === 'uniform' || isContiguous(access));
-  const outer = isIdeal ? undefined : lanesFor(root.parent, shape, target);
+  const outer = isIdeal(choice) ? undefined : lanesFor(root.parent, shape, target);
   return outer && gainOf(outer) > gainOf(choice)
     ? refuse('best-order', 'The loop around this one gains more from the lanes.')
     : choice;

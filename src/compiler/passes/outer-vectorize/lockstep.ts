@@ -5,14 +5,14 @@
  * and a mask where they may not. A part that could fault is skipped if no lane wants it, so a uniform address is
  * always one that some lane would have used. A divergent loop repeats until every lane has left.
  */
-import { Expander, type Expr } from '../../analysis/induction';
+import { type Atom, Expander, type Expr } from '../../analysis/induction';
 import { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { intConstant, intOrSplat, poison, zero } from '../../ir/constants';
 import { isSpeculatable } from '../../ir/effects';
 import type { Block } from '../../ir/function';
 import { range } from '../../ir/lists';
-import { Flag } from '../../ir/opcodes';
+import { Flag, isDivision } from '../../ir/opcodes';
 import { type IntType, i1, i64 } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { anchorOf } from '../loops';
@@ -93,13 +93,32 @@ export class Lockstep {
       const predicate = predicates.get(leader) ?? this.join(leader, mask);
       predicates.set(leader, predicate);
       const group = nodes.slice(first, end);
-      this.guard(group.some(mayFault) ? this.isAny(predicate) : undefined, group[0], () => {
-        for (const node of group) {
-          if (node instanceof Loop) this.buildLoop(node, predicate);
-          else this.buildBlock(node, predicate, node === loop.header);
-        }
-      });
+      this.guard(
+        group.some((node) => this.mayFault(node, predicate)) ? this.isAny(predicate) : undefined,
+        group[0],
+        () => {
+          for (const node of group) {
+            if (node instanceof Loop) this.buildLoop(node, predicate);
+            else this.buildBlock(node, predicate, node === loop.header);
+          }
+        },
+      );
     }
+  }
+
+  /** Whether `node` must be skipped if no lane wants it. A mask protects the rest, if its address cannot be poison. */
+  private mayFault(node: Node, { isSome }: Predicate): boolean {
+    if (node instanceof Loop) return true;
+    const { accesses, divergence, shape } = this.facts;
+    const isComputed = (atom: Atom) => atom.kind === 'value' && shape.isInside(atom.value);
+    return node.instructions().some((each) => {
+      if (each.opcode === 'phi' || each.isTerminator || isSpeculatable(each)) return false;
+      return (
+        isSome ||
+        !divergence.has(each) ||
+        (accesses.get(each)?.access.address.value.some(isComputed) ?? !isDivision(each.opcode))
+      );
+    });
   }
 
   private address({ access, step }: LaneAccess, copy: number, lane: number): Value {
@@ -370,9 +389,4 @@ function exitEdgesOf(loop: Loop): (readonly [Block, Block])[] {
   return loop.blocks.flatMap((from) =>
     from.successors.filter((to) => !loop.contains(to)).map((to) => [from, to] as const),
   );
-}
-
-function mayFault(node: Node): boolean {
-  if (node instanceof Loop) return true;
-  return node.instructions().some((each) => each.opcode !== 'phi' && !each.isTerminator && !isSpeculatable(each));
 }

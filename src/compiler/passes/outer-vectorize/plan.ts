@@ -21,7 +21,7 @@ export interface LanePlan {
   readonly ending: 'exact' | 'overlap' | 'scalar';
   /** The loops whose rows move as squares, with the iterations in one. */
   readonly depths: ReadonlyMap<Loop, number>;
-  /** The loops that `vectorize` would take. It still may, in the nest as written. */
+  /** The loops that `vectorize` would make at least twice as fast. It still may, in the nest as written. */
   readonly innerPlans: ReadonlySet<Loop>;
   /** In cycles for an iteration of the outer loop. */
   readonly cost: number;
@@ -36,6 +36,8 @@ const WAITING = 1.5;
 const MISPREDICTION_CYCLES = 10;
 const SPILL_CYCLES = 1;
 const CHAIN_CYCLES = 1;
+/** The registers that a divergent loop needs for the masks of each copy. */
+const MASKS = 2;
 /** Twice the code must gain this much. */
 const LEAST_GAIN = 1.1;
 
@@ -99,8 +101,6 @@ function widestOf({ shape, divergence, accesses }: LaneFacts): number {
   return Math.max(8, ...types.map(bitsOf));
 }
 
-const ownAccesses = ({ nest }: NestShape, loop: Loop) => nest.accesses.filter(({ loops }) => loops.at(-1) === loop);
-
 /** The cycles for an iteration of the outer loop, if it is left to the other passes. Fills `innerPlans`. */
 function scalarCost(shape: NestShape, target: Capabilities, innerPlans: Set<Loop>): number | undefined {
   const { evolution } = shape;
@@ -111,8 +111,8 @@ function scalarCost(shape: NestShape, target: Capabilities, innerPlans: Set<Loop
     if (!price) return undefined;
     const trips = loop === shape.root ? 1 : expectedTrips(loop, evolution);
     const inner = innerVectorCost(loop, evolution, target);
-    if (inner !== undefined) innerPlans.add(loop);
-    const memory = LINE_CYCLES * linesAlong(loop, ownAccesses(shape, loop), evolution);
+    if (inner !== undefined && 2 * inner < price.cycles) innerPlans.add(loop);
+    const memory = LINE_CYCLES * linesAlong(loop, shape.accessesOf(loop), evolution);
     const own = Math.max(inner ?? price.cycles, memory) + sum(loop.children.map((child) => costs.get(child) as number));
     costs.set(loop, trips * own + (evolution.tripCount(loop).backEdges ? 0 : MISPREDICTION_CYCLES));
   }
@@ -128,7 +128,7 @@ function vectorCost(facts: LaneFacts, loop: Loop, width: Width, target: Capabili
   const price = priceTrip(facts, loop, width, target);
   if (!price) return undefined;
   const all = width.lanes * width.copies;
-  const lines = distinctStreams(ownAccesses(shape, loop)).map((access) => {
+  const lines = distinctStreams(shape.accessesOf(loop)).map((access) => {
     const [along, across] = [loop, shape.root].map((each) => strideIn(each, access, evolution) / LINE_BYTES);
     return loop === shape.root
       ? all * Math.min(1, across)
@@ -188,6 +188,7 @@ function registersFor(facts: LaneFacts, loop: Loop, { lanes, copies }: Width, ta
     ...(divergence.isDivergent(loop) ? facts.resultsOf(loop) : []),
   ];
   const registers = sum(own.map(({ type }) => Math.ceil((lanes * bitsOf(type)) / target.vectorBits)));
+  const cells = facts.cellsOf(loop).filter(({ members }) => !members[0].access.isWrite).length;
   const shared = data.filter((value) => shape.isInside(value) && !isVarying(value)).length;
-  return copies * (registers + facts.cellsOf(loop).length + Number(divergence.isDivergent(loop))) + shared + 2;
+  return copies * (registers + cells + (divergence.isDivergent(loop) ? MASKS : 0)) + shared + 2;
 }

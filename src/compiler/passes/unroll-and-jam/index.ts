@@ -9,15 +9,12 @@
  */
 import { describeHint, hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
-import { isZero, type NestAccess, type NestDependence } from '../../analysis/nest';
+import { isZero, type NestDependence } from '../../analysis/nest';
 import type { Instruction } from '../../ir/values';
-import type { Capabilities } from '../capabilities';
-import { anchorOf, type Rewrite, sizeOf } from '../loops';
+import { anchorOf, type Rewrite } from '../loops';
 import { strictAliasingNote } from '../loops/strict-aliasing';
-import { priceLevel } from '../nests/copies';
-import { distinctStreams, isShort, LINE_BYTES, LINE_CYCLES, linesAlong, strideIn, sum } from '../nests/cost';
+import { isShort } from '../nests/cost';
 import { Divergence } from '../nests/divergence';
-import { innerVectorCost } from '../nests/inner-vectors';
 import {
   checkOrder,
   describeForbidding,
@@ -28,15 +25,9 @@ import {
 } from '../nests/legality';
 import { drawNest } from '../nests/picture';
 import { type NestShape, transformNests } from '../nests/shape';
-import { gainOf, lanesFor } from '../outer-vectorize/choose';
 import type { FunctionPass, PassContext } from '../pass';
-import { buildJam, findSharing, JAM_DISABLE, Jam, type Sharing } from './jam';
-
-const USUAL_COPIES = 4;
-const MAX_JAMMED_SIZE = 200;
-/** The addresses that an innermost loop can keep in registers, on the target that has fewest. */
-const MAX_STREAMS = 12;
-const LEAST_GAIN = 1.3;
+import { chooseCount, USUAL_COPIES } from './count';
+import { buildJam, findSharing, JAM_DISABLE } from './jam';
 
 export const unrollAndJam: FunctionPass = {
   name: 'unroll-and-jam',
@@ -84,7 +75,7 @@ function planJam(shape: NestShape, context: PassContext): Rewrite | undefined {
   const sharing = findSharing(shape, forbidding ? [] : dependences);
   const branch = sharing.divergence.divergentBranch();
   if (branch) return refuse(branch);
-  const count = wished || chooseCount(shape, sharing, target);
+  const count = wished || chooseCount(shape, sharing, dependences, target);
   for (const { address, instruction } of shape.nest.accesses)
     if (sharing.cells.has(instruction)) tests.assume(address.assumes);
   if (count < 2 || tests.isHopeless || (evolution.tripCount(root).max ?? 0n) < count) return undefined;
@@ -101,51 +92,4 @@ function planJam(shape: NestShape, context: PassContext): Rewrite | undefined {
   remarkOnTests(context, tests);
   context.count('nestsJammed');
   return buildJam(shape, sharing, count, tests);
-}
-
-/** Less than 2 if jamming does not pay, or pays less than lanes across this loop or the one around it. */
-function chooseCount(shape: NestShape, sharing: Sharing, target: Capabilities): number {
-  const { root, loops, evolution, nest } = shape;
-  const depth = Math.max(...loops.map((loop) => loop.depth));
-  const hottest = loops.filter((loop) => loop.depth === depth);
-  const accessesOf = (loop: Loop) => nest.accesses.filter((access) => access.loops.at(-1) === loop);
-  const isShared = ({ pointer, block }: NestAccess) => !sharing.divergence.isVarying(pointer, block);
-  const fits = (count: number) =>
-    count * sizeOf(root) <= MAX_JAMMED_SIZE &&
-    hottest.every((loop) => {
-      const moving = distinctStreams(accessesOf(loop)).filter((access) => strideIn(loop, access, evolution) > 0);
-      return sum(moving.map((access) => (isShared(access) ? 1 : count))) <= MAX_STREAMS;
-    });
-  const count = [USUAL_COPIES, 2].find(fits) ?? 0;
-  if (count === 0) return 0;
-
-  // Vectors further in hide latency by themselves, and leave only the shared accesses to gain from.
-  const inLanes = (loop: Loop) =>
-    innerVectorCost(loop, evolution, target) !== undefined ||
-    (loop.parent !== root && lanesFor(loop.parent, shape, target) !== undefined);
-  const gains = hottest.map((loop) => {
-    const accesses = accessesOf(loop);
-    if (inLanes(loop)) {
-      const moving = accesses.filter((access) => strideIn(loop, access, evolution) > 0);
-      return (
-        Math.max(1, moving.length) /
-        Math.max(1 / count, sum(moving.map((access) => (isShared(access) ? 1 / count : 1))))
-      );
-    }
-    const [alone, together] = [1, count].map((copies) => {
-      const price = priceLevel(loop, target, (sample) => new Jam(shape, sharing, copies, sample.builder, sample));
-      const own = accesses.filter((access) => !isShared(access) && strideIn(root, access, evolution) >= LINE_BYTES);
-      const lines = linesAlong(loop, accesses, evolution) + (copies - 1) * linesAlong(loop, own, evolution);
-      return Math.max(price?.cycles ?? Infinity, LINE_CYCLES * lines) / copies;
-    });
-    return accesses.length > 0 && alone / together;
-  });
-  const gain = Math.min(...gains.map(Number));
-  if (!(gain >= LEAST_GAIN)) return 0;
-  const rivals = hottest.some((loop) => loop.parent !== root && inLanes(loop)) ? [] : [root, root.parent];
-  const isOutdone = rivals.some((loop) => {
-    const choice = lanesFor(loop, shape, target);
-    return choice !== undefined && gainOf(choice) >= gain && (loop === root || !hottest.some(inLanes));
-  });
-  return isOutdone ? 0 : count;
 }
