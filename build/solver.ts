@@ -4,9 +4,9 @@ import { join, resolve } from 'node:path';
 import sirv from 'sirv';
 import type { Plugin } from 'vite';
 import { INDEX_FILE } from '../src/clang/files.ts';
+import { SOLVER_FOLDER } from '../src/solver/files.ts';
 import { cachedFolder, hashOf, pack } from './clang/pack.ts';
 
-const FOLDER = 'z3';
 const FILES = 'virtual:solver-files';
 const fromPackage = (path: string) => readFileSync(resolve('node_modules/z3-solver', path));
 
@@ -28,7 +28,7 @@ export function packedSolver(): string {
 }
 
 export function copySolverTo(site: string): void {
-  cpSync(packedSolver(), join(site, FOLDER), { recursive: true });
+  cpSync(packedSolver(), join(site, SOLVER_FOLDER), { recursive: true });
 }
 
 export const solver: Plugin = {
@@ -37,7 +37,7 @@ export const solver: Plugin = {
   load: (id) =>
     id === `\0${FILES}` ? `export default ${readFileSync(join(packedSolver(), INDEX_FILE), 'utf8')};` : undefined,
   configureServer(server) {
-    server.middlewares.use(`/${FOLDER}`, sirv(packedSolver()));
+    server.middlewares.use(`/${SOLVER_FOLDER}`, sirv(packedSolver()));
   },
   writeBundle: ({ dir = 'dist' }) => copySolverTo(dir),
 };

@@ -16,3 +16,9 @@ declare module 'virtual:example-ir' {
   const shipped: import('../clang/written').ShippedIr;
   export default shipped;
 }
+
+/** Made by `build/solver.ts`. */
+declare module 'virtual:solver-files' {
+  const files: import('../solver/files').SolverFiles;
+  export default files;
+}

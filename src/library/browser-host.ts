@@ -1,7 +1,8 @@
 /** How the library loads clang and Z3 in a browser. */
 import { INDEX_FILE, unpackClang } from '../clang/files';
 import type { Solver } from '../compiler/prove/questions';
-import { type SolverFiles, startSolver } from '../solver/z3';
+import type { SolverFiles } from '../solver/files';
+import { startSolver } from '../solver/z3';
 import type { Host } from './compile-source';
 
 /** Only its owner can stop a worker. */

@@ -4,7 +4,8 @@ import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { INDEX_FILE } from '../clang/files';
 import type { Solver } from '../compiler/prove/questions';
-import { type SolverFiles, type SolverScript, startSolver } from './z3';
+import type { SolverFiles } from './files';
+import { type SolverScript, startSolver } from './z3';
 
 /** The built site sits beside lib/, where this code ends up. */
 const inPackage = () => new URL(/* @vite-ignore */ '../dist/z3/', import.meta.url);

@@ -3,17 +3,8 @@
  * threads of its own, and a page need not be cross-origin isolated.
  */
 
-import { type PackedFile, unzipped } from '../clang/files';
+import { unzipped } from '../clang/files';
 import type { Solver } from '../compiler/prove/questions';
-
-export const SOLVER_FOLDER = 'z3';
-
-export interface SolverFiles {
-  /** Gzipped WebAssembly. */
-  readonly program: PackedFile;
-  /** The name of a module whose default export is a `SolverScript`. */
-  readonly script: string;
-}
 
 interface Z3 {
   _malloc(size: number): number;

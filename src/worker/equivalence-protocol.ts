@@ -2,7 +2,7 @@
 import type { Equivalence } from '../compiler/compare/results';
 import type { Speed } from '../compiler/compare/speed';
 import type { SourceNames } from '../compiler/exec/renaming';
-import type { SolverFiles } from '../solver/z3';
+import type { SolverFiles } from '../solver/files';
 import type { Program } from './protocol';
 
 export type { Equivalence, Speed };

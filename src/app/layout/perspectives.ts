@@ -94,6 +94,14 @@ export const perspectives: readonly Perspective[] = [
       group(65, 'graph', 'diff'),
     ],
   },
+  {
+    id: 'compare',
+    title: 'Compare',
+    question: 'May one function stand in for another?',
+    opens: ['source', 'compare', 'lanes'],
+    pair: ['source', 'compare'],
+    columns: () => [group(45, 'source', 'passes', 'assembly', 'notes'), group(55, 'graph', 'diff')],
+  },
 ];
 
 export const [PIPELINE] = perspectives;

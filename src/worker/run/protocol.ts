@@ -2,6 +2,7 @@
 import type { InstructionCounts } from '../../compiler/exec/execution';
 import type { Inputs } from '../../compiler/exec/inputs/inputs';
 import type { SourceNames } from '../../compiler/exec/renaming';
+import type { Reference } from '../equivalence-protocol';
 import type { ListingLine } from '../protocol';
 
 export type { StageCheck } from '../../compiler/pipeline/check';
@@ -21,6 +22,8 @@ export interface RunRequest {
   readonly filling: Filling;
   /** These take the place of made-up ones. */
   readonly inputs: Inputs | undefined;
+  /** What its results should be those of. */
+  readonly against?: Reference | undefined;
 }
 
 export interface Notation {

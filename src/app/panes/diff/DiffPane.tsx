@@ -1,5 +1,5 @@
-import { ArrowRight, Download, Eye } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { ArrowRight, BadgeCheck, Download, Eye } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { StageDiff, StageSummary } from '../../../worker/protocol';
 import { Listing } from '../../listing/Listing';
 import { viewSwitches } from '../../shell/view-switches';
@@ -10,19 +10,25 @@ import { Banner, Button, ChangeCounts, plainChoices, Select, Toolbar } from '../
 import { Menu, MenuItem } from '../../ui/overlays';
 import { Prose } from '../../ui/Prose';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
+import { lazyPart } from '../../ui/lazy-part';
 import './diff.css';
+
+const StageProof = lazyPart(() => import('../compare/StageProof'));
 
 export function DiffPane(): ReactNode {
   const diff = useResults((results) => results.diff);
   const stages = useCompilation()?.stages;
   const result = useFocusResult();
   const view = useDocument((document) => document.view);
+  const [isProving, setProving] = useState(false);
   if (!diff || !stages || !result) return <NoFunction />;
 
   const choices = plainChoices(stages.map(({ key }) => key));
   const [before, after] = [diff.before, diff.after].map((wanted) => stages.find(({ key }) => key === wanted));
   const [from, to] = [before, after].map((stage) => (stage ? stages.indexOf(stage) : -1));
   const isOneStep = !before || (from < to && stages.slice(from + 1, to).every(({ status }) => status !== 'changed'));
+  const isForTarget = (index: number) => stages.slice(0, index + 1).some(({ key }) => key === 'expand');
+  const canProve = before?.form === 'ir' && after?.form === 'ir' && before.canRun && after.canRun && diff.added + diff.removed > 0 && !isForTarget(Math.max(from, to));
   return (
     <>
       <Toolbar className="diff-toolbar">
@@ -36,6 +42,11 @@ export function DiffPane(): ReactNode {
         <Select label="Newer stage" value={diff.after} choices={choices} onChange={(stage) => select({ stage })} />
         <span className="spacer" />
         <ChangeCounts added={diff.added} removed={diff.removed} />
+        {canProve && (
+          <Button icon={BadgeCheck} title="Prove that the newer stage may stand in for the older" aria-pressed={isProving} onClick={() => setProving(!isProving)}>
+            Prove
+          </Button>
+        )}
         <Menu name="Listing options" button={{ icon: Eye, label: 'Listing options' }}>
           {viewSwitches.map(({ name, title }) => (
             <MenuItem key={name} checked={view[name] ?? false} onSelect={() => toggleView(name)}>
@@ -53,6 +64,7 @@ export function DiffPane(): ReactNode {
           </span>
         </Banner>
       )}
+      {canProve && isProving && <StageProof name={result.name} before={before.key} after={after.key} />}
       <Listing
         label="Changes"
         lines={diff.lines}

@@ -6,6 +6,7 @@ import { useDocument } from '../../state/document';
 import { useCompilation, useFocusResult } from '../../state/results';
 import { Banner, Button, Empty, plainChoices, Segmented, Select, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
+import { referenceFor } from './against';
 import { Counts } from './Counts';
 import { InputsForm } from './InputsForm';
 import { inSourceNames, viewInSourceNames } from './names';
@@ -37,8 +38,11 @@ function Lanes({ stages, result }: { stages: readonly StageSummary[]; result: Fu
   const stage = keys.find((key) => key === state.stage) ?? keys.at(-1) ?? 'input';
   const request = { stage, filling, inputs: run.counterexample ?? run.inputs };
   const answer = useRun(
-    (runner, subject) => runner.step(subject, request, run.step, { element, format }),
-    [JSON.stringify([request, run.step]), element, format],
+    async (runner, subject) => {
+      const against = run.against && (await referenceFor(run.against, subject));
+      return runner.step(subject, { ...request, against }, run.step, { element, format });
+    },
+    [JSON.stringify([request, run.step, run.against]), element, format],
   );
   const { value } = answer ?? {};
   const inputs = value?.inputs;

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { useDocument } from '../../state/document';
 import { setPaneState, usePaneState } from '../../state/pane-state';
 import { keepDocument } from '../../storage/autosave';
+import { againstSchema } from './against';
 
 export const elements = ['auto', 'i8', 'i16', 'i32', 'i64', 'float', 'double'] as const;
 export const formats = ['auto', 'signed', 'unsigned', 'hex'] as const;
@@ -36,6 +37,8 @@ const runSchema = z.object({
   inputs: z.optional(inputsSchema),
   /** The check's, which stand in for `inputs` until they are put away. */
   counterexample: z.optional(inputsSchema),
+  /** What the counterexample sets the function against, if not itself as it was written. */
+  against: z.optional(againstSchema),
 });
 
 const stateSchema = z.object({
@@ -70,7 +73,7 @@ export function changeLanes(change: Partial<LanesState>): void {
 
 export function changeRun(name: string, change: Partial<RunState>): void {
   const state = stateNow();
-  const run = { ...runOf(state, name), ...change };
+  const run = { ...runOf(state, name), ...('counterexample' in change && { against: undefined }), ...change };
   changeLanes({ runs: state.runs.filter((each) => each.function !== name).concat(run) });
   // Typed inputs are work, even on an example that has not been edited.
   if (change.inputs) keepDocument();
