@@ -1,24 +1,39 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
 import { limits } from '../compiler/ir/limits';
 import type { Diagnostic } from '../compiler/pipeline/results';
 import { Failure } from './failure';
 
-/** Stops just past the limit on size, which is enough for the reader to refuse the text. */
-export async function readInput(file: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
+export interface Input {
+  readonly file: string;
+  /** It stops just past the limit on a source, which is enough for the reader to refuse the text. */
+  readonly bytes: Buffer;
+  /** Of the whole file, or 0 for a pipe. */
+  readonly size: number;
+  /** The whole file, which can be read once. */
+  readonly chunks: AsyncIterable<Buffer>;
+}
+
+export async function readInput(file: string): Promise<Input> {
   try {
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > limits.sourceBytes) break;
+    const stream = file === '-' ? process.stdin : createReadStream(file);
+    const head: Buffer[] = [];
+    let read = 0;
+    for await (const chunk of stream.iterator({ destroyOnReturn: false })) {
+      head.push(chunk);
+      read += chunk.length;
+      if (read > limits.sourceBytes) break;
     }
+    const bytes = Buffer.concat(head);
+    async function* chunks() {
+      yield* head.splice(0);
+      if (read > limits.sourceBytes) yield* stream;
+    }
+    return { file, bytes, size: file === '-' ? 0 : statSync(file).size, chunks: chunks() };
   } catch (error) {
     throw new Failure(`cannot read ${file}: ${reason(error)}`);
   }
-  return Buffer.concat(chunks);
 }
 
 export async function writeOutput(file: string, text: string): Promise<void> {

@@ -3,8 +3,9 @@ import { isBitcode, type Language, languageOfFile } from '../clang/language';
 import type { Translation, WrittenSource } from '../compiler/pipeline/results';
 import { Session } from '../compiler/pipeline/session';
 import { defaultTargetForC, listedTarget } from '../compiler/targets/list';
+import { decoderFor, isDump, isRemarks } from '../dumps/recognise';
 import { ExitStatus, Failure } from './failure';
-import { nameOf, readInput, reason } from './files';
+import { type Input, nameOf, readInput, reason } from './files';
 import type { SettingsFlags } from './settings';
 
 export function languageOf(file: string, { language, cflags }: SettingsFlags): Language {
@@ -13,6 +14,18 @@ export function languageOf(file: string, { language, cflags }: SettingsFlags): L
     throw new Failure(`--cflags is for C and C++, and ${nameOf(file)} is read as IR; see --language`, ExitStatus.usage);
   }
   return chosen;
+}
+
+export function holdsDump({ file, bytes }: Input, language: Language, { stage }: SettingsFlags): boolean {
+  const head = decoderFor(bytes).decode(bytes);
+  if (language === 'ir' && isDump(head)) return true;
+  if (language === 'ir' && isRemarks(head)) {
+    throw new Failure(
+      `${nameOf(file)} has LLVM's remarks and no code. See them with: lanewise link SOURCE --remarks ${file}`,
+    );
+  }
+  if (stage === undefined) return false;
+  throw new Failure(`--stage is for a dump of LLVM's passes, and ${nameOf(file)} is not one`, ExitStatus.usage);
 }
 
 /** Loaded late, so that compiling IR does not pay for it. */
@@ -38,7 +51,9 @@ export async function disassemble(bitcode: Uint8Array): Promise<Translation> {
 
 export async function loadFile(file: string, flags: SettingsFlags): Promise<Session> {
   const language = languageOf(file, flags);
-  const bytes = await readInput(file);
+  const input = await readInput(file);
+  if (holdsDump(input, language, flags)) return (await import('./dumps')).loadDump(input, flags);
+  const { bytes } = input;
   const session = new Session({ verify: flags.verify });
   if (isBitcode(bytes)) session.loadTranslation(await disassemble(bytes));
   else if (language === 'ir') session.load(bytes.toString());

@@ -9,6 +9,7 @@ import { ExitStatus, Failure } from './failure';
 export interface SettingsFlags {
   readonly language?: Language;
   readonly cflags?: string;
+  readonly stage?: string;
   readonly target?: string;
   readonly passes?: string[];
   readonly disable?: string[];
@@ -26,11 +27,18 @@ export function fileCommand(name: string): Command {
   const targets = catalogue.targets.map((target) => target.name).join(', ');
   const passes = catalogue.passes.map((pass) => `  ${pass.name.padEnd(19)}${pass.description}`).join('\n');
   return new Command(name)
-    .argument('<file>', 'LLVM IR (.ll, .bc), C (.c) or C++ (.cc, .cpp), or - for standard input')
+    .argument(
+      '<file>',
+      "LLVM IR (.ll, .bc), C (.c), C++ (.cc, .cpp) or a dump of LLVM's passes, or - for standard input",
+    )
     .addOption(
       new Option('--language <language>', "for standard input, or to overrule the file's name").choices(languages),
     )
     .option('--cflags <flags>', 'for clang: -D, -I, -std, -ffast-math and their like; may be repeated', addFlags)
+    .option(
+      '--stage <name>',
+      'of a dump: take the IR after this pass of LLVM, such as GVNPass#2 or start (default: the last)',
+    )
     .option(
       '--target <target>',
       `${targets} (default: from the module's triple, CPU, features or RUN line, else ppc64le-pwr8)`,

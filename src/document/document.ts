@@ -15,6 +15,8 @@ const settingsSchema = z.object({
   language: z.optional(z.enum(languages)),
   /** For clang, quoted as in a shell. */
   cflags: z.optional(z.string()),
+  /** Of a dump of LLVM's passes: the stage that ours go on from, as for `--stage`. Without it, the start. */
+  stage: z.optional(z.string()),
   /** The targets shown in columns. With none, the module's triple decides. */
   targets: z._default(names, []),
   /** The target whose pipeline the pass list shows. The first, if this is not one of `targets`. */
@@ -24,6 +26,17 @@ const settingsSchema = z.object({
   disabled: z._default(names, []),
   /** By `PASS.OPTION`. */
   options: z._default(z.record(z.string(), z.union([z.boolean(), z.number(), z.string()])), {}),
+});
+
+/** One of LLVM's remarks. Its place is in the program that LLVM compiled. Only records name the function. */
+const llvmRemarkSchema = z.object({
+  pass: z.string(),
+  kind: z.enum(['applied', 'missed', 'note']),
+  message: z.string(),
+  function: z.optional(z.string()),
+  file: z.optional(z.string()),
+  line: z.optional(z.number()),
+  column: z.optional(z.number()),
 });
 
 const selectionSchema = z.object({
@@ -57,6 +70,10 @@ export const documentSchema = z.object({
   view: z.prefault(viewSchema, {}),
   /** What the assembly is compared with. */
   baseline: z.optional(z.object({ source: z.string(), settings: settingsSchema })),
+  /** LLVM's remarks, with their file's name. `checksum` is of the source that they are about, once that is open. */
+  records: z.optional(
+    z.object({ name: z.string(), remarks: z.array(llvmRemarkSchema), checksum: z.optional(z.number()) }),
+  ),
   /** Panes to bring to the front, by id. It lets an example or a lesson point at a pane in any layout. */
   front: z.optional(names),
   /** The id of the named layout on screen, which the page calls a view. Without it, the pipeline. */
@@ -73,6 +90,7 @@ export type LanewiseDocument = z.output<typeof documentSchema>;
 /** A document whose defaults are not filled in yet. */
 export type DocumentDraft = z.input<typeof documentSchema>;
 export type DocumentSettings = LanewiseDocument['settings'];
+export type LlvmRemark = z.output<typeof llvmRemarkSchema>;
 
 export function createDocument(draft: DocumentDraft): LanewiseDocument {
   return documentSchema.parse(draft);

@@ -1,7 +1,7 @@
 /** The work of `compile`. It is apart, since the entry's declarations would keep an import that is made for its effect. */
 import '../compiler/targets';
 import type { CompileOptions, CompileResult } from '..';
-import { Session } from '../compiler/pipeline/session';
+import { sessionOn } from '../dumps/session';
 import { checkOptions, checkSource, compileDemands } from './check-arguments';
 import { resultOf } from './result';
 
@@ -9,7 +9,5 @@ export function compileIr(source: string, options: CompileOptions): CompileResul
   checkSource(source);
   checkOptions(options, compileDemands);
   const { emit = 'asm', ...settings } = options;
-  const session = new Session();
-  session.load(source);
-  return resultOf(session.output(emit, settings));
+  return resultOf(sessionOn(source).output(emit, settings));
 }

@@ -4,7 +4,8 @@ import type { CyclesOptions, CyclesResult, LoopEstimate } from '..';
 import { joinLines } from '../compiler/ir/printer';
 import { checkProcessor, estimateLoops, processorNamed } from '../compiler/pipeline/cycles';
 import type { Settings } from '../compiler/pipeline/results';
-import { Session } from '../compiler/pipeline/session';
+import type { Session } from '../compiler/pipeline/session';
+import { sessionOn } from '../dumps/session';
 import { checkOptions, checkSource, compileDemands, text } from './check-arguments';
 import { resultOf } from './result';
 
@@ -41,8 +42,7 @@ export function estimateCycles(source: string, given: CyclesOptions): CyclesResu
   checkSource(source);
   checkOptions(given, demands);
   const { cpu, ...settings } = given;
-  const session = new Session();
-  session.load(source);
+  const session = sessionOn(source);
   const problem = checkProcessor(cpu, session.plan(settings).target);
   if (problem) throw new RangeError(problem);
   return cyclesIn(session, settings, cpu);

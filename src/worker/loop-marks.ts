@@ -1,5 +1,5 @@
 /** Marks the loops of a function's assembly, and the one that is likely to run most. */
-import { controlFlow } from './control-flow';
+import { controlFlow } from '../listing/control-flow';
 import type { ListingLine } from './protocol';
 
 export interface LoopMark {

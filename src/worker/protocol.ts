@@ -3,7 +3,6 @@ import type {
   Catalogue,
   Diagnostic,
   FunctionResult,
-  ListingLine,
   ModuleOutline,
   Remark,
   Settings,
@@ -18,6 +17,7 @@ import type { LoopRow } from './loop-table';
 import type { Speeds } from './speeds';
 
 export type * from '../compiler/pipeline/results';
+export type { ControlFlow, ControlFlowBlock } from '../listing/control-flow';
 
 /** What clang made of a source for one target. */
 export interface Translated extends Translation {
@@ -128,22 +128,6 @@ export interface Survey {
 export interface Touch {
   readonly stage: string;
   readonly effect: 'rewritten' | 'removed';
-}
-
-export interface ControlFlowBlock {
-  readonly name: string;
-  readonly lines: readonly ListingLine[];
-  /** Indices of blocks. */
-  readonly successors: readonly number[];
-  /** The index of the header of the innermost loop that holds it. */
-  readonly loop: number | undefined;
-}
-
-export interface ControlFlow {
-  readonly stage: string;
-  readonly form: Stage['form'];
-  readonly blocks: readonly ControlFlowBlock[];
-  readonly loops: readonly { readonly header: number; readonly parent: number | undefined }[];
 }
 
 export interface Measures {

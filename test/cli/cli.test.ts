@@ -6,6 +6,8 @@ import { join } from 'node:path';
 
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { decodeFragment } from '../../src/document/permalink';
+import { clangRecords, clangSays } from '../support/dumps';
+import { hasTools } from '../support/toolchain';
 
 const home = mkdtempSync(join(tmpdir(), 'lanewise-cli-'));
 const cli = join(home, 'lib/cli.js');
@@ -210,4 +212,38 @@ test('the library compares too', () => {
   expect(execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: home, encoding: 'utf8' })).toBe(
     'proved\n',
   );
+});
+
+test.skipIf(!hasTools('clang-22'))(
+  'a dump is taken at its last IR, or at the stage named',
+  async () => {
+    const dump = clangSays('-emit-llvm -mllvm -print-changed -mllvm -filter-print-funcs=saxpy');
+    expect(lanewise('opt - --passes none', dump).stdout).toContain('<8 x float>');
+    expect(lanewise('opt - --passes none --stage gvn', dump).stdout).not.toContain('<8 x float>');
+    expect(lanewise('asm - --stage start --target aarch64-neon', dump).stdout).toContain('fmla');
+    expect(lanewise('check - --stage gvn', dump).stdout).toMatch(
+      /@saxpy: none of LLVM's \d+ stages changed its results/,
+    );
+    expect(lanewise('asm - --stage none', dump)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('choose from start'),
+    });
+    expect(lanewise('asm - --stage start', good)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('is not one'),
+    });
+
+    writeFileSync(join(home, 'loops.opt.yaml'), clangRecords());
+    const link = lanewise('link - --stage gvn --remarks loops.opt.yaml', dump).stdout.trim();
+    const { source, settings, records } = await decodeFragment(new URL(link).hash);
+    expect([settings.stage, records.name]).toEqual(['gvn', 'loops.opt.yaml']);
+    expect(lanewise('asm -', source).stdout).toBe(lanewise('asm -', dump).stdout);
+    expect(lanewise('asm loops.opt.yaml').stderr).toContain('--remarks loops.opt.yaml');
+  },
+  30_000,
+);
+
+test('a pass of LLVM’s leads to ours', () => {
+  expect(lanewise('opt - --passes loop-vectorize', good).stderr).toContain('loop-vectorize is "vectorize"');
+  expect(lanewise('opt - --disable InstCombinePass', good).stderr).toContain('is "simplify"');
 });

@@ -213,14 +213,4 @@ describe('pasted text', () => {
       "2:3: Expected an instruction, but found 'rat'.",
     ]);
   });
-
-  test('each copy of a function in a pass dump is kept', () => {
-    const dump = ['SROAPass', 'GVNPass', 'GVNPass']
-      .map((pass) => `*** IR Dump After ${pass} on f ***\n${clean}`)
-      .join('');
-    const names = readAndVerify(dump)
-      .module.definitions()
-      .map(({ name }) => name);
-    expect(names).toEqual(['f', 'f.after.GVNPass', 'f.after.GVNPass.2']);
-  });
 });

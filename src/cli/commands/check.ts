@@ -1,5 +1,7 @@
 import { proveStages } from '../../compiler/compare';
 import { checkFunction, type FunctionCheck } from '../../compiler/pipeline/check';
+import { KEY_PREFIX } from '../../dumps/model';
+import type { DumpSession } from '../../dumps/session';
 import { withPlainNames } from '../demangle';
 import { ExitStatus } from '../failure';
 import { printDiagnostics } from '../files';
@@ -12,16 +14,16 @@ interface Flags extends SettingsFlags {
   readonly timeLimit: number;
 }
 
-function summarise({ stages, error }: FunctionCheck): string {
+function summarise({ stages, error }: FunctionCheck, whose: string): string {
   const counts = stages.flatMap((stage) => (stage.verdict === 'same' ? [stage.inputs] : []));
   const unchecked = stages.findLast(
     (stage) => stage.verdict === 'not-checked' && (stage.name !== 'legalise' || counts.length === 0),
   );
   const gap = unchecked?.verdict === 'not-checked' ? unchecked.reason : undefined;
-  if (counts.length === 0) return `not checked: ${gap ?? 'no pass ran'}`;
+  if (counts.length === 0) return `${whose && `${whose}stages are `}not checked: ${gap ?? 'no pass ran'}`;
   if (error) return `it does not compile, so it is checked only as far as ${stages.at(-1)?.name}`;
   const least = counts.reduce((a, b) => Math.min(a, b));
-  const summary = `none of ${counts.length} stages changed its results on ${least} input${least === 1 ? '' : 's'}`;
+  const summary = `none of ${whose}${counts.length} stages changed its results on ${least} input${least === 1 ? '' : 's'}`;
   return gap === undefined ? summary : `${summary}; the others are not checked: ${gap}`;
 }
 
@@ -32,25 +34,32 @@ export const check = fileCommand('check')
   .action(async (file: string, flags: Flags) => {
     const loaded = await loadForRunning(file, flags);
     if (!loaded) return;
-    const { module, plan } = loaded;
+    const { session, module, plan } = loaded;
     const proving = provingWithin(flags.timeLimit);
-    for (const fn of module.definitions()) {
-      const result = checkFunction(fn, plan, { verify: flags.verify });
+    const tell = async (result: FunctionCheck, whose: string, prove: () => Promise<void>) => {
       const culprit = result.stages.find((stage) => stage.verdict === 'differs');
       if (culprit) {
         const { message, inputs } = culprit.counterexample;
         const lines = [
-          `${culprit.name} changes what @${fn.name} does: ${message}`,
+          `${whose}${whose ? culprit.key.slice(KEY_PREFIX.length) : culprit.name} changes what @${result.function} does: ${message}`,
           ...spellInputs(inputs, plan.target.scalable !== undefined),
         ];
-        const error = { severity: 'error', line: fn.line, column: 1, message: lines.join('\n  ') } as const;
+        const error = { severity: 'error', line: result.line, column: 1, message: lines.join('\n  ') } as const;
         printDiagnostics(file, await withPlainNames([error]));
       } else {
-        const [{ message }] = await withPlainNames([{ message: `@${fn.name}: ${summarise(result)}` }]);
+        const [{ message }] = await withPlainNames([{ message: `@${result.function}: ${summarise(result, whose)}` }]);
         console.log(message);
-        if (flags.prove) await printProofs(file, fn, proveStages(fn, plan, proving));
+        if (flags.prove) await prove();
       }
       if (result.error) printDiagnostics(file, await withPlainNames([result.error]));
       if (culprit || result.error) process.exitCode = ExitStatus.failed;
+    };
+    if ('dump' in session) {
+      const { checkDump } = await import('../../dumps/check');
+      for (const result of checkDump(session as DumpSession, plan)) await tell(result, "LLVM's ", async () => {});
     }
+    for (const fn of module.definitions())
+      await tell(checkFunction(fn, plan, { verify: flags.verify }), '', () =>
+        printProofs(file, fn, proveStages(fn, plan, proving)),
+      );
   });

@@ -4,7 +4,7 @@ import { isBitcode } from '../../clang/language';
 import { checkText } from '../../compiler/ir/reader';
 import { ExitStatus, Failure } from '../failure';
 import { printDiagnostics, readInput, writeOutput } from '../files';
-import { disassemble, languageOf } from '../input';
+import { disassemble, holdsDump, languageOf } from '../input';
 import { fileCommand, type SettingsFlags, settingsFrom } from '../settings';
 import { DEFAULT_PORT } from './serve';
 
@@ -16,7 +16,8 @@ function parseBase(text: string): string {
 export const link = fileCommand('link')
   .description('print a permalink')
   .option('--base <url>', 'where the app is served', parseBase, `http://localhost:${DEFAULT_PORT}/`)
-  .action(async (file: string, flags: SettingsFlags & { base: string }) => {
+  .option('--remarks <file>', "LLVM's optimisation records or -Rpass output, to show beside ours")
+  .action(async (file: string, flags: SettingsFlags & { base: string; remarks?: string }) => {
     const { target, options } = settingsFrom(flags);
     // Loaded late, so that compiling does not pay for the schema.
     const { createDocument, MAX_PASSES } = await import('../../document/document');
@@ -25,10 +26,14 @@ export const link = fileCommand('link')
       throw new Failure(`a link holds at most ${MAX_PASSES} passes, not ${flags.passes.length}`, ExitStatus.usage);
     }
     const language = languageOf(file, flags);
-    const bytes = await readInput(file);
-    const { ir: source, diagnostics } = isBitcode(bytes)
-      ? await disassemble(bytes)
-      : { ir: bytes.toString(), diagnostics: [] };
+    const input = await readInput(file);
+    const isDump = holdsDump(input, language, flags);
+    const { ir: source, diagnostics } = isBitcode(input.bytes)
+      ? await disassemble(input.bytes)
+      : {
+          ir: isDump ? await (await import('../dumps')).condenseDump(input, flags) : input.bytes.toString(),
+          diagnostics: [],
+        };
     // A mistake in the source may be the very thing to share, so only the text is checked.
     const refusal = source === undefined ? diagnostics[0] : checkText(source);
     if (refusal || source === undefined) {
@@ -41,10 +46,12 @@ export const link = fileCommand('link')
       console.error('lanewise: warning: a link holds one file, so the page will not find the headers of your own');
     }
     const document = createDocument({
+      records: flags.remarks === undefined ? undefined : await (await import('../records')).loadRecords(flags.remarks),
       source,
       title: file === '-' ? undefined : basename(file),
       settings: {
         ...(language !== 'ir' && { language, cflags: flags.cflags }),
+        stage: flags.stage,
         targets: target ? [target] : [],
         passes: flags.passes,
         disabled: flags.disable,

@@ -1,6 +1,8 @@
 /** The largest input that Lanewise takes. Past one of these, the reader refuses and names it. */
 export const limits = {
   sourceBytes: 16 * 1024 * 1024,
+  /** Of a dump of LLVM's passes. The module at each of its stages is a source. */
+  dumpBytes: 256 * 1024 * 1024,
   /** Of types, constants and chains of aliases. */
   nesting: 256,
   lanes: 4096,
@@ -8,6 +10,7 @@ export const limits = {
 } as const;
 
 export const SOURCE_LIMIT = `${limits.sourceBytes / 2 ** 20} MB`;
+export const DUMP_LIMIT = `${limits.dumpBytes / 2 ** 20} MB`;
 
 /** In UTF-8. A character takes one to three bytes, so most texts need not be encoded to tell. */
 export function isPastSourceLimit(source: string): boolean {

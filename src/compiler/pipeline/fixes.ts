@@ -23,10 +23,9 @@ export function fixFor(
   suggestion: Suggestion,
   pass: string,
   fn: IrFunction,
-  lines: SourceLines,
+  lines: SourceLines | undefined,
   written: WrittenSource | undefined,
 ): Fix | undefined {
-  const c = written && editorOf(written, lines.written);
   switch (suggestion.kind) {
     case 'target':
       return {
@@ -39,6 +38,10 @@ export function fixFor(
       const option = suggestion.option.includes('.') ? suggestion.option : `${pass}.${suggestion.option}`;
       return { ...suggestion, option, title: `Set ${option} to ${suggestion.value}` };
     }
+  }
+  if (!lines) return undefined;
+  const c = written && editorOf(written, lines.written);
+  switch (suggestion.kind) {
     case 'argument-attribute': {
       if (c) return c.restrict(fn, suggestion.arguments);
       const places = fn.module.parameterPlaces.get(fn.name) ?? [];

@@ -51,7 +51,7 @@ export function traceFunction(
       else add({ ...about('assembly'), form: 'machine', canRun: true, lines: assembly });
     },
   };
-  const stages = collectStages(fn.name, [...earlier, pipeline]);
+  const stages = collectStages(fn.name, [...earlier, pipeline], print);
   return { compilation, stages };
 }
 

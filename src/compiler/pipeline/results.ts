@@ -40,6 +40,8 @@ export interface FunctionOutline {
   readonly endLine: number;
   /** Set if it came with a standard library, in a module that also has functions of the user's. */
   readonly isLibrary?: boolean;
+  /** In a dump, the first and last line of each print of it. */
+  readonly copies?: readonly (readonly [line: number, endLine: number])[];
 }
 
 /** What reading the source gives, before any function is compiled. */

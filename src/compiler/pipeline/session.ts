@@ -7,6 +7,7 @@ import { adoptWrittenLines } from '../ir/debug-info/written-lines';
 import type { IrFunction } from '../ir/function';
 import { Module } from '../ir/module';
 import { joinLines, type PrintOptions, printModule } from '../ir/printer';
+import type { ReadResult } from '../ir/reader';
 import { withPlainLines } from '../ir/reader/plain-text';
 import { inline } from '../passes/inline';
 import { defaultTargetFor } from '../targets/default-target';
@@ -77,7 +78,7 @@ export class Session {
   load(source: string, earlier: readonly TraceProvider[] = [], written?: WrittenSource): ModuleOutline {
     const isAsWritten = written?.text === this.written?.text && written?.flags === this.written?.flags;
     if (source === this.source && isAsWritten) return this.outline;
-    let { module, diagnostics } = readAndVerify(source);
+    let { module, diagnostics } = this.read(source);
     const read = module.text.split('\n');
     const lines = {
       read,
@@ -99,6 +100,15 @@ export class Session {
       defaultTarget: defaultTargetFor(module, source),
     };
     return this.outline;
+  }
+
+  protected read(source: string): ReadResult {
+    return readAndVerify(source);
+  }
+
+  /** Whether a remark may offer to edit the source. */
+  protected get isEditable(): boolean {
+    return true;
   }
 
   /** Loads what a front end made. Its diagnostics come before the reader's. */
@@ -274,7 +284,7 @@ export class Session {
         kind,
         code,
         ...placeMessage(fn, origin, message),
-        fix: suggestion && fixFor(suggestion, pass, fn, this.lines, this.written),
+        fix: suggestion && fixFor(suggestion, pass, fn, this.isEditable ? this.lines : undefined, this.written),
       })),
       counters,
       forcedBy: plan.forcedBy,

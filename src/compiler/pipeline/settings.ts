@@ -5,6 +5,7 @@ import type { FunctionPass, OptionSpec, OptionValue, PassInfo } from '../passes/
 import { targetList } from '../targets/list';
 import { loadedTarget } from '../targets/loaded';
 import { catalogue } from './catalogue';
+import { equivalentOf } from './llvm-names';
 import { irPasses } from './pass-table';
 import type { Settings } from './results';
 
@@ -74,7 +75,7 @@ export function checkSettings({
   if (syntax !== undefined && !syntaxNames.includes(syntax)) return unknown('syntax', syntax, syntaxNames);
   if (target !== undefined && !targetNames.includes(target)) return unknown('target', target, targetNames);
   const strangePass = passes.concat(disable).find((name) => !passNames.includes(name));
-  if (strangePass !== undefined) return unknown('pass', strangePass, passNames);
+  if (strangePass !== undefined) return unknownPass(strangePass);
   for (const [option, value] of Object.entries(options)) {
     const spec = optionSpecs.get(option);
     if (!spec) return unknown('option', option, [...optionSpecs.keys()]);
@@ -86,6 +87,13 @@ export function checkSettings({
 
 function unknown(kind: string, name: string, known: readonly string[]): string {
   return `there is no ${kind} "${name}"; choose from ${known.join(', ')}`;
+}
+
+function unknownPass(name: string): string {
+  const ours = equivalentOf(name, passNames);
+  return ours
+    ? `there is no pass "${name}"; the nearest to LLVM's ${name} is "${ours}"`
+    : unknown('pass', name, passNames);
 }
 
 function unmetDemand({ default: usual, choices, range }: OptionSpec, value: OptionValue): string | undefined {

@@ -8,7 +8,7 @@ import type { Memory } from '../../compiler/exec/memory';
 import { type IsUnsigned, signednessOf } from '../../compiler/exec/signedness';
 import { describeStop } from '../../compiler/exec/stop';
 import { i8 } from '../../compiler/ir/types';
-import { controlFlow } from '../control-flow';
+import { controlFlow } from '../../listing/control-flow';
 import { sentence } from '../sentence';
 import { IrWatcher } from './ir-watcher';
 import { MachineWatcher } from './machine-watcher';

@@ -8,7 +8,7 @@ import { findLostBytes, findLostName } from './encoding';
 import { describeBinary, foreignLanguage } from './foreign';
 import { blameText, findMargin } from './mangled-text';
 import { ENTITY_LINE, type ReadResult, readText } from './module';
-import { blankSurroundings, isPassDump } from './pasted';
+import { blankSurroundings } from './pasted';
 import { withoutTerminalCodes, withPlainLines } from './plain-text';
 
 export type { ReadResult };
@@ -23,7 +23,7 @@ export function readModule(source: string): ReadResult {
 
   const notes: Diagnostic[] = [];
   const text = textToRead(source, notes);
-  let result = readText(text, isPassDump(text));
+  let result = readText(text, false);
 
   if (errorCount(result) > 0) {
     const margin = /^[^\S\n]*define\s.*@/m.test(text) ? undefined : findMargin(text);

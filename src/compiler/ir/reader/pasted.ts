@@ -1,4 +1,4 @@
-/** Text that surrounds IR when it is copied: banners, code fences and pass dumps. It is blanked, so lines keep their numbers. */
+/** Text that surrounds IR when it is copied: prose, code fences and a pass's banner. It is blanked, so lines keep their numbers. */
 import type { Diagnostic } from '../diagnostic';
 import type { Mark } from './lexer';
 import type { Reader } from './reader';
@@ -37,10 +37,6 @@ function lineAt(text: string, offset: number): number {
 
 const blank = (text: string): string => text.replace(/[^\n]+/g, '');
 
-export function isPassDump(text: string): boolean {
-  return text.includes('*** IR Dump ');
-}
-
 /** `firstEntity` is where the first line that is surely IR starts. */
 export function blankSurroundings(source: string, firstEntity: number, diagnostics: Diagnostic[]): string {
   const say = (severity: 'note' | 'warning', offset: number, message: string): void => {
@@ -59,29 +55,15 @@ export function blankSurroundings(source: string, firstEntity: number, diagnosti
     say('warning', source.search(TRUNCATION), 'Compiler Explorer cut its output here, so the rest is missing.');
     text = text.replace(TRUNCATION, '');
   }
-  if (!isPassDump(text)) return text;
-
-  // After a loop pass, LLVM prints some blocks with no function around them.
-  const banners = text.match(DUMP_BANNER) ?? [];
-  const [head, ...sections] = text.split(DUMP_BANNER);
-  const isWhole = (section: string): boolean => /^[ \t]*define\s/m.test(section);
-  if (sections.some((section) => !isWhole(section) && /^[ \t]+[^;\s]/m.test(section))) {
-    say('note', source.indexOf('*** IR Dump '), 'Parts of this dump that hold no whole function are skipped.');
-  }
-  return (
-    head + sections.map((section, index) => `;${banners[index]}${isWhole(section) ? section : blank(section)}`).join('')
-  );
+  return text.includes('*** IR ') ? text.replace(DUMP_BANNER, ';$&') : text;
 }
 
-/** A later copy of `@f` in a dump becomes `@f.after.PASS`. */
+/** Two symbols may be demangled alike. A later copy of `@f` becomes `@f.2`. */
 export function nameRepeatedFunction(reader: Reader, name: string, at: Mark): string {
-  const banner = reader.source.lastIndexOf('*** IR Dump ', at.start);
-  const pass = banner < 0 ? null : /(After|Before) (\w+)/.exec(reader.source.slice(banner, banner + 200));
-  const stem = pass ? `${name}.${pass[1].toLowerCase()}.${pass[2]}` : name;
-  let unique = stem;
-  let copy = reader.repeatCounts.get(stem) ?? 1;
-  while (reader.module.globals.has(unique)) unique = `${stem}.${++copy}`;
-  reader.repeatCounts.set(stem, copy);
+  let unique = name;
+  let copy = reader.repeatCounts.get(name) ?? 1;
+  while (reader.module.globals.has(unique)) unique = `${name}.${++copy}`;
+  reader.repeatCounts.set(name, copy);
   const message = `@${name} is defined more than once, so each later copy gets a name of its own, such as @${unique}.`;
   reader.assume('repeats', message, at);
   return unique;

@@ -49,7 +49,7 @@ export class Reader extends Lexer {
   private readonly secondRound: (() => void)[] = [];
   private depth = 0;
 
-  /** `repeatsDefinitions` is for text such as a pass dump, which defines one name many times. */
+  /** `repeatsDefinitions` is for demangled text, which may define one name many times. */
   constructor(
     source: string,
     readonly repeatsDefinitions: boolean,

@@ -1,8 +1,24 @@
 /** The blocks, edges and loops of a listing. */
 import type { GraphBlock } from '../compiler/analysis/graph';
 import { loopsOf } from '../compiler/analysis/loops';
-import { codeTokens } from '../listing/tokens';
-import type { ControlFlow, ListingLine, Stage } from './protocol';
+import type { ListingLine, Stage } from '../compiler/pipeline/results';
+import { codeTokens } from './tokens';
+
+export interface ControlFlowBlock {
+  readonly name: string;
+  readonly lines: readonly ListingLine[];
+  /** Indices of blocks. */
+  readonly successors: readonly number[];
+  /** The index of the header of the innermost loop that holds it. */
+  readonly loop: number | undefined;
+}
+
+export interface ControlFlow {
+  readonly stage: string;
+  readonly form: Stage['form'];
+  readonly blocks: readonly ControlFlowBlock[];
+  readonly loops: readonly { readonly header: number; readonly parent: number | undefined }[];
+}
 
 interface ListedBlock {
   readonly name: string;
