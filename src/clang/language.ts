@@ -1,5 +1,6 @@
 /** The languages that a source may be in. */
 import { foreignLanguage } from '../compiler/ir/reader/foreign';
+import { isDump } from '../dumps/recognise';
 
 export const languages = ['ir', 'c', 'c++'] as const;
 export type Language = (typeof languages)[number];
@@ -35,7 +36,7 @@ export function looksLikeIr(text: string): boolean {
 }
 
 function recognise(text: string): Language | undefined {
-  if (looksLikeIr(text)) return 'ir';
+  if (looksLikeIr(text) || isDump(text)) return 'ir';
   const id = foreignLanguage(text)?.id;
   return id === 'c' || id === 'c++' ? id : undefined;
 }

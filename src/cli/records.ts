@@ -1,16 +1,15 @@
 /** LLVM's remarks for a link. It is loaded late, with its YAML parser. */
 import { basename } from 'node:path';
-import { limits, SOURCE_LIMIT } from '../compiler/ir/limits';
 import type { LanewiseDocument } from '../document/document';
-import { decoderFor } from '../dumps/recognise';
+import { decoderFor, recordsRefusal } from '../dumps/recognise';
 import { readRecords } from '../dumps/records';
 import { Failure } from './failure';
 import { nameOf, printDiagnostics, readInput } from './files';
 
 export async function loadRecords(file: string): Promise<LanewiseDocument['records']> {
   const { bytes } = await readInput(file);
-  if (bytes.length > limits.sourceBytes)
-    throw new Failure(`${nameOf(file)} is larger than the limit of ${SOURCE_LIMIT}`);
+  const refusal = recordsRefusal(bytes.length);
+  if (refusal) throw new Failure(`${nameOf(file)}: ${refusal}`);
   const { remarks, brokenAt } = readRecords(decoderFor(bytes).decode(bytes));
   if (remarks.length === 0)
     throw new Failure(`${nameOf(file)} has no optimisation record in YAML and no line of -Rpass`);

@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { isPastSourceLimit, limits, SOURCE_LIMIT } from '../compiler/ir/limits';
 import { describeBinary } from '../compiler/ir/reader/foreign';
+import { isDump } from '../dumps/recognise';
 import { documentSchema, type LanewiseDocument } from './document';
 
 export const FORMAT_VERSION = 1;
@@ -33,12 +34,15 @@ export function damaged(carrier: Carrier): DocumentError {
 }
 
 export function checkSourceSize(source: string, carrier: Carrier): void {
-  if (isPastSourceLimit(source)) throw tooLarge(carrier);
+  if (isPastSourceLimit(source) && !(isDump(source) && source.length <= limits.dumpBytes)) throw tooLarge(carrier);
 }
 
 /** The text of a source, workspace or lesson file. Rejects with a `DocumentError` if it is too large or is not text. */
 export async function readFileText(file: Blob): Promise<string> {
-  if (file.size > MAX_WORKSPACE_BYTES) throw tooLarge('file');
+  // A workspace starts with its source, and a dump's limit is larger.
+  const holdsDump = async () => (await file.slice(0, 2 ** 20).text()).includes('*** IR Dump ');
+  if (file.size > MAX_WORKSPACE_BYTES && (file.size > 2 * limits.dumpBytes || !(await holdsDump())))
+    throw tooLarge('file');
   const text = await file.text();
   const binary = describeBinary(text);
   if (binary) throw new DocumentError(binary);

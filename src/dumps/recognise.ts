@@ -1,4 +1,18 @@
 /** Tells LLVM's dumps and remarks from other text. It is small, so that a caller can load the rest on demand. */
+import { DUMP_LIMIT, limits, SOURCE_LIMIT } from '../compiler/ir/limits';
+
+export const TOO_LARGE = `The dump is larger than the limit of ${DUMP_LIMIT}. Make it with -print-changed or -filter-print-funcs.`;
+
+/** Why a file of this size is refused, if it is. */
+export const dumpRefusal = (bytes: number): string | undefined => (bytes > limits.dumpBytes ? TOO_LARGE : undefined);
+
+export function recordsRefusal(bytes: number): string | undefined {
+  if (bytes <= limits.sourceBytes) return undefined;
+  return `The records are larger than the limit of ${SOURCE_LIMIT}. Make them with -foptimization-record-passes=loop-vectorize.`;
+}
+
+/** Only a dump may be longer than a source. Any other such text is a mistake, which the user must be able to take back. */
+export const isTooLongToEdit = (source: string): boolean => source.length > limits.sourceBytes && isDump(source);
 
 /** A banner that is no test's `CHECK` line, and is not in a string. */
 const BANNER = /^(?![^\n]{0,40}?;[ \t]*\w)[^\n"]{0,200}?\*\*\* IR (?:Dump|Pass) /gm;

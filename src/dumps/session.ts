@@ -20,6 +20,7 @@ import { type Assembled, assemble, existsAt, homeLine, readAssembled } from './m
 import { readDump } from './reader';
 import { isDump } from './recognise';
 import { stagesOf } from './stages';
+import { type Change, changeAt, functionAt } from './steps';
 
 const FUNCTIONS_KEPT = 2;
 
@@ -47,6 +48,7 @@ export class DumpSession extends Session {
   private readonly assembled: Assembled;
   /** Why our passes cannot take a function, by its name. */
   private readonly refusals = new Map<string, Diagnostic>();
+  private readonly changes = new Map<string, Change | string>();
 
   constructor(
     readonly dump: Dump,
@@ -94,9 +96,28 @@ export class DumpSession extends Session {
     return false;
   }
 
+  dumped(name: string): DumpedFunction {
+    return this.dump.functions.get(name) as DumpedFunction;
+  }
+
+  /** The function round the last change by this stage, or why it cannot be had. Undefined for a stage of ours. */
+  changeNamed(name: string, key: string): Change | string | undefined {
+    const fn = this.dumped(name);
+    const at = stageKeys(fn).indexOf(key);
+    if (at < 0) return undefined;
+    const index = fn.steps.findLastIndex(({ print }, each) => print && each <= at);
+    if (fn.steps[index].print?.form !== 'ir') return 'the dump does not have the whole IR there';
+    return remember(this.changes, FUNCTIONS_KEPT, `${index} ${name}`, () => {
+      const change = changeAt(this.dump, fn, index);
+      if (typeof change !== 'string') return change;
+      const alone = functionAt(this.dump, fn, fn.steps[index].run.time);
+      return typeof alone === 'string' ? alone : { before: alone, after: alone, hidden: [], doubt: change };
+    });
+  }
+
   /** The key of the stage whose IR our passes take. */
   stageTaken(name: string): string {
-    const fn = this.dump.functions.get(name) as DumpedFunction;
+    const fn = this.dumped(name);
     const time = this.moment.timeOf(fn);
     const taken = irAt(fn, time);
     const first = Math.max(
@@ -104,7 +125,9 @@ export class DumpSession extends Session {
       fn.steps.findIndex(({ print }) => print === taken),
     );
     const end = fn.steps.findIndex(({ run, print }, index) => index > first && (print || run.time > time));
-    return stageKeys(fn)[(end < 0 ? fn.steps.length : end) - 1];
+    const last = (end < 0 ? fn.steps.length : end) - 1;
+    // Of the stages that have this IR, the one that was asked for, or else the one that made it.
+    return stageKeys(fn)[fn.steps[last].run.time === time ? last : first];
   }
 
   canCompile(name: string): boolean {
@@ -120,7 +143,7 @@ export class DumpSession extends Session {
   override compile(name: string, settings: Settings = {}): FunctionResult {
     const refusal = this.refusals.get(name);
     if (!refusal) return super.compile(name, settings);
-    const { line, endLine } = outlineOf(this.dump.functions.get(name) as DumpedFunction);
+    const { line, endLine } = outlineOf(this.dumped(name));
     const nothing = { remarks: [], counters: {}, forcedBy: [], assembly: [] };
     const target = this.plan(settings).target.name;
     return { name, line, endLine, target, compiled: false, diagnostics: [refusal], ...nothing };

@@ -1,10 +1,8 @@
 /** Reads a dump from a file of any size up to the limit, without holding its text. */
-import { DUMP_LIMIT, limits } from '../compiler/ir/limits';
+import { limits } from '../compiler/ir/limits';
 import type { Dump } from './model';
 import { DumpReader } from './reader';
 import { decoderFor } from './recognise';
-
-export const TOO_LARGE = `The dump is larger than the limit of ${DUMP_LIMIT}. Make it with -print-changed or -filter-print-funcs.`;
 
 /** Undefined if it is past the limit. `knownSize` is a file's, and 0 for a pipe. */
 export async function readDumpStream(
@@ -24,4 +22,12 @@ export async function readDumpStream(
     onProgress?.(size);
   }
   return reader.end();
+}
+
+const CHUNK_BYTES = 2 ** 20;
+
+/** Safari cannot iterate over a blob's stream. */
+export async function* chunksOf(file: Blob): AsyncGenerator<Uint8Array> {
+  for (let at = 0; at < file.size; at += CHUNK_BYTES)
+    yield new Uint8Array(await file.slice(at, at + CHUNK_BYTES).arrayBuffer());
 }

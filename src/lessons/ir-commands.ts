@@ -23,4 +23,15 @@ export const irCommands: readonly { title: string; note: string; command: string
     note: 'Give clang these options and copy the output, or copy its LLVM IR pane. Lanewise reads filtered output too, and says what it assumed.',
     command: '-O2 -Xclang -disable-llvm-passes -g0 -emit-llvm -fno-discard-value-names',
   },
+  {
+    title: 'LLVM’s own passes',
+    note: 'Drop dump.txt here to see and check each of LLVM’s passes. opt and llc take the two options as they are, and rustc takes them in -C llvm-args, with -C codegen-units=1.',
+    command:
+      'clang -O2 -c -fno-discard-value-names -mllvm -print-changed -mllvm -print-module-scope kernel.c 2> dump.txt',
+  },
+  {
+    title: 'LLVM’s remarks',
+    note: 'Drop kernel.c and kernel.opt.yaml here, to see LLVM’s verdict on each loop beside ours. What -Rpass prints can be pasted too.',
+    command: 'clang -O2 -c -fsave-optimization-record kernel.c',
+  },
 ];

@@ -39,7 +39,7 @@ export class Evidence {
     readonly name?: string,
   ) {
     this.settings = resolveSettings(document.settings, this.#program.load(document.source).defaultTarget).settings;
-    this.session = this.#program.on(this.settings.target).session;
+    this.session = this.#program.on(this.settings).session;
     this.outline = this.session.outline;
     this.name ??= this.outline.functions.at(0)?.name;
   }
@@ -61,7 +61,7 @@ export class Evidence {
 
   /** Undefined if there is no such output. */
   textFor({ in: place, target, without = [] }: Claim): string | undefined {
-    const { session } = this.#program.on(target ?? this.settings.target);
+    const { session } = this.#program.on({ ...this.settings, target: target ?? this.settings.target });
     const fn = this.#definitionIn(session);
     if (!fn) return undefined;
     const settings = {

@@ -1,8 +1,23 @@
-/** A program as the compiler has read it: one module for IR, and one for each target for C. */
+/** A program as the compiler has read it: one module for IR, one for each target for C, and one for each stage of a dump. */
 import { messageWithHeader } from '../compiler/ir/diagnostic';
+import { remember } from '../compiler/pipeline/remember';
 import { Session } from '../compiler/pipeline/session';
 import { defaultTargetForC, listedTarget } from '../compiler/targets/list';
-import type { FunctionResult, ModuleOutline, Program, Translated, Translation } from './protocol';
+import { chooseStage, momentAt } from '../dumps/choose-stage';
+import { type Dump, START } from '../dumps/model';
+import { printNamed } from '../dumps/old-names';
+import { readDump } from '../dumps/reader';
+import { isDump } from '../dumps/recognise';
+import { DumpSession } from '../dumps/session';
+import type {
+  FunctionResult,
+  ModuleOutline,
+  PresentRequest,
+  Program,
+  Subject,
+  Translated,
+  Translation,
+} from './protocol';
 import { Runner } from './run/runner';
 
 /** The page has no other file to point at. */
@@ -10,15 +25,23 @@ function withHeadersNamed({ ir, diagnostics }: Translation): Translation {
   return { ir, diagnostics: diagnostics.map((each) => ({ ...each, message: messageWithHeader(each) })) };
 }
 
+function emptySession(): Session {
+  const session = new Session();
+  session.load('');
+  return session;
+}
+
+/** The start, the stage on screen, and a baseline's. */
+const STAGES_KEPT = 3;
+
 export class LoadedModule {
-  readonly session = new Session();
-  readonly runner = new Runner(this.session);
+  readonly runner: Runner;
   /** What the user wrote. */
   text = '';
   #translated: Translated | undefined;
 
-  constructor() {
-    this.session.load('');
+  constructor(readonly session = emptySession()) {
+    this.runner = new Runner(session);
   }
 
   /** Reads it only if it differs from the last. */
@@ -46,6 +69,7 @@ export class LoadedProgram {
   /** Those that are up to date. A target's IR is read when it is first asked for. */
   readonly #fresh = new Set<string>();
   #program: Program = '';
+  #dump: { readonly text: string; readonly read: Dump; readonly stages: Map<string, LoadedModule> } | undefined;
 
   get isFromClang(): boolean {
     return typeof this.#program !== 'string';
@@ -54,13 +78,17 @@ export class LoadedProgram {
   load(program: Program): this {
     if (typeof program !== typeof this.#program) this.#modules.clear();
     this.#program = program;
+    if (typeof program !== 'string' || !isDump(program)) this.#dump = undefined;
+    else if (program !== this.#dump?.text) this.#dump = { text: program, read: readDump(program), stages: new Map() };
     this.#fresh.clear();
     return this;
   }
 
   get defaultTarget(): string {
     const program = this.#program;
-    return typeof program === 'string' ? this.on('').session.outline.defaultTarget : defaultTargetForC(program.text);
+    return typeof program === 'string'
+      ? this.on({ target: '' }).session.outline.defaultTarget
+      : defaultTargetForC(program.text);
   }
 
   /** False while clang has not yet run for it. */
@@ -68,8 +96,30 @@ export class LoadedProgram {
     return typeof this.#program === 'string' || target in this.#program.byTarget;
   }
 
-  /** For a target that it does not have, an empty module. */
-  on(target: string): LoadedModule {
+  /** A request in the terms of this version, if it selects a print of a dump as format 1 did. */
+  upgraded(request: PresentRequest): PresentRequest {
+    const { settings, selection } = request;
+    const print = this.#dump && printNamed(this.#dump.read, this.#dump.text, selection.function ?? '');
+    if (!print) return request;
+    return {
+      ...request,
+      settings: { ...settings, stage: print.stage },
+      selection: { ...selection, function: print.function },
+    };
+  }
+
+  /** For a target that it does not have, an empty module. For a stage that a dump does not have, its start. */
+  on({ target, stage = START }: Pick<Subject['settings'], 'target' | 'stage'>): LoadedModule {
+    const dump = this.#dump;
+    if (dump) {
+      return remember(dump.stages, STAGES_KEPT, stage, () => {
+        const chosen = chooseStage(dump.read, stage);
+        const moment = typeof chosen === 'string' ? momentAt(0) : chosen;
+        return Object.assign(new LoadedModule(new DumpSession(dump.read, moment, { listsAll: true })), {
+          text: dump.text,
+        });
+      });
+    }
     const program = this.#program;
     const key = typeof program === 'string' ? '' : target;
     const module = this.#modules.get(key) ?? new LoadedModule();

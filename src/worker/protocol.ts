@@ -35,7 +35,8 @@ export type Program = string | TranslatedProgram;
 /** One function of the loaded source, compiled one way. */
 export interface Subject {
   readonly function: string;
-  readonly settings: Settings & { readonly target: string };
+  /** `stage` is that of a dump which our passes go on from. */
+  readonly settings: Settings & { readonly target: string; readonly stage?: string };
   /** How its listings are printed and compared. */
   readonly view: View;
 }
@@ -66,6 +67,8 @@ export interface Compilation {
   readonly function: string | undefined;
   /** Of the focus target. */
   readonly stages: readonly StageSummary[];
+  /** In a dump, the key of LLVM's stage whose IR our passes took. */
+  readonly continuesFrom?: string;
   /** One for each of `targets`, if there is a function. */
   readonly results: readonly MarkedResult[];
   /** What the vectoriser said on each of `targets`. */

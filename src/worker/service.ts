@@ -4,6 +4,11 @@ import { catalogue } from '../compiler/pipeline/catalogue';
 import { traceFunction } from '../compiler/pipeline/own-stages';
 import type { Session } from '../compiler/pipeline/session';
 import { loadedTarget } from '../compiler/targets/loaded';
+import type { LlvmRemark } from '../document/document';
+import { condense } from '../dumps/condense';
+import type { Records } from '../dumps/records';
+import { DumpSession } from '../dumps/session';
+import { chunksOf, readDumpStream } from '../dumps/stream';
 import type { Exercise } from '../lessons/lesson';
 import { controlFlow } from '../listing/control-flow';
 import { diffListings } from '../listing/diff';
@@ -13,6 +18,7 @@ import { auditExercise, auditStep } from './audit-lesson';
 import { bareAssembly } from './bare-assembly';
 import { chooseFunction, isBrokenEdit } from './choose-function';
 import { type Attempt, checkExercise } from './claims';
+import { type LlvmFindings, llvmFindings } from './llvm-findings';
 import { LoadedProgram, missingOn } from './loaded-program';
 import { withLoopMarks } from './loop-marks';
 import { irInsights, type LoopRow, loopTable } from './loop-table';
@@ -63,8 +69,8 @@ export class CompilerService {
     this.#current.load(program);
   }
 
-  #session({ target }: Subject['settings']): Session {
-    return this.#current.on(target).session;
+  #session(settings: Subject['settings']): Session {
+    return this.#current.on(settings).session;
   }
 
   /** Without what only the manual needs, since the first view carries it. */
@@ -72,11 +78,12 @@ export class CompilerService {
     return { ...catalogue, passes: catalogue.passes.map(({ remarkCodes, counters, ...pass }) => pass) };
   }
 
-  present(request: PresentRequest): Presentation {
+  present(asked: PresentRequest): Presentation {
     const program = this.#current;
+    const request = program.upgraded(asked);
     const wanted = resolveSettings(request.settings, program.defaultTarget, request.companions);
     const resolved = { ...wanted, targets: wanted.targets.filter((target) => program.has(target)) };
-    const { text, session } = program.on(resolved.settings.target);
+    const { text, session } = program.on(resolved.settings);
     const { outline } = session;
     if (!program.has(resolved.settings.target) || isBrokenEdit(request, text, outline)) return { outline };
     const name = chooseFunction(request, outline, (each) => loopsOf(session.definition(each)).innerToOuter.length > 0);
@@ -94,17 +101,21 @@ export class CompilerService {
       return {
         ...result,
         assembly: withLoopMarks(result.assembly),
-        diagnostics: result.diagnostics.concat(program.on(target).session.targetNotes(target)),
+        diagnostics: result.diagnostics.concat(program.on({ ...settings, target }).session.targetNotes(target)),
       };
     });
     const loops = loopTable(targets, (target) =>
       target === settings.target ? trace.stages.flatMap(({ insights }) => insights) : this.#irInsights(subject, target),
     );
     const swaps = results.flatMap((result) => tallySwaps(result) ?? []);
+    const continuesFrom = session instanceof DumpSession ? session.stageTaken(name) : undefined;
+    const input = continuesFrom
+      ? `What our passes take: the IR at \`${continuesFrom}\`.`
+      : program.isFromClang && CLANG_STAGE;
     const stages = summarise(trace, view).map((stage) =>
-      stage.name === 'input' && program.isFromClang ? { ...stage, description: CLANG_STAGE } : stage,
+      stage.key === 'input' && input ? { ...stage, description: input } : stage,
     );
-    const compilation = { ...resolved, settings, function: name, stages, results, loops, swaps };
+    const compilation = { ...resolved, settings, function: name, stages, continuesFrom, results, loops, swaps };
     return { outline, compilation, diff: stageDiff(trace, selection, view) };
   }
 
@@ -120,14 +131,14 @@ export class CompilerService {
 
   /** C may fail on one target alone, as with another machine's intrinsics, or leave the function out there. */
   result({ function: name, settings }: Subject): FunctionResult {
-    const module = this.#current.on(settings.target);
+    const module = this.#current.on(settings);
     return module.defines(name)
       ? module.session.compile(name, settings)
       : missingOn(settings.target, name, module.session.outline);
   }
 
   #irInsights(subject: Subject, target: string): Insight[] {
-    const module = this.#current.on(target);
+    const module = this.#current.on({ ...subject.settings, target });
     return module.defines(subject.function) ? irInsights(module.session, subject, target) : [];
   }
 
@@ -158,9 +169,23 @@ export class CompilerService {
     return loopTable(targets, (target) => this.#irInsights(subject, target));
   }
 
+  llvmFindings(subject: Subject, records: readonly LlvmRemark[], title: string): LlvmFindings {
+    return llvmFindings(this.#current.on({ target: subject.settings.target }), this.#trace(subject), records, title);
+  }
+
+  /** Its text with only the changes. Undefined if it is past the limit. */
+  async condenseDump(file: Blob, onProgress: (bytes: number) => void): Promise<string | undefined> {
+    const dump = await readDumpStream(chunksOf(file), file.size, onProgress);
+    return dump && condense(dump);
+  }
+
+  async readRecords(text: string): Promise<Records> {
+    return (await import('../dumps/records')).readRecords(text);
+  }
+
   /** Undefined where C leaves the function out on that target. */
   speeds(subject: Subject, cpus: CpuChoices): Speeds | undefined {
-    const module = this.#current.on(subject.settings.target);
+    const module = this.#current.on(subject.settings);
     return module.defines(subject.function) ? speedsOf(module.session, subject, cpus) : undefined;
   }
 
@@ -169,15 +194,15 @@ export class CompilerService {
   }
 
   check(subject: Subject): readonly StageCheck[] {
-    return this.#current.on(subject.settings.target).runner.check(subject);
+    return this.#current.on(subject.settings).runner.check(subject);
   }
 
   step(subject: Subject, request: RunRequest, moment: Moment, notation: Notation): RunAnswer {
-    return this.#current.on(subject.settings.target).runner.step(subject, request, moment, notation);
+    return this.#current.on(subject.settings).runner.step(subject, request, moment, notation);
   }
 
   tally(subject: Subject, stage: string, inputs: Inputs): Tally | string {
-    return this.#current.on(subject.settings.target).runner.tally(subject, stage, inputs);
+    return this.#current.on(subject.settings).runner.tally(subject, stage, inputs);
   }
 
   checkExercise(goals: Exercise['goals'], start: Attempt, attempt: Attempt): GoalResult[] {
@@ -240,14 +265,13 @@ export class CompilerService {
   compareWithBaseline(subject: Subject, baseline: Attempt, cpus: CpuChoices = {}): BaselineComparison {
     const { view } = subject;
     const { source } = baseline;
-    const sameSource =
-      (typeof source === 'string' ? source : source.text) === this.#current.on(subject.settings.target).text;
+    const sameSource = (typeof source === 'string' ? source : source.text) === this.#current.on(subject.settings).text;
     // IR that is loaded already is not read a second time.
     const isLoaded = sameSource && typeof source === 'string' && !this.#current.isFromClang;
     const program = isLoaded ? this.#current : this.#baseline.load(source);
     const { syntax } = subject.settings;
     const settings = { ...resolveSettings(baseline.settings, program.defaultTarget).settings, syntax };
-    const pinned = program.on(settings.target);
+    const pinned = program.on(settings);
     const before = pinned.defines(subject.function) ? pinned.session.compile(subject.function, settings) : undefined;
     const after = this.result(subject);
 

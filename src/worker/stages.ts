@@ -19,10 +19,14 @@ function diffStages({ lines: before }: Stage, { lines: after }: Stage, view: Vie
   return diff;
 }
 
+/** The first stage of each provider is its input, and no change to the one before. */
+const isInput = (stages: readonly Stage[], index: number) =>
+  index === 0 || stages[index - 1].provider !== stages[index].provider;
+
 export function summarise(trace: Trace, view: View): StageSummary[] {
   return trace.stages.map((stage, index) => {
     const { lines: _lines, insights: _insights, ...summary } = stage;
-    const hasDiff = index > 0 && stage.status === 'changed';
+    const hasDiff = !isInput(trace.stages, index) && stage.status === 'changed';
     const { added, removed } = hasDiff ? diffStages(trace.stages[index - 1], stage, view) : { added: 0, removed: 0 };
     return { ...summary, added, removed };
   });
@@ -34,16 +38,26 @@ export function findStage({ stages }: Trace, key: string | undefined): Stage {
 }
 
 /** What the compiler is for, in order of interest. */
-const CHIEF_PASSES = ['vectorize', 'slp', 'swap-removal'];
+const CHIEF_PASSES = [
+  'LoopVectorizePass',
+  'loop-vectorize',
+  'SLPVectorizerPass',
+  'slp-vectorizer',
+  'vectorize',
+  'slp',
+  'swap-removal',
+];
 
 /** One of the chief passes, else the optional pass that changed the most lines, else the first step that changed any. */
-function chiefStage(stages: readonly Stage[]): Stage {
+function chiefStage(all: readonly Stage[]): Stage {
+  // A dump is opened to see what LLVM did.
+  const stages = all.filter(({ provider }) => provider === all[0].provider);
   const changed = stages.filter(({ status }, index) => index > 0 && status === 'changed');
   const [chief] = CHIEF_PASSES.flatMap((pass) => changed.filter(({ name }) => name === pass));
   if (chief) return chief;
   const textsOf = ({ lines }: Stage) => new Set(lines.map(({ id, text }) => `${id} ${withoutNumbering(text)}`));
   const weighed = changed
-    .filter(({ optional }) => optional)
+    .filter(({ optional, provider, form }) => optional || (provider && form === 'ir'))
     .map((stage) => {
       const [before, after] = [stages[stages.indexOf(stage) - 1], stage].map(textsOf);
       return { stage, weight: 2 * new Set([...before, ...after]).size - before.size - after.size };
@@ -55,7 +69,7 @@ export function stageDiff(trace: Trace, { stage, against }: DiffRequest, view: V
   const { stages } = trace;
   const after = findStage(trace, stage);
   // A pass that changed nothing is folded away in the list, so its name would only puzzle.
-  const earlier = stages.slice(0, stages.indexOf(after));
+  const earlier = stages.slice(0, stages.indexOf(after)).filter(({ provider }) => provider === after.provider);
   const before =
     stages.find(({ key }) => key === against) ??
     earlier.findLast(({ status }) => status === 'changed') ??
@@ -73,11 +87,12 @@ export function history(trace: Trace, sourceLines: readonly number[]): Touch[] {
       .join('\n');
 
   const touches: Touch[] = [];
-  let before = descendants(trace.stages[0]);
+  let before = '';
   trace.stages.forEach((stage, index) => {
-    if (index === 0 || stage.status !== 'changed') return;
+    if (stage.status !== 'changed') return;
     const after = descendants(stage);
-    if (after !== before) touches.push({ stage: stage.key, effect: after === '' ? 'removed' : 'rewritten' });
+    if (after !== before && !isInput(trace.stages, index))
+      touches.push({ stage: stage.key, effect: after === '' ? 'removed' : 'rewritten' });
     before = after;
   });
   return touches;

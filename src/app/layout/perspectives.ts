@@ -23,6 +23,8 @@ export interface Perspective {
   readonly pair: readonly [string, string];
   /** Targets that stand beside a lone one, unless they are of its architecture. */
   readonly companions?: readonly string[];
+  /** The switch offers it only for a dump of LLVM's passes. */
+  readonly needsDump?: boolean;
   /** From left to right. */
   columns(room: Room): LayoutPlan[];
 }
@@ -101,6 +103,15 @@ export const perspectives: readonly Perspective[] = [
     opens: ['source', 'compare', 'lanes'],
     pair: ['source', 'compare'],
     columns: () => [group(45, 'source', 'passes', 'assembly', 'notes'), group(55, 'graph', 'diff')],
+  },
+  {
+    id: 'llvm',
+    title: 'LLVM',
+    question: 'How does LLVM’s result differ from ours?',
+    needsDump: true,
+    opens: ['passes', 'source', 'side-by-side', 'diff', 'remarks'],
+    pair: ['passes', 'side-by-side'],
+    columns: () => [group(21, 'passes', 'source'), group(79, 'diff', 'notes', 'graph', 'assembly')],
   },
 ];
 

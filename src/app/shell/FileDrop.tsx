@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { openFile } from '../storage/open-file';
+import { divertPaste, openFiles } from '../storage/open-file';
 
 /** A file may be dropped anywhere on the page. */
 export function FileDrop(): ReactNode {
@@ -19,9 +19,10 @@ export function FileDrop(): ReactNode {
     onFiles('dragleave', ({ relatedTarget }) => relatedTarget || setOver(false));
     onFiles('drop', ({ dataTransfer }) => {
       setOver(false);
-      if (dataTransfer?.files.length) void openFile(dataTransfer.files[0]);
+      void openFiles(dataTransfer?.files ?? []);
     });
+    addEventListener('paste', divertPaste, { capture: true, signal: listening.signal });
     return () => listening.abort();
   }, []);
-  return isOver && <div className="file-drop">Drop C, C++, LLVM IR or a workspace to open it</div>;
+  return isOver && <div className="file-drop">Drop C, C++, LLVM IR, a dump, records or a workspace to open it</div>;
 }

@@ -41,7 +41,8 @@ export function setSource(source: string): void {
     source,
     title: chosen?.title ? title : undefined,
     description: undefined,
-    settings: withLanguage(chosen?.targets ? settings : settingsFor(source), language),
+    settings: withLanguage(chosen?.targets ? { ...settings, stage: undefined } : settingsFor(source), language),
+    records: waitingRecords(),
     selection: {},
   });
 }
@@ -54,8 +55,14 @@ export function withLanguage(settings: DocumentSettings, language: Language): Do
 
 /** The settings for another program. It brings its own target, if it names one. */
 export function settingsFor(source: string): DocumentSettings {
-  const { settings } = useDocument.getState();
+  const settings = { ...useDocument.getState().settings, stage: undefined };
   return namesMachine(source) ? { ...settings, targets: [], focus: undefined } : settings;
+}
+
+/** LLVM's remarks, if they came before their source. */
+export function waitingRecords(): LanewiseDocument['records'] {
+  const { records } = useDocument.getState();
+  return records?.checksum === undefined ? records : undefined;
 }
 
 /** Without a title, the document is named after its source again. */

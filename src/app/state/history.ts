@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import type { Touch } from '../../worker/protocol';
 import { useCompilerAnswer } from '../client/hooks';
 import { useMarkedLines } from './marks';
+import { holdsLine } from './results';
 
 interface History {
   /** Absent unless a line inside the function on screen is marked. */
@@ -21,7 +22,7 @@ export function useHistoryUpdates(): void {
   const history = useCompilerAnswer(
     async (compiler, subject, { outline }) => {
       const fn = outline.functions.find(({ name }) => name === subject.function);
-      const lines = marked.filter((line) => fn && line > fn.line && line < fn.endLine);
+      const lines = marked.filter((line) => fn && holdsLine(fn, line) && line !== fn.line && line !== fn.endLine);
       return lines.length === 0 ? none : { line: lines[0], touches: await compiler.history(subject, lines) };
     },
     [marked],

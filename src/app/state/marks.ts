@@ -14,7 +14,7 @@ import { showPane } from '../layout/panes';
 import { select, useDocument } from './document';
 import { lastAnswer } from './last-answer';
 import type { LineMap } from './line-map';
-import { type Results, useResults } from './results';
+import { holdsLine, type Results, useResults } from './results';
 
 interface Marks {
   readonly hovered: readonly number[] | undefined;
@@ -106,7 +106,7 @@ export function markEditorLines(lines: readonly number[]): void {
 export function selectFunctionAt(editorLine: number): void {
   const { outline, shown } = useResults.getState();
   // In C++ a line can be in several: a lambda and the function around it, or the instances of a template.
-  const owners = outline?.functions.filter(({ line, endLine }) => line <= editorLine && editorLine <= endLine) ?? [];
+  const owners = outline?.functions.filter((fn) => holdsLine(fn, editorLine)) ?? [];
   if (owners.length === 0 || owners.some(({ name }) => name === shown?.compilation.function)) return;
   select({ function: owners.reduce((outer, each) => (each.line < outer.line ? each : outer)).name });
 }

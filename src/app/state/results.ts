@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type {
   Compilation,
   Diagnostic,
+  FunctionOutline,
   FunctionResult,
   ModuleOutline,
   Remark,
@@ -63,4 +64,9 @@ export function useSelectedStage(): string | undefined {
 export function targetTitle(target: string): string {
   const targets = useResults.getState().shown?.compilation.catalogue.targets;
   return targets?.find(({ name }) => name === target)?.title ?? target;
+}
+
+/** Whether a line of the source is the function's. In a dump, it has many prints. */
+export function holdsLine({ line, endLine, copies = [[line, endLine]] }: FunctionOutline, wanted: number): boolean {
+  return copies.some(([first, last]) => first <= wanted && wanted <= last);
 }

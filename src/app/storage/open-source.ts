@@ -3,7 +3,7 @@ import { isBitcode, languageAfterEdit, languageOfFile } from '../../clang/langua
 import { checkSourceSize, DocumentError, MAX_WORKSPACE_BYTES, tooLarge } from '../../document/workspace';
 import { loadFrontEnd } from '../client/program';
 import { allowClang, useClang } from '../state/clang';
-import { openDocument, settingsFor, useDocument, withLanguage } from '../state/document';
+import { openDocument, settingsFor, useDocument, waitingRecords, withLanguage } from '../state/document';
 
 export function openSource(name: string, source: string): void {
   checkSourceSize(source, 'file');
@@ -11,7 +11,8 @@ export function openSource(name: string, source: string): void {
   // A header's name does not tell C from C++.
   const language = name.endsWith('.h') && seen === 'c++' ? seen : (languageOfFile(name) ?? seen);
   const { view, perspective } = useDocument.getState();
-  openDocument({ source, title: name, settings: withLanguage(settingsFor(source), language), view, perspective });
+  const settings = withLanguage(settingsFor(source), language);
+  openDocument({ source, title: name || undefined, settings, view, perspective, records: waitingRecords() });
 }
 
 /** Undefined for any other file. Rejects with a `DocumentError`. */

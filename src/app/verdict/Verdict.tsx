@@ -5,6 +5,7 @@ import { Fragment, type ReactNode, useLayoutEffect, useMemo, useRef, useState } 
 import { isSpare } from '../layout/dock-controller';
 import { showPane, showPerspective } from '../layout/panes';
 import { perspectiveOf } from '../layout/perspectives';
+import { useLlvmFindings } from '../llvm/use-findings';
 import { chooseTimedLoop, useSpeeds } from '../panes/cycles/speeds';
 import { commands } from '../shell/commands';
 import { selectStage, useDocument } from '../state/document';
@@ -15,7 +16,7 @@ import { focusResult, type Results, targetTitle, useResults } from '../state/res
 import { Badge, Button, classes } from '../ui/controls';
 import { FixButton } from '../ui/FixButton';
 import { Prose } from '../ui/Prose';
-import { type Evidence, type Phrase, type Sentence, TARGETS, type Topic, topicsOf } from './sentences';
+import { type Evidence, type Phrase, type Sentence, TARGETS, type Topic, textOf, topicsOf } from './sentences';
 import './verdict.css';
 
 const icons = { good: CircleCheck, warn: CircleSlash, bad: CircleX, muted: CircleMinus };
@@ -28,10 +29,12 @@ export function Verdict(): ReactNode {
   const outline = useResults((results) => results.outline);
   const outdated = useResults((results) => results.outdated);
   const speeds = useSpeeds();
+  const llvm = useLlvmFindings();
   const topics = useMemo(() => {
     const found = shown && !outdated ? topicsOf(shown.compilation, speeds) : [];
-    return found.length > 0 ? found : [withoutResult({ outline, outdated })];
-  }, [shown, outline, outdated, speeds]);
+    if (!shown || found.length === 0) return [withoutResult({ outline, outdated })];
+    return llvm?.beside(found, shown.compilation) ?? found;
+  }, [shown, outline, outdated, speeds, llvm]);
   const isForced = !outdated && (focusResult(shown?.compilation)?.forcedBy.length ?? 0) > 0;
 
   const list = useRef<HTMLUListElement>(null);
@@ -117,7 +120,7 @@ function TopicRow({ topic: { title, detail, lines, sentences } }: { topic: Topic
       </div>
       <div className="verdict-sentences">
         {sentences.map((sentence) => (
-          <SentenceText key={sentence.targets.join()} sentence={sentence} lines={lines} />
+          <SentenceText key={sentence.targets.join() || textOf(sentence)} sentence={sentence} lines={lines} />
         ))}
       </div>
     </li>

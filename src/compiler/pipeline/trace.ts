@@ -29,7 +29,8 @@ export function collectStages(name: string, providers: readonly TraceProvider[],
   for (const provider of providers) {
     const add = ({ lines, canRun = false, optional = false, insights = [], ...named }: ProvidedStage) => {
       const key = named.key ?? keyFor(named.name);
-      const outcome = outcomeOf(lines, stages.at(-1)?.lines ?? []);
+      const last = stages.at(-1);
+      const outcome = outcomeOf(lines, last && last.provider === provider.name ? last.lines : []);
       stages.push({ ...named, key, provider: provider.name, canRun, optional, insights, ...outcome });
     };
     provider.provide(name, add, print);

@@ -6,8 +6,10 @@ import { Halt } from '../../compiler/exec/stop';
 import type { IrFunction } from '../../compiler/ir/function';
 import { checkFunction } from '../../compiler/pipeline/check';
 import type { Session } from '../../compiler/pipeline/session';
+import { checkDumped } from '../../dumps/check';
+import { DumpSession } from '../../dumps/session';
 import type { Subject } from '../protocol';
-import { fillIn, prepare } from './prepare';
+import { fillIn, type Prepared, prepare } from './prepare';
 import type { Inputs, Moment, Notation, RunAnswer, RunRequest, StageCheck, Tally } from './protocol';
 import { Stepper } from './stepper';
 import { fitInputs, globalsRead } from './typed-inputs';
@@ -24,6 +26,13 @@ export class Runner {
   constructor(private readonly session: Session) {}
 
   check(subject: Subject): readonly StageCheck[] {
+    const { session } = this;
+    if (!(session instanceof DumpSession)) return this.checkOurs(subject);
+    const theirs = checkDumped(session.dump, session.dumped(subject.function), session.plan(subject.settings));
+    return session.canCompile(subject.function) ? theirs.concat(this.checkOurs(subject)) : theirs;
+  }
+
+  private checkOurs(subject: Subject): readonly StageCheck[] {
     const { stages, error } = checkFunction(
       this.session.definition(subject.function),
       this.session.plan(subject.settings),
@@ -36,7 +45,10 @@ export class Runner {
   }
 
   step(subject: Subject, request: RunRequest, moment: Moment, notation: Notation): RunAnswer {
-    const fn = this.session.definition(subject.function);
+    const runnable = this.runnable(subject, request.stage);
+    if (typeof runnable === 'string')
+      return { inputs: undefined, isRefitted: false, globals: [], names: new Map(), problem: runnable };
+    const { fn } = runnable;
     const key = JSON.stringify([subject.settings, request]);
     const typed = request.inputs;
     const names = this.last?.fn === fn ? this.last.answer.names : sourceNamesOf(fn);
@@ -48,7 +60,7 @@ export class Runner {
         const inputs = typed ? fitInputs(new Image(fn.module, typed.vscale), fn, typed, made) : made;
         const isRefitted = typed !== undefined && JSON.stringify(inputs) !== JSON.stringify(typed);
         answer = { inputs, isRefitted, globals: inputs.globals ?? [], names };
-        const prepared = prepare(fn, plan, request.stage, inputs);
+        const prepared = runnable.prepare(inputs);
         this.last = { fn, key, answer: { ...answer, globals: globalsRead(prepared) }, stepper: new Stepper(prepared) };
       }
       return { ...this.last.answer, view: this.last.stepper.view(moment, notation) };
@@ -57,15 +69,27 @@ export class Runner {
     }
   }
 
+  /** One of LLVM's stages runs as IR of its own, and is compared with the stage before. Gives why not, if it cannot. */
+  private runnable({ function: name, settings }: Subject, stage: string) {
+    const { session } = this;
+    const plan = session.plan(settings);
+    const found = session instanceof DumpSession ? session.changeNamed(name, stage) : undefined;
+    if (typeof found === 'string') return `This stage cannot run, because ${found}.`;
+    const fn = found?.after ?? session.definition(name);
+    const prepareFor = (inputs: Inputs): Prepared => {
+      const prepared = prepare(fn, plan, found ? 'input' : stage, inputs);
+      if (!found || found.doubt || found.before.signature !== fn.signature) return prepared;
+      return { ...prepared, startOriginal: prepare(found.before, plan, 'input', inputs).startOriginal };
+    };
+    return { fn, prepare: prepareFor };
+  }
+
   /** Gives why not, if the stage cannot run. */
   tally(subject: Subject, stage: string, inputs: Inputs): Tally | string {
     try {
-      const execution = prepare(
-        this.session.definition(subject.function),
-        this.session.plan(subject.settings),
-        stage,
-        inputs,
-      ).start();
+      const runnable = this.runnable(subject, stage);
+      if (typeof runnable === 'string') return runnable;
+      const execution = runnable.prepare(inputs).start();
       const { kind } = execution.finish();
       return { counts: execution.counts, isComplete: kind === 'returned' || kind === 'exited' };
     } catch (error) {

@@ -2,12 +2,13 @@ import { Ellipsis, Minus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import * as z from 'zod/mini';
 import type { LoopRow } from '../../../worker/loop-table';
+import { StageLoops } from '../../llvm/StageLoops';
 import { useDocument } from '../../state/document';
 import { followLines, hoverLines, overlaps, sourceLines, useMarkedLines } from '../../state/marks';
 import { useFunctionTitle } from '../../state/names';
 import { usePaneState } from '../../state/pane-state';
 import { isPassOn, switchPass } from '../../state/pipeline';
-import { targetTitle, useCompilation, useFocusResult } from '../../state/results';
+import { targetTitle, useCompilation, useFocusResult, useSelectedStage } from '../../state/results';
 import { Button, classes, Empty, ScrollArea } from '../../ui/controls';
 import { NoFunction, NotCompiled, ResultBanners } from '../../ui/ResultState';
 import { type Lack, useLoopsOnTargets } from './every-target';
@@ -32,6 +33,18 @@ const whyNoVerdict = {
 };
 
 export default function LoopsPane(): ReactNode {
+  const selected = useSelectedStage();
+  const stage = useCompilation()?.stages.find(({ key, provider }) => provider && key === selected);
+  const result = useFocusResult();
+  return (
+    <>
+      {stage && result && <StageLoops stage={stage.key} defineLine={result.line} />}
+      <OurVerdicts />
+    </>
+  );
+}
+
+function OurVerdicts(): ReactNode {
   const compilation = useCompilation();
   const result = useFocusResult();
   const isOn = useDocument(({ settings }) => isPassOn(settings, 'vectorize'));
@@ -77,7 +90,7 @@ export default function LoopsPane(): ReactNode {
         <table aria-label="Loops by target" onMouseLeave={() => hoverLines()}>
           <thead>
             <tr>
-              <th scope="col">Loop</th>
+              <th scope="col">{compilation.continuesFrom ? 'Lanewise' : 'Loop'}</th>
               {targets.map(({ name, title }) => (
                 <th key={name} scope="col" title={name} className={classes(name === chosenTarget && 'chosen')}>
                   {title}

@@ -7,6 +7,6 @@ export default {
   component: lazy(() => import('./LoopsPane')),
   slot: 'graph',
   order: 10,
-  isSilent: ({ loops, stages }) =>
-    loops.length === 0 && stages.some(({ name, status }) => name === 'vectorize' && status !== 'off'),
+  isSilent: ({ loops, stages, continuesFrom }) =>
+    !continuesFrom && loops.length === 0 && stages.some(({ name, status }) => name === 'vectorize' && status !== 'off'),
 } satisfies PaneDefinition;

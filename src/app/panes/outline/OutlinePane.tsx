@@ -17,7 +17,9 @@ export default function OutlinePane(): ReactNode {
   const selected = useCompilation()?.function;
   const [filter, setFilter] = useState('');
   const [limit, setLimit] = useState(PAGE);
-  const isIr = useIsIr();
+  // A dump has each function many times.
+  const isDump = useCompilation()?.continuesFrom !== undefined;
+  const isIr = useIsIr() && !isDump;
   const functions = useResults(({ outline }) => outline?.functions);
   const demangle = useDemangle();
   const items = useMemo(

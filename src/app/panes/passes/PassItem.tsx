@@ -37,7 +37,14 @@ export function PassItem(props: PassItemProps): ReactNode {
   const tabIndex = isSelected ? 0 : -1;
   return (
     <li
-      className={classes('pass', isSelected && 'selected', !isOn && 'off', touch && 'touched', isOver && dropSide)}
+      className={classes(
+        'pass',
+        stage?.provider && 'provided',
+        isSelected && 'selected',
+        !isOn && 'off',
+        touch && 'touched',
+        isOver && dropSide,
+      )}
       data-stage={key}
       draggable={place !== undefined}
       onKeyDown={onKeyDown}
@@ -56,7 +63,7 @@ export function PassItem(props: PassItemProps): ReactNode {
         onDrop();
       }}
     >
-      {!pass && <span className="pass-switch" />}
+      {!pass && <span className="pass-switch">{stage?.provider}</span>}
       {pass && (
         <label className="pass-switch">
           <input
@@ -118,7 +125,8 @@ const OptionsButton = memo(function OptionsButton({ pass, rowKey, tabIndex, onMo
 
 function Status({ row: { name, isOn, stage } }: { row: PassRow }): ReactNode {
   const isFromClang = useResults(({ shown }) => typeof shown?.program === 'object');
-  if (name === 'input') return isFromClang && <span className="pass-status muted">from clang</span>;
+  const isFirst = useResults(({ shown }) => shown?.compilation.stages[0] === stage);
+  if (name === 'input' || isFirst) return isFromClang && <span className="pass-status muted">from clang</span>;
   const status = isOn ? (stage?.status ?? 'not run') : 'off';
   if (!stage || status !== 'changed') {
     return <span className={classes('pass-status', status === 'failed' ? 'bad' : 'muted')}>{status}</span>;

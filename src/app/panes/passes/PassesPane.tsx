@@ -4,7 +4,8 @@ import { selectStage, toggleView, useDocument } from '../../state/document';
 import { useHistory } from '../../state/history';
 import { movePass, switchPass } from '../../state/pipeline';
 import { targetTitle, useCompilation, useResults, useSelectedStage } from '../../state/results';
-import { Banner, Button, plainChoices, Select, Toolbar } from '../../ui/controls';
+import { Banner, Button, Empty, plainChoices, Select, Toolbar } from '../../ui/controls';
+import { lazyPart } from '../../ui/lazy-part';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import { PassItem } from './PassItem';
 import { CODE_GENERATION, notableRows, type Phase, phasesOf } from './phases';
@@ -13,6 +14,11 @@ import { brokenReasons, type PassRow, passRows } from './rows';
 import './passes.css';
 
 const CUSTOM = 'Custom';
+
+const Continue = lazyPart(() => import('../../llvm/Continue'));
+
+/** LLVM's flag `loop-unroll` finds its `LoopUnrollPass`. */
+const letters = (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, '');
 
 export function PassesPane(): ReactNode {
   const compilation = useCompilation();
@@ -26,6 +32,7 @@ export function PassesPane(): ReactNode {
   const list = useRef<HTMLOListElement>(null);
   const arrival = useResults(({ shown }) => shown?.arrival);
   const [unfolded, setUnfolded] = useState<readonly string[]>([]);
+  const [typed, setTyped] = useState('');
   // Rows stay once the user has worked on the list, so that none goes from under the pointer.
   const subject = `${arrival} ${compilation?.function}`;
   const [held, setHeld] = useState({ subject, keys: new Set<string>() });
@@ -44,8 +51,14 @@ export function PassesPane(): ReactNode {
   const notable = notableRows(all, selected, hasOptions);
   const isNotable = ({ key }: PassRow) => notable.has(key) || (held.subject === subject && held.keys.has(key));
   const hold = () => setHeld({ subject, keys: new Set(all.filter(isNotable).map(({ key }) => key)) });
-  const phases = phasesOf(all, catalogue);
-  const shownIn = ({ key, rows }: Phase) => (!hideUnchanged || unfolded.includes(key) ? rows : rows.filter(isNotable));
+  const isDump = compilation.continuesFrom !== undefined;
+  const search = isDump ? letters(typed) : '';
+  const phases = phasesOf(
+    all.filter(({ name }) => letters(name).includes(search)),
+    catalogue,
+  );
+  const isFolding = hideUnchanged && !search;
+  const shownIn = ({ key, rows }: Phase) => (!isFolding || unfolded.includes(key) ? rows : rows.filter(isNotable));
   const rows = phases.flatMap(shownIn);
   const toggle = ({ key }: Phase) =>
     setUnfolded(unfolded.includes(key) ? unfolded.filter((each) => each !== key) : [...unfolded, key]);
@@ -97,14 +110,27 @@ export function PassesPane(): ReactNode {
           onClick={() => toggleView('hideUnchanged')}
         />
       </Toolbar>
+      {isDump && (
+        <Toolbar>
+          <input
+            className="field spacer"
+            type="search"
+            aria-label="Search the passes"
+            placeholder="Search the passes"
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+          />
+        </Toolbar>
+      )}
       <ResultBanners />
+      {phases.length === 0 && <Empty title="No such pass ran" />}
       <ol ref={list} className="plain-list scroll-area pass-list" onClick={hold} onKeyDown={hold}>
         {phases.flatMap((phase) => [
           phase.title && (
             <PhaseHeading
               key={`phase ${phase.key}`}
               title={phase.title === CODE_GENERATION ? `${targetTitle(compilation.settings.target)} code` : phase.title}
-              foldable={hideUnchanged ? phase.rows.filter((row) => !isNotable(row)) : []}
+              foldable={isFolding ? phase.rows.filter((row) => !isNotable(row)) : []}
               isUnfolded={unfolded.includes(phase.key)}
               onToggle={() => toggle(phase)}
             />
@@ -124,6 +150,7 @@ export function PassesPane(): ReactNode {
           )),
         ])}
       </ol>
+      {isDump && selected && <Continue stage={selected} />}
       {broken && (
         <Banner tone="warn">
           <TriangleAlert /> {broken.first} usually runs before {broken.later}. {broken.because}

@@ -14,15 +14,16 @@ export const CODE_GENERATION = 'Generate code';
 export interface Phase {
   /** Its title, with a number if moving a pass has split the phase. */
   readonly key: string;
-  /** The input stands alone, without one. */
+  /** The input stands alone, without one, unless it follows another compiler's stages. */
   readonly title: string | undefined;
   readonly rows: readonly PassRow[];
 }
 
 export function phasesOf(rows: readonly PassRow[], { passes }: Catalogue): Phase[] {
   const titleOf = ({ name, pass, stage }: PassRow) => {
-    if (stage?.provider) return stage.provider;
-    if (pass?.form !== 'ir') return name === 'input' ? undefined : CODE_GENERATION;
+    if (stage?.provider) return `${stage.provider}: ${stage.form === 'ir' ? 'IR' : 'machine code'}`;
+    if (name === 'input') return rows[0].stage?.provider && 'Lanewise';
+    if (pass?.form !== 'ir') return CODE_GENERATION;
     const start = passes.slice(0, passes.indexOf(pass) + 1).findLast((each) => Object.hasOwn(phaseStarts, each.name));
     return start ? phaseStarts[start.name] : FIRST_PHASE;
   };

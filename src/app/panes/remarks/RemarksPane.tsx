@@ -1,17 +1,18 @@
 import { CircleCheck, CircleSlash, Info } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import * as z from 'zod/mini';
-import type { Remark } from '../../../worker/protocol';
+import { useLlvmFindings } from '../../llvm/use-findings';
 import { select, selectStage } from '../../state/document';
 import { useModuleRemarks } from '../../state/findings';
 import { followLines, hoverLines, useMarkedLines, useMarks } from '../../state/marks';
 import { useFunctionTitle } from '../../state/names';
 import { usePaneState } from '../../state/pane-state';
 import { useFocusResult, useSelectedStage } from '../../state/results';
-import { Button, classes, counted, Empty, ScrollArea, Select, Toolbar } from '../../ui/controls';
+import { Badge, Button, classes, counted, Empty, ScrollArea, Select, Toolbar } from '../../ui/controls';
 import { FixButton } from '../../ui/FixButton';
 import { Prose } from '../../ui/Prose';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
+import { type Listed, passOf, RecordsBanner, withLlvmRemarks } from './llvm-remarks';
 import './remarks.css';
 
 const scopes = [
@@ -46,6 +47,7 @@ export function RemarksPane(): ReactNode {
   const [limit, setLimit] = useState(PAGE);
   const result = useFocusResult();
   const everywhere = useModuleRemarks();
+  const llvm = useLlvmFindings();
   const pass = useSelectedStage()?.replace(/#.*/, '');
   const marked = useMarkedLines();
   const list = useRef<HTMLUListElement>(null);
@@ -64,8 +66,9 @@ export function RemarksPane(): ReactNode {
   }, [pass, result?.name]);
 
   if (!result) return <NoFunction />;
-  const remarks = (scope === 'module' ? everywhere : result.remarks).filter(
-    (remark) => (scope !== 'pass' || remark.pass === pass) && (kind === 'all' || remark.kind === kind),
+  const ours = scope === 'module' ? everywhere : result.remarks;
+  const remarks = withLlvmRemarks(ours, llvm, scope === 'module').filter(
+    (remark) => (scope !== 'pass' || passOf(remark) === pass) && (kind === 'all' || remark.kind === kind),
   );
   return (
     <>
@@ -81,6 +84,12 @@ export function RemarksPane(): ReactNode {
         <span className="muted truncate">{counted(remarks.length, 'remark')}</span>
       </Toolbar>
       <ResultBanners />
+      {llvm && (
+        <RecordsBanner
+          findings={llvm}
+          onShowAll={scope === 'module' ? undefined : () => setFilter({ scope: 'module', kind })}
+        />
+      )}
       {remarks.length === 0 ? (
         <Empty title="No remarks">Passes say here what they did, and why they left something alone.</Empty>
       ) : (
@@ -98,24 +107,29 @@ export function RemarksPane(): ReactNode {
   );
 }
 
-function Row({ remark, isMarked, inModule }: { remark: Remark; isMarked: boolean; inModule: boolean }): ReactNode {
-  const { kind, pass, line, message, fix } = remark;
+function Row({ remark, isMarked, inModule }: { remark: Listed; isMarked: boolean; inModule: boolean }): ReactNode {
+  const { kind, pass, line, message, fix, stage, llvmPlace } = remark;
   const { Icon, tone } = looks[kind];
   const titleOf = useFunctionTitle();
+  const isLlvms = llvmPlace !== undefined;
+  const lines = line > 0 ? [line] : [];
   const show = () => {
-    selectStage(pass);
-    followLines([line], 'remarks');
-    if (inModule) select({ function: remark.function });
+    if (stage || !isLlvms) selectStage(stage ?? pass);
+    if (line > 0) followLines(lines, 'remarks');
+    if (inModule && remark.function) select({ function: remark.function });
   };
+  const place = [inModule && remark.function && titleOf(remark.function), line > 0 && `line ${line}`, llvmPlace];
   return (
-    <li className={classes('remark', isMarked && 'marked')} data-pass={pass} onMouseMove={() => hoverLines([line])}>
+    <li
+      className={classes('remark', isMarked && 'marked')}
+      data-pass={passOf(remark)}
+      onMouseMove={() => hoverLines(lines)}
+    >
       <button type="button" className="remark-body" title={remark.code} onClick={show}>
         <Icon className={tone} />
         <span>
-          <Prose text={message} />
-          <small>
-            {pass} · {kind} · {inModule && `${titleOf(remark.function)}, `}line {line}
-          </small>
+          {isLlvms && <Badge tone="accent">LLVM</Badge>} <Prose text={message} />
+          <small>{[pass, kind, place.filter(Boolean).join(', ')].filter(Boolean).join(' · ')}</small>
         </span>
       </button>
       {fix && <FixButton fix={fix} />}

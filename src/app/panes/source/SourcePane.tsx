@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { isTooLongToEdit } from '../../../dumps/recognise';
 import { useDocument } from '../../state/document';
 import { useIsNarrow } from '../../state/preferences';
 import { useResults } from '../../state/results';
@@ -37,13 +38,19 @@ export function SourcePane(): ReactNode {
     return () => clearTimeout(timer);
   }, [wantsMonaco, hasResult, isLong]);
 
-  const Editor = wantsMonaco ? loadedEditor : undefined;
+  const isTooLong = useDocument(({ source }) => isTooLongToEdit(source));
+  const Editor = wantsMonaco && !isTooLong ? loadedEditor : undefined;
   return (
     <>
       <LanguageBar />
       <ClangStatus />
       {Editor && <Editor handover={handover?.selection} />}
-      {!Editor && (isLong ? <Empty title="Loading the editor…" /> : <PlainEditor ref={plain} />)}
+      {!Editor &&
+        (isLong ? (
+          <Empty title={isTooLong ? 'This dump is too long for the editor' : 'Loading the editor…'} />
+        ) : (
+          <PlainEditor ref={plain} />
+        ))}
       <p className="source-exit" tabIndex={-1}>
         You have left the editor. Tab goes on.
       </p>

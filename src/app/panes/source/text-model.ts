@@ -1,6 +1,7 @@
 /** Keeps Monaco's text and the document's source in step, in both directions. */
 import 'monaco-editor/languages/definitions/cpp/register';
 import type { LanewiseDocument } from '../../../document/document';
+import { isTooLongToEdit } from '../../../dumps/recognise';
 import { setSource, useDocument, useOpening } from '../../state/document';
 import { languageOf } from '../../state/language';
 import { LANGUAGE } from './language';
@@ -9,8 +10,13 @@ import { editor, Range } from './monaco';
 /** Monaco's one grammar serves C and C++. */
 const monacoLanguage = (document: LanewiseDocument) => (languageOf(document) === 'ir' ? LANGUAGE : 'cpp');
 
+const editable = (source: string) => (isTooLongToEdit(source) ? '' : source);
+
 /** The text and its undo history outlive the editor, which goes when its pane is hidden. */
-export const model = editor.createModel(useDocument.getState().source, monacoLanguage(useDocument.getState()));
+export const model = editor.createModel(
+  editable(useDocument.getState().source),
+  monacoLanguage(useDocument.getState()),
+);
 connectModel();
 useDocument.subscribe(
   (now) => model.getLanguageId() === monacoLanguage(now) || editor.setModelLanguage(model, monacoLanguage(now)),
@@ -31,7 +37,7 @@ function connectModel(): void {
     if (source === agreed) return;
     agreed = source;
     isFollowing = true;
-    if (isOtherDocument) model.setValue(source);
+    if (isOtherDocument || isTooLongToEdit(source)) model.setValue(editable(source));
     else replaceUndoably(source);
     isFollowing = false;
   });
