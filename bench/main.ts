@@ -5,6 +5,7 @@ const sections: Record<string, () => Promise<Iterable<Row> | AsyncIterable<Row>>
   compile: async () => (await import('./compile')).compileRows(),
   page: async () => (await import('./page')).pageRows(),
   'c-input': async () => (await import('./c-input')).cInputRows(),
+  dumps: async () => (await import('./dumps')).dumpRows(),
   scaling: async () => (await import('./scaling')).scalingRows(),
   saxpy: async () => (await import('./saxpy')).saxpyRows(),
   shuffles: async () => (await import('./shuffles')).shuffleRows(),

@@ -15,7 +15,7 @@ const PROBE = 'define i64 @probe(i64 %x) {\n  %y = add i64 %x, 1000\n  ret i64 %
 const PAUSE_MS = 250;
 
 const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1];
-const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
+export const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 export async function openSite() {
   const url = new URL('http://localhost:0/');
@@ -200,7 +200,7 @@ async function slowFrame(page: Page, act: () => Promise<void>): Promise<number> 
 }
 
 /** The JavaScript heaps of the page and its workers, after collecting garbage. */
-async function heapBytes(page: Page): Promise<number> {
+export async function heapBytes(page: Page): Promise<number> {
   const session = await page.context().newCDPSession(page);
   await session.send('HeapProfiler.collectGarbage');
   let total = (await session.send('Runtime.getHeapUsage')).usedSize;

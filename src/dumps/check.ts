@@ -7,6 +7,7 @@ import type { DumpSession } from './session';
 import { type Change, changeAt } from './steps';
 
 const PARTIAL = 'LLVM did not print all of it, so it is checked with the next stage that is whole';
+const MACHINE_CODE = "LLVM's machine code is not run";
 
 const notChecked = (reason: string): Verdict => ({ verdict: 'not-checked', reason });
 
@@ -24,9 +25,9 @@ export function checkDumped(dump: Dump, fn: DumpedFunction, plan: PipelinePlan, 
   const keys = stageKeys(fn);
   const checks: StageCheck[] = [];
   for (const [index, { run, print }] of fn.steps.entries()) {
-    if (run.time > lastTime || print?.form === 'machine' || checks.at(-1)?.verdict === 'differs') break;
+    if (run.time > lastTime || checks.at(-1)?.verdict === 'differs') break;
     if (index === 0 || !print || print.form === 'deleted') continue;
-    const change = print.form === 'ir' ? changeAt(dump, fn, index) : PARTIAL;
+    const change = print.form === 'ir' ? changeAt(dump, fn, index) : print.form === 'machine' ? MACHINE_CODE : PARTIAL;
     const verdict = typeof change === 'string' ? notChecked(change) : judge(change, plan);
     checks.push({ key: keys[index], name: run.name, ...verdict });
   }
@@ -38,7 +39,10 @@ export function* checkDump({ dump, moment }: DumpSession, plan: PipelinePlan): G
   for (const fn of dump.functions.values()) {
     // A stage that LLVM printed in part leaves no gap, if a whole one follows.
     const stages = checkDumped(dump, fn, plan, moment.timeOf(fn)).filter(
-      (stage, index, all) => stage.verdict !== 'not-checked' || stage.reason !== PARTIAL || index === all.length - 1,
+      (stage, index, all) =>
+        stage.verdict !== 'not-checked' ||
+        stage.reason !== PARTIAL ||
+        !all.slice(index).some(({ verdict }) => verdict !== 'not-checked'),
     );
     if (stages.length > 0) yield { function: fn.name, line: homeLine(fn), stages, error: undefined };
   }

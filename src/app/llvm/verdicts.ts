@@ -75,7 +75,8 @@ function dumpTopic({ stages }: Compilation, from: string, sentences: readonly Se
     hint: 'Show them side by side',
     evidence: { perspective: 'llvm', pane: 'side-by-side' },
   };
-  const summary = said('muted', count, ` changed it. Lanewise goes on from \`${stageName(from)}\`: see `, both, '.');
+  const start = from === stages[0].key ? 'the start' : `\`${stageName(from)}\``;
+  const summary = said('muted', count, ` changed the function. Lanewise goes on from ${start}: see `, both, '.');
   return { key: 'llvm', title: 'LLVM', lines: [], sentences: [...sentences, summary] };
 }
 
@@ -115,10 +116,9 @@ export function withLlvmVerdicts(
       return { key: `llvm ${index}`, title: place ? `Loop, ${place}` : 'Loop', detail, lines, sentences: [sentence] };
     });
   const fromDump = vectoriser && verdicts.length === 0 ? vectoriserSentence(vectoriser) : [];
+  const whole = continuesFrom ? [dumpTopic(compilation, continuesFrom, fromDump)] : [];
   return [
-    ...(continuesFrom ? [dumpTopic(compilation, continuesFrom, fromDump)] : []),
-    ...joined,
-    ...others,
+    ...(verdicts.length === 0 ? [...whole, ...joined] : [...joined, ...others, ...whole]),
     ...(caveat ? [{ key: 'records', title: 'LLVM', lines: [], sentences: [said('muted', caveat)] }] : []),
   ];
 }

@@ -9,6 +9,7 @@ import type {
   Remark,
   Shown,
   StageDiff,
+  StageSummary,
 } from '../../worker/protocol';
 
 export interface ModuleFindings {
@@ -69,4 +70,11 @@ export function targetTitle(target: string): string {
 /** Whether a line of the source is the function's. In a dump, it has many prints. */
 export function holdsLine({ line, endLine, copies = [[line, endLine]] }: FunctionOutline, wanted: number): boolean {
   return copies.some(([first, last]) => first <= wanted && wanted <= last);
+}
+
+/** The keys for a menu. A dump has hundreds of stages that changed nothing, which are left out unless `chosen`. */
+export function stagesToOffer(stages: readonly StageSummary[], ...chosen: (string | undefined)[]): string[] {
+  return stages.flatMap(({ key, provider, status }) =>
+    !provider || status === 'changed' || chosen.includes(key) ? key : [],
+  );
 }

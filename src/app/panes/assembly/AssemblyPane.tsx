@@ -70,6 +70,7 @@ function Column({ result, isFocus, isAlone }: ColumnProps): ReactNode {
     setReturns(returns + 1);
   };
   const title = targetTitle(target);
+  const isDump = useCompilation()?.continuesFrom !== undefined;
   const hasIntelSyntax = useCompilation()?.catalogue.targets.find(({ name }) => name === target)?.hasIntelSyntax;
   const isIntel = useDocument(({ view }) => view.intelSyntax ?? false);
   return (
@@ -78,6 +79,7 @@ function Column({ result, isFocus, isAlone }: ColumnProps): ReactNode {
         {isAlone ? (
           <strong className="assembly-target truncate" title={target}>
             {title}
+            {isDump && ', by Lanewise'}
           </strong>
         ) : (
           <Button

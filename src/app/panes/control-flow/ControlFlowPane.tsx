@@ -11,7 +11,7 @@ import { selectStage } from '../../state/document';
 import { sourceLines } from '../../state/marks';
 import { useDemangle } from '../../state/names';
 import { usePaneState } from '../../state/pane-state';
-import { useCompilation, useFocusResult, useSelectedStage } from '../../state/results';
+import { stagesToOffer, useCompilation, useFocusResult, useSelectedStage } from '../../state/results';
 import { counted, Empty, plainChoices, Segmented, Select, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 
@@ -49,7 +49,7 @@ export default function ControlFlowPane(): ReactNode {
         <Select
           label="Stage"
           value={flow.stage}
-          choices={plainChoices(stages.map(({ key }) => key))}
+          choices={plainChoices(stagesToOffer(stages, flow.stage))}
           onChange={selectStage}
         />
         <span className="muted truncate spacer">

@@ -4,7 +4,7 @@ import type { StageDiff, StageSummary } from '../../../worker/protocol';
 import { Listing } from '../../listing/Listing';
 import { viewSwitches } from '../../shell/view-switches';
 import { select, toggleView, useDocument } from '../../state/document';
-import { useCompilation, useFocusResult, useResults } from '../../state/results';
+import { stagesToOffer, useCompilation, useFocusResult, useResults } from '../../state/results';
 import { downloadStage } from '../../storage/exports';
 import { Banner, Button, ChangeCounts, plainChoices, Select, Toolbar } from '../../ui/controls';
 import { Menu, MenuItem } from '../../ui/overlays';
@@ -23,7 +23,7 @@ export function DiffPane(): ReactNode {
   const [isProving, setProving] = useState(false);
   if (!diff || !stages || !result) return <NoFunction />;
 
-  const choices = plainChoices(stages.map(({ key }) => key));
+  const choices = plainChoices(stagesToOffer(stages, diff.before, diff.after));
   const [before, after] = [diff.before, diff.after].map((wanted) => stages.find(({ key }) => key === wanted));
   const [from, to] = [before, after].map((stage) => (stage ? stages.indexOf(stage) : -1));
   const isOneStep = !before || (from < to && stages.slice(from + 1, to).every(({ status }) => status !== 'changed'));

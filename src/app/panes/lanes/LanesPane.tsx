@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useMemo } from 'react';
 import type { FunctionResult, StageSummary } from '../../../worker/protocol';
 import type { Moment, RunView } from '../../../worker/run/protocol';
 import { useDocument } from '../../state/document';
-import { useCompilation, useFocusResult, useSelectedStage } from '../../state/results';
+import { stagesToOffer, useCompilation, useFocusResult, useSelectedStage } from '../../state/results';
 import { Banner, Button, Empty, plainChoices, Segmented, Select, Toolbar } from '../../ui/controls';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import { referenceFor } from './against';
@@ -34,10 +34,14 @@ function Lanes({ stages, result }: { stages: readonly StageSummary[]; result: Fu
   const state = useLanesState();
   const { tab, element, format, filling } = state;
   const run = runOf(state, result.name);
-  const keys = stages.filter(({ canRun }) => canRun).map(({ key }) => key);
   // In a dump, it follows the choice among LLVM's stages, until one is chosen here.
   const selected = useSelectedStage();
   const followed = stages.find(({ key, provider }) => provider && key === selected)?.key;
+  const keys = stagesToOffer(
+    stages.filter(({ canRun }) => canRun),
+    state.stage,
+    followed,
+  );
   const stage = [state.stage, followed].find((key) => key && keys.includes(key)) ?? keys.at(-1) ?? 'input';
   const request = { stage, filling, inputs: run.counterexample ?? run.inputs };
   const answer = useRun(

@@ -39,7 +39,7 @@ export function PassesPane(): ReactNode {
   // biome-ignore lint/correctness/useExhaustiveDependencies: the selected row is found in the page
   useEffect(() => {
     list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' });
-  }, [shownStage, arrival]);
+  }, [shownStage, arrival, compilation?.function]);
   const latestMove = useRef<(key: string, step: number) => void>(undefined);
   const moveByStep = useCallback((key: string, step: number) => latestMove.current?.(key, step), []);
   if (!compilation) return <NoFunction />;

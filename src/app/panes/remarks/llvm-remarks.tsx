@@ -14,6 +14,8 @@ export interface Listed extends Remark {
   readonly llvmPlace?: string;
   /** The key of LLVM's stage. */
   readonly stage?: string;
+  /** The first line of the loop that it is in. */
+  readonly loopLine?: number;
 }
 
 /** As the selected stage's key has it, without the number of its run. */
@@ -22,10 +24,21 @@ export const passOf = ({ pass, stage, llvmPlace }: Listed): string | undefined =
 
 function listed(remark: Omit<StagedRemark, 'isOwn'>): Listed {
   const { pass, kind, message, stage, function: name = '', at: line = 0 } = remark;
-  return { pass, kind, message, stage, function: name, line, column: 1, code: '', llvmPlace: placeOf(remark) };
+  return {
+    pass,
+    kind,
+    message,
+    stage,
+    function: name,
+    line,
+    column: 1,
+    code: '',
+    llvmPlace: placeOf(remark),
+    loopLine: remark.loop?.reduce((a, b) => Math.min(a, b)),
+  };
 }
 
-/** The two vectorisers come first, and those about one line stand together. */
+/** The two vectorisers come first, and those about one loop stand together. */
 export function withLlvmRemarks(
   ours: readonly Remark[],
   llvm: Findings | undefined,
@@ -39,7 +52,8 @@ export function withLlvmRemarks(
   const distinct = new Map(llvm.own.map((remark) => [`${remark.at} ${remark.line} ${remark.message}`, listed(remark)]));
   const all = [...ours, ...distinct.values()];
   const rank = ({ pass }: Listed) => Number(!/^(loop-)?vectorize$/.test(pass));
-  return all.sort((a, b) => rank(a) - rank(b) || (a.line || Infinity) - (b.line || Infinity) || 0);
+  const place = ({ loopLine, line }: Listed) => (loopLine ?? line) || Number.MAX_SAFE_INTEGER;
+  return all.sort((a, b) => rank(a) - rank(b) || place(a) - place(b));
 }
 
 export function RecordsBanner({ findings, onShowAll }: { findings: Findings; onShowAll?: () => void }): ReactNode {

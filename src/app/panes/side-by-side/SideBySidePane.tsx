@@ -95,12 +95,12 @@ function Side({ title, stage, result, children }: SideProps): ReactNode {
   const chief = loops.find(({ lanes }) => lanes) ?? loops.find(({ isInnermost }) => isInnermost);
   return (
     <div>
-      <h3>
+      <h2>
         <span>{title}</span>
         {stage && code && (
           <small>{[counted(size, 'instruction'), counted(loops.length, 'loop'), ...widths].join(' · ')}</small>
         )}
-      </h3>
+      </h2>
       {!stage && children}
       {stage && code && (
         <Listing

@@ -32,7 +32,8 @@ export default function CheckStatus(): ReactNode {
   let look = { icon: CircleDashed, className: 'muted', text: fresh || isOutdated ? 'Not checked' : 'Checking…' };
   if (failed) look = { icon: EqualNot, className: 'bad', text: `${failed.key} changes the results` };
   else if (lastChecked?.key === 'assembly') {
-    const text = `No pass changed the results on ${counted(Math.min(...counts), 'input')}`;
+    const which = shown.compilation.continuesFrom ? 'checked pass' : 'pass';
+    const text = `No ${which} changed the results on ${counted(Math.min(...counts), 'input')}`;
     look = { icon: Equal, className: hasError ? 'muted' : 'good', text };
   } else if (lastChecked) look.text = `Checked only as far as ${lastChecked.key}`;
   const { text, ...button } = look;

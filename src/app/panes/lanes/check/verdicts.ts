@@ -1,5 +1,6 @@
 /** What the background check last found, for the function on screen. */
 import { create } from 'zustand';
+import { KEY_PREFIX } from '../../../../dumps/model';
 import type { StageCheck } from '../../../../worker/run/protocol';
 import { showPane } from '../../../layout/panes';
 import { selectStage } from '../../../state/document';
@@ -13,7 +14,8 @@ export type Failed = Extract<StageCheck, { verdict: 'differs' }>;
 export const useVerdicts = create<{ stages: readonly StageCheck[] }>(() => ({ stages: [] }));
 
 export function describeVerdict(check: StageCheck): string {
-  if (check.verdict === 'same') return `same results as the source on ${counted(check.inputs, 'input')}`;
+  const original = check.key.startsWith(KEY_PREFIX) ? 'the stage before' : 'the source';
+  if (check.verdict === 'same') return `same results as ${original} on ${counted(check.inputs, 'input')}`;
   if (check.verdict === 'differs') return `results differ: ${check.counterexample.message}`;
   return `not checked: ${check.reason}`;
 }
