@@ -129,5 +129,5 @@ export function readAssembled(dump: Dump, { text, lines, prints }: Assembled): R
   }
   module.moduleAsmLine = inDump(module.moduleAsmLine);
   const located = diagnostics.map((each): Diagnostic => ({ ...each, line: inDump(each.line) }));
-  return { module, diagnostics: located.concat(reconcile(module, prints)) };
+  return { module, diagnostics: located.concat(reconcile(dump, module, prints)) };
 }

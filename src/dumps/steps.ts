@@ -6,6 +6,7 @@ import { isIntrinsicName } from '../compiler/ir/reader/upgrade';
 import { momentAt } from './choose-stage';
 import { type Dump, type DumpedFunction, irAt, isInterprocedural, type Print } from './model';
 import { assemble, readAssembled } from './module-at';
+import { unprintedVariables } from './reconcile';
 
 /** The function at that time, in a module with all that it needs. Gives why not, if it cannot be read. */
 export function functionAt(dump: Dump, fn: DumpedFunction, time: number): IrFunction | string {
@@ -41,6 +42,8 @@ export function changeAt(dump: Dump, fn: DumpedFunction, index: number): Change 
   const doubt =
     (isInterprocedural(run) ? doubtOfCallers(before) : undefined) ??
     doubtOfPromises(earlier) ??
+    doubtOfVariables(dump, after) ??
+    doubtOfVariables(dump, before) ??
     doubtOfCalls(before, after);
   return { before, after, hidden: [...new Set(hidden)], doubt };
 }
@@ -57,6 +60,11 @@ function doubtOfCallers(fn: IrFunction): string | undefined {
     (global) => global.kind === 'variable' && !global.isConstant && isLocal(global),
   );
   return isLocal(fn) || hasOwnState ? 'the pass may rely on what the rest of the module does' : undefined;
+}
+
+function doubtOfVariables(dump: Dump, { module }: IrFunction): string | undefined {
+  const [unknown] = unprintedVariables(dump, module);
+  return unknown && `the pass may rely on what @${unknown.name} holds, which the dump does not say`;
 }
 
 function doubtOfPromises({ text, isAnnotated }: Print): string | undefined {

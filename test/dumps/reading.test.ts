@@ -160,8 +160,20 @@ describe.skipIf(!hasLlvm)('from clang', () => {
       int get(void) { return mode; }`;
     const { ok, diagnostics } = irAt(clangSays('-emit-llvm -mllvm -print-changed=diff', source));
     expect(ok).toBe(false);
-    expect(diagnostics.at(-1).message).toMatch(/may have changed @mode/);
+    expect(diagnostics.at(-1).message).toMatch(/or changed @mode/);
     expect(irAt(clangSays('-emit-llvm -mllvm -print-changed', source)).text).toMatch(/@mode = .* i1 false/);
+  });
+
+  test('a table that the dump never prints is not guessed at, and its pass is not blamed', () => {
+    const source = 'int f(int x) { switch (x) { case 0: return 4; case 1: return 9; case 2: return 77; } return 0; }';
+    const text = clangSays('-emit-llvm -mllvm -print-changed -mllvm -filter-print-funcs=f', source);
+    expect(irAt(text).diagnostics.at(-1)).toMatchObject({
+      severity: 'error',
+      message: expect.stringContaining('@switch.table.f'),
+    });
+    const dump = readDump(text);
+    const checks = checkDumped(dump, dump.functions.get('f'), new DumpSession(dump, momentAt(0)).plan({}));
+    expect(new Set(checks.map(({ verdict }) => verdict))).toEqual(new Set(['same', 'not-checked']));
   });
 
   test('a local function keeps the convention of its calls, which a diff shows only in them', () => {
