@@ -35,9 +35,9 @@ test('a pasted dump shows LLVM’s stages in every pane, and our passes go on fr
   await expect(app.stage('llvm:ADCEPass')).toBeHidden();
   await passes.getByRole('searchbox').fill('adce');
   await expect(passes.locator('[data-stage]')).toHaveText([/ADCEPass unchanged/]);
-  await passes.getByRole('searchbox').fill('greedy');
-  await choose(app, 'greedy');
-  await expect(app.pane('Diff')).toContainText('Greedy Register Allocator');
+  await passes.getByRole('searchbox').fill('virtregrewriter');
+  await choose(app, 'virtregrewriter');
+  await expect(app.pane('Diff')).toContainText('Virtual Register Rewriter');
   await expect(await app.show('Control flow')).toContainText('bb.1');
 
   await passes.getByRole('searchbox').fill('');

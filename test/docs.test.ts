@@ -34,6 +34,7 @@ test.each(pages)('%s links only to files that exist', (page) => {
 describe('the commands in the docs', () => {
   const commands = pages.flatMap((page) => blocksOf(page, 'sh')).flatMap((block) => block.trim().split('\n'));
   const isOurs = (command) => /\blanewise /.test(command);
+  const isLlvms = (command) => /^(clang|opt|llc) /.test(command) && !isOurs(command);
 
   const home = mkdtempSync(join(tmpdir(), 'lanewise-docs-'));
   afterAll(() => rmSync(home, { recursive: true }));
@@ -41,9 +42,15 @@ describe('the commands in the docs', () => {
   for (const name of ['saxpy.c', 'kernel.c']) writeFileSync(join(home, name), saxpy);
   for (const name of ['loop.ll', 'kernel.ll']) copyFileSync('e2e/fixtures/overlap.ll', join(home, name));
   writeFileSync(join(home, 'program.ll'), 'define i32 @main() {\n  ret i32 0\n}\n');
-  const prelude = `npx() { "$@"; }; clang() { clang-22 "$@"; }; lanewise() { node "${resolve('lib/cli.js')}" "$@"; }`;
+  const prelude = `npx() { "$@"; }; clang() { clang-22 "$@"; }; opt() { opt-22 "$@"; }; llc() { llc-22 "$@"; }; lanewise() { node "${resolve('lib/cli.js')}" "$@"; }`;
   const shell = (command) =>
     spawnSync('bash', ['-o', 'pipefail', '-c', `${prelude}\n${command}`], { cwd: home, encoding: 'utf8' });
+
+  // These write files that ours go on to read.
+  test.runIf(hasTools('clang-22')).each(commands.filter(isLlvms))('%s', (command) => {
+    const { status, stderr } = shell(command);
+    expect(status, stderr).toBe(0);
+  });
 
   test.runIf(hasTools('clang-22')).each(commands.filter(isOurs))('%s', (command) => {
     const { status, stdout, stderr } = shell(command);
@@ -52,12 +59,15 @@ describe('the commands in the docs', () => {
   });
 
   // The others would run this very suite again.
-  test.each(commands.filter((command) => !isOurs(command)))('%s names scripts and files that exist', (command) => {
-    expect(command).toMatch(/\b(npm|npx) /);
-    for (const [, script] of command.matchAll(/npm (?:run )?(?!install)([\w:-]+)/g))
-      expect(scripts).toHaveProperty([script]);
-    expect((command.match(/\b(test|e2e)\/\S+/g) ?? []).filter((path) => !existsSync(path))).toEqual([]);
-  });
+  test.each(commands.filter((command) => !isOurs(command) && !isLlvms(command)))(
+    '%s names scripts and files that exist',
+    (command) => {
+      expect(command).toMatch(/\b(npm|npx) /);
+      for (const [, script] of command.matchAll(/npm (?:run )?(?!install)([\w:-]+)/g))
+        expect(scripts).toHaveProperty([script]);
+      expect((command.match(/\b(test|e2e)\/\S+/g) ?? []).filter((path) => !existsSync(path))).toEqual([]);
+    },
+  );
 
   const advised = irCommands.filter(({ command }) => /-emit-llvm/.test(command) && !command.startsWith('ispc'));
   test.runIf(hasTools('clang-22')).each(advised)(

@@ -15,6 +15,7 @@ import {
 } from './ir-text';
 import { type Dump, type DumpedFunction, hasHeader, irAt, isLocalDefinition, type Print } from './model';
 import { reconcile } from './reconcile';
+import { markRemainders } from './remainders';
 
 const MENTION = new RegExp(`[@$%]${NAME}`, 'g');
 
@@ -126,6 +127,10 @@ export function readAssembled(dump: Dump, { text, lines, prints }: Assembled): R
       global.endLine = line + global.endLine - global.line;
     }
     global.line = line;
+  }
+  for (const [{ name }, taken] of prints) {
+    const fn = module.globals.get(name);
+    if (!taken.isAnnotated && fn?.kind === 'function' && !fn.isDeclaration) markRemainders(fn);
   }
   module.moduleAsmLine = inDump(module.moduleAsmLine);
   const located = diagnostics.map((each): Diagnostic => ({ ...each, line: inDump(each.line) }));

@@ -27,6 +27,7 @@ function linesOf({ text, line, form }: Print, options: PrintOptions): DumpLine[]
     // Slot indices and the padding before a comment would bury the changes.
     if (form === 'machine') {
       const plain = written.replace(/^\d*B?\t/, '');
+      if (options.hideAttributes && plain.startsWith('# Machine code ')) return plain.replace(/: .*/, '');
       if (options.hideDebugRecords && /^\s+DBG_/.test(plain)) return '';
       return options.hideMetadata
         ? plain.replace(/,? debug-location !\d+|, ![\w.]+ !\d+|; \S+:\d+(:\d+)?( @\[.*)?$/g, '')

@@ -83,6 +83,15 @@ describe.skipIf(!hasLlvm)('from clang', () => {
     expect(chooseStage(dump, 'greedy')).toMatch(/machine code/);
   });
 
+  test.each(['loop-vectorize', undefined])('at %s, what LLVM’s vector loops leave is not vectorised again', (stage) => {
+    const dump = readDump(changedAt(''));
+    const session = new DumpSession(dump, chooseStage(dump, stage));
+    const { remarks } = session.output('ir').report;
+    expect(remarks.filter(({ function: name, code }) => code === 'vectorised' && /saxpy|two/.test(name))).toEqual([]);
+    expect(remarks.some(({ function: name, code }) => name === 'saxpy' && code === 'disabled')).toBe(true);
+    expect(remarks.some(({ function: name, code }) => name === 'rec' && code === 'disabled')).toBe(false);
+  });
+
   test('a stage is named by its class or its flag, and by its run', () => {
     const text = changedAt('');
     expect(irAt(text, 'start').text).toContain('alloca');

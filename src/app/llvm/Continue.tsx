@@ -8,11 +8,13 @@ import { stageName } from './words';
 import './llvm.css';
 
 /** Hands the IR of one of LLVM's stages to our passes. Where it has no whole IR, the nearest stage that has stands in. */
-export default function Continue({ stage }: { stage: string }): ReactNode {
+export function Continue({ stage }: { stage: string }): ReactNode {
   const compilation = useCompilation();
   const theirs = compilation?.stages.filter(({ provider }) => provider) ?? [];
   const at = theirs.findIndex(({ key }) => key === stage);
-  const from = theirs.slice(at).find(({ canRun }) => canRun) ?? theirs.findLast(({ canRun }) => canRun);
+  const from =
+    theirs.slice(at).find(({ canRun }) => canRun) ??
+    theirs.findLast(({ canRun, status }) => canRun && status === 'changed');
   if (at < 0 || !from) return null;
   const go = () => {
     select({ function: compilation?.function });

@@ -1,7 +1,9 @@
 import { proveStages } from '../../compiler/compare';
 import { checkFunction, type FunctionCheck } from '../../compiler/pipeline/check';
+import type { PipelinePlan } from '../../compiler/pipeline/settings';
+import { checkDump } from '../../dumps/check';
 import { KEY_PREFIX } from '../../dumps/model';
-import type { DumpSession } from '../../dumps/session';
+import { DumpSession } from '../../dumps/session';
 import { withPlainNames } from '../demangle';
 import { ExitStatus } from '../failure';
 import { printDiagnostics } from '../files';
@@ -27,39 +29,42 @@ function summarise({ stages, error }: FunctionCheck, whose: string): string {
   return gap === undefined ? summary : `${summary}; the others are not checked: ${gap}`;
 }
 
+/** Gives whether running found no difference. `whose` is empty for our own passes. */
+async function tell(file: string, result: FunctionCheck, plan: PipelinePlan, whose = ''): Promise<boolean> {
+  const culprit = result.stages.find((stage) => stage.verdict === 'differs');
+  if (culprit) {
+    const { message, inputs } = culprit.counterexample;
+    const pass = whose ? whose + culprit.key.slice(KEY_PREFIX.length) : culprit.name;
+    const lines = [
+      `${pass} changes what @${result.function} does: ${message}`,
+      ...spellInputs(inputs, plan.target.scalable !== undefined),
+    ];
+    const error = { severity: 'error', line: result.line, column: 1, message: lines.join('\n  ') } as const;
+    printDiagnostics(file, await withPlainNames([error]));
+  } else {
+    const [{ message }] = await withPlainNames([{ message: `@${result.function}: ${summarise(result, whose)}` }]);
+    console.log(message);
+  }
+  if (result.error) printDiagnostics(file, await withPlainNames([result.error]));
+  if (culprit || result.error) process.exitCode = ExitStatus.failed;
+  return !culprit;
+}
+
 export const check = fileCommand('check')
   .description('run every function before and after each pass, and name the first that changes behaviour')
   .option('--prove', 'also prove each IR pass, where the solver can')
   .addOption(timeLimitOption())
   .action(async (file: string, flags: Flags) => {
-    const loaded = await loadForRunning(file, flags);
+    const proving = flags.prove ? provingWithin(flags.timeLimit) : undefined;
+    // LLVM's passes are checked even where ours cannot take the IR that they end with.
+    const loaded = await loadForRunning(file, flags, async (session, plan) => {
+      if (!(session instanceof DumpSession)) return;
+      for (const result of checkDump(session, plan)) await tell(file, result, plan, "LLVM's ");
+    });
     if (!loaded) return;
-    const { session, module, plan } = loaded;
-    const proving = provingWithin(flags.timeLimit);
-    const tell = async (result: FunctionCheck, whose: string, prove: () => Promise<void>) => {
-      const culprit = result.stages.find((stage) => stage.verdict === 'differs');
-      if (culprit) {
-        const { message, inputs } = culprit.counterexample;
-        const lines = [
-          `${whose}${whose ? culprit.key.slice(KEY_PREFIX.length) : culprit.name} changes what @${result.function} does: ${message}`,
-          ...spellInputs(inputs, plan.target.scalable !== undefined),
-        ];
-        const error = { severity: 'error', line: result.line, column: 1, message: lines.join('\n  ') } as const;
-        printDiagnostics(file, await withPlainNames([error]));
-      } else {
-        const [{ message }] = await withPlainNames([{ message: `@${result.function}: ${summarise(result, whose)}` }]);
-        console.log(message);
-        if (flags.prove) await prove();
-      }
-      if (result.error) printDiagnostics(file, await withPlainNames([result.error]));
-      if (culprit || result.error) process.exitCode = ExitStatus.failed;
-    };
-    if ('dump' in session) {
-      const { checkDump } = await import('../../dumps/check');
-      for (const result of checkDump(session as DumpSession, plan)) await tell(result, "LLVM's ", async () => {});
+    const { module, plan } = loaded;
+    for (const fn of module.definitions()) {
+      const isSame = await tell(file, checkFunction(fn, plan, { verify: flags.verify }), plan);
+      if (isSame && proving) await printProofs(file, fn, proveStages(fn, plan, proving));
     }
-    for (const fn of module.definitions())
-      await tell(checkFunction(fn, plan, { verify: flags.verify }), '', () =>
-        printProofs(file, fn, proveStages(fn, plan, proving)),
-      );
   });

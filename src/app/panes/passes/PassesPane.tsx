@@ -1,11 +1,11 @@
 import { ChevronDown, ChevronRight, ListFilter, TriangleAlert } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
+import { Continue } from '../../llvm/Continue';
 import { selectStage, toggleView, useDocument } from '../../state/document';
 import { useHistory } from '../../state/history';
 import { movePass, switchPass } from '../../state/pipeline';
 import { targetTitle, useCompilation, useResults, useSelectedStage } from '../../state/results';
 import { Banner, Button, Empty, plainChoices, Select, Toolbar } from '../../ui/controls';
-import { lazyPart } from '../../ui/lazy-part';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import { PassItem } from './PassItem';
 import { CODE_GENERATION, notableRows, type Phase, phasesOf } from './phases';
@@ -14,8 +14,6 @@ import { brokenReasons, type PassRow, passRows } from './rows';
 import './passes.css';
 
 const CUSTOM = 'Custom';
-
-const Continue = lazyPart(() => import('../../llvm/Continue'));
 
 /** LLVM's flag `loop-unroll` finds its `LoopUnrollPass`. */
 const letters = (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, '');

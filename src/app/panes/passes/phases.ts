@@ -21,7 +21,7 @@ export interface Phase {
 
 export function phasesOf(rows: readonly PassRow[], { passes }: Catalogue): Phase[] {
   const titleOf = ({ name, pass, stage }: PassRow) => {
-    if (stage?.provider) return `${stage.provider}: ${stage.form === 'ir' ? 'IR' : 'machine code'}`;
+    if (stage?.provider) return `${stage.provider}: ${stage.form === 'ir' ? 'IR' : 'MIR'}`;
     if (name === 'input') return rows[0].stage?.provider && 'Lanewise';
     if (pass?.form !== 'ir') return CODE_GENERATION;
     const start = passes.slice(0, passes.indexOf(pass) + 1).findLast((each) => Object.hasOwn(phaseStarts, each.name));
