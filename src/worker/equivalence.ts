@@ -28,10 +28,16 @@ async function loadSolver({ folder, files }: SolverSite, onProgress: (bytes: num
 }
 
 /** Throws an `InputError`. */
-export function functionFor(session: Session, { function: own, settings }: Subject, { function: name = own, stage }: Reference): IrFunction {
-  if (!session.outline.functions.some((fn) => fn.name === name)) throw new InputError(`There is no @${name} to compare with`);
+export function functionFor(
+  session: Session,
+  { function: own, settings }: Subject,
+  { function: name = own, stage }: Reference,
+): IrFunction {
+  if (!session.outline.functions.some((fn) => fn.name === name))
+    throw new InputError(`There is no @${name} to compare with`);
   const written = session.definition(name);
-  const found = stage === undefined ? written : irStagesOf(written, session.plan(settings)).find(({ key }) => key === stage)?.fn;
+  const found =
+    stage === undefined ? written : irStagesOf(written, session.plan(settings)).find(({ key }) => key === stage)?.fn;
   if (!found) throw new InputError(`Only IR before code generation can be proved, and ${stage} is not that`);
   return found;
 }
@@ -41,7 +47,12 @@ function pairFor([current, referred]: Sessions, subject: Subject, { original, st
   const plan = current.plan(subject.settings);
   if (stage !== undefined) return pairOfStages(before, after, plan);
   const titleOf = (fn: IrFunction) => nameInSource(fn) ?? `@${fn.name}`;
-  return new Pair(before, after, plan.target, original.program === undefined ? [titleOf(before), titleOf(after)] : ['the baseline', 'the source']);
+  return new Pair(
+    before,
+    after,
+    plan.target,
+    original.program === undefined ? [titleOf(before), titleOf(after)] : ['the baseline', 'the source'],
+  );
 }
 
 /** Without `site`, it only tests. */
@@ -54,7 +65,10 @@ export async function equivalenceOf(
 ): Promise<EquivalenceAnswer> {
   try {
     const pair = pairFor(sessions, subject, request);
-    const result = await comparePair(pair, site && { seconds: site.seconds, loadSolver: () => loadSolver(site, onProgress) });
+    const result = await comparePair(
+      pair,
+      site && { seconds: site.seconds, loadSolver: () => loadSolver(site, onProgress) },
+    );
     return { result, names: sourceNamesOf(pair.original) };
   } catch (error) {
     if (error instanceof InputError) return { problem: `${error.message}.` };
@@ -62,9 +76,16 @@ export async function equivalenceOf(
   }
 }
 
-export function speedPairOf([current, referred]: Sessions, { function: name, settings }: Subject, original: Reference, cpus: CpuChoices): SpeedPair {
+export function speedPairOf(
+  [current, referred]: Sessions,
+  { function: name, settings }: Subject,
+  original: Reference,
+  cpus: CpuChoices,
+): SpeedPair {
   const processor = processorNamed(cpus[settings.target], current.plan(settings).target);
   const speedIn = (session: Session, wanted: string) =>
-    session.outline.functions.some((fn) => fn.name === wanted) ? speedOf(session, wanted, settings, processor) : undefined;
+    session.outline.functions.some((fn) => fn.name === wanted)
+      ? speedOf(session, wanted, settings, processor)
+      : undefined;
   return { cpu: processor.title, speeds: [speedIn(referred, original.function ?? name), speedIn(current, name)] };
 }

@@ -21,7 +21,8 @@ export class FrontEndService {
   async load(folder: string, files: ClangFiles, onProgress: (bytes: number) => void): Promise<string | undefined> {
     try {
       const tool = { name: 'clang', folder, files: Object.values(files) };
-      const start = async (read: (file: PackedFile) => Promise<Blob>) => new FrontEnd(await unpackClang(files, read), { precompile: true });
+      const start = async (read: (file: PackedFile) => Promise<Blob>) =>
+        new FrontEnd(await unpackClang(files, read), { precompile: true });
       this.#frontEnd = await withKeptFiles(tool, onProgress, start);
     } catch (error) {
       return explain(error);

@@ -22,7 +22,9 @@ async function download({ name, folder }: Tool, file: PackedFile, onBytes: (coun
     const { status, ok, body, headers } = await fetch(folder + file.name);
     // Some hosts answer every unknown path with their front page.
     if (status === 404 || (ok && headers.get('content-type')?.startsWith('text/html'))) {
-      throw new LoadError(`This site does not have ${name}'s files. Whoever hosts it must publish the folder ${name.toLowerCase()}/ too.`);
+      throw new LoadError(
+        `This site does not have ${name}'s files. Whoever hosts it must publish the folder ${name.toLowerCase()}/ too.`,
+      );
     }
     if (!ok || !body) throw new LoadError(`The download of ${name} failed: the site answered ${status}.`);
     const blob = await new Response(body.pipeThrough(counter)).blob();

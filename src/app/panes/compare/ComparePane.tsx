@@ -27,7 +27,9 @@ function choose(groups: readonly string[][], wanted: z.output<typeof schema>, on
   const isUsable = (group: string[] | undefined) => group && group.length > (hasBaseline ? 0 : 1);
   const group = [groupOf(wanted.rewrite), groupOf(onScreen), ...groups].find(isUsable);
   if (!group) return undefined;
-  const rewrite = [wanted.rewrite, group.indexOf(onScreen) > 0 ? onScreen : group[1], group[0]].find((name) => name !== undefined && group.includes(name)) as string;
+  const rewrite = [wanted.rewrite, group.indexOf(onScreen) > 0 ? onScreen : group[1], group[0]].find(
+    (name) => name !== undefined && group.includes(name),
+  ) as string;
   const originals = group.filter((name) => name !== rewrite).concat(hasBaseline ? BASELINE : []);
   return { rewrite, originals, original: originals.find((name) => name === wanted.original) ?? originals[0] };
 }
@@ -44,7 +46,8 @@ export default function ComparePane(): ReactNode {
     return (
       <Empty title="Nothing to compare yet">
         <p className="compare-hint">
-          Write a second function with the same parameters and result, and see whether it may stand in for the first. Or pin this one, and then edit it.
+          Write a second function with the same parameters and result, and see whether it may stand in for the first. Or
+          pin this one, and then edit it.
         </p>
         <Button look="outlined" icon={Pin} onClick={pinBaseline}>
           Pin a baseline
@@ -68,9 +71,20 @@ export default function ComparePane(): ReactNode {
           onChange={(next) => setState({ original, rewrite: next })}
         />
         <span className="muted">stand in for</span>
-        <Select label="Original" value={original} choices={choices(originals)} onChange={(next) => setState({ original: next, rewrite })} />
+        <Select
+          label="Original"
+          value={original}
+          choices={choices(originals)}
+          onChange={(next) => setState({ original: next, rewrite })}
+        />
         <span className="muted">?</span>
-        {original !== BASELINE && <Button icon={ArrowLeftRight} label="Ask the other way round" onClick={() => setState({ original: rewrite, rewrite: original })} />}
+        {original !== BASELINE && (
+          <Button
+            icon={ArrowLeftRight}
+            label="Ask the other way round"
+            onClick={() => setState({ original: rewrite, rewrite: original })}
+          />
+        )}
       </Toolbar>
       <ResultBanners />
       <Answer question={{ rewrite, against }} titles={[labelOf(original), labelOf(rewrite)]} />
@@ -88,8 +102,8 @@ function Answer({ question, titles }: { question: Question; titles: readonly str
       {result?.verdict === 'different' && <Counterexample inputs={result.inputs} />}
       <Costs question={question} titles={titles} />
       <p className="compare-note muted">
-        Wherever the original is defined, the rewrite must be defined too, return the same, and leave the same in memory. Reads past the end, overlapping
-        pointers, alignment and overflow all count.
+        Wherever the original is defined, the rewrite must be defined too, return the same, and leave the same in
+        memory. Reads past the end, overlapping pointers, alignment and overflow all count.
       </p>
     </ScrollArea>
   );

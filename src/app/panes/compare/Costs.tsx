@@ -18,13 +18,24 @@ function mainCycles(speed: Speed | undefined): number | undefined {
 }
 
 /** Both functions as Lanewise compiles them, side by side. */
-export function Costs({ question: { rewrite, against }, titles }: { question: Question; titles: readonly string[] }): ReactNode {
+export function Costs({
+  question: { rewrite, against },
+  titles,
+}: {
+  question: Question;
+  titles: readonly string[];
+}): ReactNode {
   const [{ cpus }] = useCyclesState();
   const baseline = useBaselineIfAgainst(against);
   const pair = useAnswer(
     async (shown, subject, signal) => {
       const original = await referenceFor(against, subject, signal);
-      return original && askCompiler(shown, (compiler) => compiler.speedPair({ ...subject, function: rewrite }, original, cpus), { signal });
+      return (
+        original &&
+        askCompiler(shown, (compiler) => compiler.speedPair({ ...subject, function: rewrite }, original, cpus), {
+          signal,
+        })
+      );
     },
     [JSON.stringify([rewrite, against, cpus]), baseline],
   );
@@ -51,7 +62,8 @@ export function Costs({ question: { rewrite, against }, titles }: { question: Qu
             <th scope="row">Cycles an element</th>
             {pair.speeds.map((speed, side) => (
               <td key={titles[side]}>
-                {speed?.loops.map(({ cycles, elements }) => formatCycles(cycles / elements)).join(', ') || (speed && 'no loop')}{' '}
+                {speed?.loops.map(({ cycles, elements }) => formatCycles(cycles / elements)).join(', ') ||
+                  (speed && 'no loop')}{' '}
                 {side === 1 && gain >= NOTABLE && <Badge tone="good">{formatGain(gain)} as fast</Badge>}
                 {side === 1 && gain <= 1 / NOTABLE && <Badge tone="bad">{formatGain(1 / gain)} as long</Badge>}
               </td>

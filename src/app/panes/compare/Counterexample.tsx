@@ -4,7 +4,11 @@ import { classes, counted } from '../../ui/controls';
 
 const MAX_LANES = 64;
 
-export function Counterexample({ inputs: { args, buffers, globals = [], inventsVariables } }: { inputs: Inputs }): ReactNode {
+export function Counterexample({
+  inputs: { args, buffers, globals = [], inventsVariables },
+}: {
+  inputs: Inputs;
+}): ReactNode {
   const rows = [
     ...args.concat(globals).map((row) => ({ ...row, title: row.name, about: row.type })),
     ...buffers.map(({ name, type, lanes, misalignment }) => ({
@@ -26,7 +30,11 @@ export function Counterexample({ inputs: { args, buffers, globals = [], inventsV
             <td>
               {lanes.slice(0, MAX_LANES).map((lane, index) => (
                 // biome-ignore lint/suspicious/noArrayIndexKey: a lane is nothing but its place
-                <span key={index} title={`Lane ${index}`} className={classes('compare-lane code', /^0(\.0)?$/.test(lane) && 'muted')}>
+                <span
+                  key={index}
+                  title={`Lane ${index}`}
+                  className={classes('compare-lane code', /^0(\.0)?$/.test(lane) && 'muted')}
+                >
                   {lane}
                 </span>
               ))}

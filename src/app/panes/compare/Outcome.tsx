@@ -27,18 +27,39 @@ function lookOf(result: Equivalence, { doing }: Comparison): Look {
       return { tone: 'good', icon: BadgeCheck, title: 'Proved', text: 'It holds for all inputs.' };
     case 'bounded': {
       const { counts, from, bound } = result;
-      const scope = counts.length > 0 ? `with ${counts.map((name) => `\`${name}\``).join(' and ')} from ${from} to ${bound}` : `on which no loop makes more than ${bound} trips`;
-      return { tone: 'good', icon: CircleCheck, title: 'Proved up to a bound', text: `It holds for all inputs ${scope}. Longer runs are only tested.` };
+      const scope =
+        counts.length > 0
+          ? `with ${counts.map((name) => `\`${name}\``).join(' and ')} from ${from} to ${bound}`
+          : `on which no loop makes more than ${bound} trips`;
+      return {
+        tone: 'good',
+        icon: CircleCheck,
+        title: 'Proved up to a bound',
+        text: `It holds for all inputs ${scope}. Longer runs are only tested.`,
+      };
     }
     case 'tested': {
-      const found = result.runs > 0 ? `No difference on ${counted(result.runs, 'input')}.` : 'No input could be tested.';
-      if (!doing) return { tone: 'warn', icon: FlaskConical, title: 'Tested', text: `${found} There is no proof, because ${result.reason.replace(/\.$/, '')}.` };
-      const title = typeof doing === 'object' ? `Fetching the solver: ${Math.floor(100 * doing.downloaded)}%` : 'Proving…';
+      const found =
+        result.runs > 0 ? `No difference on ${counted(result.runs, 'input')}.` : 'No input could be tested.';
+      if (!doing)
+        return {
+          tone: 'warn',
+          icon: FlaskConical,
+          title: 'Tested',
+          text: `${found} There is no proof, because ${result.reason.replace(/\.$/, '')}.`,
+        };
+      const title =
+        typeof doing === 'object' ? `Fetching the solver: ${Math.floor(100 * doing.downloaded)}%` : 'Proving…';
       return { tone: 'muted', icon: CircleDashed, title, text: found };
     }
     default: {
       const { difference } = result;
-      return { tone: 'bad', icon: EqualNot, title: 'Different', text: `${difference.replace(/^(the|lane|in) /, (word) => word[0].toUpperCase() + word.slice(1))}.` };
+      return {
+        tone: 'bad',
+        icon: EqualNot,
+        title: 'Different',
+        text: `${difference.replace(/^(the|lane|in) /, (word) => word[0].toUpperCase() + word.slice(1))}.`,
+      };
     }
   }
 }
@@ -50,11 +71,24 @@ function watchInLanes({ rewrite, stage = 'input', against }: Question, counterex
   showPane('lanes');
 }
 
-export function Outcome({ question, comparison, isBrief }: { question: Question; comparison: Comparison; isBrief?: boolean }): ReactNode {
+export function Outcome({
+  question,
+  comparison,
+  isBrief,
+}: {
+  question: Question;
+  comparison: Comparison;
+  isBrief?: boolean;
+}): ReactNode {
   const { answer, doing, seconds, cancel, retry } = comparison;
   const found = answer?.problem === undefined ? answer : undefined;
   const result = found?.result;
-  const { tone, icon: Icon, title, text }: Look = found
+  const {
+    tone,
+    icon: Icon,
+    title,
+    text,
+  }: Look = found
     ? lookOf(withSourceNames(found.result, found.names), comparison)
     : { tone: 'muted', icon: CircleDashed, title: answer ? 'Not compared' : 'Testing…', text: answer?.problem ?? '' };
   const reason = (result?.verdict === 'tested' ? result.reason : answer?.problem) ?? '';

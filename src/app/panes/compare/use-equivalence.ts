@@ -41,17 +41,32 @@ const started: Progress = { answer: undefined, doing: 'testing' };
 
 function withoutProof({ answer }: Progress, reason: string): Progress {
   const isTested = answer && answer.problem === undefined && answer.result.verdict === 'tested';
-  return { answer: isTested ? { ...answer, result: { ...answer.result, reason } } : { problem: `There is no verdict, because ${reason}.` }, doing: undefined };
+  return {
+    answer: isTested
+      ? { ...answer, result: { ...answer.result, reason } }
+      : { problem: `There is no verdict, because ${reason}.` },
+    doing: undefined,
+  };
 }
 
-async function compare(shown: Shown, question: Question, seconds: number, signal: AbortSignal, report: (progress: Progress) => void, onOverrun: () => void) {
+async function compare(
+  shown: Shown,
+  question: Question,
+  seconds: number,
+  signal: AbortSignal,
+  report: (progress: Progress) => void,
+  onOverrun: () => void,
+) {
   const { rewrite, stage, against } = question;
   const original = shown.subject && (await referenceFor(against, shown.subject, signal));
-  if (!shown.subject || !original) return report({ answer: { problem: 'The baseline cannot be read.' }, doing: undefined });
+  if (!shown.subject || !original)
+    return report({ answer: { problem: 'The baseline cannot be read.' }, doing: undefined });
   const subject = { ...shown.subject, function: rewrite };
   const ask = (site?: SolverSite, onProgress?: (bytes: number) => void) => {
     const job = (compiler: Compiler) =>
-      compiler.equivalence(subject, { original, stage }, site, onProgress && proxy(onProgress)).catch((error) => ({ problem: `Lanewise itself failed: ${error}` }));
+      compiler
+        .equivalence(subject, { original, stage }, site, onProgress && proxy(onProgress))
+        .catch((error) => ({ problem: `Lanewise itself failed: ${error}` }));
     return worker.ask<EquivalenceAnswer>(shown, job, { signal, patience: 500 });
   };
   const answer = await ask();
@@ -66,7 +81,10 @@ async function compare(shown: Shown, question: Question, seconds: number, signal
   };
   onProgress(files.program.bytes);
   const folder = new URL(`${SOLVER_FOLDER}/`, document.baseURI).href;
-  report({ answer: await ask({ folder, files, seconds }, onProgress).finally(() => clearTimeout(timer)), doing: undefined });
+  report({
+    answer: await ask({ folder, files, seconds }, onProgress).finally(() => clearTimeout(timer)),
+    doing: undefined,
+  });
 }
 
 export function useEquivalence(question: Question): Comparison {
@@ -101,5 +119,10 @@ export function useEquivalence(question: Question): Comparison {
       asking.abort();
     };
   }, [key, flags, baseline, attempt]);
-  return { ...progress, seconds: attempt.seconds, cancel: () => stop.current('it was cancelled'), retry: (seconds) => setAttempt({ seconds }) };
+  return {
+    ...progress,
+    seconds: attempt.seconds,
+    cancel: () => stop.current('it was cancelled'),
+    retry: (seconds) => setAttempt({ seconds }),
+  };
 }

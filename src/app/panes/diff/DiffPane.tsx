@@ -7,10 +7,10 @@ import { select, toggleView, useDocument } from '../../state/document';
 import { stagesToOffer, useCompilation, useFocusResult, useResults } from '../../state/results';
 import { downloadStage } from '../../storage/exports';
 import { Banner, Button, ChangeCounts, plainChoices, Select, Toolbar } from '../../ui/controls';
+import { lazyPart } from '../../ui/lazy-part';
 import { Menu, MenuItem } from '../../ui/overlays';
 import { Prose } from '../../ui/Prose';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
-import { lazyPart } from '../../ui/lazy-part';
 import './diff.css';
 
 const StageProof = lazyPart(() => import('../compare/StageProof'));
@@ -28,7 +28,13 @@ export function DiffPane(): ReactNode {
   const [from, to] = [before, after].map((stage) => (stage ? stages.indexOf(stage) : -1));
   const isOneStep = !before || (from < to && stages.slice(from + 1, to).every(({ status }) => status !== 'changed'));
   const isForTarget = (index: number) => stages.slice(0, index + 1).some(({ key }) => key === 'expand');
-  const canProve = before?.form === 'ir' && after?.form === 'ir' && before.canRun && after.canRun && diff.added + diff.removed > 0 && !isForTarget(Math.max(from, to));
+  const canProve =
+    before?.form === 'ir' &&
+    after?.form === 'ir' &&
+    before.canRun &&
+    after.canRun &&
+    diff.added + diff.removed > 0 &&
+    !isForTarget(Math.max(from, to));
   return (
     <>
       <Toolbar className="diff-toolbar">
@@ -43,7 +49,12 @@ export function DiffPane(): ReactNode {
         <span className="spacer" />
         <ChangeCounts added={diff.added} removed={diff.removed} />
         {canProve && (
-          <Button icon={BadgeCheck} title="Prove that the newer stage may stand in for the older" aria-pressed={isProving} onClick={() => setProving(!isProving)}>
+          <Button
+            icon={BadgeCheck}
+            title="Prove that the newer stage may stand in for the older"
+            aria-pressed={isProving}
+            onClick={() => setProving(!isProving)}
+          >
             Prove
           </Button>
         )}

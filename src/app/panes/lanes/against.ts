@@ -17,7 +17,11 @@ export const useBaselineIfAgainst = (against: Against | undefined) =>
   useDocument(({ baseline }) => (against?.isBaseline ? baseline : undefined));
 
 /** Undefined if it is the baseline, and that is gone or cannot be translated. */
-export async function referenceFor({ isBaseline, ...reference }: Against, { settings }: Subject, signal?: AbortSignal): Promise<Reference | undefined> {
+export async function referenceFor(
+  { isBaseline, ...reference }: Against,
+  { settings }: Subject,
+  signal?: AbortSignal,
+): Promise<Reference | undefined> {
   if (!isBaseline) return reference;
   const { baseline } = useDocument.getState();
   const program = baseline && (await programOf(baseline, [settings.target], signal));
