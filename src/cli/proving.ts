@@ -8,7 +8,7 @@ import {
   withSourceNames,
 } from '../compiler/compare/results';
 import type { Inputs } from '../compiler/exec/inputs/inputs';
-import { sourceNamesOf } from '../compiler/exec/source-names';
+import type { SourceNames } from '../compiler/exec/renaming';
 import type { IrFunction } from '../compiler/ir/function';
 import { withPlainNames } from './demangle';
 import { ExitStatus } from './failure';
@@ -51,11 +51,12 @@ export function spellInputs(
 /** A line for each pass, up to the first that is wrong, which is an error. */
 export async function printProofs(
   file: string,
-  fn: IrFunction,
+  fn: Pick<IrFunction, 'name' | 'line'>,
+  names: SourceNames,
   proofs: AsyncIterable<{ key: string; result: Equivalence }>,
 ): Promise<void> {
   for await (const { key, result } of proofs) {
-    const named = withSourceNames(result, sourceNamesOf(fn));
+    const named = withSourceNames(result, names);
     if (named.verdict === 'different') {
       const lines = [
         `${key} changes what @${fn.name} does: ${named.difference}`,

@@ -4,19 +4,19 @@ import type { PipelinePlan } from '../compiler/pipeline/settings';
 import { type Dump, type DumpedFunction, stageKeys } from './model';
 import { homeLine } from './module-at';
 import type { DumpSession } from './session';
-import { type Change, changeAt } from './steps';
+import { type Change, changeAt, withSharedBlame } from './steps';
 
 const PARTIAL = 'LLVM did not print all of it, so it is checked with the next stage that is whole';
 const MACHINE_CODE = "LLVM's machine code is not run";
 
 const notChecked = (reason: string): Verdict => ({ verdict: 'not-checked', reason });
 
-function judge({ before, after, hidden, doubt }: Change, plan: PipelinePlan): Verdict {
+function judge(change: Change, plan: PipelinePlan): Verdict {
+  const { before, after, doubt } = change;
   const verdict = compareFunctions(before, after, plan);
   if (verdict.verdict !== 'differs') return verdict;
   if (doubt) return notChecked(doubt);
-  if (hidden.length === 0) return verdict;
-  const message = `${verdict.counterexample.message} (the fault may lie with ${hidden.join(' or ')}, whose result LLVM did not print in full)`;
+  const message = withSharedBlame(verdict.counterexample.message, change);
   return { ...verdict, counterexample: { ...verdict.counterexample, message } };
 }
 

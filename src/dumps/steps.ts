@@ -24,6 +24,13 @@ export interface Change {
   readonly hidden: readonly string[];
   /** Set if a difference would prove nothing, because LLVM knew something that the two functions do not show. */
   readonly doubt: string | undefined;
+  /** What both functions were made to promise, in place of metadata that the dump lacks. It reads on after "if". */
+  readonly assuming?: string | undefined;
+}
+
+export function withSharedBlame(difference: string, { hidden }: Change): string {
+  if (hidden.length === 0) return difference;
+  return `${difference} (the fault may lie with ${hidden.join(' or ')}, whose result LLVM did not print in full)`;
 }
 
 /** For a step that has a whole print of IR, and is not the first such. Gives why not, if the two cannot be compared. */
@@ -36,8 +43,8 @@ export function changeAt(dump: Dump, fn: DumpedFunction, index: number): Change 
   if (typeof after === 'string') return after;
   const earlier = irAt(fn, run.time - 1) as Print;
   // Which pointers may overlap is in metadata that the dump does not define, so none do.
-  if (/!(tbaa|alias\.scope|noalias|llvm\.access\.group) /.test(earlier.text))
-    for (const each of [before, after]) keepPointersApart(each);
+  const isApart = /!(tbaa|alias\.scope|noalias|llvm\.access\.group) /.test(earlier.text);
+  if (isApart) for (const each of [before, after]) keepPointersApart(each);
   const hidden = fn.steps.slice(last + 1, index).flatMap((step) => (step.print ? step.run.name : []));
   const doubt =
     (isInterprocedural(run) ? doubtOfCallers(before) : undefined) ??
@@ -45,7 +52,13 @@ export function changeAt(dump: Dump, fn: DumpedFunction, index: number): Change 
     doubtOfVariables(dump, after) ??
     doubtOfVariables(dump, before) ??
     doubtOfCalls(before, after);
-  return { before, after, hidden: [...new Set(hidden)], doubt };
+  return {
+    before,
+    after,
+    hidden: [...new Set(hidden)],
+    doubt,
+    assuming: isApart ? 'no two arguments overlap' : undefined,
+  };
 }
 
 function keepPointersApart({ args }: IrFunction): void {

@@ -1,5 +1,5 @@
 /** Compares two functions for the page. This module loads with the first such question, and Z3 with the first proof. */
-import { comparePair, irStagesOf, Pair, pairOfStages, type Solver } from '../compiler/compare';
+import { comparePair, Pair, pairOfStages, type Solver } from '../compiler/compare';
 import { speedOf } from '../compiler/compare/speed';
 import { InputError } from '../compiler/exec/inputs/inputs';
 import { sourceNamesOf } from '../compiler/exec/source-names';
@@ -7,7 +7,10 @@ import type { IrFunction } from '../compiler/ir/function';
 import { nameInSource } from '../compiler/ir/printer/mention';
 import { processorNamed } from '../compiler/pipeline/cycles';
 import type { Session } from '../compiler/pipeline/session';
+import { compareChange } from '../dumps/prove';
+import { DumpSession } from '../dumps/session';
 import { startSolver } from '../solver/z3';
+import { functionFor } from './comparable';
 import type { EquivalenceAnswer, EquivalenceRequest, Reference, SolverSite, SpeedPair } from './equivalence-protocol';
 import { withKeptFiles } from './kept-files';
 import type { Subject } from './protocol';
@@ -25,21 +28,6 @@ async function loadSolver({ folder, files }: SolverSite, onProgress: (bytes: num
     return startSolver(script.default(), program);
   });
   return solver;
-}
-
-/** Throws an `InputError`. */
-export function functionFor(
-  session: Session,
-  { function: own, settings }: Subject,
-  { function: name = own, stage }: Reference,
-): IrFunction {
-  if (!session.outline.functions.some((fn) => fn.name === name))
-    throw new InputError(`There is no @${name} to compare with`);
-  const written = session.definition(name);
-  const found =
-    stage === undefined ? written : irStagesOf(written, session.plan(settings)).find(({ key }) => key === stage)?.fn;
-  if (!found) throw new InputError(`Only IR before code generation can be proved, and ${stage} is not that`);
-  return found;
 }
 
 function pairFor([current, referred]: Sessions, subject: Subject, { original, stage }: EquivalenceRequest): Pair {
@@ -63,13 +51,18 @@ export async function equivalenceOf(
   site?: SolverSite,
   onProgress: (bytes: number) => void = () => {},
 ): Promise<EquivalenceAnswer> {
+  const proving = site && { seconds: site.seconds, loadSolver: () => loadSolver(site, onProgress) };
+  const [session] = sessions;
+  const change =
+    session instanceof DumpSession ? session.changeNamed(subject.function, request.stage ?? '') : undefined;
+  if (typeof change === 'string') return { problem: `There is no verdict, because ${change}.` };
+  if (change) {
+    const result = await compareChange(change, session.plan(subject.settings), proving);
+    return { result, names: sourceNamesOf(change.before) };
+  }
   try {
     const pair = pairFor(sessions, subject, request);
-    const result = await comparePair(
-      pair,
-      site && { seconds: site.seconds, loadSolver: () => loadSolver(site, onProgress) },
-    );
-    return { result, names: sourceNamesOf(pair.original) };
+    return { result: await comparePair(pair, proving), names: sourceNamesOf(pair.original) };
   } catch (error) {
     if (error instanceof InputError) return { problem: `${error.message}.` };
     throw error;

@@ -18,6 +18,8 @@ import { auditExercise, auditStep } from './audit-lesson';
 import { bareAssembly } from './bare-assembly';
 import { chooseFunction, isBrokenEdit } from './choose-function';
 import { type Attempt, checkExercise } from './claims';
+import { comparableIn, functionFor } from './comparable';
+import type { EquivalenceAnswer, EquivalenceRequest, Reference, SolverSite, SpeedPair } from './equivalence-protocol';
 import { type LlvmFindings, llvmFindings } from './llvm-findings';
 import { LoadedProgram, missingOn } from './loaded-program';
 import { withLoopMarks } from './loop-marks';
@@ -198,7 +200,33 @@ export class CompilerService {
   }
 
   step(subject: Subject, request: RunRequest, moment: Moment, notation: Notation): RunAnswer {
-    return this.#current.on(subject.settings).runner.step(subject, request, moment, notation);
+    const { against } = request;
+    const findOriginal = against && (() => functionFor(this.#referred(subject, against), subject, against));
+    return this.#current.on(subject.settings).runner.step(subject, request, moment, notation, findOriginal);
+  }
+
+  #referred({ settings }: Subject, { program }: Reference): Session {
+    return (program === undefined ? this.#current : this.#baseline.load(program)).on(settings).session;
+  }
+
+  comparable({ settings }: Subject): string[][] {
+    return comparableIn(this.#session(settings));
+  }
+
+  async equivalence(
+    subject: Subject,
+    request: EquivalenceRequest,
+    site?: SolverSite,
+    onProgress?: (bytes: number) => void,
+  ): Promise<EquivalenceAnswer> {
+    const { equivalenceOf } = await import('./equivalence');
+    const sessions = [this.#session(subject.settings), this.#referred(subject, request.original)] as const;
+    return equivalenceOf(sessions, subject, request, site, onProgress);
+  }
+
+  async speedPair(subject: Subject, original: Reference, cpus: CpuChoices): Promise<SpeedPair> {
+    const { speedPairOf } = await import('./equivalence');
+    return speedPairOf([this.#session(subject.settings), this.#referred(subject, original)], subject, original, cpus);
   }
 
   tally(subject: Subject, stage: string, inputs: Inputs): Tally | string {

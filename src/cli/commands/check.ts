@@ -1,8 +1,10 @@
 import { proveStages } from '../../compiler/compare';
+import { sourceNamesOf } from '../../compiler/exec/source-names';
 import { checkFunction, type FunctionCheck } from '../../compiler/pipeline/check';
 import type { PipelinePlan } from '../../compiler/pipeline/settings';
 import { checkDump } from '../../dumps/check';
 import { KEY_PREFIX } from '../../dumps/model';
+import { proveDumped } from '../../dumps/prove';
 import { DumpSession } from '../../dumps/session';
 import { withPlainNames } from '../demangle';
 import { ExitStatus } from '../failure';
@@ -59,12 +61,17 @@ export const check = fileCommand('check')
     // LLVM's passes are checked even where ours cannot take the IR that they end with.
     const loaded = await loadForRunning(file, flags, async (session, plan) => {
       if (!(session instanceof DumpSession)) return;
-      for (const result of checkDump(session, plan)) await tell(file, result, plan, "LLVM's ");
+      for (const result of checkDump(session, plan)) {
+        const { function: name, line } = result;
+        const isSame = await tell(file, result, plan, "LLVM's ");
+        if (isSame && proving)
+          await printProofs(file, { name, line }, new Map(), proveDumped(session, name, plan, proving));
+      }
     });
     if (!loaded) return;
     const { module, plan } = loaded;
     for (const fn of module.definitions()) {
       const isSame = await tell(file, checkFunction(fn, plan, { verify: flags.verify }), plan);
-      if (isSame && proving) await printProofs(file, fn, proveStages(fn, plan, proving));
+      if (isSame && proving) await printProofs(file, fn, sourceNamesOf(fn), proveStages(fn, plan, proving));
     }
   });

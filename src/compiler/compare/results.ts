@@ -19,10 +19,22 @@ export interface Tested {
   readonly reason: string;
 }
 
+interface Proof {
+  /** What it takes for granted beyond the functions' own promises. It reads on after "if". */
+  readonly assuming?: string | undefined;
+}
+
+export const conditionOf = ({ assuming }: Proof): string => (assuming ? `, if ${assuming}` : '');
+
 export type Equivalence =
-  | { readonly verdict: 'proved' }
+  | ({ readonly verdict: 'proved' } & Proof)
   /** For the arguments in `counts` between `from`, which is 0 or 1, and `bound`. If it names none, for runs in which no loop makes more trips. */
-  | { readonly verdict: 'bounded'; readonly from: number; readonly bound: number; readonly counts: readonly string[] }
+  | ({
+      readonly verdict: 'bounded';
+      readonly from: number;
+      readonly bound: number;
+      readonly counts: readonly string[];
+    } & Proof)
   | Tested
   | ({ readonly verdict: 'different' } & Counterexample);
 
@@ -30,11 +42,11 @@ export type Equivalence =
 export function describeEquivalence(result: Equivalence): string {
   switch (result.verdict) {
     case 'proved':
-      return 'proved for all inputs';
+      return `proved for all inputs${conditionOf(result)}`;
     case 'bounded':
       return result.counts.length > 0
-        ? `proved for all inputs with ${result.counts.join(' and ')} from ${result.from} to ${result.bound}`
-        : `proved for all inputs on which no loop makes more than ${result.bound} trips`;
+        ? `proved for all inputs with ${result.counts.join(' and ')} from ${result.from} to ${result.bound}${conditionOf(result)}`
+        : `proved for all inputs on which no loop makes more than ${result.bound} trips${conditionOf(result)}`;
     case 'tested':
       return `${result.runs === 0 ? 'no input could be tested' : `no difference on ${result.runs} input${result.runs === 1 ? '' : 's'}`}; there is no proof, because ${result.reason}`;
     default:

@@ -12,6 +12,7 @@ import {
   type RunnableStage,
   stageLauncher,
   visitStages,
+  waryProgram,
 } from '../../compiler/pipeline/runnable';
 import type { PipelinePlan } from '../../compiler/pipeline/settings';
 import { withoutDirectives } from '../../listing/lines';
@@ -60,7 +61,7 @@ export function prepare(fn: IrFunction, plan: PipelinePlan, key: string, inputs:
   const launch = stageLauncher(image, plan.target, fn, stages[stages.length - 1]);
   if (!launch) throw new InputError('Generic code does not run. Choose the stage before it or after it');
   const scene = readInputs(image, fn, inputs);
-  const original = irLauncher(irProgram(image, plan.target, true), fn.name);
+  const original = irLauncher(waryProgram(image, plan.target, true, fn), fn.name);
   const print = { hideMetadata: true, hideAttributes: true, hideDebugRecords: true };
   return {
     fn,

@@ -44,8 +44,15 @@ export class Runner {
       : stages;
   }
 
-  step(subject: Subject, request: RunRequest, moment: Moment, notation: Notation): RunAnswer {
-    const runnable = this.runnable(subject, request.stage);
+  /** `findOriginal` gives what the run is set against, if that is not the function as it was written. */
+  step(
+    subject: Subject,
+    request: RunRequest,
+    moment: Moment,
+    notation: Notation,
+    findOriginal?: () => IrFunction,
+  ): RunAnswer {
+    const runnable = this.runnable(subject, request.stage, findOriginal);
     if (typeof runnable === 'string')
       return { inputs: undefined, isRefitted: false, globals: [], names: new Map(), problem: runnable };
     const { fn } = runnable;
@@ -70,7 +77,7 @@ export class Runner {
   }
 
   /** One of LLVM's stages runs as IR of its own, and is compared with the stage before. Gives why not, if it cannot. */
-  private runnable({ function: name, settings }: Subject, stage: string) {
+  private runnable({ function: name, settings }: Subject, stage: string, findOriginal?: () => IrFunction) {
     const { session } = this;
     const plan = session.plan(settings);
     const found = session instanceof DumpSession ? session.changeNamed(name, stage) : undefined;
@@ -78,8 +85,9 @@ export class Runner {
     const fn = found?.after ?? session.definition(name);
     const prepareFor = (inputs: Inputs): Prepared => {
       const prepared = prepare(fn, plan, found ? 'input' : stage, inputs);
-      if (!found || found.doubt || found.before.signature !== fn.signature) return prepared;
-      return { ...prepared, startOriginal: prepare(found.before, plan, 'input', inputs).startOriginal };
+      const original = found ? !found.doubt && found.before : findOriginal?.();
+      if (!original || original.signature.text !== fn.signature.text) return prepared;
+      return { ...prepared, startOriginal: prepare(original, plan, 'input', inputs).startOriginal };
     };
     return { fn, prepare: prepareFor };
   }

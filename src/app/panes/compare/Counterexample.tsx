@@ -29,8 +29,8 @@ export function Counterexample({
             </th>
             <td>
               {lanes.slice(0, MAX_LANES).map((lane, index) => (
-                // biome-ignore lint/suspicious/noArrayIndexKey: a lane is nothing but its place
                 <span
+                  // biome-ignore lint/suspicious/noArrayIndexKey: a lane is nothing but its place
                   key={index}
                   title={`Lane ${index}`}
                   className={classes('compare-lane code', /^0(\.0)?$/.test(lane) && 'muted')}

@@ -1,7 +1,7 @@
 /** The verdict of a comparison, for the Compare pane and for a stage's diff. */
 import { BadgeCheck, CircleCheck, CircleDashed, EqualNot, FlaskConical, type LucideIcon, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { withSourceNames } from '../../../compiler/compare/results';
+import { conditionOf, withSourceNames } from '../../../compiler/compare/results';
 import type { Equivalence } from '../../../worker/equivalence-protocol';
 import type { Inputs } from '../../../worker/run/protocol';
 import { showPane } from '../../layout/panes';
@@ -24,7 +24,12 @@ interface Look {
 function lookOf(result: Equivalence, { doing }: Comparison): Look {
   switch (result.verdict) {
     case 'proved':
-      return { tone: 'good', icon: BadgeCheck, title: 'Proved', text: 'It holds for all inputs.' };
+      return {
+        tone: 'good',
+        icon: BadgeCheck,
+        title: 'Proved',
+        text: `It holds for all inputs${conditionOf(result)}.`,
+      };
     case 'bounded': {
       const { counts, from, bound } = result;
       const scope =
@@ -35,7 +40,7 @@ function lookOf(result: Equivalence, { doing }: Comparison): Look {
         tone: 'good',
         icon: CircleCheck,
         title: 'Proved up to a bound',
-        text: `It holds for all inputs ${scope}. Longer runs are only tested.`,
+        text: `It holds for all inputs ${scope}${conditionOf(result)}. Longer runs are only tested.`,
       };
     }
     case 'tested': {

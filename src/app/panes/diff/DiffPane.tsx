@@ -27,14 +27,14 @@ export function DiffPane(): ReactNode {
   const [before, after] = [diff.before, diff.after].map((wanted) => stages.find(({ key }) => key === wanted));
   const [from, to] = [before, after].map((stage) => (stage ? stages.indexOf(stage) : -1));
   const isOneStep = !before || (from < to && stages.slice(from + 1, to).every(({ status }) => status !== 'changed'));
-  const isForTarget = (index: number) => stages.slice(0, index + 1).some(({ key }) => key === 'expand');
+  const isForTarget = stages.slice(0, Math.max(from, to) + 1).some(({ key }) => key === 'expand');
   const canProve =
     before?.form === 'ir' &&
     after?.form === 'ir' &&
-    before.canRun &&
-    after.canRun &&
     diff.added + diff.removed > 0 &&
-    !isForTarget(Math.max(from, to));
+    before.provider === after.provider &&
+    // A dump says what LLVM knew only from one print to the next.
+    (after.provider ? isOneStep : before.canRun && after.canRun && !isForTarget);
   return (
     <>
       <Toolbar className="diff-toolbar">
