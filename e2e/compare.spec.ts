@@ -15,9 +15,7 @@ test('each pair of rewrites gets its verdict, and each counterexample shows in L
   for (const name of readdirSync('test/rewrites').filter((each) => each.endsWith('.c'))) {
     await app.openFile(name, readFileSync(`test/rewrites/${name}`, 'utf8'));
     const pane = await app.show('Compare');
-    await expect(verdictIn(pane))
-      .toContainText('Testing…', PROOF)
-      .catch(() => {});
+    await expect(verdictIn(pane)).toContainText('Testing…', PROOF);
     const wanted = name.startsWith('different') ? /^Different/ : /bound/.test(name) ? /^Proved up to/ : /^Proved It/;
     await expect(verdictIn(pane), name).toHaveText(wanted, PROOF);
     await expect(pane).toContainText('Instructions');

@@ -15,8 +15,10 @@ export interface Surroundings {
   readonly read: ReadPath;
 }
 
+type Files = Readonly<Record<string, string | Uint8Array>>;
+
 /** For files that are held in memory, by their paths from the root. */
-export function filesInMemory(files: Readonly<Record<string, string | Uint8Array>>, root = '/'): ReadPath {
+export function filesInMemory(files: Files, root = '/'): ReadPath {
   const contents = new Map(Object.entries(files).map(([path, content]) => [normalise(`${root}/${path}`), content]));
   const folders = new Set(['/']);
   for (const path of contents.keys()) {
@@ -88,7 +90,7 @@ export class FrontEnd {
     const precompiled = this.options.precompile ? this.#precompile(source, args, target) : undefined;
     const files = {
       [file.startsWith('/') ? file : `${surroundings.directory}/${file}`]: text,
-      ...(precompiled && { [PRECOMPILED]: precompiled }),
+      ...precompiled,
     };
     if (precompiled) args.push('-include-pch', PRECOMPILED, '-Xclang', '-fno-validate-pch');
     return this.#run([...args, '-S', '-emit-llvm', '-o', '-', '-x', language, '--', file], files, target, surroundings);
@@ -110,12 +112,7 @@ export class FrontEnd {
     };
   }
 
-  #run(
-    args: readonly string[],
-    files: Record<string, string | Uint8Array>,
-    target?: ClangTarget,
-    surroundings = NOWHERE,
-  ): Exit {
+  #run(args: readonly string[], files: Files, target?: ClangTarget, surroundings = NOWHERE): Exit {
     const readGiven = filesInMemory(files);
     const read: ReadPath = (path) =>
       target && isForeignHeader(path, target)
@@ -124,7 +121,8 @@ export class FrontEnd {
     return runClang(this.image.program, args, read);
   }
 
-  #precompile({ language, text }: WrittenSource, args: readonly string[], target: ClangTarget): Uint8Array | undefined {
+  /** The files to add. clang opens the prelude again when it traces a declaration to where it was included. */
+  #precompile({ language, text }: WrittenSource, args: readonly string[], target: ClangTarget): Files | undefined {
     const prelude = leadingHeaders(text)
       .map((header) => `#include <${header}>\n`)
       .join('');
@@ -138,7 +136,7 @@ export class FrontEnd {
     }
     this.#precompiled.set(key, precompiled);
     if (this.#precompiled.size > PRELUDES_KEPT) this.#precompiled.delete(this.#precompiled.keys().next().value ?? '');
-    return precompiled;
+    return precompiled && { [PRELUDE]: prelude, [PRECOMPILED]: precompiled };
   }
 }
 

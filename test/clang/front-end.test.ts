@@ -133,11 +133,12 @@ describe('precompiling', () => {
     ['#include <assert.h>\n#include <stdint.h>\nint f(uint8_t x) { assert(x); return x; }', '-DNDEBUG'],
     ['#include <stdint.h>\n#include <nothing.h>\n', ''],
     ['#include <stdio.h>\nint puts;', ''],
+    ['#include <tmmintrin.h>\nvoid f(void *d) { _mm_storeu_si128(d, _mm_abs_epi32(_mm_loadu_si128(d))); }', ''],
   ])('changes nothing in %j %s', (text, flags) => {
     const [plain, quick] = [frontEnd, by].map((each) => translate(text, { flags, by: each }));
     const bodies = ({ ir }) => ir?.match(/^define.*?^\}/gms).map((body) => body.replace(/!\d+/g, '!'));
     expect(bodies(quick)).toEqual(bodies(plain));
-    expect(quick.diagnostics[0]).toEqual(plain.diagnostics[0]);
+    expect(quick.diagnostics).toEqual(plain.diagnostics);
   });
 });
 
