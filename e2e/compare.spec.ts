@@ -10,7 +10,7 @@ const verdictIn = (pane) => pane.getByRole('status').filter({ has: pane.page().l
 
 test('each pair of rewrites gets its verdict, and each counterexample shows in Lanes', async ({ app }) => {
   test.setTimeout(240_000);
-  await app.open({ source: '', language: 'c', settings });
+  await app.open({ source: '', settings });
   await app.chooseView('Compare');
   for (const name of readdirSync('test/rewrites').filter((each) => each.endsWith('.c'))) {
     await app.openFile(name, readFileSync(`test/rewrites/${name}`, 'utf8'));
