@@ -8,8 +8,6 @@ export default defineConfig({
     isolate: false,
     // By default one core is left idle, which is half of a small CI machine.
     maxWorkers: '100%',
-    // Transforming the sources takes longer than most single test files.
-    experimental: { fsModuleCache: true },
     testTimeout: 120_000,
     hookTimeout: 300_000,
   },

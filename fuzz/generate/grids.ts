@@ -66,7 +66,16 @@ class GridKernel {
     if (this.isOdd() && w.random.chance(0.3))
       subscript = w.binary('sub nsw', splat(this.index, MAX_SIDE - 1), subscript);
     if (this.isOdd() && w.random.chance(0.2)) subscript = w.binary('and', w.binary('mul', subscript, 5), 15);
+    if (this.isOdd() && w.random.chance(0.5)) return this.clamped(subscript);
     return this.isOdd() ? w.binary('add nsw', subscript, w.random.pick([-1, 1, 1, MARGIN])) : subscript;
+  }
+
+  /** As at the borders of a stencil. */
+  private clamped(subscript: Value): Value {
+    const { w } = this;
+    const moved = w.binary('add nsw', subscript, w.random.pick([-2, -1, 1, MARGIN]));
+    const last = w.binary('sub nsw', w.random.pick(this.sides), 1);
+    return w.intrinsic('smax', [w.intrinsic('smin', [moved, last]), splat(this.index, 0)]);
   }
 
   private element({ name, type, levels }: Grid): string {

@@ -50,7 +50,7 @@ export function argumentsFor(language: ClangLanguage, target: ClangTarget, flags
     ...target.clangFlags,
     // At -O2 the IR has types for alias analysis, lifetimes and inline bodies. No pass runs on it.
     ...['-O2', '-Xclang', '-disable-llvm-passes', '-fno-discard-value-names', '-g', '-gno-key-instructions'],
-    ...['-fdebug-compilation-dir=.', '-nostdinc', '-Qunused-arguments'],
+    ...['-fdebug-compilation-dir=.', '-nostdinc', '-fopenmp-simd', '-Qunused-arguments'],
     ...flags,
     ...[...(isCxx ? ['c++/v1'] : []), 'clang/include', 'libc'].flatMap((folder) => [
       '-isystem',

@@ -17,9 +17,14 @@ export function loopTable(targets: readonly string[], insightsFor: (target: stri
   for (const target of targets) {
     // Inlining and distribution make several loops from the same lines.
     const copies = new Map<string, number>();
+    const outer = new Set<string>();
     for (const { kind, data: verdict } of insightsFor(target)) {
       if (kind !== 'loopVerdict') continue;
       const { loop, lines, depth, inlinedAt } = verdict;
+      // The copies that tiling and jamming leave of an outer loop are all one loop to its author.
+      const isOuter = verdict.chosen?.idioms.includes('outer loop') || verdict.obstacles[0]?.code === 'outer-loop';
+      if (isOuter && outer.has(`${lines} ${inlinedAt}`)) continue;
+      if (isOuter) outer.add(`${lines} ${inlinedAt}`);
       const copy = (copies.get(String(lines)) ?? 0) + 1;
       copies.set(String(lines), copy);
       const key = `${lines}#${copy}`;

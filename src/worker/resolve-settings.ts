@@ -20,7 +20,7 @@ export function resolveSettings(
   const options = Object.entries(wanted.options).filter(([name, value]) => isValid({ options: { [name]: value } }));
   const settings = {
     target: focus,
-    stage: wanted.stage,
+    ...(wanted.stage !== undefined && { stage: wanted.stage }),
     passes: wanted.passes?.filter((pass) => isValid({ passes: [pass] })),
     disable: wanted.disabled.filter((pass) => isValid({ disable: [pass] })),
     options: Object.fromEntries(options),

@@ -25,6 +25,7 @@ const forced = [
   ['loop-interchange', 'interchanged', { always: true }],
   ['loop-tile', 'tiled', { size: 3 }],
   ['unroll-and-jam', 'jammed', { count: 3 }],
+  ['split-borders', 'split', {}],
   ['loop-fuse', 'fused', { always: true }],
   ['outer-vectorize', 'vectorised', { lanes: 4, unroll: 1 }],
   ['outer-vectorize', 'divergent', { lanes: 4, unroll: 2 }],
@@ -36,7 +37,7 @@ it.runIf(canRun(TARGET)).each(forced)('%s keeps the results of random nests that
   const options = Object.fromEntries(Object.entries(own).map(([name, value]) => [`${pass}.${name}`, value]));
   const settings = { passes: [...PREPARE, pass], options };
   const found = [];
-  for (let seed = FIRST; found.length < COUNT && seed < FIRST + 100 * COUNT; seed++) {
+  for (let seed = FIRST; found.length < COUNT && seed < FIRST + 300 * COUNT; seed++) {
     const program = generate(seed, ['grids']);
     const { remarks } = compile(renderModule([program]), { ...settings, emit: 'ir', target: TARGET }).report;
     if (remarks.some((remark) => remark.code === code))

@@ -4,10 +4,13 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readAndVerify } from '../../src/compiler/analysis/verifier';
 import { printModule } from '../../src/compiler/ir/printer';
+import { isDump } from '../../src/dumps/recognise';
+import { sessionOn } from '../../src/dumps/session';
 import { sharedIrFiles } from '../support/shared';
 import { checkIr, hasTools } from '../support/toolchain';
 
-const files = sharedIrFiles('corpus');
+const files = sharedIrFiles('corpus').filter(({ text }) => !isDump(text));
+const dumps = sharedIrFiles('corpus').filter(({ text }) => isDump(text));
 
 function expectationOf(path) {
   const listing = join(dirname(path), 'expected.json');
@@ -27,6 +30,10 @@ describe.runIf(files.length > 0)('the corpus', () => {
     const printed = printModule(module);
     expect(printModule(readAndVerify(printed).module)).toBe(printed);
     if (hasTools('llvm-as-22')) checkIr(printed);
+  });
+
+  test.each(dumps)('$name is a dump, whose last IR compiles', ({ text }) => {
+    expect(sessionOn(text).output('asm', {})).toMatchObject({ ok: true, text: expect.stringContaining('ret') });
   });
 
   test('damaged text gives a printable module or located errors', () => {

@@ -275,7 +275,7 @@ function refusalSentence(
     const what = outcome(IDLE[first.code], 'Show the details', details);
     const advice = { text: 'Get scalar IR', hint: 'Show the commands', evidence: { isAdvice: true } };
     const endings: Record<string, Sentence['parts']> = {
-      'outer-loop': [': only the innermost are vectorised.'],
+      'outer-loop': [': it is not the one to have the lanes.'],
       'already-vector': [', as it came. ', advice, ' to watch a loop being vectorised.'],
     };
     return { tone: 'muted', targets, parts: [what, ...(endings[first.code] ?? [`. ${first.message}`])] };

@@ -63,6 +63,21 @@ export function setHints(branch: Instruction, hints: LoopHints): void {
   attach(branch, LOOP_METADATA, operands.length > 0 ? table.selfReferential(operands) : undefined);
 }
 
+/**
+ * Whether an access depends on none such in another iteration. `#pragma omp simd` and `vectorize(assume_safety)` promise
+ * that, by putting it in a group that the loop lists.
+ */
+export function isParallelIn({ latches }: Loop, access: Instruction): boolean {
+  const own = attachment(access, 'llvm.access.group');
+  const groups = own ? [own, ...own.operands] : [];
+  return latches.every(({ terminator }) =>
+    propertiesOf(terminator).some((property) => {
+      const [name, ...listed] = asNode(property)?.operands ?? [];
+      return name === `${PREFIX}parallel_accesses` && listed.some((group) => groups.includes(group));
+    }),
+  );
+}
+
 /** Whether the language promises that the loop ends, unless it does I/O or synchronises. */
 export function mustProgress(loop: Loop): boolean {
   return hasAttribute(loop.header.parent.attributes, 'mustprogress') || hintsOf(loop).has('mustprogress');

@@ -36,7 +36,7 @@ export function reachedFrom(root: IrFunction): IrFunction[] {
 }
 
 /** The most elements that a trip of one of its loops may take, if they have this size. */
-function stepOf(written: IrFunction, elementSize: number): number {
+export function stepOf(written: IrFunction, elementSize: number): number {
   const fn = inRegisters(written);
   const { layout } = fn.module;
   const advance = (phi: Instruction, next: Value): number => {

@@ -42,6 +42,7 @@ import { shuffleRemat } from '../passes/shuffle-remat';
 import { simplify } from '../passes/simplify';
 import { simplifyCfg } from '../passes/simplify-cfg';
 import { slp } from '../passes/slp';
+import { splitBorders } from '../passes/split-borders';
 import { tailCalls } from '../passes/tail-calls';
 import { tailRecursion } from '../passes/tail-recursion';
 import { typeAliasing } from '../passes/type-aliasing';
@@ -70,6 +71,7 @@ export const irPasses: readonly FunctionPass[] = [
   loopRotate,
   boundsChecks,
   loopInterchange,
+  splitBorders,
   loopTile,
   unrollAndJam,
   outerVectorize,
@@ -161,6 +163,7 @@ export const orderingReasons: readonly OrderingReason[] = [
     'unroll-and-jam',
     'Jamming leaves a second loop for the odd iterations, so the nest is no rectangle.',
   ),
+  order('split-borders', 'outer-vectorize', 'A clamp makes the lanes of a stencil gather.'),
   order('unroll-and-jam', 'outer-vectorize', 'A nest that has vectors is left alone.'),
   order('outer-vectorize', 'loop-promote', 'A test around the inner loop would have to be made in each lane.'),
   order('loop-idiom', 'loop-fuse', 'A fused loop is no longer a plain fill or copy.'),

@@ -86,6 +86,43 @@ void at_least(vector int *a, const vector int *b, const vector int *c) {
 }`,
   },
   {
+    id: 'c-matrix-product',
+    title: 'A matrix product in C',
+    summary: 'The sum must keep its order, so the lanes go across the loop around it.',
+    targets: [AVX2],
+    stage: 'outer-vectorize',
+    c: `void multiply(float *restrict c, const float *a, const float *b, int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      float sum = 0;
+      for (int k = 0; k < n; k++)
+        sum += a[i * n + k] * b[k * n + j];
+      c[i * n + j] = sum;
+    }
+}`,
+  },
+  {
+    id: 'c-rewrite',
+    title: 'A rewrite with a fault',
+    summary: 'The Compare view finds the input on which the second function goes wrong.',
+    targets: [AVX2],
+    c: `unsigned sum(const unsigned *a, int n) {
+  unsigned total = 0;
+  for (int i = 0; i < n; i++)
+    total += a[i];
+  return total;
+}
+
+unsigned sum_in_pairs(const unsigned *a, int n) {
+  unsigned even = 0, odd = 0;
+  for (int i = 0; i + 1 < n; i += 2) {
+    even += a[i];
+    odd += a[i + 1];
+  }
+  return even + odd;
+}`,
+  },
+  {
     id: 'cpp-template',
     title: 'A template and a lambda in C++',
     summary: 'Both are inlined, and what is left is one vector loop.',

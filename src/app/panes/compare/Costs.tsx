@@ -41,7 +41,9 @@ export function Costs({
   );
   if (!pair) return null;
   const [before, after] = pair.speeds.map(mainCycles);
-  const gain = before && after ? before / after : 1;
+  // Iterations that do unlike amounts of work say nothing about which is faster.
+  const isAlike = pair.speeds[0]?.stride === pair.speeds[1]?.stride;
+  const gain = before && after && isAlike ? before / after : 1;
   const hasLoops = before !== undefined || after !== undefined;
   return (
     <table className="compare-table">
@@ -59,7 +61,7 @@ export function Costs({
       <tbody>
         {hasLoops && (
           <tr>
-            <th scope="row">Cycles an element</th>
+            <th scope="row">{isAlike ? 'Cycles an element' : 'Cycles an iteration, as written'}</th>
             {pair.speeds.map((speed, side) => (
               <td key={titles[side]}>
                 {speed?.loops.map(({ cycles, elements }) => formatCycles(cycles / elements)).join(', ') ||

@@ -9,6 +9,7 @@ import { Button, classes, counted, Empty, ScrollArea, Segmented, Toolbar } from 
 import { Prose } from '../../ui/Prose';
 import { NoFunction, ResultBanners } from '../../ui/ResultState';
 import type { Forwarding, ScopView, Side } from './model';
+import { Nest } from './Nest';
 import { SourceLink } from './SourceLink';
 import { Statements } from './Statements';
 import './scop.css';
@@ -24,10 +25,12 @@ const views = [
 
 export default function ScopPane(): ReactNode {
   const insights = useInsights('scops');
+  const nests = useInsights('nest') ?? [];
   const isOn = useDocument(({ settings }) => isPassOn(settings, PASS));
   const [view, setView] = usePaneState('scop', viewSchema, 'both');
   if (!insights) return <NoFunction />;
-  if (!isOn) {
+  const sides: readonly Side[] = view === 'both' ? ['before', 'after'] : [view];
+  if (!isOn && nests.length === 0) {
     return (
       <Empty title={`${PASS} is off`}>
         <p>It finds the SCoPs, the parts of a function whose loop bounds and subscripts are affine.</p>
@@ -51,15 +54,19 @@ export default function ScopPane(): ReactNode {
         <Segmented label="Model" value={view} choices={views} onChange={setView} />
       </Toolbar>
       <ResultBanners />
-      {scops.length + rejections.length + omitted === 0 ? (
+      {nests.length + scops.length + rejections.length + omitted === 0 ? (
         <Empty title="No SCoP in this function">
           A SCoP is a loop nest, or a function of several blocks, whose bounds and subscripts are affine.
         </Empty>
       ) : (
         <ScrollArea className="scop-pane">
+          {nests.length > 0 && <h2>Order of the iterations</h2>}
+          {nests.map((picture) => (
+            <Nest key={`${picture.loop} ${picture.message}`} picture={picture} sides={sides} />
+          ))}
           {scops.map((scop, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: two loops may have one name
-            <Scop key={`${index} ${scop.name}`} scop={scop} sides={view === 'both' ? ['before', 'after'] : [view]} />
+            <Scop key={`${index} ${scop.name}`} scop={scop} sides={sides} />
           ))}
           {omitted > 0 && <p className="muted">{counted(omitted, 'more SCoP')}: too large or too many to show.</p>}
           {rejections.length > 0 && <h2>Not modelled</h2>}

@@ -1,4 +1,5 @@
 /** Systems of linear inequalities over the integers, solved by Fourier-Motzkin elimination. */
+import type { Expr } from '../induction';
 
 /** Says that `row[0] + row[1]·x1 + row[2]·x2 + …` is not negative. The rows of a system have one length. */
 export type Row = readonly number[];
@@ -35,6 +36,24 @@ export function spanOf(system: readonly Row[], variable: number): Span | undefin
     else max = Math.min(max, row[0]);
   }
   return min <= max ? { min, max } : undefined;
+}
+
+/** The same for a polynomial, given that some others are not negative. Each product of atoms is a variable. */
+export function spanGiven(expr: Expr, notNegative: readonly Expr[]): Span | undefined {
+  const keyOf = ({ factors }: Expr['terms'][number]) => factors.map(({ id }) => id).join();
+  const keys = [...new Set([expr, ...notNegative].flatMap(({ terms }) => terms.map(keyOf)))];
+  const rowOf = ({ offset, terms }: Expr, own: number): Row[] => {
+    const row = [
+      Number(offset),
+      own,
+      ...keys.map((key) => Number(terms.find((term) => keyOf(term) === key)?.coefficient ?? 0n)),
+    ];
+    return row.every(Number.isSafeInteger) ? [row] : [];
+  };
+  return spanOf(
+    [...rowOf(expr, -1), ...rowOf(expr.times(-1n), 1), ...notNegative.flatMap((each) => rowOf(each, 0))],
+    1,
+  );
 }
 
 /** Divides each row by its common factor, rounding down, and keeps the strictest of those that are parallel. */

@@ -1,5 +1,6 @@
 export { buildScop, type Detection, detectScops, isBlockOperation, type Rejection, type ScopOptions } from './detect';
+export { domainOf } from './domain';
 export { type Element, KnownContent, type Whereabouts } from './known-content';
-export { bareName, type Domain, domainOf, elementName, formatIn, statementName } from './notation';
+export { bareName, elementName, formatDomain, formatIn, statementName } from './notation';
 export { Region } from './region';
 export { type OperandRef, Scop, type Statement, startOf, type UseKind } from './scop';

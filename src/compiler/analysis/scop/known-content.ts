@@ -11,6 +11,7 @@ import type { Instruction, Value } from '../../ir/values';
 import { accessedLocation } from '../aliasing';
 import { isAvailableAt } from '../dominators';
 import { Expr } from '../induction';
+import { spanIn } from './domain';
 import type { Region } from './region';
 
 export interface Element {
@@ -143,8 +144,15 @@ export class KnownContent {
     const location = pointer ? { pointer, size } : { pointer: base, size: undefined };
     if (!evolution.aliasing.mayWrite(write, location)) return false;
     const written = isSimpleAccess(write) ? this.elementOf(write) : undefined;
-    const gap = written?.address.minus(address).modulo(evolution.bitsOf(base)).constant;
-    return !written || gap === undefined || (gap < size && -gap < written.size);
+    if (!written) return true;
+    const bits = evolution.bitsOf(base);
+    const gap = written.address.minus(address).modulo(bits);
+    if (gap.constant !== undefined) return gap.constant < size && -gap.constant < written.size;
+    // A gap that could wrap around the address space could come back to zero.
+    const bounds = evolution.boundsAt(write.block);
+    const isModest = written.base === base && bounds.fits(gap, { bits, signed: true });
+    const span = isModest && spanIn(gap, write.block, this.region);
+    return !span || (span.min < size && -span.max < written.size);
   }
 }
 

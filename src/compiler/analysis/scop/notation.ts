@@ -2,12 +2,11 @@
 
 import { MADE_UP_NAME } from '../../ir/debug-info/expressions';
 import type { Block } from '../../ir/function';
-import { isSignedPredicate } from '../../ir/opcodes';
 import { labelOf, writtenLineOf } from '../../ir/printer';
 import type { Value } from '../../ir/values';
 import { type Counter, type Evolution, type Expr, formatExpr, iterationNumber } from '../induction';
-import { type Comparison, comparisonsOnEdge } from '../induction/conditions';
 import type { Loop } from '../loops';
+import type { Domain } from './domain';
 import type { Region } from './region';
 import { type Statement, startOf } from './scop';
 
@@ -53,8 +52,8 @@ export function elementName(address: Expr, base: Value, size: number, region: Re
   return `${bareName(base)}[${subscript ? '' : 'byte '}${formatIn(region, subscript ?? offset)}]`;
 }
 
-export interface Domain {
-  /** The iteration numbers of the loops around the statement, outermost first. */
+export interface DomainInWords {
+  /** The counters of the loops around the statement, outermost first. */
   readonly counters: readonly string[];
   readonly constraints: readonly string[];
   /** If not, the statement runs in only some of these iterations. */
@@ -62,67 +61,25 @@ export interface Domain {
 }
 
 const MAX_CONSTRAINTS = 16;
-const MAX_CLIMB = 256;
-
-export function domainOf(block: Block, region: Region): Domain {
-  const { dominators, loops } = region.evolution;
-  const counters: string[] = [];
-  const constraints: string[] = [];
-  const tested = new Set<Loop>();
-  let isExact = true;
-  let climbed = 0;
-  for (let below = block; region.contains(below); ) {
-    const above = dominators.immediateDominator(below) as Block;
-    const loop = loops.loopOf(below);
-    if (loop?.header === below && loop.contains(block)) {
-      const { name: counter, first } = counterOf(loop, region.evolution);
-      const { backEdges } = region.evolution.tripCount(loop);
-      const isBounded = backEdges && !tested.has(loop);
-      counters.push(counter);
-      const end = isBounded ? ` < ${formatIn(region, first.plus(backEdges).plus(1n))}` : '';
-      constraints.push(`${formatIn(region, first)} ≤ ${counter}${end}`);
-      isExact &&= backEdges !== undefined;
-    }
-    const entries = below.predecessors.filter((source) => !dominators.dominates(below, source));
-    const around = loops.loopOf(above);
-    if (entries.length > 1) isExact &&= around?.contains(block) === false || meetsAgain(above, below, region);
-    else if (around?.contains(block) !== false && above.successors.length > 1 && region.hasAffineBranch(above)) {
-      const { comparisons, isWhole } = comparisonsOnEdge(above, below);
-      for (const comparison of comparisons) constraints.push(formatComparison(comparison, above, region));
-      isExact &&= isWhole || !region.contains(above);
-      if (around && above.successors.some((next) => !around.contains(next))) tested.add(around);
-    }
-    if (++climbed > MAX_CLIMB) return { counters: counters.reverse(), constraints: [], isExact: false };
-    below = above;
-  }
-  const distinct = [...new Set(constraints.reverse())];
-  return {
-    counters: counters.reverse(),
-    constraints: distinct.slice(0, MAX_CONSTRAINTS),
-    isExact: isExact && distinct.length <= MAX_CONSTRAINTS,
-  };
-}
-
-/** Whether every way out of `head` comes to `join`. Loops on the way are taken to end. */
-function meetsAgain(head: Block, join: Block, { evolution: { dominators } }: Region): boolean {
-  const seen = new Set([head]);
-  for (const block of seen) {
-    if (seen.size > MAX_CLIMB || block.successors.length === 0) return false;
-    for (const next of block.successors) {
-      if (next !== join && (next === head || !dominators.dominates(head, next))) return false;
-      if (next !== join) seen.add(next);
-    }
-  }
-  return true;
-}
 
 const signs: Readonly<Record<string, string>> = { eq: '=', ne: '≠', lt: '<', le: '≤', gt: '>', ge: '≥' };
 
-function formatComparison({ predicate, left, right }: Comparison, at: Block, region: Region): string {
-  const { evolution } = region;
-  const isEquality = predicate === 'eq' || predicate === 'ne';
-  const [a, b] = [left, right].map((side) =>
-    formatIn(region, isEquality ? evolution.of(side, at) : evolution.exact(side, isSignedPredicate(predicate), at)),
-  );
-  return `${a} ${signs[predicate.slice(-2)]} ${b}`;
+export function formatDomain({ constraints, isExact }: Domain, region: Region): DomainInWords {
+  const counters: string[] = [];
+  const texts = constraints.map((constraint) => {
+    if (!('loop' in constraint)) {
+      const { left, relation, right } = constraint;
+      return `${formatIn(region, left)} ${signs[relation]} ${formatIn(region, right)}`;
+    }
+    const { name, first } = counterOf(constraint.loop, region.evolution);
+    counters.push(name);
+    const end = constraint.last ? ` < ${formatIn(region, first.plus(constraint.last).plus(1n))}` : '';
+    return `${formatIn(region, first)} ≤ ${name}${end}`;
+  });
+  const distinct = [...new Set(texts)];
+  return {
+    counters,
+    constraints: distinct.slice(0, MAX_CONSTRAINTS),
+    isExact: isExact && distinct.length <= MAX_CONSTRAINTS,
+  };
 }

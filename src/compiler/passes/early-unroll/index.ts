@@ -17,7 +17,8 @@ import type { FunctionPass } from '../pass';
 import { MAX_STRIDE } from '../vectorize/analyse/accesses';
 
 const MAX_TRIPS = 16;
-const MAX_UNROLLED_SIZE = 160;
+/** A window of 5 by 5 fits. */
+const MAX_UNROLLED_SIZE = 400;
 
 export const earlyUnroll: FunctionPass = {
   name: 'early-unroll',
@@ -35,7 +36,7 @@ export const earlyUnroll: FunctionPass = {
         const count = evolution.tripCount(loop);
         const trips = Number(count.constant ?? Number.POSITIVE_INFINITY);
         const isSmall = trips <= MAX_TRIPS && trips * sizeOf(loop) <= MAX_UNROLLED_SIZE;
-        if (!isSmall || hasOwnWishes(loop) || !stepsDensely(loop, loop.parent, evolution)) return undefined;
+        if (!isSmall || hasOwnWishes(loop) || !stepsDensely(loop, trips * sizeOf(loop), evolution)) return undefined;
         context.count('fullyUnrolled');
         const message = `The loop is replaced by ${trips} copies of its body, so that the loop around it is innermost.`;
         context.remarks.applied(anchorOf(loop), 'fully-unrolled', message);
@@ -49,12 +50,27 @@ function hasOwnWishes(loop: Loop): boolean {
   return [...hintsOf(loop).keys()].some((hint) => /unroll|vectorize|interleave|disable/.test(hint));
 }
 
-/** Whether each access of `inner` moves with `outer` by a stride that vectors can follow. */
-function stepsDensely(inner: Loop, outer: Loop, evolution: Evolution): boolean {
-  const accesses = inner.blocks.flatMap((block) => block.instructions().filter(isSimpleAccess));
-  return accesses.every((instruction) => {
-    const { address, size = 0 } = describeAccess(instruction, inner, evolution, evolution.tripCount(inner).backEdges);
-    const step = address && evolution.split(address.start, outer)?.step.constant;
-    return step !== undefined && abs(step) <= MAX_STRIDE * size;
-  });
+/**
+ * Whether each access of `inner` moves by a stride that vectors can follow: with the loop around it, or, if that is short
+ * enough to be unrolled next, with one further out.
+ */
+function stepsDensely(inner: Loop, unrolledSize: number, evolution: Evolution): boolean {
+  const accesses = inner.blocks
+    .flatMap((block) => block.instructions().filter(isSimpleAccess))
+    .map((instruction) => describeAccess(instruction, inner, evolution, evolution.tripCount(inner).backEdges));
+  let starts = accesses.map(({ address }) => address?.start);
+  let size = unrolledSize;
+  for (let outer = inner.parent; outer?.children.length === 1 && size <= MAX_UNROLLED_SIZE; outer = outer.parent) {
+    const around = outer;
+    const moves = starts.map((start) => start && evolution.split(start, around));
+    const isDense = moves.every((move, index) => {
+      const step = move?.step.constant;
+      return step !== undefined && abs(step) <= MAX_STRIDE * (accesses[index].size ?? 0);
+    });
+    const trips = Number(evolution.tripCount(outer).constant ?? Number.POSITIVE_INFINITY);
+    if (isDense || trips > MAX_TRIPS) return isDense;
+    starts = moves.map((move) => move?.start);
+    size *= trips;
+  }
+  return false;
 }

@@ -5,6 +5,7 @@ import {
   bareName,
   domainOf,
   elementName,
+  formatDomain,
   formatIn,
   isBlockOperation,
   type Region,
@@ -127,7 +128,7 @@ export function describeModel(
   }
 
   const statements = scop.statements.map((statement): StatementView => {
-    const { counters, constraints, isExact } = domainOf(statement.block, scop.region);
+    const { counters, constraints, isExact } = formatDomain(domainOf(statement.block, scop.region), scop.region);
     const modelled = statement.instructions.filter((instruction) => scop.isModelled(instruction));
     const arrays = modelled.filter((one) => live.has(one)).flatMap((one) => arrayAccesses(one, statement, scop.region));
     const accesses = arrays.concat(scalars[statement.index]);

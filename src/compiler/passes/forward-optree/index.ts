@@ -9,12 +9,15 @@
  */
 
 import { Evolution } from '../../analysis/induction';
+import { loopsOf } from '../../analysis/loops';
 import { buildScop, detectScops, Region, Scop, type ScopOptions } from '../../analysis/scop';
 import type { IrFunction } from '../../ir/function';
+import { instructionsIn } from '../../ir/function';
 import { labelOf } from '../../ir/printer';
 import type { Instruction } from '../../ir/values';
 import { loopLabel } from '../loops';
 import type { FunctionPass, PassContext } from '../pass';
+import { isVectorInstruction } from '../vectorize/analyse/instructions';
 import { describeDecision, describeForwarding, describeModel } from './describe';
 import { type Decision, decideAll, forwardAll } from './forwarding';
 import type { ScopView } from './insight';
@@ -73,9 +76,13 @@ export const forwardOptree: FunctionPass = {
       splitsAtStores: options.granularity === 'store',
     };
     const detection = detectScops(new Evolution(fn), scopOptions);
+    const vectorNests = loopsOf(fn).roots.filter(({ blocks }) => instructionsIn(blocks).some(isVectorInstruction));
+    const isInVectorNest = ({ block }: Instruction) => vectorNests.some((nest) => nest.contains(block));
     const rejections = detection.rejections.map(({ at, reason }) => {
       const message = `The loop is in no SCoP, because ${reason}.`;
-      context.remarks.missed(at, 'not-a-scop', message);
+      // Nothing is lost in a nest that has its vectors.
+      if (isInVectorNest(at)) context.remarks.note(at, 'not-a-scop', message);
+      else context.remarks.missed(at, 'not-a-scop', message);
       return { message, origin: at.origin };
     });
     const plans = detection.scops.map((scop) => {

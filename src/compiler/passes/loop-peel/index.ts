@@ -8,7 +8,7 @@
  * TryPeelingForLoopInvariantExitsElimination.
  */
 import { Expander, type Expr } from '../../analysis/induction';
-import { hintsOf } from '../../analysis/loop-hints';
+import { CHECKED_COPY, hintsOf } from '../../analysis/loop-hints';
 import { Builder } from '../../ir/builder';
 import { mention } from '../../ir/printer';
 import { i64 } from '../../ir/types';
@@ -22,9 +22,9 @@ import {
   structuralRemarkCodes,
   transformLoops,
 } from '../loops';
+import { findSpecialIterations } from '../loops/special-iterations';
 import { noteOnInvariance } from '../loops/strict-aliasing';
 import type { FunctionPass } from '../pass';
-import { findSpecialIterations } from './special-iterations';
 
 export const loopPeel: FunctionPass = {
   name: 'loop-peel',
@@ -48,6 +48,8 @@ export const loopPeel: FunctionPass = {
       innermostOnly: true,
       plan(loop, evolution) {
         const exiting = loop.exitingBlocks();
+        // What runs when a test fails, or at a border, is not worth more copies.
+        if (hintsOf(loop).has(CHECKED_COPY)) return undefined;
         const { first, last } = findSpecialIterations(loop, evolution);
         const special = first.concat(last);
         const invariant = exiting.filter(({ terminator }) => {
@@ -98,7 +100,7 @@ export const loopPeel: FunctionPass = {
           const form = last.length > 0 ? peelLastIteration(whole, expander.int(backEdges as Expr, i64)) : whole;
           if (removable.length + first.length > 0) peelIteration(form);
           for (const block of removable) decideExit(block, form, false);
-          for (const { at, build } of special) at.replaceWith(build());
+          for (const { at, build } of special) at.replaceWith(build(at));
           return whole.blocks.concat(whole.exits, whole.preheader);
         };
       },

@@ -70,12 +70,18 @@ export function peelIteration(form: LoopForm): LoopCopy {
 
 /** Runs the last iteration in a copy after the loop, which leaves only at its latch, after `backEdges` trips round. */
 export function peelLastIteration(form: LoopForm, backEdges: Value): LoopForm {
+  const { first, rest } = stopAfter(form, backEdges, 'last');
+  dropHints(rest);
+  decideExit(rest.latch, form, true);
+  return first;
+}
+
+/** The loop, which leaves only at its latch, stops after `count` iterations. A copy does the rest, which is at least one. */
+export function stopAfter(form: LoopForm, count: Value, suffix: string): { first: LoopForm; rest: LoopCopy } {
   const { header, latch, blocks, exits } = form;
   const { origin } = latch.terminator;
   const preheader = splitEdge(form.preheader, header, derivedName(header, 'preheader'));
-  const copy = cloneLoop({ ...form, preheader }, 'last', blocks[blocks.length - 1].next);
-  dropHints(copy);
-  decideExit(copy.latch, form, true);
+  const copy = cloneLoop({ ...form, preheader }, suffix, blocks[blocks.length - 1].next);
   const joined = header.phis().map((phi) => {
     const value = Builder.atEnd(copy.preheader, phi.origin).phi(phi.type, phi.name);
     value.addIncoming(phi.incomingFrom(preheader), form.preheader);
@@ -86,18 +92,18 @@ export function peelLastIteration(form: LoopForm, backEdges: Value): LoopForm {
 
   form.preheader.terminator.erase();
   const entry = Builder.atEnd(form.preheader, origin);
-  entry.branch(entry.icmp('eq', backEdges, 0), copy.preheader, preheader);
+  entry.branch(entry.icmp('eq', count, 0), copy.preheader, preheader);
   for (const phi of exits[0].phis()) phi.removeIncoming(latch);
   const old = latch.terminator;
-  const counter = Builder.atEnd(header, origin).phi(backEdges.type, 'iteration');
+  const counter = Builder.atEnd(header, origin).phi(count.type, 'iteration');
   old.detach();
   const end = Builder.atEnd(latch, origin);
   const next = end.named('iteration.next', end.add(counter, 1, Flag.nuw));
-  counter.addIncoming(zero(backEdges.type), preheader);
+  counter.addIncoming(zero(count.type), preheader);
   counter.addIncoming(next, latch);
-  moveHints(old, end.branch(end.icmp('eq', next, backEdges), copy.preheader, header));
+  moveHints(old, end.branch(end.icmp('eq', next, count), copy.preheader, header));
   old.erase();
-  return { ...form, preheader, exits: [copy.preheader] };
+  return { first: { ...form, preheader, exits: [copy.preheader] }, rest: copy };
 }
 
 /** Makes each trip round the loop run `factor` iterations, each with its own exits. Gives them in order. */

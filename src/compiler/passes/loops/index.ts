@@ -5,6 +5,7 @@ export {
   peelIteration,
   peelLastIteration,
   repeatBody,
+  stopAfter,
   unrollCompletely,
 } from './clone-loop';
 export { derivedName, ensurePreheader, establishForm, type LoopForm, moveHints } from './form';

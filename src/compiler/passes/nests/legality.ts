@@ -1,6 +1,5 @@
 /** Whether a new order keeps every dependence of a nest, and what must be tested at run time for that. */
-import { LOOP_METADATA } from '../../analysis/loop-hints';
-import type { Loop } from '../../analysis/loops';
+import { isParallelIn } from '../../analysis/loop-hints';
 import {
   dependencesBetween,
   isZero,
@@ -10,8 +9,6 @@ import {
   type Span,
   separationOf,
 } from '../../analysis/nest';
-import { asNode, attachment } from '../../ir/metadata/node';
-import { anchorOf } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
 import type { PassContext } from '../pass';
 import { describeAccessInWords } from '../vectorize/analyse/dependences';
@@ -43,7 +40,8 @@ export function checkOrder(
       if (!first.isWrite && !second.isWrite) continue;
       const { value: found, assumes } = dependencesBetween(first, second, nest);
       const reversed = found.find(reverses);
-      const isPromised = trustsPromise && [first, second].every((access) => isParallelIn(nest.roots[0], access));
+      const isPromised =
+        trustsPromise && [first, second].every((access) => isParallelIn(nest.roots[0], access.instruction));
       const separation = reversed && !isPromised ? separationOf(first, second, nest) : undefined;
       if (separation && tests.separate(first, second, separation)) continue;
       tests.assume(assumes);
@@ -52,16 +50,6 @@ export function checkOrder(
     }
   }
   return { tests, dependences, forbidding: undefined };
-}
-
-/** `#pragma omp simd` and `vectorize(assume_safety)` put the accesses in a group that the loop lists. */
-function isParallelIn(loop: Loop, { instruction }: NestAccess): boolean {
-  const own = attachment(instruction, 'llvm.access.group');
-  const groups = own ? [own, ...own.operands] : [];
-  return (attachment(anchorOf(loop), LOOP_METADATA)?.operands ?? []).some((property) => {
-    const [name, ...listed] = asNode(property)?.operands ?? [];
-    return name === 'llvm.loop.parallel_accesses' && listed.some((group) => groups.includes(group));
-  });
 }
 
 /** Whether the first distance that is not zero may be negative. If all may be zero, `ifEqual` decides. */
@@ -97,7 +85,8 @@ export function remarkOnTests({ remarks }: PassContext, { separated }: RunTimeTe
   for (const [written, other] of separated) {
     if (said.some(([a, b]) => a.base === written.base && b.base === other.base)) continue;
     said.push([written, other]);
-    const message = `The new order runs only if ${describeAccessInWords(written)} and ${describeAccessInWords(other)} are apart.`;
+    const [first, second] = [written, other].map(describeAccessInWords);
+    const message = `The new order runs only if ${first === second ? `the rows of ${first}` : `${first} and ${second}`} are apart.`;
     const suggestion = suggestNoalias(written.instruction, other.instruction);
     if (suggestion) remarks.missed(written.instruction, 'run-time-test', message, suggestion);
     else remarks.note(written.instruction, 'run-time-test', message);

@@ -72,6 +72,18 @@ function choose(shape: NestShape, target: Capabilities, lanes: number, copies: n
       innerVectorCost(loop, evolution, target) !== undefined;
     if (loops.every((loop) => loop.children.length > 0 || isAlongMemory(loop)))
       return refuse('best-order', 'The inner loop walks along memory, and is the one to have the lanes.');
+    const isUnrolledInto = (loop: Loop) =>
+      loop.children.length === 1 &&
+      loops.every((inner) => inner.depth <= loop.depth || isShort(inner, evolution)) &&
+      loop.header.phis().every((phi) => evolution.recurrenceOf(phi, loop)) &&
+      shape.nest.accesses.every(
+        (access) => !access.loops.includes(loop) || strideIn(loop, access, evolution) <= access.size,
+      );
+    if (root.children.every(isUnrolledInto))
+      return refuse(
+        'best-order',
+        'The next loop walks along memory, and has the lanes once those inside it are unrolled.',
+      );
     const stores = loops.flatMap((loop) => findRoundTrip(loop, facts.legality.dependences)?.source.instruction ?? []);
     if (stores.some((store) => facts.accesses.get(store)?.kind === 'strided'))
       return refuse('not-profitable', 'Each lane would store an element by itself, and wait to load it again.');

@@ -159,7 +159,7 @@ function nothingToDo(loop: Loop, hints: LoopHints): VectorObstacle | undefined {
     return {
       at,
       code: 'outer-loop',
-      message: 'This loop has another inside it, and only the innermost are vectorised.',
+      message: 'This loop has another inside it, and is not the one to have the lanes.',
     };
   }
   if (loop.blocks.some((block) => block.instructions().some(isVectorInstruction))) {

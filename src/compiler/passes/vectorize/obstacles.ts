@@ -4,7 +4,7 @@ import type { Suggestion } from '../pass';
 
 export const obstacleCodes = {
   ...structuralRemarkCodes,
-  'outer-loop': 'The loop has others inside it, and only innermost loops are vectorised.',
+  'outer-loop': 'The loop has others inside it, and `outer-vectorize` did not take it.',
   'already-vector': 'The loop already works on vectors.',
   disabled: 'An `llvm.loop` hint switches vectorisation off, or says that it has been done.',
   'not-rotated': 'The loop tests at the top. `loop-rotate` moves the test to the bottom.',

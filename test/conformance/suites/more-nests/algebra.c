@@ -45,7 +45,7 @@ void column_counts(i32 *restrict counts, const i16 *restrict a, i16 limit, i32 n
   }
 }
 
-// drive: n=0..100 a[n*n]
+// drive: n=0..90 a[n*n]
 void row_norms(f64 *norms, const f64 *a, i32 n) {
   for (i32 i = 0; i < n; i++, a += n) {
     f64 sum = 0;
@@ -73,7 +73,7 @@ void distances(f32 *restrict d, const f32 *restrict points, i32 m, i32 n) {
     }
 }
 
-// drive: n=0..100 a[n*n]
+// drive: n=0..90 a[n*n]
 void outer_update(f64 *a, const f64 *x, const f64 *y, i32 n) {
   for (i32 j = 0; j < n; j++)
     for (i32 i = 0; i < n; i++) a[i * n + j] += x[i] * y[j];

@@ -213,10 +213,18 @@ class StreamFinder {
     });
   }
 
-  /** Whether a conditional load may run in every lane: its address is used on every path, or is inside a known object. */
+  /** Whether a conditional load may run in every lane: every path uses its address or one on each side, or it is inside a known object. */
   private isSafeToLoad(load: Access): boolean {
-    const twins = this.accesses.filter((other) => other.size === load.size && this.gap(load, other) === 0);
-    return this.control.isUnavoidable(twins.map(({ instruction }) => instruction.block)) || this.isInKnownObject(load);
+    const { size = 0, instruction } = load;
+    const isUsedAt = (isWanted: (gap: number) => boolean): boolean => {
+      const others = this.accesses.filter(
+        (other) => other.size === load.size && isWanted(this.gap(load, other) ?? NaN),
+      );
+      return this.control.isUnavoidable(others.map((other) => other.instruction.block));
+    };
+    const isBetween = () =>
+      instruction.align <= size && [1, -1].every((side) => isUsedAt((gap) => gap === side * size));
+    return isUsedAt((gap) => gap === 0) || isBetween() || this.isInKnownObject(load);
   }
 
   private isInKnownObject(load: Access): boolean {

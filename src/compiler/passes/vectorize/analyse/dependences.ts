@@ -9,6 +9,7 @@ import {
   periodicRange,
 } from '../../../analysis/dependence';
 import type { Evolution, Expr } from '../../../analysis/induction';
+import { isParallelIn } from '../../../analysis/loop-hints';
 import type { Loop } from '../../../analysis/loops';
 import { mention } from '../../../ir/printer';
 import { suggestNoalias } from '../../loops/suggest-noalias';
@@ -127,7 +128,10 @@ export function findDependences(streams: readonly Stream[], settings: Dependence
       if (dependence.kind === 'independent') continue;
       for (const { stream } of [earlier, later]) meetings.set(stream, (meetings.get(stream) ?? 0) + 1);
       if (dependence.kind === 'unknown') {
-        unknown.push([earlier, later, dependence.gap]);
+        // They may still meet within an iteration, so they keep their order.
+        if ([first, second].every(({ instruction }) => isParallelIn(control.loop, instruction)))
+          constraints.push({ earlier, later, distance: 0, isBackward: false });
+        else unknown.push([earlier, later, dependence.gap]);
         continue;
       }
       const { least, most } = dependence;

@@ -1,19 +1,19 @@
-/** Values that are simpler in all iterations but the first or the last, as in `a[i == 0 ? n - 1 : i - 1]` and `a[(i + 1) % n]`. */
+/** Values that are simpler in all iterations but those at the ends, as in `a[i == 0 ? n - 1 : i - 1]` and `a[(i + 1) % n]`. */
 import { accessedPointer } from '../../analysis/aliasing';
 import type { Evolution, Expr } from '../../analysis/induction';
 import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { booleanConstant } from '../../ir/constants';
 import { isSimpleAccess } from '../../ir/effects';
-import { instructionsIn } from '../../ir/function';
+import { type Block, instructionsIn } from '../../ir/function';
 import { intrinsicName } from '../../ir/intrinsics';
 import { Flag, type IntPredicate, isSignedPredicate } from '../../ir/opcodes';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 
 export interface Simplification {
   readonly at: Instruction;
-  /** Builds what it is in the other iterations. */
-  readonly build: () => Value;
+  /** Builds what it, or a copy of it, is in the other iterations. */
+  readonly build: (at: Instruction) => Value;
 }
 
 /** Whether an expression is not negative in the iterations that are kept. */
@@ -22,21 +22,28 @@ type Prover = (expr: Expr) => boolean;
 const PIECEWISE = /^([su](rem|min|max)|usub\.sat)$/;
 const MAX_CANDIDATES = 16;
 const MAX_ADDRESS_DEPTH = 6;
+const MAX_BORDER = 16;
 
 /** The tests of branches inside the loop, and the selects, remainders, clamps and phis that keep an address from being linear. */
-function candidatesIn(loop: Loop): Instruction[] {
+function candidatesIn(loop: Loop, roots = instructionsIn(loop.blocks)): Instruction[] {
   const found = new Set<Value>();
+  const isHeader = (block: Block, within = loop): boolean =>
+    within.header === block || within.children.some((child) => isHeader(block, child));
   const search = (value: Value, depth: number): void => {
     if (value.kind !== 'instruction' || !loop.contains(value.block) || depth > MAX_ADDRESS_DEPTH) return;
-    if (value.opcode === 'select') found.add(value.operands[0]);
-    else if (/^(phi|icmp)$/.test(value.opcode) || PIECEWISE.test(intrinsicName(value) ?? value.opcode))
+    if (value.opcode === 'select') {
+      search(value.operands[0], depth);
+      // A clamp at both ends is a select in a select, and `a || b` is a select too.
+      for (const arm of value.operands.slice(1)) search(arm, depth + 1);
+    } else if (/^(phi|icmp)$/.test(value.opcode) || PIECEWISE.test(intrinsicName(value) ?? value.opcode))
       found.add(value);
-    else if (value.opcode !== 'load') for (const operand of value.operands) search(operand, depth + 1);
+    if (!/^(load|select|icmp)$/.test(value.opcode) && (value.opcode !== 'phi' || !isHeader(value.block)))
+      for (const operand of value.operands) search(operand, depth + 1);
   };
-  for (const instruction of instructionsIn(loop.blocks)) {
+  for (const instruction of roots) {
     if (isSimpleAccess(instruction)) search(accessedPointer(instruction), 0);
     else if (instruction.opcode === 'br' && instruction.operands.length > 0 && !loop.canLeaveFrom(instruction.block))
-      found.add(instruction.operands[0]);
+      search(instruction.operands[0], 0);
   }
   return [...found]
     .filter((value): value is Instruction => value.kind === 'instruction' && loop.contains(value.block))
@@ -58,16 +65,18 @@ function simplify(at: Instruction, loop: Loop, evolution: Evolution, holds: Prov
   const name = intrinsicName(at) ?? at.opcode;
   if ((name !== 'icmp' && !PIECEWISE.test(name)) || operands[0].type.kind !== 'int') return undefined;
   const signed = name === 'icmp' ? isSignedPredicate(predicate as IntPredicate) : name[0] === 's';
-  const operand = (index: number): Simplification => ({ at, build: () => at.operands[index] });
-  const difference = {
+  const operand = (index: number): Simplification => ({ at, build: ({ operands }) => operands[index] });
+  const difference: Simplification = {
     at,
-    build: () => Builder.before(at).sub(at.operands[0], at.operands[1], signed ? Flag.nsw : Flag.nuw),
+    build: (own) => Builder.before(own).sub(own.operands[0], own.operands[1], signed ? Flag.nsw : Flag.nuw),
   };
   const isEquality = predicate === 'eq' || predicate === 'ne';
   for (const view of [signed, !signed]) {
-    const [left, right] = operands.slice(0, 2).map((each) => evolution.exact(each, view, loop.header));
+    const [left, right] = operands
+      .slice(0, 2)
+      .map((each) => evolution.exact(each, view, loop.children.length > 0 ? at.block : loop.header));
     const gap = right.minus(left);
-    if (!evolution.split(gap, loop)?.step.constant) continue;
+    if (!evolution.split(leastOverInner(gap, loop, evolution), loop)?.step.constant) continue;
     // Numbers that are not negative read alike in both ways.
     if (view !== signed && !isEquality && !(view && holds(left) && holds(right))) continue;
     const outcome = name === 'icmp' ? outcomeOf(predicate as IntPredicate, gap, holds) : undefined;
@@ -100,6 +109,53 @@ function trailingCounter(at: Instruction, loop: Loop, evolution: Evolution): Sim
   return step.kind === 'int' ? { at, build } : undefined;
 }
 
+/** `renumbered(i + 2)` speaks of all iterations but the first two. */
+function proversIn(loop: Loop, evolution: Evolution): { always: Prover; renumbered(number: Expr): Prover } {
+  const bounds = evolution.boundsAt(loop.header);
+  const always: Prover = (expr) => bounds.isAtLeast(expr, 0n);
+  return {
+    always,
+    renumbered: (number) => (expr) => always(expr) || always(evolution.atIteration(expr, loop, number) ?? expr),
+  };
+}
+
+/** At its least over the loops inside `loop` that run a constant number of times, such as the taps of a filter. */
+function leastOverInner(expr: Expr, loop: Loop, evolution: Evolution): Expr {
+  return loop.children.reduce((rest, child) => {
+    const inner = leastOverInner(rest, child, evolution);
+    const { start, step } = evolution.split(inner, child) ?? {};
+    const trips = evolution.tripCount(child).constant;
+    if (!start || step?.constant === undefined || trips === undefined) return inner;
+    return step.constant < 0n ? start.plus(step.constant * (trips - 1n)) : start;
+  }, expr);
+}
+
+export interface Borders {
+  /** In iterations, at each end. */
+  readonly width: number;
+  readonly interior: readonly Simplification[];
+}
+
+/** The narrowest borders between which the tests and addresses of `roots` are as simple as they get. */
+export function findBorders(loop: Loop, roots: Instruction[], evolution: Evolution): Borders | undefined {
+  const candidates = candidatesIn(loop, roots).filter(({ opcode }) => opcode !== 'phi');
+  const { backEdges } = candidates.length > 0 ? evolution.tripCount(loop) : {};
+  if (!backEdges) return undefined;
+  const iteration = evolution.atoms.iteration(loop);
+  const { renumbered } = proversIn(loop, evolution);
+  const within = (width: number, at: Instruction) => {
+    const ends = [iteration.plus(BigInt(width)), backEdges.minus(BigInt(width)).minus(iteration)].map(renumbered);
+    return simplify(at, loop, evolution, (expr) => ends.some((holds) => holds(leastOverInner(expr, loop, evolution))));
+  };
+  let width = 0;
+  const interior = candidates.flatMap((at) => {
+    if (!within(MAX_BORDER, at)) return [];
+    while (width < MAX_BORDER && !within(width, at)) width++;
+    return within(width, at) ?? [];
+  });
+  return width > 0 ? { width, interior } : undefined;
+}
+
 export function findSpecialIterations(
   loop: Loop,
   evolution: Evolution,
@@ -108,13 +164,8 @@ export function findSpecialIterations(
   const candidates = candidatesIn(loop).filter((at) => at.opcode !== 'phi' || trailingCounter(at, loop, evolution));
   if (candidates.length === 0) return { first, last };
   const { backEdges, max = 0n } = evolution.tripCount(loop);
-  const bounds = evolution.boundsAt(loop.header);
   const iteration = evolution.atoms.iteration(loop);
-  const always: Prover = (expr) => bounds.isAtLeast(expr, 0n);
-  const renumbered =
-    (number: Expr): Prover =>
-    (expr) =>
-      always(expr) || always(evolution.atIteration(expr, loop, number) ?? expr);
+  const { always, renumbered } = proversIn(loop, evolution);
   const endsAtLatch = loop.latches.length === 1 && loop.exitingBlocks().every((block) => block === loop.latches[0]);
   const beforeLast = backEdges && endsAtLatch && max <= 1n << 64n ? backEdges.minus(1n).minus(iteration) : undefined;
   for (const at of candidates) {
