@@ -33,7 +33,10 @@ describe.runIf(files.length > 0)('the corpus', () => {
   });
 
   test.each(dumps)('$name is a dump, whose last IR compiles', ({ text }) => {
-    expect(sessionOn(text).output('asm', {})).toMatchObject({ ok: true, text: expect.stringContaining('ret') });
+    expect(sessionOn(text).output('asm', {})).toMatchObject({
+      ok: true,
+      text: expect.stringContaining('.cfi_endproc'),
+    });
   });
 
   test('damaged text gives a printable module or located errors', () => {
