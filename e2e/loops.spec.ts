@@ -22,6 +22,9 @@ test('every loop has a verdict on every target, with its reasons, costs and pred
   await cell(/%scale on .*AVX2: vector, 8 lanes/).click();
   await expect(verdict.getByRole('row', { name: /^8 lanes/ })).toContainText('chosen');
   await verdict.getByRole('button', { name: /^Add noalias/ }).click();
+  await expect(cell(/%scale on .*AVX2: fused/)).toBeVisible();
+  await expect(verdict).toContainText('done in the next loop');
+  await cell(/%clip on .*AVX2: vector/).click();
   await expect(verdict).toContainText('Run-time testsnone');
   await verdict.getByRole('button', { name: 'Show the code' }).click();
   await expect(app.assembly('x86_64-avx2')).toContainText('vpaddd');

@@ -65,6 +65,7 @@ const IDLE: Readonly<Record<string, string>> = {
   'outer-loop': 'An outer loop',
   'already-vector': 'Already vector code',
   disabled: 'Left alone',
+  fused: 'Fused',
 };
 
 /** The remarks that tell of a loop that is gone before the vectoriser sees it. */

@@ -14,6 +14,7 @@ export interface Glance {
 const idle: Readonly<Record<string, readonly [word: string, note: string]>> = {
   'outer-loop': ['outer', 'loop'],
   'already-vector': ['vector', 'already'],
+  fused: ['fused', 'with the next'],
   disabled: ['off', 'by a hint'],
 };
 

@@ -21,6 +21,7 @@ import { drawNest } from '../nests/picture';
 import { isSteered, orderObstacle } from '../nests/shape';
 import type { FunctionPass, PassContext } from '../pass';
 import { removeUnreachableBlocks } from '../simplify-cfg';
+import { explainRefusal } from '../vectorize/explain';
 
 const MAX_FUSED_SIZE = 60;
 /** Each round fuses pairs, so this many make one loop of eight. */
@@ -125,10 +126,16 @@ function decide(pair: Neighbours, evolution: Evolution, context: PassContext): b
     ? describeForbidding(forbidding, 'Fusing this loop with the one before it')
     : `This loop and the one before it are now one.${strictAliasingNote(second, evolution)}`;
   drawNest(context, [first, second], evolution, legality, { kind: 'fuse' }, message);
-  if (forbidding) remarks.note(anchorOf(second), 'dependence', message);
-  else remarks.applied(anchorOf(second), 'fused', message);
-  context.count('loopsFused', Number(!forbidding));
-  return !forbidding;
+  if (forbidding) {
+    remarks.note(anchorOf(second), 'dependence', message);
+    return false;
+  }
+  remarks.applied(anchorOf(second), 'fused', message);
+  // `vectorize` will know the two by the second one's place.
+  const joined = 'Its work is now done in the next loop, whose verdict holds for both.';
+  explainRefusal(context, first, [{ at: anchorOf(first), code: 'fused', message: joined }]);
+  context.count('loopsFused');
+  return true;
 }
 
 function fuse({ first, second, between }: Neighbours): void {

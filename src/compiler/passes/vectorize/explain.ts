@@ -37,7 +37,7 @@ export function identify(loop: Loop): Pick<LoopVerdict, 'loop' | 'lines' | 'dept
 }
 
 /** These say that there is nothing to do, rather than that something is in the way. */
-const NOT_MISSED = new Set(['outer-loop', 'already-vector', 'disabled']);
+const NOT_MISSED = new Set(['outer-loop', 'already-vector', 'disabled', 'fused']);
 
 export function explainRefusal(
   { remarks, explain }: PassContext,
