@@ -1,4 +1,5 @@
 import { catalogue } from '../compiler/pipeline/catalogue';
+import { LOOP_VECTORISERS } from '../compiler/pipeline/results';
 import type { FunctionResult, Measures, SwapTally } from './protocol';
 
 export function measure({ assembly, remarks }: FunctionResult): Measures {
@@ -6,7 +7,8 @@ export function measure({ assembly, remarks }: FunctionResult): Measures {
   return {
     instructions: instructions.length,
     swaps: instructions.filter(({ vector }) => vector?.isSwap).length,
-    vectorisedLoops: remarks.filter(({ pass, code }) => pass === 'vectorize' && code === 'vectorised').length,
+    vectorisedLoops: remarks.filter(({ pass, code }) => LOOP_VECTORISERS.includes(pass) && code === 'vectorised')
+      .length,
   };
 }
 

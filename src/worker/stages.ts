@@ -1,4 +1,5 @@
 /** Views of a trace: its summary, the diff of two stages, and the history of a value. */
+import { LOOP_VECTORISERS } from '../compiler/pipeline/results';
 import { type Diff, diffListings, withoutNumbering } from '../listing/diff';
 import { withoutDirectives } from '../listing/lines';
 import type { DiffRequest, ListingLine, Stage, StageDiff, StageSummary, Touch, Trace, View } from './protocol';
@@ -43,7 +44,7 @@ const CHIEF_PASSES = [
   'loop-vectorize',
   'SLPVectorizerPass',
   'slp-vectorizer',
-  'vectorize',
+  ...LOOP_VECTORISERS,
   'slp',
   'swap-removal',
 ];

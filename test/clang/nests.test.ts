@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile } from '../../src';
+import { compile, cycles } from '../../src';
 import { translate } from './support';
 
 const target = 'x86_64-avx2';
@@ -47,4 +47,12 @@ test.each([
   const remarks = remarksOn(text);
   expect(remarks).toMatch(wanted);
   expect(remarks).not.toMatch(unwanted);
+});
+
+test('the cycles of an inner loop count the lanes of the loop around it', () => {
+  const loops = cycles(
+    translate(columnSums('#pragma clang loop vectorize_width(8) interleave_count(2)'), { target }).ir,
+    { target },
+  ).loops;
+  expect(loops[0]).toMatchObject({ elements: 16, gain: expect.toSatisfy((gain) => gain > 8) });
 });

@@ -12,7 +12,7 @@ import type {
 } from '../../worker/protocol';
 import type { LoopCycles, Speeds } from '../../worker/speeds';
 import { mainLoopAt } from '../panes/cycles/main-loop';
-import { fixForTest, lanesText } from '../panes/loops/glance';
+import { fixForTest, lanesText, makerOf } from '../panes/loops/glance';
 import { counted } from '../ui/controls';
 
 /** Where a phrase leads. Each field that is present is brought into view. */
@@ -237,20 +237,21 @@ function successSentence(
 ): Sentence {
   // Until the final code is timed, the vectoriser's own prices stand in.
   const gain = Math.round(10 * (timed?.gain ?? scalarCost / chosen.cost)) / 10;
+  const stage = makerOf(chosen);
   const tests = chosen.runTimeTests;
   const testPhrase = { text: counted(tests.length, 'run-time test'), hint: tests.join('; '), evidence: details };
   return {
     tone: gain > 1 ? 'good' : 'warn',
     targets: [target],
     parts: [
-      outcome('Vectorised', 'Show what vectorize changed', { target, stage: 'vectorize', pane: 'diff' }),
+      outcome('Vectorised', `Show what ${stage} changed`, { target, stage, pane: 'diff' }),
       ' on ',
       TARGETS,
       ' with ',
       {
         text: lanesText(chosen),
         hint: 'Watch the lanes run',
-        evidence: { target, stage: 'vectorize', perspective: 'lanes', pane: 'lanes' },
+        evidence: { target, stage, perspective: 'lanes', pane: 'lanes' },
       },
       ', for ',
       {

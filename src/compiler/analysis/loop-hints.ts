@@ -16,6 +16,15 @@ export const LOOP_METADATA = 'llvm.loop';
 /** Marks the copy of a loop that runs only when a test before it fails, such as one for its bounds checks. */
 export const CHECKED_COPY = 'lanewise.checked';
 
+/** How many iterations of the loops around it an inner loop does side by side, after jamming or in lanes. */
+export const ABREAST = 'lanewise.abreast';
+
+export const abreastIn = (hints: LoopHints): number => hints.get(ABREAST) ?? 1;
+
+/** The hints of a loop that now does `factor` times as many. */
+export const withAbreast = (hints: LoopHints, factor: number): LoopHints =>
+  new Map(hints).set(ABREAST, factor * abreastIn(hints));
+
 const PREFIX = 'llvm.loop.';
 /** The hints that LLVM writes with no value. */
 const BARE_HINT = /^(mustprogress|disable_nonforced|(unroll|unroll_and_jam|licm_versioning)\.(.*disable|enable|full))$/;

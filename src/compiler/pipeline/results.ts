@@ -183,3 +183,6 @@ export interface Catalogue {
   readonly orderingReasons: readonly { readonly first: string; readonly later: string; readonly because: string }[];
   readonly targets: readonly CatalogueTarget[];
 }
+
+/** The passes that give a loop lanes. */
+export const LOOP_VECTORISERS: readonly string[] = ['outer-vectorize', 'vectorize'];

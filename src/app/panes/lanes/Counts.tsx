@@ -1,5 +1,7 @@
 /** What a pass bought: the instructions that one stage executes, without the pass and with it. */
+
 import type { ReactNode } from 'react';
+import { LOOP_VECTORISERS } from '../../../compiler/pipeline/results';
 import type { StageSummary } from '../../../worker/protocol';
 import type { Inputs, InstructionCounts, Tally } from '../../../worker/run/protocol';
 import { classes, Empty, plainChoices, ScrollArea, Select } from '../../ui/controls';
@@ -26,7 +28,7 @@ export function Counts({ stages, stage, inputs, without }: CountsProps): ReactNo
   const passes = [
     ...new Set(earlier.filter(({ optional, status }) => optional && status === 'changed').map(({ name }) => name)),
   ];
-  const pass = [without, 'vectorize', passes.at(-1)].find((name) => name && passes.includes(name));
+  const pass = [without, ...LOOP_VECTORISERS, passes.at(-1)].find((name) => name && passes.includes(name));
   const answer = useRun(
     async (runner, subject) => {
       const settings = { ...subject.settings, disable: (subject.settings.disable ?? []).concat(pass ?? []) };
@@ -40,7 +42,7 @@ export function Counts({ stages, stage, inputs, without }: CountsProps): ReactNo
   if (typeof after === 'string') return <Empty title="It cannot run">{after}</Empty>;
   if (typeof before === 'string') return <Empty title={`It cannot run without ${pass}`}>{before}</Empty>;
 
-  const titles = answer.value?.pass === 'vectorize' ? ['Scalar', 'Vectorised'] : ['Without', 'With'];
+  const titles = LOOP_VECTORISERS.includes(answer.value?.pass ?? '') ? ['Scalar', 'Vectorised'] : ['Without', 'With'];
   const columns = before
     ? [before, after].map((tally, index) => ({ title: titles[index], tally }))
     : [{ title: stage, tally: after }];

@@ -15,7 +15,7 @@ import { splitLines } from '../../state/source-text';
 import { Button, classes, counted } from '../../ui/controls';
 import { FixButton } from '../../ui/FixButton';
 import { Prose } from '../../ui/Prose';
-import { fixForTest, glanceAt, laneCount, lanesText } from './glance';
+import { fixForTest, glanceAt, laneCount, lanesText, makerOf } from './glance';
 import { Speed } from './Speed';
 
 type Chosen = NonNullable<LoopVerdict['chosen']>;
@@ -29,12 +29,13 @@ interface VerdictProps {
 export function VerdictDetail({ verdict, target, defineLine }: VerdictProps): ReactNode {
   const { loop, chosen, obstacles, candidates } = verdict;
   const { Icon, tone } = glanceAt(verdict);
+  const stage = chosen ? makerOf(chosen) : 'vectorize';
   // Only a remark has its suggestion turned into an edit of the text.
   const result = useAnswerOnTargets([target], (compiler, subject) => compiler.result(onTarget(subject, target)));
-  const remarks = result?.target === target ? result.remarks.filter(({ pass }) => pass === 'vectorize') : [];
+  const remarks = result?.target === target ? result.remarks.filter(({ pass }) => pass === stage) : [];
   const showCode = () => {
     focusTarget(target);
-    selectStage('vectorize');
+    selectStage(stage);
     showPane('diff');
   };
   return (

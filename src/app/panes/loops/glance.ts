@@ -47,3 +47,7 @@ export function fixForTest(test: string, remarks: readonly Remark[], line: numbe
     .filter(({ code, message }) => code === 'run-time-test' && message.includes(test))
     .sort((a, b) => distance(a) - distance(b))[0]?.fix;
 }
+
+/** The pass that made the vector loop. */
+export const makerOf = ({ idioms }: NonNullable<LoopVerdict['chosen']>): string =>
+  idioms.includes('outer loop') ? 'outer-vectorize' : 'vectorize';

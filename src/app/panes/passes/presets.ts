@@ -1,3 +1,4 @@
+import { LOOP_VECTORISERS } from '../../../compiler/pipeline/results';
 import type { DocumentSettings } from '../../../document/document';
 import type { Catalogue } from '../../../worker/protocol';
 import { changeSettings } from '../../state/document';
@@ -19,10 +20,12 @@ const cleanUp = new Set([
   'dce',
   'clean-up',
 ]);
-const vectorising = new Set(['vectorize', 'slp', 'loop-distribute', 'forward-optree']);
+const vectorising = new Set([...LOOP_VECTORISERS, 'slp', 'loop-distribute', 'forward-optree']);
 const copying = new Set([
   'loop-unroll',
   'early-unroll',
+  'unroll-and-jam',
+  'split-borders',
   'loop-peel',
   'loop-unswitch',
   'inline',

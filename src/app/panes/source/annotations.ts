@@ -1,6 +1,7 @@
 /** What the compiler says, on the lines of the editor. */
 
 import { useEffect, useMemo, useState } from 'react';
+import { LOOP_VECTORISERS } from '../../../compiler/pipeline/results';
 import { demangleSentence } from '../../../listing/mangled-names';
 import type { Diagnostic, Fix, Remark } from '../../../worker/protocol';
 import { useDiagnostics, useModuleRemarks } from '../../state/findings';
@@ -108,12 +109,12 @@ export function useRemarkDecorations(instance: Editor): void {
 }
 
 /** What any other pass did would bury the code, so it is spelled out only while that pass is selected. */
-const ANSWERING_PASSES = ['vectorize', 'slp', 'swap-removal'];
+const ANSWERING_PASSES = [...LOOP_VECTORISERS, 'slp', 'swap-removal'];
 /** A longer remark takes rows from the code, so it has only its sign, unless it is a loop's verdict or has a fix. */
 const BRIEF_LENGTH = 64;
 const FIX_CLASS = 'source-fix';
 
-const isVerdict = ({ pass, kind }: Remark) => pass === 'vectorize' && kind !== 'note';
+const isVerdict = ({ pass, kind }: Remark) => LOOP_VECTORISERS.includes(pass) && kind !== 'note';
 const chiefOf = (remarks: readonly Remark[]): Remark =>
   remarks.find(isVerdict) ?? remarks.find(({ kind }) => kind === 'missed') ?? remarks[0];
 

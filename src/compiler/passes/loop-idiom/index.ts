@@ -5,9 +5,9 @@
  *
  * After LLVM's LoopIdiomRecognize.
  */
+
 import { accessedPointer, accessedType } from '../../analysis/aliasing';
 import { type Evolution, Expander } from '../../analysis/induction';
-import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { allOnes } from '../../ir/arithmetic';
 import { alignAttribute, hasAttribute } from '../../ir/attributes';
@@ -18,6 +18,7 @@ import type { IrFunction } from '../../ir/function';
 import { i8, isScalar, voidType } from '../../ir/types';
 import { asOpcode, type CallSite, type Instruction, type Value } from '../../ir/values';
 import { anchorOf, decideExit, establishForm, type Rewrite, transformLoops } from '../loops';
+import { isSteered } from '../nests/shape';
 import type { FunctionPass, PassContext } from '../pass';
 import { foldInstruction } from '../simplify';
 import { isWholeBytes } from '../simplify/memory';
@@ -64,8 +65,7 @@ function plan(loop: Loop, evolution: Evolution, { options, remarks, count }: Pas
     return undefined;
 
   const routine = byte ? 'memset' : 'memcpy';
-  const isSteered = [...hintsOf(loop).keys()].some((hint) => hint !== 'mustprogress' && hint !== 'unroll.disable');
-  if (isSteered || !mayCall(fn, routine)) return undefined;
+  if (isSteered(loop) || !mayCall(fn, routine)) return undefined;
   if (body.some((instruction) => instruction.hasUser((user) => user.parent !== header))) return undefined;
   const { backEdges, max } = evolution.tripCount(loop);
   if (!backEdges || (max !== undefined && Number(max) * size < Number(options['min-bytes']))) return undefined;

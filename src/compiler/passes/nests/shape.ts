@@ -1,6 +1,6 @@
 /** What every pass on nests asks of one: a counted outer loop, and inside it only branches, arithmetic, loads and stores. */
 import type { Evolution, Expr } from '../../analysis/induction';
-import { CHECKED_COPY, hintsOf, mustProgress } from '../../analysis/loop-hints';
+import { ABREAST, CHECKED_COPY, hintsOf, mustProgress } from '../../analysis/loop-hints';
 import { Loop, loopsOf } from '../../analysis/loops';
 import { Nest, type NestAccess } from '../../analysis/nest';
 import { hasAttribute } from '../../ir/attributes';
@@ -148,7 +148,7 @@ export function orderObstacle(root: Loop, evolution: Evolution): Obstacle | unde
 
 /** Whether a hint says what is to become of the loop. Every loop has `unroll.disable` under `-fno-unroll-loops`. */
 export function isSteered(loop: Loop): boolean {
-  return [...hintsOf(loop).keys()].some((hint) => hint !== 'mustprogress' && hint !== 'unroll.disable');
+  return [...hintsOf(loop).keys()].some((hint) => !['mustprogress', 'unroll.disable', ABREAST].includes(hint));
 }
 
 const isInOtherSpace = ({ type }: Value): boolean => type.kind === 'pointer' && type.addressSpace !== 0;

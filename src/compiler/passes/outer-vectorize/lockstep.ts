@@ -5,7 +5,9 @@
  * and a mask where they may not. A part that could fault is skipped if no lane wants it, so a uniform address is
  * always one that some lane would have used. A divergent loop repeats until every lane has left.
  */
+
 import { type Atom, Expander, type Expr } from '../../analysis/induction';
+import { withAbreast } from '../../analysis/loop-hints';
 import { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { intConstant, intOrSplat, poison, zero } from '../../ir/constants';
@@ -318,7 +320,7 @@ export class Lockstep {
     builder.origin = anchorOf(loop).origin;
     const next = isStepped ? this.stateOf(loop) : this.nextState(loop);
     for (const [index, phi] of phis.entries()) phi.addIncoming(next[index], builder.block);
-    bypass.closeLoop(phis[0].block, repeats, loop, settled(loop));
+    bypass.closeLoop(phis[0].block, repeats, loop, withAbreast(settled(loop), this.widener.lanes * this.copies.length));
   }
 
   /** Runs `depth` iterations at a time while more than that are left. The plain loop then does the rest. */

@@ -1,6 +1,6 @@
 /** Copies of a nest's body that share its loops and branches. In each block, one copy runs after the other. */
 import { accessedType } from '../../analysis/aliasing';
-import { hintsOf, setHints } from '../../analysis/loop-hints';
+import { hintsOf, setHints, withAbreast } from '../../analysis/loop-hints';
 import type { NestAccess, NestDependence } from '../../analysis/nest';
 import type { Builder } from '../../ir/builder';
 import { intConstant } from '../../ir/constants';
@@ -133,7 +133,7 @@ export function buildJam(shape: NestShape, sharing: Sharing, count: number, test
       builder.origin = terminator.origin;
       const branch = builder.insert(terminator.copy(operands, terminator.type, terminator.targets.map(blockFor)));
       const repeated = shape.loops.find((loop) => anchorOf(loop) === terminator);
-      if (repeated) setHints(branch, hintsOf(repeated));
+      if (repeated) setHints(branch, withAbreast(hintsOf(repeated), count));
     }
     for (const phi of shape.instructions.filter(({ opcode, block }) => opcode === 'phi' && block !== root.header)) {
       for (const [copy, part] of (jam.parts.get(phi) as Instruction[]).entries())

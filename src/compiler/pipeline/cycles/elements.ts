@@ -1,6 +1,6 @@
 /** Reads from optimised IR how much of the written loop one trip does. */
 import { Expr, evolutionOf } from '../../analysis/induction';
-import { hintsOf } from '../../analysis/loop-hints';
+import { abreastIn, hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isScalable, laneCount } from '../../ir/types';
@@ -20,6 +20,8 @@ export interface LoopShape {
   readonly step: number | undefined;
   /** How many times its body was repeated. */
   readonly copies: number;
+  /** How many iterations of outer loops it does side by side. */
+  readonly abreast: number;
 }
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
@@ -63,13 +65,17 @@ export function shapeOf(loop: Loop, vscale: number): LoopShape {
     lanes,
     wasVectorised: Boolean(hintsOf(loop).get('isvectorized')),
     step,
+    abreast: abreastIn(hintsOf(loop)),
     copies: copiesAmong(instructions, step),
   };
 }
 
 /** A loop that was written on vectors counts lanes. One whose statements were packed still does one iteration. */
-export function elementsOf({ lanes, wasVectorised, step, copies }: LoopShape, isWrittenOnVectors: boolean): number {
-  if (wasVectorised && lanes > 1) return step ?? lanes;
-  if (!isWrittenOnVectors) return copies;
+export function elementsOf(
+  { lanes, wasVectorised, step, copies, abreast }: LoopShape,
+  isWrittenOnVectors: boolean,
+): number {
+  if (wasVectorised && lanes > 1) return abreast * (step ?? (abreast > 1 ? 1 : lanes));
+  if (!isWrittenOnVectors) return abreast * copies;
   return step && step > copies ? step : lanes * copies;
 }

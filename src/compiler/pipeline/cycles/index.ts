@@ -1,4 +1,5 @@
 /** Estimates the inner loops of one function, on its final machine code. */
+
 import { loopsOf } from '../../analysis/loops';
 import type { MachineLoop } from '../../codegen/control-flow';
 import type { MachineFunction } from '../../codegen/machine';
@@ -12,6 +13,7 @@ import type { IrFunction } from '../../ir/function';
 import { appended } from '../../ir/lists';
 import { compileFunction, type StageEvent } from '../driver';
 import type { ListingLine, Settings } from '../results';
+import { LOOP_VECTORISERS } from '../results';
 import type { Session } from '../session';
 import { detailOf } from './detail';
 import { elementsOf, type LoopShape, shapeOf } from './elements';
@@ -31,7 +33,7 @@ interface InnerLoop extends LoopShape {
 
 /** A finite run is off by this much, which would only blur a round figure. */
 const PLAYING_NOISE = 1.03;
-const VECTORISING_PASSES = ['vectorize', 'slp'];
+const VECTORISING_PASSES = [...LOOP_VECTORISERS, 'slp'];
 
 /** What is wrong with the choice, if anything. */
 export function checkProcessor(

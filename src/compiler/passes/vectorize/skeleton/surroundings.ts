@@ -5,7 +5,7 @@ import { type Access, buildOverlapTest, buildWrapTest, ONLY_ZERO } from '../../.
 import { type Evolution, Expander } from '../../../analysis/induction';
 import { abs } from '../../../analysis/induction/bounds';
 import { isNeverPoison } from '../../../analysis/known-bits';
-import { hintsOfBranch, setHints } from '../../../analysis/loop-hints';
+import { ABREAST, hintsOfBranch, setHints } from '../../../analysis/loop-hints';
 import { Builder } from '../../../ir/builder';
 import { booleanConstant, intConstant } from '../../../ir/constants';
 import type { Block } from '../../../ir/function';
@@ -211,6 +211,6 @@ export function joinProgress(builder: Builder, ways: readonly Way[]): Progress {
 
 /** Keeps later passes, and a second run of this one, from working on the loop again. */
 export function markVectorised(backEdge: Instruction): void {
-  const kept = [...hintsOfBranch(backEdge)].filter(([name]) => name === 'mustprogress');
+  const kept = [...hintsOfBranch(backEdge)].filter(([name]) => name === 'mustprogress' || name === ABREAST);
   setHints(backEdge, new Map([...kept, ['isvectorized', 1]]));
 }
