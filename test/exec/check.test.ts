@@ -58,6 +58,14 @@ describe('each forced transformation is caught', () => {
     expect(counterexample.message).toMatch(/^(lane \d+ of %\w|the result) should be \S+, and is \S+$/);
     expect(culpritOf(check(source, { target: 'ppc64le-pwr8' }))).toBeUndefined();
   });
+
+  test.each(['x86_64-avx2', 'aarch64-neon'])(
+    'and blamed on its pass, however few trips the inputs make, on %s',
+    (target) => {
+      const settings = { target, options: { 'vectorize.reorder-floats': true } };
+      expect(culpritOf(check(floatSum(''), settings)).name).toBe('vectorize');
+    },
+  );
 });
 
 test.each(targetNames)('a vectorised loop and a reassociated sum raise no alarm on %s', (target) => {

@@ -4,6 +4,7 @@ import { type Lane, type LaneFunction, reduceLanes, toSigned, wrap } from '../..
 import { intrinsicNamed, overflowFunction, reductionFunction } from '../../ir/intrinsics';
 import { range } from '../../ir/lists';
 import { asMaskedCall } from '../../ir/masked';
+import { Flag } from '../../ir/opcodes';
 import { elementOf, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { type Datum, flatten, type Lanes, lanesOf, type Shapes } from '../data';
@@ -113,7 +114,14 @@ export function pureIntrinsic(name: string, call: Instruction, shapes: Shapes): 
     };
   }
   const join = reductionFunction(name, type, flags, layout);
-  if (join) return (operands) => reduceLanes(flatten(operands.slice(0, args.length)), join);
+  if (join) {
+    // With `reassoc` any order is right. Taking another than the plain one shows up a pass that added the flag.
+    const isFree = (flags & Flag.reassoc) !== 0;
+    return (operands) => {
+      const lanes = flatten(operands.slice(0, args.length));
+      return reduceLanes(isFree ? lanes.toReversed() : lanes, join);
+    };
+  }
   const withOverflow =
     type.kind === 'struct' && args.length === 2 && overflowFunction(name, layout.scalarBits(elementOf(args[0].type)));
   if (withOverflow) {
