@@ -1,8 +1,8 @@
-/** Loop nests on `x86_64-avx2`: the conformance suite, and larger arrays beside clang, Polly and GCC. */
+/** Loop nests over large arrays on `x86_64-avx2`, beside clang, Polly and GCC. */
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CONFORMANCE, scratch } from './inputs';
+import { scratch } from './inputs';
 import type { Row } from './rows';
 
 const TARGET = 'x86_64-avx2';
@@ -32,38 +32,7 @@ function time(assembly: string): { name: string; seconds: number; hash: string }
     .map(([name, seconds, hash]) => ({ name, seconds: Number(seconds), hash }));
 }
 
-function* suiteRows(): Generator<Row> {
-  const output = run([
-    'node',
-    `${CONFORMANCE}/conform.mjs`,
-    '--suite',
-    'nests',
-    '--measure',
-    '--json',
-    '--target',
-    TARGET,
-  ]);
-  const kernels: { kernel: string; ratio: number }[] = JSON.parse(output).targets[TARGET].runTime.kernels;
-  const mean = geometricMean(kernels.map(({ ratio }) => ratio));
-  const { kernel, ratio } = kernels.reduce((a, b) => (b.ratio > a.ratio ? b : a));
-  yield {
-    work: 'Run time of the `nests` suite, geometric mean',
-    ours: mean.toFixed(2),
-    peer: '1',
-    target: '0.25',
-    holds: mean <= 0.25,
-  };
-  yield {
-    work: `The same, worst kernel (\`${kernel}\`)`,
-    ours: ratio.toFixed(2),
-    peer: '1',
-    target: '1.1',
-    holds: ratio <= 1.1,
-  };
-}
-
 export function* nestRows(): Generator<Row> {
-  yield* suiteRows();
   const assembly = join(scratch, 'nests.s');
   for (const qualifier of ['restrict', '']) {
     run([

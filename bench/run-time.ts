@@ -24,6 +24,8 @@ const TARGET = 'x86_64-avx2';
 const SUITES = [
   { name: 'hard-loops', mean: 0.4, worst: 1.2 },
   { name: 'more-hard-loops', mean: 0.4, worst: 1.2 },
+  { name: 'nests', mean: 0.25, worst: 1.1 },
+  { name: 'more-nests', mean: 0.25, worst: 1.1 },
 ];
 
 function measure(...flags: string[]): Measured {
