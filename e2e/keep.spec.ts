@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
+import { decodeFragment } from '../src/document/permalink';
 import { App, expect, test } from './support/app';
 import { manyFunctions, unoptimised, vectorAdd } from './support/sources';
 
@@ -119,7 +120,10 @@ for (const [fault, script] of Object.entries(storageFaults)) {
     const saved = await app.download(() => app.alerts.getByRole('button', { name: 'Download workspace' }).click());
     expect(JSON.parse(saved.text).source).toBe(unoptimised);
 
-    await expect(page).toHaveURL(/#v1\//);
+    // Until then the address has the example, and a reload would ask first.
+    await expect(async () =>
+      expect((await decodeFragment(new URL(page.url()).hash)).source).toBe(unoptimised),
+    ).toPass();
     await page.reload();
     await expect(app.assembly()).toContainText('scale:');
   });

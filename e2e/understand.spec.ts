@@ -6,8 +6,11 @@ test('a value is followed from any line, with the passes that touched it', async
   const marked = (pane) => pane.getByRole('listbox').getByRole('option', { selected: true });
   const touched = page.getByRole('navigation', { name: 'Passes that touched the value' });
 
-  await app.sourceLine('%4 = mul').hover();
-  await expect(marked(app.pane('Diff'))).toHaveText([/mul/, /shl/]);
+  // The first result may move the line from under the pointer.
+  await expect(async () => {
+    await app.sourceLine('%4 = mul').hover();
+    await expect(marked(app.pane('Diff'))).toHaveText([/mul/, /shl/], { timeout: 2000 });
+  }).toPass();
   await expect(marked(app.assembly())).toHaveText([/slwi|sldi/]);
   await expect(touched).toContainText('simplify');
 
