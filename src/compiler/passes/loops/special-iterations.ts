@@ -22,15 +22,20 @@ type Prover = (expr: Expr) => boolean;
 const PIECEWISE = /^([su](rem|min|max)|usub\.sat)$/;
 const MAX_CANDIDATES = 16;
 const MAX_ADDRESS_DEPTH = 6;
+/** More than any loop that is copied has. */
+const MAX_SEARCHED = 512;
 const MAX_BORDER = 16;
 
 /** The tests of branches inside the loop, and the selects, remainders, clamps and phis that keep an address from being linear. */
 function candidatesIn(loop: Loop, roots = instructionsIn(loop.blocks)): Instruction[] {
-  const found = new Set<Value>();
+  const found = new Set<Instruction>();
+  const depths = new Map<Instruction, number>();
   const isHeader = (block: Block, within = loop): boolean =>
     within.header === block || within.children.some((child) => isHeader(block, child));
   const search = (value: Value, depth: number): void => {
     if (value.kind !== 'instruction' || !loop.contains(value.block) || depth > MAX_ADDRESS_DEPTH) return;
+    if ((depths.get(value) ?? Infinity) <= depth || depths.size >= MAX_SEARCHED) return;
+    depths.set(value, depth);
     if (value.opcode === 'select') {
       search(value.operands[0], depth);
       // A clamp at both ends is a select in a select, and `a || b` is a select too.
@@ -45,9 +50,7 @@ function candidatesIn(loop: Loop, roots = instructionsIn(loop.blocks)): Instruct
     else if (instruction.opcode === 'br' && instruction.operands.length > 0 && !loop.canLeaveFrom(instruction.block))
       search(instruction.operands[0], 0);
   }
-  return [...found]
-    .filter((value): value is Instruction => value.kind === 'instruction' && loop.contains(value.block))
-    .slice(0, MAX_CANDIDATES);
+  return [...found].slice(0, MAX_CANDIDATES);
 }
 
 /** Undefined if it is not known. */
