@@ -22,7 +22,7 @@ export function loopTable(targets: readonly string[], insightsFor: (target: stri
       if (kind !== 'loopVerdict') continue;
       const { loop, lines, depth, inlinedAt } = verdict;
       // The copies that tiling and jamming leave of an outer loop are all one loop to its author.
-      const isOuter = verdict.chosen?.idioms.includes('outer loop') || verdict.obstacles[0]?.code === 'outer-loop';
+      const isOuter = verdict.chosen?.isOuter || verdict.obstacles[0]?.code === 'outer-loop';
       if (isOuter && outer.has(`${lines} ${inlinedAt}`)) continue;
       if (isOuter) outer.add(`${lines} ${inlinedAt}`);
       const copy = (copies.get(String(lines)) ?? 0) + 1;

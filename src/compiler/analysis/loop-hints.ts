@@ -16,6 +16,9 @@ export const LOOP_METADATA = 'llvm.loop';
 /** Marks the copy of a loop that runs only when a test before it fails, such as one for its bounds checks. */
 export const CHECKED_COPY = 'lanewise.checked';
 
+/** The hints of a loop that later passes are to leave as it is, and say nothing of. */
+export const settled = (loop: Loop): LoopHints => new Map([...hintsOf(loop), ['isvectorized', 1], [CHECKED_COPY, 1]]);
+
 /** How many iterations of the loops around it an inner loop does side by side, after jamming or in lanes. */
 export const ABREAST = 'lanewise.abreast';
 

@@ -33,3 +33,7 @@ export function hasAttribute(attributes: Attributes | undefined, name: string): 
 export function attributeValue(attributes: Attributes | undefined, key: string): string | undefined {
   return findAttribute(attributes, `"${key}"`)?.text.slice(key.length + 4, -1);
 }
+
+export function asksForSmallCode(attributes: Attributes): boolean {
+  return hasAttribute(attributes, 'optsize') || hasAttribute(attributes, 'minsize');
+}

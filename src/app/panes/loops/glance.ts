@@ -49,5 +49,5 @@ export function fixForTest(test: string, remarks: readonly Remark[], line: numbe
 }
 
 /** The pass that made the vector loop. */
-export const makerOf = ({ idioms }: NonNullable<LoopVerdict['chosen']>): string =>
-  idioms.includes('outer loop') ? 'outer-vectorize' : 'vectorize';
+export const makerOf = ({ isOuter }: NonNullable<LoopVerdict['chosen']>): string =>
+  isOuter ? 'outer-vectorize' : 'vectorize';

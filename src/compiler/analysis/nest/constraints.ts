@@ -16,7 +16,7 @@ const MAX_ROWS = 160;
 /** The product of two such numbers, twice over, is exact. */
 const MAX_NUMBER = 2 ** 25;
 
-const gcd = (a: number, b: number): number => (b === 0 ? Math.abs(a) : gcd(b, a % b));
+export const gcd = (a: number, b: number): number => (b === 0 ? Math.abs(a) : gcd(b, a % b));
 
 /**
  * Holds every value that `variable` has in an integer solution, and perhaps more. Undefined if there is none.

@@ -7,7 +7,7 @@ import {
   buildWrapTest,
 } from '../../analysis/dependence';
 import { type Evolution, Expander } from '../../analysis/induction';
-import { CHECKED_COPY, hintsOf, setHints } from '../../analysis/loop-hints';
+import { setHints, settled } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { splitBlock, splitEdge } from '../../ir/edges';
@@ -40,7 +40,7 @@ function splitAfterPhis(exit: Block): Block {
 
 /** The loop itself runs if `guard` holds. Otherwise a copy does, which later passes leave as it is. */
 export function versionLoop(loop: Loop, evolution: Evolution, at: Instruction, guard: Guard): Versioned {
-  const hints = hintsOf(loop);
+  const hints = settled(loop);
   const form = establishForm(loop);
   const { preheader: test, header, blocks, exits } = form;
   const holds = guard(Expander.before(loop, evolution, Builder.atEnd(test, at.origin).folding(foldInstruction)));
@@ -48,7 +48,7 @@ export function versionLoop(loop: Loop, evolution: Evolution, at: Instruction, g
   const joins = exits.map(splitAfterPhis);
   const whole = { ...form, preheader, blocks: blocks.concat(exits), exits: joins };
   const copy = cloneLoop(whole, 'checked', blocks[blocks.length - 1].next);
-  setHints(copy.latch.terminator, new Map([...hints, ['isvectorized', 1], [CHECKED_COPY, 1]]));
+  setHints(copy.latch.terminator, hints);
   test.terminator.erase();
   Builder.atEnd(test, at.origin).branch(holds, preheader, copy.preheader);
   return { ...form, preheader, changed: [test, ...exits] };

@@ -3,7 +3,7 @@
  * the iterations that are left over. If it can never run, it is tidied away.
  */
 import { Expander, type Expr } from '../../analysis/induction';
-import { CHECKED_COPY, hintsOf, LOOP_METADATA, type LoopHints, setHints } from '../../analysis/loop-hints';
+import { hintsOf, LOOP_METADATA, type LoopHints, setHints, settled } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { forgetScopes } from '../../ir/alias-scopes';
 import { Builder } from '../../ir/builder';
@@ -150,9 +150,6 @@ export class Bypass {
     for (const instruction of built) if (!used.has(instruction)) instruction.erase();
   }
 }
-
-/** The hints of a loop that later passes are to leave as it is, and say nothing of. */
-export const settled = (loop: Loop): LoopHints => new Map([...hintsOf(loop), ['isvectorized', 1], [CHECKED_COPY, 1]]);
 
 export const stepTypeOf = ({ type }: Value): IntType => (type.kind === 'int' ? type : i64);
 

@@ -3,7 +3,7 @@ import type { Evolution, Expr } from '../../analysis/induction';
 import { ABREAST, CHECKED_COPY, hintsOf, mustProgress } from '../../analysis/loop-hints';
 import { Loop, loopsOf } from '../../analysis/loops';
 import { Nest, type NestAccess } from '../../analysis/nest';
-import { hasAttribute } from '../../ir/attributes';
+import { asksForSmallCode } from '../../ir/attributes';
 import { isSafepoint, isSimpleAccess } from '../../ir/effects';
 import { type Block, type IrFunction, instructionsIn } from '../../ir/function';
 import type { Instruction, Value } from '../../ir/values';
@@ -175,7 +175,7 @@ export function transformNests(
   hears?: (obstacle: Obstacle, loop: Loop) => void,
 ): void {
   if (!loopsOf(fn).roots.some(({ children }) => children.length > 0)) return;
-  if (hasAttribute(fn.attributes, 'optsize') || hasAttribute(fn.attributes, 'minsize')) return;
+  if (asksForSmallCode(fn.attributes)) return;
   transformLoops(fn, context, {
     // `vectorize` says what is in the way.
     refuse() {},

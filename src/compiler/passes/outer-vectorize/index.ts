@@ -122,7 +122,16 @@ function explainSuccess(context: PassContext, { facts, plan }: LaneChoice): void
   ];
   const techniques = [...new Set(uses.map(({ message }) => message))];
   const hasScalarTail = plan.ending === 'scalar';
-  const chosen = { ...candidate, unroll: copies, hasScalarTail, idioms, techniques, runTimeTests, blocks: [] };
+  const chosen = {
+    ...candidate,
+    isOuter: true,
+    unroll: copies,
+    hasScalarTail,
+    idioms,
+    techniques,
+    runTimeTests,
+    blocks: [],
+  };
   explain('loopVerdict', () => ({
     ...identify(root),
     summary,

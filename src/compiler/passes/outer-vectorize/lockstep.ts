@@ -7,7 +7,7 @@
  */
 
 import { type Atom, Expander, type Expr } from '../../analysis/induction';
-import { withAbreast } from '../../analysis/loop-hints';
+import { settled, withAbreast } from '../../analysis/loop-hints';
 import { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { intConstant, intOrSplat, poison, zero } from '../../ir/constants';
@@ -18,7 +18,7 @@ import { Flag, isDivision } from '../../ir/opcodes';
 import { type IntType, i1, i64 } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { anchorOf } from '../loops';
-import { type Bypass, settled } from '../nests/bypass';
+import type { Bypass } from '../nests/bypass';
 import { headOf, type Node } from '../nests/shape';
 import { nameAfter } from '../vectorize/widen/frame';
 import { bothMasks } from '../vectorize/widen/masks';

@@ -5,6 +5,7 @@
  * same iteration load the same values and store the same values. A trip is cut short if it would otherwise leave
  * less than a vector. With one vector in a trip, that works only if an iteration may be repeated.
  */
+import { settled } from '../../analysis/loop-hints';
 import { intConstant, poison } from '../../ir/constants';
 import { dropGuardedFacts } from '../../ir/effects';
 import type { Block } from '../../ir/function';
@@ -12,7 +13,7 @@ import { range } from '../../ir/lists';
 import { Flag } from '../../ir/opcodes';
 import { i64 } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
-import { Bypass, moved, settled, stepTypeOf } from '../nests/bypass';
+import { Bypass, moved, stepTypeOf } from '../nests/bypass';
 import { buildVector } from '../vectorize/widen/lanes';
 import type { LaneFacts } from './analyse';
 import { Lockstep } from './lockstep';

@@ -10,7 +10,7 @@ import type { Evolution, Expr } from '../../analysis/induction';
 import { Expander } from '../../analysis/induction/expander';
 import { CHECKED_COPY, hintsOf, setHints } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
-import { hasAttribute } from '../../ir/attributes';
+import { asksForSmallCode } from '../../ir/attributes';
 import { Builder } from '../../ir/builder';
 import { intConstant } from '../../ir/constants';
 import { splitEdge } from '../../ir/edges';
@@ -108,7 +108,7 @@ export const runtimeUnroll: FunctionPass = {
     'no-gain': 'The loop is small enough, but fewer tests would not make it faster.',
   },
   run(fn, context) {
-    if (hasAttribute(fn.attributes, 'optsize') || hasAttribute(fn.attributes, 'minsize')) return;
+    if (asksForSmallCode(fn.attributes)) return;
     transformLoops(fn, context, {
       innermostOnly: true,
       // `loop-unroll` has said what is in the way.

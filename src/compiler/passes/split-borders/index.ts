@@ -7,9 +7,9 @@
  * The iterations keep their order, so no dependence matters.
  */
 import { type Evolution, Expander } from '../../analysis/induction';
-import { CHECKED_COPY, hintsOf, setHints } from '../../analysis/loop-hints';
+import { CHECKED_COPY, hintsOf, setHints, settled } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
-import { hasAttribute } from '../../ir/attributes';
+import { asksForSmallCode } from '../../ir/attributes';
 import { Builder } from '../../ir/builder';
 import { intConstant } from '../../ir/constants';
 import { instructionsIn } from '../../ir/function';
@@ -17,7 +17,6 @@ import { i64 } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { anchorOf, establishForm, growthObstacle, type Rewrite, stopAfter, transformLoops } from '../loops';
 import { type Borders, findBorders } from '../loops/special-iterations';
-import { settled } from '../nests/bypass';
 import { isShort, strideIn } from '../nests/cost';
 import { NestShape, shapeOf } from '../nests/shape';
 import type { FunctionPass, PassContext } from '../pass';
@@ -32,7 +31,7 @@ export const splitBorders: FunctionPass = {
   counters: { loopsSplit: 'Loops that are now two borders and an interior.' },
   remarkCodes: { split: 'The borders run in loops of their own. Gives their width, and the tests that are gone.' },
   run(fn, context) {
-    if (hasAttribute(fn.attributes, 'optsize') || hasAttribute(fn.attributes, 'minsize')) return;
+    if (asksForSmallCode(fn.attributes)) return;
     for (let round = 0, isSplitting = true; isSplitting && round < MAX_ROUNDS; round++) {
       isSplitting = false;
       const known = new Map<Loop, Borders | undefined>();

@@ -41,6 +41,8 @@ export interface LoopVerdict {
   /** Why other plans were not even priced, in sentences. */
   readonly ruledOut?: readonly string[];
   readonly chosen?: Candidate & {
+    /** Whether the lanes go across the loops inside it, by `outer-vectorize`. */
+    readonly isOuter?: boolean;
     readonly unroll: number;
     /** Whether a scalar loop finishes what the vector loops leave. */
     readonly hasScalarTail: boolean;

@@ -1,7 +1,9 @@
 /** Reads from optimised IR how much of the written loop one trip does. */
+
 import { Expr, evolutionOf } from '../../analysis/induction';
 import { abreastIn, hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
+import { gcd } from '../../analysis/nest/constraints';
 import { intrinsicName } from '../../ir/intrinsics';
 import { isScalable, laneCount } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
@@ -23,8 +25,6 @@ export interface LoopShape {
   /** How many iterations of outer loops it does side by side. */
   readonly abreast: number;
 }
-
-const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
 const isAccess = ({ opcode }: Instruction): boolean => opcode === 'load' || opcode === 'store';
 const placeOf = ({ opcode, origin }: Instruction): string => `${opcode} ${origin.irLine ?? origin.lines}`;
