@@ -11,6 +11,7 @@ interface Z3 {
   _free(address: number): void;
   _Z3_mk_config(): number;
   _Z3_mk_context(config: number): number;
+  _Z3_del_context(context: number): void;
   _set_noop_error_handler(context: number): void;
   _Z3_eval_smtlib2_string(context: number, commands: number): number;
   UTF8ToString(address: number): string;
@@ -34,9 +35,15 @@ export async function startSolver(start: ReturnType<SolverScript>, packed: Blob)
     };
     start({ instantiateWasm, printErr: () => {} }).then(resolve, reject);
   });
-  const context = z3._Z3_mk_context(z3._Z3_mk_config());
-  z3._set_noop_error_handler(context);
+  const config = z3._Z3_mk_config();
+  let context = z3._Z3_mk_context(config);
   const solver: Solver = (commands) => {
+    // Z3's own reset keeps the numbering of terms, by which it orders them: one question then takes 0.2 s or a minute.
+    if (commands.startsWith('(reset)')) {
+      z3._Z3_del_context(context);
+      context = z3._Z3_mk_context(config);
+      z3._set_noop_error_handler(context);
+    }
     const bytes = new TextEncoder().encode(`${commands}\0`);
     const address = z3._malloc(bytes.length);
     z3.HEAPU8.set(bytes, address);

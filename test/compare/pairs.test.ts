@@ -47,6 +47,17 @@ describe.each([
   });
 });
 
+test('the solver does the same work on a question, whatever it was asked before', () => {
+  const steps = () => {
+    const question = '(declare-const x (_ BitVec 16))(assert (= (bvmul x x) (bvadd x #x4e06)))(check-sat)';
+    solver(`(reset)${question}`);
+    return solver('(get-info :rlimit)(get-model)');
+  };
+  const first = steps();
+  solver('(reset)(declare-const y (_ BitVec 16))(assert (bvult (bvmul y y y) #x0007))(check-sat)');
+  expect(steps()).toBe(first);
+});
+
 function pairOf(signature, original, rewrite, preamble = '') {
   const [before, after] = [original, rewrite].map((body) => load(`${preamble}\ndefine ${signature} {\n${body}\n}`));
   return new Pair(before.fn, after.fn, before.plan.target);
