@@ -53,7 +53,9 @@ function classText(parts: readonly Figures[]): string {
 const portName = (name: string): string => name.replace(/^(Zn\d|ICX|[NV]\dUnit|P8_)/, '').replace(/^Port(\d)/, 'p$1');
 
 function tableFor(architecture: Architecture, family: readonly Target[]): TimingTable {
-  const rows = new Map(family.flatMap((target) => target.rows().map((row) => [row, target] as const)));
+  const rows = new Map(
+    family.flatMap((target) => target.rows().flatMap((row) => (row.timedAs ? [] : [[row, target] as const]))),
+  );
   const samples = [...rows].flatMap(([row, target]) =>
     (Object.keys(addressForms) as Addressing[]).map((addressing) => ({
       row,

@@ -74,11 +74,14 @@ function firstFatal(trials: readonly Trial[], launch: Launch): Trial {
   return firstFatal(launch(encode(half)).status === 0 ? trials.slice(half.length) : half, launch);
 }
 
-function checkRows(target: Target, adapter: Adapter): string[] {
+type RowFilter = (row: Row, index: number) => boolean;
+
+function checkRows(target: Target, adapter: Adapter, isUsual: RowFilter): string[] {
   const random = new Random(1);
   const styles = makeStyles(random);
   const vscales = target.scalable ? [1, 2, 4] : [1];
-  const rows = target.rows().filter(({ asm }) => new RegExp(process.env.ROWS ?? '').test(asm));
+  const { ROWS } = process.env;
+  const rows = target.rows().filter(ROWS ? ({ asm }) => new RegExp(ROWS).test(asm) : isUsual);
   const probes: Probe[] = [];
   const trials: Trial[] = [];
   const traps: Trial[] = [];
@@ -135,9 +138,9 @@ function checkRows(target: Target, adapter: Adapter): string[] {
   return [...faults.values()];
 }
 
-/** `ROWS=regex` narrows the test to the rows whose `asm` matches, and `ROUNDS=N` takes N times the samples. */
-export function testRows(target: Target, adapter: Adapter): void {
+/** `ROWS=regex` tests just the rows whose `asm` matches, and `ROUNDS=N` takes N times the samples. */
+export function testRows(target: Target, adapter: Adapter, isUsual: RowFilter = () => true): void {
   it.runIf(canRun(target.name))(`every row of ${target.name} does what the machine does`, () => {
-    expect(checkRows(target, adapter)).toEqual([]);
+    expect(checkRows(target, adapter, isUsual)).toEqual([]);
   });
 }

@@ -7,6 +7,8 @@ import { targets as x8664Targets } from '../../src/compiler/targets/x86_64';
 import {
   calleeSaved,
   GPR,
+  K0,
+  MASK,
   R15,
   RSP,
   ST0,
@@ -35,10 +37,10 @@ const division = (row: X86Row): Quirks => ({
 
 const gather = (row: X86Row): Quirks => ({
   adjust({ values, random }) {
-    const bits = /gatherd/.test(row.asm) ? 32 : 64;
+    const bits = /(gather|scatter)d/.test(row.asm) ? 32 : 64;
     values.base = TARGET_ADDRESS;
     values.indices = joinLanes(
-      Array.from({ length: 8 }, () => BigInt(random.int(-20, 20))),
+      Array.from({ length: 16 }, () => BigInt(random.int(-20, 20))),
       bits,
     );
   },
@@ -53,16 +55,18 @@ const pointing = (name: string | Reg): Quirks => ({
 const usesStack: Quirks = { ...pointing(RSP), implicit: [RSP] };
 
 /** The manuals allow an error of 1.5 in 2^12, and a result within that of the least normal float may be flushed. */
-const estimate: Quirks = {
+const estimate = ({ mnemonic }: X86Row): Quirks => ({
   agree(expected, actual) {
-    const got = splitLanes(actual, 32, 8);
-    return splitLanes(expected, 32, 8).every((lane, index) => {
-      const [wanted, value] = [lane, got[index]].map((bits) => floatToNumber('float', bits));
-      const isFlushed = value === 0 && wanted !== 0 && Math.abs(wanted) < 2 ** -126 * 1.001;
+    const [format, bits] = mnemonic.endsWith('s') ? (['float', 32] as const) : (['double', 64] as const);
+    const got = splitLanes(actual, bits, 512 / bits);
+    return splitLanes(expected, bits, 512 / bits).every((lane, index) => {
+      const [wanted, value] = [lane, got[index]].map((each) => floatToNumber(format, each));
+      const isTiny = wanted !== 0 && Math.abs(wanted) < (bits === 32 ? 2 ** -126 : 2 ** -1022) * 1.001;
+      const isFlushed = isTiny && (value === 0 || mnemonic.includes('14'));
       return Object.is(wanted, value) || isFlushed || Math.abs(value / wanted - 1) <= 1.5 * 2 ** -12;
     });
   },
-};
+});
 
 /**
  * Which of several NaNs comes out is not fixed: Intel and AMD disagree for a fused multiply-add, and the assembler
@@ -71,8 +75,8 @@ const estimate: Quirks = {
 const anyNaN = (row: X86Row): Quirks => ({
   agree(expected, actual) {
     const [format, bits] = row.mnemonic.endsWith('s') ? (['float', 32] as const) : (['double', 64] as const);
-    const got = splitLanes(actual, bits, 256 / bits);
-    return splitLanes(expected, bits, 256 / bits).every(
+    const got = splitLanes(actual, bits, 512 / bits);
+    return splitLanes(expected, bits, 512 / bits).every(
       (lane, index) => lane === got[index] || (floatIsNaN(format, lane) && floatIsNaN(format, got[index])),
     );
   },
@@ -129,8 +133,8 @@ const readsGuard = ({ operands }: X86Row): Quirks => ({
 function quirksOf(row: X86Row): Quirks | undefined {
   const { mnemonic, asm, control } = row;
   if (/^i?div[lq]$/.test(mnemonic)) return division(row);
-  if (asm.includes('gather')) return gather(row);
-  if (/^v?r(cp|sqrt)/.test(mnemonic)) return estimate;
+  if (/gather|scatter/.test(asm)) return gather(row);
+  if (/^v?r(cp|sqrt)/.test(mnemonic)) return estimate(row);
   if (mnemonic.endsWith('maskmovdqu')) return pointing('to');
   if (/^(v(fn?m(add|sub)|add|mul)|v?(h(add|sub)|dp))/.test(mnemonic)) return anyNaN(row);
   if (Object.values(threadAddress).includes(row)) return threadLocal;
@@ -148,14 +152,16 @@ function quirksOf(row: X86Row): Quirks | undefined {
 }
 
 function adapterFor(vectorMove: string, vectorPrefix: string): Adapter {
-  const name = (reg: Reg): string => (reg < XMM0 ? GPR[8].spell(reg) : `%${vectorPrefix}${reg - XMM0}`);
-  const move = (reg: Reg): string => (reg < XMM0 ? 'movq' : vectorMove);
+  const name = (reg: Reg): string =>
+    reg < XMM0 ? GPR[8].spell(reg) : reg < K0 ? `%${vectorPrefix}${reg - XMM0}` : MASK.spell(reg);
+  const move = (reg: Reg): string => (reg < XMM0 ? 'movq' : reg < K0 ? vectorMove : 'kmovq');
+  const isX87 = (reg: Reg): boolean => reg === ST0 || reg === ST1;
   return {
     enter: [...saved.map((reg) => `pushq ${reg}`), 'movq %rdi, %r15', `movq %rsp, ${layout.spare}(%r15)`],
     leave: (result) => [`movl $${result}, %eax`, ...saved.toReversed().map((reg) => `popq ${reg}`), 'retq'],
     reserved: [R15],
-    load: (reg, offset) => (reg >= ST0 ? [] : [`${move(reg)} ${offset}(%r15), ${name(reg)}`]),
-    store: (reg, offset) => (reg >= ST0 ? [] : [`${move(reg)} ${name(reg)}, ${offset}(%r15)`]),
+    load: (reg, offset) => (isX87(reg) ? [] : [`${move(reg)} ${offset}(%r15), ${name(reg)}`]),
+    store: (reg, offset) => (isX87(reg) ? [] : [`${move(reg)} ${name(reg)}, ${offset}(%r15)`]),
     loadFlags: [`pushq ${layout.flags}(%r15)`, 'popfq'],
     storeFlags: [`movq ${layout.spare}(%r15), %rsp`, 'pushfq', `popq ${layout.flags}(%r15)`],
     flagBits: ALL_FLAGS,
@@ -164,6 +170,12 @@ function adapterFor(vectorMove: string, vectorPrefix: string): Adapter {
   };
 }
 
-const [sse4, avx2] = x8664Targets;
+const [sse4, avx2, avx512] = x8664Targets;
 testRows(sse4, adapterFor('movups', 'xmm'));
 testRows(avx2, adapterFor('vmovups', 'ymm'));
+
+// Masks and memory operands are added to every row by the same code, so one in seven of those forms is tried.
+testRows(avx512, adapterFor('vmovups', 'zmm'), (row: X86Row, index) => {
+  const isDerived = row.timedAs !== undefined || (row.operands.b?.role === 'address' && row.masking !== undefined);
+  return row.level === 'v4' && (!isDerived || index % 7 === 0);
+});

@@ -1,6 +1,6 @@
 /** Real LLVM and qemu, as judges of our output. A tool's refusal is thrown, with what it said. */
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -39,6 +39,7 @@ export const machines: Readonly<Record<string, Machine>> = {
   },
   'x86_64-sse4': x86('x86-64-v2'),
   'x86_64-avx2': x86('x86-64-v3'),
+  'x86_64-avx512': x86('x86-64-v4'),
 };
 
 /** When LLVM crashes, looking up the symbols of its stack trace would take seconds. */
@@ -64,8 +65,15 @@ export function hasTools(...commands: string[]): boolean {
   });
 }
 
+/** qemu 7.2 has no AVX-512, so only a host that has it can run such code. */
+const hasAvx512 = existsSync('/proc/cpuinfo') && /\bavx512vl\b/.test(readFileSync('/proc/cpuinfo', 'utf8'));
+if (!hasAvx512) console.warn('Skipping the tests that run AVX-512 code, which this host lacks.');
+
 export function canRun(target: string): boolean {
-  return hasTools('llvm-mc-22', 'llc-22', 'clang-22', 'ld.lld-22', ...machines[target].launchers[0].slice(0, 1));
+  return (
+    (target !== 'x86_64-avx512' || hasAvx512) &&
+    hasTools('llvm-mc-22', 'llc-22', 'clang-22', 'ld.lld-22', ...machines[target].launchers[0].slice(0, 1))
+  );
 }
 
 /** Throws unless LLVM takes the text as valid IR. */

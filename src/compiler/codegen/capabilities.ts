@@ -18,6 +18,7 @@ export function capabilitiesOf(target: Target, all: readonly TargetInfo[]): Capa
     title: target.title,
     vectorBits: target.vectorBits,
     scalable: target.scalable !== undefined,
+    predicatesFixed: target.masks === 'predicates',
     vscale: defaultProcessor(target).vscale,
     vectorRegisters: target.classOf(mt.v4i32).members.length,
     prefersAlignment: target.prefersAlignment,

@@ -130,7 +130,7 @@ export interface RowDefinition {
   readonly isSwap?: (operands: readonly unknown[]) => boolean;
   /** Operands on which to draw its lanes, where it would do nothing with random ones. */
   readonly sample?: Readonly<Record<string, bigint>>;
-  /** For a row that is made from another during a compile, and so has no timings of its own. */
+  /** For a row that is made from another, and has no timings of its own. */
   readonly timedAs?: Row;
   /** Set if the row stands for one statement of inline assembly, which takes at most `bytes`. */
   readonly inline?: { readonly bytes: number; lines(operands: readonly Operand[], names: Names): string[] };

@@ -40,6 +40,8 @@ export interface Selector {
   pair(registers: readonly Reg[]): Reg;
   /** Adds an instruction whose operands are all given, such as one that writes the stack pointer. */
   append(instruction: MachineInstruction): void;
+  /** Takes back the last instruction, if that defines `reg`, so that the rule can emit another form of it. */
+  retract(reg: Reg): MachineInstruction | undefined;
   /** Explains the last instruction in listings. */
   comment(text: string): void;
   reg(node: Node): Reg;

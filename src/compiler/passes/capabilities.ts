@@ -76,8 +76,10 @@ export interface Capabilities {
   readonly title: string;
   /** The width of the widest fixed vector register. */
   readonly vectorBits: number;
-  /** Whether it has scalable vectors (`vscale` times 128 bits) and predicate registers. */
+  /** Whether it has scalable vectors, which predicate registers govern. */
   readonly scalable: boolean;
+  /** Whether predicate registers govern its fixed vectors, so that a mask costs a loop next to nothing. */
+  readonly predicatesFixed: boolean;
   /** The length of those vectors on the processor that prices are for. */
   readonly vscale: number;
   readonly vectorRegisters: number;

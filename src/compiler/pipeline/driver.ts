@@ -17,6 +17,7 @@ import { calleesOf } from './callees';
 import { type LoggedRemark, PassLog } from './pass-log';
 import type { Counters, Insight, OutputForm } from './results';
 import type { PipelinePlan } from './settings';
+import { withPreferredWidth } from './vector-width';
 
 export interface StageEvent {
   readonly name: string;
@@ -66,8 +67,8 @@ class Driver implements CodeObserver {
     private readonly options: DriverOptions,
   ) {
     this.verify = options.verify ?? false;
-    this.capabilities = capabilitiesOf(plan.target, targetList);
-    const callees = calleesOf(source.module, plan, this.capabilities);
+    this.capabilities = withPreferredWidth(capabilitiesOf(plan.target, targetList), source, plan);
+    const callees = calleesOf(source.module, plan, capabilitiesOf(plan.target, targetList));
     this.log = new PassLog(options.observe !== undefined, this.verify, callees);
   }
 

@@ -21,6 +21,8 @@ export interface ListedTarget extends TargetInfo {
   readonly clangFlags: readonly string[];
   /** Matches the headers of intrinsics that are its own, and make it the default for a source in C. */
   readonly intrinsicHeaders?: RegExp;
+  /** Does the same for names in the source, where its header is an older target's too. */
+  readonly intrinsicNames?: RegExp;
 }
 
 const ppc64le = {
@@ -128,8 +130,23 @@ export const avx2: ListedTarget = {
   maskedLaneBits: { 'masked.load': wideLanes, 'masked.store': wideLanes, gather: wideLanes },
 };
 
+export const avx512: ListedTarget = {
+  ...x8664,
+  name: 'x86_64-avx512',
+  title: 'AVX-512',
+  description:
+    'x86-64-v4: 32 registers of 512 bits, and mask registers that switch lanes off in nearly any instruction.',
+  llcFlags: ['-mcpu=x86-64-v4'],
+  cpus: /^(x86-64-v4|skx|skylake-avx512|(cascade|cooper|cannon|ice|tiger|rocket)lake(-.+)?|[a-z]+rapids(-.+)?|znver[4-9])$/,
+  keyFeature: 'avx512f',
+  features: /^avx(512(vl|bw|dq)|10.+)$/,
+  clangFlags: ['-march=x86-64-v4'],
+  intrinsicNames: /\b(_mm512_\w|__m512|__mmask\d|_mm(256)?_maskz?_(?!i(32|64)gather)\w)/,
+  maskedLaneBits: { 'masked.load': anyLane, 'masked.store': anyLane, gather: wideLanes, scatter: wideLanes },
+};
+
 /** The first is the default. Those of one architecture go from the oldest to the newest. */
-export const targetList: readonly ListedTarget[] = [power8, power9, neon, sve, sse4, avx2];
+export const targetList: readonly ListedTarget[] = [power8, power9, neon, sve, sse4, avx2, avx512];
 
 /** Without such a target, the default. */
 export function listedTarget(name: string | undefined): ListedTarget {
@@ -139,6 +156,7 @@ export function listedTarget(name: string | undefined): ListedTarget {
 /** The target whose intrinsics a source in C or C++ includes, else the default. */
 export function defaultTargetForC(text: string): string {
   const headers = Array.from(text.matchAll(/#[ \t]*include[ \t]*[<"]([\w.]+)/g), ([, header]) => header);
-  const suits = ({ intrinsicHeaders }: ListedTarget) => headers.some((header) => intrinsicHeaders?.test(header));
+  const suits = ({ intrinsicHeaders, intrinsicNames }: ListedTarget) =>
+    intrinsicNames?.test(text) || headers.some((header) => intrinsicHeaders?.test(header));
   return (targetList.findLast(suits) ?? targetList[0]).name;
 }

@@ -2,6 +2,7 @@
  * `llvm.masked.compressstore` and `llvm.masked.expandload`, without a branch. Neither form touches the memory past the
  * lanes that are on.
  */
+
 import { alignmentAtOffset, argumentAlignment } from '../../analysis/dereferenceable';
 import type { Builder } from '../../ir/builder';
 import { type Constant, intConstant, isConstant, poison, vectorConstant, zero } from '../../ir/constants';
@@ -12,8 +13,10 @@ import { range } from '../../ir/lists';
 import { elementBits, elementOf, i8, i64, intType, laneCount, vectorType, voidType } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { joinLanes } from '../lanes';
-import { isPlainVector } from '../legalise/forms';
+import { isPlainVector, partTypes } from '../legalise/forms';
 import { planMaskedAccess } from '../legalise/masked';
+import { rulesOf } from '../rule-table';
+import type { Target } from '../target';
 import { type Expansion, temporary } from './expansion';
 import { permuteLanes } from './permute';
 
@@ -76,6 +79,43 @@ const byTable =
     return isStore ? undefined : b.select(mask, moved, data);
   };
 
+/** With an instruction that packs or spreads the lanes of a register, and a masked move of the leading ones. */
+function inRegisters(b: Builder, { isStore, base, data, mask }: Access, target: Target): Value | undefined {
+  let [address, first] = [base, 0];
+  const moved = inPieces(b, data, target.vectorBits / elementBits(data.type), (piece) => {
+    const { type } = piece;
+    const lanes = laneCount(type);
+    const own = slice(b, mask, first, lanes);
+    const count = b.intrinsic('ctpop', i64, [b.resize(b.cast('bitcast', own, intType(lanes)), i64, false)]);
+    const leading = b.cast(
+      'bitcast',
+      b.resize(b.not(b.binary('shl', intConstant(i64, -1), count)), intType(lanes), false),
+      own.type,
+    );
+    const here = address;
+    address = b.gep(elementOf(type), here, [count]);
+    first += lanes;
+    if (!isStore)
+      return b.intrinsic('lanewise.expand', type, [
+        b.intrinsic('masked.load', type, [here, leading, zero(type)]),
+        own,
+        piece,
+      ]);
+    b.intrinsic('masked.store', voidType, [
+      b.intrinsic('experimental.vector.compress', type, [piece, own, zero(type)]),
+      here,
+      leading,
+    ]);
+    return piece;
+  });
+  return isStore ? undefined : moved;
+}
+
+function packsInRegisters({ type }: Value, target: Target): boolean {
+  const [part] = partTypes(target, type);
+  return laneCount(type) % part.lanes === 0 && rulesOf(target).knows('intrinsic.experimental.vector.compress', part);
+}
+
 /** A lane that is off goes to or from a slot in the frame. */
 function laneByLane(b: Builder, { isStore, base, data, mask, bits, align }: Access): Value | undefined {
   const element = elementOf(data.type);
@@ -108,6 +148,7 @@ export function packedAccess(call: Instruction, roles: MaskedAccessRoles): Expan
       bits: b.resize(b.cast('bitcast', mask, intType(lanes)), i64, false),
       align: alignmentAtOffset(argumentAlignment(call, roles.address), elementBits(data.type) / 8),
     };
+    if (packsInRegisters(data, target)) return inRegisters(b, access, target);
     return planMaskedAccess(call, target) ? byTable(access)(b, call, target) : laneByLane(b, access);
   };
 }

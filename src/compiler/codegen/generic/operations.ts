@@ -183,14 +183,14 @@ export type Operation =
   | `reduce.half.${(typeof reductions)[number]}`
   // By input: [vector, start], adding the lanes in order.
   | 'reduce.fadd.ordered'
-  // By input, of a mask: one bit a lane, as an `i32`; and whether any or all lanes are on, as a boolean.
+  // By input, of a mask: one bit a lane, as an `i32` or for 64 lanes an `i64`; and whether any or all lanes are on, as a boolean.
   | 'mask.bits'
   | 'mask.any'
   | 'mask.all'
   // Of predicates. By input: whether lane 0 is on; and how many lanes are, as wide as an address.
   | 'mask.first'
   | 'mask.count'
-  // The predicate with the bits of an `i32`; and the one whose even lanes are on.
+  // The predicate with the bits of such an integer; and the one whose even lanes are on.
   | 'mask.from.bits'
   | 'mask.even'
   // [start, end]: the lanes for which `start + lane < end`, unsigned and without wrapping.

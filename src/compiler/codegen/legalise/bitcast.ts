@@ -1,8 +1,9 @@
 /** `bitcast`, by way of an integer where the two types are not held alike. */
+
 import { range } from '../../ir/lists';
 import { isScalar, laneCount, type Type, type VectorType } from '../../ir/types';
 import type { Node } from '../generic/node';
-import { type MachineType, mt } from '../machine-types';
+import { type MachineType, mt, scalarType } from '../machine-types';
 import { maskOf } from '../select/shuffle-masks';
 import type { GenericBuilder } from './builder';
 import { intPartTypes, isMachineFloat, isMask, isPlainVector, type Parts, partsFor } from './forms';
@@ -29,8 +30,9 @@ export function bitcastParts(l: Lowering, parts: Parts, from: Type, to: Type): P
 /** A `double` that no integer register could hold goes through a vector's low lane. */
 const isPastWord = (g: GenericBuilder, type: MachineType): boolean => type.isFloat && type.bits > g.word.bits;
 
-/** A mask's bits are moved through an `i32`, so through no more lanes than that has. */
-const atMost32Lanes = (type: MachineType): MachineType => type.withLanes(Math.min(32, type.lanes));
+/** A mask's bits are moved through an `i32`, or a predicate's through a word, so through no more lanes than that has. */
+const movedAtOnce = (g: GenericBuilder, type: MachineType): MachineType =>
+  type.withLanes(Math.min(type.isPredicate ? g.word.bits : 32, type.lanes));
 
 export function toInteger(l: Lowering, parts: Parts, type: Type): Parts {
   const { g } = l;
@@ -48,9 +50,9 @@ export function toInteger(l: Lowering, parts: Parts, type: Type): Parts {
     });
   }
   if (!isMask(type) || bits === 1) return joinFields(g, l.lanes(vector, parts), l.bitsOf(type), bits);
-  const piece = atMost32Lanes(held);
+  const piece = movedAtOnce(g, held);
   const pieces = l.padded(resizeLanes(g, parts, bits, piece, true), bits, 0n);
-  const fields = pieces.map((part) => [g.op('mask.bits', mt.i32, [part])]);
+  const fields = pieces.map((part) => [g.op('mask.bits', scalarType(piece.lanes), [part])]);
   return joinFields(g, fields, piece.lanes, bits);
 }
 
@@ -74,8 +76,8 @@ export function fromInteger(l: Lowering, limbs: Parts, type: Type): Parts {
     const width = l.bitsOf(type);
     return range(lanes).flatMap((lane) => extractField(g, limbs, lane * width, width));
   }
-  const pieces = partsFor(lanes, atMost32Lanes(held)).map((piece, index) => {
-    const [field] = extractField(g, limbs, index * piece.lanes, 32);
+  const pieces = partsFor(lanes, movedAtOnce(g, held)).map((piece, index) => {
+    const [field] = extractField(g, limbs, index * piece.lanes, Math.max(32, piece.lanes));
     return g.native('mask.from.bits', piece, [field]) ?? testBits(g, laneTypeFor(g, piece), field);
   });
   return convertMask(g, pieces, lanes, held);

@@ -67,6 +67,8 @@ export function foldNode(g: GenericBuilder, node: Node): Node | undefined {
       return foldExtension(g, node, a);
     case 'splat':
       return a.op === 'constant' ? g.constant(node.type, a.bits) : undefined;
+    case 'mask.bits':
+      return a.op === 'mask.from.bits' ? g.binary('and', a.inputs[0], (1n << BigInt(a.type.lanes)) - 1n) : undefined;
     case 'extract':
       return foldExtract(g, node, a);
     case 'build': {

@@ -1,15 +1,15 @@
 /** Moves between lanes: `shufflevector`, `insertelement` and `extractelement`. */
 
-import { isUndefined, constantLanes as lanesOfConstant, poison } from '../../ir/constants';
+import { isUndefined, isZero, constantLanes as lanesOfConstant, poison } from '../../ir/constants';
 import { nextPowerOfTwo } from '../../ir/data-layout';
 import { range } from '../../ir/lists';
-import { elementBits, intType, type VectorType } from '../../ir/types';
+import { elementBits, intType, laneCount, type VectorType } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
 import { joinLanes } from '../lanes';
 import type { ConstantSymbol } from '../machine';
-import { type MachineType, MIN_VECTOR_BITS, mt } from '../machine-types';
+import { type MachineType, MIN_VECTOR_BITS, mt, vectorType } from '../machine-types';
 import { type Mask, maskOf, splatLane } from '../select/shuffle-masks';
 import type { GenericBuilder } from './builder';
 import { isMask, isPacked, isPlainVector, laneBitsOf, type Parts, partsFor } from './forms';
@@ -19,7 +19,7 @@ import type { Lowering } from './lowering';
 import { toMask } from './masks';
 import { loadValue } from './memory';
 import { extractAtPosition, insertAtPosition } from './positions';
-import { reloadLanes } from './resize';
+import { narrowParts, reloadLanes } from './resize';
 
 /** The parts of vectors of one type. Masks come as integer lanes, since only those can be moved. */
 function inLanes(l: Lowering, ...vectors: Value[]): Parts[] {
@@ -52,10 +52,33 @@ export function lowerShuffle(shuffle: Instruction, l: Lowering): Parts {
     const lanes = l.lanes(source, l.parts(left)).concat(l.lanes(source, l.parts(right)));
     return mask.flatMap((index) => lanes[Math.max(index, 0)]);
   }
+  const predicates = isMask(source) && l.target.masks === 'predicates' && regroupPredicates(shuffle, l);
+  if (predicates) return predicates;
   const [a, b] = inLanes(l, left, right);
   // Every lane of a mask must be 0 or -1, also one that is poison.
   const wanted = isMask(source) ? mask.map((index) => Math.max(index, 0)) : mask;
   return fromMovedLanes(l, type, shuffleParts(l, a, b, sourceLanes, wanted));
+}
+
+/** A shuffle that takes a run of lanes from a mask, pads it with zeros, or joins two, can leave them in predicates. */
+function regroupPredicates({ operands: [left, right], indices }: Instruction, l: Lowering): Parts | undefined {
+  const { g } = l;
+  const [size, count, [first]] = [laneCount(left.type), indices.length, indices];
+  const isPiece = (lanes: number): boolean => lanes >= 2 && lanes <= 64 && lanes === nextPowerOfTwo(lanes);
+  const inPieces = (mask: Value, lanes: number): Parts => l.mask(mask, vectorType(lanes, 1));
+  const isRun = (lanes: Mask): boolean => lanes.every((lane, at) => lane < 0 || lane === first + at);
+  if (isPiece(count) && first >= 0 && first % count === 0 && first + count <= size && isRun(indices))
+    return [inPieces(left, count)[first / count]];
+  if (!isPiece(size) || !isPiece(count) || first !== 0 || count < size) return undefined;
+  const isPadded =
+    isZero(right) && isRun(indices.slice(0, size)) && indices.slice(size).every((lane) => lane < 0 || lane >= size);
+  if (!isPadded && (count !== 2 * size || !isRun(indices))) return undefined;
+  let [joined] = inPieces(left, size);
+  while (joined.type.lanes < count) {
+    const high = isPadded ? g.constant(joined.type, 0) : inPieces(right, size)[0];
+    joined = narrowParts(g, [joined, high], vectorType(2 * joined.type.lanes, 1), true);
+  }
+  return [joined];
 }
 
 /** Shuffles two packed vectors of `sourceLanes` each, one result register at a time. */

@@ -132,6 +132,11 @@ export class RuleSelector implements Selector {
     this.emitted.push(instruction);
   }
 
+  retract(reg: Reg): MachineInstruction | undefined {
+    const last = this.emitted.at(-1);
+    return last?.row.defCount === 1 && last.operands[0] === reg ? this.emitted.pop() : undefined;
+  }
+
   comment(text: string): void {
     this.emitted[this.emitted.length - 1].comment = text;
   }

@@ -109,7 +109,7 @@ export class Processor {
 
   /** Whether the table was made since the row was. */
   lists(row: Row): boolean {
-    return classesOf(this.table, digestOf(row, 'plain')) !== undefined;
+    return classesOf(this.table, digestOf(row.timedAs ?? row, 'plain')) !== undefined;
   }
 
   timingOf(row: Row, addressing: Addressing = 'plain'): Timing {

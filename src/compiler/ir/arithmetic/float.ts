@@ -331,3 +331,27 @@ export function floatClass(format: IeeeFormat, bits: bigint): number {
   const rank = [0n, 2n * quietBit - 1n, infinity - 1n, infinity].findIndex((limit) => magnitude <= limit);
   return 1 << (floatIsNegative(format, bits) ? 5 - rank : 6 + rank);
 }
+
+/**
+ * A result in another rounding mode than the default. `nearest` is what that gives, and `exactly` computes the true
+ * result from `inputs`, which have the format `from`.
+ */
+export function floatRoundedBy(
+  mode: RoundingMode,
+  format: IeeeFormat,
+  nearest: bigint,
+  exactly: (...inputs: Dyadic[]) => Dyadic | undefined,
+  inputs: readonly bigint[] = [],
+  from = format,
+): bigint {
+  const isNumber = (bits: bigint): boolean => !floatIsNaN(from, bits) && !floatIsInfinite(from, bits);
+  if (mode === 'even' || floatIsNaN(format, nearest) || !inputs.every(isNumber)) return nearest;
+  const exact = exactly(...inputs.map((bits) => unpack(from, bits)));
+  if (!exact) return nearest;
+  const isNegative = exact.significand < 0n;
+  const excess = floatIsInfinite(format, nearest)
+    ? exact.significand
+    : dyadic.difference(unpack(format, nearest), exact).significand;
+  const isOutwards = mode === (isNegative ? 'down' : 'up');
+  return excess === 0n || isOutwards === (excess < 0n === isNegative) ? nearest : nearest + (isOutwards ? 1n : -1n);
+}

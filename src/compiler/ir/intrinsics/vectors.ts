@@ -1,11 +1,30 @@
 /** Reductions, and the intrinsics made for scalable vectors, which on fixed ones are shuffles and constants. */
+
 import type { Builder } from '../builder';
 import { booleanConstant, type Constant, intConstant, poison, vectorConstant } from '../constants';
 import { range } from '../lists';
-import { elementBits, elementOf, type IntType, intType, laneCount, type StructType, type Type } from '../types';
+import {
+  elementBits,
+  elementOf,
+  type IntType,
+  i32,
+  intType,
+  isScalable,
+  laneCount,
+  type StructType,
+  type Type,
+} from '../types';
 import type { Instruction, Value } from '../values';
 import { aggregateOf, constantArgument, laneOf, pick, reverse } from './forms';
-import { expandNames, family, type Intrinsic, type IntrinsicFields, type PortableForm, records } from './record';
+import {
+  expandNames,
+  family,
+  type Intrinsic,
+  type IntrinsicFields,
+  type PortableForm,
+  records,
+  UnsupportedCall,
+} from './record';
 
 function laneNumbers(element: IntType, lanes: number): Constant {
   return vectorConstant(range(lanes).map((lane) => intConstant(element, lane)));
@@ -85,6 +104,21 @@ const reducingInOrder = (step: string): Partial<IntrinsicFields> => ({
       .reduce((best, lane) => b.intrinsic(step, type, [best, lane], flags)),
 });
 
+/** Packs the lanes that are on at the start, or spreads those at the start over the ones that are on. The last argument fills the rest. */
+const repacking =
+  (isPacking: boolean): PortableForm =>
+  (b, { type, args: [value, given, rest] }) => {
+    if (isScalable(type)) throw new UnsupportedCall('Packing the lanes of a scalable vector is not supported.');
+    const mask = b.freeze(given);
+    let count: Value = intConstant(i32, 0);
+    return range(laneCount(type)).reduce<Value>((result, lane) => {
+      const [isOn, place] = [laneOf(b, mask, lane), count];
+      count = b.add(count, b.cast('zext', isOn, i32));
+      const [from, to] = isPacking ? [lane, place] : [place, lane];
+      return b.insertElement(result, b.select(isOn, b.extractElement(value, from), b.extractElement(result, to)), to);
+    }, rest);
+  };
+
 export const vectorIntrinsics = (): Intrinsic[] => [
   ...expandNames('add mul and or xor {s,u}{min,max}').flatMap((step) =>
     records(`vector.reduce.${step}`, { signature: 'E T*: vector', isLegal: true, reduces: step }),
@@ -124,6 +158,12 @@ export const vectorIntrinsics = (): Intrinsic[] => [
     signature: 'ints*',
     portable: (_, { type }) => laneNumbers(elementOf(type) as IntType, laneCount(type)),
   }),
+  ...records('experimental.vector.compress', {
+    signature: 'T* T M T: vector',
+    movesBits: true,
+    portable: repacking(true),
+  }),
+  ...records('lanewise.expand', { signature: 'T* T M T: vector', movesBits: true, portable: repacking(false) }),
   ...records('get.active.lane.mask', { signature: 'ints* T* T: ints', portable: activeLanes }),
   ...records('experimental.cttz.elts', { signature: 'int* ints* i1', portable: countLeadingOff }),
 ];

@@ -31,7 +31,7 @@ function price(loop: Loop, evolution: Evolution, target: Capabilities): number |
   if (!facts || obstacles.length > 0) return undefined;
   const { plan, scalarCost = 0 } = decide(
     { facts, target, reordersFloats: false },
-    wishesFrom(hintsOf(loop), 'auto', 0, 0),
+    wishesFrom(hintsOf(loop), { lanes: 0, unroll: 0 }),
   );
   if (!plan) return undefined;
   const { cost, lanes, mode } = plan.chosen;

@@ -49,7 +49,7 @@ function choose(shape: NestShape, target: Capabilities, lanes: number, copies: n
   const { root, evolution, loops } = shape;
   const refuse = (code: string, message: string) => ({ at: anchorOf(root), code, message });
   const hints = hintsOf(root);
-  const wishes = wishesFrom(hints, 'auto', lanes, copies);
+  const wishes = wishesFrom(hints, { lanes, unroll: copies });
   const isForced = wishes.force || wishes.lanes > 1;
   if (hints.get('vectorize.enable') === 0 || wishes.lanes === 1 || (hints.has('disable_nonforced') && !isForced))
     return refuse('disabled', `${describeHint(root)} switches this off.`);

@@ -93,7 +93,8 @@ export function explainSuccess(
   const sentences = [
     `Vectorised${chosen.mode === 'predicated' ? ' under a predicate' : ''} with ${lanesText(chosen)}, ${unroll > 1 ? `unrolled ${unroll} times` : 'not unrolled'}.`,
     `An iteration takes ${chosen.cost} cycles, against ${scalarCost} in the scalar loop.`,
-    rest && `A second loop of ${rest.lanes} lanes takes most of what is left.`,
+    rest?.predicated && 'What is left runs under a mask, with no scalar loop.',
+    rest && !rest.predicated && `A second loop of ${rest.lanes} lanes takes most of what is left.`,
     dependences.maxLanes < 64 && `A dependence allows at most ${dependences.maxLanes} lanes.`,
     idioms.length > 0 && `Uses: ${idioms.join(', ')}.`,
     runTimeTests.length > 0 && `${plural(runTimeTests.length, 'run-time test')}: ${runTimeTests.join('; ')}.`,

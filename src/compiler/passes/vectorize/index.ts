@@ -17,7 +17,7 @@ import { analyseLoop } from './analyse';
 import { isVectorInstruction } from './analyse/instructions';
 import { explainRefusal, explainSuccess } from './explain';
 import { obstacleCodes, type VectorObstacle } from './obstacles';
-import { decide, type Wishes, wishesFrom } from './plan';
+import { decide, wishesFrom } from './plan';
 import { targetObstacles } from './restrictions';
 import { choosePeeling } from './skeleton/peel';
 import { buildPredicated } from './skeleton/predicated';
@@ -50,6 +50,18 @@ export const vectorize: FunctionPass = {
       default: 0,
       range: [0, 16],
       description: 'How many vectors one trip of a traditional loop does. 0 chooses by the size of the body.',
+    },
+    tail: {
+      default: 'auto',
+      choices: ['auto', 'scalar'],
+      description:
+        'What finishes a traditional loop. `auto` runs the last iterations under a mask, where the target has mask registers.',
+    },
+    'vector-bits': {
+      default: 0,
+      range: [0, 512],
+      description:
+        "The widest fixed vector that any pass makes, such as 256 on AVX-512. 0 follows the function's `prefer-vector-width`, or else takes the widest registers.",
     },
     peel: {
       default: 'auto',
@@ -122,7 +134,7 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext, withou
   });
   if (!facts) return refuse(obstacles);
   const settings = { facts, target, reordersFloats: options['reorder-floats'] === true };
-  const wishes = wishesFrom(hints, options.mode as Wishes['mode'], Number(options.lanes), Number(options.unroll));
+  const wishes = wishesFrom(hints, options);
   if (obstacles.length > 0) {
     const predicated = wishes.mode === 'auto' ? target.scalable : wishes.mode === 'predicated';
     return refuse(

@@ -6,10 +6,12 @@ import { elementBits, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import type { Price } from '../capabilities';
 import { anchorOf } from '../loops';
+import type { PassContext } from '../pass';
 import type { LoopFacts } from './analyse';
 import { copiesToHideLatency, cyclesPerIteration, priceScalarBody, priceVectorBody, stallingLoads } from './cost';
 import type { VectorObstacle } from './obstacles';
 import { targetObstacles } from './restrictions';
+import { needsGather } from './streams';
 import { MAX_SHUFFLED_FIELDS } from './streams/records';
 import type { Technique, TechniqueUse } from './techniques';
 import type { Candidate } from './verdict';
@@ -23,11 +25,12 @@ export interface Wishes {
   readonly unroll: number;
   /** Vectorise even where it does not pay. */
   readonly force: boolean;
+  readonly masksTail: boolean;
 }
 
 export interface VectorPlan {
   readonly chosen: Candidate;
-  /** The main loop, and perhaps a narrower one for what it leaves. */
+  /** The main loop, and perhaps a narrower or a predicated one for what it leaves. */
   readonly shapes: readonly Shape[];
   readonly idioms: readonly string[];
   readonly uses: readonly TechniqueUse[];
@@ -68,13 +71,19 @@ const EPILOGUE_LANES = 8;
 const MAX_SCATTERED_LANES = 8;
 
 /** Options win over hints. */
-export function wishesFrom(hints: LoopHints, mode: Wishes['mode'], lanes: number, unroll: number): Wishes {
+export function wishesFrom(hints: LoopHints, options: PassContext['options']): Wishes {
+  const [mode, lanes, unroll] = [
+    (options.mode ?? 'auto') as Wishes['mode'],
+    Number(options.lanes),
+    Number(options.unroll),
+  ];
   const wishedLanes = lanes || (hints.get('vectorize.width') ?? 0);
   const predicate = hints.get('vectorize.predicate.enable');
   return {
     mode: mode === 'auto' && predicate === 0 ? 'traditional' : mode,
     lanes: wishedLanes && Math.min(64, 2 ** Math.floor(Math.log2(wishedLanes))),
     unroll: Math.min(16, unroll || (hints.get('interleave.count') ?? (hints.has('unroll.disable') ? 1 : 0))),
+    masksTail: options.tail === 'auto' && predicate !== 0,
     force: wishedLanes > 0 || hints.get('vectorize.enable') === 1,
   };
 }
@@ -267,7 +276,8 @@ function noShapeObstacle({ maxTrips, dependences }: LoopFacts, wishes: Wishes, a
 }
 
 /** Small bodies are repeated to share out the loop's overhead or to hide a chain, and a second loop then takes most of what is left. */
-function withUnrolling({ facts, target }: BodySettings, shape: Shape, price: Price, wishes: Wishes): Shape[] {
+function withUnrolling(settings: BodySettings, shape: Shape, price: Price, wishes: Wishes): Shape[] {
+  const { facts, target } = settings;
   const { lanes } = shape;
   const trips = facts.maxTrips - Number(facts.keepsLastIteration);
   const accumulators = facts.carried
@@ -289,10 +299,23 @@ function withUnrolling({ facts, target }: BodySettings, shape: Shape, price: Pri
 
   const main = { ...shape, unroll };
   const left = facts.constantTrips === undefined ? lanes * unroll - 1 : trips % (lanes * unroll);
+  if (left > 0 && wishes.masksTail && canMaskTail(settings)) return [main, { ...shape, predicated: true }];
   // After a trip that is given up, the second loop narrows the search down.
   const isSearch = facts.exits.tested.length > 0 && unroll > 1;
   const epilogue = { ...shape, lanes: isSearch ? lanes : Math.min(lanes, EPILOGUE_LANES) };
   const isWorthwhile =
     !wishes.force && !wishes.unroll && (isSearch || (lanes * unroll >= 16 && left >= epilogue.lanes));
   return isWorthwhile ? [main, epilogue] : [main];
+}
+
+/** A stream that needs a gather only under a mask is quicker in the scalar loop. */
+function canMaskTail(settings: BodySettings): boolean {
+  const { facts, target } = settings;
+  return (
+    target.predicatesFixed &&
+    !target.scalable &&
+    facts.dependences.flows.length === 0 &&
+    !facts.streams.some((stream) => needsGather(stream, true) && !needsGather(stream, false)) &&
+    targetObstacles(settings, true).length === 0
+  );
 }

@@ -41,7 +41,7 @@ function assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assi
     const bytes = type.bits / 8;
     if (isGeneral(type) && used.general < generalArguments.length)
       return { part, reg: generalArguments[used.general++] };
-    const fitsRegister = !isGeneral(type) && used.vector < vectorArguments.length && !(isVariadic && bytes === 32);
+    const fitsRegister = !isGeneral(type) && used.vector < vectorArguments.length && !(isVariadic && bytes > 16);
     return fitsRegister ? { part, reg: vectorArguments[used.vector++] } : { part, offset: onStack(bytes, bytes) };
   };
   const place = ({ type, parts, scalars, byval }: AbiValue): Placement => {

@@ -15,7 +15,8 @@ import type { Reg, RegisterClass } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import { checkFrameReach } from '../frame-limit';
-import { GPR, R11, R15, RAX, RBP, RBX, RSP, type Size } from './registers';
+import { GPR, MASK, R11, R15, RAX, RBP, RBX, RSP, type Size } from './registers';
+import { copyMask, loadMask, storeMask } from './rows/avx512/masks';
 import { jcc } from './rows/control';
 import { inMemory } from './rows/family';
 import { add, and, cmp, lea, neg, sub, test } from './rows/integer';
@@ -175,18 +176,22 @@ function vectorAccess({ bytes }: RegisterClass): Access {
 
 /** `narrow` is the encoding of the target's 128-bit instructions. */
 export function frameHooks(narrow: Encoding): FrameHooks {
-  const encodingFor = ({ bytes }: RegisterClass): Encoding => (bytes === 32 ? 'vex256' : narrow);
+  const encodingFor = ({ bytes }: RegisterClass): Encoding =>
+    bytes === 64 ? 'evex512' : bytes === 32 ? 'vex256' : narrow;
   const isGeneral = ({ file }: RegisterClass): boolean => file === 'general';
   return {
     copy(to, from, registers) {
+      if (registers.file === MASK.file) return [machine(copyMask, to, from)];
       const row = isGeneral(registers) ? mov(registers.bytes === 8 ? 8 : 4) : movaps(encodingFor(registers));
       return [machine(row, to, from)];
     },
     spill(reg, registers, slot) {
+      if (registers.file === MASK.file) return [machine(storeMask(64), reg, slot)];
       if (isGeneral(registers)) return [machine(store(registers.bytes as Size), reg, slot)];
       return [machine(vectorAccess(registers).store(encodingFor(registers)), reg, slot)];
     },
     reload(reg, registers, slot) {
+      if (registers.file === MASK.file) return [machine(loadMask(64), reg, slot)];
       if (!isGeneral(registers)) return [machine(vectorAccess(registers).load(encodingFor(registers)), reg, slot)];
       const size = registers.bytes as Size;
       return [machine(size < 4 ? inMemory(movzx(size)) : load(size), reg, slot)];

@@ -1,4 +1,5 @@
 /** The stack protector's guard, zeroing of registers, and Intel's control-flow enforcement (`-fcf-protection`). */
+
 import { isLandingPad } from '../../codegen/control-flow';
 import type { HardeningHooks } from '../../codegen/harden/hooks';
 import { addLandingPads } from '../../codegen/harden/landing-pads';
@@ -6,7 +7,8 @@ import { type MachineBlock, type MachineFunction, machine } from '../../codegen/
 import { hasAttribute } from '../../ir/attributes';
 import type { IrFunction } from '../../ir/function';
 import { isOn } from '../../ir/protections';
-import { R8, R9, RAX, RCX, RDI, RDX, RSI, vectorRegisters, XMM0 } from './registers';
+import { evexRegisters, K0, maskRegisters, R8, R9, RAX, RCX, RDI, RDX, RSI, vectorRegisters, XMM0 } from './registers';
+import { allOff } from './rows/avx512/masks';
 import { call, jcc, jmpIndirect, jmpUntracked, tailCall } from './rows/control';
 import { endbr64, loadGlobalGuard, loadNamedThreadGuard, loadThreadGuard, segments, zeroX87 } from './rows/hardening';
 import { cmp } from './rows/integer';
@@ -38,7 +40,7 @@ function trackBranches(fn: MachineFunction, source: IrFunction): void {
 }
 
 /** `narrow` is the encoding of the target's 128-bit instructions. */
-export const hardeningHooks = (narrow: Encoding): HardeningHooks => ({
+export const hardeningHooks = (narrow: Encoding, hasEvex: boolean): HardeningHooks => ({
   loadGuard(to, { kind = 'tls', register = 'fs', offset = GUARD_OFFSET, symbol }, global) {
     if (kind === 'global') return machine(loadGlobalGuard, to, global);
     const segment = segments.find((name) => name === register);
@@ -50,8 +52,8 @@ export const hardeningHooks = (narrow: Encoding): HardeningHooks => ({
 
   argumentRegisters: [RAX, RDI, RSI, RDX, RCX, R8, R9, ...vectorRegisters.slice(0, 8)],
   scratchRegisters: [],
-  vectorRegisters,
-  zero: (reg) => machine(reg < XMM0 ? clear : zeros.float(narrow), reg),
+  vectorRegisters: hasEvex ? [...evexRegisters, ...maskRegisters] : vectorRegisters,
+  zero: (reg) => machine(reg < XMM0 ? clear : reg < K0 ? zeros.float(narrow) : allOff(16), reg),
   zeroOthers({ blocks }) {
     const pushesIn = ({ instructions }: MachineBlock) =>
       instructions.filter(({ row }) => row === fld(4) || row === fld(8)).length;

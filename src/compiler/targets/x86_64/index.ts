@@ -1,23 +1,25 @@
-/** x86-64 for Linux, at two levels: SSE4.2, and AVX2 with FMA and BMI. */
+/** x86-64 for Linux, at three levels: SSE4.2, AVX2 with FMA and BMI, and AVX-512. */
 
 import { MachineInstruction } from '../../codegen/machine';
 import type { TypeName } from '../../codegen/machine-types';
 import type { RegisterClass } from '../../codegen/registers';
 import type { AddressingModes, Branches, Target, TargetInfo } from '../../codegen/target';
-import { avx2, sse4 } from '../list';
+import { avx2, avx512, sse4 } from '../list';
 import { systemV } from './abi';
 import { frameHooks } from './frame';
 import { hardeningHooks } from './hardening';
 import { inlineAssembly } from './inline-assembly';
-import { applyPeepholes } from './polish/peepholes';
+import { applyPeepholes, shortenToVex } from './polish/peepholes';
 import { dropRepeats } from './polish/repeats';
 import { dropNeedlessExtensions, insertVzeroupper } from './polish/upper-halves';
 import { processors } from './processors';
-import { F32, F64, GPR, XMM, XMM0, YMM } from './registers';
+import { F32, F64, GPR, K0, MASK, XMM0 } from './registers';
 import { jcc, jmp } from './rows/control';
 import { type Level, rowOf, rowsAt } from './rows/family';
 import { conditions } from './rows/flags';
-import { rulesAt } from './rules';
+import { withMaskedForms } from './rows/masking';
+import { bitsOf, classFor } from './rows/vector-family';
+import { rulesAt, widestEncodings } from './rules';
 import { emitNative, MAX_OFFSET } from './rules/operands';
 
 const scalarClasses: Partial<Record<TypeName, RegisterClass>> = { i32: GPR[4], i64: GPR[8], f32: F32, f64: F64 };
@@ -37,41 +39,43 @@ const branches: Branches = {
 };
 
 function targetAt(level: Level, info: TargetInfo): Target {
-  const hasAvx = level === 'v3';
+  const [hasAvx, hasEvex] = [level !== 'v2', level === 'v4'];
   const narrowEncoding = hasAvx ? 'vex128' : 'sse';
-  const widest = hasAvx ? YMM : XMM;
+  const encoding = widestEncodings[level];
+  const widest = classFor(encoding);
   return {
     ...info,
     wordBits: 64,
     pointerBits: 64,
-    vectorBits: hasAvx ? 256 : 128,
-    masks: 'lanes',
+    vectorBits: bitsOf(encoding),
+    masks: hasEvex ? 'predicates' : 'lanes',
     prefersAlignment: false,
     widensFromMemory: true,
     // Offsets from %gs, %fs and %ss, and Microsoft's `__ptr32` and `__ptr64`.
     specialAddressSpaces: [256, 257, 258, 270, 271, 272],
-    classOf: (type) => scalarClasses[type.name] ?? (type.bits === 256 ? YMM : XMM),
-    classOfPhysical: (reg) => (reg < XMM0 ? GPR[8] : widest),
+    classOf: (type) => scalarClasses[type.name] ?? (type.isPredicate ? MASK : classFor(encoding, type.bits)),
+    classOfPhysical: (reg) => (reg < XMM0 ? GPR[8] : reg < K0 ? widest : MASK),
     addressing: () => addressingModes,
     emitNative,
-    rows: () => rowsAt(level),
+    rows: () => withMaskedForms(rowsAt(level)),
     rules: () => rulesAt(level),
-    processors,
+    processors: hasEvex ? processors.filter(({ name }) => name !== 'znver3') : processors,
     abi: systemV(narrowEncoding),
     frame: frameHooks(narrowEncoding),
-    hardening: hardeningHooks(narrowEncoding),
+    hardening: hardeningHooks(narrowEncoding, hasEvex),
     branches,
     // A short loop that straddles a cache line takes twice the cycles to fetch.
     syntax: { comment: '#', header: [], functionAlign: 4, loopAlign: 5, unquotableNames: /^%|[@,;"\\]/ },
-    inlineAssembly,
+    inlineAssembly: inlineAssembly(hasEvex),
     machinePasses: [],
     polish(fn) {
       dropNeedlessExtensions(fn);
       dropRepeats(fn);
       applyPeepholes(fn);
       if (hasAvx) insertVzeroupper(fn);
+      if (hasEvex) shortenToVex(fn);
     },
   };
 }
 
-export const targets: readonly Target[] = [targetAt('v2', sse4), targetAt('v3', avx2)];
+export const targets: readonly Target[] = [targetAt('v2', sse4), targetAt('v3', avx2), targetAt('v4', avx512)];

@@ -1,32 +1,51 @@
 /** The constraints, register names and modifiers of inline assembly, as GCC's manual gives them. */
+
 import {
   type AssemblyLanguage,
   between,
   type PlacedOperand,
   spellConstant,
 } from '../../codegen/inline-assembly/language';
-import { type Reg, registerRange } from '../../codegen/registers';
+import type { Reg } from '../../codegen/registers';
 import { assumedLayout } from '../../ir/syntax';
-import { GPR, R8, RAX, RBX, RCX, RDI, RDX, RSI, RSP, type Size, vectorRegisters, XMM, XMM0, YMM } from './registers';
+import {
+  evexRegisters,
+  GPR,
+  K0,
+  MASK,
+  maskRegisters,
+  R8,
+  RAX,
+  RBX,
+  RCX,
+  RDI,
+  RDX,
+  RSI,
+  type Size,
+  vectorRegisters,
+  WRITE_MASK,
+  XMM,
+  XMM0,
+  YMM,
+  ZMM,
+} from './registers';
 import { sizes } from './rows/family';
 
 const general = GPR[8].members;
 const HIGH_BYTES = ['%ah', '%ch', '%dh', '%bh'];
 const generalSizes: Readonly<Record<string, Size>> = { b: 1, w: 2, k: 4, q: 8 };
 
-function registerNamed(name: string): Reg | undefined {
-  const isNamed = (reg: Reg) =>
-    (reg < XMM0 ? sizes.map((size) => GPR[size]) : [XMM, YMM]).some(({ spell }) => spell(reg) === wanted);
-  const wanted = `%${name.replace(/^zmm/, 'ymm')}`;
-  return registerRange(0, 32).find((reg) => reg !== RSP && isNamed(reg));
+function registerNamed(name: string, hasEvex: boolean): Reg | undefined {
+  const spellings = (reg: Reg) => (reg < XMM0 ? sizes.map((size) => GPR[size]) : reg < K0 ? [XMM, YMM, ZMM] : [MASK]);
+  const all = hasEvex ? [...general, ...evexRegisters, ...maskRegisters] : [...general, ...vectorRegisters];
+  return all.find((reg) => spellings(reg).some(({ spell }) => spell(reg) === `%${name}`));
 }
 
 function spellRegister({ reg, type }: PlacedOperand & { kind: 'register' }, modifier: string): string | undefined {
   const bytes = assumedLayout.storeSize(type);
-  if (reg >= XMM0) {
-    if (!/^[xt]?$/.test(modifier)) return undefined;
-    return (modifier === 't' || (!modifier && bytes > 16) ? YMM : XMM).spell(reg);
-  }
+  if (reg >= K0) return modifier ? undefined : MASK.spell(reg);
+  if (reg >= XMM0)
+    return { x: XMM, t: YMM, g: ZMM }[modifier || (bytes > 32 ? 'g' : bytes > 16 ? 't' : 'x')]?.spell(reg);
   if (modifier === 'h') return HIGH_BYTES[reg];
   if (modifier === 'A') return `*${GPR[8].spell(reg)}`;
   if (modifier === 'V') return GPR[8].spell(reg).slice(1);
@@ -50,7 +69,7 @@ function spell(operand: PlacedOperand, modifier: string, isIntel: boolean): stri
   return `${isIntel ? (operand.kind === 'symbol' ? 'offset ' : '') : '$'}${bare}`;
 }
 
-export const inlineAssembly: AssemblyLanguage = {
+export const inlineAssembly = (hasEvex: boolean): AssemblyLanguage => ({
   registers: {
     r: general,
     q: general,
@@ -65,7 +84,8 @@ export const inlineAssembly: AssemblyLanguage = {
     S: [RSI],
     D: [RDI],
     x: vectorRegisters,
-    v: vectorRegisters,
+    v: hasEvex ? evexRegisters : vectorRegisters,
+    ...(hasEvex && { k: MASK.members, Yk: WRITE_MASK.members }),
     Yz: [XMM0],
   },
   immediates: {
@@ -81,7 +101,7 @@ export const inlineAssembly: AssemblyLanguage = {
   },
   symbols: ['Ws'],
   memory: ['m', 'o', 'V'],
-  registerNamed,
+  registerNamed: (name) => registerNamed(name, hasEvex),
   untracked: /^(e?flags|dirflag|fp[sc]r|mxcsr|redzone|st(\(\d\))?|t?mm\d|k\d|[xyz]mm(1[6-9]|[23]\d))$/,
   calling: /^[re]?sp$/,
   stack: [
@@ -93,4 +113,4 @@ export const inlineAssembly: AssemblyLanguage = {
   variant: 0,
   intel: ['.intel_syntax noprefix', '.att_syntax'],
   spell,
-};
+});

@@ -2,15 +2,17 @@
  * Predicated mode: one loop, in which a mask switches off the lanes past the last iteration. The scalar loop stays
  * only as the fall-back of a run-time test.
  */
+
 import type { Builder } from '../../../ir/builder';
 import { intConstant } from '../../../ir/constants';
-import { i1, i32, i64 } from '../../../ir/types';
+import { i1, i32, i64, intType } from '../../../ir/types';
 import type { Value } from '../../../ir/values';
+import type { Capabilities } from '../../capabilities';
 import { type BodySettings, laneResults, VectorBody } from '../widen/body';
 import { buildLaneCount, type Shape, vectorOf } from '../widen/frame';
 import { buildLaneNumbers } from '../widen/lanes';
 import { LoopFrame } from './loop-frame';
-import type { Surroundings } from './surroundings';
+import type { Progress, Surroundings } from './surroundings';
 
 /** Past this, the counter could wrap as it steps over the end. */
 const MAX_TRIPS = 2 ** 63;
@@ -24,20 +26,35 @@ export function buildPredicated(s: Surroundings, settings: BodySettings, shape: 
   if (!isBounded) useScalar = entry.or(useScalar, entry.icmp('sle', tripCount, 0));
 
   const outside = s.addBlock('vector.preheader');
-  const frame = new LoopFrame(s, outside, start, 'vector');
+  finishUnderMask(s, settings, shape, outside, start, 'vector');
+  s.leavePreheader(useScalar, s.resumeScalarLoop([{ ...start, block: form.preheader }]), outside.block);
+}
+
+/** Runs the iterations from `start` on, of which there must be one, and then goes to the exit. */
+export function finishUnderMask(
+  s: Surroundings,
+  settings: BodySettings,
+  shape: Shape,
+  outside: Builder,
+  start: Progress,
+  name: string,
+): void {
+  const { tripCount } = s;
+  const frame = new LoopFrame(s, outside, start, name);
   const { inside } = frame;
   const index = frame.index();
   const carried = shape.scalable
-    ? frame.carry(activeLanes(outside, shape, start.index, tripCount), 'active')
+    ? frame.carry(activeLanes(outside, shape, start.index, tripCount, settings.target), 'active')
     : undefined;
-  const active = carried?.value ?? inside.named('active', activeLanes(inside, shape, index, tripCount));
+  const active =
+    carried?.value ?? inside.named('active', activeLanes(inside, shape, index, tripCount, settings.target));
   const body = new VectorBody(settings, shape, frame, active);
   const vectors = body.build(laneResults(settings.facts));
 
   const advanced = inside.named('index.next', inside.add(index, body.laneCount));
   let goesOn: Value;
   if (carried) {
-    const next = inside.named('active.next', activeLanes(inside, shape, advanced, tripCount));
+    const next = inside.named('active.next', activeLanes(inside, shape, advanced, tripCount, settings.target));
     carried.close(next);
     goesOn = inside.extractElement(next, 0);
   } else goesOn = inside.icmp('ult', advanced, tripCount);
@@ -52,12 +69,15 @@ export function buildPredicated(s: Surroundings, settings: BodySettings, shape: 
   const { builder } = after;
   const lastValue = (value: Value): Value => builder.extractElement(vectors.get(value) as Value, after.lastLane());
   builder.jump(s.feedExit(builder, { phis: body.resume(after) }, lastValue));
-  s.leavePreheader(useScalar, s.resumeScalarLoop([{ ...start, block: form.preheader }]), outside.block);
 }
 
-function activeLanes(builder: Builder, shape: Shape, index: Value, tripCount: Value): Value {
+function activeLanes(builder: Builder, shape: Shape, index: Value, tripCount: Value, target: Capabilities): Value {
   if (shape.scalable) return builder.intrinsic('get.active.lane.mask', vectorOf(shape, i1), [index, tripCount]);
   const left = builder.intrinsic('umin', i64, [builder.sub(tripCount, index), intConstant(i64, shape.lanes)]);
+  if (target.predicatesFixed && !builder.fn.module.layout.bigEndian) {
+    const bits = builder.binary('lshr', intConstant(i64, -1), builder.sub(intConstant(i64, 64), left));
+    return builder.cast('bitcast', builder.resize(bits, intType(shape.lanes), false), vectorOf(shape, i1));
+  }
   return builder.icmp(
     'slt',
     buildLaneNumbers(builder, shape, i32),

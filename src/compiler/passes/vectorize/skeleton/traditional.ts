@@ -4,6 +4,7 @@
  *   guards ─▶ peel loop ─▶ vector loop ─▶ narrower vector loop ─▶ exit
  *      └──────────────────────────────────────────────┴─▶ scalar loop ─┘
  *
+ * With mask registers, a predicated loop takes the place of the narrower and the scalar one.
  * A loop with horizons goes round the vector loops once for each segment, with a few scalar iterations before each.
  */
 
@@ -19,6 +20,7 @@ import { nameAfter, type Shape } from '../widen/frame';
 import { buildMaskBits } from '../widen/masks';
 import { LoopFrame } from './loop-frame';
 import { buildPeelCount, type Peeling } from './peel';
+import { finishUnderMask } from './predicated';
 import { buildScalarRun } from './scalar-run';
 import { buildLeast, joinProgress, joinValues, markVectorised, type Progress, type Surroundings } from './surroundings';
 
@@ -42,7 +44,7 @@ export function buildTraditional(
   const { keepsLastIteration, exits, horizons } = facts;
   const [main, smallest] = [shapes[0], shapes[shapes.length - 1]];
   const reserved = Number(keepsLastIteration && exits.isRegular);
-  const fewest = smallest.lanes * smallest.unroll + (peeling?.most ?? 0) + reserved;
+  const fewest = (smallest.predicated ? 1 : smallest.lanes * smallest.unroll) + (peeling?.most ?? 0) + reserved;
   const isShort = entry.named('too.few', entry.icmp('ult', tripCount, fewest));
   const useScalar = entry.or(
     isShort,
@@ -63,19 +65,24 @@ export function buildTraditional(
     gaveUp: booleanConstant(false),
   };
   const runUpTo = (end: Value, from: Stage): Stage =>
-    shapes.reduce((stage, shape) => buildVectorLoop(s, settings, shape, stage, end, shapes), from);
+    shapes
+      .filter(({ predicated }) => !predicated)
+      .reduce((stage, shape) => buildVectorLoop(s, settings, shape, stage, end, shapes), from);
   const { next, progress, results } =
     horizons.length > 0 ? buildSegments(s, ready, limit, runUpTo) : runUpTo(limit, ready);
 
+  const tail = smallest.predicated ? s.addBlock('vector.tail.preheader') : undefined;
   const scalar = s.resumeScalarLoop([
     { block: form.preheader, ...start },
-    { block: next.block, ...progress },
+    ...(tail ? [] : [{ block: next.block, ...progress }]),
   ]);
-  if (keepsLastIteration) next.jump(scalar);
+  const rest = tail?.block ?? scalar;
+  if (keepsLastIteration) next.jump(rest);
   else {
     const exit = s.feedExit(next, progress, (value) => results.get(value) as Value);
-    next.branch(next.named('all.done', next.icmp('eq', progress.index, tripCount)), exit, scalar);
+    next.branch(next.named('all.done', next.icmp('eq', progress.index, tripCount)), exit, rest);
   }
+  if (tail) finishUnderMask(s, settings, smallest, tail, progress, 'vector.tail');
   s.leavePreheader(useScalar, scalar, firstBlock);
 }
 

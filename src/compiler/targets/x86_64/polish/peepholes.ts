@@ -1,13 +1,14 @@
 /** Shorter forms of instructions, which only allocation reveals. Each block is walked from its end. */
+
 import type { Address, MachineBlock, MachineFunction, MachineInstruction, Operand } from '../../../codegen/machine';
 import { NO_REG, type Reg } from '../../../codegen/registers';
-import type { Row } from '../../../codegen/row';
-import { RSP, type Size } from '../registers';
+import type { OperandSpec, Row } from '../../../codegen/row';
+import { RSP, type Size, XMM0 } from '../registers';
 import { rowOf, wordSizes } from '../rows/family';
 import { ALL_FLAGS } from '../rows/flags';
 import { add, lea, test } from '../rows/integer';
 import { clear, mov, movImmediate } from '../rows/moves';
-import { bit, flow, readBy, writtenBy } from './register-sets';
+import { bit, flow, overwrittenBy, readBy, SET_SIZE, writtenBy } from './register-sets';
 
 /** How far apart a load and its use may be. */
 const WINDOW = 8;
@@ -66,7 +67,16 @@ function countReads(instruction: MachineInstruction, wanted: Reg): number {
  */
 function foldEarlierLoad(instructions: (MachineInstruction | undefined)[], position: number, liveAfter: number): void {
   const user = instructions[position] as MachineInstruction;
-  const { memoryForm, memoryBytes = 0, memoryAlign = 1, names, commutes, specs } = rowOf(user);
+  const {
+    memoryForm,
+    memoryBytes = 0,
+    memoryAlign = 1,
+    names,
+    commutes,
+    specs,
+    broadcast,
+    broadcastForm,
+  } = rowOf(user);
   if (!memoryForm) return;
   const place = names.indexOf('b');
   const isTied = specs.some((spec) => spec.role === 'def' && spec.tiedTo);
@@ -77,14 +87,23 @@ function foldEarlierLoad(instructions: (MachineInstruction | undefined)[], posit
   for (let earlier = position - 1; earlier >= Math.max(0, position - WINDOW); earlier--) {
     const load = instructions[earlier];
     if (!load) continue;
-    const { loadedBytes = 0, memoryAlign: loadAlign = 1, effect, control } = rowOf(load);
+    const { loadedBytes = 0, memoryAlign: loadAlign = 1, effect, control, broadcastsBytes } = rowOf(load);
     const [reg, from] = load.operands as [Reg, Address];
     const at = places.find((index) => user.operands[index] === reg);
-    if (at !== undefined && loadedBytes >= memoryBytes && loadAlign >= memoryAlign) {
+    const isRepeated = effect === 'load' && broadcast !== undefined && broadcastsBytes === broadcast.bytes;
+    if (
+      at !== undefined &&
+      reg < SET_SIZE &&
+      (isRepeated || (loadedBytes >= memoryBytes && loadAlign >= memoryAlign))
+    ) {
       const isReload = from.base === RSP && !load.isOrdered && !mayHaveStored && !(written & readBy(load));
-      const dies = !(liveAfter & ~writtenBy(user) & bit(reg)) && countReads(user, reg) === 1;
+      const dies = !(liveAfter & ~overwrittenBy(user) & bit(reg)) && countReads(user, reg) === 1;
       if ((isReload || from.symbol?.kind === 'constant') && dies && !(touched & bit(reg))) {
-        become(user, memoryForm, ...user.operands.with(at, user.operands[place]).with(place, from));
+        become(
+          user,
+          (isRepeated && broadcastForm) || memoryForm,
+          ...user.operands.with(at, user.operands[place]).with(place, from),
+        );
         user.comment ??= load.comment;
         instructions[earlier] = undefined;
         return;
@@ -98,7 +117,7 @@ function foldEarlierLoad(instructions: (MachineInstruction | undefined)[], posit
 }
 
 const liveBefore = (live: number, instruction: MachineInstruction): number =>
-  (live & ~writtenBy(instruction)) | readBy(instruction);
+  (live & ~overwrittenBy(instruction)) | readBy(instruction);
 
 function polishBlock(block: MachineBlock, liveOut: number): void {
   const instructions: (MachineInstruction | undefined)[] = block.instructions;
@@ -123,4 +142,14 @@ function polishBlock(block: MachineBlock, liveOut: number): void {
 export function applyPeepholes(fn: MachineFunction): void {
   const liveOut = flow(fn, 'predecessors', (block, live) => block.instructions.reduceRight(liveBefore, live));
   for (const block of fn.blocks) polishBlock(block, liveOut[block.id]);
+}
+
+/** An EVEX instruction that needs nothing of its encoding is a byte or two shorter as VEX. */
+export function shortenToVex({ blocks }: MachineFunction): void {
+  for (const instruction of blocks.flatMap(({ instructions }) => instructions)) {
+    const { vexForm, specs } = rowOf(instruction);
+    const isLow = (spec: OperandSpec, at: number) =>
+      !('class' in spec) || (instruction.operands[at] as Reg) < XMM0 + 16;
+    if (vexForm && specs.every(isLow)) instruction.row = vexForm();
+  }
 }

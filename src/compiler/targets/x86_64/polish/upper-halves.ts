@@ -2,7 +2,7 @@
 
 import { type MachineFunction, MachineInstruction } from '../../../codegen/machine';
 import type { Reg } from '../../../codegen/registers';
-import { GPR, YMM, ZERO_EXTENDED } from '../registers';
+import { EVEX_YMM, GPR, YMM, ZERO_EXTENDED, ZMM } from '../registers';
 import { rowOf } from '../rows/family';
 import { clearUpperHalf, mov } from '../rows/moves';
 import { vzeroupper } from '../rows/vector-moves';
@@ -52,10 +52,12 @@ export function dropNeedlessExtensions(fn: MachineFunction): void {
 }
 
 function touchesWideVector({ row }: MachineInstruction): boolean {
-  return row.specs.some((spec) => 'class' in spec && spec.class === YMM);
+  return row.specs.some(
+    (spec) => 'class' in spec && (spec.class === YMM || spec.class === EVEX_YMM || spec.class === ZMM),
+  );
 }
 
-/** Whether it passes control to other code, and no 256-bit values. */
+/** Whether it passes control to other code, and no wide vectors. */
 function leavesWithoutWideVectors(instruction: MachineInstruction): boolean {
   return rowOf(instruction).passesWideVectors === false;
 }

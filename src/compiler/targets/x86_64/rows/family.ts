@@ -1,16 +1,17 @@
 /** Rows come in families that differ in size, encoding or condition. Each member is built when it is first wanted. */
 
 import { catalogue } from '../../../codegen/catalogue';
+import { repeatLane } from '../../../codegen/lanes';
 import type { MachineInstruction } from '../../../codegen/machine';
 import { type AddressSpec, instruction, type Row, type RowDefinition, type SpelledAddress } from '../../../codegen/row';
 import { GPR, type Size } from '../registers';
 import type { ConditionCode } from './flags';
 
-/** The x86-64 microarchitecture levels that the two targets are. */
-export type Level = 'v2' | 'v3';
+/** The x86-64 microarchitecture levels that the targets are. */
+export type Level = 'v2' | 'v3' | 'v4';
 
 export interface X86Definition extends RowDefinition {
-  /** The one level that uses it, if not both. */
+  /** The level that brings it, if not all use it. Later levels have no use for those of `v2`. */
   readonly level?: Level;
   /** The flags that `run` sets exactly. No rule reads any other that the instruction writes. */
   readonly definedFlags?: number;
@@ -23,16 +24,25 @@ export interface X86Definition extends RowDefinition {
   readonly loadedBytes?: number;
   /** In some cases it leaves its destination untouched, and so does not clear the upper half. */
   readonly mayKeepDestination?: boolean;
-  /** For calls and returns: whether 256-bit values travel with it, so that no `vzeroupper` may go before it. */
+  /** Its memory form only copies this many bytes to every lane. */
+  readonly broadcastsBytes?: number;
+  /** The lanes of its result that a mask can switch off. */
+  readonly masking?: { readonly laneBits: number; readonly lanes: number };
+  /** The operand `b` may instead be one lane in memory, which stands for so many. */
+  readonly broadcast?: { readonly bytes: number; readonly count: number };
+  /** The same instruction in the shorter VEX encoding, for when it names no register past the sixteenth. */
+  readonly vexForm?: () => X86Row;
+  /** For calls and returns: whether wide vectors travel with it, so that no `vzeroupper` may go before it. */
   readonly passesWideVectors?: boolean;
 }
 
 export interface X86Row extends Row, X86Definition {
   /** The same instruction with `b` in memory. */
   readonly memoryForm?: X86Row;
+  readonly broadcastForm?: X86Row;
 }
 
-export type Family<Key> = (key: Key) => X86Row;
+export type Family<Key> = ((key: Key) => X86Row) & { find(key: Key): X86Row | undefined };
 
 export function rowOf({ row }: MachineInstruction): X86Row {
   return row;
@@ -51,17 +61,19 @@ export const sizes: readonly Size[] = [1, 2, 4, 8];
 export const wordSizes: readonly Size[] = [4, 8];
 export const suffixes: Readonly<Record<Size, string>> = { 1: 'b', 2: 'w', 4: 'l', 8: 'q' };
 
-function withMemorySource(definition: X86Definition, bytes: number): X86Definition {
-  const { operands, lanes, run, memoryAlign = 1 } = definition;
+function withMemorySource(definition: X86Definition, bytes: number, count = 1): X86Definition {
+  const { asm, operands, lanes, run, vexForm, memoryAlign = 1 } = definition;
   return {
     ...definition,
+    asm: count > 1 ? asm.replace('{b}', `{b}{1to${count}}`) : asm,
     operands: { ...operands, b: memory },
+    vexForm: vexForm && count === 1 && vexForm().memoryForm ? () => inMemory(vexForm()) : undefined,
     lanes: lanes === 'scalar' ? lanes : 'sensitive',
     effect: definition.effect ?? 'load',
     commutes: undefined,
     run(inputs, cpu) {
       if (inputs.b % BigInt(memoryAlign) !== 0n) cpu.trap(`The address is not a multiple of ${memoryAlign}`);
-      return run({ ...inputs, b: cpu.load(inputs.b, bytes) }, cpu);
+      return run({ ...inputs, b: repeatLane(cpu.load(inputs.b, bytes), 8 * bytes, count) }, cpu);
     },
   };
 }
@@ -75,14 +87,20 @@ const noExtras = {
   loadedBytes: undefined,
   mayKeepDestination: undefined,
   passesWideVectors: undefined,
+  broadcastsBytes: undefined,
+  masking: undefined,
+  broadcast: undefined,
+  vexForm: undefined,
   memoryForm: undefined,
+  broadcastForm: undefined,
 };
 
 function build(given: X86Definition): X86Row {
   const definition = { ...noExtras, ...given };
-  const { memoryBytes } = definition;
+  const { memoryBytes, broadcast } = definition;
   const memoryForm = memoryBytes ? instruction(withMemorySource(definition, memoryBytes)) : undefined;
-  return instruction({ ...definition, memoryForm });
+  const broadcastForm = broadcast && instruction(withMemorySource(definition, broadcast.bytes, broadcast.count));
+  return instruction({ ...definition, memoryForm, broadcastForm });
 }
 
 const rows = catalogue(build);
@@ -94,11 +112,13 @@ export function family<Key>(keys: readonly Key[], define: (key: Key) => X86Defin
   return rows.family([keys], define);
 }
 
+/** The newest come first, so that an intrinsic finds the row that takes a mask. */
 export function rowsAt(level: Level): X86Row[] {
-  return rows
-    .list()
-    .filter((row) => (row.level ?? level) === level)
-    .flatMap((row) => (row.memoryForm ? [row, row.memoryForm] : [row]));
+  const levels = level === 'v4' ? ['v4', 'v3', undefined] : [level, undefined];
+  const all = rows.list();
+  return levels
+    .flatMap((own) => all.filter((row) => row.level === own))
+    .flatMap((row) => [row, row.memoryForm ?? [], row.broadcastForm ?? []].flat());
 }
 
 /** An object with one entry for each key. */

@@ -102,6 +102,7 @@ export const mpsadbw = vector({
 export const pmaddubsw = vector({
   ...binary,
   name: 'pmaddubsw',
+  evex: { lane: 16 },
   doc: 'Multiplies unsigned bytes of the second source by signed bytes of the first, and adds neighbouring products, saturating.',
   lanes: 'independent',
   compute({ a, b }, total) {

@@ -1,17 +1,19 @@
 /** Accesses that tell the caches something, and the instructions that wait. */
+
 import { splitLanes } from '../../../codegen/lanes';
 import { def, use } from '../../../codegen/row';
 import { wrap } from '../../../ir/arithmetic';
 import { GPR, RDI, XMM } from '../registers';
 import { family, memory, single, suffixes, wordSizes } from './family';
-import { bitsOf, classFor, encoded, encodings, only128, type VectorFamily } from './vector-family';
+import type { Encoding } from './vector-family';
+import { bitsOf, classFor, encoded, encodings, only128, type VectorFamily, withEvex } from './vector-family';
 import type { Twins } from './vector-integer';
 import { checkAligned } from './vector-moves';
 
 const bypassing = 'without keeping them in the cache';
 
 function streamingStore(name: string): VectorFamily {
-  return family(encodings, (encoding) => {
+  return withEvex(encodings, (encoding) => {
     const bytes = bitsOf(encoding) / 8;
     return {
       ...encoded(encoding, `${name} {a}, {to}`),
@@ -37,7 +39,7 @@ export const movnti = family(wordSizes, (size) => ({
 }));
 
 function specialLoad(name: string, how: string, isAligned: boolean): VectorFamily {
-  return family(encodings, (encoding) => {
+  return (isAligned ? withEvex : family)(encodings, (encoding: Encoding) => {
     const bytes = bitsOf(encoding) / 8;
     const align = isAligned ? bytes : 1;
     return {

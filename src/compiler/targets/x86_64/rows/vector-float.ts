@@ -1,6 +1,7 @@
 /** Floating point, scalar and packed. */
+
 import { mapLanes, repeatLane } from '../../../codegen/lanes';
-import { def, use } from '../../../codegen/row';
+import { use } from '../../../codegen/row';
 import {
   allOnes,
   FloatOutcome,
@@ -22,17 +23,21 @@ import {
   signBit,
   wrap,
 } from '../../../ir/arithmetic';
+import type { Dyadic } from '../../../ir/arithmetic/dyadic';
+import * as dyadic from '../../../ir/arithmetic/dyadic';
+import { floatRoundedBy } from '../../../ir/arithmetic/float';
 import type { FloatPredicate } from '../../../ir/opcodes';
 import { F32, F64 } from '../registers';
 import { family, tableOf } from './family';
 import { ALL_FLAGS, CARRY, PARITY, ZERO } from './flags';
+import type { EvexTraits, Inputs } from './vector-family';
 import {
-  bitsOf,
-  classFor,
   encoded,
   encodings,
+  modeOf,
   only128,
   onlyVex,
+  roundingModes,
   type VectorDefinition,
   type VectorFamily,
   vector,
@@ -53,7 +58,7 @@ export const kinds = {
   sd: { format: 'double', bits: 64, place: F64, noun: 'doubles' },
 } as const;
 
-type LaneCompute = (format: IeeeFormat, ...lanes: bigint[]) => bigint;
+export type LaneCompute = (format: IeeeFormat, ...lanes: bigint[]) => bigint;
 
 /** A NaN that x86 makes from numbers has its sign set. */
 export function withOwnNaN(compute: LaneCompute): LaneCompute {
@@ -64,7 +69,7 @@ export function withOwnNaN(compute: LaneCompute): LaneCompute {
   };
 }
 
-function overLanes(kind: FloatKind, total: number, inputs: readonly bigint[], compute: LaneCompute): bigint {
+export function overLanes(kind: FloatKind, total: number, inputs: readonly bigint[], compute: LaneCompute): bigint {
   const { format, bits, place } = kinds[kind];
   return mapLanes({ bits, signed: false }, place === 'full' ? total : bits, inputs, (...lanes) =>
     compute(format, ...lanes),
@@ -84,38 +89,91 @@ function common(stem: string, kind: FloatKind, doc: string) {
   } as const;
 }
 
-function arithmetic(stem: string, doc: string, compute: LaneCompute, options?: Partial<VectorDefinition>): ByKind {
+/** Computes a lane in a rounding mode. */
+type Rounded = (mode: RoundingMode) => LaneCompute;
+
+function rounded(nearest: LaneCompute, exactly: (...inputs: Dyadic[]) => Dyadic | undefined): Rounded {
+  return (mode) =>
+    (format, ...lanes) =>
+      floatRoundedBy(mode, format, withOwnNaN(nearest)(format, ...lanes), exactly, lanes);
+}
+
+/** Rounding down, terms that cancel give -0. That is the opposite of what the opposite terms give, rounding up. */
+function summing(sum: Rounded, negated: readonly number[]): Rounded {
+  return (mode) =>
+    (format, ...lanes) => {
+      const result = sum(mode)(format, ...lanes);
+      if (mode !== 'down' || result !== 0n) return result;
+      return floatNeg(
+        format,
+        sum('up')(format, ...lanes.map((lane, at) => (negated.includes(at) ? floatNeg(format, lane) : lane))),
+      );
+    };
+}
+
+/** A scalar's EVEX forms are those of `lowest-lane.ts`. */
+const evexFor = (kind: FloatKind, control?: EvexTraits['control']): EvexTraits | undefined =>
+  kinds[kind].place === 'full' ? { lane: kinds[kind].bits, control } : undefined;
+
+/** The definition of each scalar family, for its forms on the lowest lane of a vector. */
+export const scalarDefinitions = new Map<VectorFamily, VectorDefinition>();
+
+export function floatFamily(definition: VectorDefinition): VectorFamily {
+  const rows = vector(definition);
+  scalarDefinitions.set(rows, definition);
+  return rows;
+}
+
+function arithmetic(
+  stem: string,
+  doc: string,
+  compute: Rounded,
+  control: EvexTraits['control'],
+  options?: Partial<VectorDefinition>,
+): ByKind {
   return tableOf(floatKinds, (kind) =>
-    vector({
+    floatFamily({
       ...common(stem, kind, doc),
       a: kinds[kind].place,
-      compute: ({ a, b }, total) => overLanes(kind, total, [a, b], compute),
+      evex: control && evexFor(kind, control),
+      compute: (inputs, total) => overLanes(kind, total, [inputs.a, inputs.b], compute(modeOf(inputs))),
       ...options,
       ...(options?.encodings && kinds[kind].place !== 'full' && { encodings: ['vex128'] }),
     }),
   );
 }
 
-export const fadd = arithmetic('add', 'Adds values.', withOwnNaN(floatAdd), { commutes: true });
-export const fsub = arithmetic('sub', 'Subtracts values.', withOwnNaN(floatSub));
-export const fmul = arithmetic('mul', 'Multiplies values.', withOwnNaN(floatMul), { commutes: true });
-export const fdiv = arithmetic('div', 'Divides values.', withOwnNaN(floatDiv));
+export const difference = summing(rounded(floatSub, dyadic.difference), [0, 1]);
+const quotient = rounded(floatDiv, (a, b) => (b.significand === 0n ? undefined : dyadic.quotient(a, b)));
+
+export const fadd = arithmetic('add', 'Adds values.', summing(rounded(floatAdd, dyadic.sum), [0, 1]), 'rounding', {
+  commutes: true,
+});
+export const fsub = arithmetic('sub', 'Subtracts values.', difference, 'rounding');
+export const fmul = arithmetic('mul', 'Multiplies values.', rounded(floatMul, dyadic.product), 'rounding', {
+  commutes: true,
+});
+export const fdiv = arithmetic('div', 'Divides values.', quotient, 'rounding');
+
 export const fmin = arithmetic(
   'min',
   'Keeps the lesser of values. If they are equal or either is a NaN, it gives the first operand.',
-  (format, a, b) => (floatCompare('olt', format, a, b) ? a : b),
+  () => (format, a, b) => (floatCompare('olt', format, a, b) ? a : b),
+  'exceptions',
 );
 export const fmax = arithmetic(
   'max',
   'Keeps the greater of values. If they are equal or either is a NaN, it gives the first operand.',
-  (format, a, b) => (floatCompare('ogt', format, a, b) ? a : b),
+  () => (format, a, b) => (floatCompare('ogt', format, a, b) ? a : b),
+  'exceptions',
 );
 
 function comparison(name: string, predicate: FloatPredicate, meaning: string, options?: Partial<VectorDefinition>) {
   return arithmetic(
     `cmp${name}`,
     `Compares values, giving all ones where ${meaning}, and zero elsewhere.`,
-    (format, a, b) => (floatCompare(predicate, format, a, b) ? -1n : 0n),
+    () => (format, a, b) => (floatCompare(predicate, format, a, b) ? -1n : 0n),
+    undefined,
     options,
   );
 }
@@ -147,34 +205,40 @@ function unaryFamily(
   stem: string,
   kind: FloatKind,
   doc: string,
-  compute: (format: IeeeFormat, lane: bigint, immediate: bigint) => bigint,
+  compute: (format: IeeeFormat, lane: bigint, inputs: Inputs) => bigint,
   options?: Partial<VectorDefinition>,
 ): VectorFamily {
-  return vector({
+  return floatFamily({
     ...common(stem, kind, doc),
     a: kinds[kind].place === 'full' ? undefined : kinds[kind].place,
-    compute: ({ b, i }, total) => overLanes(kind, total, [b], (format, lane) => compute(format, lane, i)),
+    compute: (inputs, total) => overLanes(kind, total, [inputs.b], (format, lane) => compute(format, lane, inputs)),
     ...options,
   });
 }
 
-/** In the order of their encoding. Adding 8 keeps the inexact exception quiet. */
-export const roundingModes: readonly RoundingMode[] = ['even', 'down', 'up', 'zero'];
-
 /** Asks for the mode in MXCSR instead. */
 export const CURRENT_MODE = 4;
 
-const squareRoot = withOwnNaN(floatSqrt);
+export const modeInImmediate = (i: bigint): RoundingMode =>
+  Number(i) & CURRENT_MODE ? 'even' : roundingModes[Number(i & 3n)];
+
+export const squareRoot = rounded(floatSqrt, (a) => (a.significand > 0n ? dyadic.squareRoot(a) : undefined));
 
 export const fsqrt: ByKind = tableOf(floatKinds, (kind) =>
-  unaryFamily('sqrt', kind, 'Takes the square root of values.', (format, b) => squareRoot(format, b)),
+  unaryFamily(
+    'sqrt',
+    kind,
+    'Takes the square root of values.',
+    (format, b, inputs) => squareRoot(modeOf(inputs))(format, b),
+    { evex: evexFor(kind, 'rounding') },
+  ),
 );
 export const fround: ByKind = tableOf(floatKinds, (kind) =>
   unaryFamily(
     'round',
     kind,
     'Rounds values to whole numbers: 8 to the nearest, 9 down, 10 up, 11 towards zero, 12 by the current mode.',
-    (format, b, mode) => floatRound(format, b, roundingModes[Number(mode & 3n)]),
+    (format, b, { i }) => floatRound(format, b, modeInImmediate(i)),
     { i: [8, 9, 10, 11, 12] },
   ),
 );
@@ -190,7 +254,7 @@ function estimate(stem: string, what: string, compute: (lane: bigint) => bigint)
 
 export const estimates = {
   rcp: estimate('rcp', 'the reciprocal', reciprocal),
-  rsqrt: estimate('rsqrt', 'the reciprocal square root', (lane) => reciprocal(squareRoot('float', lane))),
+  rsqrt: estimate('rsqrt', 'the reciprocal square root', (lane) => reciprocal(squareRoot('even')('float', lane))),
 };
 
 const outcomeFlags: Readonly<Record<number, number>> = {
@@ -228,35 +292,42 @@ export type FusedName = (typeof fusedNames)[number];
 /** The digits number the operands that are multiplied and added: 1 is `a`, which is overwritten, 2 is `c`, 3 is `b`. */
 export type FusedOrder = '132' | '213' | '231';
 
+const multiplyAdd = summing(
+  rounded(floatFma, (x, y, z) => dyadic.sum(dyadic.product(x, y), z)),
+  [0, 2],
+);
+
 function fused(name: string, order: FusedOrder, kind: FloatKind): VectorFamily {
   const negateIf = (wanted: boolean, format: IeeeFormat, lane: bigint): bigint =>
     wanted && !floatIsNaN(format, lane) ? floatNeg(format, lane) : lane;
-  const computing = (operation: string) =>
-    withOwnNaN((format, x, y, z) =>
-      floatFma(format, negateIf(name[1] === 'n', format, x), y, negateIf(operation === 'sub', format, z)),
-    );
+  const computing =
+    (operation: string, mode: RoundingMode): LaneCompute =>
+    (format, x, y, z) =>
+      multiplyAdd(mode)(format, negateIf(name[1] === 'n', format, x), y, negateIf(operation === 'sub', format, z));
   // `fmaddsub` adds in the odd lanes, and subtracts in the even ones.
   const [odd, even = odd] = name.match(/add|sub/g) as string[];
   const { place, noun, bits } = kinds[kind];
-  return family(place === 'full' ? onlyVex : ['vex128'], (encoding) => {
-    const registers = place === 'full' ? classFor(encoding) : place;
-    const sources = [...order].map((digit) => ['a', 'c', 'b'][Number(digit) - 1]);
-    const formulaOf = (operation: string) => `${name[1] === 'n' ? '-' : ''}x * y ${operation === 'sub' ? '-' : '+'} z`;
-    const formula = odd === even ? formulaOf(odd) : `${formulaOf(even)} and ${formulaOf(odd)} by turns`;
-    const evenLanes = repeatLane(allOnes(bits), 2 * bits, bitsOf(encoding) / bits / 2);
-    return {
-      ...encoded(encoding, `${name}${order}${kind} {b}, {c}, {d}`),
-      operands: { d: def(registers, { tiedTo: 'a' }), a: use(registers), c: use(registers), b: use(registers) },
-      memoryBytes: registers.bytes,
-      doc: `Computes ${formula} on ${noun}, rounding once. The digits say which operands those are, counted from the right.`,
-      lanes: odd !== even ? 'sensitive' : place === 'full' ? 'independent' : 'scalar',
-      commutes: [sources[0], sources[1]],
-      run(inputs) {
-        const values = sources.map((source) => inputs[source]);
-        const all = (operation: string): bigint => overLanes(kind, bitsOf(encoding), values, computing(operation));
-        return odd === even ? all(odd) : (all(even) & evenLanes) | (all(odd) & ~evenLanes);
-      },
-    };
+  const sources = [...order].map((digit) => ['a', 'c', 'b'][Number(digit) - 1]);
+  const formulaOf = (operation: string) => `${name[1] === 'n' ? '-' : ''}x * y ${operation === 'sub' ? '-' : '+'} z`;
+  const formula = odd === even ? formulaOf(odd) : `${formulaOf(even)} and ${formulaOf(odd)} by turns`;
+  return floatFamily({
+    name: name + order + kind,
+    d: place,
+    a: place,
+    c: place,
+    b: place,
+    accumulates: true,
+    encodings: place === 'full' ? onlyVex : ['vex128'],
+    evex: evexFor(kind, 'rounding'),
+    doc: `Computes ${formula} on ${noun}, rounding once. The digits say which operands those are, counted from the right.`,
+    lanes: odd !== even ? 'sensitive' : place === 'full' ? 'independent' : 'scalar',
+    commutes: [sources[0], sources[1]],
+    compute(inputs, total) {
+      const values = sources.map((source) => inputs[source]);
+      const all = (operation: string): bigint => overLanes(kind, total, values, computing(operation, modeOf(inputs)));
+      const evenLanes = repeatLane(allOnes(bits), 2 * bits, total / bits / 2);
+      return odd === even ? all(odd) : (all(even) & evenLanes) | (all(odd) & ~evenLanes);
+    },
   });
 }
 

@@ -1,6 +1,7 @@
 /** Integer arithmetic on vectors. */
+
 import { joinLanes, mapLanes, saturate, signedLanes, splitLanes } from '../../../codegen/lanes';
-import { interpret, wrap } from '../../../ir/arithmetic';
+import { funnelShiftLeft, funnelShiftRight, interpret, wrap } from '../../../ir/arithmetic';
 import { greatest, least } from '../../semantics';
 import { XMM } from '../registers';
 import { tableOf } from './family';
@@ -10,6 +11,7 @@ import {
   laneLetters,
   laneWidths,
   only128,
+  onlyEvex,
   onlyVex,
   unary,
   type VectorDefinition,
@@ -27,24 +29,31 @@ function lanewise(name: string, bits: number, doc: string, compute: LaneCompute,
     name,
     doc: doc.replace('lanes', `${bits}-bit lanes`),
     lanes: 'independent',
+    evex: { lane: bits },
     compute: ({ a, b }, total) => mapLanes(view, total, [a, b], (x, y) => compute(x, y, bits)),
     ...options,
   });
 }
 
+/** Any of `evexWidths` came only with AVX-512. */
 function byWidth(
   stem: string,
   widths: readonly number[],
   doc: string,
   compute: LaneCompute,
   options?: Options,
+  evexWidths: readonly number[] = [],
 ): ByWidth {
-  return tableOf(widths, (bits) => lanewise(stem + laneLetters[bits], bits, doc, compute, options));
+  return tableOf([...widths, ...evexWidths], (bits) =>
+    lanewise(stem + laneLetters[bits], bits, doc, compute, { ...options, ...(evexWidths.includes(bits) && evexOnly) }),
+  );
 }
 
-const commutes = { commutes: true };
+const evexOnly = { encodings: onlyEvex };
+const noEvex = { evex: undefined };
+const commutes = { commutes: true } as const;
 const signed = { signed: true };
-const signedCommutes = { commutes: true, signed: true };
+const signedCommutes = { commutes: true, signed: true } as const;
 const clampSigned = (bits: number, value: bigint): bigint => saturate({ bits, signed: true }, value);
 const clampUnsigned = (bits: number, value: bigint): bigint => saturate({ bits, signed: false }, value);
 
@@ -81,28 +90,37 @@ export const pavg = byWidth(
   (a, b) => (a + b + 1n) >> 1n,
   commutes,
 );
-export const pmins = byWidth('pmins', [8, 16, 32], 'Keeps the lesser of signed lanes.', least, signedCommutes);
-export const pmaxs = byWidth('pmaxs', [8, 16, 32], 'Keeps the greater of signed lanes.', greatest, signedCommutes);
-export const pminu = byWidth('pminu', [8, 16, 32], 'Keeps the lesser of unsigned lanes.', least, commutes);
-export const pmaxu = byWidth('pmaxu', [8, 16, 32], 'Keeps the greater of unsigned lanes.', greatest, commutes);
+export const pmins = byWidth('pmins', [8, 16, 32], 'Keeps the lesser of signed lanes.', least, signedCommutes, [64]);
+export const pmaxs = byWidth(
+  'pmaxs',
+  [8, 16, 32],
+  'Keeps the greater of signed lanes.',
+  greatest,
+  signedCommutes,
+  [64],
+);
+export const pminu = byWidth('pminu', [8, 16, 32], 'Keeps the lesser of unsigned lanes.', least, commutes, [64]);
+export const pmaxu = byWidth('pmaxu', [8, 16, 32], 'Keeps the greater of unsigned lanes.', greatest, commutes, [64]);
 export const pcmpeq = byWidth(
   'pcmpeq',
   laneWidths,
   'Gives all ones where lanes are equal, and zero elsewhere.',
   (a, b) => (a === b ? -1n : 0n),
-  commutes,
+  { ...commutes, ...noEvex },
 );
 export const pcmpgt = byWidth(
   'pcmpgt',
   laneWidths,
   'Gives all ones where signed lanes of the second operand exceed those of the first, and zero elsewhere.',
   (a, b) => (a > b ? -1n : 0n),
-  signed,
+  { ...signed, ...noEvex },
 );
 
-export const pabs: ByWidth = tableOf([8, 16, 32], (bits) =>
+export const pabs: ByWidth = tableOf(laneWidths, (bits) =>
   vector({
     ...unary,
+    ...(bits === 64 && evexOnly),
+    evex: { lane: bits },
     name: `pabs${laneLetters[bits]}`,
     doc: `Takes the absolute value of ${bits}-bit lanes.`,
     lanes: 'independent',
@@ -115,7 +133,7 @@ export const psign = byWidth(
   [8, 16, 32],
   'Negates lanes of the second operand where those of the first are negative, and clears them where those are zero.',
   (a, b) => (b < 0n ? -a : b === 0n ? 0n : a),
-  signed,
+  { ...signed, ...noEvex },
 );
 
 const lowProduct = 'Multiplies lanes, keeping the low half of each product.';
@@ -124,6 +142,7 @@ const wideProduct = 'low halves of lanes, giving whole products.';
 
 export const pmullw = lanewise('pmullw', 16, lowProduct, (a, b) => a * b, commutes);
 export const pmulld = lanewise('pmulld', 32, lowProduct, (a, b) => a * b, { commutes: true });
+export const pmullq = lanewise('pmullq', 64, lowProduct, (a, b) => a * b, { ...commutes, ...evexOnly });
 export const pmulhw = lanewise(
   'pmulhw',
   16,
@@ -169,14 +188,14 @@ export const pmaddwd = lanewise(
   32,
   'Multiplies signed 16-bit values, and adds neighbouring products into lanes.',
   (a, b) => sumOver(signedLanes(a, 16, 2), signedLanes(b, 16, 2), (x, y) => x * y),
-  commutes,
+  { ...commutes, evex: { lane: 32, broadcast: 0 } },
 );
 export const psadbw = lanewise(
   'psadbw',
   64,
   'Sums the absolute differences of eight unsigned bytes into each of the lanes.',
   (a, b) => sumOver(splitLanes(a, 8, 8), splitLanes(b, 8, 8), (x, y) => (x > y ? x - y : y - x)),
-  commutes,
+  { ...commutes, evex: {} },
 );
 
 export const phminposuw = vector({
@@ -198,10 +217,19 @@ export interface Twins {
   readonly float: VectorFamily;
 }
 
-function bitwise(stem: string, doc: string, compute: LaneCompute, options?: Options): Twins {
+/** A mask sees lanes, so EVEX has each for lanes of 64 bits too. */
+export interface Logic extends Twins {
+  readonly byQuadwords: Twins;
+}
+
+function bitwise(stem: string, doc: string, compute: LaneCompute, options?: Options): Logic {
+  const named = (name: string, bits: number, more?: Options) =>
+    lanewise(name, bits, doc, compute, { ...options, ...more });
+  const int = named(`p${stem}`, 32, { evex: { lane: 32, name: `p${stem}d` } });
   return {
-    int: lanewise(`p${stem}`, 64, doc, compute, options),
-    float: lanewise(`${stem}ps`, 64, doc, compute, options),
+    int,
+    float: named(`${stem}ps`, 32),
+    byQuadwords: { int: named(`p${stem}q`, 64, evexOnly), float: named(`${stem}pd`, 64, { encodings: onlyVex }) },
   };
 }
 
@@ -218,7 +246,7 @@ export interface VectorShift {
   readonly immediate: ByWidth;
   /** By the low 64 bits of a register. */
   readonly uniform: ByWidth;
-  /** Each lane by its own count. AVX2 only. */
+  /** Each lane by its own count. From AVX2 on. */
   readonly variable: ByWidth;
 }
 
@@ -239,21 +267,56 @@ function shift(
       doc: `Shifts ${bits}-bit lanes ${action}.`,
       d: 'full',
       a: 'full',
+      evex: { lane: bits },
+      ...(!widths.includes(bits) && evexOnly),
       ...operand,
       lanes: count === 'i' ? 'independent' : 'sensitive',
       compute: (inputs, total) =>
         mapLanes({ bits, signed: false }, total, [inputs.a], (lane) => shifted(lane, wrap(64, inputs[count]), bits)),
     });
   const variableWidths = widths.filter((bits) => bits >= 32);
+  const all = laneWidths.slice(1);
   return {
-    immediate: tableOf(widths, (bits) => allBy(bits, 'i', { i: [1, 5, bits - 1, bits] })),
-    uniform: tableOf(widths, (bits) => allBy(bits, 'b', { b: XMM })),
-    variable: byWidth(`${stem}v`, variableWidths, `Shifts lanes ${action}, each by its own count.`, shifted, {
-      encodings: onlyVex,
-    }),
+    immediate: tableOf(all, (bits) => allBy(bits, 'i', { i: [1, 5, bits - 1, bits] })),
+    uniform: tableOf(all, (bits) => allBy(bits, 'b', { b: XMM })),
+    variable: byWidth(
+      `${stem}v`,
+      variableWidths,
+      `Shifts lanes ${action}, each by its own count.`,
+      shifted,
+      { encodings: onlyVex },
+      all.filter((bits) => !variableWidths.includes(bits)),
+    ),
   };
 }
 
 export const psll = shift('psll', [16, 32, 64], 'left', true, false);
 export const psrl = shift('psrl', [16, 32, 64], 'right, filling with zeros', false, false);
 export const psra = shift('psra', [16, 32], 'right, filling with the sign', false, true);
+
+const rotating = (stem: string, way: string, rotate: typeof funnelShiftLeft) => ({
+  variable: byWidth(
+    `${stem}v`,
+    [],
+    `Rotates lanes ${way}, each by its own count.`,
+    (a, n, bits) => rotate(bits, a, a, n),
+    {},
+    [32, 64],
+  ),
+  immediate: tableOf<number, VectorFamily>([32, 64], (bits) =>
+    vector({
+      ...unary,
+      ...evexOnly,
+      name: stem + laneLetters[bits],
+      i: [1, 7, bits - 1, 200],
+      doc: `Rotates ${bits}-bit lanes ${way}.`,
+      lanes: 'independent',
+      evex: { lane: bits },
+      compute: ({ b, i }, total) =>
+        mapLanes({ bits, signed: false }, total, [b], (lane) => rotate(bits, lane, lane, i)),
+    }),
+  ),
+});
+
+export const prol = rotating('prol', 'left', funnelShiftLeft);
+export const pror = rotating('pror', 'right', funnelShiftRight);

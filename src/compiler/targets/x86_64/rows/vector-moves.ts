@@ -1,9 +1,11 @@
 /** Whole vectors and scalar floats: copies, constants, loads and stores, masked accesses and gathers. */
+
 import { joinLanes, signedLanes, splitLanes } from '../../../codegen/lanes';
 import type { RegisterClass } from '../../../codegen/registers';
 import { type Cpu, def, immediate, use } from '../../../codegen/row';
 import { wrap } from '../../../ir/arithmetic';
-import { F32, F64, GPR, vectorRegisters, XMM, YMM, YMM_AS_XMM } from '../registers';
+import { F32, F64, GPR, vectorRegisters, XMM, YMM, YMM_AS_XMM, ZMM_AS_XMM, ZMM_AS_YMM } from '../registers';
+import type { X86Definition } from './family';
 import { family, memory, single, tableOf } from './family';
 import {
   type ByWidth,
@@ -12,6 +14,7 @@ import {
   type Encoding,
   encoded,
   encodings,
+  isEvex,
   laneLetters,
   laneWidths,
   noMemoryForm,
@@ -21,6 +24,7 @@ import {
   unary,
   type VectorFamily,
   vector,
+  withEvex,
 } from './vector-family';
 import type { Twins } from './vector-integer';
 
@@ -29,6 +33,7 @@ export const movaps = vector({
   ...noMemoryForm,
   name: 'movaps',
   doc: 'Copies a vector register.',
+  evex: {},
   lanes: 'independent',
   compute: ({ b }) => b,
 });
@@ -43,20 +48,26 @@ export const keepLowQuadword = vector({
   compute: ({ b }) => wrap(64, b),
 });
 
-export const keepLowHalf = single({
-  asm: 'vmovaps {a}, {d}',
-  level: 'v3',
-  operands: { d: def(YMM_AS_XMM), a: use(XMM) },
-  doc: 'Copies 128 bits, which clears the upper half of the 256-bit register.',
-  lanes: 'sensitive',
-  run: ({ a }) => wrap(128, a),
-});
+/** By the size of the result's register, and the bits that are kept. */
+export const keepLowBits = tableOf(['vex256', 'evex512'] as const, (encoding) =>
+  family(encoding === 'vex256' ? [128] : [128, 256], (bits) => ({
+    ...encoded(encoding, 'movaps {a}, {d}'),
+    operands: {
+      d: def(encoding === 'vex256' ? YMM_AS_XMM : bits === 128 ? ZMM_AS_XMM : ZMM_AS_YMM),
+      a: use(classFor(encoding, bits)),
+    },
+    doc: `Copies ${bits} bits, which clears the rest of the ${bitsOf(encoding)}-bit register.`,
+    lanes: 'sensitive',
+    run: ({ a }) => wrap(bits, a),
+  })),
+);
 
 /** An operation of a register with itself, which the processor knows not to wait for. */
-function idiom(name: string, doc: string, value: bigint): VectorFamily {
-  return family(encodings, (encoding) => ({
-    ...encoded(encoding, `${name} {d}, {d}${encoding === 'sse' ? '' : ', {d}'}`),
-    operands: { d: def(encoding === 'vex256' && value === 0n ? YMM_AS_XMM : classFor(encoding)) },
+function idiom(name: string, evexName: string, doc: string, value: bigint): VectorFamily {
+  const asXmm: Readonly<Record<number, RegisterClass>> = { 256: YMM_AS_XMM, 512: ZMM_AS_XMM };
+  return family<Encoding>([...encodings, 'evex512'], (encoding) => ({
+    ...encoded(encoding, `${isEvex(encoding) ? evexName : name} {d}, {d}${encoding === 'sse' ? '' : ', {d}'}`),
+    operands: { d: def((value === 0n && asXmm[bitsOf(encoding)]) || classFor(encoding)) },
     doc,
     lanes: 'independent',
     run: () => wrap(bitsOf(encoding), value),
@@ -64,9 +75,8 @@ function idiom(name: string, doc: string, value: bigint): VectorFamily {
 }
 
 const clears = 'Sets a vector register to zero.';
-
-export const zeros: Twins = { int: idiom('pxor', clears, 0n), float: idiom('xorps', clears, 0n) };
-export const ones = idiom('pcmpeqd', 'Sets every bit of a vector register.', -1n);
+export const zeros: Twins = { int: idiom('pxor', 'pxord', clears, 0n), float: idiom('xorps', 'xorps', clears, 0n) };
+export const ones = idiom('pcmpeqd', 'pternlogd $255,', 'Sets every bit of a vector register.', -1n);
 
 export interface Access {
   readonly load: VectorFamily;
@@ -84,7 +94,9 @@ export const checkAligned = (address: bigint, align: number, cpu: Cpu): bigint =
   address % BigInt(align) === 0n ? address : cpu.trap(`The address is not a multiple of ${align}`);
 
 function access(name: string, { bytes, registers, isAligned }: AccessOptions): Access {
-  const forms = bytes ? only128 : encodings;
+  const rows = (define: (encoding: Encoding) => X86Definition) =>
+    bytes ? family(only128, define) : withEvex(encodings, define);
+  const nameIn = (encoding: Encoding): string => (isEvex(encoding) && name.startsWith('movdq') ? `${name}64` : name);
   const sizeIn = (encoding: Encoding): number => bytes ?? bitsOf(encoding) / 8;
   const common = (encoding: Encoding, verb: string) =>
     ({
@@ -95,16 +107,16 @@ function access(name: string, { bytes, registers, isAligned }: AccessOptions): A
   const checked = (at: bigint, encoding: Encoding, cpu: Cpu): bigint =>
     checkAligned(at, isAligned ? sizeIn(encoding) : 1, cpu);
   return {
-    load: family(forms, (encoding) => ({
-      ...encoded(encoding, `${name} {from}, {d}`),
+    load: rows((encoding) => ({
+      ...encoded(encoding, `${nameIn(encoding)} {from}, {d}`),
       ...common(encoding, 'Loads'),
       operands: { d: def(registers ?? classFor(encoding)), from: memory },
       effect: 'load',
       loadedBytes: sizeIn(encoding),
       run: ({ from }, cpu) => cpu.load(checked(from, encoding, cpu), sizeIn(encoding)),
     })),
-    store: family(forms, (encoding) => ({
-      ...encoded(encoding, `${name} {a}, {to}`),
+    store: rows((encoding) => ({
+      ...encoded(encoding, `${nameIn(encoding)} {a}, {to}`),
       ...common(encoding, 'Stores'),
       operands: { a: use(registers ?? classFor(encoding)), to: memory },
       effect: 'store',

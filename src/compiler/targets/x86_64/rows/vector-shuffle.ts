@@ -4,8 +4,9 @@ import { joinLanes, mapLanes, repeatLane, saturate, signedLanes, splitLanes } fr
 import { wrap } from '../../../ir/arithmetic';
 import { range } from '../../../ir/lists';
 import { laneOf, withLane } from '../../semantics';
-import { F32, F64, GPR, XMM, YMM } from '../registers';
+import { F32, F64, GPR, XMM } from '../registers';
 import { tableOf } from './family';
+import type { Inputs } from './vector-family';
 import {
   type ByWidth,
   binary,
@@ -40,6 +41,7 @@ function shuffle(
   const count = 128 / bits;
   return vector({
     d: 'full',
+    evex: { lane: bits },
     ...form,
     name,
     doc,
@@ -52,6 +54,7 @@ function shuffle(
   });
 }
 
+const noBroadcast = (lane: number) => ({ evex: { lane, broadcast: 0 } });
 const picking = { ...unary, ...anyByte };
 const pickDoc = 'within each 128 bits, by two bits of the immediate each.';
 
@@ -69,13 +72,25 @@ export const pshuflw = shuffle('pshuflw', `Picks the four low 16-bit lanes ${pic
 export const pshufhw = shuffle('pshufhw', `Picks the four high 16-bit lanes ${pickDoc}`, 16, picking, (lane, i) =>
   lane < 4 ? lane : 4 + field(i, lane - 4, 2),
 );
-export const movsldup = shuffle('movsldup', 'Duplicates the even floats.', 32, unary, (lane) => lane & ~1);
-export const movshdup = shuffle('movshdup', 'Duplicates the odd floats.', 32, unary, (lane) => lane | 1);
+export const movsldup = shuffle(
+  'movsldup',
+  'Duplicates the even floats.',
+  32,
+  { ...unary, ...noBroadcast(32) },
+  (lane) => lane & ~1,
+);
+export const movshdup = shuffle(
+  'movshdup',
+  'Duplicates the odd floats.',
+  32,
+  { ...unary, ...noBroadcast(32) },
+  (lane) => lane | 1,
+);
 export const movddup = shuffle(
   'movddup',
   'Duplicates the even doubles.',
   64,
-  { ...unary, memoryBytes: (bits) => (bits === 128 ? 8 : 32) },
+  { ...unary, ...noBroadcast(64), memoryBytes: (bits) => (bits === 128 ? 8 : bits / 8) },
   () => 0,
 );
 export const shufps = shuffle(
@@ -100,7 +115,7 @@ export const palignr = shuffle(
   (lane, i) => (lane + i + 16) % 32,
 );
 
-const byteCount = { a: 'full', i: [1, 8, 15] } as const;
+const byteCount = { a: 'full', i: [1, 8, 15], evex: {} } as const;
 const byteShift = 'by whole bytes, filling with zeros.';
 
 export const pslldq = shuffle('pslldq', `Shifts each 128 bits left ${byteShift}`, 8, byteCount, (lane, i) => lane - i);
@@ -130,7 +145,7 @@ export const unpackHigh = unpack('h');
 function blend(name: string, bits: number, options?: Partial<VectorDefinition>): VectorFamily {
   const count = 128 / bits;
   const doc = `Takes each ${bits}-bit lane from the first source where its bit of the immediate is set, else from the second.`;
-  return shuffle(name, doc, bits, { ...binary, ...anyByte, ...options }, (lane, i, half) => {
+  return shuffle(name, doc, bits, { ...binary, ...anyByte, evex: undefined, ...options }, (lane, i, half) => {
     return lane + count * field(i, (half * count + lane) % 8, 1);
   });
 }
@@ -160,6 +175,7 @@ export const blendv: ByWidth = {
 export const pshufb = vector({
   ...binary,
   name: 'pshufb',
+  evex: { lane: 8 },
   doc: 'Picks bytes within each 128 bits, by a vector of indices. An index with its top bit set gives zero.',
   lanes: 'sensitive',
   compute: inEachHalf((a, b) => {
@@ -174,6 +190,7 @@ function variablePermute(name: string, bits: number, field: string, placeOf: (in
     name,
     doc: `Picks ${bits}-bit lanes within each 128 bits of the second operand, by ${field} of each lane of the first.`,
     encodings: onlyVex,
+    evex: { lane: bits },
     lanes: 'sensitive',
     compute: inEachHalf((a, b) =>
       mapLanes({ bits, signed: false }, 128, [b], (index) => laneOf(a, bits, placeOf(index))),
@@ -192,6 +209,7 @@ function pack(from: number, signed: boolean): VectorFamily {
     ...binary,
     name: `pack${signed ? 'ss' : 'us'}${laneLetters[from]}${laneLetters[to.bits]}`,
     doc: `Narrows signed ${from}-bit lanes of two vectors with ${signed ? 'signed' : 'unsigned'} saturation, within each 128 bits.`,
+    evex: { lane: to.bits, broadcast: from === 32 ? from : 0 },
     lanes: 'sensitive',
     compute: inEachHalf((a, b) => {
       const lanes = signedLanes(a | (b << 128n), from, 256 / from).map((lane) => saturate(to, lane));
@@ -213,8 +231,8 @@ function extension(signed: boolean): Readonly<Record<number, ByWidth>> {
           name: `pmov${signed ? 's' : 'z'}x${laneLetters[from]}${laneLetters[to]}`,
           doc: `Extends the low ${from}-bit lanes to ${to} bits with ${signed ? 'their signs' : 'zeros'}.`,
           d: 'full',
-          b: XMM,
-          memoryBytes: (bits) => (bits / to) * (from / 8),
+          b: from / to,
+          evex: { lane: to },
           lanes: 'sensitive',
           compute: ({ b }, total) => joinLanes((signed ? signedLanes : splitLanes)(b, from, total / to), to),
         }),
@@ -233,6 +251,8 @@ function broadcasting(name: string, bits: number, options?: Partial<VectorDefini
     d: 'full',
     b: XMM,
     encodings: onlyVex,
+    evex: { lane: bits },
+    broadcastsMemory: true,
     memoryBytes: () => bits / 8,
     lanes: 'sensitive',
     compute: ({ b }, total) => repeatLane(b, bits, total / bits),
@@ -246,7 +266,10 @@ export const vbroadcastsd = broadcasting('broadcastsd', 64, { encodings: only256
 
 /** These cross between the halves of a 256-bit register, which is slower. */
 function crossing(int: string, float: string, definition: Omit<VectorDefinition, 'name' | 'lanes'>): Twins {
-  const named = (name: string): VectorFamily => vector({ ...definition, name, encodings: only256, lanes: 'sensitive' });
+  const named = (name: string): VectorFamily => {
+    const evex = definition.evex && { ...definition.evex, name: name.replace('128', '32x4') };
+    return vector({ ...definition, name, evex, encodings: only256, lanes: 'sensitive' });
+  };
   return { int: named(int), float: named(float) };
 }
 
@@ -254,22 +277,26 @@ export const vpermq = crossing('permq', 'permpd', {
   ...picking,
   // On AMD EPYC, it is slower from memory than after a load.
   ...noMemoryForm,
-  doc: 'Picks 64-bit lanes from anywhere in the vector, by two bits of the immediate each.',
-  compute({ b, i }) {
-    const lanes = splitLanes(b, 64, 4);
-    const picked = lanes.map((_, lane) => lanes[field(Number(i), lane, 2)]);
+  doc: 'Picks 64-bit lanes from anywhere within each 256 bits, by two bits of the immediate each.',
+  evex: { lane: 64 },
+  compute({ b, i }, total) {
+    const lanes = splitLanes(b, 64, total / 64);
+    const picked = lanes.map((_, lane) => lanes[(lane & 4) + field(Number(i), lane & 3, 2)]);
     return joinLanes(picked, 64);
   },
 });
 
-export const vpermd = crossing('permd', 'permps', {
-  ...binary,
-  doc: 'Picks 32-bit lanes from anywhere in the first operand, by the indices in the second.',
-  compute({ a, b }) {
-    const lanes = splitLanes(b, 32, 8);
-    return mapLanes({ bits: 32, signed: false }, 256, [a], (index) => lanes[Number(index & 7n)]);
-  },
-});
+/** For `vpermd` and its relatives. */
+export const permuting = (bits: number) =>
+  ({
+    ...binary,
+    doc: `Picks ${bits}-bit lanes from anywhere in the first operand, by the indices in the second.`,
+    evex: { lane: bits },
+    compute: ({ a, b }: Inputs, total: number) =>
+      mapLanes({ bits, signed: false }, total, [a], (index) => laneOf(b, bits, index % BigInt(total / bits))),
+  }) as const;
+
+export const vpermd = crossing('permd', 'permps', permuting(32));
 
 export const vperm2x128 = crossing('perm2i128', 'perm2f128', {
   ...binary,
@@ -285,16 +312,18 @@ export const vinsert128 = crossing('inserti128', 'insertf128', {
   ...binary,
   b: XMM,
   i: [0, 1],
-  doc: 'Replaces one 128-bit half of a vector.',
+  doc: 'Replaces 128 bits of a vector.',
+  evex: { lane: 32 },
   compute: ({ a, b, i }) => withLane(a, 128, i, b),
 });
 
 export const vextract128 = crossing('extracti128', 'extractf128', {
   ...noMemoryForm,
   d: XMM,
-  b: YMM,
+  b: 'full',
   i: [0, 1],
-  doc: 'Copies out one 128-bit half of a vector.',
+  doc: 'Copies out 128 bits of a vector.',
+  evex: { lane: 32 },
   compute: ({ b, i }) => laneOf(b, 128, i),
 });
 

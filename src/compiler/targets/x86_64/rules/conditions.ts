@@ -1,4 +1,5 @@
 /** Booleans live in the flags for as long as they can: a compare is emitted just before whatever reads it. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { intTypes, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
@@ -13,6 +14,7 @@ import { adc, and, type BinaryForms, bt, cmp, neg, or, sbb, test } from '../rows
 import { movzx } from '../rows/moves';
 import type { VectorFamily } from '../rows/vector-family';
 import { ucomi } from '../rows/vector-float';
+import { predicates, testPredicate } from './avx512/predicates';
 import { flagIntrinsics } from './flag-intrinsics';
 import { maskBytesOrLanes } from './masks';
 import { emitFolded, emitNative, foldableLoad, immediateOf, sizeOf } from './operands';
@@ -152,7 +154,7 @@ function askIntrinsic(m: Selector, unit: Unit, { op, inputs }: Node): Condition 
   if (!intrinsic) return undefined;
   const { family, answer } = intrinsic;
   if ('predicate' in answer) return compareFloats(m, unit, answer.predicate, inputs[0], inputs[1], family);
-  emitNative(m, family(unit.holding(inputs[0].type).encoding), inputs);
+  emitNative(m, unit.holding(inputs[0].type).row(family), inputs);
   return answer;
 }
 
@@ -164,6 +166,7 @@ function compareAnswer(m: Selector, unit: Unit, { predicate, inputs: [a, b] }: N
 }
 
 function testMask(m: Selector, unit: Unit, query: Node): ConditionCode {
+  if (query.inputs[0].type.isPredicate) return testPredicate(m, query);
   const { bits, count } = maskBytesOrLanes(m, unit, query.inputs[0]);
   if (query.op === 'mask.any') {
     m.emit(test.register(4), bits, bits);
@@ -227,7 +230,7 @@ function withCarry(m: Selector, forms: BinaryForms, value: Node, carry: Node): R
 
 export function conditionRules(unit: Unit): Rule[] {
   const asBoolean: RuleBody = (m) => materialise(m, evaluate(m, unit, m.node) as Condition);
-  const masks = unit.isWide ? unit.ints.concat(unit.narrow.ints) : unit.ints;
+  const masks = unit.isEvex ? predicates : unit.withNarrower.flatMap(({ ints }) => ints);
   return [
     rule('icmp', intTypes, asBoolean),
     rule('fcmp', ['f32', 'f64'], asBoolean),

@@ -13,7 +13,7 @@ import { movsxTo64 } from '../rows/moves';
 import { setFlags } from './conditions';
 import type { Unit } from './unit';
 
-const passesWideVectors = ({ inputs }: Node): boolean => inputs.some(({ type }) => type.bits === 256);
+const passesWideVectors = ({ inputs }: Node): boolean => inputs.some(({ type }) => type.bits > 128);
 
 function calling(families: typeof call): RuleBody {
   return (m) => {

@@ -1,4 +1,5 @@
 /** Conversions between integers and floats, and between floats. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { floatTypes, intTypes } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
@@ -12,11 +13,11 @@ import type { VectorFamily } from '../rows/vector-family';
 import { fadd, fsub } from '../rows/vector-float';
 import { bitAnd, bitOr, bitXor, psra, psrl } from '../rows/vector-integer';
 import { zeros } from '../rows/vector-moves';
-import { pblendw, toGeneralRegister, unpackLow, vinsert128 } from '../rows/vector-shuffle';
-import { inLowLane, lanesFrom, widensWithinHalf } from './lanes';
+import { toGeneralRegister, unpackLow } from '../rows/vector-shuffle';
+import { concatenated, inLowLane, lanesFrom, widensWithinHalf } from './lanes';
 import { sizeOf } from './operands';
 import { lanesFit } from './ranges';
-import { Blend, type Source, scalarKindOf, type Unit } from './unit';
+import { Blend, blendHalfwords, type Source, scalarKindOf, type Unit } from './unit';
 
 export function scalarConversionRules(unit: Unit): Rule[] {
   // The instruction keeps the rest of its destination. A fresh zero there saves it from waiting for an old value.
@@ -62,7 +63,7 @@ function convertByHalves(unit: Unit, signed: boolean): RuleBody {
       return unit.emit(m, fsub[kind], unit.emit(m, bitOr.int, a, base), base);
     }
     const value = m.reg(a);
-    const low = unit.emit(m, pblendw, value, constant(lowBase), bits === 32 ? Blend.oddHalfwords : Blend.oddWords);
+    const low = blendHalfwords(m, unit, value, constant(lowBase), bits === 32 ? Blend.oddHalfwords : Blend.oddWords);
     const high = unit.emit(m, bitXor.int, unit.emit(m, psrl.immediate[bits], value, bits / 2), constant(highBase));
     return unit.emit(m, fadd[kind], unit.emit(m, fsub[kind], high, constant(highBase + lowBase)), low);
   };
@@ -80,15 +81,15 @@ function floatsToUnsigned(unit: Unit): RuleBody {
 }
 
 function widening(unit: Unit, family: VectorFamily): RuleBody {
-  return (m, a) => unit.emit(m, family, lanesFrom(m, a, m.node.immediate));
+  return (m, a) => unit.emit(m, family, lanesFrom(m, a, m.node.immediate, m.node.type.lanes));
 }
 
-function narrowing(unit: Unit, family: VectorFamily): RuleBody {
+export function narrowing(unit: Unit, family: VectorFamily): RuleBody {
   return (m, low, high) => {
     const first = unit.emit(m, family, low);
     if (high.op === 'undefined') return first;
     const second = unit.emit(m, family, high);
-    if (unit.isWide) return unit.emit(m, vinsert128.float, first, second, 1);
+    if (unit.isWide) return concatenated(m, m.node.type, first, second);
     return unit.emit(m, unpackLow[64].float, first, second);
   };
 }
@@ -101,7 +102,7 @@ export function vectorConversionRules(unit: Unit): Rule[] {
     rule('fptosi', unit.int(32), (m, a) => unit.emit(m, rows.cvttps2dq, a)),
     rule('fptoui', unit.int(32), floatsToUnsigned(unit)),
     rule('fpext', unit.float(64), widening(unit, rows.cvtps2pd), widensWithinHalf),
-    rule('sitofp.widen', unit.float(64), widening(unit, rows.cvtdq2pd), widensWithinHalf),
+    rule('sitofp.widen', unit.float(64), widening(unit, rows.toFloats.pd.dq), widensWithinHalf),
     rule('fptrunc', unit.float(32), narrowing(unit, rows.cvtpd2ps)),
     rule('fptosi.narrow', unit.int(32), narrowing(unit, rows.cvttpd2dq)),
   ].flat();

@@ -1,23 +1,32 @@
 /** Floating-point arithmetic, for scalars and vectors alike. */
+
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import type { Reg } from '../../../codegen/registers';
 import { type Input, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { floatFromNumber, floatIsNaN, type RoundingMode, signBit } from '../../../ir/arithmetic';
+import type { Predicate } from '../../../ir/opcodes';
 import { Flag } from '../../../ir/opcodes';
 import { laneBitsOf } from '../../matching';
 import { XMM0 } from '../registers';
+import { blendm } from '../rows/avx512/accesses';
+import { rndscale } from '../rows/avx512/float';
+import { compareFloats } from '../rows/avx512/masks';
+import type { X86Row } from '../rows/family';
 import { neg } from '../rows/integer';
+import { maskedForm } from '../rows/masking';
 import { clearUpperHalf } from '../rows/moves';
+import type { ByWidth } from '../rows/vector-family';
+import { roundingModes } from '../rows/vector-family';
 import * as rows from '../rows/vector-float';
 import { bitAnd, bitOr, bitXor } from '../rows/vector-integer';
 import { toVectorRegister } from '../rows/vector-shuffle';
 import { blendBySign, blendWithConstant, floatMask, hasFloatCompare, selectAsMinMax } from './masks';
 import { foldableLoad, sizeOf } from './operands';
-import { kindOf, registerOf, type Source, type Unit } from './unit';
+import { kindOf, logicFor, memberFor, registerOf, type Source, type Unit } from './unit';
 
 const QUIET_ROUNDING = 8;
-const quietly = (mode: RoundingMode): number => QUIET_ROUNDING + rows.roundingModes.indexOf(mode);
+const quietly = (mode: RoundingMode): number => QUIET_ROUNDING + roundingModes.indexOf(mode);
 
 export const roundingImmediates: Readonly<Record<string, number>> = {
   floor: quietly('down'),
@@ -37,7 +46,9 @@ const magnitudeMask = (m: Selector, unit: Unit): Reg => packedConstant(m, unit, 
 
 /** A scalar form also reads its destination. Naming the source twice avoids waiting for whatever was there. */
 function emitUnary(m: Selector, unit: Unit, families: rows.ByKind, a: Source, ...rest: Input[]): Reg {
-  const family = families[kindOf(m.node.type)];
+  const own = families[kindOf(m.node.type)];
+  // With no places after the point, `vrndscale` is `vround`.
+  const family = families === rows.fround && unit.isEvex && m.node.type.isVector ? rndscale[kindOf(m.node.type)] : own;
   if (m.node.type.isVector) return unit.emit(m, family, a, ...rest);
   const value = registerOf(m, a);
   return unit.emit(m, family, value, value, ...rest);
@@ -52,6 +63,17 @@ function roundHalfAway(unit: Unit): RuleBody {
     const nudge = unit.emit(m, bitOr.float, sign, packedConstant(m, unit, almostHalf));
     return emitUnary(m, unit, rows.fround, unit.emit(m, rows.fadd[kindOf(a.type)], nudge, value), quietly('zero'));
   };
+}
+
+/** The mending of `minMax`, where compares give only mask registers. */
+function mendUnderMasks(m: Selector, unit: Unit, isMin: boolean, [left, right, extreme]: readonly Reg[]): Reg {
+  const { type, flags } = m.node;
+  const compare = (predicate: Predicate, a: Reg, b: Reg): Reg =>
+    unit.emit(m, (compareFloats[predicate] as ByWidth)[type.laneBits], a, b);
+  const number = unit.emit(m, memberFor(type, blendm), extreme, right, compare('uno', left, left));
+  if (flags & Flag.nsz) return number;
+  const merging = maskedForm(unit.row(logicFor(unit, type, isMin ? bitOr : bitAnd)), 'merge') as X86Row;
+  return m.emit(merging, number, right, number, compare('oeq', number, right));
 }
 
 /** The instruction gives its last source if either is a NaN, or if both are zeros. Either case may need mending. */
@@ -73,6 +95,7 @@ function minMax(unit: Unit, isMin: boolean): RuleBody {
     const merge = (x: Reg, y: Reg): Reg => unit.emit(m, (isMin ? bitOr : bitAnd).float, x, y);
     if (m.node.flags & Flag.nnan) return merge(pick(left, right), pick(right, left));
     const extreme = pick(right, left);
+    if (!unit.has(rows.unordered[kind])) return mendUnderMasks(m, unit, isMin, [left, right, extreme]);
     const number = blendBySign(m, unit, bits, unit.emit(m, rows.unordered[kind], left, left), right, extreme);
     if (!mindsZeros) return number;
     // Equal numbers differ at most in the sign of zero, which merging their bits settles.
@@ -140,8 +163,8 @@ export function floatRules(unit: Unit): Rule[] {
     rule('round', types, roundHalfAway(unit)),
     rule('minnum', types, minMax(unit, true)),
     rule('maxnum', types, minMax(unit, false)),
-    rule('fneg', types, (m, a) => unit.emit(m, bitXor.float, a, signMask(m, unit))),
-    rule('fabs', types, (m, a) => unit.emit(m, bitAnd.float, a, magnitudeMask(m, unit))),
+    rule('fneg', types, (m, a) => unit.emit(m, logicFor(unit, a.type, bitXor), a, signMask(m, unit))),
+    rule('fabs', types, (m, a) => unit.emit(m, logicFor(unit, a.type, bitAnd), a, magnitudeMask(m, unit))),
     rule('copysign', types, (m, a, b) => {
       const magnitude = unit.emit(m, bitAnd.float, a, magnitudeMask(m, unit));
       return unit.emit(m, bitOr.float, magnitude, unit.emit(m, bitAnd.float, b, signMask(m, unit)));

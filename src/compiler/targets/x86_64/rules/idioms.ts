@@ -1,4 +1,5 @@
 /** Averages, sums of absolute differences, dot products, and the reductions that have a short cut. */
+
 import type { Node } from '../../../codegen/generic/node';
 import type { Reg } from '../../../codegen/registers';
 import { from, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
@@ -7,9 +8,9 @@ import { laneBitsOf } from '../../matching';
 import { inMemory } from '../rows/family';
 import { pmaddubsw } from '../rows/horizontal';
 import * as rows from '../rows/vector-integer';
-import { pblendw, pmovsx, pmovzx, pshufd, toGeneralRegister, unpackHigh, unpackLow } from '../rows/vector-shuffle';
+import { pmovsx, pmovzx, pshufd, toGeneralRegister, unpackHigh, unpackLow } from '../rows/vector-shuffle';
 import { addressOf, foldableLoad } from './operands';
-import { Blend, Order, type Source, type Unit } from './unit';
+import { Blend, blendHalfwords, Order, type Source, type Unit } from './unit';
 
 /**
  * `pavg` is unsigned and rounds up. Flipping the sign bit turns signed order into unsigned, and flipping every bit
@@ -51,14 +52,14 @@ function sadOfHalfwords(unit: Unit, signed: boolean): RuleBody {
             extreme(signed ? rows.pmins : rows.pminu),
           );
     const odd = unit.emit(m, rows.psrl.immediate[32], difference, 16);
-    return accumulate(m, unit, sum, [odd, unit.emit(m, pblendw, difference, unit.zero(m), Blend.oddHalfwords)]);
+    return accumulate(m, unit, sum, [odd, blendHalfwords(m, unit, difference, unit.zero(m), Blend.oddHalfwords)]);
   };
 }
 
 /** Extends bytes to 16 bits for `pmaddwd`: straight from memory if both sides are loads, else even and odd apart. */
 function dotOfBytes(unit: Unit, signed: boolean): RuleBody {
   const extendFromMemory = (m: Selector, load: Node): Reg[] => {
-    const row = inMemory((signed ? pmovsx : pmovzx)[8][16](unit.encoding));
+    const row = inMemory(unit.row((signed ? pmovsx : pmovzx)[8][16]));
     return [0, unit.bits / 16].map((offset) => m.emit(row, addressOf(m, load.inputs[0], offset)));
   };
   const extendInPlace = (m: Selector, side: Node): Reg[] => {

@@ -1,6 +1,7 @@
 import type { Rule } from '../../../codegen/rules';
 import type { Level } from '../rows/family';
 import { shuffleRules } from '../shuffles';
+import { avx512Rules } from './avx512';
 import { byteProductRules } from './byte-products';
 import { conditionRules } from './conditions';
 import { controlRules } from './control';
@@ -29,7 +30,6 @@ const rulesOfEachUnit = [
   vectorShiftRules,
   idiomRules,
   floatRules,
-  maskRules,
   vectorConversionRules,
   narrowingRules,
   laneRules,
@@ -38,11 +38,14 @@ const rulesOfEachUnit = [
   lookupRules,
 ];
 
+export const widestEncodings = { v2: 'sse', v3: 'vex256', v4: 'evex512' } as const;
+
 /** The first match wins, so a group with patterns for another group's operations comes before it. */
 export function rulesAt(level: Level): Rule[] {
-  const widest = new Unit(level === 'v3' ? 'vex256' : 'sse');
-  const units = widest.isWide ? [widest.narrow, widest] : [widest];
+  const widest = new Unit(widestEncodings[level]);
+  const units = widest.withNarrower;
   return [
+    widest.isEvex ? avx512Rules(widest) : units.flatMap(maskRules),
     conditionRules(widest),
     integerRules(level),
     laneStoreRules(widest),

@@ -108,7 +108,7 @@ function bareCount(m: Selector, count: Node): Node {
 function shift(forms: rows.ShiftForms, level: Level): RuleBody {
   return (m, a, count) => {
     if (count.constant === undefined) {
-      const family = (level === 'v3' && forms.free) || forms.byCl;
+      const family = (level !== 'v2' && forms.free) || forms.byCl;
       return emitFolded(m, family(size(m)), a, bareCount(m, count));
     }
     const amount = Number(count.constant & BigInt(size(m) * 8 - 1));
@@ -187,7 +187,7 @@ function manipulateBits(m: Selector, a: Node, b: Node): Reg | undefined {
 }
 
 function bitCountRules(level: Level): Rule[][] {
-  if (level === 'v3') return [rule('ctlz', intTypes, unary(rows.lzcnt)), rule('cttz', intTypes, unary(rows.tzcnt))];
+  if (level !== 'v2') return [rule('ctlz', intTypes, unary(rows.lzcnt)), rule('cttz', intTypes, unary(rows.tzcnt))];
   const scan = (m: Selector, family: Family<Size>, a: Node, ifZero: number): Reg =>
     emitFolded(m, family(size(m)), m.constant(m.node.type, BigInt(ifZero)), a);
   return [
@@ -215,12 +215,12 @@ export function integerRules(level: Level): Rule[] {
     rule('urem', intTypes, divide(false, 1)),
 
     pattern('and', intTypes, andWithMask),
-    level === 'v3' ? pattern('and', intTypes, (m, a, b) => manipulateBits(m, a, b) ?? manipulateBits(m, b, a)) : [],
+    level !== 'v2' ? pattern('and', intTypes, (m, a, b) => manipulateBits(m, a, b) ?? manipulateBits(m, b, a)) : [],
     rule('and', intTypes, withImmediate(rows.and)),
     pattern('or', intTypes, (m, a, b) => (m.node.flags & Flag.disjoint ? lowerAdd(m, a, b) : undefined)),
     rule('or', intTypes, withImmediate(rows.or)),
     pattern('xor', intTypes, (m, a, b) => (b.constant === -1n ? m.emit(rows.not(size(m)), a) : undefined)),
-    level === 'v3' ? pattern('xor', intTypes, (m, a, b) => maskToLowest(m, a, b) ?? maskToLowest(m, b, a)) : [],
+    level !== 'v2' ? pattern('xor', intTypes, (m, a, b) => maskToLowest(m, a, b) ?? maskToLowest(m, b, a)) : [],
     rule('xor', intTypes, withImmediate(rows.xor)),
 
     pattern('shl', intTypes, scaleField),
@@ -230,7 +230,7 @@ export function integerRules(level: Level): Rule[] {
     rule('lshr', intTypes, shift(rows.shr, level)),
     rule('ashr', intTypes, shift(rows.sar, level)),
     rule('rotl', intTypes, shift(rows.rol, level)),
-    level === 'v3' ? pattern('bswap', intTypes, loadSwapped) : [],
+    level !== 'v2' ? pattern('bswap', intTypes, loadSwapped) : [],
     rule('bswap', intTypes, unary(rows.bswap)),
     rule('ctpop', intTypes, unary(rows.popcnt)),
     ...bitCountRules(level),

@@ -23,7 +23,8 @@ import { signSource } from './masks';
 import { addressOf, emitFolded, emitNative, immediateInput } from './operands';
 import { kindOf, type Unit } from './unit';
 
-const named = (name: string, types: Types, lower: RuleBody): Rule[] => rule(`intrinsic.x86.${name}`, types, lower);
+export const named = (name: string, types: Types, lower: RuleBody): Rule[] =>
+  rule(`intrinsic.x86.${name}`, types, lower);
 const integerOf = (size: Size): TypeName => (size === 8 ? 'i64' : 'i32');
 
 function scalarRules(): Rule[][] {
@@ -67,7 +68,7 @@ function narrowRules(unit: Unit): Rule[][] {
   const strings = Object.entries(pcmpstr).flatMap(([ending, families]) =>
     Object.entries(families).map(([answer, family]) =>
       named(`sse42.pcmp${ending}str${answer}128`, answer === 'i' ? 'i32' : 'v16i8', (m, ...inputs) =>
-        emitNative(m, family(unit.encoding), inputs),
+        emitNative(m, unit.row(family), inputs),
       ),
     ),
   );
@@ -83,12 +84,20 @@ function narrowRules(unit: Unit): Rule[][] {
 
 /** A count in a general register goes to a vector one. */
 function shiftRules(unit: Unit): Rule[][] {
+  const names = (stem: string): string[] => [
+    `avx512.${stem}.${unit.bits}`,
+    ...(unit.bits < 512 ? [`${unit.isWide ? 'avx2' : 'sse2'}.${stem}`] : []),
+  ];
   return Object.entries({ psll, psrl, psra }).flatMap(([stem, { uniform }]) =>
-    Object.entries(uniform).map(([bits, family]) =>
-      named(`${unit.isWide ? 'avx2' : 'sse2'}.${stem}i.${laneLetters[+bits]}`, unit.int(+bits), (m, a, count) =>
-        unit.emit(m, family, a, unit.narrow.emit(m, toVectorRegister[32], count)),
+    Object.entries(uniform)
+      .filter(([, family]) => unit.has(family))
+      .flatMap(([bits, family]) =>
+        names(`${stem}i.${laneLetters[+bits]}`).map((name) =>
+          named(name, unit.int(+bits), (m, a, count) =>
+            unit.emit(m, family, a, unit.narrow.emit(m, toVectorRegister[32], count)),
+          ),
+        ),
       ),
-    ),
   );
 }
 
@@ -125,6 +134,7 @@ function avxRules(unit: Unit): Rule[][] {
 }
 
 export function intrinsicRules(unit: Unit): Rule[] {
+  if (unit.bits === 512) return shiftRules(unit).flat();
   return [
     named(unit.isWide ? 'avx.ldu.dq.256' : 'sse3.ldu.dq', unit.int(8), (m, pointer) =>
       unit.emit(m, lddqu, addressOf(m, pointer)),

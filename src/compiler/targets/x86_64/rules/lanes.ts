@@ -1,4 +1,5 @@
 /** Getting values into and out of lanes: constants, splats, insertions, extractions, extensions and halves. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes, uniformLane } from '../../../codegen/lanes';
 import { address } from '../../../codegen/machine';
@@ -8,12 +9,15 @@ import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../..
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { allOnes } from '../../../ir/arithmetic';
 import { laneBitsOf } from '../../matching';
+import { broadcastGeneral, vextract256, vinsert256 } from '../rows/avx512/lanes';
 import { inMemory, type X86Row } from '../rows/family';
 import type { VectorFamily } from '../rows/vector-family';
-import { aligned, keepLowHalf, keepLowQuadword, lowAccess, ones, scalarAccess, zeros } from '../rows/vector-moves';
+import type { Twins } from '../rows/vector-integer';
+import { aligned, keepLowBits, keepLowQuadword, lowAccess, ones, scalarAccess, zeros } from '../rows/vector-moves';
 import * as rows from '../rows/vector-shuffle';
+import { underMask } from './avx512/blends';
 import { addressOf, foldableLoad, isZero } from './operands';
-import { registerOf, type Source, twinFor, type Unit } from './unit';
+import { domainOf, registerOf, type Source, twinFor, type Unit } from './unit';
 
 function halfTypeOf(type: MachineType): MachineType {
   const { laneBits, isFloat } = type;
@@ -33,27 +37,35 @@ function lowerConstant(unit: Unit): RuleBody {
     const fromPool = (row: X86Row, value: bigint, bytes: number): Reg =>
       m.emit(row, address({ symbol: { kind: 'constant', bits: value, bytes, laneBits, isFloat } }));
     if (bits === 0n) return unit.emit(m, twinFor(type, zeros));
-    if (!isVector) return fromPool(scalarAccess[width / 8].load(unit.encoding), bits, width / 8);
+    if (!isVector) return fromPool(unit.row(scalarAccess[width / 8].load), bits, width / 8);
     if (bits === allOnes(width)) return unit.emit(m, ones);
     // A broadcast from memory costs no more than a load, and keeps the pool small.
     const period = Math.max(laneBits, 32);
-    const repeated = unit.isWide ? uniformLane(bits, period, width / period) : undefined;
-    if (repeated === undefined)
-      return fromPool(aligned[isFloat ? 'float' : 'int'].load(unit.encoding), bits, width / 8);
-    return fromPool(inMemory(broadcastFor(unit, period, isFloat)(unit.encoding)), repeated, period / 8);
+    const repeated = unit.isWide || unit.isEvex ? uniformLane(bits, period, width / period) : undefined;
+    if (repeated === undefined) return fromPool(unit.row(aligned[isFloat ? 'float' : 'int'].load), bits, width / 8);
+    return fromPool(inMemory(unit.row(broadcastFor(unit, period, isFloat))), repeated, period / 8);
   };
 }
 
-/** A 128-bit value whose low lanes are those of `vector` from `first` on, as far as the end of their half. */
-export function lanesFrom(m: Selector, vector: Node, first: number): Source {
+/** A value of 128 bits, or of `count` lanes, whose low lanes are those of `vector` from `first` on, as far as the end of their piece. */
+export function lanesFrom(m: Selector, vector: Node, first: number, count = 1): Source {
   if (first === 0) return vector;
-  const type = halfTypeOf(vector.type);
+  const { laneBits, bits } = vector.type;
+  const type = count * laneBits > 128 ? vector.type.half : halfTypeOf(vector.type);
   const { lanes } = type;
-  const half = first < lanes ? m.reg(vector) : m.lower('half.high', type, [vector]);
+  const upper = (): Reg =>
+    bits === 2 * type.bits
+      ? m.lower('half.high', type, [vector])
+      : m.emit(twinFor(type, rows.vextract128)('evex512'), vector, Math.floor(first / lanes));
+  const half = first < lanes ? m.reg(vector) : upper();
   const skipped = first % lanes;
   if (skipped === 0) return half;
   const mask = maskOf(lanes, (lane) => (lane + skipped < lanes ? lane + skipped : -1));
   return m.lower('shuffle', type, [half, m.undefined(type)], { mask });
+}
+
+export function concatenated(m: Selector, type: MachineType, low: Reg, high: Reg): Reg {
+  return m.lower('concat', type, [m.typed(low, type.half), m.typed(high, type.half)]);
 }
 
 /** A vector register with `scalar` in its lowest lane. A value that came from one never leaves. */
@@ -75,7 +87,9 @@ function lowerSplat(unit: Unit): RuleBody {
     }
     const family = broadcastFor(unit, laneBits, isFloat);
     const load = foldableLoad(m, scalar, laneBits / 8);
-    if (load) return m.emit(inMemory(family(unit.encoding)), addressOf(m, load.inputs[0]));
+    if (load) return m.emit(inMemory(unit.row(family)), addressOf(m, load.inputs[0]));
+    const isGeneral = !isFloat && scalar.op !== 'bitcast' && !m.isSole(scalar, 'extract');
+    if (unit.isEvex && isGeneral) return unit.emit(m, broadcastGeneral[laneBits], scalar);
     return unit.emit(m, family, inLowLane(m, unit, scalar, laneBits));
   };
 }
@@ -120,6 +134,13 @@ function lowerInsert(unit: Unit): RuleBody {
   };
 }
 
+const insertUnderMask: RuleBody = (m, vector, scalar) => {
+  const { type, immediate } = m.node;
+  if (vector.op === 'undefined') return m.lower('splat', type, [scalar]);
+  const mask = m.constant(type.withLanes(type.lanes, 1), 1n << BigInt(immediate));
+  return underMask(m, type, mask, m.lower('splat', type, [scalar]), vector);
+};
+
 /** 128 bits of the vector being selected, with `scalar` in the lowest lane and zero in the others. */
 function aloneInLowLane(m: Selector, { narrow }: Unit, scalar: Node): Reg {
   const { laneBits, isFloat } = m.node.type;
@@ -158,18 +179,23 @@ function lowerBuild(unit: Unit): RuleBody {
     const { lanes } = halfTypeOf(m.node.type);
     const [low, high] = [buildHalf(m, unit, scalars.slice(0, lanes)), scalars.slice(lanes)];
     if (high.every(({ op }) => op === 'undefined')) return low;
-    if (high.every(isZero)) return m.emit(keepLowHalf, low);
+    if (high.every(isZero)) return m.emit(keepLowBits.vex256(128), low);
     return unit.emit(m, twinFor(m.node.type, rows.vinsert128), low, buildHalf(m, unit, high), 1);
   };
 }
 
 function halfRules(unit: Unit): Rule[][] {
+  const isWidest = unit.bits === 512;
+  const moving = (type: MachineType, narrow: Twins, wide: typeof vinsert256): VectorFamily =>
+    isWidest ? wide[domainOf(type)][Math.max(32, type.laneBits)] : twinFor(type, narrow);
   return [
-    pattern('concat', unit.vectors, (m, low, high) => (isZero(high) ? m.emit(keepLowHalf, low) : undefined)),
-    rule('concat', unit.vectors, (m, low, high) =>
-      high.op === 'undefined' ? low : unit.emit(m, twinFor(m.node.type, rows.vinsert128), low, high, 1),
+    pattern('concat', unit.vectors, (m, low, high) =>
+      isZero(high) ? m.emit(keepLowBits[isWidest ? 'evex512' : 'vex256'](unit.bits / 2), low) : undefined,
     ),
-    rule('half.high', unit.narrow.vectors, (m, a) => unit.emit(m, twinFor(a.type, rows.vextract128), a, 1)),
+    rule('concat', unit.vectors, (m, low, high) =>
+      high.op === 'undefined' ? low : unit.emit(m, moving(m.node.type, rows.vinsert128, vinsert256), low, high, 1),
+    ),
+    rule('half.high', unit.half.vectors, (m, a) => unit.emit(m, moving(a.type, rows.vextract128, vextract256), a, 1)),
   ];
 }
 
@@ -179,12 +205,12 @@ function lowerWiden(unit: Unit, signed: boolean): RuleBody {
     const [from, to] = [laneBitsOf(a), laneBitsOf(m.node)];
     const isUpperHalf = !unit.isWide && to === 2 * from && immediate * from === 64;
     if (isUpperHalf && !signed) return unit.emit(m, rows.unpackHigh[from].int, a, unit.zero(m));
-    return unit.emit(m, (signed ? rows.pmovsx : rows.pmovzx)[from][to], lanesFrom(m, a, immediate));
+    return unit.emit(m, (signed ? rows.pmovsx : rows.pmovzx)[from][to], lanesFrom(m, a, immediate, m.node.type.lanes));
   };
 }
 
 export function widensWithinHalf({ type, immediate, inputs }: Node): boolean {
-  const lanesInHalf = 128 / laneBitsOf(inputs[0]);
+  const lanesInHalf = Math.max(128 / laneBitsOf(inputs[0]), type.lanes);
   return (immediate % lanesInHalf) + type.lanes <= lanesInHalf;
 }
 
@@ -194,8 +220,8 @@ export function laneRules(unit: Unit): Rule[] {
     rule('constant', unit.ints.concat(unit.floatsAndScalars), lowerConstant(unit)),
     rule('splat', unit.vectors, lowerSplat(unit)),
     rule('extract', unit.vectors, lowerExtract(unit)),
-    rule('insert', unit.vectors, lowerInsert(unit)),
-    rule('build', unit.vectors, lowerBuild(unit)),
+    rule('insert', unit.vectors, unit.bits < 512 ? lowerInsert(unit) : insertUnderMask),
+    unit.bits < 512 ? rule('build', unit.vectors, lowerBuild(unit)) : [],
     rule('widen.s', widened, lowerWiden(unit, true), widensWithinHalf),
     rule('widen.u', widened, lowerWiden(unit, false), widensWithinHalf),
     ...(unit.isWide ? halfRules(unit) : []),

@@ -36,7 +36,7 @@ function merge(m: Selector, unit: Unit, kept: Node, given: Node): Reg | undefine
   const binary = (families: rows.ByKind | undefined, [a, b]: readonly Node[]): Reg | undefined => {
     if (!families) return undefined;
     if (isKept(a)) return emit(families[kind], b);
-    return isKept(b) && families[kind](unit.encoding).commutes ? emit(families[kind], a) : undefined;
+    return isKept(b) && unit.row(families[kind]).commutes ? emit(families[kind], a) : undefined;
   };
   const { op, inputs, predicate, type } = result;
   if (op in roundingImmediates) return emit(rows.fround[kind], inputs[0], roundingImmediates[op]);
@@ -59,6 +59,7 @@ function merge(m: Selector, unit: Unit, kept: Node, given: Node): Reg | undefine
     }
     case 'fma': {
       const { name, x, y, z } = fusedOperands(inputs);
+      if (isKept(z)) return emit(rows.fma[name]['231'][kind], x, y);
       const factor = isKept(x) ? y : isKept(y) ? x : undefined;
       return factor && emit(rows.fma[name]['213'][kind], factor, z);
     }

@@ -1,9 +1,12 @@
 /** Vector compares, and what reads their masks. */
+
 import type { Node } from '../../../codegen/generic/node';
 import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { type FloatPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
 import { inverted, laneBitsOf } from '../../matching';
+import { blendm } from '../rows/avx512/accesses';
+import { signsToMask } from '../rows/avx512/masks';
 import { movzx } from '../rows/moves';
 import { type ByKind, fcmp, fmax, fmin, vexFcmp } from '../rows/vector-float';
 import { bitAnd, bitAndNot, bitOr, pcmpeq, pcmpgt, pmaxu, pminu } from '../rows/vector-integer';
@@ -32,7 +35,9 @@ export function maskBytesOrLanes(m: Selector, widest: Unit, mask: Node): { bits:
 }
 
 export function blendBySign(m: Selector, unit: Unit, laneBits: number, mask: Source, on: Source, off: Source): Reg {
-  return unit.emit(m, blendv[laneBits === 16 ? 8 : laneBits], off, on, mask);
+  const family = blendv[laneBits === 16 ? 8 : laneBits];
+  if (unit.has(family)) return unit.emit(m, family, off, on, mask);
+  return unit.emit(m, blendm.int[laneBits], off, on, unit.emit(m, signsToMask[laneBits], mask));
 }
 
 export function hasFloatCompare(unit: Unit, predicate: Predicate): boolean {
@@ -92,20 +97,18 @@ function blend(m: Selector, unit: Unit, mask: Node, on: Node, off: Node): Reg {
   return blendWithConstant(m, unit, mask, on, off) ?? blendBySign(m, unit, bits, signSource(mask), on, off);
 }
 
-function compareIntegers(unit: Unit): RuleBody {
-  return (m, a, b) => {
-    const bits = laneBitsOf(a);
-    const { predicate } = m.node;
-    if (predicate === 'eq') return unit.emit(m, pcmpeq[bits], a, b);
-    if (predicate === 'sgt') return unit.emit(m, pcmpgt[bits], a, b);
-    if (predicate === 'slt') return unit.emit(m, pcmpgt[bits], b, a);
-    // There is no unsigned compare, but a <= b exactly when a is their minimum.
-    const left = m.reg(a);
-    return unit.emit(m, pcmpeq[bits], unit.emit(m, (predicate === 'ule' ? pminu : pmaxu)[bits], left, b), left);
-  };
+/** As a vector whose lanes are 0 or -1. */
+export function integerMask(m: Selector, unit: Unit, { predicate, inputs: [a, b] }: Node): Reg {
+  const bits = laneBitsOf(a);
+  if (predicate === 'eq') return unit.emit(m, pcmpeq[bits], a, b);
+  if (predicate === 'sgt') return unit.emit(m, pcmpgt[bits], a, b);
+  if (predicate === 'slt') return unit.emit(m, pcmpgt[bits], b, a);
+  // There is no unsigned compare, but a <= b exactly when a is their minimum.
+  const left = m.reg(a);
+  return unit.emit(m, pcmpeq[bits], unit.emit(m, (predicate === 'ule' ? pminu : pmaxu)[bits], left, b), left);
 }
 
-function hasIntegerCompare({ predicate, keyType }: Node): boolean {
+export function hasIntegerCompare({ predicate, keyType }: Node): boolean {
   if (predicate === 'ule' || predicate === 'uge') return keyType.laneBits < 64;
   return predicate === 'eq' || predicate === 'sgt' || predicate === 'slt';
 }
@@ -122,7 +125,7 @@ function maskBits(unit: Unit): RuleBody {
 
 export function maskRules(unit: Unit): Rule[] {
   return [
-    rule('icmp', unit.ints, compareIntegers(unit), hasIntegerCompare),
+    rule('icmp', unit.ints, (m) => integerMask(m, unit, m.node), hasIntegerCompare),
     rule(
       'fcmp',
       unit.floats,

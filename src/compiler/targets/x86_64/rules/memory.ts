@@ -33,7 +33,7 @@ import { pinsr, vpbroadcast } from '../rows/vector-shuffle';
 import { lanesFrom } from './lanes';
 import { signSource } from './masks';
 import { addressOf, foldableLoad, immediateOf } from './operands';
-import { twinFor, type Unit } from './unit';
+import { domainOf, memberFor, twinFor, type Unit } from './unit';
 
 const accessSize = (m: Selector): Size => accessBytes(m.node) as Size;
 const isSize = (bytes: number): boolean => [1, 2, 4, 8].includes(bytes);
@@ -135,7 +135,7 @@ export function scalarMemoryRules(level: Level): Rule[] {
 
     rule('load', intTypes, loadInteger),
     pattern('store', intTypes, storeStreaming),
-    level === 'v3' ? pattern('store', intTypes, storeSwapped) : [],
+    level !== 'v2' ? pattern('store', intTypes, storeSwapped) : [],
     pattern('store', ['i32', 'i64', 'f32', 'f64'], storeConstant),
     pattern('store', intTypes, updateInPlace),
     rule('store', intTypes, storeInteger),
@@ -148,8 +148,6 @@ export function scalarMemoryRules(level: Level): Rule[] {
     rule('stack.restore', 'void', (m, saved) => m.emit(rows.writeStackPointer, saved)),
   ].flat();
 }
-
-const domainOf = (type: MachineType): 'int' | 'float' => (type.isFloat ? 'float' : 'int');
 
 function accessFor({ keyType, align }: Node): Access {
   const { bits, isVector } = keyType;
@@ -169,8 +167,8 @@ function partialAccessRules(unit: Unit): Rule[][] {
     const { bytes } = m.node;
     const from = addressOf(m, pointer);
     if (bytes >= 4) return unit.emit(m, lowAccess[bytes].load, from);
-    if (unit.isAvx) return m.emit(inMemory(vpbroadcast[bytes * 8](unit.encoding)), from);
-    return m.emit(inMemory(pinsr[bytes * 8](unit.encoding)), unit.zero(m), from, 0);
+    if (unit.isAvx) return m.emit(inMemory(unit.row(vpbroadcast[bytes * 8])), from);
+    return m.emit(inMemory(unit.row(pinsr[bytes * 8])), unit.zero(m), from, 0);
   };
   const storeLow: RuleBody = (m, value, pointer) => {
     const { bytes } = m.node;
@@ -201,6 +199,7 @@ function storeHalves(unit: Unit): RuleBody {
 /** A lane or a half goes straight from its vector to memory. */
 export function laneStoreRules(unit: Unit): Rule[] {
   const { narrow } = unit;
+  const wide = unit.holding(mt.v8i32);
   return [
     pattern('store', ['i32', 'i64', 'f32', 'f64'], (m, value, pointer) => {
       const lane = storedPart(m, value, accessSize(m));
@@ -212,10 +211,10 @@ export function laneStoreRules(unit: Unit): Rule[] {
       if (place === 0 && bits >= 32) return narrow.emit(m, lowAccessFor(lane.type, bits / 8).store, half, to);
       return narrow.emit(m, storeLane[bits], half, place, to);
     }),
-    unit.isWide ? pattern('store', unit.vectors, storeHalves(unit)) : [],
+    unit.isWide ? pattern('store', wide.vectors, storeHalves(wide)) : [],
     pattern('store', narrow.vectors, (m, value, pointer) =>
       m.isSole(value, 'half.high')
-        ? unit.emit(m, storeLane[128], value.inputs[0], 1, addressOf(m, pointer))
+        ? wide.emit(m, storeLane[128], value.inputs[0], 1, addressOf(m, pointer))
         : undefined,
     ),
   ].flat();
@@ -223,8 +222,7 @@ export function laneStoreRules(unit: Unit): Rule[] {
 
 function maskedRules(unit: Unit): Rule[][] {
   const types = unit.vectors.filter((type) => type.laneBits >= 32);
-  const formFor = <T>(m: Selector, table: Readonly<Record<'int' | 'float', Readonly<Record<number, T>>>>): T =>
-    table[domainOf(m.node.keyType)][m.node.keyType.laneBits];
+  const formFor = <T>(m: Selector, table: Parameters<typeof memberFor<T>>[1]): T => memberFor(m.node.keyType, table);
   const gather: RuleBody = (m, base, indices, mask, otherwise) =>
     mask.constant === -1n
       ? unit.emit(m, formFor(m, gatherAll)[laneBitsOf(indices)], base, indices, m.node.immediate)
@@ -266,7 +264,7 @@ export function vectorMemoryRules(unit: Unit): Rule[] {
     rule('load', types, (m, pointer) => unit.emit(m, accessFor(m.node).load, addressOf(m, pointer))),
     rule('store', types, (m, value, pointer) => unit.emit(m, accessFor(m.node).store, value, addressOf(m, pointer))),
     ...(unit.isWide ? [] : partialAccessRules(unit)),
-    ...(unit.isAvx ? maskedRules(unit) : []),
+    ...(unit.isAvx && !unit.isEvex ? maskedRules(unit) : []),
     unit.isAvx && !unit.isWide ? rule('atomic.load.pair', 'i64', loadPairAtomically) : [],
   ].flat();
 }

@@ -4,8 +4,10 @@
  *
  *   narrow (smin (smax x, 0), 255)   =>   packuswb x
  */
+
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes } from '../../../codegen/lanes';
+import { vectorOf } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
@@ -34,6 +36,13 @@ function withoutClamps(m: Selector, node: Node, bits: number, signed: boolean): 
   return node.op === 'half.high' ? m.lower('half.high', node.type, [bare]) : bare;
 }
 
+/** Each 128 bits of a pack of 512 have a piece of each of its `sources`. */
+function inOrder(m: Selector, packed: Reg, sources: number): Reg {
+  const type = vectorOf(512, 128 / sources);
+  const mask = maskOf(type.lanes, (piece) => (piece % 4) * sources + (piece >> 2));
+  return m.lower('shuffle', type, [packed, m.undefined(type)], { mask });
+}
+
 /** Packs two or four vectors into one. An undefined one is any other. */
 function packAll(m: Selector, unit: Unit, parts: readonly Node[], bits: number): Reg {
   const from = laneBitsOf(parts[0]);
@@ -57,6 +66,7 @@ function packAll(m: Selector, unit: Unit, parts: readonly Node[], bits: number):
   const isDouble = parts.length === 4;
   const packed = isDouble ? pack(from / 2, pack(from, a, b), pack(from, c, d)) : pack(from, a, b);
   if (packed === undefined || !unit.isWide) return packed ?? m.undefined(m.node.type);
+  if (unit.bits === 512) return inOrder(m, packed, isDouble ? 4 : 2);
   if (isDouble) return unit.emit(m, vpermd.int, m.constant(unit.int(32), EIGHTHS_IN_ORDER), packed);
   return unit.emit(m, vpermq.int, packed, Order.middleExchanged);
 }
@@ -68,6 +78,9 @@ function lowerNarrow(unit: Unit): RuleBody {
     const needsMasking = (): boolean =>
       !m.node.signed && !lanesFit(low, laneBits, true) && !lanesFit(low, laneBits, false);
     const isTwoRounds = laneBits === 8 && m.isSole(low, 'narrow');
+    const isPermute = unit.isEvex && unit.isWide && (laneBits === 32 || (laneBits === 16 && needsMasking()));
+    if (isPermute && high.op !== 'undefined')
+      return m.lower('shuffle', type, [m.reg(low), m.reg(high)], { mask: maskOf(lanes, (lane) => 2 * lane) });
     if (high.op === 'undefined' && (laneBits === 32 || (needsMasking() && !isTwoRounds))) {
       const mask = maskOf(lanes, (lane) => (lane < lanes / 2 ? 2 * lane : -1));
       return m.lower('shuffle', type, [m.reg(low), m.undefined(type)], { mask });

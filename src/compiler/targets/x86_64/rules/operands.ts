@@ -38,16 +38,24 @@ export function foldableLoad(m: Selector, input: Input, bytes: number, align = 1
   return m.canFoldLoad(node) && accessBytes(node) >= bytes && node.align >= align ? node : undefined;
 }
 
-/** Emits `row`, or its memory form if operand `b`, or one that commutes with it, is a load that can be folded. */
+/** The load of the one lane that `input` repeats, if that has `bytes` and can be folded. */
+function repeatedLoad(m: Selector, input: Input, bytes: number): Node | undefined {
+  const isSplat = input instanceof Node && m.isSole(input, 'splat') && input.type.laneBits === 8 * bytes;
+  return isSplat ? foldableLoad(m, input.inputs[0], bytes) : undefined;
+}
+
+/** Emits `row`, or a memory form if operand `b`, or one that commutes with it, is a load that can be folded. */
 export function emitFolded(m: Selector, row: X86Row, ...inputs: Input[]): Reg {
-  const { memoryForm, memoryBytes = 0, memoryAlign, commutes } = row;
+  const { memoryForm, memoryBytes = 0, memoryAlign, commutes, broadcast, broadcastForm } = row;
   if (!memoryForm) return m.emit(row, ...inputs);
   const place = row.names.indexOf('b') - row.defCount;
   for (const name of commutes?.includes('b') ? commutes.toReversed() : ['b']) {
     const from = row.names.indexOf(name) - row.defCount;
-    const load = foldableLoad(m, inputs[from], memoryBytes, memoryAlign);
+    const lane = broadcast && repeatedLoad(m, inputs[from], broadcast.bytes);
+    const load = lane ?? foldableLoad(m, inputs[from], memoryBytes, memoryAlign);
     if (!load) continue;
-    return m.emit(memoryForm, ...inputs.with(from, inputs[place]).with(place, addressOf(m, load.inputs[0])));
+    const folded = inputs.with(from, inputs[place]).with(place, addressOf(m, load.inputs[0]));
+    return m.emit((lane && broadcastForm) ?? memoryForm, ...folded);
   }
   return m.emit(row, ...inputs);
 }

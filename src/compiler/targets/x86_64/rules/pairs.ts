@@ -34,7 +34,7 @@ function onAlternateLanes(unit: Unit): RuleBody {
 }
 
 export function pairRules(unit: Unit): Rule[] {
-  if (!unit.isWide) return [];
+  if (unit.bits !== 256 || unit.isEvex) return [];
   return [
     ...(['fadd', 'fsub', 'fmul'] as const).map((op) => pattern(op, unit.floats, onAlternateLanes(unit))),
     ...(['add', 'sub'] as const).map((op) => pattern(op, unit.ints, onAlternateLanes(unit))),

@@ -1,4 +1,5 @@
 /** Integer arithmetic on vectors. */
+
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { joinLanes, repeatLane } from '../../../codegen/lanes';
@@ -10,10 +11,10 @@ import { inverted, laneBitsOf } from '../../matching';
 import { cvtdq2ps } from '../rows/conversions';
 import type { VectorFamily } from '../rows/vector-family';
 import * as rows from '../rows/vector-integer';
-import { pblendw, pshufb, pshufd } from '../rows/vector-shuffle';
+import { pshufb, pshufd } from '../rows/vector-shuffle';
 import { blendBySign } from './masks';
 import { lanesFit } from './ranges';
-import { Blend, Order, type Source, twinFor, type Unit } from './unit';
+import { Blend, blendHalfwords, logicFor, Order, type Source, type Unit } from './unit';
 
 /** Beside a power of two, a shift and an addition beat every multiply but the 16-bit one. */
 function multiplyByShifting(unit: Unit): RuleBody {
@@ -83,6 +84,7 @@ function multiplyDoublewords(unit: Unit): RuleBody {
     const isSmall = [a, b].map((side) => lanesFit(side, 32, false));
     if (isSmall[0] && isSmall[1]) return unit.emit(m, rows.pmuludq, lowHalves(a), lowHalves(b));
     if (lanesFit(a, 32, true) && lanesFit(b, 32, true)) return unit.emit(m, rows.pmuldq, lowHalves(a), lowHalves(b));
+    if (unit.has(rows.pmullq)) return unit.emit(m, rows.pmullq, a, b);
     const sides = [m.reg(a), m.reg(b)];
     const crossed = [0, 1]
       .filter((side) => !isSmall[side])
@@ -100,7 +102,7 @@ function multiplyHighWords(unit: Unit, multiply: VectorFamily): RuleBody {
     const [x, y] = [m.reg(a), m.reg(b)];
     const oddDown = (source: Source): Reg => unit.emit(m, pshufd, source, Order.odd);
     const odd = unit.emit(m, multiply, oddDown(x), b.constant === undefined ? oddDown(y) : y);
-    return unit.emit(m, pblendw, oddDown(unit.emit(m, multiply, x, y)), odd, Blend.oddWords);
+    return blendHalfwords(m, unit, oddDown(unit.emit(m, multiply, x, y)), odd, Blend.oddWords);
   };
 }
 
@@ -178,9 +180,9 @@ function swapBytes(m: Selector, unit: Unit, a: Node): Reg {
 
 export function vectorIntegerRules(unit: Unit): Rule[] {
   const logic =
-    (twins: rows.Twins): RuleBody =>
+    (twins: rows.Logic): RuleBody =>
     (m, a, b) =>
-      unit.emit(m, twinFor(m.node.type, twins), a, b);
+      unit.emit(m, logicFor(unit, m.node.type, twins), a, b);
   return [
     pattern('add', unit.int(32), addPairedProducts(unit)),
     unit.direct('add', rows.padd),
@@ -201,7 +203,7 @@ export function vectorIntegerRules(unit: Unit): Rule[] {
 
     pattern('and', unit.ints, (m, a, b) => {
       const [complemented, other] = inverted(a) ? [inverted(a), b] : [inverted(b), a];
-      return complemented && unit.emit(m, rows.bitAndNot.int, complemented, other);
+      return complemented && unit.emit(m, logicFor(unit, a.type, rows.bitAndNot), complemented, other);
     }),
     rule('and', unit.vectors, logic(rows.bitAnd)),
     rule('or', unit.vectors, logic(rows.bitOr)),

@@ -1,4 +1,5 @@
 /** Vector shifts. x86 has none for bytes, no arithmetic one for 64-bit lanes, and before AVX2 none by lane. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes, splitLanes } from '../../../codegen/lanes';
 import type { Reg } from '../../../codegen/registers';
@@ -7,10 +8,10 @@ import { signBit } from '../../../ir/arithmetic';
 import { laneBitsOf } from '../../matching';
 import { cvttps2dq } from '../rows/conversions';
 import * as rows from '../rows/vector-integer';
-import { packus, pblendw, pshufd, toVectorRegister, unpackHigh, unpackLow } from '../rows/vector-shuffle';
+import { packus, pshufd, toVectorRegister, unpackHigh, unpackLow } from '../rows/vector-shuffle';
 import { blendBySign } from './masks';
 import { lanesFit } from './ranges';
-import { Blend, Order, type Unit } from './unit';
+import { Blend, blendHalfwords, Order, type Unit } from './unit';
 
 type Direction = 'shl' | 'lshr' | 'ashr';
 
@@ -31,15 +32,15 @@ function byImmediate(m: Selector, unit: Unit, direction: Direction, bits: number
   if (amount === 0) return value;
   if (direction === 'shl' && amount === 1) return unit.emit(m, rows.padd[bits], value, value);
   const native = instructions[direction].immediate[bits];
-  if (native) return unit.emit(m, native, value, amount);
+  if (unit.has(native)) return unit.emit(m, native, value, amount);
   if (direction !== 'ashr') {
     const kept = unit.splat(m, 8, direction === 'shl' ? 0xff << amount : 0xff >> amount);
     return unit.emit(m, rows.bitAnd.int, byImmediate(m, unit, direction, 16, value, amount), kept);
   }
-  if (amount === bits - 1) return unit.emit(m, rows.pcmpgt[bits], unit.zero(m), value);
+  if (amount === bits - 1 && unit.has(rows.pcmpgt[bits])) return unit.emit(m, rows.pcmpgt[bits], unit.zero(m), value);
   const logical = byImmediate(m, unit, 'lshr', bits, value, amount);
   if (bits === 64 && amount <= 32) {
-    return unit.emit(m, pblendw, logical, byImmediate(m, unit, 'ashr', 32, value, amount), Blend.oddWords);
+    return blendHalfwords(m, unit, logical, byImmediate(m, unit, 'ashr', 32, value, amount), Blend.oddWords);
   }
   return extendFrom(m, unit, bits, logical, unit.splat(m, bits, signBit(bits) >> BigInt(amount)));
 }
@@ -47,7 +48,7 @@ function byImmediate(m: Selector, unit: Unit, direction: Direction, bits: number
 /** `count` is in the low 64 bits of a vector register. */
 function byUniform(m: Selector, unit: Unit, direction: Direction, bits: number, value: Reg, count: Reg): Reg {
   const native = instructions[direction].uniform[bits];
-  if (native) return unit.emit(m, native, value, count);
+  if (unit.has(native)) return unit.emit(m, native, value, count);
   if (direction === 'ashr') {
     const sign = byUniform(m, unit, 'lshr', Math.max(bits, 16), unit.splat(m, bits, signBit(bits)), count);
     return extendFrom(m, unit, bits, byUniform(m, unit, 'lshr', bits, value, count), sign);
@@ -92,12 +93,12 @@ function byEachCount(m: Selector, unit: Unit, direction: Direction, bits: number
   const byBothHalves = (wideCounts: Reg): Reg => {
     const first = byUniform(m, unit, direction, bits, value, wideCounts);
     const second = byUniform(m, unit, direction, bits, value, unit.emit(m, pshufd, wideCounts, Order.upperPair));
-    return unit.emit(m, pblendw, first, second, Blend.upperDoubleword);
+    return blendHalfwords(m, unit, first, second, Blend.upperDoubleword);
   };
   if (bits === 64) return byBothHalves(counts);
-  const even = byBothHalves(unit.emit(m, pblendw, counts, unit.zero(m), Blend.oddWords));
+  const even = byBothHalves(blendHalfwords(m, unit, counts, unit.zero(m), Blend.oddWords));
   const odd = byBothHalves(unit.emit(m, rows.psrl.immediate[64], counts, 32));
-  return unit.emit(m, pblendw, even, odd, Blend.oddWords);
+  return blendHalfwords(m, unit, even, odd, Blend.oddWords);
 }
 
 /** 2 to the power of each lane: a constant, or the exponent field of a float. */
@@ -113,8 +114,8 @@ function powersOfTwo(m: Selector, unit: Unit, counts: Node): Reg {
 
 function byLane(m: Selector, unit: Unit, direction: Direction, a: Node, counts: Node): Reg {
   const bits = laneBitsOf(a);
-  const native = unit.isAvx ? instructions[direction].variable[bits] : undefined;
-  if (native) return unit.emit(m, native, a, counts);
+  const native = instructions[direction].variable[bits];
+  if (unit.has(native)) return unit.emit(m, native, a, counts);
   if (direction === 'shl' && (bits === 32 || (bits === 16 && counts.op === 'constant'))) {
     return unit.emit(m, bits === 32 ? rows.pmulld : rows.pmullw, powersOfTwo(m, unit, counts), a);
   }
@@ -130,7 +131,9 @@ export function vectorShiftRules(unit: Unit): Rule[] {
   return (['shl', 'lshr', 'ashr'] as const).flatMap((asked) => {
     // Without a sign to copy, the logical shift will do, and it exists for more widths.
     const directionFor = (a: Node): Direction =>
-      asked === 'ashr' && !rows.psra.immediate[laneBitsOf(a)] && lanesFit(a, laneBitsOf(a) - 1, false) ? 'lshr' : asked;
+      asked === 'ashr' && !unit.has(rows.psra.immediate[laneBitsOf(a)]) && lanesFit(a, laneBitsOf(a) - 1, false)
+        ? 'lshr'
+        : asked;
     return [
       rule(`${asked}.immediate`, unit.ints, (m, a) =>
         byImmediate(m, unit, directionFor(a), laneBitsOf(a), m.reg(a), m.node.immediate % laneBitsOf(a)),

@@ -3,6 +3,7 @@ import { type Rule, rule } from '../../../codegen/rules';
 import { commuteMask, type Mask, narrowMask } from '../../../codegen/select/shuffle-masks';
 import { isZero } from '../rules/operands';
 import type { Unit } from '../rules/unit';
+import { planWithEvex } from './evex';
 import { countReads, emitPlan, type ShuffleTree } from './plan';
 import { planShuffle } from './planner';
 
@@ -20,7 +21,11 @@ export function shuffleRules(unit: Unit): Rule[] {
       isSecondZero && source >= length ? length + byte : source,
     );
     const x: ShuffleTree = { kind: 'source', index: 0, isZero: false };
-    const plan = planShuffle({ unit, isFloat }, bytes, x, { kind: 'source', index: 1, isZero: isSecondZero });
+    const y: ShuffleTree = { kind: 'source', index: 1, isZero: isSecondZero };
+    const setting = { unit, isFloat };
+    const plan = unit.isEvex
+      ? planWithEvex(setting, bytes, x, y, unit.bits / mask.length)
+      : planShuffle(setting, bytes, x, y);
     if (plans.size > MAX_REMEMBERED) plans.clear();
     plans.set(key, plan);
     return plan;

@@ -47,7 +47,7 @@ function costOf(plan: ShuffleTree | number, counted = new Set<ShuffleTree>()): n
   if (typeof plan === 'number' || plan.kind === 'source' || counted.has(plan)) return 0;
   counted.add(plan);
   if (plan.kind === 'constant') return CONSTANT_COST;
-  const own = processors[0].costOf(plan.family(plan.unit.encoding));
+  const own = processors[0].costOf(plan.unit.row(plan.family));
   return plan.inputs.reduce<number>((sum, input) => sum + costOf(input, counted), own);
 }
 

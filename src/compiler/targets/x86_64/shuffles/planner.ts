@@ -34,12 +34,12 @@ import { combineInOneStep, interleaves, permuteInOneStep, twin } from './single-
 const GIVES_ZERO = 0x80;
 
 /** The part of a two-source mask that reads one source, in that source's own terms. */
-function partFrom(mask: Mask, source: 0 | 1): Mask {
+export function partFrom(mask: Mask, source: 0 | 1): Mask {
   return mask.map((byte) => (byte >= 0 && Math.floor(byte / mask.length) === source ? byte % mask.length : -1));
 }
 
 /** Free bytes become zero. */
-function lookUp({ unit }: Setting, mask: Mask, x: ShuffleTree): ShuffleTree {
+export function lookUp({ unit }: Setting, mask: Mask, x: ShuffleTree): ShuffleTree {
   return step(unit, pshufb, x, constant(mask.map((source) => (source < 0 ? GIVES_ZERO : source % HALF))));
 }
 

@@ -17,7 +17,7 @@ import { HALF, isZeroSource, repeatedHalf, type Setting, type ShuffleTree, step 
 export const twin = ({ isFloat }: Setting, twins: Twins): VectorFamily => (isFloat ? twins.float : twins.int);
 
 /** Packs one field for each lane. A free lane keeps its place. */
-function immediateOf(lanes: Mask, fieldBits: number): number {
+export function packedFields(lanes: Mask, fieldBits: number): number {
   const limit = 1 << fieldBits;
   return lanes.reduce(
     (packed, source, lane) => packed | (((source < 0 ? lane : source) % limit) << (lane * fieldBits)),
@@ -66,12 +66,12 @@ function broadcast({ unit, isFloat }: Setting, mask: Mask, x: ShuffleTree): Shuf
 }
 
 function permuteWords({ unit, isFloat }: Setting, words: Mask, x: ShuffleTree): ShuffleTree {
-  if (!isFloat) return step(unit, rows.pshufd, x, immediateOf(words, 2));
+  if (!isFloat) return step(unit, rows.pshufd, x, packedFields(words, 2));
   if (matchesMask(words, [0, 1, 0, 1])) return step(unit, rows.movddup, x);
   if (matchesMask(words, [0, 0, 2, 2])) return step(unit, rows.movsldup, x);
   if (matchesMask(words, [1, 1, 3, 3])) return step(unit, rows.movshdup, x);
-  if (unit.isAvx) return step(unit, rows.vpermilps, x, immediateOf(words, 2));
-  return step(unit, rows.shufps, x, x, immediateOf(words, 2));
+  if (unit.isAvx) return step(unit, rows.vpermilps, x, packedFields(words, 2));
+  return step(unit, rows.shufps, x, x, packedFields(words, 2));
 }
 
 function permuteHalfwords({ unit }: Setting, half: Mask, x: ShuffleTree): ShuffleTree | undefined {
@@ -79,10 +79,10 @@ function permuteHalfwords({ unit }: Setting, half: Mask, x: ShuffleTree): Shuffl
   if (!lanes) return undefined;
   const [low, high] = [lanes.slice(0, 4), lanes.slice(4)];
   if (matchesMask(high, [4, 5, 6, 7]) && low.every((source) => source < 4)) {
-    return step(unit, rows.pshuflw, x, immediateOf(low, 2));
+    return step(unit, rows.pshuflw, x, packedFields(low, 2));
   }
   const isHighOnly = matchesMask(low, [0, 1, 2, 3]) && high.every((source) => source < 0 || source >= 4);
-  return isHighOnly ? step(unit, rows.pshufhw, x, immediateOf(high, 2)) : undefined;
+  return isHighOnly ? step(unit, rows.pshufhw, x, packedFields(high, 2)) : undefined;
 }
 
 /** `palignr`. With one source, the bytes wrap around. */
@@ -99,15 +99,15 @@ function pickDoubles({ unit }: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTr
   const lanes = widenMask(mask, 8);
   const pairFor = (lane: number): number => (lane >> 1) + (lane & 1 && x !== y ? mask.length / HALF : 0);
   if (!lanes?.every((source, lane) => source < 0 || source >> 1 === pairFor(lane))) return undefined;
-  return step(unit, rows.shufpd, x, y, immediateOf(lanes, 1));
+  return step(unit, rows.shufpd, x, y, packedFields(lanes, 1));
 }
 
 function permuteAcrossHalves(setting: Setting, mask: Mask, x: ShuffleTree): ShuffleTree | undefined {
   const { unit } = setting;
-  const lanes = unit.isWide ? widenMask(mask, 8) : undefined;
+  const lanes = unit.bits === 256 ? widenMask(mask, 8) : undefined;
   if (!lanes) return undefined;
   if (matchesMask(lanes, [0, 1, 0, 1])) return step(unit, twin(setting, rows.vinsert128), x, x, 1);
-  return step(unit, twin(setting, rows.vpermq), x, immediateOf(lanes, 2));
+  return step(unit, twin(setting, rows.vpermq), x, packedFields(lanes, 2));
 }
 
 export function permuteInOneStep(setting: Setting, mask: Mask, x: ShuffleTree): ShuffleTree | undefined {
@@ -130,9 +130,12 @@ export function permuteInOneStep(setting: Setting, mask: Mask, x: ShuffleTree): 
   );
 }
 
+export const staysInPlace = (mask: Mask): boolean =>
+  mask.every((source, lane) => source < 0 || source % mask.length === lane);
+
 /** A blend with an immediate. */
 function blend({ unit, isFloat }: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
-  if (!mask.every((source, byte) => source < 0 || source % mask.length === byte)) return undefined;
+  if (unit.bits === 512 || !staysInPlace(mask)) return undefined;
   const bitsFor = (lanes: Mask): number =>
     lanes.reduce((bits, source, lane) => bits | (source >= lanes.length ? 1 << lane : 0), 0);
   const words = widenMask(mask, 4);
@@ -144,7 +147,7 @@ function blend({ unit, isFloat }: Setting, mask: Mask, x: ShuffleTree, y: Shuffl
 
 function pickFloats({ unit }: Setting, words: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
   const isTwoAndTwo = words.every((source, lane) => source < 0 || source < 4 === lane < 2);
-  return isTwoAndTwo ? step(unit, rows.shufps, x, y, immediateOf(words, 2)) : undefined;
+  return isTwoAndTwo ? step(unit, rows.shufps, x, y, packedFields(words, 2)) : undefined;
 }
 
 function insertFloat({ unit }: Setting, words: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
@@ -155,7 +158,7 @@ function insertFloat({ unit }: Setting, words: Mask, x: ShuffleTree, y: ShuffleT
 }
 
 function joinHalves(setting: Setting, mask: Mask, x: ShuffleTree, y: ShuffleTree): ShuffleTree | undefined {
-  const halves = setting.unit.isWide ? widenMask(mask, HALF) : undefined;
+  const halves = setting.unit.bits === 256 ? widenMask(mask, HALF) : undefined;
   if (!halves || halves[0] >= 2) return undefined;
   if (matchesMask(halves, [0, 2])) return step(setting.unit, twin(setting, rows.vinsert128), x, y, 1);
   return step(

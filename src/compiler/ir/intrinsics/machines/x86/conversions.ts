@@ -3,20 +3,24 @@ import { intOrSplat } from '../../../constants';
 import { elementBits, elementOf, f32, floatTypes, laneCount, type Type, withElement } from '../../../types';
 import type { Value } from '../../../values';
 import { asBits, floatLike, laneOf } from '../../forms';
+import type { ValueForm } from '../../record';
 import { type Intrinsic, type PortableForm, records } from '../../record';
 import { immediateOf, resized, row, twice, x86 } from './family';
 
-/** What does not fit becomes the least integer. */
-function toIntegers(b: Builder, value: Value, like: Type, operation: string): Value {
-  const limit = 2 ** (elementBits(like) - 1);
-  const whole = operation.startsWith('cvtt') ? value : b.intrinsic('rint', value.type, [value]);
-  const fits = b.fcmp('olt', b.intrinsic('fabs', value.type, [whole]), floatLike(value.type, limit));
-  return b.cast(
-    'fptosi',
-    b.select(fits, whole, floatLike(value.type, -limit)),
-    withElement(value.type, elementOf(like)),
-  );
+/** What does not fit becomes the least integer, or if that is unsigned the greatest. `whole` is already rounded, unless towards zero. */
+export function wholeToIntegers(b: Builder, whole: Value, like: Type, signed = true): Value {
+  const limit = 2 ** (elementBits(like) - Number(signed));
+  const [type, constant] = [withElement(whole.type, elementOf(like)), (value: number) => floatLike(whole.type, value)];
+  if (signed) {
+    const fits = b.fcmp('olt', b.intrinsic('fabs', whole.type, [whole]), constant(limit));
+    return b.cast('fptosi', b.select(fits, whole, constant(-limit)), type);
+  }
+  const fits = b.and(b.fcmp('ogt', whole, constant(-1)), b.fcmp('olt', whole, constant(limit)));
+  return b.select(fits, b.cast('fptoui', b.select(fits, whole, constant(0)), type), -1);
 }
+
+const toIntegers = (b: Builder, value: Value, like: Type, operation: string): Value =>
+  wholeToIntegers(b, operation.startsWith('cvtt') ? value : b.intrinsic('rint', value.type, [value]), like);
 
 const packed =
   (operation: string): PortableForm =>
@@ -31,7 +35,7 @@ const toFloats: PortableForm = (b, { type, args: [value] }) =>
   resized(b, b.cast('fptrunc', value, withElement(value.type, f32)), laneCount(type));
 
 /** Rounds to the nearest, and steps to its neighbour where that went the wrong way. */
-const toHalves: PortableForm = (b, { type, args }) => {
+export const toHalves: ValueForm = (b, { type, args }) => {
   const [value] = args;
   const control = immediateOf(args);
   const nearest = b.cast('fptrunc', value, withElement(value.type, floatTypes.half));

@@ -24,7 +24,7 @@ export function packedOrLowest(name: string, operation: (b: Builder, args: reado
   return (b, { args }) => (isLowest ? inLowestLane(b, args[0], operation(b, args)) : operation(b, args));
 }
 
-const roundings = ['roundeven', 'floor', 'ceil', 'trunc'];
+export const roundings = ['roundeven', 'floor', 'ceil', 'trunc'];
 
 function round(b: Builder, args: readonly Value[]): Value {
   const [value, mode] = [args[args.length - 2], immediateOf(args)];
@@ -32,11 +32,13 @@ function round(b: Builder, args: readonly Value[]): Value {
 }
 
 /** In the order of their encoding. The next sixteen differ only in which NaNs raise an exception. */
-const predicates = 'oeq olt ole uno une uge ugt ord ueq ult ule false one oge ogt true'.split(' ') as FloatPredicate[];
+export const floatPredicates = 'oeq olt ole uno une uge ugt ord ueq ult ule false one oge ogt true'.split(
+  ' ',
+) as FloatPredicate[];
 
 function compare(b: Builder, args: readonly Value[]): Value {
   const [left, right] = args;
-  const holds = b.fcmp(predicates[immediateOf(args) & 15], left, right);
+  const holds = b.fcmp(floatPredicates[immediateOf(args) & 15], left, right);
   return b.cast('bitcast', b.cast('sext', holds, integersLike(left.type)), left.type);
 }
 

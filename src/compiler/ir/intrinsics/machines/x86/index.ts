@@ -1,5 +1,7 @@
-/** x86's intrinsics, as far as x86-64-v3. */
+/** x86's intrinsics, as far as x86-64-v4. */
+
 import type { Intrinsic } from '../../record';
+import { avx512 } from './avx512';
 import { conversions } from './conversions';
 import { floats } from './floats';
 import { integers } from './integers';
@@ -11,4 +13,4 @@ import { scalars } from './scalars';
 import { strings } from './strings';
 
 export const x86Intrinsics = (): Intrinsic[] =>
-  [masks, memory, integers, permutes, floats, conversions, scalars, strings, retired].flatMap((list) => list());
+  [masks, memory, integers, permutes, floats, conversions, scalars, strings, retired, avx512].flatMap((list) => list());

@@ -13,7 +13,7 @@ function wideProduct(b: Builder, args: readonly Value[], signed: boolean): Value
   return b.mul(left, right);
 }
 
-const distance = (b: Builder, args: readonly Value[]): Value =>
+export const distance = (b: Builder, args: readonly Value[]): Value =>
   b.sub(b.intrinsic('umax', args[0].type, args), b.intrinsic('umin', args[0].type, args));
 
 /** The even and the odd lanes, extended where they lie. */
@@ -78,7 +78,7 @@ const slidingDistancesTwice: PortableForm = (b, { args }) => {
 const shiftOpcodes = { psll: 'shl', psrl: 'lshr', psra: 'ashr' } as const;
 
 /** A count past the width clears the lane, or fills it with the sign. It is an integer, a low quadword or one for each lane. */
-function shifting(operation: string): Partial<IntrinsicFields> {
+export function shifting(operation: string): Partial<IntrinsicFields> {
   const opcode = shiftOpcodes[operation.slice(0, 4) as keyof typeof shiftOpcodes];
   const isPerLane = operation[4] === 'v';
   return {

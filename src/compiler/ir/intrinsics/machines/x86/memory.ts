@@ -1,6 +1,8 @@
 /** Masked accesses, gathers, fences and the like. */
+import type { Builder } from '../../../builder';
 import { zero } from '../../../constants';
 import { i1, intType, laneCount, vectorType, voidType } from '../../../types';
+import type { Value } from '../../../values';
 import { Instruction } from '../../../values';
 import {
   expandNames,
@@ -26,13 +28,18 @@ const maskable: Shapes = {
   'avx2.%.q.256': 'v4i64',
 };
 
-/** With fewer indices than lanes, the upper lanes of the result are zero. */
-const gather: PortableForm = (b, { type, args }) => {
-  const [fallback, base, indices, mask] = args;
-  const lanes = Math.min(laneCount(type), laneCount(indices.type));
+/** The scale is the last of `args`. */
+export function scaledPointers(b: Builder, base: Value, indices: Value, args: readonly Value[]): Value {
   const scale = immediateOf(args);
   if (![1, 2, 4, 8].includes(scale)) throw new UnsupportedCall('The scale of a gather must be 1, 2, 4 or 8.');
-  const pointers = b.gep(intType(8 * scale), base, [resized(b, indices, lanes)]);
+  return b.gep(intType(8 * scale), base, [indices]);
+}
+
+/** With fewer indices than lanes, the upper lanes of the result are zero. */
+export const gather: PortableForm = (b, { type, args }) => {
+  const [fallback, base, indices, mask] = args;
+  const lanes = Math.min(laneCount(type), laneCount(indices.type));
+  const pointers = scaledPointers(b, base, resized(b, indices, lanes), args);
   const flags = mask.type.kind === 'int' ? b.cast('bitcast', mask, vectorType(i1, mask.type.bits)) : signMask(b, mask);
   const kept = resized(b, fallback, lanes);
   const loaded = b.intrinsic('masked.gather', kept.type, [pointers, resized(b, flags, lanes), kept]);
@@ -88,10 +95,6 @@ export const memory = (): Intrinsic[] => [
     portable: (b, { type, args }) => b.load(type, args[0], 1),
   })),
   ...expandNames('{d,q}.{ps,pd,d,q}{,.256}').flatMap(avx2Gather),
-  ...records('x86.avx512.{,mask.}gather3{siv,div}{2.d,4.d,4.s,8.s}{f,i}', {
-    ...gathering,
-    signature: 'T T ptr vector any int: vector',
-  }),
   ...records('x86.sse.sfence x86.sse2.{l,m}fence', { signature: 'void', effects: opaque, portable: fence }),
   // The code generator puts its own `vzeroupper` wherever one is needed.
   ...records('x86.sse2.pause x86.avx.vzero{upper,all}', {

@@ -12,7 +12,7 @@ import { halfOf, immediateOf, isSet, joined, lanesPerHalf, row, twice, x86 } fro
  * `sourceOf` gives the lane that a known index asks for, within its group of `group` lanes, or nothing for zero.
  * `variable` is for other indices.
  */
-function permute(
+export function permute(
   sourceOf: (index: number) => number | undefined,
   variable: (b: Builder, table: Value, indices: Value) => Value,
   group?: number,
@@ -37,7 +37,7 @@ const shuffleBytes = permute(
   (b, table, indices) => lookUpBytes(b, [table], b.and(indices, 0x8f)),
 );
 
-const lookUpWords = (b: Builder, table: Value, indices: Value): Value =>
+export const lookUpWords = (b: Builder, table: Value, indices: Value): Value =>
   lookUpLanes(b, table, b.and(indices, laneCount(table.type) - 1));
 
 /** The second bit of an index chooses. */
