@@ -5,6 +5,7 @@ import type { Row } from '../../src/compiler/codegen/row';
 import type { Target } from '../../src/compiler/codegen/target';
 import { type Addressing, digestOf, type TimingTable } from '../../src/compiler/codegen/timing/table';
 import { targets } from '../../src/compiler/targets';
+import { decode, spellType } from '../../src/compiler/targets/riscv64/rows/settings';
 import { type Architecture, listedTarget } from '../../src/compiler/targets/list';
 import type { AddressForm } from '../../test/rows/adapter';
 import { probesFor, spell } from '../../test/rows/probe';
@@ -20,7 +21,7 @@ const addressForms: Record<Addressing, readonly AddressForm[]> = {
 };
 
 /** So that the assembler reads an extension's rows for a processor that lacks it. */
-const extraFlags: Partial<Record<Architecture, string[]>> = { aarch64: ['-mattr=+all'] };
+const extraFlags: Partial<Record<Architecture, string[]>> = { aarch64: ['-mattr=+all'], riscv64: ['-mattr=+v'] };
 
 /** The assembler refuses nearly any instruction after a `movprfx` that was not meant for it. */
 const standingAlone = (line: string): string[] => (line.startsWith('movprfx') ? [line, 'brk #0'] : [line]);
@@ -32,7 +33,13 @@ function spellingsOf(row: Row, target: Target, addressing: Addressing): string[]
   const probes = probesFor(row, { reserved: [], addressForms: () => forms }, new Random(1));
   // llvm-mca defines no labels, so it cannot read a reference to a numbered one.
   const unlabelled = (line: string) => line.replace(/^\d+:\s*/, '').replace(/ \d[bf]$/, ' somewhere');
-  return probes.slice(0, forms.length).map((probe) => spell(probe, target, 'somewhere').map(unlabelled));
+    const typical = probes.filter(({ immediates: { t } }) => t !== undefined && decode(t).laneBits === 32);
+  const hasSettings = 'needs' in row && row.needs !== undefined;
+  return (hasSettings && typical.length > 0 ? typical : probes).slice(0, forms.length).map((probe) => {
+    // On RISC-V, what an instruction costs depends on the `vsetvli` before it.
+    const settings = hasSettings ? `vsetvli t5, zero, ${spellType(probe.immediates.t ?? 0n)}; ` : '';
+    return spell(probe, target, 'somewhere').map((line) => settings + unlabelled(line));
+  });
 }
 
 /** A row of several lines is timed as one instruction, whose lines each wait for the one before. */
@@ -50,7 +57,7 @@ function classText(parts: readonly Figures[]): string {
 }
 
 /** `FP0` for `Zn4FP0`, and `p5` for `ICXPort5`. */
-const portName = (name: string): string => name.replace(/^(Zn\d|ICX|[NV]\dUnit|P8_)/, '').replace(/^Port(\d)/, 'p$1');
+const portName = (name: string): string => name.replace(/^(Zn\d|ICX|SiFiveP\d+|[NV]\dUnit|P8_)/, '').replace(/^Port(\d)/, 'p$1');
 
 function tableFor(architecture: Architecture, family: readonly Target[]): TimingTable {
   const rows = new Map(

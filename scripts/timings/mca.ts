@@ -61,13 +61,16 @@ function readDemands(list: string, resources: ReadonlyMap<string, Resource>): De
   return uses.filter(({ cycles }) => cycles > 0).map(({ ports, cycles }) => ({ ports, cycles }));
 }
 
-const TABLE_LINE = /^ (\d+) +(\d+) +[\d.-]+ +[*U ]*?(\d+) +(.*)\/\* line (\d+) \*\//gm;
+const TABLE_LINE = /^ (\d+) +(\d+) +[\d.-]+ +[*U ]*?(\d+) +(.*?)\/\* line (\d+) \*\//gm;
 
 export function askMca(flags: readonly string[], lines: readonly string[]): Model {
-  const { stdout, stderr } = runMca(
+    // For RISC-V llvm-mca drops comments, so an instruction that does nothing carries each line's number.
+  const isRiscv = flags[0].includes('riscv');
+  const { stdout: listing, stderr } = runMca(
     [...flags, '-instruction-tables=full', '-resource-pressure=0', '-skip-unsupported-instructions=any'],
-    lines.map((line, index) => `${line} /* line ${index} */\n`).join(''),
+    lines.map((line, index) => (isRiscv ? `${line}; lui zero, ${index}\n` : `${line} /* line ${index} */\n`)).join(''),
   );
+  const stdout = listing.replace(/\n.*lui\tzero, (\d+)/g, ' /* line $1 */');
   const { ports, resources } = readResources(stdout);
   const figures = new Map<string, Figures>();
   for (const [, microOps, latency, lateLatency, rest, index] of stdout.matchAll(TABLE_LINE)) {
@@ -82,6 +85,7 @@ export function askMca(flags: readonly string[], lines: readonly string[]): Mode
     });
   }
   const unreadable = Array.from(stderr.matchAll(/^<stdin>:(\d+):\d+: error/gm), ([, line]) => lines[Number(line) - 1]);
+    for (const line of unreadable) figures.delete(line);
   // Queues are listed only once one is used, so this runs one instruction of each kind.
   const kinds = new Map([...figures].map(([line, { demands }]) => [demands[0]?.ports, line]));
   const statistics = ['-retire-stats', '-scheduler-stats', '-iterations=1'];

@@ -6,6 +6,7 @@ import { addTargets, TargetNotLoaded } from '../compiler/targets/loaded';
 const importers: Record<Architecture, () => Promise<{ targets: readonly Target[] }>> = {
   ppc64le: () => import('../compiler/targets/ppc64le'),
   aarch64: () => import('../compiler/targets/aarch64'),
+  riscv64: () => import('../compiler/targets/riscv64'),
   x86_64: () => import('../compiler/targets/x86_64'),
 };
 

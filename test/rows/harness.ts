@@ -79,7 +79,7 @@ type RowFilter = (row: Row, index: number) => boolean;
 function checkRows(target: Target, adapter: Adapter, isUsual: RowFilter): string[] {
   const random = new Random(1);
   const styles = makeStyles(random);
-  const vscales = target.scalable ? [1, 2, 4] : [1];
+  const { vscales = target.scalable ? [1, 2, 4] : [1] } = adapter;
   const { ROWS } = process.env;
   const rows = target.rows().filter(ROWS ? ({ asm }) => new RegExp(ROWS).test(asm) : isUsual);
   const probes: Probe[] = [];
@@ -111,7 +111,7 @@ function checkRows(target: Target, adapter: Adapter, isUsual: RowFilter): string
       if (launches[0](encode([trial])).status === 0)
         blame(probes[trial.probe], '`run` traps, but the machine does not');
     }
-    for (const [way, launch] of launches.entries()) {
+    for (const [way, launch] of launches.slice(0, vscales.length).entries()) {
       const { status, stdout } = launch(encode(trials));
       const report = ({ probe, sample }: Trial, fault: string) =>
         blame(probes[probe], `${fault}, given ${describeSample(probes[probe], sample, target, vscales[way])}`);

@@ -1,7 +1,7 @@
 /** A probe is one row with its registers and immediates chosen, wrapped in a function. */
 import { InstructionPrinter } from '../../src/compiler/codegen/emit/instructions';
 import { address, MachineBlock, MachineInstruction, type Operand } from '../../src/compiler/codegen/machine';
-import type { Reg, RegisterClass } from '../../src/compiler/codegen/registers';
+import { groupAt, type Reg, type RegisterClass } from '../../src/compiler/codegen/registers';
 import type { Row } from '../../src/compiler/codegen/row';
 import type { Target } from '../../src/compiler/codegen/target';
 import type { ListingLine } from '../../src/compiler/ir/diagnostic';
@@ -15,11 +15,14 @@ export interface Probe {
   readonly registers: Readonly<Record<string, Reg>>;
   /** Each once, in the order of their slots. */
   readonly slots: readonly Reg[];
+    readonly wideSlotBytes: number | undefined;
+  /** The registers that start a group, with its class. */
+  readonly groups: ReadonlyMap<Reg, RegisterClass>;
   readonly immediates: Readonly<Record<string, bigint>>;
   readonly addresses: Readonly<Record<string, AddressForm>>;
 }
 
-type Constraints = Pick<Adapter, 'reserved' | 'addressForms' | 'quirks'>;
+type Constraints = Pick<Adapter, 'reserved' | 'addressForms' | 'quirks' | 'wideSlotBytes'>;
 
 /** Enough probes to use each example of an immediate, and each form of an address. */
 export function probesFor(row: Row, adapter: Constraints, random: Random): Probe[] {
@@ -36,13 +39,17 @@ function probeFor(row: Row, adapter: Constraints, random: Random, variant: numbe
   const registers: Record<string, Reg> = Object.fromEntries(implicit.map((reg) => [reg, reg]));
   const immediates: Record<string, bigint> = {};
   const addresses: Record<string, AddressForm> = {};
-  const fixed = row.specs.flatMap((spec) => ('fixed' in spec ? (spec.fixed ?? []) : []));
+  const fixed = row.specs.flatMap((spec) => ('fixed' in spec && spec.fixed !== undefined ? groupAt(spec.fixed, spec.class) : []));
+  const groups = new Map<Reg, RegisterClass>();
   const taken = new Set([...adapter.reserved, ...implicit, ...fixed]);
+    const hasLongGroups = row.specs.some((spec) => 'class' in spec && spec.class.span === 8);
   const choose = (...classes: RegisterClass[]): Reg => {
-    const reg = random.pick(
-      classes[0].members.filter((each) => !taken.has(each) && classes.every(({ members }) => members.includes(each))),
-    );
-    taken.add(reg);
+        const isFree = (first: Reg) => !groupAt(first, classes[0]).some((each) => taken.has(each));
+    const free = classes[0].members.filter((each) => isFree(each) && classes.every(({ members }) => members.includes(each)));
+    // Where there are groups, single registers keep out of the way of the longest.
+    const tidy = free.filter((each) => classes[0].span === 8 || each % 32 < 8);
+    const reg = random.pick(hasLongGroups && tidy.length > 0 ? tidy : free);
+    for (const each of groupAt(reg, classes[0])) taken.add(each);
     return reg;
   };
 
@@ -52,6 +59,7 @@ function probeFor(row: Row, adapter: Constraints, random: Random, variant: numbe
     if (spec.role === 'def' || spec.role === 'use') {
       const partner = row.operands[spec.tiedTo ?? name] as typeof spec;
       registers[name] ??= spec.fixed ?? partner.fixed ?? choose(spec.class, partner.class);
+            if (spec.class.span) groups.set(registers[name], spec.class);
       if (spec.tiedTo) registers[spec.tiedTo] = registers[name];
     }
     if (spec.role === 'address') {
@@ -62,12 +70,15 @@ function probeFor(row: Row, adapter: Constraints, random: Random, variant: numbe
       if (form.scale) registers[`${name}.index`] = choose(spec.index);
     }
   }
-  return { row, quirks, registers, slots: [...new Set(Object.values(registers))], immediates, addresses };
+    const slots = [...new Set(Object.values(registers))];
+  return { row, quirks, registers, slots, wideSlotBytes: adapter.wideSlotBytes, groups, immediates, addresses };
 }
 
-export function slotOf({ slots }: Probe, reg: Reg): number {
-  return layout.registers + slots.indexOf(reg) * layout.registerBytes;
+export function slotAt({ wideSlotBytes }: Probe, index: number): number {
+  return wideSlotBytes ? layout.bytes + index * wideSlotBytes : layout.registers + index * layout.registerBytes;
 }
+
+export const slotOf = (probe: Probe, reg: Reg): number => slotAt(probe, probe.slots.indexOf(reg));
 
 /** The instruction as the emitter would print it. */
 export function spell(probe: Probe, target: Target, label: string): string[] {
@@ -93,11 +104,12 @@ export function spell(probe: Probe, target: Target, label: string): string[] {
 }
 
 function probeFunction(probe: Probe, index: number, target: Target, adapter: Adapter): string[] {
-  const { row, quirks, registers, slots } = probe;
+  const { row, quirks, registers, slots, groups, immediates } = probe;
   const label = `jumped_${index}`;
+  const spanOf = (reg: Reg): number => groups.get(reg)?.span ?? 1;
   const finish = (result: number): string[] => [
     ...(quirks.after?.(registers) ?? []),
-    ...slots.flatMap((reg) => adapter.store(reg, slotOf(probe, reg))),
+    ...slots.flatMap((reg) => adapter.store(reg, slotOf(probe, reg), spanOf(reg))),
     ...adapter.storeFlags,
     ...adapter.leave(result),
   ];
@@ -105,8 +117,8 @@ function probeFunction(probe: Probe, index: number, target: Target, adapter: Ada
     `probe_${index}:`,
     ...adapter.enter,
     ...adapter.loadFlags,
-    ...slots.flatMap((reg) => adapter.load(reg, slotOf(probe, reg))),
-    ...(quirks.before?.(registers, label) ?? []),
+    ...slots.flatMap((reg) => adapter.load(reg, slotOf(probe, reg), spanOf(reg))),
+    ...(quirks.before?.(registers, label, immediates) ?? []),
     ...spell(probe, target, label),
     ...finish(0),
     ...(row.control ? [`${label}:`, ...finish(1)] : []),
@@ -122,7 +134,7 @@ export function programFor(probes: readonly Probe[], target: Target, adapter: Ad
     probes.map((_, index) => `.quad probe_${index}`),
     ['.section .tbss,"awT",@nobits', '.p2align 3', 'thread_target:', '.zero 64'],
     ['.section .arena,"aw",@nobits', '.globl arena', 'arena:', `.zero ${layout.target}`],
-    ['arena_target:', `.zero ${layout.bytes - layout.target}`, ''],
+    ['arena_target:', `.zero ${layout.bytes - layout.target + layout.wideSlots}`, ''],
   ]
     .flat()
     .join('\n');

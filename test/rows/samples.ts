@@ -6,7 +6,7 @@ import type { Target } from '../../src/compiler/codegen/target';
 import { floatFromNumber, formatShapes, wrap } from '../../src/compiler/ir/arithmetic';
 import type { Random } from '../support/random';
 import { type Adapter, ARENA, LABEL_ADDRESS, layout, TARGET_ADDRESS } from './adapter';
-import { type Probe, slotOf } from './probe';
+import { type Probe, slotAt, slotOf } from './probe';
 
 const BLOCK = layout.registerBytes;
 const BLOCKS_OF_A_STYLE = 48;
@@ -52,7 +52,8 @@ export function makeStyles(random: Random): Buffer[][] {
 
 export function makeSample(probe: Probe, adapter: Adapter, style: Buffer[], noise: Buffer[], random: Random): Buffer {
   const { row, quirks, registers, slots, immediates, addresses } = probe;
-  const blockCount = (row.effect ? layout.bytes : layout.registers + slots.length * BLOCK) / BLOCK;
+  const blockCount = Math.max(row.effect ? layout.bytes : 0, slotAt(probe, slots.length)) / BLOCK;
+  const slotBytes = probe.wideSlotBytes ?? BLOCK;
   // Now and then all operands are equal, which compares care about.
   const same = random.chance(0.1) ? random.pick(style) : undefined;
   const image = Buffer.concat(
@@ -67,7 +68,7 @@ export function makeSample(probe: Probe, adapter: Adapter, style: Buffer[], nois
   }
   for (const name of quirks.holdsLabel ?? []) values[name] = LABEL_ADDRESS;
   if (quirks.adjust) {
-    for (const [name, reg] of Object.entries(registers)) values[name] ??= readBits(image, slotOf(probe, reg), BLOCK);
+    for (const [name, reg] of Object.entries(registers)) values[name] ??= readBits(image, slotOf(probe, reg), slotBytes);
     quirks.adjust({ values, immediates, random });
   }
   // Defs are named first, so a use that shares a def's register has the last word.
@@ -75,7 +76,7 @@ export function makeSample(probe: Probe, adapter: Adapter, style: Buffer[], nois
     (a, b) => Number(row.operands[b]?.role === 'def') - Number(row.operands[a]?.role === 'def'),
   );
   for (const name of inOrder)
-    if (name in values) bytesOf(values[name], BLOCK).copy(image, slotOf(probe, registers[name]));
+    if (name in values) bytesOf(values[name], slotBytes).copy(image, slotOf(probe, registers[name]));
   return image;
 }
 
@@ -83,7 +84,7 @@ class Trap extends Error {}
 
 /** A register's place in the arena, or that of the part which an operand's class covers. */
 export function placeOf(probe: Probe, target: Target, vscale: number, reg: Reg, spec?: RegisterSpec) {
-  const { bytes, scalable, offset = 0 } = spec?.class ?? target.classOfPhysical(reg);
+  const { bytes, scalable, offset = 0 } = spec?.class ?? probe.groups.get(reg) ?? target.classOfPhysical(reg);
   return { at: slotOf(probe, reg) + offset, bytes: bytes * (scalable ? vscale : 1) };
 }
 

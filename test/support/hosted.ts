@@ -28,8 +28,9 @@ export function inFolder<T>(use: (folder: string) => T): T {
 
 /** With no flags, so the text must name its own instruction set. A warning is a refusal too. */
 export function assembleWithGnu(target: string, assembly: string): Buffer {
+  const { detour = String } = machines[target];
   return inFolder((folder) => {
-    runTool(`${gnuTriple(target)}-as`, ['--fatal-warnings', '-o', join(folder, 'out.o')], assembly);
+    runTool(`${gnuTriple(target)}-as`, ['--fatal-warnings', '-o', join(folder, 'out.o')], detour(assembly));
     return readFileSync(join(folder, 'out.o'));
   });
 }
@@ -52,11 +53,11 @@ export function runHosted(
   program: Build,
   library?: Build,
 ): Outcome {
-  const { triple, launchers, cpuFlags } = machines[target];
+  const { triple, launchers, cpuFlags, clangFlags } = machines[target];
   const tools = toolchains[toolchain];
   const cpu = triple.startsWith('aarch64')
     ? ['-mno-outline-atomics']
-    : cpuFlags.map((flag) => flag.replace('-mcpu=x86', '-march=x86'));
+        : (clangFlags ?? cpuFlags.map((flag) => flag.replace('-mcpu=x86', '-march=x86')));
   return inFolder((folder) => {
     const link = (output: string, { files, flags = [] }: Build, ...more: string[]) => {
       const inputs = Object.entries(files).map(([name, text]) => {

@@ -9,6 +9,10 @@ enum { READ = 0, WRITE = 1, SETITIMER = 38 };
 __asm__(".globl _start\n_start: bl main\n mov x8, #93\n svc #0");
 __asm__("system_call: mov x8, x3\n svc #0\n ret");
 enum { READ = 63, WRITE = 64, SETITIMER = 103 };
+#elif defined(__riscv)
+__asm__(".globl _start\n_start: call main\n li a7, 93\n ecall");
+__asm__("system_call: mv a7, a3\n ecall\n ret");
+enum { READ = 63, WRITE = 64, SETITIMER = 103 };
 #else
 __asm__(".globl _start\n_start: addis 2, 12, .TOC.-_start@ha\n addi 2, 2, .TOC.-_start@l\n"
         "clrrdi 1, 1, 4\n stdu 1, -128(1)\n bl main\n nop\n li 0, 1\n sc");

@@ -8,6 +8,9 @@ import { fileURLToPath } from 'node:url';
 interface Machine {
   readonly triple: string;
   readonly cpuFlags: readonly string[];
+    readonly clangFlags?: readonly string[];
+  /** Changes assembly so that it steps round the emulator's faults. */
+  readonly detour?: (assembly: string) => string;
   /** Each way of running a program: an emulator's command line, or nothing for the host. */
   readonly launchers: readonly (readonly string[])[];
 }
@@ -36,6 +39,18 @@ export const machines: Readonly<Record<string, Machine>> = {
     triple: 'aarch64-unknown-linux-gnu',
     cpuFlags: ['-mattr=+v8.2a,+neon,+sve'],
     launchers: [16, 32, 64].map((bytes) => ['qemu-aarch64', '-cpu', `max,sve-default-vector-length=${bytes}`]),
+  },
+  'riscv64-v': {
+    triple: 'riscv64-unknown-linux-gnu',
+    cpuFlags: ['-mattr=+m,+a,+f,+d,+c,+v', '-target-abi=lp64d'],
+        clangFlags: ['-march=rv64gc'],
+    // qemu 7.2 aborts on these, unless the instruction before used the dynamic rounding mode.
+    detour: (assembly) => assembly.replace(/^\s*vf[wn]?cvt\.rtz/gm, 'fcvt.w.s zero, ft0, dyn\n$&'),
+    launchers: [128, 256, 512].map((bits) => [
+      'qemu-riscv64',
+      '-cpu',
+      `rv64,v=true,vext_spec=v1.0,rvv_ta_all_1s=true,rvv_ma_all_1s=true,vlen=${bits}`,
+    ]),
   },
   'x86_64-sse4': x86('x86-64-v2'),
   'x86_64-avx2': x86('x86-64-v3'),
@@ -83,22 +98,23 @@ export function checkIr(ir: string): void {
 
 /** Assembly to an object file. */
 export function assemble(target: string, assembly: string): Buffer {
-  const { triple, cpuFlags } = machines[target];
-  return runTool('llvm-mc-22', [`-triple=${triple}`, ...cpuFlags, '-filetype=obj'], assembly);
+    const { triple, cpuFlags, detour = String } = machines[target];
+  return runTool('llvm-mc-22', [`-triple=${triple}`, ...cpuFlags, '-filetype=obj'], detour(assembly));
 }
 
 /** IR to an object file, by LLVM. */
 export function compileWithLlvm(target: string, ir: string, level = '-O0'): Buffer {
-  const { triple, cpuFlags } = machines[target];
-  return runTool('llc-22', [`-mtriple=${triple}`, ...cpuFlags, level, '-relocation-model=pic', '-filetype=obj'], ir);
+    const { triple, cpuFlags, detour } = machines[target];
+  const flags = [`-mtriple=${triple}`, ...cpuFlags, level, '-relocation-model=pic'];
+  return detour ? assemble(target, String(runTool('llc-22', flags, ir))) : runTool('llc-22', [...flags, '-filetype=obj'], ir);
 }
 
 const compiledC = new Map<string, Buffer>();
 
 /** A freestanding C file to an object file. */
 export function compileC(target: string, source: URL): Buffer {
-  const { triple } = machines[target];
-  const flags = [`--target=${triple}`, '-O1', '-ffreestanding', '-fno-strict-aliasing', '-c', fileURLToPath(source)];
+  const { triple, clangFlags = [] } = machines[target];
+  const flags = [`--target=${triple}`, ...clangFlags, '-O1', '-ffreestanding', '-fno-strict-aliasing', '-c', fileURLToPath(source)];
   const object = compiledC.get(String(flags)) ?? runTool('clang-22', [...flags, '-o', '-']);
   compiledC.set(String(flags), object);
   return object;

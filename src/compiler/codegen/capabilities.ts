@@ -1,11 +1,12 @@
 /** What the passes may know about a target, derived from its rules. */
+
 import { type Intrinsic, intrinsicOf, machineOf } from '../ir/intrinsics';
 import type { ScalarType } from '../ir/types';
 import type { Capabilities, VectorFeature } from '../passes/capabilities';
 import type { Operation } from './generic/operations';
 import { lowersIntrinsic } from './legalise/accepted';
 import { bitsOf, isMachineFloat } from './legalise/forms';
-import { MIN_VECTOR_BITS, mt, vectorType } from './machine-types';
+import { MIN_VECTOR_BITS, mt, vectorOf, vectorType } from './machine-types';
 import { priceOf } from './price';
 import { rulesOf } from './rule-table';
 import type { Target, TargetInfo } from './target';
@@ -14,13 +15,17 @@ import { defaultProcessor } from './timing/processor';
 const known = new WeakMap<Target, Capabilities>();
 
 export function capabilitiesOf(target: Target, all: readonly TargetInfo[]): Capabilities {
+  const { scalable, vscaleBits = 128 } = target;
   const capabilities: Capabilities = known.get(target) ?? {
     title: target.title,
     vectorBits: target.vectorBits,
     scalable: target.scalable !== undefined,
     predicatesFixed: target.masks === 'predicates',
+    stripMines: scalable?.hasLength
+      ? { registerBits: vscaleBits, longestGroup: scalable.maxBits / vscaleBits }
+      : undefined,
     vscale: defaultProcessor(target).vscale,
-    vectorRegisters: target.classOf(mt.v4i32).members.length,
+    vectorRegisters: target.classOf(vectorOf(target.vectorBits, 32)).members.length,
     prefersAlignment: target.prefersAlignment,
     has: (feature, element, scalable = false) => hasFeature(target, feature, element, scalable),
     price: (build) => priceOf(target, build),

@@ -90,7 +90,10 @@ export function generateCode(ir: IrFunction, target: Target, observer: CodeObser
 
   const { result, parameters } = ir.signature;
   const takesScalableVectors = holdsScalable(result) || parameters.some(holdsScalable);
-  rewrite('machine-optimise', optimiseMachineCode);
+  rewrite('machine-optimise', () => {
+    optimiseMachineCode(fn, target);
+    target.tune?.(fn);
+  });
   for (const pass of target.machinePasses) observer.pass(pass, snapshot);
   if (target.keepsVirtualRegisters) rewrite('leave-ssa', leaveSsa);
   else

@@ -6,7 +6,8 @@ import type { GlobalValue } from '../ir/module';
 import { functionOrigin, type Origin } from '../ir/origin';
 import type { Instruction } from '../ir/values';
 import type { UnwindNote } from './finish/unwind';
-import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from './registers';
+import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg, type RegisterClass } from './registers';
+import type { RegisterSpec } from './row';
 import { def, instruction, type Read, type Row, use } from './row';
 
 /** ELF's ways to find a thread-local variable. The dynamic ones call the loader, and work in a library that `dlopen` loads. */
@@ -180,7 +181,7 @@ export function machine(row: Row, ...operands: Operand[]): MachineInstruction {
 }
 
 /** The class of a pseudo-instruction's operands: it constrains nothing. */
-export const anyRegister: RegisterClass = { name: 'any', file: 'any', members: [], bytes: 256, spell: String };
+export const anyRegister: RegisterClass = { name: 'any', file: 'any', members: [], bytes: 2048, spell: String };
 
 /** Within one register file. It becomes `Target.frame.copy`, or nothing. */
 export const COPY = instruction({
@@ -266,6 +267,10 @@ export class MachineFunction {
   /** What its calls need the stack pointer to be a multiple of. */
   outgoingAlign = 16;
   hasDynamicAllocas = false;
+  /** Whether any of its values takes a group of registers. */
+  hasGroups = false;
+  /** The bytes just below its incoming arguments, where it stores unnamed ones that came in registers. */
+  spilledArgumentBytes = 0;
   requests: FrameRequests = { framePointer: 'none' };
   /** Whether it may keep data below the stack pointer, where the ABI has a red zone. */
   mayUseRedZone = true;
@@ -310,6 +315,7 @@ export class MachineFunction {
   }
 
   newRegister(registers: RegisterClass): Reg {
+    if (registers.span) this.hasGroups = true;
     return FIRST_VIRTUAL + this.classes.push(registers) - 1;
   }
 
@@ -321,6 +327,14 @@ export class MachineFunction {
   /** The class that a virtual register was defined in. It gives the file and the bytes to keep. */
   classOf(reg: Reg): RegisterClass {
     return this.classes[reg - FIRST_VIRTUAL];
+  }
+
+  /** The class in which an instruction names its register number `operand`. A copy has that of its virtual end. */
+  classAt({ row, operands }: MachineInstruction, operand: number): RegisterClass {
+    const { class: own } = row.specs[operand] as RegisterSpec;
+    const virtual =
+      own === anyRegister ? [operands[operand] as Reg, ...(operands as Reg[])].find(isVirtual) : undefined;
+    return virtual === undefined ? own : this.classOf(virtual);
   }
 
   /** No spill asks for more alignment than every ABI gives the stack. */

@@ -14,9 +14,11 @@ import { CompileError } from './compile-error';
 import { expandInstructions, expansionOf, needsInstructions, permutingExpansion } from './expand';
 import { finishLowering, lowerBody, startLowering } from './legalise';
 import { lowersIntrinsic } from './legalise/accepted';
+import type { MachineFunction } from './machine';
 import { COPY, type MachineInstruction, UNDEFINED } from './machine';
 import { mt } from './machine-types';
 import type { Reg } from './registers';
+import { groupLength, isVirtual } from './registers';
 import { select } from './select';
 import type { Target } from './target';
 import { estimate } from './timing/estimate';
@@ -109,10 +111,15 @@ function priceSample(target: Target, build: (sample: Sample) => void): Price | u
   }
   const generic = finishLowering(l);
   const varyingCount = varying.flatMap((argument) => l.parts(argument)).filter((phi) => phi.useCount > 0).length;
-  const { phis, instructions } = select(generic, target).entry;
+  const selected = select(generic, target);
+  const { phis, instructions } = selected.entry;
   const body = varyingAmong(instructions, new Set(phis.slice(0, varyingCount).map((phi) => phi.def)));
   const carried = new Map(phis.flatMap(({ def, sources }) => sources.map((source) => [def, source] as const)));
-  return { ...priceOfBody(body, carried, loopedCost, target), scalarised: l.scalarised || loopedCost > 0 };
+  return {
+    ...priceOfBody(body, carried, loopedCost, target),
+    scalarised: l.scalarised || loopedCost > 0,
+    spills: selected.hasGroups && overflowsRegisters(selected, body, carried),
+  };
 }
 
 /** A sample has no control flow. So this keeps the inputs of the loop that stores the lanes, and prices it half full. */
@@ -129,7 +136,7 @@ function standInForLoop(store: Instruction, kept: Instruction): number {
 function isComposed(instruction: Instruction): boolean {
   const record = intrinsicOf(instruction);
   if (!record?.portable) return permutingExpansion(instruction) !== undefined;
-  return record.vectorises === true || machineOf(record) !== undefined;
+  return record.vectorises === true || record.hasLength === true || machineOf(record) !== undefined;
 }
 
 function isAccepted(instruction: Instruction, target: Target): boolean {
@@ -171,4 +178,37 @@ function priceOfBody(
     instructions: body.reduce((sum, { row }) => sum + (row === COPY || row === UNDEFINED ? 0 : row.lineCount), 0),
     cost: body.reduce((sum, { row }) => sum + (row === COPY || row === UNDEFINED ? 0 : processor.costOf(row)), extra),
   };
+}
+
+/** What the body reads from before the loop, and what it hands to the next trip, is live throughout. */
+function overflowsRegisters(
+  fn: MachineFunction,
+  body: readonly MachineInstruction[],
+  carried: ReadonlyMap<Reg, Reg>,
+): boolean {
+  const classesOf = (registers: Iterable<Reg>) =>
+    [...registers]
+      .filter(isVirtual)
+      .map((reg) => fn.classOf(reg))
+      .filter(({ file }) => file === 'vector');
+  const defsOf = ({ row, operands }: MachineInstruction) => operands.slice(0, row.defCount) as Reg[];
+  const local = new Set([...body.flatMap(defsOf), ...carried.keys()]);
+  const live = new Set(carried.values());
+  for (const instruction of body) instruction.forEachUse((reg) => local.has(reg) || live.add(reg));
+  return body.toReversed().some((instruction) => {
+    const needsOwn = instruction.row.defs.some(({ early }) => early);
+    if (!needsOwn) for (const reg of defsOf(instruction)) live.delete(reg);
+    instruction.forEachUse((reg) => live.add(reg));
+    const classes = classesOf(live);
+    for (const reg of defsOf(instruction)) live.delete(reg);
+    // Shorter groups are packed into the room of the longer ones, and into that of the one which is never whole.
+    return classes.some(
+      (own) =>
+        classes.reduce((sum, other) => sum + groupLength(other), 0) >= (own.members.length + 1) * groupLength(own) ||
+        classes
+          .filter((other) => groupLength(other) >= groupLength(own))
+          .reduce((sum, other) => sum + groupLength(other), 0) >
+          own.members.length * groupLength(own),
+    );
+  });
 }

@@ -1,4 +1,4 @@
-/** Registers. None overlaps another: `eax` and `rax`, or `xmm0` and `ymm0`, are one register under two names. */
+/** Registers. `eax` and `rax`, or `xmm0` and `ymm0`, are one register under two names. A group is several in a row. */
 import { range } from '../ir/lists';
 
 /** Physical registers are numbered from 0 by the target. Virtual ones start at `FIRST_VIRTUAL`. */
@@ -24,6 +24,8 @@ export interface RegisterClass {
   /** How much of the register a value defined in this class needs kept. Times `vscale` if scalable. */
   readonly bytes: number;
   readonly scalable?: boolean;
+  /** How many registers in a row hold the value, if more than one. The first names them all, and each has its share of `bytes`. */
+  readonly span?: number;
   /**
    * The byte of the register at which a value of this class starts: POWER keeps scalars in the upper half of a vector
    * register. Semantics see and give the value shifted down, and `COPY` moves the whole register.
@@ -36,3 +38,8 @@ export interface RegisterClass {
 export function registerRange(first: Reg, count: number): Reg[] {
   return range(count).map((index) => first + index);
 }
+
+export const groupLength = ({ span = 1 }: RegisterClass): number => span;
+
+/** The registers that a value of this class takes, if it is in `reg`. */
+export const groupAt = (reg: Reg, registers: RegisterClass): Reg[] => registerRange(reg, groupLength(registers));

@@ -53,6 +53,9 @@ export interface Selector {
   lower(op: Operation, type: MachineType, inputs: readonly (Node | Reg)[], fields?: NodeFields): Reg;
   typed(reg: Reg, type: MachineType): Node;
   undefined(type: MachineType): Reg;
+  newRegister(type: MachineType): Reg;
+  /** Gives `to`. A copy into a longer group fills only its first registers. */
+  copy(to: Reg, from: Reg): Reg;
   /** In a `call` rule: also passes `value` in a physical register. */
   pass(reg: Reg, value: Node | Reg): void;
   /** Whether `node` is this operation, in this block and used only once, so that folding it saves its instruction. */

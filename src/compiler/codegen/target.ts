@@ -60,6 +60,8 @@ export interface Location {
 
 export interface Placement {
   readonly locations: readonly Location[];
+  /** The value, or a `byval` copy, is in the caller's frame, and its one location has the address. */
+  readonly isIndirect?: boolean;
   /** For `byval`: the copy's offset in the argument area, and the registers that carry its first words instead. */
   readonly copy?: { readonly offset: number; readonly registers: readonly Reg[] };
 }
@@ -98,6 +100,9 @@ export interface Abi {
   /** Set if vectors of this size have types of their own, as AArch64's of 64 bits do. */
   readonly shortVectorBits?: number;
   readonly passesHalfAsInteger?: boolean;
+  readonly passesQuadAsInteger?: boolean;
+  /** Set if a vector travels just as registers hold it, masks included. */
+  readonly passesVectorsAsHeld?: boolean;
   /** Set if a lane of 128 bits travels in a vector register. */
   readonly hasQuadwordLanes?: boolean;
   /** How many low bytes of a register survive a call: 0, or Infinity for all. Some functions keep more than others. */
@@ -211,6 +216,8 @@ export interface TargetInfo {
   readonly llcFlags: readonly string[];
   /** The lane widths of its masked accesses, so that a remark for another target can point here. A test holds it to the rules. */
   readonly maskedLaneBits?: Readonly<Partial<Record<MaskedAccess, readonly number[]>>>;
+  /** The bits of a scalable register for each unit of `vscale`, if not 128. No register is shorter than 128 bits. */
+  readonly vscaleBits?: number;
   readonly machinePasses: readonly PassInfo[];
 }
 
@@ -219,6 +226,8 @@ export interface ScalableRegisters {
   readonly minBits: number;
   readonly maxBits: number;
   readonly maxVscale: number;
+  /** Whether each instruction works on a count of leading lanes, which a loop sets anew for each trip. */
+  readonly hasLength?: boolean;
 }
 
 export interface Target extends TargetInfo {
@@ -265,6 +274,11 @@ export interface Target extends TargetInfo {
   /** Without it, only an empty template compiles. */
   readonly inlineAssembly?: AssemblyLanguage;
   readonly machinePasses: readonly MachinePass[];
+  /** Last touches before allocation. */
+  readonly tune?: (fn: MachineFunction) => void;
   /** Last touches after allocation and frame layout, before blocks are laid out: pairing loads, dropping a compare. */
   readonly polish?: (fn: MachineFunction) => void;
 }
+
+/** `vscale` on the shortest machine. */
+export const leastVscale = ({ vscaleBits = 128 }: Pick<TargetInfo, 'vscaleBits'>): number => 128 / vscaleBits;

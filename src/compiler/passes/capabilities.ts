@@ -66,6 +66,8 @@ export interface Price {
   /** Its work, as a number of simple instructions. Unlike cycles, the costs of pieces of code add up. */
   readonly cost: number;
   readonly instructions: number;
+  /** Whether its vectors, in their groups, need more registers than there are. */
+  readonly spills?: boolean;
   /** Whether some vector operation had to be done lane by lane. */
   readonly scalarised: boolean;
 }
@@ -80,6 +82,8 @@ export interface Capabilities {
   readonly scalable: boolean;
   /** Whether predicate registers govern its fixed vectors, so that a mask costs a loop next to nothing. */
   readonly predicatesFixed: boolean;
+  /** Set if a loop over scalable vectors asks the machine how many lanes each trip is to have, as on RISC-V. */
+  readonly stripMines?: { readonly registerBits: number; readonly longestGroup: number };
   /** The length of those vectors on the processor that prices are for. */
   readonly vscale: number;
   readonly vectorRegisters: number;

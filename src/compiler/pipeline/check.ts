@@ -1,4 +1,5 @@
 /** Runs a function before and after each pass, on generated inputs. It is testing, not proof. */
+import { leastVscale } from '../codegen/target';
 import { compareRuns, type Difference, describeDifference, type Run } from '../exec/compare';
 import { Image } from '../exec/image';
 import { generateInputs, PROBE_STEPS, poisonRecipes, recipesFor } from '../exec/inputs/generate';
@@ -84,9 +85,9 @@ function prepareTrials(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
 
 function runOriginal(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
   const isLengthAgnostic = plan.target.scalable || fn.instructions().some(({ type }) => isScalable(type));
-  const programs = (isLengthAgnostic ? [1, 2, 4] : [1]).map((vscale) =>
-    waryProgram(new Image(fn.module, vscale), plan.target, true, fn),
-  );
+  const programs = (isLengthAgnostic ? [1, 2, 4] : [1])
+    .map((length) => length * leastVscale(plan.target))
+    .map((vscale) => waryProgram(new Image(fn.module, vscale), plan.target, true, fn));
   const trials: Trial[] = [];
   let excuse = '';
   let steps = 0;

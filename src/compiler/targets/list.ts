@@ -5,7 +5,7 @@ import { swapRemovalInfo } from './ppc64le/swaps/info';
 import { intel } from './x86_64/intel-syntax';
 
 /** The folder that has a target's code. */
-export type Architecture = 'ppc64le' | 'aarch64' | 'x86_64';
+export type Architecture = 'ppc64le' | 'aarch64' | 'x86_64' | 'riscv64';
 
 export interface ListedTarget extends TargetInfo {
   readonly architecture: Architecture;
@@ -145,8 +145,26 @@ export const avx512: ListedTarget = {
   maskedLaneBits: { 'masked.load': anyLane, 'masked.store': anyLane, gather: wideLanes, scatter: wideLanes },
 };
 
+export const riscvVector: ListedTarget = {
+  architecture: 'riscv64',
+  triple: 'riscv64-unknown-linux-gnu',
+  triples: /^riscv64/,
+  machinePasses: [],
+  name: 'riscv64-v',
+  title: 'RISC-V V',
+  description:
+    'RV64GCV: vectors of any length, in groups of up to eight registers, with a count of lanes that a loop sets for each trip.',
+  llcFlags: ['-mattr=+m,+a,+f,+d,+c,+v', '-target-abi=lp64d'],
+  cpus: /^(sifive-([xp]\d+)|spacemit-|tt-ascalon)/,
+  keyFeature: 'v',
+  features: /^(v|zve\d.*)$/,
+  clangFlags: ['-march=rv64gcv', '-mabi=lp64d'],
+  vscaleBits: 64,
+  maskedLaneBits: { 'masked.load': anyLane, 'masked.store': anyLane, gather: anyLane, scatter: anyLane },
+};
+
 /** The first is the default. Those of one architecture go from the oldest to the newest. */
-export const targetList: readonly ListedTarget[] = [power8, power9, neon, sve, sse4, avx2, avx512];
+export const targetList: readonly ListedTarget[] = [power8, power9, neon, sve, sse4, avx2, avx512, riscvVector];
 
 /** Without such a target, the default. */
 export function listedTarget(name: string | undefined): ListedTarget {

@@ -6,7 +6,7 @@
 import { appended } from '../../ir/lists';
 import { CompileError } from '../compile-error';
 import type { MachineBlock } from '../machine';
-import { NO_REG, type Reg } from '../registers';
+import { groupAt, groupLength, NO_REG, type Reg } from '../registers';
 import type { Abi } from '../target';
 import { type Bundle, type Liveness, type LiveValue, positionOf, type Segment, type Web } from './model';
 import { type RegisterSet, widthOf } from './register-sets';
@@ -135,7 +135,11 @@ class Assigner {
   }
 
   private keptByCalls({ allowed, registers }: Web): RegisterSet {
-    return allowed.filter((reg) => this.abi.preservedBytes(reg, false) >= widthOf(registers));
+    return allowed.filter((reg) =>
+      groupAt(reg, registers).every(
+        (each) => this.abi.preservedBytes(each, false) >= widthOf(registers) / groupLength(registers),
+      ),
+    );
   }
 
   private freeRegister(bundle: Bundle, candidates: RegisterSet): Reg {
@@ -156,8 +160,9 @@ class Assigner {
     return reg !== NO_REG && candidates.includes(reg) && this.isFree(reg, bundle);
   }
 
-  private isFree(reg: Reg, { segments }: Bundle): boolean {
-    for (const { from, to } of segments) if (this.liveness.occupancy.firstIn(reg, from, to)) return false;
+  private isFree(first: Reg, { segments, span }: Bundle): boolean {
+    for (let reg = first; reg < first + span; reg++)
+      for (const { from, to } of segments) if (this.liveness.occupancy.firstIn(reg, from, to)) return false;
     return true;
   }
 
@@ -169,7 +174,7 @@ class Assigner {
       if (victims) best = { reg, weight: victims.reduce((most, { weight }) => Math.max(most, weight), 0), victims };
     }
     for (const victim of best.victims) {
-      for (const segment of victim.segments) this.liveness.occupancy.remove(victim.reg, segment);
+      for (const segment of victim.segments) this.liveness.occupancy.remove(victim.reg, segment, victim.span);
       victim.reg = NO_REG;
       victim.evictions++;
       this.pending.push(victim);
@@ -178,25 +183,26 @@ class Assigner {
   }
 
   /** All that are in the way of `bundle` in `reg`, unless one is fixed or too heavy. */
-  private occupantsLighterThan(weight: number, reg: Reg, bundle: Bundle): Bundle[] | undefined {
+  private occupantsLighterThan(weight: number, first: Reg, bundle: Bundle): Bundle[] | undefined {
     const { occupancy } = this.liveness;
     const victims: Bundle[] = [];
-    for (const { from, to } of bundle.segments) {
-      for (
-        let other = occupancy.firstIn(reg, from, to);
-        other;
-        other = other.to < to ? occupancy.firstIn(reg, other.to, to) : undefined
-      ) {
-        if (!other.bundle || other.bundle.weight >= weight) return undefined;
-        if (!victims.includes(other.bundle)) victims.push(other.bundle);
-        if (victims.length > MAX_VICTIMS) return undefined;
+    for (let reg = first; reg < first + bundle.span; reg++)
+      for (const { from, to } of bundle.segments) {
+        for (
+          let other = occupancy.firstIn(reg, from, to);
+          other;
+          other = other.to < to ? occupancy.firstIn(reg, other.to, to) : undefined
+        ) {
+          if (!other.bundle || other.bundle.weight >= weight) return undefined;
+          if (!victims.includes(other.bundle)) victims.push(other.bundle);
+          if (victims.length > MAX_VICTIMS * bundle.span) return undefined;
+        }
       }
-    }
     return victims;
   }
 
   private assign(bundle: Bundle, reg: Reg): void {
     bundle.reg = bundle.web.lastRegister = reg;
-    for (const segment of bundle.segments) this.liveness.occupancy.add(reg, segment);
+    for (const segment of bundle.segments) this.liveness.occupancy.add(reg, segment, bundle.span);
   }
 }

@@ -14,7 +14,7 @@ import {
   MachineInstruction,
   type Operand,
 } from '../machine';
-import { FIRST_VIRTUAL, isVirtual, type Reg, type RegisterClass, registerRange } from '../registers';
+import { FIRST_VIRTUAL, groupLength, isVirtual, type Reg, type RegisterClass, registerRange } from '../registers';
 import type { Abi } from '../target';
 import { isRecipe, type Location, type Move } from './moves';
 import { widthOf } from './register-sets';
@@ -109,13 +109,29 @@ export class AllocationChecker {
     }
   }
 
-  private define(contents: Contents, reg: Reg, name: Reg): void {
+  /** A name stands at the first register of its group, and goes when any of them is written. */
+  private overwrite(contents: Contents, first: Location, span: number): void {
+    if (!this.fn.hasGroups || typeof first !== 'number') return;
+    for (const [at, names] of contents) {
+      if (typeof at !== 'number' || at >= first + span) continue;
+      const endOf = (name: Reg) => at + (isVirtual(wholeOf(name)) ? groupLength(this.fn.classOf(wholeOf(name))) : 1);
+      contents.set(
+        at,
+        names.filter((name) => endOf(name) <= first),
+      );
+    }
+  }
+
+  private define(contents: Contents, reg: Reg, name: Reg, span = 1): void {
     if (!isVirtual(name)) this.rename(contents, new Map([[name, undefined]]));
+    this.overwrite(contents, reg, span);
     contents.set(reg, [name]);
   }
 
   private move(contents: Contents, { from, to, registers }: Move): void {
-    contents.set(to, isRecipe(from) ? [from.value] : this.fitting(contents.get(from), widthOf(registers)));
+    const names = isRecipe(from) ? [from.value] : this.fitting(contents.get(from), widthOf(registers));
+    this.overwrite(contents, to, groupLength(registers));
+    contents.set(to, names);
   }
 
   private execute(contents: Contents, instruction: MachineInstruction): void {
@@ -138,7 +154,8 @@ export class AllocationChecker {
       }
     }
     // No location has a virtual register's name before its definition, since none has on the way in from the entry.
-    for (let def = 0; def < row.defCount; def++) this.define(contents, operands[def] as Reg, names[def]);
+    for (let def = 0; def < row.defCount; def++)
+      this.define(contents, operands[def] as Reg, names[def], groupLength(row.defs[def].class));
     for (const reg of instruction.implicitDefs) this.define(contents, reg, reg);
   }
 

@@ -55,7 +55,13 @@ function segmentsOf(web: Web): readonly Segment[] {
 const sizeOf = (web: Web): number => web.occupied?.size ?? web.values[0].segments.length;
 
 function tryJoin(a: Web, b: Web): void {
-  if (a === b || !narrow(a.allowed, b.allowed) || !narrow(b.allowed, a.allowed)) return;
+  if (
+    a === b ||
+    a.registers.span !== b.registers.span ||
+    !narrow(a.allowed, b.allowed) ||
+    !narrow(b.allowed, a.allowed)
+  )
+    return;
   // The smaller moves into the larger, which keeps a long chain near-linear.
   const small = sizeOf(a) < sizeOf(b) ? a : b;
   const large = small === a ? b : a;

@@ -7,7 +7,7 @@ import { type Edge, terminatorStart } from '../control-flow';
 import { Mobility } from '../effects';
 import { blockFrequencies } from '../frequencies';
 import { COPY, type MachineFunction, type MachineInstruction } from '../machine';
-import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg } from '../registers';
+import { FIRST_VIRTUAL, groupLength, isVirtual, NO_REG, type Reg } from '../registers';
 import { type Affinity, type BlockSpan, Liveness, LiveValue, Occupancy, positionOf, Segment } from './model';
 import type { RegisterSet } from './register-sets';
 
@@ -20,9 +20,15 @@ export function analyseLiveness(fn: MachineFunction, allowed: readonly RegisterS
   const { values, byNumber, affinities, calls } = finder;
   const tracer = new RangeTracer(spans, spanOf);
   for (const value of values) value.segments = tracer.segmentsOf(value);
-  const named = new NamedRegisters();
+  if (fn.hasGroups) keepWholeGroups(finder);
+  const named = new NamedRegisters(fn);
   for (const span of spans) named.visit(span);
   return new Liveness(spans, spanOf, values, byNumber, affinities, calls, named.occupancy);
+}
+
+/** A group that is made anew would not fit where only a part of it is wanted. */
+function keepWholeGroups({ values }: MentionFinder): void {
+  for (const value of values) if (value.registers.span) value.recipe = undefined;
 }
 
 function numberBlocks(fn: MachineFunction): BlockSpan[] {
@@ -169,25 +175,37 @@ class NamedRegisters {
   readonly occupancy = new Occupancy();
   private readonly latest = new Array<{ from: number; to: number; bundle: undefined } | undefined>(FIRST_VIRTUAL);
 
+  /** How long a group each register last began. A call reads it whole. */
+  private readonly spans = new Array<number>(FIRST_VIRTUAL).fill(1);
+
+  constructor(private readonly fn: MachineFunction) {}
+
   visit(span: BlockSpan): void {
     const { instructions } = span.block;
     for (let index = 0; index < instructions.length; index++) {
       const instruction = instructions[index];
       const { row } = instruction;
       const position = positionOf(span, index);
-      for (const read of row.reads) this.read(instruction.registerAt(read), span, position);
-      for (const reg of instruction.implicitUses) this.read(reg, span, position);
+      for (const read of row.reads) {
+        const reg = instruction.registerAt(read);
+        if (reg === NO_REG || isVirtual(reg)) continue;
+        this.read(reg, groupLength(row === COPY ? this.fn.classAt(instruction, 1) : read.class), span, position);
+      }
+      for (const reg of instruction.implicitUses) this.read(reg, this.spans[reg], span, position);
       for (let def = 0; def < row.defCount; def++) {
-        const reg = instruction.operands[def] as Reg;
-        if (!isVirtual(reg)) this.occupy(reg, row.defs[def].early ? position : position + 1, position + 2);
+        const first = instruction.operands[def] as Reg;
+        if (isVirtual(first)) continue;
+        this.spans[first] = groupLength(this.fn.classAt(instruction, def));
+        for (let reg = first; reg < first + this.spans[first]; reg++)
+          this.occupy(reg, row.defs[def].early ? position : position + 1, position + 2);
       }
       for (const reg of instruction.implicitDefs) this.occupy(reg, position + 1, position + 2);
     }
   }
 
-  private read(reg: Reg, { from }: BlockSpan, position: number): void {
-    if (reg !== NO_REG && !isVirtual(reg))
-      this.occupy(reg, Math.max(from, (this.latest[reg]?.to ?? 0) - 1), position + 1);
+  private read(first: Reg, count: number, { from }: BlockSpan, position: number): void {
+    const start = Math.max(from, (this.latest[first]?.to ?? 0) - 1);
+    for (let reg = first; reg < first + count; reg++) this.occupy(reg, start, position + 1);
   }
 
   private occupy(reg: Reg, from: number, to: number): void {

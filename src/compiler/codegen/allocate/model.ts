@@ -8,7 +8,7 @@
 
 import type { MachineLoop } from '../control-flow';
 import type { MachineBlock, MachineInstruction } from '../machine';
-import { FIRST_VIRTUAL, NO_REG, type Reg, type RegisterClass } from '../registers';
+import { FIRST_VIRTUAL, groupLength, NO_REG, type Reg, type RegisterClass } from '../registers';
 import { firstEndingAfter, type Interval, IntervalSet } from './interval-set';
 import type { RegisterSet } from './register-sets';
 
@@ -141,6 +141,11 @@ export class Bundle {
     else this.weight = (frequency * (isRepeatable ? 0.5 : 1)) / (length + 40);
   }
 
+  /** How many registers it takes. */
+  get span(): number {
+    return groupLength(this.web.registers);
+  }
+
   get from(): number {
     return this.segments[0].from;
   }
@@ -171,13 +176,16 @@ export class Occupancy {
     return this.sets[reg]?.firstIn(from, to);
   }
 
-  add(reg: Reg, occupant: Occupant): void {
-    this.sets[reg] ??= new IntervalSet();
-    this.sets[reg].add(occupant);
+  add(first: Reg, occupant: Occupant, span = 1): void {
+    for (let reg = first; reg < first + span; reg++) {
+      const set = this.sets[reg] ?? new IntervalSet<Occupant>();
+      this.sets[reg] = set;
+      set.add(occupant);
+    }
   }
 
-  remove(reg: Reg, occupant: Occupant): void {
-    this.sets[reg]?.remove(occupant);
+  remove(first: Reg, occupant: Occupant, span = 1): void {
+    for (let reg = first; reg < first + span; reg++) this.sets[reg]?.remove(occupant);
   }
 }
 

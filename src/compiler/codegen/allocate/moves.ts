@@ -1,6 +1,8 @@
 /** Puts moves that must happen at once into an order, with what temporaries that takes. */
+
 import { type MachineFunction, type MachineInstruction, type Slot, UNDEFINED } from '../machine';
 import type { Reg, RegisterClass } from '../registers';
+import { groupAt } from '../registers';
 import type { Target } from '../target';
 import type { RegisterSet } from './register-sets';
 
@@ -33,6 +35,9 @@ export interface WantedMove {
 
 export const isRecipe = (place: Location | Recipe): place is Recipe => typeof place === 'object' && 'value' in place;
 
+const placesOf = ({ place, registers }: Holder<Location | Recipe>): (Location | Recipe)[] =>
+  typeof place === 'number' && registers.span ? groupAt(place, registers) : [place];
+
 const never = (): boolean => false;
 
 export class MoveOrderer {
@@ -54,39 +59,47 @@ export class MoveOrderer {
   }
 
   private untangle(wanted: readonly WantedMove[], isLiveAfter: (reg: Reg) => boolean): Move[] {
+    /** By each place that it writes. */
     const waiting = new Map<Location | Recipe, WantedMove>();
     const readers = new Map<Location | Recipe, number>();
-    const countReader = ({ from }: WantedMove, change: number) =>
-      readers.set(from.place, (readers.get(from.place) ?? 0) + change);
+    const countReader = ({ from }: WantedMove, change: number) => {
+      for (const place of placesOf(from)) readers.set(place, (readers.get(place) ?? 0) + change);
+    };
     for (const one of wanted) {
       if (one.from.place === one.to.place) continue;
-      waiting.set(one.to.place, one);
+      for (const place of placesOf(one.to)) waiting.set(place, one);
       countReader(one, 1);
     }
     this.moves = [];
     this.isFree = (reg) => !readers.get(reg) && (waiting.has(reg) || !isLiveAfter(reg));
 
-    /** Does a move whose destination nothing still reads, then the one that this unblocks, and so on. */
-    const drain = (first: WantedMove | undefined) => {
-      for (let one = first; one && !readers.get(one.to.place); one = waiting.get(one.from.place)) {
-        waiting.delete(one.to.place);
+    /** Does the move into each of these places if nothing still reads its destination, then those that this unblocks, and so on. */
+    const drain = (places: (Location | Recipe)[]) => {
+      for (const place of places) {
+        const one = waiting.get(place);
+        if (!one || placesOf(one.to).some((written) => readers.get(written))) continue;
+        for (const written of placesOf(one.to)) waiting.delete(written);
         this.transfer(one.from, one.to);
         countReader(one, -1);
+        places.push(...placesOf(one.from));
       }
     };
     // Slots go first, while the registers that are yet to be filled can serve as scratch.
-    for (const one of waiting.values()) if (typeof one.to.place !== 'number') drain(one);
-    for (const one of waiting.values()) drain(one);
-
-    // Only cycles are left. Setting one value aside opens each.
+    for (const place of waiting.keys()) if (typeof place !== 'number') drain([place]);
+    for (const place of waiting.keys()) drain([place]);
+    // Only cycles are left. Setting one value aside opens each, but groups may need several set aside at once.
+    let asides = 0;
     for (const one of waiting.values()) {
-      const { from } = one;
-      const aside = { ...from, place: from.allowed.find(this.isFree) ?? this.temporary('cycle', from.registers) };
+      const { from, to } = one;
+      const isUnwanted = (reg: Reg) =>
+        groupAt(reg, from.registers).every((each) => this.isFree(each) && !waiting.has(each));
+      const purpose = `cycle ${this.fn.hasGroups ? asides++ : 0}`;
+      const aside = { ...from, place: from.allowed.find(isUnwanted) ?? this.temporary(purpose, from.registers) };
       this.transfer(from, aside);
       countReader(one, -1);
       one.from = aside;
       countReader(one, 1);
-      drain(waiting.get(from.place));
+      drain([...placesOf(from), to.place]);
     }
     return this.moves;
   }
@@ -103,7 +116,7 @@ export class MoveOrderer {
     else {
       // Memory is reached only through a register of the slot's own class.
       const { allowed, registers } = typeof source === 'number' ? to : from;
-      this.withScratch(allowed, [source, destination], (scratch) => {
+      this.withScratch(allowed, registers, [source, destination], (scratch) => {
         this.add(source, scratch, from.registers);
         this.transfer({ place: scratch, allowed, registers }, to);
       });
@@ -111,14 +124,19 @@ export class MoveOrderer {
   }
 
   /** With no register free, borrows one and puts it back. */
-  private withScratch(allowed: RegisterSet, busy: readonly unknown[], use: (scratch: Reg) => void): void {
-    const free = allowed.find(this.isFree);
+  private withScratch(
+    allowed: RegisterSet,
+    registers: RegisterClass,
+    busy: readonly unknown[],
+    use: (scratch: Reg) => void,
+  ): void {
+    const free = allowed.find((reg) => groupAt(reg, registers).every(this.isFree));
     if (free !== undefined) {
       use(free);
       return;
     }
     const borrowed = allowed.find((reg) => !busy.includes(reg)) as Reg;
-    const whole = this.target.classOfPhysical(borrowed);
+    const whole = registers.span ? registers : this.target.classOfPhysical(borrowed);
     const slot = this.temporary(`borrowed ${borrowed}`, whole);
     this.add(borrowed, slot, whole);
     use(borrowed);

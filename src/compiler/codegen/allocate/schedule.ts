@@ -1,7 +1,8 @@
 /** The allocation as a list of steps for each block and edge: the form that the checker proves, and that is then lowered. */
+
 import type { Edge } from '../control-flow';
 import { COPY, type MachineBlock, type MachineFunction, type MachineInstruction, type Slot } from '../machine';
-import { isVirtual, NO_REG, type Reg } from '../registers';
+import { groupLength, isVirtual, NO_REG, type Reg } from '../registers';
 import type { Target } from '../target';
 import { type BlockSpan, type Liveness, type LiveValue, positionOf } from './model';
 import { type Holder, type Location, type Move, MoveOrderer, type Recipe, type WantedMove } from './moves';
@@ -32,7 +33,7 @@ class Scheduler {
   private readonly orderer: MoveOrderer;
 
   constructor(
-    fn: MachineFunction,
+    private readonly fn: MachineFunction,
     private readonly target: Target,
     private readonly liveness: Liveness,
     private readonly transfers: Transfers,
@@ -61,7 +62,7 @@ class Scheduler {
         this.addStore(value, steps);
       }
     }
-    return transfers.slots.size > 0 ? shortenReloads(steps) : steps;
+    return transfers.slots.size > 0 && !this.fn.hasGroups ? shortenReloads(steps) : steps;
   }
 
   private assignUses(instruction: MachineInstruction, position: number): void {
@@ -87,10 +88,19 @@ class Scheduler {
   movesFor(list: readonly Transfer[], after: number): Move[] {
     const wanted: WantedMove[] = [];
     for (const { from, to } of list) {
-      if (!this.isNeedless(from, to)) wanted.push({ from: this.source(from, to), to: this.holder(to) });
+      if (!this.isNeedless(from, to)) wanted.push(this.moveFor(from, to));
     }
     const isLiveAfter = (reg: Reg) => this.liveness.occupancy.firstIn(reg, after, after + 1) !== undefined;
     return wanted.length > 0 ? this.orderer.order(wanted, isLiveAfter) : [];
+  }
+
+  /** Between a group and a shorter one, only the shorter's registers move. A physical end is as long as the other. */
+  private moveFor(start: End, end: End): WantedMove {
+    const [from, to] = [this.source(start, end), this.holder(end)];
+    if (from.registers.span === to.registers.span) return { from, to };
+    const { registers, allowed } =
+      typeof end === 'number' || groupLength(from.registers) < groupLength(to.registers) ? from : to;
+    return { from: { ...from, registers, allowed }, to: { ...to, registers, allowed } };
   }
 
   private isNeedless(from: End, to: End): boolean {

@@ -16,7 +16,10 @@ export function speculateEdgeMoves({ steps, edges }: Schedule, { spanOf, occupan
   const left = edges.filter(({ to, index, moves }) => {
     const { block, loop, to: end } = spanOf[to.predecessors[index].id];
     const isHarmless = (move: Move) =>
-      typeof move.from === 'number' && typeof move.to === 'number' && !occupancy.firstIn(move.to, end - 2, end);
+      typeof move.from === 'number' &&
+      typeof move.to === 'number' &&
+      !move.registers.span &&
+      !occupancy.firstIn(move.to, end - 2, end);
     const isCritical = block.successors.length === 2 && to.predecessors.length > 1;
     if (!isCritical || moves.length > MAX_MOVES || changed.has(block) || loop?.contains(to) === false) return true;
     if (!moves.every(isHarmless) || invokeIn(block)) return true;

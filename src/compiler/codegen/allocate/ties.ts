@@ -82,7 +82,10 @@ function releaseSource(
   position: number,
 ): void {
   const { allowed } = result.web;
-  const isShareable = !instruction.row.defs[def].early && result.registers.bytes >= source.registers.bytes;
+  const isShareable =
+    !instruction.row.defs[def].early &&
+    result.registers.bytes >= source.registers.bytes &&
+    result.registers.span === source.registers.span;
   let isStillRead = false;
   instruction.mapUses((reg, { members }) => {
     if (reg !== source.reg) return reg;

@@ -34,6 +34,7 @@ import { maskedExpansion } from './masked';
 import { blockExpansion, copyVariadicList, readVariadicArgument } from './memory';
 import { packedAccess } from './packed-access';
 import { pairedRemainder } from './remainders';
+import { segmentAccess } from './segments';
 import { shareSlots } from './share-slots';
 import { expandSwitch } from './switch';
 import { tableGather } from './table-gather';
@@ -83,6 +84,12 @@ export function expansionOf(instruction: Instruction, target: Target): Expansion
   if (record?.isHint) return record.portable;
   if (instruction.call && instruction.callee.kind === 'asm') return barrierExpansion(instruction);
   const isMachines = record !== undefined && machineOf(record) !== undefined;
+  if (record?.hasLength)
+    return segmentAccess(instruction, target) ?? (lowersIntrinsic(instruction, target) ? undefined : record.portable);
+  if (name?.startsWith('vector.deinterleave')) {
+    const segments = segmentAccess(instruction, target);
+    if (segments) return segments;
+  }
   if (target.scalable && !isMachines && (name === 'vscale' || touchesScalable(instruction))) return undefined;
   if (instruction.atomic) return atomicExpansion(instruction, target);
   const forType =

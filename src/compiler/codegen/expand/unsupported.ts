@@ -77,7 +77,8 @@ export function touchesScalable(instruction: Instruction): boolean {
   return (findAmong(instruction, findScalable) ?? (elementType && findScalable(elementType))) !== undefined;
 }
 
-const scalableRefusal = (target: Target): string => `Scalable vectors need SVE, which ${target.title} does not have.`;
+const scalableRefusal = (target: Target): string =>
+  `Scalable vectors need SVE or RISC-V V, which ${target.title} does not have.`;
 
 function typeRefusal(leaf: Type | undefined): string | undefined {
   return leaf && `The type ${(leaf.kind === 'vector' ? leaf.element : leaf).text} is not supported.`;

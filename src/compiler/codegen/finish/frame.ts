@@ -3,7 +3,7 @@
 import { alignTo } from '../../ir/data-layout';
 import { relinkPredecessors } from '../control-flow';
 import type { Address, MachineFunction, MachineInstruction, Slot } from '../machine';
-import { FIRST_VIRTUAL, type Reg } from '../registers';
+import { FIRST_VIRTUAL, groupLength, type Reg } from '../registers';
 import type { FrameNeeds, FramePlan, Target } from '../target';
 import { type Code, inPlaceOf, setCode } from './splice';
 
@@ -77,7 +77,8 @@ function needsOf(fn: MachineFunction, { abi }: Target, takesScalableVectors: boo
     for (const instruction of instructions) {
       const { row, operands, implicitDefs } = instruction;
       makesCalls ||= row.control === 'call';
-      for (let def = 0; def < row.defCount; def++) isWritten[operands[def] as Reg] = 1;
+      for (let def = 0; def < row.defCount; def++)
+        isWritten.fill(1, operands[def] as Reg, (operands[def] as Reg) + groupLength(row.defs[def].class));
       for (const reg of implicitDefs) isWritten[reg] = 1;
       const place = slotOperand(instruction);
       const id = place < 0 ? undefined : (operands[place] as Address).slot?.id;

@@ -226,7 +226,7 @@ export type Operation =
   // The low `bytes` (4 or 8, or as `when` says) of a 128-bit vector. The load leaves the others unspecified.
   | 'load.low'
   | 'store.low'
-  // [address, mask], with zero in the lanes that are off; and, by input, [value, address, mask]. Each lane has `bytes`
+  // [address, mask], with zero in the lanes that are off, or anything if `immediate` is 1; and, by input, [value, address, mask]. Each lane has `bytes`
   // in memory, and a load extends them as `signed` says. *Required* for scalable vectors, which have no plain `load`.
   | 'masked.load'
   | 'masked.store'

@@ -28,7 +28,7 @@ import type { Instruction } from '../../ir/values';
 import { type MachineType, mt, scalarType, vectorOf } from '../machine-types';
 import { rulesOf } from '../rule-table';
 import type { Target } from '../target';
-import { isPacked, partTypes } from './forms';
+import { bitsOf, isPacked, partTypes } from './forms';
 import { hasHalfRegisterRule } from './half-registers';
 import { planMaskedAccess } from './masked';
 import { isHeldWhole } from './quadwords';
@@ -76,5 +76,9 @@ function reversesBits(type: Type, target: Target): boolean {
 
 export function lowersAtomic(rmw: Instruction, target: Target): boolean {
   const operation = rmw.atomic?.operation;
-  return (operation === 'add' || operation === 'xchg') && rulesOf(target).knows(`atomic.${operation}`);
+  const bits = bitsOf(target, rmw.type);
+  return (
+    (operation === 'add' || operation === 'xchg') &&
+    rulesOf(target).has(`atomic.${operation}`, scalarType(bits), [], { bytes: bits / 8 })
+  );
 }

@@ -12,12 +12,13 @@ import { Node } from '../generic/node';
 import type { GlobalSymbol, Handler, MachineBlock } from '../machine';
 import { mt } from '../machine-types';
 import type { Reg } from '../registers';
+import type { AbiValue } from '../target';
 import { keepsMoreThanC, ownSignature } from './entry';
 import { handlerOf } from './exceptions';
 import { isOnResultStack, popResult } from './float-stack';
 import type { Parts } from './forms';
 import type { Lowering } from './lowering';
-import { type Access, accessAt, copyBytes, isShortCopy, loadInteger, loadValue, storePart } from './memory';
+import { type Access, accessAt, copyBytes, isShortCopy, loadInteger, loadValue, storePart, storeValue } from './memory';
 import { arrival, incomingParts, outgoingParts, wordOf } from './passing';
 import { checkResultInMemory } from './results';
 import { conventionOf, type Parameter, signatureOf } from './signature';
@@ -136,6 +137,22 @@ export function callLibrary(l: Lowering, name: string, result: Type, parameters:
   return callC(l, name, result, new Array<Type>(args.length).fill(parameters), args);
 }
 
+function copyBlock(l: Lowering, to: Access, from: Access, bytes: number): void {
+  if (isShortCopy(bytes)) copyBytes(l, to, from, bytes);
+  else
+    callC(l, 'memcpy', voidType, [ptr, ptr, ptr], [[to.pointer], [from.pointer], [l.g.constant(l.g.pointer, bytes)]]);
+}
+
+/** Gives the address of the copy. */
+function copyToFrame(l: Lowering, { type, byval }: AbiValue, parts: Parts): Node {
+  const align = Math.max(16, byval?.align ?? 0);
+  const slot = l.machine.newSlot(byval?.bytes ?? l.layout.allocSize(type), align, holdsScalable(type));
+  const home = { pointer: l.slotAddress(slot), align };
+  if (byval) copyBlock(l, home, { pointer: parts[0], align: 1 }, byval.bytes);
+  else storeValue(l, type, parts, home);
+  return home.pointer;
+}
+
 function emitCall(l: Lowering, call: Call): Parts | undefined {
   const { g, machine } = l;
   const { resultType, resultAttributes, callee, isVariadic = false, declared } = call;
@@ -151,7 +168,7 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     (call.isForced
       ? assignment.stackBytes <= ownSignature(l).assignment.stackBytes
       : resultRegisters && assignment.stackBytes === 0) &&
-    !values.some(({ byval }) => byval) &&
+    !values.some(({ byval }, index) => byval || assignment.placements[index].isIndirect) &&
     g.rules.has('tail.call', mt.void, [], { symbol });
 
   const resultSlot =
@@ -180,15 +197,18 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     const bytes = byval.bytes - skipped;
     const to = outgoing(copy.offset + skipped, bytes, byval.align);
     const from = accessAt(l, { pointer: args[index].parts[0], align: 1 }, skipped);
-    if (isShortCopy(bytes)) copyBytes(l, to, from, bytes);
-    else callC(l, 'memcpy', voidType, [ptr, ptr, ptr], [[to.pointer], [from.pointer], [g.constant(g.pointer, bytes)]]);
+    copyBlock(l, to, from, bytes);
   });
 
+  const homes = values.map(
+    (value, index) => assignment.placements[index].isIndirect && copyToFrame(l, value, args[index].parts),
+  );
   const inputs: Node[] = [];
   const registers: Reg[] = [];
   values.forEach((value, index) => {
     const { locations, copy } = assignment.placements[index];
-    const parts = outgoingParts(l, value, args[index].attributes, args[index].parts);
+    const home = homes[index];
+    const parts = home ? [home] : outgoingParts(l, value, args[index].attributes, args[index].parts);
     copy?.registers.forEach((reg, word) => {
       const from = accessAt(l, { pointer: parts[0], align: 1 }, wordBytes * word);
       inputs.push(loadInteger(l, g.word, from, Math.min(wordBytes, (value.byval?.bytes ?? 0) - wordBytes * word)));

@@ -30,10 +30,12 @@ import { resizeLanes } from './resize';
 export function carriersOf(target: Target, leaf: Type): readonly Type[] {
   const { shortVectorBits, passesHalfAsInteger, hasQuadwordLanes } = target.abi;
   if (passesHalfAsInteger && leaf.text === 'half') return [i16];
+  if (target.abi.passesQuadAsInteger && isWideFloat(leaf)) return [quadword.element];
   if (isWideFloat(leaf)) return leaf.text === 'ppc_fp128' ? [f64, f64] : [quadword];
   if (leaf.kind !== 'vector' || leaf.scalable) return [leaf];
   const { lanes, element } = leaf;
   if (isWideFloat(element)) return new Array<readonly Type[]>(lanes).fill(carriersOf(target, element)).flat();
+  if (target.abi.passesVectorsAsHeld && isPacked(leaf)) return [leaf];
   const sizes = [shortVectorBits ?? 128, 128, 256, 512].filter((size) => size <= target.vectorBits);
   const isOwnVector = element.kind !== 'float' && bitsOf(target, element) === shortVectorBits;
   const laneByLane = () =>
@@ -96,6 +98,7 @@ function resizeEach(l: Lowering, type: VectorType, parts: Parts, bits: number): 
 
 /** Between limbs, and either doubles or whole vector registers. */
 function convertWideFloats(l: Lowering, carrier: Type, parts: Parts, areCarried: boolean): Parts {
+  if (carrier.kind === 'int') return parts;
   if (carrier === f64) return parts.map((part) => l.g.bitcast(part, areCarried ? mt.i64 : mt.f64));
   if (areCarried) return parts.flatMap((part) => splitQuadword(l, part));
   return range(parts.length / 2).map((lane) => joinQuadword(l, parts.slice(2 * lane)));

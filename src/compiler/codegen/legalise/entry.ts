@@ -13,7 +13,7 @@ import type { AbiValue, Location, Placement } from '../target';
 import { isOnResultStack, noteFloatHome, pushResult } from './float-stack';
 import type { Parts } from './forms';
 import type { Lowering } from './lowering';
-import { accessAt, copyBytes, loadPart, storePart, storeValue } from './memory';
+import { accessAt, copyBytes, loadPart, loadValue, storePart, storeValue } from './memory';
 import { arrival, fromWords, incomingParts, outgoingParts } from './passing';
 import { checkResultInMemory } from './results';
 import { conventionOf, prototypeOf, type Signature, signatureOf } from './signature';
@@ -62,7 +62,9 @@ export function lowerEntry(l: Lowering, signature: Signature): void {
     for (const reg of placement.copy?.registers ?? []) registers.set(reg, g.append('register', g.word, [], { reg }));
     if (placement.copy) return;
     sourcesOf(placement).forEach((sources, part) => {
-      const { type, fields } = arrival(l, value, attributesOf(index), part);
+      const { type, fields } = placement.isIndirect
+        ? { type: g.pointer, fields: {} }
+        : arrival(l, value, attributesOf(index), part);
       for (const { reg, word } of sources) {
         if (reg !== undefined && !registers.has(reg))
           registers.set(reg, g.append('register', word === undefined ? type : g.word, [], { reg, ...fields }));
@@ -91,7 +93,7 @@ export function lowerEntry(l: Lowering, signature: Signature): void {
 
 function receive(l: Lowering, value: AbiValue, placement: Placement, registers: ReadonlyMap<Reg, Node>): Parts {
   const arrived = sourcesOf(placement).map((sources, part) => {
-    const partType = value.parts[part];
+    const partType = placement.isIndirect ? l.g.pointer : value.parts[part];
     const inWords = sources[0].word !== undefined;
     const type = inWords ? l.g.word : partType;
     const pieces = sources.map(({ reg, offset = 0, isUpperHalf, isHalfWord }) => {
@@ -102,6 +104,7 @@ function receive(l: Lowering, value: AbiValue, placement: Placement, registers: 
     });
     return inWords ? fromWords(l, pieces, partType) : pieces[0];
   });
+  if (placement.isIndirect) return value.byval ? arrived : loadValue(l, value.type, { pointer: arrived[0], align: 1 });
   const parts = incomingParts(l, value, arrived);
   const offset = placement.locations.at(0)?.offset;
   if (offset !== undefined) noteFloatHome(l, value.type, parts, { area: 'incoming', bytes: 16, align: 4, offset });

@@ -89,7 +89,7 @@ export function lowerMasked(call: Instruction, l: Lowering): Parts {
 
   if (pointer.type.kind !== 'vector') {
     const align = findAttribute(call.call?.argumentAttributes?.[isStore ? 1 : 0], 'align')?.number ?? 1;
-    const access = { pointer: l.node(pointer), align, signed };
+    const access = { pointer: l.node(pointer), align, signed, isLoose: !isStore && isUndefined(value) };
     if (!isStore) return passThrough(loadLanes(l, type, access, masks));
     storeLanes(l, type, values, access, masks);
     return [];
@@ -109,7 +109,17 @@ export function lowerMasked(call: Instruction, l: Lowering): Parts {
   }
   const merges = part.laneBits === l.bitsOf(type);
   const loaded = masks.map((on, at) =>
-    g.append(op, part, [base, indices[at], on, merges ? values[at] : g.constant(part, 0)], fields),
+    g.append(
+      op,
+      part,
+      [
+        base,
+        indices[at],
+        on,
+        merges ? values[at] : isUndefined(value) && part.isScalable ? g.undefined(part) : g.constant(part, 0),
+      ],
+      fields,
+    ),
   );
   return merges ? loaded : passThrough(resizeLanes(g, loaded, type.lanes, values[0].type));
 }

@@ -23,6 +23,8 @@ export interface Access {
   readonly flags?: number;
   /** Whether a load is to sign-extend the lanes that it promotes. */
   readonly signed?: boolean;
+  /** Whether the lanes that a masked load leaves out may hold anything. */
+  readonly isLoose?: boolean;
 }
 
 /** A scalable `offset` is times `vscale`. */
@@ -101,7 +103,13 @@ function laneAccesses(l: Lowering, type: VectorType, access: Access) {
     return {
       part,
       pointer,
-      fields: { bytes: Math.floor(bits / 8), align: Math.min(align, part.bits / 8), flags, signed },
+      fields: {
+        bytes: Math.floor(bits / 8),
+        align: Math.min(align, part.bits / 8),
+        flags,
+        signed,
+        immediate: Number(access.isLoose === true),
+      },
     };
   });
 }

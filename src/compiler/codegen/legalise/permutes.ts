@@ -11,6 +11,7 @@ import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
 import { type MachineType, MIN_VECTOR_BITS } from '../machine-types';
+import { leastVscale } from '../target';
 import { advance } from './addresses';
 import type { GenericBuilder } from './builder';
 import { isLaneWidth, type Parts } from './forms';
@@ -177,6 +178,7 @@ export function lowerDeinterleave({ args: [vector], type }: Instruction, l: Lowe
 /** Whether a fixed vector is laid out as the start of the scalable one's first register. */
 const isLowPart = (l: Lowering, fixed: Type, whole: Type, lane: number): boolean =>
   lane === 0 &&
+  leastVscale(l.target) === 1 &&
   fillsRegisters(l, whole) &&
   l.partTypes(fixed).length === 1 &&
   [fixed, whole].every((type) => l.partTypes(type)[0].bits === MIN_VECTOR_BITS);

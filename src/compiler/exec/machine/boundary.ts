@@ -37,7 +37,11 @@ export class Boundary {
     this.resultPointer = resultPointer;
     values.forEach((value, index) => {
       const datum = index < hidden ? resultPointer : args[index - hidden];
-      const { locations, copy } = assignment.placements[index];
+      const { locations, copy, isIndirect } = assignment.placements[index];
+      if (isIndirect) {
+        this.put(locations[0], mt.i64, this.copyOf(value, datum), area);
+        return;
+      }
       if (copy) this.passCopy(value, copy, Number(datum), area);
       const parts = toParts(
         target,
@@ -65,8 +69,12 @@ export class Boundary {
   takeArguments(area: number): Datum[] {
     const { values, assignment, resultRegisters } = this.signature;
     const args = values.map((value, index) => {
-      const { locations, copy } = assignment.placements[index];
+      const { locations, copy, isIndirect } = assignment.placements[index];
       if (copy) return this.takeCopy(value, copy, area);
+      if (isIndirect) {
+        const pointer = this.get(locations, mt.i64, area);
+        return value.byval ? pointer : this.world.shapes.load(this.world.memory, Number(pointer), value.type);
+      }
       const parts = value.parts.map((type, part) =>
         this.get(
           locations.filter((location) => location.part === part),
@@ -119,15 +127,14 @@ export class Boundary {
     const wider = this.widening(reg, type);
     const value = wider ? floatConvert(wider.own, wider.held, wrap(type.bits, bits)) : bits;
     const { registers } = this;
-    registers.values[reg] = registers.placed(
-      value,
-      registers.target.classOf(type === mt.i32 ? mt.i64 : (wider?.as ?? type)),
-    );
+    const held = registers.target.classOf(type === mt.i32 ? mt.i64 : (wider?.as ?? type));
+    registers.write(reg, held, registers.placed(value, held));
     registers.writtenAs[reg] = registers.target.classOf(type);
   }
 
   private readRegister(reg: Reg, type: MachineType): bigint {
-    const bits = viewed(this.registers.values[reg], this.registers.target.classOf(type));
+    const held = this.registers.target.classOf(type);
+    const bits = viewed(this.registers.read(reg, held), held);
     const wider = this.widening(reg, type);
     return wider ? floatConvert(wider.held, wider.own, wrap(formatShapes[wider.held].width, bits)) : bits;
   }
@@ -157,6 +164,16 @@ export class Boundary {
         reg === undefined ? (this.world.memory.load(area + offset, type.bits / 8) ?? 0n) : this.readRegister(reg, type);
       return bits | ((isUpperHalf ? piece >> 32n : piece) << BigInt(64 * (word ?? 0)));
     }, 0n);
+  }
+
+  /** Gives its address. */
+  private copyOf({ type, byval }: AbiValue, datum: Datum): bigint {
+    const { memory, stack, shapes } = this.world;
+    const bytes = byval?.bytes ?? shapes.storeSize(type);
+    const { base } = this.world.allocate(stack, 'an argument', bytes, Math.max(16, byval?.align ?? 0)).spec;
+    if (byval) memory.copy(base, Number(datum), bytes);
+    else shapes.store(memory, base, type, datum);
+    return BigInt(base);
   }
 
   private passCopy({ byval }: AbiValue, copy: NonNullable<Placement['copy']>, from: number, area: number): void {

@@ -14,11 +14,19 @@ import { type Datum, flatten, type Shapes } from '../data';
 import { NOISE } from './registers';
 
 /** How many lanes of a vector one part holds, and how far apart. */
-function packing(type: VectorType, part: MachineType, vscale: number): { lanes: number; stride: number } {
+function packing(
+  { scalable }: Target,
+  type: VectorType,
+  part: MachineType,
+  vscale: number,
+): { lanes: number; stride: number } {
   const { lanes, laneBits } = part;
   if (!type.scalable) return { lanes, stride: laneBits };
   const used = Math.min(lanes, type.lanes);
-  return { lanes: used * vscale, stride: (laneBits === 1 ? 16 : 128) / used };
+  return {
+    lanes: used * vscale,
+    stride: Math.max(laneBits, (scalable?.minBits ?? 0) / (laneBits === 1 ? 8 : 1) / used),
+  };
 }
 
 const isInVectorRegisters = (type: Type): type is VectorType => isPacked(type);
@@ -55,7 +63,7 @@ export function toParts(
         splitLanes(withNoiseAbove(width, lane), Math.max(target.wordBits, parts[0].bits), parts.length / own.length),
       );
     }
-    const { lanes: count, stride } = packing(leaf, parts[0], shapes.vscale);
+    const { lanes: count, stride } = packing(target, leaf, parts[0], shapes.vscale);
     const spread = width === 1 && !leaf.scalable ? own.map((lane) => -lane) : own;
     return parts.map((_, part) =>
       joinLanes(
@@ -83,7 +91,7 @@ export function fromParts(
         joinLanes(own.slice(lane * limbs, (lane + 1) * limbs), Math.max(target.wordBits, types[0].bits)),
       );
     }
-    const { lanes: perPart, stride } = packing(leaf, types[0], shapes.vscale);
+    const { lanes: perPart, stride } = packing(target, leaf, types[0], shapes.vscale);
     return own.flatMap((part) => splitLanes(part, stride, perPart)).slice(0, count);
   });
   let next = 0;

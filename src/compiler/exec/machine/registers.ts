@@ -1,11 +1,12 @@
 /** The physical registers, and what the ABI says of them. */
+import { joinLanes, splitLanes } from '../../codegen/lanes';
 import { mt } from '../../codegen/machine-types';
 import { FIRST_VIRTUAL, type Reg, type RegisterClass } from '../../codegen/registers';
 import type { Target } from '../../codegen/target';
 import { allOnes, wrap } from '../../ir/arithmetic';
 
 /** Stands in for bits that hold no particular value, so that code which relies on them goes wrong. */
-export const NOISE = BigInt(`0x${'a5c3e1d7'.repeat(64)}`);
+export const NOISE = BigInt(`0x${'a5c3e1d7'.repeat(512)}`);
 
 const allocatable = new WeakMap<Target, readonly Reg[]>();
 
@@ -41,6 +42,20 @@ export class RegisterFile {
   placed(value: bigint, registers: RegisterClass): bigint {
     const bits = wrap(8 * this.bytesOf(registers), value);
     return registers.offset ? bits << BigInt(8 * registers.offset) : bits;
+  }
+
+  /** All the registers of a group, as one number. */
+  read(first: Reg, registers: RegisterClass): bigint {
+    const { span } = registers;
+    return span
+      ? joinLanes(this.values.slice(first, first + span), (8 * this.bytesOf(registers)) / span)
+      : this.values[first];
+  }
+
+  write(first: Reg, registers: RegisterClass, value: bigint): void {
+    const { span } = registers;
+    if (span) this.values.splice(first, span, ...splitLanes(value, (8 * this.bytesOf(registers)) / span, span));
+    else this.values[first] = value;
   }
 
   /** The bits that a callee must leave alone. A register that is kept in part keeps the part that holds a double. */

@@ -1,8 +1,10 @@
 /** Runs machine code, before or after allocation, by the semantics of its rows. */
+
 import { instructionSpeller } from '../../codegen/emit/listing';
 import { joinLanes } from '../../codegen/lanes';
 import {
   type Address,
+  anyRegister,
   COPY,
   type MachineBlock,
   type MachineInstruction,
@@ -115,13 +117,15 @@ export class Simulator extends Execution implements Cpu {
     this.world.memory.store(Number(address), bytes, wrap(8 * bytes, value));
   }
 
-  read(reg: Reg): bigint {
-    return isVirtual(reg) ? (this.frame.virtuals[reg - FIRST_VIRTUAL] ?? wrap(128, NOISE)) : this.registers.values[reg];
+  read(reg: Reg, registers = anyRegister): bigint {
+    return isVirtual(reg)
+      ? (this.frame.virtuals[reg - FIRST_VIRTUAL] ?? wrap(128, NOISE))
+      : this.registers.read(reg, registers);
   }
 
-  write(reg: Reg, value: bigint): void {
+  write(reg: Reg, value: bigint, registers = anyRegister): void {
     if (isVirtual(reg)) this.frame.virtuals[reg - FIRST_VIRTUAL] = value;
-    else this.registers.values[reg] = value;
+    else this.registers.write(reg, registers, value);
   }
 
   jump(address: bigint): void {
@@ -149,13 +153,15 @@ export class Simulator extends Execution implements Cpu {
   }
 
   /** What the row's semantics are given. */
-  inputsOf({ row, operands }: MachineInstruction): Record<string, bigint> {
+  inputsOf(instruction: MachineInstruction): Record<string, bigint> {
+    const { row, operands } = instruction;
     const inputs: Record<string, bigint> = {};
     for (let index = row.defCount; index < operands.length; index++) {
       const spec = row.specs[index];
       const operand = operands[index];
       let value: bigint;
-      if (spec.role === 'use') value = viewed(this.read(operand as Reg), spec.class);
+      if (spec.role === 'use')
+        value = viewed(this.read(operand as Reg, this.frame.routine.fn.classAt(instruction, index)), spec.class);
       else if (spec.role === 'immediate') value = BigInt(operand as bigint);
       else if (spec.role === 'address') value = this.addressOf(operand as Address, spec);
       else value = this.symbolAddress(operand as MachineSymbol | MachineBlock);
@@ -175,7 +181,11 @@ export class Simulator extends Execution implements Cpu {
       const value = typeof results === 'object' ? results[row.names[index]] : (results as bigint);
       const reg = operands[index] as Reg;
       const registers = (row.specs[index] as RegisterSpec).class;
-      this.write(reg, this.registers.placed(value ?? NOISE, registers));
+      this.write(
+        reg,
+        this.registers.placed(value ?? NOISE, registers),
+        this.frame.routine.fn.classAt(instruction, index),
+      );
       if (!isVirtual(reg)) this.registers.writtenAs[reg] = row === COPY ? this.classOf(operands[1] as Reg) : registers;
     }
     counts.total += row.lineCount - 1;
@@ -226,7 +236,7 @@ export class Simulator extends Execution implements Cpu {
   private enter(routine: MachineRoutine): MachineFrame {
     const saved = this.registers.values.slice();
     const { localBytes, localAlign, fn, isFramed } = routine;
-    const locals = Math.floor((this.stackPointer - localBytes) / localAlign) * localAlign;
+    const locals = Math.floor((this.stackPointer - fn.spilledArgumentBytes - localBytes) / localAlign) * localAlign;
     if (!isFramed) {
       const bottom = locals - fn.outgoingBytes - this.program.target.abi.argumentAreaOffset;
       this.stackPointer = bottom - (bottom % fn.outgoingAlign);

@@ -6,7 +6,8 @@ import { mangle } from './signature';
 import { intrinsicNamed } from './table';
 
 export function mangledIntrinsicName(name: string, { result, parameters }: FunctionType): string {
-  const types = [result, ...parameters];
+  const isCounted = result.kind === 'struct' && intrinsicNamed(name)?.signature.slots[0] === 'F';
+  const types = [isCounted ? result.fields[0] : result, ...parameters];
   const spelled = intrinsicNamed(name)?.signature.overloads ?? [];
   return ['llvm', name, ...spelled.map((slot) => mangle(types[slot]))].join('.');
 }

@@ -126,6 +126,8 @@ export interface IntrinsicFields {
   readonly takesHalf?: boolean;
   /** LLVM now reads it as plain IR, so `simplify` replaces it by its portable form. */
   readonly isRetired?: boolean;
+  /** It takes or gives a count of leading lanes. Its portable form serves scalable vectors too. */
+  readonly hasLength?: boolean;
   /** More than one result is right. */
   readonly isLoose?: boolean;
 }

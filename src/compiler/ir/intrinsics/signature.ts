@@ -4,7 +4,7 @@
  *   'T* T i1: ints'    the result and the first parameter are one type, of integers; the name spells it
  *
  * `T` is one type throughout. `E` is its element, `M` its mask, `P` its vector of pointers and `O` the pair `{ T, M }`.
- * `C` is `{ i8, T }`. `I` is integers of its shape, and `L` as many of twice the width.
+ * `C` is `{ i8, T }`, and `F` a vector with an `i32`, of which a name spells only the vector. `I` is integers of its shape, and `L` as many of twice the width.
  * `W` and `N` are the same bits in integer lanes twice and half as wide.
  * `int`, `ptr`, `vector` and `any` are any of their kind, and `ints` and `floats` may be scalars or vectors.
  * `bytes` is a vector of up to 16, and `scalable` may stand before `ints`, `floats` or `predicate`.
@@ -17,6 +17,7 @@ import {
   type FunctionType,
   i1,
   i8,
+  i32,
   intType,
   isScalable,
   isScalar,
@@ -79,6 +80,10 @@ function isOfKind(type: Type, kind: string): boolean {
   if (kind === 'predicate') return lane === i1 && [2, 4, 8, 16].includes(laneCount(type));
   if (kind.startsWith('scalable')) return isScalable(type) && isOfKind(type, kind.split(' ')[1] ?? 'any');
   if (kind === 'bytes') return type.kind === 'vector' && lane === i8 && !type.scalable && type.lanes <= 16;
+  if (kind === 'F')
+    return (
+      type.kind === 'struct' && type.fields.length === 2 && type.fields[0].kind === 'vector' && type.fields[1] === i32
+    );
   if (kind === 'ptr') return type.kind === 'pointer';
   return kind === 'any' || type.kind === kind || mangle(type) === kind;
 }
@@ -107,6 +112,7 @@ const slotWords: Readonly<Record<string, string>> = {
   P: 'a vector of pointers',
   O: '{ T, i1 }',
   C: '{ i8, T }',
+  F: '{ a vector, i32 }',
   I: "integers of T's shape",
   L: 'T with each lane twice as wide',
   W: 'T in lanes twice as wide',

@@ -1,10 +1,12 @@
 /** Finds an intrinsic's record. A machine's records are made only once a name of that machine is met. */
+
 import type { Value } from '../values';
 import { constrainedIntrinsics } from './constrained';
 import { floatIntrinsics } from './floats';
 import { halfConversionIntrinsics } from './half-conversions';
 import { hintIntrinsics } from './hints';
 import { integerIntrinsics } from './integers';
+import { lengthIntrinsics } from './lengths';
 import { lookupIntrinsics } from './lookup';
 import { neonIntrinsics } from './machines/neon';
 import { powerIntrinsics } from './machines/power';
@@ -25,6 +27,7 @@ const commonIntrinsics = (): Intrinsic[] =>
     hintIntrinsics,
     lookupIntrinsics,
     halfConversionIntrinsics,
+    lengthIntrinsics,
   ].flatMap((list) => list());
 
 /** By the first word of their names. */

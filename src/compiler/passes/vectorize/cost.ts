@@ -12,7 +12,7 @@ import { approximationOf } from './maths';
 import { forwardedFlows } from './streams/forwarding';
 import type { TechniqueUse } from './techniques';
 import { type BodySettings, laneResults, VectorBody } from './widen/body';
-import { type Frame, type Shape, vectorOf } from './widen/frame';
+import { buildVectorLength, type Frame, leadingLanes, type Shape, vectorOf } from './widen/frame';
 
 /** A branch on the data, with its share of mispredictions. */
 const BRANCH_CYCLES = 1;
@@ -76,7 +76,10 @@ export function priceVectorBody(settings: BodySettings, shape: Shape): BodyPrice
       },
       leaveIfAny: (mask) => sample.keep(builder.intrinsic('vector.reduce.or', i1, [mask])),
     };
-    const active = shape.predicated ? sample.varying(vectorOf(shape, i1)) : undefined;
+    const masked = shape.predicated ? { mask: sample.varying(vectorOf(shape, i1)) } : undefined;
+    const active = shape.group
+      ? leadingLanes(builder, shape, buildVectorLength(builder, shape, sample.varying(i64)))
+      : masked;
     const body = new VectorBody(settings, shape, frame, active);
     const vectors = body.build(facts.keepsLastIteration && !shape.predicated ? [] : laneResults(facts));
     for (const vector of vectors.values()) sample.keep(vector);

@@ -1,10 +1,11 @@
 /** Chooses the mode, the lanes and the unroll factor, by price. */
 
 import type { LoopHints } from '../../analysis/loop-hints';
+import { range } from '../../ir/lists';
 import { mention } from '../../ir/printer';
 import { elementBits, type Type } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
-import type { Price } from '../capabilities';
+import type { Capabilities, Price } from '../capabilities';
 import { anchorOf } from '../loops';
 import type { PassContext } from '../pass';
 import type { LoopFacts } from './analyse';
@@ -52,6 +53,8 @@ const MAX_SPLIT = 4;
 const PREDICATED_ADVANTAGE = 2.5;
 const WORK_WEIGHT = 0.05;
 const WIDTH_PENALTY = 0.02;
+/** A spill moves a whole group, to a place that takes several instructions to find. */
+const SPILL_PENALTY = 4;
 const MAX_UNROLL = 4;
 const MOST_COST_OF_INSTRUCTION = 4;
 
@@ -126,11 +129,18 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
     .flatMap((tried) => {
       const { shape, price } = inCheaperOrder(settings, tried);
       if (!price) return [];
-      const { lanes, scalable, predicated } = shape;
+      const { lanes, scalable, predicated, group } = shape;
       const shapes = predicated ? [shape] : withUnrolling(settings, shape, price, wishes);
-      const cycles = cyclesPerIteration(price, shape, shapes[0].unroll, target.vscale);
+      const cycles =
+        cyclesPerIteration(price, shape, shapes[0].unroll, target.vscale) * overshoot(facts, shape, target);
       const cost = rounded(cycles);
-      const candidate: Candidate = { mode: predicated ? 'predicated' : 'traditional', lanes, scalable, cost };
+      const candidate: Candidate = {
+        mode: predicated ? 'predicated' : 'traditional',
+        lanes,
+        scalable,
+        cost,
+        ...(group && { group }),
+      };
       return [{ shape, shapes, price, candidate, rank: rankOf(cycles, price, shape) }];
     });
   const scalarCost = rounded(priceScalarBody(settings) ?? 0);
@@ -142,10 +152,15 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
   const isTaken = pays(best) || wishes.force;
   const whyLost = (each: (typeof priced)[number]): string => {
     if (stallingLoads(facts, each.shape).length > 0) return 'a load waits for a store';
+    if (each.price.spills) return 'needs more registers than there are';
     if (!pays(each) && !wishes.force)
       return each.candidate.cost < scalarCost ? 'too small a gain' : 'no faster than scalar';
     if (each.candidate.cost > best.candidate.cost * LEAST_GAIN)
       return each.price.scalarised ? 'partly lane by lane' : 'slower';
+    if (each.shape.group)
+      return each.shape.lanes < best.shape.lanes
+        ? 'about as fast, with more instructions'
+        : 'longer than the loop can fill';
     if (best.shape.predicated && !each.shape.predicated) return 'needs a tail, and gains nothing from longer vectors';
     return each.shape.lanes > best.shape.lanes ? 'about as fast, with a longer tail' : 'about as fast, with more work';
   };
@@ -211,11 +226,20 @@ function inCheaperOrder(
     : { shape, price };
 }
 
+/** How many times longer the vectors of a strip-mined loop are than the lanes that it can use. */
+function overshoot({ maxTrips, dependences }: LoopFacts, { group, lanes }: Shape, { vscale }: Capabilities): number {
+  return group ? Math.max(1, (lanes * vscale) / Math.min(maxTrips, dependences.maxLanes)) : 1;
+}
+
 const rounded = (cycles: number): number => Number(cycles.toPrecision(3));
 
 /** Of two that take as long, the one with less work has more to spare. A longer body leaves more to the tail. */
-function rankOf(cycles: number, { cost }: Price, { lanes, predicated }: Shape): number {
-  const rank = (cycles + (WORK_WEIGHT * cost) / lanes) * lanes ** WIDTH_PENALTY;
+function rankOf(cycles: number, { cost, instructions, spills }: Price, { lanes, predicated, group }: Shape): number {
+  // A strip-mined loop has no tail, and a longer group does the same work with fewer instructions.
+  const plain = group
+    ? cycles + instructions / lanes
+    : (cycles + (WORK_WEIGHT * cost) / lanes) * lanes ** WIDTH_PENALTY;
+  const rank = spills ? SPILL_PENALTY * plain : plain;
   return predicated ? rank / PREDICATED_ADVANTAGE : rank;
 }
 
@@ -224,7 +248,8 @@ const laneBitsOf = (type: Type): number => (type.kind === 'pointer' ? 64 : Math.
 /** From the lanes that fill a register with the widest element to those that fill it with the narrowest. */
 function shapesToTry({ facts, target }: BodySettings, predicated: boolean, wishes: Wishes): Shape[] {
   const scalable = predicated && target.scalable;
-  const registerBits = scalable ? 128 : target.vectorBits;
+  const strips = predicated ? target.stripMines : undefined;
+  const registerBits = strips?.registerBits ?? (scalable ? 128 : target.vectorBits);
   const types = facts.streams.map(({ element }): Type => element);
   const widths = types
     .concat(
@@ -236,6 +261,7 @@ function shapesToTry({ facts, target }: BodySettings, predicated: boolean, wishe
   const widest = 2 ** Math.ceil(Math.log2(widths.reduce((a, b) => Math.max(a, b))));
   const narrowest = widths.reduce((a, b) => Math.min(a, b));
 
+  if (strips) return groupsToTry(strips, widest, wishes);
   const trips = predicated ? Number.POSITIVE_INFINITY : facts.maxTrips - Number(facts.keepsLastIteration);
   const isScattered = !predicated && !wishes.lanes && facts.streams.some(({ kind }) => kind === 'scattered');
   const limit = Math.min(
@@ -253,6 +279,25 @@ function shapesToTry({ facts, target }: BodySettings, predicated: boolean, wishe
     shapes.push({ lanes, scalable, predicated, unroll: 1, inMemoryOrder: false });
   }
   return shapes;
+}
+
+/** From one register for the widest element to the longest group. */
+function groupsToTry(
+  { registerBits, longestGroup }: NonNullable<Capabilities['stripMines']>,
+  widest: number,
+  wishes: Wishes,
+): Shape[] {
+  const all = range(Math.log2(longestGroup) + 1).map(
+    (power) => (2 ** power * registerBits) / Math.min(widest, registerBits),
+  );
+  return (wishes.lanes > 1 ? [wishes.lanes] : wishes.lanes ? [] : all).map((lanes) => ({
+    lanes,
+    group: (lanes * widest) / registerBits,
+    scalable: true,
+    predicated: true,
+    unroll: 1,
+    inMemoryOrder: false,
+  }));
 }
 
 function noShapeObstacle({ maxTrips, dependences }: LoopFacts, wishes: Wishes, at: Instruction): VectorObstacle {

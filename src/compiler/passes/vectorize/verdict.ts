@@ -11,6 +11,8 @@ export interface Candidate {
   /** Times `vscale`, if scalable. */
   readonly lanes: number;
   readonly scalable: boolean;
+  /** In a strip-mined loop, LMUL: how many registers hold a vector of the widest element. */
+  readonly group?: number;
   /** For one iteration of the scalar loop, in cycles. */
   readonly cost: number;
   /** Why it was not chosen, as a phrase. */

@@ -1,5 +1,5 @@
 /** Accesses that move by one element, up or down, and those that stay where they are. */
-import { zero } from '../../../ir/constants';
+import { poison, zero } from '../../../ir/constants';
 import { voidType } from '../../../ir/types';
 import type { Value } from '../../../ir/values';
 import type { Stream } from '../analyse/accesses';
@@ -17,7 +17,7 @@ export const contiguous: StreamRecipe = {
     const order = orderOf(stream, copy);
     const mask = maskOf(stream, copy);
     if (!mask) return [order(wholeLoad(copy, stream, type))];
-    const args = [startOf(stream, copy), order(mask), zero(type)];
+    const args = [startOf(stream, copy), order(mask), copy.body.shape.group ? poison(type) : zero(type)];
     return [order(maskedAccess(copy.builder, 'load', type, args, alignOf(stream, copy)))];
   },
   store(copy, stream, values) {

@@ -3,6 +3,7 @@ import type { Instruction, Value } from '../../../ir/values';
 import type { Stream } from '../analyse/accesses';
 import type { Copy } from '../widen/values';
 import { contiguous, uniform } from './contiguous';
+import { countedRecipe } from './counted';
 import { lookup } from './lookup';
 import { packed } from './packed';
 import { periodic } from './periodic';
@@ -29,7 +30,8 @@ export function needsGather({ kind, needsMask, isWrite }: Stream, isPredicated: 
 }
 
 const recipeOf = (stream: Stream, { body }: Copy): StreamRecipe =>
-  needsGather(stream, body.shape.predicated) ? gathered : recipes[stream.kind];
+  (body.shape.group && countedRecipe(stream, body)) ||
+  (needsGather(stream, body.shape.predicated) ? gathered : recipes[stream.kind]);
 
 /** A stream's loads all happen together, since a store may come before a later one is wanted. Gives that of `load`. */
 export function buildLoad(copy: Copy, load: Instruction): Value {

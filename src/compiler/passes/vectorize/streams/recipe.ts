@@ -45,8 +45,23 @@ export function startOf(stream: Stream, copy: Copy): Value {
   return addressInLane(copy, stream.lowest, runsDown(stream) ? frame.outside.sub(laneCount, 1) : 0);
 }
 
-export function maskedAccess(builder: Builder, name: string, type: Type, args: readonly Value[], align: number): Value {
-  const call = builder.intrinsic(`masked.${name}`, type, args) as Instruction;
+export const maskedAccess = (
+  builder: Builder,
+  name: string,
+  type: Type,
+  args: readonly Value[],
+  align: number,
+): Value => alignedAccess(builder, `masked.${name}`, type, args, align);
+
+/** A call of an intrinsic whose pointer comes first, or after the value that it stores. */
+export function alignedAccess(
+  builder: Builder,
+  name: string,
+  type: Type,
+  args: readonly Value[],
+  align: number,
+): Value {
+  const call = builder.intrinsic(name, type, args) as Instruction;
   const attribute = alignAttribute(align);
   const pointer = type.kind === 'void' ? 1 : 0;
   if (call.call)

@@ -14,6 +14,7 @@ import { Floats } from '../maths/floats';
 import { buildStore } from '../streams';
 import { Forwarding } from '../streams/forwarding';
 import type { Technique, TechniqueUse } from '../techniques';
+import type { ActiveLanes } from './frame';
 import { type Aftermath, buildLaneCount, type Carried, type Frame, nameAfter, type Shape } from './frame';
 import { buildLaneNumbers, buildReversal } from './lanes';
 import { bothMasks } from './masks';
@@ -72,8 +73,8 @@ export class VectorBody {
     settings: BodySettings,
     readonly shape: Shape,
     readonly frame: Frame,
-    /** The lanes that are iterations at all, in a predicated loop. */
-    active: Value | undefined,
+    /** In a predicated loop. */
+    readonly active: ActiveLanes | undefined,
   ) {
     ({ facts: this.facts, target: this.target, reordersFloats: this.reordersFloats } = settings);
     this.narrower = new Narrower(this.facts);
@@ -82,7 +83,7 @@ export class VectorBody {
     this.chunk = shape.lanes * shape.unroll;
     for (const stream of this.facts.streams)
       for (const { access } of stream.members) this.streams.set(access.instruction, stream);
-    this.copies = range(shape.unroll).map((index) => new Copy(this, index, active));
+    this.copies = range(shape.unroll).map((index) => new Copy(this, index, active?.mask));
     this.carried = new Map(this.facts.carried.map((recipe) => [recipe, recipe.widen(this)]));
     this.forwarding = new Forwarding(this.facts, shape, frame);
   }
@@ -164,6 +165,10 @@ export class VectorBody {
     const { builder } = copy;
     for (const [{ phis }, lanes] of this.carried) if (phis.includes(phi) && lanes.vector) return lanes.vector(copy);
     const isPointer = phi.type.kind === 'pointer';
+    if (this.shape.group) {
+      const vector = this.inductionFromIndex(phi, intType(isPointer ? 64 : bits));
+      return isPointer ? builder.offset(this.frame.initial(phi), vector) : vector;
+    }
     const key = `${phi.id} ${bits}`;
     const induction = this.inductions.get(key) ?? this.startInduction(phi, intType(isPointer ? 64 : bits));
     this.inductions.set(key, induction);
@@ -219,6 +224,18 @@ export class VectorBody {
       this.frame.inside.origin = (next.kind === 'instruction' ? next : phis[0]).origin;
       lanes.update(copy);
     }
+  }
+
+  /** A strip-mined loop carries no vector for an induction, since its trips differ in length. */
+  private inductionFromIndex(phi: Instruction, type: IntType): Value {
+    const { frame, shape } = this;
+    const { outside, inside } = frame;
+    const step = outside.resize(frame.step(phi), type, true);
+    const offsets = outside.mul(buildLaneNumbers(outside, shape, type), this.broadcast(step));
+    const travelled = inside.mul(inside.resize(inside.sub(frame.index(), frame.first), type, false), step);
+    const first =
+      phi.type.kind === 'int' ? inside.add(travelled, outside.resize(frame.initial(phi), type, true)) : travelled;
+    return inside.add(offsets, inside.splat(first, shape.lanes, true));
   }
 
   private startInduction(phi: Instruction, type: IntType): { carried: Carried; vectors: Value[]; stride: Value } {
