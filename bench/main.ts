@@ -12,6 +12,7 @@ const sections: Record<string, () => Promise<Iterable<Row> | AsyncIterable<Row>>
   cycles: async () => (await import('./cycles')).cyclesRows(),
   programs: async () => (await import('./programs')).programRows(),
   'run-time': async () => (await import('./run-time')).runTimeRows(),
+  riscv: async () => (await import('./riscv')).riscvRows(),
   idiomatic: async () => (await import('./idiomatic')).idiomaticRows(),
   nests: async () => (await import('./nests')).nestRows(),
 };

@@ -1,11 +1,19 @@
-import { joinLanes } from '../../src/compiler/codegen/lanes';
 import { SIMULATED_GUARD } from '../../src/compiler/codegen/harden/hooks';
+import { joinLanes } from '../../src/compiler/codegen/lanes';
 import { targets } from '../../src/compiler/targets/riscv64';
 import { F0, registerNames, SP, V0, VL, VTYPE } from '../../src/compiler/targets/riscv64/registers';
 import { compareAndSwap } from '../../src/compiler/targets/riscv64/rows/atomic';
 import { pointer, pooled } from '../../src/compiler/targets/riscv64/rows/catalogue';
 import { loadGuard, threadAddress } from '../../src/compiler/targets/riscv64/rows/integer';
-import { AGNOSTIC, ALL, COUNTED, decode, keepLength, spellType } from '../../src/compiler/targets/riscv64/rows/settings';
+import {
+  AGNOSTIC,
+  ALL,
+  COUNTED,
+  decode,
+  keepLength,
+  spellType,
+} from '../../src/compiler/targets/riscv64/rows/settings';
+import { setFirstLane } from '../../src/compiler/targets/riscv64/rows/vector-lanes';
 import { type Adapter, layout, type Quirks } from './adapter';
 import { testRows } from './harness';
 
@@ -27,21 +35,27 @@ function settingsBefore(row, registers, { t }) {
   const { count } = decode(t);
   const type = spellType(t | (row.keepsLanes ? 0n : BigInt(AGNOSTIC)));
   if (count === ALL) return [`vsetvli t5, zero, ${type}`];
-  return [count === COUNTED ? `vsetvli zero, ${registerNames[registers.vl]}, ${type}` : `vsetivli zero, ${count}, ${type}`];
+  return [
+    count === COUNTED ? `vsetvli zero, ${registerNames[registers.vl]}, ${type}` : `vsetivli zero, ${count}, ${type}`,
+  ];
 }
 
 function adjust(row, { values, immediates, random }) {
-    // A float of 32 bits is a NaN, unless the rest of its register is ones.
+  // A float of 32 bits is a NaN, unless the rest of its register is ones.
   for (const [name, spec] of Object.entries(row.operands))
     if (spec.class?.name === 'f32') values[name] |= 0xffff_ffff_0000_0000n;
   if ('vl' in values) values.vl = BigInt(random.pick([1, 2, 3, 7, 20, 300]));
   if ('n' in values) values.n = BigInt(random.int(0, 70));
   if (/^v(rgather|slide(up|down))\.v[vx]/.test(row.asm) && random.chance(0.8))
-    values.b = row.asm.includes('.vx') ? BigInt(random.int(0, 9)) : lanes(decode(immediates.t).laneBits, () => random.int(0, 9));
+    values.b = row.asm.includes('.vx')
+      ? BigInt(random.int(0, 9))
+      : lanes(decode(immediates.t).laneBits, () => random.int(0, 9));
   if (!('step' in values)) return;
   const bytes = decode(immediates.t).laneBits / 8;
   const [, offsetBits] = /xei(\d+)/.exec(row.asm) ?? [];
-  values.step = offsetBits ? lanes(Number(offsetBits), () => bytes * random.int(0, 15)) : BigInt(bytes * random.int(-1, 2));
+  values.step = offsetBits
+    ? lanes(Number(offsetBits), () => bytes * random.int(0, 15))
+    : BigInt(bytes * random.int(-1, 2));
 }
 
 const lanes = (bits, lane) =>
@@ -52,6 +66,12 @@ const lanes = (bits, lane) =>
 
 function special(row): Quirks {
   const { asm, control, operands } = row;
+  // A static program has no loader. This one gives the target's address, and keeps every other register.
+  if (row === threadAddress.generaldynamic)
+    return {
+      isThreadLocal: true,
+      before: () => ['j 1f', `__tls_get_addr: addi a0, t4, ${layout.target}`, 'ret', '1:'],
+    };
   if (Object.values(threadAddress).includes(row))
     return { isThreadLocal: true, before: () => [`addi tp, t4, ${layout.target}`] };
   if (row === loadGuard) return { before: () => [`li t6, ${SIMULATED_GUARD}`, `sd t6, ${layout.target}(t4)`] };
@@ -63,6 +83,9 @@ function special(row): Quirks {
       before: (_, __, { t }) => [`vsetivli zero, 3, ${spellType(t)}`],
     };
   if (asm.startsWith('vset') && operands.t) return { implicit: [VL, VTYPE] };
+  // The other lanes may hold anything, and qemu leaves them as they were.
+  if (setFirstLane.keysOf(row))
+    return { before: ({ d }) => ['vsetvli t5, zero, e8, m1, ta, ma', `vmv.v.i ${registerNames[d]}, -1`] };
   if (compareAndSwap.keysOf(row))
     return {
       adjust({ values, random }) {
@@ -72,7 +95,7 @@ function special(row): Quirks {
   if (control === 'return') return { before: (_, label) => [`lla ra, ${label}`] };
   if (control && operands.to?.role === 'use')
     return { holdsLabel: ['to'], before: ({ to }, label) => [`lla ${registerNames[to]}, ${label}`] };
-  return row.needs ? { before: (registers, _, immediates) => settingsBefore(row, registers, immediates) } : {};
+  return {};
 }
 
 const adapter: Adapter = {
@@ -101,6 +124,11 @@ const adapter: Adapter = {
     const own = special(row);
     return {
       ...own,
+      before: (registers, label, immediates) => [
+        ...(own.before?.(registers, label, immediates) ?? []),
+        ...(row.needs ? settingsBefore(row, registers, immediates) : []),
+      ],
+
       adjust(draft) {
         adjust(row, draft);
         own.adjust?.(draft);

@@ -12,7 +12,8 @@ import { approximationOf } from './maths';
 import { forwardedFlows } from './streams/forwarding';
 import type { TechniqueUse } from './techniques';
 import { type BodySettings, laneResults, VectorBody } from './widen/body';
-import { buildVectorLength, type Frame, leadingLanes, type Shape, vectorOf } from './widen/frame';
+import { type Frame, type Shape, vectorOf } from './widen/frame';
+import { stripMinedBody } from './widen/strip';
 
 /** A branch on the data, with its share of mispredictions. */
 const BRANCH_CYCLES = 1;
@@ -77,11 +78,12 @@ export function priceVectorBody(settings: BodySettings, shape: Shape): BodyPrice
       leaveIfAny: (mask) => sample.keep(builder.intrinsic('vector.reduce.or', i1, [mask])),
     };
     const masked = shape.predicated ? { mask: sample.varying(vectorOf(shape, i1)) } : undefined;
-    const active = shape.group
-      ? leadingLanes(builder, shape, buildVectorLength(builder, shape, sample.varying(i64)))
-      : masked;
-    const body = new VectorBody(settings, shape, frame, active);
-    const vectors = body.build(facts.keepsLastIteration && !shape.predicated ? [] : laneResults(facts));
+    const body = shape.group
+      ? stripMinedBody(settings, shape, frame, sample.varying(i64))
+      : new VectorBody(settings, shape, frame, masked);
+    const vectors = body.build(
+      (shape.predicated ? facts.mayGiveUp : facts.keepsLastIteration) ? [] : laneResults(facts),
+    );
     for (const vector of vectors.values()) sample.keep(vector);
     found = { idioms: [...body.idioms], uses: [...body.uses.values()] };
   });

@@ -93,7 +93,7 @@ export function explainSuccess(
   const sentences = [
     `Vectorised${chosen.mode === 'predicated' ? ' under a predicate' : ''} with ${lanesText(chosen)}, ${unroll > 1 ? `unrolled ${unroll} times` : 'not unrolled'}.`,
     `An iteration takes ${chosen.cost} cycles, against ${scalarCost} in the scalar loop.`,
-    chosen.group && explainGroup(chosen, candidates),
+    chosen.group && explainGroup(chosen, candidates, scalarCost),
     rest?.predicated && 'What is left runs under a mask, with no scalar loop.',
     rest && !rest.predicated && `A second loop of ${rest.lanes} lanes takes most of what is left.`,
     dependences.maxLanes < 64 && `A dependence allows at most ${dependences.maxLanes} lanes.`,
@@ -157,12 +157,13 @@ function governedBlocks({ control }: LoopFacts, isPredicated: boolean): Governed
   }));
 }
 
-function explainGroup({ group = 1 }: Candidate, candidates: readonly Candidate[]): string {
+function explainGroup({ group = 1, cost }: Candidate, candidates: readonly Candidate[], scalarCost = 0): string {
   const longer = candidates.find((other) => other.group === 2 * group);
   const size =
     group > 1
       ? `A vector is a group of ${group} registers (LMUL ${group})`
       : 'A vector is one register at most (LMUL 1)';
   const reason = longer ? `; with ${2 * group}: ${longer.lost}` : candidates.length > 1 ? ', which is the most' : '';
-  return `Each trip asks vsetvli for its lanes. ${size}${reason}.`;
+  const gain = cost < scalarCost ? '' : 'That is no gain on this processor, but it runs far fewer instructions. ';
+  return `${gain}Each trip asks vsetvli for its lanes. ${size}${reason}.`;
 }

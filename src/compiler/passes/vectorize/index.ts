@@ -7,6 +7,7 @@
  * prices the candidates on the target. Only then does `widen/` build a vector body, and `skeleton/` the loops around it.
  * After ART's loop optimiser, in both its modes.
  */
+
 import type { Evolution } from '../../analysis/induction';
 import { CHECKED_COPY, describeHint, hintsOf, type LoopHints } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
@@ -20,7 +21,7 @@ import { obstacleCodes, type VectorObstacle } from './obstacles';
 import { decide, wishesFrom } from './plan';
 import { targetObstacles } from './restrictions';
 import { choosePeeling } from './skeleton/peel';
-import { buildPredicated } from './skeleton/predicated';
+import { buildPredicated, buildSearch } from './skeleton/predicated';
 import { Surroundings } from './skeleton/surroundings';
 import { buildTraditional } from './skeleton/traditional';
 import { type Technique, techniques } from './techniques';
@@ -159,7 +160,8 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext, withou
   context.count('runTimeTests', facts.dependences.tests.length);
   return () => {
     const surroundings = new Surroundings(facts, evolution);
-    if (shape.predicated) buildPredicated(surroundings, settings, shape);
+    if (shape.predicated)
+      (settings.facts.exits.isRegular ? buildPredicated : buildSearch)(surroundings, settings, shape);
     else buildTraditional(surroundings, settings, plan, peeling);
     return [surroundings.form.preheader, ...surroundings.form.exits];
   };

@@ -60,6 +60,8 @@ const MOST_COST_OF_INSTRUCTION = 4;
 
 /** A smaller gain is within the error of the prices, and is lost to the tests and the tail around the vector loop. */
 const LEAST_GAIN = 1.05;
+/** A strip-mined loop runs far fewer instructions, and one model speaks for few of the chips that will run it. */
+const LEAST_GAIN_OF_STRIPS = 0.7;
 
 /** The other techniques have work before or after the loop, which prices do not see. */
 const CHEAP_TO_START: ReadonlySet<Technique> = new Set(['reorder', 'pack-bits']);
@@ -134,6 +136,7 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
       const cycles =
         cyclesPerIteration(price, shape, shapes[0].unroll, target.vscale) * overshoot(facts, shape, target);
       const cost = rounded(cycles);
+      const isOneVector = target.stripMines && !predicated && facts.constantTrips && lanes === facts.maxTrips;
       const candidate: Candidate = {
         mode: predicated ? 'predicated' : 'traditional',
         lanes,
@@ -141,12 +144,13 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
         cost,
         ...(group && { group }),
       };
-      return [{ shape, shapes, price, candidate, rank: rankOf(cycles, price, shape) }];
+      return [{ shape, shapes, price, candidate, rank: isOneVector ? 0 : rankOf(cycles, price, shape) }];
     });
   const scalarCost = rounded(priceScalarBody(settings) ?? 0);
   if (priced.length === 0) return { candidates: [], scalarCost, obstacles: [noShapeObstacle(facts, wishes, at)] };
 
-  const pays = ({ candidate }: (typeof priced)[number]): boolean => candidate.cost * LEAST_GAIN <= scalarCost;
+  const pays = ({ candidate: { cost, group }, price }: (typeof priced)[number]): boolean =>
+    cost * (group && !price.spills ? LEAST_GAIN_OF_STRIPS : LEAST_GAIN) <= scalarCost;
   const paying = priced.filter(pays);
   const best = (paying.length > 0 && !wishes.force ? paying : priced).reduce((a, b) => (b.rank < a.rank ? b : a));
   const isTaken = pays(best) || wishes.force;

@@ -1,4 +1,5 @@
 /** What stands between a loop and one mode on one target. */
+
 import { mention } from '../../ir/printer';
 import { i32, type ScalarType } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
@@ -12,6 +13,7 @@ import { canStayOrdered } from './carried/reduction';
 import type { VectorObstacle } from './obstacles';
 import { needsGather } from './streams';
 import type { BodySettings } from './widen/body';
+import { isPlainSearch } from './widen/strip';
 
 function featureFor(stream: Stream, predicated: boolean): MaskedAccess | undefined {
   if (needsGather(stream, predicated)) return stream.isWrite ? 'scatter' : 'gather';
@@ -29,7 +31,10 @@ export function targetObstacles(
   predicated: boolean,
 ): VectorObstacle[] {
   const scalable = predicated && target.scalable;
-  const unpredicable = predicated && whyUnpredicable(facts);
+  const unpredicable =
+    predicated &&
+    !(target.stripMines && isPlainSearch(facts)) &&
+    (whyUnpredicable(facts) ?? (target.stripMines && productIn(facts)));
   if (unpredicable)
     return [{ ...unpredicable, code: 'not-predicable', suggestion: { kind: 'option', option: 'mode', value: 'auto' } }];
   const obstacles: VectorObstacle[] = [];
@@ -59,6 +64,14 @@ export function targetObstacles(
   );
   if (!reordersFloats) obstacles.push(...strictObstacles(reordered));
   return obstacles;
+}
+
+/** No instruction multiplies a group's lanes together, and LLVM cannot compile the intrinsic that would. */
+function productIn(facts: LoopFacts): Pick<VectorObstacle, 'at' | 'message'> | undefined {
+  const product = reductionsOf(facts).find(({ kind }) => kind === 'mul' || kind === 'fmul');
+  return (
+    product && { at: product.phi, message: 'A product is reduced by shuffles, which need a fixed number of lanes.' }
+  );
 }
 
 function whyUnpredicable(facts: LoopFacts): Pick<VectorObstacle, 'at' | 'message'> | undefined {

@@ -4,24 +4,27 @@
  */
 
 import type { Builder } from '../../../ir/builder';
-import { intConstant } from '../../../ir/constants';
+import { booleanConstant, intConstant } from '../../../ir/constants';
 import { Flag } from '../../../ir/opcodes';
 import { i1, i32, i64, intType } from '../../../ir/types';
 import type { Value } from '../../../ir/values';
 import type { Capabilities } from '../../capabilities';
 import { type BodySettings, laneResults, VectorBody } from '../widen/body';
-import { buildLaneCount, buildVectorLength, leadingLanes, type Shape, vectorOf } from '../widen/frame';
+import { buildLaneCount, type Shape, vectorOf } from '../widen/frame';
 import { buildLaneNumbers } from '../widen/lanes';
+import { stripMinedBody } from '../widen/strip';
 import { LoopFrame } from './loop-frame';
 import type { Progress, Surroundings } from './surroundings';
 import { buildLeast } from './surroundings';
 
 /** Past this, the counter could wrap as it steps over the end. */
 const MAX_TRIPS = 2 ** 63;
+/** Accesses that lie close shorten the trips of a strip-mined loop. Below this, the scalar loop is quicker. */
+const FEWEST_LANES = 8;
 
 export function buildPredicated(s: Surroundings, settings: BodySettings, shape: Shape): void {
   const { entry, tripCount, form, start } = s;
-  let useScalar = s.buildGuards(buildLaneCount(entry, shape));
+  let useScalar = s.buildGuards(shape.group ? intConstant(i64, FEWEST_LANES) : buildLaneCount(entry, shape));
   // A loop that touches memory in every iteration cannot have that many.
   const { streams, maxTrips } = settings.facts;
   const isBounded = maxTrips <= MAX_TRIPS || streams.some(({ kind, needsMask }) => kind === 'forward' && !needsMask);
@@ -30,6 +33,36 @@ export function buildPredicated(s: Surroundings, settings: BodySettings, shape: 
   const outside = s.addBlock('vector.preheader');
   finishUnderMask(s, settings, shape, outside, start, 'vector');
   s.leavePreheader(useScalar, s.resumeScalarLoop([{ ...start, block: form.preheader }]), outside.block);
+}
+
+/** A strip-mined search. The scalar loop does the iteration that leaves. */
+export function buildSearch(s: Surroundings, settings: BodySettings, shape: Shape): void {
+  const { entry, tripCount, form, start } = s;
+  const useScalar = entry.or(entry.icmp('eq', tripCount, 0), s.buildGuards(intConstant(i64, 1)));
+  const outside = s.addBlock('vector.preheader');
+  const frame = new LoopFrame(s, outside, start, 'vector');
+  const { inside } = frame;
+  const index = frame.index();
+  const isEndless = s.facts.exits.limits.length === 0;
+  const body = stripMinedBody(settings, shape, frame, isEndless ? tripCount : wantedLanes(inside, s, index));
+  body.build([]);
+  const advanced = inside.named(
+    'index.next',
+    inside.add(index, inside.cast('zext', body.active?.length as Value, i64)),
+  );
+  const givenUp = frame.givenUp as Builder;
+  const skipped = givenUp.intrinsic('experimental.cttz.elts', i64, [body.leaving[0], booleanConstant(true)]);
+  const found = givenUp.named('found', givenUp.add(index, skipped));
+  const isDone = isEndless
+    ? booleanConstant(false)
+    : inside.named('vector.done', inside.icmp('eq', advanced, tripCount));
+  const { builder, done } = frame.close(advanced, { value: isDone, holds: true }, tripCount, found, () => skipped);
+  const scalar = s.resumeScalarLoop([
+    { ...start, block: form.preheader },
+    { ...start, index: done, block: builder.block },
+  ]);
+  builder.jump(scalar);
+  s.leavePreheader(useScalar, scalar, outside.block);
 }
 
 /** Runs the iterations from `start` on, of which there must be one, and then goes to the exit. */
@@ -49,20 +82,22 @@ export function finishUnderMask(
     shape.scalable && !shape.group
       ? frame.carry(activeLanes(outside, shape, start.index, tripCount, settings.target), 'active')
       : undefined;
-  const active = shape.group
-    ? leadingLanes(inside, shape, buildVectorLength(inside, shape, wantedLanes(inside, s, index)))
-    : { mask: carried?.value ?? inside.named('active', activeLanes(inside, shape, index, tripCount, settings.target)) };
-  const body = new VectorBody(settings, shape, frame, active);
+  const body = shape.group
+    ? stripMinedBody(settings, shape, frame, wantedLanes(inside, s, index))
+    : new VectorBody(settings, shape, frame, {
+        mask: carried?.value ?? inside.named('active', activeLanes(inside, shape, index, tripCount, settings.target)),
+      });
+  const length = body.active?.length;
   const vectors = body.build(laneResults(settings.facts));
 
-  const step = active.length ? inside.cast('zext', active.length, i64) : body.laneCount;
-  const advanced = inside.named('index.next', inside.add(index, step, active.length ? Flag.nuw : 0));
+  const step = length ? inside.cast('zext', length, i64) : body.laneCount;
+  const advanced = inside.named('index.next', inside.add(index, step, length ? Flag.nuw : 0));
   let goesOn: Value;
   if (carried) {
     const next = inside.named('active.next', activeLanes(inside, shape, advanced, tripCount, settings.target));
     carried.close(next);
     goesOn = inside.extractElement(next, 0);
-  } else goesOn = inside.icmp(active.length ? 'ne' : 'ult', advanced, tripCount);
+  } else goesOn = inside.icmp(length ? 'ne' : 'ult', advanced, tripCount);
 
   const after = frame.close(
     advanced,
@@ -77,10 +112,17 @@ export function finishUnderMask(
 }
 
 /** The iterations that are left, or as many as a dependence allows. */
-export function wantedLanes(builder: Builder, { tripCount, facts }: Surroundings, index: Value): Value {
-  const left = builder.named('left', builder.sub(tripCount, index));
-  const { maxLanes } = facts.dependences;
-  return Number.isFinite(maxLanes) ? buildLeast(builder, left, intConstant(i64, maxLanes)) : left;
+function wantedLanes(builder: Builder, s: Surroundings, index: Value): Value {
+  const left = builder.named('left', builder.sub(s.tripCount, index));
+  const { maxLanes } = s.facts.dependences;
+  const limits = [...s.lanesInGaps(), ...(Number.isFinite(maxLanes) ? [intConstant(i64, maxLanes)] : [])];
+  return limits.length > 0
+    ? buildLeast(
+        builder,
+        left,
+        limits.reduce((a, b) => buildLeast(s.entry, a, b)),
+      )
+    : left;
 }
 
 function activeLanes(builder: Builder, shape: Shape, index: Value, tripCount: Value, target: Capabilities): Value {

@@ -162,6 +162,22 @@ export class Surroundings {
     return { pointer, step };
   }
 
+  /** For each gap that the guards have tested, the most lanes that it allows. */
+  lanesInGaps(): Value[] {
+    const { entry } = this;
+    return this.facts.dependences.tests.flatMap((test) => {
+      if (test.kind === 'ranges') return [];
+      const bytes = entry.add(buildLeast(entry, entry.freeze(this.bytesAhead(test)), intConstant(i64, 2 ** 32)), 1);
+      return entry.sub(entry.binary('udiv', bytes, abs(test.step)), Number(test.isExchanged));
+    });
+  }
+
+  /** One less than the gap, so that a gap of zero or below is a large number. */
+  private bytesAhead({ gap, step, isExchanged }: OverlapTest & { kind: 'gap' }): Value {
+    const forwards = gap.times(step / abs(step));
+    return this.expander.int((isExchanged ? forwards.times(-1n).plus(abs(step)) : forwards).minus(1n), i64);
+  }
+
   private buildConflict(test: OverlapTest, lanes: Value): Value {
     const { entry, expander } = this;
     if (test.kind === 'ranges') {
@@ -177,10 +193,8 @@ export class Surroundings {
         .reduce((a, b) => entry.or(a, b), buildOverlapTest(test.ranges[0], test.ranges[1], expander));
       return test.lead ? entry.and(overlap, entry.icmp('sgt', expander.int(test.lead, i64), 0)) : overlap;
     }
-    const size = abs(test.step);
-    const gap = test.gap.times(test.step / size);
-    const ahead = expander.int((test.isExchanged ? gap.times(-1n).plus(size) : gap).minus(1n), i64);
-    return entry.icmp('ult', ahead, entry.sub(entry.mul(entry.add(lanes, Number(test.isExchanged)), size), 1));
+    const needed = entry.mul(entry.add(lanes, Number(test.isExchanged)), abs(test.step));
+    return entry.icmp('ult', this.bytesAhead(test), entry.sub(needed, 1));
   }
 }
 

@@ -194,10 +194,8 @@ export class VectorBody {
       return builder.freeze(bothMasks(builder, block && masks.condition(block), isOutside) as Value);
     });
     const all = leaves.concat(outside);
-    return builder.named(
-      'leaving',
-      all.reduce((a, b) => builder.or(a, b)),
-    );
+    const any = all.reduce((a, b) => builder.or(a, b));
+    return builder.named('leaving', bothMasks(builder, masks.active, any) as Value);
   }
 
   /** Two copies go in step where no dependence forbids it, so that neighbouring accesses can be paired. */

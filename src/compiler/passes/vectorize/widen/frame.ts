@@ -3,9 +3,9 @@
 import type { Access } from '../../../analysis/dependence';
 import type { Expr } from '../../../analysis/induction';
 import type { Builder } from '../../../ir/builder';
-import { booleanConstant, intConstant } from '../../../ir/constants';
+import { intConstant } from '../../../ir/constants';
 import { startsWithDigit } from '../../../ir/printer/names';
-import { type IntType, i1, i32, i64, type ScalarType, type VectorType, vectorType } from '../../../ir/types';
+import { type IntType, i64, type ScalarType, type VectorType, vectorType } from '../../../ir/types';
 import type { Instruction, Value } from '../../../ir/values';
 
 export interface Shape {
@@ -91,17 +91,4 @@ export interface ActiveLanes {
   readonly mask: Value;
   /** In a strip-mined loop, how many they are, as an `i32`. Any trip may have fewer than a whole vector. */
   readonly length?: Value;
-}
-
-export const leadingLanes = (builder: Builder, shape: Shape, length: Value): ActiveLanes => ({
-  mask: builder.named(
-    'active',
-    builder.intrinsic('get.active.lane.mask', vectorOf(shape, i1), [intConstant(i32, 0), length]),
-  ),
-  length,
-});
-
-export function buildVectorLength(builder: Builder, shape: Shape, left: Value): Value {
-  const args = [left, intConstant(i32, shape.lanes), booleanConstant(true)];
-  return builder.named('vl', builder.intrinsic('experimental.get.vector.length', i32, args));
 }

@@ -11,12 +11,28 @@ import { V0 } from '../registers';
 import { rowOf } from '../rows/catalogue';
 import { ALL, COUNTED, decode, encode, ratioOf } from '../rows/settings';
 
-/** How far its readers so far look into a value. Undefined stands for all of it. */
+/** The operands `vl` and `t` of the readers so far, if they all look equally far into a value. */
 interface Demand {
-  readonly counter: Reg | undefined;
-  readonly ratio: number;
-  readers: number;
+  readonly extent: Extent | undefined;
+  readonly readers: number;
 }
+
+interface Extent {
+  readonly counter: Reg;
+  readonly count: number;
+  readonly ratio: number;
+}
+
+function extentOf(instruction: MachineInstruction): Extent {
+  const settings = decode(instruction.operand('t'));
+  return { counter: instruction.operand('vl'), count: settings.count, ratio: ratioOf(settings) };
+}
+
+const isSame = (a?: Extent, b?: Extent): boolean =>
+  a?.counter === b?.counter && a?.count === b?.count && a?.ratio === b?.ratio;
+
+const isShorter = (a: Extent, b: Extent): boolean =>
+  a.ratio === b.ratio && (a.count === COUNTED ? b.count === ALL : a.count < b.count);
 
 function countReaders({ blocks }: MachineFunction): Map<Reg, number> {
   const counts = new Map<Reg, number>();
@@ -35,12 +51,21 @@ function isShortenable(instruction: MachineInstruction): boolean {
   return defs[0].tiedTo === undefined || lanewise.includes(defs[0].tiedTo);
 }
 
-function shortenInBlock({ instructions }: MachineBlock, readers: ReadonlyMap<Reg, number>): void {
-  const demands = new Map<Reg, Demand>();
-  const demand = (reg: Reg, counter: Reg | undefined, ratio: number): void => {
+/** `demands` has those of the blocks further down, whose counter is known to be set only if this block sets it. */
+function shortenInBlock(
+  { instructions }: MachineBlock,
+  readers: ReadonlyMap<Reg, number>,
+  demands: Map<Reg, Demand>,
+): void {
+  const defined = new Set(instructions.flatMap(({ row, operands }) => operands.slice(0, row.defCount) as Reg[]));
+  for (const reg of defined)
+    if (!isVirtual(reg) || !defined.has(demands.get(reg)?.extent?.counter as Reg)) demands.delete(reg);
+  const demand = (reg: Reg, extent: Extent | undefined): void => {
     const known = demands.get(reg);
-    const agrees = !known || (known.counter === counter && known.ratio === ratio);
-    demands.set(reg, { counter: agrees ? counter : undefined, ratio, readers: (known?.readers ?? 0) + 1 });
+    demands.set(reg, {
+      extent: !known || isSame(known.extent, extent) ? extent : undefined,
+      readers: (known?.readers ?? 0) + 1,
+    });
   };
   /** The counters that are set further down. */
   const later = new Set<Reg>();
@@ -52,28 +77,18 @@ function shortenInBlock({ instructions }: MachineBlock, readers: ReadonlyMap<Reg
       later.add(reg);
       demands.delete(reg);
     }
+    const wanted = own && own.readers === readers.get(result) ? own.extent : undefined;
     if (row === COPY) {
-      demand(operands[1] as Reg, isVirtual(result) ? undefined : own?.counter, own?.ratio ?? 0);
+      demand(operands[1] as Reg, isVirtual(result) ? undefined : own?.extent);
       continue;
     }
+    if (wanted && !later.has(wanted.counter) && isShortenable(instruction) && isShorter(wanted, extentOf(instruction)))
+      operands.splice(-2, 2, wanted.counter, encode({ ...decode(instruction.operand('t')), count: wanted.count }));
     const { lanewise } = rowOf(instruction);
-    const settings = lanewise && decode(instruction.operand('t'));
-    const counter =
-      own && own.readers === readers.get(result) && !later.has(own.counter as Reg) ? own.counter : undefined;
-    if (
-      settings?.count === ALL &&
-      counter !== undefined &&
-      own?.ratio === ratioOf(settings) &&
-      isShortenable(instruction)
-    )
-      operands.splice(-2, 2, counter, encode({ ...settings, count: COUNTED }));
-    const length =
-      settings && decode(instruction.operand('t')).count === COUNTED ? instruction.operand<Reg>('vl') : undefined;
     for (const read of row.reads)
       demand(
         instruction.registerAt(read),
-        lanewise?.includes(row.names[read.operand]) ? length : undefined,
-        settings ? ratioOf(settings) : 0,
+        lanewise?.includes(row.names[read.operand]) ? extentOf(instruction) : undefined,
       );
   }
 }
@@ -92,8 +107,9 @@ function dropRepeatedMasks(block: MachineBlock): void {
 export function shortenLengths(fn: MachineFunction): void {
   const blocks = fn.blocks.filter(({ instructions }) => instructions.some((instruction) => rowOf(instruction).needs));
   const readers = blocks.length > 0 ? countReaders(fn) : new Map();
-  for (const block of blocks) {
-    shortenInBlock(block, readers);
+  const demands = new Map<Reg, Demand>();
+  for (const block of blocks.toReversed()) {
+    shortenInBlock(block, readers, demands);
     dropRepeatedMasks(block);
   }
 }

@@ -150,6 +150,12 @@ function walk(block: MachineBlock, before: Known, parting: Known): Walk {
   return walker;
 }
 
+/** As far as the blocks that lead straight to this one, from `first` on, tell. */
+function settingsAfter(block: MachineBlock, first: MachineBlock): Known {
+  const [only, other] = block.predecessors;
+  return walk(block, block === first || other ? UNKNOWN : settingsAfter(only, first), UNKNOWN).state;
+}
+
 /** For the block before each loop whose trips end with the settings that they start with: those settings. */
 function hoistedSettings(fn: MachineFunction): Map<MachineBlock, State> {
   const hoisted = new Map<MachineBlock, State>();
@@ -157,8 +163,7 @@ function hoistedSettings(fn: MachineFunction): Map<MachineBlock, State> {
     const first = header.instructions.find(
       (each) => rowOf(each).needs || each.row === takeLength || each.row.control === 'call',
     );
-    const atEnd =
-      first && rowOf(first).needs && latches.length === 1 ? walk(latches[0], UNKNOWN, UNKNOWN).state : UNKNOWN;
+    const atEnd = first && rowOf(first).needs && latches.length === 1 ? settingsAfter(latches[0], header) : UNKNOWN;
     if (!first || !atEnd || atEnd.count === COUNTED || !suits(atEnd, first)) continue;
     for (const block of header.predecessors)
       if (!latches.includes(block) && !invokeIn(block)) hoisted.set(block, atEnd);

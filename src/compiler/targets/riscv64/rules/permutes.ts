@@ -15,7 +15,7 @@ import { maskOf, matchesMask } from '../../../codegen/select/shuffle-masks';
 import { laneBitsOf } from '../../matching';
 import { keysOf } from '../rows/float';
 import { registersIn } from '../rows/settings';
-import { integer, narrowingShift } from '../rows/vector-arithmetic';
+import { integer, narrowingShift, widening } from '../rows/vector-arithmetic';
 import type { VectorFamily } from '../rows/vector-family';
 import type { Reduction } from '../rows/vector-lanes';
 import {
@@ -45,6 +45,7 @@ import {
   groupOf,
   intVectors,
   joined,
+  lanesFrom,
   scalableOf,
   scalarKindOf,
   settingsFor,
@@ -155,6 +156,26 @@ const alternateLanes: RuleBody = (m, a, b) => {
   return joined(m, type, halve(a, type.half), b.op === 'undefined' ? undefined : halve(b, type.half));
 };
 
+/** Lanes taken in turn from two sources are the wide lanes `a + (b << width)`, which is `a + b + b * (2 ** width - 1)`. */
+const interleave: RuleBody = (m, a, b) => {
+  const { type, mask } = m.node;
+  const { lanes, laneBits } = type;
+  const start = [0, lanes / 2].find((first) =>
+    matchesMask(
+      mask,
+      maskOf(lanes, (lane) => first + (lane >> 1) + (lane % 2) * lanes),
+    ),
+  );
+  if (start === undefined || laneBits === 64 || b.op === 'undefined') return undefined;
+  const half = type.withLanes(lanes / 2, laneBits, false);
+  const [x, y] = [a, b].map((source) => lanesFrom(m, source, type, start, lanes / 2));
+  return emitLanes(m, widening.macc[0], 'x', half, [
+    emitLanes(m, widening.add[0], 'v', half, [x, y]),
+    y,
+    constant64(m, -1),
+  ]);
+};
+
 const shuffle: RuleBody = (m, a, b) => {
   const { type, mask } = m.node;
   const { length } = mask;
@@ -253,6 +274,7 @@ export function permuteRules(): Rule[] {
     rule('insert', fixedOf(dataTypes), insert),
     rule('build', fixedOf(dataTypes), build),
     pattern('shuffle', fixedOf(dataTypes), alternateLanes),
+    pattern('shuffle', fixedOf(dataTypes), interleave),
     rule('shuffle', fixedOf(dataTypes), shuffle),
     rule('index', scalableOf(intVectors), index),
     rule('extract.last', [mt.i32, mt.i64, mt.f32, mt.f64], lastActive),
