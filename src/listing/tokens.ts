@@ -53,7 +53,7 @@ const machineRules: Rules = [
   ['number', /[#$]?-?(?:0x[\da-fA-F]+|\d+(?:\.\d+(?:e[-+]?\d+)?)?)\b/y],
   [
     'local',
-    /[%$]\w+(?:\.\w+)?|(?:vs|cr|[rvfxwqdsbhzp])\d+(?:\.\w+)?\b|(?:sp|[xw]zr|[xy]mm\d+|r\d+[bwd]|[re]?(?:[a-d]x|[sd]i|[sbi]p))\b/y,
+    /[%$]\w+(?:\.\w+)?|(?:vs|cr|f[ast]|[rvfxwqdsbhzpatk])\d+(?:\.\w+)?\b|(?:[st]p|ra|zero|[xw]zr|[xyz]mm\d+|r\d+[bwd]|[re]?(?:[a-d]x|[sd]i|[sbi]p))\b/y,
   ],
   ['global', /@(?:"[^"]*"|[\w$.]+)/y],
   ['type', /(?:(?:nx)?v\d+)?[if]\d+\b/y],

@@ -2,11 +2,14 @@
  * The lane diagram of a line of machine code. No row states one: it is found by running the row's semantics on sample
  * registers, changing one input byte at a time and seeing which output bytes follow.
  */
+
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { joinLanes, splitLanes } from '../compiler/codegen/lanes';
+import type { RegisterClass } from '../compiler/codegen/registers';
 import { type Cpu, type Row, rowKey } from '../compiler/codegen/row';
 import type { Target } from '../compiler/codegen/target';
+import { leastVscale } from '../compiler/codegen/target';
 import { range } from '../compiler/ir/lists';
 import type { RowUse } from '../compiler/pipeline/results';
 import type { LaneFlow, LaneSource } from '../listing/lane-flow';
@@ -25,21 +28,23 @@ interface Vector {
 
 export function machineLaneFlow(target: Target, { row: key, operands }: RowUse): LaneFlow | undefined {
   const row = target.rows().find((each) => each.lanes !== 'scalar' && rowKey(each) === key);
-  return row && probe(row, operands);
+  return row && probe(row, operands, leastVscale(target));
 }
 
-function probe(row: Row, spelled: RowUse['operands']): LaneFlow | undefined {
+function probe(row: Row, spelled: RowUse['operands'], vscale: number): LaneFlow | undefined {
+  const bytesOf = ({ bytes, scalable }: RegisterClass): number => (scalable ? bytes * vscale : bytes);
   const fixed: Record<string, bigint> = {};
   const inputs: Vector[] = [];
   const defs: Vector[] = [];
   for (const [index, spec] of row.specs.entries()) {
     const [operand, name] = [row.names[index], spelled[index]];
-    if (spec.role === 'def') defs.push({ operand, name, bytes: spec.class.bytes });
-    else if (spec.role === 'use') inputs.push({ operand, name, bytes: spec.class.bytes });
+    if (spec.role === 'def') defs.push({ operand, name, bytes: bytesOf(spec.class) });
+    else if (spec.role === 'use') inputs.push({ operand, name, bytes: bytesOf(spec.class) });
     else fixed[operand] = spec.role === 'immediate' ? BigInt(name) : 0n;
   }
   // The registers of a memory access make its address, and are no part of the picture.
-  const isData = ({ bytes }: Vector): boolean => !row.effect || bytes > 8;
+  const isSetting = (operand: string): boolean => row.arrangement !== undefined && operand in (row.sample ?? {});
+  const isData = ({ operand, bytes }: Vector): boolean => !isSetting(operand) && (!row.effect || bytes > 8);
   const drawn = inputs.filter(isData);
   // An access may move several registers, and those that it loads are drawn end to end.
   const outputs = row.effect ? defs.filter(isData) : defs.slice(0, 1);
@@ -52,7 +57,7 @@ function probe(row: Row, spelled: RowUse['operands']): LaneFlow | undefined {
   const result = { ...memory, name: results.map(({ name }) => name).join(', ') };
 
   try {
-    const run = (values: bigint[][]) => execute(row, fixed, drawn, values, results);
+    const run = (values: bigint[][]) => execute(row, fixed, drawn, values, results, vscale);
     return summarise(drawn, result, observe(drawn, run, row.sample));
   } catch {
     // The row refused the samples, as a division by zero would.
@@ -61,7 +66,14 @@ function probe(row: Row, spelled: RowUse['operands']): LaneFlow | undefined {
 }
 
 /** Takes and gives bytes. Memory starts at address 0. */
-function execute(row: Row, fixed: Record<string, bigint>, inputs: Vector[], values: bigint[][], outputs: Vector[]) {
+function execute(
+  row: Row,
+  fixed: Record<string, bigint>,
+  inputs: Vector[],
+  values: bigint[][],
+  outputs: Vector[],
+  vscale: number,
+) {
   const operands = { ...fixed };
   inputs.forEach(({ operand }, index) => {
     operands[operand] = joinLanes(values[index], 8);
@@ -73,7 +85,7 @@ function execute(row: Row, fixed: Record<string, bigint>, inputs: Vector[], valu
   const bitOffset = (address: bigint) => 8n * (address >= 0n && address < 256n ? address : refuse());
   const cpu: Cpu = {
     flags: 0,
-    vscale: 1,
+    vscale,
     load: (address, bytes) => BigInt.asUintN(8 * bytes, operands[MEMORY] >> bitOffset(address)),
     store: (address, bytes, value) => {
       stored |= BigInt.asUintN(8 * bytes, value) << bitOffset(address);

@@ -57,7 +57,7 @@ export function speedReport(session: Session, subject: Subject, choices: CpuChoi
   return {
     ...speeds,
     cpus: (target.processors ?? [processor]).map(({ name, title }) => ({ name, title })),
-    scalableBits: target.scalable && target.scalable.minBits * processor.vscale,
+    scalableBits: target.scalable && (target.vscaleBits ?? 128) * processor.vscale,
     chosen: index === undefined ? undefined : { index, detail: loops[index].detail() },
   };
 }

@@ -54,7 +54,7 @@ const factsIn = (ir) =>
 const symbolsIn = (ir) =>
   Array.from(ir.matchAll(/^declare .*@(?!llvm)(\w+)|^@(\w+) = external/gm), (m) => m[1] ?? m[2]);
 
-describe.each(['ppc64le-pwr8', 'aarch64-neon', 'x86_64-avx2'])('%s', (target) => {
+describe.each(['ppc64le-pwr8', 'aarch64-neon', 'x86_64-avx2', 'riscv64-v'])('%s', (target) => {
   test("every type, constant and symbol is glibc's", () => {
     const { triple, clangFlags } = targetCalled(target);
     const flags = ['-std=gnu23', '-D_GNU_SOURCE', '-w'];

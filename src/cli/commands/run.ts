@@ -24,7 +24,7 @@ function vscale(text: string): number {
 export const run = fileCommand('run')
   .description('run @main and print its result: the IR, or with --target the machine code')
   .option('--steps <n>', 'stop after this many instructions', positiveNumber, DEFAULT_STEP_LIMIT)
-  .option('--vscale <n>', 'scalable vectors have n times 128 bits', vscale, 1)
+  .option('--vscale <n>', 'scalable vectors have n times 128 bits; on RISC-V n times 64, and at least 128', vscale, 1)
   .action(async (file: string, flags: Flags) => {
     const loaded = await loadForRunning(file, flags);
     if (!loaded) return;

@@ -130,6 +130,8 @@ export interface RowDefinition {
   readonly isSwap?: (operands: readonly unknown[]) => boolean;
   /** Operands on which to draw its lanes, where it would do nothing with random ones. */
   readonly sample?: Readonly<Record<string, bigint>>;
+  /** Where the machine's settings decide how its registers are cut into lanes. */
+  readonly arrangement?: (inputs: Readonly<Record<string, bigint>>, vscale: number) => LaneLayout;
   /** For a row that is made from another, and has no timings of its own. */
   readonly timedAs?: Row;
   /** Set if the row stands for one statement of inline assembly, which takes at most `bytes`. */
@@ -208,4 +210,14 @@ export function instruction<Definition extends RowDefinition>(
     hasFixedOperand: specs.some((spec) => (spec.role === 'def' || spec.role === 'use') && spec.fixed !== undefined),
     ...definition,
   };
+}
+
+export interface LaneLayout {
+  /** Of each vector operand. A mask's have one bit. */
+  laneBits(operand: string): number;
+  readonly lanes: number;
+  /** How many of them it works on. */
+  readonly length: number;
+  /** The settings, in a sentence. */
+  readonly description: string;
 }

@@ -282,3 +282,7 @@ export interface Target extends TargetInfo {
 
 /** `vscale` on the shortest machine. */
 export const leastVscale = ({ vscaleBits = 128 }: Pick<TargetInfo, 'vscaleBits'>): number => 128 / vscaleBits;
+
+/** No machine has vectors of less than 128 bits. */
+export const vscaleOn = (target: Pick<TargetInfo, 'vscaleBits'>, wanted: number): number =>
+  Math.max(wanted, leastVscale(target));

@@ -1,4 +1,5 @@
 /** Runs a whole program from one function, after the passes: as IR, or as machine code. */
+import { vscaleOn } from '../codegen/target';
 import { flatten } from '../exec/data';
 import type { InstructionCounts } from '../exec/execution';
 import { Image } from '../exec/image';
@@ -65,7 +66,8 @@ export function runProgram(
   options: RunOptions,
 ): ProgramResult {
   const { form, entry = 'main', stepLimit = DEFAULT_STEP_LIMIT, vscale = 1, verify } = options;
-  const image = new Image(module, vscale);
+  const [first] = module.definitions();
+  const image = new Image(module, first ? vscaleOn(planOf(first).target, vscale) : vscale);
   const world = new World(image, { stepLimit });
   const main = image.functionNamed(entry);
   const optimised = (fn: IrFunction) => {

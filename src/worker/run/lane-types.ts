@@ -98,6 +98,26 @@ export class LaneTypes {
     });
 
     const { uses, defs } = typedAs(asWritten, i8, i8);
+    const arrangement = row.arrangement?.(simulator.inputsOf(instruction), simulator.vscale);
+    if (arrangement) {
+      const likely = [
+        element,
+        hint,
+        ...uses.map(({ view }) => (isVector(view.registers) ? view.type : undefined)),
+        usual,
+      ];
+      const arrange = (operand: Operand): Operand => {
+        const stride = arrangement.laneBits(operand.name);
+        const view = { ...operand.view, type: ofWidth(stride, ...likely), stride, lanes: arrangement.lanes };
+        return isVector(view.registers) ? { ...operand, view } : operand;
+      };
+      const data = uses.filter(({ name }) => name !== 'vl');
+      return {
+        uses: data.map(arrange),
+        defs: defs.map(arrange),
+        inMemory: ofWidth(arrangement.laneBits('a'), ...likely),
+      };
+    }
     const vector = uses.find(({ view }) => isVector(view.registers));
     const source = vector ?? uses.find(({ view }) => view.registers.file !== 'general');
     const declared = touched.length > 0 ? simulator.world.memory.regionBelow(touched[0])?.spec.laneType : undefined;

@@ -1,8 +1,10 @@
 import type { Reg } from '../../compiler/codegen/registers';
+import type { LaneLayout } from '../../compiler/codegen/row';
 import type { MachineRoutine } from '../../compiler/exec/machine/program';
 import type { Simulator } from '../../compiler/exec/machine/simulator';
+import { range } from '../../compiler/ir/lists';
 import type { ScalarType } from '../../compiler/ir/types';
-import { examine, heldIn, memoryAt, type Typed } from './examine';
+import { examine, heldIn, memoryAt, type Operand, type Typed } from './examine';
 import { LaneTypes } from './lane-types';
 import { withoutNoise } from './noise';
 import type { Wire } from './protocol';
@@ -67,8 +69,10 @@ export class MachineWatcher implements Watcher {
     }
     const typed = this.types.of(instruction);
     const { inputs, memory, wires } = examine(execution, instruction, typed);
+    const arrangement = instruction.row.arrangement?.(execution.inputsOf(instruction), execution.vscale);
     this.skip();
-    const { doc, effect } = instruction.row;
+    const { effect } = instruction.row;
+    const doc = arrangement ? `${instruction.row.doc} ${arrangement.description}` : instruction.row.doc;
     if (execution.stop) return { ...nothingObserved, doc, inputs };
 
     const outputs = typed.defs.map((def) => heldIn(this.execution, def));
@@ -81,16 +85,30 @@ export class MachineWatcher implements Watcher {
         inputs.map(withoutNoise),
         outputs.map(withoutNoise),
         isScalar ? wireAll(inputs, outputs) : wires,
+        arrangement,
       ),
     };
   }
 }
 
 /** Marks the lanes that a governing predicate has off, or that a masked load leaves out. */
-function greyed({ uses, defs }: Typed, inputs: readonly Held[], outputs: readonly Held[], wires: readonly Wire[]) {
+function greyed(
+  { uses, defs }: Typed,
+  inputs: readonly Held[],
+  outputs: readonly Held[],
+  wires: readonly Wire[],
+  arrangement: LaneLayout | undefined,
+) {
   const governor = uses.find(({ view }) => isPredicate(view.registers));
+  const mask = uses.find(({ name }) => name === 'k');
   const isGoverned = governor && uses.concat(defs).some(({ view }) => isVector(view.registers));
-  const off = isGoverned ? inputs.find(({ key }) => key === governor.reg)?.lanes.map((lane) => !lane) : undefined;
+  const lanesOf = ({ reg }: Operand) => inputs.findLast(({ key }) => key === reg)?.lanes;
+  const past =
+    arrangement &&
+    range(arrangement.lanes).map(
+      (lane) => lane >= arrangement.length || (mask !== undefined && !lanesOf(mask)?.[lane]),
+    );
+  const off = isGoverned ? lanesOf(governor)?.map((lane) => !lane) : past;
   const grey = (held: Held): Held =>
     !held.addresses && held.lanes.length === off?.length ? { ...held, inactive: off } : held;
   const memory = inputs.findIndex(({ addresses }) => addresses);

@@ -119,6 +119,8 @@ export interface RunView {
 
 /** The inputs are given even if the run cannot start, so that they can be put right. */
 export interface RunAnswer {
+  /** The bits of a scalable vector for each unit of `vscale`, if not 128. */
+  readonly vscaleBits?: number;
   readonly inputs: Inputs | undefined;
   /** Whether they are the typed ones, changed to suit the function as it is now. */
   readonly isRefitted: boolean;

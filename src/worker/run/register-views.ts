@@ -9,11 +9,14 @@ export interface View {
   readonly type: ScalarType;
   /** The bits from one lane to the next. A predicate has a bit for each byte of the vectors that it governs. */
   readonly stride: number;
+  /** Where fewer count than the register has room for. */
+  readonly lanes?: number;
 }
 
 export const bitsOf = (type: ScalarType): number => (type.kind === 'pointer' ? 64 : type.bits);
 export const isPredicate = ({ file }: RegisterClass): boolean => file === 'predicate';
-export const isVector = (registers: RegisterClass): boolean => registers.bytes >= 16 && !isPredicate(registers);
+export const isVector = (registers: RegisterClass): boolean =>
+  (registers.bytes >= 16 || registers.scalable === true) && !isPredicate(registers);
 
 /** `element` is the type of a vector's lanes, or of those that a predicate governs. For a scalar it is only a hint. */
 export function viewAs(registers: RegisterClass, element: ScalarType): View {
@@ -24,13 +27,13 @@ export function viewAs(registers: RegisterClass, element: ScalarType): View {
   return { registers, type: (isFloat && { 32: f32, 64: f64 }[bits]) || intType(bits), stride: bits };
 }
 
-export function elementIn({ registers, type, stride }: View): ScalarType {
-  return isPredicate(registers) ? intType(8 * stride) : type;
+export function elementIn({ type, stride }: View): ScalarType {
+  return type === i1 ? intType(8 * stride) : type;
 }
 
-export function split({ registers, type, stride }: View, value: bigint, vscale: number): bigint[] {
+export function split({ registers, type, stride, lanes }: View, value: bigint, vscale: number): bigint[] {
   const bits = 8 * registers.bytes * (registers.scalable ? vscale : 1);
-  return splitLanes(value, stride, bits / stride).map((lane) => BigInt.asUintN(bitsOf(type), lane));
+  return splitLanes(value, stride, lanes ?? bits / stride).map((lane) => BigInt.asUintN(bitsOf(type), lane));
 }
 
 export function join({ stride }: Pick<View, 'stride'>, lanes: readonly Lane[]): bigint {

@@ -1,4 +1,5 @@
 /** Runs the user's code for the page. It keeps the last run, so that a step forwards costs one instruction. */
+import { vscaleOn } from '../../compiler/codegen/target';
 import { Image } from '../../compiler/exec/image';
 import { InputError } from '../../compiler/exec/inputs/inputs';
 import { sourceNamesOf } from '../../compiler/exec/source-names';
@@ -63,10 +64,11 @@ export class Runner {
     try {
       if (this.last?.fn !== fn || this.last.key !== key) {
         const plan = this.session.plan(subject.settings);
-        const made = fillIn(fn, plan, { ...request.filling, vscale: typed?.vscale ?? request.filling.vscale });
-        const inputs = typed ? fitInputs(new Image(fn.module, typed.vscale), fn, typed, made) : made;
-        const isRefitted = typed !== undefined && JSON.stringify(inputs) !== JSON.stringify(typed);
-        answer = { inputs, isRefitted, globals: inputs.globals ?? [], names };
+        const vscale = vscaleOn(plan.target, typed?.vscale ?? request.filling.vscale);
+        const made = fillIn(fn, plan, { ...request.filling, vscale });
+        const inputs = typed ? fitInputs(new Image(fn.module, vscale), fn, { ...typed, vscale }, made) : made;
+        const isRefitted = typed !== undefined && JSON.stringify(inputs) !== JSON.stringify({ ...typed, vscale });
+        answer = { inputs, isRefitted, globals: inputs.globals ?? [], names, vscaleBits: plan.target.vscaleBits };
         const prepared = runnable.prepare(inputs);
         this.last = { fn, key, answer: { ...answer, globals: globalsRead(prepared) }, stepper: new Stepper(prepared) };
       }

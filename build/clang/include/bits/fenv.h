@@ -40,6 +40,19 @@ typedef unsigned fexcept_t;
 typedef double fenv_t;
 extern const fenv_t __fe_dfl_env;
 
+#elif defined(__riscv)
+#define FE_INEXACT 0x01
+#define FE_UNDERFLOW 0x02
+#define FE_OVERFLOW 0x04
+#define FE_DIVBYZERO 0x08
+#define FE_INVALID 0x10
+#define FE_TOWARDZERO 1
+#define FE_DOWNWARD 2
+#define FE_UPWARD 3
+#define FE_DFL_ENV ((const fenv_t *)-1)
+typedef unsigned fexcept_t;
+typedef unsigned fenv_t;
+
 #else
 #error "The floating-point environment is not described for this machine"
 #endif

@@ -4,6 +4,8 @@ typedef long __jmp_buf[8];
 typedef unsigned long long __jmp_buf[22];
 #elif defined(__powerpc64__)
 typedef long __jmp_buf[64] __attribute__((__aligned__(16)));
+#elif defined(__riscv)
+typedef long __jmp_buf[26];
 #else
 #error "jmp_buf is not described for this machine"
 #endif

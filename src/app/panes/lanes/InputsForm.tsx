@@ -11,7 +11,10 @@ import { inIrNames, inSourceNames } from './names';
 import { changeLanes, changeRun, MAX_COUNT, type RunState, styles } from './state';
 
 const styleChoices = plainChoices(styles);
-const lengthChoices = [1, 2, 4, 8, 16].map((vscale) => ({ value: String(vscale), label: `${128 * vscale} bits` }));
+const lengthChoices = (unit: number) =>
+  [1, 2, 4, 8, 16]
+    .filter((vscale) => unit * vscale >= 128)
+    .map((vscale) => ({ value: String(vscale), label: `${unit * vscale} bits` }));
 
 interface InputsProps {
   readonly run: RunState;
@@ -27,7 +30,7 @@ function withRows(rows: readonly Row[], own: readonly Row[] = []): Row[] {
 }
 
 export function InputsForm({ run, filling, answer }: InputsProps): ReactNode {
-  const { problem, isRefitted, names } = answer;
+  const { problem, isRefitted, names, vscaleBits = 128 } = answer;
   const own = run.counterexample ?? run.inputs;
   const inputs = own && !isRefitted ? own : answer.inputs;
   const pointerText = `&${inputs?.buffers.at(0)?.name ?? '%a'}+16`;
@@ -81,8 +84,8 @@ export function InputsForm({ run, filling, answer }: InputsProps): ReactNode {
             Scalable vectors
             <Select
               label="Length of scalable vectors"
-              value={String(inputs?.vscale ?? filling.vscale)}
-              choices={lengthChoices}
+              value={String(Math.max(inputs?.vscale ?? filling.vscale, 128 / vscaleBits))}
+              choices={lengthChoices(vscaleBits)}
               onChange={(vscale) => setLength(Number(vscale))}
             />
           </span>

@@ -87,11 +87,10 @@ function inRegisters(b: Builder, { isStore, base, data, mask }: Access, target: 
     const lanes = laneCount(type);
     const own = slice(b, mask, first, lanes);
     const count = b.intrinsic('ctpop', i64, [b.resize(b.cast('bitcast', own, intType(lanes)), i64, false)]);
-    const leading = b.cast(
-      'bitcast',
-      b.resize(b.not(b.binary('shl', intConstant(i64, -1), count)), intType(lanes), false),
-      own.type,
-    );
+    // A shift by all 64 bits would be poison.
+    const below = b.not(b.binary('shl', intConstant(i64, -1), count));
+    const ones = lanes < MAX_LANES ? below : b.select(b.icmp('eq', count, lanes), intConstant(i64, -1), below);
+    const leading = b.cast('bitcast', b.resize(ones, intType(lanes), false), own.type);
     const here = address;
     address = b.gep(elementOf(type), here, [count]);
     first += lanes;
@@ -113,7 +112,7 @@ function inRegisters(b: Builder, { isStore, base, data, mask }: Access, target: 
 
 function packsInRegisters({ type }: Value, target: Target): boolean {
   const [part] = partTypes(target, type);
-  return laneCount(type) % part.lanes === 0 && rulesOf(target).knows('intrinsic.experimental.vector.compress', part);
+  return rulesOf(target).knows('intrinsic.experimental.vector.compress', part);
 }
 
 /** A lane that is off goes to or from a slot in the frame. */

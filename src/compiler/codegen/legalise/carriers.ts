@@ -9,6 +9,7 @@ import {
   f64,
   i16,
   intType,
+  isScalable,
   isWideFloat,
   laneCount,
   scalarOf,
@@ -24,6 +25,7 @@ import { bitsOf, isMask, isPacked, type Parts, partTypes } from './forms';
 import { resizeInt } from './integers';
 import type { Lowering } from './lowering';
 import { convertMask } from './masks';
+import { accessAt, loadValue, storeValue } from './memory';
 import { joinQuadword, quadword, splitQuadword } from './quadwords';
 import { resizeLanes } from './resize';
 
@@ -35,7 +37,7 @@ export function carriersOf(target: Target, leaf: Type): readonly Type[] {
   if (leaf.kind !== 'vector' || leaf.scalable) return [leaf];
   const { lanes, element } = leaf;
   if (isWideFloat(element)) return new Array<readonly Type[]>(lanes).fill(carriersOf(target, element)).flat();
-  if (target.abi.passesVectorsAsHeld && isPacked(leaf)) return [leaf];
+  if (target.abi.passesVectorsAsHeld && isPacked(leaf)) return groupsFor(target, leaf) ?? [leaf];
   const sizes = [shortVectorBits ?? 128, 128, 256, 512].filter((size) => size <= target.vectorBits);
   const isOwnVector = element.kind !== 'float' && bitsOf(target, element) === shortVectorBits;
   const laneByLane = () =>
@@ -55,6 +57,30 @@ export function carriersOf(target: Target, leaf: Type): readonly Type[] {
   const fits = sizes.includes(padded) || (isHalf && padded < 128);
   if (lanes !== nextPowerOfTwo(lanes)) return fits ? [leaf] : laneByLane();
   return (element.kind === 'int' && padded < (shortVectorBits ?? 0) && widened()) || [leaf];
+}
+
+/** A fixed vector of more than one part goes in the longest register groups, with two parts at the start of each. */
+function groupsFor(target: Target, leaf: VectorType): Type[] | undefined {
+  const parts = partTypes(target, leaf);
+  if (parts.length === 1 || isMask(leaf)) return undefined;
+  return new Array<Type>(Math.ceil(parts.length / 2)).fill(vectorType(leaf.element, parts[0].lanes, true));
+}
+
+/** Where a second part lies in a group depends on the length of a register, so they meet in memory. */
+function regroupInMemory(l: Lowering, leaf: VectorType, group: Type, own: Parts, areCarried: boolean): Parts {
+  const { lanes, bits } = l.partTypes(leaf)[0];
+  const part = vectorType(leaf.element, lanes);
+  const groups = range(Math.ceil(l.partTypes(leaf).length / 2)).flatMap((index) => {
+    const place = { pointer: l.slotAddress(l.machine.newSlot(bits / 8, 16, true)), align: 16 };
+    const halves = [place, accessAt(l, place, bits / 8)];
+    if (areCarried) {
+      storeValue(l, group, [own[index]], place);
+      return halves.flatMap((half) => loadValue(l, part, half));
+    }
+    for (const [half, node] of own.slice(2 * index, 2 * index + 2).entries()) storeValue(l, part, [node], halves[half]);
+    return loadValue(l, group, place);
+  });
+  return groups.slice(0, l.partTypes(leaf).length);
 }
 
 /** The registers of one carrier. */
@@ -117,6 +143,8 @@ function convert(
     const [carrier] = carriersOf(l.target, type);
     const own = rest.splice(0, areCarried ? count : l.partTypes(type).length);
     if (isWideFloat(scalarOf(type))) return convertWideFloats(l, carrier, own, areCarried);
+    if (type.kind === 'vector' && !type.scalable && isScalable(carrier))
+      return regroupInMemory(l, type, carrier, own, areCarried);
     return type.kind === 'vector' && (carrier !== type || carrier === quadword) ? change(type, carrier, own) : own;
   });
 }

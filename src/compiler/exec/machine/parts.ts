@@ -1,15 +1,16 @@
 /** Turns values into the register-sized parts that the ABI passes, and back. Bits that it leaves open hold noise. */
 
 import { joinLanes, splitLanes } from '../../codegen/lanes';
-import { carrierParts } from '../../codegen/legalise/carriers';
+import { carrierParts, carriersOf } from '../../codegen/legalise/carriers';
 import { bitsOf, isPacked } from '../../codegen/legalise/forms';
 import { extensionOf } from '../../codegen/legalise/passing';
 import type { MachineType } from '../../codegen/machine-types';
 import type { AbiValue, Target } from '../../codegen/target';
+import { leastVscale } from '../../codegen/target';
 import { toSigned, wrap } from '../../ir/arithmetic';
 import type { Attributes } from '../../ir/attributes';
 import { range } from '../../ir/lists';
-import { scalarOf, type Type, type VectorType } from '../../ir/types';
+import { isScalable, laneCount, scalarOf, type Type, type VectorType } from '../../ir/types';
 import { type Datum, flatten, type Shapes } from '../data';
 import { NOISE } from './registers';
 
@@ -34,6 +35,18 @@ const isInVectorRegisters = (type: Type): type is VectorType => isPacked(type);
 /** It has two carriers. */
 const isDoublePair = ({ text }: Type): boolean => text === 'ppc_fp128';
 
+/** If a fixed vector travels in scalable ones: for each of their lanes, which of its own that holds, or -1. */
+function placesInGroups(target: Target, shapes: Shapes, type: Type): number[] | undefined {
+  const groups = carriersOf(target, type);
+  if (isScalable(type) || !isScalable(groups[0])) return undefined;
+  const used = laneCount(groups[0]) * leastVscale(target);
+  return groups.flatMap((group, index) =>
+    range(shapes.laneCount(group)).map((lane) =>
+      lane < used && index * used + lane < laneCount(type) ? index * used + lane : -1,
+    ),
+  );
+}
+
 const withNoiseAbove = (width: number, bits: bigint) => bits | (NOISE << BigInt(width));
 
 export function toParts(
@@ -46,6 +59,8 @@ export function toParts(
   const given = flatten(datum).map((lane) => lane ?? 0n);
   const lanes = members.flatMap((member) => {
     const own = given.splice(0, shapes.laneCount(member.type));
+    const places = placesInGroups(target, shapes, member.type);
+    if (places) return places.map((lane) => own[lane] ?? NOISE);
     return isDoublePair(scalarOf(member.type)) ? own.flatMap((pair) => splitLanes(pair, 64, 2)) : own;
   });
   const extension = extensionOf(target, type, attributes);
@@ -77,11 +92,11 @@ export function toParts(
 export function fromParts(
   target: Target,
   shapes: Shapes,
-  { type, carriers }: AbiValue,
+  { type, carriers, members }: AbiValue,
   parts: readonly bigint[],
 ): Datum {
   const rest = parts.slice();
-  const lanes = carriers.flatMap((leaf) => {
+  const carried = carriers.flatMap((leaf) => {
     const types = carrierParts(target, leaf);
     const own = rest.splice(0, types.length);
     const count = shapes.laneCount(leaf);
@@ -93,6 +108,11 @@ export function fromParts(
     }
     const { lanes: perPart, stride } = packing(target, leaf, types[0], shapes.vscale);
     return own.flatMap((part) => splitLanes(part, stride, perPart)).slice(0, count);
+  });
+  const lanes = members.flatMap((member) => {
+    const places = placesInGroups(target, shapes, member.type);
+    const count = places?.length ?? shapes.laneCount(member.type) * (isDoublePair(scalarOf(member.type)) ? 2 : 1);
+    return carried.splice(0, count).filter((_, lane) => places?.[lane] !== -1);
   });
   let next = 0;
   const take = (scalar: Type) => (isDoublePair(scalar) ? joinLanes([lanes[next++], lanes[next++]], 64) : lanes[next++]);

@@ -38,13 +38,13 @@ function vectorAllocator(): (type: MachineType) => Reg | undefined {
   };
 }
 
-/** LLVM holds such a vector in one group of eight, whose lanes lie otherwise than in our two of four. */
-function refuseLongVectors({ members, parts }: AbiValue): void {
+/** LLVM holds such a mask in one register, and we in several. */
+function refuseLongMasks({ members, parts }: AbiValue): void {
   for (const { type, first, count } of members) {
-    if (count > 1 && parts[first].isVector && !parts[first].isScalable)
+    if (count > 1 && parts[first].isPredicate && !parts[first].isScalable)
       throw new CompileError(
         functionOrigin,
-        `Passing ${type.text} is not supported on RISC-V: a fixed vector may have at most 512 bits there.`,
+        `Passing ${type.text} is not supported on RISC-V: a mask may have at most 64 lanes there.`,
       );
   }
 }
@@ -59,7 +59,7 @@ function assignArguments(values: readonly AbiValue[]): Assignment {
   };
   const place = (value: AbiValue): Placement => {
     const { parts, leaves, members, byval, unnamed } = value;
-    refuseLongVectors(value);
+    refuseLongMasks(value);
     const isLong = members.length === 1 && leaves[0].kind === 'int' && leaves[0].bits > 64 * MOST_IN_WORDS;
     const vectors = parts.map((type) => (type.isVector ? takeVector(type) : NO_REG));
     if (byval || isLong || vectors.includes(undefined)) return { locations: [inWord(0)], isIndirect: true };
@@ -83,20 +83,14 @@ function assignArguments(values: readonly AbiValue[]): Assignment {
 const bitsOfLeaf = (leaf: Type): number => (leaf.kind === 'int' ? leaf.bits : 0);
 
 function assignResult(value: AbiValue): Reg[] | undefined {
-  refuseLongVectors(value);
+  refuseLongMasks(value);
   const takeVector = vectorAllocator();
   const [general, floats] = [generalArguments, floatArguments].map((registers) => registers.slice(0, MOST_IN_WORDS));
   const registers = value.parts.map((type) =>
     type.isVector ? takeVector(type) : (type.isFloat ? floats : general).shift(),
   );
-  const missing = value.parts.filter((_, part) => registers[part] === undefined);
-  if (missing.length === 0) return registers as Reg[];
-  if (missing.length <= general.length && missing.every(({ isFloat, isVector }) => isFloat && !isVector))
-    throw new CompileError(
-      functionOrigin,
-      `Returning ${value.type.text} is not supported on RISC-V: it has more floats than registers for them.`,
-    );
-  return undefined;
+  const hasLateScalar = value.parts.slice(MOST_IN_WORDS).some(({ isVector }) => !isVector);
+  return hasLateScalar || registers.includes(undefined) ? undefined : (registers as Reg[]);
 }
 
 /** The registers that may hold unnamed arguments go just below those on the stack, so that one pointer walks them all. */

@@ -34,6 +34,7 @@ const sizeNames: Readonly<Record<number, string>> = {
   10: 'tbyte',
   16: 'xmmword',
   32: 'ymmword',
+  64: 'zmmword',
 };
 const renamed: Readonly<Record<string, string>> = {
   cltd: 'cdq',
@@ -49,18 +50,23 @@ const SUFFIXED = new RegExp(
   `^(${[
     'mov|movabs|movbe|movnti|lea|push|pop|xchg|xadd|cmpxchg|call|ret|jmp|cmov(?:n?[abegl]e?|n?[opsz])',
     'ad[dc]|s[ub]b|inc|dec|neg|i?mul|i?div|andn?|x?or|not|cmp|test',
-    'sh[lr][dx]?|sarx?|ro[lr]x?|bt[crs]?|bs[fr]|bls(?:r|i|msk)|bextr|bzhi|pdep|pext|crc32|bswap|(?:pop|[lt]z)cnt|v?cvtsi2s[sd]',
+    'sh[lr][dx]?|sarx?|ro[lr]x?|bt[crs]?|bs[fr]|bls(?:r|i|msk)|bextr|bzhi|pdep|pext|crc32|bswap|(?:pop|[lt]z)cnt|v?cvtu?si2s[sd]',
   ].join('|')})([bwlq])$`,
 );
 
 /** How much memory a vector instruction touches, given the bytes of its widest register. The first match decides. */
 const vectorAccesses: readonly (readonly [RegExp, (widest: number, match: string[]) => number])[] = [
   [/^pmov[sz]x(.)(.)$/, (widest, [, from, to]) => (widest * suffixBytes[from]) / suffixBytes[to]],
-  [/^(?:mov|pinsr|pextr|pbroadcast|pgather.)([bwdq])$/, (_, [, lane]) => suffixBytes[lane]],
+  [/^pmov(?:u?s)?([wdq])([bwd])$/, (widest, [, from, to]) => (widest * suffixBytes[to]) / suffixBytes[from]],
+  [/^(?:insert|extract|broadcast).(\d\d)x(\d)$/, (_, [, bits, count]) => (Number(bits) * Number(count)) / 8],
+  [/^(?:k?mov|pinsr|pextr|pbroadcast|p(?:gather|scatter).)([bwdq])$/, (_, [, lane]) => suffixBytes[lane]],
   [/^(?:insert|extract|broadcast).128$|^ps(?:ll|rl|ra)[wdq]$|^cmpxchg16b$/, () => 16],
-  [/^cvt(?:(?:dq|ps)2pd|ph2ps)$/, (widest) => widest / 2],
+  [/^cvt(?:(?:u?dq|ps)2pd|ph2ps|t?ps2u?qq)$/, (widest) => widest / 2],
   [/^movddup$/, (widest) => (widest === 16 ? 8 : widest)],
-  [/^(?:cvtt?s|gather.p|(?:insert|extract)p)([sd])|^[^p].*s([sd])$/, (_, [, a, b]) => ((a ?? b) === 's' ? 4 : 8)],
+  [
+    /^(?:cvtt?s|(?:gather|scatter).p|(?:insert|extract)p)([sd])|^[^p].*s([sd])$/,
+    (_, [, a, b]) => ((a ?? b) === 's' ? 4 : 8),
+  ],
 ];
 
 /** The mnemonic, and the bytes of its memory operand, which are none for an address that is only computed. */
@@ -72,7 +78,7 @@ function respellMnemonic(word: string, operands: string): [string, number] {
   const [, stem, suffix] = SUFFIXED.exec(word) ?? [];
   if (stem && !(stem === 'mov' && operands.includes('%xmm'))) return [stem, stem === 'lea' ? 0 : suffixBytes[suffix]];
   // Before allocation, a register does not tell its width.
-  const widest = operands.includes('%ymm') ? 32 : operands.includes('%xmm') ? 16 : 0;
+  const widest = operands.includes('%zmm') ? 64 : operands.includes('%ymm') ? 32 : operands.includes('%xmm') ? 16 : 0;
   for (const [pattern, bytes] of vectorAccesses) {
     const match = pattern.exec(word.replace(/^v/, ''));
     if (match) return [word, bytes(widest, match)];
@@ -108,9 +114,12 @@ function respellInstruction(text: string): string | undefined {
   const [, prefixes, word, operands, comment] = INSTRUCTION.exec(text) ?? [];
   if (word === undefined || word === 'phi' || operands.includes('"')) return undefined;
   const [mnemonic, bytes] = respellMnemonic(word, operands);
-  const written = (operands ? operands.split(', ') : []).map((each) =>
-    respellOperand(each, bytes, /^(j|call)/.test(word)),
-  );
+  const written = (operands ? operands.split(', ') : []).map((each) => {
+    const [, plain, braces] = /^(.*?)( ?\{.*)?$/.exec(each) as string[];
+    const copies = Number(/1to(\d+)/.exec(each)?.[1] ?? 1);
+    const operand = plain && respellOperand(plain, bytes / copies, /^(j|call)/.test(word));
+    return operand === undefined ? undefined : operand + (braces ?? '').replace(/%(?=k)/, '');
+  });
   if (written.includes(undefined)) return undefined;
   return withComment(statement(prefixes.replace(/\s+/g, ' ') + mnemonic, written.reverse().join(', ')), '#', comment);
 }

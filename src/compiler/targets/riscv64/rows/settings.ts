@@ -49,11 +49,30 @@ export function spellType(operand: bigint): string {
 export const mostLanes = (settings: Settings, vscale: number): number => (64 * vscale) / ratioOf(settings);
 
 /** How many lanes a row works on. */
-export function lengthOf({ t, vl }: Readonly<Record<string, bigint>>, { vscale }: Cpu): number {
+export function lengthOf({ t, vl }: Readonly<Record<string, bigint>>, { vscale }: Pick<Cpu, 'vscale'>): number {
   const settings = decode(t);
   const wanted =
     settings.count === COUNTED ? Number(vl) : settings.count === ALL ? Number.POSITIVE_INFINITY : settings.count;
   return Math.min(wanted, mostLanes(settings, vscale));
+}
+
+/** For the page. `laneBits` gives an operand's width from SEW. */
+export function arranged(
+  laneBits: (operand: string, bits: number) => number = (_, bits) => bits,
+): Pick<RowDefinition, 'arrangement' | 'sample'> {
+  return {
+    sample: { vl: 1n << 16n, k: -1n },
+    arrangement(inputs, vscale) {
+      const settings = decode(inputs.t);
+      const length = lengthOf(inputs, { vscale });
+      return {
+        laneBits: (operand) => (operand === 'k' || operand === 'm' ? 1 : laneBits(operand, settings.laneBits)),
+        lanes: mostLanes(settings, vscale),
+        length,
+        description: `Here vl is ${length}, and vtype is e${settings.laneBits}, ${spellGroup(settings.group)}.`,
+      };
+    },
+  };
 }
 
 /** The operands `vl` and `t`, for a row whose lanes may have these widths. */

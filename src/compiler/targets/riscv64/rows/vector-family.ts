@@ -7,7 +7,7 @@ import { laneOf } from '../../semantics';
 import { F32, F64, GPR, GROUP, MASK, V0 } from '../registers';
 import type { RiscvDefinition, RiscvRow } from './catalogue';
 import { family } from './catalogue';
-import { decode, lengthOf, mostLanes, registersIn, settingOperands } from './settings';
+import { arranged, decode, lengthOf, mostLanes, registersIn, settingOperands } from './settings';
 /**
  * One definition gives a vector instruction's rows for each size of group, each kind of second source, and each way to
  * treat the lanes that it does not compute:
@@ -139,6 +139,11 @@ function define(
     doc: definition.doc + policyDocs[policy],
     lanes: 'sensitive',
     needs: 'all',
+    ...arranged((name, bits) => {
+      const width = name === 'd' || name === 'old' ? d : (sources[name] ?? 1);
+      return width === 'mask' ? 1 : bits * width;
+    }),
+
     keepsLanes: policy !== 'free',
     lanewise: crossesLanes ? undefined : [...vectorNames.filter((name) => policy === 'free' || name !== old), 'k'],
     run(inputs, cpu) {

@@ -10,7 +10,7 @@ import type { RiscvDefinition, RiscvRow } from './catalogue';
 import { family, single } from './catalogue';
 import { floatFormat, floatOperations, floatWidths, keysOf } from './float';
 import { operations } from './integer';
-import { decode, lengthOf, settingOperands } from './settings';
+import { arranged, decode, lengthOf, settingOperands } from './settings';
 import type { SourceKind, VectorFamily } from './vector-family';
 import { laneWidths, maskOperand, vector, written } from './vector-family';
 
@@ -117,6 +117,7 @@ export const vcompress = family([wholeGroups], (span) => ({
   doc: `Packs the lanes that are on into the lowest ones. The others keep their old value.`,
   lanes: 'sensitive',
   needs: 'all',
+  ...arranged(),
   keepsLanes: true,
   run(inputs, cpu) {
     const { laneBits } = decode(inputs.t);
@@ -150,6 +151,7 @@ export const firstLane = family([scalarKinds], (kind) => ({
   doc: 'Copies out the first lane.',
   lanes: 'sensitive',
   needs: 'width',
+  ...arranged(),
   run: ({ a, t }) => wrap(64, BigInt.asIntN(decode(t).laneBits, a)),
 }));
 
@@ -159,6 +161,7 @@ export const setFirstLane = family([scalarKinds], (kind) => ({
   doc: 'Puts a scalar in the first lane.',
   lanes: 'sensitive',
   needs: 'width',
+  ...arranged(),
   run: ({ b, t }) => withLane(-1n, decode(t).laneBits, 0n, b),
 }));
 
@@ -201,6 +204,7 @@ export const reduce = family([keysOf(reductions), wholeGroups, [false, true]], (
   doc: `Gives the first lane the ${reductions[name][0]} of itself and the lanes of the first source${isMasked ? ' that are on' : ''}.`,
   lanes: 'sensitive',
   needs: 'all',
+  ...arranged(),
   lanewise: ['a', 'k'],
   run(inputs, cpu) {
     const { laneBits } = decode(inputs.t);
@@ -227,6 +231,7 @@ function onMasks(
     doc,
     lanes: 'sensitive',
     needs: 'ratio',
+    ...arranged(() => 1),
     lanewise: sources,
     run(inputs, cpu) {
       const length = lengthOf(inputs, cpu);

@@ -8,7 +8,7 @@ import { laneOf } from '../../semantics';
 import { GPR, GROUP, groupSizes, MASK, V0 } from '../registers';
 import type { RiscvRow } from './catalogue';
 import { family, pointer, pooled } from './catalogue';
-import { decode, lengthOf, registersIn, settingOperands } from './settings';
+import { arranged, decode, lengthOf, registersIn, settingOperands } from './settings';
 import type { Policy } from './vector-family';
 import { laneWidths, maskOperand, policies, policyDocs, written } from './vector-family';
 
@@ -97,6 +97,7 @@ export const loadLanes: Family<[Pattern, number, number, number, Policy], RiscvR
       lanes: 'sensitive',
       effect: 'load',
       needs,
+      ...arranged((name, width) => (name === 'step' ? bits : width)),
       keepsLanes: policy !== 'free',
       lanewise: ['step', 'k'],
       withPolicy: (other) => loadLanes.find(pattern, bits, span, indexSpan, other),
@@ -129,6 +130,7 @@ export const storeLanes = family(
       lanes: 'sensitive',
       effect: 'store',
       needs,
+      ...arranged((name, width) => (name === 'step' ? bits : width)),
       lanewise: ['a', 'step', 'k'],
       run(inputs, cpu) {
         const laneBits = laneBitsIn(inputs);
@@ -149,6 +151,7 @@ export const loadPooledLanes = family([laneWidths, spans], (bits, span) => {
     lanes: 'sensitive',
     effect: 'load',
     needs: 'ratio',
+    ...arranged(),
     run,
   };
 });
@@ -171,6 +174,7 @@ export const segments = family(
       lanes: 'sensitive',
       effect: isStore ? 'store' : 'load',
       needs: 'ratio',
+      ...arranged(),
       lanewise: names,
       run(inputs, cpu) {
         const length = lengthOf(inputs, cpu);
@@ -222,6 +226,7 @@ export const moveMask = family([[false, true]], (isStore) => ({
   lanes: 'sensitive',
   effect: isStore ? 'store' : 'load',
   needs: 'ratio',
+  ...arranged(),
   run(inputs, cpu) {
     const bytes = Math.ceil(lengthOf(inputs, cpu) / 8);
     return isStore
