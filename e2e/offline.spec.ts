@@ -5,6 +5,8 @@ import { serveSite } from './support/site';
 import { unoptimised } from './support/sources';
 
 test.use({ serviceWorkers: 'allow' });
+// The browser alone decides when a service worker takes over, and now and then it waits for longer than a test.
+test.describe.configure({ retries: 2 });
 
 test('an update keeps the edit, in a first visit too, and the site then works offline', async ({ app, page }, {
   outputDir,

@@ -17,6 +17,12 @@ export function intendedTarget(messages: string, target: ClangTarget): { home: L
   const home = header === undefined ? undefined : homeOf(header);
   if (home && home.triple !== target.triple) return { home, why: `includes ${header}` };
   const feature = /error: .* (?:requires|needs) target feature '?([\w.-]+)/.exec(messages)?.[1];
-  const newest = targetList.findLast(({ triple }) => triple === target.triple);
-  return feature && newest && newest !== target ? { home: newest, why: `needs the feature ${feature}` } : undefined;
+  const later = targetList.slice(
+    targetList.findIndex(({ clangFlags }) => String(clangFlags) === String(target.clangFlags)) + 1,
+  );
+  const newer = later.filter(({ triple }) => triple === target.triple);
+  const next =
+    feature &&
+    (newer.findLast(({ keyFeature, features }) => keyFeature === feature || features.test(feature)) ?? newer.at(0));
+  return next ? { home: next, why: `needs the feature ${feature}` } : undefined;
 }

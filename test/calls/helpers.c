@@ -30,6 +30,11 @@ __asm__(".globl spoil\nspoil:\n"
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31\n"
         " dup v\\n\\().2d, x0\n.endr\n"
         ".irp n, 8, 9, 10, 11, 12, 13, 14, 15\n mov v\\n\\().d[1], x0\n.endr\n ret");
+#elif defined(__riscv)
+__asm__(".globl spoil\nspoil:\n.option push\n.option arch, +v\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6\n li t\\n, -77\n li a\\n, -77\n.endr\n li a7, -77\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n fmv.d.x fa\\n, a0\n fmv.d.x ft\\n, a0\n.endr\n vsetvli t0, zero, e8, m8, ta, ma\n"
+        ".irp n, 0, 8, 16, 24\n vmv.v.i v\\n, -7\n.endr\n.option pop\n ret");
 #else
 __asm__(".globl spoil\nspoil:\n"
         ".irp n, 0, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12\n li \\n, -77\n.endr\n mtcrf 0xc7, 3\n"

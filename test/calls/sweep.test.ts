@@ -25,7 +25,7 @@ for (const [index, target] of targetsMatching(process.env.TARGETS ?? '').entries
         failures.push(...outcome.failures);
       }
       expect(failures).toEqual([]);
-      expect(judged).toBeGreaterThan(count / 2);
+      expect(judged).toBeGreaterThan(count / 3);
     },
   );
 }

@@ -109,9 +109,9 @@ function compiledByLlvm(target, programs) {
 export function programFor(target, seed) {
   const random = new Random(seed);
   let signature = randomSignature(random, target);
-  // LLVM cannot pass a `bfloat` on POWER.
-  while (target.startsWith('ppc') && describeSignature(signature).includes('bfloat'))
-    signature = randomSignature(random, target);
+  // LLVM cannot pass a `bfloat` on POWER. On RISC-V it converts 16-bit floats by library calls.
+  const unpassable = target.startsWith('ppc') ? /bfloat/ : target.startsWith('riscv') ? /bfloat|half/ : undefined;
+  while (unpassable?.test(describeSignature(signature))) signature = randomSignature(random, target);
   return new CallProgram(random, signature, `s${seed}`);
 }
 
@@ -141,8 +141,8 @@ export function sweep(target, all) {
   programs.forEach((program, index) => {
     const [control, calling, called] = faults.slice(3 * index, 3 * index + 3);
     const refusal = errors.find((error) => error.function?.startsWith(`${program.name}.`))?.message;
-    // LLVM passes such a vector by reference, which is a documented refusal.
-    if (control || refusal?.includes('scalable vectors or 4 predicates')) return;
+    // These refusals are documented.
+    if (control || /scalable vectors or 4 predicates|only for internal functions/.test(refusal)) return;
     outcome.judged++;
     const fault = refusal ?? (calling ? `we call: ${calling}` : called && `LLVM calls: ${called}`);
     if (fault) outcome.failures.push(`${program.name}: ${fault}: ${describeSignature(program.signature)}`);

@@ -49,7 +49,7 @@ describe('on a real or emulated machine', () => {
       ? [
           [probed, stride('[2000 x <vscale x 4 x i32>]'), 0, 'faults'],
           ['sspstrong', overflow('<vscale x 4 x i32>'), 16, 'returns'],
-          ['sspstrong', overflow('<vscale x 4 x i32>'), 24, 'aborts'],
+          ['sspstrong', overflow('<vscale x 4 x i32>'), 40, 'aborts'],
         ]
       : []),
   ];

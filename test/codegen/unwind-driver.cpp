@@ -33,6 +33,14 @@ static const uint32_t trap = 0xd4200000;
   ".irp n,8,9,10,11,12,13,14,15\n add %0, %0, #32\n fmov d\\n, %0\n.endr"
 #define FILLED "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28", \
   "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15"
+#elif defined(__riscv)
+static const Columns kept[] = {{8, 9, 8}, {18, 27, 8}, {40, 41, 8}, {50, 59, 8}};
+// c.ebreak, since an instruction may have only two bytes.
+static const uint16_t trap = 0x9002;
+#define PC(context) (context)->uc_mcontext.__gregs[REG_PC]
+#define FILL ".irp n,1,2,3,4,5,6,7,8,9,10,11\n addi s\\n, %0, \\n\n fmv.d.x fs\\n, s\\n\n.endr"
+#define ALL(x) x "1", x "2", x "3", x "4", x "5", x "6", x "7", x "8", x "9", x "10", x "11"
+#define FILLED ALL("s"), ALL("fs")
 #else
 static const Columns kept[] = {{14, 31, 8}, {46, 63, 8}, {97, 108, 16}};
 static const uint32_t trap = 0x7fe00008;

@@ -54,8 +54,9 @@ const homes = { x86_64: 'x86_64-avx2', ppc64le: 'ppc64le-pwr9', aarch64: 'aarch6
 
 test.each(Object.entries(homes))(
   'an intrinsic of %s is its row there, and the same elsewhere',
-  (architecture, home) => {
+  (architecture, usual) => {
     const faults = records.flatMap((record, index) => {
+      const home = record.name.includes('avx512') ? 'x86_64-avx512' : usual;
       const instance = record.native?.architecture === architecture && instanceOf(record);
       if (!instance) return [];
       const { type, callee } = instance;
@@ -74,7 +75,7 @@ test.each(Object.entries(homes))(
         .text.split(/\s+/)
         .some((word) => mnemonics.includes(word));
       // The interpreter runs the portable form, and the simulator the row.
-      const away = Object.values(homes).filter((target) => target !== home)[index % 2];
+      const away = Object.values(homes).filter((target) => target !== usual)[index % 2];
       const wrongOn = (record.portable ? [home, away] : []).filter((target) => {
         const { fn, plan } = load(source, { target, passes: [] });
         return checkFunction(fn, plan).stages.at(-1).verdict !== 'same';

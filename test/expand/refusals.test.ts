@@ -24,7 +24,7 @@ const functionOf = (body) => readAndVerify(inFunction(body)).module.definitions(
 test.each([
   ['call void asm sideeffect "nop", ""()', '2: Inline assembly is not supported on bare.'],
   ['%x = load { i8, [2 x x86_amx] }, ptr %p', '2: The type x86_amx is not supported.'],
-  ['%x = alloca <vscale x 4 x i32>', '2: Scalable vectors need SVE, which bare does not have.'],
+  ['%x = alloca <vscale x 4 x i32>', '2: Scalable vectors need SVE or RISC-V V, which bare does not have.'],
   ['call void @llvm.made.up()', '2: The intrinsic @llvm.made.up is not supported.'],
   [
     'call void @llvm.aarch64.isb(i32 15)',

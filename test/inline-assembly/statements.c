@@ -33,6 +33,20 @@ __asm__(".text\nforty_two: movl $42, %eax\nret");
 #define SPOIL "mov x19, 0; mov x20, 0; mov x1, 0; mov x16, 0; mov x30, 0; movi d8, 0; movi d1, 0"
 #define SPOILT "x19", "x20", "x1", "x16", "x30", "v8", "v1"
 __asm__(".text\n.p2align 2\nforty_two: mov w0, 42\nret");
+#elif __riscv
+#define MOVE(to, from) "mv %" #to ", %" #from "\n\t"
+#define ADD(to, from) "add %" #to ", %" #to ", %" #from "\n\t"
+#define ADD_CONSTANT(to, from) "add%i" #from " %" #to ", %" #to ", %" #from "\n\t"
+#define LOAD(to, from) "ld %" #to ", %" #from "\n\t"
+#define STORE(to, from) "sd %" #from ", %" #to "\n\t"
+#define IF_ZERO(value, label) "beqz %" #value ", " label "\n\t"
+#define ADD_WORDS "vsetivli zero, 4, e32, m1, ta, ma; vadd.vv %0, %0, %1"
+#define ADD_DOUBLE "fadd.d %0, %0, %1"
+#define VECTOR "vr"
+#define FLOAT "f"
+#define SPOIL "li s1, 0; li s2, 0; li a1, 0; li t6, 0; li ra, 0; fmv.d.x fs0, zero; fmv.d.x fa0, zero"
+#define SPOILT "s1", "x18", "a1", "t6", "ra", "fs0", "f10"
+__asm__(".text\n.p2align 2\nforty_two: li a0, 42\nret");
 #else
 #define MOVE(to, from) "mr %" #to ", %" #from "\n\t"
 #define ADD(to, from) "add %" #to ", %" #to ", %" #from "\n\t"
@@ -144,6 +158,10 @@ static long write_directly(const char *text, long length) {
   register long number __asm__("x8") = 64, result __asm__("x0") = 1, from __asm__("x1") = (long)text,
                        count __asm__("x2") = length;
   __asm__ volatile("svc 0" : "+r"(result) : "r"(number), "r"(from), "r"(count) : "memory");
+#elif __riscv
+  register long number __asm__("a7") = 64, result __asm__("a0") = 1, from __asm__("a1") = (long)text,
+                       count __asm__("a2") = length;
+  __asm__ volatile("ecall" : "+r"(result) : "r"(number), "r"(from), "r"(count) : "memory");
 #else
   register long number __asm__("r0") = 4, result __asm__("r3") = 1, from __asm__("r4") = (long)text,
                        count __asm__("r5") = length;
@@ -188,6 +206,10 @@ APART void own_forms(long a, long b, Words *words) {
   SHOW(link);
   __asm__("ldar %0, %1" : "=r"(b) : "Q"(table[3]));
   __asm__("ext %0.16b, %0.16b, %0.16b, %1" : "+w"(*words) : "n"(4));
+#elif __riscv
+  __asm__("slt %0, %1, %z2" : "=r"(flag) : "r"(a), "rJ"(0));
+  __asm__("slliw %0, %0, %1; addiw %0, %0, %2" : "+r"(narrow) : "K"(3), "I"(-2048));
+  __asm__("amoadd.d %0, %2, %1" : "=r"(b), "+A"(table[3]) : "r"(a));
 #else
   flag = a < b;
   __asm__("lwbrx %0, %y1; add%I2 %0, %0, %2" : "=b"(narrow) : "Z"(table[3]), "rI"(5));

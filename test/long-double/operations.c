@@ -42,7 +42,10 @@ APART static void one(T a) {
   SHOW(MATH(ldexp)(a, 7)), SHOW(MATH(frexp)(a, &exponent)), SHOW(MATH(modf)(a, &whole)), SHOW(whole);
   SHOW((float)a), SHOW((double)a);
 #ifndef __powerpc__
-  SHOW((_Float16)a), SHOW((long double)a);
+  #ifndef __riscv // Its libgcc 12 has no _Float16.
+  SHOW((_Float16)a);
+#endif
+  SHOW((long double)a);
 #endif
   COUNT(__builtin_fpclassify(0, 1, 2, 3, 4, a) | !!__builtin_signbit(a) << 4 | __builtin_isinf(a) << 8 |
         __builtin_isfinite(a) << 12 | __builtin_isnormal(a) << 16);

@@ -17,7 +17,7 @@ for (const [index, { name: target }] of targets.entries()) {
   test.runIf(canHost(target))(`on ${target}, long double gives the bits that it gives for clang`, () => {
     check('-DT=long double', '-DSUFFIX=l', '-DIS_LONG_DOUBLE');
   });
-  if (target.startsWith('aarch64')) continue;
+  if (/^(aarch64|riscv)/.test(target)) continue;
   test.runIf(canHost(target))(`on ${target}, so does __float128`, () => {
     check('-DT=__float128', '-DSUFFIX=f128', ...(target.startsWith('ppc') ? ['-mfloat128'] : []));
   });

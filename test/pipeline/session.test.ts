@@ -82,13 +82,13 @@ describe('a trace', () => {
 
 describe('the output', () => {
   test('has a note if the IR was made for another machine', () => {
-    const session = loaded(`target triple = "riscv64-unknown-linux-gnu"\n${source}`);
+    const session = loaded(`target triple = "loongarch64-unknown-linux-gnu"\n${source}`);
     expect(
       session
         .output('ir')
         .diagnostics.map(({ message }) => message)
         .join(),
-    ).toMatch(/made for riscv64/);
+    ).toMatch(/made for loongarch64/);
   });
 
   test('reports functions in the order of the text, whether or not they could be read', () => {

@@ -14,7 +14,18 @@ export function assemblyOf(ir, settings) {
 }
 
 export function irOf(source: URL, target, ...flags) {
-  const args = [`--target=${machines[target].triple}`, '-w', '-fPIC', '-S', '-emit-llvm', ...flags, '-o', '-', '-'];
+  const args = [
+    `--target=${machines[target].triple}`,
+    ...(target.startsWith('riscv') ? ['-march=rv64gcv'] : []),
+    '-w',
+    '-fPIC',
+    '-S',
+    '-emit-llvm',
+    ...flags,
+    '-o',
+    '-',
+    '-',
+  ];
   return String(runTool('clang-22', args, readFileSync(source, 'utf8')));
 }
 
@@ -24,7 +35,7 @@ export function expectLikeClang(ir, target, builds, flags = []) {
     const { status, stdout } = runHosted(target, toolchain, { files, flags: [...flags, ...more] });
     return [...String(stdout).split('\n'), status];
   };
-  const wanted = linesOf('llvm', { 'main.ll': ir }, '-O0');
+  const wanted = linesOf('llvm', { 'main.ll': ir }, '-O0', ...(target.startsWith('riscv') ? ['-march=rv64gcv'] : []));
   expect(wanted.at(-1)).toBe(0);
   for (const { toolchain, ...settings } of builds)
     expect(linesOf(toolchain, { 'main.s': assemblyOf(ir, { target, ...settings }) })).toEqual(wanted);

@@ -67,7 +67,9 @@ describe.each(Object.keys(machines))('vectorize for %s', (target) => {
       for (const { name, notes } of kernels.filter(({ notes }) => notes.only?.includes(target) ?? true)) {
         const remarks = report.remarks.filter((remark) => remark.function === name && remark.pass === 'vectorize');
         const said = remarks.map(({ code, message }) => `${code}: ${message}`).join('\n');
-        expect.soft(said, name).toMatch(new RegExp(`^vectorised: .*${notes.uses ?? ''}`, 'm'));
+        // RISC-V has no instruction for these two idioms.
+        const lacksIdiom = target.startsWith('riscv') && /dot product|absolute differences/.test(notes.uses);
+        expect.soft(said, name).toMatch(new RegExp(`^vectorised: .*${lacksIdiom ? '' : (notes.uses ?? '')}`, 'm'));
         const instruction = notes[target] ?? notes[target.split('-')[0]];
         const body = text.slice(text.indexOf(`\n${name}:`), text.indexOf(`.size`, text.indexOf(`\n${name}:`)));
         if (instruction) expect.soft(new RegExp(instruction).test(body), `${name} has ${instruction}`).toBe(true);

@@ -25,7 +25,7 @@ const addresses = [
 function operandOf(spec, index, address) {
   if (spec.role === 'address') return address;
   if (spec.role === 'immediate') return spec.examples.at(-1);
-  return spec.class ? (spec.fixed ?? spec.class.members[index + 2]) : global;
+  return spec.class ? (spec.fixed ?? spec.class.members[(index + 2) % spec.class.members.length]) : global;
 }
 
 describe.runIf(hasTools('llvm-mc-22')).each(targets)('Intel syntax on $name', (target) => {

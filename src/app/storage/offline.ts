@@ -3,6 +3,8 @@ import { registerSW } from 'virtual:pwa-register';
 import { notify } from '../state/notices';
 import { saveNow } from './autosave';
 
+const RETRY_MS = 500;
+
 const reload = () => void saveNow().then(() => location.reload());
 
 /** Once the new version takes over, at any tab's wish, the files of this one are gone from the cache. */
@@ -39,6 +41,9 @@ export async function update(): Promise<boolean> {
   if (installing) await new Promise((resolve) => installing.addEventListener('statechange', resolve));
   if (!registration.waiting) return false;
   reloadOnTakeover();
-  registration.waiting.postMessage({ type: 'SKIP_WAITING' });
+  // A browser puts the takeover off while the old version answers a request, and looks again only when asked to.
+  const ask = () => registration.waiting?.postMessage({ type: 'SKIP_WAITING' });
+  ask();
+  setInterval(ask, RETRY_MS);
   return true;
 }

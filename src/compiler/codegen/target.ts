@@ -44,6 +44,15 @@ export interface AbiValue {
   readonly unnamed?: boolean;
 }
 
+export interface Signature {
+  /** With the hidden result pointer first, if there is one. */
+  readonly values: readonly AbiValue[];
+  readonly assignment: Assignment;
+  readonly result: AbiValue;
+  /** Undefined if the result goes through a hidden pointer. */
+  readonly resultRegisters: readonly Reg[] | undefined;
+}
+
 /** Where one part goes. A caller fills all of a part's locations, and a callee reads the first. */
 export interface Location {
   readonly part: number;
@@ -87,6 +96,8 @@ export interface Abi {
   assignArguments(values: readonly AbiValue[], isVariadic: boolean, convention: Convention): Assignment;
   /** One register for each part, or undefined if the result must go through a hidden `sret` pointer. */
   assignResult(value: AbiValue, convention: Convention): readonly Reg[] | undefined;
+  /** What in a signature is passed in a way of our own, which serves only between functions of one module. */
+  unlikeLlvm?(signature: Signature, convention: Convention): string | undefined;
   /** Result registers that form a stack, top first. `fstack.push` and `fstack.pop` reach them. */
   readonly resultStack?: readonly Reg[];
   /** What a `coldcc` function keeps beyond `preservedBytes`. It keeps the flags too if `flags.save` has a rule. */
@@ -180,6 +191,8 @@ export interface Syntax {
   /** As powers of two. */
   readonly functionAlign: number;
   readonly loopAlign: number;
+  /** GNU's assembler takes only one plain number for a LEB128. */
+  readonly hasPlainLebsOnly?: boolean;
   /** Wraps a symbol that needs quotes, where the assembler wants more than the quotes in an operand. */
   readonly quotedOperand?: (quoted: string) => string;
   /** Plain names that an operand must quote, because they also name a register or a keyword. */

@@ -45,7 +45,7 @@ const protections: readonly Protection[] = [
      "ptrauth-auth-traps" "ptrauth-indirect-gotos" !ptrauth-elf-got "aarch64-jump-table-hardening"
      +harden-sls-retbr +harden-sls-blr`,
   ),
-  listed(false, /^riscv/, '!cf-protection-branch !cf-protection-return "hw-shadow-stack"'),
+  listed(false, /^riscv/, '!cf-branch-label-scheme "hw-shadow-stack"'),
   listed(false, power, '+rop-protect'),
   listed(false, windows, '!cfguard !ehcontguard'),
 ].flat();

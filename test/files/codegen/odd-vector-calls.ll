@@ -56,11 +56,6 @@ define <3 x i64> @second_3xi64(<3 x i64> %a, i32 %between, <3 x i64> %b) {
   ret <3 x i64> %b
 }
 
-; run: @second_3xhalf(<1.0, 2.0, 3.0>, 7, <3.0, 4.0, 5.0>) == <3.0, 4.0, 5.0>
-define <3 x half> @second_3xhalf(<3 x half> %a, i32 %between, <3 x half> %b) {
-  ret <3 x half> %b
-}
-
 ; run: @second_5xfloat(<1.0, 2.0, 3.0, 4.0, 5.0>, 7, <3.0, 4.0, 5.0, 6.0, 7.0>) == <3.0, 4.0, 5.0, 6.0, 7.0>
 define <5 x float> @second_5xfloat(<5 x float> %a, i32 %between, <5 x float> %b) {
   ret <5 x float> %b

@@ -1,7 +1,7 @@
 ; targets: x86_64
 
 ; A lane of all ones below its top bit must not round up on its way through a float.
-; expect: cvtdq2ps
+; expect: /cvtdq2ps|vplzcntd/
 ; run: @leading_zeros(<0, 1, 33554431, -1>) == <32, 31, 7, 0>
 ; run: @leading_zeros(<2147483647, -2147483648, 16777217, 255>) == <1, 0, 7, 24>
 define <4 x i32> @leading_zeros(<4 x i32> %a) {
@@ -16,7 +16,7 @@ define <2 x i32> @to_unsigned(<2 x double> %a) {
   ret <2 x i32> %whole
 }
 
-; expect: cvtdq2ps
+; expect: /cvtdq2ps|vplzcntd/
 ; absent: addps
 define <4 x float> @never_negative(<4 x i32> %a) {
   %converted = uitofp nneg <4 x i32> %a to <4 x float>

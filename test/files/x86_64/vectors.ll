@@ -45,7 +45,7 @@ define <4 x float> @broadcast(ptr %p) {
   ret <4 x float> %all
 }
 
-; expect: packssdw
+; expect: /packssdw|vpmovsdw/
 ; absent: /pmin|pmax|pand/
 ; run: @saturate(<-40000, 40000, 5, -5>) == <-32768, 32767, 5, -5>
 define <4 x i16> @saturate(<4 x i32> %a) {

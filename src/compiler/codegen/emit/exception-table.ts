@@ -7,16 +7,24 @@
  *   types        a pointer for each type id, counted backwards from their end
  *   filters      lists of type ids, each ending in 0
  */
+
 import type { ListingLine } from '../../ir/diagnostic';
 import type { IrFunction } from '../../ir/function';
 import { defaultLinkage, type GlobalValue, isLocal, type Module } from '../../ir/module';
 import type { Action, Handler, MachineBlock, MachineFunction, MachineInstruction } from '../machine';
+import type { Syntax } from '../target';
 import { directive, withComment } from './format';
 import { sectionDirective, sections } from './linkage';
 import { globalSymbol, LABEL_SUFFIX, linkerName, quoteSymbol } from './symbols';
 
 /** DWARF's `DW_EH_PE_` encodings of an address. */
-const Encoding = { omitted: '0xff', uleb128: '0x1', relative: '0x1b', relativeIndirect: '0x9b' } as const;
+const Encoding = {
+  omitted: '0xff',
+  uleb128: '0x1',
+  udata4: '0x3',
+  relative: '0x1b',
+  relativeIndirect: '0x9b',
+} as const;
 
 const label = (stem: string, number = 0): string => `.L${stem}${LABEL_SUFFIX}${number}`;
 const hiddenLabel = (name: string): ListingLine => ({ text: `${name}:`, isDirective: true });
@@ -69,19 +77,36 @@ export class ExceptionTable {
     if (this.sites.at(this.next)?.last === instruction) lines.push(hiddenLabel(label('returned', this.next++)));
   }
 
-  lines(source: IrFunction, labelOf: (block: MachineBlock) => string, comment: string): ListingLine[] {
+  /** In bytes, where each call site has three words and an action. That of the types counts from before the sites. */
+  private fixedLengths(): Record<'sites' | 'types', number> {
+    const sites = this.sites.reduce((sum, { action }) => sum + 12 + ulebBytes(action), 0);
+    const numbers = this.actions.flatMap((record) => record.split(', ').map(Number));
+    const actions = numbers.reduce((sum, number) => sum + slebBytes(number), 0);
+    return { sites, types: 1 + ulebBytes(sites) + sites + actions + 4 * this.fn.caughtTypes.length };
+  }
+
+  lines(
+    source: IrFunction,
+    labelOf: (block: MachineBlock) => string,
+    { comment, hasPlainLebsOnly }: Syntax,
+  ): ListingLine[] {
     const noted = (word: string, operands: string, note: string): ListingLine => ({
       text: withComment(directive(word, operands).text, comment, note),
       isDirective: true,
     });
-    const length = (stem: string) => [
-      directive('.uleb128', `${label(stem, 1)}-${label(stem)}`),
+    const numbers = (word: string, list: string, note: string): ListingLine[] =>
+      (hasPlainLebsOnly ? list.split(', ') : [list]).map((operands) => noted(word, operands, note));
+    const length = (stem: 'sites' | 'types') => [
+      directive('.uleb128', hasPlainLebsOnly ? String(this.fixedLengths()[stem]) : `${label(stem, 1)}-${label(stem)}`),
       hiddenLabel(label(stem)),
     ];
-    const sites = this.sites.map(({ pad, action }, index) => {
+    const sites = this.sites.flatMap(({ pad, action }, index) => {
       const [start, end, begin] = [label('call', index), label('returned', index), label('begin')];
       const landing = pad ? `${labelOf(pad)}-${begin}` : 0;
-      return directive('.uleb128', `${start}-${begin}, ${end}-${start}, ${landing}, ${action}`);
+      const places = `${start}-${begin}, ${end}-${start}, ${landing}`;
+      return hasPlainLebsOnly
+        ? [directive('.long', places), directive('.uleb128', String(action))]
+        : directive('.uleb128', `${places}, ${action}`);
     });
     const types = this.fn.caughtTypes.map((type, index) =>
       noted('.long', type ? `${referenceTo(type)}-.` : '0', `type ${index + 1}${type ? '' : ': any'}`),
@@ -93,13 +118,13 @@ export class ExceptionTable {
       noted('.byte', Encoding.omitted, 'pads count from the start of the function'),
       noted('.byte', hasTypes ? Encoding.relativeIndirect : Encoding.omitted, 'encoding of types'),
       ...(hasTypes ? length('types') : []),
-      noted('.byte', Encoding.uleb128, 'call sites: start, length, pad, action'),
+      noted('.byte', hasPlainLebsOnly ? Encoding.udata4 : Encoding.uleb128, 'call sites: start, length, pad, action'),
       ...length('sites'),
       ...sites,
       hiddenLabel(label('sites', 1)),
-      ...this.actions.map((record) => noted('.sleb128', record, 'action: type, next')),
+      ...this.actions.flatMap((record) => numbers('.sleb128', record, 'action: type, next')),
       ...(hasTypes ? [...types.reverse(), hiddenLabel(label('types', 1))] : []),
-      ...(this.filters.length > 0 ? [noted('.uleb128', this.filters.join(', '), 'filters')] : []),
+      ...(this.filters.length > 0 ? numbers('.uleb128', this.filters.join(', '), 'filters') : []),
     ];
   }
 

@@ -80,7 +80,7 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
   lines.push(directive('.cfi_endproc'), directive('.size', `${name}, .-${name}`));
   return [
     ...lines,
-    ...(exceptions?.lines(source, label, comment) ?? []),
+    ...(exceptions?.lines(source, label, target.syntax) ?? []),
     ...pools.constantLines(comment),
     ...pools.tableLines(source, label),
   ];

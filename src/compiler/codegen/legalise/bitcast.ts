@@ -32,7 +32,7 @@ const isPastWord = (g: GenericBuilder, type: MachineType): boolean => type.isFlo
 
 /** A mask's bits are moved through an `i32`, or a predicate's through a word, so through no more lanes than that has. */
 const movedAtOnce = (g: GenericBuilder, type: MachineType): MachineType =>
-  type.withLanes(Math.min(type.isPredicate ? g.word.bits : 32, type.lanes));
+  type.withLanes(Math.min(type.isPredicate && g.rules.knows('mask.bits', type) ? g.word.bits : 32, type.lanes));
 
 export function toInteger(l: Lowering, parts: Parts, type: Type): Parts {
   const { g } = l;

@@ -20,7 +20,7 @@ import type { Parts } from './forms';
 import type { Lowering } from './lowering';
 import { type Access, accessAt, copyBytes, isShortCopy, loadInteger, loadValue, storePart, storeValue } from './memory';
 import { arrival, incomingParts, outgoingParts, wordOf } from './passing';
-import { checkResultInMemory } from './results';
+import { checkPassing, checkResultInMemory } from './results';
 import { conventionOf, type Parameter, signatureOf } from './signature';
 
 interface Call {
@@ -158,8 +158,11 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
   const { resultType, resultAttributes, callee, isVariadic = false, declared } = call;
   const convention = conventionOf(call.convention);
   const prototype = { parameters: call.args, result: resultType, resultAttributes, isVariadic, convention };
-  const { values, assignment, result, resultRegisters } = signatureOf(l.target, l.layout, prototype, g.origin);
-  if (!resultRegisters) checkResultInMemory(l, resultType, () => declared !== undefined && isOnlyCalledHere(declared));
+  const signature = signatureOf(l.target, l.layout, prototype, g.origin);
+  const { values, assignment, result, resultRegisters } = signature;
+  const isPrivate = () => declared !== undefined && isOnlyCalledHere(declared);
+  checkPassing(l, signature, convention, isPrivate);
+  if (!resultRegisters) checkResultInMemory(l, resultType, isPrivate);
   const isDirect = !(callee instanceof Node);
   const symbol = isDirect ? callee : undefined;
   const isTail =

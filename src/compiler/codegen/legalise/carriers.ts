@@ -37,7 +37,8 @@ export function carriersOf(target: Target, leaf: Type): readonly Type[] {
   if (leaf.kind !== 'vector' || leaf.scalable) return [leaf];
   const { lanes, element } = leaf;
   if (isWideFloat(element)) return new Array<readonly Type[]>(lanes).fill(carriersOf(target, element)).flat();
-  if (target.abi.passesVectorsAsHeld && isPacked(leaf)) return groupsFor(target, leaf) ?? [leaf];
+  const isHalf = element.kind === 'float' && bitsOf(target, element) === 16;
+  if (target.abi.passesVectorsAsHeld && isPacked(leaf) && !isHalf) return groupsFor(target, leaf) ?? [leaf];
   const sizes = [shortVectorBits ?? 128, 128, 256, 512].filter((size) => size <= target.vectorBits);
   const isOwnVector = element.kind !== 'float' && bitsOf(target, element) === shortVectorBits;
   const laneByLane = () =>
@@ -49,8 +50,7 @@ export function carriersOf(target: Target, leaf: Type): readonly Type[] {
 
   if (hasQuadwordLanes && element === quadword.element) return new Array<Type>(lanes).fill(quadword);
   if (!isPacked(leaf) || bitsOf(target, element) === 1) return (lanes > 1 && widened()) || laneByLane();
-  const isHalf = element.kind === 'float' && bitsOf(target, element) === 16;
-  if (passesHalfAsInteger && isHalf) return laneByLane();
+  if ((passesHalfAsInteger || target.abi.passesVectorsAsHeld) && isHalf) return laneByLane();
   // One lane is padded where short vectors have types of their own. With a 16-bit float, it is the other way round.
   if (lanes === 1) return (shortVectorBits !== undefined) !== isHalf ? [leaf] : laneByLane();
   const padded = nextPowerOfTwo(lanes) * bitsOf(target, element);
@@ -62,7 +62,7 @@ export function carriersOf(target: Target, leaf: Type): readonly Type[] {
 /** A fixed vector of more than one part goes in the longest register groups, with two parts at the start of each. */
 function groupsFor(target: Target, leaf: VectorType): Type[] | undefined {
   const parts = partTypes(target, leaf);
-  if (parts.length === 1 || isMask(leaf)) return undefined;
+  if (parts.length === 1) return undefined;
   return new Array<Type>(Math.ceil(parts.length / 2)).fill(vectorType(leaf.element, parts[0].lanes, true));
 }
 

@@ -9,14 +9,14 @@ import type { Instruction } from '../../ir/values';
 import type { Node } from '../generic/node';
 import { mt } from '../machine-types';
 import type { Reg } from '../registers';
-import type { AbiValue, Location, Placement } from '../target';
+import type { AbiValue, Location, Placement, Signature } from '../target';
 import { isOnResultStack, noteFloatHome, pushResult } from './float-stack';
 import type { Parts } from './forms';
 import type { Lowering } from './lowering';
 import { accessAt, copyBytes, loadPart, loadValue, storePart, storeValue } from './memory';
 import { arrival, fromWords, incomingParts, outgoingParts } from './passing';
-import { checkResultInMemory } from './results';
-import { conventionOf, prototypeOf, type Signature, signatureOf } from './signature';
+import { checkPassing, checkResultInMemory } from './results';
+import { conventionOf, prototypeOf, signatureOf } from './signature';
 
 export function ownSignature({ fn, target, layout }: Lowering): Signature {
   return signatureOf(target, layout, prototypeOf(fn));
@@ -52,6 +52,7 @@ function sourcesOf({ locations }: Placement): Location[][] {
 export function lowerEntry(l: Lowering, signature: Signature): void {
   const { g, fn } = l;
   const { values, assignment } = signature;
+  checkPassing(l, signature, conventionOf(fn.convention), () => isOnlyCalledHere(fn));
   const hidden = values.length - fn.args.length;
   const attributesOf = (index: number) => fn.args[index - hidden]?.attributes;
 

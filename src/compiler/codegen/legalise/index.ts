@@ -8,7 +8,7 @@ import type { Instruction } from '../../ir/values';
 import type { GenericFunction } from '../generic/function';
 import type { Node } from '../generic/node';
 import { mt } from '../machine-types';
-import type { Target } from '../target';
+import type { Signature, Target } from '../target';
 import { callLibrary, lowerCall } from './calls';
 import { lowerEntry, lowerReturn, ownSignature } from './entry';
 import { lowerLandingPad, lowerTypeId } from './exceptions';
@@ -18,7 +18,6 @@ import { lowerInstruction } from './instructions';
 import { Lowering } from './lowering';
 import { Phis } from './phis';
 import { rewrite } from './rewrites';
-import type { Signature } from './signature';
 
 export function legalise(fn: IrFunction, target: Target): GenericFunction {
   const { order } = dominatorsOf<Block>(fn);

@@ -1,8 +1,10 @@
 /** Results that go through memory. */
+
 import type { DataLayout } from '../../ir/data-layout';
 import { assumedLayout } from '../../ir/syntax';
 import { isAggregate, type Type } from '../../ir/types';
 import { CompileError } from '../compile-error';
+import type { Convention, Signature } from '../target';
 import type { Lowering } from './lowering';
 
 function liesAlike(type: Type, layout: DataLayout): boolean {
@@ -21,5 +23,19 @@ export function checkResultInMemory(l: Lowering, type: Type, isPrivate: () => bo
   throw new CompileError(
     l.g.origin,
     `A result of ${type.text} goes through memory, where the data layout places it unlike ${l.target.name}.`,
+  );
+}
+
+export function checkPassing(
+  l: Lowering,
+  signature: Signature,
+  convention: Convention,
+  isPrivate: () => boolean,
+): void {
+  const what = l.target.abi.unlikeLlvm?.(signature, convention);
+  if (what === undefined || isPrivate()) return;
+  throw new CompileError(
+    l.g.origin,
+    `On ${l.target.title}, passing ${what} is supported only for internal functions that are called directly.`,
   );
 }

@@ -7,8 +7,7 @@ import { functionOrigin } from '../../ir/origin';
 import { ptr, scalarOf, type Type } from '../../ir/types';
 import { CompileError } from '../compile-error';
 import { type MachineType, mt } from '../machine-types';
-import type { Reg } from '../registers';
-import type { AbiValue, Assignment, Convention, Target } from '../target';
+import type { AbiValue, Convention, Signature, Target } from '../target';
 import { carrierParts, carriersOf } from './carriers';
 import { checkSize, leavesOf } from './forms';
 
@@ -25,15 +24,6 @@ export interface Prototype {
   readonly resultAttributes: Attributes | undefined;
   readonly isVariadic: boolean;
   readonly convention: Convention;
-}
-
-export interface Signature {
-  /** With the hidden result pointer first, if there is one. */
-  readonly values: readonly AbiValue[];
-  readonly assignment: Assignment;
-  readonly result: AbiValue;
-  /** Undefined if the result goes through a hidden pointer. */
-  readonly resultRegisters: readonly Reg[] | undefined;
 }
 
 /** Each puts a parameter in a register or a place of its own. */

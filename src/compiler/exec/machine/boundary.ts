@@ -1,8 +1,9 @@
 /** Both sides of a call between machine code and something that takes plain values, by the target's ABI record. */
-import { type Prototype, type Signature, signatureOf } from '../../codegen/legalise/signature';
+
+import { type Prototype, signatureOf } from '../../codegen/legalise/signature';
 import { type MachineType, mt } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
-import type { AbiValue, Location, Placement } from '../../codegen/target';
+import type { AbiValue, Location, Placement, Signature } from '../../codegen/target';
 import { floatConvert, formatShapes, type IeeeFormat, wrap } from '../../ir/arithmetic';
 import { hasAttribute } from '../../ir/attributes';
 import { holdsScalable, ptr } from '../../ir/types';

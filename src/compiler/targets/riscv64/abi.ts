@@ -1,17 +1,25 @@
 /** LP64D with the vector calling convention, as LLVM applies it to IR types. */
 
-import { CompileError } from '../../codegen/compile-error';
 import type { Node } from '../../codegen/generic/node';
+import { isPacked } from '../../codegen/legalise/forms';
 import type { Address, Slot } from '../../codegen/machine';
 import { address, machine } from '../../codegen/machine';
 import type { MachineType } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import { groupAt, NO_REG, registerRange } from '../../codegen/registers';
 import type { Selector } from '../../codegen/rules';
-import type { Abi, AbiValue, Assignment, Location, Placement, VariadicEntry } from '../../codegen/target';
+import type {
+  Abi,
+  AbiValue,
+  Assignment,
+  Convention,
+  Location,
+  Placement,
+  Signature,
+  VariadicEntry,
+} from '../../codegen/target';
 import type { Builder } from '../../ir/builder';
 import { alignTo } from '../../ir/data-layout';
-import { functionOrigin } from '../../ir/origin';
 import type { Type } from '../../ir/types';
 import { i64, ptr } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -38,17 +46,6 @@ function vectorAllocator(): (type: MachineType) => Reg | undefined {
   };
 }
 
-/** LLVM holds such a mask in one register, and we in several. */
-function refuseLongMasks({ members, parts }: AbiValue): void {
-  for (const { type, first, count } of members) {
-    if (count > 1 && parts[first].isPredicate && !parts[first].isScalable)
-      throw new CompileError(
-        functionOrigin,
-        `Passing ${type.text} is not supported on RISC-V: a mask may have at most 64 lanes there.`,
-      );
-  }
-}
-
 function assignArguments(values: readonly AbiValue[]): Assignment {
   const used = { general: 0, vector: 0, stack: 0 };
   const takeVector = vectorAllocator();
@@ -59,7 +56,7 @@ function assignArguments(values: readonly AbiValue[]): Assignment {
   };
   const place = (value: AbiValue): Placement => {
     const { parts, leaves, members, byval, unnamed } = value;
-    refuseLongMasks(value);
+
     const isLong = members.length === 1 && leaves[0].kind === 'int' && leaves[0].bits > 64 * MOST_IN_WORDS;
     const vectors = parts.map((type) => (type.isVector ? takeVector(type) : NO_REG));
     if (byval || isLong || vectors.includes(undefined)) return { locations: [inWord(0)], isIndirect: true };
@@ -83,7 +80,6 @@ function assignArguments(values: readonly AbiValue[]): Assignment {
 const bitsOfLeaf = (leaf: Type): number => (leaf.kind === 'int' ? leaf.bits : 0);
 
 function assignResult(value: AbiValue): Reg[] | undefined {
-  refuseLongMasks(value);
   const takeVector = vectorAllocator();
   const [general, floats] = [generalArguments, floatArguments].map((registers) => registers.slice(0, MOST_IN_WORDS));
   const registers = value.parts.map((type) =>
@@ -91,6 +87,30 @@ function assignResult(value: AbiValue): Reg[] | undefined {
   );
   const hasLateScalar = value.parts.slice(MOST_IN_WORDS).some(({ isVector }) => !isVector);
   return hasLateScalar || registers.includes(undefined) ? undefined : (registers as Reg[]);
+}
+
+/** No ABI describes these, and LLVM's ways with them are accidents of its legaliser, or need our scratch registers. */
+function unlikeLlvm({ values, result, assignment }: Signature, convention: Convention): string | undefined {
+  for (const { members, type: whole } of [...values, result]) {
+    for (const { type, count } of members) {
+      const isOddVector =
+        type.kind === 'vector' && (!isPacked(type) || (count > MOST_IN_WORDS && /half|bfloat/.test(type.text)));
+      if (isOddVector || (type !== whole && bitsOfLeaf(type) > 64 * MOST_IN_WORDS)) return whole.text;
+    }
+  }
+  const spilt = values.find(
+    ({ byval, members, parts }, index) =>
+      assignment.placements[index].isIndirect &&
+      !byval &&
+      (members.length > 1 || (parts.length > 1 && parts[0].isVector)),
+  );
+  if (spilt) return `${spilt.type.text} after so many other vectors`;
+  const overflows = assignment.placements.some(
+    ({ locations, isIndirect }, index) =>
+      (isIndirect && !values[index].byval) ||
+      locations.some(({ reg, word }) => reg === undefined || word !== undefined),
+  );
+  return convention === 'fast' && overflows ? "this many arguments by 'fastcc'" : undefined;
 }
 
 /** The registers that may hold unnamed arguments go just below those on the stack, so that one pointer walks them all. */
@@ -124,6 +144,8 @@ function nextVariadicAddress(builder: Builder, list: Value, type: Type): Value {
 export const abi: Abi = {
   assignArguments,
   assignResult,
+  unlikeLlvm,
+
   extendsTo: 64,
   passesQuadAsInteger: true,
   passesVectorsAsHeld: true,

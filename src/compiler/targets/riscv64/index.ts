@@ -95,6 +95,7 @@ const target: Target = {
     header: ['.attribute arch, "rv64gcv"', '.option pic', '.option norelax'],
     functionAlign: 2,
     loopAlign: 0,
+    hasPlainLebsOnly: true,
     unquotableNames: /^([xfv]\d+|f?[ast]\d+|zero|ra|[fgst]p)$|^%|[@,;"\\]/,
   },
   inlineAssembly,

@@ -136,7 +136,7 @@ function define(
       ...((readsMask || policy === 'masked') && maskOperand),
       ...settingOperands(group, widths),
     },
-    doc: definition.doc + policyDocs[policy],
+    doc: definition.doc + (accumulates && policy === 'kept' ? '' : policyDocs[policy]),
     lanes: 'sensitive',
     needs: 'all',
     ...arranged((name, bits) => {

@@ -34,7 +34,8 @@ function arithmetic(name: IntegerOperation): RuleBody {
   };
 }
 
-const zeroExtend: RuleBody = (m, a) => (m.node.immediate === 32 ? unsigned(m, a) : lowBits(m, a, m.node.immediate));
+const zeroExtend: RuleBody = (m, a) =>
+  m.node.immediate === 32 && a.type === mt.i32 ? unsigned(m, a) : lowBits(m, a, m.node.immediate);
 
 const signExtend: RuleBody = (m, a) => {
   const shift = 64 - m.node.immediate;

@@ -119,11 +119,12 @@ function listPermutes(listing: Listing): void {
   for (const [lane, short] of Object.entries(shortNames) as [LaneLetter, string][]) {
     for (const size of sizes) {
       const [type, lanes] = [filling(size, lane), size / bitsIn(lane)];
-      listing.add(`permvar.${short}.${size}`, `T T I: ${type}`, {
-        movesBits: true,
-        native: row(`perm${lane}`, { order: [1, 0], control: 1 }),
-        portable: permute((index) => index % lanes, lookUpWords, lanes),
-      });
+      if (size > 128 || lane === 'w')
+        listing.add(`permvar.${short}.${size}`, `T T I: ${type}`, {
+          movesBits: true,
+          native: row(`perm${lane}`, { order: [1, 0], control: 1 }),
+          portable: permute((index) => index % lanes, lookUpWords, lanes),
+        });
       listing.add(`vpermi2var.${lane === 'w' ? short : lane}.${size}`, `T T I T: ${type}`, {
         movesBits: true,
         native: row(`permt2${lane}`),
