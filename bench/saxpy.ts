@@ -24,7 +24,7 @@ exit:
   ret void
 }`;
 
-const VECTOR_PRODUCT = /\b(v?mulps|xvmulsp|fmul\s+[vz]\d)/;
+const VECTOR_PRODUCT = /\b(v?mulps|xvmulsp|fmul\s+[vz]\d|vfmul\.v)/;
 
 /** Of the first loop that multiplies vectors. It has one product for each vector. */
 function instructionsPerVector(assembly: string): number {

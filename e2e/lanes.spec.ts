@@ -195,3 +195,18 @@ test('the check claims nothing beside an error', async ({ app, page }) => {
   await expect(app.assembly()).toContainText('Not compiled');
   await expect(page.getByRole('button', { name: /^(Not checked|Checked only)/ })).toBeVisible();
 });
+
+const positives = `void keep(float *restrict d, const float *restrict a, int n) {
+  for (int i = 0; i < n; i++)
+    if (a[i] > 0) d[i] = a[i] + 1;
+}`;
+
+test('on RISC-V a step shows vl and vtype, and the length counts in bits', async ({ app }) => {
+  await app.open({ source: positives, settings: { language: 'c', targets: ['riscv64-v'] } });
+  await app.show('Lanes');
+  const { pane, press } = lanes(app);
+  await pane.getByRole('option', { name: /vse32/ }).first().click();
+  await expect(pane.getByRole('figure')).toContainText(/Here vl is \d+, and vtype is e32, m\d/);
+  await press('Inputs');
+  await expect(pane.getByLabel('Length of scalable vectors').locator('option:checked')).toHaveText('128 bits');
+});

@@ -39,6 +39,7 @@ function probe(row: Row, spelled: RowUse['operands'], vscale: number): LaneFlow 
   for (const [index, spec] of row.specs.entries()) {
     const [operand, name] = [row.names[index], spelled[index]];
     if (spec.role === 'def') defs.push({ operand, name, bytes: bytesOf(spec.class) });
+    else if (spec.role === 'use' && spec.class.file === 'mask') fixed[operand] = -1n;
     else if (spec.role === 'use') inputs.push({ operand, name, bytes: bytesOf(spec.class) });
     else fixed[operand] = spec.role === 'immediate' ? BigInt(name) : 0n;
   }

@@ -75,7 +75,8 @@ test.each(Object.entries(homes))(
         .text.split(/\s+/)
         .some((word) => mnemonics.includes(word));
       // The interpreter runs the portable form, and the simulator the row.
-      const away = Object.values(homes).filter((target) => target !== usual)[index % 2];
+      const away =
+        process.env.AWAY ?? [...Object.values(homes).filter((target) => target !== usual), 'riscv64-v'][index % 3];
       const wrongOn = (record.portable ? [home, away] : []).filter((target) => {
         const { fn, plan } = load(source, { target, passes: [] });
         return checkFunction(fn, plan).stages.at(-1).verdict !== 'same';

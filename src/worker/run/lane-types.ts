@@ -147,11 +147,14 @@ export class LaneTypes {
   }
 
   private operandsOf({ row, operands }: MachineInstruction, role: 'use' | 'def', typeOf: TypeOf): Operand[] {
+    const widest = Math.max(
+      ...row.specs.map((spec) => ('class' in spec && isVector(spec.class) ? 8 * spec.class.bytes : 0)),
+    );
     return row.specs.flatMap((spec, index): Operand[] => {
       if (spec.role !== role || !('class' in spec)) return [];
       const reg = operands[index] as Reg;
       const registers = spec.class.file === 'any' ? this.simulator.classOf(operands.at(-1) as Reg) : spec.class;
-      return [{ name: row.names[index], reg, view: viewAs(registers, typeOf(reg, registers)) }];
+      return [{ name: row.names[index], reg, view: viewAs(registers, typeOf(reg, registers), widest || undefined) }];
     });
   }
 

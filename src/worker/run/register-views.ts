@@ -11,15 +11,19 @@ export interface View {
   readonly stride: number;
   /** Where fewer count than the register has room for. */
   readonly lanes?: number;
+  /** Of the vectors that a mask register governs. */
+  readonly element?: ScalarType;
 }
 
 export const bitsOf = (type: ScalarType): number => (type.kind === 'pointer' ? 64 : type.bits);
-export const isPredicate = ({ file }: RegisterClass): boolean => file === 'predicate';
+export const isPredicate = ({ file }: RegisterClass): boolean => file === 'predicate' || file === 'mask';
 export const isVector = (registers: RegisterClass): boolean =>
   (registers.bytes >= 16 || registers.scalable === true) && !isPredicate(registers);
 
 /** `element` is the type of a vector's lanes, or of those that a predicate governs. For a scalar it is only a hint. */
-export function viewAs(registers: RegisterClass, element: ScalarType): View {
+export function viewAs(registers: RegisterClass, element: ScalarType, vectorBits = 512): View {
+  if (registers.file === 'mask')
+    return { registers, type: i1, stride: 1, lanes: vectorBits / bitsOf(element), element };
   if (isPredicate(registers)) return { registers, type: i1, stride: bitsOf(element) / 8 };
   if (isVector(registers)) return { registers, type: element, stride: bitsOf(element) };
   const bits = 8 * registers.bytes;
@@ -27,8 +31,8 @@ export function viewAs(registers: RegisterClass, element: ScalarType): View {
   return { registers, type: (isFloat && { 32: f32, 64: f64 }[bits]) || intType(bits), stride: bits };
 }
 
-export function elementIn({ type, stride }: View): ScalarType {
-  return type === i1 ? intType(8 * stride) : type;
+export function elementIn({ type, stride, element }: View): ScalarType {
+  return element ?? (type === i1 ? intType(8 * stride) : type);
 }
 
 export function split({ registers, type, stride, lanes }: View, value: bigint, vscale: number): bigint[] {

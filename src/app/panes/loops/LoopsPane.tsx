@@ -92,7 +92,13 @@ function OurVerdicts(): ReactNode {
             <tr>
               <th scope="col">{compilation.continuesFrom ? 'Lanewise' : 'Loop'}</th>
               {targets.map(({ name, title }) => (
-                <th key={name} scope="col" title={name} className={classes(name === chosenTarget && 'chosen')}>
+                <th
+                  key={name}
+                  scope="col"
+                  title={name}
+                  ref={name === chosenTarget ? revealColumn : undefined}
+                  className={classes(name === chosenTarget && 'chosen')}
+                >
                   {title}
                 </th>
               ))}

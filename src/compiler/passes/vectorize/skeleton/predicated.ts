@@ -9,6 +9,7 @@ import { Flag } from '../../../ir/opcodes';
 import { i1, i32, i64, intType } from '../../../ir/types';
 import type { Value } from '../../../ir/values';
 import type { Capabilities } from '../../capabilities';
+import type { LoopFacts } from '../analyse';
 import { type BodySettings, laneResults, VectorBody } from '../widen/body';
 import { buildLaneCount, type Shape, vectorOf } from '../widen/frame';
 import { buildLaneNumbers } from '../widen/lanes';
@@ -22,12 +23,14 @@ const MAX_TRIPS = 2 ** 63;
 /** Accesses that lie close shorten the trips of a strip-mined loop. Below this, the scalar loop is quicker. */
 const FEWEST_LANES = 8;
 
+/** Such a loop has fewer iterations than there are addresses. */
+export const touchesMemoryInEach = ({ streams }: LoopFacts): boolean =>
+  streams.some(({ kind, needsMask }) => kind === 'forward' && !needsMask);
+
 export function buildPredicated(s: Surroundings, settings: BodySettings, shape: Shape): void {
   const { entry, tripCount, form, start } = s;
   let useScalar = s.buildGuards(shape.group ? intConstant(i64, FEWEST_LANES) : buildLaneCount(entry, shape));
-  // A loop that touches memory in every iteration cannot have that many.
-  const { streams, maxTrips } = settings.facts;
-  const isBounded = maxTrips <= MAX_TRIPS || streams.some(({ kind, needsMask }) => kind === 'forward' && !needsMask);
+  const isBounded = settings.facts.maxTrips <= MAX_TRIPS || touchesMemoryInEach(settings.facts);
   if (!isBounded) useScalar = entry.or(useScalar, entry.icmp('sle', tripCount, 0));
 
   const outside = s.addBlock('vector.preheader');

@@ -20,7 +20,7 @@ import { nameAfter, type Shape } from '../widen/frame';
 import { buildMaskBits } from '../widen/masks';
 import { LoopFrame } from './loop-frame';
 import { buildPeelCount, type Peeling } from './peel';
-import { finishUnderMask } from './predicated';
+import { finishUnderMask, touchesMemoryInEach } from './predicated';
 import { buildScalarRun } from './scalar-run';
 import { buildLeast, joinProgress, joinValues, markVectorised, type Progress, type Surroundings } from './surroundings';
 
@@ -45,7 +45,8 @@ export function buildTraditional(
   const [main, smallest] = [shapes[0], shapes[shapes.length - 1]];
   const reserved = Number(keepsLastIteration && exits.isRegular);
   const fewest = (smallest.predicated ? 1 : smallest.lanes * smallest.unroll) + (peeling?.most ?? 0) + reserved;
-  const isShort = entry.named('too.few', entry.icmp('ult', tripCount, fewest));
+  const isNeverShort = fewest === 1 && exits.isRegular && (facts.maxTrips < 2 ** 64 || touchesMemoryInEach(facts));
+  const isShort = isNeverShort ? booleanConstant(false) : entry.named('too.few', entry.icmp('ult', tripCount, fewest));
   const useScalar = entry.or(
     isShort,
     s.buildGuards(intConstant(i64, main.lanes * (facts.mayGiveUp ? main.unroll : 1))),
