@@ -1,5 +1,6 @@
 ; targets: riscv64
 ; set: vectorize.lanes=4
+; set: vectorize.mode=predicated
 
 ; expect: vlseg2e32.v
 define void @sum_pairs(ptr noalias %sums, ptr noalias %pairs, i64 %n) {

@@ -152,3 +152,10 @@ function OurVerdicts(): ReactNode {
     </>
   );
 }
+
+/** A narrow pane has no room for every target. */
+function revealColumn(heading: HTMLElement | null): void {
+  const table = heading?.closest('.loops-table');
+  if (heading && table)
+    table.scrollLeft += Math.max(0, heading.getBoundingClientRect().right - table.getBoundingClientRect().right);
+}
