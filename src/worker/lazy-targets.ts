@@ -7,6 +7,7 @@ const importers: Record<Architecture, () => Promise<{ targets: readonly Target[]
   ppc64le: () => import('../compiler/targets/ppc64le'),
   aarch64: () => import('../compiler/targets/aarch64'),
   riscv64: () => import('../compiler/targets/riscv64'),
+  wasm32: () => import('../compiler/targets/wasm32'),
   x86_64: () => import('../compiler/targets/x86_64'),
 };
 

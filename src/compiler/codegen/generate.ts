@@ -101,19 +101,20 @@ export function generateCode(ir: IrFunction, target: Target, observer: CodeObser
       allocateRegisters(fn, target, { check: observer.verify, shrinkWraps: observer.isOn(shrinkWrapInfo) }),
     );
   if (risks) rewrite('stack-protector', () => protectStack(fn, risks, ir.module, target));
-  observer.pass(
-    { ...shrinkWrapInfo, run: (_, context) => shrinkWrap(fn, target, takesScalableVectors, context) },
-    snapshot,
-  );
+  if (!target.keepsVirtualRegisters)
+    observer.pass(
+      { ...shrinkWrapInfo, run: (_, context) => shrinkWrap(fn, target, takesScalableVectors, context) },
+      snapshot,
+    );
   rewrite('frame', () => layOutFrame(fn, target, takesScalableVectors));
   if (target.polish) rewrite('polish', target.polish);
   const isPreserved = (reg: Reg) => target.abi.preservedBytes(reg, takesScalableVectors) > 0;
   const protectControlFlow = target.hardening.controlFlowProtection?.(ir);
-  const zeroRegisters = registerZeroing(ir, target, isPreserved);
+  const zeroRegisters = !target.keepsVirtualRegisters && registerZeroing(ir, target, isPreserved);
   if (protectControlFlow || zeroRegisters) {
     rewrite('harden', () => {
       protectControlFlow?.(fn);
-      zeroRegisters?.(fn);
+      if (zeroRegisters) zeroRegisters(fn);
     });
   }
   rewrite('layout', layOutBlocks);

@@ -134,6 +134,8 @@ export interface RowDefinition {
   readonly arrangement?: (inputs: Readonly<Record<string, bigint>>, vscale: number) => LaneLayout;
   /** For a row that is made from another, and has no timings of its own. */
   readonly timedAs?: Row;
+  /** For a row that no model has, and that is slower than a simple one. */
+  readonly guessedTiming?: { readonly microOps: number; readonly latency: number };
   /** Set if the row stands for one statement of inline assembly, which takes at most `bytes`. */
   readonly inline?: { readonly bytes: number; lines(operands: readonly Operand[], names: Names): string[] };
 }

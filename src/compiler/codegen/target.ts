@@ -1,10 +1,14 @@
 /** A target is data: registers, rows, rules, an ABI and frame hooks. Shared code never tests its name. */
 
 import type { Builder } from '../ir/builder';
+import type { ListingLine } from '../ir/diagnostic';
+import type { IrFunction } from '../ir/function';
+import type { GlobalValue, Module } from '../ir/module';
 import type { Type } from '../ir/types';
 import type { Value } from '../ir/values';
 import type { MaskedAccess } from '../passes/capabilities';
 import type { PassContext, PassInfo } from '../passes/pass';
+import type { SectionKind } from './emit/linkage';
 import type { Code } from './finish/splice';
 import type { Node } from './generic/node';
 import type { HardeningHooks } from './harden/hooks';
@@ -201,6 +205,14 @@ export interface Syntax {
   readonly unquotableNames?: RegExp;
 }
 
+/** For a target whose assembly is not for ELF. It has no line tables, and keeps its blocks in the order of their loops. */
+export interface ObjectFormat {
+  emitFunction(fn: MachineFunction, source: IrFunction, target: Target): ListingLine[];
+  /** Lines at the top of the file. */
+  declarations(module: Module, target: Target): ListingLine[];
+  section(kind: Pick<SectionKind, 'name'>, owner?: GlobalValue): ListingLine;
+}
+
 /** What an access can add to a base register for free, for strength reduction. */
 export interface AddressingModes {
   /** The scales of an index register, which are powers of two. Empty if there is no indexed form. */
@@ -284,6 +296,7 @@ export interface Target extends TargetInfo {
   readonly hardening: HardeningHooks;
   readonly branches: Branches;
   readonly syntax: Syntax;
+  readonly objectFormat?: ObjectFormat;
   /** Without it, only an empty template compiles. */
   readonly inlineAssembly?: AssemblyLanguage;
   readonly machinePasses: readonly MachinePass[];

@@ -49,6 +49,7 @@ function scalarInside(whole: Type): ScalarType | undefined {
 
 export class Image {
   readonly shapes: Shapes;
+  readonly hasWideAddresses: boolean;
   private readonly code = new Arena(0x1_0000, 1);
   private readonly codeAddresses = new Map<string, number>();
   private readonly codeTargets = new Map<number, CodeTarget>();
@@ -61,7 +62,9 @@ export class Image {
   constructor(
     readonly module: Module,
     vscale: number,
+    machineBits = 64,
   ) {
+    this.hasWideAddresses = Math.min(module.layout.pointerBits(), machineBits) >= 48;
     this.shapes = new Shapes(module.layout, vscale);
     const data = new Arena(0x1000_0000, 4096);
     for (const global of module.globals.values()) {

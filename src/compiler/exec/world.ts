@@ -54,7 +54,7 @@ export class World {
     const { layout } = image.module;
     this.shapes = image.shapes;
     this.memory = new Memory(layout.bigEndian, options.isStrict ?? false, options.isContrary ? 0xa5 : 0);
-    const isWide = layout.pointerBits() >= 48;
+    const isWide = image.hasWideAddresses;
     this.heap = isWide ? new Arena(0x5500_0000_0000, 1 << 24) : new Arena(0x6000_0000, 4096);
     this.stackStart = isWide ? 0x7f00_0000_0000 : 0xa000_0000;
     this.stack = new Arena(this.stackStart, 4096);

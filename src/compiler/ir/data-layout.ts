@@ -19,8 +19,6 @@ export function nextPowerOfTwo(value: number): number {
 /** Sizes and alignments in bytes, from a `target datalayout` string. A scalable vector's are for `vscale` = 1. */
 export class DataLayout {
   readonly bigEndian: boolean;
-  /** Whether the pointers of some address space do not have 64 bits. */
-  readonly hasOtherPointers: boolean;
   /** ABI alignment in bits, by specifier: `i64`, `f32`, `v128`, `p0`. These are LLVM's defaults. */
   private readonly aligns = new Map(Object.entries({ i1: 8, i8: 8, i16: 16, i32: 32, i64: 32, p0: 64 }));
   private readonly pointerWidths = new Map<number, number>();
@@ -42,10 +40,13 @@ export class DataLayout {
       } else if (/^a0?$/.test(name) && Number(first) >= 8) this.aligns.set('a', Number(first));
     }
     this.plainPointerBits = this.pointerWidths.get(0) ?? 64;
-    this.hasOtherPointers = [...this.pointerWidths.values()].some((bits) => bits !== 64);
   }
 
-  /** As every target is. */
+  /** Whether the pointers of some address space do not have so many bits. */
+  hasPointersUnlike(bits: number): boolean {
+    return [this.plainPointerBits, ...this.pointerWidths.values()].some((own) => own !== bits);
+  }
+
   get isLittleEndian64(): boolean {
     return !this.bigEndian && this.plainPointerBits === 64;
   }

@@ -66,6 +66,7 @@ const vaLists: readonly [RegExp, VaList][] = [
   [/^(x86_64|amd64)/, systemV],
   [/^(aarch64|arm64e?)-apple|^(riscv|loongarch)64/, pointerList(8, 16)],
   [/^(aarch64|arm64)(-|$)/, aapcs],
+  [/^wasm32/, pointerList(4, 16)],
   [/^i[3-6]86/, pointerList(4, 4)],
   [/^(arm|thumb)(?!64|eb)|^riscv32/, pointerList(4, 8)],
 ];

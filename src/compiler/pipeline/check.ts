@@ -87,7 +87,7 @@ function runOriginal(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
   const isLengthAgnostic = plan.target.scalable || fn.instructions().some(({ type }) => isScalable(type));
   const programs = (isLengthAgnostic ? [1, 2, 4] : [1])
     .map((length) => length * leastVscale(plan.target))
-    .map((vscale) => waryProgram(new Image(fn.module, vscale), plan.target, true, fn));
+    .map((vscale) => waryProgram(new Image(fn.module, vscale, plan.target.pointerBits), plan.target, true, fn));
   const trials: Trial[] = [];
   let excuse = '';
   let steps = 0;
@@ -143,7 +143,7 @@ function checkStage(fn: IrFunction, plan: PipelinePlan, stage: RunnableStage, al
       reason: 'generic code does not run, so it is checked together with the next stage',
     };
   }
-  const mismatch = isForTarget && layoutMismatch(all[0].image);
+  const mismatch = isForTarget && layoutMismatch(all[0].image, plan.target);
   if (mismatch) return { verdict: 'not-checked', reason: mismatch };
   const launchers = new Map(trials.map(({ image }) => [image, stageLauncher(image, plan.target, fn, stage)]));
   return judge(fn, trials, ({ image, scene }) => ({ launch: launchers.get(image) as Launcher, scene }));
@@ -164,7 +164,7 @@ export function compareFunctions(original: IrFunction, candidate: IrFunction, pl
   if (typeof trials === 'string') return { verdict: 'not-checked', reason: trials };
   try {
     return judge(original, trials, ({ inputs }) => {
-      const image = new Image(candidate.module, inputs.vscale);
+      const image = new Image(candidate.module, inputs.vscale, plan.target.pointerBits);
       return {
         launch: irLauncher(irProgram(image, plan.target, false), candidate.name),
         scene: readInputs(image, candidate, inputs),

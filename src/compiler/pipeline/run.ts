@@ -67,7 +67,8 @@ export function runProgram(
 ): ProgramResult {
   const { form, entry = 'main', stepLimit = DEFAULT_STEP_LIMIT, vscale = 1, verify } = options;
   const [first] = module.definitions();
-  const image = new Image(module, first ? vscaleOn(planOf(first).target, vscale) : vscale);
+  const machine = first && planOf(first).target;
+  const image = new Image(module, vscaleOn(machine ?? {}, vscale), machine?.pointerBits);
   const world = new World(image, { stepLimit });
   const main = image.functionNamed(entry);
   const optimised = (fn: IrFunction) => {
@@ -89,7 +90,7 @@ export function runProgram(
     checkVscale(vscale);
     if (!main || main.isDeclaration)
       throw new InputError(`the module does not define @${entry}, so there is nothing to run`);
-    const mismatch = form === 'asm' && layoutMismatch(image);
+    const mismatch = form === 'asm' && layoutMismatch(image, machine);
     if (mismatch) throw new InputError(`machine code cannot be run, because ${mismatch}`);
     const { target } = planOf(main);
     const ir = irProgram(image, target, false, optimised);

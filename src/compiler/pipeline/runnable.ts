@@ -95,7 +95,8 @@ export function stageLauncher(
   return code && machineLauncher(new MachineProgram(target, irProgram(image, target, false), codeOf), source.name);
 }
 
-/** Why the simulator cannot run this module's code, if it cannot. Every target is 64-bit and little-endian. */
-export function layoutMismatch({ module: { layout } }: Image): string | undefined {
-  return layout.isLittleEndian64 ? undefined : 'the data layout is not that of a little-endian 64-bit machine';
+/** Why the simulator cannot run this module's code, if it cannot. Every target is little-endian. */
+export function layoutMismatch({ module: { layout } }: Image, { pointerBits }: Target): string | undefined {
+  const suits = !layout.bigEndian && layout.pointerBits() >= pointerBits;
+  return suits ? undefined : `the data layout is not that of a little-endian ${pointerBits}-bit machine`;
 }

@@ -5,7 +5,7 @@ import { swapRemovalInfo } from './ppc64le/swaps/info';
 import { intel } from './x86_64/intel-syntax';
 
 /** The folder that has a target's code. */
-export type Architecture = 'ppc64le' | 'aarch64' | 'x86_64' | 'riscv64';
+export type Architecture = 'ppc64le' | 'aarch64' | 'x86_64' | 'riscv64' | 'wasm32';
 
 export interface ListedTarget extends TargetInfo {
   readonly architecture: Architecture;
@@ -163,8 +163,34 @@ export const riscvVector: ListedTarget = {
   maskedLaneBits: { 'masked.load': anyLane, 'masked.store': anyLane, gather: anyLane, scatter: anyLane },
 };
 
+export const wasmSimd: ListedTarget = {
+  architecture: 'wasm32',
+  triple: 'wasm32-unknown-unknown',
+  triples: /^wasm32/,
+  machinePasses: [],
+  name: 'wasm32-simd',
+  title: 'WebAssembly',
+  description: 'A stack machine with vectors of 128 bits and addresses of 32. This browser can run it, and time it.',
+  llcFlags: ['-mattr=+simd128'],
+  cpus: /^(generic|bleeding-edge)$/,
+  keyFeature: 'simd128',
+  features: /^(simd128|relaxed-simd)$/,
+  clangFlags: ['-msimd128'],
+  intrinsicHeaders: /^wasm_simd128\.h$/,
+};
+
 /** The first is the default. Those of one architecture go from the oldest to the newest. */
-export const targetList: readonly ListedTarget[] = [power8, power9, neon, sve, sse4, avx2, avx512, riscvVector];
+export const targetList: readonly ListedTarget[] = [
+  power8,
+  power9,
+  neon,
+  sve,
+  sse4,
+  avx2,
+  avx512,
+  riscvVector,
+  wasmSimd,
+];
 
 /** Without such a target, the default. */
 export function listedTarget(name: string | undefined): ListedTarget {

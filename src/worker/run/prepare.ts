@@ -35,7 +35,7 @@ export interface Prepared {
 /** If the function does not return on the inputs asked for, milder ones are tried. */
 export function fillIn(fn: IrFunction, plan: PipelinePlan, { count, style, vscale }: Filling): Inputs {
   checkVscale(vscale);
-  const program = irProgram(new Image(fn.module, vscale), plan.target, true);
+  const program = irProgram(new Image(fn.module, vscale, plan.target.pointerBits), plan.target, true);
   const attempt = (change: Partial<Recipe>) =>
     generateInputs(program, fn, { count, style, seed: 0, inventsVariables: fn.name !== 'main', ...change });
   const first = attempt({});
@@ -55,8 +55,8 @@ export function prepare(fn: IrFunction, plan: PipelinePlan, key: string, inputs:
   const { key: reached, snapshot, code, isForTarget } = stages[stages.length - 1];
   if (failure && reached !== key) throw new InputError(`The compile stops before ${key}: ${failure.message}`);
 
-  const image = new Image(fn.module, inputs.vscale);
-  const mismatch = isForTarget && layoutMismatch(image);
+  const image = new Image(fn.module, inputs.vscale, plan.target.pointerBits);
+  const mismatch = isForTarget && layoutMismatch(image, plan.target);
   if (mismatch) throw new InputError(`This stage cannot run, because ${mismatch}`);
   const launch = stageLauncher(image, plan.target, fn, stages[stages.length - 1]);
   if (!launch) throw new InputError('Generic code does not run. Choose the stage before it or after it');

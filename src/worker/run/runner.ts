@@ -66,7 +66,9 @@ export class Runner {
         const plan = this.session.plan(subject.settings);
         const vscale = vscaleOn(plan.target, typed?.vscale ?? request.filling.vscale);
         const made = fillIn(fn, plan, { ...request.filling, vscale });
-        const inputs = typed ? fitInputs(new Image(fn.module, vscale), fn, { ...typed, vscale }, made) : made;
+        const inputs = typed
+          ? fitInputs(new Image(fn.module, vscale, plan.target.pointerBits), fn, { ...typed, vscale }, made)
+          : made;
         const isRefitted = typed !== undefined && JSON.stringify(inputs) !== JSON.stringify({ ...typed, vscale });
         answer = { inputs, isRefitted, globals: inputs.globals ?? [], names, vscaleBits: plan.target.vscaleBits };
         const prepared = runnable.prepare(inputs);

@@ -84,6 +84,7 @@ export class DataWriter {
   constructor(
     private readonly layout: DataLayout,
     private readonly marker: string,
+    private readonly addressBytes: number,
   ) {}
 
   /** Zeros cost one line, however many there are. */
@@ -116,9 +117,11 @@ export class DataWriter {
         this.line(withComment(text, this.marker, `${type.text} ${spellFloat(constant.bits, bits)}`), bits / 8);
       } else if (constant.kind === 'float') this.number(constant.bits, layout.storeSize(type));
       else {
-        const bytes = layout.storeSize(type);
-        if (type.kind === 'pointer' && bytes !== 8 && !isAllZero(constant))
-          throw unsupported(`The data layout's ${8 * bytes}-bit pointer`);
+        const room = layout.storeSize(type);
+        if (type.kind === 'pointer' && room < this.addressBytes && !isAllZero(constant))
+          throw unsupported(`The data layout's ${8 * room}-bit pointer`);
+        // A wider place has zeros above the address.
+        const bytes = Math.min(room, this.addressBytes);
         if (!dataDirectives[bytes]) throw unsupported(`An address as ${type.text}`);
         this.line(statement(dataDirectives[bytes], linkerExpression(constant, layout)), bytes);
       }

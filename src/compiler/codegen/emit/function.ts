@@ -17,6 +17,7 @@ import { UnwindWriter } from './unwind';
 
 /** `source` gives the linkage. */
 export function emitFunction(fn: MachineFunction, source: IrFunction, target: Target): ListingLine[] {
+  if (target.objectFormat) return target.objectFormat.emitFunction(fn, source, target);
   const { comment, functionAlign } = target.syntax;
   const pools = new Pools();
   const labels = labelBlocks(fn);

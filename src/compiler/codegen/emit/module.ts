@@ -18,7 +18,7 @@ import { assemblyRefusal } from '../expand/unsupported';
 import type { Target } from '../target';
 import { DataWriter, isAllZero, linkerExpression } from './data';
 import { referenceLines } from './exception-table';
-import { directive } from './format';
+import { dataDirectives, directive } from './format';
 import { fileDirectives } from './line-table';
 import { bindingDirectives, operandAliasDirectives, type SectionKind, sectionDirective, sections } from './linkage';
 import { propertyNote } from './property-note';
@@ -61,16 +61,19 @@ export function emitModule(
   data.push(joinLines(referenceLines(module, code)));
   const aliases = [...module.globals.values()].flatMap((global) => operandAliasDirectives(global, target.syntax));
   const header =
-    target.syntax.header.map((line) => `  ${line}\n`).join('') + joinLines([...fileDirectives(module), ...aliases]);
-  const footer = joinLines([...propertyNote(module, target), directive('.section', '.note.GNU-stack,"",@progbits')]);
+    target.syntax.header.map((line) => `  ${line}\n`).join('') +
+    joinLines(target.objectFormat?.declarations(module, target) ?? [...fileDirectives(module), ...aliases]);
+  const footer = target.objectFormat
+    ? ''
+    : joinLines([...propertyNote(module, target), directive('.section', '.note.GNU-stack,"",@progbits')]);
   return { text: [header, assembly].concat(code, data, footer).filter(Boolean).join('\n'), errors };
 }
 
 function linesOf(global: GlobalValue, module: Module, target: Target): ListingLine[] {
   if (global.kind === 'function') return global.isDeclaration ? bindingDirectives(global, false) : [];
   if (global.kind !== 'variable') return aliasLines(global, module);
-  if (global.name === 'llvm.global_ctors') return startupLines(global, sections.constructors, module);
-  if (global.name === 'llvm.global_dtors') return startupLines(global, sections.destructors, module);
+  if (global.name === 'llvm.global_ctors') return startupLines(global, sections.constructors, module, target);
+  if (global.name === 'llvm.global_dtors') return startupLines(global, sections.destructors, module, target);
   return global.name.startsWith('llvm.') ? [] : variableLines(global, module, target);
 }
 
@@ -95,15 +98,20 @@ function aliasLines(alias: GlobalAlias, { layout }: Module): ListingLine[] {
 const LOWEST_PRIORITY = 65535n;
 
 /** Each entry is a priority, a function, and perhaps the global whose comdat group it goes with. */
-function startupLines({ initializer }: GlobalVariable, section: SectionKind, { layout }: Module): ListingLine[] {
+function startupLines(
+  { initializer }: GlobalVariable,
+  section: SectionKind,
+  { layout }: Module,
+  { objectFormat, pointerBits }: Target,
+): ListingLine[] {
   return (initializer?.kind === 'aggregate' ? initializer.elements : []).flatMap((entry) => {
     const [priority, fn, owner] = entry.kind === 'aggregate' ? entry.elements : [constantMember(entry, 0)];
     if (priority?.kind !== 'int' || !fn || isAllZero(fn)) return [];
     const name = priority.bits === LOWEST_PRIORITY ? section.name : `${section.name}.${priority.bits}`;
     return [
-      sectionDirective(section, owner && isGlobal(owner) ? owner : undefined, name),
-      directive('.p2align', '3'),
-      directive('.quad', linkerExpression(fn, layout)),
+      objectFormat?.section({ name }) ?? sectionDirective(section, owner && isGlobal(owner) ? owner : undefined, name),
+      directive('.p2align', String(Math.log2(pointerBits / 8))),
+      directive(dataDirectives[pointerBits / 8], linkerExpression(fn, layout)),
     ];
   });
 }
@@ -121,12 +129,16 @@ function variableLines(variable: GlobalVariable, module: Module, target: Target)
     throw new CompileError(functionOrigin, `${nameOf(variable)} is larger than the limit of 256 TiB for a variable`);
   }
   const align = linkage.align ?? layout.alignOf(valueType);
-  const type = directive('.type', `${name},@${variable.threadLocal ? 'tls_object' : 'object'}`);
-  if (linkage.kind === 'common' && !variable.threadLocal) {
+  const { objectFormat } = target;
+  const type = directive('.type', `${name},@${variable.threadLocal && !objectFormat ? 'tls_object' : 'object'}`);
+  if (linkage.kind === 'common' && !variable.threadLocal && !objectFormat) {
     return bindingDirectives(variable, false).concat(type, directive('.comm', `${name},${size},${align}`));
   }
-  const data = new DataWriter(layout, target.syntax.comment).write(initializer, size).map((text) => ({ text }));
-  return [sectionDirective(sharedSectionOf(variable, module), variable, linkage.section), type].concat(
+  const data = new DataWriter(layout, target.syntax.comment, target.pointerBits / 8)
+    .write(initializer, size)
+    .map((text) => ({ text }));
+  const kind = sharedSectionOf(variable, module);
+  return [objectFormat?.section(kind, variable) ?? sectionDirective(kind, variable, linkage.section), type].concat(
     bindingDirectives(variable, true),
     align > 1 ? directive('.p2align', String(Math.log2(align))) : [],
     { text: `${name}:` },

@@ -13,6 +13,10 @@ import { invertBranch, relaxBranches } from './relax';
 
 export function layOutBlocks(fn: MachineFunction, target: Target): void {
   threadJumps(fn);
+  if (target.objectFormat) {
+    fn.blocks = loopOrder(fn);
+    return;
+  }
   const rarities = raritiesOf(fn);
   const order = loopOrder(fn).sort((a, b) => rarities[a.id] - rarities[b.id]);
   const places = placesOf(order, fn);

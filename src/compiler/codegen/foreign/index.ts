@@ -14,8 +14,9 @@ import { adaptVaLists } from './va-lists';
 
 export function adaptForeignIr(fn: IrFunction, target: Target): void {
   const { layout } = fn.module;
-  if (!layout.isLittleEndian64) expandConstants(fn, ({ kind }) => kind === 'expression');
-  if (layout.hasOtherPointers) adaptPointers(fn);
+  if (layout.bigEndian || layout.pointerBits() !== target.pointerBits)
+    expandConstants(fn, ({ kind }) => kind === 'expression');
+  if (layout.hasPointersUnlike(target.pointerBits)) adaptPointers(fn, target.pointerBits);
   if (layout.bigEndian) adaptByteOrder(fn);
   adaptVaLists(fn, target);
   refuseForeignLongDoubles(fn, target);

@@ -1,7 +1,8 @@
 /**
- * Pointers that the data layout does not give 64 bits. In a register one is a whole address all the same, so a function
- * can tell only where a pointer meets memory or an integer.
+ * Pointers that the data layout does not give the target's width. In a register one is a whole address all the same, so a function
+ * can tell only where a pointer meets memory or an integer. One that is wider in memory is kept there with zeros above it.
  */
+
 import { underlyingObjects } from '../../analysis/aliasing';
 import { dominatorsOf } from '../../analysis/dominators';
 import { Builder } from '../../ir/builder';
@@ -11,7 +12,7 @@ import { gepOffset } from '../../ir/gep';
 import { intrinsicName } from '../../ir/intrinsics';
 import { Flag } from '../../ir/opcodes';
 import { nameOf } from '../../ir/printer';
-import { elementBits, elementOf, intType, type Type, withElement } from '../../ir/types';
+import { elementBits, elementOf, intType, isAggregate, type Type, withElement } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { CompileError } from '../compile-error';
 import { scalarsIn, typedAccess } from './accesses';
@@ -74,28 +75,62 @@ function wrapOffset(gep: Instruction, bits: number): void {
   gep.replaceWith(b.offset(gep.operands[0], bytes));
 }
 
-export function adaptPointers(fn: IrFunction): void {
+const isPlainAccess = ({ opcode }: Instruction, type: Type): boolean =>
+  (opcode === 'load' || opcode === 'store') && !isAggregate(type);
+
+function widenInMemory(access: Instruction, type: Type, bits: number): void {
+  const b = Builder.before(access);
+  const wide = withElement(type, intType(bits));
+  if (access.opcode === 'store') access.setOperand(0, b.cast('ptrtoint', access.operands[0], wide));
+  else access.replaceWith(b.cast('inttoptr', b.insert(access.copy(access.operands, wide)), type));
+}
+
+/** The upper bits of a wide pointer are lost, which only matters if it is more than a place to read or write. */
+function isOnlyAddress(pointer: Instruction, ownBits: number): boolean {
+  if (pointer.block.parent.module.layout.scalarBits(elementOf(pointer.type)) < ownBits) return false;
+  return pointer
+    .users()
+    .every(
+      (user) =>
+        user.opcode === 'load' ||
+        (user.opcode === 'store' && user.operands[0] !== pointer) ||
+        (user.opcode === 'getelementptr' && isOnlyAddress(user, ownBits)),
+    );
+}
+
+export function adaptPointers(fn: IrFunction, ownBits: number): void {
   const { layout } = fn.module;
   const otherWidthIn = (type: Type): number | undefined =>
     [...scalarsIn(type)]
-      .map((scalar) => (scalar.kind === 'pointer' ? layout.scalarBits(scalar) : 64))
-      .find((bits) => bits !== 64);
+      .map((scalar) => (scalar.kind === 'pointer' ? layout.scalarBits(scalar) : ownBits))
+      .find((bits) => bits !== ownBits);
   const refuse = (at: Instruction, bits: number | undefined, deed: string): void => {
     if (bits)
       throw new CompileError(
         at.origin,
-        `The data layout has ${bits}-bit pointers and the target 64-bit ones, so this cannot ${deed}.`,
+        `The data layout has ${bits}-bit pointers and the target ${ownBits}-bit ones, so this cannot ${deed}.`,
       );
   };
 
+  const cutWidth = ({ operands }: Instruction): number | undefined => {
+    const bits = otherWidthIn(operands[0].type);
+    return bits && bits < ownBits ? bits : undefined;
+  };
   let cutTo: number | undefined;
   for (const instruction of fn.instructions()) {
-    const { opcode, type, operands, callee } = instruction;
+    const { opcode, type, callee } = instruction;
     const access = typedAccess(instruction);
-    if (access) refuse(instruction, otherWidthIn(access.type), 'keep a pointer in memory');
+    const inMemory = access && otherWidthIn(access.type);
+    if (inMemory && inMemory > ownBits && isPlainAccess(instruction, access.type))
+      widenInMemory(instruction, access.type, inMemory);
+    else if (access) refuse(instruction, inMemory, 'keep a pointer in memory');
     else if (opcode === 'inttoptr' || intrinsicName(instruction) === 'ptrmask')
-      refuse(instruction, otherWidthIn(type), 'make a pointer from an integer');
-    else if (opcode === 'ptrtoint' || opcode === 'ptrtoaddr') cutTo ??= otherWidthIn(operands[0].type);
+      refuse(
+        instruction,
+        isOnlyAddress(instruction, ownBits) ? undefined : otherWidthIn(type),
+        'make a pointer from an integer',
+      );
+    else if (opcode === 'ptrtoint' || opcode === 'ptrtoaddr') cutTo ??= cutWidth(instruction);
     else if (instruction.call && callee.kind === 'function' && callee.isDeclaration) {
       if (TAKES_SIZES.test(callee.name) || formatsSize(instruction, callee))
         refuse(instruction, otherWidthIn(callee.type), `pass a size to ${nameOf(callee)}`);
@@ -107,11 +142,11 @@ export function adaptPointers(fn: IrFunction): void {
       }
     }
   }
-  const reader = cutTo && findAddressAsNumber(fn, ({ operands }) => otherWidthIn(operands[0].type) !== undefined);
+  const reader = cutTo && findAddressAsNumber(fn, (cast) => cutWidth(cast) !== undefined);
   if (reader) refuse(reader, cutTo, 'use an address as a number');
 
   for (const gep of fn.findAll('getelementptr')) {
     const bits = layout.scalarBits(elementOf(gep.type));
-    if (bits < 64) wrapOffset(gep, bits);
+    if (bits < ownBits) wrapOffset(gep, bits);
   }
 }

@@ -125,7 +125,10 @@ export function adaptVaLists(fn: IrFunction, target: Target): void {
   if (users.length === 0) return;
   const { module } = fn;
   const native = vaListOfTriple(target.triple) as VaList;
-  const foreign = module.layout.isLittleEndian64 ? vaListOf(module, target.triple) : undefined;
+  const foreign =
+    !module.layout.bigEndian && module.layout.pointerBits() === target.pointerBits
+      ? vaListOf(module, target.triple)
+      : undefined;
   const isNative = foreign === native;
   const isExchangeable = foreign?.family === native.family;
   const refuse = (at: Instruction, reason: string): never => {

@@ -19,7 +19,9 @@ function liesAlike(type: Type, layout: DataLayout): boolean {
 
 /** The module's data layout places a result in memory. Code from elsewhere goes by the target's. */
 export function checkResultInMemory(l: Lowering, type: Type, isPrivate: () => boolean): void {
-  if (liesAlike(type, l.layout) || (l.layout.pointerBits() === 64 && isPrivate())) return;
+  const isOwn = l.layout.pointerBits() === l.target.pointerBits;
+  if (isOwn && l.target.pointerBits === 32 && l.target.triples.test(l.fn.module.triple ?? '')) return;
+  if (liesAlike(type, l.layout) || (isOwn && isPrivate())) return;
   throw new CompileError(
     l.g.origin,
     `A result of ${type.text} goes through memory, where the data layout places it unlike ${l.target.name}.`,

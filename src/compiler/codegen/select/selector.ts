@@ -80,6 +80,7 @@ export class RuleSelector implements Selector {
       case 'undefined':
         return this.undefined(node.type);
       case 'trunc':
+        return this.rules.knows('trunc', node.type) ? undefined : this.reg(node.inputs[0]);
       case 'half.low':
         return this.reg(node.inputs[0]);
       case 'bitcast':

@@ -73,9 +73,16 @@ function parseClass(text: string): Timing {
   };
 }
 
-function guess({ lineCount, effect }: Row): Timing {
+function guess({ lineCount, effect, guessedTiming }: Row): Timing {
   const latency = lineCount + (effect === 'load' ? GUESSED_LOAD_LATENCY - 1 : 0);
-  return { microOps: lineCount, latency, lateLatency: lineCount, demands: [], isGuess: true };
+  return {
+    microOps: lineCount,
+    latency,
+    lateLatency: guessedTiming?.latency ?? lineCount,
+    demands: [],
+    isGuess: true,
+    ...guessedTiming,
+  };
 }
 
 export class Processor {

@@ -77,7 +77,7 @@ type Surroundings = Pick<Inputs, 'style' | 'seed' | 'inventsVariables'>;
 
 /** Buffers lie at fixed places, below what `malloc` gives. */
 export function bufferBase(image: Image, index: number): number {
-  return image.module.layout.pointerBits() >= 48 ? 0x5000_0000_0000 + index * 2 ** 32 : 0x5000_0000 + index * 2 ** 22;
+  return image.hasWideAddresses ? 0x5000_0000_0000 + index * 2 ** 32 : 0x5000_0000 + index * 2 ** 22;
 }
 
 export function sceneOf(
