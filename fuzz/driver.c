@@ -1,7 +1,6 @@
 // Calls each program on each input, and writes one hash of the buffers for each program.
 // Standard input gives the first program to run, so that a batch can go on after one has crashed.
-typedef unsigned long u64;
-typedef unsigned __int128 u128;
+typedef unsigned long long u64;
 
 enum { BYTES = 12288, WORDS = BYTES / 8, INPUTS = 8 };
 
@@ -14,8 +13,8 @@ typedef struct {
 
 extern void (*const programs[])(void *ints, void *floats, void *doubles, void *out, int n, u64 x);
 
-long read(int file, void *to, u64 size);
-long write(int file, const void *from, u64 size);
+long read(int file, void *to, unsigned long size);
+long write(int file, const void *from, unsigned long size);
 void limit_processor_time(long seconds);
 
 static const int counts[INPUTS] = {70, 0, 1, 3, 8, 17, 33, 64};
@@ -32,7 +31,7 @@ static u64 next(void) {
 static u64 next_word(int style) {
   if (style == 3) style = next() % 3;
   if (style == 0) return next();
-  if (style == 2) return (next() & 0x700000007) ^ (next() & 1 ? 0 : -1ul);
+  if (style == 2) return (next() & 0x700000007) ^ (next() & 1 ? 0 : -1ull);
   static const unsigned char limits[8] = {0, 0, 0, 0xff, 0xff, 0x80, 0x7f, 1};
   u64 word = 0, choices = next();
   for (int byte = 0; byte < 8; byte++) word = word << 8 | limits[choices >> 3 * byte & 7];
@@ -58,10 +57,10 @@ static u64 absorb(u64 hash, const Buffers *input) {
     if (word == old) continue;
     if (i / WORDS == 1) {
       for (int shift = 0; shift < 64; shift += 32) {
-        if ((word >> shift & 0x7fffffff) > 0x7f800000) word = (word & ~(0xfffffffful << shift)) | 0x7fc00000ul << shift;
+        if ((word >> shift & 0x7fffffff) > 0x7f800000) word = (word & ~(0xffffffffull << shift)) | 0x7fc00000ull << shift;
       }
     }
-    if (i / WORDS == 2 && word << 1 > 0x7fful << 53) word = 0x7ff8ul << 48;
+    if (i / WORDS == 2 && word << 1 > 0x7ffull << 53) word = 0x7ff8ull << 48;
     if (word != old) hash = mix(mix(hash, i), word);
   }
   return hash;
@@ -90,8 +89,11 @@ int main(void) {
   return 0;
 }
 
+#ifdef __SIZEOF_INT128__
 // LLVM's code calls these for division of 128 bits.
-u128 __udivti3(u128 a, u128 b) {
+typedef unsigned __int128 u128;
+
+static u128 divide(u128 a, u128 b, int gives_rest) {
   u128 quotient = 0, rest = 0;
   for (int bit = 0; bit < 128; bit++, a <<= 1) {
     int carry = rest >> 127;
@@ -99,13 +101,12 @@ u128 __udivti3(u128 a, u128 b) {
     quotient <<= 1;
     if (carry || rest >= b) rest -= b, quotient |= 1;
   }
-  return quotient;
+  return gives_rest ? rest : quotient;
 }
 
-u128 __divti3(u128 a, u128 b) {
-  u128 quotient = __udivti3(a >> 127 ? -a : a, b >> 127 ? -b : b);
-  return (a ^ b) >> 127 ? -quotient : quotient;
-}
-
-u128 __umodti3(u128 a, u128 b) { return a - __udivti3(a, b) * b; }
-u128 __modti3(u128 a, u128 b) { return a - __divti3(a, b) * b; }
+static u128 negated_if(u128 sign, u128 a) { return sign >> 127 ? -a : a; }
+u128 __udivti3(u128 a, u128 b) { return divide(a, b, 0); }
+u128 __umodti3(u128 a, u128 b) { return divide(a, b, 1); }
+u128 __divti3(u128 a, u128 b) { return negated_if(a ^ b, divide(negated_if(a, a), negated_if(b, b), 0)); }
+u128 __modti3(u128 a, u128 b) { return negated_if(a, divide(negated_if(a, a), negated_if(b, b), 1)); }
+#endif

@@ -3,6 +3,7 @@
  * so LLVM compiles them only for the host.
  */
 
+import { dataDirectives } from '../src/compiler/codegen/emit/format';
 import { emitModule } from '../src/compiler/codegen/emit/module';
 import { joinLines } from '../src/compiler/ir/printer';
 import type { FunctionResult, Settings } from '../src/compiler/pipeline/results';
@@ -101,9 +102,13 @@ class Batch {
 
   build(target: string, numbers: readonly number[], results: readonly FunctionResult[]): Buffer {
     const bodies = new Map(results.map(({ name, assembly }) => [name, joinLines(assembly)]));
-    const { text } = emitModule(this.session.module, bodies, this.session.plan({ target }).target);
+    const machine = this.session.plan({ target }).target;
+    const { text } = emitModule(this.session.module, bodies, machine);
     const entries = numbers.map((number) => `p${number}, `).join('');
-    return assemble(target, `${text}\n.data\n.p2align 3\n.globl programs\nprograms: .quad ${entries}0\n`);
+    const section = machine.objectFormat?.section({ name: '.data' }).text ?? '.data';
+    const bytes = machine.pointerBits / 8;
+    const table = `programs: ${dataDirectives[bytes]} ${entries}0\n.size programs, ${bytes * (numbers.length + 1)}`;
+    return assemble(target, `${text}\n${section}\n.p2align 3\n.globl programs\n${table}\n`);
   }
 }
 

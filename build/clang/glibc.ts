@@ -85,7 +85,7 @@ export const machineFacts = `
 #define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64) aarch64
 #elif defined(__powerpc64__)
 #define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64) ppc64le
-#elif defined(__riscv) && __riscv_xlen == 64
+#elif defined(__riscv) || defined(__wasm32__)
 #define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64) riscv64
 #else
 #error "The C library's types are not described for this machine"

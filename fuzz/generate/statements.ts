@@ -131,10 +131,15 @@ export class Statements {
       ];
       return order.flatMap((index) => all[index] ?? []).join(', ');
     };
-    callee.finish(`${random.pick(['', 'internal '])}${result} ${name}(${list(parameters, '%copy')})`);
+    // RISC-V passes vectors of odd lanes only between functions that no other code can call.
+    const isPrivate = [...types, ...args.map(({ type }) => type)].some(
+      ({ lanes, bits }) => lanes && ![1, 8, 16, 32, 64].includes(bits),
+    );
+    const linkage = random.pick(['', 'internal ']);
+    callee.finish(`${isPrivate ? 'internal ' : linkage}${result} ${name}(${list(parameters, '%copy')})`);
 
     const write = (): Value[] => {
-      const isIndirect = random.chance(0.15);
+      const isIndirect = random.chance(0.15) && !isPrivate;
       const slot = isIndirect ? w.alloca('ptr') : undefined;
       if (slot) w.line(`store volatile ptr ${name}, ptr ${slot}`);
       const target = slot ? w.define(`load volatile ptr, ptr ${slot}`) : name;

@@ -47,6 +47,15 @@ export function leadingHeaders(text: string): string[] {
 
 export const failure = (message: string): Translation => ({ diagnostics: [aboutWhole('error', message)] });
 
+export interface LlvmBuild {
+  readonly assembly: string;
+  /** Its vectorisers', with the line of the source, or 0. */
+  readonly remarks: readonly { readonly line: number; readonly message: string }[];
+  /** Each change that a pass made to one function. */
+  readonly dump: string;
+  readonly problem?: string;
+}
+
 export class FrontEnd {
   readonly #readHeader: ReadPath;
   /** By arguments and headers, the least recently used first. Undefined where clang had something to say of them. */
@@ -94,6 +103,43 @@ export class FrontEnd {
     };
     if (precompiled) args.push('-include-pch', PRECOMPILED, '-Xclang', '-fno-validate-pch');
     return this.#run([...args, '-S', '-emit-llvm', '-o', '-', '-x', language, '--', file], files, target, surroundings);
+  }
+
+  /** What the real LLVM makes of IR at `-O3`. This build has a back end only for WebAssembly. */
+  optimise(ir: string, target: ClangTarget, symbol: string): LlvmBuild {
+    const common = [
+      `--target=${target.triple}`,
+      ...target.clangFlags,
+      '-O3',
+      '-w',
+      '-S',
+      '-o',
+      '-',
+      '-x',
+      'ir',
+      'in.ll',
+    ];
+    const run = (...args: string[]) =>
+      this.#run([...common, '-fno-color-diagnostics', '-fno-caret-diagnostics', ...args], { 'in.ll': ir });
+    const exit = run(
+      ...['-missed', '-analysis'].map((kind) => `-Rpass${kind}=loop-vectorize`),
+      '-Rpass=(loop|slp)-vectorize',
+    );
+    if (exit.status !== 0) return { assembly: '', remarks: [], dump: '', problem: explainFailure(exit) };
+    const remarks = Array.from(
+      exit.messages.matchAll(/remark: (?:\S*:(\d+):\d+: )?(.*?)(?: \[-R.*)?$/gm),
+      ([, line, said]) => ({ line: Number(line ?? 0), message: said }),
+    );
+    const { messages: dump } = run(
+      '-emit-llvm',
+      '-mllvm',
+      '-print-changed=quiet',
+      '-mllvm',
+      `-filter-print-funcs=${symbol}`,
+      '-mllvm',
+      '-print-module-scope',
+    );
+    return { assembly: new TextDecoder().decode(exit.output), remarks, dump };
   }
 
   /** Bitcode as text. */

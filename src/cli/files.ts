@@ -36,7 +36,7 @@ export async function readInput(file: string): Promise<Input> {
   }
 }
 
-export async function writeOutput(file: string, text: string): Promise<void> {
+export async function writeOutput(file: string, text: string | Uint8Array): Promise<void> {
   try {
     if (file === '-') process.stdout.write(text);
     else await writeFile(file, text);

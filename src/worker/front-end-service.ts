@@ -1,5 +1,7 @@
 /** clang, for the page. */
+
 import { type ClangFiles, type PackedFile, unpackClang } from '../clang/files';
+import type { LlvmBuild } from '../clang/front-end';
 import { FrontEnd } from '../clang/front-end';
 import { listedTarget } from '../compiler/targets/list';
 import { LoadError, withKeptFiles } from './kept-files';
@@ -32,6 +34,10 @@ export class FrontEndService {
 
   translate(source: WrittenSource, target: string): Translation {
     return this.#loaded().translate(source, listedTarget(target));
+  }
+
+  optimise(ir: string, target: string, symbol: string): LlvmBuild {
+    return this.#loaded().optimise(ir, listedTarget(target), symbol);
   }
 
   disassemble(bitcode: Uint8Array): Translation {

@@ -1,4 +1,5 @@
 /** Everything that the page asks of the compiler. Each answer is about the source that was last loaded. */
+
 import { loopsOf } from '../compiler/analysis/loops';
 import { catalogue } from '../compiler/pipeline/catalogue';
 import { traceFunction } from '../compiler/pipeline/own-stages';
@@ -52,6 +53,7 @@ import { resolveSettings } from './resolve-settings';
 import type { Inputs, Moment, Notation, RunAnswer, RunRequest, StageCheck, Tally } from './run/protocol';
 import { type CpuChoices, type SpeedReport, type Speeds, speedReport, speedsOf } from './speeds';
 import { findStage, history, stageDiff, summarise } from './stages';
+import type { WasmBuilds } from './wasm-builds';
 
 /** How long a survey may keep an edit waiting. */
 const SURVEY_SLICE_MS = 12;
@@ -193,6 +195,20 @@ export class CompilerService {
 
   speedReport(subject: Subject, cpus: CpuChoices, loop: string | undefined): SpeedReport {
     return speedReport(this.#session(subject.settings), subject, cpus, loop);
+  }
+
+  /** For a subject on WebAssembly. Undefined where C leaves the function out there. */
+  async wasmBuilds(subject: Subject, baseline?: Attempt): Promise<(WasmBuilds & { baseline?: string }) | undefined> {
+    const module = this.#current.on(subject.settings);
+    if (!module.defines(subject.function)) return undefined;
+    const builds = (await import('./wasm-builds')).wasmBuilds(module.session, subject);
+    if (!baseline) return builds;
+    const program = this.#baseline.load(baseline.source);
+    const settings = {
+      ...resolveSettings(baseline.settings, program.defaultTarget).settings,
+      target: subject.settings.target,
+    };
+    return { ...builds, baseline: program.on(settings).session.output('asm', settings).text };
   }
 
   check(subject: Subject): readonly StageCheck[] {

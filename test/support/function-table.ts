@@ -20,7 +20,7 @@ export type Results = (index: number, input: number) => { readonly returned: Buf
 export function runTable(target: string, object: Buffer, { length, inputs, outBytes }: Table): Results[] {
   const names = Array.from({ length }, (_, index) => `@f${index}`);
   const table = [
-    ...names.map((name) => `declare void ${name}()`),
+    ...names.map((name) => `declare <16 x i8> ${name}(<16 x i8>, <16 x i8>, ptr, ptr)`),
     `@table = constant [${length} x ptr] [${names.map((name) => `ptr ${name}`).join(', ')}]`,
     `@table_length = constant i64 ${length}`,
     `@in_bytes = constant i64 ${inputs[0].length}`,

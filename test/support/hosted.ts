@@ -3,13 +3,13 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { assemble, canRun, hasTools, machines, type Outcome, runTool } from './toolchain';
+import { assemble, canRun, hasTools, isWasm, machines, type Outcome, runTool } from './toolchain';
 
 /** Debian's name for the machine, which starts the names of its GNU tools. */
 const gnuTriple = (target: string): string => machines[target].triple.replace('-unknown', '');
 const isHost = (target: string): boolean => machines[target].launchers[0].length === 0;
 
-export const hasGnuAssembler = (target: string): boolean => hasTools(`${gnuTriple(target)}-as`);
+export const hasGnuAssembler = (target: string): boolean => !isWasm(target) && hasTools(`${gnuTriple(target)}-as`);
 
 export function canHost(target: string): boolean {
   return (
@@ -57,7 +57,7 @@ export function runHosted(
   const tools = toolchains[toolchain];
   const cpu = triple.startsWith('aarch64')
     ? ['-mno-outline-atomics']
-        : (clangFlags ?? cpuFlags.map((flag) => flag.replace('-mcpu=x86', '-march=x86')));
+    : (clangFlags ?? cpuFlags.map((flag) => flag.replace('-mcpu=x86', '-march=x86')));
   return inFolder((folder) => {
     const link = (output: string, { files, flags = [] }: Build, ...more: string[]) => {
       const inputs = Object.entries(files).map(([name, text]) => {

@@ -9,6 +9,12 @@ enum { READ = 0, WRITE = 1, SETITIMER = 38 };
 __asm__(".globl _start\n_start: bl main\n mov x8, #93\n svc #0");
 __asm__("system_call: mov x8, x3\n svc #0\n ret");
 enum { READ = 63, WRITE = 64, SETITIMER = 103 };
+#elif defined(__wasm__)
+enum { READ, WRITE, SETITIMER, EXIT };
+__attribute__((import_name("system_call"))) long system_call(long, const void *, long, long);
+// clang gives a `main` of C another name, and one of IR keeps its own.
+__attribute__((weak)) int main_of_c(void) __asm__("__main_void"), main_of_ir(void) __asm__("main");
+void _start(void) { system_call(main_of_c ? main_of_c() : main_of_ir(), 0, 0, EXIT); }
 #elif defined(__riscv)
 __asm__(".globl _start\n_start: call main\n li a7, 93\n ecall");
 __asm__("system_call: mv a7, a3\n ecall\n ret");

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 interface Machine {
   readonly triple: string;
   readonly cpuFlags: readonly string[];
-    readonly clangFlags?: readonly string[];
+  readonly clangFlags?: readonly string[];
   /** Changes assembly so that it steps round the emulator's faults. */
   readonly detour?: (assembly: string) => string;
   /** Each way of running a program: an emulator's command line, or nothing for the host. */
@@ -43,7 +43,7 @@ export const machines: Readonly<Record<string, Machine>> = {
   'riscv64-v': {
     triple: 'riscv64-unknown-linux-gnu',
     cpuFlags: ['-mattr=+m,+a,+f,+d,+c,+v', '-target-abi=lp64d'],
-        clangFlags: ['-march=rv64gc'],
+    clangFlags: ['-march=rv64gc'],
     // qemu 7.2 aborts on these, unless the instruction before used the dynamic rounding mode.
     detour: (assembly) => assembly.replace(/^\s*vf[wn]?cvt\.rtz/gm, 'fcvt.w.s zero, ft0, dyn\n$&'),
     launchers: [128, 256, 512].map((bits) => [
@@ -52,10 +52,18 @@ export const machines: Readonly<Record<string, Machine>> = {
       `rv64,v=true,vext_spec=v1.0,rvv_ta_all_1s=true,rvv_ma_all_1s=true,vlen=${bits}`,
     ]),
   },
+  'wasm32-simd': {
+    triple: 'wasm32-unknown-unknown',
+    cpuFlags: ['-mcpu=generic', '-mattr=+simd128'],
+    clangFlags: ['-msimd128'],
+    launchers: [[process.execPath, fileURLToPath(new URL('run-wasm.mjs', import.meta.url))]],
+  },
   'x86_64-sse4': x86('x86-64-v2'),
   'x86_64-avx2': x86('x86-64-v3'),
   'x86_64-avx512': x86('x86-64-v4'),
 };
+
+export const isWasm = (target: string): boolean => target.startsWith('wasm');
 
 /** When LLVM crashes, looking up the symbols of its stack trace would take seconds. */
 const env = { ...process.env, LLVM_DISABLE_SYMBOLIZATION: '1' };
@@ -98,15 +106,17 @@ export function checkIr(ir: string): void {
 
 /** Assembly to an object file. */
 export function assemble(target: string, assembly: string): Buffer {
-    const { triple, cpuFlags, detour = String } = machines[target];
+  const { triple, cpuFlags, detour = String } = machines[target];
   return runTool('llvm-mc-22', [`-triple=${triple}`, ...cpuFlags, '-filetype=obj'], detour(assembly));
 }
 
 /** IR to an object file, by LLVM. */
 export function compileWithLlvm(target: string, ir: string, level = '-O0'): Buffer {
-    const { triple, cpuFlags, detour } = machines[target];
-  const flags = [`-mtriple=${triple}`, ...cpuFlags, level, '-relocation-model=pic'];
-  return detour ? assemble(target, String(runTool('llc-22', flags, ir))) : runTool('llc-22', [...flags, '-filetype=obj'], ir);
+  const { triple, cpuFlags, detour } = machines[target];
+  const flags = [`-mtriple=${triple}`, ...cpuFlags, level, `-relocation-model=${isWasm(target) ? 'static' : 'pic'}`];
+  return detour
+    ? assemble(target, String(runTool('llc-22', flags, ir)))
+    : runTool('llc-22', [...flags, '-filetype=obj'], ir);
 }
 
 const compiledC = new Map<string, Buffer>();
@@ -114,7 +124,15 @@ const compiledC = new Map<string, Buffer>();
 /** A freestanding C file to an object file. */
 export function compileC(target: string, source: URL): Buffer {
   const { triple, clangFlags = [] } = machines[target];
-  const flags = [`--target=${triple}`, ...clangFlags, '-O1', '-ffreestanding', '-fno-strict-aliasing', '-c', fileURLToPath(source)];
+  const flags = [
+    `--target=${triple}`,
+    ...clangFlags,
+    '-O1',
+    '-ffreestanding',
+    '-fno-strict-aliasing',
+    '-c',
+    fileURLToPath(source),
+  ];
   const object = compiledC.get(String(flags)) ?? runTool('clang-22', [...flags, '-o', '-']);
   compiledC.set(String(flags), object);
   return object;
@@ -144,7 +162,10 @@ export function withProgram<T>(
       return path;
     });
     const program = join(directory, 'program');
-    runTool('ld.lld-22', ['-static', '--gc-sections', ...linkFlags, '-o', program, ...paths]);
+    const [linker, ...own] = isWasm(target)
+      ? ['wasm-ld-22', '--fatal-warnings', '--stack-first', '-zstack-size=8388608']
+      : ['ld.lld-22', '-static'];
+    runTool(linker, [...own, '--gc-sections', ...linkFlags, '-o', program, ...paths]);
     const launches = machines[target].launchers.map(
       (launcher): Launch =>
         (input) => {

@@ -1,13 +1,15 @@
 /** The page's line to clang. This module loads with the first C source, and clang with the first that has no IR yet. */
+
 import files from 'virtual:clang-files';
 import shipped from 'virtual:example-ir';
 import { proxy, type Remote } from 'comlink';
 import { tooSlow } from '../../clang/diagnostics';
 import { CLANG_FOLDER } from '../../clang/files';
+import type { LlvmBuild } from '../../clang/front-end';
 import { translationKey } from '../../clang/written';
 import type { FrontEndService } from '../../worker/front-end-service';
 import type { Translated, Translation, WrittenSource } from '../../worker/protocol';
-import { cancelClang, isClangWithheld, useClang } from '../state/clang';
+import { allowClang, cancelClang, isClangWithheld, useClang } from '../state/clang';
 import { useResults } from '../state/results';
 import { useWorkerState } from './compiler';
 import { ignoreCancelled, WorkerQueue } from './worker-queue';
@@ -56,7 +58,7 @@ async function load(clang: Clang): Promise<void> {
 }
 
 /** Undefined if clang cannot be had. Rejects with `Cancelled`. */
-function askClang(job: (clang: Clang) => Promise<Translation>, signal?: AbortSignal): Promise<Translation | undefined> {
+function askClang<T>(job: (clang: Clang) => Promise<T>, signal?: AbortSignal): Promise<T | Translation | undefined> {
   if (isClangWithheld()) return Promise.resolve(undefined);
   // In a job of its own, so that typing does not abort the download.
   if (!isLoaded) queue.ask(load, { silent: true }).catch(ignoreCancelled);
@@ -94,6 +96,18 @@ export async function translate(
 
 export function disassemble(bitcode: Uint8Array): Promise<Translation | undefined> {
   return askClang((clang) => clang.disassemble(bitcode));
+}
+
+export async function optimiseWithLlvm(
+  ir: string,
+  target: string,
+  symbol: string,
+  signal: AbortSignal,
+): Promise<LlvmBuild | string> {
+  allowClang();
+  const answer = await askClang((clang) => clang.optimise(ir, target, symbol), signal);
+  if (!answer) return 'clang could not be loaded.';
+  return 'diagnostics' in answer ? answer.diagnostics[0].message : (answer.problem ?? answer);
 }
 
 function known(written: WrittenSource, target: string): Translation | undefined {

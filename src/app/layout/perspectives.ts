@@ -89,7 +89,7 @@ export const perspectives: readonly Perspective[] = [
     id: 'speed',
     title: 'Speed',
     question: 'How fast is each loop, and what limits it?',
-    opens: ['source', 'passes', 'assembly', 'cycles', 'baseline'],
+    opens: ['source', 'passes', 'assembly', 'cycles', 'measure', 'baseline'],
     pair: ['source', 'cycles'],
     columns: () => [
       split(35, group(50, 'source'), group(50, 'passes', 'assembly', 'notes')),

@@ -6,7 +6,7 @@ import { useDocument } from '../state/document';
 import { notify } from '../state/notices';
 import { fileStem, titleOf } from './title';
 
-export function download(fileName: string, text: string, type = 'text/plain'): void {
+export function download(fileName: string, text: BlobPart, type = 'text/plain'): void {
   const link = document.createElement('a');
   link.href = URL.createObjectURL(new Blob([text], { type }));
   link.download = fileName;

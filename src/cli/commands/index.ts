@@ -6,6 +6,7 @@ import { link } from './link';
 import { opt } from './opt';
 import { run } from './run';
 import { serve } from './serve';
+import { wasm } from './wasm';
 
 /** In the order of the help. */
-export const commands = [serve, opt, asm, cycles, run, check, compare, link];
+export const commands = [serve, opt, asm, wasm, cycles, run, check, compare, link];

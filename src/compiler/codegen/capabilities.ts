@@ -20,6 +20,7 @@ export function capabilitiesOf(target: Target, all: readonly TargetInfo[]): Capa
     title: target.title,
     vectorBits: target.vectorBits,
     scalable: target.scalable !== undefined,
+    sumsWholeRegisters: target.sumsWholeRegisters,
     predicatesFixed: target.masks === 'predicates',
     stripMines: scalable?.hasLength
       ? { registerBits: vscaleBits, longestGroup: scalable.maxBits / vscaleBits }

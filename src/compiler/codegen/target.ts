@@ -272,6 +272,8 @@ export interface Target extends TargetInfo {
    */
   readonly keepsVirtualRegisters?: boolean;
   readonly prefersAlignment: boolean;
+  /** Set if LLVM's back end fails on a partial sum of less than a register, so that our IR must have none. */
+  readonly sumsWholeRegisters?: boolean;
   /** Whether `widen` of a `load.low` is one instruction, so that a load is best split to suit its extension. */
   readonly widensFromMemory: boolean;
   /** Whether an `f32` in a register is in double format. */

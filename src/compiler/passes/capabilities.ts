@@ -82,6 +82,8 @@ export interface Capabilities {
   readonly scalable: boolean;
   /** Whether predicate registers govern its fixed vectors, so that a mask costs a loop next to nothing. */
   readonly predicatesFixed: boolean;
+  /** Whether the terms of a partial sum must fill a register. */
+  readonly sumsWholeRegisters?: boolean;
   /** Set if a loop over scalable vectors asks the machine how many lanes each trip is to have, as on RISC-V. */
   readonly stripMines?: { readonly registerBits: number; readonly longestGroup: number };
   /** The length of those vectors on the processor that prices are for. */

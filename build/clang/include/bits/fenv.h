@@ -53,8 +53,16 @@ extern const fenv_t __fe_dfl_env;
 typedef unsigned fexcept_t;
 typedef unsigned fenv_t;
 
+#elif defined(__wasm32__)
+#define FE_ALL_EXCEPT 0
+#define FE_DFL_ENV ((const fenv_t *)-1)
+typedef unsigned long fexcept_t;
+typedef struct { unsigned long __state; } fenv_t;
+
 #else
 #error "The floating-point environment is not described for this machine"
 #endif
 
+#ifndef FE_ALL_EXCEPT
 #define FE_ALL_EXCEPT (FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW | FE_INEXACT)
+#endif

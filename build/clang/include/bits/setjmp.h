@@ -4,7 +4,7 @@ typedef long __jmp_buf[8];
 typedef unsigned long long __jmp_buf[22];
 #elif defined(__powerpc64__)
 typedef long __jmp_buf[64] __attribute__((__aligned__(16)));
-#elif defined(__riscv)
+#elif defined(__riscv) || defined(__wasm32__)
 typedef long __jmp_buf[26];
 #else
 #error "jmp_buf is not described for this machine"

@@ -101,7 +101,14 @@ function Answer({ loop: { cycles, elements, gain, bound, caveats } }: { loop: Lo
 function Assumptions({ report: { cpu, scalableBits } }: { report: SpeedReport }): ReactNode {
   return (
     <p className="cycles-assumptions muted">
-      This is an estimate, from LLVM’s model of {cpu.title} (<code>{cpu.name}</code>)
+      This is an estimate, from{' '}
+      {cpu.name === 'generic' ? (
+        `a guess at ${cpu.title}`
+      ) : (
+        <>
+          LLVM’s model of {cpu.title} (<code>{cpu.name}</code>)
+        </>
+      )}
       {scalableBits && `, whose vectors have ${scalableBits} bits`}. It assumes that the data is in the nearest cache,
       that every branch is predicted, that the loop runs for many trips, and that a load waits for a store only if their
       addresses are written alike.

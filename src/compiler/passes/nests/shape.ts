@@ -159,8 +159,7 @@ function irregularityOf(loop: Loop, root: Loop, evolution: Evolution): string | 
   const { backEdges, max } = evolution.tripCount(loop);
   if (loop === root) {
     const isCounted = backEdges && loop.exitingBlocks().every((block) => block === latches[0]);
-    const isNarrow = evolution.layout.indexType().bits !== 64;
-    if (isNarrow || (max ?? 0n) > 1n << 64n) return 'counts in other than 64 bits';
+    if ((max ?? 0n) > 1n << 64n) return 'counts in more than 64 bits';
     return isCounted ? undefined : 'does not run a number of times that is known when it starts';
   }
   if (loop.exitBlocks().some((exit) => !loop.parent?.contains(exit))) return 'can leave the loop around it too';

@@ -33,7 +33,7 @@ interface InnerLoop extends LoopShape {
 
 /** A finite run is off by this much, which would only blur a round figure. */
 const PLAYING_NOISE = 1.03;
-const VECTORISING_PASSES = [...LOOP_VECTORISERS, 'slp'];
+export const VECTORISING_PASSES = [...LOOP_VECTORISERS, 'slp'];
 
 /** What is wrong with the choice, if anything. */
 export function checkProcessor(

@@ -34,6 +34,7 @@ const target: Target = {
   keepsVirtualRegisters: true,
   prefersAlignment: false,
   widensFromMemory: true,
+  sumsWholeRegisters: true,
   classOf: (type) => classes[valueTypeOf(type)],
   classOfPhysical: (reg) => (reg === SP ? classes.i32 : classes.v128),
   addressing: () => ({ scales: [], fitsOffset, indexAndOffset: false }),

@@ -128,7 +128,8 @@ function sumIdiomOf({ term }: Step, { narrower, target, shape }: VectorBody): Su
     // Scalable dot products always add four lanes into one.
     if (
       shape.lanes * bits > 4 * target.vectorBits ||
-      (shape.scalable && (sumBits !== 4 * bits || shape.lanes * bits < 128))
+      (shape.scalable && sumBits !== 4 * bits) ||
+      ((shape.scalable || target.sumsWholeRegisters) && shape.lanes * bits < 128)
     )
       continue;
     const has = (kind: 'sad' | 'dot', signed: boolean, width = bits): boolean =>

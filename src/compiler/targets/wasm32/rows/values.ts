@@ -1,10 +1,9 @@
 /** The instructions on values and memory. Each row is worked out from its name, so there is one for every opcode. */
 
-import { spellFloat } from '../../../codegen/emit/pools';
 import { joinLanes, repeatLane, signedLanes, splitLanes } from '../../../codegen/lanes';
 import type { Cpu, OperandSpec, RowDefinition } from '../../../codegen/row';
 import { def, immediate, symbol, use } from '../../../codegen/row';
-import { floatFromNumber, interpret, minValue, saturate, wrap } from '../../../ir/arithmetic';
+import { floatFromNumber, floatToNumber, interpret, minValue, saturate, wrap } from '../../../ir/arithmetic';
 import { range } from '../../../ir/lists';
 import { laneOf, withLane } from '../../semantics';
 import { opcodes } from '../opcodes';
@@ -212,8 +211,8 @@ const costs: readonly (readonly [RegExp, number, number])[] = [
   [/^i\d\d\.(div|rem)/, 24, 14],
   [/^f32.*(div|sqrt)/, 12, 11],
   [/^f64.*(div|sqrt)/, 20, 14],
-  [/^i64x2\.(mul|shr_s)|^i8x16\.(sh[lr]|popcnt)|x[24]\.(min|max|trunc_sat\w+|convert_i32x4_u)$/, 7, 7],
-  [/^f\d\d\.(min|max)|trunc_sat|convert_i64_u/, 4, 5],
+  [/^i64x2\.mul|^i8x16\.(sh[lr]|popcnt)|x[24]\.(min|max|trunc_sat\w+|convert_i32x4_u)$/, 7, 7],
+  [/^f\d\d\.(min|max)|trunc_sat|convert_i64_u|i64x2\.shr_s/, 4, 4],
   [/x\d+\.(ne|[lg][te]_u|[lg]e_s)$|extmul|bitselect|all_true|swizzle|extadd|i16x8\.bitmask/, 2, 3],
   [/_lane|bitmask|any_true/, 2, 3],
   [/^f.*\.(add|sub|mul|con|pro|dem|ceil|floor|trunc|near)|mul|dot/, 1, 3],
@@ -255,6 +254,20 @@ const constantRow = (name: string, type: ValueType, value: OperandSpec): RowDefi
   run: ({ value }) => wrap(8 * classes[type].bytes, value),
 });
 
+/** LLVM's assembler refuses a decimal that is not exact. */
+function spellHexFloat(value: number): string {
+  const sign = value < 0 || Object.is(value, -0) ? '-' : '';
+  if (Number.isInteger(value * 1024) && Math.abs(value) < 2 ** 30)
+    return `${sign}${Math.abs(value)}`.replace(/^-?\d+$/, '$&.0');
+  const bits = floatFromNumber('double', Math.abs(value));
+  const exponent = Number(bits >> 52n);
+  const fraction = wrap(52, bits)
+    .toString(16)
+    .padStart(13, '0')
+    .replace(/(?<=.)0+$/, '');
+  return `${sign}0x${Math.min(1, exponent)}.${fraction}p${Math.max(1, exponent) - 1023}`;
+}
+
 /** A float must be finite, since the text has no way to give a NaN's payload. */
 export const constant = family([['i32', 'i64', 'f32', 'f64']], (type) => {
   const { bits, isFloat } = shapeOf(type);
@@ -262,7 +275,9 @@ export const constant = family([['i32', 'i64', 'f32', 'f64']], (type) => {
   return constantRow(
     `${type}.const`,
     type,
-    isFloat ? immediate(floats, (value) => spellFloat(value, bits)) : immediate([0, -1, 64, minValue(bits, true)]),
+    isFloat
+      ? immediate(floats, (value) => spellHexFloat(floatToNumber(formatOf(bits), value)))
+      : immediate([0, -1, 64, minValue(bits, true)]),
   );
 });
 
