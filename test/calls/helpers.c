@@ -9,10 +9,12 @@ struct large { long parts[5]; };
 
 #define TAKE(name, type) void take_##name(va_list *list, type *to) { *to = va_arg(*list, type); }
 TAKE(int, int)
-TAKE(long, long)
+TAKE(long, long long)
 TAKE(double, double)
 TAKE(long_double, long double)
+#ifdef __LP64__
 TAKE(wide, __int128)
+#endif
 TAKE(words, words)
 TAKE(two_floats, two_floats)
 TAKE(pair, struct pair)
@@ -30,6 +32,11 @@ __asm__(".globl spoil\nspoil:\n"
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31\n"
         " dup v\\n\\().2d, x0\n.endr\n"
         ".irp n, 8, 9, 10, 11, 12, 13, 14, 15\n mov v\\n\\().d[1], x0\n.endr\n ret");
+#elif defined(__wasm__)
+void spoil(void) {}
+#elif defined(__i386__)
+__asm__(".globl spoil\nspoil:\n.irp r, ax, cx, dx\n movl $-77, %e\\r\n.endr\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n movd %eax, %xmm\\n\n.endr\n ret");
 #elif defined(__riscv)
 __asm__(".globl spoil\nspoil:\n.option push\n.option arch, +v\n"
         ".irp n, 0, 1, 2, 3, 4, 5, 6\n li t\\n, -77\n li a\\n, -77\n.endr\n li a7, -77\n"

@@ -35,6 +35,7 @@ export class CallProgram {
     private readonly random: Random,
     readonly signature,
     readonly name: string,
+    private readonly word: string,
   ) {
     const place = (value, label) => ({ ...value, ...this.placesOf(value, label) });
     const { named, unnamed, result, isCrowded } = signature;
@@ -99,7 +100,8 @@ export class CallProgram {
   }
 
   private record(lines, { type, copied, offset, leaves, extension }, whole) {
-    if (copied) this.emit(lines, `call ptr @memcpy(ptr ${this.at('seen', offset)}, ptr ${whole}, i64 ${copied})`);
+    if (copied)
+      this.emit(lines, `call ptr @memcpy(ptr ${this.at('seen', offset)}, ptr ${whole}, ${this.word} ${copied})`);
     for (const leaf of leaves ?? []) {
       let value = leaf.path.length > 0 ? this.emit(lines, `extractvalue ${type.text} ${whole}, ${leaf.path}`) : whole;
       if (extension)

@@ -2,7 +2,16 @@
 import type { Random } from '../support/random';
 
 const floatBits = { half: 16, bfloat: 16, float: 32, double: 64, ptr: 64, x86_fp80: 80, fp128: 128, ppc_fp128: 128 };
-const longDoubles = { x86_64: 'x86_fp80', aarch64: 'fp128', ppc64le: 'ppc_fp128', riscv64: 'fp128' };
+const longDoubles = {
+  x86_64: 'x86_fp80',
+  aarch64: 'fp128',
+  ppc64le: 'ppc_fp128',
+  riscv64: 'fp128',
+  wasm32: 'fp128',
+  i686: 'x86_fp80',
+  armv7: 'double',
+};
+export const wordOf = (target) => (/^(wasm32|i686|armv7)/.test(target) ? 'i32' : 'i64');
 const scalar = (text) => ({ text, bits: floatBits[text] ?? Number(text.slice(1)) });
 const vector = (lanes, lane) => ({ text: `<${lanes} x ${lane}>`, bits: lanes * scalar(lane).bits });
 const array = (length, member) => ({ text: `[${length} x ${member.text}]`, members: new Array(length).fill(member) });
@@ -110,17 +119,19 @@ function unnamedTypes(machine) {
     ppc64le: [...aggregates, { reader: 'large', type: array(5, scalar('i64')) }],
     riscv64: [aggregates[0]],
   };
+  if (wordOf(machine) === 'i32') return common.filter(({ reader }) => reader !== 'wide');
   // There clang passes a vector as an integer.
   return common.filter(({ reader }) => machine !== 'riscv64' || reader !== 'words').concat(own[machine]);
 }
 
 export function randomSignature(random: Random, target: string) {
+  floatBits.ptr = Number(wordOf(target).slice(1));
   const [machine] = target.split('-');
   const convention = random.weighted([
     [6, 'ccc'],
     [2, 'fastcc'],
-    // LLVM has none on AArch64 and RISC-V.
-    [/aarch64|riscv/.test(machine) ? 0 : 2, 'coldcc'],
+    // LLVM has none on Arm and RISC-V.
+    [/aarch64|riscv|armv7/.test(machine) ? 0 : 2, 'coldcc'],
   ]);
   // Many of one kind use its registers up.
   const favourite = random.pick([

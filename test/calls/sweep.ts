@@ -1,9 +1,9 @@
 /** Runs generated calls from our code into LLVM's and back. A call that LLVM gets wrong with itself judges nothing. */
 import { compile } from '../../src';
 import { Random } from '../support/random';
-import { assemble, compileC, compileWithLlvm, withProgram } from '../support/toolchain';
+import { assemble, compileC, compileWithLlvm, dataLayoutOf, withProgram } from '../support/toolchain';
 import { CallProgram, describeSignature, SEEN_BYTES } from './programs';
-import { randomSignature } from './signatures';
+import { randomSignature, wordOf } from './signatures';
 
 const directions = [
   ['llvm', 'llvm'],
@@ -11,7 +11,8 @@ const directions = [
   ['llvm', 'ours'],
 ];
 const readers = ['int', 'long', 'double', 'long_double', 'wide', 'words', 'two_floats', 'pair', 'floats', 'large'];
-const library = `declare ptr @memcpy(ptr, ptr, i64)
+const library = (target) => `${dataLayoutOf(target)}
+declare ptr @memcpy(ptr, ptr, ${wordOf(target)})
 declare hidden void @spoil()
 ${readers.map((reader) => `declare void @take_${reader}(ptr, ptr)`).join('\n')}
 `;
@@ -19,7 +20,7 @@ ${readers.map((reader) => `declare void @take_${reader}(ptr, ptr)`).join('\n')}
 const bytesText = (bytes) => `[${bytes.length} x i8] c"${Buffer.from(bytes).toString('hex').replace(/../g, '\\$&')}"`;
 const entryOf = ({ name }, [from, to]) => `${name}.${from}.calls.${to}`;
 
-function moduleOf(side, programs) {
+function moduleOf(target, side, programs) {
   const other = side === 'ours' ? 'llvm' : 'ours';
   const parts = programs.flatMap((program) => [
     side === 'ours'
@@ -31,7 +32,7 @@ function moduleOf(side, programs) {
       .filter(([from]) => from === side)
       .map((way) => program.caller(entryOf(program, way), `${program.name}.${way[1]}`)),
   ]);
-  return `${library}@seen = external hidden global i8, align 32\n${parts.join('')}`;
+  return `${library(target)}@seen = external hidden global i8, align 32\n${parts.join('')}`;
 }
 
 /** It reads the number of the first call to make, and writes what each one leaves in `seen`. */
@@ -90,7 +91,7 @@ function faultsOf(runs, launch) {
 function compiledByLlvm(target, programs) {
   if (programs.length === 0) return [];
   try {
-    return [{ programs, object: compileWithLlvm(target, moduleOf('llvm', programs), '-O1') }];
+    return [{ programs, object: compileWithLlvm(target, moduleOf(target, 'llvm', programs), '-O1') }];
   } catch (error) {
     if (/<stdin>:\d+:\d+: error/.test(error.message)) throw error;
     const blamed = /on function '@(\w+)/.exec(error.message)?.[1];
@@ -109,10 +110,14 @@ function compiledByLlvm(target, programs) {
 export function programFor(target, seed) {
   const random = new Random(seed);
   let signature = randomSignature(random, target);
-  // LLVM cannot pass a `bfloat` on POWER. On RISC-V it converts 16-bit floats by library calls.
-  const unpassable = target.startsWith('ppc') ? /bfloat/ : target.startsWith('riscv') ? /bfloat|half/ : undefined;
+  // LLVM cannot pass a `bfloat` on POWER. On RISC-V and the 32-bit machines it converts 16-bit floats by library calls.
+  const unpassable = target.startsWith('ppc')
+    ? /bfloat/
+    : /^(riscv|wasm|i686|armv7)/.test(target)
+      ? /bfloat|half/
+      : undefined;
   while (unpassable?.test(describeSignature(signature))) signature = randomSignature(random, target);
-  return new CallProgram(random, signature, `s${seed}`);
+  return new CallProgram(random, signature, `s${seed}`, wordOf(target));
 }
 
 export function sweep(target, all) {
@@ -121,7 +126,7 @@ export function sweep(target, all) {
     all.filter(({ given }) => given.length <= SEEN_BYTES),
   );
   const programs = batches.flatMap((batch) => batch.programs);
-  const { text, diagnostics } = compile(moduleOf('ours', programs), { target, disable: ['inline'] });
+  const { text, diagnostics } = compile(moduleOf(target, 'ours', programs), { target, disable: ['inline'] });
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   const stubs = errors.map((error) => `define void @${error.function}() {\nret void\n}\n`).join('');
   const runs = programs.flatMap((program) => directions.map((way) => ({ program, way, entry: entryOf(program, way) })));
@@ -130,8 +135,9 @@ export function sweep(target, all) {
     assemble(target, text),
     compileWithLlvm(
       target,
-      driverOf(runs).replace(/declare void @(\S+)\(\)/g, (line, name) => (stubs.includes(`@${name}(`) ? '' : line)) +
-        stubs,
+      driverOf(runs)
+        .replaceAll('i64', wordOf(target))
+        .replace(/declare void @(\S+)\(\)/g, (line, name) => (stubs.includes(`@${name}(`) ? '' : line)) + stubs,
     ),
     compileC(target, new URL('helpers.c', import.meta.url)),
   ];
@@ -142,7 +148,13 @@ export function sweep(target, all) {
     const [control, calling, called] = faults.slice(3 * index, 3 * index + 3);
     const refusal = errors.find((error) => error.function?.startsWith(`${program.name}.`))?.message;
     // These refusals are documented.
-    if (control || /scalable vectors or 4 predicates|only for internal functions/.test(refusal)) return;
+    if (
+      control ||
+      /scalable vectors or 4 predicates|only for internal functions|parameters are not supported on WebAssembly/.test(
+        refusal,
+      )
+    )
+      return;
     outcome.judged++;
     const fault = refusal ?? (calling ? `we call: ${calling}` : called && `LLVM calls: ${called}`);
     if (fault) outcome.failures.push(`${program.name}: ${fault}: ${describeSignature(program.signature)}`);

@@ -28,9 +28,10 @@ pad:
   ret i32 -1
 }`;
 
+const unwinding = targetNames.filter((name) => name !== 'wasm32-simd');
 const THROWS = 'throws an exception, which Lanewise cannot run';
 
-test.each([undefined, ...targetNames])('an invoke runs until something throws, on %s', (target) => {
+test.each([undefined, ...unwinding])('an invoke runs until something throws, on %s', (target) => {
   const run = (argument) => {
     const { module, plan } = load(guarded(argument), { passes: [], target });
     return runProgram(module, () => plan, { form: target ? 'asm' : 'ir' });

@@ -70,7 +70,7 @@ test('only the pages of a huge variable that are touched exist', () => {
 
 test.each([undefined, ...targetNames])('printf takes its arguments by the ABI of %s', (target) => {
   const above =
-    '@format = constant [24 x i8] c"%d %5.2f %s %04lx|%-3u|\\00"\n@word = constant [3 x i8] c"hi\\00"\ndeclare i32 @printf(ptr, ...)';
+    '@format = constant [25 x i8] c"%d %5.2f %s %04llx|%-3u|\\00"\n@word = constant [3 x i8] c"hi\\00"\ndeclare i32 @printf(ptr, ...)';
   const body =
     '%n = call i32 (ptr, ...) @printf(ptr @format, i32 -3, double 2.5, ptr @word, i64 255, i32 7)\nret i32 %n';
   expect(run(main(body, above), {}, target)).toMatchObject({ output: '-3  2.50 hi 00ff|7  |', result: '21' });

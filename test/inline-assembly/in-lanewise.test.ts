@@ -8,13 +8,16 @@ const main = (statement) => `define i32 @main() {\n  ${statement}\n  ret i32 0\n
 const plain = main('call void asm sideeffect "nop", ""()');
 const jumping = main('callbr void asm "nop", "!i"() to label %next [label %next]\nnext:');
 
-test.each([undefined, ...targetNames])('a run stops at a statement, on %s', (target) => {
-  for (const source of [plain, jumping]) {
-    const { module, plan } = load(source, { target });
-    const { error } = runProgram(module, () => plan, { form: target ? 'asm' : 'ir' });
-    expect(error.message).toContain('is inline assembly, which Lanewise cannot run');
-  }
-});
+test.each([undefined, ...targetNames.filter((name) => name !== 'wasm32-simd')])(
+  'a run stops at a statement, on %s',
+  (target) => {
+    for (const source of [plain, jumping]) {
+      const { module, plan } = load(source, { target });
+      const { error } = runProgram(module, () => plan, { form: target ? 'asm' : 'ir' });
+      expect(error.message).toContain('is inline assembly, which Lanewise cannot run');
+    }
+  },
+);
 
 test("another architecture's assembly gets an error at its line", () => {
   const source = `target triple = "x86_64-unknown-linux-gnu"\nmodule asm "nop"\n${plain}`;

@@ -73,15 +73,15 @@ function functionFor(shuffle: Shuffle, index: number): string {
   const { element, lanes, mask } = shuffle;
   const type = `<${lanes} x ${element}>`;
   if (isInRegisters(shuffle)) {
-    return `define ${type} @f${index}(${type} %a, ${type} %b) {\n  %r = ${spellShuffle(shuffle)}\n  ret ${type} %r\n}`;
+    return `define ${type} @f${index}(${type} %a, ${type} %b, ptr %in, ptr %out) {\n  %r = ${spellShuffle(shuffle)}\n  ret ${type} %r\n}`;
   }
-  return `define void @f${index}(${MEMORY_PARAMETERS}) {
+  return `define <16 x i8> @f${index}(${MEMORY_PARAMETERS}) {
   %next = getelementptr i8, ptr %in, i64 ${sourceBytes(shuffle)}
   %a = load ${type}, ptr %in, align 1
   %b = load ${type}, ptr %next, align 1
   %r = ${spellShuffle(shuffle)}
   store <${mask.length} x ${element}> %r, ptr %out, align 1
-  ret void
+  ret <16 x i8> poison
 }`;
 }
 

@@ -119,6 +119,16 @@ export function compileWithLlvm(target: string, ir: string, level = '-O0'): Buff
     : runTool('llc-22', [...flags, '-filetype=obj'], ir);
 }
 
+/** The line of IR that gives the target's layout. */
+export function dataLayoutOf(target: string): string {
+  const ir = runTool(
+    'clang-22',
+    [`--target=${machines[target].triple}`, '-xc', '-', '-S', '-emit-llvm', '-o', '-'],
+    '',
+  );
+  return /^target datalayout.*/m.exec(String(ir))[0];
+}
+
 const compiledC = new Map<string, Buffer>();
 
 /** A freestanding C file to an object file. */
@@ -189,5 +199,7 @@ export function linkAndRun(target: string, objects: readonly Buffer[]): Outcome 
 
 /** The exit status of assembly that defines `main`. */
 export function runAssembly(target: string, assembly: string): Outcome['status'] {
-  return linkAndRun(target, [assemble(target, assembly)]).status;
+  // The name by which LLVM's code for WebAssembly calls a `main` without parameters.
+  const named = isWasm(target) ? assembly.replace(/\bmain\b/g, '__original_main') : assembly;
+  return linkAndRun(target, [assemble(target, named)]).status;
 }

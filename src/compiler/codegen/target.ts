@@ -116,6 +116,8 @@ export interface Abi {
   readonly shortVectorBits?: number;
   readonly passesHalfAsInteger?: boolean;
   readonly passesQuadAsInteger?: boolean;
+  /** A vector of one lane goes in a vector register, and not as a scalar. */
+  readonly padsSingleLanes?: boolean;
   /** Set if a vector travels just as registers hold it, masks included. */
   readonly passesVectorsAsHeld?: boolean;
   /** Set if a lane of 128 bits travels in a vector register. */
@@ -211,6 +213,8 @@ export interface ObjectFormat {
   /** Lines at the top of the file. */
   declarations(module: Module, target: Target): ListingLine[];
   section(kind: Pick<SectionKind, 'name'>, owner?: GlobalValue): ListingLine;
+  /** The whole file as its assembler can read it. */
+  finish(text: string): string;
 }
 
 /** What an access can add to a base register for free, for strength reduction. */

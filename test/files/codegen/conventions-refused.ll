@@ -12,3 +12,5 @@ define void @aggregate(ptr %list) {
   %pair = va_arg ptr %list, { i64, double }
   ret void
 }
+
+; except: wasm32

@@ -51,3 +51,5 @@ define double @last_float() {
   %last = extractvalue { float, double, float, double } %all, 3
   ret double %last
 }
+
+; except: wasm32

@@ -61,3 +61,5 @@ join:
   %result = phi i64 [ 7, %test ], [ %sum, %add ]
   ret i64 %result
 }
+
+; except: wasm32

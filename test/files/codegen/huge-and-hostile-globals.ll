@@ -19,3 +19,5 @@ entry:
 ; expect: .section .tdata,"awT",@progbits
 ; expect: .init_array.101
 ; absent: /^\s*\.abort/
+
+; except: wasm32

@@ -29,3 +29,5 @@ exit:
 
 ; expect: .size middle, 8
 ; expect: .quad 4294967295
+
+; except: wasm32

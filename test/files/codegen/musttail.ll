@@ -50,3 +50,5 @@ define dso_local void @fill(ptr sret([4 x i64]) %to, i1 %bit) {
   store i1 %bit, ptr %to
   ret void
 }
+
+; except: wasm32

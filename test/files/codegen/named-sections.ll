@@ -14,4 +14,5 @@ define i32 @sum() {
 }
 
 ; ir: @outside = externally_initialized global
-; expect: 2 times .section table,"aw"
+; expect ppc64le aarch64 x86_64 riscv64: 2 times .section table,"aw"
+; expect wasm32: 2 times .section table,""

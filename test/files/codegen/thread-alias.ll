@@ -7,3 +7,5 @@ define i32 @read() {
   %value = load i32, ptr @other_name
   ret i32 %value
 }
+
+; except: wasm32

@@ -27,3 +27,5 @@ define i32 @by_attribute(ptr noalias %p, ptr %env) {
   call void @may_jump()
   ret i32 %seen
 }
+
+; except: wasm32

@@ -37,3 +37,5 @@ define zeroext i1 @pointers(i32 %bits) {
   %result = icmp eq ptr %second, @memory
   ret i1 %result
 }
+
+; except: wasm32

@@ -75,3 +75,5 @@ two:
 !0 = !{i32 8, !"cf-protection-branch", i32 1}
 !1 = !{i32 8, !"branch-target-enforcement", i32 1}
 !2 = !{i32 8, !"sign-return-address", i32 1}
+
+; except: wasm32

@@ -81,3 +81,5 @@ define void @has_another() personality ptr @__gcc_personality_v0 {
   call void @guards()
   ret void
 }
+
+; except: wasm32

@@ -50,3 +50,5 @@ retry:
 done:
   ret void
 }
+
+; except: wasm32

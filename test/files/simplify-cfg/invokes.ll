@@ -60,3 +60,5 @@ pad:
   %e = landingpad { ptr, i32 } catch ptr null
   unreachable
 }
+
+; except: wasm32

@@ -5,7 +5,7 @@ import { parseAssignments, parsePassList } from '../../../src/compiler/pipeline/
 
 const onEveryTarget = ['expect', 'absent', 'error', 'run'] as const;
 const onFirstTarget = ['ir', 'no-ir', 'remark', 'no-remark', 'counter'] as const;
-const kinds = ['passes', 'disable', 'set', 'targets', ...onEveryTarget, ...onFirstTarget];
+const kinds = ['passes', 'disable', 'set', 'targets', 'except', ...onEveryTarget, ...onFirstTarget];
 const DIRECTIVE = new RegExp(`^\\s*; (${kinds.join('|')})((?: [\\w-]+)*): *(.*?)\\s*$`);
 
 export interface Check {
@@ -38,7 +38,8 @@ export function readDirectives(source: string): Directives {
     return match ? [{ kind: match[1], only: match[2], text: match[3], line: index + 1 }] : [];
   });
   const textsOf = (kind: string) => found.filter((directive) => directive.kind === kind).map(({ text }) => text);
-  const targets = targetsMatching(textsOf('targets').join(' '));
+  const excepted = textsOf('except').flatMap(targetsMatching);
+  const targets = targetsMatching(textsOf('targets').join(' ')).filter((target) => !excepted.includes(target));
   const settings = {
     passes: textsOf('passes').length > 0 ? textsOf('passes').flatMap(parsePassList) : undefined,
     disable: textsOf('disable').flatMap(parsePassList),

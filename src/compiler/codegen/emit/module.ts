@@ -66,30 +66,34 @@ export function emitModule(
   const footer = target.objectFormat
     ? ''
     : joinLines([...propertyNote(module, target), directive('.section', '.note.GNU-stack,"",@progbits')]);
-  return { text: [header, assembly].concat(code, data, footer).filter(Boolean).join('\n'), errors };
+  const text = [header, assembly].concat(code, data, footer).filter(Boolean).join('\n');
+  return { text: target.objectFormat?.finish(text) ?? text, errors };
 }
 
 function linesOf(global: GlobalValue, module: Module, target: Target): ListingLine[] {
   if (global.kind === 'function') return global.isDeclaration ? bindingDirectives(global, false) : [];
-  if (global.kind !== 'variable') return aliasLines(global, module);
+  if (global.kind !== 'variable') return aliasLines(global, module, target);
   if (global.name === 'llvm.global_ctors') return startupLines(global, sections.constructors, module, target);
   if (global.name === 'llvm.global_dtors') return startupLines(global, sections.destructors, module, target);
   return global.name.startsWith('llvm.') ? [] : variableLines(global, module, target);
 }
 
-function aliasType(alias: GlobalAlias): string {
+const dataType = (global: GlobalValue, { objectFormat }: Target): string =>
+  threadModeOf(global) && !objectFormat ? 'tls_object' : 'object';
+
+function aliasType(alias: GlobalAlias, target: Target): string {
   if (alias.kind === 'ifunc') return 'gnu_indirect_function';
   if (alias.valueType.kind === 'function') return 'function';
-  return threadModeOf(alias) ? 'tls_object' : 'object';
+  return dataType(alias, target);
 }
 
-function aliasLines(alias: GlobalAlias, { layout }: Module): ListingLine[] {
+function aliasLines(alias: GlobalAlias, { layout }: Module, target: Target): ListingLine[] {
   const name = globalSymbol(alias);
   // An alias of a function takes the function's size by itself.
   const size =
     alias.kind === 'alias' && alias.valueType.kind !== 'function' ? layout.allocSize(alias.valueType) : undefined;
   return bindingDirectives(alias, true).concat(
-    directive('.type', `${name},@${aliasType(alias)}`),
+    directive('.type', `${name},@${aliasType(alias, target)}`),
     directive('.set', `${name}, ${linkerExpression(alias.aliasee, layout)}`),
     size === undefined ? [] : directive('.size', `${name}, ${size}`),
   );
@@ -130,7 +134,7 @@ function variableLines(variable: GlobalVariable, module: Module, target: Target)
   }
   const align = linkage.align ?? layout.alignOf(valueType);
   const { objectFormat } = target;
-  const type = directive('.type', `${name},@${variable.threadLocal && !objectFormat ? 'tls_object' : 'object'}`);
+  const type = directive('.type', `${name},@${dataType(variable, target)}`);
   if (linkage.kind === 'common' && !variable.threadLocal && !objectFormat) {
     return bindingDirectives(variable, false).concat(type, directive('.comm', `${name},${size},${align}`));
   }

@@ -22,7 +22,7 @@ export function quoteSymbol(name: string, reserved?: RegExp): string {
 }
 
 /** Spells any name with the characters of a plain label, and no two alike. */
-function flattened(name: string): string {
+export function flattened(name: string): string {
   return name.replace(/[^\w.]/gu, (character) => `$${character.codePointAt(0)?.toString(16)}$`);
 }
 

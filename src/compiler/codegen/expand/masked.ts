@@ -65,7 +65,9 @@ class LaneArray {
   ) {
     const { layout } = b.fn.module;
     const element = elementOf(vector.type) as ScalarType;
-    const cell: ScalarType = element.kind === 'int' ? intType(8 * layout.allocSize(element)) : element;
+    // The layout's pointers may not have the target's width.
+    const bytes = element.kind === 'pointer' ? 8 : layout.allocSize(element);
+    const cell: ScalarType = element.kind === 'float' ? element : intType(8 * bytes);
     this.cell = cell;
     this.align = layout.alignOf(cell);
     this.slot = temporary(b, arrayType(cell, laneCount(vector.type)));
@@ -90,7 +92,11 @@ class LaneArray {
   }
 
   private convert(value: Value, type: Type): Value {
-    return value.type === type ? value : this.b.resize(value, type, false);
+    if (value.type === type) return value;
+    if (elementOf(type).kind === 'pointer') return this.b.cast('inttoptr', value, type);
+    return elementOf(value.type).kind === 'pointer'
+      ? this.b.cast('ptrtoint', value, type)
+      : this.b.resize(value, type, false);
   }
 }
 

@@ -68,6 +68,7 @@ export const abi: Abi = {
   extendsTo: 32,
   passesHalfAsInteger: true,
   passesQuadAsInteger: true,
+  padsSingleLanes: true,
   preservedBytes: (reg) => (reg === SP ? Number.POSITIVE_INFINITY : 0),
   stackPointer: SP,
   argumentAreaOffset: 0,

@@ -2,7 +2,7 @@
 import { CompileError } from '../../codegen/compile-error';
 import { directive, statement } from '../../codegen/emit/format';
 import { bindingDirectives, sections } from '../../codegen/emit/linkage';
-import { globalSymbol, linkerName, quoteSymbol, symbolOperand } from '../../codegen/emit/symbols';
+import { flattened, globalSymbol, linkerName, quoteSymbol, symbolOperand } from '../../codegen/emit/symbols';
 import { prototypeOf, signatureOf } from '../../codegen/legalise/signature';
 import type { GlobalSymbol, MachineFunction, MachineSymbol } from '../../codegen/machine';
 import { MachineBlock } from '../../codegen/machine';
@@ -23,6 +23,8 @@ const spell = ({ parameters, result }: FunctionType): string => spellSignature(p
 const declaration = (name: string, type: FunctionType): ListingLine => directive('.functype', `${name} ${spell(type)}`);
 
 const section: ObjectFormat['section'] = ({ name }, owner) => {
+  if (owner?.kind === 'variable' && owner.linkage.section)
+    return directive('.section', `${quoteSymbol(owner.linkage.section)},"",@`);
   const stem = name.replace(/^\.t(?=data|bss)/, '.').replace('.data.rel.ro', '.rodata');
   return directive('.section', `${quoteSymbol(owner ? `${stem}.${linkerName(owner.name, undefined)}` : stem)},"",@`);
 };
@@ -114,4 +116,12 @@ function declarations(module: Module, target: Target): ListingLine[] {
   });
 }
 
-export const objectFormat: ObjectFormat = { emitFunction, declarations, section };
+const STRING_COMMENT_OR_NAME = /^ *\.asci[iz] .*|#.*|"((?:[^"\\\n]|\\.)*)"/gm;
+
+/** LLVM's assembler for WebAssembly takes no name in quotes, so one that needs them is spelled without. */
+const finish = (text: string): string =>
+  text.replace(STRING_COMMENT_OR_NAME, (whole, name?: string) =>
+    name ? flattened(name).replace(/^\.?[\d$]/, '_$&') : whole,
+  );
+
+export const objectFormat: ObjectFormat = { emitFunction, declarations, section, finish };

@@ -88,5 +88,6 @@ function immediatesOf(statement: Statement, linker: Linker): number[] {
 export function encode(statement: Statement, linker: Linker): number[] {
   const opcode = opcodes.get(statement.name.replace(/^end_\w+/, 'end').replace(/^\w+\.select$/, 'select'));
   if (!opcode) throw new AssemblyError(`The instruction ${statement.name} is not supported`);
-  return [...opcode.slice(0, -1), ...unsigned(opcode.at(-1) as number), ...immediatesOf(statement, linker)];
+  const [first, ...rest] = opcode;
+  return [first, ...rest.flatMap((number) => unsigned(number)), ...immediatesOf(statement, linker)];
 }

@@ -46,6 +46,8 @@ function arithmetic(shape: Shape, name: string): Body | undefined {
   const hasOneAmount = isVector && name.startsWith('sh');
   return {
     doc: `${verb} ${noun(shape)}.`,
+    // A division may trap, so it stays behind whatever guards it.
+    effect: !shape.isFloat && /^(div|rem)/.test(name) ? 'other' : undefined,
     result: isTest && !isVector ? 'i32' : shape.type,
     inputs: { a: shape.type, ...(arity === 2 && { b: hasOneAmount ? 'i32' : shape.type }) },
     run({ a, b = 0n }, cpu) {

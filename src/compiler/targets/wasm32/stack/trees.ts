@@ -78,6 +78,8 @@ function stepsOf({ source, inputs, output }: Resolved, { names, callOf }: Surrou
   const { row, operands } = source;
   const { mnemonic: name } = row;
   if (copy.keysOf(row)) return [];
+  // An empty `asm` is a comment, which leaves its input on the stack.
+  if (name.startsWith('#') && !output) return [{ name, source }, ...inputs.map(() => ({ name: 'drop', source }))];
   if (row === jump || row === branch) return [{ name, source, targets: [operands.at(-1) as MachineBlock] }];
   if (row === branchByTable) return [{ name, source, targets: (operands[1] as TableSymbol).targets }];
   if (row === readStackPointer || row === writeStackPointer) return [{ name, source, operands: '__stack_pointer' }];
@@ -130,7 +132,7 @@ function stackBlock(block: readonly Resolved[], constants: ReadonlyMap<Local, St
     const steps = [...pushes, ...stepsOf(resolved, around)];
     const hasEffect = (row.effect !== undefined && row.effect !== 'load') || source.isOrdered;
     if (row.control && row.control !== 'call') flush(() => true);
-    else if (hasEffect) flush((step) => step.source?.row.effect !== undefined || /div|rem/.test(step.name));
+    else if (hasEffect) flush((step) => step.source?.row.effect !== undefined);
     if (!output || (output.reads === 0 && row.control)) code.push(...steps);
     else if (
       !hasEffect &&
