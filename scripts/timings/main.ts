@@ -5,8 +5,8 @@ import type { Row } from '../../src/compiler/codegen/row';
 import type { Target } from '../../src/compiler/codegen/target';
 import { type Addressing, digestOf, type TimingTable } from '../../src/compiler/codegen/timing/table';
 import { targets } from '../../src/compiler/targets';
-import { decode, spellType } from '../../src/compiler/targets/riscv64/rows/settings';
 import { type Architecture, listedTarget } from '../../src/compiler/targets/list';
+import { decode, spellType } from '../../src/compiler/targets/riscv64/rows/settings';
 import type { AddressForm } from '../../test/rows/adapter';
 import { probesFor, spell } from '../../test/rows/probe';
 import { Random } from '../../test/support/random';
@@ -33,7 +33,7 @@ function spellingsOf(row: Row, target: Target, addressing: Addressing): string[]
   const probes = probesFor(row, { reserved: [], addressForms: () => forms }, new Random(1));
   // llvm-mca defines no labels, so it cannot read a reference to a numbered one.
   const unlabelled = (line: string) => line.replace(/^\d+:\s*/, '').replace(/ \d[bf]$/, ' somewhere');
-    const typical = probes.filter(({ immediates: { t } }) => t !== undefined && decode(t).laneBits === 32);
+  const typical = probes.filter(({ immediates: { t } }) => t !== undefined && decode(t).laneBits === 32);
   const hasSettings = 'needs' in row && row.needs !== undefined;
   return (hasSettings && typical.length > 0 ? typical : probes).slice(0, forms.length).map((probe) => {
     // On RISC-V, what an instruction costs depends on the `vsetvli` before it.
@@ -57,7 +57,8 @@ function classText(parts: readonly Figures[]): string {
 }
 
 /** `FP0` for `Zn4FP0`, and `p5` for `ICXPort5`. */
-const portName = (name: string): string => name.replace(/^(Zn\d|ICX|SiFiveP\d+|[NV]\dUnit|P8_)/, '').replace(/^Port(\d)/, 'p$1');
+const portName = (name: string): string =>
+  name.replace(/^(Zn\d|ICX|SiFiveP\d+|[NV]\dUnit|P8_)/, '').replace(/^Port(\d)/, 'p$1');
 
 function tableFor(architecture: Architecture, family: readonly Target[]): TimingTable {
   const rows = new Map(
@@ -107,7 +108,7 @@ function tableFor(architecture: Architecture, family: readonly Target[]): Timing
 }
 
 const architectureOf = ({ name }: Target) => listedTarget(name).architecture;
-const timed = targets.filter(({ processors }) => processors);
+const timed = targets.filter((target) => target.processors && target.rows().some(({ timedAs }) => !timedAs));
 const files = [...new Set(timed.map(architectureOf))].map((architecture) => {
   const table = tableFor(
     architecture,

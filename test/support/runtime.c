@@ -15,6 +15,11 @@ __attribute__((import_name("system_call"))) long system_call(long, const void *,
 // clang gives a `main` of C another name, and one of IR keeps its own.
 __attribute__((weak)) int main_of_c(void) __asm__("__main_void"), main_of_ir(void) __asm__("main");
 void _start(void) { system_call(main_of_c ? main_of_c() : main_of_ir(), 0, 0, EXIT); }
+#elif defined(__i386__)
+__asm__(".globl _start\n_start: call main\n mov %eax, %ebx\n mov $1, %eax\n int $0x80");
+__asm__("system_call: push %ebx\n mov 8(%esp), %ebx\n mov 12(%esp), %ecx\n mov 16(%esp), %edx\n mov 20(%esp), %eax\n"
+        "int $0x80\n pop %ebx\n ret");
+enum { READ = 3, WRITE = 4, SETITIMER = 104 };
 #elif defined(__riscv)
 __asm__(".globl _start\n_start: call main\n li a7, 93\n ecall");
 __asm__("system_call: mv a7, a3\n ecall\n ret");

@@ -58,6 +58,12 @@ export const machines: Readonly<Record<string, Machine>> = {
     clangFlags: ['-msimd128'],
     launchers: [[process.execPath, fileURLToPath(new URL('run-wasm.mjs', import.meta.url))]],
   },
+  'i686-sse4': {
+    triple: 'i686-unknown-linux-gnu',
+    cpuFlags: ['-mcpu=nehalem'],
+    clangFlags: ['-march=nehalem', '-mfpmath=sse'],
+    launchers: [['qemu-i386', '-cpu', 'Nehalem,check=off']],
+  },
   'x86_64-sse4': x86('x86-64-v2'),
   'x86_64-avx2': x86('x86-64-v3'),
   'x86_64-avx512': x86('x86-64-v4'),
@@ -126,7 +132,7 @@ export function dataLayoutOf(target: string): string {
     [`--target=${machines[target].triple}`, '-xc', '-', '-S', '-emit-llvm', '-o', '-'],
     '',
   );
-  return /^target datalayout.*/m.exec(String(ir))[0];
+  return String(/^target datalayout.*/m.exec(String(ir)));
 }
 
 const compiledC = new Map<string, Buffer>();
@@ -157,6 +163,12 @@ export interface Outcome {
 /** Runs a program in one of the target's ways. */
 export type Launch = (input?: Buffer) => Outcome;
 
+/** A machine with words of 32 bits divides and converts wider ones in libgcc. */
+function supportLibraries(target: string): string[] {
+  const triple = machines[target].triple.replace('-unknown', '').replace('armv7a', 'arm');
+  return /^(i686|arm)-/.test(triple) ? [`/usr/lib/gcc-cross/${triple}/12/libgcc.a`] : [];
+}
+
 /** Links objects, of which one defines `main`, into a program that lasts while `use` runs. */
 export function withProgram<T>(
   target: string,
@@ -175,7 +187,7 @@ export function withProgram<T>(
     const [linker, ...own] = isWasm(target)
       ? ['wasm-ld-22', '--fatal-warnings', '--stack-first', '-zstack-size=8388608']
       : ['ld.lld-22', '-static'];
-    runTool(linker, [...own, '--gc-sections', ...linkFlags, '-o', program, ...paths]);
+    runTool(linker, [...own, '--gc-sections', ...linkFlags, '-o', program, ...paths, ...supportLibraries(target)]);
     const launches = machines[target].launchers.map(
       (launcher): Launch =>
         (input) => {

@@ -15,7 +15,14 @@ export const usesStack = (instruction: MachineInstruction): boolean =>
 /** These frames take scratch registers or loops to set up, or must be there from the start. */
 export function hasPlainFrame(fn: MachineFunction): boolean {
   const { probeInterval, distrustsAlignment } = fn.requests;
-  return !fn.hasDynamicAllocas && !fn.isOverAligned && !fn.callsReturnsTwice && !probeInterval && !distrustsAlignment;
+  return (
+    !fn.needsTable &&
+    !fn.hasDynamicAllocas &&
+    !fn.isOverAligned &&
+    !fn.callsReturnsTwice &&
+    !probeInterval &&
+    !distrustsAlignment
+  );
 }
 
 function closure(start: readonly MachineBlock[], way: 'successors' | 'predecessors'): Set<MachineBlock> {

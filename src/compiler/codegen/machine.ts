@@ -267,6 +267,8 @@ export class MachineFunction {
   /** What its calls need the stack pointer to be a multiple of. */
   outgoingAlign = 16;
   hasDynamicAllocas = false;
+  /** Whether its prologue must put the address of the global offset table in a register. */
+  needsTable = false;
   /** Whether any of its values takes a group of registers. */
   hasGroups = false;
   /** The bytes just below its incoming arguments, where it stores unnamed ones that came in registers. */
@@ -339,7 +341,9 @@ export class MachineFunction {
 
   /** No spill asks for more alignment than every ABI gives the stack. */
   newSpillSlot({ bytes, scalable }: RegisterClass): Slot {
-    return this.newSlot(bytes, Math.min(bytes, 16), scalable);
+    // A narrow integer may be spilled as a whole word.
+    const room = scalable ? bytes : Math.max(bytes, 4);
+    return this.newSlot(room, Math.min(room, 16), scalable);
   }
 
   newSlot(bytes: number, align: number, scalable = false): Slot {

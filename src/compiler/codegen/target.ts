@@ -102,6 +102,8 @@ export interface Abi {
   assignResult(value: AbiValue, convention: Convention): readonly Reg[] | undefined;
   /** What in a signature is passed in a way of our own, which serves only between functions of one module. */
   unlikeLlvm?(signature: Signature, convention: Convention): string | undefined;
+  /** Matches the conventions and attributes that mean nothing on other machines, and that this one cannot follow. */
+  readonly unsupported?: RegExp;
   /** Result registers that form a stack, top first. `fstack.push` and `fstack.pop` reach them. */
   readonly resultStack?: readonly Reg[];
   /** What a `coldcc` function keeps beyond `preservedBytes`. It keeps the flags too if `flags.save` has a rule. */

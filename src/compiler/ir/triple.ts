@@ -123,6 +123,7 @@ const cLibraries: readonly [RegExp, CLibrary][] = [
   [/^(x86_64|amd64)(-|$)/, { jumpBufferBytes: 200, packsComplexFloats: true, longDouble: 'x86_fp80' }],
   [/^(aarch64|arm64)(-|$)/, { jumpBufferBytes: 192, packsComplexFloats: false, longDouble: 'fp128' }],
   [/^(powerpc|ppc)64le(-|$)/, { jumpBufferBytes: 656, packsComplexFloats: false, longDouble: 'ppc_fp128' }],
+  [/^i[3-6]86(-|$)/, { jumpBufferBytes: 156, packsComplexFloats: true, longDouble: 'x86_fp80' }],
   [/^riscv64(-|$)/, { jumpBufferBytes: 224, packsComplexFloats: false, longDouble: 'fp128' }],
 ];
 

@@ -5,7 +5,7 @@ import { swapRemovalInfo } from './ppc64le/swaps/info';
 import { intel } from './x86_64/intel-syntax';
 
 /** The folder that has a target's code. */
-export type Architecture = 'ppc64le' | 'aarch64' | 'x86_64' | 'riscv64' | 'wasm32';
+export type Architecture = 'ppc64le' | 'aarch64' | 'x86_64' | 'riscv64' | 'wasm32' | 'i686';
 
 export interface ListedTarget extends TargetInfo {
   readonly architecture: Architecture;
@@ -43,7 +43,7 @@ const x8664 = {
   architecture: 'x86_64',
   dialects: { intel },
   triple: 'x86_64-unknown-linux-gnu',
-  triples: /^(x86_64|amd64|i[3-6]86)\b/,
+  triples: /^(x86_64|amd64)\b/,
   machinePasses: [],
 } as const;
 
@@ -179,6 +179,21 @@ export const wasmSimd: ListedTarget = {
   intrinsicHeaders: /^wasm_simd128\.h$/,
 };
 
+export const i686: ListedTarget = {
+  architecture: 'i686',
+  triple: 'i686-unknown-linux-gnu',
+  triples: /^i[3-6]86\b/,
+  machinePasses: [],
+  name: 'i686-sse4',
+  title: 'i686',
+  description: '32-bit x86 with SSE4.2: eight general and eight vector registers, and arguments on the stack.',
+  llcFlags: ['-mcpu=nehalem'],
+  cpus: sse4.cpus,
+  keyFeature: sse4.keyFeature,
+  features: sse4.features,
+  clangFlags: ['-march=nehalem', '-mfpmath=sse'],
+};
+
 /** The first is the default. Those of one architecture go from the oldest to the newest. */
 export const targetList: readonly ListedTarget[] = [
   power8,
@@ -190,6 +205,7 @@ export const targetList: readonly ListedTarget[] = [
   avx512,
   riscvVector,
   wasmSimd,
+  i686,
 ];
 
 /** Without such a target, the default. */

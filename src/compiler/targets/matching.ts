@@ -2,7 +2,7 @@
 
 import type { Node } from '../codegen/generic/node';
 import type { GlobalSymbol, MachineSymbol, ThreadModel } from '../codegen/machine';
-import { mt } from '../codegen/machine-types';
+import type { TypeName } from '../codegen/machine-types';
 import type { Reg } from '../codegen/registers';
 import type { Row } from '../codegen/row';
 import type { Selector } from '../codegen/rules';
@@ -22,9 +22,9 @@ export const laneBitsOf = ({ type }: Node): number => type.laneBits;
 export function stackGrowth(m: Selector, bytes: Node): Reg {
   const align = BigInt(m.fn.outgoingAlign);
   if (align === 16n) return m.reg(bytes);
-  return m.lower('and', mt.i64, [
-    m.lower('add', mt.i64, [bytes, m.constant(mt.i64, align - 1n)]),
-    m.constant(mt.i64, -align),
+  return m.lower('and', bytes.type, [
+    m.lower('add', bytes.type, [bytes, m.constant(bytes.type, align - 1n)]),
+    m.constant(bytes.type, -align),
   ]);
 }
 
@@ -32,8 +32,8 @@ export function stackGrowth(m: Selector, bytes: Node): Reg {
 export const isFar = (symbol: MachineSymbol): boolean => symbol.kind === 'global' && !symbol.isNear;
 
 /** The rule for `symbol.thread`, from a row for each model. Each takes the symbol, and gives the address. */
-export function threadAddressRule(rowFor: (model: ThreadModel) => Row): Rule[] {
-  return rule('symbol.thread', 'i64', (m) => {
+export function threadAddressRule(rowFor: (model: ThreadModel) => Row, type: TypeName = 'i64'): Rule[] {
+  return rule('symbol.thread', type, (m) => {
     const symbol = m.node.symbol as GlobalSymbol;
     return m.emit(rowFor(symbol.threadModel as ThreadModel), symbol);
   });

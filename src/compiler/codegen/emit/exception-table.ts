@@ -13,7 +13,7 @@ import type { IrFunction } from '../../ir/function';
 import { defaultLinkage, type GlobalValue, isLocal, type Module } from '../../ir/module';
 import type { Action, Handler, MachineBlock, MachineFunction, MachineInstruction } from '../machine';
 import type { Syntax } from '../target';
-import { directive, withComment } from './format';
+import { dataDirectives, directive, withComment } from './format';
 import { sectionDirective, sections } from './linkage';
 import { globalSymbol, LABEL_SUFFIX, linkerName, quoteSymbol } from './symbols';
 
@@ -170,7 +170,7 @@ const REFERENCE = /"DW\.ref\.(?:[^"\\]|\\.)*"|DW\.ref\.[\w.$]*/g;
  * The tables are read-only, so they reach personalities and types through pointers that the loader fills in. Gives
  * those that `bodies` use. The linker keeps one for each name, whichever compiler made it.
  */
-export function referenceLines(module: Module, bodies: readonly string[]): ListingLine[] {
+export function referenceLines(module: Module, bodies: readonly string[], addressBytes: number): ListingLine[] {
   const used = new Set(bodies.flatMap((body) => body.match(REFERENCE) ?? []));
   if (used.size === 0) return [];
   return [...module.globals.values()].flatMap((global) => {
@@ -181,9 +181,9 @@ export function referenceLines(module: Module, bodies: readonly string[]): Listi
     return [
       sectionDirective(sections.relocated, shared),
       ...(shared ? [directive('.weak', symbol), directive('.hidden', symbol)] : []),
-      directive('.p2align', '3'),
+      directive('.p2align', String(Math.log2(addressBytes))),
       { text: `${symbol}:`, isDirective: true },
-      directive('.quad', globalSymbol(global)),
+      directive(dataDirectives[addressBytes], globalSymbol(global)),
     ];
   });
 }

@@ -58,7 +58,7 @@ export function emitModule(
       fail(global.line, `${error.message}.`);
     }
   }
-  data.push(joinLines(referenceLines(module, code)));
+  data.push(joinLines(referenceLines(module, code, target.pointerBits / 8)));
   const aliases = [...module.globals.values()].flatMap((global) => operandAliasDirectives(global, target.syntax));
   const header =
     target.syntax.header.map((line) => `  ${line}\n`).join('') +

@@ -18,6 +18,8 @@ export interface Transfer {
   /** A direct call has its node's `symbol` instead. This is also the node's last input. */
   readonly callee?: Node;
   readonly isVariadic?: boolean;
+  /** Whether the first argument says where the result goes. */
+  readonly hasResultPointer?: boolean;
   /** The function attributes of the site and of the callee. */
   readonly attributes?: Attributes;
   readonly handler?: Handler;

@@ -161,7 +161,7 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
   const signature = signatureOf(l.target, l.layout, prototype, g.origin);
   const { values, assignment, result, resultRegisters } = signature;
   const isPrivate = () => declared !== undefined && isOnlyCalledHere(declared);
-  checkPassing(l, signature, convention, isPrivate);
+  checkPassing(l, signature, call.convention, isPrivate);
   if (!resultRegisters) checkResultInMemory(l, resultType, isPrivate);
   const isDirect = !(callee instanceof Node);
   const symbol = isDirect ? callee : undefined;
@@ -239,7 +239,13 @@ function emitCall(l: Lowering, call: Call): Parts | undefined {
     return new Node('register', type, [], g.origin, { ...fields, reg });
   });
   const results = arriving.filter(({ reg }) => !isOnResultStack(l, reg));
-  const transfer = { arguments: registers, results, isVariadic, callee: isDirect ? undefined : callee };
+  const transfer = {
+    arguments: registers,
+    results,
+    isVariadic,
+    hasResultPointer: values[0]?.sret,
+    callee: isDirect ? undefined : callee,
+  };
   g.effect(isTail ? 'tail.call' : 'call', mt.void, isDirect ? inputs : inputs.concat(callee), {
     symbol,
     call: { ...transfer, attributes: call.attributes, handler: call.exits?.handler },

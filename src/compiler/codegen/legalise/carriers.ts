@@ -32,7 +32,7 @@ import { resizeLanes } from './resize';
 export function carriersOf(target: Target, leaf: Type): readonly Type[] {
   const { shortVectorBits, passesHalfAsInteger, hasQuadwordLanes } = target.abi;
   if (passesHalfAsInteger && leaf.text === 'half') return [i16];
-  if (target.abi.passesQuadAsInteger && isWideFloat(leaf)) return [quadword.element];
+  if (target.abi.passesQuadAsInteger && isWideFloat(leaf)) return [intType(bitsOf(target, leaf))];
   if (isWideFloat(leaf)) return leaf.text === 'ppc_fp128' ? [f64, f64] : [quadword];
   if (leaf.kind !== 'vector' || leaf.scalable) return [leaf];
   const { lanes, element } = leaf;

@@ -1,6 +1,7 @@
 /** Every cast but `bitcast`. */
+
 import type { CastOpcode } from '../../ir/opcodes';
-import { i64, type ScalarType, type VectorType } from '../../ir/types';
+import type { ScalarType, VectorType } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import type { Node } from '../generic/node';
 import type { Operation } from '../generic/operations';
@@ -12,6 +13,7 @@ import type { Lowering } from './lowering';
 import { joinParts, nativeFromLane, resizeLanes, spreadParts } from './resize';
 import { needsScalarising } from './scalarising';
 import { extend } from './widths';
+import { floatToPair, pairToFloat } from './word-pairs';
 
 type FloatCast = 'fpext' | 'fptrunc' | 'sitofp' | 'uitofp' | 'fptosi' | 'fptoui';
 
@@ -31,8 +33,7 @@ export function convertScalar(
   const { g } = l;
   const [type] = l.partTypes(to);
   const [fromBits, toBits] = [l.bitsOf(from), l.bitsOf(to)];
-  // libgcc's names have `sf` for a float, `df` for a double and `di` for two words.
-  const mode = (bits: number): string => (bits === 32 ? 'sf' : 'df');
+
   switch (opcode) {
     case 'fpext':
     case 'fptrunc':
@@ -43,14 +44,14 @@ export function convertScalar(
       const op = fromBits < width || isNonNegative ? 'sitofp' : opcode;
       const whole = resizeInt(g, source, fromBits, width, opcode === 'sitofp');
       if (whole.length === 1) return [g.op(op, type, whole)];
-      return g.callLibrary(`__float${op === 'uitofp' ? 'un' : ''}di${mode(toBits)}`, to, i64, [whole]);
+      return [pairToFloat(g, whole, type, op === 'sitofp')];
     }
     case 'fptosi':
     case 'fptoui': {
       const width = convertedWidth(toBits);
       const op = toBits < width ? 'fptosi' : opcode;
       if (width <= g.word.bits) return resizeInt(g, [g.op(op, type, source)], width, toBits, false);
-      return g.callLibrary(`__fix${op === 'fptoui' ? 'uns' : ''}${mode(fromBits)}di`, i64, from, [source]);
+      return floatToPair(g, source[0], op === 'fptosi');
     }
     default:
       return (

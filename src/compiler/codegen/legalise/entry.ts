@@ -52,7 +52,7 @@ function sourcesOf({ locations }: Placement): Location[][] {
 export function lowerEntry(l: Lowering, signature: Signature): void {
   const { g, fn } = l;
   const { values, assignment } = signature;
-  checkPassing(l, signature, conventionOf(fn.convention), () => isOnlyCalledHere(fn));
+  checkPassing(l, signature, fn.convention, () => isOnlyCalledHere(fn));
   const hidden = values.length - fn.args.length;
   const attributesOf = (index: number) => fn.args[index - hidden]?.attributes;
 
@@ -138,7 +138,7 @@ function receiveCopy(
   return aligned.pointer;
 }
 
-export function lowerReturn(ret: Instruction, l: Lowering, { result, resultRegisters }: Signature): void {
+export function lowerReturn(ret: Instruction, l: Lowering, { values, result, resultRegisters }: Signature): void {
   const [value] = ret.operands;
   const { sretResult } = l.target.abi;
   let inputs: Parts = [];
@@ -159,5 +159,7 @@ export function lowerReturn(ret: Instruction, l: Lowering, { result, resultRegis
   for (let part = registers.length - 1; part >= 0; part--)
     if (isOnResultStack(l, registers[part])) pushResult(l, inputs[part]);
   if (l.keptFlags) l.g.effect('flags.restore', mt.void, [l.keptFlags]);
-  l.g.effect('return', mt.void, [...passed.values()], { call: { arguments: [...passed.keys()], results: [] } });
+  l.g.effect('return', mt.void, [...passed.values()], {
+    call: { arguments: [...passed.keys()], results: [], hasResultPointer: values[0]?.sret },
+  });
 }

@@ -4,8 +4,9 @@ import type { DataLayout } from '../../ir/data-layout';
 import { assumedLayout } from '../../ir/syntax';
 import { isAggregate, type Type } from '../../ir/types';
 import { CompileError } from '../compile-error';
-import type { Convention, Signature } from '../target';
+import type { Signature } from '../target';
 import type { Lowering } from './lowering';
+import { conventionOf } from './signature';
 
 function liesAlike(type: Type, layout: DataLayout): boolean {
   if (!isAggregate(type)) return layout.storeSize(type) === assumedLayout.storeSize(type);
@@ -31,10 +32,13 @@ export function checkResultInMemory(l: Lowering, type: Type, isPrivate: () => bo
 export function checkPassing(
   l: Lowering,
   signature: Signature,
-  convention: Convention,
+  spelled: string | undefined,
   isPrivate: () => boolean,
 ): void {
-  const what = l.target.abi.unlikeLlvm?.(signature, convention);
+  const { unlikeLlvm, unsupported } = l.target.abi;
+  const what = unsupported?.test(spelled ?? '')
+    ? `values by '${spelled}'`
+    : unlikeLlvm?.(signature, conventionOf(spelled));
   if (what === undefined || isPrivate()) return;
   throw new CompileError(
     l.g.origin,

@@ -59,7 +59,8 @@ function abiValue(
     if (name === 'byval') copied = pointee;
     else if (name === 'alignstack') stackAlign = number;
     else if (name === 'sret') sret = true;
-    else if (specialPassing.has(name)) throw new CompileError(origin, `A '${name}' parameter is not supported.`);
+    else if (specialPassing.has(name) || target.abi.unsupported?.test(name))
+      throw new CompileError(origin, `A '${name}' parameter is not supported.`);
   }
   const statedAlign = stackAlign ?? findAttribute(attributes, 'align')?.number;
   return {

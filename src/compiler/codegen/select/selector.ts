@@ -41,7 +41,7 @@ export class RuleSelector implements Selector {
 
   constructor(
     readonly fn: MachineFunction,
-    private readonly target: Target,
+    readonly target: Target,
     nodeLimit: number,
   ) {
     this.placeholders = new Array<number>(nodeLimit).fill(NO_REG);

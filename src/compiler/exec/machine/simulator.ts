@@ -130,12 +130,12 @@ export class Simulator extends Execution implements Cpu {
 
   jump(address: bigint): void {
     this.transfer = 'jump';
-    this.destination = wrap(64, address);
+    this.destination = wrap(this.program.target.pointerBits, address);
   }
 
   call(address: bigint): void {
     this.transfer = 'call';
-    this.destination = wrap(64, address);
+    this.destination = wrap(this.program.target.pointerBits, address);
   }
 
   return(): void {
@@ -324,7 +324,7 @@ export class Simulator extends Execution implements Cpu {
     const [scale, offset] = [BigInt(address.scale), BigInt(address.offset)];
     const symbol = address.symbol ? this.symbolAddress(address.symbol) : 0n;
     return wrap(
-      64,
+      this.program.target.pointerBits,
       spec.evaluate
         ? spec.evaluate({ base, index, scale, offset, symbol }, this)
         : base + index * scale + offset + symbol,

@@ -1,14 +1,11 @@
 /** The Basic C ABI, as LLVM applies it to IR types. Each part is a parameter, and unnamed arguments lie in the caller's frame. */
+
 import { CompileError } from '../../codegen/compile-error';
 import { address } from '../../codegen/machine';
 import type { Abi, AbiValue, Assignment, Placement, Signature } from '../../codegen/target';
-import type { Builder } from '../../ir/builder';
-import { intConstant } from '../../ir/constants';
 import { alignTo } from '../../ir/data-layout';
 import { functionOrigin } from '../../ir/origin';
-import type { Type } from '../../ir/types';
-import { i32, ptr } from '../../ir/types';
-import type { Value } from '../../ir/values';
+import { nextInList } from '../pointer-list';
 import type { ValueType } from './registers';
 import { parameterRegisters, RESULT, SP, valueTypeOf } from './registers';
 import { op } from './rows/values';
@@ -50,18 +47,6 @@ export function functionTypeOf({ values, result, resultRegisters }: Signature, i
   };
 }
 
-function nextVariadicAddress(builder: Builder, list: Value, type: Type): Value {
-  const { layout } = builder.fn.module;
-  const align = Math.max(WORD, layout.alignOf(type));
-  const cursor = builder.load(ptr, list, WORD);
-  const place = builder.offset(
-    cursor,
-    builder.and(builder.sub(intConstant(i32, 0), builder.cast('ptrtoint', cursor, i32)), align - 1),
-  );
-  builder.store(builder.offset(place, alignTo(layout.storeSize(type), WORD)), list, WORD);
-  return place;
-}
-
 export const abi: Abi = {
   assignArguments,
   assignResult: ({ parts }) => (parts.length === 1 ? [RESULT] : undefined),
@@ -79,5 +64,5 @@ export const abi: Abi = {
     m.emit(op('i32.store'), home, used.general);
     return home;
   },
-  nextVariadicAddress,
+  nextVariadicAddress: nextInList((type, { fn }) => fn.module.layout.alignOf(type)),
 };

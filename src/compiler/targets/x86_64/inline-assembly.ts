@@ -53,9 +53,9 @@ function spellRegister({ reg, type }: PlacedOperand & { kind: 'register' }, modi
   return GPR[size as Size]?.spell(reg);
 }
 
-function spell(operand: PlacedOperand, modifier: string, isIntel: boolean): string | undefined {
+function spell(operand: PlacedOperand, modifier: string, isIntel: boolean, word: Size): string | undefined {
   const at = (base: Reg, offset = '') =>
-    isIntel ? `[${GPR[8].spell(base).slice(1)}${offset && ` + ${offset}`}]` : `${offset}(${GPR[8].spell(base)})`;
+    isIntel ? `[${GPR[word].spell(base).slice(1)}${offset && ` + ${offset}`}]` : `${offset}(${GPR[word].spell(base)})`;
   if (operand.kind === 'memory')
     return /^[bhwkqPaH]?$/.test(modifier) ? at(operand.base, modifier === 'H' ? '8' : '') : undefined;
   if (operand.kind === 'register') {
@@ -63,16 +63,16 @@ function spell(operand: PlacedOperand, modifier: string, isIntel: boolean): stri
     return isAddress ? at(operand.reg) : spellRegister(operand, modifier)?.replace('%', isIntel ? '' : '%');
   }
   const bare = spellConstant(operand, '');
-  if (modifier === 'a' && operand.kind === 'symbol') return isIntel ? `[rip + ${bare}]` : `${bare}(%rip)`;
+  if (modifier === 'a' && operand.kind === 'symbol' && word === 8) return isIntel ? `[rip + ${bare}]` : `${bare}(%rip)`;
   if (/^[aPp]$/.test(modifier)) return bare;
   if (operand.kind === 'label' || !/^[bhwkq]?$/.test(modifier)) return spellConstant(operand, modifier);
   return `${isIntel ? (operand.kind === 'symbol' ? 'offset ' : '') : '$'}${bare}`;
 }
 
-export const inlineAssembly = (hasEvex: boolean): AssemblyLanguage => ({
+export const inlineAssembly = (hasEvex: boolean, word: Size = 8): AssemblyLanguage => ({
   registers: {
     r: general,
-    q: general,
+    q: word === 8 ? general : [RAX, RCX, RDX, RBX],
     l: general,
     p: general,
     Q: [RAX, RCX, RDX, RBX],
@@ -112,5 +112,5 @@ export const inlineAssembly = (hasEvex: boolean): AssemblyLanguage => ({
     /^n?([abgl]e?|[ceopsz])$/.test(condition) ? `set${condition} ${GPR[1].spell(to)}` : undefined,
   variant: 0,
   intel: ['.intel_syntax noprefix', '.att_syntax'],
-  spell,
+  spell: (operand, modifier, isIntel) => spell(operand, modifier, isIntel, word),
 });

@@ -126,12 +126,9 @@ function sumIdiomOf({ term }: Step, { narrower, target, shape }: VectorBody): Su
   const inner = source?.operands[0].kind === 'instruction' ? source.operands[0] : term;
   for (const bits of [8, 16, 32].filter((width) => width < sumBits)) {
     // Scalable dot products always add four lanes into one.
-    if (
-      shape.lanes * bits > 4 * target.vectorBits ||
-      (shape.scalable && sumBits !== 4 * bits) ||
-      ((shape.scalable || target.sumsWholeRegisters) && shape.lanes * bits < 128)
-    )
-      continue;
+    const isShort = shape.lanes * bits < 128;
+    if (shape.lanes * bits > 4 * target.vectorBits || (shape.scalable && (sumBits !== 4 * bits || isShort))) continue;
+
     const has = (kind: 'sad' | 'dot', signed: boolean, width = bits): boolean =>
       target.has(`${kind}.${signed ? 's' : 'u'}`, intType(width), shape.scalable);
     // The legaliser can flip the signs of a difference, and widen bytes for a product.
@@ -141,7 +138,7 @@ function sumIdiomOf({ term }: Step, { narrower, target, shape }: VectorBody): Su
     const keepsValue = inner === term || term.opcode === 'zext' || elementBits(inner.type) > bits + 1;
     const distance = keepsValue ? narrower.distance(inner, bits) : undefined;
     if (distance && (has('sad', distance.signed) || has('sad', false) || hasDot(false)))
-      return { ...distance, kind: 'sad', bits };
+      return isShort && target.sumsWholeRegisters ? undefined : { ...distance, kind: 'sad', bits };
 
     const isWhole = inner === term || (elementBits(inner.type) > 2 * bits && term.opcode === 'sext');
     const factors = (isWhole && asOpcode(inner, 'mul')?.operands) || [term];
@@ -152,7 +149,9 @@ function sumIdiomOf({ term }: Step, { narrower, target, shape }: VectorBody): Su
     // A small value that is computed in wide lanes would be packed only to be widened again.
     const isBornWide = factors.length === 1 && narrower.sourceBits(term) >= sumBits;
     if (signed !== undefined && !isCount && !isBornWide)
-      return { kind: 'dot', a: factors[0], b: factors[1], signed, bits };
+      return isShort && target.sumsWholeRegisters
+        ? undefined
+        : { kind: 'dot', a: factors[0], b: factors[1], signed, bits };
   }
   return undefined;
 }

@@ -20,7 +20,7 @@ import type { ByWidth } from '../rows/vector-family';
 import { roundingModes } from '../rows/vector-family';
 import * as rows from '../rows/vector-float';
 import { bitAnd, bitOr, bitXor } from '../rows/vector-integer';
-import { toVectorRegister } from '../rows/vector-shuffle';
+import { pshufd, toVectorRegister } from '../rows/vector-shuffle';
 import { blendBySign, blendWithConstant, floatMask, hasFloatCompare, selectAsMinMax } from './masks';
 import { foldableLoad, sizeOf } from './operands';
 import { kindOf, logicFor, memberFor, registerOf, type Source, type Unit } from './unit';
@@ -136,11 +136,14 @@ function selectScalar(unit: Unit): RuleBody {
     const { type, block } = m.node;
     const size = sizeOf(type.asInt);
     const isLikeCompare = boolean.op === 'fcmp' && boolean.keyType === type && hasFloatCompare(unit, boolean.predicate);
-    const spread = (): Reg => m.emit(neg(size), size === 8 ? m.emit(clearUpperHalf, boolean) : boolean);
-    const mask =
-      isLikeCompare && boolean.block === block
-        ? floatMask(m, unit, boolean)
-        : unit.emit(m, toVectorRegister[size * 8], spread());
+    const spread = (): Reg => {
+      if (size === 8 && m.target.wordBits === 64)
+        return unit.emit(m, toVectorRegister[64], m.emit(neg(8), m.emit(clearUpperHalf, boolean)));
+      const low = unit.emit(m, toVectorRegister[32], m.emit(neg(4), boolean));
+      return size === 8 ? unit.emit(m, pshufd, low, 0) : low;
+    };
+
+    const mask = isLikeCompare && boolean.block === block ? floatMask(m, unit, boolean) : spread();
     return blendWithConstant(m, unit, mask, ifTrue, ifFalse) ?? blendBySign(m, unit, size * 8, mask, ifTrue, ifFalse);
   };
 }

@@ -63,7 +63,7 @@ const lowerAdd: RuleBody = (m, a, b) => {
   if (readsMemory) return emitFolded(m, rows.add.register(size(m)), a, b);
   if (a.op === 'symbol' && b.op === 'constant') {
     const relative = { symbol: a.symbol, scale: 1, offset: Number(b.constant) };
-    if (encodes(relative)) return m.emit(rows.lea(8), m.address(relative));
+    if (encodes(relative)) return m.emit(rows.lea(size(m)), m.address(relative));
   }
   const shape = sumShape(m, a, b);
   const slot = shape.base?.op === 'slot' && Math.abs(shape.offset) < MAX_OFFSET ? shape.base.slot : undefined;
