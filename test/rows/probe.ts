@@ -15,7 +15,7 @@ export interface Probe {
   readonly registers: Readonly<Record<string, Reg>>;
   /** Each once, in the order of their slots. */
   readonly slots: readonly Reg[];
-    readonly wideSlotBytes: number | undefined;
+  readonly wideSlotBytes: number | undefined;
   /** The registers that start a group, with its class. */
   readonly groups: ReadonlyMap<Reg, RegisterClass>;
   readonly immediates: Readonly<Record<string, bigint>>;
@@ -39,13 +39,17 @@ function probeFor(row: Row, adapter: Constraints, random: Random, variant: numbe
   const registers: Record<string, Reg> = Object.fromEntries(implicit.map((reg) => [reg, reg]));
   const immediates: Record<string, bigint> = {};
   const addresses: Record<string, AddressForm> = {};
-  const fixed = row.specs.flatMap((spec) => ('fixed' in spec && spec.fixed !== undefined ? groupAt(spec.fixed, spec.class) : []));
+  const fixed = row.specs.flatMap((spec) =>
+    'fixed' in spec && spec.fixed !== undefined ? groupAt(spec.fixed, spec.class) : [],
+  );
   const groups = new Map<Reg, RegisterClass>();
   const taken = new Set([...adapter.reserved, ...implicit, ...fixed]);
-    const hasLongGroups = row.specs.some((spec) => 'class' in spec && spec.class.span === 8);
+  const hasLongGroups = row.specs.some((spec) => 'class' in spec && spec.class.span === 8);
   const choose = (...classes: RegisterClass[]): Reg => {
-        const isFree = (first: Reg) => !groupAt(first, classes[0]).some((each) => taken.has(each));
-    const free = classes[0].members.filter((each) => isFree(each) && classes.every(({ members }) => members.includes(each)));
+    const isFree = (first: Reg) => !groupAt(first, classes[0]).some((each) => taken.has(each));
+    const free = classes[0].members.filter(
+      (each) => isFree(each) && classes.every(({ members }) => members.includes(each)),
+    );
     // Where there are groups, single registers keep out of the way of the longest.
     const tidy = free.filter((each) => classes[0].span === 8 || each % 32 < 8);
     const reg = random.pick(hasLongGroups && tidy.length > 0 ? tidy : free);
@@ -59,7 +63,7 @@ function probeFor(row: Row, adapter: Constraints, random: Random, variant: numbe
     if (spec.role === 'def' || spec.role === 'use') {
       const partner = row.operands[spec.tiedTo ?? name] as typeof spec;
       registers[name] ??= spec.fixed ?? partner.fixed ?? choose(spec.class, partner.class);
-            if (spec.class.span) groups.set(registers[name], spec.class);
+      if (spec.class.span) groups.set(registers[name], spec.class);
       if (spec.tiedTo) registers[spec.tiedTo] = registers[name];
     }
     if (spec.role === 'address') {
@@ -70,7 +74,7 @@ function probeFor(row: Row, adapter: Constraints, random: Random, variant: numbe
       if (form.scale) registers[`${name}.index`] = choose(spec.index);
     }
   }
-    const slots = [...new Set(Object.values(registers))];
+  const slots = [...new Set(Object.values(registers))];
   return { row, quirks, registers, slots, wideSlotBytes: adapter.wideSlotBytes, groups, immediates, addresses };
 }
 
@@ -131,7 +135,7 @@ export function programFor(probes: readonly Probe[], target: Target, adapter: Ad
     '.text',
     probes.flatMap((probe, index) => probeFunction(probe, index, target, adapter)),
     ['.data', '.p2align 3', '.globl probes', 'probes:'],
-    probes.map((_, index) => `.quad probe_${index}`),
+    probes.map((_, index) => `.dc.a probe_${index}`),
     ['.section .tbss,"awT",@nobits', '.p2align 3', 'thread_target:', '.zero 64'],
     ['.section .arena,"aw",@nobits', '.globl arena', 'arena:', `.zero ${layout.target}`],
     ['arena_target:', `.zero ${layout.bytes - layout.target + layout.wideSlots}`, ''],

@@ -5,7 +5,7 @@ import type { Address, MachineFunction, MachineInstruction, MachineSymbol, Opera
 import { type MachineType, mt, type TypeName } from './machine-types';
 import type { Reg } from './registers';
 import type { Row } from './row';
-import type { VariadicEntry } from './target';
+import type { Target, VariadicEntry } from './target';
 
 /** One way to see a pointer as `base + index * scale + offset`, where a symbol or slot may stand for `base`. */
 export interface AddressShape {
@@ -30,6 +30,7 @@ export interface Selector {
   /** The node being selected. */
   readonly node: Node;
   readonly fn: MachineFunction;
+  readonly target: Target;
   /** In a function that calls `va_start`. */
   readonly variadic: VariadicEntry | undefined;
   /** `inputs` are the row's operands but its defs. Gives a new register for the first def, or `NO_REG`. */

@@ -1,6 +1,7 @@
 /** A target is data: registers, rows, rules, an ABI and frame hooks. Shared code never tests its name. */
 
 import type { Builder } from '../ir/builder';
+import type { DataLayout } from '../ir/data-layout';
 import type { ListingLine } from '../ir/diagnostic';
 import type { IrFunction } from '../ir/function';
 import type { GlobalValue, Module } from '../ir/module';
@@ -104,6 +105,8 @@ export interface Abi {
   unlikeLlvm?(signature: Signature, convention: Convention): string | undefined;
   /** Matches the conventions and attributes that mean nothing on other machines, and that this one cannot follow. */
   readonly unsupported?: RegExp;
+  /** The machine's own, if it is not the one that is assumed of IR without any. */
+  readonly layout?: DataLayout;
   /** Result registers that form a stack, top first. `fstack.push` and `fstack.pop` reach them. */
   readonly resultStack?: readonly Reg[];
   /** What a `coldcc` function keeps beyond `preservedBytes`. It keeps the flags too if `flags.save` has a rule. */

@@ -84,10 +84,15 @@ const library = new Map<string, LibraryFunction>(
     malloc,
     _Znwm: malloc,
     _Znam: malloc,
+    _Znwj: malloc,
+    _Znaj: malloc,
+
     calloc: define(ptr, [i64, i64], (world, [count, size]) => allocate(world, count * size, () => {})),
     free,
     _ZdlPv: free,
     _ZdlPvm: free,
+    _ZdlPvj: free,
+
     _ZdaPv: free,
     putchar: define(i32, [i32], (world, [byte]) => byte * print(world, String.fromCharCode(Number(byte & 255n)))),
     puts: define(i32, [ptr], (world, [text]) => print(world, `${readString(world, text)}\n`)),
@@ -127,7 +132,11 @@ function definedArguments(args: readonly Datum[]): readonly bigint[] {
 }
 
 /** The type of a function that the module may not even declare, because the code generator added the call. */
-export function externalSignature(image: Image, name: string): FunctionType {
+export function externalSignature(image: Image, name: string, size: Type = i64): FunctionType {
+  const own = library.get(name)?.signature;
+  const sized = (type: Type): Type => (type === i64 ? size : type);
+  if (own) return functionType(sized(own.result), own.parameters.map(sized), own.variadic);
+
   const signature = findLibraryFunction(image, name)?.signature ?? image.functionNamed(name)?.signature;
   if (!signature) throw unsupported(`calls @${name}, which Lanewise does not provide`);
   return signature;

@@ -12,7 +12,7 @@ define fastcc void @like_c() {
 }
 
 ; A `longjmp` from the callee needs this frame.
-; expect: /(callq?|bl) leaf/
+; expect: /(call[ql]?|bl) leaf/
 define void @keeps_frame(ptr %buffer) {
   %again = call i32 @setjmp(ptr %buffer)
   tail call void @leaf()

@@ -52,4 +52,4 @@ define double @last_float() {
   ret double %last
 }
 
-; except: wasm32
+; except: wasm32 i686

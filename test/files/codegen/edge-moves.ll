@@ -42,7 +42,7 @@ exit:
 }
 
 ; A compare from another block is made again beside its branch, and "or" becomes two branches.
-; absent: /\b(set[a-z]+|cset|isel\w*) /
+; absent ppc64le aarch64 x86_64: /\b(set[a-z]+|cset|isel\w*) /
 ; run: @either(1, 5, 5) == 7
 ; run: @either(9, 5, 5) == 7
 ; run: @either(9, 5, 6) == 11

@@ -12,7 +12,7 @@ define i32 @add(ptr %p) {
   ret i32 %old
 }
 
-; absent: __atomic
+; absent ppc64le aarch64 x86_64 riscv64 wasm32: __atomic
 define i64 @aligned(ptr %p) {
   %value = load atomic i64, ptr %p seq_cst, align 8
   ret i64 %value

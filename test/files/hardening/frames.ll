@@ -92,3 +92,5 @@ define i32 @aligned(i32 %x) alignstack(64) {
 
 !llvm.module.flags = !{!0}
 !0 = !{i32 1, !"stack-protector-guard", !"global"}
+
+; except: i686

@@ -62,12 +62,13 @@ export function atomicExpansion(access: Instruction, target: Target): Expansion 
   const type = accessedType(access);
   const isPlain = type.kind === 'int' || type.kind === 'pointer';
   const bytes = access.block.parent.module.layout.storeSize(type);
-  if (bytes === 16 && access.align >= bytes && rulesOf(target).knows('atomic.cmpxchg.pair')) {
+  const wordBytes = target.wordBits / 8;
+  if (bytes === 2 * wordBytes && access.align >= bytes && rulesOf(target).knows('atomic.cmpxchg.pair')) {
     if (access.opcode === 'atomicrmw' || access.opcode === 'store') return exchangeLoop;
     if (!isPlain) return throughInteger;
     return access.opcode === 'load' && !rulesOf(target).knows('atomic.load.pair') ? loadByExchange : undefined;
   }
-  const fits = [1, 2, 4, 8].includes(bytes) && access.align >= bytes;
+  const fits = [1, 2, 4, wordBytes].includes(bytes) && access.align >= bytes;
   if (access.opcode !== 'atomicrmw') return fits ? (isPlain ? undefined : throughInteger) : libraryCall;
   if (!isPlain || !fits) return exchangeLoop;
   if (access.atomic?.operation === 'sub' && lowersAtomic(asAddition(access, []), target)) return addNegated;

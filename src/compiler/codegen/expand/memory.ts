@@ -141,7 +141,10 @@ function repeatByte(b: Builder, byte: Value, count: number): Value {
 /** A front end reads an aggregate with code of its own, as it must for LLVM. */
 export const readVariadicArgument: Expansion = (b, { type, operands: [list], origin }, target) => {
   const isPlain = isScalar(type) || (isPlainVector(type) && carriersOf(target, type)[0] === type);
-  if (!isPlain || (partTypes(target, type).length > 1 && type !== intType(128) && type.kind !== 'float'))
+  if (
+    !isPlain ||
+    (partTypes(target, type).length > 1 && type !== i64 && type !== intType(128) && type.kind !== 'float')
+  )
     throw new CompileError(origin, `A 'va_arg' of ${type.text} is not supported.`);
   const align = Math.min(8, b.fn.module.layout.alignOf(type));
   return b.load(type, target.abi.nextVariadicAddress(b, list, type), align);

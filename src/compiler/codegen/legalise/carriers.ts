@@ -108,10 +108,9 @@ export function fromCarriers(l: Lowering, value: AbiValue, parts: Parts): Parts 
     if (carrier.kind === 'vector' && carrier.lanes > 1 && !isPacked(leaf))
       return resizeEach(l, carrier, own, l.bitsOf(leaf)).flat();
     if (laneCount(carrier) === 1) {
-      return l.fromLanes(
-        leaf,
-        own.map((part) => (carrier.kind === 'vector' ? l.lane(carrier, [part], 0) : [part])),
-      );
+      const size = carrierParts(l.target, carrier).length;
+      const lanes = range(own.length / size).map((lane) => own.slice(lane * size, (lane + 1) * size));
+      return l.fromLanes(leaf, carrier.kind === 'vector' ? lanes.map((lane) => l.lane(carrier, lane, 0)) : lanes);
     }
     // Only the lowest bit of a mask's lane is defined.
     const lanes = truncateLanes(l, own, leaf);

@@ -8,21 +8,21 @@ import type { Signature } from '../target';
 import type { Lowering } from './lowering';
 import { conventionOf } from './signature';
 
-function liesAlike(type: Type, layout: DataLayout): boolean {
-  if (!isAggregate(type)) return layout.storeSize(type) === assumedLayout.storeSize(type);
+function liesAlike(type: Type, layout: DataLayout, own: DataLayout): boolean {
+  if (!isAggregate(type)) return layout.storeSize(type) === own.storeSize(type);
   if (type.kind === 'array')
-    return layout.allocSize(type.element) === assumedLayout.allocSize(type.element) && liesAlike(type.element, layout);
-  const { offsets } = assumedLayout.structLayout(type);
+    return layout.allocSize(type.element) === own.allocSize(type.element) && liesAlike(type.element, layout, own);
+  const { offsets } = own.structLayout(type);
   return type.fields.every(
-    (field, index) => layout.structLayout(type).offsets[index] === offsets[index] && liesAlike(field, layout),
+    (field, index) => layout.structLayout(type).offsets[index] === offsets[index] && liesAlike(field, layout, own),
   );
 }
 
 /** The module's data layout places a result in memory. Code from elsewhere goes by the target's. */
 export function checkResultInMemory(l: Lowering, type: Type, isPrivate: () => boolean): void {
   const isOwn = l.layout.pointerBits() === l.target.pointerBits;
-  if (isOwn && l.target.pointerBits === 32 && l.target.triples.test(l.fn.module.triple ?? '')) return;
-  if (liesAlike(type, l.layout) || (isOwn && isPrivate())) return;
+
+  if (liesAlike(type, l.layout, l.target.abi.layout ?? assumedLayout) || (isOwn && isPrivate())) return;
   throw new CompileError(
     l.g.origin,
     `A result of ${type.text} goes through memory, where the data layout places it unlike ${l.target.name}.`,

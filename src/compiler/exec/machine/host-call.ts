@@ -3,6 +3,7 @@
 import { nativeComplexSignature } from '../../codegen/foreign/library';
 import { type Prototype, prototypeOf } from '../../codegen/legalise/signature';
 import type { Type } from '../../ir/types';
+import { intType } from '../../ir/types';
 import type { Datum } from '../data';
 import { Interpreter, type IrProgram } from '../ir/interpreter';
 import { callExternal, externalSignature } from '../library';
@@ -21,7 +22,7 @@ export function callHost(ir: IrProgram, world: World, registers: RegisterFile, n
     routine?.fn.signature ??
     helper?.signature ??
     (declared && nativeComplexSignature(declared, registers.target)) ??
-    externalSignature(ir.image, name);
+    externalSignature(ir.image, name, intType(registers.target.pointerBits));
   const plain = (type: Type, unnamed = false) => ({ type, attributes: undefined, unnamed });
   const prototype: Prototype =
     declared?.signature === signature

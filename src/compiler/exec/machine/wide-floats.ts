@@ -1,4 +1,4 @@
-/** The functions of libgcc and libm that the code generator calls for `fp128` and `x86_fp80`, where they are exact. */
+/** The functions of libgcc and libm that the code generator calls for `fp128`, `x86_fp80` and long division, where they are exact. */
 import { modeOf } from '../../codegen/expand/wide-floats/libgcc';
 import type { Target } from '../../codegen/target';
 import { FloatOutcome, floatOutcome, type LaneFunction, laneFunction, wrap } from '../../ir/arithmetic';
@@ -23,6 +23,13 @@ const conversions: Readonly<Record<string, Opcode>> = {
   floatun: 'uitofp',
 };
 
+const divisions = new Map<string, Opcode>([
+  ['__divdi3', 'sdiv'],
+  ['__udivdi3', 'udiv'],
+  ['__moddi3', 'srem'],
+  ['__umoddi3', 'urem'],
+]);
+
 /** Its sign tells the order. With a NaN, it is whichever makes the test fail. */
 function comparison(name: string): LaneFunction {
   return (a, b) => {
@@ -45,6 +52,8 @@ export function wideFloatHelper(name: string, target: Target, layout: DataLayout
   const typeOf = (mode: string) =>
     [fp128, x86_fp80, f32, f64, i64, intType(128)].find((type) => modeOf(type, target) === mode);
 
+  const division = divisions.get(name);
+  if (division) return operation(division, i64, i64, i64);
   const [, verb, first, second] = /^__([a-z]+?)([sdtxk][fi])([sdtxk][fi])?[23]?$/.exec(name) ?? [];
   const [from, to] = [typeOf(first), typeOf(second)];
   if (from && to) return Object.hasOwn(conversions, verb) ? operation(conversions[verb], to, from) : undefined;

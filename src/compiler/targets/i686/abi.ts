@@ -3,7 +3,7 @@
 import { address } from '../../codegen/machine';
 import type { Reg } from '../../codegen/registers';
 import type { Abi, AbiValue, Assignment, Convention, Location, Placement, Signature } from '../../codegen/target';
-import { alignTo } from '../../ir/data-layout';
+import { alignTo, DataLayout } from '../../ir/data-layout';
 import type { Type } from '../../ir/types';
 import { nextInList } from '../pointer-list';
 import { RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, ST0, ST1, vectorRegisters } from '../x86_64/registers';
@@ -61,6 +61,8 @@ export const abi: Abi = {
   assignArguments,
   assignResult,
   unlikeLlvm,
+  layout: new DataLayout('e-p:32:32-i128:128-f64:32:64-f80:32'),
+
   unsupported: /^(x86_\w+cc|inreg)$/,
   resultStack: [ST0, ST1],
   sretResult: RAX,

@@ -37,8 +37,9 @@ function narrowSpec(spec: OperandSpec): OperandSpec {
 }
 
 export const hasTwin = ({ asm, specs }: Row): boolean =>
-  !/%(r|fs)|^(ret|call|jmp)q|cqto|cmpxchg16b|^movabs/.test(asm) &&
-  specs.every((spec) => !('class' in spec) || spec.class !== GPR[8]);
+  !/%(r|fs)|^(ret|call|jmp|pextr|pinsr|cvtsi2s[sd]|add|sub|and|x?or|cmp|test)q|^movq \$|cqto|cmpxchg16b|^movabs/.test(
+    asm,
+  ) && specs.every((spec) => !('class' in spec) || spec.class !== GPR[8]);
 
 const twins = new Map<Row, Row>();
 const originals = new WeakMap<Row, Row>();

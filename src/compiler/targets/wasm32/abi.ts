@@ -3,7 +3,7 @@
 import { CompileError } from '../../codegen/compile-error';
 import { address } from '../../codegen/machine';
 import type { Abi, AbiValue, Assignment, Placement, Signature } from '../../codegen/target';
-import { alignTo } from '../../ir/data-layout';
+import { alignTo, DataLayout } from '../../ir/data-layout';
 import { functionOrigin } from '../../ir/origin';
 import { nextInList } from '../pointer-list';
 import type { ValueType } from './registers';
@@ -50,7 +50,9 @@ export function functionTypeOf({ values, result, resultRegisters }: Signature, i
 export const abi: Abi = {
   assignArguments,
   assignResult: ({ parts }) => (parts.length === 1 ? [RESULT] : undefined),
+  layout: new DataLayout('e-p:32:32-i64:64-i128:128'),
   extendsTo: 32,
+
   passesHalfAsInteger: true,
   passesQuadAsInteger: true,
   padsSingleLanes: true,

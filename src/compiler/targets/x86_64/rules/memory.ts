@@ -60,7 +60,7 @@ function storedPart(m: Selector, value: Node, size: number): Node {
 const storeConstant: RuleBody = (m, value, pointer) => {
   const size = accessSize(m);
   const bits = toSigned(size * 8, value.bits);
-  if (value.op !== 'constant' || !fits(32, bits, true)) return undefined;
+  if (value.op !== 'constant' || !fits(32, bits, true) || 8 * size > m.target.wordBits) return undefined;
   return m.emit(rows.storeImmediate(size), bits, addressOf(m, pointer));
 };
 
@@ -206,6 +206,7 @@ export function laneStoreRules(unit: Unit): Rule[] {
       const bits = accessSize(m) * 8;
       if (!m.isSole(lane, 'extract') || laneBitsOf(lane.inputs[0]) !== bits) return undefined;
       const place = lane.immediate % (128 / bits);
+      if (place > 0 && bits > m.target.wordBits) return undefined;
       const half = lanesFrom(m, lane.inputs[0], lane.immediate - place);
       const to = addressOf(m, pointer);
       if (place === 0 && bits >= 32) return narrow.emit(m, lowAccessFor(lane.type, bits / 8).store, half, to);
