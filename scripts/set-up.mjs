@@ -7,6 +7,7 @@ import { join } from 'node:path';
 /** Debian's names. */
 const JUDGES = [
   'binutils-aarch64-linux-gnu',
+  'binutils-arm-linux-gnueabihf',
   'binutils-i686-linux-gnu',
   'binutils-powerpc64le-linux-gnu',
   'binutils-riscv64-linux-gnu',
@@ -16,12 +17,14 @@ const JUDGES = [
   'fonts-dejavu-core',
   'g++',
   'libc6-dev-arm64-cross',
+  'libc6-dev-armhf-cross',
   'libc6-dev-i386-cross',
   'libc6-dev-ppc64el-cross',
   'libc6-dev-riscv64-cross',
   'libcsmith-dev',
   'libeigen3-dev',
   'libgcc-12-dev-arm64-cross',
+  'libgcc-12-dev-armhf-cross',
   'libgcc-12-dev-i386-cross',
   'libgcc-12-dev-ppc64el-cross',
   'libgcc-12-dev-riscv64-cross',

@@ -8,6 +8,7 @@ const importers: Record<Architecture, () => Promise<{ targets: readonly Target[]
   aarch64: () => import('../compiler/targets/aarch64'),
   riscv64: () => import('../compiler/targets/riscv64'),
   wasm32: () => import('../compiler/targets/wasm32'),
+  armv7: () => import('../compiler/targets/armv7'),
   i686: () => import('../compiler/targets/i686'),
   x86_64: () => import('../compiler/targets/x86_64'),
 };

@@ -37,6 +37,9 @@ void spoil(void) {}
 #elif defined(__i386__)
 __asm__(".globl spoil\nspoil:\n.irp r, ax, cx, dx\n movl $-77, %e\\r\n.endr\n"
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n movd %eax, %xmm\\n\n.endr\n ret");
+#elif defined(__arm__)
+__asm__(".globl spoil\n.type spoil, %function\nspoil:\n.irp n, 0, 1, 2, 3, 12\n mvn r\\n, #77\n.endr\n"
+        ".irp n, 0, 1, 2, 3, 8, 9, 10, 11, 12, 13, 14, 15\n vdup.32 q\\n, r0\n.endr\n bx lr");
 #elif defined(__riscv)
 __asm__(".globl spoil\nspoil:\n.option push\n.option arch, +v\n"
         ".irp n, 0, 1, 2, 3, 4, 5, 6\n li t\\n, -77\n li a\\n, -77\n.endr\n li a7, -77\n"

@@ -14,6 +14,8 @@ test.each([
   ['a triple', x86 + define('f'), 'x86_64-sse4'],
   ['a triple that no target has', triple('loongarch64') + features('+avx2'), 'ppc64le-pwr8'],
   ['a RISC-V triple', triple('riscv64'), 'riscv64-v'],
+  ['an i686 triple', triple('i686'), 'i686-sse4'],
+  ['an Armv7 triple', triple('armv7a'), 'armv7-neon'],
   ['a baseline CPU', x86 + cpu('x86-64'), 'x86_64-sse4'],
   ['a level', x86 + cpu('x86-64-v3'), 'x86_64-avx2'],
   ['a named x86', x86 + cpu('skylake'), 'x86_64-avx2'],

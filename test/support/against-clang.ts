@@ -16,7 +16,7 @@ export function assemblyOf(ir, settings) {
 export function irOf(source: URL, target, ...flags) {
   const args = [
     `--target=${machines[target].triple}`,
-    ...(target.startsWith('riscv') ? ['-march=rv64gcv'] : []),
+    ...(target.startsWith('riscv') ? ['-march=rv64gcv'] : (machines[target].clangFlags ?? [])),
     '-w',
     '-fPIC',
     '-S',
@@ -35,7 +35,12 @@ export function expectLikeClang(ir, target, builds, flags = []) {
     const { status, stdout } = runHosted(target, toolchain, { files, flags: [...flags, ...more] });
     return [...String(stdout).split('\n'), status];
   };
-  const wanted = linesOf('llvm', { 'main.ll': ir }, '-O0', ...(target.startsWith('riscv') ? ['-march=rv64gcv'] : []));
+  const wanted = linesOf(
+    'llvm',
+    { 'main.ll': ir },
+    '-O0',
+    ...(target.startsWith('riscv') ? ['-march=rv64gcv'] : (machines[target].clangFlags ?? [])),
+  );
   expect(wanted.at(-1)).toBe(0);
   for (const { toolchain, ...settings } of builds)
     expect(linesOf(toolchain, { 'main.s': assemblyOf(ir, { target, ...settings }) })).toEqual(wanted);

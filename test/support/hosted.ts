@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { assemble, canRun, hasTools, isWasm, machines, type Outcome, runTool } from './toolchain';
 
 /** Debian's name for the machine, which starts the names of its GNU tools. */
-const gnuTriple = (target: string): string => machines[target].triple.replace('-unknown', '');
+const gnuTriple = (target: string): string => machines[target].triple.replace('-unknown', '').replace('armv7a', 'arm');
 const isHost = (target: string): boolean => machines[target].launchers[0].length === 0;
 
 export const hasGnuAssembler = (target: string): boolean => !isWasm(target) && hasTools(`${gnuTriple(target)}-as`);

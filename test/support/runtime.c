@@ -20,6 +20,12 @@ __asm__(".globl _start\n_start: call main\n mov %eax, %ebx\n mov $1, %eax\n int 
 __asm__("system_call: push %ebx\n mov 8(%esp), %ebx\n mov 12(%esp), %ecx\n mov 16(%esp), %edx\n mov 20(%esp), %eax\n"
         "int $0x80\n pop %ebx\n ret");
 enum { READ = 3, WRITE = 4, SETITIMER = 104 };
+#elif defined(__arm__)
+__asm__(".globl _start\n_start: bl main\n mov r7, #1\n svc #0");
+__asm__(".type system_call, %function\nsystem_call: push {r7}\n mov r7, r3\n svc #0\n pop {r7}\n bx lr");
+enum { READ = 3, WRITE = 4, SETITIMER = 104 };
+// Named by the unwinding index and by libgcc's division, and never called here.
+__asm__(".irp name, __aeabi_unwind_cpp_pr0, __aeabi_unwind_cpp_pr1, raise\n.weak \\name\n\\name:\n.endr\n udf #0");
 #elif defined(__riscv)
 __asm__(".globl _start\n_start: call main\n li a7, 93\n ecall");
 __asm__("system_call: mv a7, a3\n ecall\n ret");

@@ -58,6 +58,12 @@ export const machines: Readonly<Record<string, Machine>> = {
     clangFlags: ['-msimd128'],
     launchers: [[process.execPath, fileURLToPath(new URL('run-wasm.mjs', import.meta.url))]],
   },
+  'armv7-neon': {
+    triple: 'armv7a-unknown-linux-gnueabihf',
+    cpuFlags: ['-mcpu=cortex-a15', '-mattr=+neon,+vfp4'],
+    clangFlags: ['-mcpu=cortex-a15', '-mfpu=neon-vfpv4', '-marm'],
+    launchers: [['qemu-arm', '-cpu', 'cortex-a15']],
+  },
   'i686-sse4': {
     triple: 'i686-unknown-linux-gnu',
     cpuFlags: ['-mcpu=nehalem'],

@@ -27,6 +27,7 @@ export function capabilitiesOf(target: Target, all: readonly TargetInfo[]): Capa
       : undefined,
     vscale: defaultProcessor(target).vscale,
     vectorRegisters: target.classOf(vectorOf(target.vectorBits, 32)).members.length,
+    flushesSubnormals: target.flushesSubnormals,
     prefersAlignment: target.prefersAlignment,
     has: (feature, element, scalable = false) => hasFeature(target, feature, element, scalable),
     price: (build) => priceOf(target, build),

@@ -53,6 +53,7 @@ export interface Signature {
   /** With the hidden result pointer first, if there is one. */
   readonly values: readonly AbiValue[];
   readonly assignment: Assignment;
+  readonly isVariadic: boolean;
   readonly result: AbiValue;
   /** Undefined if the result goes through a hidden pointer. */
   readonly resultRegisters: readonly Reg[] | undefined;
@@ -123,6 +124,10 @@ export interface Abi {
   readonly passesQuadAsInteger?: boolean;
   /** A vector of one lane goes in a vector register, and not as a scalar. */
   readonly padsSingleLanes?: boolean;
+  readonly passesShortVectorsAsDoubles?: boolean;
+  /** The library's functions for the quotient of two-word integers, if they are not libgcc's usual ones. */
+  readonly longQuotients?: Readonly<Record<'sdiv' | 'udiv', string>>;
+
   /** Set if a vector travels just as registers hold it, masks included. */
   readonly passesVectorsAsHeld?: boolean;
   /** Set if a lane of 128 bits travels in a vector register. */
@@ -202,6 +207,8 @@ export interface Syntax {
   /** As powers of two. */
   readonly functionAlign: number;
   readonly loopAlign: number;
+  /** Set if exceptions follow Arm's EHABI, and not DWARF's tables. */
+  readonly unwindsByIndex?: boolean;
   /** GNU's assembler takes only one plain number for a LEB128. */
   readonly hasPlainLebsOnly?: boolean;
   /** Wraps a symbol that needs quotes, where the assembler wants more than the quotes in an operand. */
@@ -285,6 +292,8 @@ export interface Target extends TargetInfo {
   readonly sumsWholeRegisters?: boolean;
   /** Whether `widen` of a `load.low` is one instruction, so that a load is best split to suit its extension. */
   readonly widensFromMemory: boolean;
+  /** Set if its vector unit takes subnormal floats as zero, so that it computes only what is marked `afn`. */
+  readonly flushesSubnormals?: boolean;
   /** Whether an `f32` in a register is in double format. */
   readonly singlesAsDoubles?: boolean;
   /** The address spaces whose pointers are not plain addresses. They are refused. */

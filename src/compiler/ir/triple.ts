@@ -124,6 +124,7 @@ const cLibraries: readonly [RegExp, CLibrary][] = [
   [/^(aarch64|arm64)(-|$)/, { jumpBufferBytes: 192, packsComplexFloats: false, longDouble: 'fp128' }],
   [/^(powerpc|ppc)64le(-|$)/, { jumpBufferBytes: 656, packsComplexFloats: false, longDouble: 'ppc_fp128' }],
   [/^i[3-6]86(-|$)/, { jumpBufferBytes: 156, packsComplexFloats: true, longDouble: 'x86_fp80' }],
+  [/^(arm|thumb)(?!64|eb)/, { jumpBufferBytes: 392, packsComplexFloats: false, longDouble: 'double' }],
   [/^riscv64(-|$)/, { jumpBufferBytes: 224, packsComplexFloats: false, longDouble: 'fp128' }],
 ];
 

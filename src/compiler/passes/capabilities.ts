@@ -84,6 +84,9 @@ export interface Capabilities {
   readonly predicatesFixed: boolean;
   /** Whether the terms of a partial sum must fill a register. */
   readonly sumsWholeRegisters?: boolean;
+  /** Whether float arithmetic goes lane by lane unless it is marked `afn`, since the vector unit would lose subnormals. */
+  readonly flushesSubnormals?: boolean;
+
   /** Set if a loop over scalable vectors asks the machine how many lanes each trip is to have, as on RISC-V. */
   readonly stripMines?: { readonly registerBits: number; readonly longestGroup: number };
   /** The length of those vectors on the processor that prices are for. */

@@ -5,7 +5,7 @@ import { swapRemovalInfo } from './ppc64le/swaps/info';
 import { intel } from './x86_64/intel-syntax';
 
 /** The folder that has a target's code. */
-export type Architecture = 'ppc64le' | 'aarch64' | 'x86_64' | 'riscv64' | 'wasm32' | 'i686';
+export type Architecture = 'ppc64le' | 'aarch64' | 'x86_64' | 'riscv64' | 'wasm32' | 'i686' | 'armv7';
 
 export interface ListedTarget extends TargetInfo {
   readonly architecture: Architecture;
@@ -179,6 +179,22 @@ export const wasmSimd: ListedTarget = {
   intrinsicHeaders: /^wasm_simd128\.h$/,
 };
 
+export const armv7: ListedTarget = {
+  architecture: 'armv7',
+  triple: 'armv7a-unknown-linux-gnueabihf',
+  triples: /^(arm(?!64|eb)|thumb(?!eb))/,
+  machinePasses: [],
+  name: 'armv7-neon',
+  title: 'Armv7',
+  description:
+    '32-bit Arm with hard floats. Its S, D and Q registers overlap, and NEON takes subnormal floats as zero.',
+  llcFlags: ['-mcpu=cortex-a15', '-mattr=+neon,+vfp4'],
+  cpus: /^cortex-a(7|12|15|17)$/,
+  keyFeature: 'neon',
+  features: /^(neon|vfp[234])$/,
+  clangFlags: ['-mcpu=cortex-a15', '-mfpu=neon-vfpv4', '-marm'],
+};
+
 export const i686: ListedTarget = {
   architecture: 'i686',
   triple: 'i686-unknown-linux-gnu',
@@ -205,6 +221,7 @@ export const targetList: readonly ListedTarget[] = [
   avx512,
   riscvVector,
   wasmSimd,
+  armv7,
   i686,
 ];
 

@@ -13,4 +13,4 @@ define void @aggregate(ptr %list) {
   ret void
 }
 
-; except: wasm32 i686
+; except: wasm32 i686 armv7

@@ -30,4 +30,4 @@ exit:
 ; expect: .size middle, 8
 ; expect: .quad 4294967295
 
-; except: wasm32 i686
+; except: wasm32 i686 armv7

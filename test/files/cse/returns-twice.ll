@@ -28,4 +28,4 @@ define i32 @by_attribute(ptr noalias %p, ptr %env) {
   ret i32 %seen
 }
 
-; except: wasm32 i686
+; except: wasm32 i686 armv7

@@ -38,4 +38,4 @@ define zeroext i1 @pointers(i32 %bits) {
   ret i1 %result
 }
 
-; except: wasm32 i686
+; except: wasm32 i686 armv7

@@ -24,6 +24,7 @@ const Encoding = {
   udata4: '0x3',
   relative: '0x1b',
   relativeIndirect: '0x9b',
+  target2: '0x90',
 } as const;
 
 const label = (stem: string, number = 0): string => `.L${stem}${LABEL_SUFFIX}${number}`;
@@ -54,6 +55,8 @@ export class ExceptionTable {
   constructor(
     private readonly fn: MachineFunction,
     private readonly personality: GlobalValue,
+    /** Under Arm's EHABI the table follows the frame's description, and names types directly, also in filters. */
+    private readonly isIndexed = false,
   ) {
     for (const { instructions } of fn.blocks)
       for (const instruction of instructions) if (instruction.row.control === 'call') this.addCall(instruction);
@@ -61,6 +64,8 @@ export class ExceptionTable {
 
   /** Goes after `.cfi_startproc`. */
   opening(): ListingLine[] {
+    if (this.isIndexed) return [hiddenLabel(label('begin'))];
+
     return [
       directive('.cfi_personality', `${Encoding.relativeIndirect}, ${referenceTo(this.personality)}`),
       directive('.cfi_lsda', `${Encoding.relative}, ${label('exception')}`),
@@ -108,23 +113,38 @@ export class ExceptionTable {
         ? [directive('.long', places), directive('.uleb128', String(action))]
         : directive('.uleb128', `${places}, ${action}`);
     });
+    const pointerTo = (type: GlobalValue | undefined): string => {
+      if (!type) return '0';
+      return this.isIndexed ? `${globalSymbol(type)}(target2)` : `${referenceTo(type)}-.`;
+    };
+    const filters = this.isIndexed
+      ? this.filters.map((id) => noted('.long', pointerTo(this.fn.caughtTypes[id - 1]), 'filter'))
+      : numbers('.uleb128', this.filters.join(', '), 'filters');
     const types = this.fn.caughtTypes.map((type, index) =>
-      noted('.long', type ? `${referenceTo(type)}-.` : '0', `type ${index + 1}${type ? '' : ': any'}`),
+      noted('.long', pointerTo(type), `type ${index + 1}${type ? '' : ': any'}`),
     );
     const hasTypes = this.actions.length > 0;
     return [
-      sectionDirective(sections.exceptions, source),
+      ...(this.isIndexed
+        ? [directive('.personality', globalSymbol(this.personality)), directive('.handlerdata')]
+        : [sectionDirective(sections.exceptions, source)]),
+
       hiddenLabel(label('exception')),
       noted('.byte', Encoding.omitted, 'pads count from the start of the function'),
-      noted('.byte', hasTypes ? Encoding.relativeIndirect : Encoding.omitted, 'encoding of types'),
+      noted(
+        '.byte',
+        hasTypes ? Encoding[this.isIndexed ? 'target2' : 'relativeIndirect'] : Encoding.omitted,
+        'encoding of types',
+      ),
       ...(hasTypes ? length('types') : []),
       noted('.byte', hasPlainLebsOnly ? Encoding.udata4 : Encoding.uleb128, 'call sites: start, length, pad, action'),
       ...length('sites'),
       ...sites,
       hiddenLabel(label('sites', 1)),
       ...this.actions.flatMap((record) => numbers('.sleb128', record, 'action: type, next')),
+      ...(hasTypes && this.isIndexed ? [directive('.p2align', '2')] : []),
       ...(hasTypes ? [...types.reverse(), hiddenLabel(label('types', 1))] : []),
-      ...(this.filters.length > 0 ? numbers('.uleb128', this.filters.join(', '), 'filters') : []),
+      ...(this.filters.length > 0 ? filters : []),
     ];
   }
 
@@ -155,7 +175,7 @@ export class ExceptionTable {
     if (typeof action === 'number') return action;
     const known = this.filterIds.get(String(action));
     if (known) return known;
-    const id = this.filters.reduce((offset, type) => offset - ulebBytes(type), -1);
+    const id = this.filters.reduce((offset, type) => offset - (this.isIndexed ? 1 : ulebBytes(type)), -1);
     this.filterIds.set(String(action), id);
     this.filters.push(...action, 0);
     return id;

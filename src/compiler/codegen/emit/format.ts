@@ -20,3 +20,9 @@ export function withComment(text: string, marker: string, comment: string | unde
 }
 
 export const dataDirectives: Readonly<Record<number, string>> = { 1: '.byte', 2: '.short', 4: '.long', 8: '.quad' };
+
+const TYPE_MARK = /^( *\.(?:section|type) +(?:"(?:[^"\\]|\\.)*"|[^,"]*),(?:"\w*",)?)@/gm;
+
+/** Where `@` starts a comment, the type of a symbol or a section is marked with `%`. */
+export const withTypeMarks = (text: string, comment: string): string =>
+  comment === '@' ? text.replace(TYPE_MARK, '$1%') : text;

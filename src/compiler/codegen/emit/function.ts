@@ -1,13 +1,14 @@
 /** One function's final assembly, with its constants and jump tables. It does not depend on its place in the file. */
 
 import { loopsOf } from '../../analysis/loops';
+import { hasAttribute } from '../../ir/attributes';
 import type { ListingLine } from '../../ir/diagnostic';
 import type { IrFunction } from '../../ir/function';
 import { isLabel } from '../control-flow';
 import { type MachineBlock, type MachineFunction, type MachineSymbol, symbolOf } from '../machine';
 import type { Target } from '../target';
 import { ExceptionTable } from './exception-table';
-import { directive, statement, withComment } from './format';
+import { directive, statement, withComment, withTypeMarks } from './format';
 import { InstructionPrinter } from './instructions';
 import { LineTable } from './line-table';
 import { bindingDirectives, sectionDirective, sections } from './linkage';
@@ -18,7 +19,7 @@ import { UnwindWriter } from './unwind';
 /** `source` gives the linkage. */
 export function emitFunction(fn: MachineFunction, source: IrFunction, target: Target): ListingLine[] {
   if (target.objectFormat) return target.objectFormat.emitFunction(fn, source, target);
-  const { comment, functionAlign } = target.syntax;
+  const { comment, functionAlign, unwindsByIndex } = target.syntax;
   const pools = new Pools();
   const labels = labelBlocks(fn);
   const label = (block: MachineBlock) => labels[block.id] ?? `bb${block.id}`;
@@ -40,9 +41,10 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
     directive('.p2align', String(align)),
     directive('.type', `${name},@function`),
     { text: `${name}:`, origin: [0] },
+    ...(unwindsByIndex ? [directive('.fnstart')] : []),
     directive('.cfi_startproc'),
   ];
-  const exceptions = fn.personality && new ExceptionTable(fn, fn.personality);
+  const exceptions = fn.personality && new ExceptionTable(fn, fn.personality, unwindsByIndex);
   if (exceptions) lines.push(...exceptions.opening());
   const lineTable = new LineTable(source, lines);
   lineTable.open();
@@ -79,12 +81,19 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
   }
   for (const stray of fn.strayAddressNames) lines.push({ text: `${blockSymbol(fn.name, stray)}:` });
   lines.push(directive('.cfi_endproc'), directive('.size', `${name}, .-${name}`));
-  return [
+  const all = [
     ...lines,
     ...(exceptions?.lines(source, label, target.syntax) ?? []),
+    ...(unwindsByIndex ? indexEnding(source, Boolean(exceptions)) : []),
     ...pools.constantLines(comment),
     ...pools.tableLines(source, label),
   ];
+  return comment === '@' ? all.map((line) => ({ ...line, text: withTypeMarks(line.text, comment) })) : all;
+}
+
+function indexEnding({ attributes }: IrFunction, hasTable: boolean): ListingLine[] {
+  const unwinds = hasTable || !hasAttribute(attributes, 'nounwind') || hasAttribute(attributes, 'uwtable');
+  return [...(unwinds ? [] : [directive('.cantunwind')]), directive('.fnend')];
 }
 
 function entryLine(text: string): ListingLine {

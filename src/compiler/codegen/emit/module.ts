@@ -18,7 +18,7 @@ import { assemblyRefusal } from '../expand/unsupported';
 import type { Target } from '../target';
 import { DataWriter, isAllZero, linkerExpression } from './data';
 import { referenceLines } from './exception-table';
-import { dataDirectives, directive } from './format';
+import { dataDirectives, directive, withTypeMarks } from './format';
 import { fileDirectives } from './line-table';
 import { bindingDirectives, operandAliasDirectives, type SectionKind, sectionDirective, sections } from './linkage';
 import { propertyNote } from './property-note';
@@ -67,7 +67,7 @@ export function emitModule(
     ? ''
     : joinLines([...propertyNote(module, target), directive('.section', '.note.GNU-stack,"",@progbits')]);
   const text = [header, assembly].concat(code, data, footer).filter(Boolean).join('\n');
-  return { text: target.objectFormat?.finish(text) ?? text, errors };
+  return { text: target.objectFormat?.finish(text) ?? withTypeMarks(text, target.syntax.comment), errors };
 }
 
 function linesOf(global: GlobalValue, module: Module, target: Target): ListingLine[] {

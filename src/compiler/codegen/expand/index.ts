@@ -44,7 +44,7 @@ import { wideIntegerExpansion } from './wide-integers';
 
 /** Changes `fn` in place. Throws a `CompileError` for what the target does not support. */
 export function expandForTarget(fn: IrFunction, target: Target): void {
-  expandExceptions(fn);
+  expandExceptions(fn, target);
   removeUnreachableBlocks(fn);
   refuseUnsupported(fn, target);
   adaptForeignIr(fn, target);

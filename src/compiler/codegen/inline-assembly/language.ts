@@ -20,6 +20,8 @@ export interface AssemblyLanguage {
   readonly memory: readonly string[];
   /** Gives only those that are allocated, and `scratch`. */
   registerNamed(name: string): Reg | undefined;
+  /** How many registers in a row a name covers, if more than one. */
+  unitsNamed?(name: string): number;
   /** Clobbers of what never holds a value across a statement. */
   readonly untracked: RegExp;
   /** Clobbers which show that the statement makes a call. */

@@ -168,7 +168,11 @@ class Placer {
     const { language, placed } = this;
     const holding = (members: readonly Reg[] | undefined, more?: Partial<InRegister>): InRegister | undefined => {
       const held = members && heldType(type, members[0], this.target);
-      return held && { kind: 'register', code, members, held, ...more };
+      if (!held) return undefined;
+      // Where registers overlap, only some of them can start a value of this size.
+      const fitting = language.unitsNamed && this.target.classOf(held).members;
+      const usable = fitting && members.length > 1 ? members.filter((reg) => fitting.includes(reg)) : members;
+      return { kind: 'register', code, members: usable, held, ...more };
     };
     if (/^\d/.test(code)) {
       const tiedTo = Number(code);

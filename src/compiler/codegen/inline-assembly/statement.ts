@@ -1,11 +1,12 @@
 /** Makes a row for one `asm` statement, so that later stages treat it as an instruction like any other. */
+
 import type { InlineAssembly } from '../../ir/inline-assembly';
 import { UnsupportedCall } from '../../ir/intrinsics';
 import { CompileError } from '../compile-error';
 import { type Names, virtualName } from '../emit/instructions';
 import type { MachineBlock, MachineFunction, Operand } from '../machine';
 import { mt } from '../machine-types';
-import { isVirtual, type Reg, type RegisterClass } from '../registers';
+import { isVirtual, type Reg, type RegisterClass, registerRange } from '../registers';
 import { def, instruction, label, type OperandSpec, type Row, use } from '../row';
 import type { Target } from '../target';
 import type { AssemblyLanguage, PlacedOperand } from './language';
@@ -98,7 +99,7 @@ function clobberedRegisters({ clobbers }: InlineAssembly, { inlineAssembly, titl
   return clobbers.flatMap((name) => {
     if (calling.test(name)) return [];
     const reg = registerNamed(name);
-    if (reg !== undefined) return reg;
+    if (reg !== undefined) return registerRange(reg, inlineAssembly?.unitsNamed?.(name) ?? 1);
     if (name === 'memory' || name === 'cc' || untracked.test(name)) return [];
     throw new UnsupportedCall(`Inline assembly that overwrites '${name}' is not supported on ${title}.`);
   });

@@ -102,6 +102,12 @@ function vectorOperation(g: GenericBuilder, name: string, bits: number, args: Li
 
 const libraryDivisions = { udiv: '__udivdi3', urem: '__umoddi3', sdiv: '__divdi3', srem: '__moddi3' };
 
+function divideInLibrary(g: GenericBuilder, name: keyof typeof libraryDivisions, a: Limbs, b: Limbs): Limbs {
+  const own = g.target.abi.longQuotients?.[name[0] === 's' ? 'sdiv' : 'udiv'];
+  const result = g.callLibrary(own ?? libraryDivisions[name], i64, i64, [a, b]);
+  return own && name.endsWith('rem') ? compute(g, 'sub', 64, [a, compute(g, 'mul', 64, [result, b])]) : result;
+}
+
 function compute(g: GenericBuilder, name: string, bits: number, [a, b, c]: Limbs[]): Limbs {
   const isWide = a.length > 1;
   const { type } = a[0];
@@ -128,7 +134,7 @@ function compute(g: GenericBuilder, name: string, bits: number, [a, b, c]: Limbs
     case 'srem': {
       if (bits > 64) throw new Error(`This ${name} of ${bits} bits was not expanded`);
       const [x, y] = [extended(a, name[0] === 's'), extended(b, name[0] === 's')];
-      return isWide ? g.callLibrary(libraryDivisions[name], i64, i64, [x, y]) : [divide(g, name, x[0], y[0])];
+      return isWide ? divideInLibrary(g, name, x, y) : [divide(g, name, x[0], y[0])];
     }
     case 'shl':
     case 'lshr':

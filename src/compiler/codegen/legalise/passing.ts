@@ -29,7 +29,12 @@ export function extensionOf(
 export function outgoingParts(l: Lowering, value: AbiValue, attributes: Attributes | undefined, parts: Parts): Parts {
   const extension = extensionOf(l.target, value.type, attributes);
   if (extension) return resizeInt(l.g, parts, extension.bits, extension.to, extension.signed);
-  return toCarriers(l, value, parts).map((part, index) => l.g.bitcast(part, value.parts[index]));
+  return toCarriers(l, value, parts).map((part, index) => {
+    const type = value.parts[index];
+    return part.type.isVector && type === mt.f64
+      ? extractLane(l.g, l.g.bitcast(part, mt.v2f64), 0)
+      : l.g.bitcast(part, type);
+  });
 }
 
 /** The type and fields of the `register` node that receives a part. They record an extension that can be relied on. */
@@ -51,6 +56,8 @@ export function incomingParts(l: Lowering, value: AbiValue, arrived: Parts): Par
   const { g } = l;
   const cleaned = arrived.map((part, index) => {
     const leaf = value.leaves[index];
+    if (leaf.kind === 'vector' && part.type === mt.f64)
+      return g.bitcast(splatLanes(g, mt.v2f64, [part]), l.partTypes(leaf)[0]);
     if (leaf.kind === 'float' && leaf.bits === 16) return g.bitcast(part, mt.i32);
     if (leaf.kind === 'int' && leaf.bits <= 32) return resizeInt(g, [part], 32, leaf.bits, false)[0];
     return part;

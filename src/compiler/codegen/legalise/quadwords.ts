@@ -36,7 +36,8 @@ const operations: Readonly<Record<string, Operation | undefined>> = {
 export function lowerQuadword({ opcode, operands, type, align, flags }: Instruction, l: Lowering): Parts | undefined {
   const held = opcode === 'store' ? operands[0].type : type;
   // An `fp128` is mostly on its way to or from a call, which has it in a vector register.
-  if (held !== floatTypes.fp128 && !isHeldWhole(l.target, held)) return undefined;
+  const isPassedWhole = held === floatTypes.fp128 && l.target.wordBits === 64;
+  if (!isPassedWhole && !isHeldWhole(l.target, held)) return undefined;
   const whole = (value: Value): Node => joinQuadword(l, l.parts(value));
   const at = (pointer: Value): Access => ({ pointer: l.node(pointer), align, flags: flags & Flag.volatile });
   if (opcode === 'store') {

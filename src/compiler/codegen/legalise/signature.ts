@@ -9,7 +9,7 @@ import { CompileError } from '../compile-error';
 import { type MachineType, mt } from '../machine-types';
 import type { AbiValue, Convention, Signature, Target } from '../target';
 import { carrierParts, carriersOf } from './carriers';
-import { checkSize, leavesOf } from './forms';
+import { bitsOf, checkSize, leavesOf } from './forms';
 
 export interface Parameter {
   readonly type: Type;
@@ -45,7 +45,9 @@ function abiValue(
     for (const carrier of carriersOf(target, member)) {
       carriers.push(carrier);
       for (const part of carrierParts(target, carrier)) {
-        parts.push(carrier.kind === 'float' && carrier.bits === 16 ? mt.f32 : part);
+        const isShort = carrier.kind === 'vector' && carrier.lanes * bitsOf(target, carrier.element) <= 64;
+        if (isShort && target.abi.passesShortVectorsAsDoubles) parts.push(mt.f64);
+        else parts.push(carrier.kind === 'float' && carrier.bits === 16 ? mt.f32 : part);
         leaves.push(carrier);
         scalars.push(scalarOf(member));
       }
@@ -120,5 +122,11 @@ export function signatureOf(
   const values = parameters.map((parameter) => abiValue(target, layout, parameter, origin));
   if (!resultRegisters)
     values.unshift({ ...abiValue(target, layout, { type: ptr, attributes: undefined }), sret: true });
-  return { values, assignment: target.abi.assignArguments(values, isVariadic, convention), result, resultRegisters };
+  return {
+    values,
+    assignment: target.abi.assignArguments(values, isVariadic, convention),
+    isVariadic,
+    result,
+    resultRegisters,
+  };
 }

@@ -28,6 +28,8 @@ const divisions = new Map<string, Opcode>([
   ['__udivdi3', 'udiv'],
   ['__moddi3', 'srem'],
   ['__umoddi3', 'urem'],
+  ['__aeabi_ldivmod', 'sdiv'],
+  ['__aeabi_uldivmod', 'udiv'],
 ]);
 
 /** Its sign tells the order. With a NaN, it is whichever makes the test fail. */

@@ -16,7 +16,7 @@ import { strictAliasingNote } from '../loops/strict-aliasing';
 import type { FunctionPass, PassContext } from '../pass';
 import { analyseLoop } from './analyse';
 import { isVectorInstruction } from './analyse/instructions';
-import { explainRefusal, explainSuccess } from './explain';
+import { explainExactFloats, explainRefusal, explainSuccess } from './explain';
 import { obstacleCodes, type VectorObstacle } from './obstacles';
 import { decide, wishesFrom } from './plan';
 import { targetObstacles } from './restrictions';
@@ -118,7 +118,9 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext, withou
     explainRefusal(context, loop, obstacles, decision);
     return undefined;
   };
+  if (target.flushesSubnormals && !without) explainExactFloats(context, loop);
   const hints = hintsOf(loop);
+
   // The verdict on the loop that it was copied from speaks for both.
   if (hints.has(CHECKED_COPY)) return undefined;
   const excuse = nothingToDo(loop, hints);
