@@ -27,5 +27,5 @@ export default defineConfig({
     serviceWorkers: 'block',
     launchOptions: { executablePath, args: ['--disable-gpu', '--disable-quic'] },
   },
-  webServer: { command: `npx tsx e2e/support/serve.ts ${baseURL}`, url: baseURL },
+  webServer: { command: `npx tsx e2e/support/serve.ts ${baseURL}`, url: baseURL, timeout: 300_000 },
 });

@@ -9,7 +9,7 @@ const files = ['frontends', 'subzero', 'ispc', 'polly', 'ppc-swaps']
   .filter(({ name }) => !name.startsWith('as-pasted'));
 
 const UNSUPPORTED =
-  /inline assembly for|funclets|operation on (ppc_fp128|x86_fp80)|the long double of|scalable vectors|another target's intrinsic|not that of (aarch64|riscv|wasm)|not supported on WebAssembly|-bit pointers and the target|cannot become a jump on wasm|only for internal functions/i;
+  /inline assembly for|funclets|operation on (ppc_fp128|x86_fp80)|the long double of|scalable vectors|another target's intrinsic|not that of (aarch64|riscv|wasm|armv7|i686)|places it unlike wasm|not supported on WebAssembly|-bit pointers and the target|cannot become a jump on wasm|only for internal functions/i;
 
 describe.skipIf(files.length === 0 || !hasTools('llvm-mc-22'))('the corpus', () => {
   test.each(Object.keys(machines))(

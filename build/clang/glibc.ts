@@ -41,8 +41,8 @@ export const types: Readonly<Record<string, string>> = {
   useconds_t: 'unsigned',
   off_t: 'long',
   blkcnt_t: 'long',
-  blksize_t: '__BY_MACHINE(long, int, long, int)',
-  nlink_t: '__BY_MACHINE(unsigned long, unsigned, unsigned long, unsigned)',
+  blksize_t: '__BY_MACHINE(long, int, long, int, long)',
+  nlink_t: '__BY_MACHINE(unsigned long, unsigned, unsigned long, unsigned, unsigned)',
   fsblkcnt_t: 'unsigned long',
   fsfilcnt_t: 'unsigned long',
   dev_t: '__UINT64_TYPE__',
@@ -53,23 +53,23 @@ export const types: Readonly<Record<string, string>> = {
   uid_t: 'unsigned',
   gid_t: 'unsigned',
   key_t: 'int',
-  register_t: 'long',
+  register_t: '__PTRDIFF_TYPE__',
   sigset_t: 'struct { unsigned long __bits[128 / sizeof(long)]; }',
   pthread_t: 'unsigned long',
   pthread_key_t: 'unsigned',
   pthread_once_t: 'int',
   pthread_spinlock_t: 'volatile int',
-  pthread_attr_t: opaque('__BY_MACHINE(56, 64, 56, 56)'),
-  pthread_mutex_t: opaque('__BY_MACHINE(40, 48, 40, 40)'),
-  mtx_t: opaque('__BY_MACHINE(40, 48, 40, 40)'),
-  pthread_cond_t: opaque('48'),
-  cnd_t: opaque('48'),
-  pthread_rwlock_t: opaque('56'),
-  pthread_barrier_t: opaque('32'),
+  pthread_attr_t: opaque('__BY_MACHINE(56, 64, 56, 56, 36)'),
+  pthread_mutex_t: opaque('__BY_MACHINE(40, 48, 40, 40, 24)'),
+  mtx_t: opaque('__BY_MACHINE(40, 48, 40, 40, 24)'),
+  pthread_cond_t: opaque('48', 'long long'),
+  cnd_t: opaque('48', 'long long'),
+  pthread_rwlock_t: opaque('__BY_MACHINE(56, 56, 56, 56, 32)'),
+  pthread_barrier_t: opaque('__BY_MACHINE(32, 32, 32, 32, 20)'),
   pthread_rwlockattr_t: opaque('8'),
-  pthread_mutexattr_t: opaque('__BY_MACHINE(4, 8, 4, 4)', 'int'),
-  pthread_condattr_t: opaque('__BY_MACHINE(4, 8, 4, 4)', 'int'),
-  pthread_barrierattr_t: opaque('__BY_MACHINE(4, 8, 4, 4)', 'int'),
+  pthread_mutexattr_t: opaque('__BY_MACHINE(4, 8, 4, 4, 4)', 'int'),
+  pthread_condattr_t: opaque('__BY_MACHINE(4, 8, 4, 4, 4)', 'int'),
+  pthread_barrierattr_t: opaque('__BY_MACHINE(4, 8, 4, 4, 4)', 'int'),
 };
 
 /** Asked for with `__NEED_struct_name`. */
@@ -80,15 +80,22 @@ export const structs: Readonly<Record<string, string>> = {
 
 export const machineFacts = `
 #if defined(__x86_64__)
-#define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64) x86_64
+#define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64, narrow) x86_64
 #elif defined(__aarch64__)
-#define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64) aarch64
+#define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64, narrow) aarch64
 #elif defined(__powerpc64__)
-#define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64) ppc64le
+#define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64, narrow) ppc64le
 #elif defined(__riscv) || defined(__wasm32__)
-#define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64) riscv64
+#define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64, narrow) riscv64
+#elif defined(__i386__) || defined(__arm__)
+#define __BY_MACHINE(x86_64, aarch64, ppc64le, riscv64, narrow) narrow
 #else
 #error "The C library's types are not described for this machine"
+#endif
+#ifdef __i386__
+#define __ON_I386(there, elsewhere) there
+#else
+#define __ON_I386(there, elsewhere) elsewhere
 #endif
 #ifdef __cplusplus
 #define __GLIBC_NOTHROW throw()
@@ -142,8 +149,10 @@ export const macros: Readonly<Record<string, Readonly<Record<string, string | nu
   'locale.h': { LC_ALL_MASK: '8127' },
   'math.h': {
     math_errhandling: '(MATH_ERRNO | MATH_ERREXCEPT)',
-    FP_ILOGBNAN: '(__BY_MACHINE(-1 - __INT_MAX__, __INT_MAX__, __INT_MAX__, __INT_MAX__))',
-    FP_ILOGB0: '(__BY_MACHINE(-1 - __INT_MAX__, -__INT_MAX__, -__INT_MAX__, -__INT_MAX__))',
+    FP_ILOGBNAN:
+      '(__BY_MACHINE(-1 - __INT_MAX__, __INT_MAX__, __INT_MAX__, __INT_MAX__, __ON_I386(-1 - __INT_MAX__, __INT_MAX__)))',
+    FP_ILOGB0:
+      '(__BY_MACHINE(-1 - __INT_MAX__, -__INT_MAX__, -__INT_MAX__, -__INT_MAX__, __ON_I386(-1 - __INT_MAX__, -__INT_MAX__)))',
   },
   'stdio.h': { BUFSIZ: '8192', FOPEN_MAX: '16', TMP_MAX: '238328', L_ctermid: '9', L_cuserid: '9' },
   'unistd.h': {

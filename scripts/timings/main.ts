@@ -32,7 +32,12 @@ function spellingsOf(row: Row, target: Target, addressing: Addressing): string[]
   const forms = addressForms[addressing];
   const probes = probesFor(row, { reserved: [], addressForms: () => forms }, new Random(1));
   // llvm-mca defines no labels, so it cannot read a reference to a numbered one.
-  const unlabelled = (line: string) => line.replace(/^\d+:\s*/, '').replace(/ \d[bf]$/, ' somewhere');
+  const unlabelled = (line: string) =>
+    line
+      .replace(/^\d+:\s*/, '')
+      .replace(/\(\S*1f\+8\)\)/, 'somewhere')
+      .replace(/^\.long.*/, '')
+      .replace(/ \d[bf]$/, ' somewhere');
   const typical = probes.filter(({ immediates: { t } }) => t !== undefined && decode(t).laneBits === 32);
   const hasSettings = 'needs' in row && row.needs !== undefined;
   return (hasSettings && typical.length > 0 ? typical : probes).slice(0, forms.length).map((probe) => {
@@ -58,7 +63,7 @@ function classText(parts: readonly Figures[]): string {
 
 /** `FP0` for `Zn4FP0`, and `p5` for `ICXPort5`. */
 const portName = (name: string): string =>
-  name.replace(/^(Zn\d|ICX|SiFiveP\d+|[NV]\dUnit|P8_)/, '').replace(/^Port(\d)/, 'p$1');
+  name.replace(/^(A57Unit|Zn\d|ICX|SiFiveP\d+|[NV]\dUnit|P8_)/, '').replace(/^Port(\d)/, 'p$1');
 
 function tableFor(architecture: Architecture, family: readonly Target[]): TimingTable {
   const rows = new Map(

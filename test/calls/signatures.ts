@@ -1,5 +1,6 @@
 /** Random signatures. A type is a leaf, `{ text, bits }`, or an aggregate, `{ text, members }`. */
 import type { Random } from '../support/random';
+import { is32Bit } from '../support/toolchain';
 
 const floatBits = { half: 16, bfloat: 16, float: 32, double: 64, ptr: 64, x86_fp80: 80, fp128: 128, ppc_fp128: 128 };
 const longDoubles = {
@@ -11,7 +12,7 @@ const longDoubles = {
   i686: 'x86_fp80',
   armv7: 'double',
 };
-export const wordOf = (target) => (/^(wasm32|i686|armv7)/.test(target) ? 'i32' : 'i64');
+export const wordOf = (target) => (is32Bit(target) ? 'i32' : 'i64');
 const scalar = (text) => ({ text, bits: floatBits[text] ?? Number(text.slice(1)) });
 const vector = (lanes, lane) => ({ text: `<${lanes} x ${lane}>`, bits: lanes * scalar(lane).bits });
 const array = (length, member) => ({ text: `[${length} x ${member.text}]`, members: new Array(length).fill(member) });

@@ -54,25 +54,37 @@ const factsIn = (ir) =>
 const symbolsIn = (ir) =>
   Array.from(ir.matchAll(/^declare .*@(?!llvm)(\w+)|^@(\w+) = external/gm), (m) => m[1] ?? m[2]);
 
-describe.each(['ppc64le-pwr8', 'aarch64-neon', 'x86_64-avx2', 'riscv64-v'])('%s', (target) => {
-  test("every type, constant and symbol is glibc's", () => {
-    const { triple, clangFlags } = targetCalled(target);
-    const flags = ['-std=gnu23', '-D_GNU_SOURCE', '-w'];
-    const args = [`--target=${triple.replace('-unknown', '')}`, ...clangFlags, ...flags, '-S', '-emit-llvm', '-o-'];
-    const real = execFileSync('clang-22', [...args, '-xc', '-'], { input: probe, encoding: 'utf8' });
-    const { ir, diagnostics } = translate(probe, { target, flags: flags.join(' ') });
-    expect(diagnostics).toEqual([]);
+describe.each(['ppc64le-pwr8', 'aarch64-neon', 'x86_64-avx2', 'riscv64-v', 'armv7-neon', 'i686-sse4'])(
+  '%s',
+  (target) => {
+    test("every type, constant and symbol is glibc's", () => {
+      const { triple, clangFlags } = targetCalled(target);
+      const flags = ['-std=gnu23', '-D_GNU_SOURCE', '-w'];
+      const args = [
+        `--target=${triple.replace('-unknown', '').replace('armv7a', 'arm')}`,
+        ...clangFlags,
+        ...flags,
+        '-S',
+        '-emit-llvm',
+        '-o-',
+      ];
+      const real = execFileSync('clang-22', [...args, '-xc', '-'], { input: probe, encoding: 'utf8' });
+      const { ir, diagnostics } = translate(probe, { target, flags: flags.join(' ') });
+      expect(diagnostics).toEqual([]);
 
-    const [mine, wanted] = [factsIn(ir), factsIn(real)];
-    const shared = Object.keys(mine).filter((name) => name in wanted);
-    expect(
-      shared.filter((name) => mine[name] !== wanted[name]).map((name) => `${name}: ${mine[name]}, not ${wanted[name]}`),
-    ).toEqual([]);
-    expect(shared.length).toBeGreaterThan(900);
-    expect(mine.SIZE_MAX).toBe('i64 -1');
-    expect(symbolsIn(ir).sort()).toEqual(symbolsIn(real).sort());
-  });
-});
+      const [mine, wanted] = [factsIn(ir), factsIn(real)];
+      const shared = Object.keys(mine).filter((name) => name in wanted);
+      expect(
+        shared
+          .filter((name) => mine[name] !== wanted[name])
+          .map((name) => `${name}: ${mine[name]}, not ${wanted[name]}`),
+      ).toEqual([]);
+      expect(shared.length).toBeGreaterThan(900);
+      expect(mine.SIZE_MAX).toMatch(/^i(32|64) -1$/);
+      expect(symbolsIn(ir).sort()).toEqual(symbolsIn(real).sort());
+    });
+  },
+);
 
 test.each(['c89', 'c99', 'c11'])('the C headers are clean in %s', (standard) => {
   const all = includes.replace(standard === 'c11' ? '' : /.*(stdatomic|threads).*/g, '');

@@ -3,7 +3,16 @@ import { describe, expect, test } from 'vitest';
 import { compile } from '../../src';
 import { targets } from '../../src/compiler/targets';
 import { canHost, runHosted } from '../support/hosted';
-import { assemble, canRun, compileWithLlvm, hasTools, machines, runTool, withProgram } from '../support/toolchain';
+import {
+  assemble,
+  canRun,
+  compileWithLlvm,
+  hasTools,
+  is32Bit,
+  machines,
+  runTool,
+  withProgram,
+} from '../support/toolchain';
 
 const architectures = ['ppc64le-pwr8', 'aarch64-sve', 'x86_64-avx2'];
 
@@ -55,20 +64,23 @@ describe('on a real or emulated machine', () => {
   ];
 
   for (const [index, target] of targets.entries()) {
-    test.runIf(canHost(target.name))(`${target.name} catches overflows of a buffer and of the stack`, () => {
-      const all = cases(target);
-      const source = `
+    test.runIf(canHost(target.name) && !is32Bit(target.name))(
+      `${target.name} catches overflows of a buffer and of the stack`,
+      () => {
+        const all = cases(target);
+        const source = `
 declare void @overflow(ptr, i64)
 declare void @use(ptr)
 declare void @leave()
 ${all.map(([attributes, body], n) => `define void @f${n}(i64 %n) ${attributes} {\n${body}\n ${body.endsWith('noreturn') ? 'unreachable' : 'ret void'}\n}`).join('\n')}
 @cases = global [${all.length + 1} x {ptr, i64}] [${all.map(([, , size], n) => `{ptr, i64} {ptr @f${n}, i64 ${size}}, `).join('')}{ptr, i64} zeroinitializer]`;
-      const files = { 'driver.c': driver, 'ours.s': assemblyOf(source, target.name) };
-      const outcomes = String(
-        runHosted(target.name, index % 2 ? 'gnu' : 'llvm', { files, flags: ['-Wl,-z,now'] }).stdout,
-      ).split('\n');
-      expect(all.map((each, n) => each.with(3, outcomes[n]))).toEqual(all);
-    });
+        const files = { 'driver.c': driver, 'ours.s': assemblyOf(source, target.name) };
+        const outcomes = String(
+          runHosted(target.name, index % 2 ? 'gnu' : 'llvm', { files, flags: ['-Wl,-z,now'] }).stdout,
+        ).split('\n');
+        expect(all.map((each, n) => each.with(3, outcomes[n]))).toEqual(all);
+      },
+    );
   }
 
   test.runIf(canRun('aarch64-sve'))('every kind of indirect branch finds its landing pad', () => {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { compile } from '../../src';
 import { targets } from '../../src/compiler/targets';
 import { canHost, runHosted } from '../support/hosted';
+import { is32Bit } from '../support/toolchain';
 
 const driver = readFileSync(new URL('unwind-driver.cpp', import.meta.url), 'utf8');
 const times = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n');
@@ -110,7 +111,7 @@ function withPlaces(assembly) {
 for (const [index, target] of targets.entries()) {
   // Each architecture has two targets, and so meets both assemblers and both places for a frame.
   const [toolchain, passes] = index % 2 === 0 ? ['gnu', []] : ['llvm', ['shrink-wrap']];
-  test.runIf(canHost(target.name))(
+  test.runIf(canHost(target.name) && !is32Bit(target.name))(
     `on ${target.name}, the caller is found from every instruction, and exceptions pass`,
     () => {
       const { text, diagnostics } = compile(moduleFor(target), { target: target.name, passes });

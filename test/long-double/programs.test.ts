@@ -3,6 +3,7 @@ import { CXX_LIBRARIES } from '../../fuzz/exceptions';
 import { targets } from '../../src/compiler/targets';
 import { expectLikeClang, irOf } from '../support/against-clang';
 import { canHost } from '../support/hosted';
+import { is32Bit } from '../support/toolchain';
 
 const operations = new URL('operations.c', import.meta.url);
 
@@ -14,11 +15,14 @@ for (const [index, { name: target }] of targets.entries()) {
     // glibc's libm uses `mffsl`, which a real POWER8 takes for `mffs`, and qemu's does not.
     expectLikeClang(ir, target.replace('pwr8', 'pwr9'), [{ toolchain, passes, target }], ['-lm']);
   };
-  test.runIf(canHost(target))(`on ${target}, long double gives the bits that it gives for clang`, () => {
-    check('-DT=long double', '-DSUFFIX=l', '-DIS_LONG_DOUBLE');
-  });
+  test.runIf(canHost(target) && !is32Bit(target))(
+    `on ${target}, long double gives the bits that it gives for clang`,
+    () => {
+      check('-DT=long double', '-DSUFFIX=l', '-DIS_LONG_DOUBLE');
+    },
+  );
   if (/^(aarch64|riscv)/.test(target)) continue;
-  test.runIf(canHost(target))(`on ${target}, so does __float128`, () => {
+  test.runIf(canHost(target) && !is32Bit(target))(`on ${target}, so does __float128`, () => {
     check('-DT=__float128', '-DSUFFIX=f128', ...(target.startsWith('ppc') ? ['-mfloat128'] : []));
   });
 }

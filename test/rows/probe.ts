@@ -136,8 +136,8 @@ export function programFor(probes: readonly Probe[], target: Target, adapter: Ad
     probes.flatMap((probe, index) => probeFunction(probe, index, target, adapter)),
     ['.data', '.p2align 3', '.globl probes', 'probes:'],
     probes.map((_, index) => `.dc.a probe_${index}`),
-    ['.section .tbss,"awT",@nobits', '.p2align 3', 'thread_target:', '.zero 64'],
-    ['.section .arena,"aw",@nobits', '.globl arena', 'arena:', `.zero ${layout.target}`],
+    ['.section .tbss,"awT",%nobits', '.p2align 3', 'thread_target:', '.zero 64'],
+    ['.section .arena,"aw",%nobits', '.globl arena', 'arena:', `.zero ${layout.target}`],
     ['arena_target:', `.zero ${layout.bytes - layout.target + layout.wideSlots}`, ''],
   ]
     .flat()

@@ -72,5 +72,19 @@ WEAK int memcmp(const void *left, const void *right, size_t size) {
   return 0;
 }
 
+#ifdef __arm__
+// Armv7 has no instruction that rounds. A number below `whole` loses its fraction when that is added.
+#define ROUNDING(T, f, whole) \
+  WEAK T rint##f(T x) { \
+    volatile T size = __builtin_fabs##f(x) + whole; \
+    return __builtin_fabs##f(x) < whole ? __builtin_copysign##f(size - whole, x) : x; \
+  } \
+  WEAK T floor##f(T x) { return rint##f(x) > x ? __builtin_copysign##f(rint##f(x) - 1, x) : rint##f(x); } \
+  WEAK T ceil##f(T x) { return -floor##f(-x); } \
+  WEAK T trunc##f(T x) { return x < 0 ? ceil##f(x) : floor##f(x); }
+ROUNDING(float, f, 0x1p23f)
+ROUNDING(double, , 0x1p52)
+#endif
+
 WEAK void safepoint(void) __asm__("lanewise.safepoint");
 void safepoint(void) {}

@@ -75,6 +75,9 @@ export const machines: Readonly<Record<string, Machine>> = {
   'x86_64-avx512': x86('x86-64-v4'),
 };
 
+/** Some test programs are written for addresses of 64 bits. */
+export const is32Bit = (target: string): boolean => /^(wasm32|armv7|i686)/.test(target);
+
 export const isWasm = (target: string): boolean => target.startsWith('wasm');
 
 /** When LLVM crashes, looking up the symbols of its stack trace would take seconds. */

@@ -22,6 +22,8 @@ const forms = {
 function clang(target, text, ...flags) {
   const common = [
     `--target=${machines[target].triple}`,
+    ...(/^(armv7|i686)/.test(target) ? machines[target].clangFlags : []),
+
     '-ffreestanding',
     '-ffp-contract=off',
     '-w',

@@ -135,6 +135,9 @@ export interface Abi {
   /** How many low bytes of a register survive a call: 0, or Infinity for all. Some functions keep more than others. */
   preservedBytes(reg: Reg, takesScalableVectors: boolean): number;
   readonly stackPointer: Reg;
+  /** At a call, if not 16. */
+  readonly stackAlign?: number;
+
   /** How far above the stack pointer the argument area starts, at a call. */
   readonly argumentAreaOffset: number;
   /** What a call pushes. */

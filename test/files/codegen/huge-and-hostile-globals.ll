@@ -16,7 +16,7 @@ entry:
 }
 
 ; expect: .zero 1073741824
-; expect: .section .tdata,"awT",@progbits
+; expect: /\.section \.tdata,"awT",[@%]progbits/
 ; expect: .init_array.101
 ; absent: /^\s*\.abort/
 

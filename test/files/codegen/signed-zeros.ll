@@ -59,3 +59,5 @@ define <4 x float> @even(<4 x float> %a) {
   %r = call <4 x float> @llvm.roundeven.v4f32(<4 x float> %a)
   ret <4 x float> %r
 }
+
+

@@ -1,6 +1,6 @@
 #define FE_TONEAREST 0
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(__i386__)
 #define FE_INVALID 0x01
 #define FE_DIVBYZERO 0x04
 #define FE_OVERFLOW 0x08
@@ -11,9 +11,9 @@
 #define FE_TOWARDZERO 0xc00
 #define FE_DFL_ENV ((const fenv_t *)-1)
 typedef unsigned short fexcept_t;
-typedef struct { unsigned __state[8]; } fenv_t;
+typedef struct { unsigned __state[6 + sizeof(long) / 4]; } fenv_t;
 
-#elif defined(__aarch64__)
+#elif defined(__aarch64__) || defined(__arm__)
 #define FE_INVALID 0x01
 #define FE_DIVBYZERO 0x02
 #define FE_OVERFLOW 0x04
@@ -24,7 +24,7 @@ typedef struct { unsigned __state[8]; } fenv_t;
 #define FE_TOWARDZERO 0xc00000
 #define FE_DFL_ENV ((const fenv_t *)-1)
 typedef unsigned fexcept_t;
-typedef struct { unsigned __state[2]; } fenv_t;
+typedef struct { unsigned __state[sizeof(long) / 4]; } fenv_t;
 
 #elif defined(__powerpc64__)
 #define FE_INEXACT (1 << 25)

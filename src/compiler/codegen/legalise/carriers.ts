@@ -51,9 +51,10 @@ export function carriersOf(target: Target, leaf: Type): readonly Type[] {
   if (hasQuadwordLanes && element === quadword.element) return new Array<Type>(lanes).fill(quadword);
   if (!isPacked(leaf) || bitsOf(target, element) === 1) return (lanes > 1 && widened()) || laneByLane();
   if ((passesHalfAsInteger || target.abi.passesVectorsAsHeld) && isHalf) return laneByLane();
-  if (lanes === 1 && target.abi.padsSingleLanes) return [leaf];
+
   // One lane is padded where short vectors have types of their own. With a 16-bit float, it is the other way round.
-  if (lanes === 1) return (shortVectorBits !== undefined) !== isHalf ? [leaf] : laneByLane();
+  if (lanes === 1)
+    return (target.abi.padsSingleLanes ?? shortVectorBits !== undefined) !== isHalf ? [leaf] : laneByLane();
   const padded = nextPowerOfTwo(lanes) * bitsOf(target, element);
   const fits = sizes.includes(padded) || (isHalf && padded < 128);
   if (lanes !== nextPowerOfTwo(lanes)) return fits ? [leaf] : laneByLane();

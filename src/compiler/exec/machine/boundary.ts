@@ -1,12 +1,12 @@
 /** Both sides of a call between machine code and something that takes plain values, by the target's ABI record. */
 
 import { type Prototype, signatureOf } from '../../codegen/legalise/signature';
-import { type MachineType, mt } from '../../codegen/machine-types';
+import { type MachineType, mt, scalarType } from '../../codegen/machine-types';
 import type { Reg } from '../../codegen/registers';
 import type { AbiValue, Location, Placement, Signature } from '../../codegen/target';
 import { floatConvert, formatShapes, type IeeeFormat, wrap } from '../../ir/arithmetic';
 import { hasAttribute } from '../../ir/attributes';
-import { holdsScalable, ptr } from '../../ir/types';
+import { holdsScalable, intType } from '../../ir/types';
 import type { Datum } from '../data';
 import { undefinedBehaviour } from '../stop';
 import type { World } from '../world';
@@ -124,6 +124,10 @@ export class Boundary {
   }
 
   /** An integer fills its whole register, with noise where it is not extended. */
+  private get word(): MachineType {
+    return scalarType(this.registers.target.wordBits);
+  }
+
   private writeRegister(reg: Reg, type: MachineType, bits: bigint): void {
     const wider = this.widening(reg, type);
     const value = wider ? floatConvert(wider.own, wider.held, wrap(type.bits, bits)) : bits;
@@ -146,8 +150,8 @@ export class Boundary {
     part: bigint,
     area: number,
   ): void {
-    const type = word === undefined ? partType : mt.i64;
-    const bits = part >> BigInt(64 * (word ?? 0));
+    const type = word === undefined ? partType : this.word;
+    const bits = part >> BigInt(this.word.bits * (word ?? 0));
     if (reg !== undefined)
       this.writeRegister(reg, type, isUpperHalf ? (bits << 32n) | wrap(32, this.readRegister(reg, type)) : bits);
     else {
@@ -160,10 +164,10 @@ export class Boundary {
     const sources =
       locations[0].word === undefined ? [locations[0]] : locations.filter(({ word }) => word !== undefined);
     return sources.reduce((bits, { reg, offset = 0, word, isUpperHalf }) => {
-      const type = word === undefined ? partType : mt.i64;
+      const type = word === undefined ? partType : this.word;
       const piece =
         reg === undefined ? (this.world.memory.load(area + offset, type.bits / 8) ?? 0n) : this.readRegister(reg, type);
-      return bits | ((isUpperHalf ? piece >> 32n : piece) << BigInt(64 * (word ?? 0)));
+      return bits | ((isUpperHalf ? piece >> 32n : piece) << BigInt(this.word.bits * (word ?? 0)));
     }, 0n);
   }
 
@@ -182,8 +186,10 @@ export class Boundary {
     const bytes = byval?.bytes ?? 0;
     const inRegisters = Math.min(bytes, 8 * copy.registers.length);
     const region = memory.access('read', from, bytes);
+    const size = this.word.bits / 8;
     for (const [word, reg] of copy.registers.entries()) {
-      this.writeRegister(reg, mt.i64, region.bitsAt(from - region.spec.base + 8 * word, Math.min(8, bytes - 8 * word)));
+      const start = size * word;
+      this.writeRegister(reg, this.word, region.bitsAt(from - region.spec.base + start, Math.min(size, bytes - start)));
     }
     memory.copy(area + copy.offset + inRegisters, from + inRegisters, bytes - inRegisters);
   }
@@ -194,7 +200,12 @@ export class Boundary {
     const bytes = Math.max(byval?.bytes ?? 0, inRegisters);
     const { base } = this.world.allocate(stack, 'a byval argument', bytes, 16).spec;
     for (const [word, reg] of copy.registers.entries())
-      shapes.store(memory, base + 8 * word, ptr, this.readRegister(reg, mt.i64));
+      shapes.store(
+        memory,
+        base + (this.word.bits / 8) * word,
+        intType(this.word.bits),
+        this.readRegister(reg, this.word),
+      );
     memory.copy(base + inRegisters, area + copy.offset + inRegisters, bytes - inRegisters);
     return BigInt(base);
   }

@@ -283,7 +283,9 @@ export class Simulator extends Execution implements Cpu {
     const { program } = this;
     const code = program.image.codeAt(this.destination);
     if (code?.kind !== 'function') throw undefinedBehaviour('calls an address that is no function');
-    if (pointer % 16 !== 0) throw undefinedBehaviour('calls with a stack that is not aligned to 16 bytes');
+    const { stackAlign = 16 } = program.target.abi;
+    if (pointer % stackAlign !== 0)
+      throw undefinedBehaviour(`calls with a stack that is not aligned to ${stackAlign} bytes`);
     const routine = program.routine(code.name);
     if (!routine)
       callHost(program.ir, this.world, this.registers, code.name, pointer + program.target.abi.argumentAreaOffset);

@@ -15,6 +15,7 @@ import { calleeSaved, floatArguments, generalArguments, R0, R1, SP } from './reg
 import { store } from './rows/memory';
 
 const WORD = 4;
+export const STACK_ALIGN = 8;
 /** The four argument registers have a place just below the arguments on the stack, if a function needs them there. */
 export const HOME_BYTES = 16;
 const homeOf = (reg: Reg): number => WORD * reg - HOME_BYTES;
@@ -35,13 +36,17 @@ function bankAllocator(): (type: MachineType, count?: number) => Reg | undefined
 }
 
 /** Up to four floats or vectors of one kind stay together. */
-const isHomogeneous = ({ type, parts, leaves }: AbiValue): boolean =>
+const isHomogeneous = ({ type, parts, leaves, members }: AbiValue): boolean =>
   isAggregate(type) &&
+  members.length === parts.length &&
   parts.length <= 4 &&
   parts.every((part, index) => isInBank(part) && part.bits === parts[0].bits && leaves[index].kind === leaves[0].kind);
 
 /** Whether a part starts something that is aligned to 8 bytes. */
-function startsPair({ parts, leaves }: AbiValue, part: number): boolean {
+function startsPair({ parts, leaves, scalars }: AbiValue, part: number): boolean {
+  // LLVM tests for exactly 8, and this has 16.
+  if (scalars[part].text === 'fp128') return false;
+
   const leaf = leaves[part];
   if (leaf.kind !== 'int') return parts[part].bits > 32;
   const before = part - leaves.findLastIndex((other, index) => index < part && other !== leaf) - 1;
@@ -66,7 +71,9 @@ function assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assi
   const place = (value: AbiValue): Placement => {
     const { type: whole, parts, byval } = value;
     if (byval) {
-      const align = byval.align > WORD ? 8 : WORD;
+            const align = Math.max(byval.align, WORD);
+      if (align > HOME_BYTES) used.general = generalArguments.length;
+
       const registers = takeCore(Math.ceil(byval.bytes / WORD), align);
       const rest = byval.bytes - WORD * registers.length;
       const offset = rest > 0 ? onStack(rest, align) : 0;
@@ -144,6 +151,9 @@ export const abi: Abi = {
   passesQuadAsInteger: true,
   preservedBytes: (reg) => (reg === SP || calleeSaved.includes(reg) ? Number.POSITIVE_INFINITY : 0),
   stackPointer: SP,
+  stackAlign: STACK_ALIGN,
+  padsSingleLanes: false,
+
   argumentAreaOffset: 0,
   returnAddressBytes: 0,
   vaListBytes: WORD,

@@ -19,7 +19,7 @@ import { type Reg, type RegisterClass, registerRange } from '../../codegen/regis
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import { checkFrameReach } from '../frame-limit';
-import { HOME_BYTES } from './abi';
+import { HOME_BYTES, STACK_ALIGN } from './abi';
 import { D, FP, GPR, IP, LR, R6, S0, SP } from './registers';
 import { isModified, takesOffset } from './rows/catalogue';
 import { branch } from './rows/control';
@@ -30,7 +30,6 @@ import { bitwise } from './rows/neon';
 import { listOf, pop, push, spellList } from './rows/stack';
 import { constantRow } from './rules/integer';
 
-const STACK_ALIGN = 8;
 const D8 = S0 + 16;
 
 const move = (to: Reg, from: Reg): MachineInstruction => machine(unary('mov'), to, from);

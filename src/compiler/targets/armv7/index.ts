@@ -4,6 +4,7 @@ import type { HardeningHooks } from '../../codegen/harden/hooks';
 import { MachineInstruction, machine } from '../../codegen/machine';
 import { registerRange } from '../../codegen/registers';
 import type { Branches, Target } from '../../codegen/target';
+import { Processor } from '../../codegen/timing/processor';
 import { opposite } from '../aarch64/conditions';
 import { armv7 } from '../list';
 import { abi } from './abi';
@@ -22,6 +23,7 @@ import { integerRules } from './rules/integer';
 import { laneRules } from './rules/lanes';
 import { memoryRules } from './rules/memory';
 import { vectorRules } from './rules/vector';
+import { timings } from './timings';
 
 const branches: Branches = {
   jump,
@@ -74,6 +76,7 @@ const target: Target = {
   rows: allRows,
   rules: () =>
     [integerRules, controlRules, floatRules, memoryRules, vectorRules, laneRules].flatMap((rules) => rules()),
+  processors: [new Processor({ name: 'cortex-a57', title: 'Cortex-A57' }, timings)],
   abi,
   frame: frameHooks,
   hardening,

@@ -21,7 +21,7 @@ import {
   weaves,
   writeLane,
 } from '../rows/lanes';
-import { halves } from '../rows/neon';
+import { bitwise, halves } from '../rows/neon';
 import { sizeOf } from './vector';
 
 const sizes = [32, 16, 8] as const;
@@ -76,7 +76,10 @@ function listShuffles(): Shuffle[] {
     ...sizes.flatMap((bits) =>
       keysOf(weaves).flatMap((name) =>
         halves.map((result) =>
-          shuffle(weaveMask(name, bits, result), (m, a, b) => m.emitAll(weave(name, bits), a, b)[result]),
+          shuffle(
+            weaveMask(name, bits, result),
+            (m, a, b) => m.emitAll(weave(name, bits), a, a === b ? m.emit(bitwise('vmov'), a) : b)[result],
+          ),
         ),
       ),
     ),
