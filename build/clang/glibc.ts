@@ -173,6 +173,12 @@ export const declarations: Readonly<Record<string, readonly [musl: RegExp, glibc
     ],
   ],
   'sched.h': [[/^struct sched_param \{[\s\S]*?^\};/m, 'struct sched_param { int sched_priority; };']],
+  'stdio.h': [
+    [
+      /^typedef union _G_fpos64_t \{[\s\S]*?\} fpos_t;/m,
+      'typedef struct _G_fpos_t { long __pos; int __state[2]; } fpos_t;',
+    ],
+  ],
   'string.h': [[/^int strerror_r[^;]*/m, '$& __asm__("__xpg_strerror_r")']],
   'threads.h': [
     [/struct __pthread \*thrd_t/, 'unsigned long thrd_t'],

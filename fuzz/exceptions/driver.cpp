@@ -34,6 +34,6 @@ int main() {
     } catch (int thrown) {
       note(thrown);
     }
-    printf("%lx\n", checksum);
+    printf("%llx\n", checksum);
   }
 }

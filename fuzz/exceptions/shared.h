@@ -1,5 +1,5 @@
 // What a generated program and its driver have in common.
-typedef unsigned long Word;
+typedef unsigned long long Word;
 typedef unsigned Vector __attribute__((vector_size(16)));
 struct Base { Word value; };
 struct Derived : Base {};

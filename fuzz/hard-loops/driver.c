@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 
 enum { PAGE = 4096, BYTES = 2 * PAGE, ARRAYS = 4, TRIALS = 48 };
-typedef uint64_t Kernel(void *d, void *a, void *e, void *b, long n, long k);
+typedef uint64_t Kernel(void *d, void *a, void *e, void *b, int64_t n, int64_t k);
 typedef struct { int size, is_float; } Element;
 typedef struct { Kernel *ours, *reference; Element t, u; int may_overlap, is_approximate; } Case;
 extern const Case cases[];
