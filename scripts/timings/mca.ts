@@ -64,7 +64,7 @@ function readDemands(list: string, resources: ReadonlyMap<string, Resource>): De
 const TABLE_LINE = /^ (\d+) +(\d+) +[\d.-]+ +[*U ]*?(\d+) +(.*?)\/\* line (\d+) \*\//gm;
 
 export function askMca(flags: readonly string[], lines: readonly string[]): Model {
-    // For RISC-V llvm-mca drops comments, so an instruction that does nothing carries each line's number.
+  // For RISC-V llvm-mca drops comments, so an instruction that does nothing carries each line's number.
   const isRiscv = flags[0].includes('riscv');
   const { stdout: listing, stderr } = runMca(
     [...flags, '-instruction-tables=full', '-resource-pressure=0', '-skip-unsupported-instructions=any'],
@@ -85,7 +85,7 @@ export function askMca(flags: readonly string[], lines: readonly string[]): Mode
     });
   }
   const unreadable = Array.from(stderr.matchAll(/^<stdin>:(\d+):\d+: error/gm), ([, line]) => lines[Number(line) - 1]);
-    for (const line of unreadable) figures.delete(line);
+  for (const line of unreadable) figures.delete(line);
   // Queues are listed only once one is used, so this runs one instruction of each kind.
   const kinds = new Map([...figures].map(([line, { demands }]) => [demands[0]?.ports, line]));
   const statistics = ['-retire-stats', '-scheduler-stats', '-iterations=1'];

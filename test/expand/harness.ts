@@ -16,7 +16,7 @@ export const bareTarget = {
   pointerBits: 64,
   vectorBits: 128,
   masks: 'lanes',
-    abi: { vaListBytes: 24 },
+  abi: { vaListBytes: 24 },
   syntax: {},
   rules: () => [],
 };

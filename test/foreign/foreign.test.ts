@@ -176,7 +176,9 @@ test.each(['@time(ptr %number)', '@strtol(ptr %text, ptr %end, i32 10)'])(
         %result = call i32 ${call}
         ret i32 %result
       }`;
-    expect(errorsOf(compile(source, { target: 'x86_64-sse4' }))).toEqual([expect.stringMatching(/^5: .*32-bit pointers/)]);
+    expect(errorsOf(compile(source, { target: 'x86_64-sse4' }))).toEqual([
+      expect.stringMatching(/^5: .*32-bit pointers/),
+    ]);
   },
 );
 

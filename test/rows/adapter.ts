@@ -20,7 +20,7 @@ export const layout = {
   memory: 640,
   /** Where every address points, before its offset is added. It is aligned to 64 bytes. */
   target: 1024,
-    bytes: 1536,
+  bytes: 1536,
   /** Registers of more than 64 bytes have their slots after the memory, in so much room. */
   wideSlots: 4096,
 } as const;
@@ -58,7 +58,11 @@ export interface Quirks {
   /** Changes random values into ones that the instruction can work with. Samples on which `run` traps are dropped. */
   readonly adjust?: (draft: Draft) => void;
   /** Lines between loading the registers and running the instruction. `label` marks the way out for a jump. */
-  readonly before?: (registers: Readonly<Record<string, Reg>>, label: string, immediates: Draft['immediates']) => string[];
+  readonly before?: (
+    registers: Readonly<Record<string, Reg>>,
+    label: string,
+    immediates: Draft['immediates'],
+  ) => string[];
   /** Lines straight after the instruction, whether or not it jumps. */
   readonly after?: (registers: Readonly<Record<string, Reg>>) => string[];
   /** The register operands that `before` sets to the label's address. Their values are not compared. */
@@ -80,7 +84,7 @@ export interface Adapter {
   /** Registers that these lines use themselves. No operand gets one. */
   readonly reserved: readonly Reg[];
   /** The whole register, from or to an offset in the arena. They leave the flags alone. */
-    load(reg: Reg, offset: number, span: number): string[];
+  load(reg: Reg, offset: number, span: number): string[];
   store(reg: Reg, offset: number, span: number): string[];
   /** The values of `vscale` in the target's first ways of running a program. */
   readonly vscales?: readonly number[];

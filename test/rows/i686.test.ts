@@ -1,6 +1,6 @@
-import { registerRange } from "../../src/compiler/codegen/registers";
-import { isPresent } from "../../src/compiler/targets/i686/narrow";
+import { registerRange } from '../../src/compiler/codegen/registers';
 import { targets } from '../../src/compiler/targets/i686';
+import { isPresent } from '../../src/compiler/targets/i686/narrow';
 import { GPR, RSP, XMM0 } from '../../src/compiler/targets/x86_64/registers';
 import { ALL_FLAGS } from '../../src/compiler/targets/x86_64/rows/flags';
 import { type Adapter, ARENA, layout, TARGET_ADDRESS } from './adapter';

@@ -68,7 +68,8 @@ export function makeSample(probe: Probe, adapter: Adapter, style: Buffer[], nois
   }
   for (const name of quirks.holdsLabel ?? []) values[name] = LABEL_ADDRESS;
   if (quirks.adjust) {
-    for (const [name, reg] of Object.entries(registers)) values[name] ??= readBits(image, slotOf(probe, reg), slotBytes);
+    for (const [name, reg] of Object.entries(registers))
+      values[name] ??= readBits(image, slotOf(probe, reg), slotBytes);
     quirks.adjust({ values, immediates, random });
   }
   // Defs are named first, so a use that shares a def's register has the last word.

@@ -71,7 +71,7 @@ function assignArguments(values: readonly AbiValue[], isVariadic: boolean): Assi
   const place = (value: AbiValue): Placement => {
     const { type: whole, parts, byval } = value;
     if (byval) {
-            const align = Math.max(byval.align, WORD);
+      const align = Math.max(byval.align, WORD);
       if (align > HOME_BYTES) used.general = generalArguments.length;
 
       const registers = takeCore(Math.ceil(byval.bytes / WORD), align);
