@@ -10,6 +10,7 @@ import { Module } from '../ir/module';
 import { functionType, intType, isScalable, laneCount, type Type, voidType } from '../ir/types';
 import { Argument, Instruction, type Value } from '../ir/values';
 import type { Price, Sample } from '../passes/capabilities';
+import { needsSubnormals } from '../passes/capabilities';
 import { CompileError } from './compile-error';
 import { expandInstructions, expansionOf, needsInstructions, permutingExpansion } from './expand';
 import { finishLowering, lowerBody, startLowering } from './legalise';
@@ -70,6 +71,11 @@ function priceSample(target: Target, build: (sample: Sample) => void): Price | u
       return { value, close };
     },
   });
+  if (
+    target.flushesSubnormals &&
+    block.instructions().some((each) => each.type.kind === 'vector' && needsSubnormals(each))
+  )
+    return undefined;
   // The address of a global, and whatever a constant computes from one, is worked out before the loop.
   const isAddress = (constant: Constant): boolean => constant.kind === 'blockaddress' || needsInstructions(constant);
   for (const user of [...block.instructions(), kept]) {

@@ -1,5 +1,8 @@
 import type { Builder } from '../ir/builder';
+import { intrinsicName } from '../ir/intrinsics';
+import { Flag } from '../ir/opcodes';
 import type { ScalarType, Type } from '../ir/types';
+import { elementOf, f32 } from '../ir/types';
 import type { Instruction, Value } from '../ir/values';
 
 /**
@@ -84,7 +87,7 @@ export interface Capabilities {
   readonly predicatesFixed: boolean;
   /** Whether the terms of a partial sum must fill a register. */
   readonly sumsWholeRegisters?: boolean;
-  /** Whether float arithmetic goes lane by lane unless it is marked `afn`, since the vector unit would lose subnormals. */
+  /** Whether its vector unit takes subnormal floats as zero. Then no vector that `needsSubnormals` has a price. */
   readonly flushesSubnormals?: boolean;
 
   /** Set if a loop over scalable vectors asks the machine how many lanes each trip is to have, as on RISC-V. */
@@ -101,4 +104,12 @@ export interface Capabilities {
   isAtHome(call: Instruction): boolean;
   /** The name of another target that has this access, so that a remark can suggest it. */
   otherTargetWith(access: MaskedAccess, element: ScalarType): string | undefined;
+}
+
+/** Whether a vector unit that takes subnormal floats as zero could give it a result that its flags do not allow. */
+export function needsSubnormals(instruction: Instruction): boolean {
+  const isArithmetic = /^(fadd|fsub|fmul|fcmp|fmuladd|fma|(min|max)(num|imum))$/.test(
+    intrinsicName(instruction) ?? instruction.opcode,
+  );
+  return isArithmetic && elementOf(instruction.operands[0].type) === f32 && !instruction.has(Flag.afn);
 }

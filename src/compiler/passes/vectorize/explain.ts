@@ -2,11 +2,8 @@
 
 import { ONLY_ZERO } from '../../analysis/dependence';
 import type { Loop } from '../../analysis/loops';
-import { Flag } from '../../ir/opcodes';
 import { isFromC, outermost } from '../../ir/origin';
 import { mention, printInstruction } from '../../ir/printer';
-import { f32 } from '../../ir/types';
-import type { Instruction } from '../../ir/values';
 import { anchorOf, loopLabel, type Obstacle } from '../loops';
 import { suggestNoalias } from '../loops/suggest-noalias';
 import { suggestWiderCounter } from '../loops/suggest-wider-counter';
@@ -63,15 +60,6 @@ export function explainRefusal(
     candidates: decision?.candidates ?? [],
     ruledOut: decision?.ruledOut ?? [],
   }));
-}
-
-export function explainExactFloats({ remarks, target }: PassContext, loop: Loop): void {
-  const isExact = (each: Instruction): boolean =>
-    each.type === f32 && /^f(add|sub|mul)$/.test(each.opcode) && !each.has(Flag.afn);
-  const exact = loop.children.length === 0 && loop.blocks.flatMap((block) => block.instructions()).find(isExact);
-  if (!exact) return;
-  const message = `On ${target.title} the vector unit takes subnormal floats as zero, so this is computed a lane at a time. -ffast-math (the flag afn) lets it use the vector unit.`;
-  remarks.note(exact, 'subnormals', message);
 }
 
 export function explainSuccess(

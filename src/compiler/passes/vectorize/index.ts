@@ -11,12 +11,15 @@
 import type { Evolution } from '../../analysis/induction';
 import { CHECKED_COPY, describeHint, hintsOf, type LoopHints } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
+import { instructionsIn } from '../../ir/function';
+import type { Capabilities } from '../capabilities';
+import { needsSubnormals } from '../capabilities';
 import { anchorOf, type Rewrite, transformLoops } from '../loops';
 import { strictAliasingNote } from '../loops/strict-aliasing';
 import type { FunctionPass, PassContext } from '../pass';
 import { analyseLoop } from './analyse';
 import { isVectorInstruction } from './analyse/instructions';
-import { explainExactFloats, explainRefusal, explainSuccess } from './explain';
+import { explainRefusal, explainSuccess } from './explain';
 import { obstacleCodes, type VectorObstacle } from './obstacles';
 import { decide, wishesFrom } from './plan';
 import { targetObstacles } from './restrictions';
@@ -118,12 +121,12 @@ function planLoop(loop: Loop, evolution: Evolution, context: PassContext, withou
     explainRefusal(context, loop, obstacles, decision);
     return undefined;
   };
-  if (target.flushesSubnormals && !without) explainExactFloats(context, loop);
+
   const hints = hintsOf(loop);
 
   // The verdict on the loop that it was copied from speaks for both.
   if (hints.has(CHECKED_COPY)) return undefined;
-  const excuse = nothingToDo(loop, hints);
+  const excuse = nothingToDo(loop, hints) ?? exactFloatsIn(loop, target);
   if (excuse) return refuse([excuse]);
   if (!without) noteHints(loop, hints, context);
 
@@ -192,6 +195,12 @@ function nothingToDo(loop: Loop, hints: LoopHints): VectorObstacle | undefined {
   return hints.has('disable_nonforced') && !isForced
     ? disabled('Its llvm.loop.disable_nonforced hint switches this off.')
     : undefined;
+}
+
+function exactFloatsIn(loop: Loop, { flushesSubnormals, title }: Capabilities): VectorObstacle | undefined {
+  const at = flushesSubnormals && instructionsIn(loop.blocks).find(needsSubnormals);
+  const message = `On ${title} the vector unit takes subnormal floats as zero, which could change this result. -ffast-math (the flag afn) allows that.`;
+  return at ? { at, code: 'subnormals', message } : undefined;
 }
 
 function noteHints(loop: Loop, hints: LoopHints, { remarks }: PassContext): void {

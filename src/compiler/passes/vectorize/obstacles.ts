@@ -5,7 +5,7 @@ import type { Suggestion } from '../pass';
 export const obstacleCodes = {
   ...structuralRemarkCodes,
   'outer-loop': 'The loop has others inside it, and `outer-vectorize` did not take it.',
-  subnormals: 'The vector unit would lose subnormal floats, and no flag allows that, so each lane is computed apart.',
+  subnormals: 'The vector unit would lose subnormal floats, and no flag allows that.',
   'already-vector': 'The loop already works on vectors.',
   disabled: 'An `llvm.loop` hint switches vectorisation off, or says that it has been done.',
   'not-rotated': 'The loop tests at the top. `loop-rotate` moves the test to the bottom.',
