@@ -86,5 +86,19 @@ ROUNDING(float, f, 0x1p23f)
 ROUNDING(double, , 0x1p52)
 #endif
 
+#ifndef __LP64__
+// libatomic's functions for any size, which are enough for one thread.
+#define ATOMIC(result, name, ...) \
+  WEAK result name(size_t size, void *at, __VA_ARGS__) __asm__("__atomic_" #name); \
+  result name(size_t size, void *at, __VA_ARGS__)
+ATOMIC(void, load, void *to, int order) { memmove(to, at, size); }
+ATOMIC(void, store, void *from, int order) { memmove(at, from, size); }
+ATOMIC(_Bool, compare_exchange, void *expected, void *next, int success, int failure) {
+  _Bool isSame = memcmp(at, expected, size) == 0;
+  memmove(isSame ? at : expected, isSame ? next : at, size);
+  return isSame;
+}
+#endif
+
 WEAK void safepoint(void) __asm__("lanewise.safepoint");
 void safepoint(void) {}
