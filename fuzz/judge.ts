@@ -128,6 +128,9 @@ export function compileOnly(trials: readonly Trial[]): Verdict[] {
     .map((result) => (Array.isArray(result) ? undefined : result));
 }
 
+/** Programs have the layout of a 64-bit machine, which a 32-bit one cannot always follow. */
+const DOCUMENTED_LIMIT = /places it unlike (armv7|i686|wasm32)|parameters are not supported on WebAssembly/;
+
 /** A program may be in just one trial for each target. */
 export function judge(trials: readonly Trial[], observer?: Observer): Verdict[] {
   const batch = new Batch([...new Set(trials.map(({ program }) => program))]);
@@ -139,7 +142,7 @@ export function judge(trials: readonly Trial[], observer?: Observer): Verdict[] 
       const number = batch.programs.indexOf(trial.program);
       const results = batch.compile(number, trial, observer);
       if (Array.isArray(results)) compiled.set(number, { trial, results });
-      else verdicts.set(trial, results);
+      else verdicts.set(trial, DOCUMENTED_LIMIT.test(results.message) ? 'unjudged' : results);
     }
     const behaviours = observe(target, [...compiled.keys()], (numbers) =>
       batch.build(

@@ -226,7 +226,13 @@ const pointerVariable: Operation = (w, type) => {
     const asNumbers = (text: string): Value =>
       w.emit(offsets, `ptrtoint ${pointers} ${w.define(text)} to ${offsets.text}`);
     const start = asNumbers(`getelementptr i8, ptr %ints, ${typed(splat(offsets, 0))}`);
-    return w.resize(w.binary('sub', asNumbers(`load ${pointers}, ptr ${at}`), start), type, false);
+    // Only these bits of a distance are the same on every machine.
+    const distance = w.binary(
+      'and',
+      w.binary('sub', asNumbers(`load ${pointers}, ptr ${at}`), start),
+      splat(offsets, 0xffff_ffff),
+    );
+    return w.resize(distance, type, false);
   });
 };
 

@@ -7,7 +7,7 @@ import type { Builder } from '../../ir/builder';
 import { intConstant, zero } from '../../ir/constants';
 import { pair } from '../../ir/intrinsics/forms';
 import type { AtomicOrdering } from '../../ir/opcodes';
-import { i1, i8, i32, i64, intType, structType, type Type, voidType } from '../../ir/types';
+import { i1, i8, i32, intType, structType, type Type, voidType } from '../../ir/types';
 import { type Atomicity, Instruction, type Value } from '../../ir/values';
 import { lowersAtomic } from '../legalise/accepted';
 import { rulesOf } from '../rule-table';
@@ -138,10 +138,10 @@ const exchangeLoop: Expansion = (b, update) => {
   return isStore ? undefined : old;
 };
 
-const libraryCall: Expansion = (b, access) => {
+const libraryCall: Expansion = (b, access, { pointerBits }) => {
   const { opcode, operands } = access;
   const type = accessedType(access);
-  const size = intConstant(i64, b.fn.module.layout.storeSize(type));
+  const size = intConstant(intType(pointerBits), b.fn.module.layout.storeSize(type));
   const slot = temporary(b, type);
   const order = SEQUENTIALLY_CONSISTENT;
   if (opcode === 'load') {
