@@ -62,9 +62,10 @@ export default function Palette({ onClose }: DialogProps): ReactNode {
   );
 }
 
-/** Every word must be there, and the shortest title wins. */
+/** Every word must be there, and the shortest title wins. One that starts as typed goes before the rest. */
 function score(title: string, search: string): number {
-  return hasEveryWord(title, search) ? 1 / title.length : 0;
+    const lead = title.toLowerCase().startsWith(search.toLowerCase()) ? 0.5 : 0;
+  return hasEveryWord(title, search) ? lead + 0.5 / title.length : 0;
 }
 
 function compilationCommands(compilation: Compilation): Command[] {
