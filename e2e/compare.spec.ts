@@ -12,12 +12,17 @@ test('each pair of rewrites gets its verdict, and each counterexample shows in L
   test.setTimeout(240_000);
   await app.open({ source: '', settings });
   await app.chooseView('Compare');
+  let last = 'none';
   for (const name of readdirSync('test/rewrites').filter((each) => each.endsWith('.c'))) {
     await app.openFile(name, readFileSync(`test/rewrites/${name}`, 'utf8'));
     const pane = await app.show('Compare');
-    await expect(verdictIn(pane)).toContainText('Testing…', PROOF);
+
     const wanted = name.startsWith('different') ? /^Different/ : /bound/.test(name) ? /^Proved up to/ : /^Proved It/;
+    // A quick verdict may come before this looks, so the last pair's is told apart by its text.
+    await expect(verdictIn(pane), name).not.toHaveText(last, PROOF);
     await expect(verdictIn(pane), name).toHaveText(wanted, PROOF);
+    if (name.startsWith('different')) last = await verdictIn(pane).textContent();
+
     await expect(pane).toContainText('Instructions');
     if (!name.startsWith('different')) continue;
     await pane.getByRole('button', { name: 'Watch it in Lanes' }).click();

@@ -6,7 +6,7 @@ test('every loop has a verdict on every target, with its reasons, costs and pred
   const pane = await app.show('Loops');
   const verdict = pane.getByRole('group', { name: 'Verdict' });
   const cell = (name: RegExp) => pane.getByRole('button', { name });
-  await expect(pane.getByRole('table', { name: 'Loops by target' }).getByRole('button')).toHaveCount(18);
+  await expect(pane.getByRole('table', { name: 'Loops by target' }).getByRole('button')).toHaveCount(33);
 
   await cell(/%total on POWER8: scalar, 2 reasons/).click();
   const obstacles = verdict.getByRole('listitem');

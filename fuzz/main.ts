@@ -105,7 +105,9 @@ function fuzz(): number {
     console.log(`${done + count} programs, ${failed.size} failed`);
   }
   if (unjudged.length > 0)
-    console.log(`LLVM itself fails on these seeds, which were only compiled: ${unjudged.join(' ')}`);
+    console.log(
+      `These seeds were not run on every target, since LLVM fails on them or they meet a documented limit: ${unjudged.join(' ')}`,
+    );
   return unjudged.length === ownCount ? ownCount : failed.size;
 }
 

@@ -64,7 +64,7 @@ export default function Palette({ onClose }: DialogProps): ReactNode {
 
 /** Every word must be there, and the shortest title wins. One that starts as typed goes before the rest. */
 function score(title: string, search: string): number {
-    const lead = title.toLowerCase().startsWith(search.toLowerCase()) ? 0.5 : 0;
+  const lead = title.toLowerCase().startsWith(search.toLowerCase()) ? 0.5 : 0;
   return hasEveryWord(title, search) ? lead + 0.5 / title.length : 0;
 }
 
