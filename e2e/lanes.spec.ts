@@ -210,3 +210,12 @@ test('on RISC-V a step shows vl and vtype, and the length counts in bits', async
   await press('Inputs');
   await expect(pane.getByLabel('Length of scalable vectors').locator('option:checked')).toHaveText('128 bits');
 });
+
+test('on Armv7 a step shows every lane of a Q register', async ({ app }) => {
+  const source =
+    'void f(short *restrict d, short *a, int n) { for (int i = 0; i < n; i++) d[i] = a[i] > 7 ? a[i] : 7; }';
+  await app.open({ source, settings: { language: 'c', targets: ['armv7-neon'] } });
+  const pane = await app.show('Lanes');
+  await pane.getByRole('option', { name: /vmax/ }).first().click();
+  await expect(pane.getByRole('figure')).toContainText(/q\d+\D*101\D*102\D*103\D*104/);
+});

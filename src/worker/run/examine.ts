@@ -38,7 +38,7 @@ export interface Examined {
 
 export function heldIn(simulator: Simulator, { reg, view }: Pick<Operand, 'reg' | 'view'>): Held {
   const name = isVirtual(reg) ? virtualName(reg) : view.registers.spell(reg);
-  const lanes = split(view, viewed(simulator.read(reg), view.registers), simulator.vscale);
+  const lanes = split(view, viewed(simulator.read(reg, view.registers), view.registers), simulator.vscale);
   return { name, key: reg, type: view.type, lanes };
 }
 
