@@ -95,10 +95,14 @@ describe('the example', () => {
       .map(({ code }) => code)
       .sort();
 
-  test.each(Object.keys(machines))('vectorises on %s only with forward-optree', (target) => {
-    expect(story({ target })).toEqual(['distributed', 'forwarded', 'vectorised']);
-    expect(story({ target, disable: ['forward-optree'] })).toEqual(['scalar-dependence']);
-  });
+  // Armv7 leaves its float arithmetic scalar either way.
+  test.each(Object.keys(machines).filter((target) => target !== 'armv7-neon'))(
+    'vectorises on %s only with forward-optree',
+    (target) => {
+      expect(story({ target })).toEqual(['distributed', 'forwarded', 'vectorised']);
+      expect(story({ target, disable: ['forward-optree'] })).toEqual(['scalar-dependence']);
+    },
+  );
 
   test('is described before and after', () => {
     const { stages } = load(source).trace('envelope', { passes: ['forward-optree'] });
