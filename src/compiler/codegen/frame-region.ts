@@ -31,6 +31,15 @@ function closure(start: readonly MachineBlock[], way: 'successors' | 'predecesso
   return reached;
 }
 
+/** Once the address of a slot is in a register, any later access to memory may be to that slot. */
+function indirectUsers(fn: MachineFunction): MachineBlock[] {
+  const takesAddress = (instruction: MachineInstruction) => !instruction.row.effect && slotOperand(instruction) >= 0;
+  const takers = fn.blocks.filter(({ instructions }) => instructions.some(takesAddress));
+  return [...closure(takers, 'successors')].filter(({ instructions }) =>
+    instructions.some(({ row }) => row.effect && !row.control),
+  );
+}
+
 /** The chance that a call returns without entering `region`. Each loop counts as running once. */
 function chanceOfAvoiding(fn: MachineFunction, region: ReadonlySet<MachineBlock>): number {
   const tree = dominatorsOf(fn);
@@ -63,6 +72,7 @@ export function frameRegion(
     (block) => block.instructions.some(needsFrame) || (fn.personality && isLandingPad(block)),
   );
   if (needy.length === 0) return undefined;
+  needy.push(...indirectUsers(fn));
   const before = closure(needy, 'predecessors');
   const region = new Set([...closure(needy, 'successors')].filter((block) => before.has(block)));
 
