@@ -26,7 +26,10 @@ declare i32 @g(i32)`;
 const target = 'x86_64-avx2';
 const orderedSum = loop('float', '%t = fadd float %s, %x');
 const freeSum = loop('float', '%t = fadd reassoc float %s, %x');
-const quotients = loop('float', '%q = fdiv float %x, %k\nstore float %q, ptr %at\n%t = fadd float %k, %k');
+const quotients = loop(
+  'float',
+  '%q = fdiv float %x, %k\n%to = getelementptr inbounds float, ptr %b, i64 %i\nstore float %q, ptr %to\n%t = fadd float %k, %k',
+);
 const hash = loop('i32', '%m = mul i32 %s, %k\n%t = xor i32 %m, %x');
 const mainLoop = (source, options) => cycles(source, { target, ...options }).loops.find(({ remainder }) => !remainder);
 
@@ -72,6 +75,43 @@ describe('an estimate', () => {
   it('follows a chain through memory', () => {
     const body = '%old = load i32, ptr %b\n%t = mul i32 %old, %x\nstore i32 %t, ptr %b';
     expect(mainLoop(loop('i32', body, ''), { passes: [] }).cycles).toBeGreaterThan(7);
+  });
+
+  it('finds no chain through the data of a store that steps its base', () => {
+    const source = loop('i32', '%t = add i32 %x, %k\nstore i32 %t, ptr %at');
+    const options = { target: 'aarch64-neon', options: { 'vectorize.unroll': 1 } };
+    expect(mainLoop(source, options).bound).not.toContain('chain');
+  });
+
+  const keepsNonZero = (type) => `
+define void @f(ptr noalias %a, ptr noalias %d, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %from = getelementptr inbounds ${type}, ptr %a, i64 %i
+  %x = load ${type}, ptr %from
+  %isZero = icmp eq ${type} %x, 0
+  br i1 %isZero, label %latch, label %keep
+keep:
+  %to = getelementptr inbounds ${type}, ptr %d, i64 %i
+  store ${type} %x, ptr %to
+  br label %latch
+latch:
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}`;
+
+  it('goes once through a loop that code generation put inside another', () => {
+    expect(mainLoop(keepsNonZero('i8')).elements).toBeGreaterThanOrEqual(32);
+  });
+
+  it('takes a masked tail for a remainder', () => {
+    const { loops } = cycles(keepsNonZero('i32'), { target: 'x86_64-avx512' });
+    expect(loops.filter(({ remainder }) => !remainder)).toHaveLength(1);
   });
 
   it('says that it leaves out a callee', () => {

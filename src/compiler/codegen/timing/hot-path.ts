@@ -10,6 +10,7 @@ export function hotBlocks(loop: MachineLoop, fn: MachineFunction): MachineBlock[
   for (const block of loop.blocks.toReversed()) {
     const own = frequencies[block.id] * block.instructions.length;
     for (const next of block.successors) {
+      if (next === block && next !== loop.header) continue;
       const rest = next === loop.header ? 0 : ways.get(next)?.work;
       if (rest !== undefined && own + rest > (ways.get(block)?.work ?? -1)) ways.set(block, { next, work: own + rest });
     }

@@ -72,6 +72,8 @@ export function describeTrip(
   carried?: ReadonlyMap<Reg, Reg>,
 ): Step[] {
   const writes = new Map<Place, Write>();
+  /** The last instruction to change each register. */
+  const versions = new Map<Reg, number>();
   const early: { waits: Wait[]; place: Place; cycles: number }[] = [];
   let cells = 0;
 
@@ -79,7 +81,7 @@ export function describeTrip(
   const cellOf = ({ base, index, scale, offset, symbol }: Address): string | undefined =>
     symbol && symbol.kind !== 'global'
       ? undefined
-      : [base, writes.get(base)?.by, index, writes.get(index)?.by, scale, offset, symbol?.name].join();
+      : [base, versions.get(base), index, versions.get(index), scale, offset, symbol?.name].join();
   const steady: { cell: string; address: Address }[] = [];
 
   const steps = instructions.map((instruction, by): Step => {
@@ -107,15 +109,18 @@ export function describeTrip(
       steady.push({ cell, address });
     }
 
-    for (let def = 0; def < row.defCount; def++)
-      writes.set(operands[def] as Reg, { by, lead: isSteppedBase(row, def) ? Math.max(0, latency - 1) : 0 });
-    for (const reg of instruction.implicitDefs) writes.set(reg, { by, lead: 0 });
+    for (const [def, reg] of [...(operands.slice(0, row.defCount) as Reg[]), ...instruction.implicitDefs].entries()) {
+      versions.set(reg, by);
+      // A store steps its base without waiting for its data.
+      if (!isSteppedBase(row, def)) writes.set(reg, { by, lead: 0 });
+      else if (row.effect === 'load') writes.set(reg, { by, lead: Math.max(0, latency - 1) });
+    }
     if (row.writesFlags) writes.set('flags', { by, lead: 0 });
     return { instruction, timing, waits };
   });
 
   for (const { cell, address } of steady)
-    if (writes.has(address.base) || writes.has(address.index)) writes.delete(cell);
+    if (versions.has(address.base) || versions.has(address.index)) writes.delete(cell);
   for (const { waits, place, cycles } of early) {
     const write = writes.get(carried?.get(place as Reg) ?? place);
     if (write) waits.push({ on: write.by, cycles: cycles - write.lead, isCarried: true });

@@ -8,6 +8,7 @@ import { intrinsicName } from '../../ir/intrinsics';
 import { isScalable, laneCount } from '../../ir/types';
 import type { Instruction } from '../../ir/values';
 import { anchorOf } from '../../passes/loops';
+import { MASKED_TAIL } from '../../passes/vectorize/skeleton/traditional';
 
 export interface LoopShape {
   /** Of its back edge. */
@@ -18,6 +19,8 @@ export interface LoopShape {
   readonly lanes: number;
   /** Whether a vectoriser, ours or LLVM's, made it or left it over. */
   readonly wasVectorised: boolean;
+  /** Whether it finishes, under a mask, what a loop of as many lanes has left. */
+  readonly isMaskedTail: boolean;
   /** The least step of its integer counters. */
   readonly step: number | undefined;
   /** How many times its body was repeated. */
@@ -64,6 +67,7 @@ export function shapeOf(loop: Loop, vscale: number): LoopShape {
     accesses: new Set(instructions.filter(isAccess).map(placeOf)),
     lanes,
     wasVectorised: Boolean(hintsOf(loop).get('isvectorized')),
+    isMaskedTail: loop.header.name.startsWith(MASKED_TAIL),
     step,
     abreast: abreastIn(hintsOf(loop)),
     copies: copiesAmong(instructions, step),

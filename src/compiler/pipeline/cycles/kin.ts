@@ -18,8 +18,11 @@ export class Kin<Member extends Shaped> {
 
   /** Distribution leaves loops that each do other work, so a narrow one may stand beside a vector loop in its own right. */
   isRemainder(shape: LoopShape): boolean {
-    return this.of(shape).some(
-      ({ shape: other }) => widthOf(other) > widthOf(shape) && other.wasVectorised === shape.wasVectorised,
+    return (
+      shape.isMaskedTail ||
+      this.of(shape).some(
+        ({ shape: other }) => widthOf(other) > widthOf(shape) && other.wasVectorised === shape.wasVectorised,
+      )
     );
   }
 

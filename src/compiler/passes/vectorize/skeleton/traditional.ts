@@ -24,6 +24,9 @@ import { finishUnderMask, touchesMemoryInEach } from './predicated';
 import { buildScalarRun } from './scalar-run';
 import { buildLeast, joinProgress, joinValues, markVectorised, type Progress, type Surroundings } from './surroundings';
 
+/** How the names of the blocks start that finish a loop under a mask. */
+export const MASKED_TAIL = 'vector.tail';
+
 interface Stage {
   /** At the end of the block that comes next. */
   readonly next: Builder;
@@ -72,7 +75,7 @@ export function buildTraditional(
   const { next, progress, results } =
     horizons.length > 0 ? buildSegments(s, ready, limit, runUpTo) : runUpTo(limit, ready);
 
-  const tail = smallest.predicated ? s.addBlock('vector.tail.preheader') : undefined;
+  const tail = smallest.predicated ? s.addBlock(`${MASKED_TAIL}.preheader`) : undefined;
   const scalar = s.resumeScalarLoop([
     { block: form.preheader, ...start },
     ...(tail ? [] : [{ block: next.block, ...progress }]),
@@ -83,7 +86,7 @@ export function buildTraditional(
     const exit = s.feedExit(next, progress, (value) => results.get(value) as Value);
     next.branch(next.named('all.done', next.icmp('eq', progress.index, tripCount)), exit, rest);
   }
-  if (tail) finishUnderMask(s, settings, smallest, tail, progress, 'vector.tail');
+  if (tail) finishUnderMask(s, settings, smallest, tail, progress, MASKED_TAIL);
   s.leavePreheader(useScalar, scalar, firstBlock);
 }
 
