@@ -20,6 +20,7 @@ export interface OptionSpec {
 export type Suggestion =
   | { readonly kind: 'argument-attribute'; readonly arguments: readonly number[]; readonly attribute: string }
   | { readonly kind: 'instruction-flag'; readonly at: readonly Origin[]; readonly flag: string }
+  | { readonly kind: 'no-errno' }
   | { readonly kind: 'wider-variables'; readonly variables: readonly Variable[] }
   | { readonly kind: 'target'; readonly target: string }
   | { readonly kind: 'enable-pass'; readonly pass: string }

@@ -71,6 +71,11 @@ class CEditor {
     };
   }
 
+  withoutErrno(): Fix {
+    const flags = `${this.written.flags} -fno-math-errno`.trim();
+    return { kind: 'flags', title: 'Leave errno alone with -fno-math-errno', flags };
+  }
+
   widen(fn: IrFunction, variables: readonly Variable[]): Fix | undefined {
     const type = fn.module.layout.pointerBits() === 64 ? 'long' : 'long long';
     return edit(

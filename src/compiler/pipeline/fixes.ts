@@ -55,6 +55,8 @@ export function fixFor(
         chosen.map((index) => places[index] && attributeInsertion(suggestion.attribute, places[index], lines)),
       );
     }
+    case 'no-errno':
+      return c?.withoutErrno();
     case 'wider-variables':
       return c?.widen(fn, suggestion.variables);
     case 'instruction-flag': {

@@ -1,9 +1,11 @@
 /** Branches that decide nothing, and blocks that do nothing. */
+
 import { setWeights, weightsOf } from '../../ir/branch-weights';
 import { Builder } from '../../ir/builder';
 import { intOrSplat, isUndefined, zero } from '../../ir/constants';
 import { targetFor } from '../../ir/edges';
 import type { Block } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
 import { type IntPredicate, invertIntPredicate } from '../../ir/opcodes';
 import { i1 } from '../../ir/types';
 import { asOpcode, Instruction, type Value } from '../../ir/values';
@@ -183,5 +185,20 @@ export const bypassEmptyBlock: Transform = (block, sweep) => {
   for (const from of sources) redirect(from, block, target, valueThrough(block, from));
   block.erase();
   sweep.touchPhis(target);
+  return true;
+};
+
+/** clang lets control run on after `__builtin_trap()`, which hides that the block leaves its loop. */
+export const stopAfterTrap: Transform = (block, sweep) => {
+  const { terminator, successors } = block;
+  const last = terminator.previous;
+  if (terminator.opcode !== 'br' || !last || !/^(ubsan)?trap$/.test(intrinsicName(last) ?? '')) return false;
+  for (const successor of successors) {
+    for (const phi of successor.phis()) phi.removeIncoming(block);
+    sweep.touchPhis(successor);
+    sweep.orphans.push(successor);
+  }
+  terminator.erase();
+  Builder.atEnd(block, terminator.origin).unreachable();
   return true;
 };

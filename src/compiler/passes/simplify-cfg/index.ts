@@ -15,6 +15,7 @@ import {
   branchOnChoice,
   bypassEmptyBlock,
   foldBranch,
+  stopAfterTrap,
   trimSwitch,
 } from './branches';
 import { convertToSelects, hoistCommonCode, mergeConditions } from './diamonds';
@@ -39,6 +40,7 @@ type Counter = keyof typeof controlFlowCounters;
 /** These go from the entry down, so that a folded branch is seen by what follows it. Gives the counter of the one that applied. */
 function downwards(block: Block, sweep: Sweep): Counter | undefined {
   if (foldBranch(block, sweep) || branchOnChoice(block, sweep) || trimSwitch(block, sweep)) return 'branchesFolded';
+  if (stopAfterTrap(block, sweep)) return 'branchesFolded';
   if (dropUnwindEdge(block, sweep)) return 'invokesRemoved';
   if (absorbSuccessor(block, sweep)) return 'blocksRemoved';
   return threadJumps(block, sweep) ? 'jumpsThreaded' : undefined;

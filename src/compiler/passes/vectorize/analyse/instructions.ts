@@ -102,6 +102,10 @@ function callObstacle(at: Instruction): VectorObstacle {
     return { at, code: 'in-memory', message, suggestion: { kind: 'enable-pass', pass: 'mem2reg' } };
   }
   const name = callee.kind === 'function' ? mention(callee) : 'this function';
+  if (callee.kind === 'function' && callee.isDeclaration && /^sqrtf?$/.test(callee.name)) {
+    const message = `This call to ${name} may set errno, which a vector square root would not.`;
+    return { at, code: 'call', message, suggestion: { kind: 'no-errno' } };
+  }
   const hasBody = callee.kind === 'function' && !callee.isDeclaration;
   const message = hasBody
     ? `The call to ${name} was not inlined, so it would have to run once for each lane.`
