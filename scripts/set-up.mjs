@@ -14,6 +14,7 @@ const JUDGES = [
   'chromium-headless-shell',
   'clang-22',
   'csmith',
+  'firefox-esr',
   'fonts-dejavu-core',
   'g++',
   'libc6-dev-arm64-cross',
