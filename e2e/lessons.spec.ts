@@ -10,20 +10,20 @@ async function openLesson(app: App, title: string) {
 }
 
 test('a student follows a lesson, strays, returns, and shares a step', async ({ app, otherBrowser }) => {
-  const pane = await openLesson(app, 'Lanes');
+  const pane = await openLesson(app, 'A first loop');
   await expect(pane.getByRole('heading')).toHaveText('One element at a time');
   await expect(app.assembly('aarch64-neon')).toContainText(/add\s+w/);
   await pane.getByRole('button', { name: 'Next step' }).click();
-  await expect(app.pane('Diff')).toContainText('vector.body');
+  await expect(app.assembly('aarch64-neon')).toContainText('vector.body');
   await app.expectAccessible();
 
-  await app.typeAtTop('; my own note\n');
+  await app.typeAtTop('// my own note\n');
   await pane.getByRole('button', { name: 'More for this lesson' }).click();
   await app.page.getByRole('menuitem', { name: 'Copy a link to this step' }).click();
   await expect.poll(() => app.clipboard()).toContain('#v1/');
   await otherBrowser.page.goto(await app.clipboard());
   await expect(otherBrowser.pane('Lessons').getByRole('heading')).toHaveText('Four at a time');
-  await expect(otherBrowser.editor).toContainText('define');
+  await expect(otherBrowser.editor).toContainText('restrict');
   await expect(otherBrowser.editor).not.toContainText('my own note');
 
   await pane.getByRole('button', { name: 'Return to this step' }).click();
@@ -31,13 +31,13 @@ test('a student follows a lesson, strays, returns, and shares a step', async ({ 
   await app.menu('File', /^Recent documents/);
   await app.page
     .getByRole('dialog')
-    .getByRole('button', { name: /^Lanes: Four at a time/ })
+    .getByRole('button', { name: /^A first loop: Four at a time/ })
     .click();
   await expect(app.editor).toContainText('my own note');
 });
 
 test('an exercise gives hints, refuses a wrong answer, and is remembered once solved', async ({ app }) => {
-  const pane = await openLesson(app, 'Lanes');
+  const pane = await openLesson(app, 'A first loop');
   await pane.getByRole('button', { name: /^Exercise/ }).click();
   const check = pane.getByRole('button', { name: 'Check' });
   await check.click();
@@ -45,15 +45,15 @@ test('an exercise gives hints, refuses a wrong answer, and is remembered once so
   await pane.getByRole('button', { name: 'Hint' }).click();
   await expect(pane).toContainText('A function call has no vector form.');
 
-  const { source } = course[0].exercise.document;
-  await app.paste(source.replace('call i32 @twice(i32 %x)', 'add i32 %x, 1'));
+  const { source } = course[1].exercise.document;
+  await app.paste(source.replace('twice(a[i])', 'a[i] + 1'));
   await expect(pane.getByRole('status')).toBeHidden();
   await check.click();
   await expect(
     pane.getByRole('listitem').filter({ hasText: 'computes what it did' }).getByLabel('Not met'),
   ).toBeVisible();
 
-  await app.paste(source.replace('call i32 @twice(i32 %x)', 'shl i32 %x, 1'));
+  await app.paste(source.replace('twice(a[i])', 'a[i] * 2'));
   await check.click();
   await expect(pane.getByRole('status')).toContainText('Solved for @double_all on NEON');
   await app.expectAccessible();
@@ -61,7 +61,7 @@ test('an exercise gives hints, refuses a wrong answer, and is remembered once so
   await app.page.reload();
   await expect(pane.getByRole('button', { name: /^Exercise.*\(done\)/ })).toBeVisible();
   await pane.getByRole('button', { name: 'All lessons' }).click();
-  await expect(pane.getByRole('button', { name: 'Lanes' }).first()).toContainText('2 of 6');
+  await expect(pane.getByRole('button', { name: 'A first loop' }).first()).toContainText('2 of 6');
 });
 
 test("a teacher's lesson stays text, and travels in its link", async ({ app, otherBrowser }) => {
@@ -116,19 +116,19 @@ test('a first visit gets a hint, which leads to help and stays dismissed', async
 });
 
 test('an attempt outlasts rereading a step, until the exercise is started again', async ({ app }) => {
-  const pane = await openLesson(app, 'Lanes');
+  const pane = await openLesson(app, 'A first loop');
   const exercise = pane.getByRole('button', { name: /^Exercise/ });
   await exercise.click();
-  await app.typeAtTop('; my attempt\n');
+  await app.typeAtTop('// my attempt\n');
   await pane.getByRole('button', { name: /^Step 1/ }).click();
   await expect(app.editor).not.toContainText('my attempt');
   await app.page.reload();
   await exercise.click();
-  await expect(app.sourceLine('; my attempt')).toBeVisible();
+  await expect(app.sourceLine('// my attempt')).toBeVisible();
   await pane.getByRole('button', { name: 'Return to this step' }).click();
   await pane.getByRole('button', { name: /^Step 1/ }).click();
   await exercise.click();
-  await expect(app.editor).toContainText('@twice');
+  await expect(app.editor).toContainText('twice');
   await expect(app.editor).not.toContainText('my attempt');
 });
 
@@ -149,7 +149,7 @@ test("a teacher's lesson is told its mistakes, and stays in the list", async ({ 
 });
 
 test("a lesson's text and Next stay in view, in presentation mode and on a phone", async ({ app, page }) => {
-  const pane = await openLesson(app, 'Lanes');
+  const pane = await openLesson(app, 'A first loop');
   const expectInView = async (other) => {
     for (const part of [pane.getByRole('heading'), pane.getByRole('button', { name: 'Next step' }), other]) {
       await expect(part).toBeInViewport({ ratio: 0.9 });
@@ -166,4 +166,26 @@ test("a lesson's text and Next stay in view, in presentation mode and on a phone
   await app.expectAccessible();
   await page.getByRole('button', { name: 'Close Lessons' }).click();
   await expect(pane).toBeHidden();
+});
+
+test('every step of the course shows without clang', async ({ app, page }) => {
+  test.slow();
+  const fetched: string[] = [];
+  page.context().on('request', (request) => fetched.push(request.url()));
+  const pane = await openLesson(app, course[0].title);
+  const pages = course.flatMap(({ steps, exercise }) => [...steps, exercise]);
+  for (const [index, { title }] of pages.entries()) {
+    if (index > 0) await pane.getByRole('button', { name: /^Next (step|lesson)/ }).click();
+    await expect(pane.getByRole('heading')).toContainText(title);
+    await expect(page).toHaveTitle(new RegExp(title.replace(/\?/g, '.')));
+    await expect(
+      app
+        .pane('Verdict')
+        .or(page.getByRole('button', { name: /^Targets/ }))
+        .first(),
+    ).toBeVisible();
+    await expect(page.locator('[aria-busy=true]:visible')).toHaveCount(0);
+    await expect(app.alerts).toHaveCount(0);
+  }
+  expect(fetched.filter((url) => url.includes('/clang/'))).toEqual([]);
 });

@@ -1,8 +1,9 @@
-/** Translates the examples in C and C++, as the site is built. */
+/** Translates the examples and lessons in C and C++, as the site is built. */
 import { setImmediate } from 'node:timers/promises';
 import type { Translation } from '../compiler/pipeline/results';
 import { listedTarget, targetList } from '../compiler/targets/list';
-import { createDocument } from '../document/document';
+import { createDocument, type DocumentDraft, type LanewiseDocument } from '../document/document';
+import { course } from '../lessons/course';
 import { examples } from '../lessons/examples';
 import { cVersionOf } from '../lessons/examples/c-versions';
 import { argumentsFor } from './arguments';
@@ -10,16 +11,33 @@ import { FrontEnd, leadingHeaders } from './front-end';
 import { readClang } from './node';
 import { type ShippedIr, translationKey, writtenSource } from './written';
 
-/** Each for every target, so that any can be chosen. One with a header of intrinsics ships only for its own. */
-export const jobs = examples.flatMap((example) => {
-  const document = cVersionOf(example) ?? example.document;
-  const { source, settings } = createDocument(document);
-  const written = writtenSource({ source, settings });
-  const targets = leadingHeaders(source).length > 0 ? settings.targets.map(listedTarget) : targetList;
-  return written
-    ? targets.map((target) => ({ written, target, args: argumentsFor(written.language, target, []) }))
-    : [];
-});
+function jobsFor(draft: DocumentDraft, targetsOf: (document: LanewiseDocument) => readonly string[]) {
+  const document = createDocument(draft);
+  const written = writtenSource(document);
+  if (!written) return [];
+  const targets = targetsOf(document).map(listedTarget);
+  return targets.map((target) => ({ written, target, args: argumentsFor(written.language, target, []) }));
+}
+
+/** So that any can be chosen without clang. A header of intrinsics ties a source to its own. */
+const everyTarget = (document: LanewiseDocument) =>
+  leadingHeaders(document.source).length > 0 ? document.settings.targets : targetList.map(({ name }) => name);
+
+/** The Loops pane has a column for every target. */
+const shownTargets = (document: LanewiseDocument) =>
+  document.front?.includes('loops') ? everyTarget(document) : document.settings.targets;
+
+const lessonDocuments = course.flatMap(({ steps, exercise }) => [
+  ...steps.map(({ document }) => document),
+  ...(exercise?.solution ? [exercise.document, exercise.solution] : []),
+]);
+
+const allJobs = [
+  ...examples.flatMap((each) => jobsFor(cVersionOf(each) ?? each.document, each.shows ? shownTargets : everyTarget)),
+  ...lessonDocuments.flatMap((document) => jobsFor(document, shownTargets)),
+];
+
+export const jobs = [...new Map(allJobs.map((job) => [translationKey(job.written, job.target.name), job])).values()];
 
 export async function translateExamples(clangFolder: URL): Promise<ShippedIr> {
   const clang = new FrontEnd(await readClang(clangFolder));

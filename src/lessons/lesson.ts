@@ -8,20 +8,29 @@ const MAX_LESSON_BYTES = 2 ** 20;
 
 const count = z.int().check(z.nonnegative());
 
-/** Something that can be seen in the output. Tests hold each step to its claims, and an exercise's goals are claims. */
-const claimSchema = z.object({
-  /** `ir`, `asm`, `remarks`, `counters`, `predicates`, `check`, or `stage:NAME`. */
-  in: z.string(),
-  text: z.string().check(z.minLength(1)),
-  atLeast: z.optional(count),
-  /** With this alone, the text need not appear at all. */
-  atMost: z.optional(count),
+const anyClaim = {
   /** These make it about another target than the focus, or about the result with more passes off. */
   target: z.optional(z.string()),
   without: z.optional(z.array(z.string())),
   /** How a goal is put to the student. */
   says: z.optional(z.string()),
+};
+
+const textClaimSchema = z.object({
+  /** `ir`, `asm`, `remarks`, `counters`, `predicates`, `check`, `cycles`, `compare`, or `stage:NAME`. */
+  in: z.string(),
+  text: z.string().check(z.minLength(1)),
+  atLeast: z.optional(count),
+  /** With this alone, the text need not appear at all. */
+  atMost: z.optional(count),
+  ...anyClaim,
 });
+
+/** The most that the slowest inner loop may take, on the target's default CPU. */
+const speedClaimSchema = z.object({ cyclesPerElement: z.number().check(z.positive()), ...anyClaim });
+
+/** Something that can be seen in the output. Tests hold each step to its claims, and an exercise's goals are claims. */
+const claimSchema = z.union([textClaimSchema, speedClaimSchema]);
 
 const pageSchema = {
   title: z.string(),
@@ -49,6 +58,7 @@ export const lessonSchema = z.object({
   exercise: z.optional(exerciseSchema),
 });
 
+export type TextClaim = z.output<typeof textClaimSchema>;
 export type Claim = z.output<typeof claimSchema>;
 export type Lesson = z.output<typeof lessonSchema>;
 export type LessonDraft = z.input<typeof lessonSchema>;

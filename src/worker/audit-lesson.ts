@@ -1,24 +1,25 @@
 /** Finds a lesson's false claims and impossible goals. Each fault is the end of a sentence, for its author. */
 import { catalogue } from '../compiler/pipeline/catalogue';
 import { checkSettings } from '../compiler/pipeline/settings';
-import type { Claim } from '../lessons/lesson';
-import { type Attempt, boundsOf, checkExercise, Evidence, PLACES } from './claims';
-
-const quoted = (claim: Claim) => `"${claim.text}" in ${claim.in}`;
+import type { Claim, TextClaim } from '../lessons/lesson';
+import { type Attempt, boundsOf, checkExercise, Evidence, PLACES, wordsFor } from './claims';
 
 /** Why no program could meet the claim, together with the others. */
 function impossibility(claim: Claim, all: readonly Claim[], evidence: Evidence): string | undefined {
   const unknown = checkSettings({ target: claim.target, disable: claim.without });
-  if (unknown) return unknown;
+  if (unknown || !('in' in claim)) return unknown;
   const isPass = catalogue.passes.some(({ name }) => claim.in === `stage:${name}`);
   if (!PLACES.includes(claim.in) && !isPass && evidence.textFor(claim) === undefined) {
     return `there is no output called "${claim.in}".`;
   }
-  const isAboutSame = (other: Claim) =>
-    other.in === claim.in && other.target === claim.target && String(other.without) === String(claim.without);
-  const needsMore = (other: Claim) =>
+  const isAboutSame = (other: Claim): other is TextClaim =>
+    'in' in other &&
+    other.in === claim.in &&
+    other.target === claim.target &&
+    String(other.without) === String(claim.without);
+  const needsMore = (other: TextClaim) =>
     other.text.includes(claim.text) && boundsOf(other).atLeast > boundsOf(claim).atMost;
-  return all.filter(isAboutSame).some(needsMore) ? `${quoted(claim)} must appear more often than it may.` : undefined;
+  return all.filter(isAboutSame).some(needsMore) ? `${wordsFor(claim)} must appear more often than it may.` : undefined;
 }
 
 function unreadable({ fn, outline }: Evidence): string[] {
@@ -32,7 +33,7 @@ export function auditStep(claims: readonly Claim[], step: Attempt): string[] {
   return claims.flatMap((claim) =>
     evidence.holds(claim)
       ? []
-      : (impossibility(claim, claims, evidence) ?? `its claim about ${quoted(claim)} is false.`),
+      : (impossibility(claim, claims, evidence) ?? `its claim about ${wordsFor(claim)} is false.`),
   );
 }
 

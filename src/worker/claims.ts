@@ -1,10 +1,16 @@
 /** Holds a document's output to the claims of a lesson step, or to the goals of an exercise. */
 
+import { defaultProcessor } from '../compiler/codegen/timing/processor';
+import { Pair } from '../compiler/compare/pair';
+import { testPair } from '../compiler/compare/testing';
 import { checkFunction, compareFunctions } from '../compiler/pipeline/check';
+import { estimateLoops } from '../compiler/pipeline/cycles';
+import { cyclesText, formatGain } from '../compiler/pipeline/cycles/format';
+import type { LoopCycles } from '../compiler/pipeline/cycles/results';
 import type { Session } from '../compiler/pipeline/session';
 import { checkSettings } from '../compiler/pipeline/settings';
 import type { LanewiseDocument } from '../document/document';
-import type { Claim, Exercise } from '../lessons/lesson';
+import type { Claim, Exercise, TextClaim } from '../lessons/lesson';
 import { joinLines } from '../listing/lines';
 import { LoadedProgram } from './loaded-program';
 import type { GoalResult, Program, Subject } from './protocol';
@@ -14,11 +20,19 @@ import { sentence } from './sentence';
 const singleSpaced = (text: string): string => text.replace(/[ \t]+/g, ' ');
 
 /** Where a claim can look, besides `stage:NAME`. */
-export const PLACES = ['ir', 'asm', 'remarks', 'counters', 'predicates', 'check'];
+export const PLACES = ['ir', 'asm', 'remarks', 'counters', 'predicates', 'check', 'cycles', 'compare'];
 
-export function boundsOf({ atLeast, atMost }: Claim): { atLeast: number; atMost: number } {
+function describeSpeed({ cycles, elements, gain, bound }: LoopCycles): string {
+  const figures = [`${cyclesText(cycles)} a trip`, `${cyclesText(cycles / elements)} an element`];
+  return `${figures.concat(gain ? `gain ${formatGain(gain)}` : []).join(', ')}. ${bound}`;
+}
+
+export function boundsOf({ atLeast, atMost }: TextClaim): { atLeast: number; atMost: number } {
   return { atLeast: atLeast ?? (atMost === undefined ? 1 : 0), atMost: atMost ?? Number.POSITIVE_INFINITY };
 }
+
+export const wordsFor = (claim: Claim): string =>
+  'in' in claim ? `"${claim.text}" in ${claim.in}` : `at most ${cyclesText(claim.cyclesPerElement)} an element`;
 
 /** A document's source as the compiler reads it, and its settings. */
 export interface Attempt {
@@ -53,23 +67,49 @@ export class Evidence {
   }
 
   holds(claim: Claim): boolean {
+    if (!('in' in claim)) return (this.cyclesFor(claim) ?? Number.POSITIVE_INFINITY) <= claim.cyclesPerElement;
     const { atLeast, atMost } = boundsOf(claim);
     const searched = this.textFor(claim);
     const count = singleSpaced(searched ?? '').split(singleSpaced(claim.text)).length - 1;
     return searched !== undefined && count >= atLeast && count <= atMost;
   }
 
-  /** Undefined if there is no such output. */
-  textFor({ in: place, target, without = [] }: Claim): string | undefined {
-    const { session } = this.#program.on({ ...this.settings, target: target ?? this.settings.target });
+  /** Undefined if the claim names a target or a pass that does not exist. */
+  #subjectOf({ target = this.settings.target, without = [] }: Claim) {
+    const settings = { ...this.settings, target, disable: without.concat(this.settings.disable ?? []) };
+    const { session } = this.#program.on(settings);
     const fn = this.#definitionIn(session);
-    if (!fn) return undefined;
-    const settings = {
-      ...this.settings,
-      target: target ?? this.settings.target,
-      disable: without.concat(this.settings.disable ?? []),
-    };
-    if (checkSettings(settings)) return undefined;
+    return fn && !checkSettings(settings) ? { session, fn, settings } : undefined;
+  }
+
+  /** The loops that do the work. A scalar loop beside one that is written on vectors is taken for its tail. */
+  #loopsFor(claim: Claim): LoopCycles[] {
+    const subject = this.#subjectOf(claim);
+    if (!subject) return [];
+    const { session, fn, settings } = subject;
+    const loops = estimateLoops(session, fn.name, settings, defaultProcessor(session.plan(settings).target))
+      .map(({ summary }) => summary)
+      .filter(({ isRemainder }) => !isRemainder);
+    const written = loops.filter(({ isVector, gain }) => isVector && gain === undefined);
+    return written.length > 0 ? written : loops;
+  }
+
+  /** For each element, in the slowest loop. Undefined if there is none. */
+  cyclesFor(claim: Claim): number | undefined {
+    const figures = this.#loopsFor(claim).map(({ cycles, elements }) => cycles / elements);
+    return figures.length > 0 ? Math.max(...figures) : undefined;
+  }
+
+  /** Undefined if there is no such output. */
+  textFor(claim: TextClaim): string | undefined {
+    const [place, subject] = [claim.in, this.#subjectOf(claim)];
+    if (!subject) return undefined;
+    const { session, fn, settings } = subject;
+    if (place === 'cycles') return this.#loopsFor(claim).map(describeSpeed).join('\n');
+    if (place === 'compare') {
+      const rewrite = session.module.definitions().find((other) => other !== fn && other.signature === fn.signature);
+      return rewrite && testPair(new Pair(fn, rewrite, session.plan(settings).target)).verdict;
+    }
     if (place === 'check') {
       return checkFunction(fn, session.plan(settings), { until: 'ir' })
         .stages.map(({ name, verdict }) => `${name}: ${verdict}`)
@@ -138,9 +178,14 @@ export function checkExercise(
           detail: sentence(comparison.verdict === 'differs' ? comparison.counterexample.message : comparison.reason),
         };
   const judged = (target = evidence.settings.target) => ({ function: original.name, target });
+  const speed = (goal: Claim) => {
+    const cycles = evidence.cyclesFor(goal);
+    return cycles === undefined ? 'There is no loop to time.' : `The slowest loop takes ${cyclesText(cycles)}.`;
+  };
   const met = goals.map((goal) => ({
-    says: goal.says ?? `${goal.in}: ${goal.text}`,
+    says: goal.says ?? ('in' in goal ? `${goal.in}: ${goal.text}` : `It takes ${wordsFor(goal)}`),
     isMet: evidence.holds(goal),
+    detail: 'in' in goal ? undefined : speed(goal),
     judged: judged(goal.target),
   }));
   return [...met, same];

@@ -1,7 +1,9 @@
 /** C as the page's worker meets it: with IR of its own for each target. */
+
 import { expect, test } from 'vitest';
 import { inIrNames, viewInSourceNames } from '../../src/app/panes/lanes/names';
 import { writtenSource } from '../../src/clang/written';
+
 import { createDocument } from '../../src/document/document';
 import { readWorkspace, writeWorkspace } from '../../src/document/workspace';
 import { examples } from '../../src/lessons/examples';
@@ -9,16 +11,10 @@ import { cVersionOf } from '../../src/lessons/examples/c-versions';
 import { examplesInC } from '../../src/lessons/examples/in-c';
 import { checkExercise } from '../../src/worker/claims';
 import { CompilerService } from '../../src/worker/service';
-import { frontEnd, targetCalled } from './support';
+import { programOf } from './support';
 
 const [AVX2, NEON] = ['x86_64-avx2', 'aarch64-neon'];
 const inC = (source, settings) => createDocument({ source, settings: { language: 'c', targets: [AVX2], ...settings } });
-
-function programOf(document, targets = document.settings.targets) {
-  const written = writtenSource(document);
-  const translated = (target) => [target, { ...frontEnd.translate(written, targetCalled(target)), written }];
-  return { ...written, byTarget: Object.fromEntries(targets.map(translated)) };
-}
 
 function present(document, targets = undefined) {
   const service = new CompilerService();

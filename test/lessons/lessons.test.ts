@@ -1,21 +1,32 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { compile } from '../../src';
+import { comparePair, Pair } from '../../src/compiler/compare';
 import { createDocument } from '../../src/document/document';
 import { course } from '../../src/lessons/course';
 import { examples } from '../../src/lessons/examples';
-import { examplesInC } from '../../src/lessons/examples/in-c';
 import { readLesson, writeLesson } from '../../src/lessons/lesson';
 import { auditExercise } from '../../src/worker/audit-lesson';
 import { checkExercise, Evidence } from '../../src/worker/claims';
 import { resolveSettings } from '../../src/worker/resolve-settings';
+import { programOf } from '../clang/support';
+import { proving } from '../compare/support';
+
+/** With the IR of each target that it shows, or that a claim names. */
+function readied(document, claims = []) {
+  const targets = new Set([...document.settings.targets, ...claims.flatMap(({ target }) => target ?? [])]);
+  return { source: programOf(document, [...targets]), settings: document.settings };
+}
 
 /** It compiles on each of its targets, and names only passes, options and stages that exist. */
-function expectSound(document) {
-  const evidence = new Evidence(document);
+function expectSound(document, claims = []) {
+  const attempt = readied(document, claims);
+  const evidence = new Evidence(attempt);
   const { targets, settings, ignored } = resolveSettings(document.settings, evidence.outline.defaultTarget);
   expect(ignored).toEqual([]);
   for (const target of targets) {
-    const { diagnostics } = compile(document.source, { ...settings, target });
+    const { ir = attempt.source, diagnostics: clangs = [] } = attempt.source.byTarget?.[target] ?? {};
+    const diagnostics = clangs.concat(compile(ir, { ...settings, target }).diagnostics);
     expect(diagnostics.filter(({ message }) => !/'optnone'|wrong on purpose/.test(message))).toEqual([]);
   }
   const { stage } = document.selection;
@@ -25,21 +36,22 @@ function expectSound(document) {
 
 describe.each(course)('the lesson $title', (lesson) => {
   test.each(lesson.steps)('tells the truth in "$title"', ({ document, claims }) => {
-    const evidence = expectSound(document);
+    const evidence = expectSound(document, claims);
     expect(claims).not.toEqual([]);
     for (const claim of claims)
       expect.soft(evidence.holds(claim), `${JSON.stringify(claim)} in\n${evidence.textFor(claim)}`).toBe(true);
   });
 
   test('has an exercise that starts unsolved, and a solution that solves it', () => {
-    const { exercise } = lesson;
-    expectSound(exercise.document);
+    const { document, solution, goals, hints } = lesson.exercise;
+    expectSound(document);
+    const exercise = { document: readied(document, goals), goals };
     const atFirst = checkExercise(exercise, exercise.document);
     expect(atFirst.at(-1)).toMatchObject({ isMet: true });
     expect(atFirst.some(({ isMet }) => !isMet)).toBe(true);
-    expect(checkExercise(exercise, exercise.solution).filter(({ isMet }) => !isMet)).toEqual([]);
-    expect(auditExercise(exercise.goals, exercise.document, undefined)).toEqual([]);
-    expect(exercise.hints.length).toBeGreaterThan(1);
+    expect(checkExercise(exercise, readied(solution, goals)).filter(({ isMet }) => !isMet)).toEqual([]);
+    expect(auditExercise(goals, exercise.document, undefined)).toEqual([]);
+    expect(hints.length).toBeGreaterThan(1);
   });
 
   test('survives being written to a file', () => {
@@ -47,12 +59,59 @@ describe.each(course)('the lesson $title', (lesson) => {
   });
 });
 
+const lessonCalled = (id) => course.find((lesson) => lesson.id === id);
+
+test('links and progress of format 1 still lead to the same steps and exercises', () => {
+  const steps = { lanes: 5, dependences: 5, reductions: 5, idioms: 5, predicates: 4, masks: 3, shuffles: 4 };
+  Object.assign(steps, { 'scalar-loops': 5, 'operand-trees': 4, swaps: 5, 'code-generation': 5 });
+  for (const [id, count] of Object.entries(steps)) expect(lessonCalled(id).steps, id).toHaveLength(count);
+});
+
+test('exercises are in C, unless IR is their point', () => {
+  const inIr = course.filter(({ exercise }) => exercise.document.settings.language !== 'c');
+  expect(inIr.map(({ id }) => id)).toEqual(['reading-ir', 'scalar-loops', 'masks']);
+});
+
+test("the teacher's notes plan every lesson, in order", () => {
+  const rows = readFileSync('docs/teaching.md', 'utf8').matchAll(/^\| [\d:]+ +\| (\d+\. .*?) +\|/gm);
+  expect([...rows].map(([, name]) => name)).toEqual(course.map(({ title }, index) => `${index + 1}. ${title}`));
+});
+
+test.each([
+  ['A proof with a bound', 'bounded'],
+  ['A proof for all inputs', 'proved'],
+  ['Nearly the same', 'proved', ['x, _mm_setzero_ps()', '_mm_setzero_ps(), x']],
+])(
+  'the solver gives the verdict that "%s" promises',
+  async (title, verdict, [from, to] = ['', '']) => {
+    const { document } = lessonCalled('intrinsics').steps.find((step) => step.title === title);
+    const { session, settings } = new Evidence(readied({ ...document, source: document.source.replace(from, to) }));
+    const pair = new Pair(...session.module.definitions().slice(0, 2), session.plan(settings).target);
+    expect(await comparePair(pair, proving)).toMatchObject({ verdict });
+  },
+  60_000,
+);
+
+describe('a goal of speed', () => {
+  const { document, solution, goals } = lessonCalled('limits').exercise;
+  const speedOf = (attempt) => checkExercise({ document: readied(document), goals }, readied(attempt, goals))[1];
+
+  test('says how far off an attempt is', () => {
+    expect(speedOf(document)).toMatchObject({ isMet: false, detail: expect.stringMatching(/takes [\d.]+ cycles/) });
+  });
+
+  test('is not met by a fast loop beside a slow one', () => {
+    const slow = 'for (long i = 0; i < n; i++) sum = (sum + 255 * a[i]) % 255;\n  return';
+    expect(speedOf({ ...solution, source: solution.source.replace('return', slow) }).isMet).toBe(false);
+  });
+});
+
 describe('an exercise is not solved', () => {
-  const { exercise } = course[0];
+  const { exercise } = lessonCalled('reading-ir');
   const lastGoal = (attempt) => checkExercise(exercise, { ...exercise.solution, ...attempt }).at(-1);
 
   test('by changing the result', () => {
-    expect(lastGoal({ source: exercise.solution.source.replace('add i32 %x, %x', 'add i32 %x, 1') }).isMet).toBe(false);
+    expect(lastGoal({ source: exercise.solution.source.replace('add i32', 'sub i32') }).isMet).toBe(false);
   });
 
   test('by forcing wrong code', () => {
@@ -64,7 +123,7 @@ describe('an exercise is not solved', () => {
   });
 
   test('by a source that does not compile', () => {
-    expect(lastGoal({ source: 'define void @double_all( {' })).toMatchObject({
+    expect(lastGoal({ source: 'define void @add( {' })).toMatchObject({
       isMet: false,
       says: 'The source compiles',
     });
@@ -98,7 +157,7 @@ test.each([
   [[{ in: 'ir', text: 'ret' }], /solved from the start/],
   [[{ in: 'ir', text: 'sdiv' }], /solution misses the goal "ir: sdiv"/],
 ])('the goals %j are reported to their author', (goals, fault) => {
-  const { document, solution } = course[0].exercise;
+  const { document, solution } = lessonCalled('reading-ir').exercise;
   expect(auditExercise(goals, document, solution).join()).toMatch(fault);
 });
 
@@ -118,10 +177,8 @@ test('there are at least 30 examples, with distinct ids and each group together'
   expect(groups).toEqual([...new Set(groups)]);
 });
 
-test.each(examples.filter((each) => !examplesInC.includes(each)))(
-  'the example $id compiles, and has its C',
-  ({ document, c }) => {
-    expectSound(createDocument(document));
-    expect(c).not.toBe('');
-  },
-);
+test.each(examples)('the example $id compiles, and has its C', ({ document, c, shows }) => {
+  const evidence = expectSound(createDocument(document));
+  if (shows) expect(evidence.textFor({ in: 'remarks' })).toContain(shows);
+  expect(c).not.toBe('');
+});

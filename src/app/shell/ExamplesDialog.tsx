@@ -13,8 +13,11 @@ import './examples.css';
 export default function ExamplesDialog({ onClose }: DialogProps): ReactNode {
   const [search, setSearch] = useState('');
   const [selectedId, setSelectedId] = useState(examples[0].id);
-  const found = examples.filter(({ group, title, summary, c }) =>
-    hasEveryWord(`${group} ${title} ${summary} ${c}`, search),
+  const found = examples.filter(({ group, title, summary, c, shows, document }) =>
+    hasEveryWord(
+      [group, title, summary, c, shows, document.selection?.stage, document.settings?.targets].join(' '),
+      search,
+    ),
   );
   const selected = found.find(({ id }) => id === selectedId);
   const inC = selected && cVersionOf(selected);

@@ -1,6 +1,15 @@
 import type { LessonDraft } from '../lesson';
-import { liveAcrossCall, needlessPressure, scaledLoad, wideAdd, wideInteger } from '../programs/vectors';
-import { AVX2, edited, has, hasExactly, lacks, NEON, POWER9, SSE4, view } from '../view';
+import { liveAcrossCall, scaledLoad, wideAdd, wideInteger } from '../programs/vectors';
+import { AVX2, edited, has, hasExactly, inC, lacks, NEON, POWER9, SSE4, view } from '../view';
+
+const needlessPressure = inC(`typedef int v4 __attribute__((vector_size(16)));
+int putchar(int);
+
+v4 twice(const v4 *restrict p) {
+  v4 x = *p;
+  putchar('.');
+  return x + x;
+}`);
 
 export const codeGeneration: LessonDraft = {
   id: 'code-generation',
@@ -53,13 +62,13 @@ Point at the \`addl\` to see all the source lines that went into it.`,
     document: view(needlessPressure, { targets: [SSE4], stage: 'allocate', front: ['assembly'] }),
     goals: [
       lacks('asm', 'spill', { target: SSE4, says: 'The SSE4 assembly has no spill' }),
-      has('asm', 'lanewise.safepoint', { says: 'It still makes the call' }),
+      has('asm', 'putchar', { says: 'It still makes the call' }),
     ],
     hints: [
       'A pointer can wait in a register that the callee must save. A vector cannot.',
       'Move the load below the call.',
     ],
-    solution: view(edited(needlessPressure, [/( {2}%x = .*\n)( {2}call .*\n)/, '$2$1']), {
+    solution: view(edited(needlessPressure, [/(.*x = .*\n)(.*\n)/, '$2$1']), {
       targets: [SSE4],
       stage: 'allocate',
       front: ['assembly'],

@@ -1,10 +1,16 @@
 import { forwardedTree } from '../examples/polly';
 import type { LessonDraft } from '../lesson';
-import { entangled, separable } from '../programs/scalar';
-import { has, lacks, NEON, NOT_UNROLLED, VECTORISED, view } from '../view';
+import { loopInC } from '../programs/c';
+import { separable } from '../programs/scalar';
+import { edited, has, lacks, NEON, NOT_UNROLLED, VECTORISED, view } from '../view';
 
 const neon = { targets: [NEON], options: NOT_UNROLLED };
 const envelope = forwardedTree.document;
+
+const entangled = loopInC(
+  'void both(int *a, int *d, int *b, long n)',
+  'a[i + 1] = a[i] * a[i] + 1;\nd[i] = b[i] * b[i];',
+);
 
 export const operandTrees: LessonDraft = {
   id: 'operand-trees',
@@ -56,14 +62,17 @@ Order matters: \`cse\` would merge the copies again, which is why it comes after
   ],
   exercise: {
     title: 'Untie them',
-    text: 'These are the two statements from the first step, but now the loop splits only behind a test for overlap, and a whole copy of it waits in case that fails. Make it split with no test.',
+    text: 'As in the first step, one statement must stay scalar and the other need not. But this loop splits only behind a test for overlap, and a whole copy of it waits in case that fails. Make it split with no test.',
     document: view(entangled, { ...neon, stage: 'loop-distribute', front: ['remarks'] }),
     goals: [
       has('remarks', 'applied loop-distribute distributed', { says: 'The loop is distributed' }),
       has('remarks', VECTORISED, { says: 'One part is vectorised' }),
       lacks('remarks', 'loop-distribute may-alias', { says: 'No test for overlap is needed' }),
     ],
-    hints: ['Distribution reorders the two statements, so they must not share memory.', 'Mark `%a` as `noalias`.'],
-    solution: view(separable, { ...neon, stage: 'loop-distribute' }),
+    hints: [
+      'Distribution reorders the two statements, so they must not share memory.',
+      'Make `a` a `restrict` pointer.',
+    ],
+    solution: view(edited(entangled, ['*a,', '*restrict a,']), { ...neon, stage: 'loop-distribute' }),
   },
 };

@@ -1,8 +1,15 @@
 import type { LessonDraft } from '../lesson';
-import { obscureReverse, oddShuffle, threeSources, zipByHand } from '../programs/vectors';
-import { edited, has, hasExactly, lacks, NEON, POWER9, SSE4, view } from '../view';
+import { oddShuffle, threeSources, zipByHand } from '../programs/vectors';
+import { edited, has, hasExactly, inC, lacks, NEON, POWER9, SSE4, view } from '../view';
 
 const neon = { targets: [NEON], stage: 'shuffle-remat' };
+
+const obscureReverse = inC(`typedef unsigned v4 __attribute__((vector_size(16)));
+
+v4 reverse(v4 a) {
+  v4 t = a + 1;
+  return (v4){t[3] - 1, t[2] - 1, t[1] - 1, t[0] - 1};
+}`);
 
 export const shuffles: LessonDraft = {
   id: 'shuffles',
@@ -54,21 +61,14 @@ Each machine has an instruction for this one: \`zip1\`, \`punpckldq\` and \`xxmr
     document: view(obscureReverse, { ...neon, targets: [SSE4], front: ['assembly'] }),
     goals: [
       has('asm', 'pshufd', { target: SSE4, says: 'The SSE4 assembly has `pshufd`' }),
-      lacks('ir', 'insertelement', { says: 'No `insertelement` is left' }),
+      lacks('asm', 'padd', { target: SSE4, says: 'It adds nothing' }),
+      lacks('ir', 'insertelement', { says: 'No lane is put in on its own' }),
     ],
-    hints: [
-      'The additions and subtractions cancel.',
-      'Extract from `%a`, and insert `%x0` to `%x3` as they are. Or write the `shufflevector` yourself.',
-    ],
-    solution: view(
-      edited(
-        obscureReverse,
-        [/ {2}%shifted = .*\n/, ''],
-        [/%shifted/g, '%a'],
-        [/ {2}%y\d = .*\n/g, ''],
-        [/%y(\d)/g, '%x$1'],
-      ),
-      { ...neon, targets: [SSE4], front: ['assembly'] },
-    ),
+    hints: ['The additions and subtractions cancel.', 'Return `(v4){a[3], a[2], a[1], a[0]}`.'],
+    solution: view(edited(obscureReverse, [/v4 t = [\s\S]*};/, 'return (v4){a[3], a[2], a[1], a[0]};']), {
+      ...neon,
+      targets: [SSE4],
+      front: ['assembly'],
+    }),
   },
 };

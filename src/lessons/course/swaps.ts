@@ -1,9 +1,15 @@
 import type { LessonDraft } from '../lesson';
+import { loopInC, withPreamble } from '../programs/c';
 import { addInMemory, argumentInLoop, splatInWeb } from '../programs/vectors';
 import { has, hasExactly, lacks, POWER8, POWER9, view } from '../view';
 
 const power8 = { targets: [POWER8], stage: 'swap-removal', front: ['swap-webs'] };
 const classic = { ...power8, options: { 'swap-removal.mode': 'classic' } };
+
+const addEach = withPreamble(
+  'typedef int v4 __attribute__((vector_size(16)));',
+  loopInC('void add_each(v4 *a, v4 k, long n)', 'a[i] += k;'),
+);
 
 export const swaps: LessonDraft = {
   id: 'swaps',
@@ -63,8 +69,8 @@ That is placement mode. One swap is left, outside the loop.`,
   ],
   exercise: {
     title: 'No swap at all',
-    text: 'Even placement leaves one swap, for `%k`. Get rid of that too, for this loop as it is, by any means that keeps the result.',
-    document: view(argumentInLoop, power8),
+    text: 'Even placement leaves one swap, for `k`. Get rid of that too, for this loop as it is, by any means that keeps the result.',
+    document: view(addEach, power8),
     goals: [
       lacks('asm', 'xxswapd', { says: 'The assembly has no `xxswapd`' }),
       has('asm', 'vadduwm', { says: 'It is still POWER vector code' }),
@@ -73,6 +79,6 @@ That is placement mode. One swap is left, outside the loop.`,
       'The argument is in true order, and POWER8 loads are not. One of the two has to change.',
       'Choose the target POWER9. Hardware was the real fix.',
     ],
-    solution: view(argumentInLoop, { ...power8, targets: [POWER9] }),
+    solution: view(addEach, { ...power8, targets: [POWER9] }),
   },
 };

@@ -11,6 +11,8 @@ export interface Example {
   /** The C that it stands for. */
   readonly c: string;
   readonly document: DocumentDraft;
+  /** The remark that it is there to show, as `PASS CODE`. A search finds it by that too, and a test looks for it. */
+  readonly shows?: string;
 }
 
 /** Gives the document the example's title. */

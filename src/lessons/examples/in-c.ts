@@ -1,5 +1,7 @@
 /** The examples whose source is C or C++. The build ships their IR, so they show without clang. */
+
 import type { ClangLanguage } from '../../clang/language';
+import { matrixProduct } from '../programs/c';
 import { AVX2, NEON, POWER8, SVE } from '../view';
 import { type Example, example } from './example';
 
@@ -91,15 +93,7 @@ void at_least(vector int *a, const vector int *b, const vector int *c) {
     summary: 'The sum must keep its order, so the lanes go across the loop around it.',
     targets: [AVX2],
     stage: 'outer-vectorize',
-    c: `void multiply(float *restrict c, const float *a, const float *b, int n) {
-  for (int i = 0; i < n; i++)
-    for (int j = 0; j < n; j++) {
-      float sum = 0;
-      for (int k = 0; k < n; k++)
-        sum += a[i * n + k] * b[k * n + j];
-      c[i * n + j] = sum;
-    }
-}`,
+    c: matrixProduct.source.trimEnd(),
   },
   {
     id: 'c-rewrite',

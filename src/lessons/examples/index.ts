@@ -4,11 +4,13 @@ import type { Example } from './example';
 import { firstExample } from './first';
 import { examplesInC } from './in-c';
 import { forwardedTree } from './polly';
+import { techniqueExamples } from './techniques';
 
 /** In the order of the menu, with each group's together. */
 export const examples: readonly Example[] = [
   firstExample,
   ...examplesInC,
+  ...techniqueExamples,
   twoWebs,
   ...catalogue.swapExamples,
   saxpy,

@@ -64,24 +64,6 @@ export const nestedConditions = program(
   }),
 );
 
-export const clampInPlace = program(
-  `for (i = 0; i < n; i++)
-  if (a[i] < 0) a[i] = 0;`,
-  loop({
-    name: 'clamp',
-    parameters: 'ptr noalias %a',
-    body: [
-      load('x', 'i32', 'a'),
-      '%negative = icmp slt i32 %x, 0',
-      'br i1 %negative, label %then, label %join',
-      'then:',
-      'store i32 0, ptr %x.p',
-      'br label %join',
-      'join:',
-    ],
-  }),
-);
-
 export const search = program(
   `for (i = 0; i < n; i++)
   if (a[i] == key) break;

@@ -28,25 +28,6 @@ for (i = 0; i < n; i++)
   }),
 );
 
-export const clumsyAverage = program(
-  `// unsigned char; s = a[i] + b[i]
-for (i = 0; i < n; i++)
-  d[i] = (s >> 1) + (s & 1);`,
-  loop({
-    name: 'average',
-    parameters: THREE_ARRAYS,
-    body: [
-      ...promoted('i8', 'zext'),
-      '%s = add i32 %x, %y',
-      '%down = lshr i32 %s, 1',
-      '%odd = and i32 %s, 1',
-      '%mean = add i32 %down, %odd',
-      '%z = trunc i32 %mean to i8',
-      store('%z', 'i8', 'd'),
-    ],
-  }),
-);
-
 export const saturate = program(
   `// unsigned char
 for (i = 0; i < n; i++)

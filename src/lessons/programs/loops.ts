@@ -16,17 +16,6 @@ for (i = 0; i < n; i++)
   loop({ name: 'add', parameters: 'ptr %d, ptr %a, ptr %b', body: sumOfTwo }),
 );
 
-export const addBytes = program(
-  `// unsigned char
-for (i = 0; i < n; i++)
-  d[i] = a[i] + b[i];`,
-  loop({
-    name: 'add',
-    parameters: 'ptr noalias %d, ptr noalias %a, ptr noalias %b',
-    body: sumOfTwo.map((line) => line.replaceAll('i32', 'i8')),
-  }),
-);
-
 const shiftedBy = (distance: number) =>
   program(
     `for (i = 0; i < n; i++)
@@ -46,23 +35,6 @@ const shiftedBy = (distance: number) =>
 export const distanceOne = shiftedBy(1);
 export const distanceFour = shiftedBy(4);
 
-export const lookUp = program(
-  `for (i = 0; i < n; i++)
-  d[i] = table[a[i]] * 1.5f / k;`,
-  loop({
-    name: 'look_up',
-    parameters: 'ptr %d, ptr %a, ptr %table, float %k',
-    body: [
-      load('byte', 'i8', 'a'),
-      '%index = zext i8 %byte to i64',
-      load('x', 'float', 'table', '%index'),
-      '%y = fmul float %x, 1.5',
-      '%z = fdiv float %y, %k',
-      store('%z', 'float', 'd'),
-    ],
-  }),
-);
-
 export const histogram = program(
   `for (i = 0; i < n; i++)
   bins[a[i]]++;`,
@@ -77,17 +49,6 @@ export const histogram = program(
       'store i32 %up, ptr %count.p',
     ],
   }),
-);
-
-export const callInLoop = program(
-  `for (i = 0; i < n; i++)
-  a[i] = twice(a[i]);`,
-  `${loop({ name: 'double_all', parameters: 'ptr %a', body: [load('x', 'i32', 'a'), '%y = call i32 @twice(i32 %x)', 'store i32 %y, ptr %x.p'] })}
-
-define internal i32 @twice(i32 %x) {
-  %y = add i32 %x, %x
-  ret i32 %y
-}`,
 );
 
 export const intSum = program(
@@ -110,23 +71,6 @@ for (i = 0; i < n; i++)
     parameters: 'ptr %a',
     sum: { type: 'float', start: '0.0' },
     body: [load('x', 'float', 'a'), '%sum.next = fadd float %sum, %x'],
-  }),
-);
-
-export const floatDot = program(
-  `// float
-for (i = 0; i < n; i++)
-  sum += a[i] * b[i];`,
-  loop({
-    name: 'dot',
-    parameters: 'ptr %a, ptr %b',
-    sum: { type: 'float', start: '0.0' },
-    body: [
-      load('x', 'float', 'a'),
-      load('y', 'float', 'b'),
-      '%xy = fmul float %x, %y',
-      '%sum.next = fadd float %sum, %xy',
-    ],
   }),
 );
 

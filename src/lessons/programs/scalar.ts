@@ -66,26 +66,22 @@ for (i = 0; i < n; i++)
   }),
 );
 
-const twoStatements = (attribute: string) =>
-  program(
-    `for (i = 0; i < n; i++) {
+export const separable = program(
+  `for (i = 0; i < n; i++) {
   a[i + 1] = a[i] * 3;
   d[i] = b[i] + 1;
 }`,
-    loop({
-      name: 'both',
-      parameters: `ptr ${attribute}%a, ptr ${attribute}%d, ptr %b`,
-      body: [
-        load('x', 'i32', 'a'),
-        '%y = mul i32 %x, 3',
-        '%j = add nuw nsw i64 %i, 1',
-        store('%y', 'i32', 'a', '%j'),
-        load('u', 'i32', 'b'),
-        '%v = add i32 %u, 1',
-        store('%v', 'i32', 'd'),
-      ],
-    }),
-  );
-
-export const separable = twoStatements('noalias ');
-export const entangled = twoStatements('');
+  loop({
+    name: 'both',
+    parameters: 'ptr noalias %a, ptr noalias %d, ptr %b',
+    body: [
+      load('x', 'i32', 'a'),
+      '%y = mul i32 %x, 3',
+      '%j = add nuw nsw i64 %i, 1',
+      store('%y', 'i32', 'a', '%j'),
+      load('u', 'i32', 'b'),
+      '%v = add i32 %u, 1',
+      store('%v', 'i32', 'd'),
+    ],
+  }),
+);

@@ -82,14 +82,6 @@ export const oddShuffle = program(
 }`,
 );
 
-export const obscureReverse = program(
-  't = a + 1;\nr = (v4){ t[3] - 1, t[2] - 1, t[1] - 1, t[0] - 1 };',
-  `define ${V4} @reverse(${V4} %a) {
-  %shifted = add ${V4} %a, splat (i32 1)
-${[0, 1, 2, 3].map((at) => `  %x${at} = extractelement ${V4} %shifted, i64 ${3 - at}\n  %y${at} = sub i32 %x${at}, 1\n  %r${at} = insertelement ${V4} ${at === 0 ? 'poison' : `%r${at - 1}`}, i32 %y${at}, i64 ${at}\n`).join('')}  ret ${V4} %r3
-}`,
-);
-
 export const addInMemory = program(
   '*d = *a + *b;  // vector int',
   `define void @add(ptr %d, ptr %a, ptr %b) {
@@ -174,16 +166,4 @@ export const liveAcrossCall = program(
 }
 
 declare void @tick()`,
-);
-
-export const needlessPressure = program(
-  'v4 x = *p;\ntick();  // touches no memory of ours\nreturn x + x;',
-  `define ${V4} @twice(ptr noalias %p) {
-  %x = load ${V4}, ptr %p
-  call void @lanewise.safepoint()
-  %sum = add ${V4} %x, %x
-  ret ${V4} %sum
-}
-
-declare void @lanewise.safepoint()`,
 );
