@@ -5,7 +5,9 @@
  * each a type and an offset; a scalar's one field is its parent, such as `char`. The experimental form of types, which
  * has sizes, proves nothing here.
  */
+
 import { intConstant } from '../ir/constants';
+import { range } from '../ir/lists';
 import { asInteger, asNode, attachment, type MetadataNode } from '../ir/metadata/node';
 import type { MetadataTable } from '../ir/metadata/table';
 import { i64 } from '../ir/types';
@@ -82,9 +84,19 @@ export function commonTag(first: MetadataNode, second: MetadataNode, table: Meta
 
 const answers = new WeakMap<MetadataNode, Map<MetadataNode, boolean>>();
 
-export function areTypesApart(a: Instruction, b: Instruction): boolean {
-  const first = attachment(a, 'tbaa');
-  const second = attachment(b, 'tbaa');
+/** What a copy of a struct says of each field: its bytes, and its tag. */
+export function copiedFields(copy: Instruction): { start: number; end: number; tag: MetadataNode | undefined }[] {
+  const list = attachment(copy, 'tbaa.struct')?.operands ?? [];
+  return range(Math.floor(list.length / 3)).map((field) => {
+    const [start, size] = [0, 1].map((part) => Number(asInteger(list[3 * field + part])?.bits));
+    return { start, end: start + size, tag: asNode(list[3 * field + 2]) };
+  });
+}
+
+export const areTypesApart = (a: Instruction, b: Instruction): boolean =>
+  areTagsKnownApart(attachment(a, 'tbaa'), attachment(b, 'tbaa'));
+
+export function areTagsKnownApart(first: MetadataNode | undefined, second: MetadataNode | undefined): boolean {
   if (!first || !second || first === second) return false;
   const known = answers.get(first) ?? new Map<MetadataNode, boolean>();
   const answer = known.get(second) ?? areTagsApart(first, second);

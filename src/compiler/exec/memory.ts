@@ -8,6 +8,8 @@ import { Halt, undefinedBehaviour } from './stop';
 
 export const PAGE_SIZE = 256;
 const MAX_PAGES = 1 << 19;
+/** How many bytes one counts as, if each is audited. */
+const AUDIT_WEIGHT = 16;
 
 /** What is known of a byte beside its bits. `float + n` marks the first byte of a stored float of `n` bytes. */
 export const Mark = { defined: 0, uninitialised: 1, poison: 2, float: 16 } as const;
@@ -126,6 +128,8 @@ export class Arena {
 
 export class Memory {
   pageCount = 0;
+  /** How many bytes have been copied or filled in bulk, which is work that no count of steps shows. */
+  bulkBytes = 0;
   /** Told of every access, for the page to show. */
   observer: ((kind: 'read' | 'write', address: number, size: number) => void) | undefined = undefined;
   /** Told of every access too, and may halt the run. */
@@ -139,6 +143,7 @@ export class Memory {
     /** Whether uninitialised bytes read as poison, rather than as `filler`. */
     private readonly isStrict: boolean,
     readonly filler = 0,
+    private readonly bulkLimit = Number.POSITIVE_INFINITY,
   ) {}
 
   isPoison(mark: number): boolean {
@@ -208,6 +213,7 @@ export class Memory {
   /** The ranges may overlap. Marks go with their bytes. */
   copy(to: number, from: number, size: number): void {
     if (size === 0) return;
+    this.countBulk(to, size);
     const source = this.access('read', from, size);
     const target = this.access('write', to, size);
     for (let done = 0; done < size; done++) {
@@ -219,6 +225,7 @@ export class Memory {
 
   fill(address: number, size: number, byte: Lane): void {
     if (size === 0) return;
+    this.countBulk(address, size);
     const region = this.access('write', address, size);
     const [bits, mark] = byte === undefined ? [0, Mark.poison] : [Number(byte), Mark.defined];
     for (let done = 0; done < size; done++) region.setByte(address - region.spec.base + done, bits, mark);
@@ -235,6 +242,12 @@ export class Memory {
     this.auditor?.(kind, region, offset, size);
     this.observer?.(kind, address, size);
     return region;
+  }
+
+  private countBulk(address: number, size: number): void {
+    // A range that is out of bounds is undefined, whatever its size.
+    if (this.regionAt(address, size)) this.bulkBytes += this.auditor ? AUDIT_WEIGHT * size : size;
+    if (this.bulkBytes > this.bulkLimit) throw new Halt('limit', 'copies or fills too much memory');
   }
 
   private describeStray(address: number): string {

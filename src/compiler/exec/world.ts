@@ -29,6 +29,8 @@ export interface ExternalCall {
 }
 
 const MAX_OUTPUT = 1 << 20;
+/** Copying this many takes about as long as one instruction. */
+const BYTES_PER_STEP = 32;
 
 export class World {
   readonly memory: Memory;
@@ -53,12 +55,22 @@ export class World {
   ) {
     const { layout } = image.module;
     this.shapes = image.shapes;
-    this.memory = new Memory(layout.bigEndian, options.isStrict ?? false, options.isContrary ? 0xa5 : 0);
+    this.memory = new Memory(
+      layout.bigEndian,
+      options.isStrict ?? false,
+      options.isContrary ? 0xa5 : 0,
+      BYTES_PER_STEP * options.stepLimit,
+    );
     const isWide = image.hasWideAddresses;
     this.heap = isWide ? new Arena(0x5500_0000_0000, 1 << 24) : new Arena(0x6000_0000, 4096);
     this.stackStart = isWide ? 0x7f00_0000_0000 : 0xa000_0000;
     this.stack = new Arena(this.stackStart, 4096);
     for (const spec of image.regions(options.invent, options.inventsWritable ?? false)) this.memory.add(spec);
+  }
+
+  /** In steps, with copies and fills by their size. */
+  get work(): number {
+    return this.steps + Math.ceil(this.memory.bulkBytes / BYTES_PER_STEP);
   }
 
   countStep(): void {

@@ -101,7 +101,7 @@ function runOriginal(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
       const scene = readInputs(image, fn, inputs);
       const world = scene.newWorld({ stepLimit: PROBE_STEPS, isStrict: true });
       stop = irLauncher(program, fn.name)(world, scene.args).finish();
-      steps += world.steps;
+      steps += world.work;
       if (isUsable(stop))
         trials.push({ image, inputs, scene, original: { world, stop }, hasPoison: recipe.scalars !== undefined });
     }
@@ -123,7 +123,7 @@ function judge(
     const { inputs, original } = trial;
     const { launch, scene } = setUp(trial);
     // Expansions of wide arithmetic and of block copies take many steps for one.
-    const world = scene.newWorld({ stepLimit: 50 * original.world.steps + 300_000 });
+    const world = scene.newWorld({ stepLimit: 50 * original.world.work + 300_000 });
     const stop = launch(world, scene.args).finish();
     const comparison = compareRuns(original, { world, stop }, fn);
     if (comparison === 'same') agreed++;

@@ -1,8 +1,8 @@
 /** Which two accesses of one run are promised not to overlap. The interpreter and the prover both ask here. */
-import { areTypesApart } from '../../analysis/type-aliasing';
+import { areTagsKnownApart } from '../../analysis/type-aliasing';
 import { domainOf, scopesOf } from '../../ir/alias-scopes';
 import { hasAttribute } from '../../ir/attributes';
-import type { MetadataNode } from '../../ir/metadata/node';
+import { attachment, type MetadataNode } from '../../ir/metadata/node';
 import type { Argument, Instruction } from '../../ir/values';
 
 /** One call's use of a pointer argument. */
@@ -28,6 +28,8 @@ export const withScopesBegun = ({ call, runs }: ScopeRuns, scopes: readonly Meta
 export interface AccessContext {
   readonly instruction: Instruction;
   readonly isWrite: boolean;
+  /** In a copy of a struct, the type of the field that it reaches. */
+  readonly fieldTag?: MetadataNode;
   /** The loans of the calls that are under way. */
   readonly open: readonly Loan[];
   /** The loans that its pointer comes from, if that is known. */
@@ -44,6 +46,8 @@ function keepsOut(outsider: AccessContext, insider: AccessContext): boolean {
   return scopes.some((one) => scopes.every((scope) => domainOf(scope) !== domainOf(one) || isAvoided(scope)));
 }
 
+const tagOf = ({ instruction, fieldTag }: AccessContext) => fieldTag ?? attachment(instruction, 'tbaa');
+
 /** What makes it undefined behaviour for the two to overlap: a loan, their types or their scopes. */
 export function promiseBetween(a: AccessContext, b: AccessContext): Loan | 'types' | 'scopes' | undefined {
   if (!a.isWrite && !b.isWrite) return undefined;
@@ -51,6 +55,6 @@ export function promiseBetween(a: AccessContext, b: AccessContext): Loan | 'type
     isExclusive(loan) && b.open.includes(loan) && a.basedOn?.includes(loan) !== b.basedOn?.includes(loan);
   const loan = a.basedOn && b.basedOn && a.open.find(isBroken);
   if (loan) return loan;
-  if (areTypesApart(a.instruction, b.instruction)) return 'types';
+  if (areTagsKnownApart(tagOf(a), tagOf(b))) return 'types';
   return keepsOut(a, b) || keepsOut(b, a) ? 'scopes' : undefined;
 }

@@ -2,6 +2,7 @@
  * An interpreter that also holds the code to its promises: attributes, metadata, `inbounds` and `noalias`. To judge
  * `noalias`, it follows which arguments each pointer comes from.
  */
+import { copiedFields } from '../../analysis/type-aliasing';
 import { declaredScopes, isScopeDeclaration } from '../../ir/alias-scopes';
 import { fits, floatClass, type IeeeFormat, intBinary, type Lane, toSigned, wrap } from '../../ir/arithmetic';
 import type { Block } from '../../ir/function';
@@ -64,6 +65,7 @@ function memoised<T>(compute: (instruction: Instruction) => T): (step: Step) => 
 
 const resultPromises = memoised(promisesOfResult);
 const argumentPromises = memoised((call) => call.args.map((_, index) => promisesOfArgument(call, index)));
+const fieldsOf = memoised(copiedFields);
 const stepsOf = memoised((gep) => gepSteps(gep, gep.block.parent.module.layout));
 
 class WaryInterpreter extends Interpreter {
@@ -253,8 +255,11 @@ class WaryInterpreter extends Interpreter {
     if (!region.spec.isVisible) return;
     const { open, scopes } = this.shadow;
     const basedOn = isPlain ? this.operandLoans?.[position] : undefined;
-    const access = { instruction, isWrite, open, basedOn, scopes };
+    const whole = { instruction, isWrite, open, basedOn, scopes };
+    const fields = fieldsOf(this.step as Step);
     for (let byte = offset; byte < offset + size; byte++) {
+      const fieldTag = fields.find(({ start, end }) => start <= byte - offset && byte - offset < end)?.tag;
+      const access = fieldTag ? { ...whole, fieldTag } : whole;
       const earlier = history.accesses.get(byte) ?? [];
       for (const other of earlier) {
         const promise = promiseBetween(access, other);

@@ -1,6 +1,7 @@
 /** Rules for addresses, loads from constants, and block operations. */
 
 import { argumentAlignment, splitConstantOffset } from '../../analysis/dereferenceable';
+import { copiedFields } from '../../analysis/type-aliasing';
 import { allOnes } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { type Constant, constantMember, isAllOnes, poison, vectorConstant, zero } from '../../ir/constants';
@@ -8,7 +9,7 @@ import type { DataLayout } from '../../ir/data-layout';
 import { isSimpleAccess, isVolatile, mayWriteMemory } from '../../ir/effects';
 import { gepOffset } from '../../ir/gep';
 import { range } from '../../ir/lists';
-import { asInteger, asNode, attach, attachment, type MetadataNode } from '../../ir/metadata/node';
+import { attach, type MetadataNode } from '../../ir/metadata/node';
 import { isInterposable } from '../../ir/module';
 import { Flag } from '../../ir/opcodes';
 import { elementOf, intType, isScalable, isScalar, type Type, voidType } from '../../ir/types';
@@ -112,16 +113,14 @@ const storeOfPoison: Rule = (store) =>
 
 const isRegisterSize = (size: bigint | undefined) => size === 1n || size === 2n || size === 4n || size === 8n;
 
-/** The `!tbaa` tag that the fields in some bytes of a copied struct share. The copy lists each one's offset, size and tag. */
+/** The `!tbaa` tag that the fields in some bytes of a copied struct share. */
 export function fieldTag(copy: Instruction, offset: number, size: number): MetadataNode | undefined {
-  const fields = attachment(copy, 'tbaa.struct')?.operands ?? [];
-  const numberAt = (index: number) => Number(asInteger(fields[index])?.bits);
   const tags = new Set<MetadataNode | undefined>();
   let end = offset;
-  for (let index = 0; index + 2 < fields.length && end < offset + size; index += 3) {
-    if (numberAt(index) !== end) continue;
-    end += numberAt(index + 1);
-    tags.add(asNode(fields[index + 2]));
+  for (const field of copiedFields(copy)) {
+    if (field.start !== end || end >= offset + size) continue;
+    end = field.end;
+    tags.add(field.tag);
   }
   return end === offset + size && tags.size === 1 ? [...tags][0] : undefined;
 }
