@@ -7,7 +7,7 @@
  */
 import type { IrFunction } from '../ir/function';
 import { mentionsOf } from '../ir/mentions';
-import type { GlobalValue, Module } from '../ir/module';
+import { cachedByModule, type GlobalValue, type Module } from '../ir/module';
 
 /** Each node that `root` leads to, after those that it leads to but for cycles. `enter` may refuse a node. */
 export function postOrder<T>(root: T, successorsOf: (node: T) => readonly T[], enter: (node: T) => boolean): T[] {
@@ -38,7 +38,7 @@ export class CallGraph {
   constructor({ globals }: Module) {
     const isFollowed = (global: GlobalValue) => global.kind !== 'variable' || global.isConstant;
     const names = [...globals.values()].filter(isFollowed).map(({ name }) => name);
-    const callees = new Map(names.map((name) => [name, [...mentionsOf(globals.get(name) as GlobalValue)]]));
+    const callees = new Map(names.map((name) => [name, [...mentionsOf(globals.get(name) as GlobalValue).keys()]]));
     const callers = new Map(names.map((name) => [name, [] as string[]]));
     for (const [name, own] of callees) for (const callee of own) callers.get(callee)?.push(name);
     const calleesOf = (name: string) => callees.get(name) ?? [];
@@ -76,10 +76,4 @@ export class CallGraph {
   }
 }
 
-const graphs = new WeakMap<Module, CallGraph>();
-
-export function callGraphOf(module: Module): CallGraph {
-  const graph = graphs.get(module) ?? new CallGraph(module);
-  graphs.set(module, graph);
-  return graph;
-}
+export const callGraphOf = cachedByModule((module) => new CallGraph(module));

@@ -182,6 +182,8 @@ export class IrFunction {
   /** Rises when blocks or edges change, which outdates dominators and loops. */
   controlFlowRevision = 0;
   readonly analyses: Analyses = [];
+  /** For `mentionsOf`. */
+  mentions: { readonly revision: number; readonly result: ReadonlyMap<string, number> } | undefined = undefined;
   /** One more than the highest block id. */
   blockIdLimit = 0;
   blockCount = 0;

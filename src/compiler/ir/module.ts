@@ -90,6 +90,8 @@ export class Module {
   readonly moduleAsm: string[] = [];
   /** Where the first of those stands. */
   moduleAsmLine = 1;
+  /** Rises when an edit replaces the body of a function. */
+  revision = 0;
 
   /** The value of an entry of `!llvm.module.flags`, such as `PIC Level`, if it is a number or a string. */
   moduleFlag(name: string): number | string | undefined {
@@ -102,6 +104,19 @@ export class Module {
       (global): global is IrFunction => global.kind === 'function' && !global.isDeclaration,
     );
   }
+}
+
+/** Keeps what is worked out from a module's functions, until one of them is edited. */
+export function cachedByModule<T>(compute: (module: Module) => T): (module: Module) => T {
+  const known = new WeakMap<Module, { readonly revision: number; readonly result: T }>();
+  return (module) => {
+    let entry = known.get(module);
+    if (entry?.revision !== module.revision) {
+      entry = { revision: module.revision, result: compute(module) };
+      known.set(module, entry);
+    }
+    return entry.result;
+  };
 }
 
 export function isGlobal(value: { readonly kind: string }): value is GlobalValue {

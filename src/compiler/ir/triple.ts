@@ -1,7 +1,7 @@
 /** What a `target triple` says about the IR that a front end made for it. */
 import { DataLayout } from './data-layout';
 import { intrinsicName } from './intrinsics';
-import type { Module } from './module';
+import { cachedByModule, type Module } from './module';
 import { type FloatFormat, ptr, type Type } from './types';
 
 const NARROW =
@@ -102,12 +102,11 @@ function vaListShownBy(module: Module): VaList | undefined {
   return undefined;
 }
 
-const found = new WeakMap<Module, VaList | undefined>();
+const shownBy = cachedByModule(vaListShownBy);
 
 /** The list that a module's code expects: that of `fallback` if it shows none, and undefined if it is not known here. */
 export function vaListOf(module: Module, fallback: string): VaList | undefined {
-  if (!found.has(module)) found.set(module, vaListShownBy(module));
-  return found.get(module) ?? vaListOfTriple(module.triple || fallback);
+  return shownBy(module) ?? vaListOfTriple(module.triple || fallback);
 }
 
 /** Where the C libraries of our machines differ, though a function's C declaration is the same. */

@@ -1,7 +1,7 @@
-/** The simplified copies of callees that `inline` reads. They are kept for as long as their module is. */
+/** The simplified copies of callees that `inline` reads. They are kept until their module is edited. */
 import { cloneFunction } from '../ir/clone';
 import type { IrFunction } from '../ir/function';
-import type { Module } from '../ir/module';
+import { cachedByModule, type Module } from '../ir/module';
 import { doWithoutListedNames } from '../ir/printer/mention';
 import type { Capabilities } from '../passes/capabilities';
 import type { Callees } from '../passes/pass';
@@ -12,7 +12,7 @@ import type { PipelinePlan } from './settings';
 
 /** Enough for every target. */
 const PLANS_KEPT = 6;
-const byModule = new WeakMap<Module, Map<string, Callees>>();
+const byModule = cachedByModule(() => new Map<string, Callees>());
 
 function makeCallees(plan: PipelinePlan, target: Capabilities): Callees {
   const passes = plan.irPasses.filter((pass) => calleePasses.has(pass) && plan.isOn(pass));
@@ -37,7 +37,5 @@ function makeCallees(plan: PipelinePlan, target: Capabilities): Callees {
 }
 
 export function calleesOf(module: Module, plan: PipelinePlan, target: Capabilities): Callees {
-  const byPlan = byModule.get(module) ?? new Map<string, Callees>();
-  byModule.set(module, byPlan);
-  return remember(byPlan, PLANS_KEPT, plan.key, () => makeCallees(plan, target));
+  return remember(byModule(module), PLANS_KEPT, plan.key, () => makeCallees(plan, target));
 }

@@ -115,7 +115,7 @@ export function compileFunction(
   try {
     const snapshot = driver.stage('input', () => ({ kind: 'ir', fn: cloneFunction(source) }));
     for (const pass of plan.irPasses) driver.pass(pass, snapshot);
-    mentions = [...mentionsOf(snapshot.fn)];
+    mentions = [...mentionsOf(snapshot.fn).keys()];
     if (until === 'ir') optimised = snapshot.fn;
     else {
       const code = generateCode(snapshot.fn, plan.target, driver);
@@ -127,7 +127,7 @@ export function compileFunction(
     failure = failureFrom(error, driver, source);
   }
   const { remarks, counters } = driver.log;
-  mentions ??= [...mentionsOf(source)];
+  mentions ??= [...mentionsOf(source).keys()];
   return { compilation: { remarks, counters, assembly, failure, mentions }, optimised };
 }
 

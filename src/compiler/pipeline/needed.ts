@@ -38,7 +38,7 @@ export function compileNeeded(module: Module, compile: (fn: IrFunction) => Itera
     const global = module.globals.get(name);
     if (!global) continue;
     const isCode = global.kind === 'function' && !global.isDeclaration;
-    for (const used of isCode ? compile(global) : mentionsOf(global)) needed.add(used);
+    for (const used of isCode ? compile(global) : mentionsOf(global).keys()) needed.add(used);
     for (const member of groups.get(global.linkage.comdat) ?? []) needed.add(member);
   }
 }

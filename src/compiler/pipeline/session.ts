@@ -1,6 +1,6 @@
 /** A source text and what has been compiled of it. After an edit, only the functions that it can affect are redone. */
 
-import { readAndVerify } from '../analysis/verifier';
+import { readAndVerify, withVerified } from '../analysis/verifier';
 import { emitModule } from '../codegen/emit/module';
 import { foreignProtectionNotes } from '../codegen/harden/requests';
 import { adoptWrittenLines } from '../ir/debug-info/written-lines';
@@ -8,6 +8,7 @@ import type { IrFunction } from '../ir/function';
 import { Module } from '../ir/module';
 import { joinLines, type PrintOptions, printModule } from '../ir/printer';
 import type { ReadResult } from '../ir/reader';
+import { rereadBody } from '../ir/reader/edit';
 import { withPlainLines } from '../ir/reader/plain-text';
 import { inline } from '../passes/inline';
 import { defaultTargetFor } from '../targets/default-target';
@@ -49,7 +50,7 @@ export class Session {
   private source: string | undefined = undefined;
   private written: WrittenSource | undefined = undefined;
   private lines: SourceLines = { read: [], written: [] };
-  private parsed = new Module();
+  private parsed: ReadResult = { module: new Module(), diagnostics: [] };
   /** Of what was last loaded. */
   outline: ModuleOutline = {
     diagnostics: [],
@@ -66,9 +67,9 @@ export class Session {
 
   constructor(private readonly options: { readonly verify?: boolean } = {}) {}
 
-  /** What was last loaded. It must not be changed. */
+  /** What was last loaded. Only `load` may change it. */
   get module(): Module {
-    return this.parsed;
+    return this.parsed.module;
   }
 
   /**
@@ -78,21 +79,26 @@ export class Session {
   load(source: string, earlier: readonly TraceProvider[] = [], written?: WrittenSource): ModuleOutline {
     const isAsWritten = written?.text === this.written?.text && written?.flags === this.written?.flags;
     if (source === this.source && isAsWritten) return this.outline;
-    let { module, diagnostics } = this.read(source);
-    const read = module.text.split('\n');
+    const isPlainEdit = !written && !this.written;
+    if (!isPlainEdit) this.forgetAll();
+    else if (this.compilations.size > 0) this.fingerprint ??= fingerprintOf(this.module, this.lines.read);
+    const sourceLines = source.split('\n');
+    const edit = isPlainEdit ? rereadBody(this.parsed, source, this.lines.read, sourceLines) : undefined;
+    this.parsed = edit ? withVerified(edit, [edit.edited]) : this.read(source);
+    let { module, diagnostics } = this.parsed;
+    const read = source === module.text ? sourceLines : module.text.split('\n');
     const lines = {
       read,
       written: source === module.text && !written ? read : withPlainLines(written?.text ?? source).split('\n'),
     };
-    if (written || this.written) this.forgetAll();
-    else if (this.compilations.size > 0) this.forgetChanged(module, fingerprintOf(module, read));
+    if (this.fingerprint) this.forgetChanged(this.fingerprint, fingerprintOf(module, read));
     if (written) diagnostics = adoptWrittenLines(module, diagnostics, lines.written);
     this.traces.clear();
     this.written = written;
     this.source = source;
     this.earlier = earlier;
     this.lines = lines;
-    this.parsed = module;
+
     this.outline = {
       diagnostics,
       functions: outlineFunctions(module),
@@ -169,8 +175,8 @@ export class Session {
   /** Says so if the module was made for another architecture, or asks for another's protections. */
   targetNotes(targetName: string): Diagnostic[] {
     const { target } = this.plan({ target: targetName });
-    const protectionNotes = foreignProtectionNotes(this.parsed, target);
-    const { triple } = this.parsed;
+    const protectionNotes = foreignProtectionNotes(this.module, target);
+    const { triple } = this.module;
     if (!triple || target.triples.test(triple)) return protectionNotes;
     const line = Math.max(1, this.lines.read.findIndex((text) => /^\s*target\s+triple\b/.test(text)) + 1);
     const message =
@@ -190,7 +196,7 @@ export class Session {
       if (optimised) replacements.set(fn.name, optimised);
       return compilation;
     });
-    return { text: printModule(this.parsed, replacements, dropped), results, dropped, errors: [] };
+    return { text: printModule(this.module, replacements, dropped), results, dropped, errors: [] };
   }
 
   private assembly(plan: PipelinePlan) {
@@ -201,7 +207,7 @@ export class Session {
       if (!failure) bodies.set(fn.name, typeof assembly === 'string' ? assembly : joinLines(assembly));
       return compiled;
     });
-    return { ...emitModule(this.parsed, bodies, plan.target), ...outcome };
+    return { ...emitModule(this.module, bodies, plan.target), ...outcome };
   }
 
   /** Both lists are in the order of the text. */
@@ -212,10 +218,10 @@ export class Session {
       summaries.set(fn, this.locate(compiled, fn, plan));
       return compiled.mentions;
     };
-    const definitions = this.parsed.definitions();
+    const definitions = this.module.definitions();
     // What a function that could not be read needs is unknown.
     const isWhole = this.outline.diagnostics.every(({ severity }) => severity !== 'error');
-    if (isWhole && plan.optionsOf(inline)['drop-unused']) compileNeeded(this.parsed, visit);
+    if (isWhole && plan.optionsOf(inline)['drop-unused']) compileNeeded(this.module, visit);
     else definitions.forEach(visit);
     return {
       results: definitions.flatMap((fn) => summaries.get(fn) ?? []),
@@ -224,7 +230,7 @@ export class Session {
   }
 
   definition(name: string): IrFunction {
-    const fn = this.parsed.globals.get(name);
+    const fn = this.module.globals.get(name);
     if (fn?.kind !== 'function' || fn.isDeclaration) throw new RangeError(`The source does not define @${name}`);
     return fn;
   }
@@ -250,15 +256,16 @@ export class Session {
     this.fingerprint = undefined;
   }
 
-  private forgetChanged(module: Module, fingerprint: Fingerprint): void {
-    const unchanged = unchangedGlobals(this.fingerprint ?? fingerprintOf(this.parsed, this.lines.read), fingerprint);
-    this.fingerprint = fingerprint;
-    const moved = lineMover(this.outline.functions, module.globals);
+  private forgetChanged(before: Fingerprint, after: Fingerprint): void {
+    const unchanged = unchangedGlobals(before, after);
+    this.fingerprint = after;
+    const moved = lineMover(this.outline.functions, this.module.globals);
+    const firstLines = new Map(this.outline.functions.map(({ name, line }) => [name, line]));
     for (const known of this.compilations.values()) {
       for (const [name, compiled] of known) {
         if (!unchanged.has(name)) known.delete(name);
         else if (compiled.counters.inline?.callsInlined) {
-          const { line: first } = this.definition(name);
+          const first = firstLines.get(name) as number;
           known.set(
             name,
             withInlinedLinesMoved(compiled, (line) => moved(first + line) - moved(first)),

@@ -1,6 +1,7 @@
 /** Which target a module is meant for, by its triple, its functions' attributes, and the `RUN:` line of an LLVM test. */
+import type { Attributes } from '../ir/attributes';
 import { findAttribute } from '../ir/attributes';
-import type { IrFunction } from '../ir/function';
+
 import type { Module } from '../ir/module';
 import { type ListedTarget, targetList } from './list';
 
@@ -17,7 +18,8 @@ interface Machine {
  */
 export function defaultTargetFor(module: Module, source: string): string {
   const command = commandsIn(source).find(({ triple }) => !triple || targetsFor(triple).length > 0);
-  const stated = module.definitions().flatMap((fn) => machineOf(fn, command) ?? []);
+  const lists = new Set(module.definitions().map(({ attributes }) => attributes));
+  const stated = [...lists].flatMap((attributes) => machineOf(attributes, command) ?? []);
   const machines = stated.length > 0 ? stated : [command ?? { features: [] }];
   const triple = command?.triple ?? module.triple ?? targetList.find((target) => runsOn(target, machines[0]))?.triple;
   const candidates = targetsFor(triple ?? '');
@@ -36,7 +38,7 @@ function runsOn(target: ListedTarget, { cpu = '', features }: Machine): boolean 
   return !isTakenAway && (named.some((feature) => feature[0] === '+') || target.cpus.test(cpu));
 }
 
-function machineOf({ attributes }: IrFunction, command: Machine | undefined): Machine | undefined {
+function machineOf(attributes: Attributes, command: Machine | undefined): Machine | undefined {
   const [cpu, features] = ['"target-cpu"', '"target-features"'].map(
     (name) => findAttribute(attributes, name)?.text.match(/="(.*)"$/)?.[1],
   );
@@ -46,6 +48,7 @@ function machineOf({ attributes }: IrFunction, command: Machine | undefined): Ma
 
 /** What each `RUN:` line that names a machine says. A line that ends in a backslash goes on in the next. */
 function commandsIn(source: string): Machine[] {
+  if (!source.includes('RUN:')) return [];
   const lines = Array.from(source.matchAll(/^\uFEFF?[ \t]*;+[ \t]*RUN:(.*)/gm), ([, text]) => text.trim());
   return lines
     .join('\n')

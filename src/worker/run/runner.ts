@@ -22,7 +22,7 @@ function problemFrom(error: unknown): string {
 }
 
 export class Runner {
-  private last: { fn: IrFunction; key: string; answer: RunAnswer; stepper: Stepper } | undefined;
+  private last: { fn: IrFunction; revision: number; key: string; answer: RunAnswer; stepper: Stepper } | undefined;
 
   constructor(private readonly session: Session) {}
 
@@ -57,6 +57,8 @@ export class Runner {
     if (typeof runnable === 'string')
       return { inputs: undefined, isRefitted: false, globals: [], names: new Map(), problem: runnable };
     const { fn } = runnable;
+    const { revision } = fn.module;
+    if (this.last?.revision !== revision) this.last = undefined;
     const key = JSON.stringify([subject.settings, request]);
     const typed = request.inputs;
     const names = this.last?.fn === fn ? this.last.answer.names : sourceNamesOf(fn);
@@ -72,7 +74,13 @@ export class Runner {
         const isRefitted = typed !== undefined && JSON.stringify(inputs) !== JSON.stringify({ ...typed, vscale });
         answer = { inputs, isRefitted, globals: inputs.globals ?? [], names, vscaleBits: plan.target.vscaleBits };
         const prepared = runnable.prepare(inputs);
-        this.last = { fn, key, answer: { ...answer, globals: globalsRead(prepared) }, stepper: new Stepper(prepared) };
+        this.last = {
+          fn,
+          revision,
+          key,
+          answer: { ...answer, globals: globalsRead(prepared) },
+          stepper: new Stepper(prepared),
+        };
       }
       return { ...this.last.answer, view: this.last.stepper.view(moment, notation) };
     } catch (error) {

@@ -41,13 +41,19 @@ export function verifyFunction(fn: IrFunction, isAsRead = false): Diagnostic[] {
   return diagnostics;
 }
 
-/** Like `readModule`, but a function that the verifier refuses also becomes a declaration, with its errors. */
-export function readAndVerify(source: string): ReadResult {
-  const { module, diagnostics } = readModule(source);
-  for (const fn of module.definitions()) {
+/** A function that the verifier refuses becomes a declaration, with its errors. */
+export function withVerified(result: ReadResult, functions: readonly IrFunction[]): ReadResult {
+  const { diagnostics } = result;
+  for (const fn of functions) {
     const errors = verifyFunction(fn, true);
     for (const error of errors) diagnostics.push(error);
     if (errors.length > 0) dropBody(fn);
   }
-  return { module, diagnostics: diagnostics.sort((a, b) => a.line - b.line) };
+  diagnostics.sort((a, b) => a.line - b.line);
+  return result;
+}
+
+export function readAndVerify(source: string): ReadResult {
+  const result = readModule(source);
+  return withVerified(result, result.module.definitions());
 }

@@ -1,4 +1,5 @@
 /** What a function does with each argument, as far as choosing inputs goes. */
+
 import { accessedPointer, accessedType, underlyingObjects } from '../../analysis/aliasing';
 import { loopsOf } from '../../analysis/loops';
 import { findAttribute } from '../../ir/attributes';
@@ -6,6 +7,7 @@ import { cloneFunction } from '../../ir/clone';
 import { isConstant } from '../../ir/constants';
 import type { IrFunction } from '../../ir/function';
 import { asMaskedCall } from '../../ir/masked';
+import { cachedByModule } from '../../ir/module';
 import { i8, i32, isScalar, type ScalarType, type Type } from '../../ir/types';
 import type { Argument, Instruction, Value } from '../../ir/values';
 import { mem2reg } from '../../passes/mem2reg';
@@ -113,9 +115,10 @@ export function sharedRoles(first: IrFunction, second: IrFunction): Role[] {
   );
 }
 
-const known = new WeakMap<IrFunction, readonly Role[]>();
+const knownIn = cachedByModule(() => new WeakMap<IrFunction, readonly Role[]>());
 
 export function rolesOf(original: IrFunction, depth = 0): readonly Role[] {
+  const known = knownIn(original.module);
   const cached = known.get(original);
   if (cached) return cached;
   const fn = inRegisters(original);

@@ -3,6 +3,7 @@
 import { expandConstants } from '../expressions';
 import type { Block, IrFunction } from '../function';
 import { defaultLinkage } from '../module';
+import { functionOrigin } from '../origin';
 import { mapRecordValues } from '../values';
 import { isRetiredExpression } from './expressions';
 import { readInstruction } from './instructions';
@@ -93,7 +94,8 @@ function resolveRecords({ fn, resolved }: FunctionScope): void {
 /** Leaves a declaration in place of a function with an error, so that its callers still compile. */
 export function dropBody(fn: IrFunction): void {
   for (const block of fn.blocks()) fn.unlinkBlock(block);
-  for (const argument of fn.args) argument.firstUse = undefined;
+  fn.blockIdLimit = 0;
+  for (const argument of fn.args) Object.assign(argument, { firstUse: undefined, name: '', origin: functionOrigin });
   fn.linkage = defaultLinkage;
   fn.unresolvedLocations = undefined;
   fn.trailer = '';

@@ -46,7 +46,7 @@ export function readFunction(reader: Reader): void {
     reader.intrinsics.set(name, upgrade);
     parameters = withoutDropped(parameters, upgrade.dropped);
     fn = upgrade.callee;
-  } else fn = addFunction(reader, name, signature, isDefinition, at);
+  } else fn = reader.edited ?? addFunction(reader, name, signature, isDefinition, at);
 
   if (isDefinition) reader.module.parameterPlaces.set(fn.name, parameters);
   Object.assign(fn, { linkage, convention, resultAttributes, line, endLine: line });

@@ -38,7 +38,7 @@ export function readModule(source: string): ReadResult {
     notes.push({ severity: 'note', line: 1, column: 1, message: 'There is no function definition to compile.' });
   }
   const diagnostics = notes.concat(withTextBlamed(result.diagnostics, text)).sort((a, b) => a.line - b.line);
-  return { module: result.module, diagnostics };
+  return { module: result.module, diagnostics, reader: result.module.text === source ? result.reader : undefined };
 }
 
 /** What is wrong with the source as text, whatever its IR says: its size or its encoding. */

@@ -88,7 +88,7 @@ export class Lexer implements Mark {
   previousLine = 1;
   previousLineStart = 0;
 
-  constructor(readonly source: string) {}
+  constructor(public source: string) {}
 
   next(): void {
     const { source } = this;

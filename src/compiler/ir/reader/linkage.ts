@@ -1,4 +1,5 @@
 import type { Constant } from '../constants';
+import type { GlobalValue } from '../module';
 import { isDsoLocal, isGlobal, type Linkage, type Module } from '../module';
 import { unescapeText } from '../syntax';
 import { readAlignment } from './attributes';
@@ -54,7 +55,7 @@ const withoutCasts = (constant: Constant): Constant =>
   constant.kind === 'expression' ? withoutCasts(constant.operands[0]) : constant;
 
 /** Gives each global what the rest of the module says of it: comdats, `llvm.used` and `SemanticInterposition`. */
-export function completeLinkage(module: Module): void {
+export function completeLinkage(module: Module, globals: Iterable<GlobalValue> = module.globals.values()): void {
   const list = module.globals.get('llvm.used');
   const entries = list?.kind === 'variable' && list.initializer?.kind === 'aggregate' ? list.initializer.elements : [];
   const used = new Set(
@@ -64,7 +65,7 @@ export function completeLinkage(module: Module): void {
       .map(({ name }) => name),
   );
   const allowsInterposition = Boolean(module.moduleFlag('SemanticInterposition'));
-  for (const global of module.globals.values()) {
+  for (const global of globals) {
     const { comdat } = global.linkage;
     // `!associated` keeps a variable for as long as another global is kept. Always is long enough.
     const isAssociated = global.kind === 'variable' && global.metadata.some(({ kind }) => kind === 'associated');

@@ -23,6 +23,8 @@ export interface ReadResult {
   readonly module: Module;
   /** In the order of the text. */
   readonly diagnostics: Diagnostic[];
+  /** For `rereadBody`. It is absent if reading one body could depend on another, or had to mend the text. */
+  readonly reader?: Reader;
 }
 
 /** A line that starts something at the top level. */
@@ -71,6 +73,7 @@ export function readText(text: string, repeatsDefinitions: boolean): ReadResult 
     diagnostics.push(diagnosticAt(reader.structDefinitions.get(struct) ?? top, 'error', message));
   }
   dropBrokenNodes(reader);
+  const entities = reader.entityCount;
   reader.runSecondRound();
   refuseUnsizedVariables(reader);
   refuseEndlessAliases(reader);
@@ -83,7 +86,8 @@ export function readText(text: string, repeatsDefinitions: boolean): ReadResult 
       top,
     );
   }
-  return { module, diagnostics };
+  const isSelfContained = reader.entityCount === entities && reader.takenLabels.size === 0 && !repeatsDefinitions;
+  return { module, diagnostics, reader: isSelfContained ? reader : undefined };
 }
 
 /** A block comment may stand before it on its line. */

@@ -1,6 +1,8 @@
 /** What is known while one module is read. */
+
 import type { Attributes } from '../attributes';
 import { type Diagnostic, internalError } from '../diagnostic';
+import type { IrFunction } from '../function';
 import { limits } from '../limits';
 import { type GlobalAlias, Module } from '../module';
 import type { StructType, Type } from '../types';
@@ -19,11 +21,13 @@ export function diagnosticAt(at: Mark, severity: Diagnostic['severity'], message
  */
 export class Reader extends Lexer {
   readonly module = new Module();
-  readonly diagnostics: Diagnostic[] = [];
+  diagnostics: Diagnostic[] = [];
   isFirstRound = true;
   /** Set when the first round meets a global that it has not seen yet. */
   metForwardReference = false;
   hasOldLifetimeMarkers = false;
+  /** Set while the text is that of one function of the module, which takes it in place of its own. */
+  edited: IrFunction | undefined = undefined;
   /** The function whose body is being read. */
   scope: FunctionScope | undefined = undefined;
   /** What the last type pointed to, if it was a typed pointer. Old syntax leaves out types that follow from it. */
@@ -98,6 +102,21 @@ export class Reader extends Lexer {
 
   runSecondRound(): void {
     for (const read of this.secondRound) read();
+    this.secondRound.length = 0;
+  }
+
+  /** How many globals, types and taken labels there are. A body adds those that it names and the module lacks. */
+  get entityCount(): number {
+    const { module, namedTypes, takenLabels } = this;
+    return module.globals.size + module.structs.size + namedTypes.size + takenLabels.size;
+  }
+
+  /** Starts on another text for the same module, whose first line has this number. */
+  restart(source: string, line: number): void {
+    this.source = source;
+    this.diagnostics = [];
+    this.reportedTopics.clear();
+    this.rewind({ start: 0, end: 0, line, lineStart: 0, previousLine: line - 1 });
   }
 
   enterNesting(): void {

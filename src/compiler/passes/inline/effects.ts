@@ -6,6 +6,7 @@
  * It reads the function as written, in one walk, so that an edit need not simplify the whole program again.
  * After LLVM's FunctionAttrs.
  */
+
 import { accessedPointer, isConstantVariable, isNotCapturedBy, underlyingObjects } from '../../analysis/aliasing';
 import { callGraphOf } from '../../analysis/call-graph';
 import { loopsOf } from '../../analysis/loops';
@@ -14,7 +15,7 @@ import { callEffects, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../.
 import { mayUnwind } from '../../ir/exceptions';
 import type { IrFunction } from '../../ir/function';
 import { intrinsicOf } from '../../ir/intrinsics';
-import { isInterposable } from '../../ir/module';
+import { cachedByModule, isInterposable } from '../../ir/module';
 import { Flag, isFunclet } from '../../ir/opcodes';
 import { type Argument, asOpcode, type CallSite, type Instruction, type Use, type Value } from '../../ir/values';
 import { wholeAccessType } from '../mem2reg/accesses';
@@ -39,7 +40,7 @@ interface Inference extends Behaviour {
 }
 
 const MAX_SLOTS_FOLLOWED = 32;
-const inferences = new WeakMap<IrFunction, Inference>();
+const inferencesIn = cachedByModule(() => new Map<IrFunction, Inference>());
 
 /** The linker may pick another copy of an inline function, which was optimised less and does more. */
 function isExact(fn: IrFunction): boolean {
@@ -106,7 +107,9 @@ class Inferrer {
   /** Nothing is known of a call that closes a cycle. */
   private inferenceFor(call: Instruction): Inference | undefined {
     const callee = exactCallee(call);
-    return callee && callGraphOf(callee.module).isBelow(callee, this.fn) ? inferences.get(callee) : undefined;
+    return callee && callGraphOf(callee.module).isBelow(callee, this.fn)
+      ? inferencesIn(callee.module).get(callee)
+      : undefined;
   }
 
   private touch(all: Behaviour, pointer: Value | undefined, reads: boolean, writes: boolean): void {
@@ -173,6 +176,7 @@ class Inferrer {
 }
 
 function inferenceOf(callee: IrFunction): Inference {
+  const inferences = inferencesIn(callee.module);
   for (const fn of callGraphOf(callee.module).bottomUp(callee, (each) => !inferences.has(each) && isExact(each)))
     inferences.set(fn, new Inferrer(fn).infer());
   return inferences.get(callee) as Inference;

@@ -13,7 +13,7 @@ import type { IrFunction } from '../../ir/function';
 import { definesLabel } from '../../ir/inline-assembly';
 import { intrinsicOf } from '../../ir/intrinsics';
 import { MOVMSK_NAME } from '../../ir/masked';
-import { isInterposable, type Module } from '../../ir/module';
+import { cachedByModule, isInterposable } from '../../ir/module';
 import { isExceptionHandling, isFunclet } from '../../ir/opcodes';
 import { protectionLostIn } from '../../ir/protections';
 import { returnsTwice } from '../../ir/returns-twice';
@@ -116,9 +116,10 @@ function stackOf(fn: IrFunction): number {
 const callsItselfDirectly = (fn: IrFunction): boolean =>
   fn.instructions().some(({ call, callee }) => call && callee.kind === 'function' && callee.name === fn.name);
 
-const summaries = new WeakMap<IrFunction, Summary>();
+const summariesIn = cachedByModule(() => new WeakMap<IrFunction, Summary>());
 
 export function summarise(fn: IrFunction): Summary {
+  const summaries = summariesIn(fn.module);
   let summary = summaries.get(fn);
   if (!summary) {
     const instructions = fn.instructions();
@@ -197,17 +198,11 @@ const isMarked = (call: Instruction, callee: IrFunction, name: string): boolean 
 
 export const isForced = (call: Instruction, callee: IrFunction): boolean => isMarked(call, callee, 'alwaysinline');
 
-const unoptimisedModules = new WeakMap<Module, boolean>();
-
 /** With `-disable-O0-optnone`, all that shows `clang -O0` is frame pointers and a `noinline` on every function. */
-export function isAllNoinline(module: Module): boolean {
+export const isAllNoinline = cachedByModule((module) => {
   const isDecided = ({ attributes }: IrFunction) => attributes.some(({ name }) => /^(no|always)inline$/.test(name));
-  const answer =
-    unoptimisedModules.get(module) ??
-    (module.moduleFlag('frame-pointer') !== undefined && module.definitions().every(isDecided));
-  unoptimisedModules.set(module, answer);
-  return answer;
-}
+  return module.moduleFlag('frame-pointer') !== undefined && module.definitions().every(isDecided);
+});
 
 export class Policy {
   private readonly stackLimit: number;
