@@ -3,7 +3,7 @@ import { fileOf } from './inputs';
 import { measure } from './measure';
 import { milliseconds, type Row } from './rows';
 
-const LIMIT = 13;
+const LIMIT = 15;
 const SMALL_LINES = 5000;
 
 export function* scalingRows(): Generator<Row> {

@@ -100,6 +100,31 @@ test('what is passed to an external function counts as a result', () => {
   expect(counterexample).toMatchObject({ expected: '1', actual: '2' });
 });
 
+test('a fill of most of memory ends an input, as a long run does', () => {
+  const source = `define void @f(i32 %n) {
+  %p = call ptr @malloc(i64 100000000)
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 100000000, i1 false)
+  ret void
+}
+declare ptr @malloc(i64)`;
+  expect(check(source).stages[0]).toMatchObject({ reason: expect.stringContaining('fills too much memory') });
+});
+
+test('an input that a struct copy may not be given is no counterexample', () => {
+  const source = `define void @f(ptr %to, ptr %from, ptr %other) {
+  store i64 1, ptr %other, !tbaa !2
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %to, ptr align 8 %from, i64 8, i1 false), !tbaa.struct !5
+  ret void
+}
+!0 = !{!"root"}
+!1 = !{!"long", !0, i64 0}
+!2 = !{!1, !1, i64 0}
+!3 = !{!"double", !0, i64 0}
+!4 = !{!3, !3, i64 0}
+!5 = !{i64 0, i64 8, !4}`;
+  expect(check(source).stages.at(-1)).toMatchObject({ verdict: 'same' });
+});
+
 test('a function that is undefined on every input is not checked', () => {
   const { stages } = check('define i32 @f() {\n%v = load i32, ptr null\nret i32 %v\n}', {});
   expect(new Set(stages.map(({ verdict }) => verdict))).toEqual(new Set(['not-checked']));

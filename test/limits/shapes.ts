@@ -59,6 +59,15 @@ t${id}:
     return `define void @f(ptr %a, <4 x i32> %s0) {\n${repeat(lines / 4, step)}  ret void\n}\n`;
   },
 
+  'many calls': (lines) => `define internal i32 @g(i32 %x) {
+  %y = mul i32 %x, %x
+  ret i32 %y
+}
+define i32 @f(i32 %v0, ptr %p) {
+${repeat(lines / 2, (id) => `  %v${id + 1} = call i32 @g(i32 %v${id})\n  store volatile i32 %v${id + 1}, ptr %p\n`)}  ret i32 %v0
+}
+`,
+
   'many live values': (lines) => `define void @f(ptr %p) {
 ${repeat(lines / 2, (id) => `  %x${id} = load volatile i64, ptr %p\n`)}${repeat(lines / 2, (id) => `  store volatile i64 %x${id}, ptr %p\n`)}  ret void
 }

@@ -1,7 +1,12 @@
 import { signedValue, uniformInt } from './constants';
 import type { DataLayout } from './data-layout';
 import { isScalable, type Type } from './types';
-import type { Value } from './values';
+import { Instruction, type Value } from './values';
+
+interface Gep {
+  readonly operands: readonly Value[];
+  readonly elementType?: Type | undefined;
+}
 
 export interface GepTerm {
   /** Sign-extended or truncated to the pointer's width before it is scaled. */
@@ -18,10 +23,13 @@ export interface GepOffset {
 }
 
 /** Works on an instruction or a constant expression. */
-export function gepOffset(
-  gep: { readonly operands: readonly Value[]; readonly elementType?: Type | undefined },
-  layout: DataLayout,
-): GepOffset {
+export function gepOffset(gep: Gep, layout: DataLayout): GepOffset {
+  if (!(gep instanceof Instruction)) return sumSteps(gep, layout);
+  gep.knownOffset ??= sumSteps(gep, layout);
+  return gep.knownOffset;
+}
+
+function sumSteps(gep: Gep, layout: DataLayout): GepOffset {
   let offset = 0n;
   const terms: GepTerm[] = [];
   for (const { position, stride, scalable, isFixed } of gepSteps(gep, layout)) {
@@ -43,7 +51,7 @@ export interface GepStep {
 }
 
 /** Index by index, since `inbounds` and its kind speak of each address on the way. */
-export function gepSteps({ operands, elementType }: Parameters<typeof gepOffset>[0], layout: DataLayout): GepStep[] {
+export function gepSteps({ operands, elementType }: Gep, layout: DataLayout): GepStep[] {
   let type = elementType as Type;
   return operands.slice(1).map((index, at) => {
     const position = at + 1;

@@ -1,6 +1,7 @@
 /** Reads the text of an `asm` callee. What its letters and its template mean is the target's to say. */
+
 import { unescapeText } from './syntax';
-import type { Instruction } from './values';
+import type { Instruction, Value } from './values';
 
 export interface Constraint {
   readonly text: string;
@@ -28,9 +29,16 @@ export interface InlineAssembly {
 const PARTS = /^([^"]*)"([^"]*)"[^"]*"([^"]*)"$/;
 const CODE = /\{[^}]*\}|\d+|\^..|@3...|./g;
 
+const parsed = new WeakMap<Value, InlineAssembly>();
+
 export function readInlineAssembly({ callee }: Instruction): InlineAssembly | undefined {
   if (callee.kind !== 'asm') return undefined;
-  const [, keywords = '', template = '?', list = ''] = PARTS.exec(callee.text) ?? [];
+  if (!parsed.has(callee)) parsed.set(callee, parse(callee.text));
+  return parsed.get(callee);
+}
+
+function parse(statement: string): InlineAssembly {
+  const [, keywords = '', template = '?', list = ''] = PARTS.exec(statement) ?? [];
   const entries = unescapeText(list).split(',').filter(Boolean);
   let count = 0;
   const readConstraint = (text: string): Constraint => {

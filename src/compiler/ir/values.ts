@@ -3,6 +3,7 @@
 import { type Attributes, noAttributes } from './attributes';
 import type { Constant } from './constants';
 import type { Block } from './function';
+import type { GepOffset } from './gep';
 import type { MetadataAttachment, MetadataNode } from './metadata/node';
 import { type AtomicOrdering, isTerminator, type Opcode, type Predicate } from './opcodes';
 import { functionOrigin, mergeOrigins, type Origin } from './origin';
@@ -118,7 +119,8 @@ export function mapRecordValues(record: DebugRecord, map: (value: Value) => Valu
   return { ...record, operands };
 }
 
-const noIndices: readonly number[] = [];
+/** Most of an instruction's lists are empty, and one of its own for each would be a third of its memory. */
+const none: readonly never[] = [];
 let nextInstructionId = 1;
 let lastMark = 0;
 
@@ -128,12 +130,12 @@ export const newMark = (): number => ++lastMark;
 export class Instruction extends LocalValue {
   override readonly kind = 'instruction';
   next: Instruction | undefined = undefined;
-  private values: Value[] = [];
+  private values: Value[];
   parent: Block | undefined = undefined;
   /** For one walk at a time, in place of a set: it is in the set if this equals that walk's `newMark()`. */
   mark = 0;
   /** A terminator's targets, or a phi's incoming blocks. */
-  private blocks: Block[] = [];
+  private blocks: Block[];
   readonly isTerminator: boolean = false;
 
   /** Never reused. `cloneFunction` keeps it, so it names the same instruction in every snapshot. */
@@ -145,22 +147,24 @@ export class Instruction extends LocalValue {
   align = 0;
   /** What an `alloca` allocates, or what a `getelementptr` indexes. */
   elementType: Type | undefined = undefined;
+  /** For `gepOffset`, which alias analysis asks again and again. Changing an operand clears it. */
+  knownOffset: GepOffset | undefined = undefined;
   /** A shuffle's mask, with -1 for poison; or the path of `extractvalue` and `insertvalue`. */
-  indices: readonly number[] = noIndices;
+  indices: readonly number[] = none;
   call: CallSite | undefined = undefined;
   atomic: Atomicity | undefined = undefined;
   /** Words that only the printer needs, such as a `landingpad`'s `cleanup` and `catch`. */
-  keywords: readonly string[] = [];
+  keywords: readonly string[] = none;
   /** But for `!dbg`, which passes find in `origin`. */
-  metadata: readonly MetadataAttachment[] = [];
+  metadata: readonly MetadataAttachment[] = none;
   /** The records just above this instruction. */
-  debugRecords: readonly DebugRecord[] = [];
+  debugRecords: readonly DebugRecord[] = none;
 
   previous: Instruction | undefined = undefined;
   /** Rises along the block while `Block.isNumbered`. */
   position = 0;
 
-  /** The uses that its operands are. A constant needs [], and most instructions need no array. */
+  /** The uses that its operands are. A constant needs none, and most instructions need no array. */
   private firstLink: Use | undefined = undefined;
   private secondLink: Use | undefined = undefined;
   private laterLinks: (Use | undefined)[] | undefined = undefined;
@@ -169,14 +173,15 @@ export class Instruction extends LocalValue {
   constructor(
     readonly opcode: Opcode,
     override readonly type: Type,
-    operands: readonly Value[] = [],
-    targets: readonly Block[] = [],
+    operands: readonly Value[] = none,
+    targets: readonly Block[] = none,
   ) {
     super();
     this.isTerminator = isTerminator(opcode);
-    if (operands.length > 0) this.values = operands as Value[];
+    this.values = operands.length > 0 ? (operands as Value[]) : [];
+    // Only a phi gains blocks later.
+    this.blocks = (targets.length > 0 ? targets : opcode === 'phi' ? [] : none) as Block[];
     for (let index = 0; index < operands.length; index++) this.link(index);
-    if (targets.length > 0) this.blocks = targets as Block[];
   }
 
   get block(): Block {
@@ -189,12 +194,12 @@ export class Instruction extends LocalValue {
   }
 
   get targets(): readonly Block[] {
-    return this.opcode === 'phi' ? [] : this.blocks;
+    return this.opcode === 'phi' ? none : this.blocks;
   }
 
   /** A phi's predecessors, in step with its operands. */
   get incoming(): readonly Block[] {
-    return this.opcode === 'phi' ? this.blocks : [];
+    return this.opcode === 'phi' ? this.blocks : none;
   }
 
   get callee(): Value {
@@ -203,7 +208,7 @@ export class Instruction extends LocalValue {
 
   get args(): readonly Value[] {
     let bundled = 0;
-    for (const { count } of this.call?.bundles ?? []) bundled += count;
+    for (const { count } of this.call?.bundles ?? none) bundled += count;
     return this.values.slice(0, -1 - bundled);
   }
 
@@ -322,7 +327,7 @@ export class Instruction extends LocalValue {
     type = this.type,
     blocks: readonly Block[] = this.blocks,
   ): Instruction {
-    const copy = new Instruction(this.opcode, type, [...operands], [...blocks]);
+    const copy = new Instruction(this.opcode, type, operands.slice(), blocks.length > 0 ? blocks.slice() : none);
     copy.name = this.name;
     copy.origin = this.origin;
     copy.flags = this.flags;
@@ -338,6 +343,7 @@ export class Instruction extends LocalValue {
   }
 
   private touch(): void {
+    this.knownOffset = undefined;
     if (this.parent) this.parent.parent.revision++;
   }
 

@@ -6,9 +6,9 @@ import { Block, type IrFunction } from '../function';
 import { attachment } from '../metadata/node';
 import { isGlobal } from '../module';
 import { isFromC } from '../origin';
-import { unescapeText } from '../syntax';
+
 import type { Instruction, Value } from '../values';
-import { type Local, nameLocals, nameOf } from './names';
+import { type Local, nameOf, renamedLocals } from './names';
 
 const listedNames = new WeakMap<IrFunction, ReadonlyMap<Local, string>>();
 
@@ -26,10 +26,9 @@ export function doWithoutListedNames(fn: IrFunction): void {
 function listedName(local: Local): string {
   const fn = local instanceof Block ? local.parent : local.kind === 'instruction' ? local.parent?.parent : undefined;
   if (!fn) return nameOf(local);
-  if (!listedNames.has(fn)) listedNames.set(fn, nameLocals(fn));
-  const name = listedNames.get(fn)?.get(local) ?? nameOf(local);
-  if (name !== nameOf(local)) local.name = unescapeText(name.replace(/^%"?|"$/g, ''));
-  return name;
+  if (!listedNames.has(fn)) listedNames.set(fn, renamedLocals(fn));
+  local.name = listedNames.get(fn)?.get(local) ?? local.name;
+  return nameOf(local);
 }
 
 /** Without quotes: `s`, `a[i]`, `saxpy`. */

@@ -52,32 +52,44 @@ function age(local: Local): number {
   return local.kind === 'argument' ? -2 : local.id;
 }
 
-export function nameLocals(fn: IrFunction): Map<Local, string> {
+function localsOf(fn: IrFunction): Local[] {
   const locals: Local[] = fn.args.slice();
   for (const block of fn.blocks()) {
     locals.push(block);
     for (let value = block.first; value; value = value.next) if (value.type.kind !== 'void') locals.push(value);
   }
+  return locals;
+}
 
+export function nameLocals(fn: IrFunction): Map<Local, string> {
+  const locals = localsOf(fn);
+  const renamed = renamedLocals(fn, locals);
+  return new Map(locals.map((local) => [local, `%${spellName(renamed.get(local) ?? wantedName(local))}`]));
+}
+
+/** Those that cannot have the name that they want, each with the one that it gets. */
+export function renamedLocals(fn: IrFunction, locals = localsOf(fn)): Map<Local, string> {
   const owners = new Map<string, Local>();
-  const wanted = locals.map(wantedName);
-  locals.forEach((local, index) => {
-    const owner = owners.get(wanted[index]);
-    if (!owner || age(local) < age(owner)) owners.set(wanted[index], local);
-  });
+  const losers = new Set<Local>();
+  for (const local of locals) {
+    const name = wantedName(local);
+    const owner = owners.get(name);
+    const wins = !owner || age(local) < age(owner);
+    if (wins) owners.set(name, local);
+    if (owner) losers.add(wins ? owner : local);
+  }
+
+  const numbered = locals.filter(
+    (local) => startsWithDigit(local.name) && isNumberedName(local.name) && !losers.has(local),
+  );
+  const rising = longestRisingRun(numbered);
+  const kept = rising === numbered ? undefined : new Set(rising);
+  const displaced = [
+    ...(kept ? numbered.filter((local) => !kept.has(local)) : []),
+    ...locals.filter((local) => losers.has(local)).sort((a, b) => age(a) - age(b)),
+  ];
 
   const names = new Map<Local, string>();
-  const numbered: Local[] = [];
-  let displaced: Local[] = [];
-  locals.forEach((local, index) => {
-    const name = wanted[index];
-    if (owners.get(name) !== local) displaced.push(local);
-    else if (startsWithDigit(name)) numbered.push(local);
-    else names.set(local, `%${spellName(name)}`);
-  });
-  for (const local of longestRisingRun(numbered)) names.set(local, `%${local.name}`);
-  displaced = numbered.filter((local) => !names.has(local)).concat(displaced.sort((a, b) => age(a) - age(b)));
-
   const suffixes = new Map<string, number>();
   for (const local of displaced) {
     const stem = startsWithDigit(local.name) ? `.${local.name}` : wantedName(local);
@@ -86,7 +98,7 @@ export function nameLocals(fn: IrFunction): Map<Local, string> {
     while (owners.has(name)) name = `${stem}.${++suffix}`;
     suffixes.set(stem, suffix);
     owners.set(name, local);
-    names.set(local, `%${spellName(name)}`);
+    names.set(local, name);
   }
   return names;
 }

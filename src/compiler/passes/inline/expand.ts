@@ -64,9 +64,10 @@ export function expandCall(site: Instruction, callee: IrFunction): Instruction[]
   const map = new CloneMap();
   for (const parameter of callee.args) map.values.set(parameter, bindArgument(call, parameter));
   // Outside the entry block, a variable would be allocated as the function runs.
-  const later =
-    head === fn.entry ? head.instructions().filter((each) => each.opcode === 'alloca' && call.precedes(each)) : [];
-  for (const alloca of later) if (alloca.operands.every(isConstant)) alloca.moveBefore(call);
+  const later: Instruction[] = [];
+  for (let next = head === fn.entry ? call.next : undefined; next; next = next.next)
+    if (next.opcode === 'alloca' && next.operands.every(isConstant)) later.push(next);
+  for (const alloca of later) alloca.moveBefore(call);
   const tail = splitBlock(call, `${callee.name}.exit`);
   cloneBlocks(callee.blocks(), fn, { map, suffix: '.i', anchor: tail });
   head.terminator.setTarget(0, map.block(callee.entry));

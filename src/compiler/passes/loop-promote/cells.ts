@@ -42,7 +42,7 @@ export function planPromotion(
   loop: Loop,
   evolution: Evolution,
   { remarks, count }: PassContext,
-  canTest: (cell: Cell) => boolean = () => false,
+  canTest?: (cell: Cell) => boolean,
 ): Cell[] {
   const cells = findCells(loop, evolution, canTest, ({ at, code, message }, store) => {
     if (evolution.loops.loopOf(store.block) === loop) remarks.missed(at, code, message, suggestNoalias(store, at));
@@ -61,7 +61,7 @@ export function planPromotion(
 function findCells(
   loop: Loop,
   evolution: Evolution,
-  canTest: (cell: Cell) => boolean,
+  canTest: ((cell: Cell) => boolean) | undefined,
   refuse: (obstacle: Obstacle, other: Instruction) => void,
 ): Cell[] {
   const { aliasing } = evolution;
@@ -93,9 +93,12 @@ function findCells(
     const store = stores.find(
       (one) => isCandidate(one) && (invariance.isCertainToRun(one) || isOwnStack(one, evolution)),
     );
-    const rivals = touching.filter((access) => !isSame(access) && isRelated(access));
-    const isTested = store && rivals.length > 0 && rivals.every(isSimpleAccess) && canTest({ store, accesses, rivals });
-    const other = (isTested ? undefined : rivals[0]) ?? invariance.interruption;
+    const isRival = (access: Instruction) => !accesses.includes(access) && isRelated(access);
+    const rival = touching.find(isRival);
+    const rivals = rival && store && canTest && isSimpleAccess(rival) ? touching.filter(isRival) : [];
+    const isTested =
+      store && rivals.length > 0 && rivals.every(isSimpleAccess) && canTest?.({ store, accesses, rivals });
+    const other = (isTested ? undefined : rival) ?? invariance.interruption;
     const subject = `The value at ${mention(location.pointer)} stays in memory`;
     if (other) {
       const message = `${subject}: this ${other.opcode} may see or change it while the loop runs.`;

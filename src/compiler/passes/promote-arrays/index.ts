@@ -30,11 +30,11 @@ function arrayPromotion(name: string, description: string, maxTrips: number): Fu
     },
     run(fn, context) {
       const { remarks, count } = context;
-      const names = new Map(fixedAllocas(fn).map((alloca) => [alloca, mention(alloca)]));
-      if (names.size === 0) return;
+      const allocas = fixedAllocas(fn);
+      if (allocas.length === 0) return;
       const arrayAt = new Map<Block, string>();
-      for (const [alloca, array] of names)
-        for (const { header } of loopsIndexing(alloca, evolutionOf(fn), maxTrips)) arrayAt.set(header, array);
+      for (const alloca of allocas)
+        for (const { header } of loopsIndexing(alloca, evolutionOf(fn), maxTrips)) arrayAt.set(header, mention(alloca));
       if (arrayAt.size > 0) {
         transformLoops(fn, context, {
           innermostOnly: true,
@@ -56,9 +56,9 @@ function arrayPromotion(name: string, description: string, maxTrips: number): Fu
       if (promoted === 0) return;
       count('allocasPromoted', promoted);
       simplifyFunction(fn);
-      for (const [alloca, array] of names)
+      for (const alloca of allocas)
         if (!alloca.parent)
-          remarks.applied(alloca, 'promoted', `The variable ${array} now lives in registers after all.`);
+          remarks.applied(alloca, 'promoted', `The variable ${mention(alloca)} now lives in registers after all.`);
     },
   };
 }
