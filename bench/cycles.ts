@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compile, cycles, type LoopEstimate } from '../src';
+import { VECTORISING_PASSES } from '../src/compiler/pipeline/cycles';
 import { listedTarget } from '../src/compiler/targets/list';
 import { CONFORMANCE, scratch } from './inputs';
 import { type KernelFile, scalarKernels } from './kernel-ir';
@@ -43,7 +44,7 @@ function mcaRow(cpu: string, target: string, files: readonly KernelFile[]): Row 
 /** The model nearest to this machine, by LLVM's name for it. */
 function hostCpu(): string {
   const host = /Host CPU: (\S+)/.exec(execFileSync('llc-22', ['--version'], { encoding: 'utf8' }))?.[1] ?? '';
-  return host === 'znver3' ? host : host.startsWith('znver') ? 'znver4' : 'icelake-server';
+  return /^znver[345]$/.test(host) ? host : host.startsWith('znver') ? 'znver4' : 'icelake-server';
 }
 
 /** Only where one vectorised loop is all that a kernel has does its time speak of that loop. */
@@ -70,7 +71,7 @@ export function hostGains(files: readonly KernelFile[], cpu: string) {
     folder: join(CONFORMANCE, folder),
     name,
     kernels: [...gains[index].keys()],
-    assemblies: [[], ['vectorize', 'slp']].map((disable) => compile(ir, { target, disable }).text),
+    assemblies: [[], VECTORISING_PASSES].map((disable) => compile(ir, { target, disable }).text),
   }));
   const script = fileURLToPath(new URL('../bench/time-builds.mjs', import.meta.url));
   const timed: { kernel: string; times: [number, number] }[] = JSON.parse(

@@ -1,7 +1,9 @@
-/** Where LLVM's model is far from what a Zen 3 was measured to do. docs/cycles.md lists these. */
-import type { Figures, Model } from './mca';
+/** Where LLVM's model is far from what a Zen was measured to do. docs/cycles.md lists these. */
 
-interface Correction {
+import type { Figures, Model } from './mca';
+import { zen5Corrections } from './zen5';
+
+export interface Correction {
   readonly processors: RegExp;
   readonly opcodes: RegExp;
   correct(figures: Figures, model: Model): Partial<Figures>;
@@ -22,11 +24,12 @@ const corrections: readonly Correction[] = [
   { processors: /^znver/, opcodes: /^VP?GATHER/, correct: gather },
   { processors: /^znver/, opcodes: /^V?PINSR.rm/, correct: pipelined },
   { processors: /^znver3/, opcodes: /^(VPMOV[SZ]X..|VCVTDQ2PD)Yrm/, correct: pipelined },
+  ...zen5Corrections,
 ];
 
 export function corrected(processor: string, figures: Figures, model: Model): Figures {
-  const found = corrections.find(
-    ({ processors, opcodes }) => processors.test(processor) && opcodes.test(figures.opcode),
-  );
-  return { ...figures, ...found?.correct(figures, model) };
+  const result = { ...figures };
+  for (const { processors, opcodes, correct } of corrections)
+    if (processors.test(processor) && opcodes.test(figures.opcode)) Object.assign(result, correct(result, model));
+  return result;
 }

@@ -1,4 +1,5 @@
 /** Writes each architecture's `timings.ts` from llvm-mca's models. Run it after adding or changing a row. */
+
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import type { Row } from '../../src/compiler/codegen/row';
@@ -12,6 +13,7 @@ import { probesFor, spell } from '../../test/rows/probe';
 import { Random } from '../../test/support/random';
 import { corrected } from './corrections';
 import { askMca, type Figures, type Model } from './mca';
+import { widenedToZen5 } from './zen5';
 
 /** Of each, the first that assembles is timed. */
 const addressForms: Record<Addressing, readonly AddressForm[]> = {
@@ -81,9 +83,10 @@ function tableFor(architecture: Architecture, family: readonly Target[]): Timing
     .flatMap(standingAlone);
   const [{ triple }] = family;
   const names = [...new Set(family.flatMap(({ processors = [] }) => processors.map(({ name }) => name)))];
-  const models = names.map((name) =>
-    askMca([`-mtriple=${triple}`, `-mcpu=${name}`, ...(extraFlags[architecture] ?? [])], lines),
-  );
+  const models = names.map((name) => {
+    const model = askMca([`-mtriple=${triple}`, `-mcpu=${name}`, ...(extraFlags[architecture] ?? [])], lines);
+    return name === 'znver5' ? widenedToZen5(model) : model;
+  });
 
   const classes = models.map((): string[] => []);
   const classOf = (spellings: readonly string[][], model: Model, column: number): number | '-' => {

@@ -4,14 +4,23 @@
  *
  *   br (or %a, %b), %yes, %no   =>   br %a, %yes, %next;  next: br %b, %yes, %no
  */
+
 import { setWeights, weightsOf } from '../ir/branch-weights';
 import { Builder } from '../ir/builder';
 import { isAllOnes, isZero } from '../ir/constants';
 import type { Block, IrFunction } from '../ir/function';
+
 import type { Instruction, Value } from '../ir/values';
+import { asOpcode } from '../ir/values';
 import { delaySteps, sinkIntoBranches } from './sink';
 
 export function prepareBranches(fn: IrFunction): void {
+  // An `undef` may as well be the other value, though the IR must keep it from becoming poison.
+  for (const select of fn.findAll('select')) {
+    const [, ifTrue, ifFalse] = select.operands;
+    if (ifTrue.kind === 'undef' || ifFalse.kind === 'undef')
+      select.replaceWith(Builder.before(select).freeze(ifTrue.kind === 'undef' ? ifFalse : ifTrue));
+  }
   // A block that a split adds comes next, and is visited in its turn.
   for (let block: Block | undefined = fn.entry; block; block = block.next) {
     while (splitBranch(block.terminator));
@@ -45,6 +54,14 @@ function logicOf(value: Value): { isOr: boolean; parts: readonly Value[] } | und
   return isZero(operands[2]) ? { isOr: false, parts: [operands[0], operands[1]] } : undefined;
 }
 
+const isCompare = (value: Value): boolean =>
+  value.kind === 'instruction' && (value.opcode === 'icmp' || value.opcode === 'fcmp');
+
+function isBranchable(value: Value): boolean {
+  const [negated, ones] = asOpcode(value, 'xor')?.operands ?? [];
+  return isCompare(value) || logicOf(value) !== undefined || (negated && isAllOnes(ones) && isCompare(negated));
+}
+
 /** Each split adds an entry to every phi of one target, so a block that many edges share is left alone. */
 const MAX_PREDECESSORS = 64;
 
@@ -52,8 +69,7 @@ function splitBranch(branch: Instruction): boolean {
   const { block, opcode, operands, targets } = branch;
   const logic =
     opcode === 'br' && operands.length === 1 && targets[0] !== targets[1] ? logicOf(operands[0]) : undefined;
-  const isBranchable = (part: Value) =>
-    logicOf(part) !== undefined || (part.kind === 'instruction' && (part.opcode === 'icmp' || part.opcode === 'fcmp'));
+
   const combined = operands[0] as Instruction;
   if (!logic?.parts.every(isBranchable) || targets.some((to) => to.predecessors.length > MAX_PREDECESSORS))
     return false;

@@ -34,9 +34,17 @@ function reciprocal(divisor: bigint, width: number, precision: number): { factor
   }
 }
 
+/** With even one zero bit on top of the dividend, the factor fits in a word. */
+function significantBits({ op, type: { laneBits }, inputs, immediate }: Node): number {
+  const known = inputs.at(1)?.constant;
+  if (op === 'and' && known !== undefined) return ceilingLog2(BigInt.asUintN(laneBits, known) + 1n);
+  const amount = op === 'lshr' ? known : op === 'lshr.immediate' ? immediate : undefined;
+  return laneBits - (Number(amount ?? 0) & (laneBits - 1));
+}
+
 function unsignedQuotient(g: GenericBuilder, a: Node, divisor: bigint, width: number): Node {
   if (isPowerOfTwo(divisor)) return g.shift('lshr', a, ceilingLog2(divisor));
-  const { factor, shift } = reciprocal(divisor, width, width);
+  const { factor, shift } = reciprocal(divisor, width, significantBits(a));
   const high = g.binary('mulh.u', a, factor);
   if (factor >> BigInt(width) === 0n) return g.shift('lshr', high, shift);
   // The factor has one bit too many, so `a` is added back, by halves so as not to overflow.
