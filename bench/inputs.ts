@@ -1,4 +1,4 @@
-/** The conformance kernels as `clang -O0` IR, repeated to size, and the time that LLVM takes on them. */
+/** The conformance kernels as `clang -O0` IR, cut to size, and the time that LLVM takes on them. */
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -75,8 +75,7 @@ const peerTimes = new Map<string, number>();
 /** `opt-22 -O2 | llc-22 -O2`, in milliseconds. */
 export function peerTime(source: string): number {
   const command = `opt-22 -O2 ${fileOf(source)} | llc-22 -O2 -o /dev/null`;
-  const time =
-    peerTimes.get(source) ?? fastest(lineCount(source) > 20_000 ? 1 : 3, () => execFileSync('sh', ['-c', command]));
+  const time = peerTimes.get(source) ?? fastest(3, () => execFileSync('sh', ['-c', command]));
   peerTimes.set(source, time);
   return time;
 }

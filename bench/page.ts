@@ -1,4 +1,5 @@
 /** The built site in Chromium. A time runs from the user's event to the frame after the result is in the page. */
+
 import { readFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { type Browser, chromium, type Page } from '@playwright/test';
@@ -7,6 +8,7 @@ import { firstViewBytes } from '../e2e/support/size';
 import config from '../playwright.config';
 import { createDocument, type DocumentDraft } from '../src/document/document';
 import { encodeFragment } from '../src/document/permalink';
+import { unoptimisedIr } from '../test/programs/programs';
 import { moduleOf, peerTime } from './inputs';
 import { milliseconds, type Row, timeRow } from './rows';
 
@@ -93,26 +95,12 @@ async function* smallRows(open: Open): AsyncGenerator<Row> {
 async function* largeRows(open: Open, browser: Browser): AsyncGenerator<Row> {
   const edit = (page: Page) => (count: number) =>
     paintTime(page, () => retypeLastDigit(page, String((count + 1) % 10)), 'Assembly');
-  const source = moduleOf(10_000);
-  const medium = await open(PROBE + source);
-  await caretToEndOf(medium, 2);
-  yield timeRow(
-    'Edit to one function of 10,000 lines, painted',
-    await medianOf(medium, 11, edit(medium)),
-    peerTime(source),
-    0.1,
-  );
-  await medium.close();
-
-  const large = await open(PROBE + moduleOf(100_000));
+  const source = unoptimisedIr({ file: 'json.cpp' }, 'x86_64-avx2');
+  const large = await open(PROBE + source);
   await caretToEndOf(large, 2);
-  const painted = await medianOf(large, 5, edit(large));
-  yield {
-    work: 'Edit to one function of 100,000 lines, painted',
-    ours: milliseconds(painted),
-    target: '1 s',
-    holds: painted <= 1000,
-  };
+  await settle(large);
+  const painted = await medianOf(large, 21, edit(large));
+  yield timeRow('Edit to one function of `json.cpp`, painted', painted, peerTime(source), 0.05);
   const typing = await slowFrame(large, () => large.keyboard.type(' ; a comment, typed at speed', { delay: 80 }));
   await large.locator('.monaco-editor').hover();
   const scrolling = await slowFrame(large, async () => {
@@ -120,7 +108,7 @@ async function* largeRows(open: Open, browser: Browser): AsyncGenerator<Row> {
   });
   for (const [work, time] of Object.entries({ typing, scrolling })) {
     yield {
-      work: `100,000 lines: 95th percentile frame while ${work}`,
+      work: `The same: 95th percentile frame while ${work}`,
       ours: milliseconds(time),
       target: '50 ms',
       holds: time <= 51,
@@ -130,7 +118,7 @@ async function* largeRows(open: Open, browser: Browser): AsyncGenerator<Row> {
   await heapBytes(large);
   const resident = await rendererBytes(browser);
   yield {
-    work: "100,000 lines: the tab's resident memory",
+    work: "The same: the tab's resident memory",
     ours: megabytes(resident),
     target: '500 MB',
     holds: resident <= 500e6,

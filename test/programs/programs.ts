@@ -24,7 +24,7 @@ export const librariesOf = (program: Program): string[] => (isCxx(program) ? ['-
 export const pathOf = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 
 /** What clang gives its own optimiser at `-O2`. The libraries' headers serve every machine. */
-export function unoptimisedIr({ file }: Program, target: string, ...flags: string[]): string {
+export function unoptimisedIr({ file }: Pick<Program, 'file'>, target: string, ...flags: string[]): string {
   const { triple, cpuFlags } = machines[target];
   const cpu = triple.startsWith('aarch64') ? [] : cpuFlags.map((flag) => flag.replace('-mcpu=x86', '-march=x86'));
   const unoptimised = [

@@ -25,3 +25,5 @@ export function appended<T>(list: T[] | undefined, item: T): T[] {
   list.push(item);
   return list;
 }
+
+export const keysOf = <Table extends object>(table: Table) => Object.keys(table) as (keyof Table & string)[];

@@ -10,7 +10,7 @@ import { type Reg, registerRange } from '../../codegen/registers';
 import { attributeValue } from '../../ir/attributes';
 import type { IrFunction } from '../../ir/function';
 import { isOn } from '../../ir/protections';
-import { isAccessOffset } from './encodings';
+import { isAccessOffset } from '../arm/encodings';
 import { isGeneral, isPredicate, LINK_REGISTER, P, p, SCRATCH, V, v, x } from './registers';
 import { branchIf, call } from './rows/control';
 import { floatZero } from './rows/float';

@@ -7,7 +7,7 @@ import {
 } from '../../codegen/inline-assembly/language';
 import { type Reg, registerRange } from '../../codegen/registers';
 import { isScalable } from '../../ir/types';
-import { isLogicalImmediate } from './encodings';
+import { isLogicalImmediate } from '../arm/encodings';
 import { GOVERNING, isGeneral, isPredicate, LINK_REGISTER, P, p, SCRATCH, V, v, W, X, x } from './registers';
 
 const isAddend = (value: bigint): boolean => between(0, 4095)(value % 4096n === 0n ? value / 4096n : value);

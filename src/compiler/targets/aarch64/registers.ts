@@ -1,6 +1,8 @@
 /** The general, vector and predicate registers. `v0` is the low 128 bits of `z0`. */
+
 import type { MachineType } from '../../codegen/machine-types';
 import { type Reg, type RegisterClass, registerRange } from '../../codegen/registers';
+import type { Size, Width } from '../arm/sizes';
 
 export const x = (number: number): Reg => number;
 export const v = (number: number): Reg => 32 + number;
@@ -54,19 +56,6 @@ export const P: RegisterClass = {
 };
 /** Only eight predicates can govern arithmetic, loads and stores. */
 export const GOVERNING: RegisterClass = { ...P, name: 'governing', members: registerRange(p(0), 8) };
-
-export const widths = [32, 64] as const;
-export const sizes = [8, 16, 32, 64] as const;
-/** The sizes that have a double. */
-export const narrowSizes = [8, 16, 32] as const;
-/** Of a general register, or of a float. */
-export type Width = (typeof widths)[number];
-/** Of a lane. */
-export type Size = (typeof sizes)[number];
-export type NarrowSize = (typeof narrowSizes)[number];
-
-export const twice = (size: Size): Size => (2 * size) as Size;
-export const halved = (size: Size): NarrowSize => (size / 2) as NarrowSize;
 
 /** The size of a type's lanes. For a predicate, that of the lanes that it governs. */
 export function sizeOf(type: MachineType): Size {

@@ -5,7 +5,7 @@ import { MachineInstruction, machine } from '../../codegen/machine';
 import { registerRange } from '../../codegen/registers';
 import type { Branches, Target } from '../../codegen/target';
 import { Processor } from '../../codegen/timing/processor';
-import { opposite } from '../aarch64/conditions';
+import { opposite } from '../arm/conditions';
 import { armv7 } from '../list';
 import { abi } from './abi';
 import { frameHooks } from './frame';

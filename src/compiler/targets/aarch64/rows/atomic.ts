@@ -1,9 +1,10 @@
 /** Atomics. Armv8.0 loops on exclusive accesses, each loop one row so that no spill can land inside it. */
 
 import { type Cpu, def, use } from '../../../codegen/row';
+import { subtractionFlags } from '../../arm/conditions';
+import { type Size, sizes } from '../../arm/sizes';
 import { compareAndSwapPair } from '../../semantics';
-import { subtractionFlags } from '../conditions';
-import { general, type Size, sizes, W, X } from '../registers';
+import { general, W, X } from '../registers';
 import { booleans, family, sveFamily } from './family';
 import { bareAddress } from './memory';
 

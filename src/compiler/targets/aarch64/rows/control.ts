@@ -1,7 +1,8 @@
 /** Branches, calls and returns. A label is always the last operand. */
 import { immediate, label, symbol, use } from '../../../codegen/row';
-import { codeOf, conditionMeanings, conditions, holds } from '../conditions';
-import { general, widths, X, x } from '../registers';
+import { codeOf, conditionMeanings, conditions, holds } from '../../arm/conditions';
+import { widths } from '../../arm/sizes';
+import { general, X, x } from '../registers';
 import { booleans, family, single } from './family';
 
 export const jump = single({

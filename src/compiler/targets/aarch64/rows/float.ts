@@ -1,12 +1,14 @@
 /** Scalar floats, which live in the low lane of the vector registers. */
+
 import { def, type ImmediateSpec, immediate, use } from '../../../codegen/row';
 import { FloatOutcome, floatConvert, floatFromNumber, floatOutcome } from '../../../ir/arithmetic';
-import { C, conditionOperand, holds, N, V, Z } from '../conditions';
-import { formatOf, spellFloat } from '../encodings';
-import { D, general, type Size, scalar, type Width, widths } from '../registers';
+import { C, conditionOperand, holds, N, V, Z } from '../../arm/conditions';
+import { formatOf, spellFloat } from '../../arm/encodings';
+import { floatBinaries, floatUnaries, fusedMultiplyAdd } from '../../arm/lane-operations';
+import { type Size, type Width, widths } from '../../arm/sizes';
+import { D, general, scalar } from '../registers';
 import { booleans, family, keysOf, single } from './family';
 import { flagsOperand } from './integer';
-import { floatBinaries, floatUnaries, fusedMultiplyAdd } from './lane-operations';
 import { allConversions } from './neon-operations';
 
 /** The operand is the float's bit pattern. */

@@ -1,4 +1,5 @@
 /** Loads, stores and the making of addresses. */
+
 import type { RegisterClass } from '../../../codegen/registers';
 import {
   type AddressSpec,
@@ -12,7 +13,7 @@ import {
   symbol,
   use,
 } from '../../../codegen/row';
-import { isAccessOffset, isArithmeticImmediate, isScaledOffset } from '../encodings';
+import { isAccessOffset, isArithmeticImmediate, isScaledOffset } from '../../arm/encodings';
 import { B, D, H, Q, S, W, X } from '../registers';
 import { booleans, family, keysOf, single } from './family';
 import { spellArithmetic } from './integer';

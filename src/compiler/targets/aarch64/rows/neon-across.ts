@@ -1,11 +1,13 @@
 /** NEON instructions that combine neighbouring lanes, or all of them. */
+
 import { joinLanes } from '../../../codegen/lanes';
 import { def, use } from '../../../codegen/row';
+import { floatBinaries, intOperations } from '../../arm/lane-operations';
+import { narrowSizes, type Size, sizes, twice } from '../../arm/sizes';
 import { lanesOf } from '../../semantics';
-import { arrangement, narrowSizes, type Size, scalar, sizes, twice, V } from '../registers';
+import { arrangement, scalar, V } from '../registers';
 import { booleans, family, keysOf } from './family';
 import { signLetter, signWord } from './integer';
-import { floatBinaries, intOperations } from './lane-operations';
 
 const vectorBits = [128, 64] as const;
 

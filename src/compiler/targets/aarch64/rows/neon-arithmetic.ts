@@ -1,11 +1,8 @@
 /** NEON instructions that work on each lane by itself. */
+
 import { mapLanes, repeatLane } from '../../../codegen/lanes';
 import { def, immediate, type Row, type RowDefinition, use } from '../../../codegen/row';
-import { laneOf } from '../../semantics';
-import { spellVectorImmediate } from '../encodings';
-import { arrangement, laneLetter, type Size, sizes, V, type Width, widths } from '../registers';
-import { booleans, family, keysOf } from './family';
-import { floatOperand } from './float';
+import { spellVectorImmediate } from '../../arm/encodings';
 import {
   type conversions,
   type floatBinaries,
@@ -15,7 +12,12 @@ import {
   intOperations,
   intTests,
   type LaneOperation,
-} from './lane-operations';
+} from '../../arm/lane-operations';
+import { type Size, sizes, type Width, widths } from '../../arm/sizes';
+import { laneOf } from '../../semantics';
+import { arrangement, laneLetter, V } from '../registers';
+import { booleans, family, keysOf } from './family';
+import { floatOperand } from './float';
 import { type LanewiseName, lanewise } from './neon-lanewise';
 import { laneOperand, sameWidthRow, view } from './neon-views';
 

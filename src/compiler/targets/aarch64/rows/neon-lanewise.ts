@@ -1,9 +1,8 @@
 /** NEON's arithmetic whose lanes keep their width, on a whole register, on half of one, or on a scalar. */
+
 import { immediate } from '../../../codegen/row';
 import { floatScale } from '../../../ir/arithmetic';
-import { formatOf } from '../encodings';
-import { narrowSizes, type Size, sizes, widths } from '../registers';
-import { family, keysOf } from './family';
+import { formatOf } from '../../arm/encodings';
 import {
   type Conversion,
   clampSigned,
@@ -12,7 +11,9 @@ import {
   floatBinaries,
   intOperations,
   type LaneOperation,
-} from './lane-operations';
+} from '../../arm/lane-operations';
+import { narrowSizes, type Size, sizes, widths } from '../../arm/sizes';
+import { family, keysOf } from './family';
 import { allConversions, moreFloatOperations, moreIntOperations, roundedShift } from './neon-operations';
 import { elementView, extents, type Lanes, laneRow, sameWidthRow, view, where } from './neon-views';
 

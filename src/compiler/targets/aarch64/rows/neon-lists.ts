@@ -1,9 +1,11 @@
 /** NEON instructions that name a list of neighbouring registers. Here each list starts at v0, and rules move it. */
+
 import { joinLanes, repeatLane, splitLanes } from '../../../codegen/lanes';
 import { type Cpu, def, immediate, type RegisterSpec, use } from '../../../codegen/row';
 import { range } from '../../../ir/lists';
+import { type Size, sizes } from '../../arm/sizes';
 import { laneOf, withLane } from '../../semantics';
-import { arrangement, laneLetter, type Size, sizes, V, v, X } from '../registers';
+import { arrangement, laneLetter, V, v, X } from '../registers';
 import { booleans, family, keysOf } from './family';
 import { bareAddress } from './memory';
 import { laneOperand } from './neon-views';

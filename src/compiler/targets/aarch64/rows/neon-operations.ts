@@ -12,8 +12,7 @@ import {
   formatShapes,
 } from '../../../ir/arithmetic';
 import { range } from '../../../ir/lists';
-import { formatOf } from '../encodings';
-import type { Size } from '../registers';
+import { formatOf } from '../../arm/encodings';
 import {
   type Conversion,
   clampSigned,
@@ -25,7 +24,8 @@ import {
   signed,
   toInteger,
   unsigned,
-} from './lane-operations';
+} from '../../arm/lane-operations';
+import type { Size } from '../../arm/sizes';
 
 /** To the left, or for a negative amount to the right with the last bit that is lost added back. */
 export const roundedShift = (a: bigint, amount: bigint): bigint => ((a << (amount + 1n)) + 1n) >> 1n;

@@ -1,9 +1,11 @@
 /** NEON instructions that move lanes. */
+
 import { repeatLane } from '../../../codegen/lanes';
 import { def, immediate, use } from '../../../codegen/row';
 import { type Mask, maskOf } from '../../../codegen/select/shuffle-masks';
+import { narrowSizes, type Size, sizes, widths } from '../../arm/sizes';
 import { laneOf, permuted, withLane } from '../../semantics';
-import { arrangement, general, laneLetter, narrowSizes, type Size, scalar, sizes, V, widths } from '../registers';
+import { arrangement, general, laneLetter, scalar, V } from '../registers';
 import { family, keysOf, single } from './family';
 import { bareAddress } from './memory';
 import { laneOperand } from './neon-views';

@@ -1,11 +1,12 @@
 /** NEON instructions whose result has wider or narrower lanes than their input. Those that end in 2 use an upper half. */
+
 import { immediate } from '../../../codegen/row';
 import { floatAbs, floatIsNaN } from '../../../ir/arithmetic';
-import { type NarrowSize, narrowSizes, type Size, twice } from '../registers';
+import { clampSigned, clampUnsigned, intOperations } from '../../arm/lane-operations';
+import { type NarrowSize, narrowSizes, type Size, twice } from '../../arm/sizes';
 import { booleans, family, keysOf } from './family';
 import { resizeFloat } from './float';
 import { signLetter, signWord } from './integer';
-import { clampSigned, clampUnsigned, intOperations } from './lane-operations';
 import { carrylessProduct, roundedShift } from './neon-operations';
 import { elementView, halfView, type Lanes, laneRow, view } from './neon-views';
 

@@ -2,9 +2,10 @@
 import { joinLanes, splitLanes } from '../../../codegen/lanes';
 import { def, type ImmediateSpec, immediate, type RowDefinition, use } from '../../../codegen/row';
 import { range } from '../../../ir/lists';
+import type { LaneOperation } from '../../arm/lane-operations';
+import type { Size } from '../../arm/sizes';
 import { laneOf } from '../../semantics';
-import { arrangement, LOW_V, laneLetter, type Size, scalar, V } from '../registers';
-import type { LaneOperation } from './lane-operations';
+import { arrangement, LOW_V, laneLetter, scalar, V } from '../registers';
 
 export interface View {
   readonly size: Size;

@@ -1,11 +1,8 @@
 /** SVE instructions that work on each lane by itself. A predicated one leaves the inactive lanes as they were. */
+
 import { signedLanes } from '../../../codegen/lanes';
 import { def, type ImmediateSpec, immediate, type RowDefinition, use } from '../../../codegen/row';
-import { hex } from '../encodings';
-import { GOVERNING, laneLetter, narrowSizes, P, type Size, sizes, widths, Z } from '../registers';
-import { booleans, keysOf, sveFamily } from './family';
-import { resizeFloat } from './float';
-import { signLetter, signWord, sizeLetters } from './integer';
+import { hex } from '../../arm/encodings';
 import {
   conversions,
   floatBinaries,
@@ -13,7 +10,12 @@ import {
   fusedMultiplyAdd,
   intOperations,
   type LaneOperation,
-} from './lane-operations';
+} from '../../arm/lane-operations';
+import { narrowSizes, type Size, sizes, widths } from '../../arm/sizes';
+import { GOVERNING, laneLetter, P, Z } from '../registers';
+import { booleans, keysOf, sveFamily } from './family';
+import { resizeFloat } from './float';
+import { signLetter, signWord, sizeLetters } from './integer';
 import { moreFloatOperations } from './neon-operations';
 import { buildVector, everyLane, laneCount, merge, suffixed, vectorLanes } from './sve-lanes';
 

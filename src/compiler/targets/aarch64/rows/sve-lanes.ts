@@ -3,8 +3,9 @@
 import { joinLanes, mapLanes, splitLanes } from '../../../codegen/lanes';
 import type { Cpu } from '../../../codegen/row';
 import { range } from '../../../ir/lists';
-import { C, N, Z } from '../conditions';
-import { laneLetter, type Size } from '../registers';
+import { C, N, Z } from '../../arm/conditions';
+import type { Size } from '../../arm/sizes';
+import { laneLetter } from '../registers';
 
 export const laneCount = (cpu: Cpu, size: Size): number => (128 * cpu.vscale) / size;
 

@@ -1,7 +1,8 @@
 /** SVE loads and stores. An inactive lane touches no memory, and is loaded as zero. */
 import { type Cpu, def, type RegisterSpec, use } from '../../../codegen/row';
-import { isScaledOffset } from '../encodings';
-import { GOVERNING, P, type Size, sizes, v, widths, X, Z } from '../registers';
+import { isScaledOffset } from '../../arm/encodings';
+import { type Size, sizes, widths } from '../../arm/sizes';
+import { GOVERNING, P, v, X, Z } from '../registers';
 import { booleans, sveFamily } from './family';
 import { sizeLetters } from './integer';
 import { type AddressForm, extendIndex, type IndexMode, spellIndex } from './memory';

@@ -1,14 +1,16 @@
 /** SVE instructions that fill, move or combine lanes. */
+
 import { joinLanes } from '../../../codegen/lanes';
 import { def, immediate, use } from '../../../codegen/row';
 import { formatShapes, maxValue, minValue } from '../../../ir/arithmetic';
+import { formatOf, hex } from '../../arm/encodings';
+import { floatBinaries, intOperations } from '../../arm/lane-operations';
+import { narrowSizes, type Size, sizes, twice, widths } from '../../arm/sizes';
 import { permuted } from '../../semantics';
-import { formatOf, hex } from '../encodings';
-import { D, GOVERNING, general, narrowSizes, P, type Size, scalar, sizes, twice, widths, Z } from '../registers';
+import { D, GOVERNING, general, P, scalar, Z } from '../registers';
 import { booleans, keysOf, sveFamily, sveSingle } from './family';
 import { floatOperand } from './float';
 import { signLetter, signWord } from './integer';
-import { floatBinaries, intOperations } from './lane-operations';
 import { reductionDocs } from './neon-across';
 import { interleavings } from './neon-permute';
 import { activeLanes, buildVector, laneCount, merge, suffixed, vectorLanes } from './sve-lanes';

@@ -4,8 +4,16 @@ import type { Node } from '../../../codegen/generic/node';
 import { mt } from '../../../codegen/machine-types';
 import type { Selector } from '../../../codegen/rules';
 import { type FloatPredicate, type IntPredicate, swapPredicate } from '../../../ir/opcodes';
-import { type Condition, codeOf, flagsSatisfying, floatConditions, intConditions, opposite, Z } from '../conditions';
-import { isArithmeticImmediate, isBetween, isLogicalImmediate } from '../encodings';
+import {
+  type Condition,
+  codeOf,
+  flagsSatisfying,
+  floatConditions,
+  intConditions,
+  opposite,
+  Z,
+} from '../../arm/conditions';
+import { isArithmeticImmediate, isBetween, isLogicalImmediate } from '../../arm/encodings';
 import { widthOf } from '../registers';
 import { fccmp, fcmp } from '../rows/float';
 import { ccmp, compare, compareModified } from '../rows/integer';

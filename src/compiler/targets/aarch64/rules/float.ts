@@ -1,10 +1,12 @@
 /** Floats, scalar and in NEON vectors. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { floatTypes, floatVectors128, intTypes, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { Flag } from '../../../ir/opcodes';
-import { type Width, widthOf } from '../registers';
+import type { Width } from '../../arm/sizes';
+import { widthOf } from '../registers';
 import { keysOf } from '../rows/family';
 import { convert, fcvt, floatBinary, floatUnary, fmovFromGeneral, fmovToGeneral, fused } from '../rows/float';
 import { bitSelect, vectorConvert, vectorFloatBinary, vectorFloatUnary, vectorFused } from '../rows/neon-arithmetic';

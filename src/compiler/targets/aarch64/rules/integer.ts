@@ -5,10 +5,10 @@ import { intTypes, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { exactLog2, fits } from '../../../ir/arithmetic';
+import { codeOf } from '../../arm/conditions';
+import { isArithmeticImmediate, isBetween, isLogicalImmediate } from '../../arm/encodings';
+import type { NarrowSize, Width } from '../../arm/sizes';
 import { inverted } from '../../matching';
-import { codeOf } from '../conditions';
-import { isArithmeticImmediate, isBetween, isLogicalImmediate } from '../encodings';
-import type { NarrowSize, Width } from '../registers';
 import { fmovFromGeneral, fmovToGeneral } from '../rows/float';
 import {
   binary,

@@ -5,8 +5,9 @@ import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { type Rule, rule, type Selector, type Types } from '../../../codegen/rules';
 import { exactLog2 } from '../../../ir/arithmetic';
-import { isBetween } from '../encodings';
-import { type Size, sizeOf, type Width, widthOf } from '../registers';
+import { isBetween } from '../../arm/encodings';
+import type { Size, Width } from '../../arm/sizes';
+import { sizeOf, widthOf } from '../registers';
 import { extendOperand, type ShiftKind, shiftOperand } from '../rows/integer';
 
 /** One instruction that takes the inputs as they are. `S` is the sizes that `types` have. */

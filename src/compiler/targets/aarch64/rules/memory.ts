@@ -7,9 +7,10 @@ import type { Reg } from '../../../codegen/registers';
 import { type AddressShape, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { alignTo } from '../../../ir/data-layout';
 import type { AtomicOrdering } from '../../../ir/opcodes';
+import { isAccessOffset, isBetween } from '../../arm/encodings';
+import type { Size } from '../../arm/sizes';
 import { accessBytes, isFar, stackGrowth, threadAddressRule } from '../../matching';
-import { isAccessOffset, isBetween } from '../encodings';
-import { type Size, sizeOf } from '../registers';
+import { sizeOf } from '../registers';
 import {
   atomicLoad,
   atomicStore,

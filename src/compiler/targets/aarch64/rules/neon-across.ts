@@ -5,7 +5,8 @@ import { intVectors128, mt, vectorOf, vectors128 } from '../../../codegen/machin
 import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
-import { type NarrowSize, type Size, sizeOf, twice } from '../registers';
+import { type NarrowSize, type Size, twice } from '../../arm/sizes';
+import { sizeOf } from '../registers';
 import { withImmediate } from '../rows/integer';
 import { acrossLanes, addAcrossLong, addPairsLong, type Combiner, combiners, pairwise } from '../rows/neon-across';
 import { vectorBinary, vectorBitwise, vectorShift } from '../rows/neon-arithmetic';

@@ -1,12 +1,14 @@
 /** Integer arithmetic, compares and blends on NEON vectors, where all lanes keep their width. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { floatVectors128, intVectors128, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { type IntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
+import { intConditions } from '../../arm/conditions';
+import { narrowSizes, type Size } from '../../arm/sizes';
 import { inverted } from '../../matching';
-import { intConditions } from '../conditions';
-import { narrowSizes, type Size, sizeOf, widthOf } from '../registers';
+import { sizeOf, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
 import { unary } from '../rows/integer';
 import { addPairsLong } from '../rows/neon-across';

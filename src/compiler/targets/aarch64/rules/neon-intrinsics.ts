@@ -5,7 +5,7 @@ import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { expandNames } from '../../../ir/intrinsics/record';
-import { isBetween } from '../encodings';
+import { isBetween } from '../../arm/encodings';
 import { sizeOf } from '../registers';
 import { convert, floatBinary } from '../rows/float';
 import { accumulate, byElement, lanewise, shiftByImmediate } from '../rows/neon-lanewise';

@@ -8,8 +8,9 @@ import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../..
 import { isIdentityMask, type Mask, maskOf, narrowMask } from '../../../codegen/select/shuffle-masks';
 import { emitShufflePlan, type Permute, ShuffleSearch } from '../../../codegen/select/shuffle-search';
 import { range } from '../../../ir/lists';
+import { type NarrowSize, narrowSizes, type Size, sizes } from '../../arm/sizes';
 import { accessBytes } from '../../matching';
-import { type NarrowSize, narrowSizes, type Size, sizeOf, sizes, widthOf } from '../registers';
+import { sizeOf, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
 import { fmovFromGeneral, fmovToGeneral } from '../rows/float';
 import {

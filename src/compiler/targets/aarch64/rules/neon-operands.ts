@@ -7,8 +7,9 @@ import type { Reg } from '../../../codegen/registers';
 import type { OperandSpec, Row } from '../../../codegen/row';
 import { type Input, type Rule, rule, type Selector, type Types } from '../../../codegen/rules';
 import { splatLane } from '../../../codegen/select/shuffle-masks';
-import { isBetween } from '../encodings';
-import { type Size, sizeOf, V, widthOf } from '../registers';
+import { isBetween } from '../../arm/encodings';
+import type { Size } from '../../arm/sizes';
+import { sizeOf, V, widthOf } from '../registers';
 import { fmovFromGeneral, fmovToGeneral } from '../rows/float';
 
 export const withoutBitcast = (node: Node): Node =>

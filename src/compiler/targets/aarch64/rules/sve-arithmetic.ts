@@ -4,15 +4,17 @@
  *
  *   select %p, (add %x, %y), %x   =>   add z0.s, p0/m, z0.s, z1.s
  */
+
 import type { Node } from '../../../codegen/generic/node';
 import { identityOf, type Operation } from '../../../codegen/generic/operations';
 import { mt, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { from, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
+import { isBetween, isLogicalImmediate } from '../../arm/encodings';
+import type { NarrowSize, Size } from '../../arm/sizes';
 import { inverted } from '../../matching';
-import { isBetween, isLogicalImmediate } from '../encodings';
-import { type NarrowSize, type Size, widthOf } from '../registers';
+import { widthOf } from '../registers';
 import { keysOf } from '../rows/family';
 import {
   asrd,

@@ -4,8 +4,9 @@ import { mt, predicateTypes, scalableVectors } from '../../../codegen/machine-ty
 import type { Row } from '../../../codegen/row';
 import { pattern, type Rule, type RuleBody, rule } from '../../../codegen/rules';
 import { expandNames } from '../../../ir/intrinsics/record';
-import { isBetween } from '../encodings';
-import { halved, type Size, sizeOf } from '../registers';
+import { isBetween } from '../../arm/encodings';
+import { halved, type Size } from '../../arm/sizes';
+import { sizeOf } from '../registers';
 import {
   asrd,
   sveBinary,

@@ -1,11 +1,13 @@
 /** Filling, moving and combining the lanes of scalable vectors. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { identityOf } from '../../../codegen/generic/operations';
 import { floatTypes, intTypes, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Input, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
-import { isBetween, isFloatImmediate, isLogicalImmediate, repeatedLanes } from '../encodings';
-import { halved, type Size, sizeOf, widthOf } from '../registers';
+import { isBetween, isFloatImmediate, isLogicalImmediate, repeatedLanes } from '../../arm/encodings';
+import { halved, type Size } from '../../arm/sizes';
+import { sizeOf, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
 import {
   type FillSource,

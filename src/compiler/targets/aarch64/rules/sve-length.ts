@@ -2,8 +2,8 @@
 import type { Node } from '../../../codegen/generic/node';
 import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
-import { isScaledOffset } from '../encodings';
-import { type Size, sizes } from '../registers';
+import { isScaledOffset } from '../../arm/encodings';
+import { type Size, sizes } from '../../arm/sizes';
 import { binary, withImmediate } from '../rows/integer';
 import { addLengths, countLanes, rdvl, stepByLanes } from '../rows/sve-predicate';
 import { emitInteger } from './constants';

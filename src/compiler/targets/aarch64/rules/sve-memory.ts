@@ -5,7 +5,8 @@ import { scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { type Input, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
-import { type Size, sizeOf, widthOf } from '../registers';
+import type { Size } from '../../arm/sizes';
+import { sizeOf, widthOf } from '../registers';
 import type { AddressForm } from '../rows/memory';
 import {
   contiguousLoad,

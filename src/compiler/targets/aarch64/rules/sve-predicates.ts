@@ -1,14 +1,16 @@
 /** Making, combining and testing predicates. The bits between a predicate's lanes may hold anything. */
+
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { predicateTypes, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { type IntPredicate, invertIntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
+import { type Condition, codeOf, intConditions } from '../../arm/conditions';
+import { isBetween } from '../../arm/encodings';
+import type { Size } from '../../arm/sizes';
 import { inverted } from '../../matching';
-import { type Condition, codeOf, intConditions } from '../conditions';
-import { isBetween } from '../encodings';
-import { type Size, sizeOf, widthOf } from '../registers';
+import { sizeOf, widthOf } from '../registers';
 import { keysOf } from '../rows/family';
 import { conditionalSet } from '../rows/integer';
 import {

@@ -5,8 +5,6 @@ import { GPR } from '../registers';
 
 export const { family, single, list: allRows } = catalogue<RowDefinition, Row>(instruction);
 
-export const keysOf = <T extends object>(table: T): (keyof T)[] => Object.keys(table) as (keyof T)[];
-
 export const memory: AddressSpec = {
   role: 'address',
   base: GPR,

@@ -1,6 +1,6 @@
 /** Jumps and calls. */
 import { label, symbol, use } from '../../../codegen/row';
-import { codeOf, conditionMeanings, conditions, holds } from '../../aarch64/conditions';
+import { codeOf, conditionMeanings, conditions, holds } from '../../arm/conditions';
 import { GPR } from '../registers';
 import { family, single } from './catalogue';
 

@@ -1,13 +1,14 @@
 /** VFP, which follows IEEE 754. It also works on a vector, a lane at a time, since its registers are pieces of NEON's. */
+
 import { def, immediate, type RowDefinition, use } from '../../../codegen/row';
 import { FloatOutcome, floatConvert, floatFromNumber, floatOutcome, floatToNumber, wrap } from '../../../ir/arithmetic';
-import { range } from '../../../ir/lists';
-import { C, conditionOperand, holds, N, V, Z } from '../../aarch64/conditions';
-import { formatOf } from '../../aarch64/encodings';
-import { conversions, floatBinaries, floatUnaries, fusedMultiplyAdd } from '../../aarch64/rows/lane-operations';
+import { keysOf, range } from '../../../ir/lists';
+import { C, conditionOperand, holds, N, V, Z } from '../../arm/conditions';
+import { formatOf } from '../../arm/encodings';
+import { conversions, floatBinaries, floatUnaries, fusedMultiplyAdd } from '../../arm/lane-operations';
 import { laneOf, withLane } from '../../semantics';
 import { D, floatClass, GPR, piecesOf, S } from '../registers';
-import { family, keysOf, single } from './catalogue';
+import { family, single } from './catalogue';
 
 export const widths = [32, 64] as const;
 export type Width = (typeof widths)[number];

@@ -1,10 +1,12 @@
 /** The core's arithmetic, in the A32 instruction set. */
+
 import { def, immediate, use } from '../../../codegen/row';
 import { interpret, wrap } from '../../../ir/arithmetic';
-import { additionFlags, conditionOperand, holds, subtractionFlags } from '../../aarch64/conditions';
-import { intOperations, unsigned } from '../../aarch64/rows/lane-operations';
+import { keysOf } from '../../../ir/lists';
+import { additionFlags, conditionOperand, holds, subtractionFlags } from '../../arm/conditions';
+import { intOperations, unsigned } from '../../arm/lane-operations';
 import { GPR, SP } from '../registers';
-import { family, keysOf, modified, single } from './catalogue';
+import { family, modified, single } from './catalogue';
 
 const [d, source] = [def(GPR), use(GPR)];
 const { add, sub, and, orr, eor, bic, mul, sdiv, udiv, lsl, lsr, asr, ror, mvn, clz, rbit, rev } = intOperations;

@@ -1,11 +1,12 @@
 /** Moving lanes: within vectors, and between them and scalars. */
+
 import { joinLanes, repeatLane, splitLanes } from '../../../codegen/lanes';
 import { def, immediate, use } from '../../../codegen/row';
 import { wrap } from '../../../ir/arithmetic';
-import { range } from '../../../ir/lists';
+import { keysOf, range } from '../../../ir/lists';
 import { laneOf, permuted, withLane } from '../../semantics';
 import { floatClass, GPR, HALF, LIST, piecesOf, Q } from '../registers';
-import { family, keysOf, single } from './catalogue';
+import { family, single } from './catalogue';
 import { widths } from './float';
 import { halves } from './neon';
 

@@ -5,7 +5,7 @@ import type { ThreadModel } from '../../../codegen/machine';
 import type { SpelledAddress } from '../../../codegen/row';
 import { def, type Row, type RowDefinition, symbol, use } from '../../../codegen/row';
 import { interpret, wrap } from '../../../ir/arithmetic';
-import { subtractionFlags } from '../../aarch64/conditions';
+import { subtractionFlags } from '../../arm/conditions';
 import { callsLoader, laneOf, withLane } from '../../semantics';
 import { floatClass, GPR, HALF, LIST, R0 } from '../registers';
 import { family, floatMemory, memory, pointer, pooled, relativeAddress, shortMemory, single } from './catalogue';

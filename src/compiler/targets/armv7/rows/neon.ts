@@ -1,9 +1,9 @@
 /** NEON's arithmetic on Q registers. */
+
 import { joinLanes, repeatLane, splitLanes } from '../../../codegen/lanes';
 import { def, immediate, use } from '../../../codegen/row';
 import { floatIsNaN, formatShapes, wrap } from '../../../ir/arithmetic';
-import { range } from '../../../ir/lists';
-import type { Size } from '../../aarch64/registers';
+import { keysOf, range } from '../../../ir/lists';
 import {
   clampSigned,
   clampUnsigned,
@@ -15,10 +15,11 @@ import {
   intTests,
   type LaneOperation,
   unsigned,
-} from '../../aarch64/rows/lane-operations';
+} from '../../arm/lane-operations';
+import type { Size } from '../../arm/sizes';
 import { laneOf, lanesOf, withLane } from '../../semantics';
 import { HALF, Q } from '../registers';
-import { family, keysOf, single } from './catalogue';
+import { family, single } from './catalogue';
 import { laneSizes } from './memory';
 
 const vector = use(Q);

@@ -5,7 +5,7 @@ import { floatTypes } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import type { FloatPredicate, IntPredicate } from '../../../ir/opcodes';
-import { type Condition, codeOf, floatConditions, intConditions, opposite } from '../../aarch64/conditions';
+import { type Condition, codeOf, floatConditions, intConditions, opposite } from '../../arm/conditions';
 import { isModified } from '../rows/catalogue';
 import { branch, call, jump, jumpIndirect, ret, tailCall, trap } from '../rows/control';
 import { compareFloats, moveFloatIf, type Width } from '../rows/float';

@@ -1,13 +1,13 @@
 /** Floats. NEON takes subnormals as zero, so VFP computes each lane of a vector, unless fast-math allows that error. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { floatTypes, floatVectors128, type MachineType, mt } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { direct, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { floatToNumber } from '../../../ir/arithmetic';
-import { range } from '../../../ir/lists';
+import { keysOf, range } from '../../../ir/lists';
 import { Flag } from '../../../ir/opcodes';
-import { formatOf } from '../../aarch64/encodings';
-import { keysOf } from '../rows/catalogue';
+import { formatOf } from '../../arm/encodings';
 import {
   arithmetic,
   convert,

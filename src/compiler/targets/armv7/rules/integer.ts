@@ -4,8 +4,9 @@ import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { direct, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { wrap } from '../../../ir/arithmetic';
+import { keysOf } from '../../../ir/lists';
 import { inverted } from '../../matching';
-import { isModified, keysOf } from '../rows/catalogue';
+import { isModified } from '../rows/catalogue';
 import {
   constant,
   multiplyAdd,

@@ -1,11 +1,11 @@
 /** Splats, single lanes and shuffles. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes } from '../../../codegen/lanes';
 import { floatVectors128, intVectors128, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
-import { range } from '../../../ir/lists';
-import { keysOf } from '../rows/catalogue';
+import { keysOf, range } from '../../../ir/lists';
 import type { Width } from '../rows/float';
 import {
   duplicate,

@@ -1,4 +1,5 @@
 /** Integer vectors. */
+
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { uniformLane } from '../../../codegen/lanes';
@@ -7,8 +8,8 @@ import { intVectors128, type MachineType, mt, vectors128 } from '../../../codege
 import type { Reg } from '../../../codegen/registers';
 import { from, type Input, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { wrap } from '../../../ir/arithmetic';
+import { keysOf } from '../../../ir/lists';
 import { inverted } from '../../matching';
-import { keysOf } from '../rows/catalogue';
 import { duplicate, reverse } from '../rows/lanes';
 import { laneSizes, loadConstant } from '../rows/memory';
 import {

@@ -26,7 +26,7 @@ import {
   saturate,
   wrap,
 } from '../../../ir/arithmetic';
-import { range } from '../../../ir/lists';
+import { keysOf, range } from '../../../ir/lists';
 import { F32, F64, GPR } from '../registers';
 import type { RiscvDefinition } from './catalogue';
 import { family, memory, pooled } from './catalogue';
@@ -91,8 +91,6 @@ function onFloats(
     run: (inputs) => compute(floatFormat(bits), ...sources.map((source) => wrap(bits, inputs[source]))),
   };
 }
-
-export const keysOf = <Table extends object>(table: Table) => Object.keys(table) as (keyof Table & string)[];
 
 export const floatBinary = family([keysOf(floatOperations), floatWidths], (name, bits) =>
   onFloats(name, bits, `${floatOperations[name][0]} ${floatFormat(bits)}s.`, ['a', 'b'], floatOperations[name][1]),

@@ -1,4 +1,5 @@
 import { floatCompare, floatConvert, intCompare, interpret, intToFloat, saturate } from '../../../ir/arithmetic';
+import { keysOf } from '../../../ir/lists';
 import type { FloatPredicate, IntPredicate } from '../../../ir/opcodes';
 import { greatest, least } from '../../semantics';
 import {
@@ -9,7 +10,6 @@ import {
   fusedFormula,
   fusedNames,
   fusing,
-  keysOf,
   roundings,
   roundingWords,
   saturatedInteger,

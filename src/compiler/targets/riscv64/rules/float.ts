@@ -4,6 +4,7 @@ import { address } from '../../../codegen/machine';
 import { floatTypes, intTypes, mt } from '../../../codegen/machine-types';
 import type { Rule, RuleBody, Selector } from '../../../codegen/rules';
 import { rule } from '../../../codegen/rules';
+import { keysOf } from '../../../ir/lists';
 import { ZERO } from '../registers';
 import type { Rounding } from '../rows/float';
 import {
@@ -15,7 +16,6 @@ import {
   floatUnary,
   fromInteger,
   fused,
-  keysOf,
   loadFloat,
   resizeFloat,
   toInteger,

@@ -1,7 +1,7 @@
 /** The NZCV flags, and the conditions on them. */
 import { immediate } from '../../codegen/row';
 import type { FloatPredicate, IntPredicate } from '../../ir/opcodes';
-import type { Width } from './registers';
+import type { Width } from './sizes';
 
 export const N = 8;
 export const Z = 4;

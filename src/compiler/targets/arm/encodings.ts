@@ -1,7 +1,7 @@
 /** Which constants fit in an instruction. */
 import { repeatLane, splitLanes, uniformLane } from '../../codegen/lanes';
 import { countOnes, floatToNumber, type IeeeFormat } from '../../ir/arithmetic';
-import { type Size, sizes, type Width } from './registers';
+import { type Size, sizes, type Width } from './sizes';
 
 export const formatOf = (width: Size): IeeeFormat => (width === 16 ? 'half' : width === 32 ? 'float' : 'double');
 

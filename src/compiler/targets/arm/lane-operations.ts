@@ -1,5 +1,5 @@
 /** What arithmetic does to one lane. The scalar, NEON and SVE forms of an instruction share it. */
-import { saturate } from '../../../codegen/lanes';
+import { saturate } from '../../codegen/lanes';
 import {
   countLeadingZeros,
   countOnes,
@@ -24,11 +24,11 @@ import {
   intToFloat,
   type RoundingMode,
   reversePieces,
-} from '../../../ir/arithmetic';
-import type { FloatPredicate } from '../../../ir/opcodes';
-import { greatest, least } from '../../semantics';
-import { formatOf } from '../encodings';
-import type { Size } from '../registers';
+} from '../../ir/arithmetic';
+import type { FloatPredicate } from '../../ir/opcodes';
+import { greatest, least } from '../semantics';
+import { formatOf } from './encodings';
+import type { Size } from './sizes';
 
 export interface LaneOperation {
   /** A sentence without its full stop. */
