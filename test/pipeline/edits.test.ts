@@ -16,7 +16,7 @@ loop:
   %p = getelementptr i32, ptr %a, i64 %i
   %q = getelementptr i32, ptr %b, i64 %i
   %x = load i32, ptr %p
-  %y = call i32 @leaf(i32 %x)
+  %y = call i32 @middle(i32 %x)
   store i32 %y, ptr %q
   %next = add i64 %i, 1
   %more = icmp slt i64 %next, %n
@@ -33,6 +33,11 @@ define weak i32 @last(i32 %x) {
   %z = call i32 @opaque(i32 %x)
   %y = load i32, ptr @count
   ret i32 %y
+}
+define i32 @middle(i32 %x) {
+  %y = call i32 @leaf(i32 %x)
+  %z = xor i32 %y, 5
+  ret i32 %z
 }
 attributes #0 = { nounwind }
 `;

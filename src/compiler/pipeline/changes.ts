@@ -62,8 +62,15 @@ export function fingerprintOf(module: Module, lines: readonly string[]): Fingerp
   return { common: commonText(module), globals };
 }
 
-/** The globals that are the same in both, as is everything that they mention, however indirectly. */
-export function unchangedGlobals(before: Fingerprint, after: Fingerprint): Set<string> {
+/**
+ * The globals that are the same in both, as is everything that they mention, however indirectly. `shifts` are how
+ * many lines each function has moved. With them, a function must also be as far from those that it mentions as it was.
+ */
+export function unchangedGlobals(
+  before: Fingerprint,
+  after: Fingerprint,
+  shifts?: ReadonlyMap<string, number>,
+): Set<string> {
   if (before.common !== after.common) return new Set();
   const users = new Map<string, string[]>();
   const changed: string[] = [];
@@ -71,6 +78,7 @@ export function unchangedGlobals(before: Fingerprint, after: Fingerprint): Set<s
     const old = before.globals.get(name);
     if (old?.text !== text || old.standing !== standing) changed.push(name);
     for (const mentioned of mentions.keys()) {
+      if (shifts?.has(mentioned) && shifts.get(mentioned) !== shifts.get(name)) changed.push(name);
       const known = users.get(mentioned);
       if (known) known.push(name);
       else users.set(mentioned, [name]);

@@ -13,6 +13,7 @@ import { withPlainLines } from '../ir/reader/plain-text';
 import { inline } from '../passes/inline';
 import { defaultTargetFor } from '../targets/default-target';
 import { targetList } from '../targets/list';
+import { forgetCallees } from './callees';
 import { type Fingerprint, fingerprintOf, unchangedGlobals } from './changes';
 import { type CompiledFunction, compileFunction } from './driver';
 import { fixFor, type SourceLines } from './fixes';
@@ -92,6 +93,7 @@ export class Session {
       written: source === module.text && !written ? read : withPlainLines(written?.text ?? source).split('\n'),
     };
     if (this.fingerprint) this.forgetChanged(this.fingerprint, fingerprintOf(module, read));
+    else forgetCallees(module, () => false);
     if (written) diagnostics = adoptWrittenLines(module, diagnostics, lines.written);
     this.traces.clear();
     this.written = written;
@@ -261,6 +263,9 @@ export class Session {
     this.fingerprint = after;
     const moved = lineMover(this.outline.functions, this.module.globals);
     const firstLines = new Map(this.outline.functions.map(({ name, line }) => [name, line]));
+    const shifts = new Map([...firstLines].map(([name, line]) => [name, moved(line) - line]));
+    const unmoved = [...shifts.values()].some(Boolean) ? unchangedGlobals(before, after, shifts) : unchanged;
+    forgetCallees(this.module, (name) => unmoved.has(name));
     for (const known of this.compilations.values()) {
       for (const [name, compiled] of known) {
         if (!unchanged.has(name)) known.delete(name);

@@ -21,6 +21,9 @@ export interface OutlineItem {
 
 const named = new Set<Token['kind']>(['local', 'global', 'label', 'metadata', 'attribute-group']);
 const opensFunction = /^\s*define\b/;
+const NAME = String.raw`(?:"[^"]*"|[-\w$.]+)`;
+/** Folding asks after every edit, and making tokens of each such line would hold up the next key. */
+const DEFINITION = new RegExp(String.raw`^\s*(?:de(?:fine|clare)\b[^@;]*(@${NAME})|([@%]${NAME})\s*=)`);
 const closesFunction = /^\s*}\s*(?:;.*)?$/;
 
 export function namesOnLine(lines: readonly string[], line: number): Occurrence[] {
@@ -87,8 +90,7 @@ export function outlineOf(lines: readonly string[]): OutlineItem[] {
   const items: OutlineItem[] = [];
   for (let line = 1; line <= lines.length; line++) {
     const text = lines[line - 1];
-    if (!/^\s*(?:define\b|declare\b|[@%])/.test(text)) continue;
-    const name = namesOnLine(lines, line).find(({ isDefinition }) => isDefinition)?.name;
+    const [, functionName, name = functionName] = DEFINITION.exec(text) ?? [];
     if (name === undefined) continue;
     if (opensFunction.test(text)) {
       const endLine = functionAround(lines, line)?.[1] ?? line;
