@@ -172,10 +172,10 @@ const nests = group('Loop nests', { targets: [AVX2], front: ['scop'] }, [
     'Two loops over one array',
     'They become one, which reads the array once.',
     'loop-fuse fused',
-    inC(`void both(int *restrict d, int *restrict e, int *a) {
-  for (int i = 0; i < 1024; i++)
+    inC(`void both(int *restrict d, int *restrict e, int *a, long n) {
+  for (long i = 0; i < n; i++)
     d[i] = a[i] + 1;
-  for (int i = 0; i < 1024; i++)
+  for (long i = 0; i < n; i++)
     e[i] = a[i] * 3;
 }`),
     { front: ['control-flow'] },

@@ -5,6 +5,7 @@
  *
  * It is sound unless the second loop touches what the first would touch only in a later iteration.
  */
+
 import { type Evolution, Expr, evolutionOf } from '../../analysis/induction';
 import { type Loop, loopsOf } from '../../analysis/loops';
 import { isZero, Nest, type NestAccess, type NestDependence } from '../../analysis/nest';
@@ -13,6 +14,7 @@ import { replaceWithJump } from '../../ir/edges';
 import { dropGuardedFacts, isSpeculatable } from '../../ir/effects';
 import { type Block, type IrFunction, instructionsIn } from '../../ir/function';
 import type { Instruction } from '../../ir/values';
+import { isSameOperation } from '../cse/identity';
 import { anchorOf, sizeOf, structuralObstacle } from '../loops';
 import { strictAliasingNote } from '../loops/strict-aliasing';
 import { innerVectorCost } from '../nests/inner-vectors';
@@ -21,6 +23,7 @@ import { drawNest } from '../nests/picture';
 import { isSteered, orderObstacle } from '../nests/shape';
 import type { FunctionPass, PassContext } from '../pass';
 import { removeUnreachableBlocks } from '../simplify-cfg';
+import { twoWayBranch } from '../simplify-cfg/sweep';
 import { explainRefusal } from '../vectorize/explain';
 
 const MAX_FUSED_SIZE = 60;
@@ -30,7 +33,7 @@ const MAX_ROUNDS = 3;
 interface Neighbours {
   readonly first: Loop;
   readonly second: Loop;
-  /** Straight code, which moves to before the first. */
+  /** Straight code, which moves to before the first. The last may repeat the test that guards the first. */
   readonly between: readonly Block[];
 }
 
@@ -63,6 +66,21 @@ export const loopFuse: FunctionPass = {
   },
 };
 
+/** If `join` is where the guard of `loop` skips to, and makes the same test: the block that passing it leads to. */
+function repeatsGuard(join: Block, loop: Loop): Block | undefined {
+  const [first, second] = [loop.soleEntry as Block, join].map(twoWayBranch);
+  if (!first || !second || join.predecessors.length !== 2) return undefined;
+  const side = first.targets.indexOf(loop.header);
+  const [[one], [other]] = [first.operands, second.operands];
+  const isSame =
+    one === other ||
+    (one.kind === 'instruction' &&
+      other.kind === 'instruction' &&
+      one.opcode === 'icmp' &&
+      isSameOperation(one, other));
+  return isSame && first.targets[1 - side] === join ? second.targets[side] : undefined;
+}
+
 function neighboursIn(fn: IrFunction): Neighbours[] {
   const forest = loopsOf(fn);
   const isPlain = (loop: Loop) =>
@@ -76,6 +94,11 @@ function neighboursIn(fn: IrFunction): Neighbours[] {
     let [block] = first.exitBlocks();
     for (; block.predecessors.length === 1 && block.successors.length === 1; [block] = block.successors)
       between.push(block);
+    const guarded = repeatsGuard(block, first);
+    if (guarded) {
+      between.push(block);
+      block = guarded;
+    }
     const second = forest.loopOf(block);
     const follows = second?.header === block && second.parent === first.parent && second !== first && isPlain(second);
     return follows ? [{ first, second, between }] : [];
@@ -144,6 +167,11 @@ function fuse({ first, second, between }: Neighbours): void {
   for (const instruction of instructionsIn(between).filter(({ isTerminator }) => !isTerminator)) {
     dropGuardedFacts(instruction);
     instruction.moveBefore(entry.terminator);
+  }
+  const skipped = secondEntry.successors.find((next) => between.length > 0 && next !== second.header);
+  if (skipped) {
+    for (const phi of skipped.phis()) phi.addIncoming(phi.incomingFrom(secondEntry), entry);
+    entry.terminator.replaceTarget(secondEntry, skipped);
   }
   for (const phi of first.header.phis()) phi.replaceIncomingBlock(middle, latch);
   for (const phi of second.header.phis()) {
