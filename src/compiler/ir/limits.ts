@@ -15,7 +15,9 @@ export const DUMP_LIMIT = `${limits.dumpBytes / 2 ** 20} MB`;
 /** In UTF-8. A character takes one to three bytes, so most texts need not be encoded to tell. */
 export function isPastSourceLimit(source: string): boolean {
   if (source.length * 3 <= limits.sourceBytes) return false;
-  return source.length > limits.sourceBytes || new TextEncoder().encode(source).length > limits.sourceBytes;
+  if (source.length > limits.sourceBytes) return true;
+  // Encoding 6 MB takes a browser 50 ms, and ASCII needs none.
+  return /[\u0080-\uffff]/.test(source) && new TextEncoder().encode(source).length > limits.sourceBytes;
 }
 
 /** No target protects memory in smaller pieces. */

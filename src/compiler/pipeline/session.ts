@@ -65,6 +65,7 @@ export class Session {
   private readonly compilations = new Map<string, Map<string, Compiled>>();
   private readonly traces = new Map<string, Trace>();
   private earlier: readonly TraceProvider[] = [];
+  private lastPlan: { settings: Settings; defaultTarget: string; plan: PipelinePlan } | undefined = undefined;
 
   constructor(private readonly options: { readonly verify?: boolean } = {}) {}
 
@@ -187,8 +188,12 @@ export class Session {
     return [{ severity: 'note', line, column: 1, message }, ...protectionNotes];
   }
 
+  /** A survey asks for each function, with one object of settings. */
   plan(settings: Settings): PipelinePlan {
-    return planFor(settings, this.outline.defaultTarget);
+    const { defaultTarget } = this.outline;
+    if (this.lastPlan?.settings !== settings || this.lastPlan.defaultTarget !== defaultTarget)
+      this.lastPlan = { settings, defaultTarget, plan: planFor(settings, defaultTarget) };
+    return this.lastPlan.plan;
   }
 
   private optimisedIr(plan: PipelinePlan) {
