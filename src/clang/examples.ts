@@ -33,7 +33,7 @@ const lessonDocuments = course.flatMap(({ steps, exercise }) => [
 ]);
 
 const allJobs = [
-  ...examples.flatMap((each) => jobsFor(cVersionOf(each) ?? each.document, each.shows ? shownTargets : everyTarget)),
+  ...examples.flatMap((each) => jobsFor(cVersionOf(each) ?? each.document, everyTarget)),
   ...lessonDocuments.flatMap((document) => jobsFor(document, shownTargets)),
 ];
 

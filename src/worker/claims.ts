@@ -3,6 +3,8 @@
 import { defaultProcessor } from '../compiler/codegen/timing/processor';
 import { Pair } from '../compiler/compare/pair';
 import { testPair } from '../compiler/compare/testing';
+import type { Recipe } from '../compiler/exec/inputs/generate';
+import { range } from '../compiler/ir/lists';
 import { checkFunction, compareFunctions } from '../compiler/pipeline/check';
 import { estimateLoops } from '../compiler/pipeline/cycles';
 import { cyclesText, formatGain } from '../compiler/pipeline/cycles/format';
@@ -146,6 +148,9 @@ export class Evidence {
   }
 }
 
+/** A person's slips differ from a pass's: `<=` for `<` shows only at a tie, which short runs on small values meet. */
+const shortRuns = range(200).map((seed): Recipe => ({ count: 1 + (seed % 3), seed, style: 'small' }));
+
 export function checkExercise(
   { document, goals }: { readonly document: Attempt; readonly goals: Exercise['goals'] },
   attempt: Attempt,
@@ -160,7 +165,7 @@ export function checkExercise(
   }
 
   const plan = evidence.session.plan(evidence.settings);
-  const comparison = compareFunctions(original, candidate, plan);
+  const comparison = compareFunctions(original, candidate, plan, shortRuns);
   const [forced] = plan.forcedBy;
   const says = 'The function computes what it did';
   const same: GoalResult =

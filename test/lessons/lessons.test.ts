@@ -106,6 +106,18 @@ describe('a goal of speed', () => {
   });
 });
 
+test.each([
+  ['intrinsics', 'without its tail', (source) => source.replace(/for \(; i < n; i\+\+\)\n.*/, '')],
+  ['intrinsics', 'that wraps', (source) => source.replace('adds_epu8', 'add_epi8')],
+  ['searches', 'that is off by one', (source) => source.replace('< need', '<= need')],
+  ['limits', 'in too few bits', (source) => source.replace('unsigned long sum', 'u8 sum')],
+])('an answer to "%s" %s is fast, and refused', (id, _, spoil) => {
+  const { document, solution, goals } = lessonCalled(id).exercise;
+  const attempt = readied({ ...solution, source: spoil(solution.source) }, goals);
+  const results = checkExercise({ document: readied(document, goals), goals }, attempt);
+  expect(results.filter(({ isMet }) => !isMet)).toMatchObject([{ says: 'The function computes what it did' }]);
+});
+
 describe('an exercise is not solved', () => {
   const { exercise } = lessonCalled('reading-ir');
   const lastGoal = (attempt) => checkExercise(exercise, { ...exercise.solution, ...attempt }).at(-1);

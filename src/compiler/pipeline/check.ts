@@ -2,7 +2,7 @@
 import { leastVscale } from '../codegen/target';
 import { compareRuns, type Difference, describeDifference, type Run } from '../exec/compare';
 import { Image } from '../exec/image';
-import { generateInputs, PROBE_STEPS, poisonRecipes, recipesFor } from '../exec/inputs/generate';
+import { generateInputs, PROBE_STEPS, poisonRecipes, type Recipe, recipesFor } from '../exec/inputs/generate';
 import { InputError, type Inputs, readInputs, type Scene } from '../exec/inputs/inputs';
 import { describeStop, Halt, type Stop } from '../exec/stop';
 import { findAttribute } from '../ir/attributes';
@@ -75,15 +75,15 @@ function reasonOfHalt(thrown: unknown): string {
 }
 
 /** The inputs on which the original is well defined, or why there are none. */
-function prepareTrials(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
+function prepareTrials(fn: IrFunction, plan: PipelinePlan, more: readonly Recipe[] = []): Trial[] | string {
   try {
-    return runOriginal(fn, plan);
+    return runOriginal(fn, plan, more);
   } catch (thrown) {
     return reasonOfHalt(thrown);
   }
 }
 
-function runOriginal(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
+function runOriginal(fn: IrFunction, plan: PipelinePlan, more: readonly Recipe[]): Trial[] | string {
   const isLengthAgnostic = plan.target.scalable || fn.instructions().some(({ type }) => isScalable(type));
   const programs = (isLengthAgnostic ? [1, 2, 4] : [1])
     .map((length) => length * leastVscale(plan.target))
@@ -92,7 +92,7 @@ function runOriginal(fn: IrFunction, plan: PipelinePlan): Trial[] | string {
   let excuse = '';
   let steps = 0;
   let overruns = 0;
-  for (const [index, recipe] of [...recipesFor(fn), ...poisonRecipes(fn)].entries()) {
+  for (const [index, recipe] of [...recipesFor(fn), ...poisonRecipes(fn), ...more].entries()) {
     if (steps > STEP_BUDGET || overruns > 2) break;
     const program = programs[index % programs.length];
     const { image } = program;
@@ -150,7 +150,12 @@ function checkStage(fn: IrFunction, plan: PipelinePlan, stage: RunnableStage, al
 }
 
 /** Whether `candidate`, of another module, does what `original` does. A `noalias` that it adds is taken on trust. */
-export function compareFunctions(original: IrFunction, candidate: IrFunction, plan: PipelinePlan): Verdict {
+export function compareFunctions(
+  original: IrFunction,
+  candidate: IrFunction,
+  plan: PipelinePlan,
+  more: readonly Recipe[] = [],
+): Verdict {
   const [wanted, given] = [original, candidate].map(({ signature }) => signature.text);
   if (wanted !== given)
     return { verdict: 'not-checked', reason: `the function's type was ${wanted}, and is now ${given}` };
@@ -160,7 +165,7 @@ export function compareFunctions(original: IrFunction, candidate: IrFunction, pl
       findAttribute(candidate.args[argument.index].attributes, 'noalias') ?? [],
     );
   }
-  const trials = prepareTrials(promised, plan);
+  const trials = prepareTrials(promised, plan, more);
   if (typeof trials === 'string') return { verdict: 'not-checked', reason: trials };
   try {
     return judge(original, trials, ({ inputs }) => {

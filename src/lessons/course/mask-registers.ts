@@ -10,7 +10,7 @@ const on = (...targets: string[]) => ({
   front: ['assembly'],
 });
 
-const overlay = loopInC('void overlay(int *restrict d, int *a, long n)', 'if (a[i] != 0)\n  d[i] = a[i];');
+const lighten = loopInC('void lighten(int *restrict d, int *a, long n)', 'if (a[i] > d[i])\n  d[i] = a[i];');
 const timed = { targets: [AVX2], stage: 'vectorize', front: ['cycles'] };
 
 export const maskRegisters: LessonDraft = {
@@ -57,10 +57,10 @@ The condition goes into \`v0\`, and \`v0.t\` on the store masks it. \`m8\` joins
   ],
   exercise: {
     title: 'When a mask is slow',
-    text: "AVX2's masked store takes 12 cycles on Zen 4. You know that all of `d` exists, and that nobody else is writing it. Make this loop five times as fast on AVX2.",
-    document: view(overlay, timed),
+    text: "AVX2's masked store takes 12 cycles on Zen 4. You know that no other thread is writing `d`. Make this loop five times as fast on AVX2.",
+    document: view(lighten, timed),
     goals: [lacks('asm', 'vpmaskmovd', { target: AVX2, says: 'AVX2 needs no masked store' }), within(0.3, AVX2)],
-    hints: ['Store in every lane, and choose what to store.', 'Write `d[i] = a[i] != 0 ? a[i] : d[i];`.'],
-    solution: view(edited(overlay, [/if .*\n.*/, 'd[i] = a[i] != 0 ? a[i] : d[i];']), timed),
+    hints: ['Store in every lane, and choose what to store.', 'Write `d[i] = a[i] > d[i] ? a[i] : d[i];`.'],
+    solution: view(edited(lighten, [/if .*\n.*/, 'd[i] = a[i] > d[i] ? a[i] : d[i];']), timed),
   },
 };
