@@ -38,7 +38,7 @@ function instructionsPerVector(assembly: string): number {
 }
 
 export function* saxpyRows(): Generator<Row> {
-  for (const { name, triple, llcFlags, scalable } of targets) {
+  for (const { name, triple, llcFlags, scalable } of targets.filter(({ pointerBits = 64 }) => pointerBits === 64)) {
     const flags = ['-O2', `-mtriple=${triple}`, ...llcFlags];
     const folding = scalable ? ['-prefer-predicate-over-epilogue=predicate-dont-vectorize'] : [];
     const optimised = runTool('opt-22', [...flags, ...folding, '-S'], source).toString();

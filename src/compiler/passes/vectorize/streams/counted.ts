@@ -82,14 +82,9 @@ function hasEveryField(stream: Stream, { shape, target }: VectorBody): boolean {
   const { registerBits = 0, longestGroup = 0 } = target.stripMines ?? {};
   const isWhole =
     kind === 'strided' && !needsMask && !runsDown(stream) && new Set(members.map(({ field }) => field)).size === stride;
+  if (!isWhole || members.length !== stride || stride > MOST_FIELDS || element.kind === 'pointer') return false;
   const registers = Math.max(1, (shape.lanes * elementBits(element)) / registerBits);
-  return (
-    isWhole &&
-    members.length === stride &&
-    stride <= MOST_FIELDS &&
-    element.kind !== 'pointer' &&
-    stride * registers <= longestGroup
-  );
+  return stride * registers <= longestGroup;
 }
 
 /** Undefined for a stream that a strip-mined loop treats as any predicated one does. */
