@@ -38,7 +38,7 @@ export function prepareBranches(fn: IrFunction): void {
 
 /** One that takes a single instruction, so that repeating it costs no more than testing its result. */
 function isPlainCompare(value: Value | undefined): value is Instruction {
-  if (value?.kind !== 'instruction' || (value.opcode !== 'icmp' && value.opcode !== 'fcmp')) return false;
+  if (!isCompare(value)) return false;
   const { type } = value.operands[0];
   if (type.kind === 'float') return type.text === 'float' || type.text === 'double';
   return type.kind === 'pointer' || (type.kind === 'int' && (type.bits === 32 || type.bits === 64));
@@ -54,12 +54,12 @@ function logicOf(value: Value): { isOr: boolean; parts: readonly Value[] } | und
   return isZero(operands[2]) ? { isOr: false, parts: [operands[0], operands[1]] } : undefined;
 }
 
-const isCompare = (value: Value): boolean =>
-  value.kind === 'instruction' && (value.opcode === 'icmp' || value.opcode === 'fcmp');
+const isCompare = (value: Value | undefined): value is Instruction =>
+  value?.kind === 'instruction' && (value.opcode === 'icmp' || value.opcode === 'fcmp');
 
 function isBranchable(value: Value): boolean {
   const [negated, ones] = asOpcode(value, 'xor')?.operands ?? [];
-  return isCompare(value) || logicOf(value) !== undefined || (negated && isAllOnes(ones) && isCompare(negated));
+  return isCompare(value) || logicOf(value) !== undefined || (isCompare(negated) && isAllOnes(ones));
 }
 
 /** Each split adds an entry to every phi of one target, so a block that many edges share is left alone. */
