@@ -1,8 +1,7 @@
 /** One build, running in this engine with nothing to call but maths. */
-import { AssemblyError, assembleWasm } from '../compiler/targets/wasm32/binary';
+import { AssemblyError, assembleWasm, PAGE_BYTES } from '../compiler/targets/wasm32/binary';
 import type { BufferPlan, Build, Growing, Scenario } from './protocol';
 
-const PAGE_BYTES = 1 << 16;
 /** Between arrays, so that they do not all start in one set of the cache. */
 const GAP_BYTES = 320;
 

@@ -11,8 +11,7 @@ import { parseScalarType } from '../compiler/exec/lane-text';
 import { nextPowerOfTwo } from '../compiler/ir/data-layout';
 import type { IrFunction } from '../compiler/ir/function';
 import { range } from '../compiler/ir/lists';
-import type { ScalarType, Type } from '../compiler/ir/types';
-import { elementBits } from '../compiler/ir/types';
+import { elementBits, type ScalarType, type Type } from '../compiler/ir/types';
 import { irProgram } from '../compiler/pipeline/runnable';
 import type { Argument, BufferPlan, Growing, Scenario } from './protocol';
 

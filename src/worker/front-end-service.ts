@@ -1,8 +1,7 @@
 /** clang, for the page. */
 
 import { type ClangFiles, type PackedFile, unpackClang } from '../clang/files';
-import type { LlvmBuild } from '../clang/front-end';
-import { FrontEnd } from '../clang/front-end';
+import { FrontEnd, type LlvmBuild } from '../clang/front-end';
 import { listedTarget } from '../compiler/targets/list';
 import { LoadError, withKeptFiles } from './kept-files';
 import type { Translation, WrittenSource } from './protocol';

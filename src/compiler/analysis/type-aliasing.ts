@@ -67,7 +67,7 @@ function commonType(a: Tag, b: Tag): MetadataNode | undefined {
   return ancestry(a.access).find((type) => others.includes(type));
 }
 
-function areTagsApart(first: MetadataNode, second: MetadataNode): boolean {
+function deriveApartness(first: MetadataNode, second: MetadataNode): boolean {
   const [a, b] = [readTag(first), readTag(second)];
   if (!a || !b) return false;
   const common = commonType(a, b);
@@ -94,12 +94,12 @@ export function copiedFields(copy: Instruction): { start: number; end: number; t
 }
 
 export const areTypesApart = (a: Instruction, b: Instruction): boolean =>
-  areTagsKnownApart(attachment(a, 'tbaa'), attachment(b, 'tbaa'));
+  areTagsApart(attachment(a, 'tbaa'), attachment(b, 'tbaa'));
 
-export function areTagsKnownApart(first: MetadataNode | undefined, second: MetadataNode | undefined): boolean {
+export function areTagsApart(first: MetadataNode | undefined, second: MetadataNode | undefined): boolean {
   if (!first || !second || first === second) return false;
   const known = answers.get(first) ?? new Map<MetadataNode, boolean>();
-  const answer = known.get(second) ?? areTagsApart(first, second);
+  const answer = known.get(second) ?? deriveApartness(first, second);
   answers.set(first, known.set(second, answer));
   return answer;
 }

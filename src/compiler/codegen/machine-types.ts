@@ -115,7 +115,9 @@ export const mt = Object.fromEntries(namedTypes().map((type) => [type.name, type
 
 export const intTypes = [mt.i32, mt.i64] as const;
 export const floatTypes = [mt.f32, mt.f64] as const;
-export const intVectors128 = [mt.v16i8, mt.v8i16, mt.v4i32, mt.v2i64] as const;
+/** Those whose lanes can be doubled. */
+export const narrowVectors = [mt.v16i8, mt.v8i16, mt.v4i32] as const;
+export const intVectors128 = [...narrowVectors, mt.v2i64] as const;
 export const floatVectors128 = [mt.v4f32, mt.v2f64] as const;
 export const vectors128 = [...intVectors128, ...floatVectors128] as const;
 export const scalableVectors = [mt.nxv16i8, mt.nxv8i16, mt.nxv4i32, mt.nxv2i64, mt.nxv4f32, mt.nxv2f64] as const;

@@ -7,8 +7,7 @@ import { functionOrigin, type Origin } from '../ir/origin';
 import type { Instruction } from '../ir/values';
 import type { UnwindNote } from './finish/unwind';
 import { FIRST_VIRTUAL, isVirtual, NO_REG, type Reg, type RegisterClass } from './registers';
-import type { RegisterSpec } from './row';
-import { def, instruction, type Read, type Row, use } from './row';
+import { def, instruction, type Read, type RegisterSpec, type Row, use } from './row';
 
 /** ELF's ways to find a thread-local variable. The dynamic ones call the loader, and work in a library that `dlopen` loads. */
 export type ThreadModel = 'generaldynamic' | 'localdynamic' | 'initialexec' | 'localexec';

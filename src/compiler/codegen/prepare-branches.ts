@@ -9,9 +9,7 @@ import { setWeights, weightsOf } from '../ir/branch-weights';
 import { Builder } from '../ir/builder';
 import { isAllOnes, isZero } from '../ir/constants';
 import type { Block, IrFunction } from '../ir/function';
-
-import type { Instruction, Value } from '../ir/values';
-import { asOpcode } from '../ir/values';
+import { asOpcode, type Instruction, type Value } from '../ir/values';
 import { delaySteps, sinkIntoBranches } from './sink';
 
 export function prepareBranches(fn: IrFunction): void {

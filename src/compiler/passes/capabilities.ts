@@ -1,8 +1,7 @@
 import type { Builder } from '../ir/builder';
 import { intrinsicName } from '../ir/intrinsics';
 import { Flag } from '../ir/opcodes';
-import type { ScalarType, Type } from '../ir/types';
-import { elementOf, f32 } from '../ir/types';
+import { elementOf, f32, type ScalarType, type Type } from '../ir/types';
 import type { Instruction, Value } from '../ir/values';
 
 /**

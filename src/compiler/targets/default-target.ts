@@ -1,7 +1,5 @@
 /** Which target a module is meant for, by its triple, its functions' attributes, and the `RUN:` line of an LLVM test. */
-import type { Attributes } from '../ir/attributes';
-import { findAttribute } from '../ir/attributes';
-
+import { type Attributes, findAttribute } from '../ir/attributes';
 import type { Module } from '../ir/module';
 import { type ListedTarget, targetList } from './list';
 

@@ -5,8 +5,11 @@ import type { GlobalSymbol, MachineSymbol, ThreadModel } from '../codegen/machin
 import type { TypeName } from '../codegen/machine-types';
 import type { Reg } from '../codegen/registers';
 import type { Row } from '../codegen/row';
-import type { Selector } from '../codegen/rules';
-import { type Rule, rule } from '../codegen/rules';
+import { type Rule, rule, type Selector } from '../codegen/rules';
+
+/** Whether a `widen` doubles the lanes of exactly one half of its input. */
+export const startsAtHalf = ({ immediate, type, inputs }: Node): boolean =>
+  inputs[0].type === type.viewedAs(type.laneBits / 2) && immediate % type.lanes === 0;
 
 /** `x`, if `node` is `~x`. */
 export function inverted(node: Node): Node | undefined {

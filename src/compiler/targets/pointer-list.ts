@@ -3,8 +3,7 @@
 import type { Builder } from '../ir/builder';
 import { intConstant } from '../ir/constants';
 import { alignTo } from '../ir/data-layout';
-import type { Type } from '../ir/types';
-import { i32, ptr } from '../ir/types';
+import { i32, ptr, type Type } from '../ir/types';
 import type { Value } from '../ir/values';
 
 const WORD = 4;

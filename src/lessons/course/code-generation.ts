@@ -1,8 +1,9 @@
 import type { LessonDraft } from '../lesson';
+import { V4 } from '../programs/c';
 import { liveAcrossCall, scaledLoad, wideAdd, wideInteger } from '../programs/vectors';
 import { AVX2, edited, has, hasExactly, inC, lacks, NEON, POWER9, SSE4, view } from '../view';
 
-const needlessPressure = inC(`typedef int v4 __attribute__((vector_size(16)));
+const needlessPressure = inC(`${V4}
 int putchar(int);
 
 v4 twice(const v4 *restrict p) {

@@ -1,15 +1,12 @@
 import type { LessonDraft } from '../lesson';
-import { loopInC, withPreamble } from '../programs/c';
+import { loopInC, V4, withPreamble } from '../programs/c';
 import { addInMemory, argumentInLoop, splatInWeb } from '../programs/vectors';
 import { has, hasExactly, lacks, POWER8, POWER9, view } from '../view';
 
 const power8 = { targets: [POWER8], stage: 'swap-removal', front: ['swap-webs'] };
 const classic = { ...power8, options: { 'swap-removal.mode': 'classic' } };
 
-const addEach = withPreamble(
-  'typedef int v4 __attribute__((vector_size(16)));',
-  loopInC('void add_each(v4 *a, v4 k, long n)', 'a[i] += k;'),
-);
+const addEach = withPreamble(V4, loopInC('void add_each(v4 *a, v4 k, long n)', 'a[i] += k;'));
 
 export const swaps: LessonDraft = {
   id: 'swaps',

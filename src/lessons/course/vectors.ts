@@ -1,7 +1,6 @@
 import type { LessonDraft } from '../lesson';
+import { V4 } from '../programs/c';
 import { AVX2, AVX512, edited, has, hasExactly, inC, lacks, NEON, POWER9, SSE4, view } from '../view';
-
-const V4 = 'typedef int v4 __attribute__((vector_size(16)));';
 
 const oneByOne = inC(`void add(int *restrict d, const int *a, const int *b) {
   d[0] = a[0] + b[0];

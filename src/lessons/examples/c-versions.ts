@@ -1,5 +1,7 @@
 /** Makes a whole function of the C that an example in IR stands for, so that the example can be opened as C. */
+
 import type { DocumentDraft } from '../../document/document';
+import { functionInC } from '../programs/c';
 import type { Example } from './example';
 
 /** A signature, and the declaration of the variable that is returned. `null` where the C is a function already. */
@@ -44,8 +46,7 @@ const frames: Readonly<Record<string, Frame>> = {
 
 function framed(fragment: string, [signature, result]: NonNullable<Frame>): string {
   const statements = fragment.replace(/^\/\/.*\n/, '').replace('for (i =', 'for (long i =');
-  const body = result ? `${result};\n${statements}\nreturn ${result.split(' ')[1]};` : statements;
-  return `${signature} {\n${body.replace(/^/gm, '  ')}\n}`;
+  return functionInC(signature, statements, result);
 }
 
 export function cVersionOf({ id, c, document }: Example): DocumentDraft | undefined {

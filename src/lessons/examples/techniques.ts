@@ -1,6 +1,6 @@
 /** One example in C for each way in which Lanewise takes a hard loop or a nest. */
 import * as c from '../programs/c';
-import { AVX2, AVX512, inC, NEON, RISCV, type Source, SVE, type View, view, WASM } from '../view';
+import { AVX2, AVX512, inC, NEON, RISCV, type Source, SVE, VECTORISED, type View, view, WASM } from '../view';
 import { type Example, example } from './example';
 
 type Entry = readonly [id: string, title: string, summary: string, shows: string, program: Source, view?: View];
@@ -181,8 +181,6 @@ const nests = group('Loop nests', { targets: [AVX2], front: ['scop'] }, [
     { front: ['control-flow'] },
   ],
 ]);
-
-const VECTORISED = 'vectorize vectorised';
 
 const speed = group('Speed', { targets: [AVX2], front: ['cycles'] }, [
   ['port-bound', 'Bound by a port', 'Only one port divides, so it sets the cycles.', VECTORISED, c.quotients],

@@ -1,12 +1,19 @@
 /** The C that several lessons and examples share. */
 import { inC, type Source } from '../view';
 
-/** A function that is one loop over `i` up to `n`. With `result`, a declaration, it returns that variable. */
+const indented = (lines: string): string => lines.replace(/^/gm, '  ');
+
+/** With `result`, a declaration, the function returns that variable. */
+export function functionInC(signature: string, statements: string, result?: string): string {
+  const body = result ? `${result};\n${statements}\nreturn ${result.match(/(\w+) =/)?.[1]};` : statements;
+  return `${signature} {\n${indented(body)}\n}`;
+}
+
+/** A function that is one loop over `i` up to `n`. */
 export function loopInC(signature: string, body: string, result?: string): Source {
   const isBlock = /;\n/.test(body) && !/\belse\b/.test(body);
-  const loop = `for (long i = 0; i < n; i++)${isBlock ? ' {' : ''}\n${body.replace(/^/gm, '  ')}${isBlock ? '\n}' : ''}`;
-  const statements = result ? `${result};\n${loop}\nreturn ${result.match(/(\w+) =/)?.[1]};` : loop;
-  return inC(`${signature} {\n${statements.replace(/^/gm, '  ')}\n}`);
+  const loop = `for (long i = 0; i < n; i++)${isBlock ? ' {' : ''}\n${indented(body)}${isBlock ? '\n}' : ''}`;
+  return inC(functionInC(signature, loop, result));
 }
 
 export const withPreamble = (preamble: string, program: Source): Source => ({
@@ -16,6 +23,8 @@ export const withPreamble = (preamble: string, program: Source): Source => ({
 
 /** A loop over bytes, which are called `u8`. */
 export const byteLoop: typeof loopInC = (...parts) => withPreamble('typedef unsigned char u8;', loopInC(...parts));
+
+export const V4 = 'typedef int v4 __attribute__((vector_size(16)));';
 
 export const REASSOCIATE = '#pragma clang fp reassociate(on)';
 

@@ -9,8 +9,7 @@ import { inPlaceOf } from '../finish/splice';
 import { prototypeOf, signatureOf } from '../legalise/signature';
 import type { MachineFunction } from '../machine';
 import { mt } from '../machine-types';
-import type { Reg } from '../registers';
-import { groupAt, groupLength } from '../registers';
+import { groupAt, groupLength, type Reg } from '../registers';
 import type { Target } from '../target';
 import { generalClassOf, registersRead } from './registers';
 

@@ -3,10 +3,8 @@ import { type Attributes, hasAttribute } from '../../ir/attributes';
 import { alignTo } from '../../ir/data-layout';
 import type { Type } from '../../ir/types';
 import type { Node, NodeFields } from '../generic/node';
-
 import { type MachineType, mt } from '../machine-types';
 import type { AbiValue, Target } from '../target';
-
 import { fromCarriers, toCarriers } from './carriers';
 import type { Parts } from './forms';
 import { resizeInt } from './integers';

@@ -1,5 +1,5 @@
 /** Which two accesses of one run are promised not to overlap. The interpreter and the prover both ask here. */
-import { areTagsKnownApart } from '../../analysis/type-aliasing';
+import { areTagsApart } from '../../analysis/type-aliasing';
 import { domainOf, scopesOf } from '../../ir/alias-scopes';
 import { hasAttribute } from '../../ir/attributes';
 import { attachment, type MetadataNode } from '../../ir/metadata/node';
@@ -55,6 +55,6 @@ export function promiseBetween(a: AccessContext, b: AccessContext): Loan | 'type
     isExclusive(loan) && b.open.includes(loan) && a.basedOn?.includes(loan) !== b.basedOn?.includes(loan);
   const loan = a.basedOn && b.basedOn && a.open.find(isBroken);
   if (loan) return loan;
-  if (areTagsKnownApart(tagOf(a), tagOf(b))) return 'types';
+  if (areTagsApart(tagOf(a), tagOf(b))) return 'types';
   return keepsOut(a, b) || keepsOut(b, a) ? 'scopes' : undefined;
 }

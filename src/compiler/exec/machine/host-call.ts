@@ -2,8 +2,7 @@
 
 import { nativeComplexSignature } from '../../codegen/foreign/library';
 import { type Prototype, prototypeOf } from '../../codegen/legalise/signature';
-import type { Type } from '../../ir/types';
-import { intType } from '../../ir/types';
+import { intType, type Type } from '../../ir/types';
 import type { Datum } from '../data';
 import { Interpreter, type IrProgram } from '../ir/interpreter';
 import { callExternal, externalSignature } from '../library';

@@ -6,7 +6,6 @@ import { Block, type IrFunction } from '../function';
 import { attachment } from '../metadata/node';
 import { isGlobal } from '../module';
 import { isFromC } from '../origin';
-
 import type { Instruction, Value } from '../values';
 import { type Local, nameOf, renamedLocals } from './names';
 

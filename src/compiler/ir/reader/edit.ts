@@ -1,6 +1,6 @@
 /**
- * Takes an edit inside one function's body into a module that has been read, in time that does not depend on the other
- * bodies. The outcome is that of reading the whole text. Where that is in doubt, it gives up.
+ * Takes an edit inside one function's body into a module that has been read, without reading the other bodies again.
+ * The outcome is that of reading the whole text. Where that is in doubt, it gives up.
  */
 import type { Diagnostic } from '../diagnostic';
 import type { IrFunction } from '../function';

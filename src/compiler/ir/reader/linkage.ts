@@ -1,6 +1,5 @@
 import type { Constant } from '../constants';
-import type { GlobalValue } from '../module';
-import { isDsoLocal, isGlobal, type Linkage, type Module } from '../module';
+import { type GlobalValue, isDsoLocal, isGlobal, type Linkage, type Module } from '../module';
 import { unescapeText } from '../syntax';
 import { readAlignment } from './attributes';
 import type { Reader } from './reader';

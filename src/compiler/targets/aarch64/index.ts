@@ -3,8 +3,7 @@
 import type { Rule } from '../../codegen/rules';
 import type { AddressingModes, Target } from '../../codegen/target';
 import { nextPowerOfTwo } from '../../ir/data-layout';
-import type { Type } from '../../ir/types';
-import { elementOf, isScalar, laneCount } from '../../ir/types';
+import { elementOf, isScalar, laneCount, type Type } from '../../ir/types';
 import { isAccessOffset, isScaledOffset } from '../arm/encodings';
 import * as listed from '../list';
 import { abi } from './abi';

@@ -1,11 +1,9 @@
 /** 32-bit x86 for Linux, with SSE4.2 for its floats and vectors. */
 
 import type { HardeningHooks } from '../../codegen/harden/hooks';
-import type { MachineInstruction } from '../../codegen/machine';
-import { machine, symbolOf } from '../../codegen/machine';
+import { type MachineInstruction, machine, symbolOf } from '../../codegen/machine';
 import { mt } from '../../codegen/machine-types';
-import type { RegisterClass } from '../../codegen/registers';
-import { registerRange } from '../../codegen/registers';
+import { type RegisterClass, registerRange } from '../../codegen/registers';
 import type { Target } from '../../codegen/target';
 import { i686 } from '../list';
 import { targets as wideTargets } from '../x86_64';

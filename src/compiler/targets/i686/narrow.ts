@@ -4,8 +4,7 @@
  */
 import type { MachineFunction } from '../../codegen/machine';
 import type { Reg, RegisterClass } from '../../codegen/registers';
-import type { AddressSpec, OperandSpec, Row } from '../../codegen/row';
-import { instruction } from '../../codegen/row';
+import { type AddressSpec, instruction, type OperandSpec, type Row } from '../../codegen/row';
 import { GPR, R8, RBX, RSP, XMM0, ZERO_EXTENDED } from '../x86_64/registers';
 import { memory } from '../x86_64/rows/family';
 

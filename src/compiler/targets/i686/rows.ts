@@ -3,8 +3,7 @@
 import { catalogue } from '../../codegen/catalogue';
 import { SIMULATED_GUARD } from '../../codegen/harden/hooks';
 import type { ThreadModel } from '../../codegen/machine';
-import type { Row, RowDefinition } from '../../codegen/row';
-import { def, immediate, instruction, symbol, use } from '../../codegen/row';
+import { def, immediate, instruction, type Row, type RowDefinition, symbol, use } from '../../codegen/row';
 import { interpret, wrap } from '../../ir/arithmetic';
 import { callsLoader } from '../semantics';
 import { GPR, RAX, RSP } from '../x86_64/registers';

@@ -1,12 +1,9 @@
 /** SSE4's rules that need no 64-bit register, and those for this machine's addresses and calls. */
 
 import type { Transfer } from '../../codegen/generic/node';
-import type { MachineSymbol } from '../../codegen/machine';
-import { address } from '../../codegen/machine';
-import type { MachineType } from '../../codegen/machine-types';
-import { mt } from '../../codegen/machine-types';
-import type { Rule, RuleBody } from '../../codegen/rules';
-import { rule } from '../../codegen/rules';
+import { address, type MachineSymbol } from '../../codegen/machine';
+import { type MachineType, mt } from '../../codegen/machine-types';
+import { type Rule, type RuleBody, rule } from '../../codegen/rules';
 import type { VariadicEntry } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import { isFar, stackGrowth, threadAddressRule } from '../matching';

@@ -6,8 +6,7 @@ import type { Abi, AbiValue, Assignment, Placement, Signature } from '../../code
 import { alignTo, DataLayout } from '../../ir/data-layout';
 import { functionOrigin } from '../../ir/origin';
 import { nextInList } from '../pointer-list';
-import type { ValueType } from './registers';
-import { parameterRegisters, RESULT, SP, valueTypeOf } from './registers';
+import { parameterRegisters, RESULT, SP, type ValueType, valueTypeOf } from './registers';
 import { op } from './rows/values';
 
 const WORD = 4;

@@ -4,8 +4,7 @@ import { directive, statement } from '../../codegen/emit/format';
 import { bindingDirectives, sections } from '../../codegen/emit/linkage';
 import { flattened, globalSymbol, linkerName, quoteSymbol, symbolOperand } from '../../codegen/emit/symbols';
 import { prototypeOf, signatureOf } from '../../codegen/legalise/signature';
-import type { GlobalSymbol, MachineFunction, MachineSymbol } from '../../codegen/machine';
-import { MachineBlock } from '../../codegen/machine';
+import { type GlobalSymbol, MachineBlock, type MachineFunction, type MachineSymbol } from '../../codegen/machine';
 import type { ObjectFormat, Target } from '../../codegen/target';
 import type { ListingLine } from '../../ir/diagnostic';
 import type { IrFunction } from '../../ir/function';
@@ -55,7 +54,10 @@ function emitFunction(fn: MachineFunction, source: IrFunction, target: Target): 
     if (declared?.kind !== 'function') helpers.set(operands, declaration(operands, type));
     // A call with the wrong type would not even load. This one traps if it runs.
     else if (spell(typeOf(declared, target)) !== spell(type))
-      return [{ name: 'call_indirect', operands: spell(type) }].toSpliced(0, 0, { name: 'i32.const', operands });
+      return [
+        { name: 'i32.const', operands },
+        { name: 'call_indirect', operands: spell(type) },
+      ];
     return [{ name: 'call', operands }];
   };
   const names = { symbol, label: String, slot: String };

@@ -2,14 +2,12 @@
  * What has an address lies on a stack in memory: outgoing unnamed arguments at the bottom, then the locals. A function
  * that calls nothing leaves the stack pointer alone.
  */
-import type { Address, MachineInstruction, Slot } from '../../codegen/machine';
-import { address, machine } from '../../codegen/machine';
+import { type Address, address, type MachineInstruction, machine, type Slot } from '../../codegen/machine';
 import type { Reg } from '../../codegen/registers';
 import type { FrameHooks, FrameNeeds, FramePlan } from '../../codegen/target';
 import { alignTo } from '../../ir/data-layout';
 import { checkFrameReach } from '../frame-limit';
-import type { ValueType } from './registers';
-import { classes } from './registers';
+import { classes, type ValueType } from './registers';
 import { addressOfSlot, readStackPointer, writeStackPointer } from './rows/control';
 import { constant, copy, op } from './rows/values';
 

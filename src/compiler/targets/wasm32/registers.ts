@@ -5,8 +5,7 @@
 
 import { virtualName } from '../../codegen/emit/instructions';
 import type { MachineType } from '../../codegen/machine-types';
-import type { Reg, RegisterClass } from '../../codegen/registers';
-import { isVirtual, registerRange } from '../../codegen/registers';
+import { isVirtual, type Reg, type RegisterClass, registerRange } from '../../codegen/registers';
 
 export const valueTypes = ['i32', 'i64', 'f32', 'f64', 'v128'] as const;
 export type ValueType = (typeof valueTypes)[number];

@@ -3,15 +3,12 @@
 import type { Access } from '../../../analysis/dependence';
 import { abs } from '../../../analysis/induction/bounds';
 import { range } from '../../../ir/lists';
-import type { Type, VectorType } from '../../../ir/types';
-import { elementBits, structType, vectorType, voidType } from '../../../ir/types';
+import { elementBits, structType, type Type, type VectorType, vectorType, voidType } from '../../../ir/types';
 import type { Value } from '../../../ir/values';
-import type { Stream } from '../analyse/accesses';
-import { runsDown } from '../analyse/accesses';
+import { runsDown, type Stream } from '../analyse/accesses';
 import type { VectorBody } from '../widen/body';
 import type { Copy } from '../widen/values';
-import type { StreamRecipe } from './recipe';
-import { alignedAccess, alignOf, allLanes, startOf } from './recipe';
+import { alignedAccess, alignOf, allLanes, type StreamRecipe, startOf } from './recipe';
 
 const MOST_FIELDS = 8;
 

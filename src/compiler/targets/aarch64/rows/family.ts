@@ -2,10 +2,6 @@
 import { catalogue } from '../../../codegen/catalogue';
 import { instruction, type Row, type RowDefinition } from '../../../codegen/row';
 
-export function keysOf<Table extends object>(table: Table): (keyof Table & string)[] {
-  return Object.keys(table) as (keyof Table & string)[];
-}
-
 export const booleans = [false, true] as const;
 
 /** Armv8.0-A, which both targets have. */

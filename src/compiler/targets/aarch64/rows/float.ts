@@ -2,12 +2,13 @@
 
 import { def, type ImmediateSpec, immediate, use } from '../../../codegen/row';
 import { FloatOutcome, floatConvert, floatFromNumber, floatOutcome } from '../../../ir/arithmetic';
+import { keysOf } from '../../../ir/lists';
 import { C, conditionOperand, holds, N, V, Z } from '../../arm/conditions';
 import { formatOf, spellFloat } from '../../arm/encodings';
 import { floatBinaries, floatUnaries, fusedMultiplyAdd } from '../../arm/lane-operations';
 import { type Size, type Width, widths } from '../../arm/sizes';
 import { D, general, scalar } from '../registers';
-import { booleans, family, keysOf, single } from './family';
+import { booleans, family, single } from './family';
 import { flagsOperand } from './integer';
 import { allConversions } from './neon-operations';
 

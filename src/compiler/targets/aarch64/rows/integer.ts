@@ -1,12 +1,13 @@
 /** Arithmetic, compares and conditional selects on the general registers. */
 
 import { def, type ImmediateSpec, immediate, type Row, use } from '../../../codegen/row';
+import { keysOf } from '../../../ir/lists';
 import { additionFlags, conditionOperand, holds, resultFlags, subtractionFlags } from '../../arm/conditions';
 import { hex, planMove } from '../../arm/encodings';
 import { intOperations } from '../../arm/lane-operations';
 import { narrowSizes, type Size, type Width, widths } from '../../arm/sizes';
 import { general, W, X, zeroRegister } from '../registers';
-import { booleans, family, keysOf } from './family';
+import { booleans, family } from './family';
 
 const shiftKinds = ['lsl', 'lsr', 'asr', 'ror'] as const;
 export type ShiftKind = (typeof shiftKinds)[number];

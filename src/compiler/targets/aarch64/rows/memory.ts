@@ -13,9 +13,10 @@ import {
   symbol,
   use,
 } from '../../../codegen/row';
+import { keysOf } from '../../../ir/lists';
 import { isAccessOffset, isArithmeticImmediate, isScaledOffset } from '../../arm/encodings';
 import { B, D, H, Q, S, W, X } from '../registers';
-import { booleans, family, keysOf, single } from './family';
+import { booleans, family, single } from './family';
 import { spellArithmetic } from './integer';
 
 /** An address operand that knows which offsets it encodes, so that frame layout can make any of them fit. */

@@ -2,11 +2,12 @@
 
 import { joinLanes } from '../../../codegen/lanes';
 import { def, use } from '../../../codegen/row';
+import { keysOf } from '../../../ir/lists';
 import { floatBinaries, intOperations } from '../../arm/lane-operations';
 import { narrowSizes, type Size, sizes, twice } from '../../arm/sizes';
 import { lanesOf } from '../../semantics';
 import { arrangement, scalar, V } from '../registers';
-import { booleans, family, keysOf } from './family';
+import { booleans, family } from './family';
 import { signLetter, signWord } from './integer';
 
 const vectorBits = [128, 64] as const;

@@ -2,6 +2,7 @@
 
 import { mapLanes, repeatLane } from '../../../codegen/lanes';
 import { def, immediate, type Row, type RowDefinition, use } from '../../../codegen/row';
+import { keysOf } from '../../../ir/lists';
 import { spellVectorImmediate } from '../../arm/encodings';
 import {
   type conversions,
@@ -16,7 +17,7 @@ import {
 import { type Size, sizes, type Width, widths } from '../../arm/sizes';
 import { laneOf } from '../../semantics';
 import { arrangement, laneLetter, V } from '../registers';
-import { booleans, family, keysOf } from './family';
+import { booleans, family } from './family';
 import { floatOperand } from './float';
 import { type LanewiseName, lanewise } from './neon-lanewise';
 import { laneOperand, sameWidthRow, view } from './neon-views';

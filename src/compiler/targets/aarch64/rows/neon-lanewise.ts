@@ -2,6 +2,7 @@
 
 import { immediate } from '../../../codegen/row';
 import { floatScale } from '../../../ir/arithmetic';
+import { keysOf } from '../../../ir/lists';
 import { formatOf } from '../../arm/encodings';
 import {
   type Conversion,
@@ -13,7 +14,7 @@ import {
   type LaneOperation,
 } from '../../arm/lane-operations';
 import { narrowSizes, type Size, sizes, widths } from '../../arm/sizes';
-import { family, keysOf } from './family';
+import { family } from './family';
 import { allConversions, moreFloatOperations, moreIntOperations, roundedShift } from './neon-operations';
 import { elementView, extents, type Lanes, laneRow, sameWidthRow, view, where } from './neon-views';
 

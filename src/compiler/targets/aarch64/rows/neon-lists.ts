@@ -2,11 +2,11 @@
 
 import { joinLanes, repeatLane, splitLanes } from '../../../codegen/lanes';
 import { type Cpu, def, immediate, type RegisterSpec, use } from '../../../codegen/row';
-import { range } from '../../../ir/lists';
+import { keysOf, range } from '../../../ir/lists';
 import { type Size, sizes } from '../../arm/sizes';
 import { laneOf, withLane } from '../../semantics';
 import { arrangement, laneLetter, V, v, X } from '../registers';
-import { booleans, family, keysOf } from './family';
+import { booleans, family } from './family';
 import { bareAddress } from './memory';
 import { laneOperand } from './neon-views';
 

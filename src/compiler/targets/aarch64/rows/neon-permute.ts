@@ -3,10 +3,11 @@
 import { repeatLane } from '../../../codegen/lanes';
 import { def, immediate, use } from '../../../codegen/row';
 import { type Mask, maskOf } from '../../../codegen/select/shuffle-masks';
+import { keysOf } from '../../../ir/lists';
 import { narrowSizes, type Size, sizes, widths } from '../../arm/sizes';
 import { laneOf, permuted, withLane } from '../../semantics';
 import { arrangement, general, laneLetter, scalar, V } from '../registers';
-import { family, keysOf, single } from './family';
+import { family, single } from './family';
 import { bareAddress } from './memory';
 import { laneOperand } from './neon-views';
 

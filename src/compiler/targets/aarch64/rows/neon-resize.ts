@@ -2,9 +2,10 @@
 
 import { immediate } from '../../../codegen/row';
 import { floatAbs, floatIsNaN } from '../../../ir/arithmetic';
+import { keysOf } from '../../../ir/lists';
 import { clampSigned, clampUnsigned, intOperations } from '../../arm/lane-operations';
 import { type NarrowSize, narrowSizes, type Size, twice } from '../../arm/sizes';
-import { booleans, family, keysOf } from './family';
+import { booleans, family } from './family';
 import { resizeFloat } from './float';
 import { signLetter, signWord } from './integer';
 import { carrylessProduct, roundedShift } from './neon-operations';

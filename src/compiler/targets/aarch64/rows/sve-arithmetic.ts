@@ -2,6 +2,7 @@
 
 import { signedLanes } from '../../../codegen/lanes';
 import { def, type ImmediateSpec, immediate, type RowDefinition, use } from '../../../codegen/row';
+import { keysOf } from '../../../ir/lists';
 import { hex } from '../../arm/encodings';
 import {
   conversions,
@@ -13,7 +14,7 @@ import {
 } from '../../arm/lane-operations';
 import { narrowSizes, type Size, sizes, widths } from '../../arm/sizes';
 import { GOVERNING, laneLetter, P, Z } from '../registers';
-import { booleans, keysOf, sveFamily } from './family';
+import { booleans, sveFamily } from './family';
 import { resizeFloat } from './float';
 import { signLetter, signWord, sizeLetters } from './integer';
 import { moreFloatOperations } from './neon-operations';

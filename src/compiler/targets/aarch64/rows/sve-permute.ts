@@ -3,12 +3,13 @@
 import { joinLanes } from '../../../codegen/lanes';
 import { def, immediate, use } from '../../../codegen/row';
 import { formatShapes, maxValue, minValue } from '../../../ir/arithmetic';
+import { keysOf } from '../../../ir/lists';
 import { formatOf, hex } from '../../arm/encodings';
 import { floatBinaries, intOperations } from '../../arm/lane-operations';
 import { narrowSizes, type Size, sizes, twice, widths } from '../../arm/sizes';
 import { permuted } from '../../semantics';
 import { D, GOVERNING, general, P, scalar, Z } from '../registers';
-import { booleans, keysOf, sveFamily, sveSingle } from './family';
+import { booleans, sveFamily, sveSingle } from './family';
 import { floatOperand } from './float';
 import { signLetter, signWord } from './integer';
 import { reductionDocs } from './neon-across';

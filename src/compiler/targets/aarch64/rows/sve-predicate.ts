@@ -3,12 +3,12 @@
 import { type Cpu, def, immediate, use } from '../../../codegen/row';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
 import { maxValue } from '../../../ir/arithmetic';
-import { range } from '../../../ir/lists';
+import { keysOf, range } from '../../../ir/lists';
 import { floatTests, intTests, type LaneOperation } from '../../arm/lane-operations';
 import { type Size, sizes, widths } from '../../arm/sizes';
 import { permuted } from '../../semantics';
 import { GOVERNING, general, P, X, Z } from '../registers';
-import { booleans, keysOf, sveFamily, sveSingle } from './family';
+import { booleans, sveFamily, sveSingle } from './family';
 import { sizeLetters } from './integer';
 import { interleavings } from './neon-permute';
 import { activeLanes, laneCount, predicateFlags, predicateOf, suffixed, vectorLanes } from './sve-lanes';

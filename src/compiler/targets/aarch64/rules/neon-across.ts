@@ -1,7 +1,8 @@
 /** What combines the lanes of a NEON vector: reductions, sums of pairs, and products that are put together from them. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes } from '../../../codegen/lanes';
-import { intVectors128, mt, vectorOf, vectors128 } from '../../../codegen/machine-types';
+import { intVectors128, mt, narrowVectors, vectorOf, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { maskOf } from '../../../codegen/select/shuffle-masks';
@@ -13,7 +14,6 @@ import { vectorBinary, vectorBitwise, vectorShift } from '../rows/neon-arithmeti
 import { ext, interleave, reverseWithin, smov } from '../rows/neon-permute';
 import { longLanes, narrowLanes } from '../rows/neon-resize';
 import { eitherOrder, laneSize } from './matching';
-import { narrowVectors } from './neon-integer';
 import { wideVectors } from './neon-long';
 import { extentOf, intrinsicRule, neonOp, toGeneral } from './neon-operands';
 

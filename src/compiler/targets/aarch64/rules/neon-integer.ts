@@ -1,15 +1,15 @@
 /** Integer arithmetic, compares and blends on NEON vectors, where all lanes keep their width. */
 
 import type { Node } from '../../../codegen/generic/node';
-import { floatVectors128, intVectors128, mt, vectors128 } from '../../../codegen/machine-types';
+import { floatVectors128, intVectors128, narrowVectors, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
+import { keysOf } from '../../../ir/lists';
 import { type IntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
 import { intConditions } from '../../arm/conditions';
 import { narrowSizes, type Size } from '../../arm/sizes';
 import { inverted } from '../../matching';
 import { sizeOf, widthOf } from '../registers';
-import { keysOf } from '../rows/family';
 import { unary } from '../rows/integer';
 import { addPairsLong } from '../rows/neon-across';
 import {
@@ -28,8 +28,6 @@ import { accumulate, shiftByImmediate } from '../rows/neon-lanewise';
 import { dupGeneral, reverseWithin } from '../rows/neon-permute';
 import { eitherOrder, laneSize, negated, sized } from './matching';
 import { multiplyByElement } from './neon-intrinsics';
-
-export const narrowVectors = [mt.v16i8, mt.v8i16, mt.v4i32] as const;
 
 export const saturatingNames = {
   'sadd.sat': 'sqadd',

@@ -7,11 +7,10 @@ import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { isIdentityMask, type Mask, maskOf, narrowMask } from '../../../codegen/select/shuffle-masks';
 import { emitShufflePlan, type Permute, ShuffleSearch } from '../../../codegen/select/shuffle-search';
-import { range } from '../../../ir/lists';
+import { keysOf, range } from '../../../ir/lists';
 import { type NarrowSize, narrowSizes, type Size, sizes } from '../../arm/sizes';
 import { accessBytes } from '../../matching';
 import { sizeOf, widthOf } from '../registers';
-import { keysOf } from '../rows/family';
 import { fmovFromGeneral, fmovToGeneral } from '../rows/float';
 import {
   dupGeneral,

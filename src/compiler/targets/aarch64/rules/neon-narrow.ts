@@ -1,6 +1,7 @@
 /** Narrowing lanes into one half of a register, from plain IR and from intrinsics alike. */
+
 import type { Node } from '../../../codegen/generic/node';
-import { vectors128 } from '../../../codegen/machine-types';
+import { narrowVectors, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Input, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { maskOf, matchesMask } from '../../../codegen/select/shuffle-masks';
@@ -10,7 +11,6 @@ import { sizeOf } from '../registers';
 import { interleave } from '../rows/neon-permute';
 import { type NarrowingName, narrowLanes } from '../rows/neon-resize';
 import { laneSize } from './matching';
-import { narrowVectors } from './neon-integer';
 import { emitNeon, extentOf, intrinsicRule, neonOp, withoutBitcast } from './neon-operands';
 
 /** An instruction, and its inputs. */

@@ -11,11 +11,11 @@ import { mt, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { from, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
+import { keysOf } from '../../../ir/lists';
 import { isBetween, isLogicalImmediate } from '../../arm/encodings';
 import type { NarrowSize, Size } from '../../arm/sizes';
 import { inverted } from '../../matching';
 import { widthOf } from '../registers';
-import { keysOf } from '../rows/family';
 import {
   asrd,
   type ImmediateName,

@@ -5,10 +5,10 @@ import { identityOf } from '../../../codegen/generic/operations';
 import { floatTypes, intTypes, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Input, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
+import { keysOf } from '../../../ir/lists';
 import { isBetween, isFloatImmediate, isLogicalImmediate, repeatedLanes } from '../../arm/encodings';
 import { halved, type Size } from '../../arm/sizes';
 import { sizeOf, widthOf } from '../registers';
-import { keysOf } from '../rows/family';
 import {
   type FillSource,
   fadda,

@@ -5,13 +5,13 @@ import type { Operation } from '../../../codegen/generic/operations';
 import { predicateTypes, scalableVectors } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
+import { keysOf } from '../../../ir/lists';
 import { type IntPredicate, invertIntPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
 import { type Condition, codeOf, intConditions } from '../../arm/conditions';
 import { isBetween } from '../../arm/encodings';
 import type { Size } from '../../arm/sizes';
 import { inverted } from '../../matching';
 import { sizeOf, widthOf } from '../registers';
-import { keysOf } from '../rows/family';
 import { conditionalSet } from '../rows/integer';
 import {
   brk,

@@ -2,8 +2,7 @@
 
 import { SIMULATED_GUARD } from '../../../codegen/harden/hooks';
 import type { ThreadModel } from '../../../codegen/machine';
-import type { SpelledAddress } from '../../../codegen/row';
-import { def, type Row, type RowDefinition, symbol, use } from '../../../codegen/row';
+import { def, type Row, type RowDefinition, type SpelledAddress, symbol, use } from '../../../codegen/row';
 import { interpret, wrap } from '../../../ir/arithmetic';
 import { subtractionFlags } from '../../arm/conditions';
 import { callsLoader, laneOf, withLane } from '../../semantics';

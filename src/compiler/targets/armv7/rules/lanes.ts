@@ -2,7 +2,7 @@
 
 import type { Node } from '../../../codegen/generic/node';
 import { joinLanes } from '../../../codegen/lanes';
-import { floatVectors128, intVectors128, mt, vectors128 } from '../../../codegen/machine-types';
+import { floatVectors128, mt, narrowVectors, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { keysOf, range } from '../../../ir/lists';
@@ -129,7 +129,6 @@ const splatFloat: RuleBody = (m, a) => {
 };
 
 export function laneRules(): Rule[] {
-  const narrowVectors = intVectors128.slice(0, 3);
   const lookUpIn: RuleBody = (m, table, indices) => byTable(m, 'vtbl', m.undefined(mt.v16i8), table, indices);
   return [
     rule('splat', narrowVectors, (m, a) => m.emit(duplicate(sizeOf(m.node.type)), a)),

@@ -4,12 +4,12 @@ import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { uniformLane } from '../../../codegen/lanes';
 import { address } from '../../../codegen/machine';
-import { intVectors128, type MachineType, mt, vectors128 } from '../../../codegen/machine-types';
+import { intVectors128, type MachineType, mt, narrowVectors, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
 import { from, type Input, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { wrap } from '../../../ir/arithmetic';
 import { keysOf } from '../../../ir/lists';
-import { inverted } from '../../matching';
+import { inverted, startsAtHalf } from '../../matching';
 import { duplicate, reverse } from '../rows/lanes';
 import { laneSizes, loadConstant } from '../rows/memory';
 import {
@@ -29,7 +29,6 @@ import {
 
 type Sign = 's' | 'u';
 export const sizeOf = ({ laneBits }: MachineType) => laneBits as 8 | 16 | 32;
-const narrowVectors = intVectors128.slice(0, 3);
 
 const plain: Partial<Record<Operation, NeonName>> = {
   add: 'vadd.i',
@@ -145,8 +144,6 @@ export function vectorRules(): Rule[] {
     m.isSole(b, 'mul') && !/^widen/.test(b.inputs[0].op)
       ? m.emit(multiplyAdd(sizeOf(b.type)), a, ...b.inputs)
       : undefined;
-  const startsAtHalf = ({ immediate, type, inputs }: Node): boolean =>
-    inputs[0].type === type.viewedAs(type.laneBits / 2) && immediate % type.lanes === 0;
   return [
     rule('constant', vectors128, vectorConstant),
     pattern('mul', intVectors128.slice(1), wideningProduct),

@@ -1,6 +1,5 @@
 import type { RegisterClass } from '../../../codegen/registers';
 import { def, use } from '../../../codegen/row';
-import type { IeeeFormat, RoundingMode } from '../../../ir/arithmetic';
 import {
   floatAbs,
   floatAdd,
@@ -19,17 +18,18 @@ import {
   floatToInt,
   floatToNumber,
   formatShapes,
+  type IeeeFormat,
   interpret,
   intToFloat,
   maxValue,
   minValue,
+  type RoundingMode,
   saturate,
   wrap,
 } from '../../../ir/arithmetic';
 import { keysOf, range } from '../../../ir/lists';
 import { F32, F64, GPR } from '../registers';
-import type { RiscvDefinition } from './catalogue';
-import { family, memory, pooled } from './catalogue';
+import { family, memory, pooled, type RiscvDefinition } from './catalogue';
 import { sizeLetters } from './integer';
 /** Scalar floating point. Every NaN that arithmetic gives is the default one. */
 

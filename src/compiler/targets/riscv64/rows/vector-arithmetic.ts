@@ -14,10 +14,8 @@ import {
   roundingWords,
   saturatedInteger,
 } from './float';
-import type { IntegerOperation } from './integer';
-import { isShift, operations } from './integer';
-import type { VectorDefinition, VectorFamily } from './vector-family';
-import { laneWidths, vector } from './vector-family';
+import { type IntegerOperation, isShift, operations } from './integer';
+import { laneWidths, type VectorDefinition, type VectorFamily, vector } from './vector-family';
 
 /** Vector instructions in which each lane is computed by itself. */
 

@@ -1,19 +1,16 @@
 /** Vector instructions that fill, move or combine lanes, and those on masks. */
 
 import { splitLanes } from '../../../codegen/lanes';
-import type { Cpu } from '../../../codegen/row';
-import { def, use } from '../../../codegen/row';
+import { type Cpu, def, use } from '../../../codegen/row';
 import { allOnes, countOnes, countTrailingZeros, interpret, wrap } from '../../../ir/arithmetic';
 import { keysOf } from '../../../ir/lists';
 import { greatest, least, withLane } from '../../semantics';
 import { F32, F64, GPR, GROUP, groupSizes, MASK } from '../registers';
-import type { RiscvDefinition, RiscvRow } from './catalogue';
-import { family, single } from './catalogue';
+import { family, type RiscvDefinition, type RiscvRow, single } from './catalogue';
 import { floatFormat, floatOperations, floatWidths } from './float';
 import { operations } from './integer';
 import { arranged, decode, lengthOf, settingOperands } from './settings';
-import type { SourceKind, VectorFamily } from './vector-family';
-import { laneWidths, maskOperand, vector, written } from './vector-family';
+import { laneWidths, maskOperand, type SourceKind, type VectorFamily, vector, written } from './vector-family';
 
 const anyKind = ['v', 'x', 'i', 32, 64] as const;
 const floatPrefix = (

@@ -1,19 +1,26 @@
 import type { Node, Transfer } from '../../../codegen/generic/node';
-import type { MachineSymbol } from '../../../codegen/machine';
-import { address } from '../../../codegen/machine';
+import { address, type MachineSymbol } from '../../../codegen/machine';
 import { floatTypes, intTypes } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import type { Rule, RuleBody, Selector } from '../../../codegen/rules';
-import { rule } from '../../../codegen/rules';
+import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { keysOf } from '../../../ir/lists';
-import type { FloatPredicate, Predicate } from '../../../ir/opcodes';
-import { invertFloatPredicate, swapPredicate } from '../../../ir/opcodes';
+import { type FloatPredicate, invertFloatPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
 import { isFar } from '../../matching';
 import { startVariadicList } from '../abi';
 import { GPR, ZERO } from '../registers';
 import { fits12 } from '../rows/catalogue';
-import type { Condition } from '../rows/control';
-import { branch, call, choose, conditionNames, conditions, jump, jumpIndirect, ret, unimp } from '../rows/control';
+import {
+  branch,
+  type Condition,
+  call,
+  choose,
+  conditionNames,
+  conditions,
+  jump,
+  jumpIndirect,
+  ret,
+  unimp,
+} from '../rows/control';
 import { floatClass, floatTest } from '../rows/float';
 import { load, nearAddress, unary, withImmediate, withRegister } from '../rows/integer';
 import { countLanes } from './lanes';

@@ -2,11 +2,9 @@ import type { Node } from '../../../codegen/generic/node';
 import { powerOfTwoBits } from '../../../codegen/lanes';
 import { address } from '../../../codegen/machine';
 import { floatTypes, intTypes, mt } from '../../../codegen/machine-types';
-import type { Rule, RuleBody, Selector } from '../../../codegen/rules';
-import { rule } from '../../../codegen/rules';
+import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { keysOf } from '../../../ir/lists';
 import { ZERO } from '../registers';
-import type { Rounding } from '../rows/float';
 import {
   floatBinary,
   floatClass,
@@ -17,6 +15,7 @@ import {
   fromInteger,
   fused,
   loadFloat,
+  type Rounding,
   resizeFloat,
   toInteger,
 } from '../rows/float';

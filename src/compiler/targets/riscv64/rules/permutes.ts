@@ -1,25 +1,21 @@
 /** Getting values into and out of lanes, moving them between lanes, and reductions. */
 
 import type { Node } from '../../../codegen/generic/node';
-import type { Operation } from '../../../codegen/generic/operations';
-import { identityOf } from '../../../codegen/generic/operations';
+import { identityOf, type Operation } from '../../../codegen/generic/operations';
 import { joinLanes } from '../../../codegen/lanes';
 import { address } from '../../../codegen/machine';
-import type { MachineType } from '../../../codegen/machine-types';
-import { mt, vectorOf, vectorType } from '../../../codegen/machine-types';
+import { type MachineType, mt, vectorOf, vectorType } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import type { Rule, RuleBody, Selector } from '../../../codegen/rules';
-import { pattern, rule } from '../../../codegen/rules';
-import type { Mask } from '../../../codegen/select/shuffle-masks';
-import { maskOf, matchesMask } from '../../../codegen/select/shuffle-masks';
+import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
+import { type Mask, maskOf, matchesMask } from '../../../codegen/select/shuffle-masks';
 import { keysOf } from '../../../ir/lists';
 import { laneBitsOf } from '../../matching';
 import { registersIn } from '../rows/settings';
 import { integer, narrowingShift, widening } from '../rows/vector-arithmetic';
 import type { VectorFamily } from '../rows/vector-family';
-import type { Reduction } from '../rows/vector-lanes';
 import {
   firstLane,
+  type Reduction,
   reduce,
   setFirstLane,
   slideDown,
@@ -32,11 +28,11 @@ import {
   vrgather,
 } from '../rows/vector-lanes';
 import { loadPooledLanes } from '../rows/vector-memory';
-import type { Extent, LastSource, Source } from './lanes';
 import {
   amount,
   countLanes,
   dataTypes,
+  type Extent,
   emitLanes,
   extentOf,
   fixedOf,
@@ -45,7 +41,9 @@ import {
   groupOf,
   intVectors,
   joined,
+  type LastSource,
   lanesFrom,
+  type Source,
   scalableOf,
   scalarKindOf,
   settingsFor,

@@ -3,14 +3,22 @@
 import type { Node } from '../../../codegen/generic/node';
 import type { MachineType } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import type { Rule, RuleBody, Selector } from '../../../codegen/rules';
-import { rule } from '../../../codegen/rules';
+import { type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { keysOf } from '../../../ir/lists';
 import { laneBitsOf } from '../../matching';
 import { clip, lanesToFloats, lanesToIntegers, narrowingShift, resizeFloats } from '../rows/vector-arithmetic';
 import type { VectorFamily } from '../rows/vector-family';
-import type { Source } from './lanes';
-import { amount, dataTypes, emitLanes, extendLanes, floatVectors, intVectors, joined, lanesFrom } from './lanes';
+import {
+  amount,
+  dataTypes,
+  emitLanes,
+  extendLanes,
+  floatVectors,
+  intVectors,
+  joined,
+  lanesFrom,
+  type Source,
+} from './lanes';
 
 const wanted = (m: Selector, a: Node): Source => lanesFrom(m, a, a.type, m.node.immediate, m.node.type.lanes);
 const halvedLanes = (type: MachineType): MachineType => type.withLanes(type.lanes, type.laneBits / 2);

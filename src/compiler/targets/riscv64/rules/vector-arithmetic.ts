@@ -5,8 +5,7 @@ import type { Operation } from '../../../codegen/generic/operations';
 import { signedWidth, unsignedWidth } from '../../../codegen/legalise/widths';
 import type { MachineType } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import type { Input, Rule, RuleBody, Selector } from '../../../codegen/rules';
-import { pattern, rule } from '../../../codegen/rules';
+import { type Input, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { fits } from '../../../ir/arithmetic';
 import { keysOf } from '../../../ir/lists';
 import { laneBitsOf } from '../../matching';
@@ -16,8 +15,17 @@ import * as rows from '../rows/vector-arithmetic';
 import type { VectorFamily } from '../rows/vector-family';
 import { floatNames, fusedInputs, leastWithoutFraction, roundingNames, unaryNames } from './float';
 import { integerOperations } from './integer';
-import type { LastSource } from './lanes';
-import { amount, emitBinary, emitLanes, extendLanes, floatVectors, intVectors, isUniform, scalarKindOf } from './lanes';
+import {
+  amount,
+  emitBinary,
+  emitLanes,
+  extendLanes,
+  floatVectors,
+  intVectors,
+  isUniform,
+  type LastSource,
+  scalarKindOf,
+} from './lanes';
 import { constant64 } from './words';
 
 const isCommutative = (op: Operation): boolean =>

@@ -3,23 +3,20 @@
 import type { Node } from '../../../codegen/generic/node';
 import { address } from '../../../codegen/machine';
 import type { MachineType } from '../../../codegen/machine-types';
-import type { Reg } from '../../../codegen/registers';
-import { NO_REG } from '../../../codegen/registers';
-import type { Input, Rule, RuleBody, Selector } from '../../../codegen/rules';
-import { pattern, rule } from '../../../codegen/rules';
+import { NO_REG, type Reg } from '../../../codegen/registers';
+import { type Input, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { exactLog2, fits } from '../../../ir/arithmetic';
 import { keysOf, range } from '../../../ir/lists';
 import { laneBitsOf } from '../../matching';
 import { addressOfSlot, withRegister } from '../rows/integer';
 import { registersIn } from '../rows/settings';
 import { integer, narrowingShift, widening } from '../rows/vector-arithmetic';
-import type { Pattern } from '../rows/vector-memory';
-import { loadLanes, moveMask, segments, storeLanes } from '../rows/vector-memory';
-import type { Extent, Source } from './lanes';
+import { loadLanes, moveMask, type Pattern, segments, storeLanes } from '../rows/vector-memory';
 import {
   amount,
   countedExtent,
   dataTypes,
+  type Extent,
   emitLanes,
   extendLanes,
   extentOf,
@@ -29,6 +26,7 @@ import {
   maskTypes,
   policyOf,
   registerOf,
+  type Source,
   scalableOf,
   settingsFor,
   trailing,

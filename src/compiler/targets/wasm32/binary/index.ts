@@ -8,7 +8,7 @@ import { AssemblyError, type AssemblyFile, type Code, type Piece, parseAssembly,
 
 export { AssemblyError };
 
-const PAGE_BYTES = 1 << 16;
+export const PAGE_BYTES = 1 << 16;
 /** The stack comes first, so that it traps when it overflows. */
 const STACK_BYTES = 1 << 20;
 const MAX_DATA_BYTES = 1 << 30;

@@ -1,6 +1,5 @@
 import { catalogue } from '../../../codegen/catalogue';
-import type { AddressSpec, Row, RowDefinition } from '../../../codegen/row';
-import { instruction } from '../../../codegen/row';
+import { type AddressSpec, instruction, type Row, type RowDefinition } from '../../../codegen/row';
 import { wrap } from '../../../ir/arithmetic';
 import { classes } from '../registers';
 

@@ -1,6 +1,5 @@
 /** What each operation computes, on one value or in each lane. Its name is the one after the dot. */
 
-import type { IeeeFormat, RoundingMode } from '../../../ir/arithmetic';
 import {
   countLeadingZeros,
   countOnes,
@@ -21,10 +20,12 @@ import {
   floatToIntSaturating,
   funnelShiftLeft,
   funnelShiftRight,
+  type IeeeFormat,
   intCompare,
   interpret,
   intToFloat,
   minValue,
+  type RoundingMode,
   saturate,
   toSigned,
 } from '../../../ir/arithmetic';

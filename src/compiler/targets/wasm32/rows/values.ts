@@ -1,14 +1,12 @@
 /** The instructions on values and memory. Each row is worked out from its name, so there is one for every opcode. */
 
 import { joinLanes, repeatLane, signedLanes, splitLanes } from '../../../codegen/lanes';
-import type { Cpu, OperandSpec, RowDefinition } from '../../../codegen/row';
-import { def, immediate, symbol, use } from '../../../codegen/row';
+import { type Cpu, def, immediate, type OperandSpec, type RowDefinition, symbol, use } from '../../../codegen/row';
 import { floatFromNumber, floatToNumber, interpret, minValue, saturate, wrap } from '../../../ir/arithmetic';
 import { range } from '../../../ir/lists';
 import { laneOf, withLane } from '../../semantics';
 import { opcodes } from '../opcodes';
-import type { ValueType } from '../registers';
-import { classes, valueTypes } from '../registers';
+import { classes, type ValueType, valueTypes } from '../registers';
 import { family, memory, operandList, single } from './catalogue';
 import { convert, formatOf, meaningOf } from './operations';
 

@@ -2,13 +2,10 @@
 
 import { CompileError } from '../../../codegen/compile-error';
 import type { Node, Transfer } from '../../../codegen/generic/node';
-import type { Address, MachineSymbol } from '../../../codegen/machine';
-import { address } from '../../../codegen/machine';
+import { type Address, address, type MachineSymbol } from '../../../codegen/machine';
 import { floatTypes, intTypes, mt, vectors128 } from '../../../codegen/machine-types';
-import type { Reg } from '../../../codegen/registers';
-import { NO_REG } from '../../../codegen/registers';
-import type { AddressShape, Rule, RuleBody, Selector } from '../../../codegen/rules';
-import { pattern, rule } from '../../../codegen/rules';
+import { NO_REG, type Reg } from '../../../codegen/registers';
+import { type AddressShape, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import type { VariadicEntry } from '../../../codegen/target';
 import { alignTo } from '../../../ir/data-layout';
 import { accessBytes } from '../../matching';

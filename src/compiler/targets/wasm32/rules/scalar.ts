@@ -2,14 +2,11 @@
 
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
-import type { MachineType } from '../../../codegen/machine-types';
-import { floatTypes, intTypes, mt, vectors128 } from '../../../codegen/machine-types';
+import { floatTypes, intTypes, type MachineType, mt, vectors128 } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import type { Input, Rule, RuleBody, Selector } from '../../../codegen/rules';
-import { pattern, rule } from '../../../codegen/rules';
+import { type Input, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { allOnes, floatToNumber } from '../../../ir/arithmetic';
-import type { FloatPredicate, Predicate } from '../../../ir/opcodes';
-import { invertFloatPredicate } from '../../../ir/opcodes';
+import { type FloatPredicate, invertFloatPredicate, type Predicate } from '../../../ir/opcodes';
 import { opcodes } from '../opcodes';
 import { valueTypeOf } from '../registers';
 import { formatOf } from '../rows/operations';

@@ -3,14 +3,19 @@
 import type { Node } from '../../../codegen/generic/node';
 import type { Operation } from '../../../codegen/generic/operations';
 import { joinLanes } from '../../../codegen/lanes';
-import type { MachineType } from '../../../codegen/machine-types';
-import { floatVectors128, intVectors128, mt, vectors128 } from '../../../codegen/machine-types';
+import {
+  floatVectors128,
+  intVectors128,
+  type MachineType,
+  mt,
+  narrowVectors,
+  vectors128,
+} from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import type { Rule, RuleBody, Selector } from '../../../codegen/rules';
-import { from, pattern, rule } from '../../../codegen/rules';
+import { from, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { allOnes } from '../../../ir/arithmetic';
 import { range } from '../../../ir/lists';
-import { accessBytes, inverted } from '../../matching';
+import { accessBytes, inverted, startsAtHalf } from '../../matching';
 import { opcodes } from '../opcodes';
 import { op, vectorConstant } from '../rows/values';
 import { addressOf } from './memory';
@@ -40,7 +45,6 @@ const integerNames = {
 
 const signOf = (isSigned: boolean): string => (isSigned ? 's' : 'u');
 const doubled = (type: MachineType): MachineType => type.viewedAs(2 * type.laneBits);
-const halved = (type: MachineType): MachineType => type.viewedAs(type.laneBits / 2);
 
 /** Engines match whole patterns of bytes, so a lane that may be any stays where it is. */
 function shuffle(m: Selector, mask: readonly number[], a: Source, b: Source = a): Reg {
@@ -54,8 +58,6 @@ function shuffle(m: Selector, mask: readonly number[], a: Source, b: Source = a)
 const orElse = (node: Node | undefined, other: Source): Source => (node && node.op !== 'undefined' ? node : other);
 const isLoadOf = (m: Selector, node: Node, bits: number): boolean =>
   m.canFoldLoad(node) && 8 * accessBytes(node) === bits;
-const startsAtHalf = ({ immediate, type, inputs }: Node): boolean =>
-  inputs[0].type === halved(type) && immediate % type.lanes === 0;
 
 function widening(isSigned: boolean): RuleBody {
   return (m, a) => {
@@ -202,7 +204,7 @@ export function vectorRules(): Rule[] {
     rule('shuffle', vectors128, (m, a, b) => shuffle(m, m.node.mask, a, orElse(b, a))),
     rule('widen.s', wide, widening(true), startsAtHalf),
     rule('widen.u', wide, widening(false), startsAtHalf),
-    rule('narrow', intVectors128.slice(0, 3), narrow),
+    rule('narrow', narrowVectors, narrow),
     ...(['s', 'u'] as const).map((sign) =>
       rule(`narrow.sat.s${sign}`, packed, (m, low, high) =>
         emitOn(m, m.node.type, `narrow_${shapeName(low.type)}_${sign}`, low, orElse(high, low)),

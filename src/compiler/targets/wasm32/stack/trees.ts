@@ -10,11 +10,9 @@ import type {
   MachineSymbol,
   TableSymbol,
 } from '../../../codegen/machine';
-import type { Reg } from '../../../codegen/registers';
-import { isVirtual } from '../../../codegen/registers';
+import { isVirtual, type Reg } from '../../../codegen/registers';
 import type { FunctionType } from '../abi';
-import type { ValueType } from '../registers';
-import { RESULT, spellSignature } from '../registers';
+import { RESULT, spellSignature, type ValueType } from '../registers';
 import { branch, branchByTable, call, jump, loadGuard, readStackPointer, writeStackPointer } from '../rows/control';
 import { constant, copy, symbolAddress } from '../rows/values';
 
