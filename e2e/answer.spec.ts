@@ -189,6 +189,7 @@ test.describe('on a phone', () => {
     await app.open({ source: onArm, front: ['control-flow'] });
     await expect(app.pane('Source')).toBeVisible();
     await app.pane('Verdict').getByRole('button', { name: 'Add reassoc' }).tap();
+    await expect(app.pane('Verdict').getByRole('button', { name: 'Vectorised', exact: true })).toBeVisible();
     await app.pane('Verdict').getByRole('button', { name: 'NEON' }).tap();
     await expect(app.assembly('aarch64-neon')).toContainText('.4s');
   });

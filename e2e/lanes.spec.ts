@@ -107,8 +107,9 @@ test('inputs typed into an unedited link are there in a new tab', async ({ app, 
   await lanes(app).press('Inputs');
   await lanes(app).pane.getByLabel('Buffer %a').fill('41, 42, 43');
   await page.keyboard.press('Tab');
-  const other = new App(await context.newPage());
+  // A tab that opens before the save keeps what it found, so each try needs another.
   await expect(async () => {
+    const other = new App(await context.newPage());
     await other.open();
     await expect(lanes(other).pane.getByLabel('Buffer %a')).toHaveValue('41, 42, 43', { timeout: 20_000 });
   }).toPass();
