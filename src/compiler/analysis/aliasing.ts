@@ -17,6 +17,7 @@ import { Flag } from '../ir/opcodes';
 import { callsReturnsTwice } from '../ir/returns-twice';
 import { elementBits, isScalable, type Type } from '../ir/types';
 import { type Argument, asOpcode, type Instruction, type Use, type Value } from '../ir/values';
+import { isKnownNonNegative } from './known-bits';
 import type { Loop } from './loops';
 import { ScopeAliasing } from './scope-aliasing';
 import { areTypesApart } from './type-aliasing';
@@ -150,7 +151,39 @@ export class Aliasing {
       if (distance === 0n && a.size === b.size) return 'must';
       if (distance !== undefined) return distance >= a.size || -distance >= b.size ? 'no' : 'may';
     }
-    return this.areDistinctObjects(a.pointer, b.pointer) ? 'no' : undefined;
+    const isApart = this.areDistinctObjects(a.pointer, b.pointer) || this.liesBefore(a, b) || this.liesBefore(b, a);
+    return isApart ? 'no' : undefined;
+  }
+
+  /** Whether `field` is at a constant place in a variable, and `other` can only be further on in it, or elsewhere. */
+  private liesBefore(field: MemoryLocation, other: MemoryLocation): boolean {
+    if (field.size === undefined || other.size === undefined) return false;
+    const { base, offset, strides } = this.addressOf(field.pointer);
+    if (strides.size > 0 || !asOpcode(base, 'alloca')) return false;
+    // Each pointer must be at least so many bytes into the variable.
+    const wanted = new Map([[other.pointer, offset + BigInt(field.size)]]);
+    for (const [pointer, least] of wanted) {
+      if (wanted.size > MAX_OBJECT_SEARCH) return false;
+      const sources = sourcesOf(pointer);
+      const step = sources && this.leastStep(pointer);
+      if (!sources && (pointer === base ? least > 0n : !this.differ(base, pointer))) return false;
+      if (sources && step === undefined) return false;
+      for (const source of sources ?? []) {
+        const needed = least - (step as bigint);
+        if (needed > (wanted.get(source) ?? needed)) return false;
+        if (!wanted.has(source)) wanted.set(source, needed);
+      }
+    }
+    return true;
+  }
+
+  /** The least that a value adds to the pointers that it is made from, if it cannot subtract. */
+  private leastStep(pointer: Value): bigint | undefined {
+    const gep = asOpcode(pointer, 'getelementptr');
+    if (!gep) return asOpcode(pointer, 'phi') || asOpcode(pointer, 'select') ? 0n : undefined;
+    const { offset, terms } = gepOffset(gep, this.layout);
+    const goesUp = gep.has(Flag.nuw) || terms.every(({ index }) => isKnownNonNegative(index));
+    return gep.has(Flag.inbounds) && goesUp && offset >= 0n ? offset : undefined;
   }
 
   /** The bytes from `from` up to `to`, if that is a constant. */

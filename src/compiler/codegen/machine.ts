@@ -232,6 +232,8 @@ export class MachineBlock {
   irBlock: number | undefined = undefined;
   /** As a power of two. */
   align = 0;
+  /** The bytes of no-ops that follow the alignment. */
+  padding = 0;
 
   constructor(
     readonly id: number,

@@ -10,6 +10,7 @@ import { Builder } from '../ir/builder';
 import { isAllOnes, isZero } from '../ir/constants';
 import type { Block, IrFunction } from '../ir/function';
 import { asOpcode, type Instruction, type Value } from '../ir/values';
+import { branchBeforeJoins } from './joined-conditions';
 import { delaySteps, sinkIntoBranches } from './sink';
 
 export function prepareBranches(fn: IrFunction): void {
@@ -19,6 +20,7 @@ export function prepareBranches(fn: IrFunction): void {
     if (ifTrue.kind === 'undef' || ifFalse.kind === 'undef')
       select.replaceWith(Builder.before(select).freeze(ifTrue.kind === 'undef' ? ifFalse : ifTrue));
   }
+  branchBeforeJoins(fn);
   // A block that a split adds comes next, and is visited in its turn.
   for (let block: Block | undefined = fn.entry; block; block = block.next) {
     while (splitBranch(block.terminator));

@@ -203,13 +203,16 @@ export interface Branches {
   invert(branch: MachineInstruction, target: MachineBlock): MachineInstruction | undefined;
 }
 
+export type LoopPlacement = Readonly<Pick<MachineBlock, 'align' | 'padding'>>;
+
 export interface Syntax {
   readonly comment: string;
   /** Lines at the top of a file. */
   readonly header: readonly string[];
-  /** As powers of two. */
+  /** As a power of two. */
   readonly functionAlign: number;
-  readonly loopAlign: number;
+  /** Where an inner loop, given its usual blocks, is fetched fastest. Without this, loops start anywhere. */
+  readonly placeLoop?: (blocks: readonly MachineBlock[]) => LoopPlacement;
   /** Set if exceptions follow Arm's EHABI, and not DWARF's tables. */
   readonly unwindsByIndex?: boolean;
   /** GNU's assembler takes only one plain number for a LEB128. */

@@ -30,7 +30,7 @@ export function cloneBlocks(
 ): CloneMap {
   if (blocks[0]?.parent === fn) forgetScopes(instructionsIn(blocks));
   for (const block of blocks) {
-    map.blocks.set(block, fn.addBlock(block.name && block.name + suffix, anchor));
+    map.blocks.set(block, fn.addBlock(suffixed(block.name, suffix), anchor));
   }
   const unresolved: [copy: Instruction, index: number, operand: Value][] = [];
   for (const block of blocks) {
@@ -53,7 +53,7 @@ export function cloneBlocks(
         if (operands[index].kind === 'poison' && operand.kind === 'instruction')
           unresolved.push([copy, index, operand]);
       }
-      if (copy.name && suffix) copy.name += suffix;
+      copy.name = suffixed(copy.name, suffix);
       map.values.set(original, into.insert(copy));
     }
   }
@@ -112,4 +112,9 @@ export function cloneFunction(original: IrFunction): IrFunction {
     copy.debugRecords = from.debugRecords.map((record) => mapRecordValues(record, twinOf));
   }
   return fn;
+}
+
+/** Code that is inlined twenty times over would otherwise end in twenty `.i`. */
+function suffixed(name: string, suffix: string): string {
+  return !name || name.endsWith(suffix) ? name : name + suffix;
 }

@@ -55,6 +55,7 @@ export function emitFunction(fn: MachineFunction, source: IrFunction, target: Ta
   for (const block of fn.blocks) {
     const loop = loops.loopOf(block);
     if (block.align > 0) lines.push(directive('.p2align', String(block.align)));
+    if (block.padding > 0) lines.push(directive('.nops', String(block.padding)));
     unwind.enter(block);
     if (block.addressName !== undefined) lines.push({ text: `${blockSymbol(fn.name, block.addressName)}:` });
     const start = lines.length;

@@ -26,7 +26,8 @@ export function layOutBlocks(fn: MachineFunction, target: Target): void {
     const { header, blocks, children } = loop;
     const usual = blocks.filter(({ id }) => rarities[id] === rarities[header.id]);
     const top = rotate(loop, order, places[header.id], usual.length);
-    if (children.length === 0 && rarities[header.id] === 0 && !usual.some(hasCall)) top.align = target.syntax.loopAlign;
+    if (children.length === 0 && rarities[header.id] === 0 && !usual.some(hasCall))
+      Object.assign(top, target.syntax.placeLoop?.(usual));
   }
   fn.blocks = order;
 

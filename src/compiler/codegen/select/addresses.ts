@@ -30,6 +30,8 @@ export function addressShapes(pointer: Node, block: MachineBlock | undefined): A
     return pointer.op === 'add' ? [...indexed(pointer, 0, block), ...whole] : whole;
 
   const [rest, displacement] = pointer.inputs;
+  // In `*++p`, an offset from the old pointer would keep it alive beside the new.
+  if (rest.op === 'phi' && rest.useCount === 1 && rest.inputs.includes(pointer)) return whole;
   const offset = Number(constant);
   // A target without a displacement form can still keep the constant in an index register, out of the loop.
   const constantIndex = { base: rest, index: displacement, scale: 1, offset: 0, symbol: undefined, slot: undefined };

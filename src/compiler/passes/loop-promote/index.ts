@@ -5,6 +5,7 @@
  *
  * `licm` does the same, but only after the vectoriser, since its hoisting would undo `forward-optree`.
  */
+
 import { describeAccess } from '../../analysis/dependence';
 import { hintsOf } from '../../analysis/loop-hints';
 import { mention } from '../../ir/printer';
@@ -13,6 +14,7 @@ import { type Guard, overlapGuard, versionLoop } from '../loops/version-loop';
 import type { FunctionPass } from '../pass';
 import { planPromotion, promoteCell, promotionCounters, promotionRemarkCodes } from './cells';
 import { carryChosenLoad, findChosenLoads } from './chosen-loads';
+import { findJoinedStores, splitStore } from './split-stores';
 import { carryStoredLoad, findStoredLoads } from './stored-loads';
 
 export const loopPromote: FunctionPass = {
@@ -29,6 +31,7 @@ export const loopPromote: FunctionPass = {
   remarkCodes: {
     ...structuralRemarkCodes,
     ...promotionRemarkCodes,
+    split: 'A store is cut in two, to match the loads that read it back. `licm` can then promote each half.',
     stored: 'A running value that went to the next iteration through an array stays in a register.',
     chosen: 'The element that the loop has chosen so far, such as the largest, stays in a register.',
   },
@@ -36,6 +39,19 @@ export const loopPromote: FunctionPass = {
     transformLoops(fn, context, {
       innermostOnly: true,
       plan(loop, evolution) {
+        const joined = findJoinedStores(loop, evolution);
+        if (joined.length > 0) {
+          for (const { store } of joined)
+            context.remarks.applied(
+              store,
+              'split',
+              'The loop loads this vector back in halves, so it is now stored in halves.',
+            );
+          return () => {
+            joined.forEach(splitStore);
+            return loop.blocks;
+          };
+        }
         const guards: Guard[] = [];
         const mayCopy = () =>
           context.options['run-time-tests'] &&

@@ -8,6 +8,7 @@ import { mergeOrigins } from '../../ir/origin';
 import { isAggregate } from '../../ir/types';
 import { asOpcode, type Instruction } from '../../ir/values';
 import { isSameOperation, keepCommonPromises, mergeInto } from '../cse/identity';
+import { isHalvingStep } from './halving';
 import { speculatableBody, speculate } from './speculation';
 import { isPrivateTo, jumpTarget, type Sweep, type Transform, twoWayBranch } from './sweep';
 
@@ -97,6 +98,8 @@ function flatten(branch: Instruction, join: Block, sweep: Sweep): boolean {
   const chosen = phis.filter((phi) => phi.incomingFrom(fromTrue) !== phi.incomingFrom(fromFalse));
   if (chosen.length > MAX_SELECTS || chosen.some(({ type }) => isAggregate(type) || type.kind === 'opaque'))
     return false;
+
+  if (isHalvingStep(branch, chosen, sweep)) return false;
 
   for (const body of bodies) speculate(body, head);
   const b = sweep.builderAtEnd(head);

@@ -5,6 +5,7 @@
  *
  * Narrowed arithmetic may wrap where the wide did not, so it carries no flags.
  */
+
 import { fitsInBits, shiftAmount } from '../../analysis/known-bits';
 import { allOnes, exactLog2 } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
@@ -13,6 +14,7 @@ import { Flag, type IntBinaryOpcode } from '../../ir/opcodes';
 import { elementBits, elementOf, type IntType, i1, type Type } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { castSource, extensionOf, hasOneUse, type Rule, type RuleSet, ruleKey, unsignedOf, widthOf } from './match';
+import { retypeChoices, retypeLoad } from './punning';
 import { traceLane } from './vector';
 
 const MAX_NARROWING_DEPTH = 12;
@@ -190,7 +192,7 @@ export const castRules: RuleSet = {
   zext: [extendOfExtend, extendOfTruncate],
   sext: [extendOfExtend, extendOfTruncate],
   trunc: [truncateOfCast, narrowTree],
-  bitcast: [bitcastOfBitcast],
+  bitcast: [bitcastOfBitcast, retypeLoad, retypeChoices],
   ptrtoint: [integerThroughPointer],
   phi: [phiOfFlags],
   and: [operateBeforeExtending, bitOfSplat],

@@ -1,6 +1,7 @@
 /** Rules for selects, phis and branches. */
 
 import { isInteger, isNeverPoison } from '../../analysis/known-bits';
+import { exactLog2 } from '../../ir/arithmetic';
 import { setWeights, weightsOf } from '../../ir/branch-weights';
 import { intOrSplat, isAllOnes, isConstant, isZero } from '../../ir/constants';
 import { type BinaryOpcode, type CastOpcode, isBinary, isCast, isCommutative, isDivision } from '../../ir/opcodes';
@@ -16,6 +17,7 @@ import {
   type RuleSet,
   swapOperands,
   unsignedOf,
+  widthOf,
 } from './match';
 
 /** Whether the condition has a lane for each lane of the result. */
@@ -135,6 +137,21 @@ const selectIntoOperand: Rule = (select, b) => {
   return undefined;
 };
 
+/** In `x % 4 == 0 ? x / 4 : y`, the quotient counts only where it is exact, and then it is a shift. */
+const divideIfMultiple: Rule = (select, b) => {
+  const test = asOpcode(select.operands[0], 'icmp');
+  if (!test || !isZero(test.operands[1]) || (test.predicate !== 'eq' && test.predicate !== 'ne')) return undefined;
+  const quotient = asOpcode(select.operands[test.predicate === 'eq' ? 1 : 2], 'sdiv');
+  if (!quotient?.hasOneUse) return undefined;
+  const [x, mask] = asOpcode(test.operands[0], 'and')?.operands ?? [];
+  const divisor = unsignedOf(quotient.operands[1]) ?? 0n;
+  const shift = exactLog2(divisor);
+  if (x !== quotient.operands[0] || shift === undefined || shift >= widthOf(x) - 1) return undefined;
+  if (unsignedOf(mask) !== divisor - 1n) return undefined;
+  select.setOperand(test.predicate === 'eq' ? 1 : 2, b.binary('ashr', x, shift));
+  return select;
+};
+
 /** A cast of a choice between constants is a choice between other constants. */
 const castIntoSelect: Rule = ({ opcode, operands: [source], type }, b) => {
   const select = asOpcode(source, 'select');
@@ -182,6 +199,7 @@ export const selectRules: RuleSet = {
     selectBeforeExtending,
     factorCommonOperation,
     selectIntoOperand,
+    divideIfMultiple,
   ],
   zext: [castIntoSelect],
   sext: [castIntoSelect],

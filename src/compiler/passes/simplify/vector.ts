@@ -1,5 +1,7 @@
 /** Rules for lanes and aggregate members. Turning a chain of inserts into a shuffle is left to `shuffle-remat`. */
+
 import { constantMember, isConstant, poison } from '../../ir/constants';
+import type { Type } from '../../ir/types';
 import { elementOf, isScalable, laneCount } from '../../ir/types';
 import { asOpcode, type Value } from '../../ir/values';
 import { castSource, type Rule, type RuleSet } from './match';
@@ -13,11 +15,12 @@ export interface LaneSource {
   readonly scalar?: Value | undefined;
 }
 
-/** Follows one lane back through inserts and shuffles. */
-export function traceLane(start: Value, startLane: number): LaneSource {
+/** Follows one lane back through inserts and shuffles, but not past another vector of type `wanted`. */
+export function traceLane(start: Value, startLane: number, wanted?: Type): LaneSource {
   let vector = start;
   let lane = startLane;
   for (let steps = 0; steps < MAX_TRACE_STEPS && vector.kind === 'instruction'; steps++) {
+    if (steps > 0 && vector.type === wanted) break;
     const { opcode, operands, indices } = vector;
     if (opcode === 'insertelement' && operands[2].kind === 'int') {
       if (Number(operands[2].bits) === lane) return { vector, lane, scalar: operands[1] };
@@ -76,6 +79,18 @@ const shuffleOfShuffle: Rule = ({ operands: [left, right], indices, type }, b) =
   return isIdentity || isSplat || replacesBoth ? b.shuffle(first, second, mask) : undefined;
 };
 
+/** A part that takes back, lane for lane, one of the shorter vectors that a longer one was joined from. */
+const partOfJoin: Rule = (shuffle) => {
+  const { operands, indices, type } = shuffle;
+  if (isScalable(type) || indices.length >= laneCount(operands[0].type)) return undefined;
+  const wholeAt = (lane: number): Value | undefined => {
+    const source = traceLane(shuffle, lane, type);
+    return source.lane === lane && source.vector.type === type && source.vector !== shuffle ? source.vector : undefined;
+  };
+  const part = wholeAt(0);
+  return part && indices.every((_, lane) => wholeAt(lane) === part) ? part : undefined;
+};
+
 /** `extractelement (bitcast x to <1 x T>), 0`. */
 const extractOnlyLane: Rule = ({ operands: [vector, index], type }, b) => {
   const source = castSource(vector, 'bitcast');
@@ -114,7 +129,7 @@ const reassembledStruct: Rule = (last) => {
 export const vectorRules: RuleSet = {
   extractelement: [extractFromSource, extractOnlyLane],
   insertelement: [overwrittenInsert],
-  shufflevector: [oneSourceOnLeft, shuffleOfShuffle],
+  shufflevector: [oneSourceOnLeft, shuffleOfShuffle, partOfJoin],
   extractvalue: [extractInsertedMember],
   insertvalue: [reassembledStruct],
 };

@@ -9,6 +9,7 @@ import type { Capabilities, Price } from '../capabilities';
 import { anchorOf } from '../loops';
 import type { PassContext } from '../pass';
 import type { LoopFacts } from './analyse';
+import { whyBrief } from './brevity';
 import { copiesToHideLatency, cyclesPerIteration, priceScalarBody, priceVectorBody, stallingLoads } from './cost';
 import type { VectorObstacle } from './obstacles';
 import { targetObstacles } from './restrictions';
@@ -66,10 +67,6 @@ const LEAST_GAIN_OF_STRIPS = 0.7;
 /** The other techniques have work before or after the loop, which prices do not see. */
 const CHEAP_TO_START: ReadonlySet<Technique> = new Set(['reorder', 'pack-bits']);
 const FEWEST_TRIPS_TO_START = 16;
-
-const MOST_TESTED_EXITS = 4;
-/** A larger loop is a parser, a formatter or an interpreter, whose inner loops take a few characters at a time. */
-const MOST_BLOCKS_AROUND_SEARCH = 48;
 
 const EPILOGUE_LANES = 8;
 /** Each lane of a scattered access holds a general register for its address, which prices do not see. */
@@ -202,16 +199,6 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
       uses: facts.uses.concat(best.price.uses),
     },
   };
-}
-
-/** Why a loop that leaves on its data will seldom run long. */
-function whyBrief({ exits: { tested }, control: { loop } }: LoopFacts): string | undefined {
-  if (tested.length > MOST_TESTED_EXITS) return `The loop can leave in ${tested.length} places`;
-  for (let outer = loop.parent; outer && tested.length > 0; outer = outer.parent) {
-    if (outer.blocks.length > MOST_BLOCKS_AROUND_SEARCH)
-      return `The loop can leave early, and is one step in a loop of ${outer.blocks.length} blocks`;
-  }
-  return undefined;
 }
 
 function inCheaperOrder(

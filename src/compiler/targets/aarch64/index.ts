@@ -78,7 +78,7 @@ const sveRules = (): Rule[] =>
 const syntax = {
   comment: '//',
   functionAlign: 2,
-  loopAlign: 2,
+
   reservedNames:
     /^(([xwbhsdqvzp]|pn|ip|zt)\d+|za(\d+[hv]?)?|w?sp|[xw]zr|lr|fp|fp[cs]r|fpmr|ffr|nzcv|vg|ls[lr]|asr|ror|msl|[su]xt[bhwx]|mul)(\.|$)/i,
   unquotableNames: /["\\]/,

@@ -92,7 +92,7 @@ const target: Target = {
       '.cfi_sections .debug_frame',
     ],
     functionAlign: 2,
-    loopAlign: 0,
+
     unwindsByIndex: true,
     unquotableNames: /[^\w.$]|^\d|^([rsdqav]\d+|[fis]p|s[bl]|lr|pc)$/i,
   },

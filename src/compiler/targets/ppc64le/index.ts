@@ -89,7 +89,7 @@ function power(info: TargetInfo): Target {
       comment: '#',
       header: ['.abiversion 2', `.machine power${isPower9 ? 9 : 8}`],
       functionAlign: 4,
-      loopAlign: 4,
+      placeLoop: () => ({ align: 4, padding: 0 }),
       quotedOperand: (quoted) => `(${quoted})`,
     },
     inlineAssembly,

@@ -94,7 +94,7 @@ const target: Target = {
     // Exception tables hold distances within the code, which the linker must not change.
     header: ['.attribute arch, "rv64gcv"', '.option pic', '.option norelax'],
     functionAlign: 2,
-    loopAlign: 0,
+
     hasPlainLebsOnly: true,
     unquotableNames: /^([xfv]\d+|f?[ast]\d+|zero|ra|[fgst]p)$|^%|[@,;"\\]/,
   },

@@ -45,7 +45,7 @@ const target: Target = {
   hardening,
   // Branches are turned round on the stack, where the compare can be too.
   branches: { jump, invert: () => undefined },
-  syntax: { comment: '#', header: ['.globaltype __stack_pointer, i32'], functionAlign: 0, loopAlign: 0 },
+  syntax: { comment: '#', header: ['.globaltype __stack_pointer, i32'], functionAlign: 0 },
   objectFormat,
   machinePasses: [],
 };

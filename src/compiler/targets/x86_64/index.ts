@@ -9,8 +9,9 @@ import { systemV } from './abi';
 import { frameHooks } from './frame';
 import { hardeningHooks } from './hardening';
 import { inlineAssembly } from './inline-assembly';
+import { placeLoop } from './loop-placement';
 import { applyPeepholes, shortenToVex } from './polish/peepholes';
-import { dropRepeats } from './polish/repeats';
+import { dropRepeats, reuseFlags } from './polish/repeats';
 import { dropNeedlessExtensions, insertVzeroupper } from './polish/upper-halves';
 import { processors } from './processors';
 import { F32, F64, GPR, K0, MASK, XMM0 } from './registers';
@@ -64,14 +65,15 @@ function targetAt(level: Level, info: TargetInfo): Target {
     frame: frameHooks(narrowEncoding),
     hardening: hardeningHooks(narrowEncoding, hasEvex),
     branches,
-    // A short loop that straddles a cache line takes twice the cycles to fetch.
-    syntax: { comment: '#', header: [], functionAlign: 4, loopAlign: 5, unquotableNames: /^%|[@,;"\\]/ },
+
+    syntax: { comment: '#', header: [], functionAlign: 4, placeLoop, unquotableNames: /^%|[@,;"\\]/ },
     inlineAssembly: inlineAssembly(hasEvex),
     machinePasses: [],
     polish(fn) {
       dropNeedlessExtensions(fn);
       dropRepeats(fn);
       applyPeepholes(fn);
+      reuseFlags(fn);
       if (hasAvx) insertVzeroupper(fn);
       if (hasEvex) shortenToVex(fn);
     },

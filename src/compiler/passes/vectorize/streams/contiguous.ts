@@ -1,5 +1,8 @@
 /** Accesses that move by one element, up or down, and those that stay where they are. */
+
 import { poison, zero } from '../../../ir/constants';
+import type { MetadataNode } from '../../../ir/metadata/node';
+import { attach, attachment } from '../../../ir/metadata/node';
 import { voidType } from '../../../ir/types';
 import type { Value } from '../../../ir/values';
 import type { Stream } from '../analyse/accesses';
@@ -10,6 +13,13 @@ import { alignOf, maskedAccess, maskOf, type StreamRecipe, startOf, wholeLoad } 
 /** From the order of memory to that of the lanes, or back. */
 function orderOf({ kind }: Stream, { builder, body }: Copy): (vector: Value) => Value {
   return (vector) => (kind === 'backward' && !body.isMirrored ? buildReversal(builder, vector) : vector);
+}
+
+/** That of the one store which every lane makes. With it, `licm` can still move a load of another type past the loop. */
+function typeTagOf({ members: [{ access }, other] }: Stream, { body }: Copy): MetadataNode | undefined {
+  return other || body.facts.control.isConditional(access.instruction)
+    ? undefined
+    : attachment(access.instruction, 'tbaa');
 }
 
 export const contiguous: StreamRecipe = {
@@ -30,7 +40,7 @@ export const contiguous: StreamRecipe = {
     });
     const mask = maskOf(stream, copy);
     if (mask) maskedAccess(builder, 'store', voidType, [order(value), startOf(stream, copy), order(mask)], align);
-    else builder.store(order(value), startOf(stream, copy), align);
+    else attach(builder.store(order(value), startOf(stream, copy), align), 'tbaa', typeTagOf(stream, copy));
   },
 };
 

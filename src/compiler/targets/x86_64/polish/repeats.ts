@@ -10,9 +10,12 @@ const WINDOW = 8;
 
 const isCopy = ({ row }: MachineInstruction): boolean => row === mov(4) || row === mov(8);
 
+const onlySetsFlags = ({ row }: MachineInstruction): boolean =>
+  row.defCount === 0 && row.flags === 'writes' && !row.effect;
+
 function isRepeat(instruction: MachineInstruction, kept: readonly MachineInstruction[]): boolean {
   const { row, operands } = instruction;
-  const isCompare = row.defCount === 0 && row.flags === 'writes' && !row.effect;
+  const isCompare = onlySetsFlags(instruction);
   if (!isCompare && !isCopy(instruction)) return false;
   const involved = readBy(instruction) | writtenBy(instruction);
   for (let position = kept.length - 1; position >= Math.max(0, kept.length - WINDOW); position--) {
@@ -34,5 +37,20 @@ export function dropRepeats(fn: MachineFunction): void {
       else if (!isRepeat(instruction, kept)) kept.push(instruction);
     }
     block.instructions = kept;
+  }
+}
+
+/**
+ * `if (a == b) … else if (a < b)` needs one compare. This comes after the peepholes, which take the flags to be dead
+ * between blocks.
+ */
+export function reuseFlags(fn: MachineFunction): void {
+  for (const { instructions, predecessors, addressName } of fn.blocks) {
+    const [first] = instructions;
+    if (predecessors.length !== 1 || addressName !== undefined || !first || !onlySetsFlags(first)) continue;
+    const before = predecessors[0].instructions.slice(-WINDOW);
+    const branch = before.findIndex(({ row }) => row.control);
+    const onlyLeaves = before.slice(branch).every(({ row }) => /branch|jump/.test(row.control ?? '') && !row.inline);
+    if (branch > 0 && onlyLeaves && isRepeat(first, before.slice(0, branch))) instructions.shift();
   }
 }

@@ -17,7 +17,7 @@ import { ucomi } from '../rows/vector-float';
 import { predicates, testPredicate } from './avx512/predicates';
 import { flagIntrinsics } from './flag-intrinsics';
 import { maskBytesOrLanes } from './masks';
-import { emitFolded, emitNative, foldableLoad, immediateOf, sizeOf } from './operands';
+import { emitFolded, emitNative, foldableLoad, immediateOf, isZero, sizeOf } from './operands';
 import { scalarKindOf, type Unit } from './unit';
 
 export interface Condition {
@@ -145,7 +145,10 @@ function compareFloats(
 ): Condition {
   const condition = floatConditions[predicate];
   if (!condition) return compareFloats(m, unit, swapPredicate(predicate), b, a, family);
-  unit.narrow.emit(m, family, a, b);
+  // Against zero, `ord` and `uno` ask only about `a`.
+  const asksOfOne = (predicate === 'ord' || predicate === 'uno') && isZero(b);
+  const left = m.reg(a);
+  unit.narrow.emit(m, family, left, asksOfOne ? left : b);
   return condition;
 }
 

@@ -3,7 +3,7 @@
 import type { Node } from '../../../codegen/generic/node';
 import { floatTypes, intTypes } from '../../../codegen/machine-types';
 import type { Reg } from '../../../codegen/registers';
-import { from, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
+import { from, pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { floatFromNumber } from '../../../ir/arithmetic';
 import { laneBitsOf } from '../../matching';
 import type { Size } from '../registers';
@@ -14,6 +14,7 @@ import { fadd, fsub } from '../rows/vector-float';
 import { bitAnd, bitOr, bitXor, psra, psrl } from '../rows/vector-integer';
 import { zeros } from '../rows/vector-moves';
 import { toGeneralRegister, unpackLow } from '../rows/vector-shuffle';
+import { maskInPlace } from './float';
 import { concatenated, inLowLane, lanesFrom, widensWithinHalf } from './lanes';
 import { sizeOf } from './operands';
 import { lanesFit } from './ranges';
@@ -41,6 +42,7 @@ export function scalarConversionRules(unit: Unit): Rule[] {
     rule('fptoui', 'i32', (m, a) => toInteger(m, a, 8)),
     rule('fpext', 'f64', betweenFloats(rows.cvtss2sd)),
     rule('fptrunc', 'f32', betweenFloats(rows.cvtsd2ss)),
+    pattern('bitcast', floatTypes, maskInPlace(unit)),
     rule('bitcast', floatTypes, (m, a) => inLowLane(m, unit, a, a.type.bits)),
     rule('bitcast', intTypes, (m, a) => unit.emit(m, toGeneralRegister[a.type.bits], a)),
   ].flat();

@@ -146,6 +146,23 @@ function selectScalar(unit: Unit): RuleBody {
   };
 }
 
+/** Logic on the bits of a float, which would otherwise go to a general register and back. */
+export function maskInPlace(unit: Unit): RuleBody {
+  return (m, bits) => {
+    const family = m.isSole(bits, 'and')
+      ? bitAnd
+      : m.isSole(bits, 'or')
+        ? bitOr
+        : m.isSole(bits, 'xor')
+          ? bitXor
+          : undefined;
+    const [source, mask] = bits.inputs;
+    if (!family || mask.op !== 'constant' || source.op !== 'bitcast' || source.inputs[0].type !== m.node.type)
+      return undefined;
+    return unit.emit(m, logicFor(unit, m.node.type, family), source.inputs[0], packedConstant(m, unit, mask.bits));
+  };
+}
+
 export function floatRules(unit: Unit): Rule[] {
   const types = unit.floatsAndScalars;
   const scalars = types.filter((type) => !type.isVector);
@@ -170,6 +187,7 @@ export function floatRules(unit: Unit): Rule[] {
       const magnitude = unit.emit(m, bitAnd.float, a, magnitudeMask(m, unit));
       return unit.emit(m, bitOr.float, magnitude, unit.emit(m, bitAnd.float, b, signMask(m, unit)));
     }),
+
     pattern('select', scalars, selectAsMinMax(unit)),
     rule('select', scalars, selectScalar(unit)),
   ].flat();

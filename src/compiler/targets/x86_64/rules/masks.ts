@@ -3,13 +3,14 @@
 import type { Node } from '../../../codegen/generic/node';
 import type { Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
+import { exactLog2 } from '../../../ir/arithmetic';
 import { type FloatPredicate, type Predicate, swapPredicate } from '../../../ir/opcodes';
 import { inverted, laneBitsOf } from '../../matching';
 import { blendm } from '../rows/avx512/accesses';
 import { signsToMask } from '../rows/avx512/masks';
 import { movzx } from '../rows/moves';
 import { type ByKind, fcmp, fmax, fmin, vexFcmp } from '../rows/vector-float';
-import { bitAnd, bitAndNot, bitOr, pcmpeq, pcmpgt, pmaxu, pminu } from '../rows/vector-integer';
+import { bitAnd, bitAndNot, bitOr, pcmpeq, pcmpgt, pmaxu, pminu, psll } from '../rows/vector-integer';
 import { blendv, movmsk, packss, vextract128 } from '../rows/vector-shuffle';
 import { isZero } from './operands';
 import { kindOf, type Source, twinFor, type Unit } from './unit';
@@ -88,13 +89,24 @@ export function blendWithConstant(m: Selector, unit: Unit, mask: Source, on: Nod
   return on.constant === -1n ? unit.emit(m, twinFor(type, bitOr), mask, off) : undefined;
 }
 
+/** For a mask that says one bit of a value is clear, the value with that bit shifted into the sign. */
+function clearBitAsSign(m: Selector, unit: Unit, mask: Node): Reg | undefined {
+  const [bit, other] = mask.inputs;
+  if (!m.isSole(mask, 'icmp') || mask.predicate !== 'eq' || !isZero(other) || !m.isSole(bit, 'and')) return undefined;
+  const [place, bits] = [exactLog2(bit.inputs[1].constant ?? 0n), laneBitsOf(mask)];
+  return place === undefined ? undefined : unit.emit(m, psll.immediate[bits], bit.inputs[0], bits - 1 - place);
+}
+
 function blend(m: Selector, unit: Unit, mask: Node, on: Node, off: Node): Reg {
   const opposite = inverted(mask);
   if (opposite && m.isSole(mask, 'xor')) return blend(m, unit, opposite, off, on);
   const bits = laneBitsOf(mask);
   const isNotNegative = mask.op === 'icmp' && mask.predicate === 'sgt' && mask.inputs[1].constant === -1n;
   if (isNotNegative && bits !== 16) return blendBySign(m, unit, bits, mask.inputs[0], off, on);
-  return blendWithConstant(m, unit, mask, on, off) ?? blendBySign(m, unit, bits, signSource(mask), on, off);
+  const logic = blendWithConstant(m, unit, mask, on, off);
+  if (logic) return logic;
+  const bit = bits >= 32 ? clearBitAsSign(m, unit, mask) : undefined;
+  return bit ? blendBySign(m, unit, bits, bit, off, on) : blendBySign(m, unit, bits, signSource(mask), on, off);
 }
 
 /** As a vector whose lanes are 0 or -1. */

@@ -1,0 +1,46 @@
+/** Guesses which of the loops that leave on their data will seldom run long enough for vectors to pay. */
+import { isConstant } from '../../ir/constants';
+import type { Value } from '../../ir/values';
+import type { LoopFacts } from './analyse';
+
+const MOST_TESTED_EXITS = 4;
+/** A larger loop is a parser, a formatter or an interpreter, whose inner loops take a few characters at a time. */
+const MOST_BLOCKS_AROUND_SEARCH = 48;
+/** A search makes its first trips as it is written, and then needs a few vectors to earn its set-up back. */
+const FEWEST_TRIPS_OF_SEARCH = 32;
+
+/** As in quicksort: the scan goes on from where it last stopped, to the next element on the other side of a pivot. */
+function scansPartition({ exits: { tested }, control: { loop }, inductions }: LoopFacts): boolean {
+  const comparesOrder = tested.some(({ terminator }) => {
+    const [test] = terminator.operands;
+    return test?.kind === 'instruction' && /[lg][te]$/.test(test.predicate ?? '') && !test.operands.some(isConstant);
+  });
+  const isOwn = (value: Value, depth: number): boolean =>
+    value.kind === 'instruction' &&
+    (loop.contains(value.block) ||
+      (depth > 0 && value.opcode !== 'load' && value.operands.some((each) => isOwn(each, depth - 1))));
+  // Only a cycle through the loop around leads from a start back into this loop.
+  const resumes = loop.header
+    .phis()
+    .some(
+      (phi) =>
+        inductions.has(phi) && phi.incoming.some((from) => !loop.contains(from) && isOwn(phi.incomingFrom(from), 4)),
+    );
+  return comparesOrder && resumes;
+}
+
+/** The start of a sentence. */
+export function whyBrief(facts: LoopFacts): string | undefined {
+  const { tested } = facts.exits;
+  if (tested.length === 0) return undefined;
+  if (tested.length > MOST_TESTED_EXITS) return `The loop can leave in ${tested.length} places`;
+  if (facts.maxTrips < FEWEST_TRIPS_OF_SEARCH)
+    return `The loop can leave early, and runs at most ${facts.maxTrips} times`;
+  for (let outer = facts.control.loop.parent; outer; outer = outer.parent) {
+    if (outer.blocks.length > MOST_BLOCKS_AROUND_SEARCH)
+      return `The loop can leave early, and is one step in a loop of ${outer.blocks.length} blocks`;
+  }
+  return scansPartition(facts)
+    ? 'The loop goes on from where it last stopped, to the next element beyond a pivot'
+    : undefined;
+}
