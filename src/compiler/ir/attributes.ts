@@ -37,3 +37,8 @@ export function attributeValue(attributes: Attributes | undefined, key: string):
 export function asksForSmallCode(attributes: Attributes): boolean {
   return hasAttribute(attributes, 'optsize') || hasAttribute(attributes, 'minsize');
 }
+
+/** Whether `-fno-builtin` or its kind says that `name` need not be the C library's. */
+export function forbidsBuiltin(attributes: Attributes | undefined, name: string): boolean {
+  return ['nobuiltin', '"no-builtins"', `"no-builtin-${name}"`].some((each) => hasAttribute(attributes, each));
+}

@@ -36,6 +36,7 @@ import { packedAccess } from './packed-access';
 import { pairedRemainder } from './remainders';
 import { segmentAccess } from './segments';
 import { shareSlots } from './share-slots';
+import { squareRootExpansion } from './square-root';
 import { expandSwitch } from './switch';
 import { tableGather } from './table-gather';
 import { refuseIntrinsic, refuseUnsupported, touchesScalable } from './unsupported';
@@ -100,7 +101,7 @@ export function expansionOf(instruction: Instruction, target: Target): Expansion
   if (forType) return forType;
   if (instruction.opcode === 'frem') return mathCall('fmod');
   if (instruction.opcode === 'va_arg') return readVariadicArgument;
-  if (name === undefined) return undefined;
+  if (name === undefined) return squareRootExpansion(instruction);
   const permuted = permutingExpansion(instruction);
   if (permuted || lowersIntrinsic(instruction, target)) return permuted;
   return (record && intrinsicExpansion(record)) ?? refuseIntrinsic(instruction, name, target);

@@ -31,8 +31,20 @@ export function layOutBlocks(fn: MachineFunction, target: Target): void {
   }
   fn.blocks = order;
 
-  for (let place = 0; place < order.length; place++)
-    fallThrough(order[place], order.at(place + 1), frequencies, target);
+  const finalPlaces = placesOf(order, fn);
+  for (const [place, block] of order.entries()) {
+    const tail = fallThrough(block, order.at(place + 1), frequencies, target);
+    if (!tail) continue;
+    // A block further down has not been changed yet, and still ends in a jump.
+    const isLatch =
+      finalPlaces[tail.id] > place &&
+      rarities[block.id] === 0 &&
+      tail.frame === block.frame &&
+      tail.successors.length === 2 &&
+      branchBeforeJump(tail) !== undefined &&
+      tail.successors.some(({ id }) => finalPlaces[id] <= place);
+    if (duplicateTail(block, tail, isLatch)) fallThrough(block, order.at(place + 1), frequencies, target);
+  }
   relinkPredecessors(fn);
   fn.blocks = order.filter(
     (block, place) => place === 0 || block.predecessors.length > 0 || block.addressName !== undefined,
@@ -108,15 +120,16 @@ function rotate(loop: MachineLoop, order: MachineBlock[], start: number, length:
   return order[start];
 }
 
+/** Gives the target of the block's jump, if that stays and is its only way on. */
 function fallThrough(
   block: MachineBlock,
   next: MachineBlock | undefined,
   frequencies: readonly number[],
   target: Target,
-) {
+): MachineBlock | undefined {
   const { instructions } = block;
   const jump = instructions.at(-1);
-  if (jump?.row.control !== 'jump') return;
+  if (jump?.row.control !== 'jump') return undefined;
   let otherwise = labelOf(jump) as MachineBlock;
 
   let branch = branchBeforeJump(block);
@@ -140,10 +153,11 @@ function fallThrough(
   if (otherwise === next) instructions.pop();
   else if (pad) {
     // An invoke that never returns needs no jump.
-    if (otherwise.instructions.length > 0 || otherwise.successors.length > 0) return;
+    if (otherwise.instructions.length > 0 || otherwise.successors.length > 0) return undefined;
     instructions.pop();
     block.successors = [pad];
-  } else if (!branch) duplicateTail(block, otherwise);
+  } else if (!branch) return otherwise;
+  return undefined;
 }
 
 function branchBeforeJump({ instructions }: MachineBlock): MachineInstruction | undefined {

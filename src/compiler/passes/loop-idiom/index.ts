@@ -10,7 +10,7 @@ import { accessedPointer, accessedType } from '../../analysis/aliasing';
 import { type Evolution, Expander } from '../../analysis/induction';
 import type { Loop } from '../../analysis/loops';
 import { allOnes } from '../../ir/arithmetic';
-import { alignAttribute, hasAttribute } from '../../ir/attributes';
+import { alignAttribute, forbidsBuiltin } from '../../ir/attributes';
 import { Builder } from '../../ir/builder';
 import { booleanConstant, intConstant, isZero } from '../../ir/constants';
 import { hasSideEffects, isSimpleAccess } from '../../ir/effects';
@@ -25,7 +25,7 @@ import { isWholeBytes } from '../simplify/memory';
 
 /** The routine's own source, and freestanding code, must not come to call it. */
 function mayCall({ name, attributes }: IrFunction, routine: string): boolean {
-  const isForbidden = hasAttribute(attributes, '"no-builtins"') || hasAttribute(attributes, `"no-builtin-${routine}"`);
+  const isForbidden = forbidsBuiltin(attributes, routine);
   return !isForbidden && !/^_*(mem(set|cpy|move)|bzero|bcopy)$/.test(name);
 }
 

@@ -1,6 +1,7 @@
 /** Rules for a number that unions, or copies byte by byte, have left in a type that nothing computes with. */
+
 import { isConstant, poison } from '../../ir/constants';
-import { isSimpleAccess } from '../../ir/effects';
+import { eraseDeadTree, isSimpleAccess } from '../../ir/effects';
 import { isScalar } from '../../ir/types';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
 import { bitcastConstant } from './fold-constants';
@@ -64,5 +65,6 @@ export const retypeChoices: Rule = (cast, b) => {
     for (const user of member.users()) if (user.opcode === 'bitcast' && user !== cast) user.replaceWith(recast(user));
   }
   for (const member of web) member.replaceWith(poison(member.type));
+  for (const value of entering) eraseDeadTree(value);
   return result;
 };

@@ -1,5 +1,7 @@
 /** Guesses which of the loops that leave on their data will seldom run long enough for vectors to pay. */
+
 import { isConstant } from '../../ir/constants';
+import type { Block } from '../../ir/function';
 import type { Value } from '../../ir/values';
 import type { LoopFacts } from './analyse';
 
@@ -9,24 +11,24 @@ const MOST_BLOCKS_AROUND_SEARCH = 48;
 /** A search makes its first trips as it is written, and then needs a few vectors to earn its set-up back. */
 const FEWEST_TRIPS_OF_SEARCH = 32;
 
-/** As in quicksort: the scan goes on from where it last stopped, to the next element on the other side of a pivot. */
-function scansPartition({ exits: { tested }, control: { loop }, inductions }: LoopFacts): boolean {
-  const comparesOrder = tested.some(({ terminator }) => {
-    const [test] = terminator.operands;
-    return test?.kind === 'instruction' && /[lg][te]$/.test(test.predicate ?? '') && !test.operands.some(isConstant);
-  });
+function comparesOrder({ terminator }: Block): boolean {
+  const [test] = terminator.operands;
+  return test?.kind === 'instruction' && /[lg][te]$/.test(test.predicate ?? '') && !test.operands.some(isConstant);
+}
+
+/** Whether the loop goes on from where it last stopped. */
+function resumes({ control: { loop }, inductions }: LoopFacts): boolean {
   const isOwn = (value: Value, depth: number): boolean =>
     value.kind === 'instruction' &&
     (loop.contains(value.block) ||
       (depth > 0 && value.opcode !== 'load' && value.operands.some((each) => isOwn(each, depth - 1))));
   // Only a cycle through the loop around leads from a start back into this loop.
-  const resumes = loop.header
+  return loop.header
     .phis()
     .some(
       (phi) =>
         inductions.has(phi) && phi.incoming.some((from) => !loop.contains(from) && isOwn(phi.incomingFrom(from), 4)),
     );
-  return comparesOrder && resumes;
 }
 
 /** The start of a sentence. */
@@ -40,7 +42,10 @@ export function whyBrief(facts: LoopFacts): string | undefined {
     if (outer.blocks.length > MOST_BLOCKS_AROUND_SEARCH)
       return `The loop can leave early, and is one step in a loop of ${outer.blocks.length} blocks`;
   }
-  return scansPartition(facts)
-    ? 'The loop goes on from where it last stopped, to the next element beyond a pivot'
+  if (!facts.control.loop.parent || !tested.some(comparesOrder)) return undefined;
+  // The two inner loops of a quicksort.
+  if (resumes(facts)) return 'The loop goes on from where it last stopped, to the next element beyond a pivot';
+  return facts.streams.some(({ isWrite, kind }) => isWrite && kind === 'backward')
+    ? 'The loop moves elements up to insert one, as a sort does in short runs'
     : undefined;
 }

@@ -117,7 +117,11 @@ export function analyseLoop(
 
   const control = new Control(loop, evolution.dominators);
   const results = exits.isRegular ? instructions.filter((value) => value.hasUser((user) => !control.has(user))) : [];
-  const inductions = findInductions(loop.header.phis().concat(results), loop, evolution);
+  // A multiple of a counter is a counter too, and is stepped without multiplying.
+  const products = instructions.filter(
+    (value) => value.opcode === 'mul' && !evolution.invarianceIn(loop).isInvariant(value),
+  );
+  const inductions = findInductions(loop.header.phis().concat(results, products), loop, evolution);
   const phis = loop.header.phis().filter((phi) => !inductions.has(phi));
   const { recipes: carried, ...found } = findRecipes(new CarriedValues(control, evolution, phis), techniques);
   obstacles.push(...found.obstacles);

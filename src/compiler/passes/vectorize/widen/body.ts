@@ -110,7 +110,9 @@ export class VectorBody {
     const vectors = new Map(wanted.map((value) => [value, last.vector(value)]));
     frame.inside.origin = latch.terminator.origin;
     this.forwarding.close(last);
-    for (const induction of this.inductions.values()) induction.carried.close(this.advance(induction, shape.unroll));
+    // One addition, so that the next trip does not wait for those of all the copies.
+    for (const { carried, stride } of this.inductions.values())
+      carried.close(this.frame.inside.add(carried.value, this.frame.outside.mul(stride, shape.unroll)));
     return vectors;
   }
 

@@ -97,6 +97,8 @@ export class Copy {
     const deferred = this.deferred.get(instruction);
     if (deferred) return deferred();
     if (opcode === 'load') return buildLoad(this, instruction);
+    if (opcode === 'mul' && body.facts.inductions.has(instruction) && !body.shape.group && !this.isPartial(instruction))
+      return body.headerPhi(instruction, this, ownBits(instruction));
     if (dividesByReciprocal(instruction, body)) return buildDivision(this, instruction);
     if (opcode === 'phi') {
       const isHeader = instruction.block === body.facts.control.header;

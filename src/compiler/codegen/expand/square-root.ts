@@ -1,0 +1,40 @@
+/** C's `sqrt` is a call because it may set `errno`. Only a negative argument does, so the others get the instruction. */
+import { asksForSmallCode, forbidsBuiltin, hasAttribute } from '../../ir/attributes';
+import { LIKELY, setWeights, UNLIKELY } from '../../ir/branch-weights';
+import { zero } from '../../ir/constants';
+import type { Instruction } from '../../ir/values';
+import { type Expansion, openControlFlow, phiOf } from './expansion';
+
+const TYPES = new Map([
+  ['sqrt', 'double'],
+  ['sqrtf', 'float'],
+]);
+
+const rootOrCall: Expansion = (b, call) => {
+  const [x] = call.args;
+  const root = b.intrinsic('sqrt', x.type, [x]);
+  const isNegative = b.freeze(b.fcmp('olt', x, zero(x.type)));
+  const [head, end] = [b.block, openControlFlow(b, call, 'sqrt')];
+  const slow = b.fn.addBlock('sqrt.errno', end);
+  setWeights(b.branch(isNegative, slow, end), [UNLIKELY, LIKELY]);
+  const called = b.moveTo(slow).insert(call.copy()) as Instruction;
+  if (call.call)
+    called.call = { ...call.call, attributes: [{ name: 'nobuiltin', text: 'nobuiltin' }], tail: undefined };
+  b.jump(end);
+  return phiOf(b.moveBefore(call), [
+    [root, head],
+    [called, slow],
+  ]);
+};
+
+export function squareRootExpansion(instruction: Instruction): Expansion | undefined {
+  const { opcode, call, type } = instruction;
+  if (opcode !== 'call' || !call || call.tail === 'musttail') return undefined;
+  const { callee, args, block } = instruction;
+  if (callee.kind !== 'function' || !callee.isDeclaration || TYPES.get(callee.name) !== type.text) return undefined;
+  const isForbidden = [block.parent.attributes, callee.attributes, call.attributes].some(
+    (attributes) => forbidsBuiltin(attributes, callee.name) || hasAttribute(attributes, 'strictfp'),
+  );
+  if (isForbidden || asksForSmallCode(block.parent.attributes)) return undefined;
+  return args.length === 1 && args[0].type === type ? rootOrCall : undefined;
+}

@@ -1,0 +1,18 @@
+; Only a negative argument sets errno, so only that needs the library.
+declare double @sqrt(double)
+declare float @sqrtf(float)
+
+; expect x86_64 i686: /sqrtsd/
+; expect aarch64: fsqrt
+; expect x86_64: /call.* sqrt/
+; expect aarch64: bl sqrt
+define double @root(double %x) {
+  %root = tail call double @sqrt(double %x)
+  ret double %root
+}
+
+; absent x86_64: sqrtss
+define float @own_library(float %x) "no-builtins" {
+  %root = call float @sqrtf(float %x)
+  ret float %root
+}
