@@ -37,18 +37,35 @@ function store(figures: Figures, model: Model): Partial<Figures> {
   return { demands: each(1)(figures).demands.filter(({ ports }) => ports !== portsCalled(/FP45$/, model)) };
 }
 
-const anyShuffler = ({ demands }: Figures, model: Model) => ({
-  demands: demands.map(({ ports, cycles }) => ({
-    ports: ports === portsCalled(/FP1$/, model) ? portsCalled(/FP[12]$/, model) : ports,
-    cycles,
-  })),
+/** Its arithmetic takes one cycle of any of these vector ports. Its load or store stays. */
+const onVectorPorts =
+  (pattern: RegExp) =>
+  ({ demands }: Figures, model: Model) => ({
+    demands: [
+      ...demands
+        .filter(({ ports }) => !(ports & portsCalled(/FP[0-3]$/, model)))
+        .map(({ ports }) => ({ ports, cycles: 1 })),
+      { ports: portsCalled(pattern, model), cycles: 1 },
+    ],
+  });
+
+/** One runs in a cycle, beside any loads. */
+const fromGeneralRegister = (_: Figures, model: Model) => ({
+  demands: [{ ports: portsCalled(/ALU0$/, model), cycles: 1 }],
 });
 
 const differences: readonly (readonly [RegExp, Correction['correct']])[] = [
   [/^VP?MASKMOV.*mr$/, (figures) => ({ microOps: 2, ...each(1)(figures) })],
   [/mr|mi/, store],
   [/^(VPMOV[SZ]X..Yrm|V?CVTT?S[SD]2SI|V?U?COMIS[SD])/, each(1)],
-  [/^VPERM(D|Q|PS|PD)Y/, anyShuffler],
+  [/^V(PERM(D|Q|PS|PD)Y|PERM2|INSERT[IF]128r+i?$|EXTRACT[IF]128r|P?BROADCAST.*rr)/, onVectorPorts(/FP[12]$/)],
+  [/^V?(PSHUFB|PS[LR]LDQ|PS(LL|RL|RA)[WDQ]Y?rr|PCMPGTQ)/, onVectorPorts(/FP[12]$/)],
+  [/^V?(PSHUF(D|[LH]W)|SHUFP[SD]|P?UNPCK|PAVG)/, onVectorPorts(/FP[0-3]$/)],
+  [/^V?(CVTSI(64)?2S[SD]rm|CVTPS2PDY?rm|P?MOVMSK|PEXTR.rr|MOVP(DI2DI|QIto64)rr)/, onVectorPorts(/FP[23]$/)],
+  [/^V?(MOV(DI2PDI|64toPQI|64toSD|DI2SS)|PINSR.)rr/, fromGeneralRegister],
+  [/^VDIVPDY/, each(4)],
+  // The flags reach a conditional move a cycle late.
+  [/^(CMP|TEST)\d+r[ri]/, (figures) => slowerBy(1, figures)],
   [/^DIV32/, each(6)],
   [/^V?(ADD|SUB)[PS][SD]/, (figures) => slowerBy(-1, figures)],
   [/^V?(P(?!USH|OP)|M(AX|IN)[PS][SD])/, (figures) => (figures.lateLatency === 1 ? slowerBy(1, figures) : {})],

@@ -55,6 +55,53 @@ describe('an estimate', () => {
     expect(compile(freeSum, { target }).text).toContain(`${loops[0].label}:`);
   });
 
+  it('sees that a byte which is set from the flags waits for its register', () => {
+    const counting = loop(
+      'i32',
+      '%above = icmp sgt i32 %x, %k\n%wide = zext i1 %above to i32\n%m = mul i32 %wide, %k\n%t = xor i32 %m, %s',
+    );
+    const { assembly, cycles: ours } = mainLoop(counting, { passes: [] });
+    const [theirs] = mcaCycles(listedTarget(target).triple, 'znver4', [assembly]);
+    expect(assembly).toMatch(/set[gl]/);
+    expect(ours).toBeCloseTo(theirs, 0);
+  });
+
+  it('lets the short runs of a scalar inner loop overlap, in the gain of a vectorised nest', () => {
+    const filter = `
+define void @f(ptr noalias %y, ptr noalias %x, ptr noalias %h, i64 %taps, i64 %n) {
+entry:
+  br label %outer
+outer:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %store ]
+  br label %inner
+inner:
+  %k = phi i64 [ 0, %outer ], [ %k.next, %inner ]
+  %s = phi float [ 0.0, %outer ], [ %t, %inner ]
+  %place = add nuw nsw i64 %i, %k
+  %x.at = getelementptr inbounds float, ptr %x, i64 %place
+  %h.at = getelementptr inbounds float, ptr %h, i64 %k
+  %a = load float, ptr %x.at
+  %b = load float, ptr %h.at
+  %p = fmul float %a, %b
+  %t = fadd float %s, %p
+  %k.next = add nuw nsw i64 %k, 1
+  %summed = icmp eq i64 %k.next, %taps
+  br i1 %summed, label %store, label %inner
+store:
+  %y.at = getelementptr inbounds float, ptr %y, i64 %i
+  store float %t, ptr %y.at
+  %i.next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %outer
+exit:
+  ret void
+}`;
+    const { gain, elements, caveats } = mainLoop(filter);
+    expect(elements).toBe(32);
+    expect(gain).toBeLessThan(16);
+    expect(caveats).toEqual([expect.stringMatching(/runs of 32 trips.*up to 32 times/)]);
+  });
+
   it('counts the lanes of a scalable vector on that CPU, and the copies of an unrolled loop', () => {
     expect(mainLoop(freeSum, { target: 'aarch64-sve' }).elements).toBe(8);
     const sum = loop('i32', '%t = add i32 %s, %x');

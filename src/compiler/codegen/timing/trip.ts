@@ -56,6 +56,11 @@ function isSteppedBase({ effect, ties, defCount, specs }: Row, def: number): boo
   return isAccess && def === defCount - 1 && ties[def] >= 0 && !specs.some(({ role }) => role === 'address');
 }
 
+/** x86's `sete %al` merges its byte into the register, and so waits for whatever last wrote that. */
+function keepsUpperBytes({ specs: [first] }: Row): boolean {
+  return first?.role === 'def' && first.class.file === 'general' && first.class.bytes === 1;
+}
+
 /** A register is not needed until the memory operand beside it has arrived, nor an accumulator until the product is made. */
 function isReadLate(row: Row, read: Read): boolean {
   if (row.effect) return read.part === 'whole' && row.places.length > 0;
@@ -98,6 +103,7 @@ export function describeTrip(
       const reg = instruction.registerAt(each);
       if (reg !== NO_REG) read(reg, isReadLate(row, each) ? lateLatency : latency);
     }
+    if (!carried && keepsUpperBytes(row)) read(operands[0] as Reg, lateLatency);
     if (row.readsFlags) read('flags', row.effect ? lateLatency : latency);
 
     const address = carried || !row.effect ? undefined : addressIn(instruction);

@@ -16,6 +16,7 @@ import { type ListingLine, LOOP_VECTORISERS, type Settings } from '../results';
 import type { Session } from '../session';
 import { detailOf } from './detail';
 import { elementsOf, type LoopShape, shapeOf } from './elements';
+import { gainOver } from './gain';
 import { Kin } from './kin';
 import type { CyclesDetail, LoopCycles } from './results';
 import { boundSentence, caveatsOf, delaySentence } from './sentences';
@@ -126,14 +127,14 @@ export function estimateLoops(
   const scalarLoops = hasVectors ? compileLoops(session, name, scalarSettings, processor) : [];
   const [kin, scalarKin] = [new Kin(loops), new Kin(scalarLoops)];
 
-  return loops.map(({ shape, steps, printed, label, skipsBlocks, estimated, crowded, cycles }) => {
+  return loops.map((loop) => {
+    const { shape, steps, printed, label, skipsBlocks, estimated, crowded, cycles } = loop;
     const { lines } = shape;
     const twin = scalarKin.twinOf(shape);
     const isVector = shape.lanes > 1;
     const isWrittenOnVectors = isVector && twin !== undefined && twin.shape.lanes > 1;
     const elements = elementsOf(shape, isWrittenOnVectors);
-    const scalarCycles = twin && twin.cycles / elementsOf(twin.shape, false);
-    const gain = isVector && !isWrittenOnVectors && scalarCycles ? scalarCycles / (cycles / elements) : undefined;
+    const gain = isVector && !isWrittenOnVectors && twin?.cycles ? gainOver(twin, loop, processor) : undefined;
     const mnemonics = printed.map(mnemonicOf);
     return {
       summary: {
@@ -144,12 +145,12 @@ export function estimateLoops(
         elements,
         isVector,
         isRemainder: kin.isRemainder(shape),
-        gain,
+        gain: gain?.times,
         limit: estimated.bound,
         bound:
           boundSentence(estimated, steps, mnemonics, processor) +
           delaySentence(cycles - estimated.cycles, crowded, processor),
-        caveats: caveatsOf(steps, mnemonics, skipsBlocks),
+        caveats: caveatsOf(steps, mnemonics, skipsBlocks).concat(gain?.caveat ?? []),
         hotPath: printed.flat(),
       },
       detail: () => detailOf(steps, estimated, processor),

@@ -1,13 +1,14 @@
 import type { MachineBlock, MachineInstruction } from '../../codegen/machine';
 import type { LoopPlacement } from '../../codegen/target';
 
-const FETCHED_IN_A_CYCLE = 12;
+/** In two cycles. */
+const FETCHED = 12;
 
 /** A short loop that straddles a cache line takes twice the cycles to fetch. */
 const usual: LoopPlacement = { align: 5, padding: 0 };
 /**
- * A Zen 5 fetches at most 12 instructions in a cycle, all from one 64-byte line. Vector instructions are about five bytes
- * long, so a loop of them that starts a line has 13 or 14 in it, and loses a cycle. Starting 16 bytes on, it has 10.
+ * A Zen 5 fetches six instructions in a cycle, all from one 64-byte line. Vector instructions are about five bytes long,
+ * so a loop of them that starts a line has 13 or 14 in it, and spends a cycle on the last. Starting 16 bytes on, it has 10.
  * `map_sum_squares` and `complex_multiply` in the benchmark show it.
  */
 const overTwoLines: LoopPlacement = { align: 6, padding: 16 };
@@ -17,6 +18,6 @@ const usesVectorFile = ({ row }: MachineInstruction): boolean =>
 
 export function placeLoop(blocks: readonly MachineBlock[]): LoopPlacement {
   const work = blocks.flatMap(({ instructions }) => instructions).filter(({ row }) => !row.control);
-  const takesTwoCycles = work.length > FETCHED_IN_A_CYCLE && work.length < 2 * FETCHED_IN_A_CYCLE;
-  return takesTwoCycles && 2 * work.filter(usesVectorFile).length >= work.length ? overTwoLines : usual;
+  const spansTwoLines = work.length > FETCHED && work.length < 2 * FETCHED;
+  return spansTwoLines && 2 * work.filter(usesVectorFile).length >= work.length ? overTwoLines : usual;
 }
