@@ -41,3 +41,10 @@ export function threadAddressRule(rowFor: (model: ThreadModel) => Row, type: Typ
     return m.emit(rowFor(symbol.threadModel as ThreadModel), symbol);
   });
 }
+
+/** `locality` runs from 0, for data that is used once, to 3, for data to keep in the nearest cache. */
+export function prefetchRule(emit: (m: Selector, pointer: Node, isWrite: boolean, locality: number) => Reg): Rule[] {
+  return rule('intrinsic.prefetch', 'void', (m, pointer, access, locality) =>
+    emit(m, pointer, access.constant !== 0n, Number(locality.constant) & 3),
+  );
+}

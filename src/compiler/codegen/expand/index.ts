@@ -7,6 +7,7 @@
 
 import { Builder } from '../../ir/builder';
 import type { Constant } from '../../ir/constants';
+import { isZero } from '../../ir/constants';
 import { eraseDeadTree } from '../../ir/effects';
 import { expandConstants } from '../../ir/expressions';
 import type { IrFunction } from '../../ir/function';
@@ -82,7 +83,7 @@ export function expandInstructions(fn: IrFunction, target: Target): void {
 export function expansionOf(instruction: Instruction, target: Target): Expansion | undefined {
   const name = intrinsicName(instruction);
   const record = intrinsicOf(instruction);
-  if (record?.isHint) return record.portable;
+  if (record?.isHint) return name === 'prefetch' && fetchesData(instruction, target) ? undefined : record.portable;
   if (instruction.call && instruction.callee.kind === 'asm') return barrierExpansion(instruction);
   const isMachines = record !== undefined && machineOf(record) !== undefined;
   if (record?.hasLength)
@@ -105,6 +106,17 @@ export function expansionOf(instruction: Instruction, target: Target): Expansion
   const permuted = permutingExpansion(instruction);
   if (permuted || lowersIntrinsic(instruction, target)) return permuted;
   return (record && intrinsicExpansion(record)) ?? refuseIntrinsic(instruction, name, target);
+}
+
+/** A prefetch of code leaves nothing, and so does any on a target without the instruction. */
+function fetchesData(prefetch: Instruction, target: Target): boolean {
+  const [, ...choices] = prefetch.args;
+  return (
+    choices.length === 3 &&
+    choices.every(({ kind }) => kind === 'int') &&
+    !isZero(choices[2]) &&
+    lowersIntrinsic(prefetch, target)
+  );
 }
 
 /** For the accesses that are permutes at heart. These add no control flow. */

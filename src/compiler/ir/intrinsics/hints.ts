@@ -1,4 +1,4 @@
-/** Intrinsics that only inform the optimiser, and leave no code; and traps, and the type ids of exceptions. */
+/** Intrinsics that only inform the optimiser, and but for `prefetch` leave no code; and traps, and the type ids of exceptions. */
 import { booleanConstant, intConstant, isConstant, isZero, poison } from '../constants';
 import { isGlobal } from '../module';
 import { type IntType, voidType } from '../types';

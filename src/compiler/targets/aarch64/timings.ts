@@ -308,7 +308,7 @@ export const timings: TimingTable = {
     '0 11': 'mijmatsvt48sqp0i5peh1xce117zqwe6yj791xhq44a7svr90bpcjtrygzohhyl1krxgram345ocog',
     '4 12': '2sadrly4diw9vzwgd8731gtu',
     '10 13':
-      '1vh47gtsf4xll239io23zcmykn94r1p4jzlg5skpdhitqfeeovjiofsna0qk7wwegr1msu6kt8d2th8kf4qnnjewq2j4blfcto6irqxccrz6btki6c',
+      '0v3fhshsuqt9ed3c9nwx802ojx2qagp2befp8wef9jisigjo1vh47gtsf4xll239io23zcmykn94r1p4jzlg5skpdhitqfeeovjiofsna0qk7wwegr1msu6kt8d2th8kf4qnnjewq2j4blfcto6irqxccrz6btki6c',
     '11 14': 'p6i83zml5jleewqghezhd8ecx47amp',
     '12 15': 'xvma24uxmtlqcqhdnhyy0wc5',
     '13 16': '146byopla91t89t91r3tvdnv37lte62c60wr2498k1x1rz20gqo90zujl4huc8dzqi4jbomr3csnuteo5mel',

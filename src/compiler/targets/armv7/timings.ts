@@ -60,7 +60,7 @@ export const timings: TimingTable = {
     },
   },
   rows: {
-    '0': 'f80ehqdatd6g2dkd8n7i264n33mt7m',
+    '0': 'f80ehqdatd6g2dkd8n7i264n33mt7mla7ho2',
     '1': 'u8f8i2aqrr2e',
     '2': '1vt0jx9r19ou7lmizskfc4irpk7a8benyce4',
     '3': 'uz43r575m2yc',

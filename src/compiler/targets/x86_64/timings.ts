@@ -1238,7 +1238,8 @@ export const timings: TimingTable = {
     '101 108 88 84': 'xathjth0hq5c',
     '88 93 75 84': '99tbjf',
     '2 2 4 3': '1rhl6a6ugaovlv5i0yn6mziq85xs6nhkdft5',
-    '102 109 89 7': 'y4ixiwq324hfi9y6i7mlvfhg42cr84nsf6ud51ypkruc5wax6jxbc6o7tdd8rh6rt2w7zb7g5jwq21e0bnaq',
+    '102 109 89 7':
+      'y4ixiwq324hfi9y6i7mlvfhg42cr84nsf6ud51ypkruc5wax6jxbc6o7tdd8rh6rt2w7zb7g5jwq21e0bnaqxisqi1oojddjr47cv4bskxxs',
     '103 110 90 99': 'e824abt827zscbml8h781qqz2cbr1ihltajc3ciu1xr50v67',
     '103 111 90 100': '3qpp5w',
     '102 109 89 90': 'cyc04t',

@@ -13,7 +13,7 @@ import {
   symbol,
   use,
 } from '../../../codegen/row';
-import { keysOf } from '../../../ir/lists';
+import { keysOf, range } from '../../../ir/lists';
 import { isAccessOffset, isArithmeticImmediate, isScaledOffset } from '../../arm/encodings';
 import { B, D, H, Q, S, W, X } from '../registers';
 import { booleans, family, single } from './family';
@@ -66,6 +66,18 @@ function addressForm(fits: AddressForm['fits'], scales: readonly number[] = [], 
 
 /** A base register alone. */
 export const bareAddress = addressForm((offset) => offset === 0);
+
+export const isPrefetchOffset = (offset: number): boolean => isScaledOffset(offset, 8, 0, 4095);
+
+/** By whether it is for a store, and by LLVM's locality. */
+export const prefetch = family([booleans, range(4)], (isWrite, locality) => ({
+  asm: `prfm ${isWrite ? 'pst' : 'pld'}${locality === 0 ? 'l1strm' : `l${4 - locality}keep`}, {address}`,
+  operands: { address: addressForm(isPrefetchOffset) },
+  doc: `Starts to bring a line into the cache, for a ${isWrite ? 'store' : 'load'}. It never faults.`,
+  lanes: 'scalar',
+  effect: 'other',
+  run() {},
+}));
 
 export interface Transfer {
   readonly mnemonic: string;

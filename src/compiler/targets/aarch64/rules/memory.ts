@@ -9,7 +9,7 @@ import { alignTo } from '../../../ir/data-layout';
 import type { AtomicOrdering } from '../../../ir/opcodes';
 import { isAccessOffset, isBetween } from '../../arm/encodings';
 import type { Size } from '../../arm/sizes';
-import { accessBytes, isFar, stackGrowth, threadAddressRule } from '../../matching';
+import { accessBytes, isFar, prefetchRule, stackGrowth, threadAddressRule } from '../../matching';
 import { sizeOf } from '../registers';
 import {
   atomicLoad,
@@ -27,7 +27,9 @@ import {
   addressOfSymbol,
   adrp,
   type IndexMode,
+  isPrefetchOffset,
   loadOf,
+  prefetch,
   storeOf,
   type TransferName,
   transfers,
@@ -168,6 +170,12 @@ export function atomicRules(hasLse: boolean): Rule[] {
       m.emit((hasLse ? updateAtOnce : updateLoop)(name, ...atomicity(m)), registerAddress(m, pointer), value);
   const compareAndSwap = hasLse ? compareAndSwapAtOnce : compareAndSwapLoop;
   return [
+    ...prefetchRule((m, pointer, isWrite, locality) => {
+      const near = m
+        .addressShapes(pointer)
+        .find(({ base, index, offset }) => base && !index && isPrefetchOffset(offset));
+      return m.emit(prefetch(isWrite, locality), near ? m.address(near) : registerAddress(m, pointer));
+    }),
     ...rule('fence', 'void', (m) => m.emit(barrier(m.node.ordering === 'acquire' ? 'ishld' : 'ish'))),
     ...rule('atomic.load', intTypes, (m, pointer) => {
       const [size, acquires] = atomicity(m);

@@ -151,6 +151,15 @@ export const loadGuard = finding(`${fromTable}\nldr {d}, [{d}]`, "Loads the stac
   run: () => wrap(32, SIMULATED_GUARD),
 });
 
+export const preload = single({
+  asm: 'pld [{at}]',
+  operands: { at: use(GPR) },
+  doc: 'Starts to bring a line into the cache. It never faults.',
+  lanes: 'scalar',
+  effect: 'other',
+  run() {},
+});
+
 export const barrier = single({
   asm: 'dmb ish',
   operands: {},

@@ -1,4 +1,5 @@
 /** Addresses, loads and stores, and atomic operations. */
+
 import type { Node } from '../../../codegen/generic/node';
 import { type Address, address, type MachineSymbol } from '../../../codegen/machine';
 import { floatTypes, mt, vectors128 } from '../../../codegen/machine-types';
@@ -7,7 +8,7 @@ import type { Row } from '../../../codegen/row';
 import { type AddressShape, type Input, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import type { VariadicEntry } from '../../../codegen/target';
 import { alignTo } from '../../../ir/data-layout';
-import { accessBytes, isFar, stackGrowth, threadAddressRule } from '../../matching';
+import { accessBytes, isFar, prefetchRule, stackGrowth, threadAddressRule } from '../../matching';
 import { memory, shortMemory, takesOffset } from '../rows/catalogue';
 import { fromCore, fromWords, toCore, toWords } from '../rows/float';
 import { allocateStack, readStackPointer, writeStackPointer } from '../rows/integer';
@@ -21,6 +22,7 @@ import {
   loadLow,
   loadVector,
   nearAddress,
+  preload,
   store,
   storeFloat,
   storeLow,
@@ -95,6 +97,7 @@ export function memoryRules(): Rule[] {
       isLane,
     ),
     rule('store.low', vectors128, (m, value, pointer) => access(m, storeLow(low(m.node)), pointer, value), isLane),
+    prefetchRule((m, pointer) => m.emit(preload, pointer)),
     rule('fence', 'void', (m) => m.emit(barrier)),
     rule('atomic.load', 'i32', fenced(loadInteger)),
     rule('atomic.store', 'i32', fenced(storeInteger)),

@@ -271,3 +271,16 @@ const reverseWords: Convert = (bits) => reversePieces(128, bits, 32);
 
 export const lxvw4x = load('lxvw4x', VSX, 16, 'Loads four words in big-endian order.', reverseWords);
 export const stxvw4x = store('stxvw4x', VSX, 16, 'Stores four words in big-endian order.', reverseWords);
+
+const touch = (mnemonic: string, access: string) =>
+  row({
+    asm: `${mnemonic} {m}`,
+    operands: { m: indexedAddress },
+    doc: `Starts to bring a line into the cache, for a ${access}. It never faults.`,
+    lanes: 'scalar',
+    effect: 'other',
+    run() {},
+  });
+
+export const dcbt = touch('dcbt', 'load');
+export const dcbtst = touch('dcbtst', 'store');

@@ -6,7 +6,7 @@ import { floatTypes, intTypes, mt, vectors128 } from '../../../codegen/machine-t
 import type { Reg } from '../../../codegen/registers';
 import type { Row } from '../../../codegen/row';
 import { type AddressShape, type Input, pattern, type Rule, rule, type Selector } from '../../../codegen/rules';
-import { accessBytes, isFar, threadAddressRule } from '../../matching';
+import { accessBytes, isFar, prefetchRule, threadAddressRule } from '../../matching';
 import { atomics, compareExchangeQuadword, lq, lwsync, sync } from '../rows/control';
 import { fitsSigned16, type PowerRow } from '../rows/define';
 import { extsb } from '../rows/integer';
@@ -165,6 +165,7 @@ export const memoryRules = (isPower9: boolean): Rule[] =>
       ({ bytes }) => bytes === 4 || bytes === 8,
     ),
 
+    prefetchRule((m, pointer, isWrite) => m.emit(isWrite ? rows.dcbtst : rows.dcbt, address({ base: m.reg(pointer) }))),
     rule('fence', 'void', (m) => m.emit(m.node.ordering === 'seq_cst' ? sync : lwsync)),
     rule('atomic.load', intTypes, (m, pointer) =>
       ordered(m, false, true, () => loadWith(m, zeroExtending[accessBytes(m.node)], pointer)),

@@ -71,6 +71,25 @@ export const maskmovdqu = family(only128, (encoding) => ({
   },
 }));
 
+const cacheLevels = {
+  nta: 'the nearest cache, to be used once',
+  t2: 'the third-level cache',
+  t1: 'the second-level cache',
+  t0: 'every cache',
+} as const;
+
+/** By LLVM's locality. */
+export const prefetches = Object.entries(cacheLevels).map(([level, where]) =>
+  single({
+    asm: `prefetch${level} {from}`,
+    operands: { from: memory },
+    doc: `Starts to bring a line into ${where}. It never faults.`,
+    lanes: 'scalar',
+    effect: 'other',
+    run: () => undefined,
+  }),
+);
+
 const waiting = (asm: string, doc: string) =>
   single({ asm, operands: {}, doc, lanes: 'scalar', effect: 'other', run: () => undefined });
 

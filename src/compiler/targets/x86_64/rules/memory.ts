@@ -8,14 +8,14 @@ import { NO_REG, type Reg } from '../../../codegen/registers';
 import { pattern, type Rule, type RuleBody, rule, type Selector } from '../../../codegen/rules';
 import { fits, toSigned } from '../../../ir/arithmetic';
 import { alignTo } from '../../../ir/data-layout';
-import { accessBytes, isFar, laneBitsOf, stackGrowth, threadAddressRule } from '../../matching';
+import { accessBytes, isFar, laneBitsOf, prefetchRule, stackGrowth, threadAddressRule } from '../../matching';
 import type { Size } from '../registers';
 import { storeReversed } from '../rows/bit-fields';
 import { cvtpd2ps, cvttpd2dq } from '../rows/conversions';
 import { type Family, inMemory, type Level } from '../rows/family';
 import { type AluForms, add, and, lea, or, sub, xor } from '../rows/integer';
 import * as rows from '../rows/moves';
-import { movnt, movntdqa, movnti } from '../rows/streaming';
+import { movnt, movntdqa, movnti, prefetches } from '../rows/streaming';
 import { threadAddress } from '../rows/thread';
 import type { VectorFamily } from '../rows/vector-family';
 import {
@@ -98,6 +98,7 @@ function atomically(family: Family<Size>): RuleBody {
 function atomicRules(): Rule[][] {
   const isSequential = (m: Selector): boolean => m.node.ordering === 'seq_cst';
   return [
+    prefetchRule((m, pointer, _, locality) => m.emit(prefetches[locality], addressOf(m, pointer))),
     rule('fence', 'void', (m) => (isSequential(m) ? m.emit(rows.mfence) : NO_REG)),
     rule('atomic.load', intTypes, loadInteger),
     rule('atomic.store', intTypes, (m, value, pointer) =>
