@@ -6,12 +6,14 @@
  */
 
 import { hasAttribute } from '../ir/attributes';
+import { libraryFunctionOf } from '../ir/c-library';
 import { signedValue, uniformInt } from '../ir/constants';
 import type { DataLayout } from '../ir/data-layout';
 import { callEffects, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../ir/effects';
 import type { IrFunction } from '../ir/function';
 import { gepOffset } from '../ir/gep';
 import { intrinsicOf } from '../ir/intrinsics';
+import { attachment } from '../ir/metadata/node';
 import { isInterposable } from '../ir/module';
 import { Flag } from '../ir/opcodes';
 import { callsReturnsTwice } from '../ir/returns-twice';
@@ -242,9 +244,21 @@ export class Aliasing {
   ): boolean {
     if (isSimpleAccess(instruction)) return this.alias(accessedLocation(instruction), location, within) !== 'no';
     const isCall = instruction.call !== undefined;
-    if (!(isCall && callEffects(instruction).onlyArguments) && !this.isPrivate(location.pointer)) return true;
+    const effects = isCall ? callEffects(instruction) : undefined;
+    if (effects?.onlyErrno) return this.mayBeErrno(location);
+    if (!effects?.onlyArguments && !this.isPrivate(location.pointer)) return true;
     const touched = (isCall && blockOperationLocations(instruction, how)) || pointedAtBy(instruction);
     return touched.some((other) => this.alias(other, location) !== 'no');
+  }
+
+  /** It is an `int` that the C library owns. */
+  private mayBeErrno({ pointer, access }: MemoryLocation): boolean {
+    if (this.objectsOf(pointer)?.every((object) => object.kind === 'instruction' && isFunctionLocal(object)))
+      return false;
+    if (!access) return true;
+    const type = accessedType(access);
+    const isOtherType = type.kind === 'float' && this.fn.hasStrictAliasing && attachment(access, 'tbaa') !== undefined;
+    return !isOtherType && (isScalable(type) || this.layout.storeSize(type) <= 4);
   }
 
   private differ(a: Value, b: Value): boolean {
@@ -373,6 +387,7 @@ function captures({ user, index }: Use): boolean {
 export function isNotCapturedBy(call: Instruction, index: number): boolean {
   const { block, lifetime, mask } = intrinsicOf(call) ?? {};
   if (block || lifetime || mask?.kind === 'load' || mask?.kind === 'store') return true;
+  if (libraryFunctionOf(call)?.returnsArgument === false) return true;
   const { callee } = call;
   const declared = callee.kind === 'function' ? callee.args[index]?.attributes : undefined;
   const attributes = [...(call.call?.argumentAttributes?.[index] ?? []), ...(declared ?? [])];

@@ -12,6 +12,7 @@ import { elementBits, elementOf } from '../ir/types';
 import { asOpcode, type Instruction, type Value } from '../ir/values';
 
 const MAX_DEPTH = 5;
+const MAX_PHI_DEPTH = 3;
 
 export interface KnownBits {
   readonly zeros: bigint;
@@ -194,7 +195,7 @@ function unwrappedRange(instruction: Instruction, width: number, depth: number):
       return { min: least(a.min, b.min), max: greatest(a.max, b.max) };
     }
     case 'phi':
-      return countsUpFromZero(instruction) ? { min: 0n, max: fullRange(width).max } : undefined;
+      return countsUpFromZero(instruction, depth) ? { min: 0n, max: fullRange(width).max } : undefined;
     default:
       return intrinsicRange(intrinsicName(instruction), x, y, width, depth);
   }
@@ -235,14 +236,17 @@ function bitwiseRange(opcode: Opcode, a: Range, b: Range): Range {
   return { min: a.min >= 0n && b.min >= 0n ? 0n : ~max, max };
 }
 
-/** Whether every incoming value is a constant that is not negative, or the phi plus such a one without overflow. */
-function countsUpFromZero(phi: Instruction): boolean {
+/** Whether no incoming value is negative, taking the phi plus such a one without overflow to be none. */
+function countsUpFromZero(phi: Instruction, depth: number): boolean {
   // A loop that is being built folds its body while the phi still lacks its back edge.
   if (phi.operands.length < 2) return false;
+  // Only the two ways into a loop are worth a walk each.
+  const walks = phi.operands.length === 2 && depth < MAX_PHI_DEPTH;
   for (const incoming of phi.operands) {
     const step = asOpcode(incoming, 'add');
-    const constant = uniformInt(step?.has(Flag.nsw) && step.operands[0] === phi ? step.operands[1] : incoming);
-    if (!constant || constant.signed < 0n) return false;
+    const place = step?.has(Flag.nsw) ? step.operands.indexOf(phi) : -1;
+    const added = step && place >= 0 ? step.operands[1 - place] : incoming;
+    if ((!walks && !uniformInt(added)) || signedRange(added, Math.max(depth, MAX_PHI_DEPTH)).min < 0n) return false;
   }
   return true;
 }

@@ -1,5 +1,7 @@
 /** What an instruction may do besides giving a value: touch memory, trap, or not come back. */
+
 import { type Attributes, findAttribute, hasAttribute } from './attributes';
+import { libraryFunctionOf } from './c-library';
 import { constantLanes, signedValue, uniformInt } from './constants';
 import type { IrFunction } from './function';
 import { type CallEffects, intrinsicOf } from './intrinsics';
@@ -86,6 +88,9 @@ export function callEffects(call: Instruction): CallEffects {
   if (callee.kind === 'asm' || call.call?.bundles?.length) return unknownEffects;
   const site = cachedEffects(call.call?.attributes);
   const declared = cachedEffects(callee.kind === 'function' ? callee.attributes : undefined);
+  const library = libraryFunctionOf(call)?.effects;
+  // `-fno-math-errno` promises more than the standard does.
+  if (library && (!library.writes || (site.writes && declared.writes))) return library;
   const copiesArgument = call.call?.argumentAttributes?.some((attributes) => hasAttribute(attributes, 'byval'));
   if (site === unknownEffects && !copiesArgument) return declared;
   return {

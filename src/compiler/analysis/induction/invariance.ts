@@ -1,6 +1,15 @@
 /** Which values are the same in every iteration of a loop, and could be computed before it. */
-import { isPure, isSimpleAccess, isSpeculatable, mayNotReturn, mayWriteMemory } from '../../ir/effects';
+import {
+  callEffects,
+  hasSideEffects,
+  isPure,
+  isSimpleAccess,
+  isSpeculatable,
+  mayNotReturn,
+  mayWriteMemory,
+} from '../../ir/effects';
 import { type Block, instructionsIn } from '../../ir/function';
+import { intrinsicOf } from '../../ir/intrinsics';
 import type { Instruction, Value } from '../../ir/values';
 import { type Aliasing, accessedLocation, type MemoryLocation } from '../aliasing';
 import { isDereferenceable } from '../dereferenceable';
@@ -78,11 +87,23 @@ export class Invariance {
     return true;
   }
 
+  /** As `strlen(s)` does in the test of a loop that leaves `s` alone. */
+  private readsSteadyMemory(call: Instruction): boolean {
+    if (hasSideEffects(call) || intrinsicOf(call)) return false;
+    if (!callEffects(call).onlyArguments) return this.writes.length === 0;
+    return call.args.every(
+      (pointer) =>
+        !pointer.type.text.includes('ptr') ||
+        (pointer.type.kind === 'pointer' && !this.clobberOf({ pointer, size: undefined })),
+    );
+  }
+
   private isMovable(instruction: Instruction): boolean {
     // A copy of a freeze may choose another value.
     if (instruction.opcode === 'freeze' || instruction.type.kind === 'opaque') return false;
     if (isSpeculatable(instruction)) return true;
     if (isPure(instruction)) return this.isCertainToRun(instruction);
+    if (instruction.opcode === 'call') return this.isCertainToRun(instruction) && this.readsSteadyMemory(instruction);
     if (instruction.opcode !== 'load' || !isSimpleAccess(instruction)) return false;
     const location = accessedLocation(instruction);
     const isSafe =

@@ -11,6 +11,7 @@ import { abs, type Bounds, greater, lesser } from './bounds';
 import { type Comparison, comparisonsOnEdge } from './conditions';
 import { Expr, limitsOf } from './expression';
 import type { EvolutionQueries } from './queries';
+import { simulateExit } from './simulate';
 
 export interface UnitCounter {
   readonly phi: Instruction;
@@ -64,12 +65,14 @@ export function countTrips(loop: Loop, evolution: EvolutionQueries): TripCount {
     const isSimple = isWhole && comparisons.length === 1;
     const counter = new ExitCounter(loop, evolution, isSimple && exiting.length === 1);
     for (const comparison of comparisons) {
-      const count = counter.count(comparison);
+      const closed = counter.count(comparison);
+      const simulated = closed === NO_COUNTER && isSimple ? simulateExit(comparison, loop) : undefined;
+      const count = simulated === undefined ? closed : Expr.of(simulated);
       if (typeof count === 'string') refuse(count);
       else limits.push(count);
       if (typeof count === 'string' || !isSimple) continue;
       exits.set(block, count);
-      tested = comparison;
+      if (simulated === undefined) tested = comparison;
     }
     if (comparisons.length === 0) refuse('its exit does not compare a counter with a bound');
     else if (!isSimple) refuse('its exit combines several conditions');

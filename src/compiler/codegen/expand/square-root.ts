@@ -1,14 +1,11 @@
 /** C's `sqrt` is a call because it may set `errno`. Only a negative argument does, so the others get the instruction. */
-import { asksForSmallCode, forbidsBuiltin, hasAttribute } from '../../ir/attributes';
+
+import { asksForSmallCode } from '../../ir/attributes';
 import { LIKELY, setWeights, UNLIKELY } from '../../ir/branch-weights';
+import { isSquareRootCall } from '../../ir/c-library';
 import { zero } from '../../ir/constants';
 import type { Instruction } from '../../ir/values';
 import { type Expansion, openControlFlow, phiOf } from './expansion';
-
-const TYPES = new Map([
-  ['sqrt', 'double'],
-  ['sqrtf', 'float'],
-]);
 
 const rootOrCall: Expansion = (b, call) => {
   const [x] = call.args;
@@ -27,14 +24,6 @@ const rootOrCall: Expansion = (b, call) => {
   ]);
 };
 
-export function squareRootExpansion(instruction: Instruction): Expansion | undefined {
-  const { opcode, call, type } = instruction;
-  if (opcode !== 'call' || !call || call.tail === 'musttail') return undefined;
-  const { callee, args, block } = instruction;
-  if (callee.kind !== 'function' || !callee.isDeclaration || TYPES.get(callee.name) !== type.text) return undefined;
-  const isForbidden = [block.parent.attributes, callee.attributes, call.attributes].some(
-    (attributes) => forbidsBuiltin(attributes, callee.name) || hasAttribute(attributes, 'strictfp'),
-  );
-  if (isForbidden || asksForSmallCode(block.parent.attributes)) return undefined;
-  return args.length === 1 && args[0].type === type ? rootOrCall : undefined;
+export function squareRootExpansion(call: Instruction): Expansion | undefined {
+  return isSquareRootCall(call) && !asksForSmallCode(call.block.parent.attributes) ? rootOrCall : undefined;
 }

@@ -10,6 +10,8 @@ export interface CallEffects {
   readonly writes: boolean;
   /** It touches only the memory that its pointer arguments point into. */
   readonly onlyArguments: boolean;
+  /** The only memory that it writes is `errno`. */
+  readonly onlyErrno?: boolean;
   /** It always comes back: it neither unwinds, exits nor runs for ever. */
   readonly returns: boolean;
   /** It changes state that the program cannot address, so it must stay although it writes no memory. */

@@ -17,7 +17,7 @@ export const cleanUp: FunctionPass = {
     const { revision } = fn;
     const { rewritten, erased } = simplifyFunction(fn);
     count('instructionsRewritten', rewritten);
-    simplifyControlFlow(fn, count);
+    simplifyControlFlow(fn, count, true);
     count('instructionsErased', erased + (fn.revision === revision ? 0 : eliminateDeadCode(fn)));
   },
 };

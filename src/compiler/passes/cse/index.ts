@@ -7,11 +7,15 @@
  */
 
 import { type DominatorTree, dominatorsOf } from '../../analysis/dominators';
+import { Builder } from '../../ir/builder';
+import { zero } from '../../ir/constants';
 import { isPure, isSimpleAccess } from '../../ir/effects';
 import { attachment } from '../../ir/metadata/node';
 import type { Instruction, Value } from '../../ir/values';
 import { noteOnTypes } from '../loops/strict-aliasing';
+import { writePart } from '../mem2reg/reinterpret';
 import type { FunctionPass, Remarks } from '../pass';
+import { foldInstruction } from '../simplify';
 import { isSameOperation, mergeInto } from './identity';
 import { AvailableMemory, heldValue } from './memory';
 import { keepNonNull } from './non-null';
@@ -98,6 +102,16 @@ export const cse: FunctionPass = {
   },
 };
 
+function joinParts(parts: readonly Value[], load: Instruction): Value {
+  const b = Builder.before(load).folding(foldInstruction);
+  let [whole, offset]: [Value, number] = [zero(load.type), 0];
+  for (const part of parts) {
+    whole = writePart(whole, offset, part, b);
+    offset += b.fn.module.layout.storeSize(part.type);
+  }
+  return whole;
+}
+
 /** Gives the access that it erased: this one, or a store that this one overwrites. */
 function removeRedundantAccess(
   access: Instruction,
@@ -112,6 +126,11 @@ function removeRedundantAccess(
   aliasing.apartByType = undefined;
   const earlier = memory.earlierAccess(access);
   if (access.opcode === 'load') {
+    const parts = earlier ? undefined : memory.earlierParts(access);
+    if (parts) {
+      access.replaceWith(joinParts(parts.map(heldValue), access));
+      return access;
+    }
     if (earlier) explain(access);
     if (earlier && !attachment(earlier, 'nonnull')) keepNonNull(access);
     if (earlier?.opcode === 'load') mergeInto(earlier, access);

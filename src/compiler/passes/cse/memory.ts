@@ -1,11 +1,13 @@
 /** What memory is known to hold, along a walk of the dominator tree. */
 
+import type { MemoryLocation } from '../../analysis/aliasing';
 import { Aliasing, accessedLocation, accessedPointer, accessedType } from '../../analysis/aliasing';
 import type { DominatorTree } from '../../analysis/dominators';
 import { hasSideEffects, isSimpleAccess, mayNotReturn, mayWriteMemory } from '../../ir/effects';
 import type { Block, IrFunction } from '../../ir/function';
 import { appended } from '../../ir/lists';
 import type { Instruction, Value } from '../../ir/values';
+import { isWholeBytes } from '../simplify/memory';
 import { type Place, Places } from './places';
 
 /** How far to look, in instructions that write and in blocks, before assuming the worst. */
@@ -77,20 +79,48 @@ export class AvailableMemory {
 
   /** An earlier load or store of the same type and place, whose value the memory still holds. */
   earlierAccess(access: Instruction): Instruction | undefined {
-    const sightings = this.sightings.get(this.placeOf(access));
-    if (!sightings) return undefined;
-    while (sightings.length > 0 && this.isStale(sightings[sightings.length - 1])) sightings.pop();
-    const latest = sightings.at(-1);
+    const latest = this.latestAt(this.placeOf(access));
     if (!latest || accessedType(latest.access) !== accessedType(access)) return undefined;
     // A store may give the memory a new type, so its own says nothing of the writes before it.
     const location = { ...accessedLocation(access), access: access.opcode === 'load' ? access : undefined };
+    return this.isUnwrittenSince(latest, location) ? latest.access : undefined;
+  }
+
+  /** The narrower stores that together wrote all of an integer, in order of address. A processor cannot forward those. */
+  earlierParts(load: Instruction): Instruction[] | undefined {
+    const { layout } = load.block.parent.module;
+    const { type } = load;
+    if (type.kind !== 'int' || type.bits > 64 || !isWholeBytes(type, layout)) return undefined;
+    const parts: Instruction[] = [];
+    let place: Place | undefined = this.placeOf(load);
+    for (let left = type.bits / 8; left > 0; ) {
+      const latest = place && this.latestAt(place);
+      if (!place || latest?.access.opcode !== 'store') return undefined;
+      const [stored, location] = [accessedType(latest.access), accessedLocation(latest.access)];
+      const size =
+        (stored.kind === 'int' || stored.kind === 'float') && isWholeBytes(stored, layout) ? location.size : undefined;
+      if (!size || size > left || !this.isUnwrittenSince(latest, { pointer: location.pointer, size })) return undefined;
+      parts.push(latest.access);
+      place = this.places.after(place, size);
+      left -= size;
+    }
+    return parts.length > 1 ? parts : undefined;
+  }
+
+  private latestAt(place: Place): Sighting | undefined {
+    const sightings = this.sightings.get(place);
+    while (sightings?.length && this.isStale(sightings[sightings.length - 1])) sightings.pop();
+    return sightings?.at(-1);
+  }
+
+  private isUnwrittenSince(sighting: Sighting, location: MemoryLocation): boolean {
     let history: History | undefined = this.history;
-    for (let crossed = 0; history !== latest.history; crossed++) {
-      if (!history?.writer || crossed > MAX_WRITES_CROSSED) return undefined;
-      if (history.writer.parent && this.aliasing.mayWrite(history.writer, location)) return undefined;
+    for (let crossed = 0; history !== sighting.history; crossed++) {
+      if (!history?.writer || crossed > MAX_WRITES_CROSSED) return false;
+      if (history.writer.parent && this.aliasing.mayWrite(history.writer, location)) return false;
       history = history.earlier;
     }
-    return latest.access;
+    return true;
   }
 
   /** An earlier store in this block that `store` overwrites before anything can see it. */

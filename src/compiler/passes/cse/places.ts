@@ -14,6 +14,11 @@ export class Places {
 
   constructor(private readonly layout: DataLayout) {}
 
+  /** Undefined if no pointer to there has been seen. */
+  after({ base, offset }: Place, bytes: number): Place | undefined {
+    return this.byBase.get(base)?.get(offset + BigInt(bytes));
+  }
+
   of(pointer: Value): Place {
     const known = this.byPointer.get(pointer);
     if (known) return known;

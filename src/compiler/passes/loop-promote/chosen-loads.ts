@@ -3,13 +3,14 @@
  *
  *   for (i…) if (a[best] < a[i]) best = i;   =>   t = a[best];  for (i…) if (t < a[i]) { best = i; t = a[i]; }
  */
+
 import type { Evolution, Expr } from '../../analysis/induction';
 import type { Atom } from '../../analysis/induction/expression';
 import type { Loop } from '../../analysis/loops';
 import { Builder } from '../../ir/builder';
 import { isSimpleAccess } from '../../ir/effects';
-import type { Block } from '../../ir/function';
 import { asOpcode, type Instruction, type Value } from '../../ir/values';
+import type { LoopForm } from '../loops';
 
 export interface ChosenLoad {
   readonly load: Instruction;
@@ -53,8 +54,9 @@ function addressWith(load: Instruction, place: Instruction, other: Value, evolut
 
 export function findChosenLoads(loop: Loop, evolution: Evolution): ChosenLoad[] {
   const { header } = loop;
-  if (loop.blocks.length > 1) return [];
-  const choiceFor = (phi: Instruction) => asOpcode(phi.incomingFrom(header), 'select');
+  const [latch, otherLatch] = loop.latches;
+  if (otherLatch) return [];
+  const choiceFor = (phi: Instruction) => asOpcode(phi.incomingFrom(latch), 'select');
   if (!header.phis().some(choiceFor)) return [];
   const { writes, interruption } = evolution.invarianceIn(loop);
   const loads = header.instructions().filter((each) => each.opcode === 'load' && isSimpleAccess(each));
@@ -74,17 +76,19 @@ export function findChosenLoads(loop: Loop, evolution: Evolution): ChosenLoad[] 
   });
 }
 
-export function carryChosenLoad({ load, place, steps, choice, rival }: ChosenLoad, preheader: Block): void {
+export function carryChosenLoad(
+  { load, place, steps, choice, rival }: ChosenLoad,
+  { preheader, header, latch }: LoopForm,
+): void {
   const before = Builder.atEnd(preheader, load.origin);
   const first = steps.reduce(
     (value: Value, step, index) => before.insert(step.copy(replaced(step, steps[index - 1] ?? place, value))),
     place.incomingFrom(preheader),
   );
-  const header = load.block;
-  const b = Builder.atEnd(header, choice.origin);
+  const b = Builder.atEnd(latch, choice.origin);
   const held = Builder.atEnd(header, load.origin).phi(load.type, 'chosen');
   const [condition, ifTrue] = choice.operands;
   held.addIncoming(first, preheader);
-  held.addIncoming(ifTrue === place ? b.select(condition, held, rival) : b.select(condition, rival, held), header);
+  held.addIncoming(ifTrue === place ? b.select(condition, held, rival) : b.select(condition, rival, held), latch);
   load.replaceWith(held);
 }

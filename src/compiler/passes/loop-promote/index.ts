@@ -89,7 +89,7 @@ export const loopPromote: FunctionPass = {
           const form = tested ? versionLoop(loop, evolution, tested.store, allApart) : establishForm(loop);
           for (const each of stored) carryStoredLoad(each, loop, form, evolution);
           for (const cell of cells) promoteCell(cell, form);
-          for (const each of chosen) carryChosenLoad(each, form.preheader);
+          for (const each of chosen) carryChosenLoad(each, form);
           return form.exits.concat(form.preheader, chosen.length + stored.length > 0 ? form.blocks : []);
         };
       },

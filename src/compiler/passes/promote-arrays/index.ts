@@ -5,6 +5,7 @@
  *
  * After the vectoriser, the pieces are whole vectors. It also takes whatever else has been freed since `mem2reg` ran.
  */
+
 import { evolutionOf } from '../../analysis/induction/evolution';
 import type { Block } from '../../ir/function';
 import { mention } from '../../ir/printer';
@@ -13,6 +14,7 @@ import { fullUnrolling } from '../loops/full-unrolling';
 import { fixedAllocas, promoteVariables } from '../mem2reg/variables';
 import type { FunctionPass } from '../pass';
 import { simplifyFunction } from '../simplify';
+import { simplifyControlFlow } from '../simplify-cfg';
 import { loopsIndexing, tripsOf } from './loops';
 
 function arrayPromotion(name: string, description: string, maxTrips: number): FunctionPass {
@@ -30,6 +32,7 @@ function arrayPromotion(name: string, description: string, maxTrips: number): Fu
     },
     run(fn, context) {
       const { remarks, count } = context;
+      const { blockCount } = fn;
       const allocas = fixedAllocas(fn);
       if (allocas.length === 0) return;
       const arrayAt = new Map<Block, string>();
@@ -56,6 +59,8 @@ function arrayPromotion(name: string, description: string, maxTrips: number): Fu
       if (promoted === 0) return;
       count('allocasPromoted', promoted);
       simplifyFunction(fn);
+      // Unrolling leaves blocks to merge, and a load through a chosen pointer has become a branch.
+      if (arrayAt.size > 0 || fn.blockCount > blockCount) simplifyControlFlow(fn, () => {});
       for (const alloca of allocas)
         if (!alloca.parent)
           remarks.applied(alloca, 'promoted', `The variable ${mention(alloca)} now lives in registers after all.`);

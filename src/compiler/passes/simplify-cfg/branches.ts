@@ -69,14 +69,22 @@ export const trimSwitch: Transform = (block, sweep) => {
   const { terminator } = block;
   const { opcode, operands, targets } = terminator;
   if (opcode !== 'switch') return false;
-  if (targets.length > 1 && targets[0].first?.opcode === 'unreachable') {
-    const cases = targets.slice(1);
+  // A case that cannot happen may as well be the default.
+  for (const [index, target] of targets.entries()) {
+    if (target === targets[0] || target.first?.opcode !== 'unreachable') continue;
+    sweep.orphans.push(target);
+    terminator.setTarget(index, targets[0]);
+  }
+  if (targets.some((target) => target !== targets[0]) && targets[0].first?.opcode === 'unreachable') {
+    const cases = targets.filter((target) => target !== targets[0]);
+    const [dead] = targets;
     const isTwoWay = new Set(cases).size === 2;
     // In a loop, a default that is never taken would count as a way out.
     if (isTwoWay || (sweep.inInnermostLoop(block) && sweep.inSameLoop(block, cases[0]))) {
       sweep.orphans.push(targets[0]);
       const shared = isTwoWay ? cases.find((target, index) => cases.includes(target, index + 1)) : undefined;
-      terminator.setTarget(0, shared ?? cases[0]);
+      for (const [index, target] of targets.entries())
+        if (target === dead) terminator.setTarget(index, shared ?? cases[0]);
     }
   }
   const isKept = (_: unknown, index: number) => index === 0 || targets[index] !== targets[0];

@@ -48,7 +48,7 @@ export const hoistCommonCode: Transform = (head, sweep) => {
 };
 
 const isBetterKept = (branch: Instruction, sweep: Sweep): boolean =>
-  isPredictable(branch) && sweep.loopKindOf(branch.block) !== 'vector';
+  isPredictable(branch) && (sweep.isLate || sweep.loopKindOf(branch.block) !== 'vector');
 
 /** The stores that end both arms, if they write the same place. */
 function closingStores(arms: readonly Block[]): [Instruction, Instruction] | undefined {

@@ -20,6 +20,7 @@ import {
 } from './branches';
 import { convertToSelects, hoistCommonCode, mergeConditions } from './diamonds';
 import { dropUnwindEdge } from './invokes';
+import { splitOrderingSwitches } from './orderings';
 import { Sweep, twoWayBranch } from './sweep';
 import { threadJumps } from './threading';
 import { removeUnreachableBlocks } from './unreachable';
@@ -79,14 +80,15 @@ function applyAll(block: Block, transforms: typeof downwards, sweep: Sweep, coun
   }
 }
 
-export function simplifyControlFlow(fn: IrFunction, count: PassContext['count']): void {
+export function simplifyControlFlow(fn: IrFunction, count: PassContext['count'], isLate = false): void {
   for (let sweeps = 0, revision = -1; revision !== fn.revision; sweeps++) {
     const unreachable = removeUnreachableBlocks(fn);
     count('blocksRemoved', unreachable);
     if (unreachable > 0) simplifyInstructions(fn.blocks().flatMap((block) => block.phis()));
     if (sweeps === MAX_SWEEPS) return;
     revision = fn.revision;
-    const sweep = new Sweep(fn);
+    count('branchesFolded', splitOrderingSwitches(fn));
+    const sweep = new Sweep(fn, isLate);
     for (const block of sweep.order) applyAll(block, downwards, sweep, count);
     for (const block of sweep.order.toReversed()) applyAll(block, upwards, sweep, count);
   }

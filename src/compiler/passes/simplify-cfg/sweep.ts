@@ -38,7 +38,11 @@ export class Sweep {
   /** By block id. */
   private readonly entersCycle: number[];
 
-  constructor(fn: IrFunction) {
+  constructor(
+    fn: IrFunction,
+    /** Whether the vectorisers have had their turn. */
+    readonly isLate = false,
+  ) {
     const tree: DominatorTree = dominatorsOf(fn);
     this.order = tree.order;
     this.loops = loopsOf(fn);

@@ -13,6 +13,7 @@ import {
 } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
 import { intOrSplat, isConstant, isZero, zero } from '../../ir/constants';
+import type { Block } from '../../ir/function';
 import {
   Flag,
   type FloatPredicate,
@@ -31,6 +32,7 @@ import {
   extensionOf,
   hasOneUse,
   isBoolean,
+  isChoiceOfConstants,
   numberOf,
   type Rule,
   type RuleSet,
@@ -178,12 +180,26 @@ const compareChoice: Rule = (compare, b) => {
   const open = arms.filter((_, side) => answers[side] === undefined);
   // Rust spells `None` as a null pointer, and an `Ordering` as a choice between -1 and a flag.
   const isWorthAnotherCompare = (arm: Value) =>
-    select.hasOneUse || arm.type.kind === 'pointer' || extensionOf(arm)?.source.type === compare.type;
-  if (open.length === 2 || !open.every(isWorthAnotherCompare)) return undefined;
+    select.hasOneUse || arm.type.kind === 'pointer' || isChoiceOfConstants(arm);
+  if (!open.every(open.length === 2 ? (arm) => isChoiceOfConstants(arm) : isWorthAnotherCompare)) return undefined;
   const [ifTrue, ifFalse] = arms.map((arm, side) =>
     answers[side] === undefined ? b.icmp(predicate, arm, y) : intOrSplat(compare.type, Number(answers[side])),
   );
   return b.select(condition, ifTrue, ifFalse);
+};
+
+/** `(a <=> b) < 0` for a pair: each path has its own choice among -1, 0 and 1, and can test that itself. */
+const compareBeforeJoin: Rule = ({ operands: [x, y], predicate, type }, b) => {
+  const phi = asOpcode(x, 'phi');
+  if (!phi?.hasOneUse || y.kind !== 'int' || phi.operands.every(isConstant)) return undefined;
+  const isOwnBlock = (from: Block) => from.terminator.opcode === 'br' || from.terminator.opcode === 'switch';
+  if (!phi.operands.every((value) => isChoiceOfConstants(value)) || !phi.incoming.every(isOwnBlock)) return undefined;
+  const answers = phi.incoming.map((from, index) =>
+    b.moveBefore(from.terminator).icmp(predicate as IntPredicate, phi.operands[index], y),
+  );
+  const joined = b.moveBefore(phi).phi(type);
+  for (const [index, from] of phi.incoming.entries()) joined.addIncoming(answers[index], from);
+  return joined;
 };
 
 /** `llvm.scmp` and `llvm.ucmp` give -1, 0 or 1, so a compare of that is one of their operands. */
@@ -275,6 +291,7 @@ export const compareRules: RuleSet = {
     testLowBits,
     moveOffset,
     compareChoice,
+    compareBeforeJoin,
     compareThreeWay,
   ],
   fcmp: [constantToRight, testForNaN],

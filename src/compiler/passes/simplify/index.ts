@@ -19,6 +19,7 @@ import { compareRules } from './compare';
 import { floatRules } from './float';
 import { foldInstruction } from './fold';
 import { integerRules } from './integer';
+import { libraryRules } from './library';
 import { openMachineIntrinsic } from './machine-intrinsics';
 import { type Rule, ruleKey } from './match';
 import { memoryRules } from './memory';
@@ -46,7 +47,7 @@ for (const set of [
   for (const [key, rules] of Object.entries(set)) rulesByKey.set(key, (rulesByKey.get(key) ?? []).concat(rules));
 }
 
-const otherCallRules: readonly Rule[] = [openMachineIntrinsic];
+const otherCallRules: readonly Rule[] = [openMachineIntrinsic, ...libraryRules];
 
 /** Only unreachable code, where an instruction may use itself, keeps the rules going this long. */
 const MAX_REWRITES_OF_ONE_SOURCE = 64;

@@ -131,3 +131,12 @@ export function swapOperands(instruction: Instruction, first = 0, second = 1): I
   instruction.setOperand(second, held);
   return instruction;
 }
+
+/** Whether a compare of it with a constant is only logic on its conditions. */
+export function isChoiceOfConstants(value: Value, depth = 3): boolean {
+  if (value.kind !== 'instruction') return unsignedOf(value) !== undefined;
+  if (value.opcode === 'select')
+    return depth > 0 && value.operands.slice(1).every((arm) => isChoiceOfConstants(arm, depth - 1));
+  const source = extensionOf(value)?.source;
+  return source ? isBoolean(source.type) : /^llvm.[su]cmp$/.test(ruleKey(value));
+}

@@ -61,6 +61,8 @@ const MOST_COST_OF_INSTRUCTION = 4;
 
 /** A smaller gain is within the error of the prices, and is lost to the tests and the tail around the vector loop. */
 const LEAST_GAIN = 1.05;
+/** Moving lanes to general registers and back lengthens chains that prices do not see. */
+const LEAST_GAIN_LANE_BY_LANE = 1.3;
 /** A strip-mined loop runs far fewer instructions, and one model speaks for few of the chips that will run it. */
 const LEAST_GAIN_OF_STRIPS = 0.7;
 
@@ -147,7 +149,8 @@ export function decide(settings: BodySettings, wishes: Wishes): Decision {
   if (priced.length === 0) return { candidates: [], scalarCost, obstacles: [noShapeObstacle(facts, wishes, at)] };
 
   const pays = ({ candidate: { cost, group }, price }: (typeof priced)[number]): boolean =>
-    cost * (group && !price.spills ? LEAST_GAIN_OF_STRIPS : LEAST_GAIN) <= scalarCost;
+    cost * (group && !price.spills ? LEAST_GAIN_OF_STRIPS : price.scalarised ? LEAST_GAIN_LANE_BY_LANE : LEAST_GAIN) <=
+    scalarCost;
   const paying = priced.filter(pays);
   const best = (paying.length > 0 && !wishes.force ? paying : priced).reduce((a, b) => (b.rank < a.rank ? b : a));
   const isTaken = pays(best) || wishes.force;

@@ -10,7 +10,7 @@ import { accessBytes } from '../../matching';
 import type { Size } from '../registers';
 import { cmov32, cmov64, setcc } from '../rows/control';
 import { type ConditionCode, conditions } from '../rows/flags';
-import { adc, and, type BinaryForms, bt, cmp, neg, or, sbb, test } from '../rows/integer';
+import { adc, add, and, type BinaryForms, bt, cmp, neg, or, sbb, test } from '../rows/integer';
 import { movzx } from '../rows/moves';
 import type { VectorFamily } from '../rows/vector-family';
 import { ucomi } from '../rows/vector-float';
@@ -92,6 +92,23 @@ function testBits(m: Selector, a: Node, b: Node, size: Size): ConditionCode {
   return 'ne';
 }
 
+/** A signed sum has overflowed if `(a ^ sum) & (b ^ sum)` is negative, and a difference if `(a ^ b) & (a ^ difference)` is. */
+function setOverflowFlag(m: Selector, signs: Node, size: Size): boolean {
+  if (size !== sizeOf(signs.type) || !m.isSole(signs, 'and') || !signs.inputs.every((side) => m.isSole(side, 'xor')))
+    return false;
+  const isXorOf = (x: Node, y: Node) =>
+    signs.inputs.some(({ inputs }) => x !== y && inputs.includes(x) && inputs.includes(y));
+  for (const result of signs.inputs.flatMap(({ inputs }) => inputs)) {
+    const [a, b] = result.inputs;
+    if (result.op === 'add' && a !== b && isXorOf(a, result) && isXorOf(b, result))
+      m.emit(add.register(size), m.reg(a), m.reg(b));
+    else if (result.op === 'sub' && isXorOf(a, b) && isXorOf(a, result)) m.emit(cmp.register(size), m.reg(a), m.reg(b));
+    else continue;
+    return true;
+  }
+  return false;
+}
+
 function compareWithConstant(m: Selector, predicate: IntPredicate, a: Node, value: bigint, size: Size): ConditionCode {
   if (predicate === 'sgt' && value === -1n) return compareWithConstant(m, 'sge', a, 0n, size);
   if (predicate === 'slt' && value === 1n) return compareWithConstant(m, 'sle', a, 0n, size);
@@ -103,6 +120,8 @@ function compareWithConstant(m: Selector, predicate: IntPredicate, a: Node, valu
     const code = testBits(m, a.inputs[0], a.inputs[1], size);
     return predicate === 'ne' ? code : conditions[code].inverse;
   }
+  if ((predicate === 'slt' || predicate === 'sge') && setOverflowFlag(m, a, size))
+    return predicate === 'slt' ? 'o' : 'no';
   m.emit(test.register(size), a, a);
   if (predicate === 'slt' || predicate === 'sge') return predicate === 'slt' ? 's' : 'ns';
   return intCodes[predicate];
