@@ -115,10 +115,12 @@ const onDecimals: Quirks = {
   adjust({ values, random }) {
     const digits = () => Array.from({ length: random.pick([2, 17, 31, 31]) }, () => random.pick([...'0123456789999']));
     const shared = digits();
-    for (const name of random.chance(0.9) ? ['a', 'b'] : [])
+    for (const name of ['a', 'b'])
       values[name] = BigInt(
         `0x1${(random.chance(0.2) ? shared : digits()).slice(1).join('')}${random.pick([...'abcdef'])}`,
       );
+    // qemu takes two magnitudes as equal if an invalid digit comes before their first difference.
+    if (random.chance(0.1)) values.a = (9n << 124n) | random.bits(124);
   },
 };
 

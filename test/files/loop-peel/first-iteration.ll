@@ -49,3 +49,29 @@ latch:
 exit:
   ret void
 }
+
+; A flag that only the first trip sees set, as in `for x in a.iter().skip(1)`.
+; remark: singles out the first iteration
+; run: @sum_but_first(@in, 4) == 29
+; run: @sum_but_first(@in, 1) == 0
+define i32 @sum_but_first(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %skips = phi i1 [ true, %entry ], [ false, %latch ]
+  %sum = phi i32 [ 0, %entry ], [ %total, %latch ]
+  br i1 %skips, label %latch, label %add
+add:
+  %at = getelementptr inbounds i32, ptr %a, i64 %i
+  %x = load i32, ptr %at
+  %more = add i32 %sum, %x
+  br label %latch
+latch:
+  %total = phi i32 [ %sum, %loop ], [ %more, %add ]
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i32 %total
+}

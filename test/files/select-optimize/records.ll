@@ -71,3 +71,28 @@ loop:
 exit:
   ret i64 %kept
 }
+
+; The second key breaks ties.
+; no-ir: select i1 %wins
+; run: @least_then_last(6) == 4
+define i64 @least_then_last(i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 1, %entry ], [ %next, %loop ]
+  %best = phi i64 [ 0, %entry ], [ %kept, %loop ]
+  %at = getelementptr inbounds i32, ptr @values, i64 %i
+  %x = load i32, ptr %at
+  %best.at = getelementptr inbounds i32, ptr @values, i64 %best
+  %least = load i32, ptr %best.at
+  %ties = icmp eq i32 %x, %least
+  %less = icmp slt i32 %x, %least
+  %later = icmp ugt i64 %i, %best
+  %wins = select i1 %ties, i1 %later, i1 %less
+  %kept = select i1 %wins, i64 %i, i64 %best
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i64 %kept
+}

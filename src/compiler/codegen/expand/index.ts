@@ -34,7 +34,7 @@ import { mathCall } from './libm';
 import { maskedExpansion } from './masked';
 import { blockExpansion, copyVariadicList, readVariadicArgument } from './memory';
 import { packedAccess } from './packed-access';
-import { pairedRemainder } from './remainders';
+import { divisibilityTest, pairedRemainder } from './remainders';
 import { segmentAccess } from './segments';
 import { shareSlots } from './share-slots';
 import { squareRootExpansion } from './square-root';
@@ -100,6 +100,7 @@ export function expansionOf(instruction: Instruction, target: Target): Expansion
     wideIntegerExpansion(instruction) ??
     (isDivision(instruction.opcode) ? pairedRemainder(instruction) : undefined);
   if (forType) return forType;
+  if (instruction.opcode === 'icmp') return divisibilityTest(instruction);
   if (instruction.opcode === 'frem') return mathCall('fmod');
   if (instruction.opcode === 'va_arg') return readVariadicArgument;
   if (name === undefined) return squareRootExpansion(instruction);

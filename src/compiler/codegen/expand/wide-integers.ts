@@ -40,14 +40,55 @@ const divide: Expansion = (b, division) => {
   return negateIf(b, magnitude, wantsQuotient ? b.xor(signs[0], signs[1]) : signs[0]);
 };
 
-/** One machine division if both operands are small, and else a bit of the quotient in each trip of a loop. */
+/** Long division of two words by one that is greater than the high one, in digits of 32 bits. After Knuth's algorithm D. */
+function divideWords(b: Builder, high: Value, low: Value, divisor: Value): { quotient: Value; remainder: Value } {
+  const shift = leadingZeros(b, divisor);
+  const normal = b.binary('shl', divisor, shift);
+  const halves = (word: Value) => [b.binary('lshr', word, 32), b.and(word, 0xffffffffn)];
+  const [upper, lower] = halves(normal);
+  let rest = b.intrinsic('fshl', i64, [high, low, shift]);
+  let quotient: Value = zero(i64);
+  for (const next of halves(b.binary('shl', low, shift))) {
+    const extended = (word: Value) => b.or(b.binary('shl', word, 32), next);
+    // The guess from the divisor's upper half is at most two too high.
+    const guess = b.binary('udiv', rest, upper);
+    const [needed, left] = [b.mul(guess, lower), extended(b.sub(rest, b.mul(guess, upper)))];
+    const error = b.add(b.cast('zext', b.icmp('ugt', b.sub(needed, left), normal), i64), 1);
+    const digit = b.sub(guess, b.select(b.icmp('ugt', needed, left), error, 0));
+    rest = b.sub(extended(rest), b.mul(digit, normal));
+    quotient = b.or(b.binary('shl', quotient, 32), digit);
+  }
+  return { quotient, remainder: b.binary('lshr', rest, shift) };
+}
+
+/** Of at most two words, by one. */
+function divideByWord(b: Builder, dividend: Value, divisor: Value, wantsQuotient: boolean): Value {
+  const { type } = dividend;
+  const [high, low, word] = [b.binary('lshr', dividend, 64), dividend, divisor].map((value) =>
+    b.cast('trunc', value, i64),
+  );
+  const first = b.binary('udiv', high, word);
+  const { quotient, remainder } = divideWords(b, b.sub(high, b.mul(first, word)), low, word);
+  if (!wantsQuotient) return b.cast('zext', remainder, type);
+  return b.or(b.binary('shl', b.cast('zext', first, type), 64), b.cast('zext', quotient, type));
+}
+
+/** Machine divisions if the operands are small enough, and else a bit of the quotient in each trip of a loop. */
 function divideUnsigned(b: Builder, division: Instruction, wantsQuotient: boolean): Value {
   const { type } = division;
   // A branch on poison would be undefined, where dividing it is not.
   const [dividend, divisor] = [b.freeze(division.operands[0]), division.operands[1]];
   const end = openControlFlow(b, division, 'divide');
-  const [small, setUp, loop] = ['small', 'wide', 'loop'].map((name) => b.fn.addBlock(`divide.${name}`, end));
-  b.branch(b.icmp('eq', b.binary('lshr', b.or(dividend, divisor), 64), 0), small, setUp);
+  const [small, large, byWord, setUp, loop] = ['small', 'large', 'word', 'wide', 'loop'].map((name) =>
+    b.fn.addBlock(`divide.${name}`, end),
+  );
+  b.branch(b.icmp('eq', b.binary('lshr', b.or(dividend, divisor), 64), 0), small, large);
+
+  b.moveTo(large);
+  const excess = elementBits(type) > 128 ? b.binary('lshr', dividend, 128) : zero(type);
+  b.branch(b.icmp('eq', b.or(b.binary('lshr', divisor, 64), excess), 0), byWord, setUp);
+  const wordResult = divideByWord(b.moveTo(byWord), dividend, divisor, wantsQuotient);
+  b.jump(end);
 
   b.moveTo(small);
   const narrow = b.binary(
@@ -82,6 +123,7 @@ function divideUnsigned(b: Builder, division: Instruction, wantsQuotient: boolea
 
   return phiOf(b.moveTo(end), [
     [smallResult, small],
+    [wordResult, byWord],
     [nextQuotient ?? nextRest, loop],
   ]);
 }

@@ -6,10 +6,12 @@
  *
  * After ART's TryFullUnrolling and TryUnrollingForBranchPenaltyReduction.
  */
+
 import type { TripCount } from '../../analysis/induction';
 import { lesser } from '../../analysis/induction/bounds';
 import { describeHint, hintsOf, type LoopHints, setHints } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
+import { asksForSmallCode } from '../../ir/attributes';
 import {
   anchorOf,
   decideExit,
@@ -30,6 +32,9 @@ import type { FunctionPass, PassContext } from '../pass';
 /** Not even a hint or an option makes a loop larger than this. */
 const MAX_UNROLLED_SIZE = 4096;
 
+/** The channels of a pixel, the axes of a point, or the neighbours of a cell. */
+const MOST_NESTED_TRIPS = 4;
+
 export const loopUnroll: FunctionPass = {
   name: 'loop-unroll',
   description: 'Unrolls short loops completely, and others with a known trip count by two.',
@@ -39,6 +44,11 @@ export const loopUnroll: FunctionPass = {
       default: 35,
       range: [0, MAX_UNROLLED_SIZE],
       description: 'A loop is unrolled completely if its trip count times its size is below this.',
+    },
+    'nested-threshold': {
+      default: 160,
+      range: [0, MAX_UNROLLED_SIZE],
+      description: `The threshold for a loop of at most ${MOST_NESTED_TRIPS} trips inside another, if that is greater.`,
     },
     factor: {
       default: 2,
@@ -105,7 +115,12 @@ function decide(loop: Loop, count: TripCount, hints: LoopHints, context: PassCon
 
   const obstacle = growthObstacle(loop);
   if (obstacle) return obstacle;
-  if (trips * size < Number(context.options.threshold)) return unrollFully(loop, count, trips, source, context);
+  const isNested = loop.parent && trips <= MOST_NESTED_TRIPS && !asksForSmallCode(loop.header.parent.attributes);
+  const threshold = Math.max(
+    Number(context.options.threshold),
+    isNested ? Number(context.options['nested-threshold']) : 0,
+  );
+  if (trips * size < threshold) return unrollFully(loop, count, trips, source, context);
   const factor = Number(context.options.factor);
   if (count.obstacle) {
     return refusal('unknown-trip-count', `The loop is too long to unroll completely, and ${count.obstacle.reason}.`);

@@ -112,6 +112,20 @@ function trailingCounter(at: Instruction, loop: Loop, evolution: Evolution): Sim
   return step.kind === 'int' ? { at, build } : undefined;
 }
 
+/** A flag or a count that only the first iteration sees set, as Rust's `skip` and `peekable` keep. */
+function firstTimeFlags({ header, latches: [latch, other] }: Loop): Simplification[] {
+  if (other) return [];
+  return header.phis().flatMap((at) => {
+    const later = at.incomingFrom(latch);
+    const isTested = at.hasUser(
+      ({ opcode, operands }) => opcode === 'br' || (opcode === 'icmp' && operands[1].kind === 'int'),
+    );
+    return later.kind === 'int' && isTested && at.operands.some((value) => value !== later)
+      ? { at, build: () => later }
+      : [];
+  });
+}
+
 /** `renumbered(i + 2)` speaks of all iterations but the first two. */
 function proversIn(loop: Loop, evolution: Evolution): { always: Prover; renumbered(number: Expr): Prover } {
   const bounds = evolution.boundsAt(loop.header);
@@ -163,7 +177,7 @@ export function findSpecialIterations(
   loop: Loop,
   evolution: Evolution,
 ): { first: Simplification[]; last: Simplification[] } {
-  const [first, last]: Simplification[][] = [[], []];
+  const [first, last]: Simplification[][] = [firstTimeFlags(loop), []];
   const candidates = candidatesIn(loop).filter((at) => at.opcode !== 'phi' || trailingCounter(at, loop, evolution));
   if (candidates.length === 0) return { first, last };
   const { backEdges, max = 0n } = evolution.tripCount(loop);

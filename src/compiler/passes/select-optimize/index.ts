@@ -12,7 +12,7 @@ import { LIKELY, setWeights, UNLIKELY } from '../../ir/branch-weights';
 import { Builder } from '../../ir/builder';
 import { splitBlock } from '../../ir/edges';
 import { mention } from '../../ir/printer';
-import type { Instruction } from '../../ir/values';
+import type { Instruction, Value } from '../../ir/values';
 import { derivedName, findRealCall, sizeOf, transformLoops } from '../loops';
 import { priceLoop } from '../loops/price';
 import type { FunctionPass } from '../pass';
@@ -76,9 +76,9 @@ function branchOn({ compare, selects, keptOperand }: LopsidedChoice) {
   const { block: head } = last;
   // A select on poison gives poison, but a branch on it is undefined.
   const before = Builder.before(last, compare.origin);
-  const frozen = compare.operands.map((operand) => (isNeverPoison(operand) ? operand : before.freeze(operand)));
-  const test = before.insert(compare.copy(frozen));
-  test.flags = 0;
+  const frozen = (value: Value) => (isNeverPoison(value) ? value : before.freeze(value));
+  const test = compare.predicate ? before.insert(compare.copy(compare.operands.map(frozen))) : frozen(compare);
+  if (compare.predicate) (test as Instruction).flags = 0;
 
   const rest = splitBlock(last, derivedName(head, 'rest'));
   const update = head.parent.addBlock(derivedName(head, 'record'), rest);

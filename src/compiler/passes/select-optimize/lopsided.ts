@@ -1,6 +1,7 @@
 /** Finds selects that nearly always go one way: those that keep the best element so far, or take a place round a ring. */
 
 import type { Loop } from '../../analysis/loops';
+import { i1 } from '../../ir/types';
 import type { Instruction, Value } from '../../ir/values';
 import { asOpcode } from '../../ir/values';
 
@@ -16,6 +17,15 @@ export interface LopsidedChoice {
 }
 
 const RELATION = /[lg][te]$/;
+
+/** A record with several keys has a compare for each. */
+function relationsIn(condition: Value, depth = 3): Instruction[] {
+  if (condition.kind !== 'instruction' || condition.type !== i1) return [];
+  if (RELATION.test(condition.predicate ?? '')) return [condition];
+  return condition.opcode === 'select' && depth > 0
+    ? condition.operands.flatMap((part) => relationsIn(part, depth - 1))
+    : [];
+}
 
 /** The values of one trip that are computed from `phis`, and those themselves. */
 function dependants(loop: Loop, phis: readonly Value[]): Set<Value> {
@@ -56,10 +66,10 @@ function findRecord(loop: Loop): LopsidedChoice | undefined {
   for (const keptOperand of [1, 2] as const) {
     const keeping = updates.flatMap(({ phi, next }) => (next.operands[keptOperand] === phi ? next : []));
     for (const compare of new Set(keeping.map(({ operands }) => operands[0]))) {
-      if (compare.kind !== 'instruction' || !RELATION.test(compare.predicate ?? '')) continue;
+      if (compare.kind !== 'instruction') continue;
       const selects = keeping.filter(({ operands }) => operands[0] === compare);
       const inOrder = selects.toSorted((a, b) => (a.precedes(b) ? -1 : 1));
-      if (keepsRecord(compare, selects, keptOperand, loop))
+      if (relationsIn(compare).some((relation) => keepsRecord(relation, selects, keptOperand, loop)))
         return { compare, selects: [...new Set(inOrder)], keptOperand };
     }
   }

@@ -8,8 +8,8 @@ import { mergeOrigins } from '../../ir/origin';
 import { isAggregate } from '../../ir/types';
 import { asOpcode, type Instruction } from '../../ir/values';
 import { isSameOperation, keepCommonPromises, mergeInto } from '../cse/identity';
-import { isHalvingStep } from './halving';
 import { speculatableBody, speculate } from './speculation';
+import { steersLoads } from './steering';
 import { isPrivateTo, jumpTarget, type Sweep, type Transform, twoWayBranch } from './sweep';
 
 const MAX_SELECTS = 4;
@@ -99,7 +99,8 @@ function flatten(branch: Instruction, join: Block, sweep: Sweep): boolean {
   if (chosen.length > MAX_SELECTS || chosen.some(({ type }) => isAggregate(type) || type.kind === 'opaque'))
     return false;
 
-  if (isHalvingStep(branch, chosen, sweep)) return false;
+  const loop = chosen.length > 0 ? sweep.innermostLoopOf(head) : undefined;
+  if (loop && steersLoads(branch, chosen, loop)) return false;
 
   for (const body of bodies) speculate(body, head);
   const b = sweep.builderAtEnd(head);

@@ -60,7 +60,13 @@ export class Sweep {
   }
 
   inInnermostLoop(block: Block): boolean {
-    return this.loops.loopOf(block)?.children.length === 0;
+    return this.innermostLoopOf(block) !== undefined;
+  }
+
+  /** Undefined if the block's loop has others inside it. */
+  innermostLoopOf(block: Block): Loop | undefined {
+    const loop = this.loops.loopOf(block);
+    return loop?.children.length === 0 ? loop : undefined;
   }
 
   /** Of the innermost loop that holds the block. */

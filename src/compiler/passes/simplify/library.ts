@@ -4,6 +4,7 @@ import { isConstantVariable } from '../../analysis/aliasing';
 import { splitConstantOffset } from '../../analysis/dereferenceable';
 import { isSquareRootCall, replaceableCallee } from '../../ir/c-library';
 import { intOrSplat, isZero } from '../../ir/constants';
+import { isStrictFloat } from '../../ir/float-environment';
 import { intType } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { numberOf, type Rule, ruleKey, unsignedOf } from './match';
@@ -62,4 +63,12 @@ const rootWithoutErrno: Rule = (call, b) =>
     ? b.intrinsic('sqrt', call.type, call.args, call.flags)
     : undefined;
 
-export const libraryRules: readonly Rule[] = [lengthOfLiteral, shortComparison, rootWithoutErrno];
+/** The product is rounded as `pow` rounds it. As in LLVM and GCC, an overflow then leaves `errno` alone. */
+const squareByMultiplying: Rule = (call, b) => {
+  const isPower = ruleKey(call) === 'llvm.pow' || /^powf?$/.test(replaceableCallee(call) ?? '');
+  if (!isPower || numberOf(call.args[1]) !== 2 || call.args[0].type !== call.type || isStrictFloat(b.fn))
+    return undefined;
+  return b.binary('fmul', call.args[0], call.args[0], call.flags);
+};
+
+export const libraryRules: readonly Rule[] = [lengthOfLiteral, shortComparison, rootWithoutErrno, squareByMultiplying];

@@ -42,9 +42,12 @@ export function whyBrief(facts: LoopFacts): string | undefined {
     if (outer.blocks.length > MOST_BLOCKS_AROUND_SEARCH)
       return `The loop can leave early, and is one step in a loop of ${outer.blocks.length} blocks`;
   }
-  if (!facts.control.loop.parent || !tested.some(comparesOrder)) return undefined;
-  // The two inner loops of a quicksort.
-  if (resumes(facts)) return 'The loop goes on from where it last stopped, to the next element beyond a pivot';
+  const { parent } = facts.control.loop;
+  const isOrdered = tested.some(comparesOrder);
+  // As in a partition or a tokeniser.
+  if (parent && (isOrdered || parent.children.length > 1) && resumes(facts))
+    return `The loop goes on from where it last stopped, ${isOrdered ? 'to the next element beyond a pivot' : 'and takes turns with another'}`;
+  if (!parent || !isOrdered) return undefined;
   return facts.streams.some(({ isWrite, kind }) => isWrite && kind === 'backward')
     ? 'The loop moves elements up to insert one, as a sort does in short runs'
     : undefined;

@@ -104,3 +104,12 @@ loop:
 exit:
   ret void
 }
+
+declare double @pow(double, double)
+
+; Two products would round twice.
+; ir: @pow
+define double @cube(double %x) {
+  %cube = call double @pow(double %x, double 3.0)
+  ret double %cube
+}
