@@ -128,8 +128,9 @@ export function compileOnly(trials: readonly Trial[]): Verdict[] {
     .map((result) => (Array.isArray(result) ? undefined : result));
 }
 
-/** Programs have the layout of a 64-bit machine, which a 32-bit one cannot always follow. */
-const DOCUMENTED_LIMIT = /places it unlike (armv7|i686|wasm32)|parameters are not supported on WebAssembly/;
+/** Programs have the layout of a 64-bit machine, which a 32-bit one cannot always follow. See also docs/calls.md. */
+const DOCUMENTED_LIMIT =
+  /places it unlike (armv7|i686|wasm32)|parameters are not supported on WebAssembly|after so many other vectors/;
 
 /** A program may be in just one trial for each target. */
 export function judge(trials: readonly Trial[], observer?: Observer): Verdict[] {

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { techniques } from '../src/compiler/passes/vectorize/techniques';
 import { targets } from '../src/compiler/targets';
-import { canRun, hasTools } from '../test/support/toolchain';
+import { canRun, hasTools, isWasm } from '../test/support/toolchain';
 import { describe, type Failure, runSeeds } from './campaign';
 import { judgeCsmith } from './csmith';
 import { judgeExceptions } from './exceptions';
@@ -112,11 +112,17 @@ function fuzz(): number {
 }
 
 /** For programs in C or C++. The targets take turns. */
-function fuzzWith(name: string, count: number, judge: (seed: number, target: string) => Judgement): number {
+function fuzzWith(
+  name: string,
+  count: number,
+  judge: (seed: number, target: string) => Judgement,
+  names = options.target,
+): number {
+  if (names.length === 0) return 0;
   let [failed, endless] = [0, 0];
   for (let done = 1; done <= count; done++) {
     const seed = options.seed + done - 1;
-    const target = options.target[seed % options.target.length];
+    const target = names[seed % names.length];
     const { ir, verdict } = judge(seed, target);
     if (verdict === 'endless') endless++;
     else if (verdict) {
@@ -134,11 +140,12 @@ function fuzzAll(): number {
   // Csmith's forms of IR take turns too.
   const judgeInTurn = (seed: number, target: string) =>
     judgeCsmith(seed, target, Math.floor(seed / targetNames.length));
+  const withLibrary = options.target.filter((target) => !isWasm(target));
   const failures =
     (ownCount && fuzz()) +
-    fuzzWith('Hard-loops', hardLoopCount, (seed, target) => judgeHardLoops(seed, target, observer)) +
+    fuzzWith('Hard-loops', hardLoopCount, (seed, target) => judgeHardLoops(seed, target, observer), withLibrary) +
     fuzzWith('Csmith', csmithCount, judgeInTurn) +
-    fuzzWith('Exceptions', exceptionCount, judgeExceptions);
+    fuzzWith('Exceptions', exceptionCount, judgeExceptions, withLibrary);
   if (applied.size > 0) console.log(`Functions changed: ${[...applied].map((entry) => entry.join(' ')).join(', ')}`);
   return failures;
 }

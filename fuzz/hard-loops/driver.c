@@ -8,6 +8,12 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#ifdef __arm__
+#define TINY 1e-10 // The kernels are built with afn, which lets NEON take a subnormal as zero.
+#else
+#define TINY 1e-40
+#endif
+
 enum { PAGE = 4096, BYTES = 2 * PAGE, ARRAYS = 4, TRIALS = 48 };
 typedef uint64_t Kernel(void *d, void *a, void *e, void *b, int64_t n, int64_t k);
 typedef struct { int size, is_float; } Element;
@@ -28,7 +34,7 @@ static void fill(char *array, Element element, int pattern, long rarity) {
     int is_odd_one = ((bits >> 40) & (rarity - 1)) == 0;
     int64_t whole = pattern == 0 ? bits & 3 : pattern == 1 ? (int8_t)bits : pattern == 2 ? bits : pattern == 3 ? i / 3 + 1 : 5;
     if (is_odd_one) whole = (int)(bits & 15) % 3 * 7 - 7;
-    static const double odd[] = {NAN, -0.0, 0.0, INFINITY, -INFINITY, -7, 7, 1e-40};
+    static const double odd[] = {NAN, -0.0, 0.0, INFINITY, -INFINITY, -7, 7, TINY};
     double real = is_odd_one ? odd[bits & 7] : pattern == 2 ? (int32_t)whole / 65536.0 : whole;
     float single = real;
     memcpy(array + i * element.size, !element.is_float ? (void *)&whole : element.size == 4 ? (void *)&single : &real, element.size);
