@@ -2,6 +2,7 @@
 
 import { isAllOnes, isZero } from '../../ir/constants';
 import type { Block } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
 import { Flag, type IntPredicate, invertIntPredicate, isSignedPredicate } from '../../ir/opcodes';
 import type { Value } from '../../ir/values';
 import type { Expr } from './expression';
@@ -33,6 +34,15 @@ export function conjunctsOf(condition: Value, truth: boolean, depth = 0): (reado
   return [[condition, truth]];
 }
 
+/** `min(x, k) == k` is `x >= k`. Rust asks so whether a chunk is whole. */
+function throughMinimum(comparison: Comparison): Comparison {
+  const { predicate, left, right } = comparison;
+  const isEquality = predicate === 'eq' || predicate === 'ne';
+  if (!isEquality || left.kind !== 'instruction' || intrinsicName(left) !== 'umin' || left.args[1] !== right)
+    return comparison;
+  return { predicate: predicate === 'eq' ? 'uge' : 'ult', left: left.args[0], right, isSameSign: false };
+}
+
 /** Comparisons that all hold when `condition` has the given truth. `isWhole` if together they also imply it. */
 export function comparisonsOf(condition: Value, truth: boolean): { comparisons: Comparison[]; isWhole: boolean } {
   const conjuncts = conjunctsOf(condition, truth);
@@ -51,7 +61,9 @@ export function comparisonsOf(condition: Value, truth: boolean): { comparisons: 
 export function comparisonsOnEdge(from: Block, to: Block): ReturnType<typeof comparisonsOf> {
   const { opcode, operands, targets } = from.terminator;
   const isConditional = opcode === 'br' && targets.length === 2 && targets[0] !== targets[1];
-  return isConditional ? comparisonsOf(operands[0], targets[0] === to) : { comparisons: [], isWhole: false };
+  if (!isConditional) return { comparisons: [], isWhole: false };
+  const { comparisons, isWhole } = comparisonsOf(operands[0], targets[0] === to);
+  return { comparisons: comparisons.map(throughMinimum), isWhole };
 }
 
 /** Expressions that are not negative when the comparison, made in `at`, holds. */

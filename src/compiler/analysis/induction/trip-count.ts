@@ -230,7 +230,11 @@ class ExitCounter {
     const gap = signed && right.kind === 'int' ? this.pointerGap(left, right.signed) : undefined;
     const limit = evolution.split(evolution.exact(right, signed, loop.header).times(gap?.unit ?? 1n), loop);
     if (!limit) return 'its bound changes, or is read from memory that the loop may write';
-    const moving = gap?.bytes ?? evolution.exact(left, signed, loop.header);
+    const format = { bits: evolution.bitsOf(left), signed };
+    const exact = gap?.bytes ?? evolution.exact(left, signed, loop.header);
+    // In `n - (i << 2)` only a part may wrap, which is no counter until the whole is taken to.
+    const wrapsInPart = !gap && !exact.atom && exact.hasWrap(format.bits) && !evolution.split(exact, loop);
+    const moving = wrapsInPart ? evolution.wrap(evolution.of(left, loop.header), format, loop.header) : exact;
     const isRising = predicate[1] === 'l';
     const direction = isRising ? 1n : -1n;
     const isInclusive = predicate[2] === 'e';
@@ -254,7 +258,6 @@ class ExitCounter {
       start = evolution.wrap(start, wrapping.format, loop.header);
     }
 
-    const format = { bits: evolution.bitsOf(left), signed };
     const doubled = { bits: 2 * format.bits, signed: true };
     let distance = end.minus(start).times(direction);
     const canPad =

@@ -10,6 +10,8 @@ import { dataDirectives, directive, statement, withComment } from './format';
 import { sectionDirective, sections } from './linkage';
 import { LABEL_SUFFIX } from './symbols';
 
+const CACHE_LINE = 64;
+
 export class Pools {
   private readonly constants = new Map<string, { label: string; constant: ConstantSymbol }>();
   private readonly tables = new Map<TableSymbol, string>();
@@ -26,7 +28,7 @@ export class Pools {
   }
 
   /** The linker merges equal constants across functions. */
-  constantLines(marker: string): ListingLine[] {
+  constantLines(marker: string, format: 'elf' | 'wasm' = 'elf'): ListingLine[] {
     if (this.constants.size === 0) return [];
     const lines: ListingLine[] = [];
     let size = 0;
@@ -35,11 +37,12 @@ export class Pools {
     )) {
       if (constant.bytes !== size) {
         size = constant.bytes;
-        lines.push(directive('.section', `.rodata.cst${size},"aM",@progbits,${size}`));
-        lines.push(directive('.p2align', String(Math.ceil(Math.log2(size)))));
+        lines.push(directive('.section', `.rodata.cst${size},${format === 'elf' ? `"aM",@progbits,${size}` : '"",@'}`));
+        lines.push(directive('.p2align', String(Math.ceil(Math.log2(Math.min(size, CACHE_LINE))))));
       }
       lines.push({ text: `${label}:` });
       for (const text of constantData(constant, marker)) lines.push({ text });
+      if (format === 'wasm') lines.push(directive('.size', `${label}, ${size}`));
     }
     return lines;
   }

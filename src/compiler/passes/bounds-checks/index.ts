@@ -7,14 +7,14 @@
  *
  * So a check that fails still does so in the same iteration, after the same stores. After ART's BoundsCheckElimination.
  */
-import type { Evolution, Expr } from '../../analysis/induction';
-import { comparisonsOnEdge } from '../../analysis/induction/conditions';
+import type { Evolution, Expr, Recurrence } from '../../analysis/induction';
+import { type Comparison, comparisonsOnEdge } from '../../analysis/induction/conditions';
 import { hintsOf } from '../../analysis/loop-hints';
 import type { Loop } from '../../analysis/loops';
 import { replaceWithJump } from '../../ir/edges';
 import type { Block } from '../../ir/function';
 import { type IntPredicate, isSignedPredicate } from '../../ir/opcodes';
-import { type IntType, i64 } from '../../ir/types';
+import { type IntType, i64, intType } from '../../ir/types';
 import { decideExit, moveHints, type Rewrite, sizeOf, structuralRemarkCodes, transformLoops } from '../loops';
 import { noteOnInvariance } from '../loops/strict-aliasing';
 import { versionLoop } from '../loops/version-loop';
@@ -52,10 +52,14 @@ function alwaysPasses(check: Block, loop: Loop, evolution: Evolution): boolean {
   );
 }
 
-/** How to tell before the loop that a check passes: by the iteration in which it would fail, or by its first test. */
+/**
+ * How to tell before the loop that a check passes: by the iteration in which it would fail, by its first test,
+ * or by the last value of an index with any step.
+ */
 type Forecast =
   | { readonly failure: Expr }
-  | { readonly predicate: IntPredicate; readonly sides: readonly Expr[]; readonly type: IntType };
+  | { readonly predicate: IntPredicate; readonly sides: readonly Expr[]; readonly type: IntType }
+  | { readonly index: Recurrence; readonly length: Expr; readonly type: IntType };
 
 /** An index that counts down, away from its bound, can fail only at first. */
 function forecast(check: Block, loop: Loop, evolution: Evolution): Forecast | undefined {
@@ -73,7 +77,21 @@ function forecast(check: Block, loop: Loop, evolution: Evolution): Forecast | un
   const isAlwaysMade = loop.latches.every((latch) => evolution.dominators.dominates(check, latch));
   return a && b && growth && growth > 0n && isAlwaysMade
     ? { predicate, sides: [a.start, b.start], type: left.type }
-    : undefined;
+    : strideForecast(comparisons[0], loop, evolution);
+}
+
+/** Rust's `a[k * n + j]` may wrap, so the test before the loop must show that it does not. */
+function strideForecast(
+  { predicate, left, right }: Comparison,
+  loop: Loop,
+  evolution: Evolution,
+): Forecast | undefined {
+  if ((predicate !== 'ult' && predicate !== 'ugt') || left.type.kind !== 'int' || left.type.bits > 64) return undefined;
+  const [index, length] = (predicate === 'ult' ? [left, right] : [right, left]).map((side) =>
+    evolution.recurrenceOf(side, loop),
+  );
+  const goesDown = (index?.step.constant ?? 0n) < 0n;
+  return index && !goesDown && length?.step.equals(0n) ? { index, length: length.start, type: left.type } : undefined;
 }
 
 export const boundsChecks: FunctionPass = {
@@ -181,11 +199,16 @@ function version(
     // A bound may be poison if an earlier check fails before it is looked at. Cutting a failure to 64 bits only lowers it.
     const frozen = (expr: Expr, type = i64) => builder.freeze(expander.int(expr, type));
     const end = frozen(last);
-    const passes = forecasts.map((each) =>
-      'failure' in each
-        ? builder.icmp('ult', end, frozen(each.failure))
-        : builder.icmp(each.predicate, frozen(each.sides[0], each.type), frozen(each.sides[1], each.type)),
-    );
+    const passes = forecasts.map((each) => {
+      if ('failure' in each) return builder.icmp('ult', end, frozen(each.failure));
+      if ('sides' in each)
+        return builder.icmp(each.predicate, frozen(each.sides[0], each.type), frozen(each.sides[1], each.type));
+      const wide = intType(128);
+      const [start, step, length] = [each.index.start, each.index.step, each.length].map((expr) =>
+        builder.cast('zext', frozen(expr, each.type), wide),
+      );
+      return builder.icmp('ult', builder.add(start, builder.mul(builder.cast('zext', end, wide), step)), length);
+    });
     return builder.named(
       'in.bounds',
       passes.reduce((a, b) => builder.and(a, b)),

@@ -3,7 +3,7 @@
  *
  *   for (i = 0; i < n; i++) a[i] = 0;   =>   memset(a, 0, n * sizeof *a);
  *
- * After LLVM's LoopIdiomRecognize.
+ * After LLVM's LoopIdiomRecognize. `crc.ts` has the other idiom.
  */
 
 import { accessedPointer, accessedType } from '../../analysis/aliasing';
@@ -22,6 +22,7 @@ import { isSteered } from '../nests/shape';
 import type { FunctionPass, PassContext } from '../pass';
 import { foldInstruction } from '../simplify';
 import { isWholeBytes } from '../simplify/memory';
+import { planCrc } from './crc';
 
 /** The routine's own source, and freestanding code, must not come to call it. */
 function mayCall({ name, attributes }: IrFunction, routine: string): boolean {
@@ -48,10 +49,10 @@ function sweepOf(access: Instruction, size: number, loop: Loop, evolution: Evolu
   return { start: recurrence.start, base, align: access.align };
 }
 
-function plan(loop: Loop, evolution: Evolution, { options, remarks, count }: PassContext): Rewrite | undefined {
-  const { header, blocks } = loop;
+function planRoutine(loop: Loop, evolution: Evolution, { options, remarks, count }: PassContext): Rewrite | undefined {
+  const { header } = loop;
   const { fn, layout } = evolution;
-  if (blocks.length > 1) return undefined;
+
   const body = header.instructions();
   const [store, other] = body.filter((instruction) => hasSideEffects(instruction) && !instruction.isTerminator);
   if (store?.opcode !== 'store' || other) return undefined;
@@ -95,7 +96,8 @@ function plan(loop: Loop, evolution: Evolution, { options, remarks, count }: Pas
 
 export const loopIdiom: FunctionPass = {
   name: 'loop-idiom',
-  description: 'Turns loops that only fill or copy memory into memset and memcpy.',
+  description:
+    'Turns loops that only fill or copy memory into memset and memcpy, and those of a bitwise CRC into tables.',
   after: 'LLVM',
   options: {
     'min-bytes': {
@@ -104,15 +106,23 @@ export const loopIdiom: FunctionPass = {
       description: 'A loop that is known to write fewer bytes than this is left to the vectoriser.',
     },
   },
-  counters: { fills: 'Loops that became a memset.', copies: 'Loops that became a memcpy.' },
+  counters: {
+    fills: 'Loops that became a memset.',
+    copies: 'Loops that became a memcpy.',
+    checksums: 'Loops that became look-ups in tables.',
+  },
   remarkCodes: {
     memset: 'The loop stored one byte throughout an array.',
     memcpy: 'The loop copied an array to another that cannot overlap it.',
+    crc: 'Each bit of the result is the exclusive or of some bits that the loop starts from.',
   },
   run(fn, context) {
     transformLoops(fn, context, {
       innermostOnly: true,
-      plan: (loop, evolution) => plan(loop, evolution, context),
+      plan: (loop, evolution) =>
+        loop.blocks.length > 1
+          ? undefined
+          : (planRoutine(loop, evolution, context) ?? planCrc(loop, evolution, context)),
       refuse() {},
     });
   },

@@ -5,6 +5,7 @@
  *
  * That saves a branch in each iteration, and whatever enters the loop is then certain to run its body.
  */
+
 import { Facts } from '../../analysis/facts';
 import type { Loop } from '../../analysis/loops';
 import { forgetScopes } from '../../ir/alias-scopes';
@@ -15,7 +16,9 @@ import { isConstant } from '../../ir/constants';
 import { replaceWithJump, splitEdge } from '../../ir/edges';
 import { isPure } from '../../ir/effects';
 import type { Block } from '../../ir/function';
+import { intrinsicName } from '../../ir/intrinsics';
 import type { Instruction, Value } from '../../ir/values';
+import { asOpcode } from '../../ir/values';
 import {
   anchorOf,
   blockOfUse,
@@ -108,7 +111,7 @@ function bypassLatch(latch: Block, source: Block, header: Block): undefined {
   latch.erase();
 }
 
-function rotate({ preheader, header, latch, exits }: LoopForm, steadyLoads: readonly Instruction[]) {
+function rotate({ preheader, header, latch, exits, blocks }: LoopForm, steadyLoads: readonly Instruction[]) {
   forgetScopes(header.instructions());
   const test = header.terminator;
   const exit = test.targets.find((target) => exits.includes(target)) as Block;
@@ -119,7 +122,7 @@ function rotate({ preheader, header, latch, exits }: LoopForm, steadyLoads: read
   const first = copyIntoGuard(header, preheader, steadyLoads);
   const usesBeyond = (value: Instruction) => value.uses().filter((use) => blockOfUse(use) !== header);
   for (const value of header.instructions().reverse()) {
-    const uses = isCheaperThanPhi(value) ? usesBeyond(value) : [];
+    const uses = isCheaperThanPhi(value, blocks) ? usesBeyond(value) : [];
     const copy = uses.length > 0 ? body.insert(value.copy(), body.first) : value;
     for (const { user, index } of uses) user.setOperand(index, copy);
   }
@@ -147,9 +150,14 @@ function rotate({ preheader, header, latch, exits }: LoopForm, steadyLoads: read
   return { body, untidy: [preheader, header, body, exit] };
 }
 
-/** Carrying `i + 1` or `sext i` round the loop beside `i` would look like a second variable. */
-function isCheaperThanPhi({ opcode, operands }: Instruction): boolean {
-  return /^([sz]ext|trunc|add|sub|shl|or|getelementptr)$/.test(opcode) && operands.slice(1).every(isConstant);
+/** Carrying `i + 1`, `sext i` or `min(n - 4 * i, 4)` round the loop beside `i` would look like a second variable. */
+function isCheaperThanPhi(instruction: Instruction, blocks: readonly Block[]): boolean {
+  const { opcode, operands } = instruction;
+  if (!/^([sz]ext|trunc|add|sub|shl|or|getelementptr|umin)$/.test(intrinsicName(instruction) ?? opcode)) return false;
+  if (operands.slice(1).every(isConstant)) return true;
+  const [varying, other] = operands.filter((each) => each.kind === 'instruction' && blocks.includes(each.block));
+  const scaled = other ? undefined : varying && (asOpcode(varying, 'shl') ?? asOpcode(varying, 'mul'));
+  return scaled !== undefined && asOpcode(scaled.operands[0], 'phi')?.block === instruction.block;
 }
 
 /** Runs the header once in the preheader. What is invariant moves there, so that guard and loop speak of one value. */

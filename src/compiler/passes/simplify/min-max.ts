@@ -7,7 +7,7 @@
 import { fitsInBits, isInteger, isKnownNonNegative, isNeverPoison, signedRange } from '../../analysis/known-bits';
 import { interpret, maxValue, minValue } from '../../ir/arithmetic';
 import type { Builder } from '../../ir/builder';
-import { booleanConstant, isAllOnes, isZero } from '../../ir/constants';
+import { booleanConstant, isAllOnes, isConstant, isZero } from '../../ir/constants';
 import { intrinsicName } from '../../ir/intrinsics';
 import { Flag, type IntBinaryOpcode, type IntPredicate, invertIntPredicate, swapPredicate } from '../../ir/opcodes';
 import { intType, withElement } from '../../ir/types';
@@ -252,10 +252,31 @@ function saturateIn(
   );
 }
 
-const extremumRules = [constantToRight, narrowMinMax, clampToSaturation];
+/** Whether `value` is a phi that takes `next`, give or take a constant. */
+function follows(value: Value, next: Value): boolean {
+  const phi = asOpcode(withConstant(value, 'add')?.operand ?? value, 'phi');
+  return phi?.operands.includes(next) ?? false;
+}
+
+/** In `m = min(min(m + 1, a), b)` the next trip need only wait for one minimum. */
+const carriedTermLast: Rule = (call, b) => {
+  const name = intrinsicName(call) as string;
+  return eitherOrder(call, (first, last) => {
+    const inner = asIntrinsic(first, name);
+    if (!inner?.hasOneUse || inner.parent !== call.parent || follows(last, call) || isConstant(last)) return undefined;
+    return eitherOrder(inner, (carried, other) =>
+      follows(carried, call) && !follows(other, call)
+        ? b.intrinsic(name, call.type, [carried, b.intrinsic(name, call.type, [other, last])])
+        : undefined,
+    );
+  });
+};
+
+const extremumRules = [constantToRight, narrowMinMax, clampToSaturation, carriedTermLast];
 
 export const minMaxRules: RuleSet = {
   select: [selectToIntrinsic],
+
   'llvm.smin': extremumRules,
   'llvm.smax': extremumRules,
   'llvm.umin': extremumRules,

@@ -1,7 +1,9 @@
 /** LLVM's assembly for WebAssembly, in which each function and variable has a section of its own. */
+
 import { CompileError } from '../../codegen/compile-error';
 import { directive, statement } from '../../codegen/emit/format';
 import { bindingDirectives, sections } from '../../codegen/emit/linkage';
+import { Pools } from '../../codegen/emit/pools';
 import { flattened, globalSymbol, linkerName, quoteSymbol, symbolOperand } from '../../codegen/emit/symbols';
 import { prototypeOf, signatureOf } from '../../codegen/legalise/signature';
 import { type GlobalSymbol, MachineBlock, type MachineFunction, type MachineSymbol } from '../../codegen/machine';
@@ -38,7 +40,11 @@ function emitFunction(fn: MachineFunction, source: IrFunction, target: Target): 
   const { module } = source;
   const own = typeOf(source, target);
   const parameters = own.parameters.map((type): Local => ({ type, reads: 0, writes: 1 }));
-  const symbol = (named: MachineSymbol): string => symbolOperand((named as GlobalSymbol).name, module, target.syntax);
+  const pools = new Pools();
+  const symbol = (named: MachineSymbol): string =>
+    named.kind === 'constant'
+      ? pools.labelOf(named)
+      : symbolOperand((named as GlobalSymbol).name, module, target.syntax);
   const helpers = new Map<string, ListingLine>();
   const callOf = (callee: GlobalSymbol, type: FunctionType, isResultUsed: boolean): Step[] => {
     const declared = module.globals.get(callee.name);
@@ -100,6 +106,7 @@ function emitFunction(fn: MachineFunction, source: IrFunction, target: Target): 
     ...body,
     ...(endsInScope ? [{ text: statement('unreachable') }] : []),
     { text: statement('end_function') },
+    ...pools.constantLines(target.syntax.comment, 'wasm'),
   ];
 }
 
