@@ -100,6 +100,17 @@ exit:
     expect(elements).toBe(32);
     expect(gain).toBeLessThan(16);
     expect(caveats).toEqual([expect.stringMatching(/runs of 32 trips.*up to 32 times/)]);
+    const long = mainLoop(filter.replace(/, %taps$/m, ', 1024'));
+    expect(long.gain).toBeGreaterThan(24);
+    expect(long.caveats).toEqual([]);
+  });
+
+  it('leaves a rare call off the hot path', () => {
+    const roots = `declare float @sqrtf(float)\n${loop('float', '%t = call float @sqrtf(float %x)')}`;
+    const { assembly, caveats } = mainLoop(roots, { passes: [] });
+    expect(assembly).toMatch(/sqrtss/);
+    expect(assembly).not.toMatch(/call/);
+    expect(caveats).toEqual([expect.stringMatching(/branches/)]);
   });
 
   it('counts the lanes of a scalable vector on that CPU, and the copies of an unrolled loop', () => {

@@ -1,5 +1,6 @@
 /** What the C standard says that its functions do. A front end leaves that to the optimiser, as with LLVM's InferFunctionAttrs. */
 
+import { floatToNumber } from './arithmetic';
 import { forbidsBuiltin, hasAttribute } from './attributes';
 import type { IrFunction } from './function';
 import { type CallEffects, hidden, readsArguments, writesArguments } from './intrinsics/record';
@@ -73,8 +74,16 @@ export function replaceableCallee(call: Instruction): string | undefined {
   return call.opcode === 'call' && call.call?.tail !== 'musttail' ? libraryFunctionOf(call)?.name : undefined;
 }
 
-export function isSquareRootCall(call: Instruction): boolean {
+/** Whether it calls this function of `math.h`, on `double` or on `float`. */
+function callsMaths(call: Instruction, wanted: string): boolean {
   const name = replaceableCallee(call);
-  const type = name === 'sqrt' ? f64 : name === 'sqrtf' ? f32 : undefined;
-  return call.type === type && call.args[0].type === type;
+  const type = name === wanted ? f64 : name === `${wanted}f` ? f32 : undefined;
+  return call.type === type && call.args.every((argument) => argument.type === type);
+}
+
+export const isSquareRootCall = (call: Instruction): boolean => callsMaths(call, 'sqrt');
+
+export function isSquareCall(call: Instruction): boolean {
+  const exponent = callsMaths(call, 'pow') ? call.args[1] : undefined;
+  return exponent?.kind === 'float' && floatToNumber(call.type === f32 ? 'float' : 'double', exponent.bits) === 2;
 }

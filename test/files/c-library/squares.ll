@@ -3,7 +3,8 @@ declare double @pow(double, double)
 
 ; no-ir: call
 ; run: @square(-1.5) == 2.25
-define double @square(double %x) {
+define double @square(float %narrow) {
+  %x = fpext float %narrow to double
   %square = call double @pow(double %x, double 2.0)
   ret double %square
 }

@@ -73,3 +73,13 @@ define i32 @quarter_or_one(i32 %x) {
   %result = select i1 %even, i32 %quarter, i32 1
   ret i32 %result
 }
+
+; The poison lane must not spread to the one that is read.
+; run: @half_poison(false, 1109917696) == 1.0
+define float @half_poison(i1 %c, i64 %x) {
+  %lanes = bitcast i64 %x to <2 x i32>
+  %chosen = select i1 %c, <2 x i32> %lanes, <2 x i32> <i32 1065353216, i32 poison>
+  %floats = bitcast <2 x i32> %chosen to <2 x float>
+  %first = extractelement <2 x float> %floats, i32 0
+  ret float %first
+}

@@ -1,4 +1,5 @@
 /** What other compilers leave to libgcc for integers wider than 64 bits: division, and conversion to and from floats. */
+import { LIKELY, setWeights, UNLIKELY } from '../../ir/branch-weights';
 import type { Builder } from '../../ir/builder';
 import { booleanConstant, intOrSplat, zero } from '../../ir/constants';
 import { asBits, integersLike, scalarise, shapeOf } from '../../ir/intrinsics/forms';
@@ -86,7 +87,8 @@ function divideUnsigned(b: Builder, division: Instruction, wantsQuotient: boolea
 
   b.moveTo(large);
   const excess = elementBits(type) > 128 ? b.binary('lshr', dividend, 128) : zero(type);
-  b.branch(b.icmp('eq', b.or(b.binary('lshr', divisor, 64), excess), 0), byWord, setUp);
+  const isByWord = b.icmp('eq', b.or(b.binary('lshr', divisor, 64), excess), 0);
+  setWeights(b.branch(isByWord, byWord, setUp), [LIKELY, UNLIKELY]);
   const wordResult = divideByWord(b.moveTo(byWord), dividend, divisor, wantsQuotient);
   b.jump(end);
 

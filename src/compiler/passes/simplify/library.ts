@@ -2,12 +2,13 @@
 
 import { isConstantVariable } from '../../analysis/aliasing';
 import { splitConstantOffset } from '../../analysis/dereferenceable';
-import { isSquareRootCall, replaceableCallee } from '../../ir/c-library';
+import { isSquareCall, isSquareRootCall, replaceableCallee } from '../../ir/c-library';
 import { intOrSplat, isZero } from '../../ir/constants';
+import { hasSideEffects } from '../../ir/effects';
 import { isStrictFloat } from '../../ir/float-environment';
-import { intType } from '../../ir/types';
+import { f64, intType } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import { numberOf, type Rule, ruleKey, unsignedOf } from './match';
+import { numberOf, type Rule, ruleKey, unsignedOf, widthOf } from './match';
 
 const MAX_DEPTH = 6;
 
@@ -63,12 +64,19 @@ const rootWithoutErrno: Rule = (call, b) =>
     ? b.intrinsic('sqrt', call.type, call.args, call.flags)
     : undefined;
 
-/** The product is rounded as `pow` rounds it. As in LLVM and GCC, an overflow then leaves `errno` alone. */
+/** Whether the number comes from a type so much narrower that its square is finite. */
+function hasFiniteSquare(value: Value): boolean {
+  const [source] = value.kind === 'instruction' && /^(fpext|[su]itofp)$/.test(value.opcode) ? value.operands : [];
+  return source !== undefined && (source.type.kind === 'int' ? source.type.bits <= widthOf(value) : value.type === f64);
+}
+
+/** The product is rounded as `pow` rounds it. One that could overflow, and so set `errno`, waits for code generation. */
 const squareByMultiplying: Rule = (call, b) => {
-  const isPower = ruleKey(call) === 'llvm.pow' || /^powf?$/.test(replaceableCallee(call) ?? '');
-  if (!isPower || numberOf(call.args[1]) !== 2 || call.args[0].type !== call.type || isStrictFloat(b.fn))
-    return undefined;
-  return b.binary('fmul', call.args[0], call.args[0], call.flags);
+  const [x, exponent] = call.args;
+  const isFree = isSquareCall(call)
+    ? !hasSideEffects(call) || hasFiniteSquare(x)
+    : ruleKey(call) === 'llvm.pow' && numberOf(exponent) === 2;
+  return isFree && !isStrictFloat(b.fn) ? b.binary('fmul', x, x, call.flags) : undefined;
 };
 
 export const libraryRules: readonly Rule[] = [lengthOfLiteral, shortComparison, rootWithoutErrno, squareByMultiplying];

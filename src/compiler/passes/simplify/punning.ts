@@ -47,7 +47,14 @@ export const retypeChoices: Rule = (cast, b) => {
       isConstant(value) ? bitcastConstant(value, type, b.fn.module.layout) : castSource(value, 'bitcast'),
     ]),
   );
-  if ([...twins.values()].some((twin) => twin?.type !== type)) return undefined;
+  // One poison lane of a constant would spread over the whole scalar.
+  if (
+    [...twins].some(
+      ([value, twin]) =>
+        twin?.type !== type || (twin.kind === 'poison' && isConstant(value) && value.kind !== 'poison'),
+    )
+  )
+    return undefined;
 
   for (const member of web) {
     const twin = member.copy(member.operands, type);

@@ -27,6 +27,8 @@ export interface LoopShape {
   readonly copies: number;
   /** How many iterations of outer loops it does side by side. */
   readonly abreast: number;
+  /** In one run, if that is a constant. */
+  readonly trips: number | undefined;
 }
 
 const isAccess = ({ opcode }: Instruction): boolean => opcode === 'load' || opcode === 'store';
@@ -62,6 +64,7 @@ export function shapeOf(loop: Loop, vscale: number): LoopShape {
     return Math.max(most, laneCount(own) * (isScalable(own) ? vscale : 1));
   }, 1);
   const step = leastStep(loop, vscale);
+  const { constant } = evolutionOf(loop.header.parent).tripCount(loop);
   return {
     lines: anchorOf(loop).origin.lines,
     accesses: new Set(instructions.filter(isAccess).map(placeOf)),
@@ -71,6 +74,7 @@ export function shapeOf(loop: Loop, vscale: number): LoopShape {
     step,
     abreast: abreastIn(hintsOf(loop)),
     copies: copiesAmong(instructions, step),
+    trips: constant === undefined ? undefined : Number(constant),
   };
 }
 

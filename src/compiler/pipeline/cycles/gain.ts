@@ -14,14 +14,17 @@ export interface Gain {
   readonly caveat?: string;
 }
 
-/** Of an inner loop whose outer loop was vectorised, such as the taps of a filter. */
+/** Of an inner loop whose outer loop was vectorised, such as the taps of a filter, if their number is not known. */
 const TRIPS_OF_A_RUN = 32;
 const WORTH_SAYING = 1.2;
 
 /** Each run of the loop starts its chains anew, so the next run gets under way as soon as the window reaches it. */
-function cyclesInShortRuns({ estimated: { bound, limits, microOps }, cycles }: Timed, { window }: Processor): number {
+function cyclesInShortRuns(
+  { shape, estimated: { bound, limits, microOps }, cycles }: Timed,
+  { window }: Processor,
+): number {
   if (bound !== 'chain') return cycles;
-  const run = TRIPS_OF_A_RUN * microOps;
+  const run = (shape.trips ?? TRIPS_OF_A_RUN) * microOps;
   return Math.max(limits.ports, limits.frontEnd, limits.window, (cycles * run) / (run + window));
 }
 
@@ -30,7 +33,7 @@ export function gainOver(scalar: Timed, vector: Timed, processor: Processor): Ga
   const inLongRuns = (widths * scalar.cycles) / vector.cycles;
   if (vector.shape.abreast <= scalar.shape.abreast) return { times: inLongRuns };
   const times = (widths * cyclesInShortRuns(scalar, processor)) / cyclesInShortRuns(vector, processor);
-  if (inLongRuns < WORTH_SAYING * times) return { times };
+  if (scalar.shape.trips !== undefined || inLongRuns < WORTH_SAYING * times) return { times };
   const caveat = `The gain is for runs of ${TRIPS_OF_A_RUN} trips, which the processor overlaps. Long runs gain up to ${inLongRuns.toPrecision(2)} times.`;
   return { times, caveat };
 }

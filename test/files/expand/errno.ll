@@ -1,4 +1,4 @@
-; Only a negative argument sets errno, so only that needs the library.
+; Only a negative argument or an overflow sets errno, so only those need the library.
 declare double @sqrt(double)
 declare float @sqrtf(float)
 
@@ -15,4 +15,13 @@ define double @root(double %x) {
 define float @own_library(float %x) "no-builtins" {
   %root = call float @sqrtf(float %x)
   ret float %root
+}
+
+declare double @pow(double, double)
+
+; expect x86_64: /mulsd/
+; expect x86_64: /call.* pow/
+define double @square(double %x) {
+  %square = call double @pow(double %x, double 2.0)
+  ret double %square
 }
