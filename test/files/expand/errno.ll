@@ -25,3 +25,13 @@ define double @square(double %x) {
   %square = call double @pow(double %x, double 2.0)
   ret double %square
 }
+
+; expect x86_64: sqrtss
+; absent x86_64: sqrtsd
+; expect x86_64: /call.* sqrt/
+define float @root_of_float(float %x) {
+  %wide = fpext float %x to double
+  %root = call double @sqrt(double %wide)
+  %narrow = fptrunc double %root to float
+  ret float %narrow
+}

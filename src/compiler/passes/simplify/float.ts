@@ -1,5 +1,7 @@
 /** Rules for floats. Each gives the same bits for every input, a NaN's payload aside. */
+
 import { floatConvert, floatFromNumber, type IeeeFormat, isIeeeFormat } from '../../ir/arithmetic';
+import { isSquareRootCall } from '../../ir/c-library';
 import { floatConstant, splatConstant } from '../../ir/constants';
 import { Flag, type FloatBinaryOpcode, type FloatPredicate } from '../../ir/opcodes';
 import { elementOf, type FloatType, f32, f64, type Type } from '../../ir/types';
@@ -52,7 +54,8 @@ const narrowableUnaries = new Set(['llvm.sqrt', 'llvm.fabs', 'llvm.floor', 'llvm
 const computeInFloat: Rule = ({ operands: [wide], type }, b) => {
   if (wide.kind !== 'instruction' || !wide.hasOneUse) return undefined;
   if (elementOf(type) !== f32 || elementOf(wide.type) !== f64) return undefined;
-  const key = ruleKey(wide);
+  // The library's call then stays only for `errno`.
+  const key = isSquareRootCall(wide) ? 'llvm.sqrt' : ruleKey(wide);
   if (!narrowableUnaries.has(key) && !narrowableBinaries.has(key)) return undefined;
   // The narrow result may overflow where the wide one did not.
   const flags = wide.flags & ~Flag.ninf;
