@@ -47,6 +47,17 @@ function callsInSample(instance: Instance): number {
   return times;
 }
 
+/** A pause may have made `calls` too few for the clock to see, so it goes on until enough time has passed. */
+function nanosecondsForEach(instance: Instance, calls: number): number {
+  let [milliseconds, made] = [0, 0];
+  while (milliseconds < SAMPLE_MS / 2) {
+    const more = made || calls;
+    milliseconds += millisecondsOf(instance, more);
+    made += more;
+  }
+  return (1e6 * milliseconds) / made;
+}
+
 async function warmUp(instances: readonly Instance[]): Promise<void> {
   for (let round = 0; round < WARM_UP_ROUNDS; round++) {
     instances.forEach(callsInSample);
@@ -62,7 +73,7 @@ function sample(instances: readonly Instance[], count: number): Spread[] {
     for (const [index, instance] of instances.entries()) {
       // Work in place would drift towards infinities or subnormals.
       instance.prepare(count);
-      samples[index].push((1e6 * millisecondsOf(instance, calls[index])) / calls[index]);
+      samples[index].push(nanosecondsForEach(instance, calls[index]));
     }
   }
   return samples.map((times) => {

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { compile } from '../../src';
 import { readAndVerify } from '../../src/compiler/analysis/verifier/index';
 import { targets } from '../../src/compiler/targets/wasm32';
@@ -106,6 +106,15 @@ exit:
       [256, 2],
     ]);
     for (const { low, median, high } of points[0].times) expect(low > 0 && low <= median && median <= high).toBe(true);
+  });
+
+  test('gives no time of zero on a clock that only moves in jumps', async () => {
+    let readings = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => 5 * Math.floor(readings++ / 7));
+    onTestFinished(() => clock.mockRestore());
+    const { points, cyclesPerNanosecond } = await measure([build('vector', 3)], scenario());
+    expect(Math.min(...points.map(({ times }) => times[0].low))).toBeGreaterThan(0);
+    expect(cyclesPerNanosecond).toBeLessThan(Number.POSITIVE_INFINITY);
   });
 
   test('times nothing whose results differ', async () => {
