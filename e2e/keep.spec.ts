@@ -79,6 +79,27 @@ test('reloading loses nothing, and a link overwrites no earlier work', async ({ 
   await expect(app.sourceLine('; my own work')).toBeVisible();
 });
 
+test('a spare that missed the end of the first save makes no second entry', async ({ app, page }) => {
+  await app.open();
+  await app.typeAtTop('; saved\n');
+  await app.menu('File', 'Recent documents');
+  const entries = page.getByRole('dialog').getByRole('listitem');
+  await expect(entries).toHaveCount(1);
+  await page.evaluate(async () => {
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+    const database = await done(indexedDB.open('lanewise'));
+    const [{ writer }, text] = await done(database.transaction('documents').objectStore('documents').getAll());
+    const document = { ...JSON.parse(text), source: '; later\n'.repeat(99) };
+    const spare = { document, writer, changedAt: Date.now(), isWork: true };
+    localStorage.setItem(`lanewise.spare.${writer}`, JSON.stringify(spare));
+  });
+  await page.reload();
+  await app.menu('File', 'Recent documents');
+  await expect(entries).toContainText(['100 lines']);
+  await expect(entries).toHaveCount(1);
+});
+
 test("two tabs never overwrite each other's work", async ({ app, page, context }) => {
   const recent = async (tab) => {
     await tab.menu('File', 'Recent documents');

@@ -80,7 +80,8 @@ export async function saveRecent(draft: Draft): Promise<Slot> {
   const { document, slot, writer, isWork } = draft;
   const about = summarise(draft);
   return store()('readwrite', async (objects) => {
-    const saved = slot && (await promisifyRequest<RecentDocument | undefined>(objects.get(SUMMARY + slot.id)));
+    // A first save takes its writer's name, so that a spare finds it if the page closed before it heard of the slot.
+    const saved = await promisifyRequest<RecentDocument | undefined>(objects.get(SUMMARY + (slot?.id ?? writer)));
     const ours = saved?.revision === slot?.revision || saved?.writer === writer ? saved : undefined;
     if (slot && !ours && !isWork) return slot;
     // A spare copy can be older than what its tab went on to save.
@@ -91,7 +92,7 @@ export async function saveRecent(draft: Draft): Promise<Slot> {
       ...about,
       ...(old && !(ours && isWork)
         ? { id: old.id, revision: old.revision, writer: old.writer }
-        : { id: old?.id ?? newId(), revision: (old?.revision ?? 0) + 1, writer }),
+        : { id: old?.id ?? (slot || saved ? newId() : writer), revision: (old?.revision ?? 0) + 1, writer }),
       savedAt: Math.max(about.savedAt, old?.savedAt ?? 0),
     };
     objects.put(next, SUMMARY + next.id);
